@@ -1,0 +1,44 @@
+import type { StoreApi } from 'zustand';
+import type { Extent } from '../../shared/index/manifest';
+import type { TraceIdentity } from '../../shared/protocol';
+import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
+import type { Selection, Trail, View } from '../../shared/scene/view';
+import type { Definitions, LocationIndex, Ticks, TimeRange } from '../../shared/trace/definitions';
+
+export type Status =
+  | { phase: 'indexing'; fraction: number }
+  | { phase: 'analysing' }
+  | { phase: 'ready' }
+  | { phase: 'failed'; message: string };
+
+export interface SessionState {
+  status: Status;
+  /** Each is null until it is known. */
+  identity: TraceIdentity | null;
+  definitions: Definitions | null;
+  extent: Extent | null;
+  view: View;
+  selection: Selection | null;
+  trail: Trail | null;
+  /** The time under the pointer, or where a panel has put it. */
+  cursor: Ticks | null;
+  /** Something the user should know that does not stop the trace from showing, such as a full disk. */
+  warning: string | null;
+}
+
+/** One open trace. Its state lives and dies with it. */
+export interface Session {
+  readonly path: string;
+  readonly store: StoreApi<SessionState>;
+  /** Asks the engine, with the view's analysis options. */
+  query<Name extends QueryName>(
+    name: Name,
+    parameters: QueryParameters<Name>,
+    signal?: AbortSignal,
+  ): Promise<QueryResult<Name>>;
+  changeView(change: Partial<View>): void;
+  /** Zooms to a range with some margin, scrolls a location into sight, and adds to the zoom history. */
+  reveal(target: { range?: TimeRange; location?: LocationIndex }): void;
+  /** Also cancels opening. */
+  close(): void;
+}

@@ -1,0 +1,42 @@
+import type { Trace } from '../index/trace';
+import type { AnalysisOptions } from './options';
+
+export type Needs = Record<string, Layer<unknown>>;
+
+/** The trace, the options, and the result of each needed layer under its key. */
+export type Input<N extends Needs> = { trace: Trace; options: AnalysisOptions } & {
+  [Key in keyof N]: N[Key] extends Layer<infer Result> ? Result : never;
+};
+
+/**
+ * One result of the analysis. The engine computes it at most once, on any thread, beside the layers that it does
+ * not need. So a result is plain data and typed arrays, and nobody changes it afterwards.
+ */
+export interface Layer<Result, N extends Needs = Needs> {
+  /** Unique. */
+  name: string;
+  needs: N;
+  /** The options that it reads, besides `clockCorrection`. */
+  options?: (keyof AnalysisOptions)[];
+  /** It gets the trace on raw clocks. Only the clock layer and what that needs say so. */
+  rawTimes?: boolean;
+  /** It is written beside the index, because reading it is quicker than computing it. */
+  stored?: boolean;
+  compute(input: Input<N>): Result;
+}
+
+export function defineLayer<Result, N extends Needs>(layer: Layer<Result, N>): Layer<Result> {
+  return layer as Layer<Result>;
+}
+
+/** A question about a trace. The window, the command line and scripts all ask through these. */
+export interface Query<Parameters, Result, N extends Needs = Needs> {
+  needs: N;
+  run(input: Input<N>, parameters: Parameters): Result;
+}
+
+export function defineQuery<Parameters, Result, N extends Needs>(
+  query: Query<Parameters, Result, N>,
+): Query<Parameters, Result> {
+  return query as Query<Parameters, Result>;
+}

@@ -1,0 +1,17 @@
+import type { AllRows } from '../../trace/tables';
+
+/** The communication records of all locations, with their partners. `call` columns index the whole `calls` table. */
+export interface Communication {
+  calls: AllRows<'calls'>;
+  sends: AllRows<'sends'>;
+  receives: AllRows<'receives'>;
+  collectives: AllRows<'collectives'>;
+  records: AllRows<'records'>;
+  /** By row: the partner's row, or NONE. */
+  receiveOfSend: Int32Array;
+  sendOfReceive: Int32Array;
+  /** Each collective operation as a whole: its `collectives` rows are `members[first[i]]` up to `members[first[i + 1]]`, in communicator order. */
+  instances: { length: number; first: Int32Array; members: Int32Array };
+  /** By row of `collectives`: its instance, or NONE. */
+  instanceOfCollective: Int32Array;
+}

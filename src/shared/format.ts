@@ -1,0 +1,42 @@
+const significant = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+
+/** Three significant digits, but never fewer than the whole part has. */
+export function formatNumber(value: number): string {
+  return (Math.abs(value) >= 1000 ? whole : significant).format(value);
+}
+
+function withUnit(value: number, units: readonly (readonly [size: number, name: string])[]): string {
+  // 0.9995 rounds up to 1 at three digits, so it belongs to the larger unit.
+  const [size, name] = units.find(([size]) => Math.abs(value) >= size * 0.9995) ?? units[units.length - 1];
+  return `${formatNumber(value / size)} ${name}`;
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds === 0) return '0 s';
+  return withUnit(seconds, [
+    [1, 's'],
+    [1e-3, 'ms'],
+    [1e-6, 'µs'],
+    [1e-9, 'ns'],
+  ]);
+}
+
+export function formatBytes(bytes: number): string {
+  return withUnit(bytes, [
+    [2 ** 40, 'TiB'],
+    [2 ** 30, 'GiB'],
+    [2 ** 20, 'MiB'],
+    [2 ** 10, 'KiB'],
+    [1, 'B'],
+  ]);
+}
+
+export function formatShare(share: number): string {
+  return `${formatNumber(share * 100)}%`;
+}
+
+/** "1 rank", "1,024 ranks". */
+export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
+  return `${whole.format(count)} ${count === 1 ? singular : plural}`;
+}

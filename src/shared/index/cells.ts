@@ -1,0 +1,122 @@
+import type { Region, RegionIndex } from '../trace/definitions';
+import { isRuntime } from '../trace/regions';
+import type { Steps } from '../trace/steps';
+
+/**
+ * A summary cell covers 2^level ticks of one location: cell c starts at c × 2^level. It is two words, one for the
+ * program's work and one for parallel runtimes, so that neither can hide the other:
+ *
+ *     bits 8–31  the region that took most of that kind's time
+ *     bits 0–7   the share of the cell that all regions of the kind took, in 255ths; at least 1 if there was any
+ */
+export const WORDS_PER_CELL = 2;
+export const WORK = 0;
+export const RUNTIME = 1;
+export const FULL_SHARE = 255;
+
+export const regionOfWord = (word: number): RegionIndex => word >>> 8;
+export const shareOfWord = (word: number): number => word & FULL_SHARE;
+
+/** Fills cells from steps, or from finer cells. */
+export class CellWriter {
+  private readonly kinds: Uint8Array;
+  private readonly weights: Float64Array;
+  /** The regions with a weight in the current cell. */
+  private readonly touched: Int32Array;
+  private touchedCount = 0;
+  private row: Uint32Array = new Uint32Array(0);
+  private cell = 0;
+  private origin = 0;
+  private width = 1;
+
+  constructor(regions: Region[]) {
+    this.kinds = Uint8Array.from(regions, (region) => (isRuntime(region) ? RUNTIME : WORK));
+    this.weights = new Float64Array(regions.length);
+    this.touched = new Int32Array(regions.length);
+  }
+
+  /** Starts a zeroed row of cells, to be filled by `addSteps` in time order and closed by `endRow`. */
+  beginRow(row: Uint32Array, level: number, firstCell: number): void {
+    this.row = row;
+    this.width = 2 ** level;
+    this.origin = firstCell * this.width;
+    this.cell = 0;
+  }
+
+  addSteps({ length, time, path }: Steps, regionOfPath: Int32Array): void {
+    const { row, origin, width } = this;
+    const rowEnd = origin + (row.length / WORDS_PER_CELL) * width;
+    let cellEnd = origin + (this.cell + 1) * width;
+    for (let step = 1; step < length; step++) {
+      let from = Math.max(time[step - 1], origin);
+      const to = Math.min(time[step], rowEnd);
+      const region = regionOfPath[path[step - 1]];
+      if (to <= from || region < 0) continue;
+      if (to > cellEnd) {
+        from = this.crossCells(region, from, to);
+        cellEnd = origin + (this.cell + 1) * width;
+      }
+      this.add(region, to - from);
+    }
+  }
+
+  endRow(): void {
+    this.closeCell(this.row, this.cell, this.width);
+  }
+
+  /** Fills `row`, which starts at `firstCell`, from a row that is `levels` finer and starts at `firstFineCell`. */
+  coarsen(fine: Uint32Array, firstFineCell: number, levels: number, row: Uint32Array, firstCell: number): void {
+    const factor = 2 ** levels;
+    for (let cell = 0; cell < row.length / WORDS_PER_CELL; cell++) {
+      const from = (firstCell + cell) * factor - firstFineCell;
+      const end = Math.min((from + factor) * WORDS_PER_CELL, fine.length);
+      for (let at = Math.max(from, 0) * WORDS_PER_CELL; at < end; at++) {
+        if (fine[at] !== 0) this.add(regionOfWord(fine[at]), shareOfWord(fine[at]));
+      }
+      this.closeCell(row, cell, factor * FULL_SHARE);
+    }
+  }
+
+  /** Writes all of [from, to) that lies before its last cell, moves there, and returns where the rest begins. */
+  private crossCells(region: RegionIndex, from: number, to: number): number {
+    const { row, origin, width } = this;
+    const first = Math.floor((from - origin) / width);
+    const last = Math.ceil((to - origin) / width) - 1;
+    if (first > this.cell) this.closeCell(row, this.cell, width);
+    this.cell = last;
+    if (first === last) return from;
+    this.add(region, origin + (first + 1) * width - from);
+    this.closeCell(row, first, width);
+    const kind = this.kinds[region];
+    for (let cell = first + 1; cell < last; cell++) row[cell * WORDS_PER_CELL + kind] = (region << 8) | FULL_SHARE;
+    return origin + last * width;
+  }
+
+  private add(region: RegionIndex, weight: number): void {
+    if (this.weights[region] === 0) this.touched[this.touchedCount++] = region;
+    this.weights[region] += weight;
+  }
+
+  private closeCell(row: Uint32Array, cell: number, fullWeight: number): void {
+    const { weights, touched, kinds, touchedCount } = this;
+    for (let kind = WORK; kind <= RUNTIME; kind++) {
+      let total = 0;
+      let heaviest = 0;
+      let heaviestWeight = 0;
+      for (let at = 0; at < touchedCount; at++) {
+        const region = touched[at];
+        if (kinds[region] !== kind) continue;
+        total += weights[region];
+        if (weights[region] > heaviestWeight) {
+          heaviest = region;
+          heaviestWeight = weights[region];
+        }
+        weights[region] = 0;
+      }
+      if (total === 0) continue;
+      const share = ((total / fullWeight) * FULL_SHARE + 0.5) | 0;
+      row[cell * WORDS_PER_CELL + kind] = (heaviest << 8) | Math.max(share, 1);
+    }
+    this.touchedCount = 0;
+  }
+}

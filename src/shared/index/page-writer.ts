@@ -1,0 +1,111 @@
+import type { PageSink } from '../trace/builder';
+import { callTreeSchema, GrowingCallTree, ROOT } from '../trace/call-tree';
+import { timeColumns } from '../trace/clock-map';
+import type { Definitions, Ticks } from '../trace/definitions';
+import type { Steps } from '../trace/steps';
+import { allocateTable, columnOf, GrowingTable } from '../trace/table';
+import { type Rows, schemas, type TableName } from '../trace/tables';
+import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
+import type { BlockInfo } from './manifest';
+import { RunStatistics } from './run-statistics';
+import { encodeSteps } from './step-codec';
+import { encodeTable } from './table-codec';
+import { VarintWriter } from './varint';
+
+const WRITE_BYTES = 1 << 20;
+
+/** Encodes the builder's pages into a block's file, and lists them. */
+export class PageWriter implements PageSink {
+  member = 0;
+  stepCount = 0;
+  initEnd: Ticks = Infinity;
+  finalizeStart: Ticks = -Infinity;
+  readonly tree = new GrowingCallTree();
+  private readonly pages = new GrowingTable(pageSchema);
+  private readonly statistics = new RunStatistics();
+  private readonly out = new VarintWriter();
+  /** Bytes in the store, and where in `out` the next page begins. */
+  private written = 0;
+  private pageStart = 0;
+
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly store: WritableStore,
+  ) {}
+
+  steps(steps: Steps): void {
+    encodeSteps(steps, this.out);
+    const page = this.addPage('steps', steps.length, steps.time[0], steps.time[steps.length - 1]);
+    // A walk through the tree passes the common ancestor of all it visits, and ancestors have lower indexes.
+    let highest = steps.path[0];
+    for (let row = 1; row < steps.length; row++) if (steps.path[row] < highest) highest = steps.path[row];
+    this.pages.rows.path[page] = steps.path[0];
+    this.pages.rows.leastDepth[page] = this.tree.nodes.rows.depth[highest];
+    this.stepCount += steps.length;
+    this.statistics.add(steps, this.tree.nodes.length);
+    if (this.statistics.isFull) this.endRun();
+  }
+
+  rows<Name extends TableName>(name: Name, rows: Rows<Name>): void {
+    const times = columnOf(rows, timeColumns(schemas[name])[0]);
+    encodeTable(schemas[name], rows, this.out);
+    this.addPage(name, rows.length, times[0], times[rows.length - 1]);
+    if (name === 'calls') this.findInitAndFinalize(rows as Rows<'calls'>);
+  }
+
+  endRun(): void {
+    const { stepPages, start, end } = this.statistics;
+    if (stepPages === 0) return;
+    const rows = this.statistics.take();
+    encodeTable(statisticsSchema, rows, this.out);
+    const page = this.addPage('statistics', rows.length, start, end);
+    this.pages.rows.stepPages[page] = stepPages;
+  }
+
+  /** Appends the directory, and returns where it lies. */
+  finish(): BlockInfo['directory'] {
+    this.flush();
+    const { rows, length } = this.pages;
+    const order = Int32Array.from({ length }, (_, page) => page).sort((a, b) => rows.slot[a] - rows.slot[b] || a - b);
+    const sorted = allocateTable(pageSchema, length);
+    for (const name in pageSchema) {
+      const [from, to] = [columnOf(rows, name), columnOf(sorted, name)];
+      for (let row = 0; row < length; row++) to[row] = from[order[row]];
+    }
+    encodeTable(callTreeSchema, this.tree.nodes.view(), this.out);
+    encodeTable(pageSchema, sorted, this.out);
+    const directory = { offset: this.written, length: this.out.length };
+    this.flush();
+    return directory;
+  }
+
+  private findInitAndFinalize(calls: Rows<'calls'>): void {
+    const { region } = this.tree.nodes.rows;
+    for (let call = 0; call < calls.length; call++) {
+      if (calls.path[call] === ROOT) continue;
+      const { role } = this.definitions.regions[region[calls.path[call]]];
+      if (role === 'init') this.initEnd = Math.min(this.initEnd, calls.leave[call]);
+      if (role === 'finalize') this.finalizeStart = Math.max(this.finalizeStart, calls.enter[call]);
+    }
+  }
+
+  private addPage(kind: PageKind, rowCount: number, start: Ticks, end: Ticks): number {
+    const page = this.pages.add();
+    const { rows } = this.pages;
+    rows.slot[page] = slotOf(this.member, kind);
+    rows.offset[page] = this.written + this.pageStart;
+    rows.bytes[page] = this.out.length - this.pageStart;
+    rows.rows[page] = rowCount;
+    rows.start[page] = start;
+    rows.end[page] = end;
+    this.pageStart = this.out.length;
+    if (this.out.length >= WRITE_BYTES) this.flush();
+    return page;
+  }
+
+  private flush(): void {
+    this.store.append(this.out.view());
+    this.written += this.out.length;
+    this.out.length = this.pageStart = 0;
+  }
+}

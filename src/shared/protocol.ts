@@ -1,0 +1,56 @@
+import type { AnalysisOptions } from './analysis/options';
+import type { BlockInfo, Manifest, Outline } from './index/manifest';
+import type { QueryName, QueryParameters, QueryResult } from './query/queries';
+
+/** Names one opening of a trace. The viewer chooses it, so it can cancel before the engine has answered. */
+export type Handle = string;
+
+export interface TraceIdentity {
+  /** Changes whenever a source file or the program does. Everything cached is keyed by it. */
+  id: string;
+  path: string;
+  /** For titles. */
+  name: string;
+}
+
+export type ChunkKey =
+  /** For `new Block`. */
+  | { kind: 'directory'; block: number }
+  /** For `splitEventTile`. */
+  | { kind: 'events'; block: number; tile: number }
+  /** The words of `summaryTileWidth` cells for each location of the block, at any level from 0. */
+  | { kind: 'summary'; block: number; level: number; x: number };
+
+export type TraceEvent =
+  /** Only while the source is being parsed. `fraction` covers all of that, from 0 to 1. */
+  | { type: 'progress'; fraction: number }
+  | { type: 'outline'; outline: Outline }
+  | { type: 'block'; index: number; block: BlockInfo }
+  /** The only event when the engine has the index already. */
+  | { type: 'indexed'; manifest: Manifest }
+  | { type: 'failed'; message: string };
+
+/** What a viewer asks of the engine, over a MessagePort or a WebSocket. Errors carry a message fit for users. */
+export interface TraceService {
+  /** Answers without parsing. Indexing goes on afterwards, and reports through `onTraceEvent`. */
+  open(handle: Handle, path: string): Promise<TraceIdentity>;
+  /** Also cancels indexing, unless another handle has the same trace open. */
+  close(handle: Handle): Promise<void>;
+  /** Waits until the block is indexed. */
+  chunk(handle: Handle, key: ChunkKey): Promise<Uint8Array>;
+  /** Waits for the index and for the layers that the query needs. A `ticket` lets it be cancelled. */
+  query<Name extends QueryName>(
+    handle: Handle,
+    name: Name,
+    parameters: QueryParameters<Name>,
+    options: AnalysisOptions,
+    ticket?: string,
+  ): Promise<QueryResult<Name>>;
+  /** The query rejects. */
+  cancel(ticket: string): Promise<void>;
+}
+
+/** What the engine tells a viewer. */
+export interface ViewerService {
+  onTraceEvent(handle: Handle, event: TraceEvent): void;
+}

@@ -1,0 +1,3 @@
+import { functionProfile } from './function-profile';
+
+export const profileQueries = { functionProfile };

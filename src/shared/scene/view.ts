@@ -1,0 +1,56 @@
+import type { AnalysisOptions } from '../analysis/options';
+import type { LocationIndex, Rank, Ticks, TimeRange } from '../trace/definitions';
+
+export type RowOrder =
+  | { by: 'rank' }
+  | { by: 'node' }
+  /** Any other order, such as hops from a wave's origin. Ranks that it leaves out follow in rank order. */
+  | { by: 'list'; ranks: Rank[]; label: string };
+
+export interface MessageFilter {
+  communicator?: number;
+  tag?: number;
+  leastBytes?: number;
+  mostBytes?: number;
+}
+
+/** All that decides what the timeline and the charts show. Plain JSON, because users save and share it. */
+export interface View {
+  /** The edges may fall between ticks. */
+  range: TimeRange;
+  /** In CSS pixels. Null fits all rows to the height. */
+  rowHeight: number | null;
+  /** The row at the top edge, with a fraction. */
+  topRow: number;
+  /** Null shows all. */
+  ranks: Rank[] | null;
+  order: RowOrder;
+  pinned: Rank[];
+  /** Rows that show their whole call stack. */
+  unfolded: LocationIndex[];
+  overlays: { waits: boolean; waves: boolean; criticalPath: boolean; messages: boolean; collectives: boolean };
+  colourBy: { by: 'function' | 'group' | 'waiting' } | { by: 'counter'; counter: number };
+  /** The user's own colours, as "#rrggbb", by function or group name. */
+  colours: Record<string, string>;
+  /** By name. */
+  hiddenFunctions: string[];
+  messageFilter: MessageFilter;
+  search: string;
+  analysis: AnalysisOptions;
+}
+
+export type Selection =
+  /** The call at `depth` (1 is outermost) that is open at `time`. */
+  | { kind: 'call'; location: LocationIndex; time: Ticks; depth: number }
+  /** `send` counts the sending location's sends. */
+  | { kind: 'message'; location: LocationIndex; send: number }
+  | { kind: 'wave'; wave: number }
+  | { kind: 'range'; range: TimeRange };
+
+/** Linked stretches that a panel wants drawn over the timeline, such as the chain of causes of a wait. */
+export interface Trail {
+  label: string;
+  stretches: { location: LocationIndex; from: Ticks; to: Ticks; label?: string }[];
+  /** The stretch that the user has stepped to. */
+  current: number;
+}

@@ -1,0 +1,37 @@
+/** Something wrong with a trace, or done to it, that bears on how far its analysis can be trusted. */
+export interface HealthIssue {
+  kind: string;
+  count: number;
+  message: string;
+}
+
+/** The defects that reading can meet, each with what it means for the user. */
+const explanations = {
+  missingFile: 'Event files are missing, so their locations are empty.',
+  truncatedFile: 'The trace is cut short; its whole events were kept.',
+  damagedRecord: 'Damaged records were skipped.',
+  undefinedReference: 'Events refer to something that the trace does not define.',
+  unfinishedCall: 'Calls never returned; they end with the last event of their location.',
+  unbalancedLeave: 'Calls did not end in the order in which they began.',
+  timeRanBackwards: 'Events were older than the ones before them, and were moved up to these.',
+  bufferFlush: 'The tracer stalled to write its buffer, which disturbs the run. A larger buffer avoids this.',
+} as const;
+
+export type DefectKind = keyof typeof explanations;
+
+/** A count for each kind of defect, with the place of the first. */
+export type Defects = Partial<Record<DefectKind, { count: number; first: string }>>;
+
+export function addDefect(defects: Defects, kind: DefectKind, where: string, count = 1): void {
+  defects[kind] ??= { count: 0, first: where };
+  defects[kind].count += count;
+}
+
+export function describeDefects(parts: Defects[]): HealthIssue[] {
+  return (Object.keys(explanations) as DefectKind[]).flatMap((kind) => {
+    const found = parts.flatMap((defects) => defects[kind] ?? []);
+    if (found.length === 0) return [];
+    const count = found.reduce((sum, part) => sum + part.count, 0);
+    return { kind, count, message: `${explanations[kind]} First: ${found[0].first}.` };
+  });
+}

@@ -1,0 +1,113 @@
+import type { Paradigm, Region, Role } from './definitions';
+
+type Rule = readonly [name: RegExp, role: Role];
+
+const COLLECTIVES =
+  'barrier|bcast|(?:all)?gatherv?|scatterv?|alltoall[vw]?|(?:all)?reduce|reduce_scatter(?:_block)?|(?:ex)?scan|neighbor_all\\w+';
+
+/** Matched against the name without its prefix, in lower case. */
+const mpiRules: Rule[] = [
+  [/^init(_thread)?$/, 'init'],
+  [/^finalize$/, 'finalize'],
+  [/^[bsr]?send$/, 'send'],
+  [/^m?recv$/, 'receive'],
+  [/^sendrecv(_replace)?$/, 'sendReceive'],
+  [/^m?probe$/, 'probe'],
+  [/^i[bsr]?send$/, 'postSend'],
+  [/^im?recv$/, 'postReceive'],
+  [/^start(all)?$/, 'start'],
+  [/^wait(all|any|some)?$/, 'wait'],
+  [/^(test(all|any|some)?|im?probe)$/, 'test'],
+  [new RegExp(`^(${COLLECTIVES})$`), 'collective'],
+  [new RegExp(`^i(${COLLECTIVES})$`), 'postCollective'],
+  [/^(win_\w+|r?(put|get|accumulate|get_accumulate)|fetch_and_op|compare_and_swap)$/, 'oneSided'],
+  [/^file_/, 'file'],
+];
+
+/** Matched against the construct, as OPARI2 ("!$omp barrier @a.c:3"), OMPT and EZTrace ("OpenMP barrier") name it. */
+const openMpRules: Rule[] = [
+  [/^parallel/, 'parallel'],
+  [/^(implicit barrier|wait_barrier)/, 'implicitBarrier'],
+  [/^barrier/, 'barrier'],
+  [/^critical sblock/, 'function'],
+  [/^(critical|wait_critical)/, 'critical'],
+  [/^(set_(nest_)?lock|wait_(nest_)?lock)/, 'lock'],
+  [/^(unset|test|init|destroy)_(nest_)?lock/, 'management'],
+  [/^create task/, 'taskCreate'],
+  [/^(taskwait|wait_task)/, 'taskWait'],
+  [/^(untied )?task\b/, 'task'],
+  [/^idle/, 'idle'],
+];
+
+const pthreadRules: Rule[] = [
+  [/^join$/, 'join'],
+  [/^(mutex|spin|rwlock)_\w*(?<!un|try)lock$/, 'lock'],
+];
+
+const gpuRules: Rule[] = [
+  [/Synchronize|^Finish$|^WaitForEvents$/, 'deviceSync'],
+  [/Launch|^Enqueue(NDRangeKernel|Task)/, 'launch'],
+  [/^Memcpy|^Enqueue(Read|Write|Copy)/, 'transfer'],
+];
+
+/** Each prefix captures the rest of the name, which the rules then match. */
+const runtimes: [prefix: RegExp, paradigm: Paradigm, rules: Rule[], otherwise: Role][] = [
+  [/^p?mpi_(\w+?)(?:_c|_f08|_f)?_*$/i, 'mpi', mpiRules, 'management'],
+  [/^(?:!\$omp |OpenMP |omp_)(.+)/, 'openmp', openMpRules, 'function'],
+  [/^pthread_(\w+)$/, 'pthread', pthreadRules, 'management'],
+  [/^(?:cuda|cu|hip|cl)([A-Z]\w+)$/, 'gpu', gpuRules, 'management'],
+];
+
+/**
+ * What a region is, judged by its name, since tracers agree on names far better than on their own labels.
+ * `declared` is the tracer's label, which decides for the names that tell nothing.
+ */
+export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' | 'role'>): Region {
+  for (const [prefix, paradigm, rules, otherwise] of runtimes) {
+    const rest = prefix.exec(name)?.[1];
+    if (rest === undefined) continue;
+    const subject = paradigm === 'gpu' ? rest : rest.toLowerCase();
+    const role = rules.find(([pattern]) => pattern.test(subject))?.[1];
+    // A program's own `mpi_exchange` or `clUpdate` is work, unless the tracer says that it belongs to the runtime.
+    const unmistakable = /^(P?MPI_[A-Z][a-z]|!\$omp |OpenMP |pthread_|cuda[A-Z]|hip[A-Z])/.test(name);
+    if (role || unmistakable || declared?.paradigm === paradigm) return { name, paradigm, role: role ?? otherwise };
+  }
+  return { name, paradigm: declared?.paradigm ?? 'user', role: declared?.role ?? 'function' };
+}
+
+const workRoles = new Set<Role>(['function', 'parallel', 'task', 'kernel']);
+
+/** Whether time in the region goes to a parallel runtime or the tracer, rather than to the program's own work. */
+export function isRuntime(region: Region): boolean {
+  return region.paradigm !== 'io' && !workRoles.has(region.role);
+}
+
+const synchronisingRoles = new Set<Role>([
+  'init',
+  'finalize',
+  'send',
+  'receive',
+  'sendReceive',
+  'probe',
+  'wait',
+  'collective',
+  'postCollective',
+  'oneSided',
+  'parallel',
+  'barrier',
+  'implicitBarrier',
+  'critical',
+  'lock',
+  'taskWait',
+  'join',
+  'kernel',
+  'launch',
+  'deviceSync',
+  'transfer',
+  'flush',
+]);
+
+/** Whether every call of the region gets a row in the `calls` table, even one that holds no record. */
+export function synchronises(region: Region): boolean {
+  return synchronisingRoles.has(region.role);
+}
