@@ -54,3 +54,9 @@ export const WaitFlag = {
   /** It rests on a link that the trace does not record. */
   inferred: 4,
 } as const;
+
+/** The value of `waits.pattern` for each name. */
+export const Pattern = Object.fromEntries(waitPatterns.map((name, index) => [name, index])) as Record<
+  WaitPattern,
+  number
+>;

@@ -1,0 +1,60 @@
+import { type Definitions, NONE } from '../../trace/definitions';
+import { columnOf, type Schema, type Table } from '../../trace/table';
+import { OperationFlag, RecordKind, RequestKind } from '../../trace/tables';
+import type { Tables } from './communication';
+import { endRow, firstRow, locationOfRow } from './rows';
+
+const receiveResults = ['time', 'call', 'peer', 'communicator', 'tag'];
+const collectiveResults = ['time', 'call', 'operation', 'communicator', 'root', 'sent', 'received'];
+
+/**
+ * Joins requests that one thread posted and another completed. The posting thread's row gets the outcome, since
+ * matching goes by the order of posts, and the completing thread's row is cancelled.
+ */
+export function joinHandedOverRequests(tables: Tables, { processes }: Definitions): void {
+  const { records } = tables;
+  const byKind = [tables.sends, tables.receives, tables.collectives];
+  const rowOf = (record: number) =>
+    byKind[records.subject[record]].first[locationOfRow(records, record)] + records.value[record];
+
+  for (const process of processes) {
+    if (process.locationCount === 1) continue;
+    const open: number[] = [];
+    const completed: number[] = [];
+    for (let record = firstRow(records, process); record < endRow(records, process); record++) {
+      if (records.kind[record] === RecordKind.requestLeftOpen) open.push(record);
+      else if (records.kind[record] === RecordKind.requestFromElsewhere) completed.push(record);
+    }
+    const byRequest = (a: number, b: number) =>
+      records.subject[a] - records.subject[b] || records.id[a] - records.id[b];
+    const postedAt = (record: number) => byKind[records.subject[record]].posted[rowOf(record)];
+    open.sort((a, b) => byRequest(a, b) || postedAt(a) - postedAt(b));
+    completed.sort((a, b) => byRequest(a, b) || records.time[a] - records.time[b]);
+
+    let next = 0;
+    for (const completion of completed) {
+      while (next < open.length && byRequest(open[next], completion) < 0) next++;
+      if (next === open.length || byRequest(open[next], completion) > 0) continue;
+      if (postedAt(open[next]) > records.time[completion]) continue;
+      const post = rowOf(open[next++]);
+      const kind = records.subject[completion];
+      if (kind === RequestKind.send) tables.sends.call[post] = records.call[completion];
+      else if (kind === RequestKind.receive) moveOutcome(tables.receives, receiveResults, rowOf(completion), post);
+      else moveOutcome(tables.collectives, collectiveResults, rowOf(completion), post);
+    }
+  }
+}
+
+function moveOutcome(
+  table: { length: number; call: Int32Array; flags: Uint8Array },
+  names: string[],
+  from: number,
+  to: number,
+): void {
+  for (const name of names) {
+    const column = columnOf(table as unknown as Table<Schema>, name);
+    column[to] = column[from];
+  }
+  table.call[from] = NONE;
+  table.flags[from] |= OperationFlag.cancelled;
+}

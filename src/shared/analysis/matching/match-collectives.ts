@@ -1,0 +1,77 @@
+import { type Communicator, type Definitions, NONE, type Rank } from '../../trace/definitions';
+import { collectiveOperations, OperationFlag } from '../../trace/tables';
+import type { Communication, Tables } from './communication';
+import { endRow, firstRow, groupRows, locationOfRow, sharedRows } from './rows';
+
+const FIRST_HANDLE_OPERATION = collectiveOperations.indexOf('createHandle');
+
+/** Making and freeing communicators, windows and files, which tracers record as collectives too. */
+export function managesHandle(operation: number): boolean {
+  return operation >= FIRST_HANDLE_OPERATION;
+}
+
+/** The k-th collective that each member posted on a communicator is one operation. */
+export function matchCollectives(
+  { collectives, calls }: Tables,
+  { communicators, processes, locations }: Definitions,
+): Pick<Communication, 'instances' | 'instanceOfCollective'> {
+  const { communicator, operation, flags } = collectives;
+  // Only some members take part in calls such as MPI_Comm_create_group, which must not shift the count of the others.
+  const sequences = groupRows(collectives, collectives.posted, processes, 2 * communicators.length, (row) =>
+    communicators[communicator[row]] === undefined || flags[row] & OperationFlag.cancelled
+      ? NONE
+      : 2 * communicator[row] + Number(managesHandle(operation[row])),
+  );
+  const instanceOfCollective = sharedRows(collectives.length);
+  const members = sharedRows(collectives.length);
+  const first = new Int32Array(new SharedArrayBuffer(4 * (collectives.length + 1)));
+  let length = 0;
+
+  /** `starts` are each member's first position in `rows`. */
+  const addInstances = (rows: Int32Array, starts: number[], count: number) => {
+    for (let k = 0; k < count; k++) {
+      const kind = operation[rows[starts[0] + k]];
+      if (starts.some((start) => operation[rows[start + k]] !== kind)) continue;
+      let end = first[length];
+      for (const start of starts) {
+        members[end++] = rows[start + k];
+        instanceOfCollective[rows[start + k]] = length;
+      }
+      first[++length] = end;
+    }
+  };
+
+  // A rank whose file is missing would otherwise void every operation of the others.
+  const isTraced = (rank: Rank) =>
+    rank in processes && endRow(calls, processes[rank]) > firstRow(calls, processes[rank]);
+  const ranksOf = ({ members, remoteMembers = new Int32Array(0) }: Communicator) =>
+    [...members, ...remoteMembers].filter(isTraced);
+
+  for (let key = 0; key + 1 < sequences.first.length; key++) {
+    const rows = sequences.rows.subarray(sequences.first[key], sequences.first[key + 1]);
+    if (rows.length === 0) continue;
+    if (communicators[key >> 1].kind !== 'processes') {
+      addInstances(rows, [0], rows.length);
+      continue;
+    }
+    const runs = new Map<Rank, { start: number; count: number }>();
+    for (let position = 0; position < rows.length; ) {
+      const { rank } = locations[locationOfRow(collectives, rows[position])];
+      const start = position;
+      for (const end = endRow(collectives, processes[rank]); position < rows.length && rows[position] < end; )
+        position++;
+      runs.set(rank, { start, count: position - start });
+    }
+    const ofMembers = [...new Set(ranksOf(communicators[key >> 1]))].map(
+      (rank) => runs.get(rank) ?? { start: 0, count: 0 },
+    );
+    if (ofMembers.length === 0) continue;
+    const completed = ofMembers.reduce((least, run) => Math.min(least, run.count), Infinity);
+    addInstances(
+      rows,
+      ofMembers.map((run) => run.start),
+      completed,
+    );
+  }
+  return { instances: { length, first: first.subarray(0, length + 1), members }, instanceOfCollective };
+}

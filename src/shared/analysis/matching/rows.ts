@@ -1,0 +1,71 @@
+import { firstAbove } from '../../sorted';
+import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
+
+interface Located {
+  first: Int32Array;
+}
+
+/** The location that holds a row. Naming its process, where that is known, saves the search. */
+export function locationOfRow(table: Located, row: number, process?: Process): LocationIndex {
+  if (!process) return firstAbove(table.first, row) - 1;
+  const { firstLocation, locationCount } = process;
+  return firstAbove(table.first, row, firstLocation + 1, firstLocation + locationCount) - 1;
+}
+
+/** The rows of all locations of a process are `firstRow` up to `endRow`. */
+export function firstRow(table: Located, process: Process): number {
+  return table.first[process.firstLocation];
+}
+
+export function endRow(table: Located, process: Process): number {
+  return table.first[process.firstLocation + process.locationCount];
+}
+
+/** A process's rows in the order of `times`, or null if they already are, as with one thread. */
+export function mergedRows(table: Located, times: Float64Array, process: Process): Int32Array | null {
+  const from = firstRow(table, process);
+  const to = endRow(table, process);
+  if (to === table.first[process.firstLocation + 1]) return null;
+  return Int32Array.from({ length: to - from }, (_, index) => from + index).sort(
+    (a, b) => times[a] - times[b] || a - b,
+  );
+}
+
+/** The rows of group `g` are `rows[first[g]]` up to `rows[first[g + 1]]`. */
+export interface Groups {
+  first: Int32Array;
+  rows: Int32Array;
+}
+
+/** Groups rows by a key below `keys`, leaving out those with NONE. Each group is in order of rank, then of `times`. */
+export function groupRows(
+  table: Located & { length: number },
+  times: Float64Array,
+  processes: Process[],
+  keys: number,
+  keyOf: (row: number) => number,
+): Groups {
+  const first = new Int32Array(keys + 1);
+  for (let row = 0; row < table.length; row++) {
+    const key = keyOf(row);
+    if (key !== NONE) first[key + 1]++;
+  }
+  for (let key = 0; key < keys; key++) first[key + 1] += first[key];
+  const next = first.slice();
+  const rows = new Int32Array(first[keys]);
+  for (const process of processes) {
+    const merged = mergedRows(table, times, process);
+    const from = firstRow(table, process);
+    for (let index = from, to = endRow(table, process); index < to; index++) {
+      const row = merged ? merged[index - from] : index;
+      const key = keyOf(row);
+      if (key !== NONE) rows[next[key]++] = row;
+    }
+  }
+  return { first, rows };
+}
+
+/** A column of row numbers that other threads can read, all NONE. */
+export function sharedRows(length: number): Int32Array {
+  return new Int32Array(new SharedArrayBuffer(4 * length)).fill(NONE);
+}

@@ -1,0 +1,30 @@
+import type { Trace } from '../../index/trace';
+import { NONE, type Role } from '../../trace/definitions';
+import type { AllRows } from '../../trace/tables';
+import { pathsWithRole } from '../matching/call-roles';
+import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import type { LooseWaits } from './loose-waits';
+import { Pattern } from './waits';
+
+/** The first call of each process that has one with the role, in rank order. */
+export function firstCallsWithRole(trace: Trace, calls: AllRows<'calls'>, role: Role): number[] {
+  const marked = pathsWithRole(trace, role);
+  return trace.definitions.processes.flatMap((process) => {
+    for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++) {
+      if (marked[calls.path[call]]) return call;
+    }
+    return [];
+  });
+}
+
+/** The call that was entered last, the lowest among equals. */
+export function lastEntered(calls: AllRows<'calls'>, members: number[]): number {
+  return members.reduce((last, call) => (last === NONE || calls.enter[call] > calls.enter[last] ? call : last), NONE);
+}
+
+export function findFinalizeWaits(trace: Trace, calls: AllRows<'calls'>, waits: LooseWaits): void {
+  const members = firstCallsWithRole(trace, calls, 'finalize');
+  const last = lastEntered(calls, members);
+  for (const call of members)
+    waits.add(call, Pattern.waitAtFinalize, NONE, locationOfRow(calls, last), calls.enter[last]);
+}

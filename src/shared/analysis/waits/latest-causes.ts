@@ -1,0 +1,32 @@
+import type { LocationIndex, Ticks } from '../../trace/definitions';
+import { allocateTable } from '../../trace/table';
+
+const causeSchema = { time: 'time', location: 'i32', pattern: 'u8', operation: 'i32', flags: 'u8' } as const;
+
+/**
+ * For each call of one process, the latest of the things that it waited for. A call that completes many operations
+ * waits for the last of them, not for their sum.
+ */
+export class LatestCauses {
+  /** By call, counted from `firstCall`. A call without a cause has the time -Infinity. */
+  rows = allocateTable(causeSchema, 0);
+  firstCall = 0;
+
+  reset(firstCall: number, endCall: number): void {
+    const count = endCall - firstCall;
+    if (count > this.rows.length) this.rows = allocateTable(causeSchema, count);
+    this.rows.time.fill(-Infinity, 0, count);
+    this.firstCall = firstCall;
+  }
+
+  offer(call: number, time: Ticks, location: LocationIndex, pattern: number, operation: number, flags: number): void {
+    const { rows } = this;
+    const row = call - this.firstCall;
+    if (time < rows.time[row] || (time === rows.time[row] && location >= rows.location[row])) return;
+    rows.time[row] = time;
+    rows.location[row] = location;
+    rows.pattern[row] = pattern;
+    rows.operation[row] = operation;
+    rows.flags[row] = flags;
+  }
+}

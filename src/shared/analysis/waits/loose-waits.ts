@@ -1,0 +1,46 @@
+import type { LocationIndex, Ticks } from '../../trace/definitions';
+import { GrowingTable } from '../../trace/table';
+import type { AllRows } from '../../trace/tables';
+import { locationOfRow } from '../matching/rows';
+import { waitSchema } from './waits';
+
+/** Waits in any order, from the patterns that are not found a process at a time. They may overlap. */
+export class LooseWaits {
+  readonly table = new GrowingTable({ ...waitSchema, location: 'i32' } as const);
+
+  constructor(private readonly calls: AllRows<'calls'>) {}
+
+  /** The part of a call from `start` up to `end`, if there is any. By default that is all of it before the cause. */
+  add(
+    call: number,
+    pattern: number,
+    operation: number,
+    causeLocation: LocationIndex,
+    causeTime: Ticks,
+    flags = 0,
+    start = this.calls.enter[call],
+    end = causeTime,
+  ): void {
+    const clamped = Math.min(end, this.calls.leave[call]);
+    if (!(clamped > start)) return;
+    const row = this.table.add();
+    const { rows } = this.table;
+    rows.location[row] = locationOfRow(this.calls, call);
+    rows.start[row] = start;
+    rows.end[row] = clamped;
+    rows.pattern[row] = pattern;
+    rows.flags[row] = flags;
+    rows.call[row] = call;
+    rows.operation[row] = operation;
+    rows.causeLocation[row] = causeLocation;
+    rows.causeTime[row] = causeTime;
+  }
+
+  /** The rows by location and start. Of those that start together, the longest comes first. */
+  order(): Int32Array {
+    const { location, start, end } = this.table.rows;
+    return Int32Array.from({ length: this.table.length }, (_, row) => row).sort(
+      (a, b) => location[a] - location[b] || start[a] - start[b] || end[b] - end[a] || a - b,
+    );
+  }
+}

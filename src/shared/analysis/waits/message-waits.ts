@@ -1,0 +1,85 @@
+import type { Trace } from '../../index/trace';
+import { firstAtLeast } from '../../sorted';
+import { NONE, type Process } from '../../trace/definitions';
+import { OperationFlag } from '../../trace/tables';
+import { markPaths, pathsWithRole } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import type { LatestCauses } from './latest-causes';
+import { Pattern, WaitFlag } from './waits';
+
+/** The wait flags that follow from the flags of the operations that it rests on. */
+export function flagsOfWait(operationFlags: number): number {
+  return operationFlags & OperationFlag.inferred ? WaitFlag.inferred : 0;
+}
+
+/** Late Sender and Late Receiver, a process at a time. */
+export class MessageWaits {
+  private readonly processes: Process[];
+  /** By call path. */
+  private readonly polls: Uint8Array;
+  private readonly blocksOnSend: Uint8Array;
+  private readonly probes: Uint8Array | null;
+
+  constructor(
+    trace: Trace,
+    private readonly communication: Communication,
+  ) {
+    this.processes = trace.definitions.processes;
+    this.polls = pathsWithRole(trace, 'test');
+    // MPI_Bsend copies the message and returns, and MPI_Rsend needs the receive to be there already.
+    this.blocksOnSend = markPaths(
+      trace,
+      ({ role, name }) => role === 'wait' || (role === 'send' && !/[br]send/i.test(name)),
+    );
+    const probes = pathsWithRole(trace, 'probe');
+    this.probes = probes.includes(1) ? probes : null;
+  }
+
+  findLateSenders(process: Process, causes: LatestCauses): void {
+    const { calls, receives, sendOfReceive } = this.communication;
+    for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
+      const call = receives.call[receive];
+      if (call === NONE || sendOfReceive[receive] === NONE || this.polls[calls.path[call]]) continue;
+      this.offerSender(call, receive, flagsOfWait(receives.flags[receive]), causes);
+    }
+    if (this.probes) this.findLateProbes(process, this.probes, causes);
+  }
+
+  findLateReceivers(process: Process, causes: LatestCauses): void {
+    const { calls, sends, receives, receiveOfSend } = this.communication;
+    for (let send = firstRow(sends, process), end = endRow(sends, process); send < end; send++) {
+      const call = sends.call[send];
+      const receive = receiveOfSend[send];
+      if (call === NONE || receive === NONE) continue;
+      const posted = receives.posted[receive];
+      // A send that returned before its receive was posted did not need it.
+      if (posted <= calls.enter[call] || posted >= calls.leave[call] || !this.blocksOnSend[calls.path[call]]) continue;
+      const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
+      const flags = flagsOfWait(sends.flags[send] | receives.flags[receive]);
+      causes.offer(call, posted, receiver, Pattern.lateReceiver, send, flags);
+    }
+  }
+
+  /** A probe holds no record. The message that ended it is the one that the thread receives next. */
+  private findLateProbes(process: Process, probes: Uint8Array, causes: LatestCauses): void {
+    const { calls, sends, receives, sendOfReceive } = this.communication;
+    for (let call = firstRow(calls, process); call < endRow(calls, process); call++) {
+      if (!probes[calls.path[call]]) continue;
+      const location = locationOfRow(calls, call, process);
+      const end = receives.first[location + 1];
+      const receive = firstAtLeast(receives.posted, calls.leave[call], receives.first[location], end);
+      if (receive === end || sendOfReceive[receive] === NONE) continue;
+      if (sends.posted[sendOfReceive[receive]] <= calls.leave[call])
+        this.offerSender(call, receive, WaitFlag.inferred, causes);
+    }
+  }
+
+  private offerSender(call: number, receive: number, flags: number, causes: LatestCauses): void {
+    const { calls, sends, receives, sendOfReceive } = this.communication;
+    const send = sendOfReceive[receive];
+    if (sends.posted[send] <= calls.enter[call]) return;
+    const sender = locationOfRow(sends, send, this.processes[receives.peer[receive]]);
+    causes.offer(call, sends.posted[send], sender, Pattern.lateSender, receive, flags);
+  }
+}

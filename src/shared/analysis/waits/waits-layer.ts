@@ -1,0 +1,41 @@
+import { defineLayer } from '../layer';
+import { communicationLayer } from '../matching/communication-layer';
+import { endRow, firstRow } from '../matching/rows';
+import { CollectiveWaits } from './collective-waits';
+import { findFinalizeWaits } from './finalize-waits';
+import { LatestCauses } from './latest-causes';
+import { LooseWaits } from './loose-waits';
+import { MessageWaits } from './message-waits';
+import { WaitWriter } from './wait-writer';
+import type { Waits } from './waits';
+import { WrongOrder } from './wrong-order';
+
+export const waitsLayer = defineLayer({
+  name: 'waits',
+  needs: { communication: communicationLayer },
+  stored: true,
+  compute({ trace, communication }): Waits {
+    const { calls } = communication;
+    const loose = new LooseWaits(calls);
+    findFinalizeWaits(trace, calls, loose);
+
+    const messages = new MessageWaits(trace, communication);
+    const wrongOrder = new WrongOrder(communication);
+    const collectives = new CollectiveWaits(trace, communication);
+    const lateSenders = new LatestCauses();
+    const others = new LatestCauses();
+    const writer = new WaitWriter(calls, loose);
+    for (const process of trace.definitions.processes) {
+      lateSenders.reset(firstRow(calls, process), endRow(calls, process));
+      others.reset(firstRow(calls, process), endRow(calls, process));
+      messages.findLateSenders(process, lateSenders);
+      wrongOrder.mark(process, lateSenders);
+      messages.findLateReceivers(process, others);
+      collectives.find(process, others);
+      for (let thread = 0; thread < process.locationCount; thread++) {
+        writer.writeLocation(process.firstLocation + thread, lateSenders, others);
+      }
+    }
+    return writer.finish();
+  },
+});

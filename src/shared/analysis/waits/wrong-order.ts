@@ -1,0 +1,80 @@
+import { NONE, type Process, type Rank, type Ticks } from '../../trace/definitions';
+import type { Communication } from '../matching/communication';
+import { endRow, firstRow } from '../matching/rows';
+import type { LatestCauses } from './latest-causes';
+import { WaitFlag } from './waits';
+
+/** How many Late Senders of a thread stay under watch. */
+const WATCHED = 100;
+
+/** Marks each Late Sender during which an older message was under way, which a later call received. */
+export class WrongOrder {
+  /** By call of the process: the receive whose message was sent first, and when. */
+  private oldest = new Int32Array(0);
+  private oldestSent = new Float64Array(0);
+  /** The unmarked Late Senders, in order: the call, when its message was sent, and the latest such time so far. */
+  private watched = new Int32Array(0);
+  private sent = new Float64Array(0);
+  private latestSent = new Float64Array(0);
+  private from = 0;
+  private to = 0;
+
+  constructor(private readonly communication: Communication) {}
+
+  mark(process: Process, lateSenders: LatestCauses): void {
+    const { calls, sends, receives, sendOfReceive } = this.communication;
+    const { rows, firstCall } = lateSenders;
+    this.findOldest(process, firstCall, endRow(calls, process) - firstCall);
+    for (let thread = 0; thread < process.locationCount; thread++) {
+      const location = process.firstLocation + thread;
+      this.from = this.to = 0;
+      for (let row = calls.first[location] - firstCall, end = calls.first[location + 1] - firstCall; row < end; row++) {
+        if (this.oldest[row] === NONE) continue;
+        this.markNewerThan(this.oldestSent[row], receives.peer[this.oldest[row]], lateSenders);
+        if (rows.time[row] > -Infinity) this.watch(row, sends.time[sendOfReceive[rows.operation[row]]]);
+      }
+    }
+  }
+
+  private findOldest(process: Process, firstCall: number, callCount: number): void {
+    if (callCount > this.oldest.length) {
+      this.oldest = new Int32Array(callCount);
+      this.oldestSent = new Float64Array(callCount);
+      this.watched = new Int32Array(callCount);
+      this.sent = new Float64Array(callCount);
+      this.latestSent = new Float64Array(callCount);
+    }
+    const { oldest, oldestSent } = this;
+    const { sends, receives, sendOfReceive } = this.communication;
+    oldest.fill(NONE, 0, callCount);
+    for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
+      const send = sendOfReceive[receive];
+      if (send === NONE || receives.call[receive] === NONE) continue;
+      const row = receives.call[receive] - firstCall;
+      if (oldest[row] !== NONE && oldestSent[row] <= sends.time[send]) continue;
+      oldest[row] = receive;
+      oldestSent[row] = sends.time[send];
+    }
+  }
+
+  private watch(row: number, sent: Ticks): void {
+    const position = this.to++;
+    this.watched[position] = row;
+    this.sent[position] = sent;
+    this.latestSent[position] = position > this.from ? Math.max(sent, this.latestSent[position - 1]) : sent;
+    if (this.to - this.from > WATCHED) this.from++;
+  }
+
+  private markNewerThan(time: Ticks, source: Rank, { rows }: LatestCauses): void {
+    const end = this.to;
+    while (this.to > this.from && this.latestSent[this.to - 1] > time) this.to--;
+    for (let position = this.to; position < end; position++) {
+      const row = this.watched[position];
+      if (this.sent[position] <= time) this.watch(row, this.sent[position]);
+      else {
+        const same = this.communication.receives.peer[rows.operation[row]] === source;
+        rows.flags[row] |= same ? WaitFlag.wrongOrderSameSource : WaitFlag.wrongOrderOtherSource;
+      }
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { locationOfRow } from '../../src/shared/analysis/matching/rows';
+import { waitPatterns } from '../../src/shared/analysis/waits/waits';
+import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+
+export const analyse = (trace) => new Analysis(trace, { clockCorrection: false });
+
+/** Each wait as "1: lateSender 1-4 by 0", with its location and the one that it waited for. */
+export function listWaits(trace) {
+  const waits = analyse(trace).layer(waitsLayer);
+  return Array.from(
+    { length: waits.length },
+    (_, row) =>
+      `${locationOfRow(waits, row)}: ${waitPatterns[waits.pattern[row]]} ${waits.start[row]}-${waits.end[row]} by ${waits.causeLocation[row]}`,
+  );
+}
