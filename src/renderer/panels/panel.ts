@@ -1,0 +1,36 @@
+import type { ComponentType } from 'react';
+import type { Command } from '../commands/command';
+import type { Session } from '../store/session';
+
+/** The trace is indexed by the time a panel is shown, and another trace gets a fresh panel. */
+export interface PanelProps {
+  session: Session;
+}
+
+/** The submenus of the Panels menu. */
+export const panelGroups = ['Overview', 'Time', 'Communication', 'Waiting', 'Waves', 'What if', 'Workspace'] as const;
+
+export type Panel = {
+  id: string;
+  /** One or two words: it is the tab's label. */
+  title: string;
+  group: (typeof panelGroups)[number];
+  /** Where it opens: `right` is about 340 pixels wide, `below` about 220 high. */
+  place: 'right' | 'below';
+  /** Whether it is part of the default layout. */
+  startsOpen?: boolean;
+} & (
+  | { standalone?: false; component: ComponentType<PanelProps> }
+  /** Works with no trace open. */
+  | { standalone: true; component: ComponentType<{ session: Session | null }> }
+);
+
+/** All that one folder adds to the window. Components are wrapped in React's `lazy`. */
+export interface Area {
+  panels: Panel[];
+  commands: Command[];
+  /** Shown in the toolbar above the timeline. */
+  toolbar?: ComponentType<PanelProps>[];
+  /** Sections of the Selection panel. Each renders nothing for a selection that it has no word on. */
+  details?: ComponentType<PanelProps>[];
+}

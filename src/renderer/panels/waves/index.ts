@@ -1,0 +1,3 @@
+import type { Area } from '../panel';
+
+export const wavesArea: Area = { panels: [], commands: [] };

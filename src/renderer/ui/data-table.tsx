@@ -1,0 +1,122 @@
+import { Copy, Download } from 'lucide-react';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type Cell, toCsv, toTsv } from '../../shared/csv';
+import { formatCount } from '../../shared/format';
+import { attempt, host, notify } from '../app/app-store';
+import { IconButton, PanelBar } from './controls';
+import { Empty } from './empty';
+import { type Column, exportedTitle } from './table-column';
+import { type Sort, TableGrid } from './table-grid';
+import { type Arrangement, arrangeRows, type RowKey } from './table-rows';
+
+export type { Column };
+
+interface DataTableProps<Row> {
+  /** Names the table for screen readers, and its exported file. */
+  label: string;
+  rows: readonly Row[];
+  /** Keep the array stable (a constant, or `useMemo`) where there are many rows. */
+  columns: readonly Column<Row>[];
+  /** Why there are no rows. */
+  empty: ReactNode;
+  /** Keeps a row selected and expanded when the data changes. A tree needs it. */
+  rowKey?(row: Row): RowKey;
+  /** Makes it a tree. */
+  childrenOf?(row: Row): readonly Row[];
+  /** How many levels of a tree start expanded. */
+  expandedDepth?: number;
+  /** The title of the column that is sorted at first. Without it, rows keep their order. */
+  sortBy?: string;
+  /** Also called on Enter. */
+  onRowClick?(row: Row): void;
+  /** Controls for the bar above the table. */
+  children?: ReactNode;
+}
+
+const byPosition = (_: unknown, position: number) => position;
+
+/** A table or tree of any length that fills its panel. It sorts, filters, copies and exports. */
+export function DataTable<Row>(props: DataTableProps<Row>) {
+  const { label, rows, columns, rowKey, childrenOf, expandedDepth = 1, sortBy } = props;
+  const [chosenSort, setSort] = useState<Sort | null>(null);
+  const [filterText, setFilterText] = useState('');
+  const [toggled, setToggled] = useState<ReadonlySet<RowKey>>(new Set());
+  const filter = useDeferredValue(filterText.trim().toLowerCase());
+
+  const sortColumn = columns.find((column) => column.title === (chosenSort?.title ?? sortBy));
+  const descending = chosenSort?.descending ?? startsDescending(sortColumn);
+  const arrangement = useMemo((): Arrangement<Row> => {
+    const searched = columns.filter(({ unit }) => !unit || unit === 'index');
+    const matches = (row: Row) => searched.some(({ value }) => `${value(row) ?? ''}`.toLowerCase().includes(filter));
+    return {
+      keyOf: rowKey ?? byPosition,
+      childrenOf,
+      sort: sortColumn ? { value: sortColumn.value, descending } : null,
+      matches: filter ? matches : null,
+      isExpanded: (key, depth) => depth < expandedDepth !== toggled.has(key),
+    };
+  }, [columns, rowKey, childrenOf, sortColumn, descending, filter, expandedDepth, toggled]);
+  const lines = useMemo(() => arrangeRows(rows, arrangement), [rows, arrangement]);
+
+  const cellsOf = (row: Row) => columns.map((column) => column.value(row));
+  const allCells = (): Cell[][] => [
+    [...(childrenOf ? ['Depth'] : []), ...columns.map(exportedTitle)],
+    ...arrangeRows(rows, { ...arrangement, isExpanded: () => true }).map(({ row, depth }) =>
+      childrenOf ? [depth, ...cellsOf(row)] : cellsOf(row),
+    ),
+  ];
+  const copy = (cells: Cell[][], count: number) =>
+    attempt(async () => {
+      await navigator.clipboard.writeText(toTsv(cells));
+      notify(`Copied ${formatCount(count, 'row')}.`);
+    });
+  const copyAll = () => {
+    const cells = allCells();
+    copy(cells, cells.length - 1);
+  };
+  const save = () => attempt(() => host.saveFile(`${label}.csv`, new Blob([toCsv(allCells())], { type: 'text/csv' })));
+
+  return (
+    <div className="fill">
+      <PanelBar>
+        {props.children}
+        <span className="spacer" />
+        <input
+          type="search"
+          className="table-filter"
+          placeholder="Filter"
+          aria-label={`Filter ${label}`}
+          value={filterText}
+          onChange={(event) => setFilterText(event.target.value)}
+        />
+        <IconButton icon={Copy} label="Copy table" disabled={lines.length === 0} onClick={copyAll} />
+        <IconButton icon={Download} label="Export as CSV" disabled={lines.length === 0} onClick={save} />
+      </PanelBar>
+      {lines.length === 0 ? (
+        <Empty>{rows.length === 0 ? props.empty : `No row contains “${filterText.trim()}”.`}</Empty>
+      ) : (
+        <TableGrid
+          label={label}
+          lines={lines}
+          columns={columns}
+          isTree={childrenOf !== undefined}
+          sort={sortColumn ? { title: sortColumn.title, descending } : null}
+          onSort={(column) =>
+            setSort({ title: column.title, descending: column === sortColumn ? !descending : startsDescending(column) })
+          }
+          onToggle={(key) => {
+            const next = new Set(toggled);
+            if (!next.delete(key)) next.add(key);
+            setToggled(next);
+          }}
+          onActivate={props.onRowClick}
+          onCopy={(row) => copy([cellsOf(row)], 1)}
+        />
+      )}
+    </div>
+  );
+}
+
+function startsDescending<Row>(column?: Column<Row>): boolean {
+  return column?.unit !== undefined && column.unit !== 'index';
+}

@@ -1,0 +1,44 @@
+import { useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
+import { messageOf } from '../app/app-store';
+import type { Session } from '../store/session';
+
+export interface Answer<Data> {
+  /** While the next answer is on its way, this is still the last one. */
+  data: Data | undefined;
+  loading: boolean;
+  error: string | null;
+}
+
+/** Asks whenever `key` changes, and cancels the question before. A null key asks nothing. */
+export function useAnswer<Data>(key: string | null, ask: (signal: AbortSignal) => Promise<Data>): Answer<Data> {
+  const [settled, setSettled] = useState<{ key: string; data?: Data; error?: string } | null>(null);
+  const latestAsk = useRef(ask);
+  latestAsk.current = ask;
+
+  useEffect(() => {
+    if (key === null) return setSettled(null);
+    const controller = new AbortController();
+    latestAsk.current(controller.signal).then(
+      (data) => controller.signal.aborted || setSettled({ key, data }),
+      (error) => controller.signal.aborted || setSettled({ key, error: messageOf(error) }),
+    );
+    return () => controller.abort();
+  }, [key]);
+
+  if (key === null) return { data: undefined, loading: false, error: null };
+  const loading = settled?.key !== key;
+  return { data: settled?.data, loading, error: loading ? null : (settled.error ?? null) };
+}
+
+/** Runs a query in the engine, and again when its parameters or the analysis options change. Null asks nothing. */
+export function useQuery<Name extends QueryName>(
+  session: Session,
+  name: Name,
+  parameters: QueryParameters<Name> | null,
+): Answer<QueryResult<Name>> {
+  const options = useStore(session.store, (state) => state.view.analysis);
+  const key = parameters === null ? null : JSON.stringify([name, parameters, options]);
+  return useAnswer(key, (signal) => session.query(name, parameters as QueryParameters<Name>, signal));
+}
