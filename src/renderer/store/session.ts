@@ -2,6 +2,7 @@ import type { StoreApi } from 'zustand';
 import type { Extent } from '../../shared/index/manifest';
 import type { TraceIdentity } from '../../shared/protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
+import type { RowLayout } from '../../shared/scene/rows';
 import type { Selection, Trail, View } from '../../shared/scene/view';
 import type { Definitions, LocationIndex, Ticks, TimeRange } from '../../shared/trace/definitions';
 
@@ -17,7 +18,15 @@ export interface SessionState {
   identity: TraceIdentity | null;
   definitions: Definitions | null;
   extent: Extent | null;
+  /** The whole run on corrected clocks too: as far as the view can go. */
+  bounds: TimeRange | null;
   view: View;
+  /** Ranges to go back and forward to, nearest last. */
+  history: { back: TimeRange[]; forward: TimeRange[] };
+  /** The size of the timeline's drawing area, in CSS pixels. */
+  plot: { width: number; height: number };
+  /** How deep the calls of each unfolded row go, once that is known. */
+  depths: Record<LocationIndex, number>;
   selection: Selection | null;
   trail: Trail | null;
   /** The time under the pointer, or where a panel has put it. */
@@ -36,6 +45,8 @@ export interface Session {
     parameters: QueryParameters<Name>,
     signal?: AbortSignal,
   ): Promise<QueryResult<Name>>;
+  /** Where the rows lie. Null until the definitions are known. */
+  layout(): RowLayout | null;
   changeView(change: Partial<View>): void;
   /** Zooms to a range with some margin, scrolls a location into sight, and adds to the zoom history. */
   reveal(target: { range?: TimeRange; location?: LocationIndex }): void;

@@ -1,4 +1,4 @@
-import type { AnalysisOptions } from '../analysis/options';
+import { type AnalysisOptions, defaultOptions } from '../analysis/options';
 import type { LocationIndex, Rank, Ticks, TimeRange } from '../trace/definitions';
 
 export type RowOrder =
@@ -38,6 +38,23 @@ export interface View {
   search: string;
   analysis: AnalysisOptions;
 }
+
+export const defaultView: View = {
+  range: { from: 0, to: 1 },
+  rowHeight: null,
+  topRow: 0,
+  ranks: null,
+  order: { by: 'rank' },
+  pinned: [],
+  unfolded: [],
+  overlays: { waits: true, waves: true, criticalPath: true, messages: true, collectives: true },
+  colourBy: { by: 'function' },
+  colours: {},
+  hiddenFunctions: [],
+  messageFilter: {},
+  search: '',
+  analysis: defaultOptions,
+};
 
 export type Selection =
   /** The call at `depth` (1 is outermost) that is open at `time`. */
