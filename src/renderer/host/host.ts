@@ -1,26 +1,19 @@
-import type { TraceService, ViewerService } from '../../shared/protocol';
+import type { ViewerService } from '../../shared/protocol';
+import type { Menu } from '../../shared/rpc/desktop-bridge';
+import type { Services } from '../../shared/rpc/services';
 
-export interface MenuItem {
-  /** The command to run. */
-  id: string;
-  label: string;
-  /** In Electron's notation, such as "CmdOrCtrl+O". It is only shown: the window handles keys itself. */
-  accelerator?: string;
-  enabled?: boolean;
-  checked?: boolean;
-}
-
-export interface Menu {
-  label: string;
-  items: (MenuItem | Menu | 'separator')[];
-}
+export type { Menu, MenuItem } from '../../shared/rpc/desktop-bridge';
 
 /** All that differs between the desktop app and a browser. */
-export interface Host {
-  readonly engine: TraceService;
+export interface Host extends Readonly<Services> {
   /** Each `on…` returns a function that unsubscribes. */
   onTraceEvent(listener: ViewerService['onTraceEvent']): () => void;
-  /** The engine was restarted or reconnected and has forgotten all handles, so open traces must be opened again. */
+  /** The engine crashed or the server is out of reach. Calls wait until it is back. */
+  onConnectionChange(listener: (isConnected: boolean) => void): () => void;
+  /**
+   * The engine was restarted or reconnected and has forgotten all handles, so open traces must be opened again.
+   * Calls that were waiting are rejected right after this.
+   */
   onEngineReset(listener: () => void): () => void;
   /** Traces named on a command line or handed over by the system, those of the start included. */
   onOpenRequest(listener: (paths: string[]) => void): () => void;
@@ -36,5 +29,7 @@ export interface Host {
     pickTrace(kind: 'file' | 'folder'): Promise<string | null>;
     pathOfDroppedFile(file: File): string;
     setMenus(menus: Menu[], run: (commandId: string) => void): void;
+    /** Opens a window on the address that `idlewave serve` printed. Rejects with a message fit for users. */
+    connect(address: string): Promise<void>;
   } | null;
 }

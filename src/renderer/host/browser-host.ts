@@ -1,0 +1,47 @@
+import ReconnectingSocket from 'partysocket/ws';
+import type { Host } from './host';
+import { Link } from './link';
+import { OpenRequests } from './listeners';
+
+export async function connectServer(): Promise<Host> {
+  const link = new Link();
+  // The server's token is part of the page's address, and so of this one.
+  const address = new URL('rpc', location.href).href.replace(/^http/, 'ws');
+  // What was asked of a lost connection must not reach the next, which knows none of its handles.
+  const socket = new ReconnectingSocket(address, [], {
+    maxEnqueuedMessages: 0,
+    minReconnectionDelay: 250,
+    maxReconnectionDelay: 3000,
+    connectionTimeout: 15_000,
+  });
+  socket.binaryType = 'arraybuffer';
+  socket.addEventListener('message', ({ data }) => link.receive(new Uint8Array(data)));
+  socket.addEventListener('close', () => link.disconnect());
+
+  const catalogue = link.service('catalogue');
+  const { examplePath, pathsToOpen } = await new Promise<Awaited<ReturnType<typeof catalogue.describe>>>((resolve) => {
+    socket.addEventListener('open', () => {
+      link.connect((message) => socket.send(message));
+      // If this connection is lost before it answers, the next one asks again.
+      catalogue.describe().then(resolve, () => {});
+    });
+  });
+  const openRequests = new OpenRequests();
+  openRequests.emit(pathsToOpen);
+
+  return {
+    ...link.common,
+    onOpenRequest: openRequests.add,
+    examplePath,
+    saveFile: download,
+    listTraces: () => catalogue.listTraces(),
+    desktop: null,
+  };
+}
+
+async function download(name: string, content: Blob): Promise<void> {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  // The browser reads the content some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
