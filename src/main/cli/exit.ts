@@ -1,0 +1,55 @@
+import { constants } from 'node:os';
+import { CommanderError } from 'commander';
+import { InputError } from '../../shared/input-error';
+import { tell } from './output';
+
+const DONE = 0;
+const BAD_INPUT = 1;
+const BAD_USAGE = 2;
+
+/** Options that are each valid but make no sense together. */
+export class UsageError extends Error {}
+
+const SYSTEM_FAULTS: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the file system is read-only',
+  ENOTDIR: 'a part of that path is not a folder',
+  EISDIR: 'it is a folder',
+  EEXIST: 'it exists already',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+};
+
+let isInterrupted = false;
+
+export function exitWithError(error: unknown): void {
+  // Work fails as it is cleaned up. That is no news, and must not cut the cleaning short.
+  if (isInterrupted) return;
+  // Commander has printed its message, or the help.
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? DONE : BAD_USAGE);
+  const { code = '', path, message = String(error), stack } = Object(error) as Partial<NodeJS.ErrnoException>;
+  // The reader of a pipe, such as `head`, has seen enough.
+  if (code === 'EPIPE') process.exit(DONE);
+  const fault = error instanceof InputError ? undefined : SYSTEM_FAULTS[code];
+  tell(fault ? `Cannot use ${path ?? 'a file'}: ${fault}.` : message);
+  if (process.env.IDLEWAVE_DEBUG) console.error(stack);
+  process.exit(error instanceof UsageError ? BAD_USAGE : BAD_INPUT);
+}
+
+/** Runs `cleanUp` before Ctrl+C or a batch system ends the process, until the returned function is called. */
+export function beforeInterruption(cleanUp: () => Promise<unknown>): () => void {
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  const stopWatching = () => {
+    for (const signal of signals) process.off(signal, interrupt);
+  };
+  function interrupt(signal: (typeof signals)[number]) {
+    // A second Ctrl+C ends the process at once.
+    stopWatching();
+    isInterrupted = true;
+    cleanUp().finally(() => process.exit(128 + constants.signals[signal]));
+  }
+  for (const signal of signals) process.on(signal, interrupt);
+  return stopWatching;
+}
