@@ -1,16 +1,94 @@
-import type { ClockMap } from '../../trace/clock-map';
+import { type ClockMap, correctedTime } from '../../trace/clock-map';
+import type { TimeRange } from '../../trace/definitions';
 import { defineLayer } from '../layer';
+import { matchedLayer } from '../matching/matched-layer';
+import { amortise } from './amortise';
+import { causalOrder } from './causal-order';
+import { compareClocks } from './comparisons';
+import { clockMapOf, meanShift, totalShift } from './correction-map';
+import { Links } from './links';
+import { jumpClocks } from './logical-clock';
+import { alignClocks, type ClockLines, unchangedClocks } from './offsets';
+import { type Correction, findViolations, type Violations } from './violations';
 
+/** Durations are ticks. */
 export interface Clocks {
   /** Null if nothing needed correcting. */
   map: ClockMap | null;
+  /** On raw clocks, and on corrected ones. Only links that contradict each other remain. */
+  violations: Violations;
+  remaining: Violations;
+  /** By rank: the mean that was added. */
+  offsets: Float64Array;
+  /** The first stage, which moves whole clocks. `drift` is a share of the elapsed time. */
+  aligned: { ranks: number; offset: number; drift: number };
+  /** The second stage, the logical clock, with the most that it added. */
+  jumps: { count: number; largest: number };
+}
+
+/** Clocks that disagree by less are as well aligned as an estimate could make them. */
+const NOISE_SECONDS = 50e-6;
+/** What a message that ran backwards is given for its journey. */
+const LATENCY_SECONDS = 1e-6;
+
+function correctionOf({ offset, drift }: ClockLines): Correction {
+  return (rank, time) => time + offset[rank] + drift[rank] * time;
+}
+
+function estimateLines(links: Links, run: TimeRange, violations: Violations): ClockLines {
+  const ranks = links.definitions.processes.length;
+  const noise = NOISE_SECONDS * links.definitions.ticksPerSecond;
+  if (violations.worst <= noise) return unchangedClocks(ranks);
+  const lines = alignClocks(compareClocks(links, run, noise), ranks, run);
+  // One stray timestamp is no reason to move whole clocks.
+  return findViolations(links, correctionOf(lines)).total < violations.total / 2 ? lines : unchangedClocks(ranks);
+}
+
+function largest(values: ArrayLike<number>): number {
+  return Array.from(values).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 }
 
 /** Every layer and query gets its trace on these clocks, unless `clockCorrection` is off. */
 export const clockLayer = defineLayer({
   name: 'clocks',
-  needs: {},
+  needs: { matched: matchedLayer },
   rawTimes: true,
   stored: true,
-  compute: (): Clocks => ({ map: null }),
+  compute({ trace: { definitions, extent }, matched }): Clocks {
+    const { processes, locations, ticksPerSecond } = definitions;
+    const links = new Links(definitions, matched);
+    const violations = findViolations(links);
+    if (violations.count === 0) {
+      return {
+        map: null,
+        violations,
+        remaining: violations,
+        offsets: new Float64Array(processes.length),
+        aligned: { ranks: 0, offset: 0, drift: 0 },
+        jumps: { count: 0, largest: 0 },
+      };
+    }
+
+    const lines = estimateLines(links, extent.whole, violations);
+    const order = causalOrder(links, correctionOf(lines));
+    const latency = LATENCY_SECONDS * ticksPerSecond;
+    const jumps = jumpClocks(order, latency);
+    const shifts = amortise(order, jumps, latency).map((knots, rank) => totalShift(lines, rank, knots, extent.whole));
+    const map = clockMapOf(shifts, locations);
+    return {
+      map,
+      violations,
+      remaining: findViolations(links, (rank, time) => correctedTime(map, processes[rank].firstLocation, time)),
+      offsets: Float64Array.from(shifts, meanShift),
+      aligned: {
+        ranks: processes.filter((_, rank) => lines.offset[rank] !== 0 || lines.drift[rank] !== 0).length,
+        offset: largest(lines.offset.map((offset, rank) => offset + lines.drift[rank] * extent.whole.from)),
+        drift: largest(lines.drift),
+      },
+      jumps: {
+        count: jumps.reduce((sum, { time }) => sum + time.length, 0),
+        largest: largest(jumps.map(({ shift }) => largest(shift))),
+      },
+    };
+  },
 });

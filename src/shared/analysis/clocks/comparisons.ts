@@ -1,0 +1,198 @@
+import { NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
+import { GrowingTable, type Table } from '../../trace/table';
+import { OperationFlag } from '../../trace/tables';
+import { fitLine, type Sample } from './line-fit';
+import type { Links } from './links';
+
+/**
+ * How much more `peer`'s clock needs added than `rank`'s: `offset + drift × time`, give or take `error` ticks.
+ * Traffic that goes one way gives only a bound: `bound` is 1 for "at least", -1 for "at most", otherwise 0.
+ */
+const comparisonSchema = { rank: 'i32', peer: 'i32', offset: 'f64', drift: 'f64', error: 'f64', bound: 'i32' } as const;
+
+export type Comparisons = Table<typeof comparisonSchema>;
+
+/** The run is cut into this many epochs, and each gives one sample, so that no single message decides. */
+const EPOCHS = 16;
+
+/** For each peer and epoch, the observation with the lowest score. Times are on the observing rank's clock. */
+class BestObservations {
+  readonly score: Float64Array;
+  readonly time: Float64Array;
+  readonly detail: Float64Array;
+
+  constructor(ranks: number) {
+    this.score = new Float64Array(ranks * EPOCHS).fill(Infinity);
+    this.time = new Float64Array(ranks * EPOCHS);
+    this.detail = new Float64Array(ranks * EPOCHS);
+  }
+
+  /** The slots that hold an observation of the peer. */
+  slotsOf(peer: Rank): number[] {
+    const slots: number[] = [];
+    for (let slot = peer * EPOCHS; slot < (peer + 1) * EPOCHS; slot++)
+      if (this.score[slot] < Infinity) slots.push(slot);
+    return slots;
+  }
+}
+
+/** Compares each clock with those of the higher ranks that it communicates with. */
+class ClockComparer {
+  readonly comparisons = new GrowingTable(comparisonSchema);
+  /** Scored by apparent latency. The detail is how long the receiver was blocked. */
+  private readonly outgoing: BestObservations;
+  private readonly incoming: BestObservations;
+  /** Scored by the length of the collective operation itself. The detail is how much sooner the peer left it. */
+  private readonly exits: BestObservations;
+  private readonly peers = new Set<Rank>();
+  private rank: Rank = 0;
+
+  constructor(
+    private readonly links: Links,
+    private readonly run: TimeRange,
+    private readonly noise: number,
+  ) {
+    const ranks = links.definitions.processes.length;
+    this.outgoing = new BestObservations(ranks);
+    this.incoming = new BestObservations(ranks);
+    this.exits = new BestObservations(ranks);
+  }
+
+  compareWithPeers(rank: Rank): void {
+    this.rank = rank;
+    const { firstLocation, locationCount } = this.links.definitions.processes[rank];
+    this.observeMessages(firstLocation, firstLocation + locationCount);
+    const { first } = this.links.communication.collectives;
+    for (let row = first[firstLocation]; row < first[firstLocation + locationCount]; row++) this.observeCollective(row);
+    for (const peer of this.peers) {
+      this.compareByMessages(peer);
+      this.compareByExits(peer);
+      for (const { score } of [this.outgoing, this.incoming, this.exits])
+        score.fill(Infinity, peer * EPOCHS, (peer + 1) * EPOCHS);
+    }
+    this.peers.clear();
+  }
+
+  private observe(into: BestObservations, peer: Rank, time: Ticks, score: number, detail: number): void {
+    const epoch = Math.floor(((time - this.run.from) / (this.run.to - this.run.from + 1)) * EPOCHS);
+    const slot = peer * EPOCHS + Math.max(0, Math.min(EPOCHS - 1, epoch));
+    if (peer === this.rank || score >= into.score[slot]) return;
+    this.peers.add(peer);
+    into.score[slot] = score;
+    into.time[slot] = time;
+    into.detail[slot] = detail;
+  }
+
+  private observeMessages(firstLocation: number, endLocation: number): void {
+    const { sends, receives, calls, receiveOfSend, sendOfReceive } = this.links.communication;
+    const blocked = (row: number) =>
+      receives.call[row] === NONE ? 0 : receives.time[row] - calls.enter[receives.call[row]];
+    for (let send = sends.first[firstLocation]; send < sends.first[endLocation]; send++) {
+      const receive = receiveOfSend[send];
+      if (receive === NONE || sends.peer[send] < this.rank) continue;
+      const latency = receives.time[receive] - sends.time[send];
+      this.observe(this.outgoing, sends.peer[send], sends.time[send], latency, blocked(receive));
+    }
+    for (let receive = receives.first[firstLocation]; receive < receives.first[endLocation]; receive++) {
+      const send = sendOfReceive[receive];
+      if (send === NONE || receives.peer[receive] < this.rank) continue;
+      const latency = receives.time[receive] - sends.time[send];
+      this.observe(this.incoming, receives.peer[receive], receives.time[receive], latency, blocked(receive));
+    }
+  }
+
+  /** One member, the root or else the first, is compared with all others. */
+  private observeCollective(row: number): void {
+    const { links } = this;
+    const { collectives, instances, instanceOfCollective } = links.communication;
+    const { posted, time, root } = collectives;
+    const instance = instanceOfCollective[row];
+    const flow = instance !== NONE && links.flowOf(row);
+    if (!flow) return;
+    const rooted = flow === 'fromRoot' || flow === 'toRoot';
+    if (rooted ? root[row] !== this.rank : instances.members[instances.first[instance]] !== row) return;
+    const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
+    const shortest = members.reduce<number>((least, other) => Math.min(least, time[other] - posted[other]), Infinity);
+    for (const other of members) {
+      const peer = links.rankOfCollective[other];
+      if (!(flow === 'toRoot' ? links.gives(other) : links.takes(other))) continue;
+      if (flow === 'toRoot')
+        this.observe(this.incoming, peer, time[row], time[row] - posted[other], time[row] - posted[row]);
+      else if (flow !== 'allToAll')
+        this.observe(this.outgoing, peer, posted[row], time[other] - posted[row], time[other] - posted[other]);
+      else if (links.takes(row) && !(collectives.flags[row] & OperationFlag.nonBlocking))
+        this.observe(this.exits, peer, time[row], shortest, time[row] - time[other]);
+    }
+  }
+
+  private compareByMessages(peer: Rank): void {
+    const { outgoing, incoming } = this;
+    const [out, back] = [outgoing.slotsOf(peer), incoming.slotsOf(peer)];
+    if (out.length + back.length === 0) return;
+    const lower = out.map((slot): Sample => ({ time: outgoing.time[slot], value: -outgoing.score[slot] }));
+    const upper = back.map((slot): Sample => ({ time: incoming.time[slot], value: incoming.score[slot] }));
+    if (out.length === 0 || back.length === 0) {
+      this.addBound(peer, [...lower, ...upper], out.length > 0 ? 1 : -1);
+      return;
+    }
+
+    // Epochs with traffic both ways are best. Without any, the quickest message of each direction must do.
+    const quickest = (slots: number[], { score }: BestObservations) =>
+      slots.reduce((best, slot) => (score[slot] < score[best] ? slot : best));
+    const pairs = out.filter((slot) => back.includes(slot)).map((slot) => [slot, slot]);
+    if (pairs.length === 0) pairs.push([quickest(out, outgoing), quickest(back, incoming)]);
+    const samples = pairs.map(([there, home]): Sample => {
+      // A receiver that was blocked got its message as soon as it could, so the truth lies nearer to that bound.
+      const weight = (outgoing.detail[there] + 1) / (outgoing.detail[there] + incoming.detail[home] + 2);
+      return {
+        time: weight * outgoing.time[there] + (1 - weight) * incoming.time[home],
+        value: -weight * outgoing.score[there] + (1 - weight) * incoming.score[home],
+      };
+    });
+    const roundTrip = Math.min(...pairs.map(([there, home]) => Math.abs(outgoing.score[there] + incoming.score[home])));
+    const consistent = lower.every(({ value }) => value <= 0) && upper.every(({ value }) => value >= 0);
+    if (consistent) this.add(peer, 0, 0, roundTrip, 0);
+    else {
+      const { offset, drift, scatter } = fitLine(samples, this.noise);
+      this.add(peer, offset, drift, roundTrip + scatter, 0);
+    }
+  }
+
+  private addBound(peer: Rank, samples: Sample[], bound: number): void {
+    const violated = samples.filter(({ value }) => value * bound > 0);
+    const { drift } = violated.length > 0 ? fitLine(violated, this.noise) : { drift: 0 };
+    const offset = bound * Math.max(...samples.map(({ time, value }) => bound * (value - drift * time)));
+    this.add(peer, offset, drift, Infinity, bound);
+  }
+
+  /** All members leave a barrier at about the same time. */
+  private compareByExits(peer: Rank): void {
+    const { score, time, detail } = this.exits;
+    const slots = this.exits.slotsOf(peer);
+    if (slots.length === 0) return;
+    const { offset, drift, scatter } = fitLine(
+      slots.map((slot) => ({ time: time[slot], value: detail[slot] })),
+      this.noise,
+    );
+    const error = this.noise + scatter + Math.min(...slots.map((slot) => score[slot]));
+    this.add(peer, drift === 0 && Math.abs(offset) <= error ? 0 : offset, drift, error, 0);
+  }
+
+  private add(peer: Rank, offset: number, drift: number, error: number, bound: number): void {
+    const row = this.comparisons.add();
+    const { rows } = this.comparisons;
+    rows.rank[row] = this.rank;
+    rows.peer[row] = peer;
+    rows.offset[row] = offset;
+    rows.drift[row] = drift;
+    rows.error[row] = error;
+    rows.bound[row] = bound;
+  }
+}
+
+/** Differences below `noise` ticks are not taken for signs of an offset or a drift. */
+export function compareClocks(links: Links, run: TimeRange, noise: number): Comparisons {
+  const comparer = new ClockComparer(links, run, noise);
+  for (const rank of links.definitions.processes.keys()) comparer.compareWithPeers(rank);
+  return comparer.comparisons.view();
+}

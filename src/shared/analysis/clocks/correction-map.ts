@@ -1,0 +1,45 @@
+import { type ClockMap, clockMapSchema } from '../../trace/clock-map';
+import type { Location, TimeRange } from '../../trace/definitions';
+import { allocateTable } from '../../trace/table';
+import type { Knot } from './amortise';
+import type { ClockLines } from './offsets';
+
+/** All that is added to a rank's clock, as knots on its raw times from the start of the run to its end. */
+export function totalShift(lines: ClockLines, rank: number, knots: Knot[], run: TimeRange): Knot[] {
+  const [offset, drift] = [lines.offset[rank], lines.drift[rank]];
+  if (offset === 0 && drift === 0 && knots.length === 0) return [];
+  const raw = knots.map(({ time, shift }) => ({ time: (time - offset) / (1 + drift), shift }));
+  const edge = (time: number): Knot => {
+    const next = raw.findIndex((knot) => knot.time > time);
+    if (next <= 0) return { time, shift: 0 };
+    const [a, b] = [raw[next - 1], raw[next]];
+    return { time, shift: a.shift + ((b.shift - a.shift) * (time - a.time)) / (b.time - a.time) };
+  };
+  const inside = raw.filter(({ time }) => time > run.from - 1 && time < run.to + 1);
+  return [edge(run.from - 1), ...inside, edge(run.to + 1)].map(({ time, shift }) => ({
+    time,
+    shift: shift + offset + drift * time,
+  }));
+}
+
+export function meanShift(knots: Knot[]): number {
+  let area = 0;
+  for (let index = 1; index < knots.length; index++)
+    area += ((knots[index].shift + knots[index - 1].shift) / 2) * (knots[index].time - knots[index - 1].time);
+  return knots.length > 0 ? area / (knots[knots.length - 1].time - knots[0].time) : 0;
+}
+
+/** All locations of a process get the same knots, so its threads stay in step. */
+export function clockMapOf(shifts: Knot[][], locations: Location[]): ClockMap {
+  const first = new Int32Array(locations.length + 1);
+  for (const [location, { rank }] of locations.entries()) first[location + 1] = first[location] + shifts[rank].length;
+  const map = allocateTable(clockMapSchema, first[locations.length], SharedArrayBuffer);
+  let row = 0;
+  for (const { rank } of locations) {
+    for (const { time, shift } of shifts[rank]) {
+      map.raw[row] = time;
+      map.corrected[row++] = time + shift;
+    }
+  }
+  return { ...map, first };
+}

@@ -1,0 +1,174 @@
+import { describe, expect, test } from 'vitest';
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { clockLayer } from '../../src/shared/analysis/clocks/clock-layer';
+import { correctedTime } from '../../src/shared/trace/clock-map';
+import { makeTrace } from '../support/made-trace';
+import { seededRandom } from '../support/random';
+
+const [US, MS] = [1e3, 1e6];
+const clocksOf = (ranks) => new Analysis(makeTrace(ranks, { ticksPerSecond: 1e9 })).layer(clockLayer);
+
+/** Plays steps in true time, and records them on clocks that read `clockOf(rank, time)`. */
+function record(ranks, clockOf, play) {
+  const now = new Array(ranks).fill(0);
+  const steps = now.map(() => []);
+  const links = [];
+  const at = (rank, time) => Math.round(clockOf(rank, time));
+  play({
+    work(rank, ticks) {
+      now[rank] += ticks;
+    },
+    message(from, to, latency = 2 * US) {
+      const end = Math.max(now[to], now[from] + latency) + 100;
+      const [sent, posted, received] = [at(from, now[from]), at(to, now[to]), at(to, end)];
+      steps[from].push((r) => r.send(sent, sent, to));
+      steps[to].push((r) => r.receive(posted, received, from));
+      links.push([from, sent, to, received]);
+      now[from] += 100;
+      now[to] = end + 100;
+    },
+    collective(operation, root = -1) {
+      const end = Math.max(...now) + 5 * US;
+      const enters = now.map((time, rank) => at(rank, time));
+      for (const to of now.keys()) {
+        steps[to].push((r) => r.collective(operation, enters[to], at(to, end), { root }));
+        for (const from of now.keys()) {
+          const linked = { bcast: from === root, reduce: to === root, scan: from < to }[operation] ?? true;
+          if (linked) links.push([from, enters[from], to, at(to, end)]);
+        }
+      }
+      now.fill(end + 100);
+    },
+  });
+  const clocks = clocksOf(steps.map((list) => (r) => list.map((step) => step(r))));
+  const corrected = (rank, time) => correctedTime(clocks.map, rank, time);
+  const backwards = links.filter(([from, sent, to, received]) => corrected(to, received) < corrected(from, sent));
+  /** The most that two corrected clocks differ by at a true time. */
+  const error = (time) => {
+    const readings = now.map((_, rank) => corrected(rank, at(rank, time)));
+    return Math.max(...readings) - Math.min(...readings);
+  };
+  return { clocks, backwards, error, end: Math.max(...now) };
+}
+
+const rounds = (count, ranks, communicate) => (run) => {
+  const random = seededRandom(1);
+  for (let round = 0; round < count; round++) {
+    for (let rank = 0; rank < ranks; rank++) run.work(rank, 10 * MS + random.below(MS));
+    communicate(run);
+  }
+};
+const oneWay = (run) => [0, 1, 2].map((rank) => run.message(rank, rank + 1));
+const bothWays = (run) => [oneWay(run), [2, 1, 0].map((rank) => run.message(rank + 1, rank))];
+
+describe('the controlled logical clock', () => {
+  test('moves a receive behind its send, ramps up before it and decays after it', () => {
+    const { map, jumps } = clocksOf([
+      (r) => r.send(2009 * US, 2009 * US, 1),
+      (r) => [r.call('f', 0, 1500 * US), r.receive(1900 * US, 2000 * US, 0), r.call('f', 2500 * US, 3000 * US)],
+    ]);
+    expect([500, 1500, 2000, 3000].map((time) => correctedTime(map, 1, time * US) / US)).toEqual([
+      500, 1505, 2010, 3009.99,
+    ]);
+    expect(correctedTime(map, 0, 2009 * US)).toBe(2009 * US);
+    expect(jumps).toEqual({ count: 1, largest: 10 * US });
+  });
+
+  test('bends the ramp at a send that would overtake its receive', () => {
+    const { map } = clocksOf([
+      (r) => [r.receive(0, 1803 * US, 1), r.send(2009 * US, 2009 * US, 1)],
+      (r) => [r.send(1800 * US, 1800 * US, 0), r.receive(1900 * US, 2000 * US, 0)],
+    ]);
+    expect([1800, 1900].map((time) => correctedTime(map, 1, time * US) / US)).toEqual([1802, 1906]);
+  });
+
+  test('does not let messages quicker than its latency push clocks ahead', () => {
+    const { clocks, backwards } = record(
+      2,
+      (rank, time) => time - rank * 3 * US,
+      (run) => Array.from({ length: 2000 }, (_, turn) => run.message(turn % 2, 1 - (turn % 2), 50)),
+    );
+    expect(backwards).toEqual([]);
+    expect(Math.max(...clocks.offsets)).toBeLessThan(5 * US);
+  });
+
+  test('keeps the threads of a process in step', () => {
+    const { map } = clocksOf([
+      (r) => r.send(9 * MS, 9 * MS, 1),
+      [(r) => r.call('f', 0, 8 * MS), (r) => r.receive(MS, 2 * MS, 0)],
+    ]);
+    expect(correctedTime(map, 1, 2 * MS)).toBe(correctedTime(map, 2, 2 * MS));
+    expect(correctedTime(map, 1, 2 * MS)).toBeGreaterThanOrEqual(9 * MS);
+  });
+
+  test('reports links that no clock can satisfy', () => {
+    const crossed = (peer) => (r) => [r.receive(0, 10 * US, peer), r.send(20 * US, 20 * US, peer)];
+    expect(clocksOf([crossed(1), crossed(0)]).remaining.count).toBeGreaterThan(0);
+  });
+
+  test('leaves nothing running backwards in random programs on wobbling clocks', () => {
+    for (let seed = 0; seed < 150; seed++) {
+      const random = seededRandom(seed);
+      const ranks = 2 + random.below(5);
+      const size = 10 ** (3 + random.below(5));
+      const wobble = Array.from({ length: ranks }, () => [random() * size, random() * size, 2 + 50 * random()]);
+      const { clocks, backwards } = record(
+        ranks,
+        (rank, time) => time + wobble[rank][0] + wobble[rank][1] * Math.sin(time / size / wobble[rank][2]),
+        (run) => {
+          for (let step = 0; step < 80; step++) {
+            const [rank, choice] = [random.below(ranks), random.below(20)];
+            run.work(rank, random.below(4) === 0 ? random.below(20 * size) : 0);
+            if (choice < 4) run.collective(['barrier', 'bcast', 'reduce', 'scan'][choice], choice % 3 ? rank : -1);
+            else run.message(rank, (rank + 1 + random.below(ranks - 1)) % ranks, random.below(3 * US));
+          }
+        },
+      );
+      expect(backwards, `seed ${seed}`).toEqual([]);
+      expect(clocks.remaining.count).toBe(0);
+      const { first, raw, corrected } = clocks.map ?? { first: [] };
+      for (let location = 0; location + 1 < first.length; location++)
+        for (let knot = first[location] + 1; knot < first[location + 1]; knot++)
+          expect(raw[knot] > raw[knot - 1] && corrected[knot] > corrected[knot - 1], `seed ${seed}`).toBe(true);
+    }
+  });
+});
+
+describe('offsets and drift', () => {
+  const offset = (rank, time) => time - [0, 40, 7, 23][rank] * MS;
+  const drifting = (rank, time) => offset(rank, time) + [0, 3e-4, -2e-4, 1e-4][rank] * time;
+
+  test('consistent clocks are left alone', () => {
+    expect(record(4, (_, time) => time, rounds(20, 4, bothWays)).clocks.map).toBeNull();
+  });
+
+  test.each([
+    ['offsets from messages', offset, bothWays],
+    ['offsets from collectives alone', offset, (run) => run.collective('allreduce')],
+    ['drift from messages', drifting, bothWays],
+    ['drift from collectives alone', drifting, (run) => run.collective('barrier')],
+    ['drift from rooted collectives', drifting, (run) => [run.collective('bcast', 2), run.collective('reduce', 2)]],
+  ])('%s', (_, clockOf, communicate) => {
+    const { backwards, error, end, clocks } = record(4, clockOf, rounds(200, 4, communicate));
+    expect(backwards).toEqual([]);
+    expect(Math.max(error(0), error(end / 2), error(end))).toBeLessThan(20 * US);
+    expect(clocks.map.length).toBeLessThan(100);
+  });
+
+  test('one-way traffic moves only the clocks that it must', () => {
+    const { clocks } = record(4, (rank, time) => time - (rank === 2 ? 5 * MS : 0), rounds(50, 4, oneWay));
+    expect([...clocks.offsets].map((ticks) => Math.round(ticks / (0.1 * MS)))).toEqual([0, 0, 50, 0]);
+  });
+
+  test('a rank that always waits is not taken for one with a slow clock', () => {
+    const exchange = (run) => [run.work(0, 20 * MS), run.message(1, 0), run.message(0, 1)];
+    const { error } = record(2, offset, rounds(20, 2, exchange));
+    expect(error(0)).toBeLessThan(20 * US);
+  });
+
+  test('violations of microseconds move nothing by more than those', () => {
+    const { clocks, backwards } = record(4, (rank, time) => time - (rank === 2 ? 6 * US : 0), rounds(50, 4, bothWays));
+    expect(backwards).toEqual([]);
+    expect(Math.max(...clocks.offsets)).toBeLessThan(6 * US);
+  });
+});
