@@ -1,0 +1,73 @@
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { InputError } from '../../shared/input-error';
+import type { Bookmark } from '../../shared/user-data/documents';
+import type { TraceKey, UserDataService } from '../../shared/user-data/service';
+import { changeDocument, readDocument, readViewFile } from './document-file';
+import { readSource } from './source-lines';
+import { traceKey } from './trace-key';
+
+export interface UserDataOptions {
+  /** Apart from the cache, so that clearing one leaves the other. */
+  folder: string;
+  /** Whether a viewer may see a file, given its path with links resolved. By default it may see all. */
+  mayRead?(realPath: string): boolean;
+}
+
+const MOST_RECENT = 12;
+
+export function createUserData({ folder, mayRead = () => true }: UserDataOptions): UserDataService {
+  const workspacePath = join(folder, 'workspace.json');
+  const pathOf = (key: TraceKey, kind: 'view' | 'bookmarks') => {
+    if (!/^[\da-f]{32}$/.test(key)) throw new InputError('That is not the key of a trace.');
+    return join(folder, 'traces', key, `${kind}.json`);
+  };
+  const permitted = async (path: string) => {
+    const real = await realpath(path).catch(() => path);
+    if (!mayRead(real)) throw new InputError(`${path} is outside the folders that are served.`);
+    return real;
+  };
+  const changeBookmarks = async (key: TraceKey, change: (bookmarks: Bookmark[]) => Bookmark[]) => {
+    const path = pathOf(key, 'bookmarks');
+    return (await changeDocument('bookmarks', path, (old) => ({ ...old, bookmarks: change(old.bookmarks) }))).bookmarks;
+  };
+  const withNew = (bookmarks: Bookmark[], added: Bookmark[]) => {
+    const byId = new Map(bookmarks.map((bookmark) => [bookmark.id, bookmark]));
+    for (const bookmark of added) if (!byId.has(bookmark.id)) byId.set(bookmark.id, bookmark);
+    return [...byId.values()];
+  };
+
+  return {
+    readWorkspace: () => readDocument('workspace', workspacePath),
+    async changeWorkspace(change) {
+      await changeDocument('workspace', workspacePath, (old) => ({ ...old, ...change }));
+    },
+    async addRecent(path) {
+      const { recent } = await changeDocument('workspace', workspacePath, (old) => ({
+        ...old,
+        recent: [...new Set([path, ...old.recent])].slice(0, MOST_RECENT),
+      }));
+      return recent;
+    },
+
+    traceKey: async (path) => traceKey(await permitted(path)),
+    readView: async (key) => readDocument('view', pathOf(key, 'view')),
+    async writeView(key, view) {
+      await changeDocument('view', pathOf(key, 'view'), (old) => ({ ...old, ...view }));
+    },
+    readViewFile: async (path) => readViewFile(await permitted(path)),
+
+    async readBookmarks(key) {
+      const { value, problem } = await readDocument('bookmarks', pathOf(key, 'bookmarks'));
+      return { value: value.bookmarks, problem };
+    },
+    addBookmarks: (key, added) => changeBookmarks(key, (old) => withNew(old, added)),
+    editBookmark: (key, edited, change) =>
+      changeBookmarks(key, (old) =>
+        withNew(old, [edited]).map((bookmark) => (bookmark.id === edited.id ? { ...bookmark, ...change } : bookmark)),
+      ),
+    deleteBookmark: (key, id) => changeBookmarks(key, (old) => old.filter((bookmark) => bookmark.id !== id)),
+
+    readSource: (tracePath, file, line) => readSource(tracePath, file, line, mayRead),
+  };
+}

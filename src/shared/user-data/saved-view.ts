@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { Extent } from '../index/manifest';
+import type { View } from '../scene/view';
+import type { Definitions, TimeRange } from '../trace/definitions';
+
+const index = z.int().nonnegative();
+
+/** Seconds from the trace's start, which unlike ticks mean the same to every release and to a reader of the file. */
+export const spanSchema = z.object({ from: z.number(), to: z.number() }).refine(({ from, to }) => from <= to);
+
+/** What is missing keeps its default, so a file may be written by hand. */
+export const savedViewSchema = z
+  .object({
+    seconds: spanSchema,
+    rowHeight: z.number().positive().nullable(),
+    topRow: z.number().nonnegative(),
+    ranks: z.array(index).nullable(),
+    order: z.union([
+      z.object({ by: z.enum(['rank', 'node']) }),
+      z.object({ by: z.literal('list'), ranks: z.array(index), label: z.string() }),
+    ]),
+    pinned: z.array(index),
+    unfolded: z.array(index),
+    overlays: z.record(z.string(), z.boolean()),
+    colourBy: z.union([
+      z.object({ by: z.enum(['function', 'group', 'waiting']) }),
+      z.object({ by: z.literal('counter'), counter: index }),
+    ]),
+    colours: z.record(z.string(), z.string().regex(/^#[\da-f]{6}$/i)),
+    hiddenFunctions: z.array(z.string()),
+    messageFilter: z
+      .object({ communicator: index, tag: z.int(), leastBytes: z.number(), mostBytes: z.number() })
+      .partial(),
+    search: z.string(),
+    analysis: z.looseObject({
+      clockCorrection: z.boolean(),
+      delayThreshold: z.number().optional(),
+      iterationSeconds: z.number().optional(),
+      iterationMarker: z.string().optional(),
+      waveSigma: z.number().optional(),
+    }),
+  })
+  .partial();
+
+export type Span = z.infer<typeof spanSchema>;
+export type SavedView = z.infer<typeof savedViewSchema>;
+
+interface IndexedTrace {
+  definitions: Definitions;
+  extent: Extent;
+}
+
+export function spanOf({ from, to }: TimeRange, { definitions, extent }: IndexedTrace): Span {
+  const seconds = (time: number) => (time - extent.whole.from) / definitions.ticksPerSecond;
+  return { from: seconds(from), to: seconds(to) };
+}
+
+export function rangeOf({ from, to }: Span, { definitions, extent }: IndexedTrace): TimeRange {
+  const ticks = (seconds: number) => extent.whole.from + seconds * definitions.ticksPerSecond;
+  return { from: ticks(from), to: ticks(to) };
+}
+
+export function saveView({ range, ...view }: View, trace: IndexedTrace): SavedView {
+  return { seconds: spanOf(range, trace), ...view, analysis: { ...view.analysis } };
+}
+
+/** Lays a saved view over `base`. What the trace does not have is dropped: the view may come from another run. */
+export function restoreView({ seconds, ...saved }: SavedView, base: View, trace: IndexedTrace): View {
+  const { processes, locations, counters, communicators } = trace.definitions;
+  const below = (count: number, indices: number[]) => [...new Set(indices)].filter((index) => index < count);
+  const view: View = { ...base, ...saved, overlays: { ...base.overlays, ...saved.overlays } };
+  const range = seconds && rangeOf(seconds, trace);
+  const { whole } = trace.extent;
+  const ranks = below(processes.length, view.ranks ?? []).sort((a, b) => a - b);
+  const { communicator, ...otherConditions } = view.messageFilter;
+  return {
+    ...view,
+    range: range && range.from < range.to && range.from < whole.to && range.to > whole.from ? range : base.range,
+    topRow: view.topRow < locations.length ? view.topRow : 0,
+    ranks: ranks.length > 0 ? ranks : null,
+    order: view.order.by === 'list' ? { ...view.order, ranks: below(processes.length, view.order.ranks) } : view.order,
+    pinned: below(processes.length, view.pinned),
+    unfolded: below(locations.length, view.unfolded),
+    colourBy: view.colourBy.by === 'counter' && !counters[view.colourBy.counter] ? base.colourBy : view.colourBy,
+    messageFilter: communicator === undefined || communicators[communicator] ? view.messageFilter : otherConditions,
+  };
+}

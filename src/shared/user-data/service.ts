@@ -1,0 +1,44 @@
+import type { Bookmark, Document } from './documents';
+
+/** Names a trace by its content, so it stays the same when the trace is moved, copied or indexed again. */
+export type TraceKey = string;
+
+/** A file that cannot be used gives an empty value, and a `problem` to tell the user. */
+export interface Stored<Value> {
+  value: Value;
+  problem: string | null;
+}
+
+export type Workspace = Document<'workspace'>;
+
+export interface SourceLines {
+  path: string;
+  /** The number of `lines[0]`, counting from 1. */
+  firstLine: number;
+  lines: string[];
+}
+
+/** What people made, in files on the engine's side. A change touches only what it names, so windows can share them. */
+export interface UserDataService {
+  readWorkspace(): Promise<Stored<Workspace>>;
+  changeWorkspace(change: Partial<Workspace>): Promise<void>;
+  /** Puts a path first among the recent ones, and returns them. */
+  addRecent(path: string): Promise<string[]>;
+
+  /** `path` is that of the trace's identity. */
+  traceKey(path: string): Promise<TraceKey>;
+  readView(key: TraceKey): Promise<Stored<Document<'view'>>>;
+  writeView(key: TraceKey, view: Document<'view'>): Promise<void>;
+  /** A view that was saved for others. */
+  readViewFile(path: string): Promise<Document<'view'>>;
+
+  readBookmarks(key: TraceKey): Promise<Stored<Bookmark[]>>;
+  /** These three return all bookmarks. One whose id is there already is not added, and not changed. */
+  addBookmarks(key: TraceKey, bookmarks: Bookmark[]): Promise<Bookmark[]>;
+  /** A bookmark that another window has deleted comes back, so that the new text is not lost. */
+  editBookmark(key: TraceKey, bookmark: Bookmark, change: { title?: string; note?: string }): Promise<Bookmark[]>;
+  deleteBookmark(key: TraceKey, id: string): Promise<Bookmark[]>;
+
+  /** The lines around one of a source file, or null if the file is not at hand. */
+  readSource(tracePath: string, file: string, line: number): Promise<SourceLines | null>;
+}
