@@ -1,0 +1,99 @@
+import type { Trace } from '../../index/trace';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { columnOf, GrowingTable } from '../../trace/table';
+import { type Dependencies, heldUp } from '../dependencies/dependencies';
+import { dependenciesLayer } from '../dependencies/dependencies-layer';
+import { defineLayer } from '../layer';
+import type { Communication } from '../matching/communication';
+import { communicationLayer } from '../matching/communication-layer';
+import { locationOfRow } from '../matching/rows';
+import { firstCallsWithRole, lastEntered } from '../waits/finalize-waits';
+import type { Waits } from '../waits/waits';
+import { waitsLayer } from '../waits/waits-layer';
+import { type CriticalPath, pathSegmentSchema } from './critical-path';
+
+interface Point {
+  location: LocationIndex;
+  time: Ticks;
+}
+
+/** The last entry into MPI_Finalize, or else the last event. A tie goes to the lowest rank. */
+function endOfPath(trace: Trace, { calls }: Communication): Point {
+  const finalize = lastEntered(calls, firstCallsWithRole(trace, calls, 'finalize'));
+  if (finalize !== NONE) return { location: locationOfRow(calls, finalize), time: calls.enter[finalize] };
+  let last = { location: NONE, time: -Infinity };
+  for (const [location, { kind }] of trace.definitions.locations.entries()) {
+    const range = kind === 'thread' || kind === 'stream' ? trace.rangeOf(location) : null;
+    if (range && range.to > last.time) last = { location, time: range.to };
+  }
+  return last;
+}
+
+/** The last dependency in [from, to] that held the location up, or NONE. */
+function lastHoldUp(dependencies: Dependencies, location: LocationIndex, from: Ticks, to: Ticks): number {
+  const { first, time } = dependencies;
+  let row = firstAbove(time, to, first[location], first[location + 1]) - 1;
+  for (; row >= first[location] && time[row] >= from; row--) if (heldUp(dependencies, row)) return row;
+  return NONE;
+}
+
+/**
+ * Walks back from the end, and changes to the cause wherever the location was held up. Time never moves forwards,
+ * even where clocks put a cause after its effect, so the pieces meet and the walk ends.
+ */
+function walkBack(trace: Trace, waits: Waits, dependencies: Dependencies, end: Point): CriticalPath {
+  const { locations, processes } = trace.definitions;
+  const pieces = new GrowingTable(pathSegmentSchema);
+  const visitedAt = new Float64Array(locations.length).fill(Infinity);
+  for (let { location, time } = end; location !== NONE; ) {
+    const circled = visitedAt[location] === time;
+    visitedAt[location] = time;
+    const before = firstAtLeast(waits.start, time, waits.first[location], waits.first[location + 1]) - 1;
+    const wait = before < waits.first[location] ? NONE : before;
+    const resumed = wait === NONE ? -Infinity : Math.min(waits.end[wait], time);
+    if (circled && resumed === time) {
+      // Locations that all wait for each other: only wrong clocks say so, and the path leaves that time out.
+      time = waits.start[wait];
+      continue;
+    }
+
+    const dependency = circled ? NONE : lastHoldUp(dependencies, location, resumed, time);
+    let start = resumed;
+    let next = NONE;
+    if (dependency !== NONE) {
+      start = Math.max(resumed, Math.min(dependencies.sourceTime[dependency], dependencies.time[dependency]));
+      next = dependencies.sourceLocation[dependency];
+    } else if (wait !== NONE) next = waits.causeLocation[wait];
+    else {
+      start = Math.min(time, trace.rangeOf(location)?.from ?? time);
+      // Something in its process started a thread or a stream, even if the trace does not say what.
+      const main = processes[locations[location].rank].firstLocation;
+      if (!circled && (trace.rangeOf(main)?.from ?? start) < start) next = main;
+    }
+
+    if (start < time) {
+      const piece = pieces.add();
+      const { rows } = pieces;
+      rows.location[piece] = location;
+      rows.start[piece] = start;
+      rows.end[piece] = time;
+      rows.wait[piece] = dependency === NONE ? wait : NONE;
+      rows.dependency[piece] = dependency;
+    }
+    // A wait whose cause is unknown is stepped over.
+    if (next !== NONE || wait === NONE) location = next;
+    time = start;
+  }
+  const path = pieces.finish(SharedArrayBuffer);
+  for (const name in pathSegmentSchema) columnOf(path, name).reverse();
+  return path;
+}
+
+export const criticalPathLayer = defineLayer({
+  name: 'criticalPath',
+  needs: { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer },
+  stored: true,
+  compute: ({ trace, communication, waits, dependencies }): CriticalPath =>
+    walkBack(trace, waits, dependencies, endOfPath(trace, communication)),
+});

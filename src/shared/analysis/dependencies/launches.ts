@@ -1,0 +1,81 @@
+import type { Trace } from '../../index/trace';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import { type LocationIndex, NONE, type Process, type Role } from '../../trace/definitions';
+import type { Communication } from '../matching/communication';
+import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import { streamIdleSince } from './flows';
+import type { Links } from './links';
+
+/** Score-P's attributes that name the stream of a launch. */
+const STREAM_ATTRIBUTE = /_(STREAM|QUEUE)_REF$/;
+
+/**
+ * Joins kernels to their launches where the trace has no flows. A stream runs its kernels in the order of their
+ * launches, so it is enough that each launch names its stream. Otherwise the links are inferred, over the process.
+ */
+export function linkLaunches(trace: Trace, process: Process, communication: Communication, links: Links): void {
+  const { calls } = communication;
+  const { regions } = trace.definitions;
+  const callsOf = (role: Role) => {
+    const rows: number[] = [];
+    for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++) {
+      if (regions[trace.callTree.region[calls.path[call]]]?.role === role) rows.push(call);
+    }
+    return rows.sort((a, b) => calls.enter[a] - calls.enter[b]);
+  };
+  const kernels = callsOf('kernel');
+  if (kernels.length === 0) return;
+  const launches = callsOf('launch');
+
+  const link = (ownLaunches: number[], ownKernels: number[], named: boolean) => {
+    const enters = ownLaunches.map((launch) => calls.enter[launch]);
+    const inOrder = ownLaunches.length === ownKernels.length;
+    for (const [index, kernel] of ownKernels.entries()) {
+      const time = calls.enter[kernel];
+      const launch = ownLaunches[inOrder ? index : firstAbove(enters, time) - 1];
+      if (launch === undefined) continue;
+      const stream = locationOfRow(calls, kernel);
+      const launched = Math.max(calls.enter[launch], Math.min(calls.leave[launch], time));
+      const idleFrom = streamIdleSince(communication, stream, time);
+      links.add('launch', locationOfRow(calls, launch), launched, stream, time, idleFrom, !(named && inOrder));
+    }
+  };
+
+  const streamOfLaunch = namedStreams(trace, process, communication);
+  const launchesByStream = groupBy(launches, (launch) => streamOfLaunch.get(launch) ?? NONE);
+  const kernelsByStream = groupBy(kernels, (kernel) => {
+    const stream = locationOfRow(calls, kernel);
+    return launchesByStream.has(stream) ? stream : NONE;
+  });
+  for (const [stream, own] of kernelsByStream) link(launchesByStream.get(stream) ?? [], own, stream !== NONE);
+}
+
+function groupBy(rows: number[], keyOf: (row: number) => number): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
+  }
+  return groups;
+}
+
+/** By row of `calls`. */
+function namedStreams(trace: Trace, process: Process, { calls }: Communication): Map<number, LocationIndex> {
+  const { attributeNames, locations, strings } = trace.definitions;
+  const namesStream = attributeNames.map((name) => STREAM_ATTRIBUTE.test(name));
+  const streams = new Map<number, LocationIndex>();
+  if (!namesStream.includes(true)) return streams;
+  const own = Array.from({ length: process.locationCount }, (_, thread) => process.firstLocation + thread);
+  const byName = new Map(own.map((location) => [locations[location].name, location]));
+  for (const location of own) {
+    const { length, name, time, value, isText } = trace.read('attributes', location);
+    const end = calls.first[location + 1];
+    for (let row = 0; row < length; row++) {
+      if (!namesStream[name[row]]) continue;
+      const call = firstAtLeast(calls.enter, time[row], calls.first[location], end);
+      const stream = isText[row] ? byName.get(strings[value[row]]) : value[row];
+      if (call < end && calls.enter[call] === time[row] && stream !== undefined) streams.set(call, stream);
+    }
+  }
+  return streams;
+}

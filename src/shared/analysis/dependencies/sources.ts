@@ -1,0 +1,36 @@
+import { NONE, type Ticks } from '../../trace/definitions';
+import type { AllRows } from '../../trace/tables';
+
+/** Records at which dependencies start, by a key that may be used again later in the run. */
+export class Sources {
+  private readonly rows = new Map<number, number | number[]>();
+  private readonly unsorted = new Set<number[]>();
+
+  constructor(private readonly records: AllRows<'records'>) {}
+
+  add(key: number, row: number): void {
+    const known = this.rows.get(key);
+    if (known === undefined) this.rows.set(key, row);
+    else {
+      const list = typeof known === 'number' ? [known] : known;
+      list.push(row);
+      this.rows.set(key, list);
+      this.unsorted.add(list);
+    }
+  }
+
+  /** The latest record of the key up to `time`; its first if clocks put them all later; NONE if it has none. */
+  find(key: number, time: Ticks): number {
+    const known = this.rows.get(key) ?? NONE;
+    if (typeof known === 'number') return known;
+    const times = this.records.time;
+    if (this.unsorted.delete(known)) known.sort((a, b) => times[a] - times[b]);
+    let low = 0;
+    for (let high = known.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if (times[known[middle]] <= time) low = middle;
+      else high = middle - 1;
+    }
+    return known[low];
+  }
+}

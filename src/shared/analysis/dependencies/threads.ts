@@ -1,0 +1,100 @@
+import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
+import { type AllRows, RecordKind } from '../../trace/tables';
+import type { StepPages } from '../delays/step-pages';
+import { locationOfRow } from '../matching/rows';
+import { idleSince } from './idle-since';
+import type { Links } from './links';
+import { Sources } from './sources';
+
+type Records = AllRows<'records'>;
+
+/** More than any process has threads, so that a thread's number and a count make one key. */
+const THREADS = 2 ** 20;
+
+/** Forks, joins, created threads and tasks that ran on another thread than their creator. */
+export function linkThreads(process: Process, records: Records, pages: StepPages, links: Links): void {
+  const locations = Array.from({ length: process.locationCount }, (_, thread) => process.firstLocation + thread);
+  linkTeams(locations, records, links);
+  linkCreations(locations, records, pages, links);
+}
+
+function linkTeams(locations: LocationIndex[], records: Records, links: Links): void {
+  const { first, kind, time, subject } = records;
+  const forks = new Sources(records);
+  /** By the row of the forking thread's own team begin: its fork. */
+  const forkOfBegin = new Map<number, number>();
+  for (const location of locations) {
+    for (let row = first[location], fork = NONE; row < first[location + 1]; row++) {
+      if (kind[row] === RecordKind.fork) fork = row;
+      if (kind[row] !== RecordKind.teamBegin || fork === NONE) continue;
+      forks.add(subject[row], fork);
+      forkOfBegin.set(row, fork);
+      fork = NONE;
+    }
+  }
+
+  /** By fork: the team end of the worker that finished last. */
+  const lastEnds = new Map<number, number>();
+  const joins: { fork: number; ownEnd: number; join: number }[] = [];
+  for (const location of locations) {
+    const open: number[] = [];
+    let idleFrom = -Infinity;
+    let ended: { fork: number; ownEnd: number } | null = null;
+    for (let row = first[location]; row < first[location + 1]; row++) {
+      if (kind[row] === RecordKind.teamBegin) {
+        const fork = forkOfBegin.get(row) ?? forks.find(subject[row], time[row]);
+        open.push(fork);
+        if (fork !== NONE) links.add('fork', locationOfRow(records, fork), time[fork], location, time[row], idleFrom);
+      } else if (kind[row] === RecordKind.teamEnd) {
+        idleFrom = time[row];
+        const fork = open.pop() ?? NONE;
+        if (fork === NONE) continue;
+        if (locationOfRow(records, fork) === location) ended = { fork, ownEnd: row };
+        else if (time[row] >= time[lastEnds.get(fork) ?? row]) lastEnds.set(fork, row);
+      } else if (kind[row] === RecordKind.join && ended) {
+        joins.push({ ...ended, join: row });
+        ended = null;
+      }
+    }
+  }
+
+  for (const { fork, ownEnd, join } of joins) {
+    const end = lastEnds.get(fork);
+    // Some runtimes tell a worker that its team has ended only when they next wake it. Nobody waited for that.
+    if (end === undefined || time[end] > time[join]) continue;
+    links.add('join', locationOfRow(records, end), time[end], locationOfRow(records, join), time[join], time[ownEnd]);
+  }
+}
+
+function linkCreations(locations: LocationIndex[], records: Records, pages: StepPages, links: Links): void {
+  const { first, kind, time, subject, peer, id } = records;
+  const threads = new Sources(records);
+  const tasksByTeam = new Map<number, Sources>();
+  const from = first[locations[0]];
+  const to = first[locations[0] + locations.length];
+  for (let row = from; row < to; row++) {
+    if (kind[row] === RecordKind.threadCreate) threads.add(id[row], row);
+    if (kind[row] !== RecordKind.taskCreate) continue;
+    const tasks = tasksByTeam.get(subject[row]) ?? new Sources(records);
+    tasksByTeam.set(subject[row], tasks);
+    tasks.add(id[row] * THREADS + peer[row], row);
+  }
+
+  const started = new Uint8Array(to - from);
+  for (const location of locations) {
+    for (let row = first[location]; row < first[location + 1]; row++) {
+      if (kind[row] === RecordKind.threadBegin) {
+        const create = threads.find(id[row], time[row]);
+        if (create === NONE) continue;
+        links.add('threadCreate', locationOfRow(records, create), time[create], location, time[row], -Infinity);
+      } else if (kind[row] === RecordKind.taskSwitch) {
+        const create = tasksByTeam.get(subject[row])?.find(id[row] * THREADS + peer[row], time[row]) ?? NONE;
+        if (create === NONE || started[create - from]) continue;
+        started[create - from] = 1;
+        const creator = locationOfRow(records, create);
+        if (creator === location) continue;
+        links.add('task', creator, time[create], location, time[row], idleSince(pages, location, time[row]));
+      }
+    }
+  }
+}
