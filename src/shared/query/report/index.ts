@@ -1,1 +1,3 @@
-export const reportQueries = {};
+import { efficiency } from './efficiency';
+
+export const reportQueries = { efficiency };

@@ -1,0 +1,111 @@
+import type { Trace } from '../../index/trace';
+import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import { defineLayer } from '../layer';
+import { phasesLayer } from './phases';
+import { type ThreadTime, threadTimes } from './useful-time';
+
+/** Shares from 0 to 1, with `parallel = loadBalance × communication`. */
+export interface Factors {
+  parallel: number | null;
+  loadBalance: number | null;
+  communication: number | null;
+}
+
+/** The POP metrics, over all CPU threads. */
+export interface Efficiency extends Factors {
+  /** `communication = serialisation × transfer`. Only a replay on an ideal network gives them. */
+  serialisation: number | null;
+  transfer: number | null;
+  /** Null with one thread to a process. `parallel = process.parallel × thread`, and `thread = region × serial`. */
+  hybrid: { process: Factors; thread: number | null; region: number | null; serial: number | null } | null;
+  /** Why all are null, or null. */
+  unavailable: string | null;
+  range: TimeRange;
+  seconds: number;
+  threads: number;
+  /** Seconds of useful time, and the location that has most. */
+  useful: { mean: number; most: number; busiest: LocationIndex } | null;
+  /** The mean share of the range that main threads spent in MPI. */
+  mpiShare: number | null;
+}
+
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b), 0);
+/** Durations are as recorded and ranges on corrected clocks, so a share could pass 1 by the drift. */
+const share = (part: number, whole: number) => (whole > 0 ? Math.min(1, part / whole) : null);
+
+function factorsOf(useful: number[], elapsed: number): Factors {
+  return {
+    parallel: share(mean(useful), elapsed),
+    loadBalance: share(mean(useful), most(useful)),
+    communication: share(most(useful), elapsed),
+  };
+}
+
+function hybridOf(threads: ThreadTime[], elapsed: number): Efficiency['hybrid'] {
+  const mains = threads.filter(({ isMain }) => isMain);
+  if (mains.length === threads.length) return null;
+  const outsideMpi = mains.map((main) => main.outsideMpi);
+  const useful = mean(threads.map((thread) => thread.useful));
+  const inRegions = mean(mains.map((main) => main.outsideMpiInParallel));
+  // What the main threads would take if parallel regions lost nothing.
+  const balanced = mean(outsideMpi) - inRegions + mean(threads.map((thread) => thread.usefulInParallel));
+  return {
+    process: factorsOf(outsideMpi, elapsed),
+    thread: share(useful, mean(outsideMpi)),
+    region: inRegions > 0 ? share(balanced, mean(outsideMpi)) : null,
+    serial: inRegions > 0 ? share(useful, balanced) : null,
+  };
+}
+
+function whyUnavailable({ callTree, definitions }: Trace, threads: ThreadTime[], elapsed: number): string | null {
+  if (threads.length === 0) return 'No CPU thread has any calls.';
+  if (elapsed <= 0) return 'The range has no length.';
+  const usesRuntime = callTree.region.some((region) => region >= 0 && isRuntime(definitions.regions[region]));
+  if (!usesRuntime && threads.length === 1) return 'The run has one thread and no calls into a parallel runtime.';
+  return null;
+}
+
+export function efficiencyOf(trace: Trace, range: TimeRange, ranks?: Rank[] | null): Efficiency {
+  const { processes } = trace.definitions;
+  const threads = threadTimes(trace, range, ranks?.filter((rank) => rank in processes) ?? [...processes.keys()]);
+  const elapsed = range.to - range.from;
+  const unavailable = whyUnavailable(trace, threads, elapsed);
+  const blank: Efficiency = {
+    parallel: null,
+    loadBalance: null,
+    communication: null,
+    serialisation: null,
+    transfer: null,
+    hybrid: null,
+    unavailable,
+    range,
+    seconds: trace.seconds(Math.max(0, elapsed)),
+    threads: threads.length,
+    useful: null,
+    mpiShare: null,
+  };
+  if (unavailable) return blank;
+
+  const useful = threads.map((thread) => thread.useful);
+  return {
+    ...blank,
+    ...factorsOf(useful, elapsed),
+    hybrid: hybridOf(threads, elapsed),
+    useful: {
+      mean: trace.seconds(mean(useful)),
+      most: trace.seconds(most(useful)),
+      busiest: threads[useful.indexOf(most(useful))].location,
+    },
+    mpiShare: share(mean(threads.filter(({ isMain }) => isMain).map(({ inMpi }) => inMpi)), elapsed),
+  };
+}
+
+/** Between MPI_Init and MPI_Finalize. */
+export const efficiencyLayer = defineLayer({
+  name: 'efficiency',
+  needs: { phases: phasesLayer },
+  stored: true,
+  compute: ({ trace, phases }) => efficiencyOf(trace, phases.main),
+});

@@ -1,0 +1,78 @@
+import { addPathTotals, emptyTotals } from '../../index/path-totals';
+import type { Trace } from '../../index/trace';
+import { ROOT } from '../../trace/call-tree';
+import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+
+/** How one thread spent a range, in ticks. */
+export interface ThreadTime {
+  location: LocationIndex;
+  isMain: boolean;
+  useful: number;
+  usefulInParallel: number;
+  outsideMpi: number;
+  outsideMpiInParallel: number;
+  inMpi: number;
+}
+
+const [MPI, TRACER, PARALLEL, RUNTIME] = [1, 2, 4, 8];
+
+/** A path inherits all but RUNTIME from its callers: a task is work, although it runs inside a barrier. */
+function classifyPaths({ callTree, definitions }: Trace): Uint8Array {
+  const ofRegion = definitions.regions.map(
+    (region) =>
+      (region.paradigm === 'mpi' ? MPI : 0) |
+      (region.role === 'flush' ? TRACER : 0) |
+      (region.role === 'parallel' ? PARALLEL : 0) |
+      (isRuntime(region) ? RUNTIME : 0),
+  );
+  const traits = new Uint8Array(callTree.length);
+  for (let path = 1; path < callTree.length; path++)
+    traits[path] = (traits[callTree.parent[path]] & ~RUNTIME) | ofRegion[callTree.region[path]];
+  return traits;
+}
+
+/**
+ * The CPU threads of the ranks that have any events. A main thread works whenever it is outside the runtime, also
+ * between its outermost calls, since many traces hold nothing but MPI. Other threads are idle there, and an OpenMP
+ * worker is idle everywhere outside parallel regions.
+ */
+export function threadTimes(trace: Trace, range: TimeRange, ranks: Rank[]): ThreadTime[] {
+  const { locations, processes } = trace.definitions;
+  const traits = classifyPaths(trace);
+  const totals = emptyTotals(trace.callTree);
+
+  const timeOf = (location: LocationIndex, isMain: boolean): ThreadTime => {
+    const byTraits = new Float64Array(2 * RUNTIME);
+    addPathTotals(trace, location, range, totals);
+    for (let path = isMain ? ROOT : ROOT + 1; path < traits.length; path++)
+      byTraits[traits[path]] += totals.exclusive[path];
+    totals.exclusive.fill(0);
+    const sum = (wanted: number, unwanted: number) =>
+      byTraits.reduce((total, ticks, bits) => ((bits & (wanted | unwanted)) === wanted ? total + ticks : total), 0);
+    const isWorker = !isMain && joinsTeams(location);
+    return {
+      location,
+      isMain,
+      useful: byTraits[PARALLEL] + (isWorker ? 0 : byTraits[0]),
+      usefulInParallel: byTraits[PARALLEL],
+      outsideMpi: sum(0, MPI | TRACER),
+      outsideMpiInParallel: sum(PARALLEL, MPI | TRACER),
+      inMpi: sum(MPI, 0),
+    };
+  };
+  const joinsTeams = (location: LocationIndex) => {
+    const { first, end } = trace.pagesOf(location, 'statistics');
+    for (let page = first; page < end; page++) {
+      if (trace.readStatistics(location, page).path.some((path) => traits[path] & PARALLEL)) return true;
+    }
+    return false;
+  };
+
+  return ranks.flatMap((rank) => {
+    const { firstLocation, locationCount } = processes[rank];
+    return Array.from({ length: locationCount }, (_, thread) => firstLocation + thread)
+      .filter((location) => locations[location].kind === 'thread' && trace.rangeOf(location))
+      .map((location, index) => timeOf(location, index === 0));
+  });
+}
