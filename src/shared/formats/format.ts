@@ -17,10 +17,10 @@ export interface FileStatus {
 
 /** All that formats know of a file system. They join paths with "/", which every system accepts. */
 export interface Files {
-  /** Null if nothing is there. */
+  /** `status` and `open` give null if nothing is there. */
   status(path: string): FileStatus | null;
   list(folder: string): string[];
-  open(path: string): OpenFile;
+  open(path: string): OpenFile | null;
 }
 
 /** What the user pointed at, as formats see it when they decide whether it is theirs. */
@@ -69,6 +69,7 @@ export interface Format<Plan = unknown> {
 
 export function readHead(files: Files, path: string, length: number): Uint8Array {
   const file = files.open(path);
+  if (!file) return new Uint8Array(0);
   try {
     const head = new Uint8Array(Math.min(length, file.size));
     return head.subarray(0, file.read(head, 0));

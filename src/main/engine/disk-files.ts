@@ -1,0 +1,44 @@
+import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import type { Files } from '../../shared/formats/format';
+
+/** Fills `into`, unless the file ends first. */
+export function readFully(descriptor: number, into: Uint8Array, position: number): number {
+  let filled = 0;
+  while (filled < into.length) {
+    const count = readSync(descriptor, into, filled, Math.min(into.length - filled, 1 << 30), position + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+function nullIfMissing<T>(attempt: () => T): T | null {
+  try {
+    return attempt();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return null;
+    throw error;
+  }
+}
+
+export const diskFiles: Files = {
+  status: (path) =>
+    nullIfMissing(() => {
+      const stats = statSync(path);
+      return { isFolder: stats.isDirectory(), size: stats.size, modified: Math.max(stats.mtimeMs, stats.ctimeMs) };
+    }),
+  list: (folder) => readdirSync(folder).sort(),
+  open: (path) =>
+    nullIfMissing(() => {
+      const descriptor = openSync(path, 'r');
+      return {
+        size: fstatSync(descriptor).size,
+        read: (into, position) => readFully(descriptor, into, position),
+        close: () => closeSync(descriptor),
+      };
+    }),
+};

@@ -1,0 +1,183 @@
+import type { Builder } from '../../trace/builder';
+import { NONE, type RegionIndex } from '../../trace/definitions';
+import { RecordKind } from '../../trace/tables';
+import { CallingContexts } from './calling-contexts';
+import { AFTER_END_OF_FILE, END_OF_CHUNK, END_OF_FILE } from './chunks';
+import { type Cursor, DamagedRecord } from './cursor';
+import { EventId, lacksLength } from './event-ids';
+import type { LocalClock } from './local-clock';
+import { Mapping } from './local-definitions';
+import type { LocationIds } from './location-ids';
+import { recordReaders } from './record-events';
+import { readAttributes, readMetric, readParameter } from './value-events';
+
+/** No run is this long, and beyond it differences of times stop being exact. */
+const LATEST_TICK = 2 ** 51;
+
+const { timestamp: TIMESTAMP, enter: ENTER, leave: LEAVE } = EventId;
+
+/** Decodes one location's events into builder calls. */
+export class EventReader {
+  private readonly contexts: CallingContexts;
+  private program: RegionIndex = NONE;
+
+  constructor(
+    private readonly ids: LocationIds,
+    private readonly clock: LocalClock,
+    private readonly builder: Builder,
+    private readonly regionOfProgram: (path: string) => RegionIndex,
+  ) {
+    this.contexts = new CallingContexts(ids, builder);
+  }
+
+  /** True at the end of the file. Most bytes are timestamps, enters and leaves, so those are decoded right here. */
+  readChunk(cursor: Cursor, limit: number): boolean {
+    const { bytes, view, littleEndian } = cursor;
+    const { builder, clock, ids } = this;
+    const lowHalf = littleEndian ? 1 : 5;
+    let at = cursor.at;
+    if (at < limit && bytes[at] > TIMESTAMP) throw new DamagedRecord();
+    while (at < limit) {
+      const id = bytes[at];
+      if (id === TIMESTAMP && at + 9 <= limit) {
+        const time = clock.ticks(
+          view.getUint32(at + 6 - lowHalf, littleEndian),
+          view.getUint32(at + lowHalf, littleEndian),
+        );
+        if (Math.abs(time) < LATEST_TICK) builder.at(time);
+        else this.damagedAt(cursor, at);
+        at += 9;
+      } else if (id === ENTER || id === LEAVE) {
+        let localId = bytes[at + 2];
+        if (bytes[at + 1] === 1 && at + 3 <= limit) at += 3;
+        else {
+          cursor.at = at + 1;
+          cursor.end = limit;
+          localId = cursor.c32();
+          at = cursor.at;
+        }
+        if (id === ENTER) builder.enter(ids.region(localId));
+        else builder.leaveRegion(ids.region(localId));
+        builder.events++;
+      } else if (id <= TIMESTAMP) {
+        // Padding is all zeros, and the end mark is two bytes. Anything else is damage.
+        if (id === END_OF_FILE && (at + 1 === limit || bytes[at + 1] === AFTER_END_OF_FILE)) return true;
+        if (id === END_OF_CHUNK && bytes.subarray(at, Math.min(limit, at + 16)).every((byte) => byte === 0))
+          return false;
+        this.damagedAt(cursor, at);
+      } else {
+        cursor.at = at + 1;
+        this.readRecord(id, cursor, limit);
+        at = cursor.end;
+      }
+    }
+    return false;
+  }
+
+  finish(): void {
+    this.contexts.leaveTo(0);
+  }
+
+  private damagedAt(cursor: Cursor, at: number): never {
+    cursor.at = at;
+    throw new DamagedRecord();
+  }
+
+  private readRecord(id: number, c: Cursor, limit: number): void {
+    if (lacksLength[id]) {
+      const size = c.bytes[c.at];
+      c.end = c.at + 1 + (size > 8 ? 0 : size);
+      if (c.end > limit || c.at === limit) throw new DamagedRecord();
+    } else c.beginRecord(limit);
+
+    const { ids, builder } = this;
+    const { operations } = builder;
+    switch (id) {
+      case EventId.irecvRequest:
+        operations.postReceive(c.id());
+        break;
+      case EventId.isendComplete:
+        operations.completeSend(c.id());
+        break;
+      case EventId.isend:
+      case EventId.irecv:
+      case EventId.send:
+      case EventId.receive: {
+        const rank = c.c32();
+        const communicator = ids.communicator(c.c32());
+        const peer = ids.peer(communicator, rank);
+        const tag = c.c32();
+        const bytes = c.c64();
+        const request = id === EventId.isend || id === EventId.irecv ? c.id() : NONE;
+        if (id === EventId.isend || id === EventId.send) operations.send(peer, communicator, tag, bytes, request);
+        else operations.receive(peer, communicator, tag, request);
+        break;
+      }
+      case EventId.attributes:
+        readAttributes(c, ids, builder);
+        return;
+      default:
+        this.readRareRecord(id, c);
+    }
+    builder.events++;
+  }
+
+  private readRareRecord(id: number, c: Cursor): void {
+    const { ids, builder, contexts } = this;
+    switch (id) {
+      case EventId.collectiveEnd:
+      case EventId.collectiveComplete: {
+        const operation = c.u8();
+        const communicator = ids.communicator(c.c32());
+        const root = ids.peer(communicator, c.c32());
+        builder.operations.collective(
+          operation,
+          communicator,
+          root,
+          c.c64(),
+          c.c64(),
+          id === EventId.collectiveEnd ? NONE : c.id(),
+        );
+        break;
+      }
+      case EventId.collectiveRequest:
+        builder.operations.postCollective(c.id());
+        break;
+      case EventId.requestCancelled:
+        builder.operations.cancel(c.id());
+        break;
+      case EventId.metric:
+        readMetric(c, ids, builder);
+        break;
+      case EventId.parameterString:
+      case EventId.parameterInt:
+      case EventId.parameterUnsigned:
+        readParameter(id, c, ids, builder);
+        break;
+      case EventId.contextEnter:
+      case EventId.contextSample:
+        contexts.moveTo(c.c32(), c.c32());
+        break;
+      case EventId.contextLeave:
+        contexts.leave(c.c32());
+        break;
+      case EventId.bufferFlush:
+        c.x64();
+        builder.record(RecordKind.bufferFlush, NONE, NONE, 0, this.clock.ticks(c.high, c.low));
+        break;
+      // The program is the outermost call. In a trace of MPI calls alone, its exclusive time is the computation.
+      case EventId.programBegin:
+        this.program = this.regionOfProgram(
+          ids.definitions.strings[ids.find(ids.plan.strings, Mapping.string, c.c32()) ?? NONE] ?? '',
+        );
+        builder.enter(this.program);
+        break;
+      case EventId.programEnd:
+        contexts.leaveTo(0);
+        if (this.program !== NONE) builder.leaveRegion(this.program);
+        break;
+      default:
+        recordReaders[id]?.(c, ids, builder);
+    }
+  }
+}

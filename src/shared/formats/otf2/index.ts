@@ -1,0 +1,35 @@
+import type { Format } from '../format';
+import { recogniseArchive } from './archive';
+import { ChunkReader, type DefectReporter } from './chunks';
+import { EventReader } from './event-reader';
+import { LocalClock } from './local-clock';
+import { LocalDefinitions } from './local-definitions';
+import { LocationIds } from './location-ids';
+import { type Otf2Plan, prepareArchive } from './prepare';
+
+export const otf2: Format<Otf2Plan> = {
+  name: 'OTF2',
+  recognise: recogniseArchive,
+  prepare: (source, { files }) => prepareArchive(source.path, files),
+
+  reader(definitions, plan, files) {
+    const definitionChunks = new ChunkReader(files, plan.anchor.definitionChunkBytes);
+    const eventChunks = new ChunkReader(files, plan.anchor.eventChunkBytes);
+    const locationIds = [...plan.locations.keys()];
+    const regionsByName = new Map(definitions.regions.map(({ name }, region) => [name, region]));
+    // Score-P defines a region with the executable's name.
+    const regionOfProgram = (path: string) =>
+      regionsByName.get(path.replace(/.*\//, '')) ?? regionsByName.get(path) ?? plan.programRegion;
+
+    return (location, builder) => {
+      const path = `${plan.base}/${locationIds[location]}`;
+      const report: DefectReporter = (kind, where) => builder.defect(kind, where);
+      const local = new LocalDefinitions(definitionChunks, `${path}.def`, report);
+      const ids = new LocationIds(definitions, plan, local, location, builder);
+      const events = new EventReader(ids, new LocalClock(local.offsets, plan.origin), builder, regionOfProgram);
+      if (!eventChunks.read(`${path}.evt`, (cursor, limit) => events.readChunk(cursor, limit), report))
+        report('missingFile', `${path}.evt`);
+      events.finish();
+    };
+  },
+};
