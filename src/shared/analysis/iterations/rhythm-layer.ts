@@ -1,0 +1,135 @@
+import type { Trace } from '../../index/trace';
+import { correctedTime } from '../../trace/clock-map';
+import { type LocationIndex, NONE } from '../../trace/definitions';
+import { GrowingTable, type LocatedTable } from '../../trace/table';
+import { OperationFlag, RecordKind } from '../../trace/tables';
+import { defineLayer } from '../layer';
+import { pathsWithRole } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+import { communicationLayer } from '../matching/communication-layer';
+import { sharedRows } from '../matching/rows';
+import type { Waits } from '../waits/waits';
+import { waitsLayer } from '../waits/waits-layer';
+import { Buckets, idOf } from './buckets';
+import { findSites, hashPair, type Sites } from './sites';
+
+/** Anything seen this often is part of the program's pattern. */
+export const RECURS = 5;
+
+/**
+ * A location's intervals between the same two sites. `site` is the second. Groups with the same two call paths share
+ * a `pool`, across all locations. `spread` is the upper quartile less the median.
+ */
+const groupSchema = { pool: 'i32', site: 'i32', count: 'i32', total: 'f64', median: 'f64', spread: 'f64' } as const;
+
+/**
+ * What each location does again and again. An interval runs from the end of the waiting in one MPI call to the entry
+ * of the next, so a stall inside MPI is part of it:
+ *
+ *     MPI_Waitall          compute, posts      MPI_Waitall
+ *     ░░░░░░░░░░░▓▓▓▓██████████████████████████░░░▓▓▓▓
+ *       waiting  ├───────── interval ─────────┤
+ */
+export interface Rhythm {
+  siteOfCall: Int32Array;
+  /** By site: the lower quartile of its calls' waiting, or 0 if it does not recur. */
+  usualWait: Float64Array;
+  siteRecurs: Uint8Array;
+  /** Of the interval that each call ends. The group is NONE next to MPI_Init and MPI_Finalize, and around a flush. */
+  groupOfCall: Int32Array;
+  lengthOfCall: Float64Array;
+  groups: LocatedTable<typeof groupSchema>;
+  poolCount: number;
+}
+
+export const rhythmLayer = defineLayer({
+  name: 'rhythm',
+  needs: { communication: communicationLayer, waits: waitsLayer },
+  compute({ trace, communication, waits }): Rhythm {
+    const sites = findSites(trace, communication, waits);
+    const intervals = groupIntervals(trace, communication, sites);
+    const { groups, groupOfCall, lengthOfCall } = intervals;
+    const lengths = new Buckets(groups.length, groupOfCall, lengthOfCall);
+    for (let group = 0; group < groups.length; group++) {
+      groups.median[group] = lengths.quantile(group, 0.5);
+      groups.spread[group] = lengths.quantile(group, 0.75) - groups.median[group];
+    }
+    return { siteOfCall: sites.ofCall, ...usualWaits(sites, waits), ...intervals };
+  },
+});
+
+function usualWaits(sites: Sites, waits: Waits) {
+  const waitingOfCall = new Float64Array(sites.ofCall.length);
+  for (let wait = 0; wait < waits.length; wait++)
+    if (waits.call[wait] !== NONE) waitingOfCall[waits.call[wait]] += waits.end[wait] - waits.start[wait];
+  const waiting = new Buckets(sites.count, sites.ofCall, waitingOfCall);
+  const siteRecurs = new Uint8Array(sites.count).map((_, site) => Number(waiting.size(site) >= RECURS));
+  const usualWait = new Float64Array(sites.count).map((_, site) => siteRecurs[site] && waiting.quantile(site, 0.25));
+  return { usualWait, siteRecurs };
+}
+
+function groupIntervals(trace: Trace, communication: Communication, sites: Sites & { freeAt: Float64Array }) {
+  const { calls, sends } = communication;
+  const { locations } = trace.definitions;
+  const paths = trace.callTree;
+  const isBookend = pathsWithRole(trace, 'init', 'finalize');
+  const isFlush = pathsWithRole(trace, 'flush');
+  const groupOfCall = sharedRows(calls.length);
+  const lengthOfCall = new Float64Array(new SharedArrayBuffer(8 * calls.length));
+  const groups = new GrowingTable(groupSchema);
+  const first = new Int32Array(locations.length + 1);
+  const pools = new Map<number, number>();
+
+  for (let location = 0; location < locations.length; location++) {
+    const ids = new Map<number, number>();
+    const flushes = flushesOf(trace, communication, isFlush, location);
+    let flush = 0;
+    let send = sends.first[location];
+    let previous = NONE;
+    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
+      const site = sites.ofCall[call];
+      if (site === NONE) continue;
+      const before = previous;
+      previous = call;
+      const enter = calls.enter[call];
+      // Posts have no row in `calls`, yet they tell the first MPI_Waitany of an exchange from the rest.
+      let posts = 0;
+      for (; send < sends.first[location + 1] && sends.posted[send] < enter; send++)
+        posts |= sends.flags[send] & OperationFlag.nonBlocking;
+      if (before === NONE) continue;
+      const start = Math.min(sites.freeAt[before], enter);
+      lengthOfCall[call] = enter - start;
+      while (flush < flushes.length && flushes[flush].to < start) flush++;
+      if (flush < flushes.length && flushes[flush].from < enter) continue;
+      if (isBookend[calls.path[before]] || isBookend[calls.path[call]]) continue;
+
+      const group = first[location] + idOf(ids, hashPair(sites.ofCall[before], 2 * site + posts));
+      if (group === groups.length) {
+        groups.add();
+        groups.rows.pool[group] = idOf(pools, (calls.path[before] * paths.length + calls.path[call]) * 2 + posts);
+        groups.rows.site[group] = site;
+      }
+      groupOfCall[call] = group;
+      groups.rows.count[group]++;
+      groups.rows.total[group] += enter - start;
+    }
+    first[location + 1] = groups.length;
+  }
+  return {
+    groupOfCall,
+    lengthOfCall,
+    groups: Object.assign(groups.finish(SharedArrayBuffer), { first }),
+    poolCount: pools.size,
+  };
+}
+
+/** When the tracer stalled the location to write its buffer. */
+function flushesOf(trace: Trace, { records, calls }: Communication, isFlush: Uint8Array, location: LocationIndex) {
+  const flushes: { from: number; to: number }[] = [];
+  for (let row = records.first[location]; row < records.first[location + 1]; row++)
+    if (records.kind[row] === RecordKind.bufferFlush)
+      flushes.push({ from: records.time[row], to: correctedTime(trace.clock, location, records.value[row]) });
+  for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
+    if (isFlush[calls.path[call]]) flushes.push({ from: calls.enter[call], to: calls.leave[call] });
+  return flushes.sort((a, b) => a.from - b.from);
+}

@@ -1,0 +1,96 @@
+import type { Trace } from '../../index/trace';
+import { NONE } from '../../trace/definitions';
+import { markPaths } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+import type { Waits } from '../waits/waits';
+import { idOf } from './buckets';
+
+/** A site is a call path of one location together with its partner ranks: one place in the program's pattern. */
+export interface Sites {
+  count: number;
+  /** By row of `calls`. NONE for calls that are not MPI's. */
+  ofCall: Int32Array;
+}
+
+/** Hashes stay below 2³⁰, where a Map keeps them as small integers. */
+export function hashPair(a: number, b: number): number {
+  const mixed = Math.imul(Math.imul(a + 1, 0x9e3779b1) ^ b, 0x85ebca6b);
+  return (mixed ^ (mixed >>> 15)) & 0x3fffffff;
+}
+
+const MATCHED = 1;
+const UNMATCHED = 2;
+
+/** Calls that complete whichever request is ready, so that their partners vary from one iteration to the next. */
+const ANY_ORDER = /(wait|test)(any|some)/i;
+
+/**
+ * Also gives, by call, when the location was free to go on: from then on it has only itself to blame for its time.
+ * Where the trace does not tell what a call waited for, that is the call's end.
+ */
+export function findSites(trace: Trace, communication: Communication, waits: Waits): Sites & { freeAt: Float64Array } {
+  const { calls, sends, receives } = communication;
+  const ofCall = new Int32Array(new SharedArrayBuffer(4 * calls.length));
+  const holds = new Uint8Array(calls.length);
+  addPartners(sends, communication.receiveOfSend, 0, ofCall, holds);
+  addPartners(receives, communication.sendOfReceive, 1, ofCall, holds);
+
+  const freeAt = new Float64Array(calls.length);
+  for (let call = 0; call < calls.length; call++)
+    freeAt[call] = holds[call] === MATCHED ? calls.enter[call] : calls.leave[call];
+  freeFromCollectives(communication, freeAt, holds);
+  for (let wait = 0; wait < waits.length; wait++) {
+    const call = waits.call[wait];
+    if (call !== NONE && waits.end[wait] > freeAt[call]) freeAt[call] = waits.end[wait];
+  }
+
+  const { locations } = trace.definitions;
+  const isMpi = markPaths(trace, ({ paradigm }) => paradigm === 'mpi');
+  const anyOrder = markPaths(trace, ({ paradigm, name }) => paradigm === 'mpi' && ANY_ORDER.test(name));
+  let count = 0;
+  for (let location = 0; location < locations.length; location++) {
+    const ids = new Map<number, number>();
+    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
+      const path = calls.path[call];
+      if (isMpi[path] || holds[call])
+        ofCall[call] = count + idOf(ids, hashPair(path, anyOrder[path] ? 0 : ofCall[call]));
+      else ofCall[call] = NONE;
+    }
+    count += ids.size;
+  }
+  return { count, ofCall, freeAt };
+}
+
+function addPartners(
+  { length, call, peer }: Communication['sends' | 'receives'],
+  matches: Int32Array,
+  direction: number,
+  hashes: Int32Array,
+  holds: Uint8Array,
+): void {
+  for (let row = 0; row < length; row++) {
+    if (call[row] === NONE || peer[row] === NONE) continue;
+    hashes[call[row]] += hashPair(peer[row], direction);
+    holds[call[row]] |= matches[row] === NONE ? UNMATCHED : MATCHED;
+  }
+}
+
+/** Any member may be held up until the last has entered, and until the first can leave, whatever waits are booked. */
+function freeFromCollectives(communication: Communication, freeAt: Float64Array, holds: Uint8Array): void {
+  const { calls, collectives, instances } = communication;
+  for (let instance = 0; instance < instances.length; instance++) {
+    const [from, to] = [instances.first[instance], instances.first[instance + 1]];
+    let lastEnter = -Infinity;
+    let firstLeave = Infinity;
+    for (let member = from; member < to; member++) {
+      lastEnter = Math.max(lastEnter, collectives.posted[instances.members[member]]);
+      firstLeave = Math.min(firstLeave, collectives.time[instances.members[member]]);
+    }
+    for (let member = from; member < to; member++) {
+      const call = collectives.call[instances.members[member]];
+      if (call === NONE) continue;
+      freeAt[call] = Math.min(calls.leave[call], Math.max(calls.enter[call], lastEnter, firstLeave));
+      holds[call] |= MATCHED;
+    }
+  }
+}

@@ -1,0 +1,140 @@
+import { quantile } from '../../statistics';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { GrowingTable, type Table } from '../../trace/table';
+import { Buckets, idOf } from '../iterations/buckets';
+import { RECURS, type Rhythm } from '../iterations/rhythm-layer';
+import type { Communication } from '../matching/communication';
+
+/** An interval that took much longer than its kind does. */
+export interface Delay {
+  location: LocationIndex;
+  /** The call that ends it. */
+  call: number;
+  start: Ticks;
+  end: Ticks;
+  amplitude: number;
+  /** Whether its location has others like it to compare with. */
+  recurs: boolean;
+}
+
+export interface Delays {
+  delays: Delay[];
+  /** The smallest excess that counts in the interval that takes the most time. */
+  threshold: number;
+  /** How often most ranks were slow at the same point of the program, which delays nobody. */
+  sharedSlowdowns: number;
+}
+
+/** Beyond this many, only the largest are followed. */
+export const MOST_DELAYS = 50_000;
+
+/** `moment` names the point of the program: a pool, and how often the location has been there. */
+const candidateSchema = { location: 'i32', call: 'i32', moment: 'i32', excess: 'f64', threshold: 'f64' } as const;
+
+export function findDelays(
+  { calls }: Communication,
+  rhythm: Rhythm,
+  iteration: number,
+  chosenThreshold: number | undefined,
+): Delays {
+  const { groups, groupOfCall, lengthOfCall, poolCount } = rhythm;
+  const usual = usualLengths(rhythm);
+  const excess = new Float64Array(calls.length);
+  for (let call = 0; call < calls.length; call++)
+    if (groupOfCall[call] !== NONE) excess[call] = lengthOfCall[call] - usual[groupOfCall[call]];
+  const thresholds =
+    chosenThreshold === undefined
+      ? noiseThresholds(rhythm, usual, excess, iteration)
+      : new Float64Array(groups.length).fill(chosenThreshold);
+  let main = 0;
+  for (let group = 0; group < groups.length; group++) {
+    if (groups.count[group] < RECURS) thresholds[group] += iteration;
+    else if (groups.count[main] < RECURS || groups.total[group] > groups.total[main]) main = group;
+  }
+
+  const candidates = new GrowingTable(candidateSchema);
+  const moments = new Map<number, number>();
+  const visits = new Int32Array(poolCount);
+  const locationsOfPool = new Int32Array(poolCount);
+  for (let location = 0; location + 1 < calls.first.length; location++) {
+    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
+      const group = groupOfCall[call];
+      if (group === NONE) continue;
+      const pool = groups.pool[group];
+      if (visits[pool]++ === 0) locationsOfPool[pool]++;
+      if (excess[call] <= thresholds[group]) continue;
+      const row = candidates.add();
+      candidates.rows.location[row] = location;
+      candidates.rows.call[row] = call;
+      candidates.rows.moment[row] = idOf(moments, visits[pool] * poolCount + pool);
+      candidates.rows.excess[row] = excess[call];
+      candidates.rows.threshold[row] = thresholds[group];
+    }
+    for (let group = groups.first[location]; group < groups.first[location + 1]; group++)
+      visits[groups.pool[group]] = 0;
+  }
+
+  const found = candidates.finish();
+  const sharedSlowdowns = discountShared(
+    found,
+    Array.from(moments.keys(), (key) => locationsOfPool[key % poolCount]),
+  );
+  const least = found.length > MOST_DELAYS ? quantile(found.excess, 1 - MOST_DELAYS / found.length) : 0;
+  const delays: Delay[] = [];
+  for (let row = 0; row < found.length; row++) {
+    if (found.excess[row] <= found.threshold[row] || found.excess[row] < least) continue;
+    const call = found.call[row];
+    delays.push({
+      location: found.location[row],
+      call,
+      start: calls.enter[call] - lengthOfCall[call],
+      end: calls.enter[call],
+      amplitude: found.excess[row],
+      recurs: groups.count[groupOfCall[call]] >= RECURS,
+    });
+  }
+  return { delays, threshold: thresholds[main], sharedSlowdowns };
+}
+
+/** By group: its median, or its pool's if it does not recur. */
+function usualLengths({ groups, groupOfCall, lengthOfCall, poolCount }: Rhythm): Float64Array {
+  const needed = new Uint8Array(poolCount);
+  for (let group = 0; group < groups.length; group++) if (groups.count[group] < RECURS) needed[groups.pool[group]] = 1;
+  const pools = groups.pool.map((pool) => (needed[pool] ? pool : NONE));
+  const lengths = new Buckets(poolCount, groupOfCall, lengthOfCall, pools);
+  const ofPool = new Float64Array(poolCount).map((_, pool) =>
+    lengths.size(pool) >= RECURS ? lengths.quantile(pool, 0.5) : 0,
+  );
+  return groups.median.map((median, group) => (groups.count[group] >= RECURS ? median : ofPool[groups.pool[group]]));
+}
+
+/**
+ * By group: an excess that exponential noise reaches once in a thousand runs of this size, and at least half an
+ * iteration. A pool's brief intervals are kept apart, or the gaps inside an exchange would hide the computation's noise.
+ */
+function noiseThresholds(rhythm: Rhythm, usual: Float64Array, excess: Float64Array, iteration: number): Float64Array {
+  const { groups, groupOfCall, poolCount } = rhythm;
+  const kinds = groups.pool.map((pool, group) => 2 * pool + Number(usual[group] > iteration / 20));
+  const excesses = new Buckets(2 * poolCount, groupOfCall, excess, kinds);
+  const ofKind = new Float64Array(2 * poolCount).map((_, kind) => {
+    const count = excesses.size(kind);
+    if (count < 10) return iteration / 2;
+    const scale = (excesses.quantile(kind, 0.9) - excesses.quantile(kind, 0.5)) / Math.log(5);
+    return Math.max(iteration / 2, scale * Math.log(1000 * count));
+  });
+  return Float64Array.from(kinds, (kind) => ofKind[kind]);
+}
+
+/** Where most locations are slow together, as in a checkpoint or a warm-up, only being slower than the rest counts. */
+function discountShared(candidates: Table<typeof candidateSchema>, locationsOfMoment: number[]): number {
+  const excesses = new Buckets(locationsOfMoment.length, candidates.moment, candidates.excess);
+  const shared = locationsOfMoment.map((locations, moment) =>
+    excesses.size(moment) > Math.max(1, locations / 2) ? excesses.quantile(moment, 0.5) : 0,
+  );
+  for (let row = 0; row < candidates.length; row++) {
+    const common = shared[candidates.moment[row]];
+    candidates.excess[row] -= common;
+    candidates.threshold[row] = Math.max(candidates.threshold[row], common / 4);
+  }
+  return shared.filter((common) => common > 0).length;
+}

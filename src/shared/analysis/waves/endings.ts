@@ -1,0 +1,58 @@
+import { firstAtLeast } from '../../sorted';
+import type { Rank } from '../../trace/definitions';
+import { Buckets } from '../iterations/buckets';
+import type { Delay } from './delays';
+import { type Partners, partnersOf } from './partners-layer';
+import type { Medium, Propagation } from './propagation';
+import type { Front, Wave } from './waves';
+
+/** Tells how each wave ended, by what stood in the way of the last rank that it reached. */
+export function endingFinder(medium: Medium, partners: Partners, delays: Delay[], propagation: Propagation) {
+  const { trace, waits, iteration, communication } = medium;
+  const { locations, processes } = trace.definitions;
+  const { synchronisations } = propagation;
+  const lags = propagation.lags.table.finish();
+  const rows = lags.rank.map((_, row) => row);
+  const rowsOfRank = new Buckets(processes.length, lags.rank, rows);
+  const timesOfRank = new Buckets(processes.length, lags.rank, lags.time);
+
+  /** The origin of another delay that reached the rank in that time. */
+  const otherOrigin = (rank: Rank, delay: number, from: number, to: number): Rank | null => {
+    const end = timesOfRank.first[rank + 1];
+    let index = firstAtLeast(timesOfRank.values, from, timesOfRank.first[rank], end);
+    for (; index < end && timesOfRank.values[index] <= to; index++) {
+      const other = lags.delay[rowsOfRank.values[index]];
+      if (other !== delay) return locations[delays[other].location].rank;
+    }
+    return null;
+  };
+
+  /** Whether the rank has a message that a lag of `other` would hold up. */
+  const hearsFrom = (rank: Rank, other: Rank): boolean => {
+    const { first, peer } = communication.receives;
+    const { firstLocation, locationCount } = processes[rank];
+    return peer.subarray(first[firstLocation], first[firstLocation + locationCount]).includes(other);
+  };
+
+  return (delay: number, front: Front): Pick<Wave, 'ending' | 'metRank'> => {
+    const origin = locations[delays[delay].location].rank;
+    const last = front.length - 1;
+    const reached = new Set(front.rank).add(origin);
+    const around = partnersOf(partners, front.rank[last]);
+    const ahead = around.filter((rank) => !reached.has(rank) && hearsFrom(rank, front.rank[last]));
+    if (ahead.length === 0) {
+      const surrounded = around.length === partners.most && around.every((rank) => reached.has(rank));
+      return surrounded ? { ending: 'collision', metRank: origin } : { ending: 'boundary', metRank: null };
+    }
+    // By then the rank would have passed the wave on.
+    const due = waits.end[front.wait[last]] + 1.75 * iteration;
+    const stopped = synchronisations[firstAtLeast(synchronisations, delays[delay].end)];
+    if (stopped <= due) return { ending: 'collective', metRank: null };
+    if (trace.extent.main.to <= due) return { ending: 'end of run', metRank: null };
+    for (const rank of ahead) {
+      const metRank = otherOrigin(rank, delay, front.time[last] - 2 * iteration, due + delays[delay].amplitude);
+      if (metRank !== null) return { ending: 'collision', metRank };
+    }
+    return { ending: 'decay', metRank: null };
+  };
+}

@@ -1,0 +1,57 @@
+import { addPathTotals, emptyTotals } from '../../index/path-totals';
+import { ROOT } from '../../trace/call-tree';
+import { NONE, type Role } from '../../trace/definitions';
+import type { Delay } from './delays';
+import type { Medium } from './propagation';
+import type { Disturbance } from './waves';
+
+/** Time in these grows on the threads that wait for a delayed one. */
+const waitingRoles = new Set<Role>(['barrier', 'implicitBarrier', 'taskWait', 'join', 'idle', 'deviceSync']);
+const CALLS_SEARCHED = 2000;
+
+/** Finds the function, on any thread of the delayed rank, that took most beyond its time in an ordinary interval. */
+export function grownRegionFinder({ trace, communication: { calls }, rhythm }: Medium) {
+  const { locations, processes, regions } = trace.definitions;
+  const { groups, groupOfCall, lengthOfCall } = rhythm;
+  const tree = trace.callTree;
+  const [delayed, ordinary] = [emptyTotals(tree), emptyTotals(tree)];
+
+  /** A nearby call whose interval is of the same pool and closest to its usual length, or NONE. */
+  const ordinaryCall = ({ location, call, start, end, amplitude }: Delay): number => {
+    const usual = end - start - amplitude;
+    let best = NONE;
+    let nearest = amplitude / 2;
+    const to = Math.min(calls.first[location + 1], call + CALLS_SEARCHED);
+    for (let other = Math.max(calls.first[location], call - CALLS_SEARCHED); other < to; other++) {
+      const off = Math.abs(lengthOfCall[other] - usual);
+      if (off >= nearest || groups.pool[groupOfCall[other]] !== groups.pool[groupOfCall[call]]) continue;
+      nearest = off;
+      best = other;
+    }
+    return best;
+  };
+
+  return (delay: Delay): Pick<Disturbance, 'location' | 'region'> => {
+    const other = ordinaryCall(delay);
+    const { firstLocation, locationCount } = processes[locations[delay.location].rank];
+    let grown = { location: delay.location, region: NONE };
+    let most = 0;
+    for (let location = firstLocation; location < firstLocation + locationCount; location++) {
+      addPathTotals(trace, location, { from: delay.start, to: delay.end }, delayed);
+      if (other !== NONE) {
+        const to = calls.enter[other];
+        addPathTotals(trace, location, { from: to - lengthOfCall[other], to }, ordinary);
+      }
+      // Outside all calls, the calling thread runs untraced code, while any other thread is idle.
+      for (let path = location === delay.location ? ROOT : ROOT + 1; path < tree.length; path++) {
+        const growth = delayed.exclusive[path] - ordinary.exclusive[path];
+        if (growth <= most || (path !== ROOT && waitingRoles.has(regions[tree.region[path]].role))) continue;
+        most = growth;
+        grown = { location, region: tree.region[path] };
+      }
+      delayed.exclusive.fill(0);
+      ordinary.exclusive.fill(0);
+    }
+    return grown;
+  };
+}

@@ -1,0 +1,75 @@
+import { firstAtLeast } from '../../sorted';
+import { NONE, type Rank } from '../../trace/definitions';
+import { RECURS } from '../iterations/rhythm-layer';
+import { defineLayer } from '../layer';
+import { communicationLayer } from '../matching/communication-layer';
+
+/** Who exchanges messages with whom, again and again. */
+export interface Partners {
+  /** Read these with `partnersOf`. */
+  first: Int32Array;
+  ranks: Int32Array;
+  /** The most that any rank has. */
+  most: number;
+  /** Whether they form a chain or a ring, where a difference of rank numbers is a distance. */
+  isLine: boolean;
+}
+
+/** In rank order. */
+export function partnersOf({ first, ranks }: Partners, rank: Rank): Int32Array {
+  return ranks.subarray(first[rank], first[rank + 1]);
+}
+
+export function arePartners({ first, ranks }: Partners, a: Rank, b: Rank): boolean {
+  const index = firstAtLeast(ranks, b, first[a], first[a + 1]);
+  return index < first[a + 1] && ranks[index] === b;
+}
+
+/** The short way round a ring of `size` ranks, with its sign. */
+export function ringDistance(from: Rank, to: Rank, size: number): number {
+  const up = (to - from + size) % size;
+  return up <= size / 2 ? up : up - size;
+}
+
+export const partnersLayer = defineLayer({
+  name: 'partners',
+  needs: { communication: communicationLayer },
+  compute({ trace, communication: { sends, receives } }): Partners {
+    const { processes } = trace.definitions;
+    const first = new Int32Array(processes.length + 1);
+    const messages = new Int32Array(processes.length);
+    const lists = processes.map(({ firstLocation, locationCount }, rank) => {
+      const peers: Rank[] = [];
+      for (const { first, peer } of [sends, receives])
+        for (let row = first[firstLocation], end = first[firstLocation + locationCount]; row < end; row++)
+          if (peer[row] !== NONE && messages[peer[row]]++ === 0) peers.push(peer[row]);
+      const list = new Int32Array(peers.filter((peer) => peer !== rank && messages[peer] >= RECURS)).sort();
+      for (const peer of peers) messages[peer] = 0;
+      first[rank + 1] = first[rank] + list.length;
+      return list;
+    });
+    const ranks = new Int32Array(new SharedArrayBuffer(4 * first[processes.length]));
+    for (const [rank, list] of lists.entries()) ranks.set(list, first[rank]);
+    return {
+      first,
+      ranks,
+      most: lists.reduce((most, list) => Math.max(most, list.length), 0),
+      isLine: formLine(lists),
+    };
+  },
+});
+
+/** The distances are one value or all from 1 up, and nearly all pairs at those are partners, unlike in a narrow grid. */
+function formLine(lists: Int32Array[]): boolean {
+  const distances = new Set<number>();
+  let pairs = 0;
+  let ranks = 0;
+  for (const [rank, list] of lists.entries()) {
+    for (const partner of list) distances.add(Math.abs(ringDistance(rank, partner, lists.length)));
+    pairs += list.length / 2;
+    ranks += Number(list.length > 0);
+  }
+  const longest = [...distances].reduce((a, b) => Math.max(a, b), 0);
+  if (distances.size > 1 && (distances.size < longest || 2 * longest >= ranks)) return false;
+  return pairs > 0 && pairs >= 0.9 * [...distances].reduce((sum, distance) => sum + ranks - distance, 0);
+}

@@ -1,0 +1,60 @@
+import { firstAbove } from '../../sorted';
+import { NONE } from '../../trace/definitions';
+import { holdsEveryone, isPointToPoint, type Medium } from './propagation';
+
+/**
+ * Marks the waits in which a pipeline fills. A wave's waits begin one after another. These begin together, and only
+ * end one after another, since each rank waits for work that its partner cannot begin yet:
+ *
+ *     rank 0  ████████████
+ *     rank 1  ░░░░████████████
+ *     rank 2  ░░░░░░░░████████████
+ *
+ * So does the collective in which the ranks upstream wait for the pipeline to drain. `unexplained` is by wait.
+ */
+export function pipelineWaits({ waits, leastCharge }: Medium, unexplained: Float64Array): Uint8Array {
+  const { first, start, end, pattern, causeLocation, causeTime } = waits;
+  const marked = new Uint8Array(waits.length);
+  const isLong = (wait: number) => unexplained[wait] >= leastCharge;
+
+  /** The cause's last long wait that overlaps this one, or NONE. A blocking exchange may put brief ones after it. */
+  const waitOfCause = (wait: number): number => {
+    const cause = causeLocation[wait];
+    if (cause === NONE) return NONE;
+    let inner = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
+    for (let left = BRIEF_WAITS; left > 0 && inner >= first[cause] && end[inner] > start[wait]; inner--, left--)
+      if (isLong(inner)) return inner;
+    return NONE;
+  };
+
+  let any = false;
+  for (let wait = 0; wait < waits.length; wait++) {
+    if (!isLong(wait) || !isPointToPoint[pattern[wait]]) continue;
+    const inner = waitOfCause(wait);
+    if (inner === NONE || !isPointToPoint[pattern[inner]]) continue;
+    const work = end[wait] - end[inner];
+    if (work < leastCharge || start[wait] - start[inner] > work / 4) continue;
+    marked[wait] = marked[inner] = 1;
+    any = true;
+  }
+  if (!any) return marked;
+
+  // By wait: how long its location has waited in the pipeline since it last waited in a collective.
+  const behind = new Float64Array(waits.length);
+  for (let location = 0; location + 1 < first.length; location++) {
+    for (let wait = first[location], sum = 0; wait < first[location + 1]; wait++) {
+      if (holdsEveryone[pattern[wait]]) sum = 0;
+      else if (marked[wait]) sum += unexplained[wait];
+      behind[wait] = sum;
+    }
+  }
+  for (let wait = 0; wait < waits.length; wait++) {
+    const cause = causeLocation[wait];
+    if (!holdsEveryone[pattern[wait]] || !isLong(wait) || cause === NONE) continue;
+    const last = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
+    if (last >= first[cause] && behind[last] >= unexplained[wait] / 2) marked[wait] = 1;
+  }
+  return marked;
+}
+
+const BRIEF_WAITS = 16;

@@ -1,0 +1,170 @@
+import type { Trace } from '../../index/trace';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import { NONE, type Ticks } from '../../trace/definitions';
+import { GrowingTable, type Table } from '../../trace/table';
+import { OperationFlag } from '../../trace/tables';
+import type { Rhythm } from '../iterations/rhythm-layer';
+import type { Communication } from '../matching/communication';
+import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import { Pattern, type WaitPattern, type Waits, waitPatterns } from '../waits/waits';
+import type { Delay } from './delays';
+import { Lags } from './lags';
+
+/** What following delays through a trace needs. */
+export interface Medium {
+  trace: Trace;
+  communication: Communication;
+  waits: Waits;
+  rhythm: Rhythm;
+  /** The length of an iteration. */
+  iteration: number;
+  /** Smaller waits are not charged, except by the collective that ends a delay. */
+  leastCharge: number;
+}
+
+const chargeSchema = { wait: 'i32', delay: 'i32', ticks: 'f64' } as const;
+
+export interface Propagation {
+  lags: Lags;
+  charges: Table<typeof chargeSchema>;
+  /** When all ranks synchronised while some delay was under way, in order. */
+  synchronisations: Ticks[];
+}
+
+const patternSet = (...names: WaitPattern[]) => Uint8Array.from(waitPatterns, (name) => Number(names.includes(name)));
+export const isPointToPoint = patternSet('lateSender', 'lateReceiver');
+export const holdsEveryone = patternSet('waitAtBarrier', 'waitAtNxN');
+
+/** Whether a wait is in an MPI call, before the shut-down. */
+export function isBetweenRanks({ waits, rhythm }: Medium, wait: number): boolean {
+  const call = waits.call[wait];
+  return call !== NONE && rhythm.siteOfCall[call] !== NONE && waits.pattern[wait] !== Pattern.waitAtFinalize;
+}
+
+/** The part of a wait beyond what its call usually waits. A call may hold two waits, which share that allowance. */
+function excessOf({ waits, rhythm }: Medium, wait: number): number {
+  const { call, start, end } = waits;
+  let usual = rhythm.usualWait[rhythm.siteOfCall[call[wait]]];
+  for (let before = wait - 1; usual > 0 && before >= 0 && call[before] === call[wait]; before--)
+    usual -= end[before] - start[before];
+  return end[wait] - start[wait] - Math.max(0, usual);
+}
+
+/** At equal times they happen in this order. */
+const Step = { delay: 0, wait: 1, synchronisation: 2 } as const;
+const stepSchema = { time: 'f64', kind: 'u8', subject: 'i32', location: 'i32' } as const;
+
+/** In time order: the delays, the waits that are long enough to be charged, and the collectives that hold all ranks. */
+function stepsOf(medium: Medium, delays: Delay[]) {
+  const { waits, communication, leastCharge, rhythm, trace } = medium;
+  const { instances, instanceOfCollective, collectives } = communication;
+  const steps = new GrowingTable(stepSchema);
+  const add = (time: Ticks, kind: number, subject: number, location: number) => {
+    const row = steps.add();
+    steps.rows.time[row] = time;
+    steps.rows.kind[row] = kind;
+    steps.rows.subject[row] = subject;
+    steps.rows.location[row] = location;
+  };
+  // Messages posted inside the interval are late too, and none of those can be sooner than this.
+  for (const [index, delay] of delays.entries()) add(delay.start + delay.amplitude, Step.delay, index, delay.location);
+  const earliest = delays.reduce((time, delay) => Math.min(time, delay.start), Infinity);
+
+  const everyone = trace.definitions.processes.filter(
+    (process) => endRow(rhythm.groups, process) > firstRow(rhythm.groups, process),
+  ).length;
+  const synchronisedAt = new Float64Array(instances.length).fill(-Infinity);
+  for (let location = 0; location + 1 < waits.first.length; location++) {
+    const end = waits.first[location + 1];
+    for (let wait = firstAbove(waits.end, earliest, waits.first[location], end); wait < end; wait++) {
+      const operation = holdsEveryone[waits.pattern[wait]] ? waits.operation[wait] : NONE;
+      const blocks = operation !== NONE && !(collectives.flags[operation] & OperationFlag.nonBlocking);
+      const instance = blocks ? instanceOfCollective[operation] : NONE;
+      if (instance !== NONE && instances.first[instance + 1] - instances.first[instance] >= everyone)
+        synchronisedAt[instance] = Math.max(synchronisedAt[instance], waits.end[wait]);
+      else if (waits.end[wait] - waits.start[wait] < leastCharge || !isBetweenRanks(medium, wait)) continue;
+      else if (excessOf(medium, wait) >= leastCharge) add(waits.end[wait], Step.wait, wait, location);
+    }
+  }
+  for (let instance = 0; instance < instances.length; instance++)
+    if (synchronisedAt[instance] > -Infinity) add(synchronisedAt[instance], Step.synchronisation, instance, NONE);
+
+  const rows = steps.view();
+  const { time } = rows;
+  const order = new Int32Array(rows.length).map((_, row) => row).sort((a, b) => time[a] - time[b] || a - b);
+  return { ...rows, order };
+}
+
+/** Follows each delay forwards: a rank that waits for one that lags takes over the lag, as far as it had to wait. */
+export function propagate(medium: Medium, delays: Delay[]): Propagation {
+  const { trace, waits, communication, leastCharge } = medium;
+  const { instances, collectives } = communication;
+  const rankOf = Int32Array.from(trace.definitions.locations, ({ rank }) => rank);
+  const lags = new Lags(trace.definitions.processes.length, delays.length);
+  const charges = new GrowingTable(chargeSchema);
+  const synchronisations: Ticks[] = [];
+
+  const charge = (wait: number, location: number, least: number) => {
+    if (waits.causeLocation[wait] === NONE) return;
+    const [waiter, cause] = [rankOf[location], rankOf[waits.causeLocation[wait]]];
+    for (let left = excessOf(medium, wait); left >= least; ) {
+      const source = lags.largestLead(cause, waiter);
+      const ticks = source === NONE ? 0 : Math.min(left, lags.lead(source, waiter));
+      if (ticks < least) return;
+      left -= ticks;
+      const delay = lags.table.rows.delay[source];
+      const row = charges.add();
+      charges.rows.wait[row] = wait;
+      charges.rows.delay[row] = delay;
+      charges.rows.ticks[row] = ticks;
+      const lag = lags.add(delay, waiter, ticks, waits.start[wait]);
+      const { rows } = lags.table;
+      if (rows.wait[lag] !== NONE || !isPointToPoint[waits.pattern[wait]]) continue;
+      rows.wait[lag] = wait;
+      rows.charge[lag] = ticks;
+      rows.cause[lag] = source;
+    }
+  };
+
+  const synchronise = (instance: number) => {
+    for (let member = instances.first[instance]; member < instances.first[instance + 1]; member++) {
+      const operation = instances.members[member];
+      const location = locationOfRow(collectives, operation);
+      const call = collectives.call[operation];
+      const wait = firstAtLeast(waits.call, call, waits.first[location], waits.first[location + 1]);
+      if (wait < waits.first[location + 1] && waits.call[wait] === call) charge(wait, location, SLIVER);
+    }
+    lags.endAll();
+  };
+
+  const { order, time, kind, subject, location } = stepsOf(medium, delays);
+  /** By location: its step that ends a wait now and has not been taken, or NONE. */
+  const pending = new Int32Array(rankOf.length).fill(NONE);
+  for (let from = 0, to = 0; from < order.length; from = to) {
+    for (; to < order.length && time[order[to]] === time[order[from]]; to++)
+      if (kind[order[to]] === Step.wait) pending[location[order[to]]] = order[to];
+    for (let index = from; index < to; index++) {
+      const step = order[index];
+      if (kind[step] === Step.delay) {
+        lags.add(subject[step], rankOf[location[step]], delays[subject[step]].amplitude, time[step]);
+      } else if (kind[step] === Step.wait) {
+        // On an ideal network a whole chain of waits ends in one instant. Its causes go first.
+        const chain: number[] = [];
+        for (let at = location[step]; at !== NONE && pending[at] !== NONE; ) {
+          const next = pending[at];
+          chain.push(next);
+          pending[at] = NONE;
+          at = waits.causeLocation[subject[next]];
+        }
+        for (const link of chain.reverse()) charge(subject[link], location[link], leastCharge);
+      } else if (lags.anyLive) {
+        synchronise(subject[step]);
+        synchronisations.push(time[step]);
+      }
+    }
+  }
+  return { lags, charges: charges.finish(), synchronisations };
+}
+
+/** Less than any real wait, but more than a rounding error. */
+const SLIVER = 1e-3;

@@ -1,0 +1,51 @@
+import { firstAtLeast } from '../../sorted';
+import { median } from '../../statistics';
+import { NONE, type Rank } from '../../trace/definitions';
+import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
+import { Pattern } from '../waits/waits';
+import { type Partners, partnersOf, ringDistance } from './partners-layer';
+import type { Medium } from './propagation';
+import type { Front, Wave } from './waves';
+
+const SAMPLED_ITERATIONS = 9;
+
+/**
+ * How far a delay can travel in one iteration, from the order of one rank's operations alone. Whatever the rank
+ * completes before it next sends is one exchange, which carries a delay one hop: on a line, over its longest distance.
+ * So partners at 1 to j give j with one MPI_Waitall, and j(j + 1)/2 with one for each distance.
+ */
+export function strideOf(
+  { trace, communication, waits }: Medium,
+  partners: Partners,
+  iterations: Iterations,
+  front: Front,
+): Wave['stride'] {
+  const { sends, receives, calls } = communication;
+  const { locations, processes } = trace.definitions;
+  const inner = front.rank.findIndex((rank) => partnersOf(partners, rank).length === partners.most);
+  const row = Math.max(0, inner);
+  const [rank, location, wait] = [front.rank[row], front.location[row], front.wait[row]];
+  const source = locations[waits.causeLocation[wait]].rank;
+  const direction = Math.sign(ringDistance(source, rank, processes.length));
+  const distanceFrom = (peer: Rank) =>
+    partners.isLine ? ringDistance(peer, rank, processes.length) * direction : Number(peer === source);
+  const incoming = waits.pattern[wait] === Pattern.lateSender ? receives : sends;
+  const posted = sends.posted.subarray(sends.first[location], sends.first[location + 1]);
+
+  const boundaries = boundariesOf(iterations, rank).subarray(0, SAMPLED_ITERATIONS + 1);
+  const samples = Array.from(boundaries.subarray(1), (to, index) => {
+    const longest = new Map<number, number>();
+    const end = incoming.first[location + 1];
+    let operation = firstAtLeast(incoming.posted, boundaries[index], incoming.first[location], end);
+    for (; operation < end && incoming.posted[operation] < to; operation++) {
+      const call = incoming.call[operation];
+      if (call === NONE || distanceFrom(incoming.peer[operation]) <= 0) continue;
+      const exchange = firstAtLeast(posted, calls.leave[call]);
+      longest.set(exchange, Math.max(longest.get(exchange) ?? 0, distanceFrom(incoming.peer[operation])));
+    }
+    return [...longest.values()];
+  });
+  const hops = median(samples.map((distances) => distances.length)) || 1;
+  const ranks = median(samples.map((distances) => distances.reduce((a, b) => a + b, 0))) || distanceFrom(source);
+  return { hops, ranks: partners.isLine ? ranks : null };
+}
