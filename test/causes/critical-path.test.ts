@@ -52,7 +52,7 @@ describe('between processes', () => {
       r.send(6, 7, peer);
     };
     expect(piecesOf(analyse([rank(1), rank(0)]))).toEqual([
-      [0, 0, 2],
+      [1, 0, 2],
       [0, 5, 7],
     ]);
   });
