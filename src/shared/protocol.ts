@@ -1,6 +1,7 @@
 import type { AnalysisOptions } from './analysis/options';
 import type { BlockInfo, Manifest, Outline } from './index/manifest';
 import type { QueryName, QueryParameters, QueryResult } from './query/queries';
+import type { TaskName, TaskParameters, TaskResult } from './query/tasks';
 
 /** Names one opening of a trace. The viewer chooses it, so it can cancel before the engine has answered. */
 export type Handle = string;
@@ -28,6 +29,8 @@ export type TraceEvent =
   | { type: 'block'; index: number; block: BlockInfo }
   /** The only event when the engine has the index already. */
   | { type: 'indexed'; manifest: Manifest }
+  /** The trace opens all the same. */
+  | { type: 'warning'; message: string }
   | { type: 'failed'; message: string };
 
 /** What a viewer asks of the engine, over a MessagePort or a WebSocket. Errors carry a message fit for users. */
@@ -46,7 +49,13 @@ export interface TraceService {
     options: AnalysisOptions,
     ticket?: string,
   ): Promise<QueryResult<Name>>;
-  /** The query rejects. */
+  task<Name extends TaskName>(
+    name: Name,
+    traces: { handle: Handle; options: AnalysisOptions }[],
+    parameters: TaskParameters<Name>,
+    ticket?: string,
+  ): Promise<TaskResult<Name>>;
+  /** The query or task rejects. */
   cancel(ticket: string): Promise<void>;
 }
 

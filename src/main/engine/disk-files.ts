@@ -42,3 +42,8 @@ export const diskFiles: Files = {
       };
     }),
 };
+
+/** Whether a write failed because there is no room or no right to it. */
+export function isRefusedWrite(error: unknown): boolean {
+  return hasCode(error, 'ENOSPC', 'EDQUOT', 'EFBIG', 'EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR');
+}

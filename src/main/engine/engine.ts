@@ -1,1 +1,118 @@
-export {};
+import type { Manifest } from '../../shared/index/manifest';
+import type { ViewerService } from '../../shared/protocol';
+import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
+import { Cache, type CachedTrace, defaultCacheFolder, defaultCacheLimit } from './cache';
+import { LoadedTrace, type TraceListener } from './loaded-trace';
+import { locate } from './locate';
+import { answer, OpenTrace, type TraceWithOptions } from './open-trace';
+import { Threads } from './threads';
+import { connectViewer } from './viewer-connection';
+import { writeIndex } from './write-index';
+
+export interface EngineOptions {
+  cacheFolder?: string;
+  /** In bytes. */
+  cacheLimit?: number;
+  /** Changes with the code, and keys the cache. */
+  buildId: string;
+  /** The built `worker.ts`. Without it, all runs on the calling thread. */
+  workerFile?: string;
+}
+
+/** Reads, indexes and analyses traces, for the window, the server, the command line and scripts alike. */
+export class Engine {
+  private readonly cache: Cache;
+  private readonly threads: Threads;
+  private readonly loaded = new Map<string, LoadedTrace>();
+  private readonly disposal = new AbortController();
+  /** What `dispose` must wait for, so that nothing is left half written. */
+  private readonly unfinished = new Set<Promise<unknown>>();
+  /** A viewer needs this thread free, to get chunks and to cancel. */
+  private hasViewers = false;
+
+  constructor(private readonly options: EngineOptions) {
+    this.cache = new Cache(options.cacheFolder ?? defaultCacheFolder(), options.cacheLimit ?? defaultCacheLimit());
+    this.threads = new Threads(options.workerFile);
+  }
+
+  connect(viewer: ViewerService): ReturnType<typeof connectViewer> {
+    this.hasViewers = true;
+    if (this.options.workerFile) void this.threads.start();
+    return connectViewer(this, viewer);
+  }
+
+  /** Answers without parsing. Indexing goes on afterwards, unless the cache has the trace. */
+  async open(path: string, onEvent?: TraceListener): Promise<OpenTrace> {
+    const located = locate(path, this.options.buildId);
+    const { id } = located.identity;
+    let trace = this.loaded.get(id);
+    if (!trace) {
+      const fresh = new LoadedTrace(located, this.cache, this.threads, !this.hasViewers);
+      this.loaded.set(id, fresh);
+      // After a failure, the next attempt starts anew.
+      fresh.index.whole.then(
+        () => this.tidy(),
+        () => this.forget(fresh),
+      );
+      trace = fresh;
+    }
+    const opened = trace;
+    const listener: TraceListener = (event) => onEvent?.(event);
+    opened.listen(listener);
+    return new OpenTrace(opened, this.threads, async () => {
+      if (opened.listeners.delete(listener) && opened.listeners.size === 0) await this.unload(opened);
+    });
+  }
+
+  /** Runs a task on any number of open traces, or none. */
+  task<Name extends TaskName>(
+    name: Name,
+    traces: TraceWithOptions[],
+    parameters: TaskParameters<Name>,
+    signal?: AbortSignal,
+  ): Promise<TaskResult<Name>> {
+    return answer(this.threads, name, traces, parameters, !this.hasViewers, signal) as Promise<TaskResult<Name>>;
+  }
+
+  async writeIndex(path: string, folder: string, onEvent: TraceListener = () => {}): Promise<Manifest> {
+    return this.track(
+      writeIndex(this.threads, locate(path, this.options.buildId), folder, onEvent, this.disposal.signal),
+    );
+  }
+
+  cachedTraces(): { folder: string; limit: number; traces: CachedTrace[] } {
+    return { folder: this.cache.folder, limit: this.cache.limit, traces: this.cache.list() };
+  }
+
+  /** A trace that is open is indexed again when it is next needed. */
+  freeCachedTrace(id: string): void {
+    this.cache.free(id);
+  }
+
+  /** Cancels all work, and removes any partial index. */
+  async dispose(): Promise<void> {
+    this.disposal.abort(new Error('Cancelled.'));
+    await Promise.allSettled([...[...this.loaded.values()].map((trace) => this.unload(trace)), ...this.unfinished]);
+    await this.threads.stop();
+  }
+
+  private async unload(trace: LoadedTrace): Promise<void> {
+    this.forget(trace);
+    await this.track(trace.close());
+    this.tidy();
+  }
+
+  private forget(trace: LoadedTrace): void {
+    const { id } = trace.located.identity;
+    if (this.loaded.get(id) === trace) this.loaded.delete(id);
+  }
+
+  private tidy(): void {
+    this.cache.tidy(new Set(this.loaded.keys()));
+  }
+
+  private track<Result>(work: Promise<Result>): Promise<Result> {
+    this.unfinished.add(work);
+    return work.finally(() => this.unfinished.delete(work));
+  }
+}

@@ -10,6 +10,10 @@ import { writeBlock } from './write-block';
 export class MemoryStore implements WritableStore {
   private readonly buffer = new VarintWriter();
 
+  get bytes(): Uint8Array {
+    return this.buffer.view();
+  }
+
   append(bytes: Uint8Array): void {
     this.buffer.append(bytes);
   }

@@ -1,7 +1,11 @@
 import type { Query } from '../analysis/layer';
 import { causeQueries } from './causes';
+import { communicationQueries } from './communication';
+import { modelQueries } from './models';
 import { profileQueries } from './profile';
 import { reportQueries } from './report';
+import { searchQueries } from './search';
+import { simulationQueries } from './simulation';
 import { timelineQueries } from './timeline';
 import { waitQueries } from './waits';
 import { waveQueries } from './waves';
@@ -14,6 +18,10 @@ export const queries = {
   ...causeQueries,
   ...waveQueries,
   ...reportQueries,
+  ...communicationQueries,
+  ...searchQueries,
+  ...simulationQueries,
+  ...modelQueries,
 };
 
 export type QueryName = keyof typeof queries;

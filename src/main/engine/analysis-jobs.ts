@@ -1,0 +1,78 @@
+import { deserialize, serialize } from 'node:v8';
+import { LRUCache } from 'lru-cache';
+import type { Layer } from '../../shared/analysis/layer';
+import { inputOf } from '../../shared/analysis/layer-input';
+import type { AnalysisOptions } from '../../shared/analysis/options';
+import { Trace } from '../../shared/index/trace';
+import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
+import { CheckedReader, writeCheckedFile } from './checked-file';
+import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
+import { share } from './shared-memory';
+
+/** A whole index, as any thread can open it. */
+export interface WholeIndex {
+  /** New at each opening, since a folder can be written again. */
+  key: string;
+  folder: IndexFolder;
+  /** Encoded, in shared memory. */
+  manifest: Uint8Array;
+}
+
+/** A trace with the layers that a job needs, by name. */
+export interface Subject {
+  index: WholeIndex;
+  options: AnalysisOptions;
+  layers: Record<string, unknown>;
+}
+
+const traces = new LRUCache<string, Trace>({ max: 4 });
+
+export function traceOf({ key, folder, manifest: bytes }: WholeIndex): Trace {
+  let trace = traces.get(key);
+  if (!trace) {
+    const manifest = decodeManifest(bytes);
+    trace = Trace.open(
+      manifest,
+      manifest.blocks.map((_, block) => storeOf(folder, block)),
+    );
+    traces.set(key, trace);
+  }
+  return trace;
+}
+
+export function forgetTrace(key: string): void {
+  traces.delete(key);
+}
+
+function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { index, options, layers }: Subject) {
+  return inputOf(work, traceOf(index), options, (layer) => layers[layer.name]);
+}
+
+export function computeLayer({ name, subject }: { name: string; subject: Subject }): unknown {
+  const layer = layerNamed(name);
+  return share(layer.compute(inputFor(layer, subject)));
+}
+
+export function answer({
+  name,
+  subjects,
+  parameters,
+}: {
+  name: WorkName;
+  subjects: Subject[];
+  parameters: unknown;
+}): unknown {
+  const work = workNamed(name);
+  return work.run(
+    subjects.map((subject) => inputFor(work, subject)),
+    parameters,
+  );
+}
+
+export function storeLayer({ path, result }: { path: string; result: unknown }): void {
+  writeCheckedFile(path, (store) => store.append(serialize(result)));
+}
+
+export function loadLayer({ path }: { path: string }): unknown {
+  return share(deserialize(new CheckedReader(path).readAll()));
+}

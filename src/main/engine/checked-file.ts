@@ -1,0 +1,139 @@
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
+import type { ReadableStore, WritableStore } from '../../shared/index/directory';
+import { hasCode, readFully } from './disk-files';
+
+// A checked file is its content, then a digest for each segment of it, then the content's length as a double.
+// A reader checks a segment when it first touches it, so opening a large index costs nothing.
+
+const SEGMENT_BYTES = 1 << 18;
+const DIGEST_BYTES = 20;
+const newHash = () => createHash('sha1');
+
+/** Errors lose their class between threads, so this one is known by its message. */
+export const DAMAGED_INDEX = 'Part of the index is missing or damaged; index the trace again.';
+
+/** A trace has hundreds of files, and many threads share a limit of 1,024 open ones. */
+const descriptors = new LRUCache<string, number>({ max: 32, dispose: (descriptor) => closeSync(descriptor) });
+
+export function closeCheckedFiles(): void {
+  descriptors.clear();
+}
+
+function descriptorOf(path: string): number {
+  let descriptor = descriptors.get(path);
+  if (descriptor !== undefined) return descriptor;
+  try {
+    descriptor = openSync(path, 'r');
+  } catch (error) {
+    throw hasCode(error, 'ENOENT') ? new Error(DAMAGED_INDEX) : error;
+  }
+  descriptors.set(path, descriptor);
+  return descriptor;
+}
+
+function readRange(descriptor: number, offset: number, length: number): Uint8Array {
+  const buffer = Buffer.allocUnsafeSlow(length);
+  if (readFully(descriptor, buffer, offset) < length) throw new Error(DAMAGED_INDEX);
+  return new Uint8Array(buffer.buffer);
+}
+
+export class CheckedReader implements ReadableStore {
+  private trailer: { length: number; digests: Buffer; checked: Uint8Array } | null = null;
+
+  /** A file that this process has just written is `trusted`. */
+  constructor(
+    private readonly path: string,
+    private readonly trusted = false,
+  ) {}
+
+  read(offset: number, length: number): Uint8Array {
+    if (!this.trusted) {
+      for (let segment = Math.floor(offset / SEGMENT_BYTES); segment * SEGMENT_BYTES < offset + length; segment++)
+        this.check(segment);
+    }
+    return readRange(descriptorOf(this.path), offset, length);
+  }
+
+  readAll(): Uint8Array {
+    return this.read(0, this.readTrailer().length);
+  }
+
+  private readTrailer() {
+    if (this.trailer) return this.trailer;
+    const descriptor = descriptorOf(this.path);
+    const { size } = fstatSync(descriptor);
+    const length = size < 8 ? Number.NaN : new DataView(readRange(descriptor, size - 8, 8).buffer).getFloat64(0);
+    const segments = Math.ceil(length / SEGMENT_BYTES);
+    if (length + segments * DIGEST_BYTES + 8 !== size) throw new Error(DAMAGED_INDEX);
+    const digests = Buffer.from(readRange(descriptor, length, segments * DIGEST_BYTES).buffer);
+    this.trailer = { length, digests, checked: new Uint8Array(segments) };
+    return this.trailer;
+  }
+
+  private check(segment: number): void {
+    const { length, digests, checked } = this.readTrailer();
+    if (checked[segment]) return;
+    const offset = segment * SEGMENT_BYTES;
+    const bytes = readRange(descriptorOf(this.path), offset, Math.max(0, Math.min(SEGMENT_BYTES, length - offset)));
+    const expected = digests.subarray(segment * DIGEST_BYTES, (segment + 1) * DIGEST_BYTES);
+    if (!newHash().update(bytes).digest().equals(expected)) throw new Error(DAMAGED_INDEX);
+    checked[segment] = 1;
+  }
+}
+
+class CheckedWriter implements WritableStore {
+  private length = 0;
+  private hash = newHash();
+  private readonly digests: Buffer[] = [];
+
+  constructor(private readonly descriptor: number) {}
+
+  append(bytes: Uint8Array): void {
+    writeFileSync(this.descriptor, bytes);
+    for (let at = 0; at < bytes.length; ) {
+      const part = bytes.subarray(at, at + SEGMENT_BYTES - (this.length % SEGMENT_BYTES));
+      this.hash.update(part);
+      at += part.length;
+      this.length += part.length;
+      if (this.length % SEGMENT_BYTES === 0) this.endSegment();
+    }
+  }
+
+  read(offset: number, length: number): Uint8Array {
+    return readRange(this.descriptor, offset, length);
+  }
+
+  finish(): void {
+    if (this.length % SEGMENT_BYTES !== 0) this.endSegment();
+    const length = Buffer.alloc(8);
+    length.writeDoubleBE(this.length);
+    writeFileSync(this.descriptor, Buffer.concat([...this.digests, length]));
+  }
+
+  private endSegment(): void {
+    this.digests.push(this.hash.digest());
+    this.hash = newHash();
+  }
+}
+
+/** The file has its name only once it is whole. */
+export function writeCheckedFile<Result>(path: string, fill: (store: WritableStore) => Result): Result {
+  const unfinished = `${path}.${process.pid}.part`;
+  const descriptor = openSync(unfinished, 'w+');
+  let result: Result;
+  try {
+    const writer = new CheckedWriter(descriptor);
+    result = fill(writer);
+    writer.finish();
+  } catch (error) {
+    rmSync(unfinished, { force: true });
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+  descriptors.delete(path);
+  renameSync(unfinished, path);
+  return result;
+}

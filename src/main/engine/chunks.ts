@@ -1,0 +1,47 @@
+import { Block } from '../../shared/index/block';
+import { CellWriter } from '../../shared/index/cells';
+import type { ReadableStore } from '../../shared/index/directory';
+import { readEventTile } from '../../shared/index/event-tiles';
+import type { BlockInfo } from '../../shared/index/manifest';
+import { readSummaryTile } from '../../shared/index/summaries';
+import type { ChunkKey } from '../../shared/protocol';
+import { GrowingCallTree } from '../../shared/trace/call-tree';
+import type { Region } from '../../shared/trace/definitions';
+import { closeCheckedFiles } from './checked-file';
+import { type IndexFolder, storeOf } from './index-folder';
+
+/** Cuts the viewer's chunks from finished blocks. Each takes milliseconds, so the engine's own thread does it. */
+export class Chunks {
+  private readonly tree = new GrowingCallTree();
+  private readonly blocks = new Map<number, { block: Block; store: ReadableStore; directory: Uint8Array }>();
+  private readonly cells: CellWriter;
+
+  constructor(
+    private readonly folder: IndexFolder,
+    regions: Region[],
+  ) {
+    this.cells = new CellWriter(regions);
+  }
+
+  read(key: ChunkKey, info: BlockInfo): Uint8Array {
+    try {
+      const { block, store, directory } = this.open(key.block, info);
+      if (key.kind === 'directory') return directory.slice();
+      if (key.kind === 'events') return readEventTile(block, store, key.tile);
+      return new Uint8Array(readSummaryTile(info, block, store, key.level, key.x, this.cells).buffer);
+    } finally {
+      closeCheckedFiles();
+    }
+  }
+
+  private open(index: number, info: BlockInfo) {
+    let opened = this.blocks.get(index);
+    if (!opened) {
+      const store = storeOf(this.folder, index);
+      const directory = store.read(info.directory.offset, info.directory.length);
+      opened = { block: new Block(info, directory, this.tree), store, directory };
+      this.blocks.set(index, opened);
+    }
+    return opened;
+  }
+}

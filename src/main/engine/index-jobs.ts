@@ -1,0 +1,101 @@
+import { deserialize, serialize } from 'node:v8';
+import type { Files, Format, Source } from '../../shared/formats/format';
+import { formats } from '../../shared/formats/formats';
+import { type BlockInfo, type BlockPlan, type Outline, planBlocks } from '../../shared/index/manifest';
+import { MemoryStore } from '../../shared/index/memory-index';
+import { writeBlock } from '../../shared/index/write-block';
+import type { LocationReader } from '../../shared/trace/builder';
+import type { Definitions } from '../../shared/trace/definitions';
+import { writeCheckedFile } from './checked-file';
+import { diskFiles, isRefusedWrite } from './disk-files';
+import { blockPath } from './index-folder';
+import { sharedCopy } from './shared-memory';
+
+export interface Prepared {
+  outline: Outline;
+  /** By block. */
+  sourceBytes: number[];
+  /** The format's name, the definitions and the format's plan, serialised once for all threads. */
+  recipe: Uint8Array;
+}
+
+function formatNamed(name: string): Format {
+  return formats.find((format) => format.name === name) as Format;
+}
+
+/** `progress` is shared memory, which the engine polls. */
+export async function prepare(job: {
+  format: string;
+  source: Source;
+  scratch: string;
+  progress: Float64Array;
+}): Promise<Prepared> {
+  const progress = (fraction: number) => job.progress.fill(fraction);
+  const { definitions, defects, sourceBytes, plan } = await formatNamed(job.format).prepare(job.source, {
+    files: diskFiles,
+    scratch: job.scratch,
+    progress,
+  });
+  const plans = planBlocks(sourceBytes);
+  const bytes = Array.from(sourceBytes);
+  return {
+    outline: { definitions, defects, plans },
+    sourceBytes: plans.map(({ firstLocation, locationCount }) =>
+      bytes.slice(firstLocation, firstLocation + locationCount).reduce((sum, size) => sum + size, 0),
+    ),
+    recipe: sharedCopy(serialize([job.format, definitions, plan])),
+  };
+}
+
+/** The reader of the trace that this thread indexed last. */
+let current: { folder: string; definitions: Definitions; read: LocationReader } | null = null;
+let bytesRead: Float64Array = new Float64Array(1);
+
+const countingFiles: Files = {
+  ...diskFiles,
+  open(path) {
+    const file = diskFiles.open(path);
+    return (
+      file && {
+        ...file,
+        read(into, position) {
+          const count = file.read(into, position);
+          bytesRead[0] += count;
+          return count;
+        },
+      }
+    );
+  },
+};
+
+interface BlockJob {
+  folder: string;
+  recipe: Uint8Array;
+  block: number;
+  plan: BlockPlan;
+  /** Shared memory, which the engine polls. */
+  bytesRead: Float64Array;
+  /** Whether to keep the block in memory if the disk refuses it. */
+  mayHold: boolean;
+}
+
+export function indexBlock(job: BlockJob): { info: BlockInfo; held?: Uint8Array } {
+  if (current?.folder !== job.folder) {
+    const [format, definitions, plan] = deserialize(job.recipe.slice());
+    current = { folder: job.folder, definitions, read: formatNamed(format).reader(definitions, plan, countingFiles) };
+  }
+  const { definitions, read } = current;
+  bytesRead = job.bytesRead;
+  try {
+    return {
+      info: writeCheckedFile(blockPath(job.folder, job.block), (store) =>
+        writeBlock(definitions, job.plan, read, store),
+      ),
+    };
+  } catch (error) {
+    if (!job.mayHold || !isRefusedWrite(error)) throw error;
+    const store = new MemoryStore();
+    const info = writeBlock(definitions, job.plan, read, store);
+    return { info, held: sharedCopy(store.bytes) };
+  }
+}

@@ -1,0 +1,85 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
+import type { TraceEvent } from '../../shared/protocol';
+import { remove } from './cache';
+import { isRefusedWrite } from './disk-files';
+import type { IndexFolder } from './index-folder';
+import type { Located } from './locate';
+import type { JobOptions, Threads } from './threads';
+
+const PROGRESS_MILLISECONDS = 100;
+/** The share of the time that goes to parsing, for a format that does that before its blocks. */
+const PREPARATION_SHARE = 0.75;
+
+export interface Indexing extends JobOptions {
+  located: Located & { format: string };
+  folder: IndexFolder;
+  /** Whether blocks that the disk refuses go to `folder.held`. */
+  mayHold: boolean;
+  emit(event: TraceEvent): void;
+}
+
+const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(8 * count));
+
+/** Reads a source into the blocks of a folder, on all cores. The caller writes the manifest, or removes the folder. */
+export async function indexSource(
+  threads: Threads,
+  { located, folder, mayHold, emit, inline, signal }: Indexing,
+): Promise<Manifest> {
+  const prepared = sharedNumbers(1);
+  let blockShare = () => 0;
+  const timer = setInterval(() => {
+    const before = prepared[0] * PREPARATION_SHARE;
+    emit({ type: 'progress', fraction: before + (1 - before) * blockShare() });
+  }, PROGRESS_MILLISECONDS);
+  // One block's failure stops the others.
+  const failure = new AbortController();
+  const stop = () => failure.abort(signal?.reason);
+  signal?.addEventListener('abort', stop);
+  const options = { inline, signal: failure.signal };
+  const scratch = join(folder.path, 'scratch');
+  try {
+    signal?.throwIfAborted();
+    makeScratch(scratch);
+    const { outline, sourceBytes, recipe } = await threads.run(
+      'prepare',
+      { format: located.format, source: located.source, scratch, progress: prepared },
+      options,
+    );
+    emit({ type: 'outline', outline });
+
+    const read = sharedNumbers(sourceBytes.length);
+    const total = sourceBytes.reduce((sum, bytes) => sum + bytes, 1);
+    blockShare = () => sourceBytes.reduce((sum, bytes, block) => sum + Math.min(bytes, read[block]), 0) / total;
+    const blocks: BlockInfo[] = [];
+    const jobs = outline.plans.map(async (plan, block) => {
+      const bytesRead = read.subarray(block, block + 1);
+      const { info, held } = await threads.run(
+        'indexBlock',
+        { folder: folder.path, recipe, block, plan, bytesRead, mayHold },
+        options,
+      );
+      if (held) folder.held[block] = held;
+      bytesRead[0] = sourceBytes[block];
+      blocks[block] = info;
+      emit({ type: 'block', index: block, block: info });
+    });
+    await Promise.all(jobs.map((job) => job.catch((error) => failure.abort(error))));
+    failure.signal.throwIfAborted();
+    return { ...outline, version: INDEX_VERSION, blocks };
+  } finally {
+    clearInterval(timer);
+    signal?.removeEventListener('abort', stop);
+    remove(scratch);
+  }
+}
+
+/** Most traces need no scratch space, so only those that do should fail without it. */
+function makeScratch(path: string): void {
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if (!isRefusedWrite(error)) throw error;
+  }
+}

@@ -1,0 +1,23 @@
+import { answer, computeLayer, loadLayer, storeLayer } from './analysis-jobs';
+import { closeCheckedFiles } from './checked-file';
+import { indexBlock, prepare } from './index-jobs';
+
+/** All that the engine hands to other threads. Arguments and results are plain data. */
+const jobs = { prepare, indexBlock, computeLayer, answer, storeLayer, loadLayer };
+
+export type JobName = keyof typeof jobs;
+export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];
+export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
+export interface Job<Name extends JobName = JobName> {
+  name: Name;
+  input: JobInput<Name>;
+}
+
+export async function runJob<Name extends JobName>({ name, input }: Job<Name>): Promise<JobResult<Name>> {
+  try {
+    return await (jobs[name] as (input: JobInput<Name>) => JobResult<Name>)(input);
+  } finally {
+    closeCheckedFiles();
+  }
+}

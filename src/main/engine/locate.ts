@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import type { Source } from '../../shared/formats/format';
+import { recognise } from '../../shared/formats/formats';
+import { INDEX_VERSION } from '../../shared/index/manifest';
+import { InputError } from '../../shared/input-error';
+import type { TraceIdentity } from '../../shared/protocol';
+import { diskFiles, hasCode } from './disk-files';
+import { isIndexFolder, manifestPath } from './index-folder';
+
+export interface Located {
+  identity: TraceIdentity;
+  /** The format's name, or null for a folder that `idlewave index` wrote. */
+  format: string | null;
+  source: Source;
+  /** A digest of the names, sizes and times of the source's files. */
+  stamp: string;
+  bytes: number;
+}
+
+/** Tracers give every anchor the same name, so its folder says more. */
+function titleOf(path: string): string {
+  return /^(traces?|eztrace_log)\.otf2$/.test(basename(path)) ? basename(dirname(path)) : basename(path);
+}
+
+function findSource(path: string): Pick<Located, 'format' | 'source'> {
+  if (isIndexFolder(path)) return { format: null, source: { path, files: [manifestPath(path)] } };
+  const { format, source } = recognise(path, diskFiles);
+  return { format: format.name, source };
+}
+
+function stampOf(source: Source): Pick<Located, 'stamp' | 'bytes'> {
+  const hash = createHash('sha1');
+  let bytes = 0;
+  for (const file of source.files) {
+    const status = diskFiles.status(file);
+    hash.update(`\0${file}\0${status?.size} ${status?.modified}`);
+    bytes += status?.size ?? 0;
+  }
+  return { stamp: hash.digest('hex'), bytes };
+}
+
+export function isUnchanged({ source, stamp }: Located): boolean {
+  return stampOf(source).stamp === stamp;
+}
+
+/** Finds out what a path holds, without parsing it. */
+export function locate(given: string, buildId: string): Located {
+  try {
+    const { format, source } = findSource(diskFiles.status(given) ? realpathSync(given) : resolve(given));
+    const { stamp, bytes } = stampOf(source);
+    const id = createHash('sha1').update(`${INDEX_VERSION} ${buildId} ${stamp}`).digest('hex').slice(0, 32);
+    const identity = { id, path: resolve(source.path), name: titleOf(source.path) };
+    return { identity, format, source, stamp, bytes };
+  } catch (error) {
+    if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+    throw new InputError(
+      `You may not read ${(error as NodeJS.ErrnoException).path ?? given}; ask its owner for permission.`,
+    );
+  }
+}

@@ -1,0 +1,126 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import type { BlockInfo, Manifest, Outline } from '../../shared/index/manifest';
+import type { ChunkKey, TraceEvent } from '../../shared/protocol';
+import { forgetTrace, type WholeIndex } from './analysis-jobs';
+import { type Cache, remove } from './cache';
+import { closeCheckedFiles, DAMAGED_INDEX } from './checked-file';
+import { Chunks } from './chunks';
+import { isRefusedWrite } from './disk-files';
+import { decodeManifest, encodeManifest, type IndexFolder, readManifest, writeManifest } from './index-folder';
+import { indexSource } from './indexing';
+import type { Located } from './locate';
+import { sharedCopy } from './shared-memory';
+import type { JobOptions, Threads } from './threads';
+
+export const isDamagedIndex = (error: unknown) => error instanceof Error && error.message === DAMAGED_INDEX;
+
+/** One index of a trace: found whole, or being written. Its blocks can be read as soon as they are there. */
+export class TraceIndex {
+  readonly whole: Promise<WholeIndex & { decoded: Manifest }>;
+  /** What a listener that comes late must be told. */
+  history: TraceEvent[] = [];
+  private readonly key = randomUUID();
+  private folder: IndexFolder;
+  private chunks: Chunks | null = null;
+  private blocks: BlockInfo[] = [];
+  private readonly arrivals = new EventEmitter().setMaxListeners(0);
+
+  constructor(
+    private readonly located: Located,
+    private readonly cache: Cache,
+    private readonly threads: Threads,
+    private readonly jobs: JobOptions,
+    private readonly onEvent: (event: TraceEvent) => void,
+  ) {
+    const found = located.format === null ? located.source.path : cache.wholeIndexOf(located.identity.id);
+    this.folder = { path: found ?? '', trusted: false, held: {} };
+    // Not at once: the caller has yet to answer with the trace's identity.
+    this.whole = new Promise(setImmediate).then(() => this.findOrBuild());
+    this.whole.catch((error) => this.emit({ type: 'failed', message: error.message }));
+  }
+
+  async chunk(key: ChunkKey): Promise<Uint8Array> {
+    if (!this.blocks[key.block]) await Promise.race([once(this.arrivals, String(key.block)), this.whole]);
+    const info = this.blocks[key.block];
+    if (!info || !this.chunks) throw new Error(`The trace has no block ${key.block}.`);
+    return this.chunks.read(key, info);
+  }
+
+  /** Frees this thread's memory, and with `isDamaged` the cached files too. */
+  discard(isDamaged: boolean): void {
+    forgetTrace(this.key);
+    const isPartial = Object.keys(this.folder.held).length > 0;
+    if (this.located.format !== null && (isDamaged || isPartial)) remove(this.folder.path);
+  }
+
+  private async findOrBuild() {
+    const { format } = this.located;
+    if (this.folder.path) {
+      try {
+        const bytes = readManifest(this.folder.path);
+        return this.finish(decodeManifest(bytes), bytes);
+      } catch (error) {
+        if (!isDamagedIndex(error) || format === null) throw error;
+        remove(this.folder.path);
+      } finally {
+        closeCheckedFiles();
+      }
+    }
+    const folder = { path: this.cache.newIndexOf(this.located.identity.id), trusted: true, held: {} };
+    this.folder = folder;
+    try {
+      const located = { ...this.located, format: format as string };
+      const manifest = await indexSource(this.threads, {
+        ...this.jobs,
+        located,
+        folder,
+        mayHold: true,
+        emit: (event) => this.emit(event),
+      });
+      const bytes = encodeManifest(manifest);
+      const isKept = Object.keys(folder.held).length === 0 && this.keep(bytes);
+      if (!isKept)
+        this.emit({
+          type: 'warning',
+          message: `The cache in ${this.cache.folder} is full or read-only, so this trace is held in memory and will be read again next time.`,
+        });
+      return this.finish(manifest, bytes);
+    } catch (error) {
+      remove(folder.path);
+      throw error;
+    }
+  }
+
+  private keep(manifest: Uint8Array): boolean {
+    try {
+      writeManifest(this.folder.path, manifest);
+      return true;
+    } catch (error) {
+      if (isRefusedWrite(error)) return false;
+      throw error;
+    }
+  }
+
+  private finish(manifest: Manifest, bytes: Uint8Array) {
+    this.blocks = manifest.blocks;
+    this.begin(manifest);
+    this.history = this.history.filter(({ type }) => type === 'warning');
+    this.emit({ type: 'indexed', manifest });
+    return { key: this.key, folder: this.folder, manifest: sharedCopy(bytes), decoded: manifest };
+  }
+
+  private begin(outline: Outline): void {
+    this.chunks ??= new Chunks(this.folder, outline.definitions.regions);
+  }
+
+  private emit(event: TraceEvent): void {
+    if (event.type === 'outline') this.begin(event.outline);
+    if (event.type === 'block') {
+      this.blocks[event.index] = event.block;
+      this.arrivals.emit(String(event.index));
+    }
+    if (event.type !== 'progress') this.history.push(event);
+    this.onEvent(event);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Handle, TraceService, ViewerService } from '../../shared/protocol';
+import type { Engine } from './engine';
+import type { OpenTrace } from './open-trace';
+
+/** Serves one viewer. All that it opened or asked for ends with `dispose`. */
+export function connectViewer(engine: Engine, viewer: ViewerService): TraceService & { dispose(): Promise<void> } {
+  const traces = new Map<Handle, Promise<OpenTrace>>();
+  const running = new Map<string, AbortController>();
+
+  const traceOf = (handle: Handle) => traces.get(handle) ?? Promise.reject(new Error('The trace was closed.'));
+  const close = async (handle: Handle) => {
+    const trace = traces.get(handle);
+    traces.delete(handle);
+    await (await trace?.catch(() => null))?.close();
+  };
+  const cancellable = async <Result>(ticket: string | undefined, run: (signal?: AbortSignal) => Promise<Result>) => {
+    if (ticket === undefined) return run();
+    const controller = new AbortController();
+    running.set(ticket, controller);
+    return run(controller.signal).finally(() => running.delete(ticket));
+  };
+
+  return {
+    async open(handle, path) {
+      const previous = traces.get(handle);
+      const trace = engine.open(path, (event) => viewer.onTraceEvent(handle, event));
+      traces.set(handle, trace);
+      previous?.then(
+        (opened) => opened.close(),
+        () => {},
+      );
+      return (await trace).identity;
+    },
+    close,
+    chunk: async (handle, key) => (await traceOf(handle)).loaded.chunk(key),
+    query: (handle, name, parameters, options, ticket) =>
+      cancellable(ticket, async (signal) => (await traceOf(handle)).query(name, parameters, options, signal)),
+    task: (name, subjects, parameters, ticket) =>
+      cancellable(ticket, async (signal) => {
+        const opened = subjects.map(async ({ handle, options }) => ({ trace: await traceOf(handle), options }));
+        return engine.task(name, await Promise.all(opened), parameters, signal);
+      }),
+    async cancel(ticket) {
+      running.get(ticket)?.abort();
+    },
+    async dispose() {
+      for (const controller of running.values()) controller.abort();
+      await Promise.all([...traces.keys()].map(close));
+    },
+  };
+}

@@ -1,0 +1,3 @@
+export const simulationQueries = {};
+
+export const simulationTasks = {};
