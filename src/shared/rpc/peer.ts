@@ -19,7 +19,7 @@ export function createPeer(local: object, send: (message: Uint8Array<ArrayBuffer
   const rpc = createBirpc<Record<string, Method>, object, false>(
     {},
     {
-      post: send,
+      post: (message) => void send(message),
       on: (listener) => {
         receive = async (message) => listener(message);
       },

@@ -1,8 +1,10 @@
 import type { TraceService } from '../protocol';
+import type { UserDataService } from '../user-data/service';
 
 /** What a viewer can call, in the desktop app and through a server alike. */
 export interface Services {
   engine: TraceService;
+  userData: UserDataService;
 }
 
 /** What `idlewave serve` was asked to show. */

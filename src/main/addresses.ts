@@ -1,0 +1,9 @@
+/** Whether an address names this machine. Any port counts, as an SSH tunnel may end on any. */
+export function isLoopbackAddress(address: string): boolean {
+  return /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?(\/|$)/i.test(address);
+}
+
+/** Tells the address of `idlewave serve` from the path of a trace, on a command line. */
+export function isServerAddress(word: string): boolean {
+  return /^https?:\/\//i.test(word);
+}

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import envPaths from 'env-paths';
+import type { ViewerService } from '../shared/protocol';
+import { createPeer, remoteService } from '../shared/rpc/peer';
+import type { Services } from '../shared/rpc/services';
+import type { UserDataService } from '../shared/user-data/service';
+import { createEngine } from './create-engine';
+import type { Engine } from './engine/engine';
+import { createUserData, type UserDataOptions } from './user-data/user-data';
+
+/** What stands behind the windows: in the desktop app's utility process, or in `idlewave serve`. */
+export interface Backend {
+  engine: Engine;
+  userData: UserDataService;
+}
+
+export interface BackendOptions extends Pick<UserDataOptions, 'mayRead'> {
+  /** A folder of the user's choice for all that is stored. */
+  profileFolder?: string;
+}
+
+export function createBackend({ profileFolder, mayRead }: BackendOptions): Backend {
+  const dataFolder = profileFolder
+    ? join(profileFolder, 'user-data')
+    : process.env.IDLEWAVE_DATA || envPaths('idlewave', { suffix: '' }).data;
+  return {
+    engine: createEngine(profileFolder && join(profileFolder, 'index-cache')),
+    userData: createUserData({ folder: dataFolder, mayRead }),
+  };
+}
+
+/** Serves one viewer over any transport. `adapt` lets a transport guard services or add its own. */
+export function attachViewer(
+  backend: Backend,
+  send: (message: Uint8Array) => void,
+  adapt: (services: Services) => Services = (services) => services,
+) {
+  const viewer = remoteService<ViewerService>((method, parameters) => peer.notify('viewer', method, parameters));
+  const engine = backend.engine.connect(viewer);
+  const peer = createPeer(adapt({ ...backend, engine }), send);
+  return {
+    receive: peer.receive,
+    detach() {
+      peer.close(new Error('The viewer has left.'));
+      engine.dispose();
+    },
+  };
+}

@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../shared/input-error';
+
+const TRACE_NAME = /\.(otf2|prv|paje|trace|json)(\.gz)?$/i;
+const SEARCH_DEPTH = 4;
+const MOST_LISTED = 2000;
+
+/** The traces that a server may show: those it was given by name, and whatever lies inside its folders. */
+export class Catalogue {
+  private readonly traces: string[];
+  private readonly realTraces: string[];
+  private readonly folders: string[];
+
+  constructor(
+    traces: string[],
+    folders: string[],
+    private readonly examplePath: string,
+  ) {
+    this.traces = traces.map((trace) => resolve(trace));
+    this.realTraces = [...traces, examplePath].map((trace) => realpathSync(trace));
+    this.folders = folders.map((folder) => realpathSync(folder));
+  }
+
+  describe() {
+    return { examplePath: this.examplePath, pathsToOpen: this.traces };
+  }
+
+  async listTraces(): Promise<string[]> {
+    const found = [...this.traces];
+    for (const folder of this.folders) await findTraces(folder, SEARCH_DEPTH, found);
+    return [...new Set(found)];
+  }
+
+  /** The path to open. The refusal is the same whether or not a file exists, so it tells nothing of the outside. */
+  admit(path: string): string {
+    const absolute = resolve(path);
+    if (absolute === this.examplePath || this.traces.includes(absolute)) return absolute;
+    if (existsSync(absolute)) {
+      const real = realpathSync(absolute);
+      if (this.realTraces.includes(real)) return real;
+      if (this.holds(real) && partsOf(real).every((part) => this.staysInside(part, new Set()))) return real;
+    }
+    throw new InputError(`${path} is not among the traces that this server was given: start it again with --folder.`);
+  }
+
+  /** Whether a path, with its links resolved, is or lies in what the server was given. */
+  holds(real: string): boolean {
+    return [...this.realTraces, ...this.folders].some((folder) => {
+      const way = relative(folder, real);
+      return way.split(sep)[0] !== '..' && !isAbsolute(way);
+    });
+  }
+
+  /** Whether no symbolic link at or below a path leads out of the folders. */
+  private staysInside(path: string, visited: Set<string>): boolean {
+    if (!existsSync(path)) return true;
+    const real = realpathSync(path);
+    if (!this.holds(real)) return false;
+    if (visited.has(real) || !statSync(real).isDirectory()) return true;
+    visited.add(real);
+    return readdirSync(real, { withFileTypes: true }).every(
+      (entry) => entry.isFile() || this.staysInside(join(real, entry.name), visited),
+    );
+  }
+}
+
+/** All that a reader may touch: a folder, or a file and its companions, which share its name up to the first dot. */
+function partsOf(path: string): string[] {
+  if (statSync(path).isDirectory()) return [path];
+  const stemOf = (name: string) => name.split('.')[0];
+  const folder = dirname(path);
+  return readdirSync(folder)
+    .filter((name) => stemOf(name) === stemOf(basename(path)))
+    .map((name) => join(folder, name));
+}
+
+async function findTraces(folder: string, depth: number, found: string[]): Promise<void> {
+  // A folder that cannot be read holds nothing that could be opened.
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const names = new Set(entries.map(({ name }) => name));
+  for (const entry of entries) {
+    if (found.length >= MOST_LISTED) return;
+    const path = join(folder, entry.name);
+    const holdsEventFiles = names.has(`${entry.name}.otf2`);
+    if (entry.name.startsWith('.') || holdsEventFiles) continue;
+    if (entry.isFile() && TRACE_NAME.test(entry.name)) found.push(path);
+    else if (entry.isDirectory() && depth > 0) await findTraces(path, depth - 1, found);
+  }
+}

@@ -1,0 +1,32 @@
+import type { WebSocket } from 'ws';
+import type { TraceService } from '../../shared/protocol';
+import type { ServerServices } from '../../shared/rpc/services';
+import { attachViewer, type Backend } from '../backend';
+import type { Catalogue } from './catalogue';
+
+const PING_MILLISECONDS = 25_000;
+
+export function serveSocket(socket: WebSocket, backend: Backend, catalogue: Catalogue): void {
+  const viewer = attachViewer(
+    backend,
+    (message) => socket.send(message),
+    (services): ServerServices => ({
+      ...services,
+      engine: confine(services.engine, catalogue),
+      catalogue: { describe: async () => catalogue.describe(), listTraces: () => catalogue.listTraces() },
+    }),
+  );
+  // Traffic keeps firewalls from dropping an idle tunnel, and lets TCP notice a dead one.
+  const pings = setInterval(() => socket.ping(), PING_MILLISECONDS);
+  socket.on('message', (message: Buffer) => viewer.receive(message).catch(() => socket.close(1007)));
+  socket.on('error', () => socket.terminate());
+  socket.on('close', () => {
+    clearInterval(pings);
+    viewer.detach();
+  });
+}
+
+/** The check is synchronous, so that no later call for the handle can overtake `open`. */
+function confine(engine: TraceService, catalogue: Catalogue): TraceService {
+  return { ...engine, open: async (handle, path) => engine.open(handle, catalogue.admit(path)) };
+}

@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { get } from 'node:http';
+import { dirname, join } from 'node:path';
+import { test as base, expect } from 'vitest';
+import { WebSocket } from 'ws';
+import { createPeer } from '../../src/shared/rpc/peer';
+import { example, run, serve } from '../support/command';
+import { scratchFolder } from '../support/scratch';
+
+const test = base.extend({
+  folder: scratchFolder,
+  /** Serves `open`, which has a trace and three ways out to `closed`. */
+  server: async ({ folder }, use) => {
+    for (const copy of ['open/run', 'open/linked-events', 'closed', 'open-too'])
+      cpSync(dirname(example), join(folder, copy), { recursive: true });
+    symlinkSync(join(folder, 'closed'), join(folder, 'open/linked-folder'));
+    mkdirSync(join(folder, 'open/linked-anchor'));
+    symlinkSync(join(folder, 'closed/traces.otf2'), join(folder, 'open/linked-anchor/traces.otf2'));
+    rmSync(join(folder, 'open/linked-events/traces/3.evt'));
+    symlinkSync(join(folder, 'closed/traces/3.evt'), join(folder, 'open/linked-events/traces/3.evt'));
+    const server = await serve(['--folder', join(folder, 'open')], folder);
+    await use(server);
+    await server.stop();
+  },
+});
+
+async function request(address, options = {}) {
+  const [response] = await once(get(address, options), 'response');
+  return response.resume();
+}
+
+async function connect(address, headers = {}) {
+  const socket = new WebSocket(`${address}rpc`.replace('http', 'ws'), { headers });
+  const peer = createPeer({ viewer: { onTraceEvent() {} } }, (message) => socket.send(message));
+  socket.on('message', peer.receive);
+  await once(socket, 'open');
+  return { socket, call: peer.call };
+}
+
+test('answers only with the token, from its own host and origin', async ({ server: { address } }) => {
+  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/[\da-f]{36}\/$/);
+  const page = await request(address);
+  expect(page.statusCode).toBe(200);
+  expect(page.headers['content-security-policy']).toContain("script-src 'self';");
+  expect(page.headers['set-cookie']).toBeUndefined();
+
+  const { origin } = new URL(address);
+  for (const [refused, headers] of [
+    [`${origin}/`, {}],
+    [`${origin}/${'0'.repeat(36)}/`, {}],
+    [address.replace(/\/$/, 'x/'), {}],
+    [address, { host: 'rebound.example' }],
+    [address, { host: 'localhost.rebound.example' }],
+    [address, { origin: 'http://other.example' }],
+    [address, { origin: 'http://127.0.0.1:1' }],
+  ]) {
+    expect((await request(refused, { headers })).statusCode).toBe(403);
+    await expect(connect(refused, headers)).rejects.toThrow('403');
+  }
+
+  const throughTunnel = { host: 'localhost:9000', origin: 'http://localhost:9000' };
+  expect((await request(address, { headers: throughTunnel })).statusCode).toBe(200);
+  expect((await connect(address, throughTunnel)).socket.extensions).toBe('permessage-deflate');
+});
+
+test('serves nothing outside its folders', async ({ server: { address }, folder }) => {
+  const { call } = await connect(address);
+  const open = (path) => call('engine', 'open', [path, `${folder}/${path}`]);
+  expect(await call('catalogue', 'listTraces', [])).toContain(join(folder, 'open/run/traces.otf2'));
+  await open('open/run');
+  await open('open/run/traces.otf2');
+  for (const path of [
+    'closed',
+    'open/../closed',
+    'open-too',
+    'no-such-folder',
+    'open/linked-folder/traces.otf2',
+    'open/linked-anchor',
+    'open/linked-events/traces.otf2',
+  ])
+    await expect(open(path), path).rejects.toThrow('not among the traces');
+  await expect(call('userData', 'traceKey', [join(folder, 'closed/traces.otf2')])).rejects.toThrow('outside');
+
+  for (const way of ['../../package.json', '..%2f..%2fpackage.json', '%'])
+    expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);
+});
+
+test('outlives a garbled message, and keeps its port from a second server', async ({ server: { address }, folder }) => {
+  const { socket } = await connect(address);
+  socket.send('not a call');
+  await once(socket, 'close');
+  expect((await request(address)).statusCode).toBe(200);
+
+  const second = await run(['serve', '--port', new URL(address).port], folder);
+  expect(second).toMatchObject({ status: 1, stderr: expect.stringContaining('is in use') });
+});
