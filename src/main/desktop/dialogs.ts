@@ -1,0 +1,22 @@
+import { basename } from 'node:path';
+import { type BrowserWindow, dialog } from 'electron';
+import writeFileAtomic from 'write-file-atomic';
+
+export async function pickTrace(window: BrowserWindow, kind: 'file' | 'folder'): Promise<string | null> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title: 'Open a trace',
+    properties: [kind === 'file' ? 'openFile' : 'openDirectory'],
+  });
+  return filePaths[0] ?? null;
+}
+
+export async function saveFile(window: BrowserWindow, suggestedName: string, content: Uint8Array): Promise<void> {
+  const { filePath } = await dialog.showSaveDialog(window, {
+    defaultPath: basename(suggestedName),
+    properties: ['showOverwriteConfirmation', 'createDirectory'],
+  });
+  if (!filePath) return;
+  await writeFileAtomic(filePath, Buffer.from(content)).catch((error: NodeJS.ErrnoException) => {
+    throw new Error(`${filePath} could not be written (${error.code}): choose another place.`);
+  });
+}
