@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require('../out/main/cli.js');

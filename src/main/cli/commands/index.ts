@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+
+export interface CommandEntry {
+  name: string;
+  summary: string;
+  /** A command's code is loaded only when it is named, so that each starts fast however many there are. */
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+export const commands: CommandEntry[] = [
+  { name: 'serve', summary: 'show traces in a browser, here or through an SSH tunnel', load: () => import('./serve') },
+  { name: 'profile', summary: 'list the time spent in each function', load: () => import('./profile') },
+  { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
+];
