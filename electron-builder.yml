@@ -1,0 +1,31 @@
+appId: org.idlewave.idlewave
+productName: idlewave
+directories:
+  buildResources: resources
+files:
+  - out/{main,preload,renderer}/**
+  - examples/**
+  - resources/icon.png
+# Worker threads and the trace readers need real files, which an archive would hide.
+asar: false
+# No native module is used.
+npmRebuild: false
+publish: null
+
+fileAssociations:
+  - { ext: otf2, name: OTF2 trace, mimeType: application/x-otf2, role: Viewer }
+  - { ext: prv, name: Paraver trace, mimeType: application/x-paraver-trace, role: Viewer }
+  - { ext: paje, name: Paje trace, mimeType: application/x-paje-trace, role: Viewer }
+
+linux:
+  target: [AppImage, deb]
+  category: Development
+  maintainer: The idlewave authors
+mac:
+  target: [{ target: dmg, arch: [arm64, x64] }]
+  category: public.app-category.developer-tools
+win:
+  target: nsis
+nsis:
+  # File associations need an installation for all users.
+  perMachine: true

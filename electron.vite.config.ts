@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+import { version } from './package.json';
+
+function hashOf(folders: string[]): string {
+  const hash = createHash('sha256');
+  const paths = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  );
+  for (const path of paths.sort()) if (statSync(path).isFile()) hash.update(readFileSync(path));
+  return hash.digest('hex').slice(0, 16);
+}
+
+// The targets are those of Electron 25, the oldest runtime that the tests run on.
+export default defineConfig({
+  main: {
+    define: {
+      'import.meta.env.BUILD_ID': JSON.stringify(hashOf(['src/shared', 'src/main/engine'])),
+      'import.meta.env.VERSION': JSON.stringify(version),
+    },
+    // The Node entry of cbor-x looks for a native addon.
+    resolve: { alias: { 'cbor-x': 'cbor-x/index-no-eval' } },
+    build: {
+      target: 'node18',
+      rolldownOptions: {
+        input: {
+          desktop: 'src/main/desktop/main.ts',
+          'engine-process': 'src/main/desktop/engine-process.ts',
+          cli: 'src/main/cli/main.ts',
+          worker: 'src/main/engine/worker.ts',
+        },
+        // Optional native addons of ws, which does without them.
+        external: ['bufferutil', 'utf-8-validate'],
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: { target: 'node18', rolldownOptions: { input: { preload: 'src/main/desktop/preload.ts' } } },
+  },
+  renderer: {
+    plugins: [react()],
+    worker: { format: 'es' },
+    build: { target: 'chrome114', minify: true, chunkSizeWarningLimit: 2000 },
+  },
+});
