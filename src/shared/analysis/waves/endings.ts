@@ -8,7 +8,7 @@ import type { Front, Wave } from './waves';
 
 /** Tells how each wave ended, by what stood in the way of the last rank that it reached. */
 export function endingFinder(medium: Medium, partners: Partners, delays: Delay[], propagation: Propagation) {
-  const { trace, waits, iteration, communication } = medium;
+  const { trace, iteration, communication } = medium;
   const { locations, processes } = trace.definitions;
   const { synchronisations } = propagation;
   const lags = propagation.lags.table.finish();
@@ -45,7 +45,7 @@ export function endingFinder(medium: Medium, partners: Partners, delays: Delay[]
       return surrounded ? { ending: 'collision', metRank: origin } : { ending: 'boundary', metRank: null };
     }
     // By then the rank would have passed the wave on.
-    const due = waits.end[front.wait[last]] + 1.75 * iteration;
+    const due = front.until[last] + 1.75 * iteration;
     const stopped = synchronisations[firstAtLeast(synchronisations, delays[delay].end)];
     if (stopped <= due) return { ending: 'collective', metRank: null };
     if (trace.extent.main.to <= due) return { ending: 'end of run', metRank: null };

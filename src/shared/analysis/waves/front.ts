@@ -37,6 +37,7 @@ export function frontOf(delay: number, lags: Lags, waits: Waits, partners: Partn
     rows.rank[row] = rank[source];
     rows.location[row] = locationOfRow(waits, wait[source]);
     rows.time[row] = waits.start[wait[source]];
+    rows.until[row] = waits.end[wait[source]];
     rows.charge[row] = charge[source];
     rows.lag[row] = lag[source];
     rows.wait[row] = wait[source];

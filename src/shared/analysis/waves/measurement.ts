@@ -13,7 +13,7 @@ export function mediansByHop(front: Front, values: ArrayLike<number>): { hops: n
 
 /** A wave's speed and decay, or why the front is no wave: it stops at the first hop, or the ranks were waiting already. */
 export function measure(
-  { trace, waits, iteration }: Medium,
+  { trace, iteration }: Medium,
   front: Front,
   amplitude: number,
   isLine: boolean,
@@ -26,7 +26,7 @@ export function measure(
 
   const ticksPerHop = slopeOf(front.time);
   // In a pipeline the waits end one after another, but begin together.
-  const trailing = slopeOf(Float64Array.from(front.wait, (wait) => waits.end[wait]));
+  const trailing = slopeOf(front.until);
   if (ticksPerHop < Math.max(iteration / 50, trailing / 4)) return 'stands';
 
   const { ticksPerSecond } = trace.definitions;

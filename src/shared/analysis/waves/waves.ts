@@ -19,12 +19,14 @@ export interface Disturbance {
 /**
  * Where and when a wave first made each rank wait, in order of arrival. `from` is the row of the rank that passed
  * it on, or NONE if that was the origin. `charge` is the wave's part of that first wait, which is row `wait` of
- * `waits`, and `lag` is all that the rank was charged. `position` counts ranks from the origin, along a chain or ring.
+ * `waits` and lasts from `time` to `until`.
+ * `lag` is all that the rank was charged. `position` counts ranks from the origin, along a chain or ring.
  */
 export const frontSchema = {
   rank: 'i32',
   location: 'i32',
   time: 'time',
+  until: 'time',
   charge: 'f64',
   lag: 'f64',
   wait: 'i32',

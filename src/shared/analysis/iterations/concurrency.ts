@@ -1,0 +1,105 @@
+import { firstAtLeast } from '../../sorted';
+import { median } from '../../statistics';
+import { NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { GrowingTable, type Table } from '../../trace/table';
+import { Buckets } from './buckets';
+import { boundariesOf } from './iterations-layer';
+import { type MeasureInput, measureIterations } from './measures';
+import { RECURS } from './rhythm-layer';
+
+/**
+ * One iteration of one rank. `ranks` is how many of its node computed at once while it did, on average and with
+ * itself. `speed` is the rank's median time for the computation over this one's.
+ */
+const sampleSchema = { rank: 'i32', iteration: 'i32', ranks: 'f64', speed: 'f64', duration: 'f64' } as const;
+
+export type Samples = Table<typeof sampleSchema>;
+
+/** The stretches between a rank's MPI calls, as start, end, start, end…, from its first iteration to its last. */
+function computing({ communication: { calls }, rhythm, iterations }: MeasureInput, rank: Rank): Ticks[] {
+  const boundaries = boundariesOf(iterations, rank);
+  const location = iterations.locationOfRank[rank];
+  const end = boundaries[boundaries.length - 1];
+  const edges: Ticks[] = [];
+  let from = boundaries[0];
+  for (let call = calls.first[location]; call < calls.first[location + 1] && calls.enter[call] < end; call++) {
+    if (rhythm.siteOfCall[call] === NONE) continue;
+    if (calls.enter[call] > from) edges.push(from, calls.enter[call]);
+    from = Math.max(from, calls.leave[call]);
+  }
+  if (end > from) edges.push(from, end);
+  return edges;
+}
+
+/** How many ranks compute at once, and how fast. The ranks share a node, and all have iterations. */
+export function sampleConcurrency(input: MeasureInput, ranks: Rank[]): Samples {
+  const edgesOfRank = ranks.map((rank) => computing(input, rank));
+  const all = edgesOfRank.flat();
+  const [starts, ends] = [0, 1].map((side) =>
+    new Float64Array(all.length / 2).map((_, index) => all[2 * index + side]).sort(),
+  );
+  // Each edge's time, and the rank-ticks of computation up to it.
+  const times = new Float64Array(all.length);
+  const sums = new Float64Array(all.length);
+  const levels = new Int32Array(all.length);
+  for (let started = 0, ended = 0, edge = 0; edge < all.length; edge++) {
+    times[edge] = started < starts.length && starts[started] <= ends[ended] ? starts[started++] : ends[ended++];
+    levels[edge] = started - ended;
+    if (edge > 0) sums[edge] = sums[edge - 1] + levels[edge - 1] * (times[edge] - times[edge - 1]);
+  }
+  const sumAt = (time: Ticks) => {
+    const edge = firstAtLeast(times, time);
+    return edge === 0 ? 0 : sums[edge - 1] + levels[edge - 1] * (time - times[edge - 1]);
+  };
+
+  const samples = new GrowingTable(sampleSchema);
+  for (const [index, rank] of ranks.entries()) {
+    const edges = edgesOfRank[index];
+    const boundaries = boundariesOf(input.iterations, rank);
+    const computation = measureIterations(input, rank, 'computation');
+    const usual = median(computation);
+    for (let iteration = 0, edge = 0; iteration < computation.length; iteration++) {
+      const [from, to] = [boundaries[iteration], boundaries[iteration + 1]];
+      let shared = 0;
+      for (; edge < edges.length && edges[edge] < to; edge += 2) {
+        shared += sumAt(Math.min(to, edges[edge + 1])) - sumAt(Math.max(from, edges[edge]));
+        if (edges[edge + 1] > to) break;
+      }
+      if (computation[iteration] <= 0) continue;
+      const row = samples.add();
+      samples.rows.rank[row] = rank;
+      samples.rows.iteration[row] = iteration;
+      samples.rows.ranks[row] = shared / computation[iteration];
+      samples.rows.speed[row] = usual / computation[iteration];
+      samples.rows.duration[row] = to - from;
+    }
+  }
+  return samples.finish();
+}
+
+/** Median speed by the whole number of ranks that compute at once, where there are samples enough. */
+export function speedLevels(samples: Samples, nodeSize: number): { ranks: number; speed: number }[] {
+  const speeds = new Buckets(nodeSize + 1, Int32Array.from(samples.ranks, Math.round), samples.speed);
+  return Array.from({ length: nodeSize + 1 }, (_, ranks) => ranks)
+    .filter((ranks) => speeds.size(ranks) >= RECURS)
+    .map((ranks) => ({ ranks, speed: speeds.quantile(ranks, 0.5) }));
+}
+
+/** Ranks are in step while at least this share of the node computes at once. */
+const IN_STEP = 0.9;
+
+/** Typical iterations in step and out of step, or why the run does not show both. Durations are ticks. */
+export function compareSteps(samples: Samples, nodeSize: number) {
+  const states = Int32Array.from(samples.ranks, (ranks) => Number(ranks >= IN_STEP * nodeSize));
+  const durations = new Buckets(2, states, samples.duration);
+  const speeds = new Buckets(2, states, samples.speed);
+  if (durations.size(0) < RECURS * nodeSize) return 'The ranks of the node stay in step.';
+  if (durations.size(1) < 2 * nodeSize)
+    return 'The ranks of the node are hardly ever in step, so there is nothing to compare with.';
+  return {
+    inStep: durations.quantile(1, 0.5),
+    outOfStep: durations.quantile(0, 0.5),
+    iterationsOutOfStep: durations.size(0) / nodeSize,
+    speedUp: speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5),
+  };
+}

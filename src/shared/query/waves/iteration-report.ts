@@ -1,0 +1,26 @@
+import { measureNeeds, staggerOf } from '../../analysis/iterations/measures';
+import { defineQuery } from '../../analysis/layer';
+import { median } from '../../statistics';
+import { concurrency } from './concurrency';
+
+/** The run's iterations in a few numbers. Wavefront amplitudes are in iterations; desynchronisation is the first node's. */
+export const iterationReport = defineQuery({
+  needs: measureNeeds,
+  run(input, _: Record<string, never>) {
+    const { unavailable, marker, ticks } = input.iterations;
+    const amplitudes = unavailable ? null : staggerOf(input.iterations);
+    const node = concurrency.run(input, {});
+    return {
+      unavailable,
+      marker,
+      count: amplitudes?.length ?? null,
+      seconds: amplitudes && input.trace.seconds(ticks),
+      wavefront: amplitudes && {
+        median: median(amplitudes),
+        highest: amplitudes.reduce((a, b) => Math.max(a, b)),
+        last: amplitudes[amplitudes.length - 1],
+      },
+      desynchronisation: node.desynchronisation ? { node: node.nodes[0], ...node.desynchronisation } : null,
+    };
+  },
+});

@@ -1,0 +1,43 @@
+import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
+import { type IterationMeasure, measureIterations, measureNeeds, staggerOf } from '../../analysis/iterations/measures';
+import { defineQuery } from '../../analysis/layer';
+import type { Rank } from '../../trace/definitions';
+
+/**
+ * The computational wavefront: how many seconds after the first rank each starts an iteration, or NaN if it does not
+ * count the same ones. `amplitudes` is its height at every iteration, in iterations. By default it shows the highest.
+ */
+export const wavefront = defineQuery({
+  needs: { iterations: iterationsLayer },
+  run({ trace, iterations }, parameters: { iteration?: number }) {
+    const amplitudes = staggerOf(iterations);
+    const highest = amplitudes.indexOf(amplitudes.reduce((a, b) => Math.max(a, b), 0));
+    const iteration = Math.max(0, Math.min(parameters.iteration ?? highest, amplitudes.length - 1));
+    const starts = Float64Array.from(trace.definitions.processes, (_, rank) => {
+      const boundaries = boundariesOf(iterations, rank);
+      return boundaries.length === amplitudes.length + 1 ? boundaries[iteration] : Number.NaN;
+    });
+    const first = starts.reduce((least, start) => (Number.isNaN(start) ? least : Math.min(least, start)), Infinity);
+    const behind = starts.map((start) => trace.seconds(start - first));
+    return { unavailable: iterations.unavailable, iteration, amplitudes, behind };
+  },
+});
+
+const MOST_POINTS = 5000;
+
+/** Each of a rank's iterations against the next, in seconds. Of a long run it keeps the largest in each stretch. */
+export const phaseSpace = defineQuery({
+  needs: measureNeeds,
+  run(input, { rank, measure }: { rank: Rank; measure: IterationMeasure }) {
+    const values = measureIterations(input, rank, measure).map((ticks) => input.trace.seconds(ticks));
+    const stretch = Math.ceil(values.length / MOST_POINTS);
+    const points: { iteration: number; value: number; next: number }[] = [];
+    for (let from = 0; from + 1 < values.length; from += stretch) {
+      let iteration = from;
+      for (let other = from + 1; other < from + stretch && other + 1 < values.length; other++)
+        if (values[other] + values[other + 1] > values[iteration] + values[iteration + 1]) iteration = other;
+      points.push({ iteration, value: values[iteration], next: values[iteration + 1] });
+    }
+    return { unavailable: input.iterations.unavailable, points };
+  },
+});
