@@ -1,1 +1,5 @@
-export const causeQueries = {};
+import { criticalPathProfile } from './critical-path-profile';
+import { delayCosts } from './delay-costs';
+import { whyWait } from './why-wait';
+
+export const causeQueries = { criticalPathProfile, delayCosts, whyWait };

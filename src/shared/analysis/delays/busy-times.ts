@@ -1,0 +1,117 @@
+import type { Trace } from '../../index/trace';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import type { LocationIndex, Ticks } from '../../trace/definitions';
+import type { AllRows } from '../../trace/tables';
+import type { Waits } from '../waits/waits';
+import { PathSums } from './path-sums';
+import { lastAtMost } from './seek';
+import { StepPages } from './step-pages';
+import { addStepTimes } from './step-times';
+
+/** A location gets checkpoints once long ranges have covered its steps this often. */
+const MOST_PASSES = 4;
+const LONG_STEPS = 128;
+/** Checkpoints are this many steps apart for each path that they hold, so they take a byte a step. */
+const STEPS_PER_PATH = 8;
+
+/** Running totals: before `times[i]`, the location was busy in `paths[k]` for `totals[i * paths.length + k]`. */
+interface Checkpoints {
+  times: number[];
+  paths: Int32Array;
+  totals: Float64Array;
+}
+
+/**
+ * The time that a location spent in each call path without waiting, in any range. A rank with many partners is asked
+ * about long, overlapping ranges, which would take quadratic time; it is then given checkpoints.
+ */
+export class BusyTimes {
+  readonly pages: StepPages;
+  private readonly lastWait: Int32Array;
+  private readonly visited: Float64Array;
+  private readonly checkpoints: (Checkpoints | null)[];
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly calls: AllRows<'calls'>,
+    private readonly waits: Waits,
+  ) {
+    this.pages = new StepPages(trace);
+    this.lastWait = waits.first.slice();
+    this.visited = new Float64Array(trace.definitions.locations.length);
+    this.checkpoints = trace.definitions.locations.map(() => null);
+  }
+
+  /** The row of the location's first wait that ends after `time`, or the end of its rows. */
+  waitAfter(location: LocationIndex, time: Ticks): number {
+    const { end, first } = this.waits;
+    this.lastWait[location] = lastAtMost(end, time, this.lastWait[location], first[location], first[location + 1]);
+    return this.lastWait[location] + 1;
+  }
+
+  add(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): void {
+    const checkpoints = this.checkpoints[location];
+    if (checkpoints) {
+      this.addByCheckpoints(checkpoints, location, from, to, weight, sums);
+      return;
+    }
+    const visited = this.scan(location, from, to, weight, sums);
+    if (visited < LONG_STEPS) return;
+    this.visited[location] += visited;
+    if (this.visited[location] > MOST_PASSES * this.pages.stepCounts[location])
+      this.checkpoints[location] = this.makeCheckpoints(location);
+  }
+
+  private scan(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): number {
+    if (from >= to) return 0;
+    const { start, end, call, first } = this.waits;
+    const { path } = this.calls;
+    for (let wait = this.waitAfter(location, from); wait < first[location + 1] && start[wait] < to; wait++)
+      sums.add(path[call[wait]], weight * (Math.max(start[wait], from) - Math.min(end[wait], to)));
+    return addStepTimes(this.pages, location, from, to, weight, sums);
+  }
+
+  private addByCheckpoints(
+    { times, paths, totals }: Checkpoints,
+    location: LocationIndex,
+    from: Ticks,
+    to: Ticks,
+    weight: number,
+    sums: PathSums,
+  ): void {
+    const first = firstAtLeast(times, from);
+    const last = firstAbove(times, to, first) - 1;
+    if (last <= first) {
+      this.scan(location, from, to, weight, sums);
+      return;
+    }
+    this.scan(location, from, times[first], weight, sums);
+    const { length } = paths;
+    for (let index = 0; index < length; index++)
+      sums.add(paths[index], weight * (totals[last * length + index] - totals[first * length + index]));
+    this.scan(location, times[last], to, weight, sums);
+  }
+
+  private makeCheckpoints(location: LocationIndex): Checkpoints {
+    const { pages } = this;
+    const sums = new PathSums(this.trace.callTree.length);
+    this.scan(location, -Infinity, Infinity, 1, sums);
+    const paths = sums.paths.slice(0, sums.count);
+    sums.clear();
+    const spacing = STEPS_PER_PATH * paths.length;
+    const times: number[] = [];
+    const totals = new Float64Array(paths.length * Math.ceil(pages.stepCounts[location] / spacing));
+    for (let page = pages.first[location], row = 0; page < pages.first[location + 1]; page++) {
+      const made = times.length;
+      const steps = pages.read(location, page);
+      for (; row < steps.length; row += spacing) times.push(steps.time[row]);
+      row -= steps.length;
+      for (let point = Math.max(1, made); point < times.length; point++) {
+        this.scan(location, times[point - 1], times[point], 1, sums);
+        for (let index = 0; index < paths.length; index++)
+          totals[point * paths.length + index] = sums.ticks[paths[index]];
+      }
+    }
+    return { times, paths, totals };
+  }
+}

@@ -1,0 +1,68 @@
+import { type PathIndex, ROOT } from '../../trace/call-tree';
+import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
+import { locationOfRow } from '../matching/rows';
+import { type IntervalInput, Intervals } from './intervals';
+
+export interface Chain {
+  /** The wait asked about, then the wait that held up its cause, and so on. `direct` is the part owed to the cause's work. */
+  waits: { wait: number; direct: number; indirect: number }[];
+  /** The work that started it: its excess over the waiter, and its longest stretch. Null if the trace shows none. */
+  origin: ({ location: LocationIndex; path: PathIndex; excess: number } & TimeRange) | null;
+}
+
+/** Follows the largest single reason for each wait: a wait of its cause, or else the cause's largest excess. */
+export function chainOfCauses(input: IntervalInput, asked: number): Chain {
+  const { waits } = input;
+  const intervals = new Intervals(input);
+  const lengthOf = (wait: number) => waits.end[wait] - waits.start[wait];
+  const chain: Chain['waits'] = [];
+  const seen = new Set<number>();
+  for (let wait = asked; ; ) {
+    seen.add(wait);
+    intervals.compare(locationOfRow(waits, wait), wait);
+    const { count, paths, ticks } = intervals.excess;
+    let [path, excess, delay] = [ROOT, 0, 0];
+    for (const candidate of paths.subarray(0, count)) {
+      delay += Math.max(0, ticks[candidate]);
+      if (ticks[candidate] > excess) [path, excess] = [candidate, ticks[candidate]];
+    }
+    let [longest, waiting] = [NONE, 0];
+    for (let earlier = intervals.firstWait; earlier < intervals.endWait; earlier++) {
+      if (seen.has(earlier)) continue;
+      waiting += lengthOf(earlier);
+      if (longest === NONE || lengthOf(earlier) >= lengthOf(longest)) longest = earlier;
+    }
+    const scale = lengthOf(wait) / Math.max(lengthOf(wait), delay + waiting);
+    chain.push({ wait, direct: lengthOf(wait) - scale * waiting, indirect: scale * waiting });
+
+    if (longest !== NONE && lengthOf(longest) > excess) wait = longest;
+    else {
+      const location = waits.causeLocation[wait];
+      const stretch = excess > 0 && longestStretch(input, intervals, location, path, waits.causeTime[wait]);
+      return { waits: chain, origin: stretch ? { location, path, excess, ...stretch } : null };
+    }
+  }
+}
+
+/** The longest time without waiting that a location spent in one step of a shared path, in the interval just compared. */
+function longestStretch(
+  { trace, waits }: IntervalInput,
+  { from: start, shared, busy }: Intervals,
+  location: LocationIndex,
+  wanted: PathIndex,
+  end: Ticks,
+): TimeRange {
+  let longest = { from: end, to: end };
+  for (const { length, time, path } of trace.steps(location, start, end)) {
+    for (let row = 0; row + 1 < length; row++) {
+      if (shared[path[row]] !== wanted) continue;
+      const to = Math.min(time[row + 1], end);
+      let from = Math.max(time[row], start);
+      if (to - from <= longest.to - longest.from) continue;
+      const lastWait = busy.waitAfter(location, to) - 1;
+      if (lastWait >= waits.first[location]) from = Math.max(from, waits.end[lastWait]);
+      if (to - from > longest.to - longest.from) longest = { from, to };
+    }
+  }
+  return longest;
+}

@@ -1,0 +1,85 @@
+import type { PathIndex } from '../../trace/call-tree';
+import { type LocationIndex, NONE } from '../../trace/definitions';
+import { GrowingTable } from '../../trace/table';
+import { defineLayer } from '../layer';
+import type { Waits } from '../waits/waits';
+import { causeSchema, type DelayCosts } from './delay-costs';
+import { Intervals, intervalNeeds } from './intervals';
+import { Propagation } from './propagation';
+import { Slab, slabStarts } from './slab';
+
+/** Sums costs by location and path. Only the pairs that have a cost get a row. */
+class Causes {
+  readonly table = new GrowingTable(causeSchema);
+  private readonly rowsOfLocation: number[][];
+  /** By path: its row for the location at hand, unless that row is another location's. */
+  private readonly rowOfPath: Int32Array;
+
+  constructor(locations: number, paths: number) {
+    this.rowsOfLocation = Array.from({ length: locations }, () => []);
+    this.rowOfPath = new Int32Array(paths).fill(NONE);
+  }
+
+  charge(slab: Slab, { causeLocation }: Waits): void {
+    const { length, wait } = slab.compared.view();
+    const latest = new Int32Array(this.rowsOfLocation.length).fill(NONE);
+    const previous = new Int32Array(length);
+    for (let row = 0; row < length; row++) {
+      const cause = causeLocation[wait[row]];
+      if (cause === NONE) continue;
+      previous[row] = latest[cause];
+      latest[cause] = row;
+    }
+    for (const [location, known] of this.rowsOfLocation.entries()) {
+      for (const row of known) this.rowOfPath[this.table.rows.path[row]] = row;
+      for (let row = latest[location]; row !== NONE; row = previous[row]) this.chargeWait(location, slab, row);
+    }
+  }
+
+  private chargeWait(location: LocationIndex, { compared, excesses }: Slab, index: number): void {
+    const { endExcess, shortFactor, longFactor, wait } = compared.rows;
+    const { path, ticks } = excesses.rows;
+    for (let excess = index > 0 ? endExcess[index - 1] : 0; excess < endExcess[index]; excess++) {
+      let row = this.rowOfPath[path[excess]];
+      if (row === NONE || this.table.rows.location[row] !== location) row = this.addRow(location, path[excess]);
+      const { rows } = this.table;
+      const short = ticks[excess] * shortFactor[index];
+      const long = ticks[excess] * longFactor[index];
+      rows.shortTerm[row] += short;
+      rows.longTerm[row] += long;
+      if (short + long <= rows.ticksOfWait[row]) continue;
+      rows.ticksOfWait[row] = short + long;
+      rows.wait[row] = wait[index];
+    }
+  }
+
+  private addRow(location: LocationIndex, path: PathIndex): number {
+    const row = this.table.add();
+    const { rows } = this.table;
+    rows.location[row] = location;
+    rows.path[row] = path;
+    rows.shortTerm[row] = rows.longTerm[row] = rows.ticksOfWait[row] = rows.wait[row] = 0;
+    this.rowsOfLocation[location].push(row);
+    this.rowOfPath[path] = row;
+    return row;
+  }
+}
+
+export const delayCostsLayer = defineLayer({
+  name: 'delayCosts',
+  needs: intervalNeeds,
+  stored: true,
+  compute(input): DelayCosts {
+    const { trace, waits } = input;
+    const intervals = new Intervals(input);
+    const slab = new Slab(waits, intervals);
+    const propagation = new Propagation(waits);
+    const causes = new Causes(trace.definitions.locations.length, trace.callTree.length);
+    for (const start of slabStarts(waits, intervals.busy.pages)) {
+      slab.moveBack(start);
+      propagation.settle(slab);
+      causes.charge(slab, waits);
+    }
+    return { ...propagation.totals, causes: causes.table.finish(SharedArrayBuffer) };
+  },
+});

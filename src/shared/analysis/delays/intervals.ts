@@ -1,0 +1,129 @@
+import type { Trace } from '../../index/trace';
+import { ROOT } from '../../trace/call-tree';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import type { Dependencies } from '../dependencies/dependencies';
+import { dependenciesLayer } from '../dependencies/dependencies-layer';
+import { markPaths } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+import { communicationLayer } from '../matching/communication-layer';
+import type { Waits } from '../waits/waits';
+import { waitsLayer } from '../waits/waits-layer';
+import { BusyTimes } from './busy-times';
+import { Meetings } from './meetings';
+import { PathSums } from './path-sums';
+import { lastAtMost } from './seek';
+import { sharedPaths } from './shared-paths';
+
+export const intervalNeeds = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
+
+export interface IntervalInput {
+  trace: Trace;
+  communication: Communication;
+  waits: Waits;
+  dependencies: Dependencies;
+}
+
+/**
+ * Compares what a waiter and its cause did since they were last in step:
+ *
+ *     cause    ──┬── f ──────── wait ░░░░── g ──── send
+ *     waiter   ──┴── f ── receive ░░░░░░░░░░░░░░░░░┘
+ *              from
+ *
+ * The wait is owed to the cause's `excess` in f and g, and to its own waits, rows `firstWait` to `endWait - 1`.
+ */
+export class Intervals {
+  from: Ticks = 0;
+  firstWait = 0;
+  endWait = 0;
+  /** The cause's busy time minus the waiter's, by shared path. */
+  readonly excess: PathSums;
+  readonly busy: BusyTimes;
+  readonly shared: Int32Array;
+  private readonly meetings: Meetings;
+  private readonly runtime: Uint8Array;
+  private readonly streams: Uint8Array;
+  /** The rows of the waits that location `l` caused, rising, are `caused[firstCaused[l]]` up to `firstCaused[l + 1]`. */
+  private readonly firstCaused: Int32Array;
+  private readonly caused: Float64Array;
+  private readonly lastCaused: Int32Array;
+
+  constructor(private readonly input: IntervalInput) {
+    const { trace, communication, waits, dependencies } = input;
+    const { locations } = trace.definitions;
+    this.excess = new PathSums(trace.callTree.length);
+    this.busy = new BusyTimes(trace, communication.calls, waits);
+    this.shared = sharedPaths(trace);
+    this.meetings = new Meetings(trace, communication, dependencies);
+    this.runtime = markPaths(trace, isRuntime);
+    this.streams = Uint8Array.from(locations, ({ kind }) => Number(kind === 'stream'));
+
+    const { length, causeLocation } = waits;
+    const first = new Int32Array(locations.length + 1);
+    for (let wait = 0; wait < length; wait++) if (causeLocation[wait] !== NONE) first[causeLocation[wait] + 1]++;
+    for (let location = 0; location < locations.length; location++) first[location + 1] += first[location];
+    const next = first.slice();
+    const caused = new Float64Array(length);
+    for (let wait = 0; wait < length; wait++)
+      if (causeLocation[wait] !== NONE) caused[next[causeLocation[wait]]++] = wait;
+    [this.firstCaused, this.caused, this.lastCaused] = [first, caused, next];
+  }
+
+  compare(waiter: LocationIndex, wait: number): void {
+    const { busy, excess } = this;
+    const { waits } = this.input;
+    const cause = waits.causeLocation[wait];
+    excess.clear();
+    this.firstWait = this.endWait = 0;
+    if (cause === NONE) return;
+    const causeTime = waits.causeTime[wait];
+    const from = this.lastInStep(waiter, wait);
+    this.from = from;
+    this.firstWait = busy.waitAfter(cause, from);
+    busy.add(cause, from, causeTime, 1, excess);
+    // A stream outside its kernels is idle, whereas a thread outside any function runs code that was not traced.
+    if (this.streams[cause]) excess.ticks[ROOT] = 0;
+    busy.add(waiter, from, waits.start[wait], -1, excess);
+    excess.moveTo(this.shared);
+    // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
+    this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end[wait])));
+  }
+
+  private lastInStep(waiter: LocationIndex, wait: number): Ticks {
+    const { waits } = this.input;
+    const cause = waits.causeLocation[wait];
+    const start = waits.start[wait];
+    const met = this.meetings.last(waiter, start, cause, waits.causeTime[wait]);
+    const own = this.lastWaitFor(waiter, cause, wait);
+    const theirs = this.lastWaitFor(cause, waiter, this.busy.waitAfter(cause, start));
+    const previous = own === NONE || (theirs !== NONE && waits.end[theirs] > waits.end[own]) ? theirs : own;
+    if (previous === NONE || waits.end[previous] <= met) return met;
+    return Math.min(start, this.firstToLeave(previous));
+  }
+
+  /** The last row before `end` in which `waiter` waited for `cause`, or NONE. */
+  private lastWaitFor(waiter: LocationIndex, cause: LocationIndex, end: number): number {
+    const { caused, firstCaused, lastCaused } = this;
+    const { first, causeLocation } = this.input.waits;
+    const near = Math.max(first[waiter], end - NEARBY_WAITS);
+    for (let wait = end - 1; wait >= near; wait--) if (causeLocation[wait] === cause) return wait;
+    const index = lastAtMost(caused, near - 1, lastCaused[cause], firstCaused[cause], firstCaused[cause + 1]);
+    lastCaused[cause] = index;
+    return index >= firstCaused[cause] && caused[index] >= first[waiter] ? caused[index] : NONE;
+  }
+
+  /** After a wait, two locations are in step until the first of them leaves its call. */
+  private firstToLeave(wait: number): Ticks {
+    const { waits, communication } = this.input;
+    const { pages } = this.busy;
+    const end = waits.end[wait];
+    if (pages.seek(waits.causeLocation[wait], waits.causeTime[wait]) === NONE) return end;
+    const { steps, row } = pages;
+    if (!this.runtime[steps.path[row]]) return end;
+    return Math.min(communication.calls.leave[waits.call[wait]], steps.time[row + 1]);
+  }
+}
+
+/** Neighbours wait for each other so often that looking back a few rows usually saves the search. */
+const NEARBY_WAITS = 8;

@@ -1,0 +1,116 @@
+import type { Trace } from '../../index/trace';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
+import { pathsWithRole } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+import { locationOfRow } from '../matching/rows';
+import { patternOfOperation } from '../waits/collective-waits';
+import { firstCallsWithRole } from '../waits/finalize-waits';
+import { Pattern } from '../waits/waits';
+
+const FORK = dependencyKinds.indexOf('fork');
+const byValue = (a: number, b: number) => a - b;
+
+function lastUpTo(times: number[], time: Ticks): Ticks {
+  const index = firstAbove(times, time) - 1;
+  return index < 0 ? -Infinity : times[index];
+}
+
+/** When whole groups of locations were in step: MPI_Init, barriers and N×N collectives, and a team's forks and barriers. */
+export class Meetings {
+  private readonly initEnd: Ticks;
+  /** Each distinct set of locations that meets in collectives is a group. Both lists rise. */
+  private readonly timesOfGroup: number[][] = [];
+  private readonly groupsOfLocation: number[][];
+  private readonly teamTimes: number[][];
+  private readonly rankOf: Int32Array;
+
+  constructor(trace: Trace, communication: Communication, dependencies: Dependencies) {
+    const { locations } = trace.definitions;
+    const { calls } = communication;
+    this.rankOf = Int32Array.from(locations, ({ rank }) => rank);
+    this.groupsOfLocation = locations.map(() => []);
+    this.teamTimes = locations.map(() => []);
+    const inits = firstCallsWithRole(trace, calls, 'init');
+    this.initEnd =
+      inits.length > 0 ? inits.reduce((end, call) => Math.min(end, calls.leave[call]), Infinity) : -Infinity;
+    this.addCollectives(communication);
+    this.addTeams(trace, communication, dependencies);
+  }
+
+  /** The last meeting of two locations, up to `time` on the first and `otherTime` on the other, or -Infinity. */
+  last(location: LocationIndex, time: Ticks, other: LocationIndex, otherTime: Ticks): Ticks {
+    let last = this.initEnd <= time ? this.initEnd : -Infinity;
+    const groups = this.groupsOfLocation[location];
+    const otherGroups = this.groupsOfLocation[other];
+    for (let index = 0; index < groups.length; index++) {
+      const group = groups[index];
+      const shared = firstAtLeast(otherGroups, group);
+      if (shared < otherGroups.length && otherGroups[shared] === group)
+        last = Math.max(last, lastUpTo(this.timesOfGroup[group], time));
+    }
+    if (this.rankOf[location] !== this.rankOf[other]) return last;
+    return Math.max(
+      last,
+      Math.min(lastUpTo(this.teamTimes[location], time), lastUpTo(this.teamTimes[other], otherTime)),
+    );
+  }
+
+  private addCollectives({ instances, collectives, calls }: Communication): void {
+    const { first, members } = instances;
+    const locationOf = new Int32Array(collectives.length);
+    for (let location = 0; location < this.rankOf.length; location++)
+      locationOf.fill(location, collectives.first[location], collectives.first[location + 1]);
+    const groupByHash = new Map<number, number>();
+    for (let instance = 0; instance < instances.length; instance++) {
+      const pattern = patternOfOperation[collectives.operation[members[first[instance]]]];
+      if (pattern !== Pattern.waitAtBarrier && pattern !== Pattern.waitAtNxN) continue;
+      let [lastEnter, firstLeave, hash] = [-Infinity, Infinity, 0];
+      for (let member = first[instance]; member < first[instance + 1]; member++) {
+        const row = members[member];
+        const call = collectives.call[row];
+        // The members of a non-blocking collective complete it at different times, so it puts nobody in step.
+        const blocks = call !== NONE && calls.enter[call] === collectives.posted[row];
+        lastEnter = Math.max(lastEnter, blocks ? calls.enter[call] : Infinity);
+        if (blocks) firstLeave = Math.min(firstLeave, calls.leave[call]);
+        hash = (hash + hashOf(locationOf[row])) % 2 ** 52;
+      }
+      if (lastEnter === Infinity) continue;
+      let group = groupByHash.get(hash);
+      if (group === undefined) {
+        group = this.timesOfGroup.push([]) - 1;
+        groupByHash.set(hash, group);
+        for (const row of members.subarray(first[instance], first[instance + 1]))
+          this.groupsOfLocation[locationOf[row]].push(group);
+      }
+      this.timesOfGroup[group].push(Math.max(lastEnter, firstLeave));
+    }
+    for (const times of this.timesOfGroup) times.sort(byValue);
+  }
+
+  private addTeams(trace: Trace, { calls }: Communication, dependencies: Dependencies): void {
+    const barriers = pathsWithRole(trace, 'barrier', 'implicitBarrier');
+    for (const [location, times] of barriers.includes(1) ? this.teamTimes.entries() : []) {
+      for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
+        if (barriers[calls.path[call]]) times.push(calls.leave[call]);
+    }
+    for (let row = 0; row < dependencies.length; row++) {
+      if (dependencies.kind[row] !== FORK) continue;
+      this.teamTimes[locationOfRow(dependencies, row)].push(dependencies.sourceTime[row]);
+      this.teamTimes[dependencies.sourceLocation[row]].push(dependencies.sourceTime[row]);
+    }
+    for (const times of this.teamTimes) times.sort(byValue);
+  }
+}
+
+function mix(value: number): number {
+  const mixed = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
+  const again = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
+  return (again ^ (again >>> 15)) >>> 0;
+}
+
+/** 52 well-mixed bits, so that a sum of them names a set. */
+function hashOf(location: LocationIndex): number {
+  return mix(location + 1) * 2 ** 20 + (mix(~location) >>> 12);
+}

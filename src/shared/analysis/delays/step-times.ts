@@ -1,0 +1,63 @@
+import { correctedTime } from '../../trace/clock-map';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import type { PathSums } from './path-sums';
+import type { StepPages } from './step-pages';
+
+/** A range that reaches this many pages ahead is worth looking up in the stored statistics. */
+const LONG_PAGES = 2;
+
+/**
+ * Adds a location's exclusive time in a range, times `weight`, and returns how many steps it had to visit. Unlike a
+ * profile, it is on the trace's clock, so that it adds up to the length of the range.
+ */
+export function addStepTimes(
+  pages: StepPages,
+  location: LocationIndex,
+  from: Ticks,
+  to: Ticks,
+  weight: number,
+  sums: PathSums,
+): number {
+  const ahead = Math.max(pages.pageAt(location, from), pages.first[location]) + LONG_PAGES;
+  const long = Number.isFinite(to) ? ahead < pages.first[location + 1] && pages.starts[ahead] < to : true;
+  return (long ? addRuns : addSteps)(pages, location, from, to, weight, sums);
+}
+
+const addRuns: typeof addStepTimes = (pages, location, from, to, weight, sums) => {
+  const { trace } = pages;
+  const { start, end } = trace.blockOf(location).pages;
+  const runs = trace.pagesOf(location, 'statistics', from, to);
+  let visited = 0;
+  let done = from;
+  for (let run = runs.first; run < runs.end; run++) {
+    const runFrom = correctedTime(trace.clock, location, start[run]);
+    const runTo = correctedTime(trace.clock, location, end[run]);
+    if (runFrom < done || runTo > to || runFrom === runTo) continue;
+    const { length, path, exclusive } = trace.readStatistics(location, run);
+    const stretch = (runTo - runFrom) / (end[run] - start[run]);
+    for (let row = 0; row < length; row++) sums.add(path[row], weight * stretch * exclusive[row]);
+    visited += addSteps(pages, location, done, runFrom, weight, sums) + RUN_COST * length;
+    done = runTo;
+  }
+  const last = trace.rangeOf(location)?.to ?? done;
+  return visited + addSteps(pages, location, done, Math.min(to, last), weight, sums);
+};
+
+/** Reading a row of statistics takes about as long as visiting this many steps. */
+const RUN_COST = 32;
+
+const addSteps: typeof addStepTimes = (pages, location, from, to, weight, sums) => {
+  let now = Math.max(from, pages.starts[pages.first[location]]);
+  let page = now < to ? pages.seek(location, now) : NONE;
+  if (page === NONE) return 0;
+  let visited = 0;
+  for (let { steps, row } = pages; ; row = 0, steps = pages.read(location, page)) {
+    const { time, path } = steps;
+    const last = steps.length - 1;
+    visited -= row;
+    for (; row < last && time[row + 1] < to; now = time[++row]) sums.add(path[row], weight * (time[row + 1] - now));
+    visited += row;
+    if (row < last) sums.add(path[row], weight * (to - now));
+    if (row < last || ++page === pages.first[location + 1]) return visited;
+  }
+};

@@ -1,0 +1,71 @@
+import { chainOfCauses } from '../../analysis/delays/chain';
+import { intervalNeeds } from '../../analysis/delays/intervals';
+import { sharedCallers } from '../../analysis/delays/shared-paths';
+import { defineQuery } from '../../analysis/layer';
+import { locationOfRow } from '../../analysis/matching/rows';
+import { type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
+import { InputError } from '../../input-error';
+import type { LocationIndex, RegionIndex, Ticks } from '../../trace/definitions';
+import { regionName } from './code-names';
+
+interface Stretch {
+  location: LocationIndex;
+  from: Ticks;
+  to: Ticks;
+  /** The call that waited, or the function that ran long. */
+  name: string;
+  region: RegionIndex;
+}
+
+/** Durations are seconds. */
+export interface WaitLink extends Stretch {
+  wait: number;
+  pattern: WaitPattern;
+  causeLocation: LocationIndex;
+  /** The parts owed to the cause's work and to its own waiting. */
+  direct: number;
+  indirect: number;
+}
+
+export interface Why {
+  /** The wait asked about comes first, and each is followed by the one that held up its cause. */
+  waits: WaitLink[];
+  /** The work that started the chain, and how many seconds longer it took than on the location that waited for it. */
+  origin: (Stretch & { callers: string[]; excess: number }) | null;
+}
+
+/** The chain of causes behind a row of `waits`. */
+export const whyWait = defineQuery({
+  needs: intervalNeeds,
+  run(input, { wait: asked }: { wait: number }): Why {
+    const { trace, waits, communication } = input;
+    if (!Number.isInteger(asked) || asked < 0 || asked >= waits.length)
+      throw new InputError(`This trace has no wait number ${asked}; select the wait again.`);
+    const codeOf = (path: number) => {
+      const region = trace.callTree.region[path];
+      return { region, name: regionName(trace, region) };
+    };
+    const { waits: links, origin } = chainOfCauses(input, asked);
+    return {
+      waits: links.map(({ wait, direct, indirect }) => ({
+        wait,
+        location: locationOfRow(waits, wait),
+        from: waits.start[wait],
+        to: waits.end[wait],
+        ...codeOf(communication.calls.path[waits.call[wait]]),
+        pattern: waitPatterns[waits.pattern[wait]],
+        causeLocation: waits.causeLocation[wait],
+        direct: trace.seconds(direct),
+        indirect: trace.seconds(indirect),
+      })),
+      origin: origin && {
+        location: origin.location,
+        from: origin.from,
+        to: origin.to,
+        ...codeOf(origin.path),
+        callers: sharedCallers(trace, origin.path),
+        excess: trace.seconds(origin.excess),
+      },
+    };
+  },
+});

@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
+import { delayCostsLayer } from '../../src/shared/analysis/delays/delay-costs-layer';
+import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
+import { delayCosts } from '../../src/shared/query/causes/delay-costs';
+import { whyWait } from '../../src/shared/query/causes/why-wait';
+import { seededRandom } from '../support/random';
+import { randomProgram } from '../support/random-program';
+import { bruteForce } from './brute-force';
+import { rowsOf, sum } from './rows';
+
+const seeds = Array.from({ length: 120 }, (_, seed) => seed);
+
+function analysed(seed) {
+  const program = randomProgram(seed, { steps: 60 });
+  const analysis = new Analysis(program.trace, { clockCorrection: false });
+  return { program, analysis, expected: bruteForce(program, analysis.layer(waitsLayer)) };
+}
+
+const accountedFor = ({ causes, unattributed }) =>
+  sum(causes, (cause) => cause.shortTerm + cause.longTerm) + unattributed;
+
+test('the critical path is unbroken, free of waiting, and the one that brute force finds', () => {
+  for (const seed of seeds) {
+    const { analysis, expected } = analysed(seed);
+    const pieces = rowsOf(analysis.layer(criticalPathLayer));
+    expect(pieces.slice(1).map(({ start }) => start)).toEqual(pieces.slice(0, -1).map(({ end }) => end));
+    const ticks = pieces.flatMap(({ location, start, end }) =>
+      Array.from({ length: end - start }, (_, tick) => ({ time: start + tick, rank: location })),
+    );
+    expect(ticks.filter(({ rank, time }) => expected.waitAt(rank, time))).toEqual([]);
+    const path = expected.path();
+    expect(path, `seed ${seed}`).toMatchObject(ticks);
+    for (const { name, exclusive } of analysis.query(criticalPathProfile, {}).regions)
+      expect(exclusive).toBe(path.filter((tick) => tick.name === name).length);
+  }
+});
+
+test('performance impacts add up to the length of the path on every rank', () => {
+  for (const seed of seeds) {
+    const { analysis, program } = analysed(seed);
+    const { seconds, regions } = analysis.query(criticalPathProfile, {});
+    // A rank that is busy before the path begins or after it ends may be busy for longer than the path lasts.
+    const waits = rowsOf(analysis.layer(waitsLayer));
+    const busy = program.calls.map(
+      (calls, rank) =>
+        calls.at(-1).leave -
+        calls[0].enter -
+        sum(waits, (wait) => (wait.location === rank ? wait.end - wait.start : 0)),
+    );
+    expect(sum(regions, ({ impact }) => impact)).toBeCloseTo(
+      sum(busy, (own) => Math.max(own, seconds)),
+      6,
+    );
+  }
+});
+
+test('delay costs add up to the waiting they explain, and equal brute force', () => {
+  for (const seed of seeds) {
+    const { analysis, expected } = analysed(seed);
+    const { short, long, unattributed, waits } = expected.costs();
+    const report = analysis.query(delayCosts, {});
+    expect(report.explained).toBe(sum(waits, ({ ticks }) => ticks));
+    expect(accountedFor(report)).toBeCloseTo(report.explained, 6);
+    expect(report.unattributed, `seed ${seed}`).toBeCloseTo(unattributed, 6);
+    expect(report.causes).toHaveLength(short.size);
+    for (const { rank, region, shortTerm, longTerm } of report.causes) {
+      expect(shortTerm, `seed ${seed}`).toBeCloseTo(short.get(`${rank} ${region}`), 6);
+      expect(longTerm, `seed ${seed}`).toBeCloseTo(long.get(`${rank} ${region}`), 6);
+    }
+    const costs = analysis.layer(delayCostsLayer);
+    for (const { row, ticks, indirect, passed, caused } of waits) {
+      expect(costs.indirectShare[row]).toBeCloseTo(indirect / ticks, 5);
+      expect(costs.propagatingShare[row]).toBeCloseTo(passed, 5);
+      expect(costs.caused[row]).toBeCloseTo(caused, 3);
+    }
+  }
+});
+
+test('skewed clocks make no loop, no negative time and no lost cost', () => {
+  for (const seed of seeds) {
+    const { trace, calls } = randomProgram(seed);
+    const random = seededRandom(seed);
+    const skew = {
+      length: calls.length,
+      first: Int32Array.from({ length: calls.length + 1 }, (_, rank) => rank),
+      raw: new Float64Array(calls.length),
+      corrected: Float64Array.from(calls, () => random.below(seed % 2 ? 6 : 80)),
+    };
+    const analysis = new Analysis(trace.withClock(skew), { clockCorrection: false });
+    const pieces = rowsOf(analysis.layer(criticalPathLayer));
+    expect(pieces.filter(({ start, end, row }) => start >= end || start < pieces[row - 1]?.end)).toEqual([]);
+    const report = analysis.query(delayCosts, {});
+    expect(report.causes.filter(({ shortTerm, longTerm }) => !(shortTerm >= 0 && longTerm >= 0))).toEqual([]);
+    expect(accountedFor(report), `seed ${seed}`).toBeCloseTo(report.explained, 6);
+    for (const { row } of rowsOf(analysis.layer(waitsLayer)).slice(0, 5)) {
+      const { waits } = analysis.query(whyWait, { wait: row });
+      expect(new Set(waits.map(({ wait }) => wait)).size).toBe(waits.length);
+    }
+  }
+});
