@@ -31,23 +31,29 @@ const openMpRules: Rule[] = [
   [/^barrier/, 'barrier'],
   [/^critical sblock/, 'function'],
   [/^(critical|wait_critical)/, 'critical'],
-  [/^(set_(nest_)?lock|wait_(nest_)?lock)/, 'lock'],
-  [/^(unset|test|init|destroy)_(nest_)?lock/, 'management'],
-  [/^create task/, 'taskCreate'],
-  [/^(taskwait|wait_task)/, 'taskWait'],
-  [/^(untied )?task\b/, 'task'],
+  [/^(set[ _](nest[ _])?lock|wait_(nest_)?lock)/, 'lock'],
+  [/^(unset|test|init|destroy)[ _](nest[ _])?lock/, 'management'],
+  [/^(create task|(untied )?task create)/, 'taskCreate'],
+  [/^(task ?wait|wait_task)/, 'taskWait'],
+  [/^(untied +)?task\b/, 'task'],
   [/^idle/, 'idle'],
 ];
 
 const pthreadRules: Rule[] = [
   [/^join$/, 'join'],
-  [/^(mutex|spin|rwlock)_\w*(?<!un|try)lock$/, 'lock'],
+  [/^(mutex|spin|rwlock)_\w*(?<!un|try|tryrd|trywr)lock$|^cond_(timed)?wait$/, 'lock'],
 ];
 
 const gpuRules: Rule[] = [
   [/Synchronize|^Finish$|^WaitForEvents$/, 'deviceSync'],
   [/Launch|^Enqueue(NDRangeKernel|Task)/, 'launch'],
   [/^Memcpy|^Enqueue(Read|Write|Copy)/, 'transfer'],
+];
+
+/** Whole names that Score-P makes up for the device. */
+const deviceRegions: Rule[] = [
+  [/^(DEVICE SYNCHRONIZE|WAIT FOR COMMAND QUEUE|acc_wait(@.*)?)$/, 'deviceSync'],
+  [/^COMPUTE IDLE$/, 'idle'],
 ];
 
 /** Each prefix captures the rest of the name, which the rules then match. */
@@ -63,6 +69,8 @@ const runtimes: [prefix: RegExp, paradigm: Paradigm, rules: Rule[], otherwise: R
  * `declared` is the tracer's label, which decides for the names that tell nothing.
  */
 export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' | 'role'>): Region {
+  const special = deviceRegions.find(([pattern]) => pattern.test(name));
+  if (special) return { name, paradigm: 'gpu', role: special[1] };
   for (const [prefix, paradigm, rules, otherwise] of runtimes) {
     const rest = prefix.exec(name)?.[1];
     if (rest === undefined) continue;
@@ -98,6 +106,7 @@ const synchronisingRoles = new Set<Role>([
   'implicitBarrier',
   'critical',
   'lock',
+  'taskCreate',
   'taskWait',
   'join',
   'kernel',

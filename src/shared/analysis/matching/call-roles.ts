@@ -1,5 +1,7 @@
 import type { Trace } from '../../index/trace';
-import type { Region, Role } from '../../trace/definitions';
+import { firstAtLeast } from '../../sorted';
+import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '../../trace/definitions';
+import type { AllRows } from '../../trace/tables';
 
 /** By call path: 1 if its innermost region passes the test. */
 export function markPaths({ callTree, definitions }: Trace, test: (region: Region) => boolean): Uint8Array {
@@ -11,4 +13,18 @@ export function markPaths({ callTree, definitions }: Trace, test: (region: Regio
 
 export function pathsWithRole(trace: Trace, ...roles: Role[]): Uint8Array {
   return markPaths(trace, (region) => roles.includes(region.role));
+}
+
+/** The location's last call that began before `time`, if it still ran then; otherwise NONE. */
+export function callAround(calls: AllRows<'calls'>, location: LocationIndex, time: Ticks): number {
+  const call = firstAtLeast(calls.enter, time, calls.first[location], calls.first[location + 1]) - 1;
+  return call >= calls.first[location] && calls.leave[call] >= time ? call : NONE;
+}
+
+export function regionOfCall(
+  { callTree, definitions }: Trace,
+  calls: AllRows<'calls'>,
+  call: number,
+): Region | undefined {
+  return definitions.regions[callTree.region[calls.path[call]]];
 }

@@ -1,6 +1,8 @@
 import { defineLayer } from '../layer';
 import type { Communication, Tables } from './communication';
 import { joinHandedOverRequests } from './handed-over-requests';
+import { inferCollectives } from './infer-collectives';
+import { inferCompletions } from './infer-messages';
 import { matchCollectives } from './match-collectives';
 import { matchMessages } from './match-messages';
 
@@ -19,6 +21,8 @@ export const matchedLayer = defineLayer({
       records: trace.load('records'),
     };
     joinHandedOverRequests(tables, definitions);
+    tables.collectives = inferCollectives(trace, tables);
+    inferCompletions(trace, tables);
     return { ...tables, ...matchMessages(tables, definitions), ...matchCollectives(tables, definitions) };
   },
 });

@@ -1,5 +1,6 @@
 import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
+import type { AllRows } from '../../trace/tables';
 
 interface Located {
   first: Int32Array;
@@ -68,4 +69,22 @@ export function groupRows(
 /** A column of row numbers that other threads can read, all NONE. */
 export function sharedRows(length: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4 * length)).fill(NONE);
+}
+
+/** Rows by a key of any size, each group in the order given. */
+export function grouped(rows: Iterable<number>, keyOf: (row: number) => number): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
+  }
+  return groups;
+}
+
+/** A process's records of the given kinds, thread by thread. */
+export function recordsOfKind(records: AllRows<'records'>, process: Process, ...kinds: number[]): number[] {
+  const found: number[] = [];
+  for (let record = firstRow(records, process), end = endRow(records, process); record < end; record++)
+    if (kinds.includes(records.kind[record])) found.push(record);
+  return found;
 }

@@ -65,7 +65,8 @@ function findCauses(communication: Communication, { communicators, locations, pr
     // On an inter-communicator, the root's own side does not name it.
     const root = processes[members.reduce((named, row) => Math.max(named, collectives.root[row]), NONE)];
     const remote = remoteRanks[collectives.communicator[members[0]]];
-    if (!remote) link(pattern, members, members, root);
+    if (!remote && !root && pattern !== Pattern.earlyScan) link(Pattern.waitAtNxN, members, members, root);
+    else if (!remote) link(pattern, members, members, root);
     else {
       const local = members.filter((row) => !remote.has(locations[locationOfRow(collectives, row)].rank));
       link(pattern, local, members.subarray(local.length), root);
@@ -97,6 +98,9 @@ export class CollectiveWaits {
       const time = collectives.posted[cause];
       if (time <= calls.enter[call]) continue;
       const pattern = patternOfOperation[collectives.operation[row]];
+      // Where the root is unknown, a call that returned before the last member came did not need that member.
+      const rooted = pattern === Pattern.lateBroadcast || pattern === Pattern.earlyReduce;
+      if (rooted && collectives.root[row] === NONE && time > calls.leave[call]) continue;
       causes.offer(call, time, locationOfRow(collectives, cause), pattern, row, flagsOfWait(collectives.flags[row]));
     }
   }

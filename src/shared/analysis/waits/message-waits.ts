@@ -1,8 +1,8 @@
 import type { Trace } from '../../index/trace';
 import { firstAtLeast } from '../../sorted';
-import { NONE, type Process } from '../../trace/definitions';
-import { OperationFlag } from '../../trace/tables';
-import { markPaths, pathsWithRole } from '../matching/call-roles';
+import { NONE, type Process, type Ticks } from '../../trace/definitions';
+import { type AllRows, OperationFlag } from '../../trace/tables';
+import { callAround, markPaths, pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
 import type { LatestCauses } from './latest-causes';
@@ -18,6 +18,7 @@ export class MessageWaits {
   private readonly processes: Process[];
   /** By call path. */
   private readonly polls: Uint8Array;
+  private readonly completes: Uint8Array;
   private readonly blocksOnSend: Uint8Array;
   private readonly probes: Uint8Array | null;
 
@@ -27,6 +28,7 @@ export class MessageWaits {
   ) {
     this.processes = trace.definitions.processes;
     this.polls = pathsWithRole(trace, 'test');
+    this.completes = pathsWithRole(trace, 'wait');
     // MPI_Bsend copies the message and returns, and MPI_Rsend needs the receive to be there already.
     this.blocksOnSend = markPaths(
       trace,
@@ -37,10 +39,12 @@ export class MessageWaits {
   }
 
   findLateSenders(process: Process, causes: LatestCauses): void {
-    const { calls, receives, sendOfReceive } = this.communication;
+    const { calls, sends, receives, sendOfReceive } = this.communication;
     for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
-      const call = receives.call[receive];
-      if (call === NONE || sendOfReceive[receive] === NONE || this.polls[calls.path[call]]) continue;
+      const send = sendOfReceive[receive];
+      if (send === NONE) continue;
+      const call = this.blockedCall(receives, receive, sends.posted[send]);
+      if (call === NONE || this.polls[calls.path[call]]) continue;
       this.offerSender(call, receive, flagsOfWait(receives.flags[receive]), causes);
     }
     if (this.probes) this.findLateProbes(process, this.probes, causes);
@@ -49,16 +53,28 @@ export class MessageWaits {
   findLateReceivers(process: Process, causes: LatestCauses): void {
     const { calls, sends, receives, receiveOfSend } = this.communication;
     for (let send = firstRow(sends, process), end = endRow(sends, process); send < end; send++) {
-      const call = sends.call[send];
       const receive = receiveOfSend[send];
-      if (call === NONE || receive === NONE) continue;
+      if (receive === NONE) continue;
       const posted = receives.posted[receive];
+      const call = this.blockedCall(sends, send, posted);
+      if (call === NONE || !this.blocksOnSend[calls.path[call]]) continue;
       // A send that returned before its receive was posted did not need it.
-      if (posted <= calls.enter[call] || posted >= calls.leave[call] || !this.blocksOnSend[calls.path[call]]) continue;
+      if (posted <= calls.enter[call] || posted >= calls.leave[call]) continue;
       const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
       const flags = flagsOfWait(sends.flags[send] | receives.flags[receive]);
       causes.offer(call, posted, receiver, Pattern.lateReceiver, send, flags);
     }
+  }
+
+  /** An inferred completion is only the last of several calls. The one that waited is that which the cause fell in. */
+  private blockedCall(operations: AllRows<'sends'> | AllRows<'receives'>, row: number, causeTime: Ticks): number {
+    const { calls } = this.communication;
+    const last = operations.call[row];
+    if (!(operations.flags[row] & OperationFlag.inferred) || causeTime > calls.enter[last]) return last;
+    const call = callAround(calls, locationOfRow(calls, last), causeTime);
+    return call !== NONE && this.completes[calls.path[call]] && calls.enter[call] >= operations.posted[row]
+      ? call
+      : NONE;
   }
 
   /** A probe holds no record. The message that ended it is the one that the thread receives next. */

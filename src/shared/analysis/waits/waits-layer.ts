@@ -1,23 +1,37 @@
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { endRow, firstRow } from '../matching/rows';
+import { threadingLayer } from '../tasks/threading-layer';
+import { BarrierWaits } from './barrier-waits';
 import { CollectiveWaits } from './collective-waits';
+import { DeviceWaits } from './device-waits';
 import { findFinalizeWaits } from './finalize-waits';
 import { LatestCauses } from './latest-causes';
 import { LooseWaits } from './loose-waits';
 import { MessageWaits } from './message-waits';
+import { findOneSidedWaits } from './one-sided-waits';
+import { findJoinWaits, findLockWaits } from './thread-waits';
 import { WaitWriter } from './wait-writer';
 import type { Waits } from './waits';
 import { WrongOrder } from './wrong-order';
 
 export const waitsLayer = defineLayer({
   name: 'waits',
-  needs: { communication: communicationLayer },
+  needs: { communication: communicationLayer, threading: threadingLayer },
   stored: true,
-  compute({ trace, communication }): Waits {
+  compute({ trace, communication, threading }): Waits {
     const { calls } = communication;
     const loose = new LooseWaits(calls);
     findFinalizeWaits(trace, calls, loose);
+    findOneSidedWaits(trace, communication, loose);
+    new BarrierWaits(trace, communication, threading, loose).find();
+    const devices = new DeviceWaits(trace, communication);
+    for (const process of trace.definitions.processes) {
+      if (process.locationCount === 1) continue;
+      findLockWaits(trace, communication, process, loose);
+      findJoinWaits(communication, process, loose);
+      devices.find(process, loose);
+    }
 
     const messages = new MessageWaits(trace, communication);
     const wrongOrder = new WrongOrder(communication);

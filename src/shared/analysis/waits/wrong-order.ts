@@ -31,7 +31,9 @@ export class WrongOrder {
       for (let row = calls.first[location] - firstCall, end = calls.first[location + 1] - firstCall; row < end; row++) {
         if (this.oldest[row] === NONE) continue;
         this.markNewerThan(this.oldestSent[row], receives.peer[this.oldest[row]], lateSenders);
-        if (rows.time[row] > -Infinity) this.watch(row, sends.time[sendOfReceive[rows.operation[row]]]);
+        const receive = rows.operation[row];
+        if (rows.time[row] > -Infinity && !(rows.flags[row] & WaitFlag.inferred))
+          this.watch(row, sends.time[sendOfReceive[receive]]);
       }
     }
   }

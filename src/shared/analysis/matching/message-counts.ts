@@ -1,0 +1,56 @@
+import { NONE } from '../../trace/definitions';
+import { OperationFlag } from '../../trace/tables';
+import { defineLayer } from '../layer';
+import { managesHandle } from './match-collectives';
+import { matchedLayer } from './matched-layer';
+
+export interface MessageCounts {
+  /** Messages with both ends, and those of them whose receive is deduced rather than recorded. */
+  matched: number;
+  inferred: number;
+  unmatchedSends: number;
+  /** Those that completed. One that was only posted may never have been meant to. */
+  unmatchedReceives: number;
+  /** Calls of collectives that some member never reached. */
+  unmatchedCollectives: number;
+  inferredCollectives: number;
+  cancelled: number;
+}
+
+export const messageCountsLayer = defineLayer({
+  name: 'messageCounts',
+  needs: { matched: matchedLayer },
+  rawTimes: true,
+  stored: true,
+  compute({ matched }): MessageCounts {
+    const { sends, receives, collectives, receiveOfSend, sendOfReceive, instanceOfCollective } = matched;
+    const { cancelled, inferred } = OperationFlag;
+    const counts = {
+      matched: 0,
+      inferred: 0,
+      unmatchedSends: 0,
+      unmatchedReceives: 0,
+      unmatchedCollectives: 0,
+      inferredCollectives: 0,
+      cancelled: 0,
+    };
+    for (let send = 0; send < sends.length; send++) {
+      if (sends.flags[send] & cancelled) counts.cancelled++;
+      else if (receiveOfSend[send] !== NONE) counts.matched++;
+      else if (sends.peer[send] !== NONE) counts.unmatchedSends++;
+    }
+    for (let receive = 0; receive < receives.length; receive++) {
+      const flags = receives.flags[receive];
+      // A cancelled row with a peer is the second half of a request that changed threads.
+      if (flags & cancelled) counts.cancelled += Number(receives.peer[receive] === NONE);
+      else if (sendOfReceive[receive] !== NONE) counts.inferred += Number((flags & inferred) !== 0);
+      else if (receives.peer[receive] !== NONE) counts.unmatchedReceives++;
+    }
+    for (let row = 0; row < collectives.length; row++) {
+      if (collectives.flags[row] & cancelled || managesHandle(collectives.operation[row])) continue;
+      if (instanceOfCollective[row] === NONE) counts.unmatchedCollectives++;
+      else if (collectives.flags[row] & inferred) counts.inferredCollectives++;
+    }
+    return counts;
+  },
+});

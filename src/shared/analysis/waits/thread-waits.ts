@@ -1,0 +1,44 @@
+import type { Trace } from '../../index/trace';
+import { NONE, type Process } from '../../trace/definitions';
+import { RecordKind } from '../../trace/tables';
+import { regionOfCall } from '../matching/call-roles';
+import type { Tables } from '../matching/communication';
+import { locationOfRow, recordsOfKind } from '../matching/rows';
+import type { LooseWaits } from './loose-waits';
+import { Pattern } from './waits';
+
+/** A thread that asks for a lock waits until the holder before it lets go. */
+export function findLockWaits(trace: Trace, { calls, records }: Tables, process: Process, waits: LooseWaits): void {
+  const { kind, subject, id, value, time } = records;
+  const events = recordsOfKind(records, process, RecordKind.lockAcquire, RecordKind.lockRelease).sort(
+    (a, b) => subject[a] - subject[b] || id[a] - id[b] || value[a] - value[b] || time[a] - time[b] || a - b,
+  );
+  for (let index = 1; index < events.length; index++) {
+    const release = events[index - 1];
+    const acquire = events[index];
+    if (kind[release] !== RecordKind.lockRelease || kind[acquire] !== RecordKind.lockAcquire) continue;
+    if (subject[release] !== subject[acquire] || id[release] !== id[acquire]) continue;
+    const call = records.call[acquire];
+    const region = regionOfCall(trace, calls, call);
+    const holder = locationOfRow(records, release, process);
+    if ((region?.role !== 'lock' && region?.role !== 'critical') || holder === locationOfRow(records, acquire, process))
+      continue;
+    const openMp = region.role === 'critical' ? Pattern.ompCriticalContention : Pattern.ompLockContention;
+    waits.add(
+      call,
+      region.paradigm === 'openmp' ? openMp : Pattern.threadLockContention,
+      acquire,
+      holder,
+      time[release],
+    );
+  }
+}
+
+export function findJoinWaits({ records }: Tables, process: Process, waits: LooseWaits): void {
+  const ends = new Map(recordsOfKind(records, process, RecordKind.threadEnd).map((end) => [records.id[end], end]));
+  for (const join of recordsOfKind(records, process, RecordKind.threadWait)) {
+    const end = ends.get(records.id[join]);
+    if (end === undefined || records.call[join] === NONE) continue;
+    waits.add(records.call[join], Pattern.threadJoin, join, locationOfRow(records, end, process), records.time[end]);
+  }
+}

@@ -1,0 +1,61 @@
+import type { Trace } from '../../index/trace';
+import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { RecordKind } from '../../trace/tables';
+import { callAround, pathsWithRole } from '../matching/call-roles';
+import type { Tables } from '../matching/communication';
+import { groupRows, locationOfRow } from '../matching/rows';
+
+export const isAccess = (kind: number) => kind >= RecordKind.put && kind <= RecordKind.atomic;
+
+/** What the one-sided patterns need to know of records. */
+export class Windows {
+  private readonly oneSided: Uint8Array;
+
+  constructor(
+    readonly trace: Trace,
+    readonly tables: Tables,
+  ) {
+    this.oneSided = pathsWithRole(trace, 'oneSided');
+  }
+
+  /** Each window's records, by rank and then by time. Those outside one-sided calls are copies to and from devices. */
+  *records(): Generator<Int32Array> {
+    const { calls, records } = this.tables;
+    const { processes, windows } = this.trace.definitions;
+    if (!this.oneSided.includes(1)) return;
+    const { first, rows } = groupRows(records, records.time, processes, windows.length, (record) => {
+      const kind = records.kind[record];
+      const counts =
+        kind >= RecordKind.windowCollective &&
+        kind <= RecordKind.atomic &&
+        this.oneSided[calls.path[records.call[record]]];
+      return counts && records.subject[record] in windows ? records.subject[record] : NONE;
+    });
+    for (const window of windows.keys()) yield rows.subarray(first[window], first[window + 1]);
+  }
+
+  locationOf(record: number): LocationIndex {
+    return locationOfRow(this.tables.records, record);
+  }
+
+  rankOf(record: number): Rank {
+    return this.trace.definitions.locations[this.locationOf(record)].rank;
+  }
+
+  enterOf(record: number): Ticks {
+    return this.tables.calls.enter[this.tables.records.call[record]];
+  }
+
+  leaveOf(record: number): Ticks {
+    return this.tables.calls.leave[this.tables.records.call[record]];
+  }
+
+  /** A library may block in any call of an epoch. This is the one that ran at `time`, or NONE. */
+  blockedCall(opening: number, closing: number, time: Ticks): number {
+    const { calls, records } = this.tables;
+    const call = callAround(calls, this.locationOf(opening), time);
+    return call >= records.call[opening] && call <= records.call[closing] && this.oneSided[calls.path[call]]
+      ? call
+      : NONE;
+  }
+}
