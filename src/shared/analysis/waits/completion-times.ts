@@ -1,0 +1,53 @@
+import type { Trace } from '../../index/trace';
+import { NONE } from '../../trace/definitions';
+import { OperationFlag } from '../../trace/tables';
+import type { Communication } from '../matching/communication';
+import { locationOfRow } from '../matching/rows';
+import { dataFlow, patternOfOperation } from './collective-waits';
+import { firstCallsWithRole, lastEntered } from './finalize-waits';
+import { Metric } from './metrics';
+import type { Reach } from './reach';
+import type { SeveritySums } from './severities';
+import { Pattern } from './waits';
+
+/** The time in a synchronising collective after all had come and the first had gone. */
+export function addCompletionTimes(trace: Trace, communication: Communication, reach: Reach, sums: SeveritySums): void {
+  const { calls, collectives, instances } = communication;
+  const { gives, takes } = dataFlow(communication);
+  const add = (metric: number, call: number, released: number, distance: number) =>
+    sums.add(
+      metric,
+      locationOfRow(calls, call),
+      calls.path[call],
+      Math.max(released, calls.enter[call]),
+      calls.leave[call],
+      distance,
+    );
+
+  for (let instance = 0; instance < instances.length; instance++) {
+    const [from, to] = [instances.first[instance], instances.first[instance + 1]];
+    const sample = instances.members[from];
+    const pattern = patternOfOperation[collectives.operation[sample]];
+    const synchronises = pattern === Pattern.waitAtBarrier || pattern === Pattern.waitAtNxN;
+    if (!synchronises || to - from < 2 || collectives.flags[sample] & OperationFlag.nonBlocking) continue;
+    let lastEnter = -Infinity;
+    let firstLeave = Infinity;
+    for (let member = from; member < to; member++) {
+      const row = instances.members[member];
+      if (gives(row)) lastEnter = Math.max(lastEnter, collectives.posted[row]);
+      if (takes(row) && collectives.call[row] !== NONE)
+        firstLeave = Math.min(firstLeave, calls.leave[collectives.call[row]]);
+    }
+    const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
+    const distance = reach.ofCommunicator(collectives.communicator[sample]);
+    for (let member = from; member < to; member++) {
+      const row = instances.members[member];
+      if (gives(row) && takes(row)) add(metric, collectives.call[row], Math.max(lastEnter, firstLeave), distance);
+    }
+  }
+
+  const inits = firstCallsWithRole(trace, calls, 'init');
+  const firstLeave = inits.reduce((first, call) => Math.min(first, calls.leave[call]), Infinity);
+  const released = Math.max(firstLeave, calls.enter[lastEntered(calls, inits)]);
+  for (const call of inits) add(Metric.initCompletion, call, released, reach.ofAllRanks);
+}

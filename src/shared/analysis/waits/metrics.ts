@@ -1,0 +1,116 @@
+import type { WaitPattern } from './waits';
+
+export const metricGroups = [
+  'Point-to-point',
+  'Collective',
+  'Start and end',
+  'One-sided',
+  'OpenMP',
+  'Threads',
+  'Device',
+] as const;
+
+export type MetricGroup = (typeof metricGroups)[number];
+
+/** Besides the patterns: parts of them, and time that is lost without one location waiting for another. */
+export type WaitMetric =
+  | WaitPattern
+  | 'lateSenderWrongOrder'
+  | 'wrongOrderSameSource'
+  | 'wrongOrderOtherSource'
+  | 'barrierCompletion'
+  | 'nxnCompletion'
+  | 'initCompletion'
+  | 'earlyFence'
+  | 'lateComplete'
+  | 'ompFork'
+  | 'ompJoin'
+  | 'idleThreads'
+  | 'limitedParallelism';
+
+export interface MetricDescription {
+  label: string;
+  group: MetricGroup;
+  explanation: string;
+  /** The metric whose value includes this one's. */
+  partOf?: WaitMetric;
+}
+
+const inGroup =
+  (group: MetricGroup) =>
+  (label: string, explanation: string, partOf?: WaitMetric): MetricDescription => ({
+    label,
+    group,
+    explanation,
+    partOf,
+  });
+
+const [message, collective, startAndEnd, oneSided, openMp, threads, device] = metricGroups.map(inGroup);
+
+/** In the order in which they are shown. */
+export const waitMetrics: Record<WaitMetric, MetricDescription> = {
+  lateSender: message('Late Sender', 'A receive waited for a message that had not been sent yet.'),
+  lateSenderWrongOrder: message(
+    'Wrong order',
+    'An older message was already under way, but was received later.',
+    'lateSender',
+  ),
+  wrongOrderSameSource: message(
+    'From the same rank',
+    'The older message came from the rank that was waited for.',
+    'lateSenderWrongOrder',
+  ),
+  wrongOrderOtherSource: message(
+    'From another rank',
+    'The older message came from another rank.',
+    'lateSenderWrongOrder',
+  ),
+  lateReceiver: message('Late Receiver', 'A send could not finish until its receive was posted.'),
+
+  waitAtBarrier: collective('Wait at Barrier', 'A rank waited for the last one to reach the barrier.'),
+  barrierCompletion: collective('Barrier Completion', 'A rank was still in the barrier after the first had left it.'),
+  waitAtNxN: collective('Wait at N×N', 'A rank waited for the last one to reach an Allreduce, Allgather or Alltoall.'),
+  nxnCompletion: collective('N×N Completion', 'A rank was still in such a collective after the first had left it.'),
+  lateBroadcast: collective('Late Broadcast', 'A rank waited for the root to reach a Bcast or Scatter.'),
+  earlyReduce: collective('Early Reduce', 'The root of a Reduce or Gather waited for the last sender.'),
+  earlyScan: collective('Early Scan', 'A rank waited for the lower ranks to reach a Scan.'),
+
+  initCompletion: startAndEnd('Init Completion', 'A rank was still in MPI_Init after the first had left it.'),
+  waitAtFinalize: startAndEnd('Wait at Finalize', 'A rank waited for the last one to reach MPI_Finalize.'),
+
+  waitAtFence: oneSided('Wait at Fence', 'A rank waited for the last one to reach the fence.'),
+  earlyFence: oneSided('Early Fence', 'Accesses to this rank were still being issued.', 'waitAtFence'),
+  waitAtWindowCreate: oneSided('Wait at Create', 'A rank waited for the last one to create the window.'),
+  waitAtWindowFree: oneSided('Wait at Free', 'A rank waited for the last one to free the window.'),
+  latePost: oneSided('Late Post', 'An origin waited for its target to expose the window.'),
+  earlyWait: oneSided('Early Wait', 'A target waited for its origins to complete their access.'),
+  lateComplete: oneSided('Late Complete', 'The origin had issued its last access, but not yet completed.', 'earlyWait'),
+  windowLockContention: oneSided('Window Lock Contention', 'A rank waited for another to unlock the window.'),
+
+  ompExplicitBarrier: openMp('Wait at Explicit Barrier', 'A thread waited in a barrier, with no task to run.'),
+  ompImplicitBarrier: openMp(
+    'Wait at Implicit Barrier',
+    'A thread waited at the end of a construct, with no task to run.',
+  ),
+  ompCriticalContention: openMp('Critical Contention', 'A thread waited for another to leave a critical section.'),
+  ompLockContention: openMp('Lock Contention', 'A thread waited for another to release an OpenMP lock.'),
+  ompTaskWait: openMp('Wait at Taskwait', 'A thread waited for tasks that other threads were running.'),
+  ompFork: openMp('Fork', 'From the fork until a thread entered the parallel region.'),
+  ompJoin: openMp('Join', 'From when a thread left the parallel region until the join.'),
+  idleThreads: openMp('Idle Threads', 'Worker threads had no part in what their master was doing.'),
+  limitedParallelism: openMp(
+    'Limited Parallelism',
+    'A parallel region ran without some of the threads.',
+    'idleThreads',
+  ),
+
+  threadJoin: threads('Wait at Join', 'A thread waited for another to end.'),
+  threadLockContention: threads('Mutex Contention', 'A thread waited for another to release a mutex.'),
+
+  waitForDevice: device('Wait for Device', 'The host waited for a kernel or a copy on the device.'),
+};
+
+export const metricNames = Object.keys(waitMetrics) as WaitMetric[];
+
+/** The index in `metricNames` of each. */
+export const Metric = Object.fromEntries(metricNames.map((name, index) => [name, index])) as Record<WaitMetric, number>;

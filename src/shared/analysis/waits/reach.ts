@@ -1,0 +1,49 @@
+import type { Trace } from '../../index/trace';
+import type { LocationIndex } from '../../trace/definitions';
+import type { Tables } from '../matching/communication';
+import { patternOfOperation } from './collective-waits';
+import { distanceBetween, type Placement, placementOf, spanOf } from './placement';
+import { Pattern, type Waits } from './waits';
+
+const windowCollectives = [Pattern.waitAtFence, Pattern.waitAtWindowCreate, Pattern.waitAtWindowFree];
+
+/**
+ * How far a wait reaches, as an index into `distances`: between the two ranks, or across the communicator of a
+ * collective. It is 0 where the trace has no placement.
+ */
+export class Reach {
+  private readonly placement: Placement | null;
+  readonly ofAllRanks: number;
+  private readonly byCommunicator: number[] = [];
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly tables: Tables,
+  ) {
+    const placement = placementOf(trace.definitions);
+    this.ofAllRanks = placement ? spanOf(placement, [...trace.definitions.processes.keys()]) : 0;
+    this.placement = this.ofAllRanks > 0 ? placement : null;
+  }
+
+  ofCommunicator(communicator: number): number {
+    const { members, remoteMembers = [] } = this.trace.definitions.communicators[communicator] ?? {};
+    if (!this.placement || !members) return 0;
+    this.byCommunicator[communicator] ??= spanOf(this.placement, [...members, ...remoteMembers]);
+    return this.byCommunicator[communicator];
+  }
+
+  ofWait(waits: Waits, wait: number, location: LocationIndex): number {
+    if (!this.placement) return 0;
+    const { locations, windows } = this.trace.definitions;
+    const pattern = waits.pattern[wait];
+    const operation = waits.operation[wait];
+    if (pattern === Pattern.waitAtFinalize) return this.ofAllRanks;
+    if (pattern > Pattern.lateReceiver) {
+      if (patternOfOperation.includes(pattern))
+        return this.ofCommunicator(this.tables.collectives.communicator[operation]);
+      if (windowCollectives.includes(pattern))
+        return this.ofCommunicator(windows[this.tables.records.subject[operation]].communicator);
+    }
+    return distanceBetween(this.placement, locations[location].rank, locations[waits.causeLocation[wait]].rank);
+  }
+}

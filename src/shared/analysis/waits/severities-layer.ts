@@ -1,0 +1,61 @@
+import { EVERYTHING } from '../../index/path-totals';
+import { firstAbove } from '../../sorted';
+import type { TimeRange } from '../../trace/definitions';
+import { defineLayer, type Input } from '../layer';
+import { communicationLayer } from '../matching/communication-layer';
+import { threadingLayer } from '../tasks/threading-layer';
+import { Accesses } from './accesses';
+import { addCompletionTimes } from './completion-times';
+import { Metric } from './metrics';
+import { Reach } from './reach';
+import { type Severities, SeveritySums } from './severities';
+import { addTeamTimes } from './team-times';
+import { Pattern, WaitFlag, waitPatterns } from './waits';
+import { waitsLayer } from './waits-layer';
+
+export const severityNeeds = { communication: communicationLayer, threading: threadingLayer, waits: waitsLayer };
+
+const metricOfPattern = waitPatterns.map((name) => Metric[name]);
+
+export function severitiesIn(
+  { trace, communication, threading, waits }: Input<typeof severityNeeds>,
+  range: TimeRange,
+): Severities {
+  const sums = new SeveritySums(range);
+  const reach = new Reach(trace, communication);
+  const accesses = new Accesses(trace, communication);
+  for (let location = 0; location + 1 < waits.first.length; location++) {
+    const last = waits.first[location + 1];
+    for (let wait = firstAbove(waits.end, range.from, waits.first[location], last); wait < last; wait++) {
+      const start = waits.start[wait];
+      const end = waits.end[wait];
+      if (start >= range.to) break;
+      const pattern = waits.pattern[wait];
+      const path = communication.calls.path[waits.call[wait]];
+      const distance = reach.ofWait(waits, wait, location);
+      sums.add(metricOfPattern[pattern], location, path, start, end, distance);
+      if (waits.flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource)) {
+        const source =
+          waits.flags[wait] & WaitFlag.wrongOrderSameSource
+            ? Metric.wrongOrderSameSource
+            : Metric.wrongOrderOtherSource;
+        sums.add(Metric.lateSenderWrongOrder, location, path, start, end, distance);
+        sums.add(source, location, path, start, end, distance);
+      } else if (pattern === Pattern.waitAtFence || pattern === Pattern.earlyWait) {
+        const accessed = accesses.lastBefore(waits.operation[wait], location, end);
+        if (pattern === Pattern.waitAtFence) sums.add(Metric.earlyFence, location, path, start, accessed, distance);
+        else sums.add(Metric.lateComplete, location, path, Math.max(start, accessed), end, distance);
+      }
+    }
+  }
+  addCompletionTimes(trace, communication, reach, sums);
+  addTeamTimes(trace, communication, threading, sums);
+  return sums.table.finish(SharedArrayBuffer);
+}
+
+/** Every metric over the whole run, by location and call path. */
+export const severitiesLayer = defineLayer({
+  name: 'severities',
+  needs: severityNeeds,
+  compute: (input) => severitiesIn(input, EVERYTHING),
+});

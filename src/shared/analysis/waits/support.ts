@@ -1,0 +1,135 @@
+import { formatCount } from '../../format';
+import type { Trace } from '../../index/trace';
+import { NONE, type Region } from '../../trace/definitions';
+import { RecordKind } from '../../trace/tables';
+import type { Communication } from '../matching/communication';
+import { operationOfRegion } from '../matching/infer-collectives';
+import type { MessageCounts } from '../matching/message-counts';
+import { patternOfOperation } from './collective-waits';
+import { type MetricGroup, metricNames, type WaitMetric, waitMetrics } from './metrics';
+import { Pattern, type WaitPattern } from './waits';
+
+export type Reasons = Partial<Record<WaitMetric, string>>;
+
+export interface Support {
+  /** Why the trace cannot give a metric. */
+  unavailable: Reasons;
+  /** Why a metric that it does give may be too low. */
+  incomplete: Reasons;
+}
+
+const inGroups = (...groups: MetricGroup[]) => metricNames.filter((name) => groups.includes(waitMetrics[name].group));
+
+const collectiveMetrics: [WaitPattern, ...WaitMetric[]][] = [
+  ['waitAtBarrier', 'barrierCompletion'],
+  ['waitAtNxN', 'nxnCompletion'],
+  ['lateBroadcast'],
+  ['earlyReduce'],
+  ['earlyScan'],
+];
+
+/** A metric is zero if the tracer watched its runtime and saw no such wait. If it could not have seen one, it is not. */
+export function supportOf(trace: Trace, communication: Communication, counts: MessageCounts): Support {
+  const { callTree, definitions } = trace;
+  const { calls, sends, receives, collectives, records, instances } = communication;
+  const called = [...new Set(callTree.region)].flatMap((region) => definitions.regions[region] ?? []);
+  const ran = (test: (region: Region) => boolean) => called.some(test);
+  const kinds = new Set(records.kind);
+  const support: Support = { unavailable: {}, incomplete: {} };
+  const note = (reasons: Reasons, metrics: WaitMetric[], reason: string) => {
+    for (const metric of metrics) if (!support.unavailable[metric]) reasons[metric] ??= reason;
+  };
+  const rule = (metrics: WaitMetric[], lacking: boolean, reason: string) =>
+    lacking && note(support.unavailable, metrics, reason);
+
+  const mpi = ran(({ paradigm }) => paradigm === 'mpi') || sends.length + collectives.length > 0;
+  rule(inGroups('Point-to-point', 'Collective', 'Start and end', 'One-sided'), !mpi, 'The trace records no MPI calls.');
+  rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
+  rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
+
+  const withRecords = new Uint8Array(definitions.regions.length);
+  for (const { length, call } of [sends, receives, collectives])
+    for (let row = 0; row < length; row++)
+      if (call[row] !== NONE) withRecords[callTree.region[calls.path[call[row]]]] = 1;
+  const recorded = new Set(definitions.regions.filter((_, region) => withRecords[region]));
+  const bare = (test: (region: Region) => boolean) =>
+    called
+      .filter((region) => test(region) && !recorded.has(region))
+      .map(({ name }) => name)
+      .join(', ');
+
+  const messages = inGroups('Point-to-point');
+  const blocks = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
+  const unmatched = Math.max(counts.unmatchedSends, counts.unmatchedReceives);
+  const lost = `${formatCount(unmatched, 'message')} ${unmatched === 1 ? 'has' : 'have'} only one end in the trace, and the other cannot be inferred.`;
+  const messaged = ran((region) => blocks(region) || region.role === 'postSend' || region.role === 'postReceive');
+  rule(messages, unmatched > counts.matched, lost);
+  rule(
+    messages,
+    messaged && counts.matched === 0 && definitions.processes.length > 1,
+    'The trace records point-to-point calls, but not their messages.',
+  );
+  if (unmatched > 0) note(support.incomplete, messages, lost);
+  if (bare(blocks)) note(support.incomplete, messages, `The trace records no messages of ${bare(blocks)}.`);
+
+  const matched = new Set<number>();
+  for (let instance = 0; instance < instances.length; instance++)
+    matched.add(patternOfOperation[collectives.operation[instances.members[instances.first[instance]]]]);
+  for (const metrics of collectiveMetrics) {
+    const belongs = (region: Region) => patternOfOperation[operationOfRegion(region)] === Pattern[metrics[0]];
+    const names = bare((region) => belongs(region) && region.role === 'collective');
+    const reason = `The trace does not record who took part in ${names || 'these collectives'}.`;
+    rule(metrics, ran(belongs) && !matched.has(Pattern[metrics[0]]), reason);
+    if (names) note(support.incomplete, metrics, reason);
+  }
+
+  const windowRecords = [RecordKind.windowCollective, RecordKind.windowGroupSync, RecordKind.windowLockRelease];
+  rule(
+    inGroups('One-sided'),
+    ran(({ role }) => role === 'oneSided') && !windowRecords.some((kind) => kinds.has(kind)),
+    'The trace records one-sided calls, but not their windows.',
+  );
+
+  const locksUnrecorded = (paradigm: string, role: string) =>
+    ran((region) => region.paradigm === paradigm && region.role === role) && !kinds.has(RecordKind.lockAcquire);
+  const noHolder = 'The trace does not record who held each lock.';
+  const teamed = kinds.has(RecordKind.teamBegin);
+  rule(
+    inGroups('OpenMP'),
+    !teamed && !ran(({ paradigm }) => paradigm === 'openmp'),
+    'The trace records no OpenMP constructs.',
+  );
+  rule(['ompExplicitBarrier', 'ompImplicitBarrier'], !teamed, 'The trace does not record which threads formed a team.');
+  rule(
+    ['ompFork', 'ompJoin', 'idleThreads', 'limitedParallelism'],
+    !teamed || !kinds.has(RecordKind.fork),
+    'The trace does not record forks and joins.',
+  );
+  rule(['ompCriticalContention'], locksUnrecorded('openmp', 'critical'), noHolder);
+  rule(['ompLockContention'], locksUnrecorded('openmp', 'lock'), noHolder);
+  rule(
+    ['ompTaskWait'],
+    ran(({ role }) => role === 'taskWait') && !kinds.has(RecordKind.taskComplete),
+    'The trace does not record task instances.',
+  );
+
+  rule(inGroups('Threads'), !ran(({ paradigm }) => paradigm === 'pthread'), 'The trace records no POSIX thread calls.');
+  rule(
+    ['threadJoin'],
+    ran(({ role }) => role === 'join') && !kinds.has(RecordKind.threadWait),
+    'The trace does not record which thread each join was for.',
+  );
+  rule(['threadLockContention'], locksUnrecorded('pthread', 'lock'), noHolder);
+
+  rule(
+    ['waitForDevice'],
+    !definitions.locations.some(({ kind }) => kind === 'stream'),
+    'The trace records no device streams.',
+  );
+  rule(
+    ['waitForDevice'],
+    !ran(({ role }) => role === 'deviceSync' || role === 'transfer'),
+    'The trace records no calls in which the host waits for a device.',
+  );
+  return support;
+}

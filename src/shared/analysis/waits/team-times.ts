@@ -1,0 +1,72 @@
+import type { Trace } from '../../index/trace';
+import { ROOT } from '../../trace/call-tree';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import type { Tables } from '../matching/communication';
+import { grouped } from '../matching/rows';
+import type { Teams } from '../tasks/teams';
+import { Metric } from './metrics';
+import type { SeveritySums } from './severities';
+
+/** What threads lose around parallel regions: starting, ending, and having no part in them. */
+export function addTeamTimes(trace: Trace, tables: Tables, threading: Teams, sums: SeveritySums): void {
+  const { calls, records } = tables;
+  const { teams, stays } = threading;
+  for (let stay = 0; stay < stays.length; stay++) {
+    const region = stays.region[stay];
+    if (region === NONE) continue;
+    const team = stays.team[stay];
+    const location = stays.location[stay];
+    if (teams.fork[team] !== NONE)
+      sums.add(Metric.ompFork, location, calls.path[region], records.time[teams.fork[team]], calls.enter[region]);
+    if (teams.join[team] !== NONE)
+      sums.add(Metric.ompJoin, location, calls.path[region], calls.leave[region], records.time[teams.join[team]]);
+  }
+  const { locations } = trace.definitions;
+  for (const own of grouped(stays.location.keys(), (stay) => locations[stays.location[stay]].rank).values())
+    addIdleThreads(trace, tables, threading, own, sums);
+}
+
+/** As in Cube, a worker's idle time goes to the call path that its master was in. `own` are the stays of a process. */
+function addIdleThreads(
+  trace: Trace,
+  { calls, records }: Tables,
+  { teams, stays }: Teams,
+  own: number[],
+  sums: SeveritySums,
+): void {
+  const outermost = own.filter((stay) => stays.isMaster[stay] && stays.outer[stay] === NONE);
+  if (outermost.length === 0) return;
+  const master = stays.location[outermost[0]];
+  const regions = outermost.filter((stay) => stays.location[stay] === master);
+  const forks = regions.map((stay) => records.time[teams.fork[stays.team[stay]]]);
+  const joins = regions.map((stay): Ticks => records.time[teams.join[stays.team[stay]]] ?? Infinity);
+
+  // A thread that opens regions of its own accord, or works on a device, is not one of this master's workers.
+  const independent = new Set(outermost.map((stay) => stays.location[stay]));
+  const workers: LocationIndex[] = [];
+  const end = trace.rangeOf(master)?.to ?? -Infinity;
+  for (const [worker, visits] of grouped(own, (stay) => stays.location[stay])) {
+    if (independent.has(worker) || trace.definitions.locations[worker].kind !== 'thread') continue;
+    workers.push(worker);
+    for (let region = 0, visit = 0; region < regions.length; region++) {
+      while (visit < visits.length && records.time[stays.begin[visits[visit]]] < forks[region]) visit++;
+      if (visit < visits.length && records.time[stays.begin[visits[visit]]] <= joins[region]) continue;
+      const path = calls.path[stays.region[regions[region]]] ?? ROOT;
+      for (const metric of [Metric.idleThreads, Metric.limitedParallelism])
+        sums.add(metric, worker, path, forks[region], Math.min(joins[region], end));
+    }
+  }
+  if (workers.length === 0) return;
+
+  let next = 0;
+  for (const { length, time, path } of trace.steps(master, sums.range.from, sums.range.to)) {
+    for (let step = 1; step < length; step++) {
+      for (let from = time[step - 1]; from < time[step]; ) {
+        while (next < regions.length && joins[next] <= from) next++;
+        const to = Math.min(time[step], forks[next] ?? Infinity);
+        if (to > from) for (const worker of workers) sums.add(Metric.idleThreads, worker, path[step - 1], from, to);
+        from = joins[next] ?? Infinity;
+      }
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { defineLayer } from '../layer';
+import { communicationLayer } from '../matching/communication-layer';
+import { messageCountsLayer } from '../matching/message-counts';
+import { metricNames, type WaitMetric } from './metrics';
+import { type Distance, distances, placementOf } from './placement';
+import { severitiesLayer } from './severities-layer';
+import { type Support, supportOf } from './support';
+import { WaitFlag, waitPatterns } from './waits';
+import { waitsLayer } from './waits-layer';
+
+type SecondsByMetric = Record<WaitMetric, number | null>;
+
+/** Seconds over the whole run, summed over locations. */
+export interface WaitTotals extends Support {
+  /** Null where `unavailable` gives a reason. A metric includes those that are part of it. */
+  seconds: SecondsByMetric;
+  /** All waits together, which leaves out completion times, forks, joins and idle threads. */
+  waitingSeconds: number;
+  /** The part of that which rests on inferred links. */
+  inferredSeconds: number;
+  /** `waitingSeconds` and `seconds`, split by how far apart the parties were. Null if the trace names no nodes. */
+  distances: Record<Distance, number> | null;
+  secondsByDistance: Record<Distance, SecondsByMetric> | null;
+}
+
+export const waitTotalsLayer = defineLayer({
+  name: 'waitTotals',
+  needs: {
+    communication: communicationLayer,
+    counts: messageCountsLayer,
+    waits: waitsLayer,
+    severities: severitiesLayer,
+  },
+  stored: true,
+  compute({ trace, communication, counts, waits, severities }): WaitTotals {
+    const support = supportOf(trace, communication, counts);
+    const ticks = distances.map(() => new Float64Array(metricNames.length));
+    for (let row = 0; row < severities.length; row++)
+      ticks[severities.distance[row]][severities.metric[row]] += severities.ticks[row];
+    const secondsOf = (parts: Float64Array[]) =>
+      Object.fromEntries(
+        metricNames.map((name, metric) => [
+          name,
+          support.unavailable[name] ? null : trace.seconds(parts.reduce((sum, part) => sum + part[metric], 0)),
+        ]),
+      ) as SecondsByMetric;
+    const waiting = (seconds: SecondsByMetric) => waitPatterns.reduce((sum, name) => sum + (seconds[name] ?? 0), 0);
+    const byDistance = <Value>(valueAt: (distance: number) => Value) =>
+      placementOf(trace.definitions) &&
+      (Object.fromEntries(distances.map((name, distance) => [name, valueAt(distance)])) as Record<Distance, Value>);
+
+    let inferred = 0;
+    for (let wait = 0; wait < waits.length; wait++)
+      if (waits.flags[wait] & WaitFlag.inferred) inferred += waits.end[wait] - waits.start[wait];
+    const seconds = secondsOf(ticks);
+    return {
+      ...support,
+      seconds,
+      waitingSeconds: waiting(seconds),
+      inferredSeconds: trace.seconds(inferred),
+      distances: byDistance((distance) => waiting(secondsOf([ticks[distance]]))),
+      secondsByDistance: byDistance((distance) => secondsOf([ticks[distance]])),
+    };
+  },
+});
