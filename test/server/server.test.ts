@@ -86,6 +86,14 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
     expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);
 });
 
+test('a folder of event files does not give away the archive around it', async ({ folder }) => {
+  cpSync(dirname(example), folder, { recursive: true });
+  const server = await serve(['--folder', join(folder, 'traces')], folder);
+  const { call } = await connect(server.address);
+  await expect(call('engine', 'open', ['a', join(folder, 'traces')])).rejects.toThrow('not among the traces');
+  await server.stop();
+});
+
 test('outlives a garbled message, and keeps its port from a second server', async ({ server: { address }, folder }) => {
   const { socket } = await connect(address);
   socket.send('not a call');

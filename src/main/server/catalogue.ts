@@ -2,6 +2,9 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../shared/input-error';
+import { recognise } from '../../shared/formats/formats';
+import { diskFiles } from '../engine/disk-files';
+import { isIndexFolder } from '../engine/index-folder';
 
 const TRACE_NAME = /\.(otf2|prv|paje|trace|json)(\.gz)?$/i;
 const SEARCH_DEPTH = 4;
@@ -10,7 +13,7 @@ const MOST_LISTED = 2000;
 /** The traces that a server may show: those it was given by name, and whatever lies inside its folders. */
 export class Catalogue {
   private readonly traces: string[];
-  private readonly realTraces: string[];
+  private readonly realTraces: Set<string>;
   private readonly folders: string[];
 
   constructor(
@@ -19,7 +22,7 @@ export class Catalogue {
     private readonly examplePath: string,
   ) {
     this.traces = traces.map((trace) => resolve(trace));
-    this.realTraces = [...traces, examplePath].map((trace) => realpathSync(trace));
+    this.realTraces = new Set([...traces, examplePath].map((trace) => realpathSync(trace)));
     this.folders = folders.map((folder) => realpathSync(folder));
   }
 
@@ -39,10 +42,15 @@ export class Catalogue {
     if (absolute === this.examplePath || this.traces.includes(absolute)) return absolute;
     if (existsSync(absolute)) {
       const real = realpathSync(absolute);
-      if (this.realTraces.includes(real)) return real;
-      if (this.holds(real) && partsOf(real).every((part) => this.staysInside(part, new Set()))) return real;
+      if (this.realTraces.has(real)) return real;
+      if (this.holdsWhole(real) && this.holdsWhole(anchorOf(real))) return real;
     }
     throw new InputError(`${path} is not among the traces that this server was given: start it again with --folder.`);
+  }
+
+  /** A trace that was given by its folder, or by one of its files, is known by its anchor once it is open. */
+  addAlias(anchor: string): void {
+    if (!this.holds(anchor)) this.realTraces.add(anchor);
   }
 
   /** Whether a path, with its links resolved, is or lies in what the server was given. */
@@ -51,6 +59,10 @@ export class Catalogue {
       const way = relative(folder, real);
       return way.split(sep)[0] !== '..' && !isAbsolute(way);
     });
+  }
+
+  private holdsWhole(real: string): boolean {
+    return this.holds(real) && partsOf(real).every((part) => this.staysInside(part, new Set()));
   }
 
   /** Whether no symbolic link at or below a path leads out of the folders. */
@@ -64,6 +76,11 @@ export class Catalogue {
       (entry) => entry.isFile() || this.staysInside(join(real, entry.name), visited),
     );
   }
+}
+
+/** A reader may find the rest of a trace beside the path that it was given. */
+function anchorOf(path: string): string {
+  return isIndexFolder(path) ? path : recognise(path, diskFiles).source.path;
 }
 
 /** All that a reader may touch: a folder, or a file and its companions, which share its name up to the first dot. */

@@ -28,5 +28,12 @@ export function serveSocket(socket: WebSocket, backend: Backend, catalogue: Cata
 
 /** The check is synchronous, so that no later call for the handle can overtake `open`. */
 function confine(engine: TraceService, catalogue: Catalogue): TraceService {
-  return { ...engine, open: async (handle, path) => engine.open(handle, catalogue.admit(path)) };
+  return {
+    ...engine,
+    async open(handle, path) {
+      const identity = await engine.open(handle, catalogue.admit(path));
+      catalogue.addAlias(identity.path);
+      return identity;
+    },
+  };
 }
