@@ -35,6 +35,7 @@ async function main(words: string[]): Promise<void> {
     .argument('[TRACE]', 'a trace to open in the window, or the address of "idlewave serve"')
     .argument('[OTHER]', 'a second trace, to open beside it')
     .option('--user-data-dir <DIR>', 'keep the settings, notes and caches of the window in this folder')
+    .option('--electron <SWITCH...>', 'pass a switch to Electron, as in --electron=--disable-gpu')
     .action(async (_first, _second, options) => (await import('./open-window')).openWindow(program.args, options));
   await program.parseAsync(words, { from: 'user' });
 }

@@ -13,14 +13,20 @@ import { tell } from './output';
 const START_MILLISECONDS = 5000;
 const DOWNLOAD_MILLISECONDS = 300_000;
 
+interface WindowOptions {
+  userDataDir?: string;
+  electron?: string[];
+}
+
 /** Opens the desktop window or, where there can be none, serves the same app to a browser. */
-export async function openWindow(targets: string[], { userDataDir }: { userDataDir?: string }): Promise<void> {
+export async function openWindow(targets: string[], { userDataDir, electron = [] }: WindowOptions): Promise<void> {
   const missing = targets.find((target) => !isServerAddress(target) && !existsSync(target));
   if (missing !== undefined)
     throw new InputError(`${missing} is neither a file, a folder nor a command: "idlewave --help" lists the commands.`);
 
   const obstacle = await runElectron([
     packageFolder,
+    ...electron,
     ...(userDataDir ? [`--user-data-dir=${resolve(userDataDir)}`] : []),
     // Chromium refuses to start its sandbox as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),

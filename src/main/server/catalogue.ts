@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { InputError } from '../../shared/input-error';
 import { recognise } from '../../shared/formats/formats';
+import { InputError } from '../../shared/input-error';
 import { diskFiles } from '../engine/disk-files';
 import { isIndexFolder } from '../engine/index-folder';
 

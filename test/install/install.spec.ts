@@ -1,0 +1,64 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { _electron, chromium } from '@playwright/test';
+import { isolatedEnvironment } from '../support/command';
+import { example, expect, test, waitForMark } from '../window/fixtures';
+import { electronIsMissing, electronPath, rootSwitches } from '../window/runtimes';
+
+test.skip(electronIsMissing || process.platform !== 'linux', 'Needs Electron on Linux');
+
+const output = (command, words, options) => execFileSync(command, words, { encoding: 'utf8', ...options }).trim();
+
+async function debuggerOf(child) {
+  for await (const line of createInterface(child.stderr)) {
+    const [address] = /ws:\/\/\S+/.exec(line) ?? [];
+    if (address) return address;
+  }
+  throw new Error('The window did not start.');
+}
+
+test('the packed file, installed elsewhere, analyses a trace and opens its window', async ({ folder, display }) => {
+  const packed = output('npm', ['pack', '--silent', '--pack-destination', folder]);
+  writeFileSync(join(folder, 'package.json'), '{}');
+  output('npm', ['install', '--prefer-offline', '--no-audit', '--loglevel=error', `./${packed}`], { cwd: folder });
+  const idlewave = join(folder, 'node_modules/.bin/idlewave');
+  const options = { cwd: folder, env: { ...isolatedEnvironment(folder), DISPLAY: display } };
+
+  const { waves } = JSON.parse(output(idlewave, ['analyze', example, '--json'], options));
+  expect(waves).toMatchObject([{ originRank: 5 }]);
+
+  const words = [example, '--user-data-dir', 'profile', '--electron=--remote-debugging-port=0'];
+  const child = spawn(idlewave, words, options);
+  try {
+    const [context] = (await chromium.connectOverCDP(await debuggerOf(child))).contexts();
+    await waitForMark(context.pages()[0] ?? (await context.waitForEvent('page')), 'analysed');
+  } finally {
+    child.kill();
+    await once(child, 'exit');
+  }
+});
+
+test('the unpacked Linux app finds its workers, its page and its example', async ({ folder, display }) => {
+  const runtime = dirname(electronPath);
+  output(
+    'node_modules/.bin/electron-builder',
+    [
+      '--linux',
+      'dir',
+      `--config.electronDist=${runtime}`,
+      `--config.electronVersion=${readFileSync(join(runtime, 'version'), 'utf8').trim()}`,
+      `--config.directories.output=${folder}`,
+    ],
+    { env: { ...process.env, NO_UPDATE_NOTIFIER: '1' } },
+  );
+  const app = await _electron.launch({
+    executablePath: join(folder, 'linux-unpacked/idlewave'),
+    args: [`--user-data-dir=${join(folder, 'profile')}`, ...rootSwitches],
+    env: { ...isolatedEnvironment(folder), DISPLAY: display },
+  });
+  await waitForMark(await app.firstWindow(), 'analysed');
+  await app.close();
+});
