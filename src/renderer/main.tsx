@@ -1,5 +1,16 @@
-import { createRoot } from 'react-dom/client';
 import './styles/index.css';
-import { Loading } from './ui/empty';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/app';
+import { messageOf } from './app/app-store';
+import { startApp } from './app/start';
+import { connectHost } from './host/connect';
+import { Failure, Loading } from './ui/empty';
 
-createRoot(document.getElementById('root') as HTMLElement).render(<Loading>Connecting to the engine…</Loading>);
+const root = createRoot(document.getElementById('root') as HTMLElement);
+root.render(<Loading>Connecting to the engine…</Loading>);
+connectHost()
+  .then(startApp)
+  .then(
+    ({ layout }) => root.render(<App savedLayout={layout} />),
+    (error) => root.render(<Failure title="idlewave cannot start">{messageOf(error)}</Failure>),
+  );

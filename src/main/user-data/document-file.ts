@@ -14,6 +14,9 @@ import {
 } from '../../shared/user-data/documents';
 import type { Stored } from '../../shared/user-data/service';
 
+/** The lock keeps processes apart, but would let this one's changes overtake each other. */
+let lastChange: Promise<unknown> = Promise.resolve();
+
 async function load<Kind extends DocumentKind>(kind: Kind, path: string) {
   try {
     return { value: parseDocument(kind, await readFile(path), path), fault: null };
@@ -28,6 +31,7 @@ export async function readDocument<Kind extends DocumentKind>(
   kind: Kind,
   path: string,
 ): Promise<Stored<Document<Kind>>> {
+  await lastChange;
   const { value, fault } = await load(kind, path);
   if (!fault) return { value, problem: null };
   const fate =
@@ -63,9 +67,6 @@ async function rewrite<Kind extends DocumentKind>(
     await release();
   }
 }
-
-/** The lock keeps processes apart, but would let this one's changes overtake each other. */
-let lastChange: Promise<unknown> = Promise.resolve();
 
 /** Reads, changes and atomically replaces a file. A newer one is refused, and a damaged one is set aside. */
 export function changeDocument<Kind extends DocumentKind>(

@@ -51,9 +51,16 @@ export function createUserData({ folder, mayRead = () => true }: UserDataOptions
     },
 
     traceKey: async (path) => traceKey(await permitted(path)),
-    readView: async (key) => readDocument('view', pathOf(key, 'view')),
-    async writeView(key, view) {
-      await changeDocument('view', pathOf(key, 'view'), (old) => ({ ...old, ...view }));
+    async readView(key) {
+      const { value, problem } = await readDocument('view', pathOf(key, 'view'));
+      return { value: value.view, problem };
+    },
+    async changeView(key, change, removedColours) {
+      await changeDocument('view', pathOf(key, 'view'), (old) => {
+        const colours = { ...old.view.colours, ...change.colours };
+        for (const name of removedColours) delete colours[name];
+        return { ...old, view: { ...old.view, ...change, colours } };
+      });
     },
     readViewFile: async (path) => readViewFile(await permitted(path)),
 

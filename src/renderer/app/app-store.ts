@@ -18,8 +18,11 @@ export interface Notice {
 
 export interface Dock {
   open(panelId: string): void;
-  /** Gives the whole window to the timeline, or takes it back. */
-  togglePanels(): void;
+  /** Gives the whole window to the timeline or the active panel, or takes it back. */
+  toggleMaximised(what: 'timeline' | 'panel'): void;
+  focusPanel(): void;
+  closePanel(): void;
+  focusNextGroup(step: 1 | -1): void;
   reset(): void;
 }
 
@@ -27,11 +30,21 @@ interface AppState {
   tabs: Tab[];
   activeTab: number | null;
   dock: Dock | null;
-  dialog: 'palette' | 'help' | 'open' | null;
+  dialog: 'palette' | 'help' | 'open' | 'connect' | null;
+  isConnected: boolean;
+  recent: string[];
   notices: Notice[];
 }
 
-export const useApp = create<AppState>(() => ({ tabs: [], activeTab: null, dock: null, dialog: null, notices: [] }));
+export const useApp = create<AppState>(() => ({
+  tabs: [],
+  activeTab: null,
+  dock: null,
+  dialog: null,
+  isConnected: true,
+  recent: [],
+  notices: [],
+}));
 
 /** Set before anything is rendered. */
 export let host: Host;
@@ -61,6 +74,10 @@ export function indexedSession(): Session | null {
 /** Brings a panel to the front, opening it if need be. */
 export function openPanel(id: string): void {
   useApp.getState().dock?.open(id);
+}
+
+export function showDialog(dialog: AppState['dialog']): void {
+  useApp.setState({ dialog });
 }
 
 export function messageOf(error: unknown): string {

@@ -1,6 +1,7 @@
 import { causesArea } from './causes';
 import { communicationArea } from './communication';
 import { compareArea } from './compare';
+import { detailsArea } from './details';
 import { figuresArea } from './figures';
 import { modelsArea } from './models';
 import type { Area, Panel } from './panel';
@@ -14,6 +15,7 @@ import { wavesArea } from './waves';
 /** In the order of their tabs and menu items. */
 export const areas: Area[] = [
   reportArea,
+  detailsArea,
   profileArea,
   communicationArea,
   waitsArea,

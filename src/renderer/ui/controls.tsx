@@ -145,9 +145,9 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
 }
 
 /** A name from a trace, which may be of any length: cut to the room there is, and whole in its tooltip. */
-export function Name({ children }: { children: string }) {
+export function Name({ children, title = children }: { children: string; title?: string }) {
   return (
-    <span className="name" title={children}>
+    <span className="name" title={title}>
       {children}
     </span>
   );

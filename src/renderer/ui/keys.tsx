@@ -1,5 +1,7 @@
+export const isMac = navigator.platform.startsWith('Mac');
+
 const keyNames: Record<string, string> = {
-  CmdOrCtrl: navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl',
+  CmdOrCtrl: isMac ? '⌘' : 'Ctrl',
   Left: '←',
   Right: '→',
   Up: '↑',

@@ -1,6 +1,5 @@
 import { create } from 'zustand';
-
-export type Theme = 'light' | 'dark';
+import type { Theme } from '../../shared/scene/palette';
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 

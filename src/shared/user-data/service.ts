@@ -1,4 +1,5 @@
 import type { Bookmark, Document } from './documents';
+import type { SavedView } from './saved-view';
 
 /** Names a trace by its content, so it stays the same when the trace is moved, copied or indexed again. */
 export type TraceKey = string;
@@ -27,8 +28,9 @@ export interface UserDataService {
 
   /** `path` is that of the trace's identity. */
   traceKey(path: string): Promise<TraceKey>;
-  readView(key: TraceKey): Promise<Stored<Document<'view'>>>;
-  writeView(key: TraceKey, view: Document<'view'>): Promise<void>;
+  readView(key: TraceKey): Promise<Stored<SavedView>>;
+  /** The colours in `change` are added to those there. */
+  changeView(key: TraceKey, change: SavedView, removedColours: string[]): Promise<void>;
   /** A view that was saved for others. */
   readViewFile(path: string): Promise<Document<'view'>>;
 

@@ -1,0 +1,76 @@
+import { X } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { Help } from '../commands/help';
+import { Palette } from '../commands/palette';
+import { IconButton } from '../ui/controls';
+import { Guard } from '../ui/guard';
+import { activeSession, attempt, dismissNotice, useApp } from './app-store';
+import { Dock } from './dock';
+import { ConnectDialog, OpenDialog } from './open-dialogs';
+import { openDropped } from './opening';
+import { keyOf } from './session-key';
+import { TitleBar } from './title-bar';
+import { Toolbar } from './toolbar';
+
+const dialogs = { palette: Palette, help: Help, open: OpenDialog, connect: ConnectDialog };
+
+export function App({ savedLayout }: { savedLayout: unknown }) {
+  const session = useApp(activeSession);
+  const Dialog = useApp(({ dialog }) => dialog && dialogs[dialog]);
+  const isConnected = useApp((state) => state.isConnected);
+  return (
+    <Guard>
+      <TitleBar />
+      {!isConnected && (
+        <div className="banner" role="status">
+          <span className="spinner" /> The engine is out of reach. Reconnecting…
+        </div>
+      )}
+      {session && <Toolbar key={keyOf(session)} session={session} />}
+      <Dock savedLayout={savedLayout} />
+      {Dialog && <Dialog />}
+      <DropTarget />
+      <Notices />
+    </Guard>
+  );
+}
+
+function DropTarget() {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const controller = new AbortController();
+    const onFiles = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void) =>
+      addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer?.types.includes('Files')) return;
+          event.preventDefault();
+          event.stopPropagation();
+          handle(event);
+        },
+        { signal: controller.signal, capture: true },
+      );
+    onFiles('dragover', () => setOver(true));
+    onFiles('dragleave', (event) => event.relatedTarget || setOver(false));
+    onFiles('drop', (event) => {
+      setOver(false);
+      attempt(() => openDropped([...(event.dataTransfer?.files ?? [])]));
+    });
+    return () => controller.abort();
+  }, []);
+  return isOver && <div className="drop-target">Drop a trace, its folder, or a saved view</div>;
+}
+
+function Notices() {
+  const notices = useApp((state) => state.notices);
+  return (
+    <div className="notices">
+      {notices.map(({ id, kind, message }) => (
+        <div key={id} className={`notice ${kind}`} role={kind === 'error' ? 'alert' : 'status'}>
+          <p>{message}</p>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismissNotice(id)} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import {
+  DockviewReact,
+  type DockviewTheme,
+  type IDockviewHeaderActionsProps,
+  type IDockviewPanelProps,
+} from 'dockview-react';
+import { Maximize2, Minimize2 } from 'lucide-react';
+import { type ComponentType, useCallback, useSyncExternalStore } from 'react';
+import { useStore } from 'zustand';
+import type { PanelProps } from '../panels/panel';
+import { panels } from '../panels/panels';
+import { IconButton } from '../ui/controls';
+import { Empty } from '../ui/empty';
+import { Guard } from '../ui/guard';
+import { activeSession, isIndexed, useApp } from './app-store';
+import { arrangeDock } from './dock-layout';
+import { keyOf } from './session-key';
+import { Stage } from './stage';
+
+/** Follows a value that the docking library announces through an event. */
+function useDockValue<Value>(event: (listener: () => void) => { dispose(): void }, read: () => Value): Value {
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      const subscription = event(listener);
+      return () => subscription.dispose();
+    },
+    [event],
+  );
+  return useSyncExternalStore(subscribe, read);
+}
+
+function PanelHolder({ api }: IDockviewPanelProps) {
+  const isVisible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
+  const session = useApp(activeSession);
+  const panel = panels.find(({ id }) => id === api.id);
+  if (!panel) return null;
+  const content = () => {
+    if (panel.standalone) return <panel.component session={session} />;
+    if (!session) return <Empty>No trace is open.</Empty>;
+    return <WhenIndexed key={keyOf(session)} session={session} component={panel.component} />;
+  };
+  return (
+    <section className="panel" aria-label={`${panel.title} panel`}>
+      {/* A standalone panel may hold a half-filled form, so it stays. */}
+      {(isVisible || panel.standalone) && (
+        <Guard key={panel.standalone || !session ? 'any' : keyOf(session)}>{content()}</Guard>
+      )}
+    </section>
+  );
+}
+
+function WhenIndexed({ session, component: Content }: PanelProps & { component: ComponentType<PanelProps> }) {
+  const indexed = useStore(session.store, isIndexed);
+  const failed = useStore(session.store, (state) => state.status.phase === 'failed');
+  if (indexed) return <Content session={session} />;
+  return <Empty>{failed ? 'The trace could not be opened.' : 'This fills in once the trace is indexed.'}</Empty>;
+}
+
+function GroupActions({ api, containerApi }: IDockviewHeaderActionsProps) {
+  const isMaximised = useDockValue(containerApi.onDidMaximizedGroupChange, () => api.isMaximized());
+  return isMaximised ? (
+    <IconButton icon={Minimize2} label="Back to the timeline" onClick={() => api.exitMaximized()} />
+  ) : (
+    <IconButton icon={Maximize2} label="Fill the window" onClick={() => api.maximize()} />
+  );
+}
+
+const components = { stage: Stage, panel: PanelHolder };
+/** The light theme's class supplies the sizes. The colours come from the tokens. */
+const theme: DockviewTheme = {
+  name: 'idlewave',
+  className: 'dockview-theme-light dock-theme',
+  dndTabIndicator: 'line',
+};
+
+export function Dock({ savedLayout }: { savedLayout: unknown }) {
+  return (
+    <div className="dock">
+      <DockviewReact
+        components={components}
+        theme={theme}
+        rightHeaderActionsComponent={GroupActions}
+        disableFloatingGroups
+        onReady={({ api }) => useApp.setState({ dock: arrangeDock(api, savedLayout) })}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { emptyDocument } from '../../shared/user-data/documents';
+import type { Workspace } from '../../shared/user-data/service';
+import { listenForHotkeys } from '../commands/hotkeys';
+import { feedNativeMenus } from '../commands/menus';
+import type { Host } from '../host/host';
+import { useThemeChoice } from '../ui/theme';
+import { attempt, messageOf, setHost, useApp } from './app-store';
+import { openPaths } from './opening';
+import { reportProblem, saveWorkspace } from './saving';
+import { openTab, pathOf } from './tabs';
+
+/** A server opens only what it serves, so it is offered nothing else that the user once had open. */
+async function withinReach(host: Host, workspace: Workspace): Promise<Workspace> {
+  if (!host.listTraces) return workspace;
+  const served = new Set([host.examplePath, ...(await host.listTraces())]);
+  return {
+    ...workspace,
+    tabs: workspace.tabs.filter((paths) => paths.every((path) => served.has(path))),
+    recent: workspace.recent.filter((path) => served.has(path)),
+  };
+}
+
+function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
+  const opened = (tabs.length > 0 ? tabs : [[host.examplePath]]).map(openTab);
+  useApp.setState({ activeTab: (opened[activeTab] ?? opened[0]).id });
+}
+
+/** Opens what was asked for, or else what was open last, or else the example. */
+export async function startApp(host: Host): Promise<Workspace> {
+  setHost(host);
+  host.onConnectionChange((isConnected) => useApp.setState({ isConnected }));
+  host.onOpenRequest((paths) => attempt(() => openPaths(paths)));
+
+  const stored = await host.userData
+    .readWorkspace()
+    .catch((error) => ({ value: emptyDocument('workspace'), problem: messageOf(error) }));
+  const workspace = await withinReach(host, reportProblem(stored));
+  useThemeChoice.setState({ choice: workspace.theme });
+  useApp.setState(({ recent }) => ({ recent: [...new Set([...recent, ...workspace.recent])] }));
+  if (useApp.getState().tabs.length === 0) restoreTabs(host, workspace);
+
+  const saveTabs = ({ tabs, activeTab } = useApp.getState()) =>
+    saveWorkspace({
+      tabs: tabs.map((tab) => tab.sessions.map(pathOf)),
+      activeTab: tabs.findIndex((tab) => tab.id === activeTab),
+    });
+  saveTabs();
+  useApp.subscribe((now, before) => {
+    // The recent paths change when a trace's own path becomes known.
+    if (now.tabs !== before.tabs || now.activeTab !== before.activeTab || now.recent !== before.recent) saveTabs(now);
+  });
+  useThemeChoice.subscribe(({ choice }, before) => choice !== before.choice && saveWorkspace({ theme: choice }));
+  listenForHotkeys();
+  feedNativeMenus();
+  return workspace;
+}

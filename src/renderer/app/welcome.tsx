@@ -1,0 +1,39 @@
+import { runCommand } from '../commands/commands';
+import { Button, Name, Section } from '../ui/controls';
+import { host, useApp } from './app-store';
+import { Logo } from './logo';
+import { nameOfPath, openTab } from './tabs';
+
+const MOST_SHOWN = 6;
+
+export function Welcome() {
+  const recent = useApp((state) => state.recent);
+  return (
+    <main className="welcome scroll">
+      <div>
+        <Logo size={44} />
+        <h1>No trace is open</h1>
+        <p className="muted">
+          {host.desktop ? 'Drop a trace or its folder here, or choose one.' : 'Choose one of the server’s traces.'}
+        </p>
+        <div className="row">
+          <Button primary onClick={() => runCommand('open')}>
+            Open a trace…
+          </Button>
+          {host.desktop && <Button onClick={() => runCommand('open-folder')}>Open a folder…</Button>}
+          <Button onClick={() => runCommand('open-example')}>Open the example</Button>
+        </div>
+        {recent.length > 0 && (
+          <Section title="Recent">
+            {recent.slice(0, MOST_SHOWN).map((path) => (
+              <button key={path} type="button" className="recent" onClick={() => openTab([path])}>
+                <Name>{nameOfPath(path)}</Name>
+                <Name>{path}</Name>
+              </button>
+            ))}
+          </Section>
+        )}
+      </div>
+    </main>
+  );
+}

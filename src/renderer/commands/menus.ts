@@ -1,0 +1,72 @@
+import { activeSession, host, useApp } from '../app/app-store';
+import type { Menu, MenuItem } from '../host/host';
+import { useThemeChoice } from '../ui/theme';
+import { type Command, menuNames } from './command';
+import { allCommands, isEnabled, runCommand } from './commands';
+
+function itemOf(command: Command): MenuItem {
+  const { id, title, keys } = command;
+  return { id, label: title, accelerator: keys?.[0], enabled: isEnabled(command), checked: command.checked?.() };
+}
+
+/** The items of one menu, as they are now. */
+export function menuItems(menu: Command['menu']): Menu['items'] {
+  const sections = new Map<string | undefined, (MenuItem | Menu)[]>();
+  const submenus = new Map<string, MenuItem[]>();
+  for (const command of allCommands()) {
+    if (command.menu !== menu) continue;
+    const section = sections.get(command.section) ?? [];
+    sections.set(command.section, section);
+    if (command.submenu === undefined) section.push(itemOf(command));
+    else if (submenus.has(command.submenu)) submenus.get(command.submenu)?.push(itemOf(command));
+    else {
+      const items = [itemOf(command)];
+      submenus.set(command.submenu, items);
+      section.push({ label: command.submenu, items });
+    }
+  }
+  return [...sections.values()]
+    .filter((section) => section.length > 0)
+    .flatMap((section): Menu['items'] => ['separator', ...section])
+    .slice(1);
+}
+
+export function shownMenus(): Command['menu'][] {
+  return menuNames.filter((name) => allCommands().some((command) => command.menu === name));
+}
+
+const MENU_DELAY = 150;
+
+/** Native menus cannot ask for their state when they open, so they are sent again whenever it has changed. */
+export function feedNativeMenus(): void {
+  const { desktop } = host;
+  if (!desktop) return;
+  let sent = '';
+  let timer: number | undefined;
+  let unsubscribe: (() => void) | undefined;
+  const send = () => {
+    const menus = shownMenus().map((label) => ({ label, items: menuItems(label) }));
+    const text = JSON.stringify(menus);
+    if (text === sent) return;
+    sent = text;
+    desktop.setMenus(menus, (id) => {
+      runCommand(id);
+      // The system ticks a clicked item by itself, even if the command left it as it was.
+      sent = '';
+      sendSoon();
+    });
+  };
+  const sendSoon = () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(send, MENU_DELAY);
+  };
+  const follow = () => {
+    unsubscribe?.();
+    unsubscribe = activeSession()?.store.subscribe(sendSoon);
+    sendSoon();
+  };
+  useApp.subscribe(follow);
+  useThemeChoice.subscribe(sendSoon);
+  follow();
+  send();
+}

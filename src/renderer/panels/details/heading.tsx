@@ -1,0 +1,26 @@
+import { BookmarkPlus, ScanSearch } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Ticks } from '../../../shared/trace/definitions';
+import { runCommand } from '../../commands/commands';
+import { IconButton, Swatch } from '../../ui/controls';
+import type { TraceFacts } from '../../ui/use-trace';
+
+export function Heading({ title, colour, children }: { title: string; colour?: string; children?: ReactNode }) {
+  return (
+    <div className="details-heading">
+      {colour && <Swatch colour={colour} />}
+      <h2 title={title}>{title}</h2>
+      {children}
+      <IconButton icon={BookmarkPlus} label="Add a bookmark (B)" onClick={() => runCommand('add-bookmark')} />
+      <IconButton icon={ScanSearch} label="Fit the selection (F)" onClick={() => runCommand('fit-selection')} />
+    </div>
+  );
+}
+
+/** To the tick, since the two ends of a short call agree in their first digits. */
+export function formatMoment(time: Ticks, { secondsAt, definitions }: TraceFacts): string {
+  const digits = Math.max(0, Math.min(12, Math.round(Math.log10(definitions.ticksPerSecond))));
+  return `${secondsAt(time)
+    .toFixed(digits)
+    .replace(/(?<=\.(?:\d{3})+)(?=\d)/g, '\u202f')} s`;
+}

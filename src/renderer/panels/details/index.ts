@@ -1,0 +1,16 @@
+import { lazy } from 'react';
+import type { Area } from '../panel';
+
+export const detailsArea: Area = {
+  panels: [
+    {
+      id: 'selection',
+      title: 'Selection',
+      group: 'Overview',
+      place: 'right',
+      startsOpen: true,
+      component: lazy(() => import('./selection')),
+    },
+  ],
+  commands: [],
+};

@@ -1,0 +1,29 @@
+import { useStore } from 'zustand';
+import { Empty } from '../../ui/empty';
+import { Guard } from '../../ui/guard';
+import type { PanelProps } from '../panel';
+import { areas } from '../panels';
+import { RangeDetails } from './range-details';
+
+const extras = areas.flatMap((area) => area.details ?? []).map((Extra, key) => ({ Extra, key }));
+
+export default function Selection({ session }: PanelProps) {
+  const selection = useStore(session.store, (state) => state.selection);
+  if (!selection)
+    return (
+      <Empty title="Nothing is selected">
+        Click a call, a message or a wave, or drag with Shift to measure a range.
+      </Empty>
+    );
+  const sections = extras.map(({ Extra, key }) => (
+    <Guard key={key} waiting={null}>
+      <Extra session={session} />
+    </Guard>
+  ));
+  return (
+    <div className="scroll">
+      {selection.kind === 'range' && <RangeDetails session={session} range={selection.range} />}
+      {sections}
+    </div>
+  );
+}

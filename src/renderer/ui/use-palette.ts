@@ -1,0 +1,12 @@
+import { useMemo } from 'react';
+import { useStore } from 'zustand';
+import { type Palette, paletteOf } from '../../shared/scene/palette';
+import type { Session } from '../store/session';
+import { useTheme } from './theme';
+
+/** The timeline's colours, with the user's own. */
+export function usePalette(session: Session): Palette {
+  const theme = useTheme();
+  const colours = useStore(session.store, (state) => state.view.colours);
+  return useMemo(() => paletteOf(theme, colours), [theme, colours]);
+}
