@@ -17,7 +17,7 @@ export function bruteForce({ calls }, waitsTable) {
   const path = () => {
     const last = calls.map((list) => list.at(-1)).reduce((a, b) => (b.enter > a.enter ? b : a));
     const ticks = [];
-    for (let time = last.enter - 1, rank = last.rank; callAt(rank, time); time--) {
+    for (let time = last.enter - 1, rank = last.rank; time >= calls[rank][0].enter; time--) {
       while (waitAt(rank, time)) rank = waitAt(rank, time).causeLocation;
       ticks.unshift({ time, rank, name: callAt(rank, time).name });
     }
@@ -32,12 +32,16 @@ export function bruteForce({ calls }, waitsTable) {
       .concat([calls.map(([init]) => init)])
       .filter((members) => members.some(({ rank }) => rank === causeLocation))
       .map((members) => Math.min(...members.map(({ leave }) => leave)));
-    const waited = waits
-      .filter((wait) => pair.includes(wait.location) && pair.includes(wait.causeLocation) && wait.end <= start)
-      .map((wait) =>
-        Math.min(start, callAt(wait.location, wait.start).leave, callAt(wait.causeLocation, wait.end).leave),
-      );
-    return Math.max(...met.filter((time) => time <= start), ...waited);
+    const meeting = Math.max(...met.filter((time) => time <= start));
+    const [previous] = waits
+      .filter((wait) => pair.includes(wait.location) && pair.includes(wait.causeLocation))
+      .filter(({ end }) => meeting < end && end <= start)
+      .sort((a, b) => b.end - a.end);
+    if (!previous) return () => meeting;
+    const { leave } = callAt(previous.location, previous.start);
+    const together = Math.min(start, leave, callAt(previous.causeLocation, previous.end).leave);
+    const sent = waitPatterns[previous.pattern] === 'lateReceiver';
+    return (rank) => (sent && rank === previous.location ? leave : together);
   };
 
   const costs = () => {
@@ -46,8 +50,9 @@ export function bruteForce({ calls }, waitsTable) {
     const explained = waits.filter(({ pattern }) => waitPatterns[pattern] !== 'waitAtFinalize');
     for (const wait of explained.sort((a, b) => b.end - a.end)) {
       const cause = wait.causeLocation;
-      const from = lastInStep(wait);
-      const own = busy(wait.location, from, wait.start);
+      const startOn = lastInStep(wait);
+      const from = startOn(cause);
+      const own = busy(wait.location, startOn(wait.location), wait.start);
       const excess = [...busy(cause, from, wait.end)].map(([name, ticks]) => [
         name,
         Math.max(0, ticks - (own.get(name) ?? 0)),

@@ -2,15 +2,12 @@ import type { Trace } from '../../index/trace';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { columnOf, GrowingTable } from '../../trace/table';
+import { type IntervalInput, intervalNeeds } from '../delays/intervals';
 import { type Dependencies, heldUp } from '../dependencies/dependencies';
-import { dependenciesLayer } from '../dependencies/dependencies-layer';
 import { defineLayer } from '../layer';
 import type { Communication } from '../matching/communication';
-import { communicationLayer } from '../matching/communication-layer';
 import { locationOfRow } from '../matching/rows';
 import { firstCallsWithRole, lastEntered } from '../waits/finalize-waits';
-import type { Waits } from '../waits/waits';
-import { waitsLayer } from '../waits/waits-layer';
 import { type CriticalPath, pathSegmentSchema } from './critical-path';
 
 interface Point {
@@ -42,11 +39,15 @@ function lastHoldUp(dependencies: Dependencies, location: LocationIndex, from: T
  * Walks back from the end, and changes to the cause wherever the location was held up. Time never moves forwards,
  * even where clocks put a cause after its effect, so the pieces meet and the walk ends.
  */
-function walkBack(trace: Trace, waits: Waits, dependencies: Dependencies, end: Point): CriticalPath {
+function walkBack({ trace, communication, waits, dependencies }: IntervalInput): CriticalPath {
+  const { calls } = communication;
   const { locations, processes } = trace.definitions;
   const pieces = new GrowingTable(pathSegmentSchema);
   const visitedAt = new Float64Array(locations.length).fill(Infinity);
-  for (let { location, time } = end; location !== NONE; ) {
+  // What a launcher does before MPI_Init is no more part of the parallel run than what follows MPI_Finalize.
+  const begins = new Float64Array(locations.length).fill(-Infinity);
+  for (const init of firstCallsWithRole(trace, calls, 'init')) begins[locationOfRow(calls, init)] = calls.enter[init];
+  for (let { location, time } = endOfPath(trace, communication); location !== NONE; ) {
     const circled = visitedAt[location] === time;
     visitedAt[location] = time;
     const before = firstAtLeast(waits.start, time, waits.first[location], waits.first[location + 1]) - 1;
@@ -72,15 +73,19 @@ function walkBack(trace: Trace, waits: Waits, dependencies: Dependencies, end: P
       if (!circled && (trace.rangeOf(main)?.from ?? start) < start) next = main;
     }
 
+    const begun = start <= begins[location] && begins[location] <= time;
+    if (begun) start = begins[location];
+
     if (start < time) {
       const piece = pieces.add();
       const { rows } = pieces;
       rows.location[piece] = location;
       rows.start[piece] = start;
       rows.end[piece] = time;
-      rows.wait[piece] = dependency === NONE ? wait : NONE;
-      rows.dependency[piece] = dependency;
+      rows.wait[piece] = dependency === NONE && !begun ? wait : NONE;
+      rows.dependency[piece] = begun ? NONE : dependency;
     }
+    if (begun) break;
     // A wait whose cause is unknown is stepped over.
     if (next !== NONE || wait === NONE) location = next;
     time = start;
@@ -92,8 +97,7 @@ function walkBack(trace: Trace, waits: Waits, dependencies: Dependencies, end: P
 
 export const criticalPathLayer = defineLayer({
   name: 'criticalPath',
-  needs: { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer },
+  needs: intervalNeeds,
   stored: true,
-  compute: ({ trace, communication, waits, dependencies }): CriticalPath =>
-    walkBack(trace, waits, dependencies, endOfPath(trace, communication)),
+  compute: walkBack,
 });

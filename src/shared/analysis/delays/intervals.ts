@@ -7,7 +7,7 @@ import { dependenciesLayer } from '../dependencies/dependencies-layer';
 import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
-import type { Waits } from '../waits/waits';
+import { Pattern, type Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { BusyTimes } from './busy-times';
 import { Meetings } from './meetings';
@@ -34,7 +34,9 @@ export interface IntervalInput {
  * The wait is owed to the cause's `excess` in f and g, and to its own waits, rows `firstWait` to `endWait - 1`.
  */
 export class Intervals {
+  /** Where the interval begins on the cause, and on the waiter. */
   from: Ticks = 0;
+  private waiterFrom: Ticks = 0;
   firstWait = 0;
   endWait = 0;
   /** The cause's busy time minus the waiter's, by shared path. */
@@ -78,19 +80,19 @@ export class Intervals {
     this.firstWait = this.endWait = 0;
     if (cause === NONE) return;
     const causeTime = waits.causeTime[wait];
-    const from = this.lastInStep(waiter, wait);
-    this.from = from;
+    this.findStart(waiter, wait);
+    const { from } = this;
     this.firstWait = busy.waitAfter(cause, from);
     busy.add(cause, from, causeTime, 1, excess);
     // A stream outside its kernels is idle, whereas a thread outside any function runs code that was not traced.
     if (this.streams[cause]) excess.ticks[ROOT] = 0;
-    busy.add(waiter, from, waits.start[wait], -1, excess);
+    busy.add(waiter, this.waiterFrom, waits.start[wait], -1, excess);
     excess.moveTo(this.shared);
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
     this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end[wait])));
   }
 
-  private lastInStep(waiter: LocationIndex, wait: number): Ticks {
+  private findStart(waiter: LocationIndex, wait: number): void {
     const { waits } = this.input;
     const cause = waits.causeLocation[wait];
     const start = waits.start[wait];
@@ -98,8 +100,8 @@ export class Intervals {
     const own = this.lastWaitFor(waiter, cause, wait);
     const theirs = this.lastWaitFor(cause, waiter, this.busy.waitAfter(cause, start));
     const previous = own === NONE || (theirs !== NONE && waits.end[theirs] > waits.end[own]) ? theirs : own;
-    if (previous === NONE || waits.end[previous] <= met) return met;
-    return Math.min(start, this.firstToLeave(previous));
+    this.from = this.waiterFrom = met;
+    if (previous !== NONE && waits.end[previous] > met) this.startAfter(previous, previous === own, start);
   }
 
   /** The last row before `end` in which `waiter` waited for `cause`, or NONE. */
@@ -114,14 +116,23 @@ export class Intervals {
   }
 
   /** After a wait, two locations are in step until the first of them leaves its call. */
-  private firstToLeave(wait: number): Ticks {
+  private startAfter(previous: number, sameWaiter: boolean, latest: Ticks): void {
     const { waits, communication } = this.input;
     const { pages } = this.busy;
-    const end = waits.end[wait];
-    if (pages.seek(waits.causeLocation[wait], waits.causeTime[wait]) === NONE) return end;
-    const { steps, row } = pages;
-    if (!this.runtime[steps.path[row]]) return end;
-    return Math.min(communication.calls.leave[waits.call[wait]], steps.time[row + 1]);
+    const end = waits.end[previous];
+    const causeTime = waits.causeTime[previous];
+    const leave = communication.calls.leave[waits.call[previous]];
+    const found = pages.seek(waits.causeLocation[previous], causeTime) !== NONE;
+    const causePath = found ? pages.steps.path[pages.row] : ROOT;
+    const causeLeave = this.runtime[causePath] ? pages.steps.time[pages.row + 1] : end;
+    const together = Math.min(leave, causeLeave, latest);
+    // Scalasca leaves out the whole of a send that waited, and the same rule keeps the costs comparable.
+    const waited = waits.pattern[previous] === Pattern.lateReceiver ? leave : together;
+    // Where clocks put the cause after its effect, the difference goes to its call, not to the work before that.
+    const caused = Math.max(together, causeTime);
+    if (caused > together) this.excess.add(causePath, sameWaiter ? caused - together : together - caused);
+    this.waiterFrom = sameWaiter ? waited : caused;
+    this.from = sameWaiter ? caused : waited;
   }
 }
 
