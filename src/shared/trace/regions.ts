@@ -78,6 +78,8 @@ export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' 
     const role = rules.find(([pattern]) => pattern.test(subject))?.[1];
     // A program's own `mpi_exchange` or `clUpdate` is work, unless the tracer says that it belongs to the runtime.
     const unmistakable = /^(P?MPI_[A-Z][a-z]|!\$omp |OpenMP |pthread_|cuda[A-Z]|hip[A-Z])/.test(name);
+    // Only Fortran spells MPI functions in lower case, and its compilers add an underscore.
+    if (declared?.paradigm === 'user' && /^mpi_.*[^_]$/.test(name) && !/_f08$/.test(name)) break;
     if (role || unmistakable || declared?.paradigm === paradigm) return { name, paradigm, role: role ?? otherwise };
   }
   return { name, paradigm: declared?.paradigm ?? 'user', role: declared?.role ?? 'function' };

@@ -101,7 +101,8 @@ export class CollectiveWaits {
       // Where the root is unknown, a call that returned before the last member came did not need that member.
       const rooted = pattern === Pattern.lateBroadcast || pattern === Pattern.earlyReduce;
       if (rooted && collectives.root[row] === NONE && time > calls.leave[call]) continue;
-      causes.offer(call, time, locationOfRow(collectives, cause), pattern, row, flagsOfWait(collectives.flags[row]));
+      const flags = flagsOfWait(collectives.flags[row]);
+      causes.offer(call, time, locationOfRow(collectives, cause), pattern, row, flags, collectives.time[row]);
     }
   }
 }

@@ -1,5 +1,4 @@
 import type { Trace } from '../../index/trace';
-import { NONE } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
@@ -14,13 +13,13 @@ import { Pattern } from './waits';
 export function addCompletionTimes(trace: Trace, communication: Communication, reach: Reach, sums: SeveritySums): void {
   const { calls, collectives, instances } = communication;
   const { gives, takes } = dataFlow(communication);
-  const add = (metric: number, call: number, released: number, distance: number) =>
+  const add = (metric: number, call: number, released: number, end: number, distance: number) =>
     sums.add(
       metric,
       locationOfRow(calls, call),
       calls.path[call],
       Math.max(released, calls.enter[call]),
-      calls.leave[call],
+      end,
       distance,
     );
 
@@ -35,19 +34,19 @@ export function addCompletionTimes(trace: Trace, communication: Communication, r
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
       if (gives(row)) lastEnter = Math.max(lastEnter, collectives.posted[row]);
-      if (takes(row) && collectives.call[row] !== NONE)
-        firstLeave = Math.min(firstLeave, calls.leave[collectives.call[row]]);
+      if (takes(row)) firstLeave = Math.min(firstLeave, collectives.time[row]);
     }
     const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
     const distance = reach.ofCommunicator(collectives.communicator[sample]);
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
-      if (gives(row) && takes(row)) add(metric, collectives.call[row], Math.max(lastEnter, firstLeave), distance);
+      if (gives(row) && takes(row))
+        add(metric, collectives.call[row], Math.max(lastEnter, firstLeave), collectives.time[row], distance);
     }
   }
 
   const inits = firstCallsWithRole(trace, calls, 'init');
   const firstLeave = inits.reduce((first, call) => Math.min(first, calls.leave[call]), Infinity);
   const released = Math.max(firstLeave, calls.enter[lastEntered(calls, inits)]);
-  for (const call of inits) add(Metric.initCompletion, call, released, reach.ofAllRanks);
+  for (const call of inits) add(Metric.initCompletion, call, released, calls.leave[call], reach.ofAllRanks);
 }

@@ -1,7 +1,14 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
 
-const causeSchema = { time: 'time', location: 'i32', pattern: 'u8', operation: 'i32', flags: 'u8' } as const;
+const causeSchema = {
+  time: 'time',
+  limit: 'time',
+  location: 'i32',
+  pattern: 'u8',
+  operation: 'i32',
+  flags: 'u8',
+} as const;
 
 /**
  * For each call of one process, the latest of the things that it waited for. A call that completes many operations
@@ -19,11 +26,21 @@ export class LatestCauses {
     this.firstCall = firstCall;
   }
 
-  offer(call: number, time: Ticks, location: LocationIndex, pattern: number, operation: number, flags: number): void {
+  /** `limit` is when the operation is known to have ended, if that is before its call did. */
+  offer(
+    call: number,
+    time: Ticks,
+    location: LocationIndex,
+    pattern: number,
+    operation: number,
+    flags: number,
+    limit = Infinity,
+  ): void {
     const { rows } = this;
     const row = call - this.firstCall;
     if (time < rows.time[row] || (time === rows.time[row] && location >= rows.location[row])) return;
     rows.time[row] = time;
+    rows.limit[row] = limit;
     rows.location[row] = location;
     rows.pattern[row] = pattern;
     rows.operation[row] = operation;

@@ -45,7 +45,9 @@ export class WaitWriter {
 
   private writeCall(call: number, { rows: causes, firstCall }: LatestCauses): void {
     const cause = call - firstCall;
-    if (!this.open(this.calls.enter[call], Math.min(causes.time[cause], this.calls.leave[call]))) return;
+    if (causes.time[cause] === -Infinity) return;
+    if (!this.open(this.calls.enter[call], Math.min(causes.time[cause], causes.limit[cause], this.calls.leave[call])))
+      return;
     const { rows } = this;
     const row = this.length++;
     rows.pattern[row] = causes.pattern[cause];

@@ -32,7 +32,7 @@ export class WrongOrder {
         if (this.oldest[row] === NONE) continue;
         this.markNewerThan(this.oldestSent[row], receives.peer[this.oldest[row]], lateSenders);
         const receive = rows.operation[row];
-        if (rows.time[row] > -Infinity && !(rows.flags[row] & WaitFlag.inferred))
+        if (rows.time[row] > -Infinity && receives.call[receive] === firstCall + row)
           this.watch(row, sends.time[sendOfReceive[receive]]);
       }
     }

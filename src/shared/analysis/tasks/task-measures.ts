@@ -1,0 +1,74 @@
+import type { Trace } from '../../index/trace';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { allocateTable, type Table } from '../../trace/table';
+import { pathsWithRole } from '../matching/call-roles';
+import type { Tables } from '../matching/communication';
+import { locationOfRow } from '../matching/rows';
+import type { Waits } from '../waits/waits';
+import type { Threading } from './threading-layer';
+
+/**
+ * By task. `running` leaves out the time in which it was suspended or waiting, and `overhead` is that of creating and
+ * fetching it. It first ran in `firstRun`, or NONE, and last at `end`.
+ */
+export const taskMeasureSchema = { running: 'f64', overhead: 'f64', firstRun: 'i32', end: 'time' } as const;
+
+export type TaskMeasures = Table<typeof taskMeasureSchema>;
+
+interface Stretches {
+  first: Int32Array;
+  start: Float64Array;
+  end: Float64Array;
+}
+
+/** How much of [from, to] a location's waits or runs cover. */
+function covered({ first, start, end }: Stretches, location: LocationIndex, from: Ticks, to: Ticks): number {
+  let ticks = 0;
+  const last = first[location + 1];
+  for (let row = firstAbove(end, from, first[location], last); row < last && start[row] < to; row++)
+    ticks += Math.min(end[row], to) - Math.max(start[row], from);
+  return ticks;
+}
+
+export function measureTasks(
+  trace: Trace,
+  { calls, records }: Tables,
+  { tasks, runs }: Threading,
+  waits: Waits,
+): TaskMeasures {
+  const measures = allocateTable(taskMeasureSchema, tasks.length, SharedArrayBuffer);
+  const { running, overhead, firstRun, end } = measures;
+  firstRun.fill(NONE);
+  end.fill(-Infinity);
+  const creates = pathsWithRole(trace, 'taskCreate');
+  const fetches = pathsWithRole(trace, 'barrier', 'implicitBarrier', 'taskWait');
+
+  for (let location = 0; location + 1 < runs.first.length; location++) {
+    for (let run = runs.first[location]; run < runs.first[location + 1]; run++) {
+      const task = runs.task[run];
+      running[task] += runs.end[run] - runs.start[run] - covered(waits, location, runs.start[run], runs.end[run]);
+      if (firstRun[task] === NONE || runs.start[run] < runs.start[firstRun[task]]) firstRun[task] = run;
+      end[task] = Math.max(end[task], runs.end[run]);
+    }
+  }
+
+  for (let task = 0; task < tasks.length; task++) {
+    const creation = records.call[tasks.create[task]];
+    if (creates[calls.path[creation]]) {
+      // The runtime may run the task at once, inside the call that creates it.
+      const location = locationOfRow(calls, creation);
+      const inner = firstAtLeast(runs.start, calls.enter[creation], runs.first[location], runs.first[location + 1]);
+      const started = inner < runs.first[location + 1] ? runs.start[inner] : Infinity;
+      const inside = started < calls.leave[creation] ? covered(runs, location, started, calls.leave[creation]) : 0;
+      overhead[task] = calls.leave[creation] - calls.enter[creation] - inside;
+    }
+    const run = firstRun[task];
+    const fetch = records.call[runs.record[run]];
+    if (!fetches[calls.path[fetch]]) continue;
+    const location = locationOfRow(runs, run);
+    const free = Math.max(calls.enter[fetch], run > runs.first[location] ? runs.end[run - 1] : -Infinity);
+    overhead[task] += runs.start[run] - free - covered(waits, location, free, runs.start[run]);
+  }
+  return measures;
+}
