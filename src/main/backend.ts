@@ -2,16 +2,14 @@ import { join } from 'node:path';
 import envPaths from 'env-paths';
 import type { ViewerService } from '../shared/protocol';
 import { createPeer, remoteService } from '../shared/rpc/peer';
-import type { Services } from '../shared/rpc/services';
-import type { UserDataService } from '../shared/user-data/service';
+import type { CacheService, Services } from '../shared/rpc/services';
 import { createEngine } from './create-engine';
 import type { Engine } from './engine/engine';
 import { createUserData, type UserDataOptions } from './user-data/user-data';
 
 /** What stands behind the windows: in the desktop app's utility process, or in `idlewave serve`. */
-export interface Backend {
+export interface Backend extends Omit<Services, 'engine'> {
   engine: Engine;
-  userData: UserDataService;
 }
 
 export interface BackendOptions extends Pick<UserDataOptions, 'mayRead'> {
@@ -19,13 +17,24 @@ export interface BackendOptions extends Pick<UserDataOptions, 'mayRead'> {
   profileFolder?: string;
 }
 
-export function createBackend({ profileFolder, mayRead }: BackendOptions): Backend {
+export function createBackend({ profileFolder, mayRead = () => true }: BackendOptions): Backend {
   const dataFolder = profileFolder
     ? join(profileFolder, 'user-data')
     : process.env.IDLEWAVE_DATA || envPaths('idlewave', { suffix: '' }).data;
+  const engine = createEngine(profileFolder && join(profileFolder, 'index-cache'));
+  return { engine, userData: createUserData({ folder: dataFolder, mayRead }), cache: cacheService(engine, mayRead) };
+}
+
+function cacheService(engine: Engine, mayRead: (path: string) => boolean): CacheService {
+  const cachedTraces = async () => {
+    const cache = engine.cachedTraces();
+    return { ...cache, traces: cache.traces.filter(({ path }) => mayRead(path)) };
+  };
   return {
-    engine: createEngine(profileFolder && join(profileFolder, 'index-cache')),
-    userData: createUserData({ folder: dataFolder, mayRead }),
+    cachedTraces,
+    async freeCachedTrace(id) {
+      if ((await cachedTraces()).traces.some((trace) => trace.id === id)) engine.freeCachedTrace(id);
+    },
   };
 }
 

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { test as base, expect } from 'vitest';
+import { test as base, expect, vi } from 'vitest';
 import { commands } from '../../src/main/cli/commands';
 import { example, run, served, start } from '../support/command';
+import { writeOtf2 } from '../support/open-trace';
 import { scratchFolder } from '../support/scratch';
+import { sharedIsMissing } from '../support/shared-files';
 
 const test = base.extend({ folder: scratchFolder });
 
@@ -64,6 +66,17 @@ test('bad input gives status 1 and bad usage 2, with a line that says why', asyn
     expect(result).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(reason) });
     expect(result.stderr).toMatch(/^idlewave: .*\n(Add --help.*\n)?$/);
   }
+});
+
+test.skipIf(sharedIsMissing)('Ctrl+C leaves no partial index', async ({ folder }) => {
+  const [trace, results] = [join(folder, 'trace'), join(folder, 'results')];
+  writeOtf2(trace, '--ranks 128 --iterations 2000');
+  mkdirSync(results);
+  const { child, finished } = start(['index', trace, '-o', join(results, 'index')], folder);
+  await vi.waitUntil(() => readdirSync(results).length > 0, { interval: 2, timeout: 30_000 });
+  child.kill('SIGINT');
+  expect(await finished).toEqual({ status: 130, stdout: '', stderr: '' });
+  expect(readdirSync(results)).toEqual([]);
 });
 
 test('a closed pipe ends a command quietly', async ({ folder }) => {

@@ -81,6 +81,9 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
   ])
     await expect(open(path), path).rejects.toThrow('not among the traces');
   await expect(call('userData', 'traceKey', [join(folder, 'closed/traces.otf2')])).rejects.toThrow('outside');
+  await run(['profile', join(folder, 'closed')], folder);
+  const { traces } = await call('cache', 'cachedTraces', []);
+  expect(traces.map(({ name }) => name)).toEqual(['run']);
 
   for (const way of ['../../package.json', '..%2f..%2fpackage.json', '%'])
     expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);

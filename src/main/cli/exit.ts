@@ -6,6 +6,7 @@ import { tell } from './output';
 const DONE = 0;
 const BAD_INPUT = 1;
 const BAD_USAGE = 2;
+const CLEAN_UP_MILLISECONDS = 10_000;
 
 /** Options that are each valid but make no sense together. */
 export class UsageError extends Error {}
@@ -41,15 +42,16 @@ export function exitWithError(error: unknown): void {
 /** Runs `cleanUp` before Ctrl+C or a batch system ends the process, until the returned function is called. */
 export function beforeInterruption(cleanUp: () => Promise<unknown>): () => void {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  const stopWatching = () => {
-    for (const signal of signals) process.off(signal, interrupt);
-  };
   function interrupt(signal: (typeof signals)[number]) {
-    // A second Ctrl+C ends the process at once.
-    stopWatching();
+    const exit = () => process.exit(128 + constants.signals[signal]);
+    // npm passes on a Ctrl+C that the terminal has sent to this process too.
+    if (isInterrupted) return;
     isInterrupted = true;
-    cleanUp().finally(() => process.exit(128 + constants.signals[signal]));
+    setTimeout(exit, CLEAN_UP_MILLISECONDS);
+    cleanUp().finally(exit);
   }
   for (const signal of signals) process.on(signal, interrupt);
-  return stopWatching;
+  return () => {
+    for (const signal of signals) process.off(signal, interrupt);
+  };
 }

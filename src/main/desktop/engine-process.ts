@@ -1,15 +1,27 @@
 // The entry of the utility process. A crash or an out-of-memory here leaves the window standing.
+import { once } from 'node:events';
 import { attachViewer, createBackend } from '../backend';
 
 const backend = createBackend({ profileFolder: process.argv[2] });
+/** Open ports and unanswered calls. The last call of a closing window may be to save a note. */
+const unfinished = new Set<Promise<unknown>>();
 
-process.parentPort.on('message', async ({ data, ports: [port] }) => {
-  if (data === 'stop') {
-    await backend.engine.dispose();
-    process.exit();
-  }
+function track(work: Promise<unknown>): void {
+  unfinished.add(work);
+  work.finally(() => unfinished.delete(work));
+}
+
+function connect(port: Electron.MessagePortMain): void {
   const viewer = attachViewer(backend, (message) => port.postMessage(message));
-  port.on('message', ({ data }) => viewer.receive(data));
-  port.on('close', viewer.detach);
+  port.on('message', ({ data }) => track(viewer.receive(data)));
+  track(once(port, 'close').then(viewer.detach));
   port.start();
-});
+}
+
+async function stop(): Promise<void> {
+  await backend.engine.dispose();
+  while (unfinished.size > 0) await Promise.allSettled(unfinished);
+  process.exit();
+}
+
+process.parentPort.on('message', ({ data, ports }) => (data === 'stop' ? stop() : connect(ports[0])));

@@ -33,7 +33,7 @@ export class EngineSupervisor {
     page.postMessage(ENGINE_PORT, null, [port2]);
   }
 
-  /** Gives the engine a moment to remove an unfinished index. */
+  /** Gives the engine a moment to finish saving and to remove an unfinished index. */
   async stop(): Promise<void> {
     this.stopping = true;
     if (!this.process) return;

@@ -16,6 +16,7 @@ export class Link {
   /** The part of a host that is the same for every transport. */
   readonly common = {
     engine: this.service('engine'),
+    cache: this.service('cache'),
     userData: this.service('userData'),
     onTraceEvent: this.traceEvents.add,
     onEngineReset: this.resets.add,

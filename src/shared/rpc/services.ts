@@ -1,10 +1,23 @@
-import type { TraceService } from '../protocol';
+import type { TraceIdentity, TraceService } from '../protocol';
 import type { UserDataService } from '../user-data/service';
+
+export interface CachedTrace extends TraceIdentity {
+  bytes: number;
+  /** Milliseconds since 1970. */
+  lastUsed: number;
+}
+
+/** The engine's indexes on disk. A server tells only of the traces that it serves. */
+export interface CacheService {
+  cachedTraces(): Promise<{ folder: string; limit: number; traces: CachedTrace[] }>;
+  freeCachedTrace(id: string): Promise<void>;
+}
 
 /** What a viewer can call, in the desktop app and through a server alike. */
 export interface Services {
   engine: TraceService;
   userData: UserDataService;
+  cache: CacheService;
 }
 
 /** What `idlewave serve` was asked to show. */
