@@ -11,6 +11,7 @@ import { sharedRows } from '../matching/rows';
 import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { Buckets, idOf } from './buckets';
+import { partingLengths } from './phases';
 import { findSites, hashPair, type Sites } from './sites';
 
 /** Anything seen this often is part of the program's pattern. */
@@ -47,14 +48,19 @@ export const rhythmLayer = defineLayer({
   needs: { communication: communicationLayer, waits: waitsLayer },
   compute({ trace, communication, waits }): Rhythm {
     const sites = findSites(trace, communication, waits);
-    const intervals = groupIntervals(trace, communication, sites);
-    const { groups, groupOfCall, lengthOfCall } = intervals;
-    const lengths = new Buckets(groups.length, groupOfCall, lengthOfCall);
+    let intervals = groupIntervals(trace, communication, sites);
+    const parting = partingLengths(intervals, intervals.lengths);
+    if (parting) {
+      const { groupOfCall } = intervals;
+      intervals = groupIntervals(trace, communication, sites, (call, length) => length > parting[groupOfCall[call]]);
+    }
+    const { lengths, ...grouped } = intervals;
+    const { groups } = grouped;
     for (let group = 0; group < groups.length; group++) {
       groups.median[group] = lengths.quantile(group, 0.5);
       groups.spread[group] = lengths.quantile(group, 0.75) - groups.median[group];
     }
-    return { siteOfCall: sites.ofCall, ...usualWaits(sites, waits), ...intervals };
+    return { siteOfCall: sites.ofCall, ...usualWaits(sites, waits), ...grouped };
   },
 });
 
@@ -68,7 +74,12 @@ function usualWaits(sites: Sites, waits: Waits) {
   return { usualWait, siteRecurs };
 }
 
-function groupIntervals(trace: Trace, communication: Communication, sites: Sites & { freeAt: Float64Array }) {
+function groupIntervals(
+  trace: Trace,
+  communication: Communication,
+  sites: Sites & { freeAt: Float64Array },
+  isLong?: (call: number, length: number) => boolean,
+) {
   const { calls, sends } = communication;
   const { locations } = trace.definitions;
   const paths = trace.callTree;
@@ -103,10 +114,11 @@ function groupIntervals(trace: Trace, communication: Communication, sites: Sites
       if (flush < flushes.length && flushes[flush].from < enter) continue;
       if (isBookend[calls.path[before]] || isBookend[calls.path[call]]) continue;
 
-      const group = first[location] + idOf(ids, hashPair(sites.ofCall[before], 2 * site + posts));
+      const variant = 2 * posts + (isLong?.(call, enter - start) ? 1 : 0);
+      const group = first[location] + idOf(ids, hashPair(sites.ofCall[before], 4 * site + variant));
       if (group === groups.length) {
         groups.add();
-        groups.rows.pool[group] = idOf(pools, (calls.path[before] * paths.length + calls.path[call]) * 2 + posts);
+        groups.rows.pool[group] = idOf(pools, (calls.path[before] * paths.length + calls.path[call]) * 4 + variant);
         groups.rows.site[group] = site;
       }
       groupOfCall[call] = group;
@@ -118,6 +130,7 @@ function groupIntervals(trace: Trace, communication: Communication, sites: Sites
   return {
     groupOfCall,
     lengthOfCall,
+    lengths: new Buckets(groups.length, groupOfCall, lengthOfCall),
     groups: Object.assign(groups.finish(SharedArrayBuffer), { first }),
     poolCount: pools.size,
   };

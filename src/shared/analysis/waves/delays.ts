@@ -13,20 +13,23 @@ export interface Delay {
   start: Ticks;
   end: Ticks;
   amplitude: number;
-  /** Whether its location has others like it to compare with. */
-  recurs: boolean;
 }
 
 export interface Delays {
   delays: Delay[];
   /** The smallest excess that counts in the interval that takes the most time. */
   threshold: number;
+  /** The mean noise in that interval, as a share of an iteration. */
+  noise: number;
   /** How often most ranks were slow at the same point of the program, which delays nobody. */
   sharedSlowdowns: number;
 }
 
 /** Beyond this many, only the largest are followed. */
-export const MOST_DELAYS = 50_000;
+const MOST_DELAYS = 50_000;
+
+/** With perfect knowledge of the noise. Estimating it from a short run makes false delays a few times as likely. */
+const RUNS_PER_FALSE_DELAY = 20_000;
 
 /** `moment` names the point of the program: a pool, and how often the location has been there. */
 const candidateSchema = { location: 'i32', call: 'i32', moment: 'i32', excess: 'f64', threshold: 'f64' } as const;
@@ -42,10 +45,8 @@ export function findDelays(
   const excess = new Float64Array(calls.length);
   for (let call = 0; call < calls.length; call++)
     if (groupOfCall[call] !== NONE) excess[call] = lengthOfCall[call] - usual[groupOfCall[call]];
-  const thresholds =
-    chosenThreshold === undefined
-      ? noiseThresholds(rhythm, usual, excess, iteration)
-      : new Float64Array(groups.length).fill(chosenThreshold);
+  const noise = noiseOfGroups(rhythm, usual, excess, iteration);
+  const thresholds = noise.reach.map((reach) => chosenThreshold ?? Math.max(iteration / 2, reach));
   let main = 0;
   for (let group = 0; group < groups.length; group++) {
     if (groups.count[group] < RECURS) thresholds[group] += iteration;
@@ -90,10 +91,9 @@ export function findDelays(
       start: calls.enter[call] - lengthOfCall[call],
       end: calls.enter[call],
       amplitude: found.excess[row],
-      recurs: groups.count[groupOfCall[call]] >= RECURS,
     });
   }
-  return { delays, threshold: thresholds[main], sharedSlowdowns };
+  return { delays, threshold: thresholds[main], noise: noise.mean[main] / iteration, sharedSlowdowns };
 }
 
 /** By group: its median, or its pool's if it does not recur. */
@@ -109,20 +109,21 @@ function usualLengths({ groups, groupOfCall, lengthOfCall, poolCount }: Rhythm):
 }
 
 /**
- * By group: an excess that exponential noise reaches once in a thousand runs of this size, and at least half an
- * iteration. A pool's brief intervals are kept apart, or the gaps inside an exchange would hide the computation's noise.
+ * By group: the mean of its pool's noise, taken as exponential, and the excess that it hardly ever reaches in a run
+ * of this size. A pool's brief intervals are kept apart, or the gaps inside an exchange would hide the computation's noise.
  */
-function noiseThresholds(rhythm: Rhythm, usual: Float64Array, excess: Float64Array, iteration: number): Float64Array {
+function noiseOfGroups(rhythm: Rhythm, usual: Float64Array, excess: Float64Array, iteration: number) {
   const { groups, groupOfCall, poolCount } = rhythm;
   const kinds = groups.pool.map((pool, group) => 2 * pool + Number(usual[group] > iteration / 20));
   const excesses = new Buckets(2 * poolCount, groupOfCall, excess, kinds);
-  const ofKind = new Float64Array(2 * poolCount).map((_, kind) => {
-    const count = excesses.size(kind);
-    if (count < 10) return iteration / 2;
-    const scale = (excesses.quantile(kind, 0.9) - excesses.quantile(kind, 0.5)) / Math.log(5);
-    return Math.max(iteration / 2, scale * Math.log(1000 * count));
-  });
-  return Float64Array.from(kinds, (kind) => ofKind[kind]);
+  const meanOfKind = new Float64Array(2 * poolCount).map((_, kind) =>
+    excesses.size(kind) < 10 ? 0 : (excesses.quantile(kind, 0.9) - excesses.quantile(kind, 0.5)) / Math.log(5),
+  );
+  const mean = Float64Array.from(kinds, (kind) => meanOfKind[kind]);
+  return {
+    mean,
+    reach: mean.map((scale, group) => scale * Math.log(RUNS_PER_FALSE_DELAY * excesses.size(kinds[group]))),
+  };
 }
 
 /** Where most locations are slow together, as in a checkpoint or a warm-up, only being slower than the rest counts. */

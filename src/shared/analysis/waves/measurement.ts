@@ -3,65 +3,87 @@ import { Buckets } from '../iterations/buckets';
 import type { Medium } from './propagation';
 import type { Front, Measurement } from './waves';
 
-/** The median of a value at each hop that the front has, nearest first. */
-export function mediansByHop(front: Front, values: ArrayLike<number>): { hops: number[]; medians: number[] } {
+/** Noise only ever makes a rank late, so the earlier ranks of a hop tell best when the wave got there. */
+const EARLY = 0.25;
+
+/** For each hop that a front has, nearest first: when its first waits began and ended, and its median charge and lag. */
+export function profileOf(front: Front) {
   const count = front.hop.reduce((a, b) => Math.max(a, b), 0) + 1;
-  const buckets = new Buckets(count, front.hop, values);
-  const hops = Array.from({ length: count }, (_, hop) => hop).filter((hop) => buckets.size(hop) > 0);
-  return { hops, medians: hops.map((hop) => buckets.quantile(hop, 0.5)) };
+  const hops = [...new Set(front.hop)].sort((a, b) => a - b);
+  const byHop = (values: Float64Array, share: number) => {
+    const buckets = new Buckets(count, front.hop, values);
+    return hops.map((hop) => buckets.quantile(hop, share));
+  };
+  const [time, until] = [byHop(front.time, EARLY), byHop(front.until, EARLY)];
+  return { hops, time, until, charge: byHop(front.charge, 0.5), lag: byHop(front.lag, 0.5) };
 }
 
-/** A wave's speed and decay, or why the front is no wave: it stops at the first hop, or the ranks were waiting already. */
+/**
+ * Ticks per step. Noise makes the leading edge jitter and the trailing edge gain on it, so the middle of the wave is
+ * the steadier measure. But edges that differ by more than `noise` explains are of a wave that is changing shape,
+ * and there the leading edge holds.
+ */
+function pace(leading: number, trailing: number, noise: number): number {
+  const most = leading * Math.min(0.1, 2 * noise);
+  return leading - Math.max(-most, Math.min(most, (leading - trailing) / 2));
+}
+
+/** A wave's speed and decay, or else what the delay's waiting counts as, if its front does not travel. */
 export function measure(
-  { trace, iteration }: Medium,
+  { trace, iteration, noise }: Medium,
   front: Front,
   amplitude: number,
   isLine: boolean,
-): Measurement | 'stops' | 'stands' {
-  const { hops, medians: charges } = mediansByHop(front, front.charge);
-  if (hops.length < 2) return 'stops';
-  const faded = charges.findIndex((charge, index) => index >= 2 && charge < amplitude / 4);
+): Measurement | 'delays' | 'pipeline' {
+  if (!front.hop.some((hop) => hop > 1)) return 'delays';
+  const { hops, time, until, charge } = profileOf(front);
+  const faded = charge.findIndex((ticks, index) => index >= 2 && ticks < amplitude / 4);
   const fitted = faded < 0 ? hops : hops.slice(0, faded);
-  const slopeOf = (values: ArrayLike<number>) => theilSenSlope(fitted, mediansByHop(front, values).medians);
+  const [leading, trailing] = [theilSenSlope(fitted, time), theilSenSlope(fitted, until)];
 
-  const ticksPerHop = slopeOf(front.time);
-  // In a pipeline the waits end one after another, but begin together.
-  const trailing = slopeOf(front.until);
-  if (ticksPerHop < Math.max(iteration / 50, trailing / 4)) return 'stands';
+  // In a pipeline the waits end one after another but begin together, and the delay is just its first stage.
+  if (!(leading >= Math.max(iteration / 50, trailing / 4))) return amplitude <= 2 * trailing ? 'pipeline' : 'delays';
+  // Partners exchange in every iteration. A second hop that comes much later, and no third, is a coincidence.
+  if (fitted.length === 2 && leading > 1.5 * iteration) return 'delays';
 
   const { ticksPerSecond } = trace.definitions;
   const hopsFitted = fitted[fitted.length - 1];
   const [up, down] = [1, -1].map((direction) => {
-    const way = isLine ? ranksPerTick(front, direction, hopsFitted) : null;
+    const rows = isLine ? nearestOfHops(front, direction, hopsFitted) : [];
+    const distances = rows.map((row) => front.position[row] * direction);
+    const slopeOf = (times: Float64Array) =>
+      theilSenSlope(
+        distances,
+        rows.map((row) => times[row]),
+      );
+    const ticksPerRank = pace(slopeOf(front.time), slopeOf(front.until), noise);
+    const span = distances[distances.length - 1] - distances[0];
     // Ranks that are all reached within one exchange tell nothing about speed.
-    return way && way.ticks >= ticksPerHop / 2 ? way : null;
+    return ticksPerRank > 0 && ticksPerRank * span >= leading / 2
+      ? { speed: ticksPerSecond / ticksPerRank, span }
+      : null;
   });
-  const weight = (up?.weight ?? 0) + (down?.weight ?? 0);
-  const mean = [up, down].reduce((sum, way) => sum + (way ? (way.speed * way.weight) / weight : 0), 0);
+  const ways = [up, down].filter((way) => way !== null);
+  const span = ways.reduce((sum, way) => sum + way.span, 0);
   return {
     hopsReached: hops[hops.length - 1],
     hopsFitted,
-    hopsPerSecond: ticksPerSecond / ticksPerHop,
-    ranksPerSecond: weight > 0 ? mean * ticksPerSecond : null,
-    ranksPerSecondUp: up && up.speed * ticksPerSecond,
-    ranksPerSecondDown: down && down.speed * ticksPerSecond,
-    decayPerHop: 0 - theilSenSlope(fitted, charges),
+    hopsPerSecond: ticksPerSecond / pace(leading, trailing, noise),
+    leadingHopsPerSecond: ticksPerSecond / leading,
+    ranksPerSecond: span > 0 ? ways.reduce((sum, way) => sum + way.speed * way.span, 0) / span : null,
+    ranksPerSecondUp: up?.speed ?? null,
+    ranksPerSecondDown: down?.speed ?? null,
+    decayPerHop: 0 - theilSenSlope(fitted, charge),
   };
 }
 
-/** From the nearest rank of each hop in one direction, since a boundary may cut the last hop short. */
-function ranksPerTick({ length, hop, position, time }: Front, direction: number, lastHop: number) {
+/** The row of each hop's nearest rank in one direction. Not its farthest, since a boundary may cut the last hop short. */
+function nearestOfHops({ length, hop, position }: Front, direction: number, lastHop: number): number[] {
   const nearest = new Map<number, number>();
   for (let row = 0; row < length; row++) {
     if (hop[row] > lastHop || position[row] * direction <= 0) continue;
     const known = nearest.get(hop[row]);
     if (known === undefined || position[row] * direction < position[known] * direction) nearest.set(hop[row], row);
   }
-  const rows = [...nearest.values()];
-  const slope = theilSenSlope(
-    rows.map((row) => position[row] * direction),
-    rows.map((row) => time[row]),
-  );
-  const span = Math.abs(position[rows[rows.length - 1]] - position[rows[0]]);
-  return slope > 0 ? { speed: 1 / slope, weight: span, ticks: slope * span } : null;
+  return [...nearest.values()];
 }

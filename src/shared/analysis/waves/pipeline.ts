@@ -12,7 +12,10 @@ import { holdsEveryone, isPointToPoint, type Medium } from './propagation';
  *
  * So does the collective in which the ranks upstream wait for the pipeline to drain. `unexplained` is by wait.
  */
-export function pipelineWaits({ waits, leastCharge }: Medium, unexplained: Float64Array): Uint8Array {
+export function pipelineWaits(
+  { trace, communication, waits, leastCharge }: Medium,
+  unexplained: Float64Array,
+): Uint8Array {
   const { first, start, end, pattern, causeLocation, causeTime } = waits;
   const marked = new Uint8Array(waits.length);
   const isLong = (wait: number) => unexplained[wait] >= leastCharge;
@@ -38,6 +41,13 @@ export function pipelineWaits({ waits, leastCharge }: Medium, unexplained: Float
     any = true;
   }
   if (!any) return marked;
+
+  // Where a call path mostly waits like that, its other long waits are stages whose neighbours had no need to wait.
+  const pathOf = (wait: number) => communication.calls.path[waits.call[wait]];
+  const balance = new Float64Array(trace.callTree.length);
+  for (let wait = 0; wait < waits.length; wait++)
+    if (isLong(wait)) balance[pathOf(wait)] += marked[wait] ? unexplained[wait] : -unexplained[wait];
+  for (let wait = 0; wait < waits.length; wait++) if (isLong(wait) && balance[pathOf(wait)] > 0) marked[wait] = 1;
 
   // By wait: how long its location has waited in the pipeline since it last waited in a collective.
   const behind = new Float64Array(waits.length);

@@ -18,6 +18,8 @@ export interface Medium {
   rhythm: Rhythm;
   /** The length of an iteration. */
   iteration: number;
+  /** The mean noise of the main computation, as a share of an iteration. */
+  noise: number;
   /** Smaller waits are not charged, except by the collective that ends a delay. */
   leastCharge: number;
 }

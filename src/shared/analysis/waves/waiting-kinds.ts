@@ -1,5 +1,5 @@
 import { NONE } from '../../trace/definitions';
-import { RECURS, type Rhythm } from '../iterations/rhythm-layer';
+import { RECURS } from '../iterations/rhythm-layer';
 import { pipelineWaits } from './pipeline';
 import { isBetweenRanks, type Medium, type Propagation } from './propagation';
 import type { WaitingKinds } from './waves';
@@ -18,7 +18,7 @@ export function waitingKinds(medium: Medium, charges: Propagation['charges'], ki
   }
 
   const inPipeline = pipelineWaits(medium, unexplained);
-  const { slack, slowest } = steadySlack(rhythm);
+  const { slack, slowest } = steadySlack(medium);
   for (let location = 0; location < slack.length; location++) {
     let recurring = 0;
     let oneOff = 0;
@@ -42,37 +42,44 @@ export function waitingKinds(medium: Medium, charges: Propagation['charges'], ki
  * By location: how much less it has to do than the busiest, over the run, judged by typical intervals. That is in all,
  * or phase by phase if ranks take turns at being the busiest. Differences that chance could give do not count.
  */
-function steadySlack({ groups, poolCount }: Rhythm): { slack: Float64Array; slowest: number } {
+function steadySlack({ rhythm, iteration }: Medium): { slack: Float64Array; slowest: number } {
+  const { groups, poolCount } = rhythm;
   const locations = groups.first.length - 1;
-  /** Typical work by pool, at the low (-1) or high (1) end of what the samples allow. */
-  const workOf = (location: number, end: number) => {
-    const work = new Map<number, number>();
+  /** By pool: its intervals, and the least and the most that their typical work can be, given the samples. */
+  const phasesOf = (location: number) => {
+    const phases = new Map<number, { count: number; least: number; most: number }>();
     for (let group = groups.first[location]; group < groups.first[location + 1]; group++) {
-      const [count, pool] = [groups.count[group], groups.pool[group]];
-      if (count < RECURS) continue;
-      const doubt = 3 * groups.spread[group] * Math.sqrt(count);
-      work.set(pool, (work.get(pool) ?? 0) + groups.median[group] * count + end * doubt);
+      const count = groups.count[group];
+      const phase = phases.get(groups.pool[group]) ?? { count: 0, least: 0, most: 0 };
+      phases.set(groups.pool[group], phase);
+      phase.count += count;
+      if (count < RECURS) phase.most += Math.min(groups.total[group], count * iteration);
+      else {
+        const doubt = 3 * groups.spread[group] * Math.sqrt(count);
+        phase.least += groups.median[group] * count - doubt;
+        phase.most += groups.median[group] * count + doubt;
+      }
     }
-    return work;
+    return phases;
   };
 
-  const mostOfPool = new Float64Array(poolCount);
+  const busiest = Array.from({ length: poolCount }, () => ({ count: 0, least: 0, most: 0 }));
   let most = 0;
   let slowest = NONE;
   for (let location = 0; location < locations; location++) {
     let sum = 0;
-    for (const [pool, work] of workOf(location, -1)) {
-      mostOfPool[pool] = Math.max(mostOfPool[pool], work);
-      sum += work;
+    for (const [pool, phase] of phasesOf(location)) {
+      if (phase.least > busiest[pool].least) busiest[pool] = phase;
+      sum += phase.least;
     }
     if (slowest === NONE || sum > most) [most, slowest] = [sum, location];
   }
   const slack = new Float64Array(locations).map((_, location) => {
     let sum = 0;
     let byPhase = 0;
-    for (const [pool, work] of workOf(location, 1)) {
-      sum += work;
-      byPhase += Math.max(0, mostOfPool[pool] - work);
+    for (const [pool, phase] of phasesOf(location)) {
+      sum += phase.most;
+      if (phase.count === busiest[pool].count) byPhase += Math.max(0, busiest[pool].least - phase.most);
     }
     return Math.max(most - sum, byPhase);
   });

@@ -1,7 +1,7 @@
 import { NONE } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
 import { iterationsLayer } from '../iterations/iterations-layer';
-import { type Rhythm, rhythmLayer } from '../iterations/rhythm-layer';
+import { rhythmLayer } from '../iterations/rhythm-layer';
 import { defineLayer } from '../layer';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
@@ -36,18 +36,19 @@ export const wavesLayer = defineLayer({
   options: ['delayThreshold'],
   stored: true,
   compute({ trace, options, communication, waits, rhythm, iterations, partners }): Waves {
-    const { ticksPerSecond, locations } = trace.definitions;
+    const { ticksPerSecond, locations, processes } = trace.definitions;
     const iteration = iterations.ticks;
-    const unavailable = lacksCommunication(communication, rhythm) ?? (iteration > 0 ? null : iterations.unavailable);
+    const unavailable =
+      lacksCommunication(communication, processes.length) ?? (iteration > 0 ? null : iterations.unavailable);
     if (unavailable) {
       const charges = allocateTable(chargeSchema, 0);
       return { unavailable, waves: [], disturbances: [], disturbanceCount: 0, charges, background: null };
     }
 
     const chosen = options.delayThreshold ? options.delayThreshold * ticksPerSecond : undefined;
-    const { delays, threshold, sharedSlowdowns } = findDelays(communication, rhythm, iteration, chosen);
+    const { delays, threshold, noise, sharedSlowdowns } = findDelays(communication, rhythm, iteration, chosen);
     const leastCharge = Math.min(iteration / 10, (chosen ?? Infinity) / 5);
-    const medium: Medium = { trace, communication, waits, rhythm, iteration, leastCharge };
+    const medium: Medium = { trace, communication, waits, rhythm, iteration, noise, leastCharge };
     const propagation = propagate(medium, delays);
     const { charges } = propagation;
 
@@ -87,7 +88,7 @@ export const wavesLayer = defineLayer({
           ranksReachedBackwards: front.wait.filter((wait) => waits.pattern[wait] === Pattern.lateReceiver).length,
           stride: strideOf(medium, partners, iterations, front),
         });
-      } else if (measured === 'stands' && !delays[index].recurs) kinds[index] = 'pipeline';
+      } else if (measured === 'pipeline') kinds[index] = measured;
       else if (disturbances.length < MOST_NAMED) disturbances.push(describe(index, disturbances.length));
     }
 
@@ -103,8 +104,8 @@ export const wavesLayer = defineLayer({
 });
 
 /** Without waits to follow, a run would look free of waves whatever happened in it. */
-function lacksCommunication({ sends, receiveOfSend, instances }: Communication, rhythm: Rhythm): string | null {
-  if (rhythm.groups.length === 0 || (sends.length === 0 && instances.length === 0))
+function lacksCommunication({ sends, receiveOfSend, instances }: Communication, ranks: number): string | null {
+  if (ranks < 2 || (sends.length === 0 && instances.length === 0))
     return 'The trace records no communication between ranks for a wave to travel along.';
   let unmatched = 0;
   for (let send = 0; send < sends.length; send++) if (receiveOfSend[send] === NONE) unmatched++;

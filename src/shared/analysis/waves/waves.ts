@@ -42,6 +42,8 @@ export interface Measurement {
   /** Speed and decay are fitted to the hops up to this one, where the wave is still strong. */
   hopsFitted: number;
   hopsPerSecond: number;
+  /** Of the starts of the first waits alone. */
+  leadingHopsPerSecond: number;
   /** Null unless the ranks form a chain or a ring. */
   ranksPerSecond: number | null;
   /** Towards higher and lower ranks, where it went two hops that way. */

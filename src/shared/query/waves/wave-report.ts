@@ -28,6 +28,7 @@ export const waveReport = defineQuery({
         originRegion: nameOf(wave),
         ...common(wave),
         hopsPerSecond: wave.hopsPerSecond,
+        leadingHopsPerSecond: wave.leadingHopsPerSecond,
         hopsPerIteration: wave.hopsPerSecond * iterationSeconds,
         predictedHopsPerSecond: predictedSpeed(stride.hops, iterationSeconds, sigma),
         ranksPerSecond: wave.ranksPerSecond,

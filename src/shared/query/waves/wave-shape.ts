@@ -1,7 +1,7 @@
 import { defineQuery } from '../../analysis/layer';
 import { hopsFrom } from '../../analysis/waves/front';
 import { layOut } from '../../analysis/waves/layout';
-import { mediansByHop } from '../../analysis/waves/measurement';
+import { profileOf } from '../../analysis/waves/measurement';
 import { partnersLayer } from '../../analysis/waves/partners-layer';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
 
@@ -12,17 +12,11 @@ export const waveShape = defineQuery({
     const wave = found.waves[parameters.wave];
     if (!wave) return null;
     const { rank, start, end, front, hopsFitted } = wave;
-    const [times, charges, lags] = [front.time, front.charge, front.lag].map((values) => mediansByHop(front, values));
     return {
       origin: { rank, start, end },
       front,
       hopsFitted,
-      hops: times.hops.map((hop, index) => ({
-        hop,
-        time: times.medians[index],
-        charge: charges.medians[index],
-        lag: lags.medians[index],
-      })),
+      profile: profileOf(front),
       layout: layOut(trace.definitions, partners, rank),
     };
   },

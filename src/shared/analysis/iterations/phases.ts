@@ -1,0 +1,48 @@
+import { median, quantile } from '../../statistics';
+import { NONE } from '../../trace/definitions';
+import type { Buckets } from './buckets';
+import type { Rhythm } from './rhythm-layer';
+
+const LEAST_INTERVALS = 20;
+const MOST_INTERVALS = 400;
+const LONG_OVER_BRIEF = 8;
+
+/** `lengths` are in time order. */
+function partingLength(lengths: Float64Array): number {
+  if (lengths.length < LEAST_INTERVALS) return Infinity;
+  const sample = lengths.subarray(0, MOST_INTERVALS);
+  const long = quantile(sample, 0.85);
+  if (long <= LONG_OVER_BRIEF * quantile(sample, 0.15)) return Infinity;
+  const turns = [...sample.keys()].filter((index) => sample[index] > long / 3);
+  const gaps = turns.slice(1).map((index, turn) => index - turns[turn]);
+  const period = median(gaps);
+  return period > 1 && gaps.filter((gap) => gap === period).length > 0.6 * gaps.length ? long / 3 : Infinity;
+}
+
+/**
+ * Without the program's own functions in the trace, the gap between two exchanges and the computation between two
+ * others can lie between the same sites. In such a group brief and long intervals take regular turns, on most ranks.
+ * This gives, by group, the length that parts them, or Infinity. It is null if no group is of that kind.
+ */
+export function partingLengths({ groups, poolCount }: Pick<Rhythm, 'groups' | 'poolCount'>, lengths: Buckets) {
+  const parting = new Float64Array(groups.length).fill(Infinity);
+  const votes = new Int32Array(poolCount);
+  const voters = new Int32Array(poolCount);
+  const lastVote = new Int32Array(poolCount).fill(NONE);
+  const lastVoter = new Int32Array(poolCount).fill(NONE);
+  for (let location = 0; location + 1 < groups.first.length; location++) {
+    for (let group = groups.first[location]; group < groups.first[location + 1]; group++) {
+      const pool = groups.pool[group];
+      if (lastVoter[pool] !== location) voters[pool]++;
+      lastVoter[pool] = location;
+      parting[group] = partingLength(lengths.values.subarray(lengths.first[group], lengths.first[group + 1]));
+      if (parting[group] === Infinity) continue;
+      if (lastVote[pool] !== location) votes[pool]++;
+      lastVote[pool] = location;
+    }
+  }
+  const agreed = parting.map((length, group) =>
+    2 * votes[groups.pool[group]] > voters[groups.pool[group]] ? length : Infinity,
+  );
+  return agreed.some(Number.isFinite) ? agreed : null;
+}
