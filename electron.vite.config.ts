@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { version } from './package.json';
@@ -21,8 +21,13 @@ export default defineConfig({
       'import.meta.env.BUILD_ID': JSON.stringify(hashOf(['src/shared', 'src/main/engine'])),
       'import.meta.env.VERSION': JSON.stringify(version),
     },
-    // The Node entry of cbor-x looks for a native addon.
-    resolve: { alias: { 'cbor-x': 'cbor-x/index-no-eval' } },
+    // The plain builds of these two: their Node builds load a native addon and diagnostics that are of no use here.
+    resolve: {
+      alias: {
+        'cbor-x': 'cbor-x/index-no-eval',
+        'lru-cache': resolve('node_modules/lru-cache/dist/esm/browser/index.min.js'),
+      },
+    },
     build: {
       target: 'node18',
       rolldownOptions: {
