@@ -38,10 +38,15 @@ function correctionOf({ offset, drift }: ClockLines): Correction {
 function estimateLines(links: Links, run: TimeRange, violations: Violations): ClockLines {
   const ranks = links.definitions.processes.length;
   const noise = NOISE_SECONDS * links.definitions.ticksPerSecond;
-  if (violations.worst <= noise) return unchangedClocks(ranks);
-  const lines = alignClocks(compareClocks(links, run, noise), ranks, run);
-  // One stray timestamp is no reason to move whole clocks.
-  return findViolations(links, correctionOf(lines)).total < violations.total / 2 ? lines : unchangedClocks(ranks);
+  // An estimate must explain most of what is wrong: one stray timestamp is no reason to move whole clocks.
+  let best = { lines: unchangedClocks(ranks), total: violations.total, worst: violations.worst };
+  for (const trusted of ['all', 'first', 'last'] as const) {
+    if (best.worst <= noise || (trusted !== 'all' && links.communication.instances.length < 2)) break;
+    const lines = alignClocks(compareClocks(links, run, noise, trusted), ranks, run);
+    const { total, worst } = findViolations(links, correctionOf(lines));
+    if (total < best.total / 2) best = { lines, total, worst };
+  }
+  return best.lines;
 }
 
 function largest(values: ArrayLike<number>): number {

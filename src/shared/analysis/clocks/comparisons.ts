@@ -12,6 +12,9 @@ const comparisonSchema = { rank: 'i32', peer: 'i32', offset: 'f64', drift: 'f64'
 
 export type Comparisons = Table<typeof comparisonSchema>;
 
+/** The collectives whose members are taken to have left together. On a crowded machine, not all do. */
+export type TrustedExits = 'all' | 'first' | 'last';
+
 /** The run is cut into this many epochs, and each gives one sample, so that no single message decides. */
 const EPOCHS = 16;
 
@@ -51,6 +54,7 @@ class ClockComparer {
     private readonly links: Links,
     private readonly run: TimeRange,
     private readonly noise: number,
+    private readonly trusted: TrustedExits,
   ) {
     const ranks = links.definitions.processes.length;
     this.outgoing = new BestObservations(ranks);
@@ -168,7 +172,8 @@ class ClockComparer {
   /** All members leave a barrier at about the same time. */
   private compareByExits(peer: Rank): void {
     const { score, time, detail } = this.exits;
-    const slots = this.exits.slotsOf(peer);
+    const all = this.exits.slotsOf(peer);
+    const slots = { all, first: all.slice(0, 1), last: all.slice(-1) }[this.trusted];
     if (slots.length === 0) return;
     const { offset, drift, scatter } = fitLine(
       slots.map((slot) => ({ time: time[slot], value: detail[slot] })),
@@ -191,8 +196,8 @@ class ClockComparer {
 }
 
 /** Differences below `noise` ticks are not taken for signs of an offset or a drift. */
-export function compareClocks(links: Links, run: TimeRange, noise: number): Comparisons {
-  const comparer = new ClockComparer(links, run, noise);
+export function compareClocks(links: Links, run: TimeRange, noise: number, trusted: TrustedExits): Comparisons {
+  const comparer = new ClockComparer(links, run, noise, trusted);
   for (const rank of links.definitions.processes.keys()) comparer.compareWithPeers(rank);
   return comparer.comparisons.view();
 }

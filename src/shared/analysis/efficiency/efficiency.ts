@@ -1,9 +1,8 @@
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
+import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { defineLayer } from '../layer';
-import { phasesLayer } from './phases';
-import { type ThreadTime, threadTimes } from './useful-time';
+import { mainTimeLayer, type ThreadTime, type TimeSpent } from './useful-time';
 
 /** Shares from 0 to 1, with `parallel = loadBalance × communication`. */
 export interface Factors {
@@ -67,9 +66,7 @@ function whyUnavailable({ callTree, definitions }: Trace, threads: ThreadTime[],
   return null;
 }
 
-export function efficiencyOf(trace: Trace, range: TimeRange, ranks?: Rank[] | null): Efficiency {
-  const { processes } = trace.definitions;
-  const threads = threadTimes(trace, range, ranks?.filter((rank) => rank in processes) ?? [...processes.keys()]);
+export function efficiencyOf(trace: Trace, { range, threads }: TimeSpent): Efficiency {
   const elapsed = range.to - range.from;
   const unavailable = whyUnavailable(trace, threads, elapsed);
   const blank: Efficiency = {
@@ -105,7 +102,7 @@ export function efficiencyOf(trace: Trace, range: TimeRange, ranks?: Rank[] | nu
 /** Between MPI_Init and MPI_Finalize. */
 export const efficiencyLayer = defineLayer({
   name: 'efficiency',
-  needs: { phases: phasesLayer },
+  needs: { spent: mainTimeLayer },
   stored: true,
-  compute: ({ trace, phases }) => efficiencyOf(trace, phases.main),
+  compute: ({ trace, spent }) => efficiencyOf(trace, spent),
 });

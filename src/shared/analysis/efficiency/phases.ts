@@ -1,5 +1,8 @@
+import type { Trace } from '../../index/trace';
 import type { TimeRange } from '../../trace/definitions';
+import type { AllRows } from '../../trace/tables';
 import { defineLayer } from '../layer';
+import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
 import { firstCallsWithRole } from '../waits/finalize-waits';
 
@@ -10,8 +13,36 @@ export interface Phases {
   main: TimeRange;
 }
 
+/** Less than this share of the run after a closing collective is no work. */
+const AFTERMATH = 0.001;
+
 function latest(times: number[], otherwise: number): number {
   return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : otherwise;
+}
+
+/**
+ * For tracers that record neither MPI_Init nor MPI_Finalize. One that gives each process its own time zero sets it at
+ * the end of MPI_Init. And if all processes end with a collective, those that leave it first write their trace, which
+ * can hold the others up for long.
+ */
+function guessMain(trace: Trace, calls: AllRows<'calls'>, whole: TimeRange): TimeRange {
+  const collective = pathsWithRole(trace, 'collective');
+  const lives = trace.definitions.processes.flatMap(({ firstLocation }) => {
+    const range = trace.rangeOf(firstLocation);
+    if (!range) return [];
+    const last = calls.first[firstLocation + 1] - 1;
+    const closes =
+      last >= calls.first[firstLocation] &&
+      collective[calls.path[last]] === 1 &&
+      range.to - calls.leave[last] < AFTERMATH * (whole.to - whole.from);
+    return { ...range, busyUntil: closes ? calls.enter[last] : range.to };
+  });
+  const firstEnd = lives.reduce((earliest, { to }) => Math.min(earliest, to), whole.to);
+  const closed = lives.every(({ busyUntil, to }) => busyUntil < to && busyUntil <= firstEnd);
+  return {
+    from: trace.clock ? lives.reduce((last, { from }) => Math.max(last, from), whole.from) : whole.from,
+    to: closed ? firstEnd : whole.to,
+  };
 }
 
 export const phasesLayer = defineLayer({
@@ -19,16 +50,12 @@ export const phasesLayer = defineLayer({
   needs: { communication: communicationLayer },
   stored: true,
   compute({ trace, communication: { calls } }): Phases {
-    const { locations, processes } = trace.definitions;
-    const ends = locations.flatMap((_, location) => trace.rangeOf(location)?.to ?? []);
+    const ends = trace.definitions.locations.flatMap((_, location) => trace.rangeOf(location)?.to ?? []);
     const whole = { from: trace.extent.whole.from, to: latest([...ends, trace.extent.whole.to], 0) };
-    // A tracer that starts each process's clock by itself starts it where the process leaves MPI_Init.
-    const starts = trace.clock
-      ? processes.flatMap(({ firstLocation }) => trace.rangeOf(firstLocation)?.from ?? [])
-      : [];
     const initExits = firstCallsWithRole(trace, calls, 'init').map((call) => calls.leave[call]);
     const finalizeEntries = firstCallsWithRole(trace, calls, 'finalize').map((call) => calls.enter[call]);
-    const main = { from: latest(initExits, latest(starts, whole.from)), to: latest(finalizeEntries, whole.to) };
+    const guess = guessMain(trace, calls, whole);
+    const main = { from: latest(initExits, guess.from), to: latest(finalizeEntries, guess.to) };
     return { whole, main: main.from < main.to ? main : whole };
   },
 });

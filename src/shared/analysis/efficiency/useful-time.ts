@@ -3,6 +3,9 @@ import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
+import { allocateTable } from '../../trace/table';
+import { defineLayer } from '../layer';
+import { phasesLayer } from './phases';
 
 /** How one thread spent a range, in ticks. */
 export interface ThreadTime {
@@ -13,6 +16,19 @@ export interface ThreadTime {
   outsideMpi: number;
   outsideMpiInParallel: number;
   inMpi: number;
+}
+
+/** By call path: exclusive ticks of all threads together, and of the one that has most. */
+export interface PathTimes {
+  total: Float64Array;
+  most: Float64Array;
+  mostLocation: Int32Array;
+}
+
+export interface TimeSpent {
+  range: TimeRange;
+  threads: ThreadTime[];
+  paths: PathTimes;
 }
 
 const [MPI, TRACER, PARALLEL, RUNTIME] = [1, 2, 4, 8];
@@ -37,16 +53,23 @@ function classifyPaths({ callTree, definitions }: Trace): Uint8Array {
  * between its outermost calls, since many traces hold nothing but MPI. Other threads are idle there, and an OpenMP
  * worker is idle everywhere outside parallel regions.
  */
-export function threadTimes(trace: Trace, range: TimeRange, ranks: Rank[]): ThreadTime[] {
+export function timeSpent(trace: Trace, range: TimeRange, ranks?: Rank[] | null): TimeSpent {
   const { locations, processes } = trace.definitions;
   const traits = classifyPaths(trace);
   const totals = emptyTotals(trace.callTree);
+  const paths = allocateTable({ total: 'f64', most: 'f64', mostLocation: 'i32' }, traits.length);
 
   const timeOf = (location: LocationIndex, isMain: boolean): ThreadTime => {
     const byTraits = new Float64Array(2 * RUNTIME);
     addPathTotals(trace, location, range, totals);
-    for (let path = isMain ? ROOT : ROOT + 1; path < traits.length; path++)
-      byTraits[traits[path]] += totals.exclusive[path];
+    for (let path = isMain ? ROOT : ROOT + 1; path < traits.length; path++) {
+      const ticks = totals.exclusive[path];
+      byTraits[traits[path]] += ticks;
+      paths.total[path] += ticks;
+      if (ticks <= paths.most[path]) continue;
+      paths.most[path] = ticks;
+      paths.mostLocation[path] = location;
+    }
     totals.exclusive.fill(0);
     const sum = (wanted: number, unwanted: number) =>
       byTraits.reduce((total, ticks, bits) => ((bits & (wanted | unwanted)) === wanted ? total + ticks : total), 0);
@@ -69,10 +92,17 @@ export function threadTimes(trace: Trace, range: TimeRange, ranks: Rank[]): Thre
     return false;
   };
 
-  return ranks.flatMap((rank) => {
+  const threads = (ranks?.filter((rank) => rank in processes) ?? [...processes.keys()]).flatMap((rank) => {
     const { firstLocation, locationCount } = processes[rank];
     return Array.from({ length: locationCount }, (_, thread) => firstLocation + thread)
       .filter((location) => locations[location].kind === 'thread' && trace.rangeOf(location))
       .map((location, index) => timeOf(location, index === 0));
   });
+  return { range, threads, paths };
 }
+
+export const mainTimeLayer = defineLayer({
+  name: 'mainTime',
+  needs: { phases: phasesLayer },
+  compute: ({ trace, phases }) => timeSpent(trace, phases.main),
+});

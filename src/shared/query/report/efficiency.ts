@@ -1,5 +1,6 @@
 import { efficiencyLayer, efficiencyOf } from '../../analysis/efficiency/efficiency';
 import { phasesLayer } from '../../analysis/efficiency/phases';
+import { timeSpent } from '../../analysis/efficiency/useful-time';
 import { defineQuery } from '../../analysis/layer';
 import type { Scope } from '../scope';
 
@@ -9,6 +10,7 @@ export const efficiency = defineQuery({
   run({ trace, phases: { whole, main }, ofRun }, { range, ranks }: Scope) {
     if (!range && !ranks) return ofRun;
     const { from, to } = range ?? main;
-    return efficiencyOf(trace, { from: Math.max(from, whole.from), to: Math.min(to, whole.to) }, ranks);
+    const withinRun = { from: Math.max(from, whole.from), to: Math.min(to, whole.to) };
+    return efficiencyOf(trace, timeSpent(trace, withinRun, ranks));
   },
 });

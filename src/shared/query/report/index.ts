@@ -1,3 +1,4 @@
 import { efficiency } from './efficiency';
+import { health, info } from './info';
 
-export const reportQueries = { efficiency };
+export const reportQueries = { efficiency, health, info };

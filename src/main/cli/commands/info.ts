@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { defaultOptions } from '../../../shared/analysis/options';
+import { jsonOption, traceArgument } from '../options';
+import { printResult } from '../output';
+import { describeInfo } from '../report/describe-info';
+import { withTrace } from '../with-trace';
+
+export function define(command: Command): void {
+  command
+    .description('Say how large a trace is, and what in it is missing, damaged or repaired.')
+    .addArgument(traceArgument())
+    .addOption(jsonOption())
+    .action(async (path: string, options: { json?: boolean }) => {
+      const info = await withTrace(path, (trace) => trace.query('info', {}, defaultOptions));
+      printResult(info, options, describeInfo);
+    });
+}

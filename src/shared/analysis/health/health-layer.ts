@@ -1,0 +1,130 @@
+import { formatCount, formatSeconds, formatShare } from '../../format';
+import type { Trace } from '../../index/trace';
+import type { HealthIssue } from '../../trace/health';
+import { type Clocks, clockLayer } from '../clocks/clock-layer';
+import { describeClocks } from '../clocks/describe-clocks';
+import { defineLayer } from '../layer';
+import { type MessageCounts, messageCountsLayer } from '../matching/message-counts';
+import { TINY_SECONDS, type TinyFunction, tinyFunctionsLayer } from './tiny-functions';
+
+/** A `warning` bears on the conclusions, so the findings repeat it. A `note` is only good to know. */
+export interface RatedIssue extends HealthIssue {
+  severity: 'warning' | 'note';
+  title: string;
+}
+
+export interface Health {
+  /** Warnings first. */
+  issues: RatedIssue[];
+  /** Matched ones. */
+  messages: number;
+  /** Also when nothing was wrong with them. */
+  clocks: string;
+  /** By rank: the mean seconds added to its clock. */
+  clockOffsets: number[];
+  tinyFunctions: TinyFunction[];
+}
+
+const defectTitles: Record<string, string> = {
+  missingFile: 'Missing files',
+  truncatedFile: 'The trace is cut short',
+  unfinishedCall: 'Unfinished calls',
+  bufferFlush: 'The tracer stalled the run',
+};
+
+/** A flaw that touches less than this share of the messages, or of the run's length, changes no conclusion. */
+const NEGLIGIBLE = 0.001;
+
+function defectIssues(trace: Trace): RatedIssue[] {
+  return trace.health.map((issue) => ({
+    ...issue,
+    title: defectTitles[issue.kind] ?? 'Irregular records',
+    severity: issue.kind === 'unfinishedCall' || issue.kind === 'timeRanBackwards' ? 'note' : 'warning',
+  }));
+}
+
+function matchingIssues(counts: MessageCounts): RatedIssue[] {
+  const { matched, inferred, unmatchedSends, unmatchedReceives, unmatchedCollectives } = counts;
+  const unmatched = unmatchedSends + unmatchedReceives;
+  const halves = [
+    unmatchedSends > 0 && `${formatCount(unmatchedSends, 'send')} without a receive`,
+    unmatchedReceives > 0 && `${formatCount(unmatchedReceives, 'receive')} without a send`,
+  ];
+  return [
+    {
+      kind: 'unmatchedMessage',
+      count: unmatched,
+      severity: unmatched > NEGLIGIBLE * matched ? 'warning' : 'note',
+      title: 'Unmatched messages',
+      message: `The trace has ${halves.filter(Boolean).join(' and ')}. Waiting for these messages is not seen.`,
+    },
+    {
+      kind: 'unmatchedCollective',
+      count: unmatchedCollectives,
+      severity: 'warning',
+      title: 'Incomplete collectives',
+      message: `Some member's record is missing for ${formatCount(unmatchedCollectives, 'collective call')}. Waiting in these is not seen.`,
+    },
+    {
+      kind: 'inferredReceive',
+      count: inferred,
+      severity: 'note',
+      title: 'Inferred messages',
+      message: `The tracer did not record the arrival of ${formatCount(inferred, 'message')}, so it was inferred from the sends and the posted receives.`,
+    },
+  ];
+}
+
+function clockIssue(trace: Trace, clocks: Clocks, applied: boolean): RatedIssue {
+  const { from, to } = trace.extent.main;
+  const doubt = applied ? Math.max(clocks.remaining.worst, clocks.jumps.largest / 10) : clocks.violations.worst;
+  return {
+    kind: applied ? 'clockRepair' : 'clockViolation',
+    count: clocks.violations.count,
+    severity: doubt > NEGLIGIBLE * (to - from) ? 'warning' : 'note',
+    title: applied ? 'Clocks were corrected' : 'Clocks disagree',
+    message: describeClocks(trace, clocks, applied),
+  };
+}
+
+function tinyFunctionIssue(functions: TinyFunction[]): RatedIssue[] {
+  if (functions.length === 0) return [];
+  const calls = functions.reduce((sum, entry) => sum + entry.calls, 0);
+  const share = functions.reduce((sum, entry) => sum + entry.share, 0);
+  return [
+    {
+      kind: 'tinyFunction',
+      count: functions.length,
+      severity: 'warning',
+      title: 'Tiny functions inflate the measurement',
+      message:
+        `${formatShare(share)} of all calls (${formatCount(calls, 'call')}) go to ` +
+        `${formatCount(functions.length, 'function')} shorter than ${formatSeconds(TINY_SECONDS)}, most to ` +
+        `${functions[0].name}. Recording them slows the program: filter them out and record again.`,
+    },
+  ];
+}
+
+/** All that bears on how far the analysis can be trusted. */
+export const healthLayer = defineLayer({
+  name: 'health',
+  needs: { counts: messageCountsLayer, clocks: clockLayer, tinyFunctions: tinyFunctionsLayer },
+  stored: true,
+  compute({ trace, options: { clockCorrection }, counts, clocks, tinyFunctions }): Health {
+    const issues = [
+      ...defectIssues(trace),
+      ...matchingIssues(counts),
+      clockIssue(trace, clocks, clockCorrection),
+      ...tinyFunctionIssue(tinyFunctions),
+    ];
+    return {
+      issues: issues
+        .filter(({ count }) => count > 0)
+        .sort((a, b) => Number(a.severity === 'note') - Number(b.severity === 'note')),
+      messages: counts.matched,
+      clocks: describeClocks(trace, clocks, clockCorrection),
+      clockOffsets: Array.from(clocks.offsets, (ticks) => (clockCorrection ? trace.seconds(ticks) : 0)),
+      tinyFunctions,
+    };
+  },
+});
