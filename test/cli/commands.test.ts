@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { test as base, expect, vi } from 'vitest';
 import { commands } from '../../src/main/cli/commands';
 import { example, run, served, start } from '../support/command';
@@ -88,6 +88,7 @@ test('a closed pipe ends a command quietly', async ({ folder }) => {
 for (const [obstacle, environment] of [
   ['There is no display', { DISPLAY: '', WAYLAND_DISPLAY: '' }],
   ["Electron's binary is missing", { DISPLAY: ':0', ELECTRON_OVERRIDE_DIST_PATH: dirname(example) }],
+  ['Electron cannot start here', { DISPLAY: ':0', ELECTRON_OVERRIDE_DIST_PATH: resolve('test/cli/failing-runtime') }],
 ])
   test.skipIf(process.platform !== 'linux')(`${obstacle}: the window is served`, async ({ folder }) => {
     const server = await served(start([example], folder, { ...environment, SSH_CONNECTION: '' }));
