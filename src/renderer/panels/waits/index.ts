@@ -1,3 +1,25 @@
+import { lazy } from 'react';
 import type { Area } from '../panel';
 
-export const waitsArea: Area = { panels: [], commands: [] };
+export const waitsArea: Area = {
+  panels: [
+    {
+      id: 'waits',
+      title: 'Waits',
+      group: 'Waiting',
+      place: 'below',
+      startsOpen: true,
+      component: lazy(() => import('./waits')),
+    },
+    {
+      id: 'wait-matrix',
+      title: 'Wait matrix',
+      group: 'Waiting',
+      place: 'right',
+      component: lazy(() => import('./wait-matrix')),
+    },
+    { id: 'tasks', title: 'Tasks', group: 'Waiting', place: 'right', component: lazy(() => import('./tasks')) },
+  ],
+  commands: [],
+  details: [lazy(() => import('./task-details'))],
+};

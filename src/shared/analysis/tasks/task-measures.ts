@@ -10,9 +10,9 @@ import type { Threading } from './threading-layer';
 
 /**
  * By task. `running` leaves out the time in which it was suspended or waiting, and `overhead` is that of creating and
- * fetching it. It first ran in `firstRun`, or NONE, and last at `end`.
+ * fetching it. It first ran in `firstRun`, or NONE.
  */
-export const taskMeasureSchema = { running: 'f64', overhead: 'f64', firstRun: 'i32', end: 'time' } as const;
+export const taskMeasureSchema = { running: 'f64', overhead: 'f64', firstRun: 'i32' } as const;
 
 export type TaskMeasures = Table<typeof taskMeasureSchema>;
 
@@ -38,9 +38,8 @@ export function measureTasks(
   waits: Waits,
 ): TaskMeasures {
   const measures = allocateTable(taskMeasureSchema, tasks.length, SharedArrayBuffer);
-  const { running, overhead, firstRun, end } = measures;
+  const { running, overhead, firstRun } = measures;
   firstRun.fill(NONE);
-  end.fill(-Infinity);
   const creates = pathsWithRole(trace, 'taskCreate');
   const fetches = pathsWithRole(trace, 'barrier', 'implicitBarrier', 'taskWait');
 
@@ -49,7 +48,6 @@ export function measureTasks(
       const task = runs.task[run];
       running[task] += runs.end[run] - runs.start[run] - covered(waits, location, runs.start[run], runs.end[run]);
       if (firstRun[task] === NONE || runs.start[run] < runs.start[firstRun[task]]) firstRun[task] = run;
-      end[task] = Math.max(end[task], runs.end[run]);
     }
   }
 

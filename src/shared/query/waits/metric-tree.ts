@@ -1,0 +1,78 @@
+import {
+  type MetricGroup,
+  metricGroups,
+  metricNames,
+  type WaitMetric,
+  waitMetrics,
+} from '../../analysis/waits/metrics';
+import type { Support } from '../../analysis/waits/support';
+import { waitPatterns } from '../../analysis/waits/waits';
+
+/** A metric, a group of them, all waiting, or all time. */
+export type MetricKey = WaitMetric | MetricGroup | 'waiting' | 'time';
+
+export interface MetricNode {
+  key: MetricKey;
+  label: string;
+  /** What it means, or why it is not available. */
+  note: string;
+  seconds: number | null;
+  children: MetricNode[];
+}
+
+/** The metrics that add up to a key. */
+export function metricsOf(key: Exclude<MetricKey, 'time'>): readonly WaitMetric[] {
+  if (key === 'waiting') return waitPatterns;
+  return metricNames.filter((name) => name === key || (waitMetrics[name].group === key && !waitMetrics[name].partOf));
+}
+
+/** Groups that the trace cannot give come last, without their members. */
+export function metricTree(
+  seconds: (metric: WaitMetric) => number,
+  time: number,
+  { unavailable, incomplete }: Support,
+): MetricNode[] {
+  const node = (
+    key: Exclude<MetricKey, 'time'>,
+    label: string,
+    explanation: string,
+    children: MetricNode[],
+  ): MetricNode => {
+    const given = metricsOf(key).filter((name) => !unavailable[name]);
+    if (given.length === 0)
+      return { key, label, note: unavailable[metricsOf(key)[0]] ?? '', seconds: null, children: [] };
+    const doubt = given.map((name) => incomplete[name]).find(Boolean);
+    const note = doubt ? `${explanation} It may be too low. ${doubt}` : explanation;
+    return { key, label, note, seconds: given.reduce((sum, name) => sum + seconds(name), 0), children };
+  };
+  const metric = (name: WaitMetric): MetricNode =>
+    node(
+      name,
+      waitMetrics[name].label,
+      waitMetrics[name].explanation,
+      metricNames.filter((part) => waitMetrics[part].partOf === name).map(metric),
+    );
+  const groups = metricGroups.map((group) =>
+    node(group, group, 'The sum of the metrics below it.', metricsOf(group).map(metric)),
+  );
+  return [
+    {
+      key: 'time',
+      label: 'Time',
+      note: 'All time in traced calls, summed over locations.',
+      seconds: time,
+      children: [],
+    },
+    node(
+      'waiting',
+      'All waiting',
+      'Time in which a location could only wait for another. Summed over locations, it is not lost runtime.',
+      [],
+    ),
+    ...groups.filter((group) => group.seconds),
+    ...groups
+      .filter((group) => group.seconds === 0)
+      .map((group) => ({ ...group, children: group.children.filter((child) => child.seconds === null) })),
+    ...groups.filter((group) => group.seconds === null),
+  ];
+}

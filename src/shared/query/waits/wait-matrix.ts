@@ -1,0 +1,87 @@
+import { defineQuery } from '../../analysis/layer';
+import { placementOf } from '../../analysis/waits/placement';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { EVERYTHING } from '../../index/path-totals';
+import { InputError } from '../../input-error';
+import { parseRanks } from '../../parse';
+import { firstAbove } from '../../sorted';
+import type { Definitions } from '../../trace/definitions';
+import { locationsIn, type Scope } from '../scope';
+
+/** `lists` is the user's own grouping, such as "0-3 | 4-7". */
+export type Grouping = { by: 'rank' | 'node' | 'machine' } | { by: 'lists'; lists: string };
+
+export interface WaitMatrix {
+  labels: string[];
+  /** A row for each group that waited, and a column for each that it waited for. */
+  seconds: Float64Array;
+  /** Split by the groups as asked for, even where cells hold several. */
+  within: number;
+  between: number;
+}
+
+/** Beyond this, neighbouring groups share a cell. */
+const MOST_CELLS = 256;
+
+function groupsOf(definitions: Definitions, grouping: Grouping): { names: string[]; groupOfRank: number[] } {
+  const ranks = [...definitions.processes.keys()];
+  if (grouping.by === 'rank') return { names: ranks.map(String), groupOfRank: ranks };
+  if (grouping.by === 'lists') {
+    const names = grouping.lists
+      .normalize('NFKC')
+      .split('|')
+      .map((list) => list.trim())
+      .filter(Boolean);
+    const groupOfRank = ranks.map(() => names.length);
+    for (const [group, list] of names.entries()) {
+      for (const rank of parseRanks(list)) {
+        if (rank >= ranks.length)
+          throw new InputError(`The trace has no rank ${rank}. Its ranks are 0 to ${ranks.length - 1}.`);
+        if (groupOfRank[rank] !== names.length)
+          throw new InputError(`Rank ${rank} is in two groups. Give each rank once.`);
+        groupOfRank[rank] = group;
+      }
+    }
+    return { names: groupOfRank.includes(names.length) ? [...names, 'others'] : names, groupOfRank };
+  }
+  const placement = placementOf(definitions);
+  if (!placement) throw new InputError('The trace does not say where its ranks ran. Give your own groups of ranks.');
+  const places = grouping.by === 'node' ? placement.nodes : placement.machines;
+  const groups = new Map([...new Set(places)].map((place, group) => [place, group]));
+  return {
+    names: [...groups.keys()].map((place) => definitions.system[place]?.name ?? 'unnamed'),
+    groupOfRank: places.map((place) => groups.get(place) ?? 0),
+  };
+}
+
+/** Who waited for whom. In a collective, that is the member that came last. */
+export const waitMatrix = defineQuery({
+  needs: { waits: waitsLayer },
+  run({ trace, waits }, choice: Scope & Grouping): WaitMatrix {
+    const { from, to } = choice.range ?? EVERYTHING;
+    const { names, groupOfRank } = groupsOf(trace.definitions, choice);
+    const groupOf = trace.definitions.locations.map(({ rank }) => groupOfRank[rank]);
+    const perCell = Math.ceil(names.length / MOST_CELLS);
+    const labels = Array.from({ length: Math.ceil(names.length / perCell) }, (_, cell) => {
+      const own = names.slice(cell * perCell, (cell + 1) * perCell);
+      return own.length > 1 ? `${own[0]}–${own.at(-1)}` : own[0];
+    });
+    const matrix = { labels, seconds: new Float64Array(labels.length ** 2), within: 0, between: 0 };
+    for (const location of locationsIn(trace.definitions, choice)) {
+      const row = Math.floor(groupOf[location] / perCell) * labels.length;
+      const end = waits.first[location + 1];
+      for (
+        let wait = firstAbove(waits.end, from, waits.first[location], end);
+        wait < end && waits.start[wait] < to;
+        wait++
+      ) {
+        const seconds = trace.seconds(Math.min(waits.end[wait], to) - Math.max(waits.start[wait], from));
+        const cause = groupOf[waits.causeLocation[wait]];
+        matrix.seconds[row + Math.floor(cause / perCell)] += seconds;
+        if (cause === groupOf[location]) matrix.within += seconds;
+        else matrix.between += seconds;
+      }
+    }
+    return matrix;
+  },
+});
