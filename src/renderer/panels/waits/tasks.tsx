@@ -5,6 +5,8 @@ import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 
+const titles = { tooFine: 'Too fine', tooCoarse: 'Too coarse', creationBottleneck: 'Creation bottleneck' };
+
 export default function Tasks({ session }: PanelProps) {
   const answer = useQuery(session, 'taskRegions', {});
   const show = ({ location, from, to }: Evidence) => session.reveal({ location, range: { from, to } });
@@ -18,10 +20,10 @@ export default function Tasks({ session }: PanelProps) {
             {regions.map((region) => (
               <Section
                 key={region.region}
-                title={region.name}
+                title={region.problems.map(({ kind }) => titles[kind]).join(', ') || 'No problem'}
                 action={<Button onClick={() => show(region.problems[0] ?? region.longest)}>Show</Button>}
               >
-                {region.problems.length === 0 && <p className="good">These tasks suit their threads.</p>}
+                {region.problems.length === 0 && <p>The tasks of {region.name} suit their threads.</p>}
                 {region.problems.map(({ kind, sentence }) => (
                   <p key={kind}>{sentence}</p>
                 ))}

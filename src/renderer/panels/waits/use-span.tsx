@@ -10,7 +10,7 @@ export function useSpan(session: Session): [Scope, ReactNode] {
   const [span, setSpan] = useState<'whole' | 'visible'>('whole');
   return [
     span === 'whole' ? { ranks } : { range, ranks },
-    <Segmented
+    <Segmented<typeof span>
       key="span"
       label="Span"
       value={span}

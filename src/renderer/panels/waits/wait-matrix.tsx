@@ -25,7 +25,7 @@ export default function WaitMatrix({ session }: PanelProps) {
     <>
       <PanelBar>
         {spanSwitch}
-        <Select label="By" value={by} options={groupings} onChange={setBy} />
+        <Select<typeof by> label="By" value={by} options={groupings} onChange={setBy} />
         {by === 'lists' && <TextField label="Ranks" value={lists} placeholder="0-3 | 4-7" onChange={setLists} />}
       </PanelBar>
       <Answered answer={answer}>

@@ -58,11 +58,12 @@ export default function Waits({ session }: PanelProps) {
       whole: number | null | undefined,
       hint: string,
     ): Column<Row>[] => [
-      { title: 'Time', value: (row) => row.seconds, unit: 'seconds', bar: true, colour: () => palette.wait },
+      { title: 'Time', value: (row) => row.seconds, unit: 'seconds', bar: true, width: 84, colour: () => palette.wait },
       {
         title: 'Share',
         value: (row) => (row.seconds === null || !whole ? null : row.seconds / whole),
         unit: 'share',
+        width: 68,
         hint,
       },
     ];
@@ -126,7 +127,12 @@ export default function Waits({ session }: PanelProps) {
             onRowClick={(row) => showLongest(session, row.worst)}
           >
             {new Set(placement?.nodes).size > 1 ? (
-              <Select label="Distance" value={distance} options={distanceOptions} onChange={setDistance} />
+              <Select<typeof distance>
+                label="Distance"
+                value={distance}
+                options={distanceOptions}
+                onChange={setDistance}
+              />
             ) : (
               <Name>{chosenPath?.name ?? ''}</Name>
             )}

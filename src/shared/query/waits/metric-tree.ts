@@ -26,7 +26,9 @@ export function metricsOf(key: Exclude<MetricKey, 'time'>): readonly WaitMetric[
   return metricNames.filter((name) => name === key || (waitMetrics[name].group === key && !waitMetrics[name].partOf));
 }
 
-/** Groups that the trace cannot give come last, without their members. */
+const largestFirst = (nodes: MetricNode[]) => nodes.sort((a, b) => (b.seconds ?? -1) - (a.seconds ?? -1));
+
+/** What the trace cannot give comes last, without its parts. */
 export function metricTree(
   seconds: (metric: WaitMetric) => number,
   time: number,
@@ -43,7 +45,13 @@ export function metricTree(
       return { key, label, note: unavailable[metricsOf(key)[0]] ?? '', seconds: null, children: [] };
     const doubt = given.map((name) => incomplete[name]).find(Boolean);
     const note = doubt ? `${explanation} It may be too low. ${doubt}` : explanation;
-    return { key, label, note, seconds: given.reduce((sum, name) => sum + seconds(name), 0), children };
+    return {
+      key,
+      label,
+      note,
+      seconds: given.reduce((sum, name) => sum + seconds(name), 0),
+      children: largestFirst(children),
+    };
   };
   const metric = (name: WaitMetric): MetricNode =>
     node(
@@ -69,10 +77,6 @@ export function metricTree(
       'Time in which a location could only wait for another. Summed over locations, it is not lost runtime.',
       [],
     ),
-    ...groups.filter((group) => group.seconds),
-    ...groups
-      .filter((group) => group.seconds === 0)
-      .map((group) => ({ ...group, children: group.children.filter((child) => child.seconds === null) })),
-    ...groups.filter((group) => group.seconds === null),
+    ...largestFirst(groups),
   ];
 }
