@@ -10,6 +10,11 @@ export interface CommandEntry {
 export const commands: CommandEntry[] = [
   { name: 'serve', summary: 'show traces in a browser, here or through an SSH tunnel', load: () => import('./serve') },
   { name: 'info', summary: 'give the size and the health of a trace', load: () => import('./info') },
+  {
+    name: 'analyze',
+    summary: 'explain the waiting in a run: findings, causes and idle waves',
+    load: () => import('./analyze'),
+  },
   { name: 'profile', summary: 'list the time spent in each function', load: () => import('./profile') },
   { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
 ];

@@ -1,3 +1,34 @@
+import { lazy } from 'react';
+import { traceCommand } from '../../commands/command';
 import type { Area } from '../panel';
+import { setClockCorrection } from './clock-switch';
 
-export const reportArea: Area = { panels: [], commands: [] };
+export const reportArea: Area = {
+  panels: [
+    {
+      id: 'findings',
+      title: 'Findings',
+      group: 'Overview',
+      place: 'right',
+      startsOpen: true,
+      component: lazy(() => import('./findings')),
+    },
+    { id: 'health', title: 'Health', group: 'Overview', place: 'right', component: lazy(() => import('./health')) },
+    {
+      id: 'efficiency',
+      title: 'Efficiency',
+      group: 'Overview',
+      place: 'below',
+      component: lazy(() => import('./efficiency')),
+    },
+  ],
+  commands: [
+    traceCommand({
+      id: 'clock-correction',
+      title: 'Correct clocks',
+      menu: 'Analysis',
+      checked: (session) => session.store.getState().view.analysis.clockCorrection,
+      run: (session) => setClockCorrection(session, !session.store.getState().view.analysis.clockCorrection),
+    }),
+  ],
+};

@@ -52,6 +52,8 @@ export const phasesLayer = defineLayer({
   compute({ trace, communication: { calls } }): Phases {
     const ends = trace.definitions.locations.flatMap((_, location) => trace.rangeOf(location)?.to ?? []);
     const whole = { from: trace.extent.whole.from, to: latest([...ends, trace.extent.whole.to], 0) };
+    // Paraver's tools judge all of a trace, which its users cut to the part that interests them.
+    if (trace.definitions.format === 'Paraver') return { whole, main: whole };
     const initExits = firstCallsWithRole(trace, calls, 'init').map((call) => calls.leave[call]);
     const finalizeEntries = firstCallsWithRole(trace, calls, 'finalize').map((call) => calls.enter[call]);
     const guess = guessMain(trace, calls, whole);

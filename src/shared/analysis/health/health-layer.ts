@@ -35,11 +35,16 @@ const defectTitles: Record<string, string> = {
 /** A flaw that touches less than this share of the messages, or of the run's length, changes no conclusion. */
 const NEGLIGIBLE = 0.001;
 
+/** Tracers leave a few of these at the start or the end of each location, where they do no harm. */
+const slips = new Set(['unfinishedCall', 'unbalancedLeave', 'timeRanBackwards']);
+const SLIPS_PER_LOCATION = 8;
+
 function defectIssues(trace: Trace): RatedIssue[] {
+  const tolerated = Math.max(SLIPS_PER_LOCATION * trace.definitions.locations.length, NEGLIGIBLE * trace.events);
   return trace.health.map((issue) => ({
     ...issue,
     title: defectTitles[issue.kind] ?? 'Irregular records',
-    severity: issue.kind === 'unfinishedCall' || issue.kind === 'timeRanBackwards' ? 'note' : 'warning',
+    severity: slips.has(issue.kind) && issue.count <= tolerated ? 'note' : 'warning',
   }));
 }
 

@@ -30,10 +30,10 @@ export function infoOf(trace: Trace, health: Health): TraceInfo {
 
 export const info = defineQuery({
   needs: { health: healthLayer },
-  run: ({ trace, health }, _: object) => infoOf(trace, health),
+  run: ({ trace, health }, _: Record<string, never>) => infoOf(trace, health),
 });
 
 export const health = defineQuery({
   needs: { health: healthLayer },
-  run: ({ trace, health }, _: object) => ({ ...health, info: infoOf(trace, health) }),
+  run: ({ trace, health }, _: Record<string, never>) => ({ ...health, info: infoOf(trace, health) }),
 });

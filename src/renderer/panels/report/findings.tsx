@@ -1,0 +1,71 @@
+import { CircleCheck, TriangleAlert } from 'lucide-react';
+import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/analysis/findings/finding';
+import type { Session } from '../../store/session';
+import { Section } from '../../ui/controls';
+import { Answered } from '../../ui/empty';
+import { useQuery } from '../../ui/use-query';
+import type { PanelProps } from '../panel';
+import { showEvidence } from './evidence';
+import './report.css';
+
+function Card({ session, finding, place }: { session: Session; finding: Finding; place?: number }) {
+  const { kind, title, message, advice, evidence } = finding;
+  return (
+    <li>
+      <button
+        type="button"
+        className="finding"
+        data-kind={kind}
+        title="Show the evidence"
+        onClick={() => showEvidence(session, evidence)}
+      >
+        <span className="finding-mark">
+          {kind === 'caveat' && <TriangleAlert size={14} className="warning" />}
+          {kind === 'healthy' ? <CircleCheck size={15} className="good" /> : place && <b>{place}</b>}
+        </span>
+        <strong>{title}</strong>
+        <span className="finding-show">Show</span>
+        <span className="finding-text">{message}</span>
+        {advice && <span className="finding-text muted">{advice}</span>}
+      </button>
+    </li>
+  );
+}
+
+export default function Findings({ session }: PanelProps) {
+  const answer = useQuery(session, 'findings', {});
+  return (
+    <Answered answer={answer}>
+      {(findings) => {
+        const list = (section: Finding['section'], label: string) => (
+          <ol className="findings" aria-label={label}>
+            {findings
+              .filter((finding) => finding.section === section)
+              .map((finding, index) => (
+                <Card
+                  key={finding.title + finding.message}
+                  session={session}
+                  finding={finding}
+                  place={section === 'run' ? index + 1 : undefined}
+                />
+              ))}
+          </ol>
+        );
+        return (
+          <div className="scroll">
+            {list('caveat', 'Caveats')}
+            {list('run', 'Findings')}
+            {findings.some(({ cost }) => cost !== null) && (
+              <p className="findings-note faint">{SUMS_ARE_NOT_RUNTIME}</p>
+            )}
+            {findings.some(({ section }) => section === 'startupAndShutdown') && (
+              <div className="findings-apart">
+                <Section title="Start-up and shut-down">{list('startupAndShutdown', 'Findings apart')}</Section>
+              </div>
+            )}
+          </div>
+        );
+      }}
+    </Answered>
+  );
+}

@@ -1,0 +1,124 @@
+import { formatSeconds } from '../../format';
+import { sumByRegion } from '../../index/path-totals';
+import { iterationReport } from '../../query/waves/iteration-report';
+import type { Region } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import { type Context, roughShare } from './context';
+import type { Draft } from './finding';
+
+/** Some time in a runtime is the price of using it, so more of it is tolerated than of waiting. */
+const LEAST_RUNTIME_SHARE = 0.1;
+
+interface Service {
+  title: string;
+  noun: string;
+  advice: string;
+}
+
+const services = {
+  file: {
+    title: 'Much time goes to file access',
+    noun: 'File access',
+    advice: 'Write less often, in larger pieces, or while computing.',
+  },
+  mpi: {
+    title: 'Much time goes to MPI calls',
+    noun: 'Apart from waiting for others, MPI',
+    advice: 'Send fewer or smaller messages, or overlap them with work. Ranks that share a core look the same.',
+  },
+  openmp: {
+    title: 'Much time goes to the OpenMP runtime',
+    noun: 'Apart from waiting for other threads, OpenMP',
+    advice: 'Use fewer, larger parallel constructs. Threads that share a core look the same.',
+  },
+  gpu: {
+    title: 'Much time goes to calls to the device',
+    noun: 'Apart from waiting for the device, its driver',
+    advice: 'Allocate once, copy less, and launch fewer, larger kernels.',
+  },
+} satisfies Record<string, Service>;
+
+function serviceOf(region: Region): string | null {
+  if (region.paradigm === 'io' || region.role === 'file') return 'file';
+  const apart = region.role === 'init' || region.role === 'finalize' || region.role === 'idle';
+  return isRuntime(region) && !apart ? region.paradigm : null;
+}
+
+/** Time in runtimes and files that is not waiting. */
+export function runtimeFindings(context: Context): Draft[] {
+  const { trace, spent, totals } = context.input;
+  const { regions } = trace.definitions;
+  const busy = spent.paths.total.map((ticks, path) => Math.max(0, ticks - context.waiting.byPath[path]));
+  const { exclusive } = sumByRegion(trace.callTree, regions.length, busy);
+  const gaps = [...Object.values(totals.incomplete), ...Object.values(totals.unavailable)];
+  return Object.entries(services).flatMap(([key, { title, noun, advice }]): Draft[] => {
+    const own = [...regions.keys()].filter((region) => exclusive[region] > 0 && serviceOf(regions[region]) === key);
+    const cost = own.reduce((sum, region) => sum + exclusive[region], 0);
+    if (cost === 0 || cost < LEAST_RUNTIME_SHARE * context.capacity) return [];
+    const top = own.reduce((a, b) => (exclusive[b] > exclusive[a] ? b : a));
+    const lostMessages = key === 'mpi' ? (totals.incomplete.lateSender ?? totals.unavailable.lateSender) : undefined;
+    const unseen = gaps.find((reason) => reason.includes(regions[top].name)) ?? lostMessages;
+    const part = `${roughShare(exclusive[top] / cost)} of it in ${context.name(top)}`;
+    return [
+      {
+        kind: 'runtimeCalls',
+        title,
+        message: `${noun} took ${context.summed(cost)}, ${part}.${unseen ? ` Some of it may be waiting that the trace hides. ${unseen}` : ''}`,
+        advice: unseen ? undefined : advice,
+        cost,
+        subject: context.subject(null, top),
+        evidence: { panel: 'functions' },
+      },
+    ];
+  });
+}
+
+export function serialCodeFindings(context: Context): Draft[] {
+  const { hybrid, parallel } = context.input.efficiency;
+  if (!hybrid?.serial || !parallel) return [];
+  const cost = context.capacity * (parallel / hybrid.serial - parallel);
+  if (!context.isNotable(cost)) return [];
+  return [
+    {
+      kind: 'serialCode',
+      title: 'Threads idle during serial code',
+      message: `While main threads ran outside parallel regions, the other threads idled ${context.summed(cost)}.`,
+      advice: 'Move that work into parallel regions, or run more ranks with fewer threads.',
+      cost,
+      evidence: { panel: 'efficiency' },
+    },
+  ];
+}
+
+export function wrongOrderFindings(context: Context): Draft[] {
+  const { ticks, longest } = context.waiting.wrongOrder;
+  // Where a delay passes through an exchange with several partners, the order is incidental.
+  const kinds = context.input.found.background?.waiting;
+  if (!context.isNotable(ticks - (kinds ? kinds.waves + kinds.delays + kinds.pipeline : 0))) return [];
+  return [
+    {
+      kind: 'wrongOrder',
+      title: 'Messages are received in the wrong order',
+      message: `Of the waiting for late senders, ${context.summed(ticks)} passed while an older message was ready.`,
+      advice: 'Receive in the order of arrival, with MPI_ANY_SOURCE or MPI_Waitany, if there is work to do on each.',
+      cost: ticks,
+      evidence: context.evidenceOfWait(longest),
+    },
+  ];
+}
+
+/** On memory-bound nodes, ranks that fall out of step compute faster, which can outweigh their waiting. */
+export function desynchronisationFindings(context: Context): Draft[] {
+  const { desynchronisation } = iterationReport.run(context.input, {});
+  if (!desynchronisation?.contended) return [];
+  const { node, computeSpeedUp, gainedSeconds } = desynchronisation;
+  return [
+    {
+      kind: 'desynchronisation',
+      title: 'Ranks compete for a resource of their node',
+      message: `On ${node}, ranks compute ${roughShare(computeSpeedUp - 1)} faster when they are out of step. Being so ${gainedSeconds < 0 ? 'lost' : 'gained'} that node ${formatSeconds(Math.abs(gainedSeconds))} of runtime.`,
+      advice: 'That is typical of code bound by memory bandwidth, where a barrier can make the run slower.',
+      evidence: { panel: 'concurrency' },
+    },
+  ];
+}

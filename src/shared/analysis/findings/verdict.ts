@@ -1,0 +1,62 @@
+import { formatShare } from '../../format';
+import { sumByRegion } from '../../index/path-totals';
+import { NONE } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import type { Context } from './context';
+import type { Draft } from './finding';
+
+/** The parallel efficiency from which a run without other findings is healthy. */
+const HEALTHY = 0.85;
+
+function hottestFunction(context: Context): { region: number; sentence: string } {
+  const { trace, spent } = context.input;
+  const { regions } = trace.definitions;
+  const { exclusive } = sumByRegion(trace.callTree, regions.length, spent.paths.total);
+  const region = exclusive.reduce(
+    (top, ticks, other) => (!isRuntime(regions[other]) && ticks > (exclusive[top] ?? 0) ? other : top),
+    NONE,
+  );
+  if (region === NONE) return { region, sentence: '' };
+  return {
+    region,
+    sentence: ` The costliest function is ${context.name(region)}, with ${context.share(exclusive[region])} of the time.`,
+  };
+}
+
+/** What to say of a run in which no rule found anything. */
+export function verdict(context: Context): Draft {
+  const { parallel, loadBalance, communication, unavailable } = context.input.efficiency;
+  const hottest = hottestFunction(context);
+  if (parallel === null) {
+    return {
+      kind: 'serialRun',
+      title: 'No parallel work to judge',
+      message: `${unavailable}${hottest.sentence}`,
+      subject: context.subject(null, hottest.region),
+      evidence: { panel: 'functions' },
+    };
+  }
+  if (parallel >= HEALTHY) {
+    const { ticks } = context.waiting.main;
+    const waves = context.input.found.unavailable ? '' : ' There is no idle wave.';
+    const waiting =
+      ticks > 0 ? `waiting takes ${context.share(ticks)} of all ${context.unit} time` : 'no waiting was found';
+    return {
+      kind: 'healthy',
+      title: 'This run is healthy',
+      message: `Parallel efficiency is ${formatShare(parallel)}, and ${waiting}.${waves}${hottest.sentence}`,
+      subject: context.subject(null, hottest.region),
+      evidence: { panel: 'efficiency' },
+    };
+  }
+  const factor =
+    loadBalance !== null && loadBalance < (communication ?? 1)
+      ? `Work is spread unevenly: load balance is ${formatShare(loadBalance)}`
+      : `Even the busiest ${context.unit} computes only ${formatShare(communication ?? 0)} of the time`;
+  return {
+    kind: 'inefficiency',
+    title: `Parallel efficiency is ${formatShare(parallel)}`,
+    message: `${factor}. No single cause of waiting stands out.`,
+    evidence: { panel: 'efficiency' },
+  };
+}

@@ -1,0 +1,49 @@
+import type { Trace } from '../../index/trace';
+import { NONE, type TimeRange } from '../../trace/definitions';
+import type { Communication } from '../matching/communication';
+import { Pattern, WaitFlag, type Waits } from '../waits/waits';
+
+/** Ticks summed over locations, with the row of the longest wait among them, or NONE. */
+export class WaitingSum {
+  ticks = 0;
+  longest = NONE;
+  private most = 0;
+
+  add(wait: number, ticks: number): void {
+    this.ticks += ticks;
+    if (ticks <= this.most) return;
+    this.most = ticks;
+    this.longest = wait;
+  }
+}
+
+export interface WaitingSums {
+  startup: WaitingSum;
+  /** `wrongOrder` is a part of it. */
+  main: WaitingSum;
+  wrongOrder: WaitingSum;
+  finalize: WaitingSum;
+  /** By the call path that waited, in the main part of the run. */
+  byPath: Float64Array;
+}
+
+export function sumWaiting(trace: Trace, waits: Waits, { calls }: Communication, main: TimeRange): WaitingSums {
+  const sums = {
+    startup: new WaitingSum(),
+    main: new WaitingSum(),
+    wrongOrder: new WaitingSum(),
+    finalize: new WaitingSum(),
+    byPath: new Float64Array(trace.callTree.length),
+  };
+  const { start, end, pattern, flags, call } = waits;
+  for (let wait = 0; wait < waits.length; wait++) {
+    if (start[wait] < main.from) sums.startup.add(wait, Math.min(end[wait], main.from) - start[wait]);
+    const ticks = Math.min(end[wait], main.to) - Math.max(start[wait], main.from);
+    if (ticks <= 0) continue;
+    sums.byPath[calls.path[call[wait]]] += ticks;
+    (pattern[wait] === Pattern.waitAtFinalize ? sums.finalize : sums.main).add(wait, ticks);
+    if (flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource))
+      sums.wrongOrder.add(wait, ticks);
+  }
+  return sums;
+}

@@ -1,0 +1,66 @@
+import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
+import { findingsLayer } from '../../analysis/findings/findings-layer';
+import { healthLayer } from '../../analysis/health/health-layer';
+import { defineQuery } from '../../analysis/layer';
+import { tasksLayer } from '../../analysis/tasks/tasks-layer';
+import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
+import { criticalPathProfile } from '../causes/critical-path-profile';
+import { delayCosts } from '../causes/delay-costs';
+import { iterationReport } from '../waves/iteration-report';
+import { waveReport } from '../waves/wave-report';
+import { infoOf } from './info';
+
+/** The rest are summed in `delays.omitted`. */
+const MOST_CAUSES = 20_000;
+
+/** The whole analysis as plain JSON. Times are seconds. A key of `needs` means one layer in all the queries asked. */
+export const analyze = defineQuery({
+  needs: {
+    ...criticalPathProfile.needs,
+    ...delayCosts.needs,
+    ...waveReport.needs,
+    ...iterationReport.needs,
+    efficiency: efficiencyLayer,
+    findings: findingsLayer,
+    health: healthLayer,
+    tasks: tasksLayer,
+    totals: waitTotalsLayer,
+  },
+  run(input, _: Record<string, never>) {
+    const { trace, efficiency, findings, health, tasks, totals } = input;
+    const inSeconds = <Span extends { from: number; to: number }>(span: Span) => ({
+      ...span,
+      from: trace.secondsAt(span.from),
+      to: trace.secondsAt(span.to),
+    });
+    const { seconds: waits, ...waitDetails } = totals;
+    const { waves, disturbances, ...waveSearch } = waveReport.run(input, {});
+    return {
+      trace: infoOf(trace, health),
+      clockOffsets: health.clockOffsets,
+      clocks: health.clocks,
+      tinyFunctions: health.tinyFunctions,
+      waits,
+      waitDetails,
+      tasks: {
+        unavailable: tasks.unavailable,
+        regions: tasks.regions.map((region) => ({
+          ...region,
+          longest: inSeconds(region.longest),
+          creation: inSeconds(region.creation),
+          problems: region.problems.map(inSeconds),
+        })),
+      },
+      criticalPath: criticalPathProfile.run(input, {}),
+      delays: delayCosts.run(input, { limit: MOST_CAUSES }),
+      waves,
+      disturbances,
+      waveSearch,
+      iterations: iterationReport.run(input, {}),
+      efficiency: { ...efficiency, range: inSeconds(efficiency.range) },
+      findings,
+    };
+  },
+});
+
+export type Report = ReturnType<typeof analyze.run>;
