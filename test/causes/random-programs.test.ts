@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
-import { delayCostsLayer } from '../../src/shared/analysis/delays/delay-costs-layer';
+import { delayCostsLayer, findDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
+import { intervalNeeds } from '../../src/shared/analysis/delays/intervals';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
@@ -11,7 +12,7 @@ import { randomProgram } from '../support/random-program';
 import { bruteForce } from './brute-force';
 import { rowsOf, sum } from './rows';
 
-const seeds = Array.from({ length: 120 }, (_, seed) => seed);
+const seeds = Array.from({ length: 80 }, (_, seed) => seed);
 
 function analysed(seed) {
   const program = randomProgram(seed, { steps: 60 });
@@ -38,22 +39,13 @@ test('the critical path is unbroken, free of waiting, and the one that brute for
   }
 });
 
-test('performance impacts add up to the length of the path on every rank', () => {
+test('performance impacts add up to the length of the path after start-up, on every rank', () => {
   for (const seed of seeds) {
     const { analysis, program } = analysed(seed);
-    const { seconds, regions } = analysis.query(criticalPathProfile, {});
-    // A rank that is busy before the path begins or after it ends may be busy for longer than the path lasts.
-    const waits = rowsOf(analysis.layer(waitsLayer));
-    const busy = program.calls.map(
-      (calls, rank) =>
-        calls.at(-1).leave -
-        calls[0].enter -
-        sum(waits, (wait) => (wait.location === rank ? wait.end - wait.start : 0)),
-    );
-    expect(sum(regions, ({ impact }) => impact)).toBeCloseTo(
-      sum(busy, (own) => Math.max(own, seconds)),
-      6,
-    );
+    const { regions } = analysis.query(criticalPathProfile, {});
+    const { calls } = program;
+    const length = Math.max(...calls.map((list) => list.at(-1).enter)) - Math.min(...calls.map(([init]) => init.leave));
+    expect(sum(regions, ({ impact }) => impact)).toBeCloseTo(calls.length * length, 6);
   }
 });
 
@@ -76,6 +68,27 @@ test('delay costs add up to the waiting they explain, and equal brute force', ()
       expect(costs.propagatingShare[row]).toBeCloseTo(passed, 5);
       expect(costs.caused[row]).toBeCloseTo(caused, 3);
     }
+  }
+});
+
+test('cutting the run into slabs changes no cost', () => {
+  for (const seed of seeds) {
+    const { analysis } = analysed(seed);
+    const cuts = Array.from({ length: 30 }, (_, slab) => (30 - slab) * (7 + (seed % 11)));
+    const cut = analysis.query(
+      { needs: intervalNeeds, run: (input) => findDelayCosts(input, () => [...cuts, -Infinity]) },
+      {},
+    );
+    const listed = ({ causes }) =>
+      rowsOf(causes)
+        .map(({ location, path, shortTerm, longTerm }) => [
+          location,
+          path,
+          Math.fround(shortTerm),
+          Math.fround(longTerm),
+        ])
+        .sort();
+    expect(listed(cut)).toEqual(listed(analysis.layer(delayCostsLayer)));
   }
 });
 

@@ -1,7 +1,9 @@
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
+import type { TimeRange } from '../../trace/definitions';
 import { BusyTimes } from '../delays/busy-times';
 import { intervalNeeds } from '../delays/intervals';
+import { endOfStartup } from '../delays/meetings';
 import { PathSums } from '../delays/path-sums';
 import { sharedPaths } from '../delays/shared-paths';
 import { defineLayer } from '../layer';
@@ -9,7 +11,10 @@ import { pathsWithRole } from '../matching/call-roles';
 import { criticalPathLayer } from './critical-path-layer';
 import { type PathTimes, timesOnPath } from './path-times';
 
-/** Ticks by shared path. All but `imbalance` are summed over the locations that run code. */
+/**
+ * Ticks by shared path, from the end of MPI_Init to that of the path: ranks start at arbitrary times, which would
+ * distort their idle time. All but `imbalance` are summed over the locations that run code.
+ */
 export interface Indicators {
   /** Time without waiting. */
   busy: Float64Array;
@@ -22,7 +27,8 @@ export interface Indicators {
 
 export type PathProfile = Omit<PathTimes, 'byPath'> & Indicators & { ticks: number };
 
-function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, length: number): Indicators {
+function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, { from, to }: TimeRange): Indicators {
+  const length = to - from;
   const { locations, processes } = trace.definitions;
   const shared = sharedPaths(trace);
   const idle = pathsWithRole(trace, 'idle');
@@ -38,7 +44,7 @@ function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, length
     if ((kind !== 'thread' && kind !== 'stream') || times.pages.stepCounts[location] === 0) continue;
     count++;
     sums.clear();
-    times.add(location, -Infinity, Infinity, 1, sums);
+    times.add(location, from, to, 1, sums);
     sums.moveTo(shared);
     if (location !== processes[rank].firstLocation) sums.ticks[ROOT] = 0;
     const own = sums.paths.subarray(0, sums.count).filter((path) => sums.ticks[path] > 0 && !idle[path]);
@@ -48,8 +54,8 @@ function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, length
       neverRun -= onPath[path];
       behind += Math.max(0, onPath[path] - sums.ticks[path]);
     }
-    const impact = headroom > 0 ? headroom / (behind + neverRun) : 0;
-    const inter = headroom > behind ? (headroom - behind) / neverRun : 0;
+    const impact = headroom > 0 && behind + neverRun > 0 ? headroom / (behind + neverRun) : 0;
+    const inter = headroom > behind && neverRun > 0 ? (headroom - behind) / neverRun : 0;
     impactOnAll += impact;
     interOnAll += inter;
     for (const path of own) {
@@ -74,6 +80,10 @@ export const pathProfileLayer = defineLayer({
     const busy = new BusyTimes(trace, communication.calls, waits);
     const { byPath, ...times } = timesOnPath(path, dependencies, busy.pages);
     const ticks = times.byLocation.reduce((sum, own) => sum + own, 0);
-    return { ticks, ...times, ...indicators(trace, busy, byPath, ticks) };
+    const to = path.end[path.length - 1] ?? 0;
+    const from = Math.min(to, Math.max(path.start[0] ?? 0, endOfStartup(trace, communication)));
+    const startup = timesOnPath(path, dependencies, busy.pages, from).byPath;
+    const afterStartup = byPath.map((own, node) => own - startup[node]);
+    return { ticks, ...times, ...indicators(trace, busy, afterStartup, { from, to }) };
   },
 });

@@ -19,7 +19,12 @@ export interface PathTimes {
   byLocation: Float64Array;
 }
 
-export function timesOnPath(path: CriticalPath, dependencies: Dependencies, pages: StepPages): PathTimes {
+export function timesOnPath(
+  path: CriticalPath,
+  dependencies: Dependencies,
+  pages: StepPages,
+  until = Infinity,
+): PathTimes {
   const { callTree, definitions } = pages.trace;
   const tree = new GrowingCallTree();
   tree.merge(callTree);
@@ -48,8 +53,8 @@ export function timesOnPath(path: CriticalPath, dependencies: Dependencies, page
 
   const byLocation = new Float64Array(definitions.locations.length);
   const sumsByStem = new Map<PathIndex, PathSums>();
-  for (let piece = 0; piece < path.length; piece++) {
-    const [location, start, end] = [path.location[piece], path.start[piece], path.end[piece]];
+  for (let piece = 0; piece < path.length && path.start[piece] < until; piece++) {
+    const [location, start, end] = [path.location[piece], path.start[piece], Math.min(path.end[piece], until)];
     const stem = stemOf(location, end);
     const sums = sumsByStem.get(stem) ?? new PathSums(callTree.length);
     sumsByStem.set(stem, sums);

@@ -1,5 +1,5 @@
 import { type PathIndex, ROOT } from '../../trace/call-tree';
-import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type RegionIndex, type Ticks, type TimeRange } from '../../trace/definitions';
 import { locationOfRow } from '../matching/rows';
 import { type IntervalInput, Intervals } from './intervals';
 
@@ -10,9 +10,12 @@ export interface Chain {
   origin: ({ location: LocationIndex; path: PathIndex; excess: number } & TimeRange) | null;
 }
 
-/** Follows the largest single reason for each wait: a wait of its cause, or else the cause's largest excess. */
-export function chainOfCauses(input: IntervalInput, asked: number): Chain {
-  const { waits } = input;
+/**
+ * Follows the largest single reason for each wait: a wait of its cause, or else the cause's largest excess. Given a
+ * region, it goes straight to the cause's excess in that.
+ */
+export function chainOfCauses(input: IntervalInput, asked: number, region?: RegionIndex): Chain {
+  const { trace, waits } = input;
   const intervals = new Intervals(input);
   const lengthOf = (wait: number) => waits.end[wait] - waits.start[wait];
   const chain: Chain['waits'] = [];
@@ -24,6 +27,7 @@ export function chainOfCauses(input: IntervalInput, asked: number): Chain {
     let [path, excess, delay] = [ROOT, 0, 0];
     for (const candidate of paths.subarray(0, count)) {
       delay += Math.max(0, ticks[candidate]);
+      if (region !== undefined && trace.callTree.region[candidate] !== region) continue;
       if (ticks[candidate] > excess) [path, excess] = [candidate, ticks[candidate]];
     }
     let [longest, waiting] = [NONE, 0];
@@ -35,7 +39,7 @@ export function chainOfCauses(input: IntervalInput, asked: number): Chain {
     const scale = lengthOf(wait) / Math.max(lengthOf(wait), delay + waiting);
     chain.push({ wait, direct: lengthOf(wait) - scale * waiting, indirect: scale * waiting });
 
-    if (longest !== NONE && lengthOf(longest) > excess) wait = longest;
+    if (region === undefined && longest !== NONE && lengthOf(longest) > excess) wait = longest;
     else {
       const location = waits.causeLocation[wait];
       const stretch = excess > 0 && longestStretch(input, intervals, location, path, waits.causeTime[wait]);

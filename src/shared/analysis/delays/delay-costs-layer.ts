@@ -4,7 +4,7 @@ import { GrowingTable } from '../../trace/table';
 import { defineLayer } from '../layer';
 import type { Waits } from '../waits/waits';
 import { causeSchema, type DelayCosts } from './delay-costs';
-import { Intervals, intervalNeeds } from './intervals';
+import { type IntervalInput, Intervals, intervalNeeds } from './intervals';
 import { Propagation } from './propagation';
 import { Slab, slabStarts } from './slab';
 
@@ -65,21 +65,24 @@ class Causes {
   }
 }
 
+/** The result does not depend on where `startsOf` cuts the run. */
+export function findDelayCosts(input: IntervalInput, startsOf = slabStarts): DelayCosts {
+  const { trace, waits } = input;
+  const intervals = new Intervals(input);
+  const slab = new Slab(waits, intervals);
+  const propagation = new Propagation(waits);
+  const causes = new Causes(trace.definitions.locations.length, trace.callTree.length);
+  for (const start of startsOf(waits, intervals.busy.pages)) {
+    slab.moveBack(start);
+    propagation.settle(slab);
+    causes.charge(slab, waits);
+  }
+  return { ...propagation.totals, causes: causes.table.finish(SharedArrayBuffer) };
+}
+
 export const delayCostsLayer = defineLayer({
   name: 'delayCosts',
   needs: intervalNeeds,
   stored: true,
-  compute(input): DelayCosts {
-    const { trace, waits } = input;
-    const intervals = new Intervals(input);
-    const slab = new Slab(waits, intervals);
-    const propagation = new Propagation(waits);
-    const causes = new Causes(trace.definitions.locations.length, trace.callTree.length);
-    for (const start of slabStarts(waits, intervals.busy.pages)) {
-      slab.moveBack(start);
-      propagation.settle(slab);
-      causes.charge(slab, waits);
-    }
-    return { ...propagation.totals, causes: causes.table.finish(SharedArrayBuffer) };
-  },
+  compute: (input) => findDelayCosts(input),
 });

@@ -17,6 +17,12 @@ function lastUpTo(times: number[], time: Ticks): Ticks {
   return index < 0 ? -Infinity : times[index];
 }
 
+/** When the first rank left MPI_Init, or -Infinity. */
+export function endOfStartup(trace: Trace, { calls }: Communication): Ticks {
+  const inits = firstCallsWithRole(trace, calls, 'init');
+  return inits.length > 0 ? inits.reduce((end, call) => Math.min(end, calls.leave[call]), Infinity) : -Infinity;
+}
+
 /** When whole groups of locations were in step: MPI_Init, barriers and N×N collectives, and a team's forks and barriers. */
 export class Meetings {
   private readonly initEnd: Ticks;
@@ -28,13 +34,10 @@ export class Meetings {
 
   constructor(trace: Trace, communication: Communication, dependencies: Dependencies) {
     const { locations } = trace.definitions;
-    const { calls } = communication;
     this.rankOf = Int32Array.from(locations, ({ rank }) => rank);
     this.groupsOfLocation = locations.map(() => []);
     this.teamTimes = locations.map(() => []);
-    const inits = firstCallsWithRole(trace, calls, 'init');
-    this.initEnd =
-      inits.length > 0 ? inits.reduce((end, call) => Math.min(end, calls.leave[call]), Infinity) : -Infinity;
+    this.initEnd = endOfStartup(trace, communication);
     this.addCollectives(communication);
     this.addTeams(trace, communication, dependencies);
   }

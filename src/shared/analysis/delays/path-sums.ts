@@ -1,4 +1,6 @@
 import type { PathIndex } from '../../trace/call-tree';
+import type { Ticks } from '../../trace/definitions';
+import type { Steps } from '../../trace/steps';
 
 /** Ticks by call path. Reading and clearing it cost only as much as the paths that were used. */
 export class PathSums {
@@ -20,6 +22,29 @@ export class PathSums {
       this.paths[this.count++] = path;
     }
     this.ticks[path] += ticks;
+  }
+
+  /** Adds a page's time from `from`, which lies in `row`, up to `to`. Returns the row that it ends in. */
+  addSteps({ length, time, path }: Steps, row: number, from: Ticks, to: Ticks, weight: number): number {
+    // The innermost loop of the analysis: `add` is spelled out so that its arrays stay in registers.
+    const { ticks, used, paths } = this;
+    let { count } = this;
+    for (let now = from; row < length - 1; row++) {
+      const current = path[row];
+      const next = time[row + 1];
+      if (used[current] === 0) {
+        used[current] = 1;
+        paths[count++] = current;
+      }
+      if (next >= to) {
+        ticks[current] += weight * (to - now);
+        break;
+      }
+      ticks[current] += weight * (next - now);
+      now = next;
+    }
+    this.count = count;
+    return row;
   }
 
   /** Moves each path's ticks to `targets[path]`. A target is its own target. */

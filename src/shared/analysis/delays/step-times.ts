@@ -52,12 +52,9 @@ const addSteps: typeof addStepTimes = (pages, location, from, to, weight, sums) 
   if (page === NONE) return 0;
   let visited = 0;
   for (let { steps, row } = pages; ; row = 0, steps = pages.read(location, page)) {
-    const { time, path } = steps;
-    const last = steps.length - 1;
-    visited -= row;
-    for (; row < last && time[row + 1] < to; now = time[++row]) sums.add(path[row], weight * (time[row + 1] - now));
-    visited += row;
-    if (row < last) sums.add(path[row], weight * (to - now));
-    if (row < last || ++page === pages.first[location + 1]) return visited;
+    const reached = sums.addSteps(steps, row, now, to, weight);
+    visited += reached - row;
+    if (reached < steps.length - 1 || ++page === pages.first[location + 1]) return visited;
+    now = steps.time[reached];
   }
 };

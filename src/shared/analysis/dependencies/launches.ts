@@ -61,20 +61,18 @@ function groupBy(rows: number[], keyOf: (row: number) => number): Map<number, nu
 
 /** By row of `calls`. */
 function namedStreams(trace: Trace, process: Process, { calls }: Communication): Map<number, LocationIndex> {
-  const { attributeNames, locations, strings } = trace.definitions;
+  const { attributeNames } = trace.definitions;
   const namesStream = attributeNames.map((name) => STREAM_ATTRIBUTE.test(name));
   const streams = new Map<number, LocationIndex>();
   if (!namesStream.includes(true)) return streams;
-  const own = Array.from({ length: process.locationCount }, (_, thread) => process.firstLocation + thread);
-  const byName = new Map(own.map((location) => [locations[location].name, location]));
-  for (const location of own) {
-    const { length, name, time, value, isText } = trace.read('attributes', location);
+  for (let thread = 0; thread < process.locationCount; thread++) {
+    const location = process.firstLocation + thread;
+    const { length, name, time, value } = trace.read('attributes', location);
     const end = calls.first[location + 1];
     for (let row = 0; row < length; row++) {
       if (!namesStream[name[row]]) continue;
       const call = firstAtLeast(calls.enter, time[row], calls.first[location], end);
-      const stream = isText[row] ? byName.get(strings[value[row]]) : value[row];
-      if (call < end && calls.enter[call] === time[row] && stream !== undefined) streams.set(call, stream);
+      if (call < end && calls.enter[call] === time[row]) streams.set(call, value[row]);
     }
   }
   return streams;

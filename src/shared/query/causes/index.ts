@@ -1,5 +1,7 @@
 import { criticalPathProfile } from './critical-path-profile';
+import { criticalPiece } from './critical-piece';
 import { delayCosts } from './delay-costs';
+import { waitCosts, waitOfCall } from './wait-of-call';
 import { whyWait } from './why-wait';
 
-export const causeQueries = { criticalPathProfile, delayCosts, whyWait };
+export const causeQueries = { criticalPathProfile, criticalPiece, delayCosts, waitCosts, waitOfCall, whyWait };

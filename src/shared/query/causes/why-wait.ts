@@ -34,10 +34,17 @@ export interface Why {
   origin: (Stretch & { callers: string[]; excess: number }) | null;
 }
 
-/** The chain of causes behind a row of `waits`. */
+export interface WhyParameters {
+  /** A row of `waits`. */
+  wait: number;
+  /** Shows what the cause's time in this function did to the wait, even if something else did more. */
+  through?: RegionIndex;
+}
+
+/** The chain of causes behind a wait. */
 export const whyWait = defineQuery({
   needs: intervalNeeds,
-  run(input, { wait: asked }: { wait: number }): Why {
+  run(input, { wait: asked, through }: WhyParameters): Why {
     const { trace, waits, communication } = input;
     if (!Number.isInteger(asked) || asked < 0 || asked >= waits.length)
       throw new InputError(`This trace has no wait number ${asked}; select the wait again.`);
@@ -45,7 +52,7 @@ export const whyWait = defineQuery({
       const region = trace.callTree.region[path];
       return { region, name: regionName(trace, region) };
     };
-    const { waits: links, origin } = chainOfCauses(input, asked);
+    const { waits: links, origin } = chainOfCauses(input, asked, through);
     return {
       waits: links.map(({ wait, direct, indirect }) => ({
         wait,

@@ -1,0 +1,95 @@
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { formatCount, formatSeconds } from '../../../shared/format';
+import type { CriticalPathProfile, CriticalRegion } from '../../../shared/query/causes/critical-path-profile';
+import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
+import { attempt, notify } from '../../app/app-store';
+import { Checkbox, IconButton, Segmented } from '../../ui/controls';
+import { type Column, DataTable } from '../../ui/data-table';
+import { Answered } from '../../ui/empty';
+import { usePalette } from '../../ui/use-palette';
+import { useQuery } from '../../ui/use-query';
+import { useTrace } from '../../ui/use-trace';
+import type { PanelProps } from '../panel';
+import { functionColumn, secondsColumn } from './columns';
+import { showPiece, stepAlongPath } from './trails';
+
+const EMPTY = 'The trace has no calls, so it has no critical path.';
+
+const views = [
+  ['functions', 'Functions'],
+  ['ranks', 'Ranks'],
+] as const;
+
+type View = (typeof views)[number][0];
+
+const regionColumns: Column<CriticalRegion>[] = [
+  { ...secondsColumn('On the path', 'exclusive', 'Its own time on the critical path'), bar: true },
+  secondsColumn('Inclusive', 'inclusive', 'With the functions that it calls'),
+  secondsColumn('Imbalance', 'imbalance', 'How much longer it is on the path than on the average thread'),
+  secondsColumn('Within', 'intraPartition', 'Idle time that it forces on threads that run it too, summed over them'),
+  secondsColumn('Between', 'interPartition', 'Idle time that it forces on threads that never run it, summed over them'),
+  secondsColumn('Impact', 'impact', 'Its own time on all threads, and the idle time that it forces'),
+];
+
+const rankColumns: Column<CriticalPathProfile['ranks'][number]>[] = [
+  { title: 'Rank', value: (row) => row.rank, unit: 'index' },
+  { ...secondsColumn('On the path', 'seconds', 'Its time on the critical path, MPI_Init included'), bar: true },
+];
+
+function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfile }) {
+  const { definitions } = useTrace(session);
+  const palette = usePalette(session);
+  const [view, setView] = useState<View>('functions');
+  const [withStartup, setWithStartup] = useState(false);
+  const { seconds, startupSeconds, ranks } = profile;
+  const columns = useMemo(
+    () => [functionColumn<CriticalRegion>(definitions, palette, (row) => [row.name, row.region]), ...regionColumns],
+    [definitions, palette],
+  );
+  const regions = useMemo(() => profile.regions.filter((row) => withStartup || !row.startup), [profile, withStartup]);
+  const show = (choice: PieceChoice) =>
+    attempt(async () => (await showPiece(session, choice)) || notify('That function is not on the critical path.'));
+  const step = (direction: 'earlier' | 'later') => () => attempt(() => stepAlongPath(session, direction));
+
+  const controls = (
+    <>
+      <Segmented<View> label="Critical path by" value={view} options={views} onChange={setView} />
+      <IconButton icon={ChevronLeft} label="Previous piece (Shift+C)" onClick={step('earlier')} />
+      <IconButton icon={ChevronRight} label="Next piece (C)" onClick={step('later')} />
+      <span className="muted">
+        {formatSeconds(seconds)} through {formatCount(ranks.length, 'rank')}
+      </span>
+      {startupSeconds > 0 && view === 'functions' && (
+        <Checkbox
+          label={`List MPI_Init (${formatSeconds(startupSeconds)})`}
+          value={withStartup}
+          onChange={setWithStartup}
+        />
+      )}
+    </>
+  );
+  const shared = { empty: EMPTY, sortBy: 'On the path', children: controls };
+  return view === 'ranks' ? (
+    <DataTable
+      label="Critical path by rank"
+      rows={ranks}
+      columns={rankColumns}
+      onRowClick={({ rank }) => show({ rank })}
+      {...shared}
+    />
+  ) : (
+    <DataTable
+      label="Critical path"
+      rows={regions}
+      columns={columns}
+      onRowClick={({ region }) => show({ region })}
+      {...shared}
+    />
+  );
+}
+
+export default function CriticalPath({ session }: PanelProps) {
+  const answer = useQuery(session, 'criticalPathProfile', {});
+  return <Answered answer={answer}>{(profile) => <Profile session={session} profile={profile} />}</Answered>;
+}

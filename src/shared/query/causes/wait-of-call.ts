@@ -1,0 +1,64 @@
+import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
+import { defineQuery } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { firstAbove } from '../../sorted';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+
+export interface CallWait {
+  wait: number;
+  pattern: WaitPattern;
+  causeLocation: LocationIndex;
+  seconds: number;
+}
+
+/** The wait in the call at `depth` that is open at `time`: the one at that time, or else its longest. */
+export const waitOfCall = defineQuery({
+  needs: { communication: communicationLayer, waits: waitsLayer },
+  run(
+    { trace, communication: { calls }, waits },
+    { location, time, depth }: { location: LocationIndex; time: Ticks; depth: number },
+  ): CallWait | null {
+    const [first, end] = [waits.first[location], waits.first[location + 1]];
+    const holdsTime = (wait: number) => calls.enter[waits.call[wait]] <= time && time < calls.leave[waits.call[wait]];
+    const weight = (wait: number) =>
+      waits.start[wait] <= time && time < waits.end[wait] ? Infinity : waits.end[wait] - waits.start[wait];
+    const next = firstAbove(waits.start, time, first, end);
+    let found = NONE;
+    for (const step of [-1, 1]) {
+      for (let wait = step < 0 ? next - 1 : next; wait >= first && wait < end && holdsTime(wait); wait += step) {
+        if (trace.callTree.depth[calls.path[waits.call[wait]]] !== depth) continue;
+        if (found === NONE || weight(wait) > weight(found)) found = wait;
+      }
+    }
+    if (found === NONE) return null;
+    return {
+      wait: found,
+      pattern: waitPatterns[waits.pattern[found]],
+      causeLocation: waits.causeLocation[found],
+      seconds: trace.seconds(waits.end[found] - waits.start[found]),
+    };
+  },
+});
+
+/** In seconds. Direct and indirect add up to the wait, and so do propagating and terminal. */
+export interface WaitCosts {
+  direct: number;
+  indirect: number;
+  propagating: number;
+  terminal: number;
+  /** All the waiting that followed from it, summed over locations. */
+  caused: number;
+}
+
+export const waitCosts = defineQuery({
+  needs: { waits: waitsLayer, costs: delayCostsLayer },
+  run({ trace, waits, costs }, { wait }: { wait: number }): WaitCosts {
+    const seconds = trace.seconds(waits.end[wait] - waits.start[wait]);
+    const indirect = seconds * costs.indirectShare[wait];
+    const propagating = seconds * costs.propagatingShare[wait];
+    const caused = trace.seconds(costs.caused[wait]);
+    return { direct: seconds - indirect, indirect, propagating, terminal: seconds - propagating, caused };
+  },
+});

@@ -1,0 +1,165 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
+import { dependencyKinds } from '../../src/shared/analysis/dependencies/dependencies';
+import { dependenciesLayer } from '../../src/shared/analysis/dependencies/dependencies-layer';
+import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
+import { delayCosts } from '../../src/shared/query/causes/delay-costs';
+import { whyWait } from '../../src/shared/query/causes/why-wait';
+import { makeOtf2, openTrace } from '../support/open-trace';
+import { publicTrace, recorded, sharedFolder, sharedIsMissing } from '../support/shared-files';
+import { rowsOf, sum } from './rows';
+
+const analyse = async (folder, clockCorrection = false) => new Analysis(await openTrace(folder), { clockCorrection });
+
+/** Seconds by function name, outside MPI_Init. */
+function ours(analysis) {
+  const { regions } = analysis.query(criticalPathProfile, {});
+  const { causes } = analysis.query(delayCosts, { by: 'function' });
+  const byName = (rows, entryOf) => Object.fromEntries(rows.filter(({ startup }) => !startup).map(entryOf));
+  return {
+    path: byName(regions, ({ name, exclusive }) => [name, exclusive]),
+    costs: byName(causes, ({ region, shortTerm, longTerm }) => [region, shortTerm + longTerm]),
+  };
+}
+
+function scalasca(folder) {
+  const { metrics } = JSON.parse(readFileSync(join(folder, 'scalasca.json'), 'utf8'));
+  const byName = (wanted) => {
+    const seconds = {};
+    for (const [, { per_callpath = {} }] of Object.entries(metrics).filter(([name]) => wanted.test(name))) {
+      for (const [path, { total }] of Object.entries(per_callpath)) {
+        if (!path.includes('MPI_Init/') && !/MPI_Init(_thread)?$/.test(path))
+          seconds[basename(path)] = (seconds[basename(path)] ?? 0) + total;
+      }
+    }
+    return seconds;
+  };
+  return {
+    path: byName(/^critical_path$/),
+    costs: byName(/^delay_(?!ompidle)/),
+  };
+}
+
+/** Where Scalasca takes waiting for work: the calls in which its path spends time that ours does not. */
+const missedByScalasca = {
+  'scorep-b2-ring-rendezvous-oneway': /MPI_Waitall/,
+  'scorep-c2-unidirectional-1k': /MPI_Waitall/,
+  'scorep-h-collectives': /MPI_Scan/,
+  'scorep-n-rma': /MPI_Win_/,
+  'scorep-o-omp-locks': /omp_set_lock|critical \(/,
+  'scorep-r-persistent': /MPI_Probe|MPI_Wait/,
+  'motiv-mpi-pthreads': /pthread_join/,
+};
+
+describe.skipIf(sharedIsMissing)('against Scalasca', () => {
+  const traces = join(sharedFolder, 'traces');
+  const folders = (sharedIsMissing ? [] : readdirSync(traces, { recursive: true }))
+    .filter((path) => basename(path) === 'scalasca.json')
+    .map((path) => [basename(dirname(path)), join(traces, dirname(path))]);
+
+  test.each(folders.filter(([name]) => !(name in missedByScalasca) && name !== 'scorep-p-omp-tasks'))(
+    '%s: each function is within 1% of the total',
+    async (_, folder) => {
+      const [found, expected] = [ours(await analyse(folder)), scalasca(folder)];
+      for (const kind of ['path', 'costs']) {
+        const total = sum(Object.values(expected[kind]), (seconds) => seconds);
+        for (const name of Object.keys({ ...found[kind], ...expected[kind] }))
+          expect(
+            Math.abs((found[kind][name] ?? 0) - (expected[kind][name] ?? 0)),
+            `${kind} of ${name}`,
+          ).toBeLessThanOrEqual(total / 100);
+      }
+    },
+  );
+
+  test.each(folders.filter(([name]) => name in missedByScalasca))(
+    '%s: the path avoids the waiting that Scalasca misses',
+    async (name, folder) => {
+      const inCalls = ({ path }) =>
+        sum(Object.entries(path), ([call, seconds]) => (missedByScalasca[name].test(call) ? seconds : 0));
+      expect(inCalls(ours(await analyse(folder)))).toBeLessThan(inCalls(scalasca(folder)) - 1e-4);
+    },
+  );
+
+  test('start-up takes no share of the impact: a delay of 50 ms idles 15 ranks', async () => {
+    const { regions } = (await analyse(recorded('scorep-a-chain-eager'))).query(criticalPathProfile, {});
+    const { imbalance, intraPartition, interPartition } = regions.find(({ name }) => name === 'injected_delay');
+    expect(imbalance).toBeCloseTo((0.05 * 15) / 16, 3);
+    expect(intraPartition + interPartition).toBeCloseTo(15 * 0.05, 1);
+  });
+
+  test('with tasks, the path is as long as the run, where Scalasca’s is longer', async () => {
+    const analysis = await analyse(recorded('scorep-p-omp-tasks'));
+    const { trace } = analysis;
+    expect(analysis.query(criticalPathProfile, {}).seconds).toBe(trace.secondsAt(trace.extent.whole.to));
+    expect(ours(analysis).costs.compute).toBeGreaterThan(0.6);
+  });
+
+  test('the costs of Early Scan are there, and those of idle threads are not', async () => {
+    const scan = recorded('scorep-h-collectives');
+    expect(ours(await analyse(scan)).costs.compute - scalasca(scan).costs.compute).toBeCloseTo(0.6, 1);
+    expect(ours(await analyse(recorded('scorep-o-omp-locks'))).costs.compute).toBeCloseTo(
+      0.288 + 0.36 + 0.192 + 0.24 + 0.192,
+      1,
+    );
+  });
+});
+
+describe.skipIf(sharedIsMissing)('against what the programs were made to do', () => {
+  test.each(['', '--distance 2 --ring', '--torus 4', '--allreduce 7', '--kernels 300 --functions 40'])(
+    'the path of make-otf2 %s holds exactly its computation',
+    async (options) => {
+      const { trace, truth } = await makeOtf2(`--ranks 16 --iterations 40 --delay 5:9:8000000 ${options}`);
+      const { regions } = new Analysis(trace).query(criticalPathProfile, {});
+      expect(regions.find(({ name }) => name === 'compute').inclusive).toBeCloseTo(
+        truth.seconds.computeOnCriticalPath,
+        10,
+      );
+    },
+  );
+
+  test.each([
+    'scorep-a-chain-eager',
+    'scorep-b2-ring-rendezvous-oneway',
+    'derived-a-clock-skew',
+    'eztrace-a-chain-eager',
+  ])('%s: rank 5 is the costliest cause, and every long wait leads back to it', async (name) => {
+    const analysis = await analyse(recorded(name), true);
+    const [first] = analysis.query(delayCosts, {}).causes.filter(({ startup }) => !startup);
+    expect(first.rank).toBe(5);
+    expect(first.shortTerm + first.longTerm).toBeGreaterThan(0.65);
+    const long = rowsOf(analysis.layer(waitsLayer)).filter(
+      ({ start, end, pattern }) => pattern < 2 && analysis.trace.seconds(end - start) > 0.04,
+    );
+    expect(long.length).toBeGreaterThan(5);
+    for (const { row } of long)
+      expect(analysis.query(whyWait, { wait: row }).origin).toMatchObject({ location: 5, name: first.region });
+  });
+
+  test('in coupled programs, the ocean waits for the atmosphere: an imbalance between partitions', async () => {
+    const { regions, ranks } = (await analyse(recorded('scorep-q-mpmd'))).query(criticalPathProfile, {});
+    const named = (wanted) => regions.find(({ name }) => name === wanted);
+    expect(ranks[0].rank).toBe(7);
+    expect(named('atmosphere_dynamics').inclusive).toBeCloseTo(0.28, 1);
+    expect(named('atmosphere_physics').inclusive).toBeCloseTo(0.16, 1);
+    expect(named('compute').interPartition).toBeCloseTo(5 * 0.2, 1);
+    expect(named('compute').intraPartition).toBeCloseTo(0.12, 1);
+  });
+
+  test.each(['casita-sptc-cuda', 'casita-cloverleaf-openacc', 'fastotf2-mi300-hip'])(
+    '%s: an unbroken path runs through kernels',
+    async (name) => {
+      const analysis = await analyse(publicTrace(`otf2/${name}`), true);
+      const { locations } = analysis.trace.definitions;
+      const pieces = rowsOf(analysis.layer(criticalPathLayer));
+      expect(pieces.slice(1).map(({ start }) => start)).toEqual(pieces.slice(0, -1).map(({ end }) => end));
+      expect(pieces.some(({ location }) => locations[location].kind === 'stream')).toBe(true);
+      expect(locations[pieces[0].location].kind).toBe('thread');
+      expect(analysis.layer(dependenciesLayer).kind).toContain(dependencyKinds.indexOf('launch'));
+    },
+  );
+});
