@@ -4,6 +4,7 @@ import { GrowingTable } from '../../trace/table';
 import { defineLayer } from '../layer';
 import type { Waits } from '../waits/waits';
 import { causeSchema, type DelayCosts } from './delay-costs';
+import { groupByKey } from './group-by-key';
 import { type IntervalInput, Intervals, intervalNeeds } from './intervals';
 import { Propagation } from './propagation';
 import { Slab, slabStarts } from './slab';
@@ -22,23 +23,18 @@ class Causes {
 
   charge(slab: Slab, { causeLocation }: Waits): void {
     const { length, wait } = slab.compared.view();
-    const latest = new Int32Array(this.rowsOfLocation.length).fill(NONE);
-    const previous = new Int32Array(length);
-    for (let row = 0; row < length; row++) {
-      const cause = causeLocation[wait[row]];
-      if (cause === NONE) continue;
-      previous[row] = latest[cause];
-      latest[cause] = row;
-    }
+    const { first, rows } = groupByKey(length, this.rowsOfLocation.length, (row) => causeLocation[wait[row]]);
     for (const [location, known] of this.rowsOfLocation.entries()) {
+      if (first[location] === first[location + 1]) continue;
       for (const row of known) this.rowOfPath[this.table.rows.path[row]] = row;
-      for (let row = latest[location]; row !== NONE; row = previous[row]) this.chargeWait(location, slab, row);
+      for (let index = first[location]; index < first[location + 1]; index++)
+        this.chargeWait(location, slab, rows[index]);
     }
   }
 
   private chargeWait(location: LocationIndex, { compared, excesses }: Slab, index: number): void {
     const { endExcess, shortFactor, longFactor, wait } = compared.rows;
-    const { path, ticks } = excesses.rows;
+    const { path, ticks } = excesses;
     for (let excess = index > 0 ? endExcess[index - 1] : 0; excess < endExcess[index]; excess++) {
       let row = this.rowOfPath[path[excess]];
       if (row === NONE || this.table.rows.location[row] !== location) row = this.addRow(location, path[excess]);

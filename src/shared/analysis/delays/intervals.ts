@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { firstAtLeast } from '../../sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
@@ -7,12 +8,13 @@ import { dependenciesLayer } from '../dependencies/dependencies-layer';
 import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
+import type { Groups } from '../matching/rows';
 import { Pattern, type Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { BusyTimes } from './busy-times';
+import { groupByKey } from './group-by-key';
 import { Meetings } from './meetings';
 import { PathSums } from './path-sums';
-import { lastAtMost } from './seek';
 import { sharedPaths } from './shared-paths';
 
 export const intervalNeeds = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
@@ -43,13 +45,12 @@ export class Intervals {
   readonly excess: PathSums;
   readonly busy: BusyTimes;
   readonly shared: Int32Array;
+  private readonly sharesPaths: boolean;
   private readonly meetings: Meetings;
   private readonly runtime: Uint8Array;
   private readonly streams: Uint8Array;
-  /** The rows of the waits that location `l` caused, rising, are `caused[firstCaused[l]]` up to `firstCaused[l + 1]`. */
-  private readonly firstCaused: Int32Array;
-  private readonly caused: Float64Array;
-  private readonly lastCaused: Int32Array;
+  /** The rows of the waits that each location caused. */
+  private readonly caused: Groups;
 
   constructor(private readonly input: IntervalInput) {
     const { trace, communication, waits, dependencies } = input;
@@ -57,19 +58,12 @@ export class Intervals {
     this.excess = new PathSums(trace.callTree.length);
     this.busy = new BusyTimes(trace, communication.calls, waits);
     this.shared = sharedPaths(trace);
+    this.sharesPaths = this.shared.some((shared, path) => shared !== path);
     this.meetings = new Meetings(trace, communication, dependencies);
     this.runtime = markPaths(trace, isRuntime);
     this.streams = Uint8Array.from(locations, ({ kind }) => Number(kind === 'stream'));
 
-    const { length, causeLocation } = waits;
-    const first = new Int32Array(locations.length + 1);
-    for (let wait = 0; wait < length; wait++) if (causeLocation[wait] !== NONE) first[causeLocation[wait] + 1]++;
-    for (let location = 0; location < locations.length; location++) first[location + 1] += first[location];
-    const next = first.slice();
-    const caused = new Float64Array(length);
-    for (let wait = 0; wait < length; wait++)
-      if (causeLocation[wait] !== NONE) caused[next[causeLocation[wait]]++] = wait;
-    [this.firstCaused, this.caused, this.lastCaused] = [first, caused, next];
+    this.caused = groupByKey(waits.length, locations.length, (wait) => waits.causeLocation[wait]);
   }
 
   compare(waiter: LocationIndex, wait: number): void {
@@ -87,7 +81,7 @@ export class Intervals {
     // A stream outside its kernels is idle, whereas a thread outside any function runs code that was not traced.
     if (this.streams[cause]) excess.ticks[ROOT] = 0;
     busy.add(waiter, this.waiterFrom, waits.start[wait], -1, excess);
-    excess.moveTo(this.shared);
+    if (this.sharesPaths) excess.moveTo(this.shared);
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
     this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end[wait])));
   }
@@ -106,13 +100,12 @@ export class Intervals {
 
   /** The last row before `end` in which `waiter` waited for `cause`, or NONE. */
   private lastWaitFor(waiter: LocationIndex, cause: LocationIndex, end: number): number {
-    const { caused, firstCaused, lastCaused } = this;
+    const { rows, first: firstCaused } = this.caused;
     const { first, causeLocation } = this.input.waits;
     const near = Math.max(first[waiter], end - NEARBY_WAITS);
     for (let wait = end - 1; wait >= near; wait--) if (causeLocation[wait] === cause) return wait;
-    const index = lastAtMost(caused, near - 1, lastCaused[cause], firstCaused[cause], firstCaused[cause + 1]);
-    lastCaused[cause] = index;
-    return index >= firstCaused[cause] && caused[index] >= first[waiter] ? caused[index] : NONE;
+    const index = firstAtLeast(rows, near, firstCaused[cause], firstCaused[cause + 1]) - 1;
+    return index >= firstCaused[cause] && rows[index] >= first[waiter] ? rows[index] : NONE;
   }
 
   /** After a wait, two locations are in step until the first of them leaves its call. */

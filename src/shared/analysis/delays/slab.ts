@@ -1,9 +1,12 @@
 import { firstAbove } from '../../sorted';
 import type { Ticks } from '../../trace/definitions';
-import { GrowingTable } from '../../trace/table';
+import { allocateTable, GrowingTable } from '../../trace/table';
 import { Pattern, type Waits } from '../waits/waits';
 import type { Intervals } from './intervals';
+import type { PathSums } from './path-sums';
 import type { StepPages } from './step-pages';
+
+const excessSchema = { path: 'i32', ticks: 'f64' } as const;
 
 const MOST_EXCESSES = 1 << 23;
 const MOST_PAGES_PER_LOCATION = 24;
@@ -13,7 +16,7 @@ const SAMPLES_PER_SLAB = 16;
 export function slabStarts(waits: Waits, pages: StepPages): Ticks[] {
   const steps = pages.stepCounts.reduce((sum, count) => sum + count, 0);
   const mostPages = pages.stepCounts.reduce((most, _, at) => Math.max(most, pages.first[at + 1] - pages.first[at]), 0);
-  const excesses = Math.min(waits.length * pages.trace.callTree.length, steps);
+  const excesses = Math.min(waits.length * pages.trace.callTree.length, steps) / 2;
   const slabs = Math.ceil(
     Math.min(waits.length, Math.max(excesses / MOST_EXCESSES, mostPages / MOST_PAGES_PER_LOCATION)),
   );
@@ -42,7 +45,8 @@ export class Slab {
     shortFactor: 'f64',
     longFactor: 'f64',
   });
-  readonly excesses = new GrowingTable({ path: 'i32', ticks: 'f64' });
+  excesses = allocateTable(excessSchema, 0);
+  private excessCount = 0;
 
   constructor(
     private readonly waits: Waits,
@@ -56,7 +60,7 @@ export class Slab {
   /** Moves back to the waits that end after `start`, and before those of the slab so far. */
   moveBack(start: Ticks): void {
     const { waits, from, to } = this;
-    this.compared.length = this.excesses.length = 0;
+    this.compared.length = this.excessCount = 0;
     this.intervals.busy.pages.startOver();
     to.set(from);
     for (let location = 0; location < from.length; location++) {
@@ -67,27 +71,42 @@ export class Slab {
   }
 
   private compare(location: number, wait: number): void {
-    const { intervals, compared, excesses } = this;
+    const { intervals, compared } = this;
     const explained = this.waits.pattern[wait] !== Pattern.waitAtFinalize;
     let delay = 0;
     if (explained) {
       intervals.compare(location, wait);
-      const { count, paths, ticks } = intervals.excess;
-      for (let index = 0; index < count; index++) {
-        const excess = ticks[paths[index]];
-        if (excess <= 0) continue;
-        const row = excesses.add();
-        excesses.rows.path[row] = paths[index];
-        excesses.rows.ticks[row] = excess;
-        delay += excess;
-      }
+      delay = this.keepExcesses(intervals.excess);
     }
     const row = compared.add();
     const { rows } = compared;
     rows.wait[row] = wait;
     rows.firstWait[row] = explained ? intervals.firstWait : 0;
     rows.endWait[row] = explained ? intervals.endWait : 0;
-    rows.endExcess[row] = excesses.length;
+    rows.endExcess[row] = this.excessCount;
     rows.delay[row] = delay;
+  }
+
+  /** Returns their sum. */
+  private keepExcesses({ count, paths, ticks }: PathSums): number {
+    if (this.excessCount + count > this.excesses.length) {
+      const grown = allocateTable(excessSchema, 2 * (this.excessCount + count));
+      grown.path.set(this.excesses.path);
+      grown.ticks.set(this.excesses.ticks);
+      this.excesses = grown;
+    }
+    const { path: keptPaths, ticks: keptTicks } = this.excesses;
+    let kept = this.excessCount;
+    let sum = 0;
+    for (let index = 0; index < count; index++) {
+      // Half of all differences are positive, at random, so arithmetic is much quicker here than a branch.
+      const difference = ticks[paths[index]];
+      keptPaths[kept] = paths[index];
+      keptTicks[kept] = difference;
+      kept += +(difference > 0);
+      sum += (difference + Math.abs(difference)) / 2;
+    }
+    this.excessCount = kept;
+    return sum;
   }
 }

@@ -1,10 +1,12 @@
 import type { DelayCosts } from '../../analysis/delays/delay-costs';
 import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
+import { groupByKey } from '../../analysis/delays/group-by-key';
 import { defineQuery } from '../../analysis/layer';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { Trace } from '../../index/trace';
-import type { Rank, RegionIndex } from '../../trace/definitions';
+import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
+import { GrowingTable, type Table } from '../../trace/table';
 import { regionName, startupPaths } from './code-names';
 
 /** Costs are seconds of waiting, summed over locations. */
@@ -50,39 +52,68 @@ export interface DelayParameters {
   limit?: number;
 }
 
-const costOf = ({ shortTerm, longTerm }: DelayCause) => shortTerm + longTerm;
-const totalOf = (causes: DelayCause[]) => causes.reduce((sum, cause) => sum + costOf(cause), 0);
+const mergedSchema = { shortTerm: 'f64', longTerm: 'f64', costliest: 'i32' } as const;
 
-function listCauses(trace: Trace, { causes }: DelayCosts, byRank: boolean): DelayCause[] {
+/** Sums the layer's rows by function, and by rank if asked. `costliest` is the row with the costliest single wait. */
+function mergeCauses(
+  trace: Trace,
+  { causes }: DelayCosts,
+  startup: Uint8Array,
+  byRank: boolean,
+): Table<typeof mergedSchema> {
   const { locations, regions } = trace.definitions;
+  const rankOf = Int32Array.from(locations, ({ rank }) => (byRank ? rank : 0));
+  const groups = groupByKey(causes.length, locations.length, (row) => rankOf[causes.location[row]]);
+  const merged = new GrowingTable(mergedSchema);
+  const mergedOfCode = new Int32Array(2 * (regions.length + 1)).fill(NONE);
+  for (let rank = 0; rank < locations.length; rank++) {
+    const firstOfRank = merged.length;
+    for (const row of groups.rows.subarray(groups.first[rank], groups.first[rank + 1])) {
+      const code = 2 * (trace.callTree.region[causes.path[row]] + 1) + startup[causes.path[row]];
+      const isNew = mergedOfCode[code] < firstOfRank;
+      if (isNew) mergedOfCode[code] = merged.add();
+      const at = mergedOfCode[code];
+      const { shortTerm, longTerm, costliest } = merged.rows;
+      shortTerm[at] += causes.shortTerm[row];
+      longTerm[at] += causes.longTerm[row];
+      if (isNew || causes.ticksOfWait[row] > causes.ticksOfWait[costliest[at]]) costliest[at] = row;
+    }
+  }
+  return merged.view();
+}
+
+/** There may be millions of causes, so only those within the limit become objects. */
+function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: DelayParameters) {
+  const { causes } = costs;
   const startup = startupPaths(trace, trace.callTree);
-  const merged = new Map<number, { cause: DelayCause; most: number }>();
-  for (let row = 0; row < causes.length; row++) {
-    const { rank } = locations[causes.location[row]];
-    const regionIndex = trace.callTree.region[causes.path[row]];
-    const inInit = startup[causes.path[row]];
-    const key = ((byRank ? rank : 0) * (regions.length + 1) + regionIndex + 1) * 2 + inInit;
-    const entry = merged.get(key) ?? {
-      cause: {
-        rank,
+  const { length, shortTerm, longTerm, costliest } = mergeCauses(trace, costs, startup, by !== 'function');
+  const cost = shortTerm.subarray(0, length).map((short, at) => short + longTerm[at]);
+  const least = limit < length ? cost.slice().sort()[length - 1 - limit] : -Infinity;
+  const listed: number[] = [];
+  let [inInit, left] = [0, 0];
+  for (let at = 0; at < length; at++) {
+    if (cost[at] >= least) listed.push(at);
+    else left += cost[at];
+    inInit += cost[at] * startup[causes.path[costliest[at]]];
+  }
+  for (const at of listed.sort((a, b) => cost[b] - cost[a]).splice(Math.min(limit, length))) left += cost[at];
+  return {
+    startup: trace.seconds(inInit),
+    omitted: { count: length - listed.length, seconds: trace.seconds(left) },
+    causes: listed.map((at): DelayCause => {
+      const row = costliest[at];
+      const regionIndex = trace.callTree.region[causes.path[row]];
+      return {
+        rank: trace.definitions.locations[causes.location[row]].rank,
         region: regionName(trace, regionIndex),
         regionIndex,
-        startup: inInit === 1,
-        shortTerm: 0,
-        longTerm: 0,
+        startup: startup[causes.path[row]] === 1,
+        shortTerm: trace.seconds(shortTerm[at]),
+        longTerm: trace.seconds(longTerm[at]),
         wait: causes.wait[row],
-      },
-      most: 0,
-    };
-    merged.set(key, entry);
-    entry.cause.shortTerm += trace.seconds(causes.shortTerm[row]);
-    entry.cause.longTerm += trace.seconds(causes.longTerm[row]);
-    if (causes.ticksOfWait[row] <= entry.most) continue;
-    entry.most = causes.ticksOfWait[row];
-    entry.cause.rank = rank;
-    entry.cause.wait = causes.wait[row];
-  }
-  return Array.from(merged.values(), ({ cause }) => cause).sort((a, b) => costOf(b) - costOf(a));
+      };
+    }),
+  };
 }
 
 function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingShare }: DelayCosts): PatternCosts[] {
@@ -108,17 +139,11 @@ function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingSh
 
 export const delayCosts = defineQuery({
   needs: { costs: delayCostsLayer, waits: waitsLayer },
-  run({ trace, costs, waits }, { by = 'rankAndFunction', limit = Infinity }: DelayParameters): DelayReport {
-    const causes = listCauses(trace, costs, by === 'rankAndFunction');
-    const omitted = causes.slice(limit);
-    return {
-      explained: trace.seconds(costs.explained),
-      unattributed: trace.seconds(costs.unattributed),
-      startup: totalOf(causes.filter(({ startup }) => startup)),
-      shutdown: trace.seconds(costs.shutdown),
-      causes: causes.slice(0, limit),
-      omitted: { count: omitted.length, seconds: totalOf(omitted) },
-      patterns: listPatterns(trace, waits, costs),
-    };
-  },
+  run: ({ trace, costs, waits }, parameters: DelayParameters): DelayReport => ({
+    explained: trace.seconds(costs.explained),
+    unattributed: trace.seconds(costs.unattributed),
+    shutdown: trace.seconds(costs.shutdown),
+    ...listCauses(trace, costs, parameters),
+    patterns: listPatterns(trace, waits, costs),
+  }),
 });
