@@ -1,5 +1,6 @@
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { locationOfRow } from '../../src/shared/analysis/matching/rows';
+import { waitTotalsLayer } from '../../src/shared/analysis/waits/totals-layer';
 import { waitPatterns } from '../../src/shared/analysis/waits/waits';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 
@@ -14,3 +15,5 @@ export function listWaits(trace) {
       `${locationOfRow(waits, row)}: ${waitPatterns[waits.pattern[row]]} ${waits.start[row]}-${waits.end[row]} by ${waits.causeLocation[row]}`,
   );
 }
+
+export const totalsOf = (trace) => analyse(trace).layer(waitTotalsLayer);

@@ -47,11 +47,16 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
-  const withRecords = new Uint8Array(definitions.regions.length);
-  for (const { length, call } of [sends, receives, collectives])
-    for (let row = 0; row < length; row++)
-      if (call[row] !== NONE) withRecords[callTree.region[calls.path[call[row]]]] = 1;
-  const recorded = new Set(definitions.regions.filter((_, region) => withRecords[region]));
+  const blocks = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
+  const withRecords = new Uint8Array(callTree.length);
+  for (const { length, call } of ran(blocks) ? [sends, receives, collectives] : [collectives])
+    for (let row = 0; row < length; row++) if (call[row] !== NONE) withRecords[calls.path[call[row]]] = 1;
+  const recorded = new Set(
+    Array.from(
+      callTree.region.filter((_, path) => withRecords[path]),
+      (region) => definitions.regions[region],
+    ),
+  );
   const bare = (test: (region: Region) => boolean) =>
     called
       .filter((region) => test(region) && !recorded.has(region))
@@ -59,7 +64,6 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
       .join(', ');
 
   const messages = inGroups('Point-to-point');
-  const blocks = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
   const unmatched = Math.max(counts.unmatchedSends, counts.unmatchedReceives);
   const lost = `${formatCount(unmatched, 'message')} ${unmatched === 1 ? 'has' : 'have'} only one end in the trace, and the other cannot be inferred.`;
   const messaged = ran((region) => blocks(region) || region.role === 'postSend' || region.role === 'postReceive');
@@ -82,6 +86,13 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
     rule(metrics, ran(belongs) && !matched.has(Pattern[metrics[0]]), reason);
     if (names) note(support.incomplete, metrics, reason);
   }
+
+  if (ran(({ paradigm, name }) => paradigm === 'mpi' && /alltoall[vw]|neighbor_all/i.test(name)))
+    note(
+      support.incomplete,
+      ['waitAtNxN', 'nxnCompletion'],
+      'Alltoallv, Alltoallw and neighbourhood collectives are left out: their records do not say who needs whose data.',
+    );
 
   const windowRecords = [RecordKind.windowCollective, RecordKind.windowGroupSync, RecordKind.windowLockRelease];
   rule(

@@ -1,0 +1,95 @@
+import { describe, expect, it } from 'vitest';
+import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
+import { messageCountsLayer } from '../../src/shared/analysis/matching/message-counts';
+import { makeTrace } from '../support/made-trace';
+import { analyse, listWaits, totalsOf } from '../waits/list-waits';
+
+describe('without records of completions', () => {
+  /** Three rounds of a chain of three, 100 apart, with the same request ids in each. */
+  const chain = (rank, offset, spare) => (r) => {
+    const peers = [rank - 1, rank + 1].filter((peer) => peer >= 0 && peer < 3);
+    for (let round = 0; round < 3; round++) {
+      let time = offset + 100 * round;
+      for (const request of spare ? [0, 1] : peers) r.irecv(time, ++time, request);
+      for (const peer of peers) r.isend(time, ++time, 10 + peer, peer, round);
+      r.call('MPI_Waitall', time, time + 50);
+    }
+  };
+
+  it.each([false, true])('messages are found by round, however far the clocks are apart (spare posts: %s)', (spare) => {
+    const analysis = analyse(makeTrace([chain(0, 5000, spare), chain(1, 0, spare), chain(2, -170, spare)]));
+    const { receives } = analysis.layer(matchedLayer);
+    const middle = (column) => [...column.subarray(receives.first[1], receives.first[2])];
+    expect(middle(receives.tag)).toEqual([0, 0, 1, 1, 2, 2]);
+    expect(middle(receives.peer)).toEqual([0, 2, 0, 2, 0, 2]);
+    expect(middle(receives.time)).toEqual([54, 54, 154, 154, 254, 254]);
+    expect(analysis.layer(messageCountsLayer)).toMatchObject({ matched: 12, inferred: 12 });
+  });
+
+  it('each of several waits is charged to the message that was sent during it', () => {
+    const receiver = (r) => {
+      r.irecv(0, 1, 1);
+      r.irecv(1, 2, 2);
+      r.call('MPI_Wait', 2, 6);
+      r.call('MPI_Wait', 6, 10);
+    };
+    const trace = makeTrace([receiver, (r) => r.send(9, 10, 0), (r) => r.send(5, 6, 0)]);
+    expect(listWaits(trace)).toEqual(['0: lateSender 2-5 by 2', '0: lateSender 6-9 by 1']);
+    expect(totalsOf(trace).inferredSeconds).toBe(6);
+  });
+
+  it('a test between the receives and the sends does not end the round', () => {
+    const rank = (peer, sendAt) => (r) => {
+      r.irecv(0, 1, 1);
+      r.call('MPI_Test', 1, 2);
+      r.isend(sendAt, sendAt + 1, 2, peer);
+      r.call('MPI_Waitall', sendAt + 1, 10);
+    };
+    expect(listWaits(makeTrace([rank(1, 2), rank(0, 8)]))).toEqual(['0: lateSender 3-8 by 1']);
+  });
+
+  it('receives that are posted a round ahead are not guessed at', () => {
+    const ahead = (peer) => (r) => {
+      r.irecv(0, 1, 0);
+      for (let round = 0; round < 3; round++) {
+        const time = 10 + 10 * round;
+        if (round < 2) r.irecv(time, time + 1, round + 1);
+        r.isend(time + 1, time + 2, 9, peer);
+        r.call('MPI_Waitall', time + 2, time + 5);
+      }
+    };
+    const { seconds, unavailable } = totalsOf(makeTrace([ahead(1), ahead(0)]));
+    expect(seconds.lateSender).toBeNull();
+    expect(unavailable.lateSender).toMatch(/6 messages have only one end/);
+  });
+
+  it('nothing is inferred at the end of a run that was merely killed', () => {
+    const killed = (peer) => (r) => {
+      for (const time of [0, 10, 20]) {
+        r.irecv(time, time + 1, 1);
+        r.isend(time + 1, time + 2, 2, peer);
+        r.waitall(time + 2, time + 5, ...(time < 20 ? [[1, peer], [2]] : []));
+      }
+    };
+    const counts = analyse(makeTrace([killed(1), killed(0)])).layer(messageCountsLayer);
+    expect(counts).toMatchObject({ matched: 4, inferred: 0, unmatchedSends: 2 });
+  });
+});
+
+describe('a collective that is recorded as a mere call', () => {
+  const member = (post) => (r) => {
+    r.call('MPI_Iallreduce', post, post + 1);
+    r.call('MPI_Wait', post + 2, 20);
+  };
+  const ranks = [member(0), member(10), member(9)];
+
+  it('is taken to be on the only communicator', () => {
+    expect(listWaits(makeTrace(ranks))).toEqual(['0: waitAtNxN 2-10 by 1']);
+  });
+
+  it('is not available if it could be on a smaller one', () => {
+    const define = ({ communicators }) =>
+      communicators.push({ name: '', kind: 'processes', members: Int32Array.of(0, 1) });
+    expect(totalsOf(makeTrace(ranks, { define })).seconds.waitAtNxN).toBeNull();
+  });
+});
