@@ -1,9 +1,18 @@
-const significant = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
-const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+/** Made on first use: loading the locale's data costs a command a tenth of its time. */
+function lazyFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let format: Intl.NumberFormat | undefined;
+  return (value) => {
+    format ??= new Intl.NumberFormat('en-US', options);
+    return format.format(value);
+  };
+}
+
+const significant = lazyFormat({ maximumSignificantDigits: 3 });
+const whole = lazyFormat({ maximumFractionDigits: 0 });
 
 /** Three significant digits, but never fewer than the whole part has. */
 export function formatNumber(value: number): string {
-  return (Math.abs(value) >= 1000 ? whole : significant).format(value);
+  return (Math.abs(value) >= 1000 ? whole : significant)(value);
 }
 
 function withUnit(value: number, units: readonly (readonly [size: number, name: string])[]): string {
@@ -38,5 +47,5 @@ export function formatShare(share: number): string {
 
 /** "1 rank", "1,024 ranks". */
 export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
-  return `${whole.format(count)} ${count === 1 ? singular : plural}`;
+  return `${whole(count)} ${count === 1 ? singular : plural}`;
 }

@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import type { Cut } from '../../shared/convert/cut';
 import { formatSeconds } from '../../shared/format';
 import { extentOf, type Manifest } from '../../shared/index/manifest';
 import { InputError } from '../../shared/input-error';
@@ -45,13 +46,18 @@ export interface ScopeOptions {
   ranks?: Rank[];
 }
 
+export function cutOf({ from, to, ranks }: Cut): Cut {
+  if (to !== undefined && to <= (from ?? 0)) throw new UsageError('--to must be later than --from.');
+  return { from, to, ranks };
+}
+
 /** The part of a trace that --from, --to and --ranks select. */
-export function scopeOf({ from, to, ranks }: ScopeOptions, { definitions, blocks }: Manifest): Scope {
+export function scopeOf(options: ScopeOptions, { definitions, blocks }: Manifest): Scope {
+  const { from, to, ranks } = cutOf(options);
   const lastRank = definitions.processes.length - 1;
   const missing = ranks?.find((rank) => rank > lastRank);
   if (missing !== undefined) throw new InputError(`There is no rank ${missing}: the trace has ranks 0 to ${lastRank}.`);
   if (from === undefined && to === undefined) return { ranks };
-  if (to !== undefined && to <= (from ?? 0)) throw new UsageError('--to must be later than --from.');
 
   const { whole } = extentOf(blocks);
   const ticksAt = (seconds: number) => whole.from + Math.round(seconds * definitions.ticksPerSecond);

@@ -3,18 +3,13 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import type { TraceIdentity } from '../../shared/protocol';
+import type { CachedTrace } from '../../shared/rpc/services';
 import { hasCode, isRefusedWrite } from './disk-files';
 import { isIndexFolder } from './index-folder';
 
 // CACHE/ID/about.json          whose it is; written at each opening
 //          index@HOST@PID@N/   an index, whole once it has a manifest
 //          layer-HASH          stored layers
-
-export interface CachedTrace extends TraceIdentity {
-  bytes: number;
-  /** Milliseconds since 1970. */
-  lastUsed: number;
-}
 
 const ABOUT = 'about.json';
 const ID = /^[0-9a-f]{32}$/;

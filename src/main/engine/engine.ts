@@ -1,13 +1,17 @@
-import type { Manifest } from '../../shared/index/manifest';
 import type { ViewerService } from '../../shared/protocol';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
-import { Cache, type CachedTrace, defaultCacheFolder, defaultCacheLimit } from './cache';
+import type { CachedTrace } from '../../shared/rpc/services';
+import { Cache, defaultCacheFolder, defaultCacheLimit } from './cache';
+import type { ExportTarget } from './export-target';
+import type { Launch } from './launcher';
 import { LoadedTrace, type TraceListener } from './loaded-trace';
-import { locate } from './locate';
 import { answer, OpenTrace, type TraceWithOptions } from './open-trace';
+import { type Origin, originOf, withMatchedTrace } from './origin';
 import { Threads } from './threads';
 import { connectViewer } from './viewer-connection';
 import { writeIndex } from './write-index';
+import { writeIndexTogether } from './write-index-together';
+import { writeTrace } from './write-trace';
 
 export interface EngineOptions {
   cacheFolder?: string;
@@ -43,11 +47,14 @@ export class Engine {
 
   /** Answers without parsing. Indexing goes on afterwards, unless the cache has the trace. */
   async open(path: string, onEvent?: TraceListener): Promise<OpenTrace> {
-    const located = locate(path, this.options.buildId);
-    const { id } = located.identity;
+    const origin = this.originOf(path);
+    const { id } = origin.identity;
     let trace = this.loaded.get(id);
     if (!trace) {
-      const fresh = new LoadedTrace(located, this.cache, this.threads, !this.hasViewers);
+      const fresh = new LoadedTrace(origin, this.cache, this.threads, {
+        buildId: this.options.buildId,
+        mayRunInline: !this.hasViewers,
+      });
       this.loaded.set(id, fresh);
       // After a failure, the next attempt starts anew.
       fresh.index.whole.then(
@@ -74,9 +81,31 @@ export class Engine {
     return answer(this.threads, name, traces, parameters, !this.hasViewers, signal) as Promise<TaskResult<Name>>;
   }
 
-  async writeIndex(path: string, folder: string, onEvent: TraceListener = () => {}): Promise<Manifest> {
+  /** With a `launch`, this process writes only its share. */
+  async writeIndex(
+    path: string,
+    folder: string,
+    emit: TraceListener = () => {},
+    launch: Launch | null = null,
+  ): Promise<void> {
+    const origin = this.originOf(path);
+    const { signal } = this.disposal;
+    await this.track(
+      launch
+        ? writeIndexTogether({ ...launch, origin, folder, emit, signal })
+        : writeIndex(origin, folder, emit, signal),
+    );
+  }
+
+  /** Writes a trace in another format, on its recorded clocks. */
+  convert(path: string, target: ExportTarget, emit: TraceListener = () => {}): Promise<void> {
+    const { signal } = this.disposal;
     return this.track(
-      writeIndex(this.threads, locate(path, this.options.buildId), folder, onEvent, this.disposal.signal),
+      withMatchedTrace(this.open.bind(this), path, emit, signal, (trace, inline) =>
+        writeTrace(target, (folder) =>
+          this.threads.run('exportTrace', { ...trace, ...target, folder }, { inline, signal }),
+        ),
+      ),
     );
   }
 
@@ -96,6 +125,10 @@ export class Engine {
     await this.threads.stop();
   }
 
+  private originOf(path: string): Origin {
+    return originOf(path, this.options.buildId, this.threads, this.open.bind(this));
+  }
+
   private async unload(trace: LoadedTrace): Promise<void> {
     this.forget(trace);
     await this.track(trace.close());
@@ -103,7 +136,7 @@ export class Engine {
   }
 
   private forget(trace: LoadedTrace): void {
-    const { id } = trace.located.identity;
+    const { id } = trace.origin.identity;
     if (this.loaded.get(id) === trace) this.loaded.delete(id);
   }
 

@@ -19,7 +19,10 @@ const MANIFEST = 'idlewave-manifest';
 export const manifestPath = (folder: string) => join(folder, MANIFEST);
 export const blockPath = (folder: string, block: number) => join(folder, `block-${block}`);
 export const isIndexFolder = (folder: string) => existsSync(manifestPath(folder));
-export const isIndexFile = (name: string) => name === MANIFEST || /^block-\d+$/.test(name);
+/** Names what an index was made from, so that a second launch can tell that nothing is left to do. */
+export const SOURCE_ID = 'source-id';
+export const isIndexFile = (name: string) =>
+  name === MANIFEST || name === SOURCE_ID || /^(block-\d+|layer-[\w.]+)$/.test(name);
 
 export function storeOf(folder: IndexFolder, block: number): ReadableStore {
   const held = folder.held[block];

@@ -1,23 +1,25 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Source } from '../../shared/formats/format';
 import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
 import type { TraceEvent } from '../../shared/protocol';
 import { remove } from './cache';
 import { isRefusedWrite } from './disk-files';
 import type { IndexFolder } from './index-folder';
-import type { Located } from './locate';
 import type { JobOptions, Threads } from './threads';
 
 const PROGRESS_MILLISECONDS = 100;
 /** The share of the time that goes to parsing, for a format that does that before its blocks. */
 const PREPARATION_SHARE = 0.75;
 
-export interface Indexing extends JobOptions {
-  located: Located & { format: string };
+export interface IndexRequest extends JobOptions {
   folder: IndexFolder;
   /** Whether blocks that the disk refuses go to `folder.held`. */
   mayHold: boolean;
   emit(event: TraceEvent): void;
+  /** Blocks that another process writes. The manifest has holes for them. */
+  skip?(block: number): boolean;
 }
 
 const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(8 * count));
@@ -25,7 +27,8 @@ const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(
 /** Reads a source into the blocks of a folder, on all cores. The caller writes the manifest, or removes the folder. */
 export async function indexSource(
   threads: Threads,
-  { located, folder, mayHold, emit, inline, signal }: Indexing,
+  located: { format: string; source: Source },
+  { folder, mayHold, emit, skip, inline, signal }: IndexRequest,
 ): Promise<Manifest> {
   const prepared = sharedNumbers(1);
   let blockShare = () => 0;
@@ -38,7 +41,7 @@ export async function indexSource(
   const stop = () => failure.abort(signal?.reason);
   signal?.addEventListener('abort', stop);
   const options = { inline, signal: failure.signal };
-  const scratch = join(folder.path, 'scratch');
+  const scratch = join(folder.path, `scratch-${randomUUID()}`);
   try {
     signal?.throwIfAborted();
     makeScratch(scratch);
@@ -55,6 +58,7 @@ export async function indexSource(
     const blocks: BlockInfo[] = [];
     const jobs = outline.plans.map(async (plan, block) => {
       const bytesRead = read.subarray(block, block + 1);
+      if (skip?.(block)) return void bytesRead.fill(sourceBytes[block]);
       const { info, held } = await threads.run(
         'indexBlock',
         { folder: folder.path, recipe, block, plan, bytesRead, mayHold },

@@ -1,9 +1,10 @@
 import { answer, computeLayer, loadLayer, storeLayer } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
+import { exportTrace, indexExcerpt } from './convert-jobs';
 import { indexBlock, prepare } from './index-jobs';
 
 /** All that the engine hands to other threads. Arguments and results are plain data. */
-const jobs = { prepare, indexBlock, computeLayer, answer, storeLayer, loadLayer };
+const jobs = { prepare, indexBlock, computeLayer, answer, storeLayer, loadLayer, indexExcerpt, exportTrace };
 
 export type JobName = keyof typeof jobs;
 export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];

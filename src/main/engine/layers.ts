@@ -17,6 +17,8 @@ export class Layers {
 
   constructor(
     private readonly folder: string,
+    /** An index that the user keeps outlives the code that analysed it. */
+    private readonly buildId: string,
     private readonly threads: Threads,
     private readonly jobs: JobOptions,
   ) {}
@@ -57,7 +59,12 @@ export class Layers {
     index: WholeIndex,
     options: AnalysisOptions,
   ): Promise<unknown> {
-    const path = join(this.folder, `layer-${createHash('sha1').update(key).digest('hex')}`);
+    const path = join(
+      this.folder,
+      `layer-${createHash('sha1')
+        .update(this.buildId + key)
+        .digest('hex')}`,
+    );
     if (layer.stored && existsSync(path)) {
       // One that cannot be read is computed again.
       const loaded = await this.threads.run('loadLayer', { path }, this.jobs).catch(() => undefined);

@@ -2,16 +2,11 @@ import type { ChunkKey, TraceEvent } from '../../shared/protocol';
 import type { WholeIndex } from './analysis-jobs';
 import type { Cache } from './cache';
 import { Layers } from './layers';
-import { isUnchanged, type Located } from './locate';
+import type { Origin } from './origin';
 import type { JobOptions, Threads } from './threads';
 import { isDamagedIndex, TraceIndex } from './trace-index';
 
 export type TraceListener = (event: TraceEvent) => void;
-
-/** A trace this small is done before a thread could have started. */
-const INLINE_BYTES = 24 << 20;
-
-export const isSmall = (located: Located) => located.format !== null && located.bytes < INLINE_BYTES;
 
 /** A trace that the engine has open, shared by all who opened it. */
 export class LoadedTrace {
@@ -22,13 +17,13 @@ export class LoadedTrace {
   private readonly closing = new AbortController();
 
   constructor(
-    readonly located: Located,
+    readonly origin: Origin,
     private readonly cache: Cache,
-    private readonly threads: Threads,
-    mayRunInline: boolean,
+    threads: Threads,
+    { buildId, mayRunInline }: { buildId: string; mayRunInline: boolean },
   ) {
-    this.jobs = { inline: mayRunInline && isSmall(located), signal: this.closing.signal };
-    this.layers = new Layers(cache.enter(located.identity), threads, this.jobs);
+    this.jobs = { inline: mayRunInline && origin.isSmall, signal: this.closing.signal };
+    this.layers = new Layers(origin.indexFolder ?? cache.enter(origin.identity), buildId, threads, this.jobs);
     this.index = this.newIndex((event) => {
       for (const listener of this.listeners) listener(event);
     });
@@ -58,7 +53,7 @@ export class LoadedTrace {
   }
 
   private newIndex(onEvent: TraceListener): TraceIndex {
-    return new TraceIndex(this.located, this.cache, this.threads, this.jobs, onEvent);
+    return new TraceIndex(this.origin, this.cache, this.jobs, onEvent);
   }
 
   /** An index is a cache. Indexing gives the same bytes every time, so a damaged one is replaced unnoticed. */
@@ -67,12 +62,12 @@ export class LoadedTrace {
     try {
       return await use(index);
     } catch (error) {
-      if (!isDamagedIndex(error) || this.located.format === null) throw error;
+      if (!isDamagedIndex(error) || this.origin.indexFolder !== null) throw error;
       if (this.index === index) {
-        if (!isUnchanged(this.located))
-          throw new Error(`${this.located.identity.path} has changed or is gone; open it again.`);
+        if (!this.origin.isUnchanged())
+          throw new Error(`${this.origin.identity.path} has changed or is gone; open it again.`);
         index.discard(true);
-        this.cache.enter(this.located.identity);
+        this.cache.enter(this.origin.identity);
         this.index = this.newIndex(() => {});
       }
       return use(this.index);

@@ -25,7 +25,7 @@ export class OpenTrace {
   ) {}
 
   get identity(): TraceIdentity {
-    return this.loaded.located.identity;
+    return this.loaded.origin.identity;
   }
 
   get indexed(): Promise<Manifest> {

@@ -8,10 +8,9 @@ import { closeCheckedFiles, DAMAGED_INDEX } from './checked-file';
 import { Chunks } from './chunks';
 import { isRefusedWrite } from './disk-files';
 import { decodeManifest, encodeManifest, type IndexFolder, readManifest, writeManifest } from './index-folder';
-import { indexSource } from './indexing';
-import type { Located } from './locate';
+import { builderOf, type Origin } from './origin';
 import { sharedCopy } from './shared-memory';
-import type { JobOptions, Threads } from './threads';
+import type { JobOptions } from './threads';
 
 export const isDamagedIndex = (error: unknown) => error instanceof Error && error.message === DAMAGED_INDEX;
 
@@ -27,13 +26,12 @@ export class TraceIndex {
   private readonly arrivals = new EventEmitter().setMaxListeners(0);
 
   constructor(
-    private readonly located: Located,
+    private readonly origin: Origin,
     private readonly cache: Cache,
-    private readonly threads: Threads,
     private readonly jobs: JobOptions,
     private readonly onEvent: (event: TraceEvent) => void,
   ) {
-    const found = located.format === null ? located.source.path : cache.wholeIndexOf(located.identity.id);
+    const found = origin.indexFolder ?? cache.wholeIndexOf(origin.identity.id);
     this.folder = { path: found ?? '', trusted: false, held: {} };
     // Not at once: the caller has yet to answer with the trace's identity.
     this.whole = new Promise(setImmediate).then(() => this.findOrBuild());
@@ -51,29 +49,27 @@ export class TraceIndex {
   discard(isDamaged: boolean): void {
     forgetTrace(this.key);
     const isPartial = Object.keys(this.folder.held).length > 0;
-    if (this.located.format !== null && (isDamaged || isPartial)) remove(this.folder.path);
+    if (this.origin.indexFolder === null && (isDamaged || isPartial)) remove(this.folder.path);
   }
 
   private async findOrBuild() {
-    const { format } = this.located;
+    const { origin } = this;
     if (this.folder.path) {
       try {
         const bytes = readManifest(this.folder.path);
         return this.finish(decodeManifest(bytes), bytes);
       } catch (error) {
-        if (!isDamagedIndex(error) || format === null) throw error;
+        if (!isDamagedIndex(error) || origin.indexFolder !== null) throw error;
         remove(this.folder.path);
       } finally {
         closeCheckedFiles();
       }
     }
-    const folder = { path: this.cache.newIndexOf(this.located.identity.id), trusted: true, held: {} };
+    const folder = { path: this.cache.newIndexOf(origin.identity.id), trusted: true, held: {} };
     this.folder = folder;
     try {
-      const located = { ...this.located, format: format as string };
-      const manifest = await indexSource(this.threads, {
+      const manifest = await builderOf(origin)({
         ...this.jobs,
-        located,
         folder,
         mayHold: true,
         emit: (event) => this.emit(event),

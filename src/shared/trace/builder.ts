@@ -86,10 +86,14 @@ export class Builder {
   /** Leaves a named call, and with it any that were left open inside it. */
   leaveRegion(region: RegionIndex): void {
     if (this.stack.region !== region) {
-      this.defect('unbalancedLeave');
+      // Tracers do not keep their own bookkeeping nested: EZTrace leaves the program after it enters its clean-up.
+      const isTracers = [region, this.stack.region].some(
+        (each) => this.definitions.regions[each]?.paradigm === 'measurement',
+      );
+      if (!isTracers) this.defect('unbalancedLeave');
       const inside = this.stack.callsInside(region);
       if (inside === NONE) return;
-      for (let open = inside; open > 0; open--) this.stack.pop(this.now, 1);
+      for (let open = inside; open > 0; open--) this.stack.pop(this.now, isTracers ? 0 : 1);
     }
     this.stack.pop(this.now, 0);
   }

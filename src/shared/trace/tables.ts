@@ -138,3 +138,8 @@ export const RecordKind = {
 } as const;
 
 export const RequestKind = { send: 0, receive: 1, collective: 2 } as const;
+
+/** Names a task by the columns of its records, for `Builder.switchTask`. */
+export function taskKey(team: number, creator: number, id: number): string | null {
+  return id === 0 ? null : `${team} ${creator} ${id}`;
+}

@@ -17,4 +17,9 @@ export const commands: CommandEntry[] = [
   },
   { name: 'profile', summary: 'list the time spent in each function', load: () => import('./profile') },
   { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
+  {
+    name: 'convert',
+    summary: 'write a trace, or a part of it, as OTF2 or Chrome JSON',
+    load: () => import('./convert'),
+  },
 ];

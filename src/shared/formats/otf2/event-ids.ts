@@ -27,6 +27,7 @@ export const EventId = {
   parameterString: 32,
   parameterInt: 33,
   parameterUnsigned: 34,
+  rmaCollectiveBegin: 37,
   rmaCollectiveEnd: 38,
   rmaGroupSync: 39,
   rmaRequestLock: 40,

@@ -19,6 +19,8 @@ const { timestamp: TIMESTAMP, enter: ENTER, leave: LEAVE } = EventId;
 /** Decodes one location's events into builder calls. */
 export class EventReader {
   private readonly contexts: CallingContexts;
+  /** What the last attribute list said of the next message. */
+  private flags = 0;
   private program: RegionIndex = NONE;
 
   constructor(
@@ -109,12 +111,14 @@ export class EventReader {
         const tag = c.c32();
         const bytes = c.c64();
         const request = id === EventId.isend || id === EventId.irecv ? c.id() : NONE;
-        if (id === EventId.isend || id === EventId.send) operations.send(peer, communicator, tag, bytes, request);
-        else operations.receive(peer, communicator, tag, request);
+        if (id === EventId.isend || id === EventId.send)
+          operations.send(peer, communicator, tag, bytes, request, this.flags);
+        else operations.receive(peer, communicator, tag, request, this.flags);
+        this.flags = 0;
         break;
       }
       case EventId.attributes:
-        readAttributes(c, ids, builder);
+        this.flags = readAttributes(c, ids, builder);
         return;
       default:
         this.readRareRecord(id, c);

@@ -30,7 +30,11 @@ export class GlobalDefinitions {
   readonly nodes = new Map<number, { name: number; kind: number; parent: number }>();
   readonly locationGroups = new Map<number, { name: number; type: number; node: number; creator: number }>();
   readonly locations = new Map<number | bigint, { name: number; type: number; group: number }>();
-  readonly regions = new Map<number, { name: number; file: number; line: number; role: number; paradigm: number }>();
+  readonly regions = new Map<
+    number,
+    { name: number; description: number; file: number; line: number; role: number; paradigm: number }
+  >();
+  readonly locationProperties: { location: number | bigint; name: number }[] = [];
   readonly groups = new Map<number, Group>();
   /** For each paradigm, the list of locations that its communicators index. */
   readonly worlds = new Map<number, Group>();
@@ -57,7 +61,7 @@ const list = <T>(cursor: Cursor, count: number, read: () => T): T[] =>
   Array.from({ length: cursor.count(count) }, read);
 
 function readRegion(cursor: Cursor) {
-  const [name, _description, oldType, file, line] = [
+  const [name, description, oldType, file, line] = [
     cursor.c32(),
     cursor.c32(),
     cursor.u8(),
@@ -69,7 +73,7 @@ function readRegion(cursor: Cursor) {
   // Before OTF2 1.1 one field held both. Only its MPI and OpenMP values matter, and names tell those as well.
   const role = cursor.hasMore ? cursor.u8() : 0;
   const paradigm = cursor.hasMore ? cursor.u8() : oldType >= 22 && oldType <= 26 ? Paradigms.mpi : 0;
-  return { name, file, line, role, paradigm };
+  return { name, description, file, line, role, paradigm };
 }
 
 const typeOfOldGroupType: Record<number, number> = {
@@ -144,6 +148,7 @@ const readers: Record<number, (c: Cursor, all: GlobalDefinitions) => unknown> = 
   22: (c, all) => addCommunicator(c, all, 1),
   23: (c, all) => all.parameters.set(c.c32(), c.c32()),
   24: (c, all) => all.windows.set(c.c32(), { name: c.c32(), communicator: c.c32() }),
+  29: (c, all) => all.locationProperties.push({ location: readLocationId(c), name: c.c32() }),
   30: (c, all) => {
     const [id, _name, size, periodic] = [c.c32(), c.c32(), c.c32(), c.u8() === 1];
     all.dimensions.set(id, { size, periodic });

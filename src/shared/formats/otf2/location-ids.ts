@@ -4,7 +4,8 @@ import { type LocalDefinitions, Mapping } from './local-definitions';
 import type { Otf2Plan } from './prepare';
 
 /** On an inter-communicator, the root's own side names it so. */
-const ROOT_IS_SELF = 0xfffffffe;
+export const ROOT_IS_SELF = 0xfffffffe;
+export const ROOT_IS_ON_THIS_SIDE = 0xfffffffd;
 const UNKNOWN = -2;
 
 /** Turns the ids in one location's events into indexes of the trace's definitions. */

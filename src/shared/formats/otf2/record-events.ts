@@ -1,6 +1,6 @@
 import type { Builder } from '../../trace/builder';
 import { NONE } from '../../trace/definitions';
-import { RecordKind } from '../../trace/tables';
+import { RecordKind, taskKey } from '../../trace/tables';
 import type { Cursor } from './cursor';
 import { EventId } from './event-ids';
 import { Mapping } from './local-definitions';
@@ -34,8 +34,7 @@ const task =
   (kind: number, isOld = false): Reader =>
   (c, ids, builder) => {
     const [taskTeam, creator, generation] = isOld ? [NONE, NONE, c.id()] : [ids.team(c.c32()), c.c32(), c.c32()];
-    if (kind === RecordKind.taskSwitch)
-      builder.switchTask(generation === 0 ? null : `${taskTeam} ${creator} ${generation}`);
+    if (kind === RecordKind.taskSwitch) builder.switchTask(taskKey(taskTeam, creator, generation));
     builder.record(kind, taskTeam, creator, generation);
   };
 

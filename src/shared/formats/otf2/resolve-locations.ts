@@ -1,4 +1,5 @@
 import { type Definitions, type Location, type LocationIndex, NONE } from '../../trace/definitions';
+import { Extension } from './extensions';
 import { type GlobalDefinitions, Paradigms } from './global-definitions';
 
 export type LocationId = number | bigint;
@@ -47,10 +48,19 @@ export function resolveLocations(all: GlobalDefinitions, definitions: Definition
   };
 
   const mainThreads = new Set(all.worlds.get(Paradigms.mpi)?.members);
+  const lanes = new Set(
+    all.locationProperties.filter(({ name }) => all.text(name) === Extension.lane).map(({ location }) => location),
+  );
+  // A lane stays behind its thread or stream, so an archive that has lanes keeps its order.
+  const orderOf = (kind: Location['kind']) => (lanes.size > 0 ? 0 : kindOrder.indexOf(kind));
   const sorted = [...all.locations]
     .map(([id, { name, type, group }]) => {
-      const location: Location = { name: all.text(name), rank: rankOf(group), kind: kinds[type] ?? 'thread' };
-      return { id, location, order: mainThreads.has(id) ? -1 : kindOrder.indexOf(location.kind) };
+      const location: Location = {
+        name: all.text(name),
+        rank: rankOf(group),
+        kind: lanes.has(id) ? 'lane' : (kinds[type] ?? 'thread'),
+      };
+      return { id, location, order: mainThreads.has(id) ? -1 : orderOf(location.kind) };
     })
     .sort((a, b) => a.location.rank - b.location.rank || a.order - b.order || (a.id < b.id ? -1 : 1));
 

@@ -1,7 +1,9 @@
 import type { Builder } from '../../trace/builder';
 import { NONE } from '../../trace/definitions';
+import { OperationFlag, RecordKind } from '../../trace/tables';
 import { type Cursor, TWO_32 } from './cursor';
 import { EventId } from './event-ids';
+import { Extension } from './extensions';
 import { Mapping } from './local-definitions';
 import type { LocationIds } from './location-ids';
 
@@ -75,19 +77,30 @@ function addValue(c: Cursor, type: number, name: number | undefined, ids: Locati
     builder.attribute(name, value, type === ValueType.string || type === ValueType.sourceLine);
 }
 
-export function readAttributes(c: Cursor, ids: LocationIds, builder: Builder): void {
+/** Returns the flags that the attributes give their event. */
+export function readAttributes(c: Cursor, ids: LocationIds, builder: Builder): number {
+  let flags = 0;
   for (let count = c.count(c.c32()); count > 0; count--) {
     const name = ids.find(ids.plan.attributes, Mapping.attribute, c.c32());
-    addValue(c, c.u8(), name, ids, builder);
+    const isFlag = ids.definitions.attributeNames[name ?? NONE] === Extension.inferred;
+    if (isFlag) flags = OperationFlag.inferred;
+    addValue(c, c.u8(), isFlag ? undefined : name, ids, builder);
   }
+  return flags;
 }
 
 export function readParameter(id: number, c: Cursor, ids: LocationIds, builder: Builder): void {
+  const name = ids.find(ids.plan.parameters, Mapping.parameter, c.c32());
+  const text = ids.definitions.attributeNames[name ?? NONE];
+  if (text === Extension.flowStart || text === Extension.flowEnd) {
+    builder.record(text === Extension.flowStart ? RecordKind.flowStart : RecordKind.flowEnd, NONE, NONE, c.c64());
+    return;
+  }
   const type =
     id === EventId.parameterString
       ? ValueType.string
       : id === EventId.parameterInt
         ? ValueType.int64
         : ValueType.uint64;
-  addValue(c, type, ids.find(ids.plan.parameters, Mapping.parameter, c.c32()), ids, builder);
+  addValue(c, type, name, ids, builder);
 }

@@ -1,0 +1,34 @@
+import { parseRanks, parseSeconds } from '../parse';
+import type { Rank } from '../trace/definitions';
+
+/** A part of a trace. Times are seconds from its start. */
+export interface Cut {
+  from?: number;
+  to?: number;
+  ranks?: Rank[];
+}
+
+/** "0-3,8" */
+export function formatRanks(ranks: Rank[]): string {
+  const starts = ranks.filter((rank, index) => ranks[index - 1] !== rank - 1);
+  const ends = ranks.filter((rank, index) => ranks[index + 1] !== rank + 1);
+  return starts.map((start, index) => (start === ends[index] ? start : `${start}-${ends[index]}`)).join(',');
+}
+
+/** A part of a trace is opened by a path of its own, such as "run/traces.otf2#from=1&to=2&ranks=0-3". */
+export function pathWithCut(path: string, { from, to, ranks }: Cut): string {
+  const parts = Object.entries({ from, to, ranks: ranks && formatRanks(ranks) }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return parts.length === 0 ? path : `${path}#${parts.map(([name, value]) => `${name}=${value}`).join('&')}`;
+}
+
+export function splitCut(path: string): { path: string; cut: Cut | null } {
+  const [, whole, list] = /^(.+)#((?:&?(?:from|to|ranks)=[^&#/\\]+)+)$/s.exec(path) ?? [];
+  if (!whole) return { path, cut: null };
+  const entries = list.split('&').map((part) => {
+    const [name, value] = part.split('=');
+    return [name, name === 'ranks' ? parseRanks(value) : parseSeconds(value)];
+  });
+  return { path: whole, cut: Object.fromEntries(entries) };
+}

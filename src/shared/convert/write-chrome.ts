@@ -1,0 +1,84 @@
+import type { Communication } from '../analysis/matching/communication';
+import { locationOfRow } from '../analysis/matching/rows';
+import type { Trace } from '../index/trace';
+import { type LocationIndex, NONE, type Ticks } from '../trace/definitions';
+import { isEnter } from '../trace/steps';
+import { RecordKind } from '../trace/tables';
+import type { OutputFile } from './output';
+
+const FLUSH_CHARACTERS = 1 << 18;
+const utf8 = new TextEncoder();
+const quote = JSON.stringify;
+
+/** Writes Chrome's trace JSON: a process for each rank, slices, counters, markers, and messages as flows. */
+export function writeChrome(file: OutputFile, trace: Trace, communication: Communication): void {
+  const { processes, locations, regions, counters, markers, ticksPerSecond } = trace.definitions;
+  const { sends, receives, receiveOfSend, records } = communication;
+  let text = '{"displayTimeUnit":"ns","traceEvents":[';
+  let separator = '\n';
+  const add = (fields: string) => {
+    text += `${separator}{${fields}}`;
+    separator = ',\n';
+    if (text.length < FLUSH_CHARACTERS) return;
+    file.append(utf8.encode(text));
+    text = '';
+  };
+  // Viewers keep nanoseconds, which are the third decimal of the format's microseconds.
+  const microseconds = (time: Ticks) => Math.round((time - trace.extent.whole.from) * (1e9 / ticksPerSecond)) / 1000;
+  const threads = locations.map(
+    ({ rank }, location) => `"pid":${rank},"tid":${location - processes[rank].firstLocation}`,
+  );
+  const at = (location: LocationIndex, time: Ticks) => `${threads[location]},"ts":${microseconds(time)}`;
+  const slices = regions.map(({ name, paradigm }) => `"ph":"B","name":${quote(name)},"cat":"${paradigm}"`);
+
+  processes.forEach(({ name }, rank) => {
+    add(`"ph":"M","name":"process_name","pid":${rank},"args":${quote({ name })}`);
+    add(`"ph":"M","name":"process_sort_index","pid":${rank},"args":{"sort_index":${rank}}`);
+  });
+  locations.forEach(({ name }, location) => {
+    add(`"ph":"M","name":"thread_name",${threads[location]},"args":${quote({ name })}`);
+    for (const steps of trace.steps(location)) {
+      for (let row = 1; row < steps.length; row++) {
+        add(
+          `${isEnter(steps, row) ? slices[trace.callTree.region[steps.path[row]]] : '"ph":"E"'},${at(location, steps.time[row])}`,
+        );
+      }
+    }
+    const samples = trace.read('samples', location);
+    for (let row = 0; row < samples.length; row++) {
+      if (!Number.isFinite(samples.value[row])) continue;
+      add(
+        `"ph":"C","name":${quote(counters[samples.counter[row]].name)},${at(location, samples.time[row])},"args":{"value":${samples.value[row]}}`,
+      );
+    }
+    for (let send = sends.first[location]; send < sends.first[location + 1]; send++) {
+      const receive = receiveOfSend[send];
+      if (receive === NONE) continue;
+      const flow = `"name":"message","cat":"message","id":${send}`;
+      const receiver = locationOfRow(communication.calls, receives.call[receive]);
+      add(
+        `"ph":"s",${flow},${at(location, sends.time[send])},"args":{"tag":${sends.tag[send]},"bytes":${sends.bytes[send]}}`,
+      );
+      add(`"ph":"f","bp":"e",${flow},${at(receiver, receives.time[receive])}`);
+    }
+    for (let row = records.first[location]; row < records.first[location + 1]; row++) {
+      const phase =
+        records.kind[row] === RecordKind.flowStart
+          ? '"s"'
+          : records.kind[row] === RecordKind.flowEnd
+            ? '"f","bp":"e"'
+            : null;
+      if (phase)
+        add(
+          `"ph":${phase},"name":"flow","cat":"flow","id":${sends.length + records.id[row]},${at(location, records.time[row])}`,
+        );
+    }
+  });
+  for (const { time, text: name, category, location } of markers) {
+    add(
+      `"ph":"i","s":"${location === NONE ? 'g' : 't'}","name":${quote(name)},"cat":${quote(category)},${at(Math.max(0, location), time)}`,
+    );
+  }
+  file.append(utf8.encode(`${text}\n]}\n`));
+  file.close();
+}

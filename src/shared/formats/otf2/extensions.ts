@@ -1,0 +1,22 @@
+import type { Paradigm, Region, Role } from '../../trace/definitions';
+
+// What OTF2 has no record for travels under these names, which other tools show or ignore.
+
+export const Extension = {
+  /** A location property: the location holds slices that overlap those of the one before it. */
+  lane: 'idlewave::lane',
+  /** An attribute of a send or a receive. */
+  inferred: 'idlewave::inferred',
+  /** Parameters, whose value pairs them. */
+  flowStart: 'idlewave::flowStart',
+  flowEnd: 'idlewave::flowEnd',
+} as const;
+
+/** A region's description, which says what it is more finely than OTF2's roles can. */
+export const describeRegion = ({ paradigm, role }: Region) => `idlewave::${paradigm}::${role}`;
+
+export function describedRegion(description: string): Pick<Region, 'paradigm' | 'role'> | null {
+  const [, paradigm, role] =
+    /^idlewave::(user|mpi|openmp|pthread|gpu|io|measurement)::([a-zA-Z]+)$/.exec(description) ?? [];
+  return paradigm ? { paradigm: paradigm as Paradigm, role: role as Role } : null;
+}

@@ -1,0 +1,211 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { Engine } from '../../src/main/engine/engine';
+import { exportTarget } from '../../src/main/engine/export-target';
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
+import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+import { pathWithCut, splitCut } from '../../src/shared/convert/cut';
+import { functionProfile } from '../../src/shared/query/profile/function-profile';
+import { regionsOfPath } from '../../src/shared/trace/call-tree';
+import { RecordKind } from '../../src/shared/trace/tables';
+import { inScratchFolder, openTrace, writeOtf2 } from '../support/open-trace';
+import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
+
+const withEngine = (test) =>
+  inScratchFolder(async (folder) => {
+    const engine = new Engine({ cacheFolder: join(folder, 'cache'), buildId: 'test' });
+    const convert = async (path, name, force = false) => {
+      const target = exportTarget(join(folder, name), force);
+      await engine.convert(path, target);
+      return target.path;
+    };
+    return test({ folder, engine, convert }).finally(() => engine.dispose());
+  });
+
+const raw = (trace) => new Analysis(trace, { clockCorrection: false });
+
+const isNumbered = (kind) =>
+  [RecordKind.requestLeftOpen, RecordKind.requestFromElsewhere, RecordKind.windowGroupSync].includes(kind);
+
+/** All that a trace holds, as text that does not depend on how things are numbered. */
+function contentOf(trace, marksPartial = true) {
+  const { regions, locations, processes, counters, markers } = trace.definitions;
+  const zero = trace.extent.whole.from;
+  const { sends, receives, collectives, calls, records } = raw(trace).layer(matchedLayer);
+  const waits = raw(trace).layer(waitsLayer);
+  const list = (table, row) => Array.from({ length: table.length }, (_, at) => row(at).join()).join(' ');
+  const callOf = (call) => (call < 0 ? 'none' : `${calls.enter[call] - zero}-${calls.leave[call] - zero}`);
+  const names = Array.from({ length: trace.callTree.length }, (_, path) =>
+    regionsOfPath(trace.callTree, path)
+      .map((region) => regions[region].name)
+      .join('/'),
+  );
+  return {
+    locations,
+    processes: processes.map(({ name }) => name),
+    markers: markers.length,
+    steps: locations.map((_, location) =>
+      Array.from(trace.steps(location), (steps) =>
+        list(steps, (row) => [steps.time[row] - zero, names[steps.path[row]], marksPartial && steps.partial[row]]),
+      ).join(),
+    ),
+    sends: list(sends, (row) => [
+      sends.posted[row] - zero,
+      sends.time[row] - zero,
+      callOf(sends.call[row]),
+      sends.peer[row],
+      sends.tag[row],
+      sends.bytes[row],
+      sends.flags[row],
+    ]),
+    receives: list(receives, (row) => [
+      receives.posted[row] - zero,
+      callOf(receives.call[row]),
+      receives.peer[row],
+      receives.tag[row],
+      receives.flags[row],
+    ]),
+    collectives: list(collectives, (row) => [
+      callOf(collectives.call[row]),
+      collectives.operation[row],
+      collectives.root[row],
+      collectives.sent[row],
+    ]),
+    records: list(records, (row) =>
+      isNumbered(records.kind[row])
+        ? []
+        : [records.time[row] - zero, records.kind[row], records.peer[row], records.id[row]],
+    )
+      .replace(/ +/g, ' ')
+      .trim(),
+    samples: locations.map((_, location) => {
+      const samples = trace.read('samples', location);
+      return list(samples, (row) => [
+        samples.time[row] - zero,
+        counters[samples.counter[row]].name,
+        samples.value[row],
+      ]);
+    }),
+    waits: list(waits, (row) => [
+      waits.start[row] - zero,
+      waits.end[row] - zero,
+      waits.pattern[row],
+      waits.causeLocation[row],
+    ]),
+  };
+}
+
+describe.skipIf(sharedIsMissing)('converting', () => {
+  const sources = [
+    ...[
+      'scorep-a-chain-eager',
+      'scorep-h-collectives',
+      'scorep-m-completion-calls',
+      'scorep-n-rma',
+      'scorep-o-omp-locks',
+      'scorep-p-omp-tasks',
+      'scorep-r-persistent',
+      'written-tiny',
+      'eztrace-a-chain-eager',
+      'eztrace-l-hybrid',
+    ].map(recorded),
+    ...[
+      'casita-cuda-mpi-omp',
+      'pipit-pingpong-papi',
+      'school-mpi-io',
+      'motiv-thread-multiple',
+      'motiv-mpi-pthreads',
+      'tracer-stencil4d-32',
+    ].map((name) => publicTrace(`otf2/${name}`)),
+  ];
+  it.each(sources)('%s to OTF2 satisfies the reference reader, and reads back equal', (source) =>
+    withEngine(async ({ convert }) => {
+      const written = await convert(source, 'out/run.otf2');
+      execFileSync('otf2-print', ['--silent', '-Werror', written]);
+      const original = await openTrace(source);
+      // Calls that did not nest are written as they were repaired.
+      const nests = original.health.every(({ kind }) => kind !== 'unbalancedLeave');
+      expect(contentOf(await openTrace(written), nests)).toEqual(contentOf(original, nests));
+    }),
+  );
+
+  it('spans chunks', () =>
+    withEngine(async ({ folder, convert }) => {
+      const truth = writeOtf2(join(folder, 'made'), '--ranks 2 --iterations 6000 --allreduce 7');
+      const written = await convert(join(folder, 'made'), 'out');
+      execFileSync('otf2-print', ['--silent', '-Werror', written]);
+      const trace = await openTrace(written);
+      expect(trace.events).toBe(truth.events);
+      expect(contentOf(trace)).toEqual(contentOf(await openTrace(join(folder, 'made'))));
+    }));
+
+  it.each([
+    ['scorep-a-chain-eager', { from: 0.62, to: 0.7 }],
+    ['scorep-a-chain-eager', { from: 0.66, ranks: [4, 5, 6, 9] }],
+    ['scorep-h-collectives', { to: 0.8, ranks: [0, 2, 3] }],
+    ['scorep-p-omp-tasks', { from: 0.05, to: 0.2 }],
+    ['scorep-l-hybrid', { from: 0.35, to: 0.45, ranks: [1, 2] }],
+  ])('cuts %s by %j, keeping the calls that cross the edges and pairing only true partners', (name, cut) =>
+    withEngine(async ({ convert }) => {
+      const whole = await openTrace(recorded(name));
+      const written = await convert(pathWithCut(recorded(name), cut), 'part.otf2');
+      execFileSync('otf2-print', ['--silent', '-Werror', written]);
+      const part = await openTrace(written);
+      const range = { from: whole.timeAt(cut.from ?? 0), to: whole.timeAt(cut.to ?? 100) };
+      const times = (trace, scope) =>
+        raw(trace)
+          .query(functionProfile, scope)
+          .filter(({ inclusive }) => inclusive > 0)
+          .map(({ name, exclusive, inclusive }) => [name, exclusive, inclusive]);
+      expect(times(part, {})).toEqual(times(whole, { range, ranks: cut.ranks }));
+      expect(part.definitions.processes.map(({ name }) => name)).toEqual(
+        whole.definitions.processes.filter((_, rank) => cut.ranks?.includes(rank) ?? true).map(({ name }) => name),
+      );
+      expect(part.health).toEqual([]);
+
+      const flights = (trace, keep = (..._) => true) => {
+        const { sends, receives, receiveOfSend } = raw(trace).layer(matchedLayer);
+        const kept = [...receiveOfSend.entries()].filter(([send, receive]) =>
+          keep(sends.time[send], receives.time[receive], sends.peer[send], receives.peer[receive]),
+        );
+        return kept.map(([send, receive]) => receives.time[receive] - sends.time[send]);
+      };
+      const isInside = (sent, received, ...ranks) =>
+        [sent, received].every((time) => time >= range.from && time <= range.to) &&
+        ranks.every((rank) => cut.ranks?.includes(rank) ?? true);
+      expect(flights(part)).toEqual(flights(whole, isInside));
+      expect([...raw(part).layer(matchedLayer).instanceOfCollective]).not.toContain(-1);
+    }),
+  );
+
+  it('opens and indexes a part like any trace', () =>
+    withEngine(async ({ folder, engine }) => {
+      const path = pathWithCut(recorded('scorep-a-chain-eager'), { from: 0.6, to: 0.7, ranks: [0, 1, 2, 8] });
+      expect(splitCut(path).cut).toEqual({ from: 0.6, to: 0.7, ranks: [0, 1, 2, 8] });
+      const part = await engine.open(path);
+      expect(part.identity.name).toBe('scorep-a-chain-eager (600 ms to 700 ms, ranks 0-2,8)');
+      await engine.writeIndex(part.identity.path, join(folder, 'index'));
+      const profile = await (await engine.open(join(folder, 'index'))).query('functionProfile', {});
+      expect(profile).toEqual(await part.query('functionProfile', {}));
+      expect(profile.find(({ name }) => name === 'main').inclusive).toBeCloseTo(0.4, 8);
+    }));
+
+  it('never overwrites unasked, and leaves nothing of a failure', () =>
+    withEngine(async ({ folder, convert }) => {
+      const source = recorded('written-tiny');
+      const json = await convert(source, 'a.json');
+      expect(JSON.parse(readFileSync(json, 'utf8')).traceEvents.filter(({ ph }) => ph === 's')).toHaveLength(2);
+      await expect(convert(source, 'a.json')).rejects.toThrow('--force');
+      await convert(recorded('scorep-a-chain-eager'), 'b.otf2');
+      await convert(source, 'b.otf2', true);
+      expect(readdirSync(join(folder, 'b'))).toHaveLength(6);
+      writeFileSync(join(folder, 'b/notes.txt'), 'mine');
+      await expect(convert(source, 'b.otf2', true)).rejects.toThrow('no part of a trace');
+      await expect(convert(pathWithCut(source, { ranks: [7] }), 'new/c.otf2')).rejects.toThrow('no rank 7');
+      expect(existsSync(join(dirname(json), 'new'))).toBe(false);
+      expect(readdirSync(folder).sort()).toEqual(['a.json', 'b', 'b.def', 'b.otf2', 'cache']);
+    }));
+});
