@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { Block } from '../../src/shared/index/block';
+import { ByteWriter } from '../../src/shared/index/byte-writer';
 import { CellWriter, regionOfWord, shareOfWord } from '../../src/shared/index/cells';
 import { eventTileCount, eventTileOf, readEventTile, splitEventTile } from '../../src/shared/index/event-tiles';
 import { MemoryStore } from '../../src/shared/index/memory-index';
 import { readSummaryTile, summaryTileWidth } from '../../src/shared/index/summaries';
-import { decodeTable, encodeTable } from '../../src/shared/index/table-codec';
-import { VarintReader, VarintWriter } from '../../src/shared/index/varint';
+import { encodeTable, TableReader } from '../../src/shared/index/table-codec';
 import { writeBlock } from '../../src/shared/index/write-block';
 import { functionProfile } from '../../src/shared/query/profile/function-profile';
 import { GrowingCallTree } from '../../src/shared/trace/call-tree';
@@ -139,7 +139,6 @@ describe('tiles', () => {
       const { first, end } = block.pagesOf(location, 'steps');
       for (let page = first; page < end; page++) {
         const { length, time, path } = block.decodeSteps(
-          page,
           tiles[eventTileOf(block, location, page)].get(page),
           allocateSteps(),
         );
@@ -199,18 +198,30 @@ describe('the builder', () => {
 });
 
 it('a table survives encoding, whatever its numbers', () => {
-  const schema = { whole: 'f64', real: 'f64', same: 'i32', small: 'u8', huge: 'f64' };
+  const schema = {
+    whole: 'f64',
+    real: 'f64',
+    same: 'i32',
+    small: 'u8',
+    huge: 'f64',
+    near: 'time',
+    far: 'time',
+    wide: 'i32',
+  };
   const table = {
     length: 4,
     whole: Float64Array.of(-(2 ** 51), 2 ** 51, 2 ** 31, -1),
     real: Float64Array.of(1, 0.25, Number.NaN, -Infinity),
+    near: Float64Array.of(2 ** 50, 2 ** 50 + 127, 2 ** 50 - 1, 2 ** 50),
+    far: Float64Array.of(0, 2 ** 31 - 1, -1, 128),
+    wide: Int32Array.of(-1, 32768, 0, 1),
     same: Int32Array.of(-7, -7, -7, -7),
     small: Uint8Array.of(0, 255, 3, 3),
     huge: Float64Array.of(2 ** 64, 2 ** 64, 2 ** 64, 2 ** 64),
   };
-  const out = new VarintWriter();
+  const out = new ByteWriter();
   encodeTable(schema, table, out);
-  expect(decodeTable(schema, new VarintReader(out.view()))).toEqual(table);
+  expect(new TableReader(Uint8Array.of(0, ...out.view()).subarray(1)).read(schema)).toEqual(table);
 });
 
 it('open requests behave like a map', () => {

@@ -6,7 +6,9 @@ const WITHOUT_LENGTH = [12, 13, 16, 17, 20, 21, 24, 28, 29, 30];
 /** Spells OTF2 files byte by byte in either order, sharing no code with the product. */
 export function speller(order) {
   const fixed = (value, size) => {
-    const bytes = Array.from({ length: size }, (_, at) => Number((BigInt.asUintN(64, BigInt(value)) >> BigInt(8 * at)) & 255n));
+    const bytes = Array.from({ length: size }, (_, at) =>
+      Number((BigInt.asUintN(64, BigInt(value)) >> BigInt(8 * at)) & 255n),
+    );
     return order === 'little' ? bytes : bytes.reverse();
   };
   /** A compressed integer. Null is "undefined". */
@@ -19,7 +21,8 @@ export function speller(order) {
   const doubleBits = (value) => new BigUint64Array(Float64Array.of(value).buffer)[0];
   const framed = (id, body) => [id, body.length, ...body];
   const header = [3, order === 'little' ? 0x42 : 0x23];
-  const file = (records, events = 0) => Buffer.from([...header, ...fixed(1, 8), ...fixed(events, 8), ...records.flat(), 2, 1]);
+  const file = (records, events = 0) =>
+    Buffer.from([...header, ...fixed(1, 8), ...fixed(events, 8), ...records.flat(), 2, 1]);
 
   function write(folder, { definitions, locations, substrate = 1, compression = 1, markers = null }) {
     const chunk = fixed(1 << 20, 8);
@@ -37,7 +40,11 @@ export function speller(order) {
   }
 
   return {
-    c, fixed, text, doubleBits, write,
+    c,
+    fixed,
+    text,
+    doubleBits,
+    write,
     define: (id, ...fields) => framed(id, fields.flat()),
     at: (time) => [5, ...fixed(time, 8)],
     event: (id, ...fields) => (WITHOUT_LENGTH.includes(id) ? [id, ...fields.flat()] : framed(id, fields.flat())),

@@ -1,12 +1,10 @@
 import { firstAbove, firstAtLeast } from '../sorted';
 import { callTreeSchema, type GrowingCallTree } from '../trace/call-tree';
 import type { LocationIndex } from '../trace/definitions';
-import type { Steps } from '../trace/steps';
+import { type Steps, stepSchema } from '../trace/steps';
 import { type PageKind, type Pages, pageSchema, slotOf } from './directory';
 import type { BlockPlan } from './manifest';
-import { decodeSteps } from './step-codec';
-import { decodeTable } from './table-codec';
-import { VarintReader } from './varint';
+import { TableReader } from './table-codec';
 
 /** Rows `first` to `end - 1` of a block's `pages`. */
 export interface PageSpan {
@@ -19,6 +17,8 @@ export class Block {
   readonly pages: Pages;
   /** From the block's own paths to those of `tree`. */
   readonly paths: Int32Array;
+  /** The ranks of most programs meet their paths in the same order. */
+  private readonly keepsPaths: boolean;
 
   /** Adds the block's paths to `tree`, which all blocks of a trace share. */
   constructor(
@@ -26,9 +26,10 @@ export class Block {
     directory: Uint8Array,
     readonly tree: GrowingCallTree,
   ) {
-    const input = new VarintReader(directory);
-    this.paths = tree.merge(decodeTable(callTreeSchema, input));
-    this.pages = decodeTable(pageSchema, input);
+    const input = new TableReader(directory);
+    this.paths = tree.merge(input.read(callTreeSchema));
+    this.keepsPaths = this.paths.every((merged, path) => merged === path);
+    this.pages = input.read(pageSchema);
   }
 
   /** A location's pages of one kind that touch [from, to]. */
@@ -41,14 +42,15 @@ export class Block {
     return { first, end: firstAbove(start, to, first, high) };
   }
 
-  decodeSteps(page: number, bytes: Uint8Array, into: Steps): Steps {
-    return decodeSteps(
-      bytes,
-      this.pages.start[page],
-      this.pages.path[page],
-      this.paths,
-      this.tree.nodes.rows.parent,
-      into,
-    );
+  decodeSteps(bytes: Uint8Array, into: Steps): Steps {
+    into.length = new TableReader(bytes).readInto(stepSchema, into, 0);
+    this.mergePaths(into.path, 0, into.length);
+    return into;
+  }
+
+  /** Turns stored paths into those of `tree`, in place. */
+  mergePaths(path: Int32Array, from: number, to: number): void {
+    const { paths } = this;
+    if (!this.keepsPaths) for (let row = from; row < to; row++) path[row] = paths[path[row]];
   }
 }

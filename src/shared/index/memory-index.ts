@@ -1,14 +1,14 @@
 import type { LocationReader } from '../trace/builder';
 import type { Definitions } from '../trace/definitions';
 import type { Defects } from '../trace/health';
+import { ByteWriter } from './byte-writer';
 import type { WritableStore } from './directory';
 import { INDEX_VERSION, planBlocks } from './manifest';
 import { Trace } from './trace';
-import { VarintWriter } from './varint';
 import { writeBlock } from './write-block';
 
 export class MemoryStore implements WritableStore {
-  private readonly buffer = new VarintWriter();
+  private readonly buffer = new ByteWriter();
 
   get bytes(): Uint8Array {
     return this.buffer.view();

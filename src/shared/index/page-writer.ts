@@ -2,15 +2,14 @@ import type { PageSink } from '../trace/builder';
 import { callTreeSchema, GrowingCallTree, ROOT } from '../trace/call-tree';
 import { timeColumns } from '../trace/clock-map';
 import type { Definitions, Ticks } from '../trace/definitions';
-import type { Steps } from '../trace/steps';
+import { type Steps, stepSchema } from '../trace/steps';
 import { allocateTable, columnOf, GrowingTable } from '../trace/table';
 import { type Rows, schemas, type TableName } from '../trace/tables';
+import { ByteWriter } from './byte-writer';
 import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
 import type { BlockInfo } from './manifest';
 import { RunStatistics } from './run-statistics';
-import { encodeSteps } from './step-codec';
 import { encodeTable } from './table-codec';
-import { VarintWriter } from './varint';
 
 const WRITE_BYTES = 1 << 20;
 
@@ -23,7 +22,7 @@ export class PageWriter implements PageSink {
   readonly tree = new GrowingCallTree();
   private readonly pages = new GrowingTable(pageSchema);
   private readonly statistics = new RunStatistics();
-  private readonly out = new VarintWriter();
+  private readonly out = new ByteWriter();
   /** Bytes in the store, and where in `out` the next page begins. */
   private written = 0;
   private pageStart = 0;
@@ -34,7 +33,7 @@ export class PageWriter implements PageSink {
   ) {}
 
   steps(steps: Steps): void {
-    encodeSteps(steps, this.out);
+    encodeTable(stepSchema, steps, this.out);
     const page = this.addPage('steps', steps.length, steps.time[0], steps.time[steps.length - 1]);
     // A walk through the tree passes the common ancestor of all it visits, and ancestors have lower indexes.
     let highest = steps.path[0];

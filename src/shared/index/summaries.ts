@@ -39,7 +39,7 @@ export function summariseSteps(block: Block, store: ReadableStore, span: CellSpa
     const { first, end } = block.pagesOf(plan.firstLocation + member, 'steps', from, to);
     writer.beginRow(rowOfGrid(grid, span, member), span.level, span.firstCell);
     for (let page = first; page < end; page++) {
-      block.decodeSteps(page, store.read(pages.offset[page], pages.bytes[page]), steps);
+      block.decodeSteps(store.read(pages.offset[page], pages.bytes[page]), steps);
       writer.addSteps(steps, block.tree.nodes.rows.region);
     }
     writer.endRow();

@@ -1,77 +1,127 @@
 import { allocateTable, type Column, columnOf, type Schema, type Table } from '../trace/table';
-import { VarintReader, type VarintWriter } from './varint';
+import type { ByteWriter } from './byte-writer';
 
-// A table is its row count, then column after column, each in the cheapest of three forms.
-const CONSTANT = 0;
-const DIFFERENCES = 1;
-const DOUBLES = 2;
+// A table is a header of doubles, then its columns, each padded to eight bytes:
+//
+//     rows │ width, first value │ width, first value │ … │ column │ column │ …
+//
+// A column has the narrowest width that fits all of it: 0 if it is constant, else 1, 2, 4 or 8 bytes. Doubles that
+// are whole, such as times, are stored as differences. Varints would be a third smaller, but decode five times slower.
 
-const LARGEST_DIFFERENCE = 2 ** 51;
+const DOUBLES = 8;
+const arrayOfWidth = { 1: Int8Array, 2: Int16Array, 4: Int32Array, 8: Float64Array };
+type Width = 0 | keyof typeof arrayOfWidth;
 
-export function encodeTable<S extends Schema>(schema: S, table: Table<S>, out: VarintWriter): void {
-  out.reserve(8);
-  out.write(table.length);
-  if (table.length === 0) return;
-  for (const name in schema) {
-    const column = columnOf(table, name);
-    const start = out.length;
-    out.reserve(1 + 8 * table.length);
-    const constant = isConstant(column, table.length);
-    out.write(constant ? CONSTANT : DIFFERENCES);
-    if (writeDifferences(column, constant ? 1 : table.length, out)) continue;
-    out.length = start;
-    out.write(DOUBLES);
-    out.append(new Uint8Array(column.buffer, column.byteOffset, 8 * table.length));
+const padded = (bytes: number) => Math.ceil(bytes / 8) * 8;
+
+let scratch = new Int32Array(1 << 13);
+
+function scratchFor(rows: number): Int32Array {
+  if (scratch.length < rows) scratch = new Int32Array(2 * rows);
+  return scratch;
+}
+
+/** `magnitudes` is the OR of all values, with the negative ones complemented. */
+function widthFor(magnitudes: number): Width {
+  return magnitudes < 0x80 ? 1 : magnitudes < 0x8000 ? 2 : 4;
+}
+
+function widthOfIntegers(values: Int32Array | Uint8Array, rows: number): Width {
+  const first = values[0];
+  let varies = 0;
+  let magnitudes = 0;
+  for (let row = 0; row < rows; row++) {
+    const value = values[row];
+    varies |= value ^ first;
+    magnitudes |= value ^ (value >> 31);
   }
+  return varies === 0 ? 0 : widthFor(magnitudes);
 }
 
-function isConstant(column: Column, rows: number): boolean {
-  for (let row = 1; row < rows; row++) if (column[row] !== column[0]) return false;
-  return true;
-}
-
-/** False if the column holds a fraction or a number too large for this form. */
-function writeDifferences(column: Column, rows: number, out: VarintWriter): boolean {
-  for (let row = 0, previous = 0; row < rows; row++) {
-    const value = column[row];
-    if (Math.floor(value) !== value || Math.abs(value) > LARGEST_DIFFERENCE) return false;
-    const difference = value - previous;
-    out.write(difference < 0 ? -2 * difference - 1 : 2 * difference);
+function takeDifferences(values: Float64Array, rows: number, into: Int32Array): Width {
+  let previous = values[0];
+  if (!Number.isSafeInteger(previous)) return DOUBLES;
+  let varies = 0;
+  let magnitudes = 0;
+  for (let row = 0; row < rows; row++) {
+    const value = values[row];
+    const difference = (value - previous) | 0;
+    if (previous + difference !== value) return DOUBLES;
+    into[row] = difference;
+    varies |= difference;
+    magnitudes |= difference ^ (difference >> 31);
     previous = value;
   }
-  return true;
+  return varies === 0 ? 0 : widthFor(magnitudes);
 }
 
-/** Decodes into `table` from row `at`, and returns the number of rows. */
-export function decodeRows<S extends Schema>(schema: S, input: VarintReader, table: Table<S>, at: number): number {
-  const rows = input.read();
-  if (rows === 0) return 0;
+function sumDifferences(differences: Int32Array, rows: number, first: number, into: Float64Array, at: number): void {
+  for (let row = 0, value = first; row < rows; row++) {
+    value += differences[row];
+    into[at + row] = value;
+  }
+}
+
+export function encodeTable<S extends Schema>(schema: S, table: Table<S>, out: ByteWriter): void {
+  const rows = table.length;
+  const header = [rows];
+  const start = out.extend(8 + 16 * Object.keys(schema).length);
   for (const name in schema) {
     const column = columnOf(table, name);
-    const form = input.read();
-    if (form === DOUBLES) {
-      const doubles = input.bytes.subarray(input.position, input.position + 8 * rows);
-      new Uint8Array(column.buffer).set(doubles, column.byteOffset + 8 * at);
-      input.position += doubles.length;
-    } else {
-      readDifferences(input, column, at, at + (form === CONSTANT ? 1 : rows));
-      if (form === CONSTANT) column.fill(column[at], at, at + rows);
+    const isDoubles = column instanceof Float64Array;
+    const width =
+      rows === 0 ? 0 : isDoubles ? takeDifferences(column, rows, scratchFor(rows)) : widthOfIntegers(column, rows);
+    header.push(width, column[0] ?? 0);
+    if (width === 0) continue;
+    const at = out.extend(padded(rows * width));
+    out.bytes.fill(0, at + rows * width, out.length);
+    const values = isDoubles && width !== DOUBLES ? scratch : column;
+    new arrayOfWidth[width](out.bytes.buffer, at, rows).set(values.subarray(0, rows));
+  }
+  new Float64Array(out.bytes.buffer, start, header.length).set(header);
+}
+
+/** Reads one table after another. */
+export class TableReader {
+  private readonly buffer: ArrayBuffer;
+  private at: number;
+
+  constructor(bytes: Uint8Array) {
+    // Typed arrays need aligned memory, which bytes from a socket may not be.
+    const aligned = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
+    this.buffer = aligned.buffer as ArrayBuffer;
+    this.at = aligned.byteOffset;
+  }
+
+  read<S extends Schema>(schema: S): Table<S> {
+    const table = allocateTable(schema, new Float64Array(this.buffer, this.at, 1)[0]);
+    this.readInto(schema, table, 0);
+    return table;
+  }
+
+  /** Fills `table` from row `at`, and returns the number of rows. */
+  readInto<S extends Schema>(schema: S, table: Table<S>, at: number): number {
+    const header = new Float64Array(this.buffer, this.at, 1 + 2 * Object.keys(schema).length);
+    const rows = header[0];
+    this.at += header.byteLength;
+    let field = 1;
+    for (const name in schema)
+      this.readColumn(columnOf(table, name), at, rows, header[field++] as Width, header[field++]);
+    return rows;
+  }
+
+  private readColumn(column: Column, at: number, rows: number, width: Width, first: number): void {
+    if (width === 0) {
+      column.fill(first, at, at + rows);
+      return;
+    }
+    const stored = new arrayOfWidth[width](this.buffer, this.at, rows);
+    this.at += padded(rows * width);
+    if (!(column instanceof Float64Array) || width === DOUBLES) column.set(stored, at);
+    else if (stored instanceof Int32Array) sumDifferences(stored, rows, first, column, at);
+    else {
+      scratchFor(rows).set(stored);
+      sumDifferences(scratch, rows, first, column, at);
     }
   }
-  return rows;
-}
-
-function readDifferences(input: VarintReader, column: Column, from: number, to: number): void {
-  for (let row = from, value = 0; row < to; row++) {
-    const code = input.read();
-    value += code & 1 ? -(code + 1) / 2 : code / 2;
-    column[row] = value;
-  }
-}
-
-export function decodeTable<S extends Schema>(schema: S, input: VarintReader): Table<S> {
-  const rows = new VarintReader(input.bytes.subarray(input.position)).read();
-  const table = allocateTable(schema, rows);
-  decodeRows(schema, input, table, 0);
-  return table;
 }

@@ -8,8 +8,7 @@ import { type AllRows, type Rows, schemas, type TableName } from '../trace/table
 import { Block, type PageSpan } from './block';
 import { type PageKind, type ReadableStore, type Statistics, statisticsSchema } from './directory';
 import { type Extent, extentOf, type Manifest } from './manifest';
-import { decodeRows } from './table-codec';
-import { VarintReader } from './varint';
+import { TableReader } from './table-codec';
 
 interface StoredBlock {
   block: Block;
@@ -98,7 +97,7 @@ export class Trace {
   }
 
   readSteps(location: LocationIndex, page: number, into: Steps = allocateSteps()): Steps {
-    this.blockOf(location).decodeSteps(page, this.bytesOf(location, page), into);
+    this.blockOf(location).decodeSteps(this.bytesOf(location, page), into);
     correctTimes(this.clock, location, into.time, 0, into.length);
     return into;
   }
@@ -112,7 +111,7 @@ export class Trace {
   /** Durations in statistics are raw. */
   readStatistics(location: LocationIndex, page: number): Statistics {
     const statistics = this.decode(statisticsSchema, location, { first: page, end: page + 1 });
-    this.mergePaths(location, statistics.path, 0, statistics.length);
+    this.blockOf(location).mergePaths(statistics.path, 0, statistics.length);
     return statistics;
   }
 
@@ -174,7 +173,7 @@ export class Trace {
     at: number,
   ): void {
     for (let page = span.first; page < span.end; page++)
-      at += decodeRows(schema, new VarintReader(this.bytesOf(location, page)), table, at);
+      at += new TableReader(this.bytesOf(location, page)).readInto(schema, table, at);
   }
 
   /** From what a block stores to the trace's clock and call tree. */
@@ -188,12 +187,7 @@ export class Trace {
     if (this.clock)
       for (const column of timeColumns(schemas[name]))
         correctTimes(this.clock, location, columnOf(rows, column), from, to);
-    if (name === 'calls') this.mergePaths(location, (rows as Rows<'calls'>).path, from, to);
-  }
-
-  private mergePaths(location: LocationIndex, path: Int32Array, from: number, to: number): void {
-    const { paths } = this.blockOf(location);
-    for (let row = from; row < to; row++) path[row] = paths[path[row]];
+    if (name === 'calls') this.blockOf(location).mergePaths((rows as Rows<'calls'>).path, from, to);
   }
 
   private bytesOf(location: LocationIndex, page: number): Uint8Array {
