@@ -4,7 +4,14 @@ import { existsSync } from 'node:fs';
 
 const DEBIAN_PACKAGES = ['chromium', 'xvfb', 'xauth'];
 /** Only the tests that use the reference traces and tools need these. */
-const REFERENCE_PACKAGES = ['gcc', 'libc6-dev', 'libopen-trace-format2-dev', 'otf2-tools', 'python3-otf2'];
+const REFERENCE_PACKAGES = [
+  'gcc',
+  'libc6-dev',
+  'libopen-trace-format2-dev',
+  'otf2-tools',
+  'python3-otf2',
+  'openmpi-bin',
+];
 
 const run = (command) => spawnSync(command, { shell: true, stdio: 'inherit' }).status === 0;
 const ask = (command) => spawnSync(command, { shell: true, encoding: 'utf8' }).stdout.trim();
