@@ -1,6 +1,7 @@
 import { firstAtLeast } from '../../sorted';
 import { type CallTree, GrowingCallTree, type PathIndex, ROOT, regionsOfPath } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { groupByKey } from '../delays/group-by-key';
 import { PathSums } from '../delays/path-sums';
 import type { StepPages } from '../delays/step-pages';
 import { addStepTimes } from '../delays/step-times';
@@ -33,47 +34,58 @@ export function timesOnPath(
       ? twig
       : regionsOfPath(tree.nodes.rows, twig).reduce((node, region) => tree.child(node, region), stem);
 
+  const lastForks = lastForksOf(dependencies);
+
   /** The call that forked the team in which a worker is at `time`, up through nested teams; the root for others. */
   const stemOf = (worker: LocationIndex, workerTime: Ticks) => {
-    const { first, kind, idleFrom, sourceLocation, sourceTime } = dependencies;
+    const { first, idleFrom, sourceLocation, sourceTime } = dependencies;
     let stem = ROOT;
-    for (let location = worker, time = workerTime; hasForks[location]; ) {
+    for (let location = worker, time = workerTime; ; ) {
       let row = firstAtLeast(dependencies.time, time, first[location], first[location + 1]);
       if (row === first[location + 1] || idleFrom[row] >= time) row--;
-      while (row >= first[location] && kind[row] !== FORK) row--;
-      if (row < first[location] || sourceTime[row] >= time) break;
-      [location, time] = [sourceLocation[row], sourceTime[row]];
+      const fork = lastForks[row] ?? NONE;
+      if (fork < first[location] || sourceTime[fork] >= time) return stem;
+      [location, time] = [sourceLocation[fork], sourceTime[fork]];
       if (pages.seek(location, time - 1) !== NONE) stem = graft(pages.steps.path[pages.row], stem);
     }
-    return stem;
   };
-  const hasForks = definitions.locations.map((_, location) =>
-    dependencies.kind.subarray(dependencies.first[location], dependencies.first[location + 1]).includes(FORK),
-  );
 
+  const stems = path.location.map((location, piece) =>
+    path.start[piece] < until ? stemOf(location, path.end[piece]) : NONE,
+  );
+  const stemCount = tree.nodes.length;
+  const byStem = groupByKey(path.length, stemCount, (piece) => stems[piece]);
   const byLocation = new Float64Array(definitions.locations.length);
-  const sumsByStem = new Map<PathIndex, PathSums>();
-  for (let piece = 0; piece < path.length && path.start[piece] < until; piece++) {
-    const [location, start, end] = [path.location[piece], path.start[piece], Math.min(path.end[piece], until)];
-    const stem = stemOf(location, end);
-    const sums = sumsByStem.get(stem) ?? new PathSums(callTree.length);
-    sumsByStem.set(stem, sums);
-    addStepTimes(pages, location, start, end, 1, sums);
-    // A worker's or a stream's piece begins at the fork or the launch, which may be before its first event.
-    const { from, to } = pages.trace.rangeOf(location) ?? { from: end, to: end };
-    sums.add(ROOT, end - start - Math.max(0, Math.min(end, to) - Math.max(start, from)));
-    byLocation[location] += end - start;
-  }
-
   const byPath = new Float64Array(callTree.length);
-  const grafted = [...sumsByStem].flatMap(([stem, { paths, count, ticks }]) =>
-    Array.from(paths.subarray(0, count), (twig) => ({ twig, node: graft(stem, twig), ticks: ticks[twig] })),
-  );
-  const exclusive = new Float64Array(tree.nodes.length);
-  for (const { twig, node, ticks } of grafted) {
-    // Waking a worker counts for the call that forked it.
-    byPath[twig === ROOT && node < callTree.length ? node : twig] += ticks;
-    exclusive[node] += ticks;
+  const byNode = new Map<PathIndex, number>();
+  const sums = new PathSums(callTree.length);
+  for (let stem = 0; stem < stemCount; stem++) {
+    sums.clear();
+    for (const piece of byStem.rows.subarray(byStem.first[stem], byStem.first[stem + 1])) {
+      const [location, start, end] = [path.location[piece], path.start[piece], Math.min(path.end[piece], until)];
+      addStepTimes(pages, location, start, end, 1, sums);
+      // A worker's or a stream's piece begins at the fork or the launch, which may be before its first event.
+      const { from, to } = pages.trace.rangeOf(location) ?? { from: end, to: end };
+      sums.add(ROOT, end - start - Math.max(0, Math.min(end, to) - Math.max(start, from)));
+      byLocation[location] += end - start;
+    }
+    for (const twig of sums.paths.subarray(0, sums.count)) {
+      const node = graft(stem, twig);
+      // Waking a worker counts for the call that forked it.
+      byPath[twig === ROOT && node < callTree.length ? node : twig] += sums.ticks[twig];
+      byNode.set(node, (byNode.get(node) ?? 0) + sums.ticks[twig]);
+    }
   }
+  const exclusive = Float64Array.from({ length: tree.nodes.length }, (_, node) => byNode.get(node) ?? 0);
   return { tree: tree.nodes.finish(), exclusive, byPath, byLocation };
+}
+
+/** By row: the last fork up to it, or NONE. */
+function lastForksOf({ length, kind }: Dependencies): Int32Array {
+  const forks = new Int32Array(length);
+  for (let row = 0, last = NONE; row < length; row++) {
+    if (kind[row] === FORK) last = row;
+    forks[row] = last;
+  }
+  return forks;
 }

@@ -6,7 +6,7 @@ import { addStepTimes } from '../../analysis/delays/step-times';
 import { defineQuery } from '../../analysis/layer';
 import type { Trace } from '../../index/trace';
 import { firstAbove, firstAtLeast } from '../../sorted';
-import { ROOT, regionsOfPath } from '../../trace/call-tree';
+import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
 import { regionName } from './code-names';
 
@@ -57,9 +57,11 @@ export const criticalPiece = defineQuery({
         const onRank = (piece: number) => definitions.locations[location[piece]].rank === choice.rank;
         return heaviest(length, (piece) => (onRank(piece) ? end[piece] - start[piece] : 0));
       }
-      const inside = callTree.region.map((own, node) =>
-        Number(own === choice.region || regionsOfPath(callTree, node).includes(choice.region)),
-      );
+      const inside = new Uint8Array(callTree.length);
+      inside[ROOT] = Number(choice.region === NONE);
+      for (let node = 1; node < callTree.length; node++)
+        inside[node] =
+          Number(callTree.region[node] === choice.region) || (callTree.parent[node] && inside[callTree.parent[node]]);
       return heaviest(length, (piece) => {
         const { paths, ticks } = measure(piece);
         return paths.reduce((sum, node) => sum + inside[node] * ticks[node], 0);
