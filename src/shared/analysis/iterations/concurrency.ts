@@ -1,3 +1,4 @@
+import { shareBandwidth } from '../../models/bandwidth-sharing';
 import { firstAtLeast } from '../../sorted';
 import { median } from '../../statistics';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
@@ -77,8 +78,13 @@ export function sampleConcurrency(input: MeasureInput, ranks: Rank[]): Samples {
   return samples.finish();
 }
 
+interface Level {
+  ranks: number;
+  speed: number;
+}
+
 /** Median speed by the whole number of ranks that compute at once, where there are samples enough. */
-export function speedLevels(samples: Samples, nodeSize: number): { ranks: number; speed: number }[] {
+export function speedLevels(samples: Samples, nodeSize: number): Level[] {
   const speeds = new Buckets(nodeSize + 1, Int32Array.from(samples.ranks, Math.round), samples.speed);
   return Array.from({ length: nodeSize + 1 }, (_, ranks) => ranks)
     .filter((ranks) => speeds.size(ranks) >= RECURS)
@@ -102,4 +108,18 @@ export function compareSteps(samples: Samples, nodeSize: number) {
     iterationsOutOfStep: durations.size(0) / nodeSize,
     speedUp: speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5),
   };
+}
+
+/** The number of ranks that saturate the node's memory, with the speeds that it implies, fitted to the levels. */
+export function fitSaturation(levels: Level[]): { ranks: number; speeds: number[] } | null {
+  if (levels.length < 3) return null;
+  const fits = levels.map(({ ranks }) => {
+    const kernel = { saturatedBandwidth: 1, requestFraction: 1 / ranks };
+    const shape = levels.map(({ ranks: cores }) => shareBandwidth([{ ...kernel, cores }])[0] / cores);
+    const scale = median(levels.map(({ speed }, index) => speed / shape[index]));
+    const speeds = shape.map((share) => share * scale);
+    return { ranks, speeds, error: levels.reduce((sum, { speed }, index) => sum + Math.abs(speed - speeds[index]), 0) };
+  });
+  const { ranks, speeds } = fits.reduce((best, fit) => (fit.error < best.error ? fit : best));
+  return { ranks, speeds };
 }

@@ -20,12 +20,13 @@ export function profileOf(front: Front) {
 
 /**
  * Ticks per step. Noise makes the leading edge jitter and the trailing edge gain on it, so the middle of the wave is
- * the steadier measure. But edges that differ by more than `noise` explains are of a wave that is changing shape,
- * and there the leading edge holds.
+ * the steadier measure. But edges that differ by more than `noise` explains over so few `points` are of a wave that is
+ * changing shape, and there the leading edge holds.
  */
-function pace(leading: number, trailing: number, noise: number): number {
-  const most = leading * Math.min(0.1, 2 * noise);
-  return leading - Math.max(-most, Math.min(most, (leading - trailing) / 2));
+function pace(leading: number, trailing: number, noise: number, points: number): number {
+  const middle = Math.min((leading + trailing) / 2, trailing * (1 + noise));
+  const most = leading * Math.min(0.1, 2 * noise) * (1 + 3 / (points - 1));
+  return Math.max(leading - most, Math.min(leading + most, middle));
 }
 
 /** A wave's speed and decay, or else what the delay's waiting counts as, if its front does not travel. */
@@ -56,7 +57,7 @@ export function measure(
         distances,
         rows.map((row) => times[row]),
       );
-    const ticksPerRank = pace(slopeOf(front.time), slopeOf(front.until), noise);
+    const ticksPerRank = pace(slopeOf(front.time), slopeOf(front.until), noise, rows.length);
     const span = distances[distances.length - 1] - distances[0];
     // Ranks that are all reached within one exchange tell nothing about speed.
     return ticksPerRank > 0 && ticksPerRank * span >= leading / 2
@@ -68,7 +69,7 @@ export function measure(
   return {
     hopsReached: hops[hops.length - 1],
     hopsFitted,
-    hopsPerSecond: ticksPerSecond / pace(leading, trailing, noise),
+    hopsPerSecond: ticksPerSecond / pace(leading, trailing, noise, fitted.length),
     leadingHopsPerSecond: ticksPerSecond / leading,
     ranksPerSecond: span > 0 ? ways.reduce((sum, way) => sum + way.speed * way.span, 0) / span : null,
     ranksPerSecondUp: up?.speed ?? null,

@@ -1,4 +1,4 @@
-import { compareSteps, sampleConcurrency, speedLevels } from '../../analysis/iterations/concurrency';
+import { compareSteps, fitSaturation, sampleConcurrency, speedLevels } from '../../analysis/iterations/concurrency';
 import { measureNeeds } from '../../analysis/iterations/measures';
 import { defineQuery } from '../../analysis/layer';
 import { NONE, type Rank } from '../../trace/definitions';
@@ -31,6 +31,8 @@ export const concurrency = defineQuery({
     const [, ranks] = shared[Math.min(node, shared.length - 1)];
     const samples = sampleConcurrency(input, ranks);
     const steps = compareSteps(samples, ranks.length);
+    const contended = typeof steps !== 'string' && steps.speedUp >= CONTENDED;
+    const levels = speedLevels(samples, ranks.length);
     const stride = Math.ceil(samples.length / MOST_POINTS);
     return {
       unavailable: null,
@@ -42,7 +44,8 @@ export const concurrency = defineQuery({
         ranks: samples.ranks[index * stride],
         speed: samples.speed[index * stride],
       })),
-      levels: speedLevels(samples, ranks.length),
+      levels,
+      saturation: contended ? fitSaturation(levels) : null,
       notCompared: typeof steps === 'string' ? steps : null,
       desynchronisation:
         typeof steps === 'string'
@@ -53,7 +56,7 @@ export const concurrency = defineQuery({
               iterationsOutOfStep: steps.iterationsOutOfStep,
               gainedSeconds: trace.seconds(steps.inStep - steps.outOfStep) * steps.iterationsOutOfStep,
               computeSpeedUp: steps.speedUp,
-              contended: steps.speedUp >= CONTENDED,
+              contended,
             },
     };
   },

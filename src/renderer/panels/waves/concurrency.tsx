@@ -1,0 +1,111 @@
+import * as Plot from '@observablehq/plot';
+import { useCallback, useState } from 'react';
+import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/format';
+import type { QueryResult } from '../../../shared/query/queries';
+import { Chart } from '../../ui/chart';
+import { Facts, PanelBar, Section, Select } from '../../ui/controls';
+import { Answered } from '../../ui/empty';
+import { useQuery } from '../../ui/use-query';
+import type { PanelProps } from '../panel';
+import { showIteration } from './actions';
+import { countAxis, Unavailable } from './parts';
+
+type Node = Extract<QueryResult<'concurrency'>, { unavailable: null }>;
+type Point = Node['points'][number];
+
+const [SAMPLE, MEDIAN, MODEL] = ['var(--series-1)', 'var(--series-2)', 'var(--series-6)'];
+
+export default function Concurrency({ session }: PanelProps) {
+  const [node, setNode] = useState(0);
+  return (
+    <Answered answer={useQuery(session, 'concurrency', { node })}>
+      {(data) =>
+        data.unavailable !== null ? (
+          <Unavailable>{data.unavailable}</Unavailable>
+        ) : (
+          <>
+            <PanelBar>
+              <Select<number>
+                label="Node"
+                value={node}
+                options={data.nodes.map((name, index) => [index, name])}
+                onChange={setNode}
+              />
+              <span className="muted">{formatCount(data.ranks, 'rank')}</span>
+            </PanelBar>
+            <div className="split">
+              <Speeds session={session} node={data} />
+              <Verdict node={data} />
+            </div>
+          </>
+        )
+      }
+    </Answered>
+  );
+}
+
+function Speeds({ session, node: { points, levels, saturation, ranks } }: PanelProps & { node: Node }) {
+  const plot = useCallback((): Plot.PlotOptions => {
+    const title = (point: Point) =>
+      `Rank ${point.rank}, iteration ${point.iteration}: ${formatShare(point.speed)} with ${formatNumber(point.ranks)} ranks computing`;
+    const fastest = levels.reduce((most, { speed }) => Math.max(most, speed), 1);
+    return {
+      x: { ...countAxis('Ranks of the node computing at once'), domain: [0.5, ranks + 0.5] },
+      y: {
+        label: "Speed against the rank's median",
+        labelArrow: 'none',
+        tickFormat: formatShare,
+        domain: [0, 1.4 * fastest],
+        clamp: true,
+        grid: true,
+        ticks: 4,
+      },
+      marks: [
+        Plot.dot(points, { x: 'ranks', y: 'speed', fill: SAMPLE, fillOpacity: 0.45, r: 2, title, tip: true }),
+        saturation && Plot.line(levels, { x: 'ranks', y: saturation.speeds, stroke: MODEL, strokeDasharray: '4 3' }),
+        Plot.line(levels, { x: 'ranks', y: 'speed', stroke: MEDIAN, marker: 'dot' }),
+      ],
+    };
+  }, [points, levels, saturation, ranks]);
+  return (
+    <Chart<Point>
+      label="Speed against concurrency"
+      plot={plot}
+      legend={[
+        { label: 'An iteration of a rank', colour: SAMPLE },
+        { label: 'Median', colour: MEDIAN },
+        ...(saturation
+          ? [{ label: `Bandwidth saturated by ${formatCount(saturation.ranks, 'rank')}`, colour: MODEL }]
+          : []),
+      ]}
+      onPick={(_, point) => point && showIteration(session, point.rank, point.iteration)}
+    />
+  );
+}
+
+function Verdict({ node: { desynchronisation: result, notCompared } }: { node: Node }) {
+  return (
+    <div className="wave-aside">
+      <Section title="Desynchronisation">
+        {!result && <p className="muted">{notCompared}</p>}
+        {result?.contended === false && <p>Ranks compute no faster out of step, so no shared bottleneck shows.</p>}
+        {result?.contended && (
+          <p>
+            Out of step, ranks compute {formatShare(result.computeSpeedUp - 1)} faster. The node{' '}
+            {result.gainedSeconds >= 0 ? 'gained' : 'still lost'}{' '}
+            <strong>{formatSeconds(Math.abs(result.gainedSeconds))}</strong>.
+          </p>
+        )}
+        {result && (
+          <Facts
+            facts={{
+              'Iteration in step': formatSeconds(result.iterationSecondsInStep),
+              'Out of step': formatSeconds(result.iterationSecondsOutOfStep),
+              'Spent out of step': formatCount(Math.round(result.iterationsOutOfStep), 'iteration'),
+            }}
+          />
+        )}
+      </Section>
+    </div>
+  );
+}

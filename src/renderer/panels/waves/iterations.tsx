@@ -1,0 +1,88 @@
+import { useMemo, useState } from 'react';
+import type { IterationMeasure } from '../../../shared/analysis/iterations/measures';
+import { formatCount, formatSeconds } from '../../../shared/format';
+import type { QueryResult } from '../../../shared/query/queries';
+import type { Outlier } from '../../../shared/query/waves/iteration-map';
+import { NONE } from '../../../shared/trace/definitions';
+import { PanelBar, Segmented } from '../../ui/controls';
+import { type Column, DataTable } from '../../ui/data-table';
+import { Answered } from '../../ui/empty';
+import { type HeatAxis, HeatMap } from '../../ui/heat-map';
+import { useQuery } from '../../ui/use-query';
+import type { PanelProps } from '../panel';
+import { showIteration } from './actions';
+import { Unavailable } from './parts';
+import { MarkerSelect } from './settings';
+import { measureOptions } from './wording';
+
+const outlierColumns: Column<Outlier>[] = [
+  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 60 },
+  { title: 'Iteration', value: (row) => row.iteration, unit: 'index', width: 80 },
+  { title: 'Excess', value: (row) => row.excess, unit: 'seconds', bar: true, hint: "Beyond the rank's median" },
+];
+
+export default function Iterations({ session }: PanelProps) {
+  const [measure, setMeasure] = useState<IterationMeasure>('computation');
+  const answer = useQuery(session, 'iterationMap', { measure });
+  const map = answer.data;
+  return (
+    <div className="split">
+      <div className="fill">
+        <PanelBar>
+          <Segmented<IterationMeasure> label="Measure" value={measure} options={measureOptions} onChange={setMeasure} />
+          <MarkerSelect session={session} />
+          <span className="spacer" />
+          {map?.unavailable === null && (
+            <span className="muted">
+              {formatCount(map.count, 'iteration')} of {formatSeconds(map.iterationSeconds)}
+            </span>
+          )}
+        </PanelBar>
+        <Answered answer={answer}>
+          {(data) =>
+            data.unavailable ? <Unavailable>{data.unavailable}</Unavailable> : <Cells session={session} map={data} />
+          }
+        </Answered>
+      </div>
+      {map?.unavailable === null && (
+        <div className="wave-aside">
+          <DataTable
+            label="Outliers"
+            rows={map.outliers}
+            columns={outlierColumns}
+            empty="No iteration stands out from the rest of its rank."
+            onRowClick={({ rank, iteration }) => showIteration(session, rank, iteration)}
+          >
+            <span className="muted">Outliers</span>
+          </DataTable>
+        </div>
+      )}
+    </div>
+  );
+}
+
+const axisOf = (label: string, cells: number, count: number): HeatAxis =>
+  cells === count ? { label, cells } : { label, cells, domain: [-0.5, count - 0.5], format: String };
+
+function Cells({ session, map }: PanelProps & { map: QueryResult<'iterationMap'> }) {
+  const { columns, rows, count, ranks, rankOfCell, iterationOfCell } = map;
+  const x = useMemo(() => axisOf('Iteration', columns, count), [columns, count]);
+  const y = useMemo(() => axisOf('Rank', rows, ranks), [rows, ranks]);
+  return (
+    <HeatMap
+      label="Iterations by rank"
+      values={map.seconds}
+      x={x}
+      y={y}
+      format={formatSeconds}
+      describe={(column, row) => {
+        const cell = row * columns + column;
+        return rankOfCell[cell] !== NONE && `Rank ${rankOfCell[cell]}, iteration ${iterationOfCell[cell]}`;
+      }}
+      onPick={(column, row) => {
+        const cell = row * columns + column;
+        if (rankOfCell[cell] !== NONE) showIteration(session, rankOfCell[cell], iterationOfCell[cell]);
+      }}
+    />
+  );
+}

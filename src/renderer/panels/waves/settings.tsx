@@ -1,0 +1,74 @@
+import { useStore } from 'zustand';
+import { formatSeconds } from '../../../shared/format';
+import { InputError } from '../../../shared/input-error';
+import { parseSeconds } from '../../../shared/parse';
+import { Section, Select, TextField } from '../../ui/controls';
+import { useQuery } from '../../ui/use-query';
+import type { PanelProps } from '../panel';
+import { changeAnalysis } from './actions';
+
+const sigmaOptions = [
+  [1, '1: eager, or one Waitall'],
+  [2, '2: two-way rendezvous'],
+] as const;
+
+export default function Settings({ session }: PanelProps) {
+  const sigma = useStore(session.store, (state) => state.view.analysis.waveSigma ?? 1);
+  const report = useQuery(session, 'waveReport', {}).data;
+  return (
+    <div className="scroll">
+      <Section title="Delays">
+        <SecondsField session={session} label="Threshold" option="delayThreshold" found={report?.thresholdSeconds} />
+        <p className="muted">
+          A rank is delayed when it takes this much longer than usual between two MPI calls. Left empty, the threshold
+          is half an iteration, or more in a noisy run.
+        </p>
+      </Section>
+      <Section title="Iterations">
+        <MarkerSelect session={session} />
+        <SecondsField session={session} label="Length" option="iterationSeconds" found={report?.iterationSeconds} />
+        <p className="muted">Each call of the marker starts an iteration. By default the recurring MPI calls tell.</p>
+      </Section>
+      <Section title="Predicted speed">
+        <Select<number>
+          label="σ"
+          value={sigma}
+          options={sigmaOptions}
+          onChange={(waveSigma) => changeAnalysis(session, { waveSigma })}
+        />
+        <p className="muted">
+          A wave should travel σ·κ ranks per iteration. κ follows from the messages. σ is 2 where large messages go both
+          ways and complete in separate waits.
+        </p>
+      </Section>
+    </div>
+  );
+}
+
+interface SecondsFieldProps extends PanelProps {
+  label: string;
+  option: 'delayThreshold' | 'iterationSeconds';
+  /** The value in force. */
+  found?: number | null;
+}
+
+function SecondsField({ session, label, option, found }: SecondsFieldProps) {
+  const chosen = useStore(session.store, (state) => state.view.analysis[option]);
+  const change = (text: string) => {
+    const seconds = text === '' ? undefined : parseSeconds(text);
+    if (seconds === 0) throw new InputError('Give a time above 0, or nothing to have it found from the trace.');
+    changeAnalysis(session, { [option]: seconds });
+  };
+  const placeholder = found && !chosen ? `Automatic: ${formatSeconds(found)}` : 'Automatic';
+  // Thousands separators would not be read back.
+  const value = chosen ? formatSeconds(chosen).replaceAll(',', '') : '';
+  return <TextField label={label} value={value} placeholder={placeholder} onChange={change} />;
+}
+
+export function MarkerSelect({ session }: PanelProps) {
+  const marker = useStore(session.store, (state) => state.view.analysis.iterationMarker ?? '');
+  const candidates = useQuery(session, 'iterationMarkers', {}).data ?? [];
+  const options = [...new Set(['', ...candidates, marker])].map((name) => [name, name || 'Automatic'] as const);
+  const change = (name: string) => changeAnalysis(session, { iterationMarker: name || undefined });
+  return <Select label="Marker" value={marker} options={options} onChange={change} />;
+}
