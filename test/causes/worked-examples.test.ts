@@ -97,6 +97,15 @@ test('waiting for a rank that had not started is unattributed', () => {
   expect(ask('whyWait', { wait: 0 }).origin).toBeNull();
 });
 
+test('a trace that cannot show waiting says so', () => {
+  const bare = asking([(r) => r.call('MPI_Send', 5, 6), (r) => r.call('MPI_Recv', 0, 6)]);
+  expect(bare('delayCosts').unavailable).toContain('not their messages');
+  expect(bare('criticalPathProfile').caveat).toContain('counts as work');
+  expect(asking([(r) => r.call('f', 0, 1)])('delayCosts').unavailable).toContain('records nothing');
+  const prompt = asking([(r) => r.send(0, 1, 1), (r) => r.receive(2, 3, 0)]);
+  expect(prompt('delayCosts')).toMatchObject({ unavailable: null, caveat: null, explained: 0 });
+});
+
 test('start-up is marked, and shut-down is kept apart but can still be asked about', () => {
   const rank = (initEnd, workEnd) => (r) => {
     r.call('MPI_Init', 0, initEnd);

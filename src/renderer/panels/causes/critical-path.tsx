@@ -11,6 +11,7 @@ import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
+import { Caveat } from './caveat';
 import { functionColumn, secondsColumn } from './columns';
 import { showPiece, stepAlongPath } from './trails';
 
@@ -60,6 +61,7 @@ function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfi
       <span className="muted">
         {formatSeconds(seconds)} through {formatCount(ranks.length, 'rank')}
       </span>
+      <Caveat reason={profile.caveat} />
       {startupSeconds > 0 && view === 'functions' && (
         <Checkbox
           label={`List MPI_Init (${formatSeconds(startupSeconds)})`}

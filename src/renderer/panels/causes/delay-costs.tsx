@@ -5,16 +5,17 @@ import type { DelayCause, DelayReport, PatternCosts } from '../../../shared/quer
 import { attempt } from '../../app/app-store';
 import { Checkbox, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
-import { Answered } from '../../ui/empty';
+import { Answered, Empty } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
+import { Caveat } from './caveat';
 import { functionColumn, secondsColumn } from './columns';
 import { askWhy } from './trails';
 
 const MOST_CAUSES = 20_000;
-const EMPTY = 'No waiting between MPI_Init and MPI_Finalize, or none that the trace has the records to show.';
+const EMPTY = 'No delay made another thread wait between start-up and shut-down.';
 
 const views = [
   ['rankAndFunction', 'Causes'],
@@ -75,10 +76,12 @@ export default function DelayCosts({ session }: PanelProps) {
   const explain = ({ wait, regionIndex }: DelayCause) => attempt(() => askWhy(session, { wait, through: regionIndex }));
 
   const table = (report: DelayReport) => {
+    if (report.unavailable) return <Empty title="Delay costs are not available">{report.unavailable}</Empty>;
     const controls = (
       <>
         <Segmented<View> label="Delay costs by" value={view} options={views} onChange={setView} />
         <span className="muted">{summaryOf(report)}</span>
+        <Caveat reason={report.caveat} />
         {report.startup > 0 && view !== 'patterns' && (
           <Checkbox
             label={`List MPI_Init (${formatSeconds(report.startup)})`}

@@ -1,8 +1,10 @@
 import { pathProfileLayer } from '../../analysis/critical-path/path-profile-layer';
 import { defineQuery } from '../../analysis/layer';
+import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { sumByRegion } from '../../index/path-totals';
 import { type CallTree, ROOT } from '../../trace/call-tree';
 import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
+import { caveatOf } from './caveat';
 import { regionName, startupPaths } from './code-names';
 
 /** Times are seconds. The last three are summed over locations. */
@@ -26,14 +28,16 @@ export interface CriticalRegion {
 export interface CriticalPathProfile {
   seconds: number;
   startupSeconds: number;
+  /** Why the path may hold waiting, or null. */
+  caveat: string | null;
   /** Both by their time on the path. */
   regions: CriticalRegion[];
   ranks: { rank: Rank; seconds: number }[];
 }
 
 export const criticalPathProfile = defineQuery({
-  needs: { profile: pathProfileLayer },
-  run({ trace, profile }, _: Record<string, never>): CriticalPathProfile {
+  needs: { profile: pathProfileLayer, totals: waitTotalsLayer },
+  run({ trace, profile, totals }, _: Record<string, never>): CriticalPathProfile {
     const { regions, locations, processes } = trace.definitions;
     const byRegion = (tree: CallTree, byPath: Float64Array, kind: 'exclusive' | 'inclusive' = 'exclusive') => {
       const sums = sumByRegion(tree, regions.length, byPath)[kind];
@@ -54,6 +58,7 @@ export const criticalPathProfile = defineQuery({
     return {
       seconds: trace.seconds(profile.ticks),
       startupSeconds: trace.seconds(profile.exclusive.reduce((sum, ticks, path) => sum + ticks * startup[path], 0)),
+      caveat: caveatOf(trace, totals),
       regions: [NONE, ...regions.keys()]
         .filter((region) => inclusive(region) > 0 || busy(region) > 0)
         .map((region) => ({

@@ -2,11 +2,14 @@ import type { DelayCosts } from '../../analysis/delays/delay-costs';
 import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
 import { groupByKey } from '../../analysis/delays/group-by-key';
 import { defineQuery } from '../../analysis/layer';
+import type { Support } from '../../analysis/waits/support';
+import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
+import { caveatOf } from './caveat';
 import { regionName, startupPaths } from './code-names';
 
 /** Costs are seconds of waiting, summed over locations. */
@@ -35,6 +38,9 @@ export interface PatternCosts {
 }
 
 export interface DelayReport {
+  /** Why the trace cannot give costs, and why those that it gives may be too low. Each is null if there is no reason. */
+  unavailable: string | null;
+  caveat: string | null;
   /** The waiting that all causes and `unattributed` add up to. `startup` is the part caused inside MPI_Init. */
   explained: number;
   unattributed: number;
@@ -137,9 +143,16 @@ function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingSh
     .sort((a, b) => b.seconds - a.seconds);
 }
 
+function reasonForNone(trace: Trace, support: Support): string | null {
+  const recordsNone = waitPatterns.every((pattern) => support.unavailable[pattern]);
+  return caveatOf(trace, support) ?? (recordsNone ? 'The trace records nothing that one thread could wait for.' : null);
+}
+
 export const delayCosts = defineQuery({
-  needs: { costs: delayCostsLayer, waits: waitsLayer },
-  run: ({ trace, costs, waits }, parameters: DelayParameters): DelayReport => ({
+  needs: { costs: delayCostsLayer, waits: waitsLayer, totals: waitTotalsLayer },
+  run: ({ trace, costs, waits, totals }, parameters: DelayParameters): DelayReport => ({
+    unavailable: costs.explained > 0 ? null : reasonForNone(trace, totals),
+    caveat: caveatOf(trace, totals),
     explained: trace.seconds(costs.explained),
     unattributed: trace.seconds(costs.unattributed),
     shutdown: trace.seconds(costs.shutdown),
