@@ -42,6 +42,7 @@ describe.skipIf(sharedIsMissing)('recorded programs wait as they were made to', 
   it.each([
     ['scorep-b2-ring-rendezvous-oneway', [0, 1, 2, 3, 4]],
     ['scorep-c2-unidirectional-1k', [4]],
+    ['eztrace-b2-ring-rendezvous-oneway', [14, 15, 0, 1, 2, 3, 4]],
     ['eztrace-c2-unidirectional-1k', [4]],
   ])('%s has the Late Receivers in a Waitall that Scalasca loses', async (name, ranks) => {
     const analysis = await open(name);

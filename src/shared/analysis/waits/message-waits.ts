@@ -8,6 +8,12 @@ import { endRow, firstRow, locationOfRow } from '../matching/rows';
 import type { LatestCauses } from './latest-causes';
 import { Pattern, WaitFlag } from './waits';
 
+/**
+ * Tracers that record no completions do not align their clocks either, and estimated offsets are not exact. So a post
+ * still counts if it seems to follow the end of a call by this share of the call's length.
+ */
+const CLOCK_SLACK = 0.01;
+
 /** The wait flags that follow from the flags of the operations that it rests on. */
 export function flagsOfWait(operationFlags: number): number {
   return operationFlags & OperationFlag.inferred ? WaitFlag.inferred : 0;
@@ -58,10 +64,11 @@ export class MessageWaits {
       const posted = receives.posted[receive];
       const call = this.blockedCall(sends, send, posted);
       if (call === NONE || !this.blocksOnSend[calls.path[call]]) continue;
-      // A send that returned before its receive was posted did not need it.
-      if (posted <= calls.enter[call] || posted >= calls.leave[call]) continue;
-      const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
       const flags = flagsOfWait(sends.flags[send] | receives.flags[receive]);
+      // A send that returned before its receive was posted did not need it.
+      const slack = flags ? CLOCK_SLACK * (calls.leave[call] - calls.enter[call]) : 0;
+      if (posted <= calls.enter[call] || posted >= calls.leave[call] + slack) continue;
+      const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
       causes.offer(call, posted, receiver, Pattern.lateReceiver, send, flags);
     }
   }
