@@ -10,31 +10,39 @@ export const clockMapSchema = { raw: 'f64', corrected: 'f64' } as const;
  */
 export type ClockMap = LocatedTable<typeof clockMapSchema>;
 
-function interpolate(
-  map: ClockMap,
-  location: LocationIndex,
-  from: Float64Array,
-  to: Float64Array,
-  time: number,
-): number {
-  const first = map.first[location];
-  const end = map.first[location + 1];
-  if (first === end) return time;
-  const next = firstAbove(from, time, first, end);
-  if (next === first) return time - from[first] + to[first];
-  const knot = next - 1;
-  const slope = next === end ? 1 : (to[next] - to[knot]) / (from[next] - from[knot]);
-  return to[knot] + (time - from[knot]) * slope;
+const isIdentity = (map: ClockMap, location: LocationIndex) => map.first[location] === map.first[location + 1];
+
+/** The line through (x, y) that the map follows for times in [from, to). */
+interface Piece {
+  from: number;
+  to: number;
+  x: number;
+  y: number;
+  slope: number;
 }
+
+function pieceAt(first: Int32Array, xs: Float64Array, ys: Float64Array, location: LocationIndex, time: number): Piece {
+  const next = firstAbove(xs, time, first[location], first[location + 1]);
+  const isFirst = next === first[location];
+  const isLast = next === first[location + 1];
+  const knot = isFirst ? next : next - 1;
+  const slope = isFirst || isLast ? 1 : (ys[next] - ys[knot]) / (xs[next] - xs[knot]);
+  return { from: isFirst ? -Infinity : xs[knot], to: isLast ? Infinity : xs[next], x: xs[knot], y: ys[knot], slope };
+}
+
+const along = ({ x, y, slope }: Piece, time: number) => y + (time - x) * slope;
+const nearestTick = (time: number) => Math.floor(time + 0.5);
 
 /** Null is the identity. */
 export function correctedTime(map: ClockMap | null, location: LocationIndex, raw: Ticks): Ticks {
-  return map ? Math.round(interpolate(map, location, map.raw, map.corrected, raw)) : raw;
+  if (!map || isIdentity(map, location)) return raw;
+  return nearestTick(along(pieceAt(map.first, map.raw, map.corrected, location, raw), raw));
 }
 
 /** The inverse, which may fall between ticks. */
 export function rawTime(map: ClockMap | null, location: LocationIndex, corrected: Ticks): number {
-  return map ? interpolate(map, location, map.corrected, map.raw, corrected) : corrected;
+  if (!map || isIdentity(map, location)) return corrected;
+  return along(pieceAt(map.first, map.corrected, map.raw, location, corrected), corrected);
 }
 
 /** Corrects rows `from` to `to - 1` in place. */
@@ -45,8 +53,14 @@ export function correctTimes(
   from: number,
   to: number,
 ): void {
-  if (!map || map.first[location] === map.first[location + 1]) return;
-  for (let row = from; row < to; row++) times[row] = correctedTime(map, location, times[row]);
+  if (!map || isIdentity(map, location) || from === to) return;
+  // Times mostly rise, so the piece of the map that held the last one usually holds the next.
+  let piece = pieceAt(map.first, map.raw, map.corrected, location, times[from]);
+  for (let row = from; row < to; row++) {
+    const time = times[row];
+    if (time < piece.from || time >= piece.to) piece = pieceAt(map.first, map.raw, map.corrected, location, time);
+    times[row] = nearestTick(along(piece, time));
+  }
 }
 
 export function timeColumns(schema: Schema): string[] {
