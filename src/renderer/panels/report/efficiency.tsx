@@ -9,8 +9,8 @@ import type { PanelProps } from '../panel';
 import './report.css';
 
 const spans = [
-  ['run', 'Run'],
-  ['visible', 'Visible range'],
+  ['run', 'Whole run'],
+  ['visible', 'In view'],
 ] as const;
 
 /** POP's own bar for a factor that is worth working on. */

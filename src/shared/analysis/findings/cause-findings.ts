@@ -56,7 +56,7 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
       ...common,
       kind: 'contention',
       title: `Lock contention at ${call}`,
-      message: `Holding the lock during ${place} made others wait ${context.summed(cost)}.${largest}`,
+      message: `Holding the lock during ${place} made others wait ${context.summed(cost)}, at the lock and after it.${largest}`,
       advice: 'Move work out of the locked section, or split the lock.',
     };
   }
@@ -65,7 +65,7 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
       ...common,
       kind: 'deviceWait',
       title: single ? `The host waits for ${place}` : 'The host waits for the device',
-      message: `Waiting for ${place} on the device took ${context.summed(cost)}, for instance in ${call}.${largest}`,
+      message: `Waiting for ${single ? place : 'kernels and copies'} on the device took ${context.summed(cost)}, for instance in ${call}.${largest}`,
       advice: 'That is no loss if the host has nothing else to do. Then only faster kernels help.',
     };
   }

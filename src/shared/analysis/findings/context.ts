@@ -5,26 +5,29 @@ import { efficiencyLayer } from '../efficiency/efficiency';
 import { phasesLayer } from '../efficiency/phases';
 import { mainTimeLayer } from '../efficiency/useful-time';
 import { healthLayer } from '../health/health-layer';
-import { measureNeeds } from '../iterations/measures';
 import type { Input } from '../layer';
+import { communicationLayer } from '../matching/communication-layer';
 import { locationOfRow } from '../matching/rows';
 import { tasksLayer } from '../tasks/tasks-layer';
 import { waitTotalsLayer } from '../waits/totals-layer';
-
+import { waitsLayer } from '../waits/waits-layer';
 import { wavesLayer } from '../waves/waves-layer';
 import { type Evidence, type Interval, NOTABLE, type Subject } from './finding';
+import { iterationSummaryLayer } from './iteration-summary';
 import { sumWaiting, type WaitingSums } from './waiting-sums';
 
 export const findingNeeds = {
-  ...measureNeeds,
+  communication: communicationLayer,
   costs: delayCostsLayer,
   efficiency: efficiencyLayer,
   found: wavesLayer,
   health: healthLayer,
+  iterationSummary: iterationSummaryLayer,
   phases: phasesLayer,
   spent: mainTimeLayer,
   tasks: tasksLayer,
   totals: waitTotalsLayer,
+  waits: waitsLayer,
 };
 
 const LONGEST_NAME = 60;

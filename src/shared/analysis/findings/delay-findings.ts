@@ -20,12 +20,12 @@ function describeWave(context: Context, wave: Wave): string {
     wave.ranksPerSecond === null
       ? `${formatNumber(wave.hopsPerSecond)} hops/s`
       : `${formatNumber(wave.ranksPerSecond)} ranks/s`;
-  const { processes } = context.input.trace.definitions;
-  const met =
-    wave.metRank !== null && wave.metRank !== wave.rank ? ` until it met the wave from rank ${wave.metRank}` : '';
+  const collided = context.input.found.waves.some((other) => other.rank === wave.metRank && other.rank !== wave.rank);
+  const met = collided ? ` until it met the wave from rank ${wave.metRank}` : '';
   const reached = formatCount(wave.front.length, 'rank');
-  return wave.collectiveWaiting > 0.05 * costOf(wave) && wave.front.length < processes.length - 1
-    ? `The delay spread to ${reached} at ${speed}${met}, and held up more in a collective. Ranks waited`
+  const missedSome = wave.front.length < context.input.trace.definitions.processes.length - 1;
+  return missedSome && wave.collectiveWaiting > 0.05 * costOf(wave)
+    ? `The delay spread to ${reached} at ${speed}${met}, and to others through a collective. They waited`
     : `The delay spread at ${speed}${met}, and ${reached} waited`;
 }
 

@@ -32,10 +32,13 @@ function runFindings(context: Context): Draft[] {
     ...serialCodeFindings(context),
     ...runtimeFindings(context),
   ].sort((a, b) => (b.cost ?? 0) - (a.cost ?? 0));
-  return [
-    ...(drafts.length > 0 ? drafts.slice(0, MOST_FINDINGS) : [verdict(context)]),
-    ...desynchronisationFindings(context),
-  ];
+  const isNotable = ({ cost = 0 }: Draft) => context.isNotable(cost);
+  const isRepeat = (draft: Draft) =>
+    draft.kind === 'slowCall' &&
+    drafts.some(({ kind, subject }) => kind === 'runtimeCalls' && subject?.region === draft.subject?.region);
+  const isTrifle = (draft: Draft) => draft.kind === 'delay' && !isNotable(draft) && drafts.some(isNotable);
+  const kept = drafts.filter((draft) => !isRepeat(draft) && !isTrifle(draft)).slice(0, MOST_FINDINGS);
+  return [...(kept.length > 0 ? kept : [verdict(context)]), ...desynchronisationFindings(context)];
 }
 
 /** What a user should know of a run, in plain words and in order of importance. */

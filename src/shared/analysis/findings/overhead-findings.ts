@@ -1,6 +1,6 @@
 import { formatSeconds } from '../../format';
 import { sumByRegion } from '../../index/path-totals';
-import { iterationReport } from '../../query/waves/iteration-report';
+
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { type Context, roughShare } from './context';
@@ -54,7 +54,9 @@ export function runtimeFindings(context: Context): Draft[] {
   return Object.entries(services).flatMap(([key, { title, noun, advice }]): Draft[] => {
     const own = [...regions.keys()].filter((region) => exclusive[region] > 0 && serviceOf(regions[region]) === key);
     const cost = own.reduce((sum, region) => sum + exclusive[region], 0);
-    if (cost === 0 || cost < LEAST_RUNTIME_SHARE * context.capacity) return [];
+    // While a main thread is in MPI or waits for a file, the rest of its process usually stands still too.
+    const callers = spent.threads.filter(({ isMain }) => isMain || key === 'openmp').length;
+    if (cost === 0 || cost < LEAST_RUNTIME_SHARE * callers * (spent.range.to - spent.range.from)) return [];
     const top = own.reduce((a, b) => (exclusive[b] > exclusive[a] ? b : a));
     const lostMessages = key === 'mpi' ? (totals.incomplete.lateSender ?? totals.unavailable.lateSender) : undefined;
     const unseen = gaps.find((reason) => reason.includes(regions[top].name)) ?? lostMessages;
@@ -109,7 +111,7 @@ export function wrongOrderFindings(context: Context): Draft[] {
 
 /** On memory-bound nodes, ranks that fall out of step compute faster, which can outweigh their waiting. */
 export function desynchronisationFindings(context: Context): Draft[] {
-  const { desynchronisation } = iterationReport.run(context.input, {});
+  const { desynchronisation } = context.input.iterationSummary;
   if (!desynchronisation?.contended) return [];
   const { node, computeSpeedUp, gainedSeconds } = desynchronisation;
   return [

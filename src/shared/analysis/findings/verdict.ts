@@ -1,4 +1,4 @@
-import { formatShare } from '../../format';
+import { formatSeconds, formatShare } from '../../format';
 import { sumByRegion } from '../../index/path-totals';
 import { NONE } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
@@ -25,25 +25,26 @@ function hottestFunction(context: Context): { region: number; sentence: string }
 
 /** What to say of a run in which no rule found anything. */
 export function verdict(context: Context): Draft {
-  const { parallel, loadBalance, communication, unavailable } = context.input.efficiency;
+  const { parallel, loadBalance, communication, unavailable, threads, useful } = context.input.efficiency;
   const hottest = hottestFunction(context);
-  if (parallel === null) {
+  if (parallel === null || useful === null || threads === 1) {
     return {
       kind: 'serialRun',
       title: 'No parallel work to judge',
-      message: `${unavailable}${hottest.sentence}`,
+      message: `${unavailable ?? 'The run has one CPU thread.'}${hottest.sentence}`,
       subject: context.subject(null, hottest.region),
       evidence: { panel: 'functions' },
     };
   }
-  if (parallel >= HEALTHY) {
+  if (parallel >= HEALTHY && !context.isNotable(context.waiting.finalize.ticks)) {
+    const doubtful = context.input.health.issues.some(({ severity }) => severity === 'warning');
     const { ticks } = context.waiting.main;
     const waves = context.input.found.unavailable ? '' : ' There is no idle wave.';
     const waiting =
       ticks > 0 ? `waiting takes ${context.share(ticks)} of all ${context.unit} time` : 'no waiting was found';
     return {
       kind: 'healthy',
-      title: 'This run is healthy',
+      title: doubtful ? 'This run looks healthy, as far as the trace shows' : 'This run is healthy',
       message: `Parallel efficiency is ${formatShare(parallel)}, and ${waiting}.${waves}${hottest.sentence}`,
       subject: context.subject(null, hottest.region),
       evidence: { panel: 'efficiency' },
@@ -51,12 +52,12 @@ export function verdict(context: Context): Draft {
   }
   const factor =
     loadBalance !== null && loadBalance < (communication ?? 1)
-      ? `Work is spread unevenly: load balance is ${formatShare(loadBalance)}`
+      ? `Work is spread unevenly: ${context.who(useful.busiest)} computes for ${formatSeconds(useful.most)}, against a mean of ${formatSeconds(useful.mean)}`
       : `Even the busiest ${context.unit} computes only ${formatShare(communication ?? 0)} of the time`;
   return {
     kind: 'inefficiency',
     title: `Parallel efficiency is ${formatShare(parallel)}`,
-    message: `${factor}. No single cause of waiting stands out.`,
+    message: `${factor}.${hottest.sentence}`,
     evidence: { panel: 'efficiency' },
   };
 }

@@ -1,12 +1,12 @@
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
 import { findingsLayer } from '../../analysis/findings/findings-layer';
+import { iterationSummaryLayer } from '../../analysis/findings/iteration-summary';
 import { healthLayer } from '../../analysis/health/health-layer';
 import { defineQuery } from '../../analysis/layer';
 import { tasksLayer } from '../../analysis/tasks/tasks-layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { criticalPathProfile } from '../causes/critical-path-profile';
 import { delayCosts } from '../causes/delay-costs';
-import { iterationReport } from '../waves/iteration-report';
 import { waveReport } from '../waves/wave-report';
 import { infoOf } from './info';
 
@@ -19,10 +19,11 @@ export const analyze = defineQuery({
     ...criticalPathProfile.needs,
     ...delayCosts.needs,
     ...waveReport.needs,
-    ...iterationReport.needs,
+
     efficiency: efficiencyLayer,
     findings: findingsLayer,
     health: healthLayer,
+    iterationSummary: iterationSummaryLayer,
     tasks: tasksLayer,
     totals: waitTotalsLayer,
   },
@@ -56,7 +57,7 @@ export const analyze = defineQuery({
       waves,
       disturbances,
       waveSearch,
-      iterations: iterationReport.run(input, {}),
+      iterations: input.iterationSummary,
       efficiency: { ...efficiency, range: inSeconds(efficiency.range) },
       findings,
     };

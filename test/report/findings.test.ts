@@ -1,0 +1,107 @@
+import { describe, expect, test } from 'vitest';
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { findingsLayer } from '../../src/shared/analysis/findings/findings-layer';
+import { makeTrace } from '../support/made-trace';
+import { makeOtf2, openTrace } from '../support/open-trace';
+import { recorded, sharedIsMissing } from '../support/shared-files';
+
+const findingsOf = (trace) => new Analysis(trace).layer(findingsLayer);
+const aboutRun = (trace) => findingsOf(trace).filter(({ section }) => section === 'run');
+const ofRecording = async (name) => aboutRun(await openTrace(recorded(name)));
+const made = (ranks) => makeTrace(ranks, { ticksPerSecond: 1000 });
+const kinds = (findings) => findings.map(({ kind }) => kind);
+
+describe('made traces', () => {
+  test('many small kernels are one cause, named by their caller', () => {
+    const rank = (length) => (r) => {
+      r.call('solver', 0, 40 * length, () => {
+        for (let k = 0; k < 40; k++) r.call(`kernel_${k}`, k * length, (k + 1) * length);
+      });
+      r.collective('barrier', 40 * length, 121);
+    };
+    expect(aboutRun(made([rank(1), rank(3), rank(1)]))).toMatchObject([
+      { kind: 'imbalance', cost: expect.closeTo(0.16), subject: { rank: 1, region: 'solver' } },
+    ]);
+  });
+
+  test('waiting caused by MPI_Init is start-up, and tops no list', () => {
+    const rank = (ready) => (r) => [
+      r.call('MPI_Init', 0, ready),
+      r.collective('barrier', ready, 900),
+      r.call('f', 900, 1000),
+      r.call('MPI_Finalize', 1000, 1001),
+    ];
+    expect(kinds(findingsOf(made([rank(100), rank(899)])))).toEqual(['healthy', 'startup']);
+  });
+
+  test('ranks that only meet in MPI_Finalize are not healthy', () => {
+    const rank = (end) => (r) => [r.call('f', 0, end), r.call('MPI_Finalize', end, 101)];
+    expect(findingsOf(made([rank(80), rank(100)]))).toMatchObject([
+      { kind: 'inefficiency', message: expect.stringContaining('rank 1 computes for 100 ms') },
+      { kind: 'shutdown', cost: 0.02, subject: { rank: 1 } },
+    ]);
+  });
+
+  test('caveats come before conclusions', () => {
+    const findings = findingsOf(made([(r) => [r.call('f', 0, 99), r.send(99, 100, 1)], (r) => r.call('f', 0, 100)]));
+    expect(findings.map(({ title }) => title)).toEqual([
+      'Unmatched messages',
+      'This run looks healthy, as far as the trace shows',
+    ]);
+  });
+
+  test('a serial run and an empty one say that there is nothing to judge', () => {
+    expect(findingsOf(made([(r) => r.call('f', 0, 5)]))).toMatchObject([
+      { kind: 'serialRun', subject: { region: 'f' } },
+    ]);
+    expect(kinds(findingsOf(made([() => {}])))).toEqual(['serialRun']);
+  });
+});
+
+describe.skipIf(sharedIsMissing)('recorded runs', () => {
+  test.each(['scorep-a-chain-eager', 'eztrace-a-chain-eager', 'derived-a-clock-skew', 'scorep-c-unidirectional'])(
+    '%s has one finding: the delay of rank 5',
+    async (name) => {
+      const findings = await ofRecording(name);
+      expect(findings).toMatchObject([
+        {
+          kind: 'wave',
+          cost: expect.closeTo(0.75, 1.7),
+          subject: { rank: 5, region: 'injected_delay', excess: expect.closeTo(0.05, 2.7) },
+          evidence: { wave: 0 },
+        },
+      ]);
+      expect(findings[0].message).toMatch(/^Rank 5 spent 50(\.\d)? ms extra in injected_delay\. .* 7\d\d ms in all/);
+    },
+  );
+
+  test.each([
+    ['scorep-f-control', ['healthy']],
+    ['eztrace-f-control', ['healthy']],
+    ['scorep-e-collision', ['wave', 'wave']],
+    ['scorep-j-sweep', ['pipeline']],
+    ['scorep-l-hybrid', ['imbalance', 'wave']],
+    ['scorep-o-omp-locks', ['contention', 'contention', 'serialCode', 'imbalance']],
+    ['scorep-p-omp-tasks', ['tasks', 'tasks', 'tasks']],
+  ])('%s gives %j', async (name, expected) => {
+    expect(kinds(await ofRecording(name))).toEqual(expected);
+  });
+
+  test('the coupled run is held up by the atmosphere', async () => {
+    expect((await ofRecording('scorep-q-mpmd')).map(({ title }) => title)).toEqual([
+      'Load imbalance in atmosphere_dynamics › compute',
+      'Load imbalance in atmosphere_physics › compute',
+    ]);
+  });
+
+  test('noise is told from imbalance', async () => {
+    const { trace } = await makeOtf2('--ranks 32 --iterations 100 --noise 0.1');
+    expect(kinds(aboutRun(trace))).toEqual(['noise']);
+  });
+
+  test('many waves are summed up, so that the list stays short', async () => {
+    const delays = Array.from({ length: 8 }, (_, index) => `--delay ${index * 4}:${20 + index * 60}:4000000`);
+    const { trace } = await makeOtf2(`--ranks 32 --iterations 520 ${delays.join(' ')}`);
+    expect(aboutRun(trace).map(({ title }) => title)).toEqual(['8 scattered idle waves']);
+  });
+});

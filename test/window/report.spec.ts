@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeOtf2 } from '../support/open-trace';
+import { sharedIsMissing } from '../support/shared-files';
+import { example, expect, test } from './fixtures';
+
+const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
+
+async function openPanel(page, title) {
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type(title);
+  await page.keyboard.press('Enter');
+  return panel(page, title);
+}
+
+test('a finding leads to its evidence, and efficiency and clocks follow the view', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  const findings = panel(page, 'Findings').getByRole('list', { name: 'Findings', exact: true }).getByRole('button');
+  await expect(findings).toHaveText([/Idle wave from rank 5.*50\.\d ms extra in injected_delay/]);
+
+  const efficiency = await openPanel(page, 'Efficiency');
+  const parallel = efficiency.getByRole('row', { name: 'Parallel efficiency' });
+  await expect(parallel).toContainText('85.9%');
+  await findings.click();
+  await efficiency.getByRole('radio', { name: 'In view' }).check();
+  await expect(parallel).toContainText(/7\d(\.\d)?%/);
+
+  const health = await openPanel(page, 'Health');
+  await expect(health).toContainText('None runs backwards now.');
+  await health.getByLabel('Correct clocks').uncheck();
+  await expect(health).toContainText('Clock correction is off');
+});
+
+test('a caveat leads to the health of the trace, which offers a filter file', async ({ openInBrowser, folder }) => {
+  test.skip(sharedIsMissing, 'The trace generator is missing');
+  writeOtf2(join(folder, 'trace'), '--ranks 2 --iterations 10 --kernels 500 --functions 2');
+  const page = await openInBrowser(join(folder, 'trace'));
+  await panel(page, 'Findings').getByRole('button', { name: 'Tiny functions' }).click();
+  const download = page.waitForEvent('download');
+  await panel(page, 'Health').getByRole('button', { name: 'Save Score-P filter' }).click();
+  expect(readFileSync(await (await download).path(), 'utf8')).toContain('EXCLUDE kernel_1\n');
+});
