@@ -1,9 +1,11 @@
 import { useStore } from 'zustand';
 import { runCommand } from '../commands/commands';
 import type { Session } from '../store/session';
+import { Timeline } from '../timeline/Timeline';
 import { Button, Name } from '../ui/controls';
 import { Failure, Loading } from '../ui/empty';
 import { Guard } from '../ui/guard';
+import { useTheme } from '../ui/theme';
 import { activeTab, type Tab, useApp } from './app-store';
 import { keyOf } from './session-key';
 import { closeTab, focusSession, nameOf, reloadTab } from './tabs';
@@ -49,7 +51,9 @@ function Caption({ tab, at }: { tab: Tab; at: number }) {
 function TraceStage({ tab, session }: { tab: Tab; session: Session }) {
   const failure = useStore(session.store, ({ status }) => (status.phase === 'failed' ? status.message : null));
   const hasRows = useStore(session.store, (state) => state.definitions !== null);
-  if (failure === null) return hasRows ? null : <Loading>Reading {nameOf(session)}…</Loading>;
+  const theme = useTheme();
+  if (failure === null)
+    return hasRows ? <Timeline session={session} theme={theme} /> : <Loading>Reading {nameOf(session)}…</Loading>;
   const actions = (
     <>
       <Button primary onClick={() => runCommand('open')}>

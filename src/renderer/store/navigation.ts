@@ -1,17 +1,19 @@
+import type { Extent } from '../../shared/index/manifest';
 import { TALLEST_ROW } from '../../shared/scene/rows';
 import { type LocationIndex, NONE, type TimeRange } from '../../shared/trace/definitions';
-import type { Session } from './session';
+import type { Session, SessionState } from './session';
 
 const HISTORY_LENGTH = 100;
-const READABLE_ROW = 18;
 /** Steps of a wheel or a held key that follow each other this closely are one entry in the history. */
 const GESTURE_PAUSE_MS = 600;
 const lastMoves = new WeakMap<Session, number>();
 
+export const shownExtent = (state: SessionState): Extent | null => state.correctedExtent ?? state.extent;
+
 /** Shows a range, kept within the run and at least a tick wide. */
 export function showRange(session: Session, wanted: TimeRange, kind: 'jump' | 'gesture' = 'jump'): void {
-  const { view, history, extent, bounds } = session.store.getState();
-  const limits = bounds ?? extent?.whole;
+  const { view, history } = session.store.getState();
+  const limits = shownExtent(session.store.getState())?.whole;
   if (!limits) return;
   const span = Math.max(1, Math.min(wanted.to - wanted.from, limits.to - limits.from));
   const from = Math.max(limits.from, Math.min((wanted.from + wanted.to - span) / 2, limits.to - span));
@@ -44,13 +46,13 @@ export function scrollBy(session: Session, pixels: number): void {
 }
 
 export function showWholeRun(session: Session): void {
-  const { bounds, extent } = session.store.getState();
-  if (extent) showRange(session, bounds ?? extent.whole);
+  const extent = shownExtent(session.store.getState());
+  if (extent) showRange(session, extent.whole);
 }
 
 /** The time between MPI_Init and MPI_Finalize. */
 export function showMainPhase(session: Session): void {
-  const { extent } = session.store.getState();
+  const extent = shownExtent(session.store.getState());
   if (extent) showRange(session, extent.main);
 }
 
@@ -110,14 +112,6 @@ function revealLocation(session: Session, location: LocationIndex): void {
   const top = layout.top(row);
   if (top < layout.pinnedHeight || top + layout.heightOf(row) > layout.height)
     placeRow(session, row, 0.5, layout.height / 2);
-}
-
-/** Makes rows tall enough to read, around a location. */
-export function magnifyRow(session: Session, location: LocationIndex): void {
-  const layout = session.layout();
-  if (!layout || layout.rowHeight >= READABLE_ROW || layout.rows.rowOf[location] === NONE) return;
-  session.changeView({ rowHeight: READABLE_ROW });
-  placeRow(session, layout.rows.rowOf[location], 0.5, layout.height / 2);
 }
 
 export function reveal(session: Session, { range, location }: Parameters<Session['reveal']>[0]): void {

@@ -1,66 +1,166 @@
 import { createStore } from 'zustand';
-import { extentOf } from '../../shared/index/manifest';
-import type { TraceEvent } from '../../shared/protocol';
+import { type BlockInfo, type Extent, extentOf, type Manifest } from '../../shared/index/manifest';
+import type { TraceEvent, TraceIdentity } from '../../shared/protocol';
 import { rowLayouter } from '../../shared/scene/rows';
 import { defaultView } from '../../shared/scene/view';
+import type { TimeRange } from '../../shared/trace/definitions';
 import type { Host } from '../host/host';
+import { EngineTrace } from './engine-trace';
 import { reveal } from './navigation';
+import { Pictures } from './pictures';
 import type { Session, SessionState } from './session';
+
+const initialState: SessionState = {
+  status: { phase: 'indexing', fraction: 0 },
+  identity: null,
+  definitions: null,
+  extent: null,
+  correctedExtent: null,
+  view: defaultView,
+  history: { back: [], forward: [] },
+  plot: { width: 0, height: 0 },
+  depths: {},
+  selection: null,
+  trail: null,
+  cursor: null,
+  warning: null,
+};
+
+class OpenSession implements Session {
+  readonly store = createStore<SessionState>(() => initialState);
+  readonly pictures: Pictures;
+  private readonly trace: EngineTrace;
+  private readonly layOut = rowLayouter();
+  private readonly blocks: BlockInfo[] = [];
+  /** The view follows what is learnt of the trace for as long as it is still this. */
+  private openingRange = defaultView.range;
+  private isIndexed = false;
+  private isClosed = false;
+
+  constructor(
+    private readonly host: Host,
+    readonly path: string,
+  ) {
+    this.trace = new EngineTrace(host, path, {
+      onOpened: (identity) => this.onOpened(identity),
+      onEvent: (event) => this.onEvent(event),
+    });
+    this.pictures = new Pictures(this.trace, (warning) => this.store.setState({ warning }));
+    this.store.subscribe(({ view }, before) => {
+      if (this.isIndexed && view.analysis !== before.view.analysis) this.analyse();
+      if (view.unfolded !== before.view.unfolded) this.measureDepths();
+    });
+  }
+
+  get handle(): string {
+    return this.trace.handle;
+  }
+
+  query: Session['query'] = (name, parameters, signal) =>
+    this.trace.query(name, parameters, this.store.getState().view.analysis, signal);
+
+  layout: Session['layout'] = () => {
+    const { definitions, view, depths, plot } = this.store.getState();
+    return definitions && this.layOut(definitions, view, depths, plot.height);
+  };
+
+  changeView: Session['changeView'] = (change) => this.store.setState(({ view }) => ({ view: { ...view, ...change } }));
+
+  reveal: Session['reveal'] = (target) => reveal(this, target);
+
+  close = (): void => {
+    this.isClosed = true;
+    this.pictures.close();
+    this.trace.close();
+  };
+
+  private async onOpened(identity: TraceIdentity): Promise<void> {
+    const known = this.store.getState().identity;
+    if (known) {
+      const message = 'The trace changed while the engine was restarting. Open it again.';
+      if (known.id !== identity.id) this.onEvent({ type: 'failed', message });
+      return;
+    }
+    this.store.setState({ identity });
+    const stored = await this.pictures.worker.open(identity);
+    if (stored) this.onIndexed(stored);
+  }
+
+  private onEvent(event: TraceEvent): void {
+    if (event.type === 'failed') this.store.setState({ status: { phase: 'failed', message: event.message } });
+    else if (event.type === 'warning') this.store.setState({ warning: event.message });
+    else if (event.type === 'indexed') this.onIndexed(event.manifest);
+    else if (this.isIndexed) return;
+    else if (event.type === 'progress')
+      this.store.setState({ status: { phase: 'indexing', fraction: event.fraction } });
+    else if (event.type === 'outline') {
+      const { definitions } = event.outline;
+      const whole = definitions.expectedRange;
+      this.pictures.worker.setOutline(event.outline);
+      this.learn({ definitions, extent: whole && { whole, main: whole } }, whole);
+    } else {
+      this.blocks.push(event.block);
+      this.pictures.worker.addBlock(event.index, event.block);
+      const extent = extentOf(this.blocks);
+      if (event.block.range) this.learn({ extent }, extent.main);
+    }
+  }
+
+  private onIndexed(manifest: Manifest): void {
+    if (this.isIndexed || this.store.getState().status.phase === 'failed') return;
+    this.isIndexed = true;
+    const extent = extentOf(manifest.blocks);
+    const definitions = this.store.getState().definitions ?? manifest.definitions;
+    this.learn({ status: { phase: 'analysing' }, definitions, extent }, extent.main);
+    this.pictures.worker.setManifest(manifest);
+    this.analyse();
+  }
+
+  private learn(facts: Partial<SessionState>, range: TimeRange | null): void {
+    const { view } = this.store.getState();
+    const follows = range && view.range === this.openingRange;
+    if (follows) this.openingRange = { from: range.from, to: Math.max(range.to, range.from + 1) };
+    this.store.setState({ ...facts, view: follows ? { ...view, range: this.openingRange } : view });
+  }
+
+  /** Starts all that the timeline draws, and says when it is done. */
+  private async analyse(): Promise<void> {
+    const { analysis } = this.store.getState().view;
+    const isCurrent = () => !this.isClosed && this.store.getState().view.analysis === analysis;
+    const isFailed = () => this.store.getState().status.phase === 'failed';
+    const adopt = (correctedExtent: Extent | null) => {
+      if (isCurrent()) this.learn({ correctedExtent }, (correctedExtent ?? this.store.getState().extent)?.main ?? null);
+    };
+    if (!isFailed()) this.store.setState({ status: { phase: 'analysing' } });
+    try {
+      await Promise.all([
+        this.query('correctedExtent', {}).then(adopt),
+        this.query('criticalPathIn', { range: defaultView.range, grain: 1 }),
+        this.query('waveMarks', {}),
+      ]);
+    } catch (error) {
+      if (isCurrent()) this.store.setState({ warning: `The analysis failed: ${(error as Error).message}` });
+    }
+    if (!isCurrent() || isFailed()) return;
+    this.store.setState({ status: { phase: 'ready' } });
+    // A browser may be far from its server, so it keeps only what it looks at.
+    this.pictures.storeTrace(this.host.desktop !== null);
+  }
+
+  private async measureDepths(): Promise<void> {
+    const { view, depths } = this.store.getState();
+    const locations = view.unfolded.filter((location) => !(location in depths));
+    if (locations.length === 0) return;
+    try {
+      const found = await this.query('callDepths', { locations });
+      this.store.setState((state) => ({ depths: { ...state.depths, ...found } }));
+    } catch (error) {
+      this.store.setState({ warning: `The row cannot be unfolded: ${(error as Error).message}` });
+    }
+  }
+}
 
 export function openSession(host: Host, path: string): Session {
   performance.mark('idlewave:open');
-  const handle = crypto.randomUUID();
-  const store = createStore<SessionState>(() => ({
-    status: { phase: 'indexing', fraction: 0 },
-    identity: null,
-    definitions: null,
-    extent: null,
-    bounds: null,
-    view: defaultView,
-    history: { back: [], forward: [] },
-    plot: { width: 0, height: 0 },
-    depths: {},
-    selection: null,
-    trail: null,
-    cursor: null,
-    warning: null,
-  }));
-  const fail = (message: string) => store.setState({ status: { phase: 'failed', message } });
-  const onEvent = (event: TraceEvent) => {
-    if (event.type === 'progress') store.setState({ status: { phase: 'indexing', fraction: event.fraction } });
-    if (event.type === 'failed') fail(event.message);
-    if (event.type !== 'indexed') return;
-    const extent = extentOf(event.manifest.blocks);
-    store.setState({ status: { phase: 'ready' }, definitions: event.manifest.definitions, extent });
-    if (store.getState().view.range === defaultView.range) session.changeView({ range: extent.main });
-  };
-  const unsubscribe = host.onTraceEvent((from, event) => from === handle && onEvent(event));
-  const opened = host.engine.open(handle, path);
-  opened.then(
-    (identity) => store.setState({ identity }),
-    (error: Error) => fail(error.message),
-  );
-  const layOut = rowLayouter();
-  const session: Session = {
-    path,
-    store,
-    async query(name, parameters, signal) {
-      await opened;
-      signal?.throwIfAborted();
-      const ticket = crypto.randomUUID();
-      signal?.addEventListener('abort', () => host.engine.cancel(ticket));
-      return host.engine.query(handle, name, parameters, store.getState().view.analysis, ticket);
-    },
-    layout() {
-      const { definitions, view, depths, plot } = store.getState();
-      return definitions && layOut(definitions, view, depths, plot.height);
-    },
-    changeView: (change) => store.setState(({ view }) => ({ view: { ...view, ...change } })),
-    reveal: (target) => reveal(session, target),
-    close() {
-      unsubscribe();
-      host.engine.close(handle);
-    },
-  };
-  return session;
+  return new OpenSession(host, path);
 }

@@ -1,10 +1,11 @@
 import type { StoreApi } from 'zustand';
 import type { Extent } from '../../shared/index/manifest';
-import type { TraceIdentity } from '../../shared/protocol';
+import type { Handle, TraceIdentity } from '../../shared/protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
 import type { RowLayout } from '../../shared/scene/rows';
 import type { Selection, Trail, View } from '../../shared/scene/view';
 import type { Definitions, LocationIndex, Ticks, TimeRange } from '../../shared/trace/definitions';
+import type { Pictures } from './pictures';
 
 export type Status =
   | { phase: 'indexing'; fraction: number }
@@ -18,8 +19,8 @@ export interface SessionState {
   identity: TraceIdentity | null;
   definitions: Definitions | null;
   extent: Extent | null;
-  /** The whole run on corrected clocks too: as far as the view can go. */
-  bounds: TimeRange | null;
+  /** The same on corrected clocks, if they differ. */
+  correctedExtent: Extent | null;
   view: View;
   /** Ranges to go back and forward to, nearest last. */
   history: { back: TimeRange[]; forward: TimeRange[] };
@@ -38,6 +39,9 @@ export interface SessionState {
 /** One open trace. Its state lives and dies with it. */
 export interface Session {
   readonly path: string;
+  /** For tasks. It stays the same when the engine restarts. */
+  readonly handle: Handle;
+  readonly pictures: Pictures;
   readonly store: StoreApi<SessionState>;
   /** Asks the engine, with the view's analysis options. */
   query<Name extends QueryName>(

@@ -1,3 +1,4 @@
+import { memoise } from '../memoise';
 import { firstAbove } from '../sorted';
 import { type Definitions, type LocationIndex, NONE, type Rank } from '../trace/definitions';
 import type { View } from './view';
@@ -92,6 +93,11 @@ export class RowLayout {
     return this.tops[row] - (row < this.rows.pinned ? 0 : this.scroll);
   }
 
+  /** Below its lanes. */
+  bottom(row: number): number {
+    return this.top(row) + this.tops[row + 1] - this.tops[row];
+  }
+
   /** Without its lanes. */
   heightOf(row: number): number {
     return this.tops[row + 1] - this.tops[row] - this.lanesOf(row) * LANE_HEIGHT;
@@ -129,14 +135,6 @@ export class RowLayout {
   }
 }
 
-function memoise<Inputs extends unknown[], Result>(): (inputs: Inputs, make: () => Result) => Result {
-  let last: { inputs: Inputs; result: Result } | undefined;
-  return (inputs, make) => {
-    if (!last?.inputs.every((input, at) => input === inputs[at])) last = { inputs, result: make() };
-    return last.result;
-  };
-}
-
 /** Lays out the rows of one trace, and redoes only what a change of view touches. */
 export function rowLayouter(): (
   definitions: Definitions,
@@ -144,8 +142,8 @@ export function rowLayouter(): (
   depths: Record<LocationIndex, number>,
   height: number,
 ) => RowLayout {
-  const list = memoise<unknown[], RowList>();
-  const layout = memoise<unknown[], RowLayout>();
+  const list = memoise<RowList>();
+  const layout = memoise<RowLayout>();
   return (definitions, view, depths, height) => {
     const rows = list(
       [definitions, view.order, view.ranks, view.pinned, view.colourBy],

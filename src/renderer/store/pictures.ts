@@ -1,0 +1,71 @@
+import { type BirpcReturn, createBirpc } from 'birpc';
+import { createStore } from 'zustand';
+import type { Overview } from '../../shared/scene/overview';
+import type { SceneRequest } from '../../shared/scene/scene';
+import type { View } from '../../shared/scene/view';
+import type { EngineTrace } from './engine-trace';
+import type { Drawn, Picture, WindowService, WorkerService } from './worker/service';
+
+function changes<Fields extends object>(now: Fields, before: Fields | undefined): Partial<Fields> {
+  const changed = Object.entries(now).filter(([name, value]) => value !== before?.[name as keyof Fields]);
+  return Object.fromEntries(changed) as Partial<Fields>;
+}
+
+/** The window's end of the worker that stores a trace's chunks and makes its pictures. */
+export class Pictures {
+  readonly latest = createStore<{ picture: Picture | null; overview: Overview | null }>(() => ({
+    picture: null,
+    overview: null,
+  }));
+  readonly worker: BirpcReturn<WorkerService, WindowService>;
+  private readonly thread = new Worker(new URL('./worker/main.ts', import.meta.url), { type: 'module' });
+  private readonly marks = new Set<string>();
+  private request: SceneRequest | undefined;
+
+  constructor(trace: EngineTrace, warn: (message: string) => void) {
+    this.thread.onerror = ({ message }) => warn(`The timeline cannot be drawn: ${message}`);
+    this.worker = createBirpc<WorkerService, WindowService>(
+      {
+        chunk: (key) => trace.chunk(key),
+        query: (name, parameters, options) => trace.query(name, parameters as never, options),
+        warn,
+      },
+      {
+        post: (message) => this.thread.postMessage(message),
+        on: (receive) => {
+          this.thread.onmessage = ({ data }: MessageEvent<{ drawn?: Drawn }>) =>
+            data.drawn ? this.latest.setState(data.drawn) : receive(data);
+        },
+        timeout: -1,
+      },
+    );
+  }
+
+  /** Sends only what changed, since a list of ranks can be long and a gesture asks on every frame. */
+  show(request: SceneRequest): void {
+    const { view, ...changed } = changes(request, this.request);
+    if (!view && Object.keys(changed).length === 0) return;
+    this.worker.show(changed, changes<View>(request.view, this.request?.view));
+    this.request = request;
+  }
+
+  /** Call it when a picture is on the screen. */
+  onShown({ isWhole, isFinal }: Picture): void {
+    if (isWhole) this.mark('first-picture');
+    if (isWhole && isFinal) this.mark('analysed');
+  }
+
+  async storeTrace(wholly: boolean): Promise<void> {
+    await this.worker.store(wholly);
+    this.mark('stored');
+  }
+
+  close(): void {
+    this.thread.terminate();
+  }
+
+  private mark(name: string): void {
+    if (!this.marks.has(name)) performance.mark(`idlewave:${name}`);
+    this.marks.add(name);
+  }
+}

@@ -1,0 +1,107 @@
+import type { Manifest } from '../../../shared/index/manifest';
+import type { TraceIdentity } from '../../../shared/protocol';
+import { chunksOf, database, freeStoredTrace, listStoredTraces, type StoredChunk } from '../stored-traces';
+import { byteSizeOf, checksumOf } from './measure';
+
+const TRACE_BUDGET = 768 << 20;
+const TOTAL_BUDGET = 2 ** 31;
+const BATCH_BYTES = 8 << 20;
+const BATCH_DELAY_MS = 300;
+
+/** One trace's part of IndexedDB. Nothing here fails: what cannot be read is a miss, and what cannot be written is skipped. */
+export class ChunkStore {
+  /** Nothing more is written. */
+  isFull = false;
+  private batch: StoredChunk[] = [];
+  private batchBytes = 0;
+  private writing: Promise<unknown>;
+
+  constructor(
+    private readonly identity: TraceIdentity,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.writing = this.register().catch((error) => this.giveUp(error));
+  }
+
+  async readManifest(): Promise<Manifest | null> {
+    return (await database.manifests.get(this.identity.id).catch(() => null))?.manifest ?? null;
+  }
+
+  writeManifest(manifest: Manifest): void {
+    this.enqueue(0, () => database.manifests.put({ id: this.identity.id, manifest }));
+  }
+
+  async keys(): Promise<Set<string>> {
+    const keys = await chunksOf(this.identity.id)
+      .primaryKeys()
+      .catch(() => []);
+    return new Set(keys.map(([, key]) => key));
+  }
+
+  /** Undefined if it is missing or damaged. */
+  async read(key: string): Promise<unknown> {
+    const chunk = await database.chunks.get([this.identity.id, key]).catch(() => undefined);
+    return chunk && checksumOf(chunk.value) === chunk.checksum ? chunk.value : undefined;
+  }
+
+  /** Resolves when there is room for more. */
+  async write(key: string, value: unknown): Promise<void> {
+    if (this.isFull) return;
+    if (this.batch.length === 0) setTimeout(() => this.flush(), BATCH_DELAY_MS);
+    this.batch.push({ trace: this.identity.id, key, value, checksum: checksumOf(value) });
+    this.batchBytes += byteSizeOf(value);
+    if (this.batchBytes >= BATCH_BYTES) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    const { batch, batchBytes } = this;
+    [this.batch, this.batchBytes] = [[], 0];
+    if (batch.length > 0) this.enqueue(batchBytes, () => database.chunks.bulkPut(batch));
+    await this.writing;
+  }
+
+  private async register(): Promise<void> {
+    const { id, path } = this.identity;
+    await database.transaction('rw', database.traces, async () => {
+      const bytes = (await database.traces.get(id))?.bytes ?? 0;
+      await database.traces.put({ ...this.identity, bytes, lastUsed: Date.now() });
+    });
+    for (const other of await listStoredTraces())
+      if (other.path === path && other.id !== id) await freeStoredTrace(other.id);
+  }
+
+  private enqueue(bytes: number, put: () => Promise<unknown>): void {
+    const commit = async (totalBudget: number) => {
+      if (this.isFull) return;
+      await this.evictOthers(totalBudget - bytes);
+      await database.transaction('rw', database.tables, async () => {
+        // Without a record, the user has freed the trace or another has evicted it.
+        const trace = await database.traces.get(this.identity.id);
+        this.isFull = !trace || trace.bytes + bytes > TRACE_BUDGET;
+        if (trace && !this.isFull)
+          await Promise.all([put(), database.traces.put({ ...trace, bytes: trace.bytes + bytes })]);
+      });
+    };
+    // The disk may have less room than the budget, so a second try goes without the other traces.
+    this.writing = this.writing
+      .then(() => commit(TOTAL_BUDGET).catch(() => commit(0)))
+      .catch((error) => this.giveUp(error));
+  }
+
+  private async evictOthers(room: number): Promise<void> {
+    const traces = await listStoredTraces();
+    let bytes = traces.reduce((sum, trace) => sum + trace.bytes, 0);
+    for (const trace of traces.reverse()) {
+      if (bytes <= room || trace.id === this.identity.id) continue;
+      await freeStoredTrace(trace.id);
+      bytes -= trace.bytes;
+    }
+  }
+
+  private giveUp(error: Error): void {
+    this.isFull = true;
+    this.warn(
+      `The window cannot store this trace (${error.name}), so it will open more slowly next time. Free some disk space.`,
+    );
+  }
+}

@@ -1,0 +1,53 @@
+import { Block } from '../../../shared/index/block';
+import { eventTileCount } from '../../../shared/index/event-tiles';
+import type { BlockInfo } from '../../../shared/index/manifest';
+import { summaryTileWidth } from '../../../shared/index/summaries';
+import type { ChunkKey } from '../../../shared/protocol';
+import { keyOfNeed } from '../../../shared/scene/source';
+import { GrowingCallTree } from '../../../shared/trace/call-tree';
+import type { ChunkStore } from './chunk-store';
+import type { WindowService } from './service';
+
+/** Few, so that what the user looks at meanwhile never queues behind them. */
+const REQUESTS_AT_ONCE = 4;
+
+/** Coarse to fine, from where the run fits in one tile down to the finest level that the engine keeps. */
+function summaryKeys(blocks: BlockInfo[]): ChunkKey[] {
+  const keys = blocks.flatMap((info, block) => {
+    const found: Extract<ChunkKey, { kind: 'summary' }>[] = [];
+    if (!info.range || info.summaries.length === 0) return found;
+    for (let level = info.summaries[0].level, isLast = false; !isLast; level++) {
+      const ticks = summaryTileWidth(info) * 2 ** level;
+      for (let x = Math.floor(info.range.from / ticks); x * ticks <= info.range.to; x++)
+        found.push({ kind: 'summary', block, level, x });
+      isLast = ticks >= info.range.to - info.range.from;
+    }
+    return found;
+  });
+  return keys.sort((a, b) => b.level - a.level);
+}
+
+/** Copies the index into IndexedDB until it is all there or the budget is spent. It goes on where it last stopped. */
+export async function fill(store: ChunkStore, blocks: BlockInfo[], window: WindowService): Promise<void> {
+  const stored = await store.keys();
+  const copy = async (chunk: ChunkKey) => {
+    const bytes = await window.chunk(chunk);
+    await store.write(keyOfNeed({ chunk }), bytes);
+    return bytes;
+  };
+  const copyAll = async (chunks: ChunkKey[]) => {
+    const queue = chunks.filter((chunk) => !stored.has(keyOfNeed({ chunk }))).values();
+    const work = async () => {
+      for (const chunk of queue) if (!store.isFull) await copy(chunk);
+    };
+    await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, work));
+  };
+  await copyAll(summaryKeys(blocks));
+  for (const [block, info] of blocks.entries()) {
+    if (store.isFull) return;
+    const chunk = { kind: 'directory', block } as const;
+    const directory = ((await store.read(keyOfNeed({ chunk }))) as Uint8Array | undefined) ?? (await copy(chunk));
+    const length = eventTileCount(new Block(info, directory, new GrowingCallTree()));
+    await copyAll(Array.from({ length }, (_, tile) => ({ kind: 'events', block, tile })));
+  }
+}

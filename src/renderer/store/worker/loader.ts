@@ -1,0 +1,85 @@
+import { LRUCache } from 'lru-cache';
+import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
+import { keyOfNeed, type Need } from '../../../shared/scene/source';
+import type { ChunkStore } from './chunk-store';
+import { byteSizeOf } from './measure';
+import type { WindowService } from './service';
+
+const MEMORY_BYTES = 512 << 20;
+const LOADS_PER_LANE = 8;
+const RETRY_MS = 10_000;
+
+/** A query waits for its layers, so each has a lane of its own and holds up nothing else. */
+const laneOf = (need: Need): string => ('chunk' in need ? 'chunks' : need.query);
+
+/** Brings chunks and answers into memory: from IndexedDB, or else from the engine. */
+export class Loader {
+  private options = defaultOptions;
+  private optionsKey = JSON.stringify(defaultOptions);
+  private readonly memory = new LRUCache<string, { value: unknown }>({
+    maxSize: MEMORY_BYTES,
+    sizeCalculation: byteSizeOf,
+  });
+  private readonly lanes = new Map<string, { queue: Need[]; loading: Set<string> }>();
+
+  constructor(
+    private readonly window: WindowService,
+    private readonly store: Promise<ChunkStore>,
+    private readonly onLoaded: (isLaneDone: boolean) => void,
+  ) {}
+
+  setOptions(options: AnalysisOptions): void {
+    [this.options, this.optionsKey] = [options, JSON.stringify(options)];
+  }
+
+  peek(need: Need): unknown {
+    return this.memory.get(this.keyOf(need))?.value;
+  }
+
+  /** In order. What an earlier view wanted and is not yet under way is dropped. */
+  want(needs: Need[]): void {
+    for (const lane of this.lanes.values()) lane.queue = [];
+    for (const need of needs.toReversed()) {
+      const lane = this.lanes.get(laneOf(need)) ?? { queue: [], loading: new Set() };
+      this.lanes.set(laneOf(need), lane);
+      lane.queue.push(need);
+    }
+    for (const lane of this.lanes.values()) this.advance(lane);
+  }
+
+  private keyOf(need: Need): string {
+    return 'chunk' in need ? keyOfNeed(need) : keyOfNeed(need) + this.optionsKey;
+  }
+
+  private advance(lane: { queue: Need[]; loading: Set<string> }): void {
+    while (lane.loading.size < LOADS_PER_LANE) {
+      const need = lane.queue.pop();
+      if (!need) return;
+      const key = this.keyOf(need);
+      if (lane.loading.has(key) || this.memory.has(key)) continue;
+      lane.loading.add(key);
+      this.load(need, key, this.options).then(() => {
+        lane.loading.delete(key);
+        this.advance(lane);
+        this.onLoaded(lane.loading.size === 0);
+      });
+    }
+  }
+
+  private async load(need: Need, key: string, options: AnalysisOptions): Promise<void> {
+    const store = await this.store;
+    try {
+      let value = await store.read(key);
+      if (value === undefined) {
+        value = await ('chunk' in need
+          ? this.window.chunk(need.chunk)
+          : this.window.query(need.query, need.parameters, options));
+        store.write(key, value);
+      }
+      this.memory.set(key, { value });
+    } catch (error) {
+      this.memory.set(key, { value: null }, { ttl: RETRY_MS });
+      this.window.warn(`A part of the timeline cannot be drawn: ${(error as Error).message}`);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { createBirpc } from 'birpc';
+import type { Manifest, Outline } from '../../../shared/index/manifest';
+import type { SceneRequest } from '../../../shared/scene/scene';
+import { SceneSource } from '../../../shared/scene/source';
+import { ChunkStore } from './chunk-store';
+import { fill } from './fill';
+import { Loader } from './loader';
+import { Painter } from './painter';
+import type { WindowService, WorkerService } from './service';
+
+/** Between pictures while data streams in. Painting takes a core from indexing. */
+const REFRESH_MS = 350;
+
+let provideStore: (store: ChunkStore) => void;
+const storing = new Promise<ChunkStore>((resolve) => {
+  provideStore = resolve;
+});
+let source: SceneSource | undefined;
+let painter: Painter | undefined;
+let request: SceneRequest | undefined;
+let manifest: Manifest | undefined;
+
+function setOutline(outline: Outline): void {
+  if (source) return;
+  source = new SceneSource(outline, (need) => loader.peek(need));
+  painter = new Painter(source, loader, (drawn, transfer) => postMessage({ drawn }, { transfer }));
+  if (request) painter.show(request);
+}
+
+const service: WorkerService = {
+  open(identity) {
+    const store = new ChunkStore(identity, (message) => window.warn(message));
+    provideStore(store);
+    return store.readManifest();
+  },
+  setOutline,
+  addBlock(index, block) {
+    source?.addBlocks([block], index);
+    painter?.paintWithin(REFRESH_MS);
+  },
+  setManifest(whole) {
+    manifest = whole;
+    setOutline(whole);
+    source?.addBlocks(whole.blocks);
+    if (painter) painter.isIndexed = true;
+    painter?.paintWithin(0);
+    storing.then((store) => store.writeManifest(whole));
+  },
+  show(changes, view) {
+    request = { ...request, ...changes, view: { ...request?.view, ...view } } as SceneRequest;
+    painter?.show(request);
+  },
+  async store(wholly) {
+    const store = await storing;
+    // If the engine fails, the trace is drawn as far as it is stored, and the next opening goes on from there.
+    if (wholly && manifest)
+      await fill(store, manifest.blocks, window).catch(({ message }: Error) => window.warn(message));
+    await store.flush();
+  },
+};
+
+const window = createBirpc<WindowService, WorkerService>(service, {
+  post: (message) => postMessage(message),
+  on: (receive) => addEventListener('message', ({ data }) => receive(data)),
+  timeout: -1,
+});
+const loader = new Loader(window, storing, (isLaneDone) => painter?.paintWithin(isLaneDone ? 0 : REFRESH_MS));

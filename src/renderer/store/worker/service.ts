@@ -1,0 +1,39 @@
+import type { AnalysisOptions } from '../../../shared/analysis/options';
+import type { BlockInfo, Manifest, Outline } from '../../../shared/index/manifest';
+import type { ChunkKey, TraceIdentity } from '../../../shared/protocol';
+import type { QueryName } from '../../../shared/query/queries';
+import type { Overview } from '../../../shared/scene/overview';
+import type { Scene, SceneRequest } from '../../../shared/scene/scene';
+import type { View } from '../../../shared/scene/view';
+
+export interface Picture {
+  scene: Scene;
+  /** The size that it was drawn for, in CSS pixels. */
+  width: number;
+  height: number;
+  /** The trace is indexed, and every row has its calls. */
+  isWhole: boolean;
+  /** Nothing that it should show is still on its way. */
+  isFinal: boolean;
+}
+
+/** Posted beside the calls below, so that the pixels can be handed over without a copy. */
+export type Drawn = { picture: Picture } | { overview: Overview };
+
+export interface WorkerService {
+  /** Returns the manifest if the trace was indexed before. */
+  open(identity: TraceIdentity): Promise<Manifest | null>;
+  setOutline(outline: Outline): void;
+  addBlock(index: number, block: BlockInfo): void;
+  setManifest(manifest: Manifest): void;
+  /** Both hold only what changed. */
+  show(request: Partial<SceneRequest>, view: Partial<View>): void;
+  /** Writes what was looked at to IndexedDB, and with `wholly` the rest of the index too. */
+  store(wholly: boolean): Promise<void>;
+}
+
+export interface WindowService {
+  chunk(key: ChunkKey): Promise<Uint8Array>;
+  query(name: QueryName, parameters: unknown, options: AnalysisOptions): Promise<unknown>;
+  warn(message: string): void;
+}

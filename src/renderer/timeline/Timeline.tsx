@@ -1,0 +1,149 @@
+import { type PointerEvent, useEffect, useMemo, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import { gutterWidth } from '../../shared/scene/axis';
+import type { Theme } from '../../shared/scene/palette';
+import { NONE, type TimeRange } from '../../shared/trace/definitions';
+import { toggleUnfolded } from '../store/navigation';
+import type { Session } from '../store/session';
+import { useSize } from '../ui/use-size';
+import { fitSelection, select } from './actions';
+import { drag, measuring, onWheel, panning, pointIn, zooming } from './gestures';
+import { listenToKeys } from './keys';
+import { Cursor, Legend, OverviewWindow, Scrollbar, Span } from './marks';
+import { type Point, type Pointed, pointedAt, timeAt } from './pointing';
+import { Surface } from './surface';
+import { AXIS_HEIGHT, OVERVIEW_HEIGHT } from './text';
+import { Tooltip } from './tooltip';
+import './timeline.css';
+
+/** A ref to an element that is always rendered, and read only after that. */
+const useElement = <Type,>() => useRef(null as Type);
+
+export function Timeline({ session, theme }: { session: Session; theme: Theme }) {
+  const definitions = useStore(session.store, (state) => state.definitions);
+  const isEmpty = useStore(session.store, () => session.layout()?.rows.locations.length === 0);
+  const gutter = useMemo(() => (definitions ? gutterWidth(definitions) : 0), [definitions]);
+  const [measure, size] = useSize();
+  const [root, plot, rows] = [useElement<HTMLElement>(), useElement<HTMLDivElement>(), useElement<HTMLDivElement>()];
+  const [labels, axis] = [useElement<HTMLCanvasElement>(), useElement<HTMLCanvasElement>()];
+  const [names, overview] = [useElement<HTMLCanvasElement>(), useElement<HTMLCanvasElement>()];
+  const surface = useRef<Surface>(null);
+  const pointer = useRef<Point | null>(null);
+  const touches = useRef(new Map<number, Point>());
+  const [hover, setHover] = useState<{ pointed: Pointed; x: number; y: number } | null>(null);
+  const [preview, setPreview] = useState<TimeRange | null>(null);
+
+  useEffect(() => session.store.setState({ plot: size }), [session, size]);
+
+  useEffect(() => {
+    const elements = {
+      rows: rows.current,
+      labels: labels.current,
+      axis: axis.current,
+      gutter: names.current,
+      overview: overview.current,
+    };
+    const made = new Surface(session, elements, gutter);
+    surface.current = made;
+    return () => made.dispose();
+  }, [session, gutter, rows, labels, axis, names, overview]);
+
+  // After every render, since the surface may be new.
+  useEffect(() => surface.current?.setTheme(theme));
+
+  useEffect(() => {
+    const stop = new AbortController();
+    // React's own wheel listeners are passive, and could not keep the page from zooming.
+    root.current.addEventListener('wheel', (event) => onWheel(session, plot.current, event), {
+      passive: false,
+      signal: stop.signal,
+    });
+    const stopKeys = listenToKeys({
+      session,
+      anchor: () => pointer.current && pointer.current.x / plot.current.clientWidth,
+    });
+    const unsubscribe = session.store.subscribe(({ view }, before) => view !== before.view && setHover(null));
+    return () => {
+      stop.abort();
+      stopKeys();
+      unsubscribe();
+    };
+  }, [session, root, plot]);
+
+  function onPress(event: PointerEvent<HTMLElement>) {
+    setHover(null);
+    if (event.button !== 0) return;
+    if (event.shiftKey) drag(event, plot.current, measuring(session));
+    else if (event.altKey) drag(event, plot.current, zooming(session, setPreview));
+    else drag(event, plot.current, panning(session, touches.current, event.pointerId, pointIn(plot.current, event)));
+  }
+
+  function onMove(event: PointerEvent) {
+    pointer.current = pointIn(plot.current, event);
+    session.store.setState({ cursor: timeAt(session, pointer.current.x) });
+    const canAsk = event.buttons === 0 && session.store.getState().status.phase !== 'indexing';
+    const pointed = canAsk && pointedAt(session, pointer.current);
+    setHover(pointed ? { pointed, x: event.clientX, y: event.clientY } : null);
+  }
+
+  function onLeave() {
+    pointer.current = null;
+    session.store.setState({ cursor: null });
+    setHover(null);
+  }
+
+  function unfoldAt({ y }: Point) {
+    const layout = session.layout();
+    const row = layout?.rowAt(y) ?? NONE;
+    if (layout && row !== NONE) toggleUnfolded(session, layout.rows.locations[row]);
+  }
+
+  return (
+    <section
+      ref={root}
+      className="timeline"
+      aria-label="Timeline"
+      style={{
+        gridTemplateColumns: `${gutter}px minmax(0, 1fr) 10px`,
+        gridTemplateRows: `${OVERVIEW_HEIGHT}px ${AXIS_HEIGHT}px minmax(0, 1fr) 26px`,
+      }}
+    >
+      <span className="timeline-corner">Whole run</span>
+      <div className="timeline-overview">
+        <canvas ref={overview} />
+        <OverviewWindow session={session} />
+      </div>
+      <div className="timeline-axis" onPointerDown={(event) => drag(event, plot.current, zooming(session, setPreview))}>
+        <canvas ref={axis} />
+      </div>
+      <div
+        className="timeline-gutter"
+        onPointerUp={(event) => event.button === 0 && unfoldAt(pointIn(plot.current, event))}
+      >
+        <canvas ref={names} />
+      </div>
+      <div
+        ref={plot}
+        className="timeline-plot"
+        role="application"
+        aria-label="Calls of each rank over time"
+        onPointerDown={onPress}
+        onPointerMove={onMove}
+        onPointerLeave={onLeave}
+        onDoubleClick={(event) =>
+          select(session, pointedAt(session, pointIn(plot.current, event))).then(() => fitSelection(session))
+        }
+      >
+        <div ref={measure} className="timeline-layer" />
+        <div ref={rows} className="timeline-layer timeline-rows" aria-busy="true" />
+        <canvas ref={labels} className="timeline-labels" />
+        <Span session={session} preview={preview} />
+        <Cursor session={session} />
+        {isEmpty && <p className="timeline-layer empty muted">No rank passes the filter, or the trace has none.</p>}
+      </div>
+      <Scrollbar session={session} />
+      <Legend session={session} />
+      {hover && <Tooltip session={session} theme={theme} {...hover} />}
+    </section>
+  );
+}

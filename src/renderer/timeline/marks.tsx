@@ -1,0 +1,110 @@
+import { useStore } from 'zustand';
+import { formatSeconds } from '../../shared/format';
+import type { LegendEntry } from '../../shared/scene/scene';
+import type { TimeRange } from '../../shared/trace/definitions';
+import { scrollBy, shownExtent, showRange } from '../store/navigation';
+import type { Session } from '../store/session';
+import { drag, pointIn } from './gestures';
+
+// What moves with the pointer is made of elements, so that it costs no WebGL frame.
+
+function placeIn(outer: TimeRange, inner: TimeRange): { left: string; width: string } {
+  const share = (time: number) => Math.max(-0.01, Math.min(1.01, (time - outer.from) / (outer.to - outer.from)));
+  return { left: `${100 * share(inner.from)}%`, width: `${100 * (share(inner.to) - share(inner.from))}%` };
+}
+
+export function Cursor({ session }: { session: Session }) {
+  const left = useStore(
+    session.store,
+    ({ cursor, view }) => cursor !== null && placeIn(view.range, { from: cursor, to: cursor }).left,
+  );
+  return left && <div className="timeline-cursor" style={{ left }} />;
+}
+
+/** The selected range, or the one that a drag is about to zoom to, with its length. */
+export function Span({ session, preview }: { session: Session; preview: TimeRange | null }) {
+  const range = useStore(
+    session.store,
+    ({ selection }) => preview ?? (selection?.kind === 'range' ? selection.range : null),
+  );
+  const visible = useStore(session.store, ({ view }) => range && view.range);
+  const { definitions } = session.store.getState();
+  if (!range || !visible || !definitions || range.to < visible.from || range.from > visible.to) return null;
+  return (
+    <div className="timeline-span" style={placeIn(visible, range)}>
+      <output>{formatSeconds((range.to - range.from) / definitions.ticksPerSecond)}</output>
+    </div>
+  );
+}
+
+/** The visible span on the overview strip. Drag it to pan; elsewhere, drag to choose a span or click to go there. */
+export function OverviewWindow({ session }: { session: Session }) {
+  const range = useStore(session.store, ({ view }) => view.range);
+  const whole = useStore(session.store, (state) => shownExtent(state)?.whole);
+  if (!whole) return null;
+  const span = range.to - range.from;
+  return (
+    <div
+      className="timeline-overview-input"
+      onPointerDown={(event) => {
+        const strip = event.currentTarget;
+        const timeOf = (x: number) => whole.from + (x / strip.clientWidth) * (whole.to - whole.from);
+        const pressed = timeOf(pointIn(strip, event).x);
+        const isPanning = event.target !== strip && span < 0.9 * (whole.to - whole.from);
+        drag(event, strip, {
+          move({ x }) {
+            const moved = timeOf(x) - pressed;
+            const chosen = { from: pressed + Math.min(0, moved), to: pressed + Math.max(0, moved) };
+            showRange(session, isPanning ? { from: range.from + moved, to: range.to + moved } : chosen, 'gesture');
+          },
+          end: (_, isClick) => isClick && showRange(session, { from: pressed - span / 2, to: pressed + span / 2 }),
+        });
+      }}
+    >
+      <div className="timeline-overview-window" style={placeIn(whole, range)} />
+    </div>
+  );
+}
+
+export function Scrollbar({ session }: { session: Session }) {
+  const layout = useStore(session.store, () => session.layout());
+  if (!layout || layout.fullHeight <= layout.height + 0.5) return <div className="timeline-scrollbar" />;
+  const height = Math.max(24, layout.height ** 2 / layout.fullHeight);
+  const rowsPerPixel = (layout.fullHeight - layout.height) / (layout.height - height);
+  const top = layout.scroll / rowsPerPixel;
+  return (
+    <div
+      className="timeline-scrollbar"
+      onPointerDown={(event) => {
+        const { y } = pointIn(event.currentTarget, event);
+        if (y < top || y > top + height) scrollBy(session, (y - top - height / 2) * rowsPerPixel);
+        drag(event, event.currentTarget, {
+          move: (now, before) => scrollBy(session, (now.y - before.y) * rowsPerPixel),
+        });
+      }}
+    >
+      <div style={{ top, height }} />
+    </div>
+  );
+}
+
+export function Legend({ session }: { session: Session }) {
+  // As text, so that a new picture with the same legend renders nothing.
+  const entries = useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? []));
+  return (
+    <ul className="timeline-legend" aria-label="Legend">
+      {(JSON.parse(entries) as LegendEntry[]).map(({ label, colour, toColour = colour, symbol }) => (
+        <li key={label} title={label}>
+          <i
+            className={symbol}
+            style={{
+              color: colour,
+              background: symbol === 'ramp' ? `linear-gradient(90deg, ${colour}, ${toColour})` : undefined,
+            }}
+          />
+          <span className="name">{label}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}

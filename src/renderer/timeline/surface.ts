@@ -1,0 +1,166 @@
+import { memoise } from '../../shared/memoise';
+import { paletteOf, type Theme } from '../../shared/scene/palette';
+import { shownExtent } from '../store/navigation';
+import type { Session } from '../store/session';
+import { GlCanvas } from './gl-canvas';
+import { projectionOf } from './projection';
+import { drawAxis, drawGutter, drawLabels, drawOverview, FONT } from './text';
+
+export interface SurfaceElements {
+  /** The WebGL canvas goes in here. */
+  rows: HTMLElement;
+  labels: HTMLCanvasElement;
+  axis: HTMLCanvasElement;
+  gutter: HTMLCanvasElement;
+  overview: HTMLCanvasElement;
+}
+
+/** Text that is stretched further than this is hidden until the next picture. */
+const MOST_STRETCH = 1.35;
+
+/** Keeps the canvases in step with a session, outside React: at most once a frame, and only those that changed. */
+export class Surface {
+  private gl: GlCanvas | null = null;
+  private theme: Theme | null = null;
+  private frame = 0;
+  private isDisposed = false;
+  private fontsLoaded = false;
+  private readonly stop = new AbortController();
+  private readonly unsubscribe: (() => void)[];
+  private readonly once = {
+    rows: memoise(),
+    labels: memoise(),
+    axis: memoise(),
+    gutter: memoise(),
+    overview: memoise(),
+  };
+
+  constructor(
+    private readonly session: Session,
+    private readonly elements: SurfaceElements,
+    private readonly gutterWidth: number,
+  ) {
+    this.unsubscribe = [
+      session.store.subscribe(() => this.update()),
+      session.pictures.latest.subscribe(() => this.update()),
+    ];
+    this.startGl();
+    this.watchPixelRatio();
+    document.fonts.load(FONT).then(() => {
+      this.fontsLoaded = true;
+      this.update();
+    });
+  }
+
+  /** Nothing is drawn before the first call. */
+  setTheme(theme: Theme): void {
+    this.theme = theme;
+    this.update();
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.stop.abort();
+    for (const stop of this.unsubscribe) stop();
+    cancelAnimationFrame(this.frame);
+    this.gl?.destroy();
+  }
+
+  /** A lost context may never be given back, so it is replaced. */
+  private async startGl(): Promise<void> {
+    const gl = await GlCanvas.create().catch(() => null);
+    if (this.isDisposed) return gl?.destroy();
+    if (!gl)
+      return this.session.store.setState({
+        warning: 'The timeline needs WebGL, which is switched off or has failed here.',
+      });
+    const replace = () => {
+      this.gl = null;
+      gl.destroy();
+      this.startGl();
+    };
+    gl.element.addEventListener('webglcontextlost', replace, { once: true, signal: this.stop.signal });
+    this.elements.rows.replaceChildren(gl.element);
+    this.gl = gl;
+    this.update();
+  }
+
+  /** It changes when the window moves to another screen, or the page is zoomed. */
+  private watchPixelRatio(): void {
+    const onChange = () => {
+      this.watchPixelRatio();
+      this.update();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', onChange, {
+      once: true,
+      signal: this.stop.signal,
+    });
+  }
+
+  private update(): void {
+    const { view, plot, depths, selection, trail } = this.session.store.getState();
+    if (this.isDisposed || !this.theme || plot.width < 1 || plot.height < 1) return;
+    this.session.pictures.show({
+      view,
+      ...plot,
+      pixelRatio: devicePixelRatio,
+      theme: this.theme,
+      depths,
+      selection,
+      trail,
+    });
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.drawFrame();
+      this.drawPicture();
+    });
+  }
+
+  private drawFrame(): void {
+    const { session, elements, once, gutterWidth, theme } = this;
+    const state = session.store.getState();
+    const { definitions, extent, view, plot } = state;
+    const { overview } = session.pictures.latest.getState();
+    const layout = session.layout();
+    const whole = shownExtent(state)?.whole;
+    const look = [theme, devicePixelRatio, this.fontsLoaded];
+    if (!definitions || !layout || !theme) return;
+    once.gutter([...look, layout], () =>
+      drawGutter(elements.gutter, definitions, layout, gutterWidth, paletteOf(theme)),
+    );
+    if (!extent || !whole) return;
+    const times = { range: view.range, zero: extent.whole.from, ticksPerSecond: definitions.ticksPerSecond };
+    once.axis([...look, view.range, extent, plot], () =>
+      drawAxis(elements.axis, times, gutterWidth, plot.width, paletteOf(theme)),
+    );
+    once.overview(
+      [...look, overview, whole, plot],
+      () => overview && drawOverview(elements.overview, overview, whole, plot.width),
+    );
+  }
+
+  private drawPicture(): void {
+    const { session, elements, once, gl } = this;
+    const { view, plot } = session.store.getState();
+    const { picture } = session.pictures.latest.getState();
+    const layout = session.layout();
+    if (!picture || !layout || !gl) return;
+    const { scene } = picture;
+    once.labels([picture, this.fontsLoaded], () =>
+      drawLabels(elements.labels, scene.labels, picture.width, picture.height),
+    );
+    once.rows([gl, picture, view.range, layout, plot, devicePixelRatio], () => {
+      const projection = projectionOf(picture, view.range, plot.width, layout);
+      const { scaleX, scaleY, x0, y0 } = projection;
+      gl.draw(scene, projection, plot.width, plot.height, devicePixelRatio);
+      Object.assign(gl.element.style, { width: `${plot.width}px`, height: `${plot.height}px` });
+      Object.assign(elements.labels.style, {
+        transform: `matrix(${scaleX}, 0, 0, ${scaleY}, ${x0}, ${y0})`,
+        visibility: Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible',
+      });
+      const isCurrent = scene.range.from === view.range.from && scene.range.to === view.range.to;
+      elements.rows.ariaBusy = String(!(isCurrent && picture.isFinal));
+      session.pictures.onShown(picture);
+    });
+  }
+}

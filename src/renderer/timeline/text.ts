@@ -1,0 +1,119 @@
+import { rowLabels, timeAxis } from '../../shared/scene/axis';
+import type { Overview } from '../../shared/scene/overview';
+import type { Palette } from '../../shared/scene/palette';
+import type { RowLayout } from '../../shared/scene/rows';
+import { LABEL_FONT_SIZE, type Label, shortened } from '../../shared/scene/scene';
+import type { Definitions, Ticks, TimeRange } from '../../shared/trace/definitions';
+
+export const FONT = `${LABEL_FONT_SIZE}px "Inter Variable", system-ui, sans-serif`;
+export const AXIS_HEIGHT = 24;
+export const OVERVIEW_HEIGHT = 30;
+
+/** Sizes a canvas for the screen, clears it, and makes its units CSS pixels. */
+function begin(canvas: HTMLCanvasElement, width: number, height: number): CanvasRenderingContext2D {
+  const [columns, lines] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+  if (canvas.width !== columns || canvas.height !== lines) Object.assign(canvas, { width: columns, height: lines });
+  Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, width, height);
+  return Object.assign(context, { font: FONT, textBaseline: 'middle', textAlign: 'left' });
+}
+
+const crisp = (position: number) => Math.round(position * devicePixelRatio) / devicePixelRatio;
+
+export function drawLabels(canvas: HTMLCanvasElement, labels: Label[], width: number, height: number): void {
+  const context = begin(canvas, width, height);
+  for (const { text, x, y, width, colour, background } of labels) {
+    if (background) {
+      context.beginPath();
+      context.roundRect(crisp(x), crisp(y - 9), width, 18, 9);
+      context.fillStyle = background;
+      context.fill();
+    }
+    context.fillStyle = colour;
+    context.textAlign = background ? 'center' : 'left';
+    context.fillText(text, background ? x + width / 2 : x, crisp(y + 0.5), width);
+  }
+}
+
+/** Across the gutter and the plot. */
+export function drawAxis(
+  canvas: HTMLCanvasElement,
+  { range, zero, ticksPerSecond }: { range: TimeRange; zero: Ticks; ticksPerSecond: number },
+  gutter: number,
+  width: number,
+  palette: Palette,
+): void {
+  const context = begin(canvas, gutter + width, AXIS_HEIGHT);
+  const { base, marks } = timeAxis(range, zero, ticksPerSecond, width);
+  context.fillStyle = palette.text;
+  if (base) context.fillText(base, 8, 11);
+  const free = base ? context.measureText(base).width + 16 : 0;
+  context.fillStyle = palette.mutedText;
+  for (const { x, text } of marks) {
+    const length = text ? 15 : 4;
+    const isLabelled = text && gutter + x > free;
+    context.globalAlpha = text ? 0.6 : 0.4;
+    if (gutter + x > free) context.fillRect(crisp(gutter + x), AXIS_HEIGHT - 2 - length, 1, length);
+    context.globalAlpha = 1;
+    if (isLabelled && x + 4 + context.measureText(text).width <= width) context.fillText(text, gutter + x + 4, 11);
+  }
+}
+
+export function drawGutter(
+  canvas: HTMLCanvasElement,
+  definitions: Definitions,
+  layout: RowLayout,
+  width: number,
+  palette: Palette,
+): void {
+  const context = begin(canvas, width, layout.height);
+  for (const { y, text, isNested, isUnfolded } of rowLabels(definitions, layout)) {
+    const indent = isNested ? 26 : 20;
+    context.fillStyle = isNested || isUnfolded === null ? palette.mutedText : palette.text;
+    context.fillText(shortened(text, width - indent), indent, crisp(y + 0.5), width - indent - 4);
+    context.fillStyle = context.strokeStyle = palette.mutedText;
+    if (isUnfolded === null) context.fillRect(width - 4, crisp(y), 3, 1);
+    else {
+      const chevron = isUnfolded
+        ? [
+            [-3, -1.5],
+            [0, 1.5],
+            [3, -1.5],
+          ]
+        : [
+            [-1.5, -3],
+            [1.5, 0],
+            [-1.5, 3],
+          ];
+      context.beginPath();
+      for (const [dx, dy] of chevron) context.lineTo(indent - 9 + dx, y + dy);
+      context.stroke();
+    }
+  }
+  context.fillStyle = palette.selection;
+  if (layout.pinnedHeight > 0) context.fillRect(0, 0, 3, layout.pinnedHeight - 1);
+}
+
+export function drawOverview(
+  canvas: HTMLCanvasElement,
+  { range, series }: Overview,
+  whole: TimeRange,
+  width: number,
+): void {
+  const context = begin(canvas, width, OVERVIEW_HEIGHT);
+  const xOf = (time: Ticks) => ((time - whole.from) / (whole.to - whole.from)) * width;
+  for (const { colour, shares } of series.toReversed()) {
+    const step = (xOf(range.to) - xOf(range.from)) / shares.length;
+    context.beginPath();
+    context.moveTo(xOf(range.from), OVERVIEW_HEIGHT);
+    for (const [column, share] of shares.entries()) {
+      for (const side of [0, 1])
+        context.lineTo(xOf(range.from) + (column + side) * step, OVERVIEW_HEIGHT * (1 - share));
+    }
+    context.lineTo(xOf(range.to), OVERVIEW_HEIGHT);
+    context.fillStyle = colour;
+    context.fill();
+  }
+}

@@ -1,0 +1,63 @@
+import { defineQuery } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { firstAtLeast } from '../../sorted';
+import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
+import { locationsIn } from '../scope';
+import { bucketOf, limitAmong, type Window } from './window';
+
+export interface CollectiveMarks {
+  /** Each is at the time when its last member arrived. Of many visible members only the first and last are listed. */
+  marks: { time: Ticks; members: LocationIndex[] }[];
+  /** That of the window. */
+  range: TimeRange;
+  /** By bucket: how many operations are left out because they are too dense. */
+  bundled: Int32Array;
+}
+
+const MOST_MEMBERS = 128;
+
+/** The collective operations in a window that a visible rank takes part in. */
+export const collectivesIn = defineQuery({
+  needs: { communication: communicationLayer },
+  run({ trace, communication: { collectives, instances, instanceOfCollective } }, window: Window): CollectiveMarks {
+    const { first, posted } = collectives;
+    const [UNSEEN, LEFT_OUT] = [0, -1];
+    /** By instance: one more than its place in `marks`. */
+    const places = new Int32Array(instances.length);
+    const counts = new Int32Array(window.buckets);
+    const marks: CollectiveMarks['marks'] = [];
+    const place = (instance: number) => {
+      let time = -Infinity;
+      for (let at = instances.first[instance]; at < instances.first[instance + 1]; at++) {
+        time = Math.max(time, posted[instances.members[at]]);
+      }
+      if (time < window.range.from || time > window.range.to) return LEFT_OUT;
+      return ++counts[bucketOf(window, time)] > window.limit ? LEFT_OUT : marks.push({ time, members: [] });
+    };
+
+    for (const location of locationsIn(trace.definitions, { ranks: window.visible })) {
+      const end = first[location + 1];
+      // The operation that was posted last before the window may still be waiting for its last member.
+      let row = Math.max(first[location], firstAtLeast(posted, window.range.from, first[location], end) - 1);
+      for (; row < end && posted[row] <= window.range.to; row++) {
+        const instance = instanceOfCollective[row];
+        if (instance === NONE) continue;
+        if (places[instance] === UNSEEN) places[instance] = place(instance);
+        if (places[instance] === LEFT_OUT) continue;
+        const { members } = marks[places[instance] - 1];
+        members[Math.min(members.length, MOST_MEMBERS)] = location;
+      }
+    }
+    const most = limitAmong(counts, window);
+    return {
+      marks: marks
+        .filter(({ time }) => counts[bucketOf(window, time)] <= most)
+        .map(({ time, members }) => ({
+          time,
+          members: members.length > MOST_MEMBERS ? [members[0], members[MOST_MEMBERS]] : members,
+        })),
+      range: window.range,
+      bundled: counts.map((count) => (count > most ? count : 0)),
+    };
+  },
+});

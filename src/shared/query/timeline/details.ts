@@ -1,0 +1,134 @@
+import { defineQuery } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { locationOfRow } from '../../analysis/matching/rows';
+import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { addPathTotals, emptyTotals } from '../../index/path-totals';
+import type { Trace } from '../../index/trace';
+import { firstAbove } from '../../sorted';
+import { regionsOfPath } from '../../trace/call-tree';
+import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
+import { OperationFlag } from '../../trace/tables';
+import { type FoundCall, findCall, neighbouringSlice } from './find-call';
+
+export interface CallDetails extends Omit<FoundCall, 'path'> {
+  region: RegionIndex;
+  /** Outermost first, with the call itself. */
+  path: RegionIndex[];
+  depth: number;
+  exclusive: Ticks;
+  /** Those of all that it calls too, longest first. */
+  waits: { pattern: WaitPattern; ticks: Ticks; count: number }[];
+  attributes: { name: string; value: string | number }[];
+}
+
+function waitsInside(
+  { first, start, end, pattern }: Waits,
+  location: LocationIndex,
+  call: FoundCall,
+): CallDetails['waits'] {
+  const totals = waitPatterns.map((name) => ({ pattern: name, ticks: 0, count: 0 }));
+  const last = first[location + 1];
+  for (let wait = firstAbove(end, call.start, first[location], last); wait < last && start[wait] < call.end; wait++) {
+    totals[pattern[wait]].ticks += Math.min(end[wait], call.end) - Math.max(start[wait], call.start);
+    totals[pattern[wait]].count++;
+  }
+  return totals.filter(({ count }) => count > 0).sort((a, b) => b.ticks - a.ticks);
+}
+
+function attributesAt(trace: Trace, location: LocationIndex, at: Ticks): CallDetails['attributes'] {
+  const { attributeNames, strings } = trace.definitions;
+  const { length, time, name, isText, value } = trace.read('attributes', location, at, at);
+  const found: CallDetails['attributes'] = [];
+  for (let row = 0; row < length; row++) {
+    if (time[row] === at)
+      found.push({ name: attributeNames[name[row]], value: isText[row] ? strings[value[row]] : value[row] });
+  }
+  return found;
+}
+
+/** The call at `depth` that is open at a time, or the innermost one. Null if there is none. */
+export const callDetails = defineQuery({
+  needs: { waits: waitsLayer },
+  run(
+    { trace, waits },
+    { location, time, depth }: { location: LocationIndex; time: Ticks; depth?: number },
+  ): CallDetails | null {
+    const call = location in trace.definitions.locations ? findCall(trace, location, time, depth) : null;
+    if (!call) return null;
+    const totals = emptyTotals(trace.callTree);
+    addPathTotals(trace, location, { from: call.start, to: call.end }, totals);
+    // An attribute at the tick where the next call begins is that call's.
+    const isFollowed = findCall(trace, location, call.end)?.start === call.end;
+    return {
+      ...call,
+      region: trace.callTree.region[call.path],
+      path: regionsOfPath(trace.callTree, call.path),
+      depth: trace.callTree.depth[call.path],
+      exclusive: totals.exclusive[call.path],
+      waits: waitsInside(waits, location, call),
+      attributes: (isFollowed ? [call.start] : [call.start, call.end]).flatMap((at) =>
+        attributesAt(trace, location, at),
+      ),
+    };
+  },
+});
+
+export interface MessageDetails {
+  from: LocationIndex;
+  peer: Rank;
+  sent: Ticks;
+  /** Both are null if the trace has no receive for it. */
+  to: LocationIndex | null;
+  received: Ticks | null;
+  tag: number;
+  communicator: number;
+  bytes: number;
+  inferred: boolean;
+}
+
+/** `send` counts the location's sends. Null if it has fewer. */
+export const messageDetails = defineQuery({
+  needs: { communication: communicationLayer },
+  run({ communication }, { location, send }: { location: LocationIndex; send: number }): MessageDetails | null {
+    const { sends, receives, receiveOfSend } = communication;
+    const row = sends.first[location] + send;
+    if (!(send >= 0 && row < sends.first[location + 1])) return null;
+    const receive = receiveOfSend[row];
+    return {
+      from: location,
+      peer: sends.peer[row],
+      sent: sends.time[row],
+      to: receive === NONE ? null : locationOfRow(receives, receive),
+      received: receive === NONE ? null : receives.time[receive],
+      tag: sends.tag[row],
+      communicator: sends.communicator[row],
+      bytes: sends.bytes[row],
+      inferred: ((sends.flags[row] | (receive === NONE ? 0 : receives.flags[receive])) & OperationFlag.inferred) !== 0,
+    };
+  },
+});
+
+export const nextSlice = defineQuery({
+  needs: {},
+  run: ({ trace }, { location, time, direction }: { location: LocationIndex; time: Ticks; direction: -1 | 1 }) =>
+    neighbouringSlice(trace, location, time, direction),
+});
+
+/** How deep the calls of each location go. */
+export const callDepths = defineQuery({
+  needs: {},
+  run({ trace }, { locations }: { locations: LocationIndex[] }): Record<LocationIndex, number> {
+    const depths: Record<LocationIndex, number> = {};
+    for (const location of locations.filter((location) => location in trace.definitions.locations)) {
+      const { first, end } = trace.pagesOf(location, 'statistics');
+      depths[location] = 0;
+      for (let page = first; page < end; page++) {
+        const { length, path } = trace.readStatistics(location, page);
+        for (let row = 0; row < length; row++)
+          depths[location] = Math.max(depths[location], trace.callTree.depth[path[row]]);
+      }
+    }
+    return depths;
+  },
+});

@@ -1,0 +1,29 @@
+import { defineQuery } from '../../analysis/layer';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
+import type { Wave } from '../../analysis/waves/waves';
+import { wavesLayer } from '../../analysis/waves/waves-layer';
+import { firstAbove, firstAtLeast } from '../../sorted';
+import { shareTile, type TileAddress } from './share-tile';
+import { unshared } from './unshared';
+
+/** The share of each cell that was spent in waiting that is charged to a wave. */
+export const waveShares = defineQuery({
+  needs: { waits: waitsLayer, waves: wavesLayer },
+  run: ({ trace, waits: { first, start, end }, waves: { charges } }, address: TileAddress) =>
+    shareTile(trace, address, (location, row) => {
+      const last = first[location + 1];
+      const firstWait = firstAbove(end, row.range.from, first[location], last);
+      for (let charge = firstAtLeast(charges.wait, firstWait, 0, charges.length); charge < charges.length; charge++) {
+        const wait = charges.wait[charge];
+        if (wait >= last || start[wait] >= row.range.to) break;
+        row.add(start[wait], end[wait], charges.ticks[charge] / (end[wait] - start[wait]));
+      }
+    }),
+});
+
+/** The waves, costliest first, as the timeline draws them. */
+export const waveMarks = defineQuery({
+  needs: { waves: wavesLayer },
+  run: ({ waves }, _: Record<string, never>): Wave[] =>
+    waves.waves.map((wave) => ({ ...wave, front: unshared(wave.front) })),
+});

@@ -1,0 +1,88 @@
+import { memoise } from '../memoise';
+import { Colouring } from './colours';
+import { collectives, messages } from './communication';
+import { criticalPath } from './critical-path';
+import { selected, trail } from './highlights';
+import { draftOverview, type Overview } from './overview';
+import { rowLayouter } from './rows';
+import type { Scene, SceneRequest } from './scene';
+import { Lookup, type Need, type SceneSource } from './source';
+import { type Part, Stage } from './stage';
+import { StripsDraft } from './strips';
+import { waves } from './waves';
+
+/** Back to front. */
+const parts: Part[] = [messages, collectives, criticalPath, waves, trail, selected];
+
+/** How many cells a picture may read: one that must come at once, and one that stays. */
+export const cellBudgets = { quick: 3 << 20, sharp: 1 << 24 };
+
+/** Drafting is cheap. Painting is not, and works with whatever was there. */
+export interface Draft<Picture> {
+  missing: Need[];
+  paint(): Picture;
+}
+
+/** Makes the pictures of one trace. */
+export class Composer {
+  private readonly layOut = rowLayouter();
+  private readonly colouring = memoise<Colouring>();
+
+  constructor(private readonly source: SceneSource) {}
+
+  scene(request: SceneRequest, cellBudget = cellBudgets.sharp): Draft<Scene> & { isCoarse: boolean } {
+    const stage = this.stage(request);
+    const calls = new StripsDraft(stage, cellBudget);
+    const overlays = parts.map((part) => part(stage));
+    return {
+      missing: [...stage.lookup.missing.values()],
+      isCoarse: calls.isCoarse,
+      paint() {
+        const strips = calls.paint();
+        for (const draw of overlays) draw?.();
+        const legend = [...new Map(stage.legend.map((entry) => [entry.label, entry])).values()];
+        return {
+          range: request.view.range,
+          scroll: stage.layout.scroll,
+          rowHeight: stage.layout.rowHeight,
+          background: stage.palette.background,
+          strips,
+          shapes: stage.shapes.finish(),
+          labels: stage.labels,
+          // Overlays come before functions, which are the first to be cut off.
+          legend: legend.sort((a, b) => Number(a.symbol === 'area') - Number(b.symbol === 'area')),
+          targets: stage.targets,
+          covered: calls.covered,
+        };
+      },
+    };
+  }
+
+  overview(request: SceneRequest): Draft<Overview> {
+    const stage = this.stage(request);
+    const paint = draftOverview(stage, (stage.lookup.answer('correctedExtent', {}) ?? this.source.extent).whole);
+    return { missing: [...stage.lookup.missing.values()], paint };
+  }
+
+  private stage(request: SceneRequest): Stage {
+    const { view, theme, depths, height } = request;
+    const { definitions } = this.source.outline;
+    const colouring = this.colouring(
+      [theme, JSON.stringify([view.colours, view.colourBy, view.hiddenFunctions])],
+      () => new Colouring(definitions.regions, theme, view),
+    );
+    return new Stage(request, new Lookup(this.source), this.layOut(definitions, view, depths, height), colouring);
+  }
+}
+
+/** Loads all that a draft lacks, and paints it. */
+export async function paintFully<Picture>(
+  draft: () => Draft<Picture>,
+  load: (need: Need) => unknown,
+): Promise<Picture> {
+  for (;;) {
+    const { missing, paint } = draft();
+    if (missing.length === 0) return paint();
+    await Promise.all(missing.map(load));
+  }
+}

@@ -1,0 +1,52 @@
+import type { TimeRange } from '../trace/definitions';
+import { Line } from './line';
+import { waitingLayers } from './share-layers';
+import type { Stage } from './stage';
+import { gridOfCells, levelFor, SummaryRows } from './summary-rows';
+
+/** What the shown ranks do over the whole run, as shares of their time. Each series includes those before it. */
+export interface Overview {
+  range: TimeRange;
+  series: { colour: string; shares: Float32Array }[];
+}
+
+const CELL_BUDGET = 1 << 20;
+
+export function draftOverview(stage: Stage, whole: TimeRange): () => Overview {
+  const { locations } = stage.layout.rows;
+  const { palette, colouring } = stage;
+  const cells = Math.max(32, Math.min(2048, CELL_BUDGET / Math.max(1, locations.length)));
+  const grid = gridOfCells(whole, levelFor(whole, cells));
+  const sums = () => new Float32Array(grid.columns);
+  const tints = waitingLayers(stage).map((layer) => ({ layer, colour: layer.legend.colour, shares: sums() }));
+  const summing = tints.map(({ layer, shares }) => ({
+    ...layer,
+    apply(_: Line, row: Float32Array) {
+      for (let column = 0; column < row.length; column++) shares[column] += row[column] / locations.length;
+    },
+  }));
+  const rows = new SummaryRows(stage, grid, summing, 16);
+  for (const location of locations) {
+    rows.requestCalls(location);
+    rows.requestShares(location);
+  }
+  return () => {
+    const [runtime, busy] = [sums(), sums()];
+    const line = new Line(grid.columns, colouring, new Float64Array(colouring.regions.length));
+    for (const location of locations) {
+      line.clear();
+      rows.paintCalls(location, line);
+      rows.paintShares(location, line);
+      for (let column = 0; column < grid.columns; column++) {
+        runtime[column] += line.runtimeShare(column) / locations.length;
+        busy[column] += (line.runtimeShare(column) + line.workShare(column)) / locations.length;
+      }
+    }
+    const series = [
+      ...tints,
+      { colour: palette.group('MPI'), shares: runtime },
+      { colour: palette.group('Computation'), shares: busy },
+    ];
+    return { range: grid.range, series: series.map(({ colour, shares }) => ({ colour, shares })) };
+  };
+}

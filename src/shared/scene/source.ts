@@ -1,0 +1,71 @@
+import { Block } from '../index/block';
+import { type BlockInfo, extentOf, type Outline } from '../index/manifest';
+import type { ChunkKey } from '../protocol';
+import type { QueryName, QueryParameters, QueryResult } from '../query/queries';
+import { GrowingCallTree } from '../trace/call-tree';
+
+/** Something that a scene is made of: a chunk of the index, or the answer to a query. */
+export type Need = { chunk: ChunkKey } | { query: QueryName; parameters: unknown };
+
+export const keyOfNeed = (need: Need): string => JSON.stringify(need);
+
+/** What is at hand of a trace. Nothing here waits: drawing takes what there is, and lists what it lacks. */
+export class SceneSource {
+  /** Those that are indexed so far. */
+  readonly blocks: (BlockInfo | undefined)[] = [];
+  extent = extentOf([]);
+  /** The last answer that was drawn for each query. */
+  readonly lastAnswers = new Map<QueryName, unknown>();
+  private readonly tree = new GrowingCallTree();
+  private readonly directories: Block[] = [];
+
+  constructor(
+    readonly outline: Pick<Outline, 'definitions' | 'plans'>,
+    /** Undefined if it is not loaded, and null if it cannot be had. */
+    readonly peek: (need: Need) => unknown,
+  ) {}
+
+  addBlocks(blocks: BlockInfo[], firstIndex = 0): void {
+    for (const [offset, block] of blocks.entries()) this.blocks[firstIndex + offset] = block;
+    this.extent = extentOf(this.blocks.filter((block) => block !== undefined));
+  }
+
+  /** Decodes a block's directory once. */
+  directory(block: number, bytes: Uint8Array): Block {
+    this.directories[block] ??= new Block(this.outline.plans[block], bytes, this.tree);
+    return this.directories[block];
+  }
+}
+
+/** Reads a source for one scene. Load what is `missing` and draft again, until nothing is. */
+export class Lookup {
+  readonly missing = new Map<string, Need>();
+
+  constructor(readonly source: SceneSource) {}
+
+  want(need: Need): unknown {
+    const value = this.source.peek(need);
+    if (value === undefined) this.missing.set(keyOfNeed(need), need);
+    return value;
+  }
+
+  chunk(chunk: ChunkKey): Uint8Array | undefined {
+    return (this.want({ chunk }) as Uint8Array | null) ?? undefined;
+  }
+
+  directory(block: number): Block | undefined {
+    const bytes = this.chunk({ kind: 'directory', block });
+    return bytes && this.source.directory(block, bytes);
+  }
+
+  answer<Name extends QueryName>(query: Name, parameters: QueryParameters<Name>): QueryResult<Name> | undefined {
+    return (this.want({ query, parameters }) as QueryResult<Name> | null) ?? undefined;
+  }
+
+  /** For answers in times and locations, which stay true when the view moves: the last one stands in for the next. */
+  latestAnswer<Name extends QueryName>(query: Name, parameters: QueryParameters<Name>): QueryResult<Name> | undefined {
+    const answer = this.want({ query, parameters });
+    if (answer !== undefined) this.source.lastAnswers.set(query, answer);
+    return (this.source.lastAnswers.get(query) as QueryResult<Name> | null) ?? undefined;
+  }
+}

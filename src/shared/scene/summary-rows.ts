@@ -1,0 +1,121 @@
+import { WORDS_PER_CELL } from '../index/cells';
+import { firstAbove } from '../sorted';
+import { rawTime } from '../trace/clock-map';
+import type { LocationIndex, TimeRange } from '../trace/definitions';
+import { type Line, resampleShares } from './line';
+import type { ShareLayer } from './share-layers';
+import type { Stage } from './stage';
+import { summaryNeed, TileLevel } from './tiles';
+
+/** The columns of a picture, and the level of the cells that fill them. */
+export interface Grid {
+  range: TimeRange;
+  columns: number;
+  level: number;
+}
+
+/** One column for each cell of a level. */
+export function gridOfCells(range: TimeRange, level: number): Grid {
+  const [first, end] = [Math.floor(range.from / 2 ** level), Math.ceil(range.to / 2 ** level)];
+  return { range: { from: first * 2 ** level, to: end * 2 ** level }, columns: Math.max(1, end - first), level };
+}
+
+/** The finest level that covers a range with no more than so many cells. */
+export function levelFor({ from, to }: TimeRange, cells: number): number {
+  return Math.max(0, Math.ceil(Math.log2((to - from) / cells)));
+}
+
+/** Paints locations from summary tiles, and lays the share layers over them. */
+export class SummaryRows {
+  readonly summaries: TileLevel;
+  private readonly layers: { layer: ShareLayer; tiles: TileLevel }[];
+  private readonly firstLocations: number[];
+  private readonly firstCell: number;
+  /** Of the columns, in cells from `firstCell`: on corrected clocks, and on the raw clock of one location. */
+  private readonly edges: Float64Array;
+  private readonly rawEdges: Float64Array;
+  private words = new Uint32Array(0);
+  private readonly shareCells: Uint8Array;
+  private readonly shares: Float32Array;
+
+  /** The clock map is exact at every `clockStride`-th column, and linear between. */
+  constructor(
+    private readonly stage: Stage,
+    private readonly grid: Grid,
+    layers: ShareLayer[],
+    private readonly clockStride: number,
+  ) {
+    const { range, columns, level } = grid;
+    this.summaries = new TileLevel(stage.lookup, level, summaryNeed, WORDS_PER_CELL);
+    this.layers = layers.map((layer) => ({ layer, tiles: new TileLevel(stage.lookup, level, layer.needOf, 1) }));
+    this.firstLocations = stage.lookup.source.outline.plans.map((plan) => plan.firstLocation);
+    this.firstCell = Math.floor(range.from / 2 ** level);
+    const [start, step] = [range.from / 2 ** level - this.firstCell, (range.to - range.from) / columns / 2 ** level];
+    this.edges = Float64Array.from({ length: columns + 1 }, (_, column) => start + column * step);
+    this.rawEdges = new Float64Array(columns + 1);
+    this.shareCells = new Uint8Array(Math.ceil(this.edges[columns]));
+    this.shares = new Float32Array(columns);
+  }
+
+  blockOf(location: LocationIndex): number {
+    return firstAbove(this.firstLocations, location) - 1;
+  }
+
+  rawRange(location: LocationIndex): TimeRange {
+    const { from, to } = this.grid.range;
+    return { from: rawTime(this.stage.clock, location, from), to: rawTime(this.stage.clock, location, to) };
+  }
+
+  requestCalls(location: LocationIndex, isWanted = true): void {
+    const block = this.blockOf(location);
+    const info = this.stage.lookup.source.blocks[block];
+    if (!info) this.summaries.hasHoles = true;
+    if (!info?.range) return;
+    const { from, to } = this.rawRange(location);
+    if (from <= info.range.to && to >= info.range.from) {
+      this.summaries.request(block, Math.max(from, info.range.from), Math.min(to, info.range.to), isWanted);
+    }
+  }
+
+  requestShares(location: LocationIndex): void {
+    for (const { tiles } of this.layers)
+      tiles.request(this.blockOf(location), this.grid.range.from, this.grid.range.to);
+  }
+
+  paintCalls(location: LocationIndex, line: Line): void {
+    const block = this.blockOf(location);
+    const firstCell = this.stage.clock ? this.findRawEdges(location) : this.firstCell;
+    const edges = this.stage.clock ? this.rawEdges : this.edges;
+    const length = Math.ceil(edges[this.grid.columns]) * WORDS_PER_CELL;
+    if (this.words.length < length) this.words = new Uint32Array(length);
+    const words = this.words.subarray(0, length);
+    if (this.summaries.read(block, location - this.firstLocations[block], firstCell, words))
+      line.addCells(words, edges);
+  }
+
+  paintShares(location: LocationIndex, line: Line): void {
+    const block = this.blockOf(location);
+    for (const { layer, tiles } of this.layers) {
+      if (!tiles.read(block, location - this.firstLocations[block], this.firstCell, this.shareCells)) continue;
+      resampleShares(this.shareCells, this.edges, this.shares);
+      layer.apply(line, this.shares);
+    }
+  }
+
+  /** Returns the cell that they count from. */
+  private findRawEdges(location: LocationIndex): number {
+    const { edges, rawEdges, grid } = this;
+    const cellTicks = 2 ** grid.level;
+    const rawAt = (column: number) =>
+      rawTime(this.stage.clock, location, (this.firstCell + edges[column]) * cellTicks) / cellTicks;
+    const firstCell = Math.floor(rawAt(0));
+    rawEdges[0] = rawAt(0) - firstCell;
+    for (let from = 0; from < grid.columns; from += this.clockStride) {
+      const to = Math.min(grid.columns, from + this.clockStride);
+      // Where a correction stretches a moment, a column still needs some width.
+      const step = Math.max(1e-9, (rawAt(to) - firstCell - rawEdges[from]) / (to - from));
+      for (let column = from + 1; column <= to; column++) rawEdges[column] = rawEdges[column - 1] + step;
+    }
+    return firstCell;
+  }
+}

@@ -1,0 +1,78 @@
+import type { Wave } from '../analysis/waves/waves';
+import { formatNumber } from '../format';
+import type { Segment } from './shapes';
+import type { Part, Stage } from './stage';
+
+const MOST_LABELS = 8;
+
+export function waveSpeed({ ranksPerSecond, hopsPerSecond }: Wave): string {
+  return ranksPerSecond === null ? `${formatNumber(hopsPerSecond)} hops/s` : `${formatNumber(ranksPerSecond)} ranks/s`;
+}
+
+/**
+ * Joins the arrivals on neighbouring rows that are at most a hop apart. On a chain, or with rows ordered by hops,
+ * that is one line; on a grid in rank order it falls into short strokes and dots.
+ */
+function frontOf(stage: Stage, { front, location: origin }: Wave): Segment[] {
+  const { layout, definitions } = stage;
+  const { rowOf } = layout.rows;
+  const arrivals = Array.from({ length: front.length }, (_, arrival) => arrival)
+    .filter((arrival) => rowOf[front.location[arrival]] >= 0 && front.location[arrival] !== origin)
+    .sort((a, b) => rowOf[front.location[a]] - rowOf[front.location[b]]);
+  const segments: Segment[] = [];
+  let last: { x: number; y: number } | null = null;
+  for (const [index, arrival] of arrivals.entries()) {
+    const before = arrivals[index - 1];
+    const point = { x: stage.x(front.time[arrival]), y: layout.yOf(front.location[arrival]) };
+    const isJoined =
+      index > 0 &&
+      Math.abs(front.hop[arrival] - front.hop[before]) <= 1 &&
+      rowOf[front.location[arrival]] - rowOf[front.location[before]] <=
+        definitions.processes[front.rank[before]].locationCount;
+    if (last && Math.abs(point.y - last.y) < 1.5 && (isJoined || Math.abs(point.x - last.x) < 3)) continue;
+    const from = last && isJoined ? last : point;
+    segments.push([from.x, from.y, point.x, point.y]);
+    last = point;
+  }
+  return segments;
+}
+
+function lastArrival({ front, end }: Wave): number {
+  return front.length > 0 ? front.time[front.length - 1] : end;
+}
+
+export const waves: Part = (stage) => {
+  const { view, selection, width, height } = stage.request;
+  const all = view.overlays.waves ? stage.lookup.answer('waveMarks', {}) : undefined;
+  if (!all?.length) return;
+  const { layout, palette, shapes } = stage;
+  const isInside = (x: number, y: number) => x >= 0 && x <= width && y >= 0 && y <= height;
+  return () => {
+    let labels = 0;
+    for (const [index, wave] of all.entries()) {
+      if (wave.start > view.range.to || lastArrival(wave) < view.range.from) continue;
+      const isSelected = selection?.kind === 'wave' && selection.wave === index;
+      const colour = isSelected ? palette.selection : palette.waveFront;
+      const front = frontOf(stage, wave);
+      // Just before the delay, so that its name stays clear.
+      const [x, y] = [stage.x(Math.max(wave.start, wave.end - wave.amplitude)) - 5, layout.yOf(wave.location)];
+      shapes.rimmed(front, { colour, width: isSelected ? 3 : 2 }, palette.background);
+      shapes.dot(x, y, { colour: palette.background, width: 16 });
+      shapes.dot(x, y, { colour, width: 13 });
+      shapes.dot(x, y, { colour: palette.background, width: 5 });
+      const targets: Segment[] = [[x - 4, y, x + 4, y], ...front];
+
+      const anchor = isInside(x, y) ? [x, y] : front.find(([x, y]) => isInside(x, y));
+      if (anchor && labels++ < MOST_LABELS) {
+        const text = `Wave from rank ${wave.rank} · ${waveSpeed(wave)}`;
+        const reach = text.length * 3.2 + 20;
+        const [left, right] = [anchor[0] - reach, Math.min(width, Math.max(anchor[0], stage.x(wave.end))) + reach];
+        const pill = stage.pill(text, left > reach - 20 ? left : right, anchor[1] - 6, palette.background, colour);
+        if (pill) targets.push([pill.x, pill.y, pill.x + pill.width, pill.y]);
+      }
+      for (const [x0, y0, x1, y1] of targets)
+        stage.targets.push({ x0, y0, x1, y1, selection: { kind: 'wave', wave: index } });
+    }
+    if (labels > 0) stage.legend.push({ label: 'Wave front', colour: palette.waveFront, symbol: 'line' });
+  };
+};
