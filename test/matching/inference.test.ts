@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
 import { messageCountsLayer } from '../../src/shared/analysis/matching/message-counts';
+import { NONE } from '../../src/shared/trace/definitions';
 import { makeTrace } from '../support/made-trace';
 import { analyse, listWaits, totalsOf } from '../waits/list-waits';
 
@@ -24,6 +25,19 @@ describe('without records of completions', () => {
     expect(middle(receives.peer)).toEqual([0, 2, 0, 2, 0, 2]);
     expect(middle(receives.time)).toEqual([54, 54, 154, 154, 254, 254]);
     expect(analysis.layer(messageCountsLayer)).toMatchObject({ matched: 12, inferred: 12 });
+  });
+
+  it('a round may have nothing but posts from MPI_PROC_NULL', () => {
+    const shift = (rank) => (r) => {
+      for (const round of [0, 1, 2, 3]) {
+        const time = 10 * round;
+        r.irecv(time, time + 1, 1);
+        r.send(time + 1, time + 2, round % 2 === rank ? 1 - rank : NONE, round);
+        r.call('MPI_Wait', time + 2, time + 5);
+      }
+    };
+    const { receives } = analyse(makeTrace([shift(0), shift(1)])).layer(matchedLayer);
+    expect([...receives.tag]).toEqual([NONE, 1, NONE, 3, 0, NONE, 2, NONE]);
   });
 
   it('each of several waits is charged to the message that was sent during it', () => {

@@ -8,6 +8,7 @@ import { grouped, locationOfRow } from './rows';
 
 /** The receives that a thread posted in one round, and the call by which they were complete. */
 interface Posts {
+  round: number;
   call: number;
   receives: number[];
 }
@@ -48,7 +49,7 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
       }
       const open: number[] = [];
       for (; receive < receivesEnd; receive++) if (lacksOutcome(tables, receive)) open.push(receive);
-      if (open.length > 0) posts.push({ call, receives: open });
+      if (open.length > 0) posts.push({ round, call, receives: open });
     });
     if (posts.length > 0) postsByRank[rank].push(posts);
   });
@@ -62,15 +63,14 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
     const unreceived = incoming.rows
       .subarray(incoming.first[rank], incoming.first[rank + 1])
       .filter((send) => receiveOfSend[send] === NONE);
-    // A round may have posts to spare: those from MPI_PROC_NULL, at the edge of a grid.
-    const fits = (groups: number[][]) =>
-      groups.length === posts.length && groups.every((group, round) => group.length <= posts[round].receives.length);
-    const byRound = [...grouped(unreceived, (send) => roundOfSend[send])]
-      .sort(([a], [b]) => a - b)
-      .map(([, group]) => group);
-    const groups = fits(byRound) ? byRound : dealtEvenly(unreceived, posts.length, tables, definitions);
-    if (!fits(groups)) return;
-    groups.forEach((group, round) => {
+    const byRound = grouped(unreceived, (send) => roundOfSend[send]);
+    // Ranks count their rounds alike, unless some skip those in which they have no neighbour.
+    const groups = [
+      posts.map(({ round }) => byRound.get(round) ?? []),
+      [...byRound].sort(([a], [b]) => a - b).map(([, group]) => group),
+      dealtEvenly(unreceived, posts.length, tables, definitions),
+    ].find((candidate) => fits(candidate, unreceived.length, posts));
+    groups?.forEach((group, round) => {
       const { call, receives: open } = posts[round];
       group.forEach((send, index) => {
         const receive = open[index];
@@ -83,6 +83,15 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
       });
     });
   });
+}
+
+/** Every message needs a post. A round may have posts to spare: those from MPI_PROC_NULL, at the edge of a grid. */
+function fits(groups: number[][], messages: number, posts: Posts[]): boolean {
+  return (
+    groups.length === posts.length &&
+    groups.reduce((sum, group) => sum + group.length, 0) === messages &&
+    groups.every((group, round) => group.length <= posts[round].receives.length)
+  );
 }
 
 function senderOf(send: number, { sends }: Tables, { locations }: Definitions): Rank {
