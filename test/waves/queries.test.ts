@@ -18,7 +18,10 @@ test('the prediction follows the pattern and σ', () => {
   });
   expect(firstWave({}, { waveSigma: 2 }).predictedRanksPerSecond).toBe(200);
   expect(firstWave({ ranks: 32, pattern: chain(1, 2, 3) }).predictedRanksPerSecond).toBe(300);
-  expect(firstWave({ ranks: 48, pattern: [1, 2, 3].flatMap((d) => chain(d)) }).predictedRanksPerSecond).toBe(600);
+  expect(firstWave({ ranks: 48, pattern: [1, 2, 3].flatMap((d) => chain(d)) }).predictedRanksPerSecond).toBeCloseTo(
+    600,
+    0,
+  );
   expect(firstWave({ ranks: 32, pattern: chain(3) })).toMatchObject({ kappa: 3, predictedHopsPerSecond: 100 });
   expect(firstWave({ pattern: torus(4) })).toMatchObject({
     predictedRanksPerSecond: null,

@@ -26,7 +26,7 @@ export function profileOf(front: Front) {
 function pace(leading: number, trailing: number, noise: number, points: number): number {
   const middle = Math.min((leading + trailing) / 2, trailing * (1 + noise));
   const most = leading * Math.min(0.1, 2 * noise) * (1 + 3 / (points - 1));
-  return Math.max(leading - most, Math.min(leading + most, middle));
+  return Math.abs(middle - leading) <= most ? middle : leading;
 }
 
 /** A wave's speed and decay, or else what the delay's waiting counts as, if its front does not travel. */
