@@ -25,7 +25,13 @@ function flaws(report) {
 test('a trace without events gives nulls, and no flawed number', () => {
   const report = reportOf(makeTrace([() => {}, () => {}]));
   expect(flaws(report)).toEqual([]);
-  expect(report).toMatchObject({ waits: { lateSender: null }, efficiency: { parallel: null }, waves: [] });
+  expect(report).toMatchObject({
+    waits: { lateSender: null },
+    efficiency: { parallel: null },
+    criticalPath: { seconds: null },
+    delays: { unattributed: null },
+    waves: [],
+  });
 });
 
 describe.skipIf(sharedIsMissing)('reference traces', () => {

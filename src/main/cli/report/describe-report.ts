@@ -69,6 +69,8 @@ function describeWaits({ waits, waitDetails: { unavailable, incomplete } }: Repo
 }
 
 function describeCauses({ delays }: Report, top: number): string[] {
+  const title = 'What caused the waiting';
+  if (delays.unavailable) return section(title, notAvailable(delays.unavailable));
   const causes = delays.causes.filter(({ startup }) => !startup);
   const rows = firstRows(causes, top, [
     { title: 'At once', cell: ({ shortTerm }) => formatSeconds(shortTerm) },
@@ -76,21 +78,20 @@ function describeCauses({ delays }: Report, top: number): string[] {
     { title: 'Rank', cell: ({ rank }) => String(rank) },
     { title: 'Function', cell: ({ region }) => region, align: 'left' },
   ]);
-  if (delays.unattributed > 0) rows.push(`No cause was found for ${formatSeconds(delays.unattributed)}.`);
-  return section('What caused the waiting', rows);
+  if (delays.unattributed) rows.push(`No cause was found for ${formatSeconds(delays.unattributed)}.`);
+  return section(title, [...rows, ...paragraph(delays.caveat ?? '')]);
 }
 
-function describePath({ criticalPath: { seconds, startupSeconds, regions } }: Report, top: number): string[] {
-  const startup = startupSeconds > 0 ? `, of which ${formatSeconds(startupSeconds)} in MPI_Init` : '';
+function describePath({ criticalPath: { seconds, startupSeconds, regions, caveat } }: Report, top: number): string[] {
+  if (seconds === null) return [];
+  const startup = startupSeconds ? `, of which ${formatSeconds(startupSeconds)} in MPI_Init` : '';
   const onPath = regions.filter((region) => !region.startup && region.exclusive > 0);
-  return section(
-    `Critical path: ${formatSeconds(seconds ?? 0)}${startup}`,
-    firstRows(onPath, top, [
-      { title: 'On the path', cell: ({ exclusive }) => formatSeconds(exclusive) },
-      { title: 'Imbalance', cell: ({ imbalance }) => formatSeconds(imbalance) },
-      { title: 'Function', cell: ({ name }) => name, align: 'left' },
-    ]),
-  );
+  const rows = firstRows(onPath, top, [
+    { title: 'On the path', cell: ({ exclusive }) => formatSeconds(exclusive) },
+    { title: 'Imbalance', cell: ({ imbalance }) => formatSeconds(imbalance) },
+    { title: 'Function', cell: ({ name }) => name, align: 'left' },
+  ]);
+  return section(`Critical path: ${formatSeconds(seconds)}${startup}`, [...rows, ...paragraph(caveat ?? '')]);
 }
 
 function describeWaves({ waves, waveSearch, iterations }: Report, top: number): string[] {

@@ -36,6 +36,8 @@ export const analyze = defineQuery({
     });
     const { seconds: waits, ...waitDetails } = totals;
     const { waves, disturbances, ...waveSearch } = waveReport.run(input, {});
+    const criticalPath = criticalPathProfile.run(input, {});
+    const delays = delayCosts.run(input, { limit: MOST_CAUSES });
     return {
       trace: infoOf(trace, health),
       clockOffsets: health.clockOffsets,
@@ -52,8 +54,8 @@ export const analyze = defineQuery({
           problems: region.problems.map(inSeconds),
         })),
       },
-      criticalPath: criticalPathProfile.run(input, {}),
-      delays: delayCosts.run(input, { limit: MOST_CAUSES }),
+      criticalPath: criticalPath.seconds > 0 ? criticalPath : { ...criticalPath, seconds: null, startupSeconds: null },
+      delays: delays.unavailable ? { ...delays, explained: null, unattributed: null, startup: null } : delays,
       waves,
       disturbances,
       waveSearch,
