@@ -70,7 +70,9 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
   expect(await call('catalogue', 'listTraces', [])).toContain(join(folder, 'open/run/traces.otf2'));
   await open('open/run');
   await open('open/run/traces.otf2');
+  expect(await open('open/run#ranks=0-3')).toMatchObject({ name: 'run (ranks 0-3)' });
   for (const path of [
+    'closed#ranks=0-3',
     'closed',
     'open/../closed',
     'open-too',
@@ -83,7 +85,7 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
   await expect(call('userData', 'traceKey', [join(folder, 'closed/traces.otf2')])).rejects.toThrow('outside');
   await run(['profile', join(folder, 'closed')], folder);
   const { traces } = await call('cache', 'cachedTraces', []);
-  expect(traces.map(({ name }) => name)).toEqual(['run']);
+  expect(new Set(traces.map(({ name }) => name))).toEqual(new Set(['run', 'run (ranks 0-3)']));
 
   for (const way of ['../../package.json', '..%2f..%2fpackage.json', '%'])
     expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);

@@ -6,6 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from '../../shared/input-error';
 import { isServerAddress } from '../addresses';
+import { splitPath } from '../engine/split-path';
 import { packageFolder } from '../installation';
 import { tell } from './output';
 
@@ -20,7 +21,7 @@ interface WindowOptions {
 
 /** Opens the desktop window or, where there can be none, serves the same app to a browser. */
 export async function openWindow(targets: string[], { userDataDir, electron = [] }: WindowOptions): Promise<void> {
-  const missing = targets.find((target) => !isServerAddress(target) && !existsSync(target));
+  const missing = targets.find((target) => !isServerAddress(target) && !existsSync(splitPath(target).path));
   if (missing !== undefined)
     throw new InputError(`${missing} is neither a file, a folder nor a command: "idlewave --help" lists the commands.`);
 

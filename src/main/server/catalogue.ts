@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { pathWithCut } from '../../shared/convert/cut';
 import { recognise } from '../../shared/formats/formats';
 import { InputError } from '../../shared/input-error';
 import { diskFiles } from '../engine/disk-files';
 import { isIndexFolder } from '../engine/index-folder';
+import { splitPath } from '../engine/split-path';
 
 const TRACE_NAME = /\.(otf2|prv|paje|trace|json)(\.gz)?$/i;
 const SEARCH_DEPTH = 4;
@@ -22,7 +24,7 @@ export class Catalogue {
     private readonly examplePath: string,
   ) {
     this.traces = traces.map((trace) => resolve(trace));
-    this.realTraces = new Set([...traces, examplePath].map((trace) => realpathSync(trace)));
+    this.realTraces = new Set([...traces, examplePath].map((trace) => realpathSync(splitPath(trace).path)));
     this.folders = folders.map((folder) => realpathSync(folder));
   }
 
@@ -37,7 +39,15 @@ export class Catalogue {
   }
 
   /** The path to open. The refusal is the same whether or not a file exists, so it tells nothing of the outside. */
-  admit(path: string): string {
+  admit(given: string): string {
+    const { path, cut } = splitPath(given);
+    if (!cut) return this.admitWhole(path);
+    // A file that happens to have the name of the part is what the engine would open.
+    const part = pathWithCut(this.admitWhole(path), cut);
+    return existsSync(part) ? this.admitWhole(part) : part;
+  }
+
+  private admitWhole(path: string): string {
     const absolute = resolve(path);
     if (absolute === this.examplePath || this.traces.includes(absolute)) return absolute;
     if (existsSync(absolute)) {

@@ -30,8 +30,6 @@ export function define(command: Command): void {
 }
 
 export async function serve(traces: string[], { port, folder: folders = [] }: ServeOptions): Promise<void> {
-  // A mistyped path should fail here, not later in the browser.
-  for (const trace of traces) statSync(trace);
   for (const folder of folders)
     if (!statSync(folder).isDirectory()) throw new InputError(`${folder} is not a folder: give it without --folder.`);
 
