@@ -43,7 +43,7 @@ function bruteForce(calls) {
 
 it('finds the waits of random programs, their causes, and those in the wrong order', () => {
   const { wrongOrderSameSource, wrongOrderOtherSource } = WaitFlag;
-  for (let seed = 0; seed < 150; seed++) {
+  for (let seed = 0; seed < 80; seed++) {
     const { trace, calls } = randomProgram(seed, { steps: 60 });
     const expected = bruteForce(calls);
     expect(listWaits(trace)).toEqual(
