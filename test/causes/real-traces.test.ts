@@ -23,6 +23,10 @@ function ours(analysis) {
   return {
     path: byName(regions, ({ name, exclusive }) => [name, exclusive]),
     costs: byName(causes, ({ region, shortTerm, longTerm }) => [region, shortTerm + longTerm]),
+    withIdle: byName(causes, ({ region, shortTerm, longTerm, idleThreads }) => [
+      region,
+      shortTerm + longTerm + idleThreads,
+    ]),
   };
 }
 
@@ -41,6 +45,8 @@ function scalasca(folder) {
   return {
     path: byName(/^critical_path$/),
     costs: byName(/^delay_(?!ompidle)/),
+    withIdle: byName(/^delay_/),
+    waits: byName(/^(mpi_(latesender|latereceiver|barrier_wait|wait_nxn)|omp_ibarrier_wait)$/),
   };
 }
 
@@ -55,6 +61,9 @@ const missedByScalasca = {
   'motiv-mpi-pthreads': /pthread_join/,
 };
 
+/** Scalasca finds no cause for some of its waiting, and idle threads multiply that difference. */
+const lostByScalasca = 'motiv-partdiff-run7-hybrid';
+
 describe.skipIf(sharedIsMissing)('against Scalasca', () => {
   const traces = join(sharedFolder, 'traces');
   const folders = (sharedIsMissing ? [] : readdirSync(traces, { recursive: true }))
@@ -63,9 +72,9 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
 
   test.each(folders.filter(([name]) => !(name in missedByScalasca) && name !== 'scorep-p-omp-tasks'))(
     '%s: each function is within 1% of the total',
-    async (_, folder) => {
+    async (trace, folder) => {
       const [found, expected] = [ours(await analyse(folder)), scalasca(folder)];
-      for (const kind of ['path', 'costs']) {
+      for (const kind of ['path', 'costs', ...(trace === lostByScalasca ? [] : ['withIdle'])]) {
         const total = sum(Object.values(expected[kind]), (seconds) => seconds);
         for (const name of Object.keys({ ...found[kind], ...expected[kind] }))
           expect(
@@ -92,6 +101,14 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
     expect(intraPartition + interPartition).toBeCloseTo(15 * 0.05, 1);
   });
 
+  test('in a hybrid run, the costs add up to Scalasca’s waits, where its own fall short', async () => {
+    const folder = publicTrace(`otf2/${lostByScalasca}`);
+    const { waits, costs } = scalasca(folder);
+    const total = (byName) => sum(Object.values(byName), (seconds) => seconds);
+    expect(total(ours(await analyse(folder)).costs)).toBeCloseTo(total(waits), 2);
+    expect(total(waits) - total(costs)).toBeGreaterThan(0.15);
+  });
+
   test('with tasks, the path is as long as the run, where Scalasca’s is longer', async () => {
     const analysis = await analyse(recorded('scorep-p-omp-tasks'));
     const { trace } = analysis;
@@ -99,13 +116,12 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
     expect(ours(analysis).costs.compute).toBeGreaterThan(0.6);
   });
 
-  test('the costs of Early Scan are there, and those of idle threads are not', async () => {
+  test('the costs of Early Scan are there, and those of idle threads are apart', async () => {
     const scan = recorded('scorep-h-collectives');
     expect(ours(await analyse(scan)).costs.compute - scalasca(scan).costs.compute).toBeCloseTo(0.6, 1);
-    expect(ours(await analyse(recorded('scorep-o-omp-locks'))).costs.compute).toBeCloseTo(
-      0.288 + 0.36 + 0.192 + 0.24 + 0.192,
-      1,
-    );
+    const { costs, withIdle } = ours(await analyse(recorded('scorep-o-omp-locks')));
+    expect(withIdle.compute - costs.compute).toBeCloseTo(0.3, 1);
+    expect(costs.compute).toBeCloseTo(0.288 + 0.36 + 0.192 + 0.24 + 0.192, 1);
   });
 });
 

@@ -2,7 +2,8 @@ import { useMemo, useState } from 'react';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
 import { formatCount, formatSeconds } from '../../../shared/format';
 import type { DelayCause, DelayReport, PatternCosts } from '../../../shared/query/causes/delay-costs';
-import { attempt } from '../../app/app-store';
+import { NONE } from '../../../shared/trace/definitions';
+import { attempt, notify } from '../../app/app-store';
 import { Checkbox, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
@@ -39,6 +40,12 @@ const costColumns: Column<DelayCause>[] = [
   secondsColumn('Long term', 'longTerm', 'The waiting that those waits caused in turn'),
 ];
 
+const idleColumn = secondsColumn(
+  'Idle threads',
+  'idleThreads',
+  'How long it left OpenMP workers idle, by being serial or by making their master wait',
+);
+
 const patternColumns: Column<PatternCosts>[] = [
   { title: 'Pattern', value: (row) => waitMetrics[row.pattern].label },
   { ...secondsColumn('Waiting', 'seconds', 'Summed over all threads'), bar: true },
@@ -65,15 +72,19 @@ export default function DelayCosts({ session }: PanelProps) {
   const [view, setView] = useState<View>('rankAndFunction');
   const [withStartup, setWithStartup] = useState(false);
   const answer = useQuery(session, 'delayCosts', { by: view === 'patterns' ? 'function' : view, limit: MOST_CAUSES });
+  const threaded = answer.data?.causes.some((row) => row.idleThreads > 0);
   const columns = useMemo(() => {
     const name = functionColumn<DelayCause>(definitions, palette, (row) => [row.region, row.regionIndex]);
-    return view === 'function' ? [name, ...costColumns] : [name, rankColumn, ...costColumns];
-  }, [definitions, palette, view]);
+    return [name, ...(view === 'function' ? [] : [rankColumn]), ...costColumns, ...(threaded ? [idleColumn] : [])];
+  }, [definitions, palette, view, threaded]);
   const causes = useMemo(
     () => answer.data?.causes.filter((row) => withStartup || !row.startup) ?? [],
     [answer.data, withStartup],
   );
-  const explain = ({ wait, regionIndex }: DelayCause) => attempt(() => askWhy(session, { wait, through: regionIndex }));
+  const explain = ({ wait, regionIndex }: DelayCause) =>
+    wait === NONE
+      ? notify('It made nobody wait; it only left workers idle.')
+      : attempt(() => askWhy(session, { wait, through: regionIndex }));
 
   const table = (report: DelayReport) => {
     if (report.unavailable) return <Empty title="Delay costs are not available">{report.unavailable}</Empty>;

@@ -7,6 +7,7 @@ import { causeSchema, type DelayCosts } from './delay-costs';
 import { groupByKey } from './group-by-key';
 import { type IntervalInput, Intervals, intervalNeeds } from './intervals';
 import { Propagation } from './propagation';
+import { type SerialPhases, serialPhases } from './serial-phases';
 import { Slab, slabStarts } from './slab';
 
 /** Sums costs by location and path. Only the pairs that have a cost get a row. */
@@ -24,25 +25,45 @@ class Causes {
   charge(slab: Slab, { causeLocation }: Waits): void {
     const { length, wait } = slab.compared.view();
     const { first, rows } = groupByKey(length, this.rowsOfLocation.length, (row) => causeLocation[wait[row]]);
-    for (const [location, known] of this.rowsOfLocation.entries()) {
+    for (const location of this.rowsOfLocation.keys()) {
       if (first[location] === first[location + 1]) continue;
-      for (const row of known) this.rowOfPath[this.table.rows.path[row]] = row;
+      this.turnTo(location);
       for (let index = first[location]; index < first[location + 1]; index++)
         this.chargeWait(location, slab, rows[index]);
     }
   }
 
+  chargeSerialCode({ master, workers, ranges }: SerialPhases, { busy, shared, excess: sums }: Intervals): void {
+    sums.clear();
+    for (const { from, to } of ranges) busy.add(master, from, to, workers, sums);
+    sums.moveTo(shared);
+    this.turnTo(master);
+    for (const path of sums.paths.subarray(0, sums.count).filter((path) => sums.ticks[path] > 0)) {
+      const row = this.rowOf(master, path);
+      this.table.rows.idleThreads[row] += sums.ticks[path];
+    }
+  }
+
+  private turnTo(location: LocationIndex): void {
+    for (const row of this.rowsOfLocation[location]) this.rowOfPath[this.table.rows.path[row]] = row;
+  }
+
+  private rowOf(location: LocationIndex, path: PathIndex): number {
+    const row = this.rowOfPath[path];
+    return row !== NONE && this.table.rows.location[row] === location ? row : this.addRow(location, path);
+  }
+
   private chargeWait(location: LocationIndex, { compared, excesses }: Slab, index: number): void {
-    const { endExcess, shortFactor, longFactor, wait } = compared.rows;
+    const { endExcess, shortFactor, longFactor, idleFactor, wait } = compared.rows;
     const { path, ticks } = excesses;
     for (let excess = index > 0 ? endExcess[index - 1] : 0; excess < endExcess[index]; excess++) {
-      let row = this.rowOfPath[path[excess]];
-      if (row === NONE || this.table.rows.location[row] !== location) row = this.addRow(location, path[excess]);
+      const row = this.rowOf(location, path[excess]);
       const { rows } = this.table;
       const short = ticks[excess] * shortFactor[index];
       const long = ticks[excess] * longFactor[index];
       rows.shortTerm[row] += short;
       rows.longTerm[row] += long;
+      rows.idleThreads[row] += ticks[excess] * idleFactor[index];
       if (short + long <= rows.ticksOfWait[row]) continue;
       rows.ticksOfWait[row] = short + long;
       rows.wait[row] = wait[index];
@@ -54,7 +75,8 @@ class Causes {
     const { rows } = this.table;
     rows.location[row] = location;
     rows.path[row] = path;
-    rows.shortTerm[row] = rows.longTerm[row] = rows.ticksOfWait[row] = rows.wait[row] = 0;
+    rows.shortTerm[row] = rows.longTerm[row] = rows.idleThreads[row] = rows.ticksOfWait[row] = 0;
+    rows.wait[row] = NONE;
     this.rowsOfLocation[location].push(row);
     this.rowOfPath[path] = row;
     return row;
@@ -65,14 +87,16 @@ class Causes {
 export function findDelayCosts(input: IntervalInput, startsOf = slabStarts): DelayCosts {
   const { trace, waits } = input;
   const intervals = new Intervals(input);
+  const serial = serialPhases(input);
   const slab = new Slab(waits, intervals);
-  const propagation = new Propagation(waits);
+  const propagation = new Propagation(waits, serial);
   const causes = new Causes(trace.definitions.locations.length, trace.callTree.length);
   for (const start of startsOf(waits, intervals.busy.pages)) {
     slab.moveBack(start);
     propagation.settle(slab);
     causes.charge(slab, waits);
   }
+  for (const phases of serial) causes.chargeSerialCode(phases, intervals);
   return { ...propagation.totals, causes: causes.table.finish(SharedArrayBuffer) };
 }
 

@@ -3,12 +3,15 @@ import type { Table } from '../../trace/table';
 /**
  * The waiting that a location's excess time in a shared path caused: at once (`shortTerm`), and through the waits that
  * those caused in turn (`longTerm`). `wait` is the row of `waits` through which it cost most, `ticksOfWait` how much.
+ * Apart from those, `idleThreads` is how long it left workers idle: by being serial code, or by making their master wait.
+ * A row with only that has no `wait`.
  */
 export const causeSchema = {
   location: 'i32',
   path: 'i32',
   shortTerm: 'f64',
   longTerm: 'f64',
+  idleThreads: 'f64',
   wait: 'i32',
   ticksOfWait: 'f64',
 } as const;

@@ -2,6 +2,7 @@ import { type LocationIndex, NONE } from '../../trace/definitions';
 import { Pattern, type Waits } from '../waits/waits';
 import type { DelayCosts } from './delay-costs';
 import { RangeValues } from './range-values';
+import { idleWorkers, type SerialPhases } from './serial-phases';
 import type { Slab } from './slab';
 
 /** Passes each wait's cost back to the waits that caused it. A wait is settled after all that it helped to cause. */
@@ -9,11 +10,16 @@ export class Propagation {
   readonly totals: Omit<DelayCosts, 'causes'>;
   /** For each wait: the waiting that followed from each of its ticks, and the largest share of it that one wait took on. */
   private readonly passedOn: RangeValues;
+  /** The same for the time of idle workers, and how many each wait itself leaves idle. Null without workers. */
+  private readonly idle: { passedOn: RangeValues; workers: Int32Array } | null;
   private readonly waitingBefore: Float64Array;
   /** By location: its rows from here on are settled. */
   private readonly settled: Int32Array;
 
-  constructor(private readonly waits: Waits) {
+  constructor(
+    private readonly waits: Waits,
+    serial: SerialPhases[],
+  ) {
     const { length, start, end } = waits;
     const column = () => new Float32Array(new SharedArrayBuffer(4 * length));
     this.totals = {
@@ -25,6 +31,7 @@ export class Propagation {
       caused: column(),
     };
     this.passedOn = new RangeValues(length);
+    this.idle = serial.length > 0 ? { passedOn: new RangeValues(length), workers: idleWorkers(waits, serial) } : null;
     this.settled = waits.first.slice(1);
     this.waitingBefore = new Float64Array(length + 1);
     for (let wait = 0; wait < length; wait++)
@@ -103,5 +110,10 @@ export class Propagation {
     totals.unattributed += (atShutdown ? 0 : Math.max(0, ticks - reasons)) + (reasons > 0 ? 0 : caused);
     totals.indirectShare[wait] = (short * waiting) / ticks;
     passedOn.contribute(first, end, short + long, short);
+
+    const { idle } = this;
+    idle?.passedOn.read(wait);
+    rows.idleFactor[row] = idle && reasons > 0 ? ((idle.passedOn.sum + idle.workers[wait]) * ticks) / reasons : 0;
+    idle?.passedOn.contribute(first, end, rows.idleFactor[row], 0);
   }
 }

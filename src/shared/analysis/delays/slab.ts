@@ -35,7 +35,7 @@ export class Slab {
   readonly from: Int32Array;
   readonly to: Int32Array;
   readonly offset: Int32Array;
-  /** `delay` sums the wait's excesses, which end at `endExcess`. The two factors turn an excess into its costs. */
+  /** `delay` sums the wait's excesses, which end at `endExcess`. The factors turn an excess into its costs. */
   readonly compared = new GrowingTable({
     wait: 'i32',
     firstWait: 'i32',
@@ -44,6 +44,7 @@ export class Slab {
     delay: 'f64',
     shortFactor: 'f64',
     longFactor: 'f64',
+    idleFactor: 'f64',
   });
   excesses = allocateTable(excessSchema, 0);
   private excessCount = 0;

@@ -23,7 +23,9 @@ export interface DelayCause {
   startup: boolean;
   shortTerm: number;
   longTerm: number;
-  /** The row of `waits` through which it cost most. */
+  /** Not waiting, so apart from the above: how long it left OpenMP workers idle. */
+  idleThreads: number;
+  /** The row of `waits` through which it cost most, or NONE if it only left workers idle. */
   wait: number;
 }
 
@@ -58,7 +60,7 @@ export interface DelayParameters {
   limit?: number;
 }
 
-const mergedSchema = { shortTerm: 'f64', longTerm: 'f64', costliest: 'i32' } as const;
+const mergedSchema = { shortTerm: 'f64', longTerm: 'f64', idleThreads: 'f64', costliest: 'i32' } as const;
 
 /** Sums the layer's rows by function, and by rank if asked. `costliest` is the row with the costliest single wait. */
 function mergeCauses(
@@ -79,9 +81,10 @@ function mergeCauses(
       const isNew = mergedOfCode[code] < firstOfRank;
       if (isNew) mergedOfCode[code] = merged.add();
       const at = mergedOfCode[code];
-      const { shortTerm, longTerm, costliest } = merged.rows;
+      const { shortTerm, longTerm, idleThreads, costliest } = merged.rows;
       shortTerm[at] += causes.shortTerm[row];
       longTerm[at] += causes.longTerm[row];
+      idleThreads[at] += causes.idleThreads[row];
       if (isNew || causes.ticksOfWait[row] > causes.ticksOfWait[costliest[at]]) costliest[at] = row;
     }
   }
@@ -92,7 +95,7 @@ function mergeCauses(
 function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: DelayParameters) {
   const { causes } = costs;
   const startup = startupPaths(trace, trace.callTree);
-  const { length, shortTerm, longTerm, costliest } = mergeCauses(trace, costs, startup, by !== 'function');
+  const { length, shortTerm, longTerm, idleThreads, costliest } = mergeCauses(trace, costs, startup, by !== 'function');
   const cost = shortTerm.subarray(0, length).map((short, at) => short + longTerm[at]);
   const least = limit < length ? cost.slice().sort()[length - 1 - limit] : -Infinity;
   const listed: number[] = [];
@@ -116,6 +119,7 @@ function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: D
         startup: startup[causes.path[row]] === 1,
         shortTerm: trace.seconds(shortTerm[at]),
         longTerm: trace.seconds(longTerm[at]),
+        idleThreads: trace.seconds(idleThreads[at]),
         wait: causes.wait[row],
       };
     }),
