@@ -1,5 +1,7 @@
-import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import type { Files } from '../../shared/formats/format';
+import { appendFileSync, closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { type Files, readHead } from '../../shared/formats/format';
+import { InputError } from '../../shared/input-error';
+import { inflate, streamFile, unpackedHead } from '../unpack/gzip';
 
 /** Fills `into`, unless the file ends first. */
 export function readFully(descriptor: number, into: Uint8Array, position: number): number {
@@ -41,7 +43,29 @@ export const diskFiles: Files = {
         close: () => closeSync(descriptor),
       };
     }),
+  append(path, bytes) {
+    try {
+      appendFileSync(path, bytes);
+    } catch (error) {
+      throw explainRefusedWrite(error);
+    }
+  },
+  head: (path, length) => unpackedHead(readHead(diskFiles, path, length), length),
+  stream: (path, onCut) => streamFile(diskFiles, path, onCut),
+  inflate,
+  unpack: (archive, kind, folder, progress) =>
+    import('../unpack/archives')
+      .then(({ unpack }) => unpack[kind](diskFiles, archive, folder, progress))
+      .catch((error) => Promise.reject(explainRefusedWrite(error))),
 };
+
+function explainRefusedWrite(error: unknown): unknown {
+  if (!isRefusedWrite(error)) return error;
+  const { path = 'the cache folder', code } = error as NodeJS.ErrnoException;
+  return new InputError(
+    `Reading this trace needs temporary files, but ${path} cannot be written (${code}); make room there, or set IDLEWAVE_CACHE to another folder.`,
+  );
+}
 
 /** Whether a write failed because there is no room or no right to it. */
 export function isRefusedWrite(error: unknown): boolean {

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
-import type { Files, Format, Source } from '../../shared/formats/format';
-import { formats } from '../../shared/formats/formats';
+import type { Files, Source } from '../../shared/formats/format';
+import { formatNamed } from '../../shared/formats/formats';
 import { type BlockInfo, type BlockPlan, type Outline, planBlocks } from '../../shared/index/manifest';
 import { MemoryStore } from '../../shared/index/memory-index';
 import { writeBlock } from '../../shared/index/write-block';
@@ -17,10 +17,6 @@ export interface Prepared {
   sourceBytes: number[];
   /** The format's name, the definitions and the format's plan, serialised once for all threads. */
   recipe: Uint8Array;
-}
-
-function formatNamed(name: string): Format {
-  return formats.find((format) => format.name === name) as Format;
 }
 
 /** `progress` is shared memory, which the engine polls. */

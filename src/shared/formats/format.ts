@@ -15,12 +15,28 @@ export interface FileStatus {
   modified: number;
 }
 
+export interface Piece {
+  /** Valid until the next piece is asked for. */
+  bytes: Uint8Array;
+  /** How much of the file has been read, from 0 to 1. */
+  fraction: number;
+}
+
 /** All that formats know of a file system. They join paths with "/", which every system accepts. */
 export interface Files {
   /** `status` and `open` give null if nothing is there. */
   status(path: string): FileStatus | null;
   list(folder: string): string[];
   open(path: string): OpenFile | null;
+  /** Creates the file if need be. */
+  append(path: string, bytes: Uint8Array): void;
+  /** `head` and `stream` see through gzip. `onCut` is called if the compressed data breaks off. */
+  head(path: string, length: number): Uint8Array;
+  stream(path: string, onCut: () => void): AsyncIterable<Piece>;
+  /** Unpacks zlib or gzip data, or gives null if it is damaged. */
+  inflate(bytes: Uint8Array): Uint8Array | null;
+  /** Writes the files of a tar or zip archive into a folder. False if the archive breaks off. */
+  unpack(archive: string, kind: 'tar' | 'zip', folder: string, progress: (fraction: number) => void): Promise<boolean>;
 }
 
 /** What the user pointed at, as formats see it when they decide whether it is theirs. */
@@ -28,7 +44,7 @@ export interface Candidate {
   path: string;
   /** The names in it, if it is a folder. */
   entries: string[] | null;
-  /** Its first bytes, if it is a file. */
+  /** Its first bytes, if it is a file. Those of a gzipped file are unpacked. */
   head: Uint8Array;
 }
 
@@ -76,4 +92,25 @@ export function readHead(files: Files, path: string, length: number): Uint8Array
   } finally {
     file.close();
   }
+}
+
+export const HEAD_BYTES = 1 << 16;
+
+export const baseName = (path: string): string => path.replace(/.*[\\/]/, '');
+
+export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
+
+/** Without a byte-order mark. */
+export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+/** For a format whose trace is one file, which is known by its first bytes. */
+export function recogniseByHead(matches: (head: Uint8Array) => boolean): Format['recognise'] {
+  return ({ path, entries, head }) => (!entries && matches(head) ? { path, files: [path] } : null);
+}
+
+const TYPICAL_COMPRESSION = 15;
+
+/** An estimate, for a gzipped file. */
+export function unpackedSize(files: Files, path: string): number {
+  return (files.status(path)?.size ?? 0) * (isGzip(readHead(files, path, 2)) ? TYPICAL_COMPRESSION : 1);
 }

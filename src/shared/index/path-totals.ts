@@ -3,6 +3,7 @@ import type { CallTree } from '../trace/call-tree';
 import { rawTime } from '../trace/clock-map';
 import type { LocationIndex, TimeRange } from '../trace/definitions';
 import { allocateSteps, isEnter, type Steps } from '../trace/steps';
+import { addProfileTotals } from './profile-metrics';
 import type { Trace } from './trace';
 
 /** By path: exclusive ticks, and the calls that began. The root's time is that between outermost calls. */
@@ -25,6 +26,10 @@ const steps = allocateSteps();
  * if it begins in [from, to).
  */
 export function addPathTotals(trace: Trace, location: LocationIndex, range: TimeRange, totals: PathTotals): void {
+  if (trace.definitions.isProfile) {
+    addProfileTotals(trace, location, totals);
+    return;
+  }
   const from = rawTime(trace.clock, location, range.from);
   const to = rawTime(trace.clock, location, range.to);
   const raw = trace.clock ? trace.withClock(null) : trace;

@@ -134,6 +134,8 @@ export interface Definitions {
   /** The tracer that wrote the file, if it says. */
   creator: string;
   ticksPerSecond: number;
+  /** It holds totals only. Its steps are the call tree laid end to end, and say nothing of when anything happened. */
+  isProfile?: boolean;
   /** What the file claims, which lets the timeline draw before all events are read. */
   expectedRange: TimeRange | null;
   regions: Region[];

@@ -15,6 +15,12 @@ const explanations = {
   unbalancedLeave: 'Calls did not end in the order in which they began.',
   timeRanBackwards: 'Events were older than the ones before them, and were moved up to these.',
   bufferFlush: 'The tracer stalled to write its buffer, which disturbs the run. A larger buffer avoids this.',
+  lostPacket: 'The tracer lost data, and the events that depend on it were left out. A larger buffer avoids this.',
+  unmatchedLink: 'Links have only one end, and were left out.',
+  inferredMessage: 'The file does not name the senders of messages; they were inferred from the times.',
+  inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
+  tooManyOverlaps: 'Slices overlap so many others that they were left out.',
+  argumentsLeftOut: 'The arguments of events are left out, because the trace is large.',
 } as const;
 
 export type DefectKind = keyof typeof explanations;

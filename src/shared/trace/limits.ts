@@ -6,6 +6,18 @@ export const limits = {
   /** A summary cell keeps a region in 24 bits. */
   regions: 16_000_000,
   'nested calls': 100_000,
+  /** They are sorted in one buffer, and Electron's buffers stay below 2 GiB. */
+  'events on one thread': 60_000_000,
+  'distinct names': 4_000_000,
+  'bytes in one name': 1_000_000,
+  'bytes in one record': 64_000_000,
+  'bytes in one compressed block': 256_000_000,
+  'bytes when unpacked': 2_000_000_000_000,
+  /** Traces shrink to a hundredth at best. */
+  'unpacked bytes for each packed byte': 500,
+  'files in one archive': 10_000_000,
+  'values in one profile': 100_000_000,
+  'sequences of packets': 200_000,
 } as const;
 
 export function checkLimit(what: keyof typeof limits, count: number): void {

@@ -1,0 +1,102 @@
+import { checkLimit } from '../../trace/limits';
+import type { Files, Piece } from '../format';
+
+/** Zeros follow the data, so that scanners stop there and may read whole words. */
+const PADDING = 16;
+export const NEWLINE = 10;
+
+/** The part of a streamed file that is in memory. `bytes[at]` to `bytes[end - 1]` are still to be read. */
+export class ByteWindow {
+  bytes = new Uint8Array(PADDING);
+  view = new DataView(this.bytes.buffer);
+  at = 0;
+  end = 0;
+  /** Where `bytes[0]` lies in the file. */
+  offset = 0;
+  /** The whole file has come in. */
+  isLast = false;
+  /** Its compressed data broke off. */
+  isCut = false;
+  private readonly pieces: AsyncIterator<Piece>;
+
+  constructor(
+    files: Files,
+    path: string,
+    private readonly progress: (fraction: number) => void,
+  ) {
+    const onCut = () => {
+      this.isCut = true;
+    };
+    this.pieces = files.stream(path, onCut)[Symbol.asyncIterator]();
+  }
+
+  /** Drops what has been read, and adds the next piece. False at the end of the file. */
+  async more(): Promise<boolean> {
+    const kept = this.end - this.at;
+    checkLimit('bytes in one record', kept);
+    const { done, value } = await this.pieces.next();
+    if (done) {
+      this.isLast = true;
+      return false;
+    }
+    const old = this.bytes;
+    const end = kept + value.bytes.length;
+    if (end + PADDING > old.length) {
+      this.bytes = new Uint8Array(Math.ceil(end * 1.5) + PADDING);
+      this.view = new DataView(this.bytes.buffer);
+    }
+    this.bytes.set(old.subarray(this.at, this.end));
+    this.bytes.set(value.bytes, kept);
+    this.bytes.fill(0, end, end + PADDING);
+    this.offset += this.at;
+    this.at = 0;
+    this.end = end;
+    this.progress(value.fraction);
+    return true;
+  }
+
+  /** False if the file ends first. */
+  async ensure(count: number): Promise<boolean> {
+    while (this.end - this.at < count) if (!(await this.more())) return false;
+    return true;
+  }
+
+  async skipByteOrderMark(): Promise<void> {
+    await this.ensure(3);
+    if (this.view.getUint32(this.at) >>> 8 === 0xefbbbf) this.at += 3;
+  }
+
+  /** Calls `read` with runs of whole lines. If the last line has no end, it gets one and comes alone, as `isOpen`. */
+  async readLines(read: (from: number, to: number, isOpen: boolean) => void): Promise<void> {
+    await this.skipByteOrderMark();
+    do {
+      const to = this.end === 0 ? 0 : this.bytes.lastIndexOf(NEWLINE, this.end - 1) + 1;
+      if (to <= this.at) continue;
+      read(this.at, to, false);
+      this.at = to;
+    } while (await this.more());
+    if (this.at === this.end) return;
+    this.bytes[this.end] = NEWLINE;
+    read(this.at, this.end + 1, true);
+  }
+
+  async close(): Promise<void> {
+    this.bytes = new Uint8Array(PADDING);
+    this.view = new DataView(this.bytes.buffer);
+    await this.pieces.return?.();
+  }
+}
+
+export async function withWindow(
+  files: Files,
+  path: string,
+  progress: (fraction: number) => void,
+  use: (window: ByteWindow) => Promise<void>,
+): Promise<void> {
+  const window = new ByteWindow(files, path, progress);
+  try {
+    await use(window);
+  } finally {
+    await window.close();
+  }
+}

@@ -1,0 +1,63 @@
+import type { NameId } from '../bytes/names';
+import type { Draft, Track } from '../sorting/draft';
+import { Kind } from '../sorting/records';
+import type { TraceEvent } from './event';
+import { QUOTE } from './json';
+
+/** Longer values, such as whole stacks and screenshots, are left out. */
+const LONGEST_TEXT = 256;
+
+/** Turns the `args` of events into attributes and counter samples. */
+export class Arguments {
+  private track!: Track;
+  private time = 0;
+  private prefix = '';
+  private readonly attributeOfName: number[] = [];
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly event: TraceEvent,
+  ) {}
+
+  addAttributes(track: Track, time: number): void {
+    this.track = track;
+    this.time = time;
+    this.event.forEachArgument(this.addAttribute);
+  }
+
+  /** Each number is a series of the counter `name`. */
+  addSamples(track: Track, time: number, name: string): void {
+    this.track = track;
+    this.time = time;
+    this.prefix = name;
+    this.event.forEachArgument(this.addSample);
+  }
+
+  private readonly addAttribute = (name: NameId, from: number, to: number): void => {
+    if (to - from > LONGEST_TEXT) return;
+    const { draft, event } = this;
+    this.attributeOfName[name] ??= draft.attributeName(event.names.texts[name]);
+    const number = event.window.bytes[from] === QUOTE ? Number.NaN : event.numberAt(from, to);
+    const isText = !Number.isFinite(number);
+    const value = isText ? draft.string(event.textAt(from, to)) : number;
+    draft.spool.add(this.track, this.time, Kind.attribute, 0, this.attributeOfName[name], Number(isText), 0, value);
+  };
+
+  private readonly addSample = (series: NameId, from: number, to: number): void => {
+    const { draft, event, prefix } = this;
+    const value = event.numberAt(from, to);
+    if (!Number.isFinite(value)) return;
+    const text = event.names.texts[series];
+    const name = text === 'value' || text === prefix ? prefix : `${prefix} ${text}`;
+    draft.spool.add(
+      this.track,
+      this.time,
+      Kind.sample,
+      0,
+      draft.counter({ name, unit: '', accumulated: false }),
+      0,
+      0,
+      value,
+    );
+  };
+}

@@ -1,0 +1,140 @@
+import type { DefectKind } from '../../trace/health';
+import type { ByteWindow } from '../bytes/byte-window';
+import { textOf } from '../format';
+import type { TraceEvent } from './event';
+import * as json from './json';
+
+export interface EventSink {
+  /** False if the event is damaged. */
+  add(): boolean;
+  /** A key of the outer object, with the start of its value. */
+  property(key: string, value: string): void;
+  /** `position` counts bytes from the start of the file. */
+  defect(kind: DefectKind, position: number): void;
+}
+
+const PREVIEW_BYTES = 1024;
+
+/** Walks an array of events, or an object that has one under `traceEvents`, and finds its way back after damage. */
+export class Container {
+  /** Where the damage began, while the next whole event is being sought. */
+  private lostAt: number | null = null;
+
+  constructor(
+    private readonly window: ByteWindow,
+    private readonly event: TraceEvent,
+    private readonly sink: EventSink,
+  ) {
+    event.window = window;
+  }
+
+  async read(): Promise<void> {
+    const { window } = this;
+    await window.skipByteOrderMark();
+    const isWhole = (await this.nextByte()) === json.OPEN_ARRAY ? await this.readArrays() : await this.readObject();
+    if (this.lostAt !== null && (isWhole || this.lostAt < window.offset + window.at))
+      this.sink.defect('damagedRecord', this.lostAt);
+    else if (!isWhole || window.isCut) this.sink.defect('truncatedFile', window.offset + window.end);
+  }
+
+  /** Skips white space and commas. 0 at the end of the file. */
+  private async nextByte(): Promise<number> {
+    const { window } = this;
+    for (; await window.ensure(1); window.at++) {
+      const byte = window.bytes[window.at];
+      if (byte > 32 && byte !== json.COMMA) return byte;
+    }
+    return 0;
+  }
+
+  /** Files that were joined end to end hold several. */
+  private async readArrays(): Promise<boolean> {
+    while ((await this.nextByte()) === json.OPEN_ARRAY) if (!(await this.readEvents())) return false;
+    if ((await this.nextByte()) === 0) return true;
+    // The bracket that ended the array was itself the damage.
+    this.lostAt = this.window.offset + this.window.at;
+    return this.readEvents();
+  }
+
+  private async readObject(): Promise<boolean> {
+    const { window } = this;
+    window.at++;
+    for (let byte = await this.nextByte(); byte !== json.CLOSE_OBJECT; byte = await this.nextByte()) {
+      if (byte === 0) return false;
+      await window.ensure(PREVIEW_BYTES);
+      const preview = window.bytes.subarray(window.at, Math.min(window.end, window.at + PREVIEW_BYTES));
+      const [, key, value] = /^"([^"]*)"\s*:\s*(.*)/s.exec(textOf(preview)) ?? [];
+      if (key === undefined) {
+        if (window.isLast && byte === json.QUOTE) return false;
+        this.lostAt = window.offset + window.at;
+        return this.readEvents();
+      }
+      window.at += preview.indexOf(json.COLON, preview.indexOf(json.QUOTE, 1)) + 1;
+      const isEvents = (await this.nextByte()) === json.OPEN_ARRAY && key === 'traceEvents';
+      if (!isEvents) this.sink.property(key, value);
+      if (!(await (isEvents ? this.readEvents() : this.skipValue()))) return false;
+    }
+    return true;
+  }
+
+  /** A value of any size, such as a kernel's whole trace in one string. */
+  private async skipValue(): Promise<boolean> {
+    const { window } = this;
+    let [depth, inString, isEscaped] = [0, false, false];
+    do {
+      for (const { bytes, end } = window; window.at < end; window.at++) {
+        const byte = bytes[window.at];
+        if (isEscaped) isEscaped = false;
+        else if (byte === json.QUOTE) inString = !inString;
+        else if (inString) isEscaped = byte === json.BACKSLASH;
+        else if (byte === json.OPEN_OBJECT || byte === json.OPEN_ARRAY) depth++;
+        else if (byte === json.CLOSE_OBJECT || byte === json.CLOSE_ARRAY) {
+          if (depth-- === 0) return true;
+        } else if (byte === json.COMMA && depth === 0) return true;
+      }
+    } while (await window.more());
+    return false;
+  }
+
+  /** From the opening bracket. False if the file ends before the closing one. */
+  private async readEvents(): Promise<boolean> {
+    const { window } = this;
+    if (this.lostAt === null) window.at++;
+    while (!this.readWindow()) {
+      if (window.isLast) return false;
+      await window.more();
+    }
+    return true;
+  }
+
+  /** Reads the whole events in the window. True once the array is closed. */
+  private readWindow(): boolean {
+    const { window, event, sink } = this;
+    const { bytes, end } = window;
+    for (let at = window.at; ; ) {
+      let byte = bytes[at];
+      while (byte !== json.OPEN_OBJECT && at < end && (byte === json.COMMA || byte <= 32 || this.lostAt !== null))
+        byte = bytes[++at];
+      window.at = at;
+      if (at >= end) return false;
+      if (byte === json.CLOSE_ARRAY) {
+        window.at++;
+        return true;
+      }
+      const next = byte === json.OPEN_OBJECT ? event.read(at) : ~at;
+      if (next < 0) {
+        if (~next >= end) return false;
+        this.lostAt ??= window.offset + at;
+        at++;
+        continue;
+      }
+      if (event.phase !== 0) {
+        if (this.lostAt !== null) sink.defect('damagedRecord', this.lostAt);
+        this.lostAt = null;
+        if (!sink.add()) sink.defect('damagedRecord', window.offset + at);
+      } else if (this.lostAt === null && json.skipSpace(bytes, at + 1) < next - 1)
+        sink.defect('damagedRecord', window.offset + at);
+      at = next;
+    }
+  }
+}

@@ -1,0 +1,194 @@
+import { NONE, type RegionIndex } from '../../trace/definitions';
+import type { DefectKind } from '../../trace/health';
+import { hashBytes, type NameId } from '../bytes/names';
+import { AsyncSlices } from '../sorting/async-slices';
+import type { Draft, Track } from '../sorting/draft';
+import { FlowPart, type Flows } from '../sorting/flows';
+import { Flag, isTime, Kind } from '../sorting/records';
+import { Arguments } from './arguments';
+import { FileClock } from './clock';
+import type { EventSink } from './container';
+import { TraceEvent } from './event';
+import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from './json';
+import type { ProcessGroups } from './process-groups';
+import { type Category, categoryNamed, communicationIn, declaredBy } from './pytorch';
+import { Rows } from './rows';
+
+/** What the files of one run share. */
+export interface Run {
+  draft: Draft;
+  flows: Flows;
+  groups: ProcessGroups;
+  keepsArguments: boolean;
+}
+
+/** What a name means in a category. */
+interface Meaning {
+  categoryName: NameId;
+  category: Category;
+  region: RegionIndex;
+  communication: string | undefined;
+}
+
+const code = (letter: string) => letter.charCodeAt(0);
+const [COMPLETE, BEGIN, END, METADATA, GLOBAL] = [...'XBEMg'].map(code);
+const MOST_MARKERS = 10_000;
+
+/** Reads the events of one JSON file into a draft. */
+export class FileReader implements EventSink {
+  readonly event = new TraceEvent();
+  readonly clock = new FileClock();
+  readonly rows: Rows;
+  /** What the PyTorch profiler says of the file, if it wrote it. */
+  isPyTorch = false;
+  rank: number | null = null;
+  baseNanoseconds = 0n;
+  hasArguments = false;
+  private last = -Infinity;
+  private readonly asyncSlices: AsyncSlices;
+  private readonly arguments: Arguments;
+  /** By name plus one: the meaning that it had last. */
+  private readonly meanings: (Meaning | undefined)[] = [];
+
+  /** `index` keeps the file's ids apart from those of other files. */
+  constructor(
+    private readonly run: Run,
+    readonly name: string,
+    private readonly index: number,
+  ) {
+    this.rows = new Rows(run.draft, this.event);
+    this.asyncSlices = new AsyncSlices(run.draft);
+    this.arguments = new Arguments(run.draft, this.event);
+  }
+
+  property(key: string, value: string): void {
+    if (key === 'distributedInfo' || key === 'deviceProperties') this.isPyTorch = true;
+    const rank = key === 'distributedInfo' ? /"rank"\s*:\s*(\d+)/.exec(value) : null;
+    if (rank) this.rank = Number(rank[1]);
+    if (key === 'baseTimeNanoseconds') this.baseNanoseconds = BigInt(/^"?(\d{1,19})/.exec(value)?.[1] ?? 0);
+  }
+
+  defect(kind: DefectKind, position: number): void {
+    this.run.draft.defect(kind, `byte ${position} of ${this.name}`);
+  }
+
+  add(): boolean {
+    const { event } = this;
+    const { phase } = event;
+    const { draft } = this.run;
+    if (phase === METADATA) this.rows.addMetadata(this.text(event.name));
+    else {
+      const time = this.clock.startOf(event);
+      if (!isTime(time)) return false;
+      if (time > this.last) this.last = time;
+      if (phase === COMPLETE) {
+        // Chrome leaves out the duration of a slice that is still open when the recording stops.
+        const isOpen = Number.isNaN(event.duration.whole) || event.duration.whole === -1;
+        const end = isOpen ? time : this.clock.endOf(event);
+        if (!(end >= time && isTime(end))) return false;
+        this.addCall(Kind.slice, time, end, isOpen ? Flag.unfinished : 0);
+      } else if (phase === BEGIN) this.addCall(Kind.enter, time, 0, 0);
+      else if (phase === END) {
+        const region = event.name === NONE || this.text(event.name) === '' ? NONE : this.meaning().region;
+        draft.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
+        if (this.run.keepsArguments) this.arguments.addAttributes(this.rows.thread(), time);
+      } else this.addRare(String.fromCharCode(phase), time);
+    }
+    draft.events++;
+    return true;
+  }
+
+  finish(): void {
+    this.run.draft.defect('unbalancedLeave', `async events in ${this.name}`, this.asyncSlices.finish(this.last));
+  }
+
+  private addCall(kind: number, time: number, end: number, flags: number): void {
+    const { event, run } = this;
+    const { category, region, communication } = this.meaning();
+    let track = this.rows.thread();
+    if (category !== 'other') track = this.placeProfiled(track, category, kind === Kind.slice);
+    run.draft.spool.add(track, time, kind, 0, region, 0, flags, end);
+    if (communication !== undefined && kind === Kind.slice)
+      run.groups.add(track, time, end, communication, event.argumentsByName());
+    if (run.keepsArguments) this.arguments.addAttributes(track, time);
+    else this.hasArguments ||= event.argumentsAt !== NONE && event.window.bytes[event.argumentsAt + 1] !== CLOSE_OBJECT;
+    if (event.bindIdAt === NONE) return;
+    const key = this.hashOf(event.bindIdAt, this.index);
+    if (event.flowsIn) run.flows.add(track, time, 0, key, event.flowsOut ? FlowPart.step : FlowPart.target);
+    else if (event.flowsOut) run.flows.add(track, time, 0, key, FlowPart.source);
+  }
+
+  private placeProfiled(track: Track, category: Category, isSlice: boolean): Track {
+    if (category === 'cpu') this.isPyTorch = true;
+    else if (category === 'span') return this.isPyTorch && isSlice ? this.rows.ofProcess('Profiler', 'lane') : track;
+    else track.kind = 'stream';
+    return category === 'annotation' && isSlice ? this.rows.annotationsOf(track) : track;
+  }
+
+  private addRare(phase: string, time: number): void {
+    const { event, rows } = this;
+    const { draft } = this.run;
+    if ('stf'.includes(phase)) this.addFlow(phase, time);
+    else if ('iIR'.includes(phase)) {
+      if (event.instantScope === GLOBAL && this.isPyTorch && draft.markers.length < MOST_MARKERS)
+        draft.markers.push({ track: rows.thread(), time, text: this.text(event.name) });
+      else this.addCall(Kind.slice, time, time, 0);
+    } else if (phase === 'C') {
+      const { bytes, view } = event.window;
+      const id = event.idAt === NONE ? '' : ` ${event.textAt(event.idAt, skipValue(bytes, view, event.idAt))}`;
+      this.arguments.addSamples(rows.ofProcess('Counters', 'counters'), time, this.text(event.name) + id);
+    } else if ('bneSTpF'.includes(phase)) {
+      const track = rows.ofProcess('Async', 'lane');
+      // The old kind is joined by name too. An `id2` that is not global counts only in its process.
+      const isLocal =
+        event.window.bytes[event.idAt] === OPEN_OBJECT && event.textAt(event.idAt, event.idAt + 16).includes('local');
+      const seed = this.hashOf(event.scopeAt, event.category * 65599 + ('SF'.includes(phase) ? event.name : NONE));
+      const key = this.hashOf(event.idAt, seed + (isLocal ? track.id + 1 : 0));
+      if ('eF'.includes(phase)) this.asyncSlices.add(track, time, key, NONE);
+      else if ('bS'.includes(phase)) this.asyncSlices.add(track, time, key, this.meaning().region);
+      else draft.spool.add(track, time, Kind.slice, 0, this.meaning().region, 0, 0, time);
+    }
+  }
+
+  private addFlow(phase: string, time: number): void {
+    const { event } = this;
+    const key = this.hashOf(event.idAt, (event.category * 65599 + event.name) * 8191 + this.index);
+    const flags = phase === 'f' && !event.bindsToEnclosing ? Flag.atNextSlice : 0;
+    let [tag, bytes] = [NONE, 0];
+    event.forEachArgument((name, from, to) => {
+      const value = event.numberAt(from, to);
+      if (!(value >= 0 && value < Infinity)) return;
+      if (this.text(name) === 'tag') tag = value;
+      else if (this.text(name) === 'bytes' || this.text(name) === 'size') bytes = value;
+    });
+    this.run.flows.add(this.rows.thread(), time, 0, key, 'stf'.indexOf(phase), flags, tag, bytes);
+  }
+
+  /** Of the value at a position, the same with quotes as without. */
+  private hashOf(at: number, seed: number): number {
+    if (at === NONE) return seed;
+    const { bytes, view } = this.event.window;
+    const quote = Number(bytes[at] === QUOTE);
+    return hashBytes(view, at + quote, skipValue(bytes, view, at) - quote, seed);
+  }
+
+  private text(name: NameId): string {
+    return name === NONE ? '' : this.event.names.texts[name];
+  }
+
+  private meaning(): Meaning {
+    const known = this.meanings[this.event.name + 1];
+    return known !== undefined && known.categoryName === this.event.category ? known : this.learnMeaning();
+  }
+
+  private learnMeaning(): Meaning {
+    const { name, category: categoryName } = this.event;
+    const category = categoryNamed(this.text(categoryName));
+    const text = this.text(name).trim() || '(unnamed)';
+    const region = this.run.draft.region(text, declaredBy(text, category));
+    while (this.meanings.length <= name + 1) this.meanings.push(undefined);
+    const meaning = { categoryName, category, region, communication: communicationIn(text, category) };
+    this.meanings[name + 1] = meaning;
+    return meaning;
+  }
+}

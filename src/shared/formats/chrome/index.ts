@@ -1,0 +1,88 @@
+import { withWindow } from '../bytes/byte-window';
+import { baseName, type Format, HEAD_BYTES, textOf, unpackedSize } from '../format';
+import { Draft, DraftProcess } from '../sorting/draft';
+import { compareNames, finishDraft, type SortedPlan } from '../sorting/finish-draft';
+import { Flows } from '../sorting/flows';
+import { sortedReader } from '../sorting/sorted-reader';
+import { Container } from './container';
+import { FileReader, type Run } from './file-reader';
+import { ProcessGroups } from './process-groups';
+
+/** Arguments outnumber events many times over, so only traces up to this size keep them. */
+const ARGUMENT_BYTES = 100e6;
+
+export function isTraceJson(head: Uint8Array): boolean {
+  const text = textOf(head).trimStart();
+  if (text.startsWith('[')) return /^\[[\s,]*\{.*"ph"\s*:/s.test(text);
+  // Other keys may come first, and be long.
+  const keys = /"(traceEvents|distributedInfo|deviceProperties|systemTraceEvents|stackFrames)"\s*:/;
+  return text.startsWith('{') && keys.test(text);
+}
+
+/** Each file has its own pids. A file with one, or from the PyTorch profiler, is one rank. */
+function rankFiles(readers: FileReader[]): void {
+  const ranks = new Map<number, DraftProcess>();
+  let order = 0;
+  readers.sort((one, other) => (one.rank ?? Infinity) - (other.rank ?? Infinity) || compareNames(one.name, other.name));
+  for (const { rows, rank, name, isPyTorch } of readers) {
+    const stem = name.replace(/(\.pt\.trace)?\.json(\.gz)?$/i, '');
+    if (isPyTorch) {
+      // A profiler schedule writes a file for each of a rank's cycles.
+      const process = ranks.get(rank ?? -1) ?? new DraftProcess(rank === null ? stem : `Rank ${rank}`, order++);
+      if (rank !== null) ranks.set(rank, process);
+      rows.merge(process);
+    } else if (readers.length > 1) {
+      const { processes } = rows;
+      for (const process of processes.sort((one, other) => Math.sign(one.order - other.order))) {
+        process.name = processes.length === 1 ? stem : `${stem}, ${process.name}`;
+        process.order = order++;
+      }
+    }
+  }
+}
+
+function alignClocks(readers: FileReader[]): void {
+  const timed = readers.filter(({ clock }) => Number.isFinite(clock.origin));
+  const origins = timed.map(({ clock, baseNanoseconds }) => BigInt(clock.origin) * 1000n + baseNanoseconds);
+  for (const [index, { rows }] of timed.entries())
+    for (const track of rows.tracks) track.shift = Number(origins[index] - origins[0]);
+}
+
+export const chrome: Format<SortedPlan> = {
+  name: 'Chrome JSON',
+
+  recognise({ path, entries, head }, files) {
+    if (!entries) return isTraceJson(head) ? { path, files: [path] } : null;
+    const traces = entries
+      // Unpacking a file leaves both.
+      .filter((name) => /\.json(\.gz)?$/i.test(name) && !(/\.gz$/.test(name) && entries.includes(name.slice(0, -3))))
+      .map((name) => `${path}/${name}`)
+      .filter((file) => files.status(file)?.isFolder === false && isTraceJson(files.head(file, HEAD_BYTES)));
+    return traces.length > 0 ? { path, files: traces } : null;
+  },
+
+  async prepare(source, preparation) {
+    const { files, progress } = preparation;
+    const draft = new Draft(chrome.name, preparation);
+    const keepsArguments = source.files.reduce((sum, path) => sum + unpackedSize(files, path), 0) <= ARGUMENT_BYTES;
+    const run: Run = { draft, flows: new Flows(draft), groups: new ProcessGroups(draft), keepsArguments };
+    const readers: FileReader[] = [];
+    for (const [index, path] of source.files.entries()) {
+      const reader = new FileReader(run, baseName(path), index);
+      const onProgress = (fraction: number) => progress((index + fraction) / source.files.length);
+      await withWindow(files, path, onProgress, (window) => new Container(window, reader.event, reader).read());
+      reader.finish();
+      readers.push(reader);
+    }
+    if (!keepsArguments && readers.some(({ hasArguments }) => hasArguments))
+      draft.defect('argumentsLeftOut', readers[0].name);
+    if (readers.some(({ isPyTorch }) => isPyTorch)) draft.definitions.creator = 'PyTorch profiler';
+    rankFiles(readers);
+    alignClocks(readers);
+    run.flows.finish();
+    run.groups.finish();
+    return finishDraft(draft, source.path);
+  },
+
+  reader: sortedReader,
+};

@@ -1,0 +1,118 @@
+import { median } from '../../statistics';
+import { NONE } from '../../trace/definitions';
+import { operationNamed } from '../sorting/collective-names';
+import type { Draft, DraftProcess, Track } from '../sorting/draft';
+import { collectiveBits, Flag, Kind } from '../sorting/records';
+
+/** One rank's part in a collective, on its file's clock. */
+interface Part {
+  track: Track;
+  start: number;
+  end: number;
+  operation: number;
+  /** The process group, if the profiler names it. */
+  group: string | undefined;
+  sent: number;
+  received: number;
+}
+
+/** One rank's parts in a group. `offset` brings them to a common clock. */
+interface Member {
+  parts: Part[];
+  next: number;
+  offset: number;
+}
+
+const elementBytes: [RegExp, number][] = [
+  [/Double|Long|ComplexFloat/, 8],
+  [/Half|BFloat16|Short/, 2],
+  [/Byte|Char|Bool|Float8/, 1],
+];
+
+function groupBy<Key>(parts: Part[], keyOf: (part: Part) => Key): Map<Key, Part[]> {
+  const groups = new Map<Key, Part[]>();
+  for (const part of parts) if (!groups.get(keyOf(part))?.push(part)) groups.set(keyOf(part), [part]);
+  return groups;
+}
+
+/** Matches NCCL and Gloo collectives across ranks, between which the PyTorch profiler records no links. */
+export class ProcessGroups {
+  private readonly parts: Part[] = [];
+
+  constructor(private readonly draft: Draft) {}
+
+  /** `named` is the operation in the name of the slice. */
+  add(track: Track, start: number, end: number, named: string, values: Map<string, string>): void {
+    // An all-to-all runs as a kernel of sends and receives.
+    const name = values.get('Collective name') ?? named.replace('SendRecv', 'alltoall');
+    const operation = operationNamed(name.replace(/_?(base|into_tensor|tensor)?_?(coalesced)?$/, ''));
+    if (operation === undefined) return;
+    const size = elementBytes.find(([type]) => type.test(values.get('dtype') ?? ''))?.[1] ?? 4;
+    const bytes = (key: string) => Math.max(0, size * Number(values.get(key))) || 0;
+    const id = values.get('Process Group Name') ?? values.get('Process Group ID');
+    const group = id && `Process group ${id} ${values.get('Process Group Ranks') ?? ''}`.trim();
+    this.parts.push({
+      track,
+      start,
+      end,
+      operation,
+      group,
+      sent: bytes('In msg nelems'),
+      received: bytes('Out msg nelems'),
+    });
+  }
+
+  /** Once every track has its process and its shift. */
+  finish(): void {
+    const groups = new Map<string, Member[]>();
+    this.parts.sort((one, other) => one.start - other.start);
+    for (const own of groupBy<DraftProcess>(this.parts, ({ track }) => track.process).values()) {
+      // Each group has a stream of its own, and the ranks create theirs in the same order.
+      const streams = [...new Set(own.map(({ track }) => track))].sort((one, other) => one.order - other.order);
+      const nameOf = ({ group, track }: Part) =>
+        group ?? (track.kind === 'stream' ? `NCCL stream ${streams.indexOf(track)}` : 'Gloo');
+      for (const [name, parts] of groupBy(own, nameOf)) {
+        const member = { parts, next: 0, offset: parts[0].track.shift };
+        if (!groups.get(name)?.push(member)) groups.set(name, [member]);
+      }
+    }
+    for (const [name, members] of groups) if (members.length > 1) this.match(name, members);
+  }
+
+  /**
+   * The parts of one collective overlap in time. Counting them would not do: the ranks' recordings may begin at
+   * different steps, or lose events.
+   */
+  private match(name: string, members: Member[]): void {
+    const { draft } = this;
+    const [first] = members;
+    for (const member of members) {
+      // Ranks leave a collective together, which tells how far their hosts' clocks are apart.
+      if (member.parts.length === first.parts.length)
+        member.offset = first.offset + median(member.parts.map(({ end }, index) => first.parts[index].end - end));
+    }
+    const communicator = draft.addCommunicator(
+      name,
+      members.map(({ parts }) => parts[0].track),
+    );
+    const startOf = ({ parts, next, offset }: Member) => parts[next].start + offset;
+    const endOf = ({ parts, next, offset }: Member) => parts[next].end + offset;
+    while (members.every(({ parts, next }) => next < parts.length)) {
+      const earliest = members.reduce((one, other) => (endOf(other) < endOf(one) ? other : one));
+      const { operation } = earliest.parts[earliest.next];
+      if (
+        members.some((member) => startOf(member) > endOf(earliest) || member.parts[member.next].operation !== operation)
+      ) {
+        earliest.next++;
+        continue;
+      }
+      const flags = first.parts[0].group ? 0 : Flag.inferred;
+      if (flags) draft.defect('inferredCollective', name);
+      for (const member of members) {
+        const { track, start, sent, received } = member.parts[member.next++];
+        draft.spool.add(track, start, Kind.bytesReceived, 0, 0, 0, 0, received);
+        draft.spool.add(track, start, Kind.collective, 0, communicator, NONE, collectiveBits(operation, flags), sent);
+      }
+    }
+  }
+}

@@ -1,0 +1,112 @@
+import { type Draft, DraftProcess, type Track } from '../sorting/draft';
+import type { TraceEvent } from './event';
+
+/** What one pid has in one file. */
+interface Pid {
+  process: DraftProcess;
+  threads: Map<number, Track>;
+  /** Its tracks that are no thread's, by name. */
+  others: Map<string, Track>;
+  label: string;
+}
+
+/** The tracks of one file, by pid and tid. */
+export class Rows {
+  readonly tracks: Track[] = [];
+  private readonly pids = new Map<number, Pid>();
+  private readonly annotations = new Map<Track, Track>();
+  /** Recent threads, by a hash of their two numbers. */
+  private readonly recent: (Track | null)[] = Array(1024).fill(null);
+  private readonly recentIds = new Float64Array(2 * 1024).fill(Number.NaN);
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly event: TraceEvent,
+  ) {}
+
+  /** The event's thread. */
+  thread(): Track {
+    const { pid, tid } = this.event;
+    const slot = (((pid | 0) * 37 + (tid | 0) * 2) % 1021) & 1023;
+    if (this.recentIds[2 * slot] === pid && this.recentIds[2 * slot + 1] === tid) return this.recent[slot] as Track;
+    const { threads } = this.pid();
+    const track = threads.get(tid) ?? this.addThread();
+    this.recent[slot] = track;
+    this.recentIds[2 * slot] = pid;
+    this.recentIds[2 * slot + 1] = tid;
+    return track;
+  }
+
+  /** A track that belongs to the event's process as a whole. */
+  ofProcess(name: string, kind: 'lane' | 'counters'): Track {
+    const { process, others } = this.pid();
+    const track = others.get(name) ?? this.own(this.draft.addTrack(process, name, kind));
+    others.set(name, track);
+    return track;
+  }
+
+  /** For slices that describe a stream's work rather than being it. */
+  annotationsOf(stream: Track): Track {
+    const track = this.annotations.get(stream) ?? this.own(this.draft.addLane(stream, 'Annotations'));
+    this.annotations.set(stream, track);
+    return track;
+  }
+
+  addMetadata(name: string): void {
+    const values = this.event.argumentsByName();
+    const text = values.get('name')?.trim();
+    const order = Number(values.get('sort_index'));
+    if (name === 'process_name' && text) this.pid().process.name = text;
+    else if (name === 'process_labels') this.pid().label = values.get('labels') ?? '';
+    else if (name === 'thread_name' && text) this.thread().name = text;
+    else if (name === 'process_sort_index' && order <= Infinity) this.pid().process.order = order;
+    else if (name === 'thread_sort_index' && order <= Infinity && this.event.tid !== this.event.pid)
+      this.thread().order = order;
+  }
+
+  get processes(): DraftProcess[] {
+    return [...new Set(this.tracks.filter(({ count }) => count > 0).map(({ process }) => process))];
+  }
+
+  /** Makes one rank of the whole file. The PyTorch profiler gives each device a pid of its own. */
+  merge(process: DraftProcess): void {
+    for (const { threads, label } of this.pids.values()) {
+      for (const track of threads.values()) {
+        if (track.kind === 'stream' && label) track.name = `${label}, ${track.name}`;
+      }
+    }
+    for (const track of this.tracks) track.process = process;
+  }
+
+  private pid(): Pid {
+    const { pid } = this.event;
+    let found = this.pids.get(pid);
+    if (!found) {
+      const text = this.event.textOfId(pid);
+      const isNumber = text === String(pid);
+      const process = new DraftProcess(isNumber ? `Process ${text}` : text, isNumber ? pid : Number.MAX_VALUE);
+      found = { process, threads: new Map(), others: new Map(), label: '' };
+      this.pids.set(pid, found);
+    }
+    return found;
+  }
+
+  private addThread(): Track {
+    const { pid, tid } = this.event;
+    const { process, threads } = this.pid();
+    const text = this.event.textOfId(tid);
+    const isNumber = text === String(tid);
+    const track = this.own(this.draft.addTrack(process, isNumber ? `Thread ${text}` : text));
+    // On Linux the main thread has the process's own number, which is then a large one.
+    const isMain = tid === pid && pid > 1024;
+    track.order = isMain ? -Number.MAX_VALUE : isNumber ? tid >>> 0 : Number.MAX_VALUE;
+    threads.set(tid, track);
+    return track;
+  }
+
+  private own(track: Track): Track {
+    track.nestsByTime = track.kind !== 'counters';
+    this.tracks.push(track);
+    return track;
+  }
+}

@@ -1,0 +1,87 @@
+import { NONE } from '../../trace/definitions';
+import { type ByteWindow, withWindow } from '../bytes/byte-window';
+import { baseName, type Format, recogniseByHead, textOf } from '../format';
+import { Draft } from '../sorting/draft';
+import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
+import { sortedReader } from '../sorting/sorted-reader';
+import { EventDefinition } from './event-definitions';
+import { Events, type Fault, type Handler } from './events';
+import { Line } from './line';
+
+const PERCENT = 37;
+
+async function readFile(window: ByteWindow, draft: Draft, file: string): Promise<void> {
+  const line = new Line(window);
+  const events = new Events(draft, line);
+  /** By the name of an event's id. */
+  const known: ({ definition: EventDefinition; apply: Handler } | undefined)[] = [];
+  let defining: { id: number; definition: EventDefinition } | null = null;
+
+  const define = (): Fault => {
+    // The first word may follow the percent sign at once.
+    const first = ++line.starts[0] === line.ends[0] ? 1 : 0;
+    if (line.count === first) return null;
+    const word = line.text(first);
+    if (word === 'EventDef' && line.count >= first + 3)
+      defining = { id: line.name(first + 2), definition: new EventDefinition(line.text(first + 1)) };
+    else if (!defining) return 'damagedRecord';
+    else if (word !== 'EndEventDef') defining.definition.addField(word);
+    else {
+      const { id, definition } = defining;
+      defining = null;
+      if (!definition.isComplete) return 'damagedRecord';
+      known[id] = { definition, apply: events.handlerOf(definition.kind) };
+    }
+    return null;
+  };
+  const apply = (): Fault => {
+    const event = known[line.name(0)];
+    if (!event || line.isDamaged || line.count < event.definition.fieldCount) return 'damagedRecord';
+    const { definition } = event;
+    if (definition.time === NONE) return event.apply(definition, 0);
+    const time = events.timeIn(definition.time);
+    const fault = Number.isNaN(time) ? 'damagedRecord' : event.apply(definition, time);
+    if (!fault) draft.events++;
+    return fault;
+  };
+  /** A last line without its end is whole, unless its last word could be the start of another. */
+  const mayBeCut = () => {
+    const word = line.text(line.count - 1);
+    return (
+      line.ends[line.count - 1] === window.end &&
+      line.names.texts.some((name) => name !== word && name.startsWith(word))
+    );
+  };
+
+  const where = () => `line ${events.lineNumber} of ${file}`;
+  await window.readLines((from, to, isOpen) => {
+    for (let at = from; at < to; ) {
+      at = line.split(at);
+      events.lineNumber++;
+      if (line.count === 0) continue;
+      const fault =
+        isOpen && mayBeCut() ? 'damagedRecord' : window.bytes[line.starts[0]] === PERCENT ? define() : apply();
+      if (fault && isOpen) window.isCut = true;
+      else if (fault) draft.defect(fault, where());
+    }
+  });
+  if (window.isCut) draft.defect('truncatedFile', where());
+  events.finish(file);
+}
+
+const firstStatement = (text: string) => text.split('\n').find((line) => !/^\s*(#|$)/.test(line)) ?? '';
+
+export const paje: Format<SortedPlan> = {
+  name: 'Pajé',
+  recognise: recogniseByHead((head) => /^\s*%\s*EventDef/.test(firstStatement(textOf(head)))),
+
+  async prepare({ path }, preparation) {
+    const { files, progress } = preparation;
+    const draft = new Draft(paje.name, preparation);
+    draft.definitions.creator = /generated using (SimGrid\S*)/.exec(textOf(files.head(path, 1024)))?.[1] ?? '';
+    await withWindow(files, path, progress, (window) => readFile(window, draft, baseName(path)));
+    return finishDraft(draft, path);
+  },
+
+  reader: sortedReader,
+};

@@ -1,0 +1,106 @@
+import { NONE, type RegionIndex } from '../../trace/definitions';
+import { operationNamed } from '../sorting/collective-names';
+import type { Draft } from '../sorting/draft';
+import * as extrae from './extrae';
+import type { Labels } from './labels';
+
+export const Use = { ignored: 0, call: 1, increment: 2, sample: 3, label: 4, collectiveField: 5 } as const;
+
+/** What an event type is read as. */
+export interface Meaning {
+  type: number;
+  use: number;
+  /** Its counter, attribute name or field of a collective. */
+  index: number;
+  level: number;
+  nests: boolean;
+  /** By value: its region or its string. */
+  known: Map<number, number>;
+}
+
+const CACHE_SLOTS = 1021;
+
+/** Gives states, event types and their values their place in a draft's definitions, when each first appears. */
+export class Meanings {
+  /** By region: its collective operation. */
+  readonly operations = new Map<RegionIndex, number>();
+  private readonly states = new Map<number, RegionIndex>();
+  private readonly types = new Map<number, Meaning>();
+  private readonly recent: (Meaning | null)[] = Array(CACHE_SLOTS).fill(null);
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly labels: Labels,
+  ) {}
+
+  regionOfState(state: number): RegionIndex {
+    let region = this.states.get(state);
+    if (region === undefined) {
+      const name = this.labels.states.get(state) ?? extrae.stateNames[state] ?? `State ${state}`;
+      region = this.draft.region(name, extrae.declaredByState(state));
+      this.states.set(state, region);
+    }
+    return region;
+  }
+
+  ofType(type: number): Meaning {
+    const slot = (type & 0x3fffffff) % CACHE_SLOTS;
+    const recent = this.recent[slot];
+    if (recent !== null && recent.type === type) return recent;
+    const meaning = this.types.get(type) ?? this.learn(type);
+    this.recent[slot] = meaning;
+    return meaning;
+  }
+
+  /** The region of a call, or the string of a label. */
+  ofValue(meaning: Meaning, value: number): number {
+    let index = meaning.known.get(value);
+    if (index === undefined) {
+      index =
+        meaning.use === Use.call
+          ? this.learnCall(meaning.type, value)
+          : this.draft.string(this.nameOfValue(meaning.type, value));
+      meaning.known.set(value, index);
+    }
+    return index;
+  }
+
+  private nameOfType(type: number): string {
+    return this.labels.types.get(type)?.name ?? `Event ${type}`;
+  }
+
+  private nameOfValue(type: number, value: number): string {
+    const standard = extrae.isMpiType(type) ? extrae.mpiNames.get(value) : undefined;
+    return this.labels.types.get(type)?.values.get(value) ?? standard ?? `${this.nameOfType(type)} ${value}`;
+  }
+
+  private learnCall(type: number, value: number): RegionIndex {
+    const { name = this.nameOfValue(type, value), declared } = extrae.callTypes.get(type) as extrae.CallType;
+    const region = this.draft.region(name, declared);
+    const operation = extrae.isMpiType(type) ? operationNamed(name) : undefined;
+    if (operation !== undefined) this.operations.set(region, operation);
+    return region;
+  }
+
+  private learn(type: number): Meaning {
+    const call = extrae.callTypes.get(type);
+    const [use, index] = call ? [Use.call, NONE] : this.useOf(type);
+    const meaning = { type, use, index, level: call?.level ?? 0, nests: call?.nests ?? false, known: new Map() };
+    this.types.set(type, meaning);
+    return meaning;
+  }
+
+  private useOf(type: number): [use: number, index: number] {
+    const name = this.nameOfType(type);
+    const counter = (accumulated: boolean) =>
+      this.draft.counter({ name: name.replace(/ \[.*\]$/, ''), unit: '', accumulated });
+    const field = type - extrae.FIRST_COLLECTIVE_TYPE;
+    if (field >= 0 && field < extrae.COLLECTIVE_FIELDS) return [Use.collectiveField, field];
+    if (extrae.isCounterIncrease(type)) return [Use.increment, counter(true)];
+    if (extrae.isCounterTotal(type)) return [Use.sample, counter(true)];
+    const isOwn = type < extrae.FIRST_TRACER_TYPE || type >= 3 * extrae.FIRST_TRACER_TYPE;
+    if (!isOwn && !extrae.callerTypes.includes(type)) return [Use.ignored, NONE];
+    if (this.labels.types.get(type)?.values.size) return [Use.label, this.draft.attributeName(name)];
+    return isOwn ? [Use.sample, counter(false)] : [Use.ignored, NONE];
+  }
+}

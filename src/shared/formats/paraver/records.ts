@@ -1,0 +1,110 @@
+import { NONE } from '../../trace/definitions';
+import type { Draft, Track } from '../sorting/draft';
+import { Flag, isTime, Kind } from '../sorting/records';
+import { Collectives } from './collectives';
+import { COLLECTIVE_FIELDS, INNERMOST_LEVEL } from './extrae';
+import type { Header } from './header';
+import { type Meanings, Use } from './meanings';
+
+/** What comes first at one time, whatever the order of the lines. A call's level adds to its enter, and takes from its leave. */
+const Tie = { receive: 0, leave: 1 + INNERMOST_LEVEL, state: 10, enter: 11, inside: 20 } as const;
+const [STATE, EVENT, MESSAGE, OLD_COLLECTIVE] = [1, 2, 3, 4];
+
+export type Fault = 'damagedRecord' | 'undefinedReference' | null;
+
+/** Adds the lines of a .prv file to a draft, given their numbers. */
+export class ParaverRecords {
+  latest = 0;
+  private readonly collectives: Collectives;
+  private readonly communicators = new Map<number, number>();
+  private readonly fields = new Float64Array(COLLECTIVE_FIELDS);
+  private messages = 0;
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly header: Header,
+    private readonly meanings: Meanings,
+  ) {
+    this.collectives = new Collectives(draft);
+  }
+
+  /** `application:id:count:task:task…` */
+  defineCommunicator([application, id, , ...tasks]: number[]): void {
+    const members = tasks.flatMap((task) => this.header.trackOf(application, task, 1) ?? []);
+    this.communicators.set(communicatorKey(application, id), this.draft.addCommunicator(`Communicator ${id}`, members));
+  }
+
+  add(numbers: Float64Array, count: number): Fault {
+    const kind = numbers[0];
+    if (count < 8 || !isTime(numbers[5])) return 'damagedRecord';
+    const track = this.header.trackOf(numbers[2], numbers[3], numbers[4]);
+    if (!track) return 'undefinedReference';
+    if (kind === EVENT && count % 2 === 0) this.addEvents(track, numbers, count);
+    else if (kind === MESSAGE && count === 15) return this.addMessage(track, numbers);
+    else if (kind === STATE && count === 8 && numbers[6] >= numbers[5] && isTime(numbers[6])) {
+      const region = this.meanings.regionOfState(numbers[7]);
+      if (numbers[6] > numbers[5])
+        this.draft.spool.add(track, numbers[5], Kind.state, Tie.state, region, 0, Flag.overridesCalls, numbers[6]);
+      if (numbers[6] > this.latest) this.latest = numbers[6];
+    } else if (kind !== OLD_COLLECTIVE) return 'damagedRecord';
+    return null;
+  }
+
+  finish(): void {
+    this.collectives.finish(Tie.inside);
+  }
+
+  private addEvents(track: Track, numbers: Float64Array, count: number): void {
+    const { meanings, fields } = this;
+    const { spool } = this.draft;
+    const time = numbers[5];
+    if (time > this.latest) this.latest = time;
+    let operation: number | undefined;
+    fields[0] = fields[1] = fields[2] = 0;
+    fields[3] = NONE;
+    for (let pair = 6; pair < count; pair += 2) {
+      const meaning = meanings.ofType(numbers[pair]);
+      const { use, index, level, type } = meaning;
+      const value = numbers[pair + 1];
+      if (use === Use.increment) spool.add(track, time, Kind.increment, Tie.inside, index, 0, 0, value);
+      else if (use === Use.sample) spool.add(track, time, Kind.sample, Tie.inside, index, 0, 0, value);
+      else if (use === Use.label)
+        spool.add(track, time, Kind.attribute, Tie.inside, index, 1, 0, meanings.ofValue(meaning, value));
+      else if (use === Use.collectiveField) fields[index] = value;
+      else if (use !== Use.call) continue;
+      else if (value === 0) spool.add(track, time, Kind.leave, Tie.leave - level, NONE, type, 0, 0);
+      else {
+        const region = meanings.ofValue(meaning, value);
+        spool.add(track, time, Kind.enter, Tie.enter + level, region, type, meaning.nests ? 0 : Flag.replaces, 0);
+        operation ??= meanings.operations.get(region);
+      }
+    }
+    if (operation === undefined) return;
+    const communicator = this.communicators.get(communicatorKey(numbers[2], fields[3])) ?? NONE;
+    this.collectives.add(
+      track,
+      time,
+      operation,
+      communicator,
+      Math.max(0, fields[0]),
+      Math.max(0, fields[1]),
+      fields[2] === 1,
+    );
+  }
+
+  /** A message runs from when the program asked to send it until it has arrived. */
+  private addMessage(sender: Track, numbers: Float64Array): Fault {
+    const { spool } = this.draft;
+    const receiver = this.header.trackOf(numbers[8], numbers[9], numbers[10]);
+    const [posted, arrived, bytes, tag] = [numbers[11], numbers[12], numbers[13], numbers[14]];
+    if (!receiver) return 'undefinedReference';
+    if (!isTime(posted) || !isTime(arrived) || !(bytes < Infinity)) return 'damagedRecord';
+    const request = posted < arrived ? this.messages++ : NONE;
+    spool.add(sender, numbers[5], Kind.send, Tie.inside, receiver.id, tag, 0, Math.max(0, bytes));
+    if (request !== NONE) spool.add(receiver, posted, Kind.postReceive, Tie.inside, 0, 0, 0, request);
+    spool.add(receiver, arrived, Kind.receive, Tie.receive, sender.id, tag, 0, request);
+    return null;
+  }
+}
+
+const communicatorKey = (application: number, id: number) => id * 4096 + application;

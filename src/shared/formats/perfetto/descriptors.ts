@@ -1,0 +1,118 @@
+import { NONE } from '../../trace/definitions';
+import { type Draft, DraftProcess, type Track } from '../sorting/draft';
+import type { Wire } from './wire';
+
+const counterUnits = ['', 'ns', '', 'bytes'];
+const CACHE_SLOTS = 1024;
+const MOST_ANCESTORS = 100;
+
+/** What the trace says of one track. A descriptor may come late, and again. */
+export class Descriptor {
+  name = '';
+  parent: Descriptor | null = null;
+  pid: number | null = null;
+  tid: number | null = null;
+  order = 0;
+  isCounter = false;
+  unit = '';
+  multiplier = 1;
+  isIncremental = false;
+  counter = NONE;
+
+  constructor(
+    readonly uuid: number,
+    readonly track: Track,
+  ) {}
+}
+
+export class Descriptors {
+  private readonly byUuid = new Map<number, Descriptor>();
+  private readonly recent: (Descriptor | null)[] = Array(CACHE_SLOTS).fill(null);
+  private readonly asyncLanes = new Map<Track, Track>();
+  private readonly processNames = new Map<number | null, string>();
+
+  constructor(private readonly draft: Draft) {}
+
+  get(uuid: number): Descriptor {
+    const slot = Math.imul(uuid | 0, 0x9e3779b1) >>> 22;
+    const recent = this.recent[slot];
+    if (recent !== null && recent.uuid === uuid) return recent;
+    const descriptor = this.byUuid.get(uuid) ?? new Descriptor(uuid, this.draft.addTrack(new DraftProcess(''), ''));
+    this.byUuid.set(uuid, descriptor);
+    this.recent[slot] = descriptor;
+    return descriptor;
+  }
+
+  asyncLaneOf(track: Track): Track {
+    const lane = this.asyncLanes.get(track) ?? Object.assign(this.draft.addLane(track, 'Async'), { nestsByTime: true });
+    this.asyncLanes.set(track, lane);
+    return lane;
+  }
+
+  /** Reads a TrackDescriptor. */
+  read(wire: Wire, end: number): void {
+    const from = wire.at;
+    let uuid = 0;
+    for (let field = wire.next(end); field; field = wire.next(end)) if (field === 1) uuid = wire.id;
+    if (wire.isDamaged) return;
+    const descriptor = this.get(uuid);
+    wire.at = from;
+    for (let field = wire.next(end); field; field = wire.next(end)) {
+      if (field === 2 || field === 10 || field === 13) descriptor.name = wire.text;
+      else if (field === 5) descriptor.parent = this.get(wire.id);
+      else if (field === 12) descriptor.order = wire.low;
+      else if (field === 3 || field === 4) this.readOwner(wire, wire.open(), descriptor, field === 4);
+      else if (field === 8) readCounter(wire, wire.open(), descriptor);
+    }
+  }
+
+  /** A track belongs to the process that it lies under. One that lies under none is a rank of its own. */
+  finish(): void {
+    const processes = new Map<number, DraftProcess>();
+    const descriptors = [...this.byUuid.values()];
+    const hasThreads = new Set(
+      descriptors.filter(({ tid, track }) => tid !== null && track.count > 0).map(({ pid }) => pid),
+    );
+    for (const descriptor of descriptors) {
+      const { track, tid, isCounter, counter, unit } = descriptor;
+      let owner = descriptor;
+      for (let level = 0; owner.pid === null && owner.parent && level < MOST_ANCESTORS; level++) owner = owner.parent;
+      const { pid } = owner;
+      track.name = descriptor.name || (tid === null ? 'Events' : `Thread ${tid}`);
+      track.order = tid === null ? descriptor.order : tid === pid ? -1 : tid;
+      if (pid === null)
+        track.process = Object.assign(owner.track.process, { name: owner.name || 'Events', order: Number.MAX_VALUE });
+      else {
+        track.process = processes.get(pid) ?? new DraftProcess(this.processNames.get(pid) ?? `Process ${pid}`, pid);
+        processes.set(pid, track.process);
+      }
+      if (counter !== NONE) Object.assign(this.draft.definitions.counters[counter], { name: track.name, unit });
+      if (isCounter) track.kind = 'counters';
+      else if (tid === null && pid !== null && hasThreads.has(pid)) track.kind = 'lane';
+      if (track.kind === 'lane' && owner.tid !== null) track.under = owner.track;
+    }
+  }
+
+  /** Reads a ProcessDescriptor or a ThreadDescriptor. */
+  private readOwner(wire: Wire, end: number, descriptor: Descriptor, isThread: boolean): void {
+    let name = '';
+    descriptor.pid ??= 0;
+    for (let field = wire.next(end); field; field = wire.next(end)) {
+      if (field === 1) descriptor.pid = wire.low;
+      else if (isThread && field === 2) descriptor.tid = wire.low;
+      else if (field === (isThread ? 5 : 6)) name = wire.text;
+    }
+    if (name && isThread) descriptor.name = name;
+    else if (name) this.processNames.set(descriptor.pid, name);
+  }
+}
+
+function readCounter(wire: Wire, end: number, descriptor: Descriptor): void {
+  descriptor.isCounter = true;
+  for (let field = wire.next(end); field; field = wire.next(end)) {
+    if (field === 3) descriptor.unit = counterUnits[wire.low] ?? '';
+    else if (field === 6) descriptor.unit = wire.text;
+    else if (field === 4) descriptor.multiplier = wire.integer || 1;
+    else if (field === 5) descriptor.isIncremental = wire.low !== 0;
+  }
+}

@@ -1,0 +1,107 @@
+import { textOf } from '../format';
+
+const [VARINT, FIXED_64, BYTES, FIXED_32] = [0, 1, 2, 5];
+
+/** Reads protobuf fields one after another. `next` reads a field whole, so an unknown one needs no skipping. */
+export class Wire {
+  bytes: Uint8Array = new Uint8Array(0);
+  view: DataView = new DataView(this.bytes.buffer);
+  at = 0;
+  /** The last number, in signed halves. */
+  low = 0;
+  high = 0;
+  /** Where the bytes of the last field start. They end at `at`. */
+  from = 0;
+  /** The last field had a length. */
+  hasLength = false;
+  isDamaged = false;
+
+  /** Returns the field's number, or 0 at `end` and after damage. */
+  next(end: number): number {
+    if (this.at >= end) return 0;
+    this.readVarint();
+    const key = this.low;
+    const type = key & 7;
+    this.hasLength = type === BYTES;
+    if (type === VARINT || type === BYTES) this.readVarint();
+    else if (type === FIXED_64 && this.at + 8 <= end) this.readFixed();
+    else if (type === FIXED_32) this.at += 4;
+    else return this.fail(end);
+    if (type !== FIXED_64) this.from = this.at;
+    if (type === BYTES) {
+      if (this.high !== 0 || this.low < 0) return this.fail(end);
+      this.at += this.low;
+    }
+    return this.at > end || key < 8 ? this.fail(end) : key >> 3;
+  }
+
+  /** Goes into the last field, which is a message, and returns its end. */
+  open(): number {
+    const end = this.at;
+    if (this.hasLength) this.at = this.from;
+    return end;
+  }
+
+  /** Exact up to 2^53. */
+  get integer(): number {
+    return this.high * 2 ** 32 + (this.low >>> 0);
+  }
+
+  get double(): number {
+    return this.at - this.from === 8 ? this.view.getFloat64(this.from, true) : Number.NaN;
+  }
+
+  /** 53 bits that stand for the last number's 64. */
+  get id(): number {
+    return (this.high & 0x1fffff) * 2 ** 32 + ((this.low ^ Math.imul(this.high >>> 21, 0x9e3779b1)) >>> 0);
+  }
+
+  get text(): string {
+    return textOf(this.bytes.subarray(this.from, this.at));
+  }
+
+  /** Adds the ids in the last field to a list. They may be packed. */
+  readIds(into: number[], areFixed: boolean): void {
+    if (!this.hasLength) {
+      into.push(this.id);
+      return;
+    }
+    const end = this.open();
+    while (this.at + (areFixed ? 8 : 1) <= end) {
+      if (areFixed) this.readFixed();
+      else this.readVarint();
+      into.push(this.id);
+    }
+    this.at = end;
+  }
+
+  readVarint(): void {
+    const { bytes } = this;
+    let at = this.at;
+    let byte = bytes[at++];
+    let low = byte & 127;
+    let high = 0;
+    for (let shift = 7; byte > 127 && shift < 70; shift += 7) {
+      byte = bytes[at++];
+      if (shift < 32) low |= (byte & 127) << shift;
+      if (shift === 28) high = (byte & 127) >> 4;
+      else if (shift > 32) high |= (byte & 127) << (shift - 32);
+    }
+    this.at = at;
+    this.low = low;
+    this.high = high;
+  }
+
+  private readFixed(): void {
+    this.from = this.at;
+    this.low = this.view.getInt32(this.at, true);
+    this.high = this.view.getInt32(this.at + 4, true);
+    this.at += 8;
+  }
+
+  private fail(end: number): number {
+    this.isDamaged = true;
+    this.at = end;
+    return 0;
+  }
+}

@@ -1,0 +1,129 @@
+import {
+  type Counter,
+  type Definitions,
+  emptyDefinitions,
+  type Location,
+  NONE,
+  type Region,
+  type RegionIndex,
+} from '../../trace/definitions';
+import { addDefect, type DefectKind, type Defects } from '../../trace/health';
+import { checkLimit } from '../../trace/limits';
+import { classifyRegion } from '../../trace/regions';
+import type { Preparation } from '../format';
+import { LAST_TIE } from './records';
+import { Spool, Strand } from './spool';
+
+/** The communicator of all ranks. */
+export const WORLD = 0;
+
+/** Processes are ranked by `order`, and then by name, with 2 before 10. So are the tracks of a process. */
+export class DraftProcess {
+  node = NONE;
+
+  constructor(
+    public name: string,
+    public order = 0,
+  ) {}
+}
+
+/** A location that has no number yet. All but its id may change until the draft is finished. */
+export class Track extends Strand {
+  order = 0;
+  /** The track that it is a lane of. */
+  under: Track | null = null;
+  /** Ticks that are added to its times. */
+  shift = 0;
+  /** Its calls are nested by their times, rather than by the order of enters and leaves. */
+  nestsByTime = false;
+  /** It is a location even if it has no records. */
+  isKept = false;
+  private latest = -Infinity;
+  private tie = 0;
+
+  constructor(
+    readonly id: number,
+    public process: DraftProcess,
+    public name: string,
+    public kind: Location['kind'],
+  ) {
+    super();
+  }
+
+  /** For formats in which the order of the file decides between equal times. */
+  tieAt(time: number): number {
+    if (time > this.latest) {
+      this.latest = time;
+      this.tie = 0;
+    } else if (this.tie < LAST_TIE - 1) this.tie++;
+    return this.tie;
+  }
+}
+
+/** Gives each key an index in a list. */
+function indexIn<T>(indexes: Map<string, number>, list: T[], key: string, make: () => T): number {
+  let index = indexes.get(key);
+  if (index === undefined) {
+    index = list.push(make()) - 1;
+    checkLimit('distinct names', index + 1);
+    indexes.set(key, index);
+  }
+  return index;
+}
+
+/** A trace while its file is read: what a format with interleaved, unsorted events fills, and `finishDraft` orders. */
+export class Draft {
+  readonly definitions: Definitions;
+  readonly defects: Defects = {};
+  readonly tracks: Track[] = [];
+  /** The communicators after WORLD, with a track of each member. */
+  readonly communicators: { name: string; members: Track[] }[] = [];
+  readonly markers: { track: Track; time: number; text: string }[] = [];
+  readonly spool: Spool;
+  /** How many event records the source has. */
+  events = 0;
+  private readonly regionIndexes = new Map<string, number>();
+  private readonly counterIndexes = new Map<string, number>();
+  private readonly attributeIndexes = new Map<string, number>();
+  private readonly stringIndexes = new Map<string, number>();
+
+  constructor(format: string, { files, scratch }: Preparation) {
+    this.definitions = emptyDefinitions(format, 1e9);
+    this.spool = new Spool(files, `${scratch}/records`);
+  }
+
+  addTrack(process: DraftProcess, name: string, kind: Location['kind'] = 'thread'): Track {
+    const track = new Track(this.tracks.length, process, name, kind);
+    checkLimit('locations', this.tracks.push(track));
+    return track;
+  }
+
+  addLane(under: Track, name: string): Track {
+    return Object.assign(this.addTrack(under.process, name, 'lane'), { under });
+  }
+
+  addCommunicator(name: string, members: Track[]): number {
+    return this.communicators.push({ name, members });
+  }
+
+  region(name: string, declared?: Pick<Region, 'paradigm' | 'role'>): RegionIndex {
+    const key = declared ? `${name}\0${declared.role}` : name;
+    return indexIn(this.regionIndexes, this.definitions.regions, key, () => classifyRegion(name, declared));
+  }
+
+  counter(counter: Counter): number {
+    return indexIn(this.counterIndexes, this.definitions.counters, counter.name, () => counter);
+  }
+
+  attributeName(name: string): number {
+    return indexIn(this.attributeIndexes, this.definitions.attributeNames, name, () => name);
+  }
+
+  string(text: string): number {
+    return indexIn(this.stringIndexes, this.definitions.strings, text, () => text);
+  }
+
+  defect(kind: DefectKind, where: string, count = 1): void {
+    if (count > 0) addDefect(this.defects, kind, where, count);
+  }
+}

@@ -1,0 +1,111 @@
+import { InputError } from '../../input-error';
+import { type Location, NONE } from '../../trace/definitions';
+import { describeDefects } from '../../trace/health';
+import { checkLimit } from '../../trace/limits';
+import type { PreparedTrace } from '../format';
+import type { Draft, DraftProcess, Track } from './draft';
+import { nest } from './nest';
+import { RECORD_BYTES } from './records';
+import type { StoredTape } from './tape';
+
+export interface SortedPlan {
+  tape: StoredTape;
+  /** By location. `parts` holds the first record and the count of each of its runs on the tape. */
+  strands: { parts: number[]; isSorted: boolean; shift: number }[];
+  rankOfTrack: Int32Array;
+  events: number;
+}
+
+let collator: Intl.Collator | undefined;
+
+/** Puts 2 before 10. */
+export function compareNames(one: string, other: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(one, other);
+}
+
+const byOrder = (one: DraftProcess | Track, other: DraftProcess | Track) =>
+  Math.sign(one.order - other.order) || compareNames(one.name, other.name);
+
+const kindOrder: Location['kind'][] = ['thread', 'stream', 'lane', 'counters'];
+
+function compareTracks(one: Track, other: Track): number {
+  const [first, second] = [one.under ?? one, other.under ?? other];
+  if (first === second) return Number(one !== first) - Number(other !== first) || byOrder(one, other);
+  return (
+    kindOrder.indexOf(first.kind) - kindOrder.indexOf(second.kind) || byOrder(first, second) || first.id - second.id
+  );
+}
+
+function tracksByProcess(tracks: Track[]): [DraftProcess, Track[]][] {
+  for (const track of tracks) if (track.under && track.count > 0) track.under.isKept = true;
+  const groups = new Map<DraftProcess, Track[]>();
+  for (const track of tracks) {
+    if (track.count === 0 && !track.isKept) continue;
+    const { process } = track.under ?? track;
+    if (!groups.get(process)?.push(track)) groups.set(process, [track]);
+  }
+  for (const own of groups.values()) own.sort(compareTracks);
+  return [...groups].sort(([one], [other]) => byOrder(one, other));
+}
+
+/** Numbers the ranks and locations of a draft, and puts all its records on the tape. */
+export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPlan> {
+  const { definitions, spool, defects } = draft;
+  const { locations, processes } = definitions;
+  const groups = tracksByProcess(draft.tracks);
+  if (groups.length === 0) {
+    const cause = describeDefects([defects])[0]?.message;
+    throw new InputError(
+      `${path} holds no events to show${cause ? ` (${cause.slice(0, -1).replace('. First:', ',')})` : ''}; check that the run finished and that the copy is complete.`,
+    );
+  }
+  const nested = new Map<Track, number[][]>();
+  // The largest first, so that one buffer serves all.
+  for (const track of draft.tracks.filter((track) => track.nestsByTime).sort((a, b) => b.count - a.count)) {
+    if (track.count === 0) continue;
+    const { parts, unmatchedLeaves, leftOut } = nest(spool.take(track), definitions.regions, spool.tape);
+    draft.defect('unbalancedLeave', `${track.process.name}, ${track.name}`, unmatchedLeaves);
+    draft.defect('tooManyOverlaps', `${track.process.name}, ${track.name}`, leftOut);
+    nested.set(track, parts);
+  }
+  spool.spill();
+
+  const strands: SortedPlan['strands'] = [];
+  for (const [rank, [{ name, node }, tracks]] of groups.entries()) {
+    const firstLocation = locations.length;
+    for (const track of tracks) {
+      for (const [lane, parts] of (nested.get(track) ?? [track.parts]).entries()) {
+        const location: Location = lane
+          ? { name: `${track.name}, lane ${lane}`, rank, kind: 'lane' }
+          : { name: track.name, rank, kind: track.kind };
+        checkLimit('locations', locations.push(location));
+        strands.push({ parts, isSorted: track.isSorted, shift: track.shift });
+      }
+    }
+    processes.push({ name, node, firstLocation, locationCount: locations.length - firstLocation });
+  }
+
+  const ranks = new Map(groups.map(([process], rank) => [process, rank]));
+  const rankOfTrack = Int32Array.from(draft.tracks, (track) => ranks.get((track.under ?? track).process) ?? NONE);
+  definitions.communicators = [
+    { name: 'All ranks', kind: 'processes', members: Int32Array.from(processes.keys()) },
+    ...draft.communicators.map(({ name, members }) => ({
+      name,
+      kind: 'processes' as const,
+      members: Int32Array.from(members, ({ id }) => rankOfTrack[id]).filter((rank) => rank !== NONE),
+    })),
+  ];
+  definitions.markers = draft.markers
+    .map(({ track, time, text }) => ({ time: time + track.shift, duration: 0, category: '', text, location: NONE }))
+    .sort((one, other) => one.time - other.time);
+  const sourceBytes = strands.map(({ parts }) => recordsIn(parts) * RECORD_BYTES);
+  return {
+    definitions,
+    defects,
+    sourceBytes,
+    plan: { tape: spool.tape.stored(), strands, rankOfTrack, events: draft.events },
+  };
+}
+
+export const recordsIn = (parts: number[]): number => parts.reduce((sum, count, index) => sum + (index % 2) * count, 0);

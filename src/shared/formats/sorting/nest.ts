@@ -1,0 +1,114 @@
+import type { Region } from '../../trace/definitions';
+import { checkLimit } from '../../trace/limits';
+import { isRuntime } from '../../trace/regions';
+import { pairEnds } from './pair-ends';
+import { Flag, Kind, type Records } from './records';
+import { endOfTie, orderByTime, sortPart } from './sort';
+import type { Tape } from './tape';
+
+const MOST_LANES = 1000;
+
+export interface Nested {
+  /** The first record on the tape, and the count, of the thread and then of each of its lanes. */
+  parts: number[][];
+  unmatchedLeaves: number;
+  leftOut: number;
+}
+
+/** Returns whether any record moved. */
+function moveToNextSlices(records: Records, order: Int32Array): boolean {
+  let hasMoved = false;
+  let next = Infinity;
+  for (let at = order.length - 1; at >= 0; at--) {
+    const row = order[at];
+    const kind = records.kind(row);
+    if (kind === Kind.slice) next = records.time(row);
+    else if (records.c(row) & Flag.atNextSlice && next < Infinity && !beginsSlice(records, order, at)) {
+      records.setTime(row, next);
+      hasMoved = true;
+    }
+  }
+  return hasMoved;
+}
+
+/** Whether a slice of the same time lies before a position. */
+function beginsSlice(records: Records, order: Int32Array, position: number): boolean {
+  const time = records.time(order[position]);
+  for (let at = position - 1; at >= 0 && position - at < MOST_LANES && records.time(order[at]) === time; at--)
+    if (records.kind(order[at]) === Kind.slice) return true;
+  return false;
+}
+
+/** At one time, longer slices come first, then what happens inside them. Nothing depends on the order in the file. */
+function orderTies(records: Records, order: Int32Array, regions: Region[]): void {
+  let beginsRuntimeCall = false;
+  const stageOf = (row: number) => {
+    const kind = records.kind(row);
+    // A message that arrives as one call returns and plain work begins belongs to that call.
+    if (kind === Kind.receive && !beginsRuntimeCall) return -1;
+    return kind;
+  };
+  const compare = (one: number, other: number) => {
+    const difference = stageOf(one) - stageOf(other);
+    if (difference !== 0 || records.kind(one) !== Kind.slice) return difference;
+    if (records.value(one) !== records.value(other)) return records.value(other) - records.value(one);
+    const [first, second] = [regions[records.a(one)], regions[records.a(other)]];
+    if (isRuntime(first) !== isRuntime(second)) return isRuntime(first) ? 1 : -1;
+    return first.name === second.name ? 0 : first.name < second.name ? -1 : 1;
+  };
+  for (let from = 0, to = 0; from < order.length; from = to) {
+    to = endOfTie(records, order, from);
+    if (to - from === 1) continue;
+    beginsRuntimeCall = false;
+    for (let at = from; at < to; at++)
+      beginsRuntimeCall ||= records.kind(order[at]) === Kind.slice && isRuntime(regions[records.a(order[at])]);
+    sortPart(order, from, to, compare);
+  }
+}
+
+/**
+ * Writes a thread's records to the tape in the order of replay. A slice that overlaps another without lying inside
+ * it goes to the first lane where it fits:
+ *
+ *     thread   a ──────────   c ────
+ *     lane           b ──────────
+ */
+export function nest(records: Records, regions: Region[], tape: Tape): Nested {
+  let order = orderByTime(records);
+  const unmatchedLeaves = pairEnds(records, order);
+  if (moveToNextSlices(records, order)) order = orderByTime(records);
+  orderTies(records, order, regions);
+
+  /** By lane: the ends of its open slices, and its rows. The thread's own rows go straight to the tape. */
+  const ends: number[][] = [[]];
+  const rows: number[][] = [[]];
+  const fits = (open: number[], start: number, end: number) => {
+    while (open.length > 0 && open[open.length - 1] <= start) open.pop();
+    return open.length === 0 || end <= open[open.length - 1];
+  };
+  const first = tape.length;
+  let leftOut = 0;
+  for (let at = 0; at < order.length; at++) {
+    const row = order[at];
+    const kind = records.kind(row);
+    if (kind === Kind.leave) continue;
+    let lane = 0;
+    if (kind === Kind.slice) {
+      while (lane < ends.length && !fits(ends[lane], records.time(row), records.value(row))) lane++;
+      if (lane > MOST_LANES) {
+        leftOut++;
+        continue;
+      }
+      if (lane === ends.length) [ends[lane], rows[lane]] = [[], []];
+      checkLimit('nested calls', ends[lane].push(records.value(row)));
+    }
+    if (lane === 0) tape.add(records, row);
+    else rows[lane].push(row);
+  }
+  const parts = [[first, tape.length - first]];
+  for (const lane of rows.slice(1)) {
+    parts.push([tape.length, lane.length]);
+    for (const row of lane) tape.add(records, row);
+  }
+  return { parts, unmatchedLeaves, leftOut };
+}

@@ -1,0 +1,161 @@
+import type { Builder } from '../../trace/builder';
+import { type Definitions, NONE } from '../../trace/definitions';
+import { OpenRequests } from '../../trace/open-requests';
+import { OperationFlag, RecordKind } from '../../trace/tables';
+import { WORLD } from './draft';
+import { OpenCalls } from './open-calls';
+import { Flag, Kind, OPERATION_SHIFT, Records } from './records';
+
+const flagsOf = (bits: number) => (bits & Flag.inferred ? OperationFlag.inferred : 0);
+
+/** Turns the sorted records of one location after another into builder calls. */
+export class Replay {
+  private builder!: Builder;
+  private shift = 0;
+  private readonly calls: OpenCalls;
+  private readonly posted = new OpenRequests();
+  private readonly levels = new Map<number, number>();
+  private bytesReceived = 0;
+  /** Records that wait for a call to return, each with the depth of that call. */
+  private waiting = Records.allocate(16);
+  private readonly waitingDepths: number[] = [];
+
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly rankOfTrack: Int32Array,
+  ) {
+    this.calls = new OpenCalls(definitions.regions, () => this.release());
+  }
+
+  begin(builder: Builder, shift: number): void {
+    this.builder = builder;
+    this.shift = shift;
+    this.calls.begin(builder);
+    this.levels.clear();
+    this.posted.drain();
+    this.waitingDepths.length = 0;
+  }
+
+  play(records: Records, row: number): void {
+    const { builder, calls } = this;
+    const a = records.a(row);
+    const value = records.value(row);
+    calls.advance(records.time(row) + this.shift);
+    switch (records.kind(row)) {
+      case Kind.slice:
+        calls.slice(a, value + this.shift, records.c(row));
+        break;
+      case Kind.enter:
+        calls.enter(a, records.b(row), records.c(row));
+        break;
+      case Kind.leave:
+        calls.leave(records.b(row));
+        break;
+      case Kind.reset:
+        calls.reset();
+        break;
+      case Kind.state:
+        calls.setState(a, value + this.shift, records.c(row));
+        break;
+      case Kind.sample:
+        this.levels.set(a, value);
+        builder.sample(a, value);
+        break;
+      case Kind.increment: {
+        const level = (this.levels.get(a) ?? 0) + value;
+        this.levels.set(a, level);
+        builder.sample(a, level);
+        break;
+      }
+      case Kind.attribute:
+        builder.attribute(a, value, records.b(row) === 1);
+        break;
+      default:
+        this.playCommunication(records, row);
+    }
+  }
+
+  end(): void {
+    this.calls.end();
+  }
+
+  private playCommunication(records: Records, row: number): void {
+    const { builder, calls } = this;
+    const value = records.value(row);
+    switch (records.kind(row)) {
+      case Kind.send:
+        calls.showState();
+        builder.operations.send(
+          this.rankOfTrack[records.a(row)],
+          WORLD,
+          records.b(row),
+          value,
+          NONE,
+          flagsOf(records.c(row)),
+        );
+        break;
+      case Kind.postReceive: {
+        calls.showState();
+        const role = this.definitions.regions[calls.region]?.role;
+        if (role === 'receive' || role === 'sendReceive') break;
+        this.posted.put(value, 0);
+        builder.operations.postReceive(value);
+        break;
+      }
+      case Kind.receive:
+        if (records.c(row) & Flag.atLeave && calls.inRuntimeCall) this.hold(records, row);
+        else this.complete(records, row);
+        break;
+      case Kind.bytesReceived:
+        this.bytesReceived = value;
+        break;
+      case Kind.collective:
+        if (calls.inRuntimeCall) this.hold(records, row);
+        break;
+      case Kind.flowStart:
+        builder.record(RecordKind.flowStart, NONE, NONE, value);
+        break;
+      case Kind.flowEnd:
+        builder.record(RecordKind.flowEnd, NONE, NONE, value);
+    }
+  }
+
+  private hold(records: Records, row: number): void {
+    const count = this.waitingDepths.length;
+    if (count === this.waiting.length) {
+      const { bytes } = this.waiting;
+      this.waiting = Records.allocate(2 * count);
+      this.waiting.bytes.set(bytes);
+    }
+    this.waiting.copy(count, records, row);
+    this.waitingDepths.push(this.calls.depth);
+  }
+
+  private release(): void {
+    const depths = this.waitingDepths;
+    let first = depths.length;
+    while (first > 0 && depths[first - 1] === this.calls.depth) first--;
+    if (first === depths.length) return;
+    for (let row = first; row < depths.length; row++) this.complete(this.waiting, row);
+    while (depths.length > first) depths.pop();
+  }
+
+  private complete(records: Records, row: number): void {
+    const { operations } = this.builder;
+    const [a, b, bits, value] = [records.a(row), records.b(row), records.c(row), records.value(row)];
+    if (records.kind(row) === Kind.receive) {
+      const request = value !== NONE && this.posted.take(value) !== NONE ? value : NONE;
+      operations.receive(this.rankOfTrack[a], WORLD, b, request, flagsOf(bits));
+      return;
+    }
+    operations.collective(
+      bits >> OPERATION_SHIFT,
+      a,
+      b === NONE ? NONE : this.rankOfTrack[b],
+      value,
+      this.bytesReceived,
+    );
+    operations.collectives.rows.flags[operations.collectives.length - 1] |= flagsOf(bits);
+    this.bytesReceived = 0;
+  }
+}
