@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { inScratchFolder } from '../test/support/open-trace';
+import { bytesIn, medians, timeCommand, timeProgram, timeReference } from './support/measure';
+import { gigabytes, perEvent, print, ratio, seconds } from './support/print';
+import { chosenWorkloads, withWorkload } from './support/workloads';
+
+function checkAnswers(report, truth) {
+  const tolerance = 1e-9 * Math.max(1, truth.events / 1e6);
+  const { lateSender, waitAtNxN, waitAtFinalize } = report.waits;
+  const computeOnCriticalPath = report.criticalPath.regions.find(({ name }) => name === 'compute').inclusive;
+  const found = { duration: report.trace.seconds, lateSender, waitAtNxN, waitAtFinalize, computeOnCriticalPath };
+  for (const [name, value] of Object.entries(found))
+    expect(Math.abs(value - truth.seconds[name]), name).toBeLessThanOrEqual(tolerance);
+  expect(report.trace).toMatchObject({ events: truth.events, messages: truth.messages });
+  expect(report.waves.map(({ originRank }) => originRank)).toEqual(truth.delays.map(({ rank }) => rank));
+}
+
+for (const name of chosenWorkloads) {
+  test(`commands on ${name}`, () =>
+    withWorkload(name, async ({ anchor, truth }) => {
+      const m = await medians(() =>
+        inScratchFolder(async (folder) => {
+          const reference = await timeReference(anchor);
+          const node = await timeProgram(process.execPath, ['-e', '0']);
+          const index = await inScratchFolder(async (output) => ({
+            ...(await timeCommand(['index', anchor, '-o', join(output, 'index')], folder)),
+            bytes: bytesIn(output),
+          }));
+          const first = await timeCommand(['analyze', anchor, '--json'], folder);
+          const again = await timeCommand(['analyze', anchor, '--json'], folder);
+          const profile = await inScratchFolder((cache) => timeCommand(['profile', anchor, '--json'], cache));
+          checkAnswers(JSON.parse(first.output), truth);
+          expect(again.output).toBe(first.output);
+          return {
+            reference,
+            node: node.seconds,
+            index: index.seconds,
+            indexBytes: index.bytes,
+            profile: profile.seconds,
+            analyze: first.seconds,
+            memory: first.memory,
+            again: again.seconds,
+            cacheBytes: bytesIn(join(folder, 'cache')),
+          };
+        }),
+      );
+      const beside = (value) => (name === 'small' ? ratio(value, m.node, '× node -e 0') : ratio(value, m.reference));
+      print(`Commands on ${name}: ${truth.events.toLocaleString('en-US')} events, R = ${seconds(m.reference)}`, {
+        index: `${beside(m.index)}, ${perEvent(m.indexBytes, truth.events)}`,
+        profile: beside(m.profile),
+        analyze: `${beside(m.analyze)}, peak ${gigabytes(m.memory)}, cache ${perEvent(m.cacheBytes, truth.events)}`,
+        'analyze again': beside(m.again),
+      });
+    }));
+}
