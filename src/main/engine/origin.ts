@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
-import { type Cut, formatRanks, pathWithCut, splitCut } from '../../shared/convert/cut';
+import { type Cut, formatRanks, pathWithCut } from '../../shared/convert/cut';
 import { formatSeconds } from '../../shared/format';
 import type { Manifest } from '../../shared/index/manifest';
 import { InputError } from '../../shared/input-error';
 import type { TraceIdentity } from '../../shared/protocol';
 import type { MatchedTrace } from './convert-jobs';
-import { diskFiles } from './disk-files';
 import { type IndexRequest, indexSource } from './indexing';
 import type { TraceListener } from './loaded-trace';
 import { isUnchanged, locate } from './locate';
 import type { OpenTrace } from './open-trace';
+import { splitPath } from './split-path';
 import type { Threads } from './threads';
 
 /** Where a trace's index comes from: a folder that `idlewave index` wrote, a source, or a part of another trace. */
@@ -55,7 +55,7 @@ function identityOfCut({ id, path, name }: TraceIdentity, cut: Cut): TraceIdenti
 }
 
 export function originOf(given: string, buildId: string, threads: Threads, open: Opener): Origin {
-  const { path, cut } = diskFiles.status(given) ? { path: given, cut: null } : splitCut(given);
+  const { path, cut } = splitPath(given);
   const located = locate(path, buildId);
   const { identity, format } = located;
   const isSmall = format !== null && located.bytes < SMALL_BYTES;
