@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join, resolve } from 'node:path';
 import { _electron } from '@playwright/test';
@@ -53,4 +53,13 @@ export function launchElectron(traces, folder, display) {
     args: [resolve('.'), `--user-data-dir=${join(folder, 'profile')}`, ...rootSwitches, ...traces],
     env: { ...isolatedEnvironment(folder), DISPLAY: display },
   });
+}
+
+/** Electron 25 keeps a dropped file's path on the file. A preload script of the tests gives it today's `webUtils`. */
+export async function bridgeDroppedPaths(app, page, folder) {
+  if (await app.evaluate(() => Number.parseInt(process.versions.electron, 10) >= 29)) return;
+  const script = join(folder, 'web-utils.js');
+  writeFileSync(script, "require('electron').webUtils = { getPathForFile: (file) => file.path };");
+  await app.evaluate(({ session }, script) => session.defaultSession.setPreloads([script]), script);
+  await page.reload();
 }
