@@ -4,7 +4,7 @@ import { showRange, toggleUnfolded } from '../store/navigation';
 import type { Session } from '../store/session';
 import type { Pointed } from './pointing';
 
-async function placeOf(
+export async function placeOf(
   session: Session,
   selection: Selection,
 ): Promise<{ range?: TimeRange; location?: LocationIndex }> {

@@ -98,7 +98,7 @@ export function drawGutter(
 
 export function drawOverview(
   canvas: HTMLCanvasElement,
-  { range, series }: Overview,
+  { range, series, marks }: Overview,
   whole: TimeRange,
   width: number,
 ): void {
@@ -113,6 +113,12 @@ export function drawOverview(
         context.lineTo(xOf(range.from) + (column + side) * step, OVERVIEW_HEIGHT * (1 - share));
     }
     context.lineTo(xOf(range.to), OVERVIEW_HEIGHT);
+    context.fillStyle = colour;
+    context.fill();
+  }
+  for (const { time, colour } of marks) {
+    context.beginPath();
+    for (const side of [-1, 0, 1]) context.lineTo(xOf(time) + 4.5 * side, side === 0 ? 9 : 1);
     context.fillStyle = colour;
     context.fill();
   }

@@ -1,4 +1,4 @@
-import type { Definitions, Ticks, TimeRange } from '../trace/definitions';
+import { type Definitions, NONE, type Ticks, type TimeRange } from '../trace/definitions';
 import type { RowLayout } from './rows';
 import { CHARACTER_WIDTH } from './scene';
 
@@ -48,7 +48,6 @@ export function timeAxis(range: TimeRange, zero: Ticks, ticksPerSecond: number, 
 }
 
 export interface RowLabel {
-  row: number;
   /** Its middle. */
   y: number;
   text: string;
@@ -71,37 +70,28 @@ export function gutterWidth({ locations, processes }: Definitions): number {
 
 /** Every row's name if there is room, or else the numbers of some ranks. */
 export function rowLabels({ locations, processes }: Definitions, layout: RowLayout): RowLabel[] {
+  const { rows, pinnedHeight, height } = layout;
+  const rankHeight = (layout.rowHeight * locations.length) / processes.length;
+  const every = rankHeight >= LABEL_HEIGHT ? 1 : nextRound((2 * LABEL_HEIGHT) / rankHeight);
   const labels: RowLabel[] = [];
-  const rowsPerRank = locations.length / Math.max(1, processes.length);
-  const every =
-    layout.rowHeight * rowsPerRank >= LABEL_HEIGHT
-      ? 1
-      : nextRound((2 * LABEL_HEIGHT) / (layout.rowHeight * rowsPerRank));
-  let free = -Infinity;
-  for (let y = 0; y < layout.height; y = Math.max(y + 0.01, free)) {
-    let row = layout.rowAt(y);
-    if (row < 0) break;
-    const isTall = layout.heightOf(row) >= LABEL_HEIGHT || layout.lanesOf(row) > 0;
-    const startsRank = (at: number) =>
-      locations[layout.rows.locations[at]].rank !== locations[layout.rows.locations[at - 1]]?.rank;
-    // Among thin rows, the next round rank within reach gets the label.
-    const reach = Math.min(layout.rows.locations.length, row + Math.ceil(every * rowsPerRank) + 1);
-    for (let at = row; !isTall && at < reach; at++) {
-      if (layout.lanesOf(at) === 0 && !(startsRank(at) && locations[layout.rows.locations[at]].rank % every === 0))
-        continue;
-      row = at;
-      break;
-    }
-    const { rank, name } = locations[layout.rows.locations[row]];
-    const [top, height, lanes] = [layout.top(row), layout.heightOf(row), layout.lanesOf(row)];
-    const isNested = !startsRank(row);
-    const middle = Math.max(top + height / 2, row < layout.rows.pinned || isTall ? -Infinity : LABEL_HEIGHT / 2);
-    const isCovered =
-      row >= layout.rows.pinned && layout.rows.pinned > 0 && middle < layout.pinnedHeight + LABEL_HEIGHT / 2;
-    const isUnfolded = isTall || lanes > 0 ? lanes > 0 : null;
-    if (!isCovered && (isTall || !isNested))
-      labels.push({ row, y: middle, text: isNested ? name : `Rank ${rank}`, isNested, isUnfolded });
-    free = isUnfolded === null ? middle + LABEL_HEIGHT : layout.bottom(row) + 0.01;
+  for (const row of layout.visibleRows()) {
+    const isNested = rows.places[row] === NONE;
+    const isUnfolded = layout.lanesOf(row) > 0;
+    const isTall = layout.heightOf(row) >= LABEL_HEIGHT;
+    if (!isTall && !isUnfolded && (isNested || rows.places[row] % every !== 0)) continue;
+    const ceiling = (row < rows.pinned ? 0 : pinnedHeight) + LABEL_HEIGHT / 2;
+    const middle = layout.top(row) + layout.heightOf(row) / 2;
+    const y = isTall ? middle : Math.max(ceiling, Math.min(middle, height - LABEL_HEIGHT / 2));
+    const crowds = y - (labels.at(-1)?.y ?? -Infinity) < LABEL_HEIGHT - 1;
+    if (crowds && isUnfolded) labels.pop();
+    else if (crowds || (y < ceiling && rows.pinned > 0)) continue;
+    const { rank, name } = locations[rows.locations[row]];
+    labels.push({
+      y,
+      text: isNested ? name : `Rank ${rank}`,
+      isNested,
+      isUnfolded: isTall || isUnfolded ? isUnfolded : null,
+    });
   }
   return labels;
 }

@@ -14,10 +14,12 @@ export function channelsOf(colour: string): [red: number, green: number, blue: n
   return [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
 }
 
+const OWN_IN_MIXTURE = 0.2;
+
 /** The colour of each region in one view. */
 export class Colouring {
   readonly palette: Palette;
-  /** Three for each region. */
+  /** Three for each region, then three more for each where it only leads a mixture. */
   readonly channels: Float32Array;
   readonly kinds: Uint8Array;
   private readonly hidden: Set<string>;
@@ -32,9 +34,14 @@ export class Colouring {
     this.hidden = new Set(view.hiddenFunctions);
     this.by = view.colourBy.by;
     this.kinds = Uint8Array.from(regions, (region) => (isRuntime(region) ? RUNTIME : WORK));
-    this.channels = new Float32Array(regions.length * 3);
+    this.channels = new Float32Array(regions.length * 6);
     for (const [index, region] of regions.entries()) {
-      this.channels.set(channelsOf(this.keyOf(region)?.colour ?? this.palette.neutral), index * 3);
+      const key = this.keyOf(region);
+      const own = channelsOf(key?.colour ?? this.palette.neutral);
+      const group = key ? channelsOf(this.palette.group(groupOf(region))) : own;
+      const mixed = own.map((channel, at) => channel * OWN_IN_MIXTURE + group[at] * (1 - OWN_IN_MIXTURE));
+      this.channels.set(own, index * 3);
+      this.channels.set(mixed, (regions.length + index) * 3);
     }
   }
 

@@ -5,9 +5,8 @@ import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
 const NARROWEST_BUCKET = 130;
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** The view, widened to whole buckets so that small moves ask the same question again. */
+/** The view, widened to whole buckets which stay put while it pans. */
 export function bucketsOf(stage: Stage): { range: TimeRange; buckets: number; bucketPixels: number } {
   const { from, to } = stage.request.view.range;
   const ticks = 2 ** Math.ceil(Math.log2(NARROWEST_BUCKET * stage.ticksPerPixel));
@@ -26,13 +25,19 @@ function visibleRanks({ visibleRows, layout, definitions }: Stage): Rank[] | nul
 
 function windowOf(stage: Stage, perPixel: number): Window {
   const { range, buckets, bucketPixels } = bucketsOf(stage);
-  return { range, buckets, visible: visibleRanks(stage), limit: 2 ** Math.round(Math.log2(bucketPixels * perPixel)) };
+  return {
+    range: stage.request.view.range,
+    bucketRange: range,
+    buckets,
+    visible: visibleRanks(stage),
+    limit: 2 ** Math.round(Math.log2(bucketPixels * perPixel)),
+  };
 }
 
 /** A bracket with a count along the bottom edge, for each run of buckets that is too dense to draw. */
 function drawBundles(
   stage: Stage,
-  { range, bundled }: { range: TimeRange; bundled: Int32Array },
+  { bucketRange: range, bundled }: { bucketRange: TimeRange; bundled: Int32Array },
   noun: string,
   lift: number,
 ) {
@@ -42,15 +47,12 @@ function drawBundles(
   for (let first = 0, end = 0; first < bundled.length; first = end + 1) {
     let count = 0;
     for (end = first; bundled[end] > 0; end++) count += bundled[end];
-    const [left, right] = [edge(first) + 2, edge(end) - 2];
-    if (count === 0 || right < 0 || left > request.width) continue;
+    const [left, right] = [Math.max(0, edge(first)) + 3, Math.min(request.width, edge(end)) - 3];
+    if (count === 0 || right < -3 || left > request.width + 3) continue;
     const stroke = { colour: palette.message, width: 1, opacity: 0.7 };
     shapes.line([left, y, right, y], stroke);
     for (const x of [left, right]) shapes.line([x, y - 4, x, y + 4], stroke);
-    // The buckets at the edges reach beyond the view.
-    const about = left < 0 || right > request.width ? 'around here' : '';
-    const text = `${count < 10_000 ? formatCount(count, noun) : `${compact.format(count)} ${noun}s`} ${about}`.trim();
-    stage.pill(text, (Math.max(0, left) + Math.min(request.width, right)) / 2, y, palette.text, palette.background);
+    stage.pill(formatCount(count, noun), (left + right) / 2, y, palette.text, palette.background);
   }
 }
 

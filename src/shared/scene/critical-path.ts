@@ -22,13 +22,12 @@ export const criticalPath: Part = (stage) => {
     }
     // A path that changes rows every few pixels would otherwise black out what it crosses.
     const isDense = length > stage.request.width / 8;
-    for (const link of links)
-      shapes.line(link, { colour: palette.criticalPath, width: isDense ? 1 : 1.5, opacity: isDense ? 0.6 : 0.9 });
-    shapes.rimmed(
-      stretches,
-      { colour: palette.criticalPath, width: isDense || layout.rowHeight < 8 ? 2 : 3 },
-      palette.background,
-    );
-    stage.legend.push({ label: 'Critical path', colour: palette.criticalPath, symbol: 'line' });
+    const colour = palette.criticalPath;
+    shapes.rimmed(stretches, { colour, width: isDense || layout.rowHeight < 8 ? 2 : 3 }, palette.background);
+    for (const link of links) {
+      const isLong = Math.abs(link[3] - link[1]) > 24;
+      shapes.line(link, isDense && isLong ? { colour, width: 1, opacity: 0.5 } : { colour, width: 1.5 });
+    }
+    stage.legend.push({ label: 'Critical path', colour: palette.criticalPath, symbol: 'bold' });
   };
 };

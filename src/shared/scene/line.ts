@@ -41,7 +41,12 @@ export class Line {
       for (let cell = from | 0; cell < to; cell++) {
         const weight = (Math.min(to, cell + 1) - Math.max(from, cell)) * scale;
         for (let at = cell * WORDS_PER_CELL; at < (cell + 1) * WORDS_PER_CELL; at++) {
-          if (words[at]) this.add(column, regionOfWord(words[at]), shareOfWord(words[at]) * weight);
+          if (!words[at]) continue;
+          const region = regionOfWord(words[at]);
+          // A cell names only its heaviest region. If that is not its neighbour's too, it is one of several, and its
+          // full colour would be noise.
+          const isMixture = region !== regionOfWord(words[at > 1 ? at - WORDS_PER_CELL : at]);
+          this.add(column, region, shareOfWord(words[at]) * weight, isMixture);
         }
       }
     }
@@ -103,13 +108,14 @@ export class Line {
     }
   }
 
-  private add(column: number, region: RegionIndex, share: number): void {
+  private add(column: number, region: RegionIndex, share: number, isMixture = false): void {
     const { sums } = this;
     const { channels, kinds } = this.colouring;
     const at = column * STRIDE + kinds[region] * KIND_STRIDE;
-    sums[at] += channels[region * 3] * share;
-    sums[at + 1] += channels[region * 3 + 1] * share;
-    sums[at + 2] += channels[region * 3 + 2] * share;
+    const colour = 3 * (isMixture ? kinds.length + region : region);
+    sums[at] += channels[colour] * share;
+    sums[at + 1] += channels[colour + 1] * share;
+    sums[at + 2] += channels[colour + 2] * share;
     sums[at + SHARE] += share;
     this.areas[region] += share;
   }

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../trace/definitions';
+import type { Ticks, TimeRange } from '../trace/definitions';
 import { Line } from './line';
 import { waitingLayers } from './share-layers';
 import type { Stage } from './stage';
@@ -8,6 +8,8 @@ import { gridOfCells, levelFor, SummaryRows } from './summary-rows';
 export interface Overview {
   range: TimeRange;
   series: { colour: string; shares: Float32Array }[];
+  /** Moments to point out, such as where waves start. */
+  marks: { time: Ticks; colour: string }[];
 }
 
 const CELL_BUDGET = 1 << 20;
@@ -30,6 +32,8 @@ export function draftOverview(stage: Stage, whole: TimeRange): () => Overview {
     rows.requestCalls(location);
     rows.requestShares(location);
   }
+  const waves = stage.request.view.overlays.waves ? stage.lookup.answer('waveMarks', {}) : undefined;
+  const marks = (waves ?? []).map(({ start }) => ({ time: start, colour: palette.waveFront }));
   return () => {
     const [runtime, busy] = [sums(), sums()];
     const line = new Line(grid.columns, colouring, new Float64Array(colouring.regions.length));
@@ -47,6 +51,6 @@ export function draftOverview(stage: Stage, whole: TimeRange): () => Overview {
       { colour: palette.group('MPI'), shares: runtime },
       { colour: palette.group('Computation'), shares: busy },
     ];
-    return { range: grid.range, series: series.map(({ colour, shares }) => ({ colour, shares })) };
+    return { range: grid.range, marks, series: series.map(({ colour, shares }) => ({ colour, shares })) };
   };
 }

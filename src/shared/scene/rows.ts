@@ -22,13 +22,17 @@ export class RowList {
   readonly locations: Int32Array;
   /** By location: its row, or NONE. */
   readonly rowOf: Int32Array;
+  /** By row: how many ranks come before it if it is its rank's first, or else NONE. */
+  readonly places: Int32Array;
   readonly pinned: number = 0;
 
   constructor(definitions: Definitions, view: View) {
     const rows: LocationIndex[] = [];
     const pinned = new Set(view.pinned);
     this.rowOf = new Int32Array(definitions.locations.length).fill(NONE);
-    for (const rank of ranksInOrder(definitions, view)) {
+    this.places = this.rowOf.slice();
+    for (const [place, rank] of ranksInOrder(definitions, view).entries()) {
+      this.places[rows.length] = place;
       const { firstLocation, locationCount } = definitions.processes[rank];
       for (let location = firstLocation; location < firstLocation + locationCount; location++) {
         const isEmpty = definitions.locations[location].kind === 'counters' && view.colourBy.by !== 'counter';

@@ -46,7 +46,7 @@ export interface Label {
 export interface LegendEntry {
   label: string;
   colour: string;
-  symbol: 'area' | 'line' | 'dashed' | 'ramp';
+  symbol: 'area' | 'line' | 'bold' | 'dashed' | 'ramp';
   /** The far end of a ramp. */
   toColour?: string;
 }

@@ -5,7 +5,7 @@ import type { Stage } from './stage';
 
 const LOWEST_LABELLED = 12;
 const NARROWEST_LABELLED = 30;
-const NARROWEST_SEPARATED = 6;
+const NARROWEST_SEPARATED = 16;
 const PADDING = 4;
 
 /** Exact slices on one line whose columns are the screen's pixels, with their names where there is room. */

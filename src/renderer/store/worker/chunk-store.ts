@@ -3,8 +3,8 @@ import type { TraceIdentity } from '../../../shared/protocol';
 import { chunksOf, database, freeStoredTrace, listStoredTraces, type StoredChunk } from '../stored-traces';
 import { byteSizeOf, checksumOf } from './measure';
 
-const TRACE_BUDGET = 768 << 20;
-const TOTAL_BUDGET = 2 ** 31;
+const TRACE_BUDGET = 2 ** 30;
+const TOTAL_BUDGET = 3 * 2 ** 30;
 const BATCH_BYTES = 8 << 20;
 const BATCH_DELAY_MS = 300;
 

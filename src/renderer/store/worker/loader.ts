@@ -1,16 +1,22 @@
 import { LRUCache } from 'lru-cache';
 import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
+import type { QueryName } from '../../../shared/query/queries';
 import { keyOfNeed, type Need } from '../../../shared/scene/source';
 import type { ChunkStore } from './chunk-store';
 import { byteSizeOf } from './measure';
 import type { WindowService } from './service';
 
 const MEMORY_BYTES = 512 << 20;
-const LOADS_PER_LANE = 8;
+const TILES_AT_ONCE = 8;
 const RETRY_MS = 10_000;
 
 /** A query waits for its layers, so each has a lane of its own and holds up nothing else. */
 const laneOf = (need: Need): string => ('chunk' in need ? 'chunks' : need.query);
+
+const isTile = (need: Need): boolean => 'chunk' in need || 'block' in (need.parameters as object);
+
+/** These change with every move or click, and would only fill the store. */
+const fleeting = new Set<QueryName>(['arrowsIn', 'collectivesIn', 'callDetails', 'messageDetails']);
 
 /** Brings chunks and answers into memory: from IndexedDB, or else from the engine. */
 export class Loader {
@@ -52,9 +58,9 @@ export class Loader {
   }
 
   private advance(lane: { queue: Need[]; loading: Set<string> }): void {
-    while (lane.loading.size < LOADS_PER_LANE) {
-      const need = lane.queue.pop();
-      if (!need) return;
+    // The answer for one view is soon outdated, so those are asked for one at a time.
+    while (lane.queue.length > 0 && lane.loading.size < (isTile(lane.queue[0]) ? TILES_AT_ONCE : 1)) {
+      const need = lane.queue.pop() as Need;
       const key = this.keyOf(need);
       if (lane.loading.has(key) || this.memory.has(key)) continue;
       lane.loading.add(key);
@@ -69,12 +75,13 @@ export class Loader {
   private async load(need: Need, key: string, options: AnalysisOptions): Promise<void> {
     const store = await this.store;
     try {
-      let value = await store.read(key);
+      const isKept = 'chunk' in need || !fleeting.has(need.query);
+      let value = isKept ? await store.read(key) : undefined;
       if (value === undefined) {
         value = await ('chunk' in need
           ? this.window.chunk(need.chunk)
           : this.window.query(need.query, need.parameters, options));
-        store.write(key, value);
+        if (isKept) store.write(key, value);
       }
       this.memory.set(key, { value });
     } catch (error) {

@@ -56,7 +56,7 @@ export class Painter {
     const overview = this.draftOverview(request);
     this.loader.want([...draft.missing, ...overview.missing]);
 
-    const isWaiting = draft.missing.some((need) => this.isAnalysed || isChunk(need));
+    const isWaiting = draft.missing.some((need) => isChunk(need) || (this.isAnalysed && !this.hasStandIn(need)));
     this.deadline ??= performance.now() + PATIENCE_MS;
     if (isWaiting && this.isSharpening) return;
     if (isWaiting && performance.now() < this.deadline) {
@@ -81,6 +81,10 @@ export class Painter {
       this.isSharpening = true;
       this.paintWithin(SHARPEN_AFTER_MS);
     }
+  }
+
+  private hasStandIn(need: Need): boolean {
+    return 'query' in need && this.source.lastAnswers.has(need.query);
   }
 
   /** The overview does not move with the view, so it is painted only when its inputs change, and once more with the waits. */

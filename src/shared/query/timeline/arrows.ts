@@ -16,7 +16,7 @@ const arrowSchema = { from: 'i32', to: 'i32', start: 'time', end: 'time', send: 
 export interface Arrows {
   arrows: Table<typeof arrowSchema>;
   /** That of the window. */
-  range: TimeRange;
+  bucketRange: TimeRange;
   /** By bucket: how many arrows are left out because they are too dense. */
   bundled: Int32Array;
 }
@@ -110,6 +110,6 @@ export const arrowsIn = defineQuery({
             : (sends.flags[item] | receives.flags[receive]) & OperationFlag.inferred;
       }
     }
-    return { arrows: arrows.finish(), range, bundled: counts };
+    return { arrows: arrows.finish(), bucketRange: window.bucketRange, bundled: counts };
   },
 });

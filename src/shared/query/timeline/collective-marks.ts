@@ -9,7 +9,7 @@ export interface CollectiveMarks {
   /** Each is at the time when its last member arrived. Of many visible members only the first and last are listed. */
   marks: { time: Ticks; members: LocationIndex[] }[];
   /** That of the window. */
-  range: TimeRange;
+  bucketRange: TimeRange;
   /** By bucket: how many operations are left out because they are too dense. */
   bundled: Int32Array;
 }
@@ -56,7 +56,7 @@ export const collectivesIn = defineQuery({
           time,
           members: members.length > MOST_MEMBERS ? [members[0], members[MOST_MEMBERS]] : members,
         })),
-      range: window.range,
+      bucketRange: window.bucketRange,
       bundled: counts.map((count) => (count > most ? count : 0)),
     };
   },

@@ -3,6 +3,8 @@ import type { Definitions, Rank, Ticks, TimeRange } from '../../trace/definition
 /** The part of a trace that the timeline shows, cut into buckets of time that are each drawn in full or bundled. */
 export interface Window {
   range: TimeRange;
+  /** The buckets stay put while the view pans, so they reach beyond it. */
+  bucketRange: TimeRange;
   buckets: number;
   /** The ranks that can be seen, from the top. Null is all, in rank order. */
   visible: Rank[] | null;
@@ -11,7 +13,7 @@ export interface Window {
 }
 
 /** What began before the window counts for its first bucket. */
-export function bucketOf({ range, buckets }: Window, time: Ticks): number {
+export function bucketOf({ bucketRange: range, buckets }: Window, time: Ticks): number {
   return Math.max(0, Math.min(buckets - 1, Math.floor(((time - range.from) / (range.to - range.from)) * buckets)));
 }
 
