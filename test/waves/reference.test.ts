@@ -14,6 +14,7 @@ const designed = {
   'a-chain-eager': [[5, 99, 0.75, 'boundary']],
   'a2-chain-blocking-recv': [[5, 99, 0.75, 'boundary']],
   'b-ring-rendezvous': [[5, 99, 0.75, 'collision']],
+  'b2-ring-rendezvous-oneway': [[5, 97, 0.75, 'collision']],
   'c-unidirectional': [[5, 99, 0.5, 'boundary']],
   'e-collision': [
     [3, 98, 0.51, 'boundary'],
@@ -28,9 +29,6 @@ const cases = [
   ...Object.entries(designed).flatMap(([name, waves]) =>
     ['scorep', 'eztrace'].map((tracer) => [`${tracer}-${name}`, waves]),
   ),
-  // EZTrace's clocks leave ranks 14 and 15 done with their sends before the receives are posted, so 100 ms are not seen.
-  ['eztrace-b2-ring-rendezvous-oneway', [[5, 97, 0.7, 'collision']]],
-  ['scorep-b2-ring-rendezvous-oneway', [[5, 97, 0.75, 'collision']]],
   ['scorep-d-distance2', [[5, 194, 0.75, 'boundary']]],
   ['derived-a-clock-skew', designed['a-chain-eager']],
 ];

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Buckets } from '../../src/shared/analysis/iterations/buckets';
 import { median, quantile, quantileInPlace, theilSenSlope } from '../../src/shared/statistics';
 import { seededRandom } from '../support/random';
 
@@ -26,4 +27,17 @@ test('an outlier does not move the Theil–Sen slope', () => {
   expect(theilSenSlope([1, 1], [2, 3])).toBeNaN();
   const long = Array.from({ length: 50_000 }, (_, index) => index);
   expect(theilSenSlope(long, long)).toBe(1);
+});
+
+test('buckets gather values by key, and thin a large one evenly', () => {
+  const keys = Int32Array.from({ length: 1003 }, (_, row) => (row < 3 ? row - 1 : 2));
+  const values = Array.from(keys.keys());
+  const buckets = new Buckets(2, keys, values, {
+    bucketOfKey: Int32Array.of(0, -1, 1),
+    less: Float64Array.of(1, 0, 2),
+    most: 4,
+  });
+  expect([...buckets.sizes]).toEqual([1, 1000]);
+  expect([...buckets.values]).toEqual([0, 250, 500, 750, 1000]);
+  expect(buckets.quantile(1, 0.5)).toBe(625);
 });

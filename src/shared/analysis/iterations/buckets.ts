@@ -1,27 +1,45 @@
 import { quantileInPlace } from '../../statistics';
 import { NONE } from '../../trace/definitions';
 
+interface Gathering {
+  /** Without it, each key is a bucket. NONE leaves a key's rows out. */
+  bucketOfKey?: Int32Array;
+  /** By key: subtracted from its values. */
+  less?: Float64Array;
+  /** A larger bucket keeps an evenly spread sample of this many values. */
+  most?: number;
+}
+
 /** Values gathered by key, for quantiles of many sets at once. Each bucket starts in the order of the rows. */
 export class Buckets {
   readonly first: Int32Array;
   readonly values: Float64Array;
+  /** How many rows each has, whether they were kept or not. */
+  readonly sizes: Int32Array;
 
-  /** Rows go to the bucket of their key, or to `bucketOfKey[key]`. NONE in either leaves a row out. */
-  constructor(count: number, keys: Int32Array, values: ArrayLike<number>, bucketOfKey?: Int32Array) {
-    const bucketOf = bucketOfKey ?? new Int32Array(count).map((_, key) => key);
-    const next = new Int32Array(count + 1);
+  /** Rows whose key is NONE are left out. */
+  constructor(count: number, keys: Int32Array, values: ArrayLike<number>, gathering: Gathering = {}) {
+    const { bucketOfKey = new Int32Array(count).map((_, key) => key), less, most = keys.length } = gathering;
+    const sizes = new Int32Array(count);
     for (let row = 0; row < keys.length; row++)
-      if (keys[row] !== NONE && bucketOf[keys[row]] !== NONE) next[bucketOf[keys[row]] + 1]++;
-    for (let bucket = 0; bucket < count; bucket++) next[bucket + 1] += next[bucket];
-    this.first = next.slice();
-    const gathered = new Float64Array(next[count]);
-    for (let row = 0; row < keys.length; row++)
-      if (keys[row] !== NONE && bucketOf[keys[row]] !== NONE) gathered[next[bucketOf[keys[row]]]++] = values[row];
+      if (keys[row] !== NONE && bucketOfKey[keys[row]] !== NONE) sizes[bucketOfKey[keys[row]]]++;
+    const first = new Int32Array(count + 1);
+    for (let bucket = 0; bucket < count; bucket++) first[bucket + 1] = first[bucket] + Math.min(most, sizes[bucket]);
+
+    const gathered = new Float64Array(first[count]);
+    const next = first.slice();
+    const due = new Int32Array(count);
+    for (let row = 0; row < keys.length; row++) {
+      const bucket = keys[row] === NONE ? NONE : bucketOfKey[keys[row]];
+      if (bucket === NONE) continue;
+      due[bucket] += most;
+      if (due[bucket] < sizes[bucket]) continue;
+      due[bucket] = most < sizes[bucket] ? due[bucket] - sizes[bucket] : 0;
+      gathered[next[bucket]++] = less ? values[row] - less[keys[row]] : values[row];
+    }
+    this.first = first;
     this.values = gathered;
-  }
-
-  size(bucket: number): number {
-    return this.first[bucket + 1] - this.first[bucket];
+    this.sizes = sizes;
   }
 
   quantile(bucket: number, share: number): number {

@@ -87,7 +87,7 @@ interface Level {
 export function speedLevels(samples: Samples, nodeSize: number): Level[] {
   const speeds = new Buckets(nodeSize + 1, Int32Array.from(samples.ranks, Math.round), samples.speed);
   return Array.from({ length: nodeSize + 1 }, (_, ranks) => ranks)
-    .filter((ranks) => speeds.size(ranks) >= RECURS)
+    .filter((ranks) => speeds.sizes[ranks] >= RECURS)
     .map((ranks) => ({ ranks, speed: speeds.quantile(ranks, 0.5) }));
 }
 
@@ -99,13 +99,13 @@ export function compareSteps(samples: Samples, nodeSize: number) {
   const states = Int32Array.from(samples.ranks, (ranks) => Number(ranks >= IN_STEP * nodeSize));
   const durations = new Buckets(2, states, samples.duration);
   const speeds = new Buckets(2, states, samples.speed);
-  if (durations.size(0) < RECURS * nodeSize) return 'The ranks of the node stay in step.';
-  if (durations.size(1) < 2 * nodeSize)
+  if (durations.sizes[0] < RECURS * nodeSize) return 'The ranks of the node stay in step.';
+  if (durations.sizes[1] < 2 * nodeSize)
     return 'The ranks of the node are hardly ever in step, so there is nothing to compare with.';
   return {
     inStep: durations.quantile(1, 0.5),
     outOfStep: durations.quantile(0, 0.5),
-    iterationsOutOfStep: durations.size(0) / nodeSize,
+    iterationsOutOfStep: durations.sizes[0] / nodeSize,
     speedUp: speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5),
   };
 }

@@ -1,5 +1,5 @@
 import type { Trace } from '../../index/trace';
-import { median } from '../../statistics';
+import { median, quantileInPlace } from '../../statistics';
 import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
@@ -64,8 +64,7 @@ function collect(trace: Trace, finder: IterationFinder): Iterations {
     if (!found || list.length === 0) continue;
     locationOfRank[rank] = found.location;
     count = Math.max(count, list.length - 1);
-    // The end of the last iteration is not the start of another, so it says less about the period.
-    typical.push(median(list.subarray(1, -1).map((start, index) => start - list[index])));
+    typical.push(typicalLength(list));
   }
   const ticks = median(typical);
   if (!(ticks > 0)) {
@@ -75,4 +74,11 @@ function collect(trace: Trace, finder: IterationFinder): Iterations {
   const boundaries = new Float64Array(new SharedArrayBuffer(8 * first[ranks]));
   for (const [rank, list] of lists.entries()) boundaries.set(list, first[rank]);
   return { unavailable: null, marker: finder.marker, ticks, count, first, boundaries, locationOfRank };
+}
+
+/** The end of the last iteration is not the start of another, so it says little about the period. */
+function typicalLength(boundaries: Float64Array): number {
+  const lengths = new Float64Array(boundaries.length - 2);
+  for (let index = 0; index < lengths.length; index++) lengths[index] = boundaries[index + 1] - boundaries[index];
+  return quantileInPlace(lengths, 0.5);
 }

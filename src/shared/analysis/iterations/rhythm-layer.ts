@@ -17,6 +17,9 @@ import { findSites, hashPair, type Sites } from './sites';
 /** Anything seen this often is part of the program's pattern. */
 export const RECURS = 5;
 
+/** Enough for a quartile. A prime, so that the sample does not fall into step with a period of the program. */
+const SAMPLED_CALLS = 499;
+
 /**
  * A location's intervals between the same two sites. `site` is the second. Groups with the same two call paths share
  * a `pool`, across all locations. `spread` is the upper quartile less the median.
@@ -68,8 +71,8 @@ function usualWaits(sites: Sites, waits: Waits) {
   const waitingOfCall = new Float64Array(sites.ofCall.length);
   for (let wait = 0; wait < waits.length; wait++)
     if (waits.call[wait] !== NONE) waitingOfCall[waits.call[wait]] += waits.end[wait] - waits.start[wait];
-  const waiting = new Buckets(sites.count, sites.ofCall, waitingOfCall);
-  const siteRecurs = new Uint8Array(sites.count).map((_, site) => Number(waiting.size(site) >= RECURS));
+  const waiting = new Buckets(sites.count, sites.ofCall, waitingOfCall, { most: SAMPLED_CALLS });
+  const siteRecurs = new Uint8Array(sites.count).map((_, site) => Number(waiting.sizes[site] >= RECURS));
   const usualWait = new Float64Array(sites.count).map((_, site) => siteRecurs[site] && waiting.quantile(site, 0.25));
   return { usualWait, siteRecurs };
 }

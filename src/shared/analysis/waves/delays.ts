@@ -27,6 +27,7 @@ export interface Delays {
 
 /** Beyond this many, only the largest are followed. */
 const MOST_DELAYS = 50_000;
+const SAMPLED_INTERVALS = 49_999;
 
 /** With perfect knowledge of the noise. Estimating it from a short run makes false delays a few times as likely. */
 const RUNS_PER_FALSE_DELAY = 20_000;
@@ -42,10 +43,7 @@ export function findDelays(
 ): Delays {
   const { groups, groupOfCall, lengthOfCall, poolCount } = rhythm;
   const usual = usualLengths(rhythm);
-  const excess = new Float64Array(calls.length);
-  for (let call = 0; call < calls.length; call++)
-    if (groupOfCall[call] !== NONE) excess[call] = lengthOfCall[call] - usual[groupOfCall[call]];
-  const noise = noiseOfGroups(rhythm, usual, excess, iteration);
+  const noise = noiseOfGroups(rhythm, usual, iteration);
   const thresholds = noise.reach.map((reach) => chosenThreshold ?? Math.max(iteration / 2, reach));
   let main = 0;
   for (let group = 0; group < groups.length; group++) {
@@ -63,12 +61,13 @@ export function findDelays(
       if (group === NONE) continue;
       const pool = groups.pool[group];
       if (visits[pool]++ === 0) locationsOfPool[pool]++;
-      if (excess[call] <= thresholds[group]) continue;
+      const excess = lengthOfCall[call] - usual[group];
+      if (excess <= thresholds[group]) continue;
       const row = candidates.add();
       candidates.rows.location[row] = location;
       candidates.rows.call[row] = call;
       candidates.rows.moment[row] = idOf(moments, visits[pool] * poolCount + pool);
-      candidates.rows.excess[row] = excess[call];
+      candidates.rows.excess[row] = excess;
       candidates.rows.threshold[row] = thresholds[group];
     }
     for (let group = groups.first[location]; group < groups.first[location + 1]; group++)
@@ -101,9 +100,9 @@ function usualLengths({ groups, groupOfCall, lengthOfCall, poolCount }: Rhythm):
   const needed = new Uint8Array(poolCount);
   for (let group = 0; group < groups.length; group++) if (groups.count[group] < RECURS) needed[groups.pool[group]] = 1;
   const pools = groups.pool.map((pool) => (needed[pool] ? pool : NONE));
-  const lengths = new Buckets(poolCount, groupOfCall, lengthOfCall, pools);
+  const lengths = new Buckets(poolCount, groupOfCall, lengthOfCall, { bucketOfKey: pools, most: SAMPLED_INTERVALS });
   const ofPool = new Float64Array(poolCount).map((_, pool) =>
-    lengths.size(pool) >= RECURS ? lengths.quantile(pool, 0.5) : 0,
+    lengths.sizes[pool] >= RECURS ? lengths.quantile(pool, 0.5) : 0,
   );
   return groups.median.map((median, group) => (groups.count[group] >= RECURS ? median : ofPool[groups.pool[group]]));
 }
@@ -112,17 +111,21 @@ function usualLengths({ groups, groupOfCall, lengthOfCall, poolCount }: Rhythm):
  * By group: the mean of its pool's noise, taken as exponential, and the excess that it hardly ever reaches in a run
  * of this size. A pool's brief intervals are kept apart, or the gaps inside an exchange would hide the computation's noise.
  */
-function noiseOfGroups(rhythm: Rhythm, usual: Float64Array, excess: Float64Array, iteration: number) {
-  const { groups, groupOfCall, poolCount } = rhythm;
+function noiseOfGroups(rhythm: Rhythm, usual: Float64Array, iteration: number) {
+  const { groups, groupOfCall, lengthOfCall, poolCount } = rhythm;
   const kinds = groups.pool.map((pool, group) => 2 * pool + Number(usual[group] > iteration / 20));
-  const excesses = new Buckets(2 * poolCount, groupOfCall, excess, kinds);
+  const excesses = new Buckets(2 * poolCount, groupOfCall, lengthOfCall, {
+    bucketOfKey: kinds,
+    less: usual,
+    most: SAMPLED_INTERVALS,
+  });
   const meanOfKind = new Float64Array(2 * poolCount).map((_, kind) =>
-    excesses.size(kind) < 10 ? 0 : (excesses.quantile(kind, 0.9) - excesses.quantile(kind, 0.5)) / Math.log(5),
+    excesses.sizes[kind] < 10 ? 0 : (excesses.quantile(kind, 0.9) - excesses.quantile(kind, 0.5)) / Math.log(5),
   );
   const mean = Float64Array.from(kinds, (kind) => meanOfKind[kind]);
   return {
     mean,
-    reach: mean.map((scale, group) => scale * Math.log(RUNS_PER_FALSE_DELAY * excesses.size(kinds[group]))),
+    reach: mean.map((scale, group) => scale * Math.log(RUNS_PER_FALSE_DELAY * excesses.sizes[kinds[group]])),
   };
 }
 
@@ -130,7 +133,7 @@ function noiseOfGroups(rhythm: Rhythm, usual: Float64Array, excess: Float64Array
 function discountShared(candidates: Table<typeof candidateSchema>, locationsOfMoment: number[]): number {
   const excesses = new Buckets(locationsOfMoment.length, candidates.moment, candidates.excess);
   const shared = locationsOfMoment.map((locations, moment) =>
-    excesses.size(moment) > Math.max(1, locations / 2) ? excesses.quantile(moment, 0.5) : 0,
+    excesses.sizes[moment] > Math.max(1, locations / 2) ? excesses.quantile(moment, 0.5) : 0,
   );
   for (let row = 0; row < candidates.length; row++) {
     const common = shared[candidates.moment[row]];

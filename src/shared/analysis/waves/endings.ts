@@ -1,6 +1,7 @@
 import { firstAtLeast } from '../../sorted';
 import type { Rank } from '../../trace/definitions';
 import { Buckets } from '../iterations/buckets';
+import { endRow, firstRow } from '../matching/rows';
 import type { Delay } from './delays';
 import { type Partners, partnersOf } from './partners-layer';
 import type { Medium, Propagation } from './propagation';
@@ -27,11 +28,15 @@ export function endingFinder(medium: Medium, partners: Partners, delays: Delay[]
     return null;
   };
 
+  const sendersOfRank = new Map<Rank, Set<Rank>>();
   /** Whether the rank has a message that a lag of `other` would hold up. */
   const hearsFrom = (rank: Rank, other: Rank): boolean => {
-    const { first, peer } = communication.receives;
-    const { firstLocation, locationCount } = processes[rank];
-    return peer.subarray(first[firstLocation], first[firstLocation + locationCount]).includes(other);
+    const { receives } = communication;
+    const senders =
+      sendersOfRank.get(rank) ??
+      new Set(receives.peer.subarray(firstRow(receives, processes[rank]), endRow(receives, processes[rank])));
+    sendersOfRank.set(rank, senders);
+    return senders.has(other);
   };
 
   return (delay: number, front: Front): Pick<Wave, 'ending' | 'metRank'> => {

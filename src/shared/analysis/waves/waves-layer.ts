@@ -39,7 +39,9 @@ export const wavesLayer = defineLayer({
     const { ticksPerSecond, locations, processes } = trace.definitions;
     const iteration = iterations.ticks;
     const unavailable =
-      lacksCommunication(communication, processes.length) ?? (iteration > 0 ? null : iterations.unavailable);
+      lacksCommunication(communication, processes.length) ??
+      (iteration > 0 ? null : iterations.unavailable) ??
+      (rhythm.groups.length > 0 ? null : 'No rank makes two MPI calls with anything between them to compare.');
     if (unavailable) {
       const charges = allocateTable(chargeSchema, 0);
       return { unavailable, waves: [], disturbances: [], disturbanceCount: 0, charges, background: null };
