@@ -28,8 +28,16 @@ const regionColumns: Column<CriticalRegion>[] = [
   { ...secondsColumn('On the path', 'exclusive', 'Its own time on the critical path'), bar: true },
   secondsColumn('Inclusive', 'inclusive', 'With the functions that it calls'),
   secondsColumn('Imbalance', 'imbalance', 'How much longer it is on the path than on the average thread'),
-  secondsColumn('Within', 'intraPartition', 'Idle time that it forces on threads that run it too, summed over them'),
-  secondsColumn('Between', 'interPartition', 'Idle time that it forces on threads that never run it, summed over them'),
+  secondsColumn(
+    'Within partition',
+    'intraPartition',
+    'Idle time that it forces on threads that run it too, summed over them',
+  ),
+  secondsColumn(
+    'Between partitions',
+    'interPartition',
+    'Idle time that it forces on threads that never run it, summed over them',
+  ),
   secondsColumn('Impact', 'impact', 'Its own time on all threads, and the idle time that it forces'),
 ];
 

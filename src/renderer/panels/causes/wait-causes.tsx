@@ -20,6 +20,7 @@ export default function WaitCauses({ session }: PanelProps) {
     found && found.pattern !== 'waitAtFinalize' ? { wait: found.wait } : null,
   );
   if (!found) return null;
+  const cause = locationName(found.causeLocation);
   const part = (name: keyof NonNullable<typeof costs.data>, words: string) =>
     costs.data && !costs.loading ? `${formatSeconds(costs.data[name])} ${words}` : null;
   const why = (
@@ -35,10 +36,9 @@ export default function WaitCauses({ session }: PanelProps) {
     <Section title="Cause and effect" action={why}>
       <Facts
         facts={{
-          [waitMetrics[found.pattern].label]:
-            `${formatSeconds(found.seconds)} for ${locationName(found.causeLocation)}`,
-          Direct: part('direct', 'from its work'),
-          Indirect: part('indirect', 'from its own waiting'),
+          [waitMetrics[found.pattern].label]: `${formatSeconds(found.seconds)} for ${cause}`,
+          Direct: part('direct', `from work on ${cause}`),
+          Indirect: part('indirect', `from waiting on ${cause}`),
           Propagating: part('propagating', 'passed on'),
           Terminal: part('terminal', 'ended here'),
           'Led to': part('caused', 'of waiting elsewhere'),

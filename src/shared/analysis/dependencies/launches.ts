@@ -1,8 +1,9 @@
 import type { Trace } from '../../index/trace';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Process, type Role } from '../../trace/definitions';
+import { regionOfCall } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
-import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import { endRow, firstRow, grouped, locationOfRow } from '../matching/rows';
 import { streamIdleSince } from './flows';
 import type { Links } from './links';
 
@@ -15,11 +16,10 @@ const STREAM_ATTRIBUTE = /_(STREAM|QUEUE)_REF$/;
  */
 export function linkLaunches(trace: Trace, process: Process, communication: Communication, links: Links): void {
   const { calls } = communication;
-  const { regions } = trace.definitions;
   const callsOf = (role: Role) => {
     const rows: number[] = [];
     for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++) {
-      if (regions[trace.callTree.region[calls.path[call]]]?.role === role) rows.push(call);
+      if (regionOfCall(trace, calls, call)?.role === role) rows.push(call);
     }
     return rows.sort((a, b) => calls.enter[a] - calls.enter[b]);
   };
@@ -42,21 +42,12 @@ export function linkLaunches(trace: Trace, process: Process, communication: Comm
   };
 
   const streamOfLaunch = namedStreams(trace, process, communication);
-  const launchesByStream = groupBy(launches, (launch) => streamOfLaunch.get(launch) ?? NONE);
-  const kernelsByStream = groupBy(kernels, (kernel) => {
+  const launchesByStream = grouped(launches, (launch) => streamOfLaunch.get(launch) ?? NONE);
+  const kernelsByStream = grouped(kernels, (kernel) => {
     const stream = locationOfRow(calls, kernel);
     return launchesByStream.has(stream) ? stream : NONE;
   });
   for (const [stream, own] of kernelsByStream) link(launchesByStream.get(stream) ?? [], own, stream !== NONE);
-}
-
-function groupBy(rows: number[], keyOf: (row: number) => number): Map<number, number[]> {
-  const groups = new Map<number, number[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
-  }
-  return groups;
 }
 
 /** By row of `calls`. */

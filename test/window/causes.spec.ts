@@ -1,0 +1,72 @@
+import { example, expect, test, waitForMark } from './fixtures';
+
+const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
+
+async function openPanel(page, title) {
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type(title);
+  await page.keyboard.press('Enter');
+  return panel(page, title);
+}
+
+test('the costliest cause leads to its wait, and Why? leads from a later wait back to it', async ({
+  openInBrowser,
+}) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  const costs = await openPanel(page, 'Delay costs');
+  const costliest = costs.getByRole('row').nth(1);
+  await expect(costliest).toContainText(/injected_delay.*5.*7[45]\d ms/);
+  await expect(costs).toContainText('unattributed');
+  await costliest.click();
+  const why = panel(page, 'Why?');
+  await expect(why).toContainText(/because Rank 5 spent 50\.\d ms longer in injected_delay/);
+
+  // The view now fits the first wait of the wave. Rank 8 begins to wait two fifths of the way through that.
+  const rows = page.locator('.timeline-rows');
+  const { x, y, width, height } = await rows.boundingBox();
+  await page.mouse.click(x + 0.75 * width, y + (8.5 / 16) * height);
+  const details = page.getByRole('region', { name: 'Cause and effect' });
+  await expect(details).toContainText(/Late Sender.*for Rank 7/);
+  await expect(details).toContainText(/Indirect(49|50)/);
+  await details.getByRole('button', { name: 'Why?' }).click();
+  await expect(why.getByRole('listitem')).toHaveText([/^Rank 8/, /^Rank 7/, /^Rank 6/, /^Rank 5.*injected_delay/]);
+
+  const current = why.locator('[aria-current=true]');
+  for (const [key, rank] of [
+    [',', 7],
+    [',', 6],
+    [',', 5],
+    [',', 5],
+    ['.', 6],
+  ]) {
+    await page.keyboard.press(key);
+    await expect(current).toHaveText(new RegExp(`^Rank ${rank}`));
+  }
+  await page.keyboard.press('y');
+  await expect(current).toHaveText(/^Rank 8/);
+  await page.keyboard.press('Escape');
+  await expect(why).toContainText('No wait is being explained');
+});
+
+test('the critical path has a profile, and keys step along it', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  await page.getByRole('tab', { name: 'Critical path' }).click();
+  const profile = panel(page, 'Critical path');
+  await expect(profile.getByRole('row').nth(1)).toContainText('compute');
+  await expect(profile.getByRole('row', { name: /MPI_Init/ })).toBeHidden();
+  await profile.getByRole('row', { name: /injected_delay/ }).click();
+
+  const legend = page.getByText(/^Critical path, \d+ of/);
+  const pieceShown = async () => Number(/\d+/.exec(await legend.textContent())[0]);
+  const first = await pieceShown();
+  await page.keyboard.press('c');
+  await page.keyboard.press('c');
+  await expect.poll(pieceShown).toBe(first + 2);
+  await page.keyboard.press('Shift+C');
+  await expect.poll(pieceShown).toBe(first + 1);
+
+  await profile.getByRole('checkbox', { name: /MPI_Init/ }).check();
+  await expect(profile.getByRole('row', { name: /MPI_Init/ })).toBeVisible();
+});
