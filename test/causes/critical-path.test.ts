@@ -52,13 +52,21 @@ describe('between processes', () => {
       r.send(6, 7, peer);
     };
     expect(piecesOf(analyse([rank(1), rank(0)]))).toEqual([
-      [1, 0, 2],
+      [1, 0, 5],
       [0, 5, 7],
     ]);
   });
 });
 
 describe('through threads', () => {
+  test('it does not end on a thread that only wakes now and then', () => {
+    const watchdog = (r) => {
+      r.call('poll', 0, 1);
+      r.call('poll', 50, 51);
+    };
+    expect(piecesOf(analyse([[(r) => r.call('f', 0, 40), watchdog]]))).toEqual([[0, 0, 40]]);
+  });
+
   test('it forks to the slowest worker and joins again', () => {
     const member = (r, from, to) => {
       record(r, from, 'teamBegin', 1);

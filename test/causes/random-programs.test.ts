@@ -92,7 +92,7 @@ test('cutting the run into slabs changes no cost', () => {
   }
 });
 
-test('skewed clocks make no loop, no negative time and no lost cost', () => {
+test('skewed clocks make no loop, no gap, no negative time and no lost cost', () => {
   for (const seed of seeds) {
     const { trace, calls } = randomProgram(seed);
     const random = seededRandom(seed);
@@ -104,7 +104,9 @@ test('skewed clocks make no loop, no negative time and no lost cost', () => {
     };
     const analysis = new Analysis(trace.withClock(skew), { clockCorrection: false });
     const pieces = rowsOf(analysis.layer(criticalPathLayer));
-    expect(pieces.filter(({ start, end, row }) => start >= end || start < pieces[row - 1]?.end)).toEqual([]);
+    expect(pieces.filter(({ start, end, row }) => start >= end || (row > 0 && start !== pieces[row - 1].end))).toEqual(
+      [],
+    );
     const report = analysis.query(delayCosts, {});
     expect(report.causes.filter(({ shortTerm, longTerm }) => !(shortTerm >= 0 && longTerm >= 0))).toEqual([]);
     expect(accountedFor(report), `seed ${seed}`).toBeCloseTo(report.explained, 6);

@@ -1,5 +1,7 @@
+import { addPathTotals, EVERYTHING, emptyTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { firstAbove, firstAtLeast } from '../../sorted';
+import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { columnOf, GrowingTable } from '../../trace/table';
 import { type IntervalInput, intervalNeeds } from '../delays/intervals';
@@ -10,6 +12,8 @@ import { locationOfRow } from '../matching/rows';
 import { firstCallsWithRole, lastEntered } from '../waits/finalize-waits';
 import { type CriticalPath, pathSegmentSchema } from './critical-path';
 
+const BYSTANDER_IDLE_SHARE = 0.9;
+
 interface Point {
   location: LocationIndex;
   time: Ticks;
@@ -19,12 +23,21 @@ interface Point {
 function endOfPath(trace: Trace, { calls }: Communication): Point {
   const finalize = lastEntered(calls, firstCallsWithRole(trace, calls, 'finalize'));
   if (finalize !== NONE) return { location: locationOfRow(calls, finalize), time: calls.enter[finalize] };
-  let last = { location: NONE, time: -Infinity };
-  for (const [location, { kind }] of trace.definitions.locations.entries()) {
+  const ends = trace.definitions.locations.flatMap(({ kind }, location) => {
     const range = kind === 'thread' || kind === 'stream' ? trace.rangeOf(location) : null;
-    if (range && range.to > last.time) last = { location, time: range.to };
-  }
-  return last;
+    return range ? { location, time: range.to } : [];
+  });
+  ends.sort((a, b) => b.time - a.time);
+  return ends.find(({ location }) => !isBystander(trace, location)) ?? ends[0] ?? { location: NONE, time: 0 };
+}
+
+/** A side thread that is hardly ever in a function, such as a watchdog. It may end last, but the run does not wait for it. */
+function isBystander(trace: Trace, location: LocationIndex): boolean {
+  const { kind, rank } = trace.definitions.locations[location];
+  if (kind !== 'thread' || location === trace.definitions.processes[rank].firstLocation) return false;
+  const totals = emptyTotals(trace.callTree);
+  addPathTotals(trace, location, EVERYTHING, totals);
+  return totals.exclusive[ROOT] > BYSTANDER_IDLE_SHARE * totals.exclusive.reduce((sum, ticks) => sum + ticks, 0);
 }
 
 /** The last dependency in [from, to] that held the location up, or NONE. */
@@ -50,15 +63,11 @@ function walkBack({ trace, communication, waits, dependencies }: IntervalInput):
   for (let { location, time } = endOfPath(trace, communication); location !== NONE; ) {
     const circled = visitedAt[location] === time;
     visitedAt[location] = time;
-    const before = firstAtLeast(waits.start, time, waits.first[location], waits.first[location + 1]) - 1;
+    let before = firstAtLeast(waits.start, time, waits.first[location], waits.first[location + 1]) - 1;
+    // Locations cannot all have waited for each other at once, whatever the clocks say. This one is taken as busy.
+    if (circled && waits.end[before] >= time) before--;
     const wait = before < waits.first[location] ? NONE : before;
     const resumed = wait === NONE ? -Infinity : Math.min(waits.end[wait], time);
-    if (circled && resumed === time) {
-      // Locations that all wait for each other: only wrong clocks say so, and the path leaves that time out.
-      time = waits.start[wait];
-      continue;
-    }
-
     const dependency = circled ? NONE : lastHoldUp(dependencies, location, resumed, time);
     let start = resumed;
     let next = NONE;
