@@ -22,7 +22,7 @@ test('a wave is measured, ordered by hops, followed over the topology, and lost 
   ).toBeVisible();
   const waves = await showPanel(page, 'Waves');
   const row = waves.getByRole('row').filter({ hasText: 'injected_delay' });
-  await expect(row).toContainText(/98\.\d ranks\/s.*15 ranks.*752 ms.*At the boundary/);
+  await expect(row).toContainText(/98\.\d98\.\d15 ranks.*752 ms.*At the boundary/);
   await row.click();
 
   const card = await showPanel(page, 'Selection');

@@ -11,26 +11,28 @@ import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { showWave } from './actions';
 import { noWaveReason, SettingsButton, Unavailable } from './parts';
-import { describeEnding, formatSpeed, originName } from './wording';
+import { describeEnding, originName } from './wording';
 
 /** A wave, or a delay that made none. */
 type Row = WaveReport['disturbances'][number] & { wave?: ReportedWave };
 
-const speedColumn = (title: string, which: 'measured' | 'predicted', hint: string): Column<Row> => ({
-  title,
-  hint,
-  // As text, so that an export keeps the unit, which differs from wave to wave.
-  value: ({ wave }) => (wave ? formatSpeed(wave, which) : ''),
-  width: 104,
-});
+/** One unit for all rows, so that they sort and export as numbers. */
+function speedColumns(waves: ReportedWave[]): Column<Row>[] {
+  const [unit, measured, predicted] = waves.every((wave) => wave.ranksPerSecond !== null)
+    ? (['Ranks/s', 'ranksPerSecond', 'predictedRanksPerSecond'] as const)
+    : (['Hops/s', 'hopsPerSecond', 'predictedHopsPerSecond'] as const);
+  return [
+    { title: unit, value: ({ wave }) => wave?.[measured] ?? null, unit: 'number', hint: 'The measured speed' },
+    { title: 'Predicted', value: ({ wave }) => wave?.[predicted] ?? null, unit: 'number', hint: `${unit}, as σ·κ/T` },
+  ];
+}
 
-const columns: Column<Row>[] = [
+const columnsFor = (waves: ReportedWave[]): Column<Row>[] => [
   { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 60 },
   { title: 'Delayed in', value: (row) => originName(row.region) },
   { title: 'Start', value: (row) => row.start, unit: 'seconds' },
   { title: 'Delay', value: (row) => row.amplitude, unit: 'seconds' },
-  speedColumn('Speed', 'measured', 'Ranks per second on a chain or ring, otherwise hops per second'),
-  speedColumn('Predicted', 'predicted', 'σ·κ divided by the length of an iteration'),
+  ...speedColumns(waves),
   {
     title: 'Reach',
     value: ({ wave }) => wave?.ranksReached ?? null,
@@ -75,6 +77,7 @@ function Delays({ session, report }: PanelProps & { report: WaveReport }) {
     ],
     [waves, disturbances],
   );
+  const columns = useMemo(() => columnsFor(waves), [waves]);
   const show = ({ wave, start, end, location }: Row) =>
     wave
       ? showWave(session, waves.indexOf(wave), wave)

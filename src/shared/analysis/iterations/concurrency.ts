@@ -78,7 +78,7 @@ export function sampleConcurrency(input: MeasureInput, ranks: Rank[]): Samples {
   return samples.finish();
 }
 
-interface Level {
+export interface Level {
   ranks: number;
   speed: number;
 }
