@@ -68,6 +68,25 @@ describe.skipIf(sharedIsMissing)('reference traces', () => {
     }
   });
 
+  test('efficiencies equal those published for a run of EPOCH', async () => {
+    const folder = 'paraver/pypop-epoch-mpi';
+    const rows = readFileSync(publicTrace(`${folder}/modelfactors.csv`), 'utf8')
+      .split('\n')
+      .map((row) => row.split(';'));
+    const published = (name) => expect.closeTo(rows.find(([title]) => title === name)[rows[0].indexOf('4')] / 100, 7);
+    expect(reportOf(await openTrace(publicTrace(`${folder}/epoch_4proc.prv.gz`))).efficiency).toMatchObject({
+      parallel: published('Parallel efficiency'),
+      loadBalance: published('Load balance'),
+      communication: published('Communication efficiency'),
+    });
+  });
+
+  test('a profile has an efficiency, but no critical path', async () => {
+    const { efficiency, criticalPath } = reportOf(await openTrace(publicTrace('cubex/pycubexr-time/profile.cubex')));
+    expect(efficiency.parallel).toBeGreaterThan(0.9);
+    expect(criticalPath.seconds).toBeNull();
+  });
+
   test('odd public traces give no flawed number, and always a finding', async () => {
     for (const name of [
       'casita-opencl',

@@ -16,7 +16,7 @@ async function openPanel(page, title) {
 test('a finding leads to its evidence, and efficiency and clocks follow the view', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);
   const findings = panel(page, 'Findings').getByRole('list', { name: 'Findings', exact: true }).getByRole('button');
-  await expect(findings).toHaveText([/Idle wave from rank 5.*50\.\d ms extra in injected_delay/]);
+  await expect(findings).toHaveText([/Idle wave from rank 5.*50\.\d\sms extra in injected_delay/]);
 
   const efficiency = await openPanel(page, 'Efficiency');
   const parallel = efficiency.getByRole('row', { name: 'Parallel efficiency' });

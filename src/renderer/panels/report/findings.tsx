@@ -8,6 +8,9 @@ import type { PanelProps } from '../panel';
 import { showEvidence } from './evidence';
 import './report.css';
 
+/** A line must not break between a number and its unit. */
+const unbroken = (text: string) => text.replace(/(?<=\d) (?=[mµn]?s\b)/g, '\u00a0');
+
 function Card({ session, finding, place }: { session: Session; finding: Finding; place?: number }) {
   const { kind, title, message, advice, evidence } = finding;
   return (
@@ -25,7 +28,7 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
         </span>
         <strong>{title}</strong>
         <span className="finding-show">Show</span>
-        <span className="finding-text">{message}</span>
+        <span className="finding-text">{unbroken(message)}</span>
         {advice && <span className="finding-text muted">{advice}</span>}
       </button>
     </li>

@@ -25,8 +25,6 @@ export interface Efficiency extends Factors {
   threads: number;
   /** Seconds of useful time, and the location that has most. */
   useful: { mean: number; most: number; busiest: LocationIndex } | null;
-  /** The mean share of the range that main threads spent in MPI. */
-  mpiShare: number | null;
 }
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -81,7 +79,6 @@ export function efficiencyOf(trace: Trace, { range, threads }: TimeSpent): Effic
     seconds: trace.seconds(Math.max(0, elapsed)),
     threads: threads.length,
     useful: null,
-    mpiShare: null,
   };
   if (unavailable) return blank;
 
@@ -95,7 +92,6 @@ export function efficiencyOf(trace: Trace, { range, threads }: TimeSpent): Effic
       most: trace.seconds(most(useful)),
       busiest: threads[useful.indexOf(most(useful))].location,
     },
-    mpiShare: share(mean(threads.filter(({ isMain }) => isMain).map(({ inMpi }) => inMpi)), elapsed),
   };
 }
 

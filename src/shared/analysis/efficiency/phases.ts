@@ -54,10 +54,26 @@ export const phasesLayer = defineLayer({
     const whole = { from: trace.extent.whole.from, to: latest([...ends, trace.extent.whole.to], 0) };
     // Paraver's tools judge all of a trace, which its users cut to the part that interests them.
     if (trace.definitions.format === 'Paraver') return { whole, main: whole };
-    const initExits = firstCallsWithRole(trace, calls, 'init').map((call) => calls.leave[call]);
-    const finalizeEntries = firstCallsWithRole(trace, calls, 'finalize').map((call) => calls.enter[call]);
+    const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));
     const guess = guessMain(trace, calls, whole);
-    const main = { from: latest(initExits, guess.from), to: latest(finalizeEntries, guess.to) };
+    // In a profile only lengths are true.
+    const shortest = (list: number[]) =>
+      -latest(
+        list.map((call) => calls.enter[call] - calls.leave[call]),
+        0,
+      );
+    const main = trace.definitions.isProfile
+      ? { from: whole.from + shortest(inits), to: whole.to - shortest(finalizes) }
+      : {
+          from: latest(
+            inits.map((call) => calls.leave[call]),
+            guess.from,
+          ),
+          to: latest(
+            finalizes.map((call) => calls.enter[call]),
+            guess.to,
+          ),
+        };
     return { whole, main: main.from < main.to ? main : whole };
   },
 });

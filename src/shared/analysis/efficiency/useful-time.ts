@@ -15,7 +15,6 @@ export interface ThreadTime {
   usefulInParallel: number;
   outsideMpi: number;
   outsideMpiInParallel: number;
-  inMpi: number;
 }
 
 /** By call path: exclusive ticks of all threads together, and of the one that has most. */
@@ -81,7 +80,6 @@ export function timeSpent(trace: Trace, range: TimeRange, ranks?: Rank[] | null)
       usefulInParallel: byTraits[PARALLEL],
       outsideMpi: sum(0, MPI | TRACER),
       outsideMpiInParallel: sum(PARALLEL, MPI | TRACER),
-      inMpi: sum(MPI, 0),
     };
   };
   const joinsTeams = (location: LocationIndex) => {

@@ -84,7 +84,7 @@ export function causeGroups(context: Context, told: Disturbance[]): CauseGroup[]
   const { parent, length: paths } = trace.callTree;
   const cost = remainingCosts(context, told);
   const total = cost.reduce((sum, ticks) => sum + ticks, 0);
-  if (!context.isNotable(total)) return [];
+  if (!context.isNotable(Math.min(total, context.waiting.main.ticks))) return [];
   const familyOf = (row: number) => families[waitPatterns[waits.pattern[causes.wait[row]]]] ?? 'ranks';
   const costly = [...cost.keys()].filter((row) => cost[row] > 0);
   // One piece of code is one cause, whatever kinds of waiting follow from it.

@@ -110,8 +110,9 @@ export function delayFindings(context: Context): { drafts: Draft[]; told: Distur
   const isNotable = (group: Disturbance[]) => context.isNotable(sumOf(group));
   const standsOut = (group: Disturbance[]) => group.some(isWave) || (group.length === 1 && isStriking(group[0]));
   const listed = origins.filter((group) => isNotable(group) || standsOut(group));
+  const total = sumOf(delays);
   // Among many origins, one is named only if it matters by itself or towers over the others.
-  const isMajor = (group: Disturbance[]) => isNotable(group) || sumOf(group) >= sumOf(delays) / 3;
+  const isMajor = (group: Disturbance[]) => isNotable(group) || sumOf(group) >= total / 3;
   const named = listed.length > MOST_ORIGINS ? listed.filter(isMajor).slice(0, MOST_ORIGINS) : listed;
   const others = origins.filter((group) => !named.includes(group)).flat();
   const summed = listed.length > named.length || isNotable(others) ? others : [];

@@ -76,3 +76,5 @@ export const NOTABLE = 0.03;
 
 export const SUMS_ARE_NOT_RUNTIME =
   'Times "in all" are summed over ranks and threads. They are not the runtime that a fix would save.';
+
+export const NO_TIMELINE = 'A profile has no timeline, so it cannot show who waited for whom.';

@@ -3,7 +3,7 @@ import { causeFindings } from './cause-findings';
 import { Context, findingNeeds } from './context';
 import { delayFindings } from './delay-findings';
 import { edgeFindings } from './edge-findings';
-import type { Draft, Finding, Subject } from './finding';
+import { type Draft, type Finding, NOTABLE, type Subject } from './finding';
 import {
   desynchronisationFindings,
   runtimeFindings,
@@ -13,6 +13,8 @@ import {
 import { verdict } from './verdict';
 
 const MOST_FINDINGS = 7;
+/** As a share of all threads' time. */
+const LEAST_LONE_DELAY = 0.001;
 
 const noSubject: Subject = {
   rank: null,
@@ -36,9 +38,14 @@ function runFindings(context: Context): Draft[] {
   const isRepeat = (draft: Draft) =>
     draft.kind === 'slowCall' &&
     drafts.some(({ kind, subject }) => kind === 'runtimeCalls' && subject?.region === draft.subject?.region);
-  const isTrifle = (draft: Draft) => draft.kind === 'delay' && !isNotable(draft) && drafts.some(isNotable);
+  const leastDelay = (drafts.some(isNotable) ? NOTABLE : LEAST_LONE_DELAY) * context.capacity;
+  const isTrifle = ({ kind, cost = 0 }: Draft) => kind === 'delay' && cost < leastDelay;
   const kept = drafts.filter((draft) => !isRepeat(draft) && !isTrifle(draft)).slice(0, MOST_FINDINGS);
-  return [...(kept.length > 0 ? kept : [verdict(context)]), ...desynchronisationFindings(context)];
+  // Minor findings must not pass for the explanation of an inefficient run.
+  const overall = kept.some(isNotable)
+    ? []
+    : [verdict(context)].filter(({ kind }) => kept.length === 0 || kind === 'inefficiency');
+  return [...overall, ...kept, ...desynchronisationFindings(context)];
 }
 
 /** What a user should know of a run, in plain words and in order of importance. */

@@ -4,7 +4,7 @@ import { sumByRegion } from '../../index/path-totals';
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { type Context, roughShare } from './context';
-import type { Draft } from './finding';
+import { type Draft, NO_TIMELINE } from './finding';
 
 /** Some time in a runtime is the price of using it, so more of it is tolerated than of waiting. */
 const LEAST_RUNTIME_SHARE = 0.1;
@@ -12,6 +12,7 @@ const LEAST_RUNTIME_SHARE = 0.1;
 interface Service {
   title: string;
   noun: string;
+  besides: string | null;
   advice: string;
 }
 
@@ -19,21 +20,25 @@ const services = {
   file: {
     title: 'Much time goes to file access',
     noun: 'File access',
+    besides: null,
     advice: 'Write less often, in larger pieces, or while computing.',
   },
   mpi: {
     title: 'Much time goes to MPI calls',
-    noun: 'Apart from waiting for others, MPI',
+    noun: 'MPI',
+    besides: 'others',
     advice: 'Send fewer or smaller messages, or overlap them with work. Ranks that share a core look the same.',
   },
   openmp: {
     title: 'Much time goes to the OpenMP runtime',
-    noun: 'Apart from waiting for other threads, OpenMP',
+    noun: 'OpenMP',
+    besides: 'other threads',
     advice: 'Use fewer, larger parallel constructs. Threads that share a core look the same.',
   },
   gpu: {
     title: 'Much time goes to calls to the device',
-    noun: 'Apart from waiting for the device, its driver',
+    noun: 'GPU runtime code',
+    besides: 'the device',
     advice: 'Allocate once, copy less, and launch fewer, larger kernels.',
   },
 } satisfies Record<string, Service>;
@@ -51,7 +56,7 @@ export function runtimeFindings(context: Context): Draft[] {
   const busy = spent.paths.total.map((ticks, path) => Math.max(0, ticks - context.waiting.byPath[path]));
   const { exclusive } = sumByRegion(trace.callTree, regions.length, busy);
   const gaps = [...Object.values(totals.incomplete), ...Object.values(totals.unavailable)];
-  return Object.entries(services).flatMap(([key, { title, noun, advice }]): Draft[] => {
+  return Object.entries(services).flatMap(([key, { title, noun, besides, advice }]): Draft[] => {
     const own = [...regions.keys()].filter((region) => exclusive[region] > 0 && serviceOf(regions[region]) === key);
     const cost = own.reduce((sum, region) => sum + exclusive[region], 0);
     // While a main thread is in MPI or waits for a file, the rest of its process usually stands still too.
@@ -59,13 +64,15 @@ export function runtimeFindings(context: Context): Draft[] {
     if (cost === 0 || cost < LEAST_RUNTIME_SHARE * callers * (spent.range.to - spent.range.from)) return [];
     const top = own.reduce((a, b) => (exclusive[b] > exclusive[a] ? b : a));
     const lostMessages = key === 'mpi' ? (totals.incomplete.lateSender ?? totals.unavailable.lateSender) : undefined;
-    const unseen = gaps.find((reason) => reason.includes(regions[top].name)) ?? lostMessages;
+    const unseen = trace.definitions.isProfile
+      ? NO_TIMELINE
+      : (gaps.find((reason) => reason.includes(regions[top].name)) ?? lostMessages);
     const part = `${roughShare(exclusive[top] / cost)} of it in ${context.name(top)}`;
     return [
       {
         kind: 'runtimeCalls',
         title,
-        message: `${noun} took ${context.summed(cost)}, ${part}.${unseen ? ` Some of it may be waiting that the trace hides. ${unseen}` : ''}`,
+        message: `${unseen || !besides ? noun : `Apart from waiting for ${besides}, ${noun}`} took ${context.summed(cost)}, ${part}.${unseen ? ` Some of it may be waiting. ${unseen}` : ''}`,
         advice: unseen ? undefined : advice,
         cost,
         subject: context.subject(null, top),
@@ -112,7 +119,9 @@ export function wrongOrderFindings(context: Context): Draft[] {
 /** On memory-bound nodes, ranks that fall out of step compute faster, which can outweigh their waiting. */
 export function desynchronisationFindings(context: Context): Draft[] {
   const { desynchronisation } = context.input.iterationSummary;
-  if (!desynchronisation?.contended) return [];
+  // Sharing cannot slow ranks by more than their number, so a larger gain means that unlike work was compared.
+  const ranks = context.input.trace.definitions.processes.length;
+  if (!desynchronisation?.contended || desynchronisation.computeSpeedUp > ranks) return [];
   const { node, computeSpeedUp, gainedSeconds } = desynchronisation;
   return [
     {

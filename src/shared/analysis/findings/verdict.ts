@@ -40,12 +40,11 @@ export function verdict(context: Context): Draft {
     const doubtful = context.input.health.issues.some(({ severity }) => severity === 'warning');
     const { ticks } = context.waiting.main;
     const waves = context.input.found.unavailable ? '' : ' There is no idle wave.';
-    const waiting =
-      ticks > 0 ? `waiting takes ${context.share(ticks)} of all ${context.unit} time` : 'no waiting was found';
+    const waiting = ticks > 0 ? `, and waiting takes ${context.share(ticks)} of all ${context.unit} time` : '';
     return {
       kind: 'healthy',
       title: doubtful ? 'This run looks healthy, as far as the trace shows' : 'This run is healthy',
-      message: `Parallel efficiency is ${formatShare(parallel)}, and ${waiting}.${waves}${hottest.sentence}`,
+      message: `Parallel efficiency is ${formatShare(parallel)}${waiting}.${waves}${hottest.sentence}`,
       subject: context.subject(null, hottest.region),
       evidence: { panel: 'efficiency' },
     };

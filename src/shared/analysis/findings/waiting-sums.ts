@@ -35,6 +35,7 @@ export function sumWaiting(trace: Trace, waits: Waits, { calls }: Communication,
     finalize: new WaitingSum(),
     byPath: new Float64Array(trace.callTree.length),
   };
+  if (trace.definitions.isProfile) return sums;
   const { start, end, pattern, flags, call } = waits;
   for (let wait = 0; wait < waits.length; wait++) {
     if (start[wait] < main.from) sums.startup.add(wait, Math.min(end[wait], main.from) - start[wait]);

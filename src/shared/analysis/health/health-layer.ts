@@ -1,4 +1,4 @@
-import { formatCount, formatSeconds, formatShare } from '../../format';
+import { formatCount, formatNumber, formatSeconds, formatShare } from '../../format';
 import type { Trace } from '../../index/trace';
 import type { HealthIssue } from '../../trace/health';
 import { type Clocks, clockLayer } from '../clocks/clock-layer';
@@ -25,18 +25,25 @@ export interface Health {
   tinyFunctions: TinyFunction[];
 }
 
+/** The others are "Irregular records". */
 const defectTitles: Record<string, string> = {
   missingFile: 'Missing files',
-  truncatedFile: 'The trace is cut short',
+  truncatedFile: 'Truncated files',
   unfinishedCall: 'Unfinished calls',
   bufferFlush: 'The tracer stalled the run',
+  lostPacket: 'Lost events',
+  inferredMessage: 'Inferred messages',
+  inferredCollective: 'Inferred collectives',
+  argumentsLeftOut: 'Arguments left out',
 };
+
+const harmless = new Set(['inferredMessage', 'inferredCollective', 'argumentsLeftOut']);
 
 /** A flaw that touches less than this share of the messages, or of the run's length, changes no conclusion. */
 const NEGLIGIBLE = 0.001;
 
 /** Tracers leave a few of these at the start or the end of each location, where they do no harm. */
-const slips = new Set(['unfinishedCall', 'unbalancedLeave', 'timeRanBackwards']);
+const slips = new Set(['unfinishedCall', 'unbalancedLeave', 'timeRanBackwards', 'unmatchedLink']);
 const SLIPS_PER_LOCATION = 8;
 
 function defectIssues(trace: Trace): RatedIssue[] {
@@ -44,7 +51,7 @@ function defectIssues(trace: Trace): RatedIssue[] {
   return trace.health.map((issue) => ({
     ...issue,
     title: defectTitles[issue.kind] ?? 'Irregular records',
-    severity: slips.has(issue.kind) && issue.count <= tolerated ? 'note' : 'warning',
+    severity: harmless.has(issue.kind) || (slips.has(issue.kind) && issue.count <= tolerated) ? 'note' : 'warning',
   }));
 }
 
@@ -96,6 +103,7 @@ function tinyFunctionIssue(functions: TinyFunction[]): RatedIssue[] {
   if (functions.length === 0) return [];
   const calls = functions.reduce((sum, entry) => sum + entry.calls, 0);
   const share = functions.reduce((sum, entry) => sum + entry.share, 0);
+  const others = functions.length > 1 ? ` and ${formatCount(functions.length - 1, 'more function')}` : '';
   return [
     {
       kind: 'tinyFunction',
@@ -103,9 +111,9 @@ function tinyFunctionIssue(functions: TinyFunction[]): RatedIssue[] {
       severity: 'warning',
       title: 'Tiny functions inflate the measurement',
       message:
-        `${formatShare(share)} of all calls (${formatCount(calls, 'call')}) go to ` +
-        `${formatCount(functions.length, 'function')} shorter than ${formatSeconds(TINY_SECONDS)}, most to ` +
-        `${functions[0].name}. Recording them slows the program: filter them out and record again.`,
+        `${formatShare(share)} of all calls (${formatNumber(calls)}) go to ${functions[0].name}${others}, which ` +
+        `${others ? 'take' : 'takes'} under ${formatSeconds(TINY_SECONDS)} a call. Recording such calls slows the ` +
+        'program: filter them out and record again.',
     },
   ];
 }

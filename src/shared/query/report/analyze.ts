@@ -37,6 +37,7 @@ export const analyze = defineQuery({
     const { seconds: waits, ...waitDetails } = totals;
     const { waves, disturbances, ...waveSearch } = waveReport.run(input, {});
     const criticalPath = criticalPathProfile.run(input, {});
+    const hasPath = criticalPath.seconds > 0 && !trace.definitions.isProfile;
     const delays = delayCosts.run(input, { limit: MOST_CAUSES });
     return {
       trace: infoOf(trace, health),
@@ -54,7 +55,9 @@ export const analyze = defineQuery({
           problems: region.problems.map(inSeconds),
         })),
       },
-      criticalPath: criticalPath.seconds > 0 ? criticalPath : { ...criticalPath, seconds: null, startupSeconds: null },
+      criticalPath: hasPath
+        ? criticalPath
+        : { seconds: null, startupSeconds: null, caveat: null, regions: [], ranks: [] },
       delays: delays.unavailable ? { ...delays, explained: null, unattributed: null, startup: null } : delays,
       waves,
       disturbances,

@@ -9,7 +9,7 @@ export const efficiency = defineQuery({
   needs: { phases: phasesLayer, ofRun: efficiencyLayer },
   run({ trace, phases: { whole, main }, ofRun }, { range, ranks }: Scope) {
     if (!range && !ranks) return ofRun;
-    const { from, to } = range ?? main;
+    const { from, to } = range && !trace.definitions.isProfile ? range : main;
     const withinRun = { from: Math.max(from, whole.from), to: Math.min(to, whole.to) };
     return efficiencyOf(trace, timeSpent(trace, withinRun, ranks));
   },
