@@ -6,9 +6,10 @@ const SAMPLE_BYTES = 1 << 18;
 
 /**
  * A hash of the size and both ends of the trace's main file, or of its path where it has no such file.
+ * A `part` of a trace has its own times and ranks, and so its own key.
  * Users' notes are found by it, so it must never change.
  */
-export async function traceKey(path: string): Promise<TraceKey> {
+export async function traceKey(path: string, part: string): Promise<TraceKey> {
   const hash = createHash('sha256');
   // An OTF2 anchor can be the same for two runs. The definitions hold each run's start time and length.
   const main = path.replace(/\.otf2$/, '.def');
@@ -25,5 +26,5 @@ export async function traceKey(path: string): Promise<TraceKey> {
       await file.close();
     }
   } else hash.update(path);
-  return hash.digest('hex').slice(0, 32);
+  return hash.update(part).digest('hex').slice(0, 32);
 }

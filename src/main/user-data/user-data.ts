@@ -1,8 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathWithCut } from '../../shared/convert/cut';
 import { InputError } from '../../shared/input-error';
 import type { Bookmark } from '../../shared/user-data/documents';
 import type { TraceKey, UserDataService } from '../../shared/user-data/service';
+import { splitPath } from '../engine/split-path';
 import { changeDocument, readDocument, readViewFile } from './document-file';
 import { readSource } from './source-lines';
 import { traceKey } from './trace-key';
@@ -50,7 +52,10 @@ export function createUserData({ folder, mayRead = () => true }: UserDataOptions
       return recent;
     },
 
-    traceKey: async (path) => traceKey(await permitted(path)),
+    async traceKey(given) {
+      const { path, cut } = splitPath(given);
+      return traceKey(await permitted(path), cut ? pathWithCut('', cut) : '');
+    },
     async readView(key) {
       const { value, problem } = await readDocument('view', pathOf(key, 'view'));
       return { value: value.view, problem };

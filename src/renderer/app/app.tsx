@@ -7,12 +7,13 @@ import { Guard } from '../ui/guard';
 import { activeSession, attempt, dismissNotice, useApp } from './app-store';
 import { Dock } from './dock';
 import { ConnectDialog, OpenDialog } from './open-dialogs';
+import { OpenPartDialog } from './open-part';
 import { openDropped } from './opening';
 import { keyOf } from './session-key';
 import { TitleBar } from './title-bar';
 import { Toolbar } from './toolbar';
 
-const dialogs = { palette: Palette, help: Help, open: OpenDialog, connect: ConnectDialog };
+const dialogs = { palette: Palette, help: Help, open: OpenDialog, part: OpenPartDialog, connect: ConnectDialog };
 
 export function App({ savedLayout }: { savedLayout: unknown }) {
   const session = useApp(activeSession);

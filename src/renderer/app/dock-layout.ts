@@ -26,7 +26,6 @@ function addPanel(api: DockviewApi, { id, title, place }: Panel, inactive = fals
   if (sibling)
     return api.addPanel({
       ...common,
-      initialHeight: bottomHeight(),
       position: { referencePanel: sibling.id, direction: 'below' },
     });
   if (api.getPanel('selection'))
@@ -76,13 +75,9 @@ export function arrangeDock(api: DockviewApi, saved: unknown): Dock {
   const touch = () => {
     isTouched = true;
   };
-  for (const type of ['pointerdown', 'keydown'])
-    addEventListener(
-      type,
-      ({ target }) =>
-        target instanceof Element && target.closest('.dv-sash, .dv-tabs-and-actions-container') && touch(),
-      true,
-    );
+  const touchIfHandle = ({ target }: Event) =>
+    target instanceof Element && target.closest('.dv-sash, .dv-tabs-and-actions-container') && touch();
+  for (const type of ['pointerdown', 'keydown']) addEventListener(type, touchIfHandle, true);
   api.onDidLayoutChange(() => isTouched && !api.hasMaximizedGroup() && saveWorkspace({ layout: api.toJSON() }));
 
   return {

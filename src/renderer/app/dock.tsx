@@ -5,9 +5,9 @@ import {
   type IDockviewPanelProps,
 } from 'dockview-react';
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { type ComponentType, useCallback, useSyncExternalStore } from 'react';
+import { type ComponentType, useCallback, useEffect, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
-import type { PanelProps } from '../panels/panel';
+import type { Panel, PanelProps } from '../panels/panel';
 import { panels } from '../panels/panels';
 import { IconButton } from '../ui/controls';
 import { Empty } from '../ui/empty';
@@ -33,11 +33,19 @@ function PanelHolder({ api }: IDockviewPanelProps) {
   const isVisible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
   const session = useApp(activeSession);
   const panel = panels.find(({ id }) => id === api.id);
+  // A click that leads to the timeline must bring it back into sight.
+  useEffect(
+    () =>
+      session?.store.subscribe(
+        ({ history }, before) => history !== before.history && api.isMaximized() && api.exitMaximized(),
+      ),
+    [session, api],
+  );
   if (!panel) return null;
   const content = () => {
     if (panel.standalone) return <panel.component session={session} />;
     if (!session) return <Empty>No trace is open.</Empty>;
-    return <WhenIndexed key={keyOf(session)} session={session} component={panel.component} />;
+    return <WhenIndexed key={keyOf(session)} session={session} component={panel.component} group={panel.group} />;
   };
   return (
     <section className="panel" aria-label={`${panel.title} panel`}>
@@ -49,9 +57,18 @@ function PanelHolder({ api }: IDockviewPanelProps) {
   );
 }
 
-function WhenIndexed({ session, component: Content }: PanelProps & { component: ComponentType<PanelProps> }) {
+const groupsOfEvents: Panel['group'][] = ['Communication', 'Waiting', 'Waves', 'What if'];
+
+function WhenIndexed({
+  session,
+  component: Content,
+  group,
+}: PanelProps & { component: ComponentType<PanelProps>; group: Panel['group'] }) {
+  const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
   const indexed = useStore(session.store, isIndexed);
   const failed = useStore(session.store, (state) => state.status.phase === 'failed');
+  if (isProfile && groupsOfEvents.includes(group))
+    return <Empty>Not available: a profile holds totals, and no events.</Empty>;
   if (indexed) return <Content session={session} />;
   return <Empty>{failed ? 'The trace could not be opened.' : 'This fills in once the trace is indexed.'}</Empty>;
 }

@@ -1,12 +1,12 @@
 import { Command } from 'cmdk';
 import { type FormEvent, useState } from 'react';
+import { titleOf } from '../../shared/trace-title';
 import { containsWords } from '../commands/palette';
 import { Button, Name } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { useAnswer } from '../ui/use-query';
 import { attempt, host, messageOf, showDialog } from './app-store';
 import { openPaths } from './opening';
-import { nameOfPath } from './tabs';
 
 const MOST_LISTED = 200;
 
@@ -31,7 +31,7 @@ export function OpenDialog() {
         <Command.List>
           {paths.map((path) => (
             <Command.Item key={path} value={path} className="menu-item" onSelect={() => open(path)}>
-              <Name>{nameOfPath(path)}</Name>
+              <Name>{titleOf(path)}</Name>
               <span className="name faint">{path}</span>
             </Command.Item>
           ))}

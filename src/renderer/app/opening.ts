@@ -4,7 +4,7 @@ import { activeSession, host, showDialog } from './app-store';
 import { openTab } from './tabs';
 import { applyView, readViewFile } from './view-files';
 
-const isView = (name: string) => name.endsWith(VIEW_FILE_ENDING);
+const isView = (name: string) => name.toLowerCase().endsWith(VIEW_FILE_ENDING);
 
 function sessionForView() {
   const session = activeSession();
@@ -12,10 +12,10 @@ function sessionForView() {
   return session;
 }
 
-/** Two traces open together, more each in its own tab. A saved view among the paths is applied to the last. */
-export async function openPaths(paths: string[]): Promise<void> {
+/** Each trace opens in its own tab, unless two are a pair. A saved view among the paths is applied to the last. */
+export async function openPaths(paths: string[], twoArePair = false): Promise<void> {
   const traces = paths.filter((path) => !isView(path));
-  if (traces.length === 2) openTab(traces);
+  if (twoArePair && traces.length === 2) openTab(traces);
   else for (const path of traces) openTab([path]);
   const view = paths.find(isView);
   if (view) await applyView(sessionForView(), await host.userData.readViewFile(view));

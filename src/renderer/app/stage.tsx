@@ -3,7 +3,7 @@ import { runCommand } from '../commands/commands';
 import type { Session } from '../store/session';
 import { Timeline } from '../timeline/Timeline';
 import { Button, Name } from '../ui/controls';
-import { Failure, Loading } from '../ui/empty';
+import { Empty, Failure, Loading } from '../ui/empty';
 import { Guard } from '../ui/guard';
 import { useTheme } from '../ui/theme';
 import { activeTab, type Tab, useApp } from './app-store';
@@ -52,6 +52,13 @@ function TraceStage({ tab, session }: { tab: Tab; session: Session }) {
   const failure = useStore(session.store, ({ status }) => (status.phase === 'failed' ? status.message : null));
   const hasRows = useStore(session.store, (state) => state.definitions !== null);
   const theme = useTheme();
+  const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
+  if (failure === null && isProfile)
+    return (
+      <Empty title="A profile has no timeline">
+        {nameOf(session)} holds the total of each call path, but not when the calls ran. Find them under Panels ▸ Time.
+      </Empty>
+    );
   if (failure === null)
     return hasRows ? <Timeline session={session} theme={theme} /> : <Loading>Reading {nameOf(session)}…</Loading>;
   const actions = (

@@ -1,3 +1,4 @@
+import { splitCut } from '../../shared/convert/cut';
 import { emptyDocument } from '../../shared/user-data/documents';
 import type { Workspace } from '../../shared/user-data/service';
 import { listenForHotkeys } from '../commands/hotkeys';
@@ -13,10 +14,11 @@ import { openTab, pathOf } from './tabs';
 async function withinReach(host: Host, workspace: Workspace): Promise<Workspace> {
   if (!host.listTraces) return workspace;
   const served = new Set([host.examplePath, ...(await host.listTraces())]);
+  const isServed = (path: string) => served.has(splitCut(path).path);
   return {
     ...workspace,
-    tabs: workspace.tabs.filter((paths) => paths.every((path) => served.has(path))),
-    recent: workspace.recent.filter((path) => served.has(path)),
+    tabs: workspace.tabs.filter((paths) => paths.every(isServed)),
+    recent: workspace.recent.filter(isServed),
   };
 }
 
@@ -29,7 +31,7 @@ function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
 export async function startApp(host: Host): Promise<Workspace> {
   setHost(host);
   host.onConnectionChange((isConnected) => useApp.setState({ isConnected }));
-  host.onOpenRequest((paths) => attempt(() => openPaths(paths)));
+  host.onOpenRequest((paths) => attempt(() => openPaths(paths, true)));
 
   const stored = await host.userData
     .readWorkspace()

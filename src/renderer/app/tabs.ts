@@ -1,3 +1,4 @@
+import { titleOf } from '../../shared/trace-title';
 import { openSession } from '../store/open-session';
 import type { Session } from '../store/session';
 import { host, type Tab, useApp } from './app-store';
@@ -11,19 +12,25 @@ export function pathOf(session: Session): string {
   return session.store.getState().identity?.path ?? session.path;
 }
 
-/** Anchor files are nearly all called the same, so their folder names them. */
-export function nameOfPath(path: string): string {
-  const parts = path.split(/[\\/]/).filter(Boolean);
-  return parts.at(path.endsWith('.otf2') && parts.length > 1 ? -2 : -1) ?? path;
+export function nameOf(session: Session): string {
+  return session.store.getState().identity?.name ?? titleOf(session.path);
 }
 
-export function nameOf(session: Session): string {
-  return session.store.getState().identity?.name ?? nameOfPath(session.path);
+/** A trace's folder and each of its files lead to the same trace. The newest tab of it stays. */
+function closeTwins(): void {
+  const contentOf = (tab: Tab) => JSON.stringify(tab.sessions.map(pathOf));
+  const { tabs, activeTab } = useApp.getState();
+  for (const tab of tabs) {
+    const newer = tabs.findLast((other) => other.id > tab.id && contentOf(other) === contentOf(tab));
+    if (newer) closeTab(tab);
+    if (newer && tab.id === activeTab) useApp.setState({ activeTab: newer.id });
+  }
 }
 
 function start(path: string): Session {
   const session = openSession(host, path);
   remember(session);
+  session.store.subscribe(({ identity }, before) => identity !== before.identity && closeTwins());
   return session;
 }
 

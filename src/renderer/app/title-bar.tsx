@@ -8,7 +8,7 @@ import { IconButton, Name } from '../ui/controls';
 import { Keys } from '../ui/keys';
 import { DropMenu, MenuBar } from '../ui/menu';
 import { host, showDialog, type Tab, useApp } from './app-store';
-import { Logo } from './logo';
+import logo from './logo.svg';
 import { keyOf } from './session-key';
 import { closeTab, nameOf } from './tabs';
 
@@ -20,7 +20,7 @@ export function TitleBar() {
   }, [activeTab]);
   return (
     <header className="title-bar">
-      <Logo size={17} />
+      <img src={logo} width={17} alt="idlewave" />
       {!host.desktop && (
         <MenuBar menus={shownMenus().map((label) => ({ label, items: () => menuItems(label) }))} onPick={runCommand} />
       )}

@@ -19,6 +19,7 @@ export function Toolbar({ session }: PanelProps) {
   const phase = useStore(session.store, (state) => state.status.phase);
   const indexed = useStore(session.store, isIndexed);
   const warning = useStore(session.store, (state) => state.warning);
+  const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
   if (phase === 'failed') return null;
   return (
     <>
@@ -30,7 +31,7 @@ export function Toolbar({ session }: PanelProps) {
             <span className="spinner" /> Analysing…
           </span>
         )}
-        {indexed && <History session={session} />}
+        {indexed && !isProfile && <History session={session} />}
         {indexed &&
           extras.map(({ Extra, key }) => (
             <Guard key={key} waiting={null}>
@@ -38,7 +39,7 @@ export function Toolbar({ session }: PanelProps) {
             </Guard>
           ))}
         <ActiveFilters session={session} />
-        <OverlaySwitches session={session} />
+        {!isProfile && <OverlaySwitches session={session} />}
         <IconButton icon={SlidersHorizontal} label="Rows, filters and colours" onClick={() => openPanel('display')} />
       </div>
       {warning && (
@@ -54,13 +55,13 @@ export function Toolbar({ session }: PanelProps) {
 
 function Summary({ session }: PanelProps) {
   const definitions = useStore(session.store, (state) => state.definitions);
-  const whole = useStore(session.store, (state) => state.extent?.whole);
+  const whole = useStore(session.store, (state) => (isIndexed(state) ? state.extent?.whole : null));
   if (!definitions) return null;
   const { processes, locations, ticksPerSecond } = definitions;
   const parts = [
     formatCount(processes.length, 'rank'),
     locations.length > processes.length && formatCount(locations.length, 'location'),
-    whole && formatSeconds((whole.to - whole.from) / ticksPerSecond),
+    definitions.isProfile ? 'profile' : whole && formatSeconds((whole.to - whole.from) / ticksPerSecond),
   ];
   return <span className="summary">{parts.filter(Boolean).join(' · ')}</span>;
 }

@@ -4,6 +4,7 @@ import { defaultView } from '../../shared/scene/view';
 import type { Bookmark } from '../../shared/user-data/documents';
 import { restoreView, type SavedView, saveView } from '../../shared/user-data/saved-view';
 import type { TraceKey } from '../../shared/user-data/service';
+import { showMainPhase } from '../store/navigation';
 import type { Session, SessionState } from '../store/session';
 import { traceFacts } from '../ui/use-trace';
 import { attempt, host, isIndexed, useApp } from './app-store';
@@ -99,6 +100,7 @@ export async function changeBookmarks(session: Session, change: (key: TraceKey) 
 
 /** The view of a first opening, with the user's colours. */
 export function resetView(session: Session): void {
-  const { colours } = session.store.getState().view;
-  session.changeView({ ...defaultView, colours, range: traceFacts(session).extent.main });
+  const { colours, range } = session.store.getState().view;
+  session.changeView({ ...defaultView, colours, range });
+  showMainPhase(session);
 }

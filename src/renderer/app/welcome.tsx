@@ -1,8 +1,9 @@
+import { titleOf } from '../../shared/trace-title';
 import { runCommand } from '../commands/commands';
 import { Button, Name, Section } from '../ui/controls';
 import { host, useApp } from './app-store';
-import { Logo } from './logo';
-import { nameOfPath, openTab } from './tabs';
+import logo from './logo.svg';
+import { openTab } from './tabs';
 
 const MOST_SHOWN = 6;
 
@@ -11,7 +12,7 @@ export function Welcome() {
   return (
     <main className="welcome scroll">
       <div>
-        <Logo size={44} />
+        <img src={logo} width={44} alt="idlewave" />
         <h1>No trace is open</h1>
         <p className="muted">
           {host.desktop ? 'Drop a trace or its folder here, or choose one.' : 'Choose one of the server’s traces.'}
@@ -27,7 +28,7 @@ export function Welcome() {
           <Section title="Recent">
             {recent.slice(0, MOST_SHOWN).map((path) => (
               <button key={path} type="button" className="recent" onClick={() => openTab([path])}>
-                <Name>{nameOfPath(path)}</Name>
+                <Name>{titleOf(path)}</Name>
                 <Name>{path}</Name>
               </button>
             ))}

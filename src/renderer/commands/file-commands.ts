@@ -37,6 +37,7 @@ export function fileCommands(): Command[] {
   );
   return [
     { id: 'open', title: 'Open a trace…', menu: 'File', keys: ['CmdOrCtrl+O'], run: () => chooseTrace('file') },
+    { id: 'open-part', title: 'Open a part of a trace…', menu: 'File', run: () => showDialog('part') },
     ...(host.desktop ? desktopCommands : []),
     { id: 'open-example', title: 'Open the example', menu: 'File', run: () => openTab([host.examplePath]) },
     ...recent,

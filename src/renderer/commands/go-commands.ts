@@ -2,6 +2,7 @@ import { useApp } from '../app/app-store';
 import { stepTab } from '../app/tabs';
 import { panBy, scrollBy, showMainPhase, showWholeRun, stepHistory, zoomBy } from '../store/navigation';
 import type { Session } from '../store/session';
+import { fitSelection, moveSelection } from '../timeline/actions';
 import { type Command, traceCommand } from './command';
 
 function go(
@@ -15,6 +16,7 @@ function go(
   return traceCommand({ menu: 'Go', section, id, title, keys, run, enabled });
 }
 
+const hasSelection = (session: Session) => session.store.getState().selection !== null;
 const scrollPages = (pages: number) => (session: Session) =>
   scrollBy(session, pages * session.store.getState().plot.height * 0.9);
 const historyStep = (id: 'back' | 'forward', title: string, keys: string[]) =>
@@ -26,6 +28,10 @@ const historyStep = (id: 'back' | 'forward', title: string, keys: string[]) =>
     (session) => stepHistory(session, id),
     (session) => session.store.getState().history[id].length > 0,
   );
+const selectionStep = (direction: Parameters<typeof moveSelection>[1], title: string, key: string): Command => ({
+  ...go('selection', `select:${direction}`, title, [key], (session) => moveSelection(session, direction)),
+  submenu: 'Select',
+});
 const tabStep = (step: 1 | -1, id: string, title: string, keys: string[]): Command => ({
   id,
   title,
@@ -47,6 +53,11 @@ export const goCommands: Command[] = [
   go('pan', 'rows-down', 'Rows below', ['PageDown'], scrollPages(1)),
   historyStep('back', 'Previous zoom', ['Alt+Left', 'Backspace']),
   historyStep('forward', 'Next zoom', ['Alt+Right']),
+  go('selection', 'fit-selection', 'Fit the selection', ['F'], fitSelection, hasSelection),
+  selectionStep('previous', 'The call before', 'Left'),
+  selectionStep('next', 'The call after', 'Right'),
+  selectionStep('up', 'The call above', 'Up'),
+  selectionStep('down', 'The call below', 'Down'),
   {
     ...go('selection', 'select:range', 'The visible range', ['M'], ({ store }) =>
       store.setState(({ view }) => ({ selection: { kind: 'range', range: view.range } })),

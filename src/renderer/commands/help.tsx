@@ -1,14 +1,13 @@
 import { Section } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { Keys } from '../ui/keys';
-import { menuNames } from './command';
 import { allCommands } from './commands';
 import { fullTitle } from './palette';
 
 /** What the timeline handles by itself. */
 const gestures: [title: string, keys: string[]][] = [
-  ['Zoom at the pointer', ['W', 'S']],
-  ['Pan', ['A', 'D', 'Drag']],
+  ['Zoom in, out', ['W / S']],
+  ['Pan', ['A / D', 'Drag']],
   ['Zoom', ['CmdOrCtrl+Wheel', 'Pinch']],
   ['Scroll the rows; zoom if all fit', ['Wheel']],
   ['Pan in time', ['Shift+Wheel']],
@@ -23,7 +22,7 @@ export function Help() {
   const commands = allCommands().filter(({ keys }) => keys?.length);
   const sections = [
     { title: 'Timeline', entries: gestures },
-    ...menuNames.map((title) => ({
+    ...(['View', 'Go', 'Analysis', 'Panels', 'File', 'Help'] as const).map((title) => ({
       title,
       entries: commands
         .filter(({ menu }) => menu === title)

@@ -3,6 +3,7 @@ import type { View } from '../../shared/scene/view';
 import { resetView } from '../app/trace-memory';
 import { fitRows, scaleRows } from '../store/navigation';
 import type { Session } from '../store/session';
+import { unfoldSelection } from '../timeline/actions';
 import { useThemeChoice } from '../ui/theme';
 import { traceFacts } from '../ui/use-trace';
 import { type Command, traceCommand } from './command';
@@ -64,6 +65,14 @@ export const viewCommands: Command[] = [
     run: (session) => scaleRows(session, 1 / ROW_STEP),
   }),
   traceCommand({ ...rows, id: 'fit-rows', title: 'Fit all rows', keys: ['R'], run: fitRows }),
+  traceCommand({
+    ...rows,
+    id: 'unfold',
+    title: 'Unfold or fold the selected row',
+    keys: ['U'],
+    enabled: (session) => selectedRank(session) !== null,
+    run: unfoldSelection,
+  }),
   traceCommand({
     ...rows,
     id: 'pin',

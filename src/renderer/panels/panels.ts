@@ -11,6 +11,7 @@ import { searchArea } from './search';
 import { simulationArea } from './simulation';
 import { waitsArea } from './waits';
 import { wavesArea } from './waves';
+import { workspaceArea } from './workspace';
 
 /** In the order of their tabs and menu items. */
 export const areas: Area[] = [
@@ -26,6 +27,7 @@ export const areas: Area[] = [
   compareArea,
   simulationArea,
   modelsArea,
+  workspaceArea,
 ];
 
 export const panels: Panel[] = areas.flatMap((area) => area.panels);

@@ -24,7 +24,7 @@ interface TableGridProps<Row> {
   onCopy(row: Row): void;
 }
 
-const ROW_HEIGHT = 24;
+const ROW_HEIGHT = 22;
 const INDENT = 12;
 const DEEPEST_INDENT = 24;
 

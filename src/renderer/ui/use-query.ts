@@ -1,7 +1,8 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
-import { messageOf } from '../app/app-store';
+import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
+import { host, messageOf } from '../app/app-store';
 import type { Session } from '../store/session';
 
 export interface Answer<Data> {
@@ -41,4 +42,44 @@ export function useQuery<Name extends QueryName>(
   const options = useStore(session.store, (state) => state.view.analysis);
   const key = parameters === null ? null : JSON.stringify([name, parameters, options]);
   return useAnswer(key, (signal) => session.query(name, parameters as QueryParameters<Name>, signal));
+}
+
+/** Runs a task in the engine, over any number of traces, each with its own analysis options. */
+export function runTask<Name extends TaskName>(
+  sessions: Session[],
+  name: Name,
+  parameters: TaskParameters<Name>,
+  signal?: AbortSignal,
+): Promise<TaskResult<Name>> {
+  const ticket = crypto.randomUUID();
+  // If the engine is gone, so is the task.
+  signal?.addEventListener('abort', () => host.engine.cancel(ticket).catch(() => {}));
+  return host.engine.task(name, tracesOf(sessions), parameters, ticket);
+}
+
+function tracesOf(sessions: Session[]) {
+  return sessions.map(({ handle, store }) => ({ handle, options: store.getState().view.analysis }));
+}
+
+/** As `useQuery`, for a task. It is loading until all of its traces are indexed. */
+export function useTask<Name extends TaskName>(
+  sessions: Session[],
+  name: Name,
+  parameters: TaskParameters<Name> | null,
+): Answer<TaskResult<Name>> {
+  const traces = useSyncExternalStore(
+    (onChange) => {
+      const subscriptions = sessions.map(({ store }) => store.subscribe(onChange));
+      return () => {
+        for (const unsubscribe of subscriptions) unsubscribe();
+      };
+    },
+    () =>
+      sessions.some(({ store }) => store.getState().status.phase === 'indexing')
+        ? null
+        : JSON.stringify(tracesOf(sessions)),
+  );
+  const key = parameters === null || traces === null ? null : JSON.stringify([name, parameters, traces]);
+  const answer = useAnswer(key, (signal) => runTask(sessions, name, parameters as TaskParameters<Name>, signal));
+  return parameters !== null && traces === null ? { ...answer, loading: true } : answer;
 }

@@ -3,6 +3,8 @@ import { Empty } from '../../ui/empty';
 import { Guard } from '../../ui/guard';
 import type { PanelProps } from '../panel';
 import { areas } from '../panels';
+import { CallDetails } from './call-details';
+import { MessageDetails } from './message-details';
 import { RangeDetails } from './range-details';
 
 const extras = areas.flatMap((area) => area.details ?? []).map((Extra, key) => ({ Extra, key }));
@@ -22,8 +24,17 @@ export default function Selection({ session }: PanelProps) {
   ));
   return (
     <div className="scroll">
-      {selection.kind === 'range' && <RangeDetails session={session} range={selection.range} />}
-      {sections}
+      {selection.kind === 'call' ? (
+        <CallDetails session={session} selection={selection}>
+          {sections}
+        </CallDetails>
+      ) : (
+        <>
+          {selection.kind === 'message' && <MessageDetails session={session} selection={selection} />}
+          {selection.kind === 'range' && <RangeDetails session={session} range={selection.range} />}
+          {sections}
+        </>
+      )}
     </div>
   );
 }

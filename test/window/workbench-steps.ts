@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { expect } from './fixtures';
+
+/** Four ranks on two nodes, whose functions have names that would break careless code. */
+export const hostileNames = resolve('test/fixtures/hostile-names/traces.otf2');
+
+export const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
+
+export async function indexed(page) {
+  await expect(page.getByRole('button', { name: 'Zoom out fully' })).toBeVisible({ timeout: 30_000 });
+}
+
+export async function runCommand(page, words) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('dialog').getByRole('combobox').fill(words);
+  await page.keyboard.press('Enter');
+}
+
+export async function openPanel(page, title) {
+  await runCommand(page, title);
+  await expect(page.getByRole('tab', { name: title })).toBeFocused();
+  return panel(page, title);
+}
+
+/** The text of the file that `action` downloads. */
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+  return readFileSync(await download.path(), 'utf8');
+}
