@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { _electron, chromium } from '@playwright/test';
 import { isolatedEnvironment } from '../support/command';
@@ -12,6 +12,15 @@ test.skip(electronIsMissing || process.platform !== 'linux', 'Needs Electron on 
 
 const output = (command, words, options) => execFileSync(command, words, { encoding: 'utf8', ...options }).trim();
 
+const SCRIPT = `
+  import { openTrace } from 'idlewave';
+  const trace = await openTrace(${JSON.stringify(example)});
+  const info = await trace.query('info', {});
+  // @ts-expect-error The declarations know each query's answer.
+  info.nonsense;
+  console.log(String(info.ranks));
+  await trace.close();`;
+
 async function debuggerOf(child) {
   for await (const line of createInterface(child.stderr)) {
     const [address] = /ws:\/\/\S+/.exec(line) ?? [];
@@ -20,7 +29,10 @@ async function debuggerOf(child) {
   throw new Error('The window did not start.');
 }
 
-test('the packed file, installed elsewhere, analyses a trace and opens its window', async ({ folder, display }) => {
+test('the packed file, installed elsewhere, analyses a trace, runs a script and opens its window', async ({
+  folder,
+  display,
+}) => {
   const packed = output('npm', ['pack', '--silent', '--pack-destination', folder]);
   writeFileSync(join(folder, 'package.json'), '{}');
   output('npm', ['install', '--prefer-offline', '--no-audit', '--loglevel=error', `./${packed}`], { cwd: folder });
@@ -29,6 +41,11 @@ test('the packed file, installed elsewhere, analyses a trace and opens its windo
 
   const { waves } = JSON.parse(output(idlewave, ['analyze', example, '--json'], options));
   expect(waves).toMatchObject([{ originRank: 5 }]);
+
+  writeFileSync(join(folder, 'script.mts'), SCRIPT);
+  const strictly = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--types', ''];
+  output(resolve('node_modules/.bin/tsc'), [...strictly, 'script.mts'], options);
+  expect(output(process.execPath, ['script.mjs'], options)).toBe('16');
 
   const words = [example, '--user-data-dir', 'profile', '--electron=--remote-debugging-port=0'];
   const child = spawn(idlewave, words, options);
