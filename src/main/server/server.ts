@@ -45,7 +45,7 @@ export async function startServer({ backend, catalogue, rendererFolder, port }: 
     }
   });
 
-  const sockets = new WebSocketServer({ noServer: true, perMessageDeflate: { zlibDeflateOptions: { level: 1 } } });
+  const sockets = new WebSocketServer({ noServer: true, perMessageDeflate: { zlibDeflateOptions: { level: 5 } } });
   server.on('upgrade', (request, stream, head) => {
     stream.on('error', () => stream.destroy());
     if (gate.admit(request) !== '/rpc') stream.end('HTTP/1.1 403 Forbidden\r\n\r\n', () => stream.destroy());
