@@ -99,6 +99,13 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
     expect(kinds(aboutRun(trace))).toEqual(['noise']);
   });
 
+  test('the noise that waves pass through is not called imbalance', async () => {
+    const { trace } = await makeOtf2(
+      '--ranks 400 --torus 20 --iterations 50 --kernels 1 --noise 0.02 --delay 210:5:9000000 --delay 30:8:4000000 --allreduce 30',
+    );
+    expect(kinds(aboutRun(trace)).filter((kind) => kind !== 'noise')).toEqual(['wave', 'wave']);
+  });
+
   test('many waves are summed up, so that the list stays short', async () => {
     const delays = Array.from({ length: 8 }, (_, index) => `--delay ${index * 4}:${20 + index * 60}:4000000`);
     const { trace } = await makeOtf2(`--ranks 32 --iterations 520 ${delays.join(' ')}`);

@@ -7,10 +7,13 @@ import { waitPatterns } from '../waits/waits';
 import type { Disturbance } from '../waves/waves';
 import { type CauseGroup, causeGroups } from './cause-groups';
 import { type Context, capitalised, roughShare } from './context';
+import { costOf } from './delay-findings';
 import type { Draft } from './finding';
 
 /** One location stands out if it spends this much more than the mean. */
 const STANDS_OUT = 1.05;
+/** Chance does not put most of the blame on so few locations. */
+const HANDFUL = 8;
 
 /** A function's name, with that of its caller if it is called from several places. */
 function placeOf(context: Context, path: PathIndex, shared: Int32Array): string {
@@ -82,7 +85,8 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
   const slowest = single ? slowestIn(context, path, shared) : null;
   const few = culprits.length <= spent.threads.length / 2;
   const kinds = family === 'ranks' ? found.background?.waiting : undefined;
-  if (!few && kinds && kinds.noise > kinds.imbalance + kinds.oneOff) {
+  const scattered = !few || culprits.length > HANDFUL;
+  if (scattered && kinds && kinds.noise > kinds.imbalance + kinds.oneOff) {
     return {
       ...common,
       kind: 'noise',
@@ -157,13 +161,17 @@ export function causeFindings(context: Context, told: Disturbance[]): Draft[] {
   };
   const groups = causeGroups(context, told);
   const shared = sharedPaths(trace);
+  const toldCost = told.reduce((sum, delay) => sum + costOf(delay), 0);
   const totalOf = (list: { cost?: number }[]) => list.reduce((sum, { cost = 0 }) => sum + cost, 0);
   return Object.entries(structural).flatMap(([family, drafts]) => {
     const own = groups.filter((group) => group.family === family);
-    const left = 1 - totalOf(drafts) / totalOf(own);
+    const unexplained = 1 - totalOf(drafts) / totalOf(own);
+    // Delay costs put some of a wave's waiting on the noise of the ranks that it passes, and that is told already.
+    const untold = context.waiting.main.ticks - toldCost;
+    const left = Math.min(unexplained, untold / totalOf(own));
     const rest = own
       .map((group) => ({ ...group, cost: group.cost * left, main: { ...group.main, cost: group.main.cost * left } }))
-      .filter(({ cost }) => left > 0.5 && context.isNotable(cost));
+      .filter(({ cost }) => unexplained > 0.5 && context.isNotable(cost));
     return [...drafts, ...rest.map((group) => ofGroup(context, group, shared))];
   });
 }
