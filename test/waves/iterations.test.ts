@@ -31,6 +31,24 @@ describe('finding iterations', () => {
     expect(new Analysis(makeTrace([0, 1].map(program))).layer(iterationsLayer).ticks).toBe(100);
   });
 
+  test('so are sixteen, if the computation before them takes nearly all the time', () => {
+    const program = (rank) => (r) => {
+      for (let from = 0; from < 100_000; from += 10_000) {
+        for (let time = from + 9900; time < from + 9948; time += 3) {
+          r.send(time, time + 1, 1 - rank);
+          r.receive(time + 1, time + 2, 1 - rank);
+        }
+      }
+    };
+    expect(new Analysis(makeTrace([0, 1].map(program))).layer(iterationsLayer).ticks).toBe(10_000);
+  });
+
+  test('a regular checkpoint is not the iteration', () => {
+    const work = (_, iteration) => (iteration % 10 === 9 ? 150 : 9);
+    const found = wavesOf(halo({ iterations: 80, work, delays: [[5, 2, 30]] }));
+    expect(found).toMatchObject({ waves: [{ rank: 5 }], background: { iteration: 10 * MS } });
+  });
+
   test('the order in which MPI_Waitany completes requests does not matter', () => {
     const program = (rank) => (r) => {
       const random = seededRandom(rank);

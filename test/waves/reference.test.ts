@@ -70,6 +70,12 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
     expect(analysis.query(waveQueries.waveReport, {}).waves).toEqual([]);
   });
 
+  test("EPOCH's ten long computations are its iterations, not the bursts of exchanges between them", async () => {
+    const analysis = new Analysis(await openTrace(publicTrace('paraver/pypop-epoch-mpi/epoch_16proc.prv.gz')));
+    expect(analysis.query(waveQueries.iterationReport, {}).count).toBe(10);
+    expect(analysis.query(waveQueries.waveReport, {}).waves).toEqual([]);
+  });
+
   test("other people's traces show no wave", async () => {
     for (const name of readdirSync(publicTrace('otf2')).filter((name) => !name.endsWith('-nodefs')))
       expect(reportOf(await openTrace(publicTrace(`otf2/${name}`))).waves, name).toEqual([]);

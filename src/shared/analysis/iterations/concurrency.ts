@@ -102,11 +102,14 @@ export function compareSteps(samples: Samples, nodeSize: number) {
   if (durations.sizes[0] < RECURS * nodeSize) return 'The ranks of the node stay in step.';
   if (durations.sizes[1] < 2 * nodeSize)
     return 'The ranks of the node are hardly ever in step, so there is nothing to compare with.';
+  const speedUp = speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5);
+  // Having more of the node cannot make a rank slower, nor faster than having all of it.
+  if (speedUp < 0.8 || speedUp > nodeSize) return 'The iterations differ too much in their work to be compared.';
   return {
     inStep: durations.quantile(1, 0.5),
     outOfStep: durations.quantile(0, 0.5),
     iterationsOutOfStep: durations.sizes[0] / nodeSize,
-    speedUp: speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5),
+    speedUp,
   };
 }
 

@@ -5,23 +5,38 @@ import type { Rhythm } from './rhythm-layer';
 
 const LEAST_INTERVALS = 20;
 const MOST_INTERVALS = 400;
+const LEAST_TURNS = 4;
 const LONG_OVER_BRIEF = 8;
+
+/** The shortest of the long intervals that together hold nine tenths of the time. */
+function shortestOfBulk(lengths: Float64Array): number {
+  const sorted = lengths.slice().sort();
+  let rest = sorted.reduce((a, b) => a + b) / 10;
+  let index = 0;
+  while (rest >= sorted[index]) rest -= sorted[index++];
+  return sorted[index];
+}
 
 /** `lengths` are in time order. */
 function partingLength(lengths: Float64Array): number {
   if (lengths.length < LEAST_INTERVALS) return Infinity;
   const sample = lengths.subarray(0, MOST_INTERVALS);
-  const long = quantile(sample, 0.85);
-  if (long <= LONG_OVER_BRIEF * quantile(sample, 0.15)) return Infinity;
+  const brief = quantile(sample, 0.15);
+  if (!sample.some((length) => length > LONG_OVER_BRIEF * brief)) return Infinity;
+  const long = Math.max(quantile(sample, 0.85), shortestOfBulk(sample));
+  if (long <= LONG_OVER_BRIEF * brief) return Infinity;
   const turns = [...sample.keys()].filter((index) => sample[index] > long / 3);
   const gaps = turns.slice(1).map((index, turn) => index - turns[turn]);
+  if (gaps.length < LEAST_TURNS) return Infinity;
+  if (!sample.some((length) => length > long / LONG_OVER_BRIEF && length <= long / 1.5)) return long / 3;
   const period = median(gaps);
   return period > 1 && gaps.filter((gap) => gap === period).length > 0.6 * gaps.length ? long / 3 : Infinity;
 }
 
 /**
  * Without the program's own functions in the trace, the gap between two exchanges and the computation between two
- * others can lie between the same sites. In such a group brief and long intervals take regular turns, on most ranks.
+ * others can lie between the same sites. In such a group brief and long intervals lie far apart or take regular turns,
+ * on most ranks.
  * This gives, by group, the length that parts them, or Infinity. It is null if no group is of that kind.
  */
 export function partingLengths({ groups, poolCount }: Pick<Rhythm, 'groups' | 'poolCount'>, lengths: Buckets) {

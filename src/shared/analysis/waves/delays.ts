@@ -27,6 +27,7 @@ export interface Delays {
 
 /** Beyond this many, only the largest are followed. */
 const MOST_DELAYS = 50_000;
+const HEAVIEST_TAIL = 10;
 const SAMPLED_INTERVALS = 49_999;
 
 /** With perfect knowledge of the noise. Estimating it from a short run makes false delays a few times as likely. */
@@ -119,9 +120,13 @@ function noiseOfGroups(rhythm: Rhythm, usual: Float64Array, iteration: number) {
     less: usual,
     most: SAMPLED_INTERVALS,
   });
-  const meanOfKind = new Float64Array(2 * poolCount).map((_, kind) =>
-    excesses.sizes[kind] < 10 ? 0 : (excesses.quantile(kind, 0.9) - excesses.quantile(kind, 0.5)) / Math.log(5),
-  );
+  const meanOfKind = new Float64Array(2 * poolCount).map((_, kind) => {
+    if (excesses.sizes[kind] < 10) return 0;
+    const meanBy = (share: number) =>
+      (excesses.quantile(kind, share) - excesses.quantile(kind, 0.5)) / Math.log(0.5 / (1 - share));
+    // The tail tells best, unless it is no noise at all but, say, output in every tenth iteration.
+    return Math.min(meanBy(0.9), HEAVIEST_TAIL * meanBy(0.75));
+  });
   const mean = Float64Array.from(kinds, (kind) => meanOfKind[kind]);
   return {
     mean,

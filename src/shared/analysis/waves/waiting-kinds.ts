@@ -1,4 +1,5 @@
 import { NONE } from '../../trace/definitions';
+import { Buckets } from '../iterations/buckets';
 import { RECURS } from '../iterations/rhythm-layer';
 import { pipelineWaits } from './pipeline';
 import { isBetweenRanks, type Medium, type Propagation } from './propagation';
@@ -45,6 +46,10 @@ export function waitingKinds(medium: Medium, charges: Propagation['charges'], ki
 function steadySlack({ rhythm, iteration }: Medium): { slack: Float64Array; slowest: number } {
   const { groups, poolCount } = rhythm;
   const locations = groups.first.length - 1;
+  // The more locations there are, the further chance carries the busiest. Few samples may also understate a spread.
+  const sigmas = Math.max(3, 2 * Math.sqrt(Math.log(locations)));
+  const spreads = new Buckets(poolCount, groups.pool, groups.spread);
+  const usualSpread = new Float64Array(poolCount).map((_, pool) => spreads.quantile(pool, 0.5));
   /** By pool: its intervals, and the least and the most that their typical work can be, given the samples. */
   const phasesOf = (location: number) => {
     const phases = new Map<number, { count: number; least: number; most: number }>();
@@ -55,7 +60,7 @@ function steadySlack({ rhythm, iteration }: Medium): { slack: Float64Array; slow
       phase.count += count;
       if (count < RECURS) phase.most += Math.min(groups.total[group], count * iteration);
       else {
-        const doubt = 3 * groups.spread[group] * Math.sqrt(count);
+        const doubt = sigmas * Math.max(groups.spread[group], usualSpread[groups.pool[group]]) * Math.sqrt(count);
         phase.least += groups.median[group] * count - doubt;
         phase.most += groups.median[group] * count + doubt;
       }
