@@ -26,6 +26,11 @@ const initialState: SessionState = {
   warning: null,
 };
 
+/** Most clock corrections move the run by a hair, which is no reason to make the picture jump. */
+function differsMuch(a: TimeRange, b: TimeRange): boolean {
+  return Math.abs(a.from - b.from) + Math.abs(a.to - b.to) > 0.02 * (a.to - a.from);
+}
+
 class OpenSession implements Session {
   readonly store = createStore<SessionState>(() => initialState);
   readonly pictures: Pictures;
@@ -129,7 +134,8 @@ class OpenSession implements Session {
     const isCurrent = () => !this.isClosed && this.store.getState().view.analysis === analysis;
     const isFailed = () => this.store.getState().status.phase === 'failed';
     const adopt = (correctedExtent: Extent | null) => {
-      if (isCurrent()) this.learn({ correctedExtent }, (correctedExtent ?? this.store.getState().extent)?.main ?? null);
+      const main = (correctedExtent ?? this.store.getState().extent)?.main;
+      if (isCurrent()) this.learn({ correctedExtent }, main && differsMuch(main, this.openingRange) ? main : null);
     };
     if (!isFailed()) this.store.setState({ status: { phase: 'analysing' } });
     try {

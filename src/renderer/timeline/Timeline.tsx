@@ -5,6 +5,7 @@ import type { Theme } from '../../shared/scene/palette';
 import { NONE, type TimeRange } from '../../shared/trace/definitions';
 import { toggleUnfolded } from '../store/navigation';
 import type { Session } from '../store/session';
+import { Empty } from '../ui/empty';
 import { useSize } from '../ui/use-size';
 import { fitSelection, select } from './actions';
 import { drag, measuring, onWheel, panning, pointIn, zooming } from './gestures';
@@ -20,6 +21,16 @@ import './timeline.css';
 const useElement = <Type,>() => useRef(null as Type);
 
 export function Timeline({ session, theme }: { session: Session; theme: Theme }) {
+  const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
+  if (!isProfile) return <TraceTimeline session={session} theme={theme} />;
+  return (
+    <Empty title="A profile has no timeline">
+      It records how long each function took in all, but not when. The panels show those totals.
+    </Empty>
+  );
+}
+
+function TraceTimeline({ session, theme }: { session: Session; theme: Theme }) {
   const definitions = useStore(session.store, (state) => state.definitions);
   const isEmpty = useStore(session.store, () => session.layout()?.rows.locations.length === 0);
   const gutter = useMemo(() => (definitions ? gutterWidth(definitions) : 0), [definitions]);

@@ -1,0 +1,151 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatSeconds } from '../../src/shared/format';
+import { paletteOf } from '../../src/shared/scene/palette';
+import { example, expect, test, waitForMark } from './fixtures';
+import { coloursAt, settled, userOf } from './timeline-tools';
+
+const palette = paletteOf('light');
+
+/** Counts the chunks that the window's worker asks of the engine, from the next load of the page. */
+function countChunkRequests(page) {
+  return page.addInitScript(() => {
+    window.chunkRequests = 0;
+    window.Worker = class extends Worker {
+      constructor(...parameters) {
+        super(...parameters);
+        this.addEventListener('message', ({ data }) => data.m === 'chunk' && window.chunkRequests++);
+      }
+    };
+  });
+}
+
+/** Near the top of a row, where no name is, each pixel well inside a call has that call's colour. */
+async function expectCallsOf(page, user, locations) {
+  const probes = [];
+  for (const location of locations) {
+    for (let x = Math.ceil(user.box.x) + 5; x < user.box.x + user.box.width - 5; x += 7) {
+      const [left, right] = [x - 2, x + 3].map((x) =>
+        user.ask('nextSlice', { location, time: user.timeAt(x), direction: 1 }),
+      );
+      if (left?.time !== right?.time) continue;
+      const { region } = user.ask('callDetails', { location, time: user.timeAt(x) });
+      probes.push({
+        x,
+        y: Math.round(user.pointOf(location, 0, 0.1).y),
+        colour: palette.region(user.trace.definitions.regions[region]),
+      });
+    }
+  }
+  expect(new Set(probes.map(({ colour }) => colour)).size).toBeGreaterThan(1);
+  await expect.poll(() => coloursAt(page, probes)).toEqual(probes.map(({ colour }) => colour));
+}
+
+/** Rank 8 waits in the wave while rank 5 is delayed. */
+async function expectWave(page, user) {
+  const [wave] = user.ask('waveMarks', {});
+  const time = wave.front.time[wave.front.rank.indexOf(8)] + wave.amplitude * 0.5;
+  const points = [0, 1, 2].map((step) => user.pointOf(8, time + step * wave.amplitude * 0.05, 0.12));
+  await expect.poll(() => coloursAt(page, points)).toContain(palette.wave);
+}
+
+test('under Electron, zooms to one message, draws what the trace holds, and reopens from IndexedDB', async ({
+  openInElectron,
+  folder,
+}) => {
+  const first = await openInElectron(example);
+  for (const mark of ['first-picture', 'analysed', 'stored']) await waitForMark(first.page, mark);
+  const user = await userOf(first.page, example);
+  await expectWave(first.page, user);
+
+  const message = user.ask('messageDetails', { location: 9, send: 50 });
+  await user.zoomTo({ from: message.sent, to: message.received });
+  const [tail, head] = [user.pointOf(message.from, message.sent), user.pointOf(message.to, message.received)];
+  const onArrow = { x: tail.x * 0.8 + head.x * 0.2, y: tail.y * 0.8 + head.y * 0.2 };
+  await first.page.mouse.move(onArrow.x, onArrow.y);
+  await expect(first.page.getByRole('tooltip')).toContainText(`Rank 9 → Rank ${message.peer}`);
+  await expect(first.page.getByRole('tooltip')).toContainText(
+    formatSeconds(user.trace.seconds(message.received - message.sent)),
+  );
+  await first.page.mouse.click(onArrow.x, onArrow.y);
+  await first.page.mouse.move(0, 0);
+  await expect.poll(() => coloursAt(first.page, [onArrow])).toEqual([palette.selection]);
+
+  await first.page.keyboard.press('Escape');
+  for (const name of ['Waits', 'Waves', 'Critical path', 'Messages'])
+    await first.page.getByRole('switch', { name }).click();
+  await expectCallsOf(first.page, user, [message.from, message.to]);
+  await first.app.close();
+
+  const cache = join(folder, 'cache');
+  const blockFiles = () =>
+    readdirSync(cache, { recursive: true })
+      .filter((name) => /block/.test(name))
+      .map((name) => [name, statSync(join(cache, name)).mtimeMs]);
+  const written = blockFiles();
+  expect(written.length).toBeGreaterThan(0);
+  const { page } = await openInElectron(example);
+  await page.waitForLoadState();
+  await countChunkRequests(page);
+  await page.reload();
+  for (const mark of ['first-picture', 'stored']) await waitForMark(page, mark);
+  await expectCallsOf(page, user, [message.from, message.to]);
+  expect(await page.evaluate(() => window.chunkRequests)).toBe(0);
+  expect(blockFiles()).toEqual(written);
+});
+
+test('draws again after a lost WebGL context, and after damage to its stored chunks', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  for (const mark of ['analysed', 'stored']) await waitForMark(page, mark);
+  const user = await userOf(page, example);
+  await page.locator('.timeline-rows canvas').evaluate(async (canvas) => {
+    canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext();
+    await new Promise((resolve) => canvas.addEventListener('webglcontextlost', resolve));
+  });
+  await expectWave(page, user);
+
+  const damage = () =>
+    new Promise((resolve) => {
+      indexedDB.open('idlewave').onsuccess = ({ target }) => {
+        const transaction = target.result.transaction('chunks', 'readwrite');
+        let count = 0;
+        transaction.oncomplete = () => resolve(count);
+        transaction.objectStore('chunks').openCursor().onsuccess = ({ target: { result: cursor } }) => {
+          if (cursor?.value.value instanceof Uint8Array) {
+            cursor.update({ ...cursor.value, value: cursor.value.value.fill(7) });
+            count++;
+          }
+          cursor?.continue();
+        };
+      };
+    });
+  await expect.poll(() => page.evaluate(damage)).toBeGreaterThan(0);
+  await countChunkRequests(page);
+  await page.reload();
+  await waitForMark(page, 'analysed');
+  await expectWave(page, user);
+  expect(await page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
+});
+
+test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  const user = await userOf(page, example);
+  const left = Math.ceil(user.box.x) + 400;
+  await user.drag('Shift', left, left + 100);
+  const ticks = Math.ceil(user.timeAt(left + 100)) - Math.floor(user.timeAt(left));
+  await expect(page.locator('.timeline-span')).toHaveText(formatSeconds(user.trace.seconds(ticks)));
+
+  const span = () => page.locator('.timeline-span').boundingBox();
+  await user.drag(null, left + 200, left + 250);
+  await expect.poll(async () => (await span()).x).toBeCloseTo(left + 50, -0.5);
+  await page.mouse.move(left + 50, user.box.y + 50);
+  await page.mouse.wheel(0, -125);
+  await expect.poll(async () => (await span()).width).toBeCloseTo(100 * Math.SQRT2, -0.5);
+  await page.keyboard.press('w');
+  await expect.poll(async () => (await span()).width).toBeGreaterThan(160);
+  expect((await span()).x).toBeCloseTo(left + 50, -0.5);
+  await page.keyboard.press('d');
+  await expect.poll(async () => (await span()).x).toBeLessThan(left);
+  await settled(page);
+});
