@@ -77,11 +77,10 @@ test('under Electron, zooms to one message, draws what the trace holds, and reop
   await expectCallsOf(first.page, user, [message.from, message.to]);
   await first.app.close();
 
-  const cache = join(folder, 'cache');
   const blockFiles = () =>
-    readdirSync(cache, { recursive: true })
-      .filter((name) => /block/.test(name))
-      .map((name) => [name, statSync(join(cache, name)).mtimeMs]);
+    readdirSync(folder, { recursive: true })
+      .filter((name) => /block-\d+$/.test(name))
+      .map((name) => [name, statSync(join(folder, name)).mtimeMs]);
   const written = blockFiles();
   expect(written.length).toBeGreaterThan(0);
   const { page } = await openInElectron(example);

@@ -17,7 +17,7 @@ function stripMesh({ columns, left, right, top, bottom, pixels }: Strips): Mesh 
     uvs[2 * vertex + 1] = (strip + 0.5) / count;
   }
   const source = new BufferImageSource({
-    resource: new Uint8Array(pixels.buffer),
+    resource: pixels,
     width: columns,
     height: count,
     format: 'rgba8unorm',

@@ -62,7 +62,7 @@ export const messages: Part = (stage) => {
   const { layout, palette, shapes, legend } = stage;
   const ranks = view.ranks && [...view.ranks, ...view.pinned];
   const rowsThatTell = Math.min(stage.visibleRows.length, height / 10);
-  const window = windowOf(stage, Math.max(0.25, rowsThatTell / 7));
+  const window = windowOf(stage, Math.max(0.25, Math.min(2.5, rowsThatTell / 7)));
   const answer = stage.lookup.latestAnswer('arrowsIn', { ...window, ranks, filter: view.messageFilter });
   if (!answer) return;
   return () => {

@@ -7,7 +7,7 @@ const STRAGGLER_WEIGHT = 0.7;
 
 /** Of the rows in one line of pixels, by column: the least and the most work, and the colours of those two rows. */
 interface Extremes {
-  pixels: Uint8ClampedArray;
+  pixels: Uint8Array;
   work: [Float32Array, Float32Array];
   colours: [Uint32Array, Uint32Array];
 }
@@ -18,7 +18,7 @@ interface Extremes {
  */
 export class Crowd {
   private readonly lines: Extremes[] = [];
-  private readonly row: Uint8ClampedArray;
+  private readonly row: Uint8Array;
   private readonly packedRow: Uint32Array;
   private readonly channelSums: Uint32Array;
   private readonly workSums: Float64Array;
@@ -26,7 +26,7 @@ export class Crowd {
   private rows = 0;
 
   constructor(private readonly columns: number) {
-    this.row = new Uint8ClampedArray(columns * 4);
+    this.row = new Uint8Array(columns * 4);
     this.packedRow = new Uint32Array(this.row.buffer);
     this.channelSums = new Uint32Array(columns * 4);
     this.workSums = new Float64Array(columns);
@@ -34,7 +34,7 @@ export class Crowd {
   }
 
   /** `paint` gives the line of each of `count` rows. */
-  merge(count: number, paint: (index: number) => Line, pixels: Uint8ClampedArray): void {
+  merge(count: number, paint: (index: number) => Line, pixels: Uint8Array): void {
     const { columns, row, packedRow, channelSums, workSums, workSquares } = this;
     const [least, most] = [new Float32Array(columns).fill(2), new Float32Array(columns).fill(-1)];
     const [leastColours, mostColours] = [new Uint32Array(columns), new Uint32Array(columns)];
@@ -42,9 +42,9 @@ export class Crowd {
     for (let index = 0; index < count; index++) {
       const line = paint(index);
       line.write(row);
-      for (let at = 0; at < row.length; at++) channelSums[at] += row[at];
       for (let column = 0; column < columns; column++) {
         const work = line.workShare(column);
+        for (let at = column * 4; at < column * 4 + 3; at++) channelSums[at] += row[at];
         workSums[column] += work;
         workSquares[column] += work * work;
         if (work < least[column]) {
@@ -57,7 +57,8 @@ export class Crowd {
         }
       }
     }
-    for (let at = 0; at < row.length; at++) pixels[at] = channelSums[at] / count;
+    const scale = 1 / count;
+    for (let at = 0; at < row.length; at++) pixels[at] = at % 4 === 3 ? 255 : (channelSums[at] * scale + 0.5) | 0;
     this.rows += count;
     if (count > 1) this.lines.push({ pixels, work: [least, most], colours: [leastColours, mostColours] });
   }

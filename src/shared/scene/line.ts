@@ -7,6 +7,13 @@ import { type Colouring, channelsOf } from './colours';
 const STRIDE = 9;
 const [KIND_STRIDE, SHARE, RUNTIME, RUNTIME_SHARE, TINTED_SHARE] = [4, 3, 4, 7, 8];
 
+/** Rounded shares can add up to a little over 1. */
+const toByte = (value: number) => Math.max(0, Math.min(255, (value + 0.5) | 0));
+
+/** Of the cell that starts at `cell`, the part within a column. Most columns are exactly one cell. */
+const overlap = (cell: number, from: number, to: number) =>
+  from <= cell && to >= cell + 1 ? 1 : Math.min(to, cell + 1) - Math.max(from, cell);
+
 /** One line of pixels. Each is the mean of all that happened in its time, so nothing wins or vanishes by its length. */
 export class Line {
   private readonly sums: Float32Array;
@@ -39,7 +46,7 @@ export class Line {
       const to = edges[column + 1];
       const scale = 1 / (FULL_SHARE * (to - from));
       for (let cell = from | 0; cell < to; cell++) {
-        const weight = (Math.min(to, cell + 1) - Math.max(from, cell)) * scale;
+        const weight = overlap(cell, from, to) * scale;
         for (let at = cell * WORDS_PER_CELL; at < (cell + 1) * WORDS_PER_CELL; at++) {
           if (!words[at]) continue;
           const region = regionOfWord(words[at]);
@@ -96,14 +103,14 @@ export class Line {
     return this.sums[column * STRIDE + RUNTIME_SHARE];
   }
 
-  write(pixels: Uint8ClampedArray): void {
+  write(pixels: Uint8Array): void {
     const { sums } = this;
     const [red, green, blue] = channelsOf(this.colouring.palette.background);
     for (let at = 0, out = 0; at < sums.length; at += STRIDE, out += 4) {
       const empty = 1 - sums[at + SHARE] - sums[at + RUNTIME_SHARE] - sums[at + TINTED_SHARE];
-      pixels[out] = sums[at] + sums[at + RUNTIME] + red * empty;
-      pixels[out + 1] = sums[at + 1] + sums[at + RUNTIME + 1] + green * empty;
-      pixels[out + 2] = sums[at + 2] + sums[at + RUNTIME + 2] + blue * empty;
+      pixels[out] = toByte(sums[at] + sums[at + RUNTIME] + red * empty);
+      pixels[out + 1] = toByte(sums[at + 1] + sums[at + RUNTIME + 1] + green * empty);
+      pixels[out + 2] = toByte(sums[at + 2] + sums[at + RUNTIME + 2] + blue * empty);
       pixels[out + 3] = 255;
     }
   }
@@ -128,8 +135,8 @@ export function resampleShares(cells: Uint8Array, edges: Float64Array, into: Flo
     const to = edges[column + 1];
     let sum = 0;
     for (let cell = from | 0; cell < to; cell++) {
-      sum += cells[cell] * (Math.min(to, cell + 1) - Math.max(from, cell));
+      if (cells[cell] > 0) sum += cells[cell] * overlap(cell, from, to);
     }
-    into[column] = sum / (FULL_SHARE * (to - from));
+    into[column] = sum > 0 ? sum / (FULL_SHARE * (to - from)) : 0;
   }
 }

@@ -26,7 +26,7 @@ export interface Strips {
   right: number;
   top: number[];
   bottom: number[];
-  pixels: Uint8ClampedArray;
+  pixels: Uint8Array;
 }
 
 export const LABEL_FONT_SIZE = 11;

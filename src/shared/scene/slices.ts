@@ -37,7 +37,7 @@ export class SliceLine {
   }
 
   /** Call it when the line has all its colours. */
-  write(pixels: Uint8ClampedArray): void {
+  write(pixels: Uint8Array): void {
     const { stage, line, columnsPerPixel } = this;
     for (const { left } of this.wide) if (left > 0) line.fade(Math.floor(left), 0.55);
     line.write(pixels);

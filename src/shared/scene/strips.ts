@@ -89,7 +89,7 @@ export class StripsDraft {
   paint(): Strips {
     const { stage, bands, rows } = this;
     const { columns, range } = this.grid;
-    const pixels = new Uint8ClampedArray(bands.length * columns * 4);
+    const pixels = new Uint8Array(bands.length * columns * 4);
     const pixelsOf = (band: number) => pixels.subarray(band * columns * 4, (band + 1) * columns * 4);
     const line = new Line(columns, stage.colouring, this.areas);
     const summarise = (location: LocationIndex) => {
@@ -141,7 +141,7 @@ export class StripsDraft {
   }
 
   /** Paints the lanes of one row, which begin at the band `first`. */
-  private paintStack(first: number, pixelsOf: (band: number) => Uint8ClampedArray): void {
+  private paintStack(first: number, pixelsOf: (band: number) => Uint8Array): void {
     const { stage, bands } = this;
     const lanes: SliceLine[] = [];
     // The legend goes by the rows alone, or `main` would always top it.
