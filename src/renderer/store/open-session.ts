@@ -26,7 +26,7 @@ const initialState: SessionState = {
   warning: null,
 };
 
-/** Most clock corrections move the run by a hair, which is no reason to make the picture jump. */
+/** Another block or a clock correction mostly moves the run by a hair, which is no reason to make the picture jump. */
 function differsMuch(a: TimeRange, b: TimeRange): boolean {
   return Math.abs(a.from - b.from) + Math.abs(a.to - b.to) > 0.02 * (a.to - a.from);
 }
@@ -107,7 +107,10 @@ class OpenSession implements Session {
       this.blocks.push(event.block);
       this.pictures.worker.addBlock(event.index, event.block);
       const extent = extentOf(this.blocks);
-      if (event.block.range) this.learn({ extent }, extent.main);
+      // Each change costs a picture, and so takes time from indexing.
+      if (event.block.range && differsMuch(extent.main, this.store.getState().extent?.main ?? this.openingRange)) {
+        this.learn({ extent }, extent.main);
+      }
     }
   }
 

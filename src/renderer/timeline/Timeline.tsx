@@ -1,4 +1,4 @@
-import { type PointerEvent, useEffect, useMemo, useRef, useState } from 'react';
+import { type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { gutterWidth } from '../../shared/scene/axis';
 import type { Theme } from '../../shared/scene/palette';
@@ -20,9 +20,16 @@ import './timeline.css';
 /** A ref to an element that is always rendered, and read only after that. */
 const useElement = <Type,>() => useRef(null as Type);
 
-export function Timeline({ session, theme }: { session: Session; theme: Theme }) {
-  const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
-  if (!isProfile) return <TraceTimeline session={session} theme={theme} />;
+interface TimelineProps {
+  session: Session;
+  theme: Theme;
+  /** They lie over the strip of the whole run. */
+  children?: ReactNode;
+}
+
+export function Timeline(props: TimelineProps) {
+  const isProfile = useStore(props.session.store, (state) => state.definitions?.isProfile);
+  if (!isProfile) return <TraceTimeline {...props} />;
   return (
     <Empty title="A profile has no timeline">
       It records how long each function took in all, but not when. The panels show those totals.
@@ -30,7 +37,7 @@ export function Timeline({ session, theme }: { session: Session; theme: Theme })
   );
 }
 
-function TraceTimeline({ session, theme }: { session: Session; theme: Theme }) {
+function TraceTimeline({ session, theme, children }: TimelineProps) {
   const definitions = useStore(session.store, (state) => state.definitions);
   const isEmpty = useStore(session.store, () => session.layout()?.rows.locations.length === 0);
   const gutter = useMemo(() => (definitions ? gutterWidth(definitions) : 0), [definitions]);
@@ -123,6 +130,7 @@ function TraceTimeline({ session, theme }: { session: Session; theme: Theme }) {
       <div className="timeline-overview">
         <canvas ref={overview} />
         <OverviewWindow session={session} />
+        {children}
       </div>
       <div className="timeline-axis" onPointerDown={(event) => drag(event, plot.current, zooming(session, setPreview))}>
         <canvas ref={axis} />

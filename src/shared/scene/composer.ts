@@ -60,7 +60,11 @@ export class Composer {
 
   overview(request: SceneRequest): Draft<Overview> {
     const stage = this.stage(request);
-    const paint = draftOverview(stage, (stage.lookup.answer('correctedExtent', {}) ?? this.source.extent).whole);
+    const paint = draftOverview(
+      stage,
+      (stage.lookup.answer('correctedExtent', {}) ?? this.source.extent).whole,
+      cellBudgets.quick,
+    );
     return { missing: [...stage.lookup.missing.values()], paint };
   }
 

@@ -12,12 +12,10 @@ export interface Overview {
   marks: { time: Ticks; colour: string }[];
 }
 
-const CELL_BUDGET = 1 << 20;
-
-export function draftOverview(stage: Stage, whole: TimeRange): () => Overview {
+export function draftOverview(stage: Stage, whole: TimeRange, cellBudget: number): () => Overview {
   const { locations } = stage.layout.rows;
   const { palette, colouring } = stage;
-  const cells = Math.max(32, Math.min(2048, CELL_BUDGET / Math.max(1, locations.length)));
+  const cells = Math.max(16, Math.min(2048, cellBudget / Math.max(1, locations.length)));
   const grid = gridOfCells(whole, levelFor(whole, cells));
   const sums = () => new Float32Array(grid.columns);
   const tints = waitingLayers(stage).map((layer) => ({ layer, colour: layer.legend.colour, shares: sums() }));

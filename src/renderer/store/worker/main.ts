@@ -8,9 +8,6 @@ import { Loader } from './loader';
 import { Painter } from './painter';
 import type { WindowService, WorkerService } from './service';
 
-/** Between pictures while data streams in. Painting takes a core from indexing. */
-const REFRESH_MS = 350;
-
 let provideStore: (store: ChunkStore) => void;
 const storing = new Promise<ChunkStore>((resolve) => {
   provideStore = resolve;
@@ -36,14 +33,14 @@ const service: WorkerService = {
   setOutline,
   addBlock(index, block) {
     source?.addBlocks([block], index);
-    painter?.paintWithin(REFRESH_MS);
+    painter?.refresh(false);
   },
   setManifest(whole) {
     manifest = whole;
     setOutline(whole);
     source?.addBlocks(whole.blocks);
     if (painter) painter.isIndexed = true;
-    painter?.paintWithin(0);
+    painter?.refresh(true);
     storing.then((store) => store.writeManifest(whole));
   },
   show(changes, view) {
@@ -64,4 +61,4 @@ const window = createBirpc<WindowService, WorkerService>(service, {
   on: (receive) => addEventListener('message', ({ data }) => receive(data)),
   timeout: -1,
 });
-const loader = new Loader(window, storing, (isLaneDone) => painter?.paintWithin(isLaneDone ? 0 : REFRESH_MS));
+const loader = new Loader(window, storing, (isLaneDone) => painter?.refresh(isLaneDone));

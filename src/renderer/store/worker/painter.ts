@@ -7,6 +7,8 @@ import type { Drawn } from './service';
 /** How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched. */
 const PATIENCE_MS = 90;
 const SHARPEN_AFTER_MS = 150;
+/** Between pictures while data streams in. During indexing they are rare, since each takes a core from it. */
+const REFRESH_MS = { loading: 350, indexing: 1000 };
 
 const isChunk = (need: Need) => 'chunk' in need;
 
@@ -18,6 +20,7 @@ export class Painter {
   private timer: { id: ReturnType<typeof setTimeout>; due: number } | undefined;
   private deadline: number | undefined;
   private isSharpening = false;
+  private hasRows = false;
   /** Until then, answers take as long as the analysis, and are not worth waiting for. */
   private isAnalysed = false;
   private overview = { inputs: [] as unknown[], isPainted: false, isFinal: false };
@@ -41,7 +44,13 @@ export class Painter {
     this.paintWithin(0);
   }
 
-  paintWithin(milliseconds: number): void {
+  /** There is new data. `isAll` says that no more of its kind is on the way. */
+  refresh(isAll: boolean): void {
+    if (this.isIndexed) this.paintWithin(isAll ? 0 : REFRESH_MS.loading);
+    else this.paintWithin(this.hasRows ? REFRESH_MS.indexing : PATIENCE_MS);
+  }
+
+  private paintWithin(milliseconds: number): void {
     const due = performance.now() + milliseconds;
     if (this.timer && this.timer.due <= due) return;
     clearTimeout(this.timer?.id);
@@ -75,6 +84,7 @@ export class Painter {
       isFinal,
     };
     this.post({ picture }, [scene.strips.pixels.buffer]);
+    this.hasRows ||= this.source.blocks.length > 0;
     this.isAnalysed ||= isFinal && this.isIndexed;
     overview.paint();
     if (draft.isCoarse && isFinal && this.isIndexed && !this.isSharpening) {
@@ -102,7 +112,7 @@ export class Painter {
     ];
     if (inputs.some((input, at) => input !== this.overview.inputs[at]))
       this.overview = { inputs, isPainted: false, isFinal: false };
-    if (this.overview.isFinal) return { missing: [], paint() {} };
+    if (this.overview.isFinal || !this.isIndexed) return { missing: [], paint() {} };
     const { missing, paint } = this.composer.overview(request);
     return {
       missing,
