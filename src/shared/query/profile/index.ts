@@ -1,3 +1,22 @@
+import { activity } from './activity';
+import { callPaths } from './call-paths';
+import { counterMap } from './counters/counter-map';
 import { functionProfile } from './function-profile';
+import { functionSummary } from './function-summary';
+import { histogram } from './histogram';
+import { longestCall } from './longest-call';
+import { markersIn } from './markers';
+import { groupTimes, rankSummary } from './rank-summary';
 
-export const profileQueries = { functionProfile };
+export const profileQueries = {
+  functionProfile,
+  functionSummary,
+  callPaths,
+  longestCall,
+  rankSummary,
+  groupTimes,
+  activity,
+  histogram,
+  counterMap,
+  markersIn,
+};

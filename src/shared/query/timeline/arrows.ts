@@ -42,7 +42,7 @@ const messageSpansLayer = defineLayer({
   },
 });
 
-function passes(sends: AllRows<'sends'>, send: number, filter: MessageFilter): boolean {
+export function passes(sends: AllRows<'sends'>, send: number, filter: MessageFilter): boolean {
   const { communicator, tag, leastBytes = -Infinity, mostBytes = Infinity } = filter;
   if (communicator !== undefined && sends.communicator[send] !== communicator) return false;
   if (tag !== undefined && sends.tag[send] !== tag) return false;

@@ -7,7 +7,7 @@ import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { shareTile, type TileAddress } from './share-tile';
 
 /** Visits the stretches between samples with the counter's level, or its rate per second if it accumulates. */
-function forEachStretch(
+export function forEachStretch(
   trace: Trace,
   location: LocationIndex,
   range: TimeRange,

@@ -1,0 +1,46 @@
+import { useMemo } from 'react';
+import type { OperationTotals } from '../../../shared/query/communication/operation-sums';
+import { collectiveOperations } from '../../../shared/trace/tables';
+import { type Column, DataTable } from '../../ui/data-table';
+import { Answered } from '../../ui/empty';
+import { useQuery } from '../../ui/use-query';
+import { useTrace } from '../../ui/use-trace';
+import { leadToStretch } from '../profile/leads';
+import { needingEvents } from '../profile/parts';
+import { useMessageScope } from './measures';
+import { operationColumns, operationKey } from './operation-columns';
+
+/** "reduceScatter" gives "Reduce scatter". */
+function titleOf(operation = 'unknown'): string {
+  return operation[0].toUpperCase() + operation.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+export default needingEvents(function Collectives({ session }) {
+  const trace = useTrace(session);
+  const columns = useMemo(
+    (): Column<OperationTotals>[] => [
+      { title: 'Operation', value: (row) => titleOf(collectiveOperations[row.kind]) },
+      {
+        title: 'Communicator',
+        value: ({ subject }) => trace.definitions.communicators[subject]?.name || `Communicator ${subject}`,
+      },
+      ...operationColumns(trace, 'Sent'),
+    ],
+    [trace],
+  );
+  return (
+    <Answered answer={useQuery(session, 'collectiveSummary', useMessageScope(session))}>
+      {(rows) => (
+        <DataTable
+          label="Collectives"
+          rows={rows}
+          columns={columns}
+          rowKey={operationKey}
+          sortBy="Time"
+          empty="No collective operation that passes the filters began on the shown ranks in this range."
+          onRowClick={({ longest }) => leadToStretch(session, longest.location, longest)}
+        />
+      )}
+    </Answered>
+  );
+});

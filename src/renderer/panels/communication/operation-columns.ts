@@ -1,0 +1,20 @@
+import type { OperationTotals } from '../../../shared/query/communication/operation-sums';
+import type { Column } from '../../ui/data-table';
+import type { TraceFacts } from '../../ui/use-trace';
+
+export const operationKey = ({ kind, subject }: OperationTotals) => `${kind} ${subject}`;
+
+export function operationColumns({ seconds }: TraceFacts, volume: string): Column<OperationTotals>[] {
+  return [
+    { title: 'Count', value: (row) => row.operations, unit: 'number', hint: 'Each rank counts its own' },
+    { title: volume, value: (row) => row.bytes, unit: 'bytes', bar: true },
+    {
+      title: 'Time',
+      value: (row) => row.seconds,
+      unit: 'seconds',
+      bar: true,
+      hint: 'From start to completion, summed',
+    },
+    { title: 'Longest', value: ({ longest }) => seconds(longest.to - longest.from), unit: 'seconds' },
+  ];
+}

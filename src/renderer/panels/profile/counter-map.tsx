@@ -1,0 +1,32 @@
+import { useMemo } from 'react';
+import { rangeOfBuckets } from '../../../shared/query/profile/buckets';
+import { HeatMap } from '../../ui/heat-map';
+import { useTrace } from '../../ui/use-trace';
+import { type CounterChartProps, counterPanel } from './counter-panel';
+import { leadToBucket } from './leads';
+import { nameRanks, rankAxis, timeScale } from './parts';
+
+function CounterHeatMap({ session, map: { buckets, rows, values }, name, format }: CounterChartProps) {
+  const trace = useTrace(session);
+  const x = useMemo(
+    () => ({ label: 'Time', cells: buckets.count, ...timeScale(trace, rangeOfBuckets(buckets)) }),
+    [trace, buckets],
+  );
+  const y = useMemo(() => rankAxis(rows), [rows]);
+  return (
+    <HeatMap
+      label={name}
+      values={values}
+      x={x}
+      y={y}
+      format={format}
+      describe={(column, row) => {
+        const moment = x.format(trace.secondsAt(buckets.from + (column + 0.5) * buckets.width));
+        return `${nameRanks(rows[row])} at ${moment}${rows[row].length > 1 ? ', the highest' : ''}`;
+      }}
+      onPick={(column, row) => leadToBucket(session, buckets, column, rows[row][0])}
+    />
+  );
+}
+
+export default counterPanel('counter map', CounterHeatMap);

@@ -1,0 +1,125 @@
+import * as Plot from '@observablehq/plot';
+import { useCallback, useMemo } from 'react';
+import { formatCount, formatNumber } from '../../../shared/format';
+import type { Histogram } from '../../../shared/query/profile/histogram';
+import { firstAbove } from '../../../shared/sorted';
+import type { Session } from '../../store/session';
+import { Chart } from '../../ui/chart';
+import { HeatMap } from '../../ui/heat-map';
+import type { Size } from '../../ui/use-size';
+import type { PanelProps } from '../panel';
+import { leadToCall } from './leads';
+import { nameRanks, rankAxis, roundValues } from './parts';
+
+interface HistogramProps extends PanelProps {
+  data: Histogram;
+  /** What is measured. */
+  label: string;
+  format(value: number): string;
+}
+
+const formatCalls = (calls: number) => formatCount(calls, 'call');
+
+function leadToCell(session: Session, { counts, examples }: Histogram, cell: number): void {
+  const { location, from, to, depth } = examples;
+  if (counts[cell] > 0)
+    leadToCall(session, { location: location[cell], from: from[cell], to: to[cell], depth: depth[cell] });
+}
+
+/** The bins of all ranks together, each with the cell that holds its largest call. */
+function barsOf({ rows, edges, counts, largest }: Histogram) {
+  const bins = edges.length - 1;
+  // Calls that are all alike have one bin of no width.
+  const margin = edges[0] === edges[bins] ? Math.abs(edges[0]) / 100 || 1 : 0;
+  return edges.slice(1).map((to, bin) => {
+    const cells = rows.map((_, row) => row * bins + bin);
+    const calls = cells.reduce((sum, cell) => sum + counts[cell], 0);
+    return {
+      from: edges[bin] - margin,
+      to: to + margin,
+      calls,
+      cell: cells.reduce((a, b) => (largest[b] > largest[a] ? b : a)),
+    };
+  });
+}
+
+export function HistogramBars({ session, data, label, format, colour }: HistogramProps & { colour: string }) {
+  const bars = useMemo(() => barsOf(data), [data]);
+  const plot = useCallback(
+    ({ width }: Size): Plot.PlotOptions => {
+      const highest = bars.reduce((most, { calls }) => Math.max(most, calls), 0);
+      const powers = Array.from({ length: Math.floor(Math.log10(highest)) + 1 }, (_, power) => 10 ** power);
+      const [from, to] = [bars[0].from, bars[bars.length - 1].to];
+      return {
+        marginTop: 22,
+        marginLeft: 72,
+        marginRight: 36,
+        x: {
+          type: data.logarithmic ? 'log' : 'linear',
+          domain: [from, to],
+          label,
+          labelArrow: 'none',
+          ticks: data.logarithmic ? roundValues(from, to, width / 80) : Math.min(width / 90, bars.length * 2),
+          tickFormat: format,
+        },
+        // A lone outlier is what people look for, and beside a million calls it would have no height.
+        y: {
+          type: 'log',
+          domain: [0.5, Math.max(2, highest)],
+          ticks: powers,
+          tickFormat: formatNumber,
+          grid: true,
+          label: 'Calls',
+          labelArrow: 'none',
+        },
+        marks: [
+          Plot.rect(
+            bars.filter(({ calls }) => calls > 0),
+            { x1: 'from', x2: 'to', y1: 0.5, y2: 'calls', fill: colour, insetRight: 1 },
+          ),
+          Plot.ruleX([data.mean], { stroke: 'var(--text)', strokeDasharray: '3 3' }),
+        ],
+      };
+    },
+    [bars, data, label, format, colour],
+  );
+  const barAt = (value: number) => bars[firstAbove(data.edges, value, 1, bars.length) - 1];
+  return (
+    <Chart
+      label="Histogram"
+      plot={plot}
+      onPick={({ x }) => leadToCell(session, data, barAt(x).cell)}
+      describe={({ x }) => (
+        <>
+          <div className="muted">
+            {format(barAt(x).from)} to {format(barAt(x).to)}
+          </div>
+          <strong>{formatCalls(barAt(x).calls)}</strong>
+        </>
+      )}
+    />
+  );
+}
+
+export function HistogramByRank({ session, data, label, format }: HistogramProps) {
+  const { rows, edges } = data;
+  const bins = edges.length - 1;
+  const map = useMemo(() => {
+    const middle = (bin: number) => (bin in edges ? format((edges[bin] + edges[bin + 1]) / 2) : '');
+    return {
+      values: data.counts.map((calls) => calls || Number.NaN),
+      x: { label, cells: bins, format: middle },
+      y: rankAxis(rows),
+    };
+  }, [data, rows, edges, bins, label, format]);
+  return (
+    <HeatMap
+      {...map}
+      label="Histogram by rank"
+      format={formatCalls}
+      scale="sqrt"
+      describe={(bin, row) => `${nameRanks(rows[row])}, ${format(edges[bin])} to ${format(edges[bin + 1])}`}
+      onPick={(bin, row) => leadToCell(session, data, row * bins + bin)}
+    />
+  );
+}

@@ -1,0 +1,38 @@
+import type { ReactNode } from 'react';
+import { NONE } from '../../../shared/trace/definitions';
+import type { Session } from '../../store/session';
+import { Select } from '../../ui/controls';
+import type { Column } from '../../ui/data-table';
+import { useTrace } from '../../ui/use-trace';
+import { formatAmount } from './counter-units';
+import { useChoice } from './use-choice';
+
+export interface Metric {
+  /** One of a profile's counters. Time if missing. */
+  metric?: number;
+  unit: string;
+}
+
+/** Time, or for a profile any of its metrics, and the control that chooses. */
+export function useMetric(session: Session): [Metric, ReactNode] {
+  const { isProfile, counters } = useTrace(session).definitions;
+  const [metric, setMetric] = useChoice(session, 'profile metric', NONE);
+  const control = isProfile && (
+    <Select<number>
+      label="Metric"
+      value={metric}
+      options={[[NONE, 'time'], ...counters.map(({ name }, counter) => [counter, name] as const)]}
+      onChange={setMetric}
+    />
+  );
+  return [metric === NONE ? { unit: 's' } : { metric, unit: counters[metric].unit }, control];
+}
+
+export function metricColumn<Row>(unit: string, title: string, value: (row: Row) => number | null): Column<Row> {
+  if (unit === 's') return { title, value, unit: 'seconds' };
+  const render = (row: Row) => {
+    const amount = value(row);
+    return amount === null ? 'n/a' : formatAmount(amount, unit);
+  };
+  return { title, value, unit: unit === 'bytes' ? 'bytes' : 'number', render };
+}

@@ -1,0 +1,30 @@
+import { defineQuery } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { EVERYTHING } from '../../index/path-totals';
+import { firstAtLeast } from '../../sorted';
+import { NONE } from '../../trace/definitions';
+import { locationsIn } from '../scope';
+import type { MessageScope } from './messages';
+import { OperationSums, type OperationTotals } from './operation-sums';
+
+/**
+ * Each rank's part in the collectives that it began in the range. `kind` indexes `collectiveOperations`, `subject` is
+ * the communicator, and `bytes` are those sent. Of the message filter, only the communicator applies.
+ */
+export const collectiveSummary = defineQuery({
+  needs: { communication: communicationLayer },
+  run({ trace, communication }, scope: MessageScope): OperationTotals[] {
+    const { first, posted, time, operation, communicator, sent } = communication.collectives;
+    const { from, to } = scope.range ?? EVERYTHING;
+    const only = scope.filter?.communicator;
+    const sums = new OperationSums();
+    for (const location of locationsIn(trace.definitions, scope)) {
+      const end = firstAtLeast(posted, to, first[location], first[location + 1]);
+      for (let row = firstAtLeast(posted, from, first[location], end); row < end; row++)
+        // One that never completed has no communicator.
+        if (only === undefined ? communicator[row] !== NONE : communicator[row] === only)
+          sums.add(operation[row], communicator[row], sent[row], location, posted[row], time[row]);
+    }
+    return sums.finish(trace);
+  },
+});

@@ -1,0 +1,42 @@
+import { defineQuery } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { grouped } from '../../analysis/matching/rows';
+import { placementOf } from '../../analysis/waits/placement';
+import type { Rank } from '../../trace/definitions';
+import { binsOf, ranksIn } from '../profile/buckets';
+import { MessageSums, type MessageTotals } from './message-sums';
+import { forEachMessage, type MessageScope } from './messages';
+
+export interface MessageMatrix {
+  /** Senders and receivers alike. Neighbouring ranks or nodes share a party where there are many. */
+  parties: { label: string; ranks: Rank[] }[];
+  /** `cell` is the sender × the number of parties + the receiver. */
+  pairs: MessageTotals & { cell: Int32Array };
+}
+
+const MOST_PARTIES = 256;
+
+/** Who sent how much to whom. A trace that does not say where its ranks ran is given by rank. */
+export const messageMatrix = defineQuery({
+  needs: { communication: communicationLayer },
+  run({ trace, communication }, scope: MessageScope & { by: 'rank' | 'node'; most?: number }): MessageMatrix {
+    const { definitions } = trace;
+    const nodes = scope.by === 'node' ? placementOf(definitions)?.nodes : null;
+    const places = grouped(ranksIn(definitions, scope), (rank) => nodes?.[rank] ?? rank);
+    const nameOf = (place: number) => (nodes ? definitions.system[place].name : String(place));
+    const parties = binsOf([...places], scope.most ?? MOST_PARTIES).map((bin) => ({
+      label: bin.length > 1 ? `${nameOf(bin[0][0])}–${nameOf(bin[bin.length - 1][0])}` : nameOf(bin[0][0]),
+      ranks: bin.flatMap(([, ranks]) => ranks),
+    }));
+    const partyOfRank = new Int32Array(definitions.processes.length);
+    for (const [party, { ranks }] of parties.entries()) for (const rank of ranks) partyOfRank[rank] = party;
+    const rowStarts = Int32Array.from(definitions.locations, ({ rank }) => partyOfRank[rank] * parties.length);
+
+    const { sends } = communication;
+    const sums = new MessageSums(parties.length ** 2, sends);
+    forEachMessage(definitions, communication, scope, (location, send, ticks) =>
+      sums.add(rowStarts[location] + partyOfRank[sends.peer[send]], send, ticks),
+    );
+    return { parties, pairs: sums.finish(trace) };
+  },
+});
