@@ -55,12 +55,12 @@ export function formatDocument<Kind extends DocumentKind>(kind: Kind, document: 
   return `${text.replace(/\[\n[\d\s,]+\]/g, (list) => list.replace(/\s/g, ''))}\n`;
 }
 
-function decodeJson(bytes: Uint8Array): unknown {
+function decodeJson(bytes: Uint8Array, name: string): unknown {
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
   try {
     return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
-  } catch {
-    return undefined;
+  } catch (error) {
+    throw new InputError(`${name} is damaged: it is not whole JSON (${(error as Error).message}).`);
   }
 }
 
@@ -68,9 +68,7 @@ const envelopeSchema = z.looseObject({ format: z.string(), version: z.int().posi
 
 /** `name` stands for the file in the errors. */
 export function parseDocument<Kind extends DocumentKind>(kind: Kind, bytes: Uint8Array, name: string): Document<Kind> {
-  const json = decodeJson(bytes);
-  if (json === undefined) throw new InputError(`${name} is damaged: it is not whole JSON in UTF-8.`);
-  const envelope = envelopeSchema.safeParse(json);
+  const envelope = envelopeSchema.safeParse(decodeJson(bytes, name));
   if (!envelope.success || envelope.data.format !== `idlewave ${kind}`)
     throw new InputError(`${name} is not an idlewave ${kind} file.`);
   const { format: _, version, ...content } = envelope.data;
