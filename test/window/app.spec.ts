@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixtures';
-import { hostileNames, indexed, openPanel, panel, runCommand } from './workbench-steps';
+import { downloaded, hostileNames, indexed, openPanel, panel, runCommand } from './workbench-steps';
 
 const tabs = (page) => page.getByRole('navigation', { name: 'Open traces' }).locator('[aria-current]');
 
@@ -24,10 +24,20 @@ test('it starts on the example, and keys, switches, menus and help agree', async
   for (const key of ['Alt+ArrowLeft', 'm']) await page.keyboard.press(key);
   await expect(duration()).toHaveText('357 ms');
 
+  await openPanel(page, 'Wave plots');
+  await page.keyboard.press('Shift+T');
+  await expect(panel(page, 'Findings')).toBeEmpty();
+  await page.getByRole('button', { name: 'Export chart' }).first().click();
+  const svg = await downloaded(page, () => page.getByRole('menuitem', { name: 'SVG for a slide' }).click());
+  expect(svg).toMatch(/^<svg [^>]*width="960".*<text/s);
+  expect(svg).not.toMatch(/="var\(/);
+
   await runCommand(page, 'open a part');
   await page.getByRole('dialog').getByLabel('Ranks').fill('4-6');
   await page.keyboard.press('Enter');
   await expect(page.getByText('3 ranks · 357 ms')).toBeVisible();
+
+  await expect(page.getByRole('application')).toBeInViewport({ ratio: 0.9 });
 
   await page.keyboard.press('?');
   await expect(page.getByRole('dialog')).toContainText('Fit the selection');

@@ -33,14 +33,12 @@ function PanelHolder({ api }: IDockviewPanelProps) {
   const isVisible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
   const session = useApp(activeSession);
   const panel = panels.find(({ id }) => id === api.id);
-  // A click that leads to the timeline must bring it back into sight.
-  useEffect(
-    () =>
-      session?.store.subscribe(
-        ({ history }, before) => history !== before.history && api.isMaximized() && api.exitMaximized(),
-      ),
-    [session, api],
-  );
+  // Another trace, or a click that leads to the timeline, must bring the timeline back into sight.
+  useEffect(() => {
+    const giveWay = () => api.isMaximized() && api.exitMaximized();
+    giveWay();
+    return session?.store.subscribe(({ history }, before) => history !== before.history && giveWay());
+  }, [session, api]);
   if (!panel) return null;
   const content = () => {
     if (panel.standalone) return <panel.component session={session} />;
