@@ -106,6 +106,9 @@ test('a colleague’s view adds to one’s own bookmarks, and a damaged one chan
   await expect(titles.first()).toHaveValue('Mine');
   await page.getByRole('button', { name: 'Rank 5, 50 ms from 620 ms' }).click();
   await expect(panel(page, 'Selection')).toContainText('Duration50 ms');
+  await page.getByRole('button', { name: 'Go to After the wave' }).click();
+  await page.keyboard.press('m');
+  await expect(panel(page, 'Selection')).toContainText('Duration100 ms');
 });
 
 test('user data of version 1 comes back, also after its trace’s cache is freed', async ({ openInBrowser, folder }) => {

@@ -3,10 +3,11 @@ import { runCommand } from '../commands/commands';
 import type { Session } from '../store/session';
 import { Timeline } from '../timeline/Timeline';
 import { Button, Name } from '../ui/controls';
-import { Empty, Failure, Loading } from '../ui/empty';
+import { Failure, Loading } from '../ui/empty';
 import { Guard } from '../ui/guard';
 import { useTheme } from '../ui/theme';
 import { activeTab, type Tab, useApp } from './app-store';
+import { BookmarkFlags } from './bookmark-flags';
 import { keyOf } from './session-key';
 import { closeTab, focusSession, nameOf, reloadTab } from './tabs';
 import { Welcome } from './welcome';
@@ -52,15 +53,14 @@ function TraceStage({ tab, session }: { tab: Tab; session: Session }) {
   const failure = useStore(session.store, ({ status }) => (status.phase === 'failed' ? status.message : null));
   const hasRows = useStore(session.store, (state) => state.definitions !== null);
   const theme = useTheme();
-  const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
-  if (failure === null && isProfile)
-    return (
-      <Empty title="A profile has no timeline">
-        {nameOf(session)} holds the total of each call path, but not when the calls ran. Find them under Panels ▸ Time.
-      </Empty>
-    );
   if (failure === null)
-    return hasRows ? <Timeline session={session} theme={theme} /> : <Loading>Reading {nameOf(session)}…</Loading>;
+    return hasRows ? (
+      <Timeline session={session} theme={theme}>
+        <BookmarkFlags session={session} />
+      </Timeline>
+    ) : (
+      <Loading>Reading {nameOf(session)}…</Loading>
+    );
   const actions = (
     <>
       <Button primary onClick={() => runCommand('open')}>

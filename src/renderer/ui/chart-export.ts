@@ -38,6 +38,8 @@ export function standaloneSvg(chart: SVGSVGElement, legend: LegendEntry[]): stri
   const width = Number(chart.getAttribute('width'));
   const { entries, height: legendHeight } = drawLegend(legend, width);
   const height = Number(chart.getAttribute('height')) + legendHeight;
+  // The page's sizing rules and the empty holders of tips have no use in a file.
+  for (const part of chart.querySelectorAll('style, [aria-label="tip"]')) part.remove();
   chart.setAttribute('y', String(legendHeight));
   const svg = svgElement(
     'svg',
