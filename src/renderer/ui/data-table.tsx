@@ -80,17 +80,18 @@ export function DataTable<Row>(props: DataTableProps<Row>) {
     <div className="fill">
       <PanelBar>
         {props.children}
-        <span className="spacer" />
-        <input
-          type="search"
-          className="table-filter"
-          placeholder="Filter"
-          aria-label={`Filter ${label}`}
-          value={filterText}
-          onChange={(event) => setFilterText(event.target.value)}
-        />
-        <IconButton icon={Copy} label="Copy table" disabled={lines.length === 0} onClick={copyAll} />
-        <IconButton icon={Download} label="Export as CSV" disabled={lines.length === 0} onClick={save} />
+        <span className="table-tools">
+          <input
+            type="search"
+            className="table-filter"
+            placeholder="Filter"
+            aria-label={`Filter ${label}`}
+            value={filterText}
+            onChange={(event) => setFilterText(event.target.value)}
+          />
+          <IconButton icon={Copy} label="Copy table" disabled={lines.length === 0} onClick={copyAll} />
+          <IconButton icon={Download} label="Export as CSV" disabled={lines.length === 0} onClick={save} />
+        </span>
       </PanelBar>
       {lines.length === 0 ? (
         <Empty>{rows.length === 0 ? props.empty : `No row contains “${filterText.trim()}”.`}</Empty>
