@@ -13,8 +13,8 @@ export const palette = paletteOf('light');
 export const noOverlays = { waits: false, waves: false, criticalPath: false, messages: false, collectives: false };
 
 /** Draws a trace in memory, as the window does with the engine's help. `answers` stand in for queries. */
-export function drawer(trace, answers = {}) {
-  const analysis = new Analysis(trace);
+export function drawer(trace, answers = {}, options = {}) {
+  const analysis = new Analysis(trace, options);
   const writer = new CellWriter(trace.definitions.regions);
   const loaded = new Map();
   const chunkOf = (key) => {

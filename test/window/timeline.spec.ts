@@ -148,3 +148,19 @@ test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser 
   await expect.poll(async () => (await span()).x).toBeLessThan(left);
   await settled(page);
 });
+
+test('two timelines live at once, and draw although the disk is full', async ({ openInBrowser, page }) => {
+  await page.route('**/assets/*.js', async (route) => {
+    const response = await route.fetch();
+    const fullDisk = "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError'); };";
+    await route.fulfill({ response, body: fullDisk + (await response.text()) });
+  });
+  await openInBrowser(example, example);
+  await waitForMark(page, 'analysed', 2);
+  await expect(page.getByText('cannot store this trace').first()).toBeVisible();
+  for (const plot of await page.locator('.timeline-plot').all()) {
+    const { x, y, width, height } = await plot.boundingBox();
+    const points = Array.from({ length: 50 }, (_, at) => ({ x: x + width * 0.3, y: y + (height * at) / 50 }));
+    await expect.poll(() => coloursAt(page, points)).toContain(palette.wave);
+  }
+});

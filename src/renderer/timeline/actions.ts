@@ -46,7 +46,10 @@ const latestChoices = new WeakMap<Session, Pointed | null>();
 export async function select(session: Session, pointed: Pointed | null): Promise<void> {
   latestChoices.set(session, pointed);
   if (pointed?.kind !== 'call') return session.store.setState({ selection: pointed });
-  const call = await session.query('callDetails', pointed);
+  const call = await session.query('callDetails', pointed).catch(({ message }: Error) => {
+    session.store.setState({ warning: message });
+    return null;
+  });
   if (latestChoices.get(session) === pointed)
     session.store.setState({ selection: call && { ...pointed, depth: call.depth } });
 }

@@ -1,5 +1,5 @@
 import 'pixi.js/unsafe-eval';
-import { BufferImageSource, Container, Mesh, MeshGeometry, Texture, WebGLRenderer } from 'pixi.js';
+import { BufferImageSource, Container, Mesh, MeshGeometry, Texture, Ticker, WebGLRenderer } from 'pixi.js';
 import type { Scene, Strips } from '../../shared/scene/scene';
 import type { Projection } from './projection';
 import { quadIndexes, ShapeMesh } from './shape-mesh';
@@ -53,8 +53,9 @@ export class GlCanvas {
       eventFeatures: { move: false, click: false, wheel: false },
       gcActive: false,
     });
-    // The timeline has its own input, and pixi's would keep a ticker running.
+    // pixi's input and housekeeping are not used, and would run on every frame even when nothing changes.
     renderer.events.setTargetElement(null as never);
+    Ticker.system.stop();
     return new GlCanvas(renderer);
   }
 

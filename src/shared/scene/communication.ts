@@ -38,7 +38,7 @@ function windowOf(stage: Stage, perPixel: number): Window {
 function drawBundles(
   stage: Stage,
   { bucketRange: range, bundled }: { bucketRange: TimeRange; bundled: Int32Array },
-  noun: string,
+  nouns: [singular: string, plural?: string],
   lift: number,
 ) {
   const { palette, request, shapes, layout } = stage;
@@ -52,7 +52,7 @@ function drawBundles(
     const stroke = { colour: palette.message, width: 1, opacity: 0.7 };
     shapes.line([left, y, right, y], stroke);
     for (const x of [left, right]) shapes.line([x, y - 4, x, y + 4], stroke);
-    stage.pill(formatCount(count, noun), (left + right) / 2, y, palette.text, palette.background);
+    stage.pill(formatCount(count, ...nouns), (left + right) / 2, y, palette.text, palette.background);
   }
 }
 
@@ -70,6 +70,8 @@ export const messages: Part = (stage) => {
     const pixelsEach = (stage.request.width * Math.max(4, rowsThatTell)) / Math.max(1, length);
     const opacity = Math.max(0.22, Math.min(0.85, pixelsEach / 110));
     const head = Math.max(3.5, Math.min(7, layout.rowHeight / 3, pixelsEach / 5));
+    const hasStreams = stage.definitions.locations.some(({ kind }) => kind === 'stream');
+    const nouns: [string, string?] = hasStreams ? ['message or launch', 'messages and launches'] : ['message'];
     const seen = { plain: false, backwards: false, inferred: false };
     for (let arrow = 0; arrow < length; arrow++) {
       const isBackwards = end[arrow] < start[arrow];
@@ -95,10 +97,11 @@ export const messages: Part = (stage) => {
           selection: { kind: 'message', location: from[arrow], send: send[arrow] },
         });
     }
-    if (seen.plain) legend.push({ label: 'Message or launch', colour: palette.message, symbol: 'line' });
+    if (seen.plain)
+      legend.push({ label: hasStreams ? 'Message or launch' : 'Message', colour: palette.message, symbol: 'line' });
     if (seen.inferred) legend.push({ label: 'Inferred message', colour: palette.message, symbol: 'dashed' });
     if (seen.backwards) legend.push({ label: 'Received before sent', colour: palette.backwards, symbol: 'line' });
-    drawBundles(stage, answer, 'message', 0);
+    drawBundles(stage, answer, nouns, 0);
   };
 };
 
@@ -122,6 +125,6 @@ export const collectives: Part = (stage) => {
       if (layout.rowHeight >= 8) for (const y of heights) shapes.dot(x, y, { colour: palette.collective, width: 4.5 });
     }
     if (isAnyDrawn) stage.legend.push({ label: 'Collective', colour: palette.collective, symbol: 'dashed' });
-    drawBundles(stage, answer, 'collective', 21);
+    drawBundles(stage, answer, ['collective'], 21);
   };
 };

@@ -6,6 +6,7 @@ import type { Stage } from './stage';
 const LOWEST_LABELLED = 12;
 const NARROWEST_LABELLED = 30;
 const NARROWEST_SEPARATED = 16;
+const SHORTEST_CUT_NAME = 7;
 const PADDING = 4;
 
 /** Exact slices on one line whose columns are the screen's pixels, with their names where there is room. */
@@ -49,6 +50,7 @@ export class SliceLine {
       const at = Math.floor((x + 10) * columnsPerPixel) * 4;
       const isLight = 0.3 * pixels[at] + 0.59 * pixels[at + 1] + 0.11 * pixels[at + 2] > 140;
       const text = shortened(stage.definitions.regions[region].name, width);
+      if (text.length < SHORTEST_CUT_NAME && text.endsWith('…')) continue;
       stage.labels.push({ text, x, y: (this.top + this.bottom) / 2, width, colour: isLight ? '#1b2230' : '#f5f7fa' });
     }
   }

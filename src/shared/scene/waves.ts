@@ -3,7 +3,9 @@ import { formatNumber } from '../format';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
+/** Of the waves in view, the costliest. The others still have their origin and their waiting. */
 const MOST_LABELS = 8;
+const MOST_FRONTS = 24;
 
 export function waveSpeed({ ranksPerSecond, hopsPerSecond }: Wave): string {
   return ranksPerSecond === null ? `${formatNumber(hopsPerSecond)} hops/s` : `${formatNumber(ranksPerSecond)} ranks/s`;
@@ -48,12 +50,12 @@ export const waves: Part = (stage) => {
   const { layout, palette, shapes } = stage;
   const isInside = (x: number, y: number) => x >= 0 && x <= width && y >= 0 && y <= height;
   return () => {
-    let labels = 0;
+    let [labels, fronts] = [0, 0];
     for (const [index, wave] of all.entries()) {
       if (wave.start > view.range.to || lastArrival(wave) < view.range.from) continue;
       const isSelected = selection?.kind === 'wave' && selection.wave === index;
       const colour = isSelected ? palette.selection : palette.waveFront;
-      const front = frontOf(stage, wave);
+      const front = fronts++ < MOST_FRONTS || isSelected ? frontOf(stage, wave) : [];
       // Just before the delay, so that its name stays clear.
       const [x, y] = [stage.x(Math.max(wave.start, wave.end - wave.amplitude)) - 5, layout.yOf(wave.location)];
       shapes.rimmed(front, { colour, width: isSelected ? 3 : 2 }, palette.background);

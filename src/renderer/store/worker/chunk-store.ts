@@ -6,12 +6,15 @@ import { byteSizeOf, checksumOf } from './measure';
 const TRACE_BUDGET = 2 ** 30;
 const TOTAL_BUDGET = 3 * 2 ** 30;
 const BATCH_BYTES = 8 << 20;
+const HELD_BYTES = 128 << 20;
 const BATCH_DELAY_MS = 300;
 
 /** One trace's part of IndexedDB. Nothing here fails: what cannot be read is a miss, and what cannot be written is skipped. */
 export class ChunkStore {
   /** Nothing more is written. */
   isFull = false;
+  /** Until the first `flush`, writes wait, so that they take no time from the first picture and the analysis. */
+  private isHolding = true;
   private batch: StoredChunk[] = [];
   private batchBytes = 0;
   private writing: Promise<unknown>;
@@ -47,13 +50,14 @@ export class ChunkStore {
   /** Resolves when there is room for more. */
   async write(key: string, value: unknown): Promise<void> {
     if (this.isFull) return;
-    if (this.batch.length === 0) setTimeout(() => this.flush(), BATCH_DELAY_MS);
+    if (this.batch.length === 0 && !this.isHolding) setTimeout(() => this.flush(), BATCH_DELAY_MS);
     this.batch.push({ trace: this.identity.id, key, value, checksum: checksumOf(value) });
     this.batchBytes += byteSizeOf(value);
-    if (this.batchBytes >= BATCH_BYTES) await this.flush();
+    if (this.batchBytes >= (this.isHolding ? HELD_BYTES : BATCH_BYTES)) await this.flush();
   }
 
   async flush(): Promise<void> {
+    this.isHolding = false;
     const { batch, batchBytes } = this;
     [this.batch, this.batchBytes] = [[], 0];
     if (batch.length > 0) this.enqueue(batchBytes, () => database.chunks.bulkPut(batch));

@@ -7,7 +7,7 @@ import { byteSizeOf } from './measure';
 import type { WindowService } from './service';
 
 const MEMORY_BYTES = 512 << 20;
-const TILES_AT_ONCE = 8;
+const TILES_AT_ONCE = 16;
 const RETRY_MS = 10_000;
 
 /** A query waits for its layers, so each has a lane of its own and holds up nothing else. */

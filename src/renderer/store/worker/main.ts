@@ -49,6 +49,7 @@ const service: WorkerService = {
   },
   async store(wholly) {
     const store = await storing;
+    await store.flush();
     // If the engine fails, the trace is drawn as far as it is stored, and the next opening goes on from there.
     if (wholly && manifest)
       await fill(store, manifest.blocks, window).catch(({ message }: Error) => window.warn(message));

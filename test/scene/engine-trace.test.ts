@@ -1,0 +1,33 @@
+import { expect, test, vi } from 'vitest';
+import { EngineTrace } from '../../src/renderer/store/engine-trace';
+
+function openWith(engine) {
+  const resets = [];
+  const host = { engine, onTraceEvent: () => () => {}, onEngineReset: (listener) => resets.push(listener) };
+  const listener = { onOpened: vi.fn(), onEvent: vi.fn() };
+  return { trace: new EngineTrace(host, 'run.otf2', listener), listener, reset: resets[0] };
+}
+
+test('after an engine reset, the trace is opened again and a waiting request is repeated', async () => {
+  const failures = [];
+  const engine = {
+    open: vi.fn(async () => ({ id: 'a' })),
+    chunk: vi
+      .fn(async () => Uint8Array.of(1))
+      .mockImplementationOnce(() => new Promise((_, fail) => failures.push(fail))),
+  };
+  const { trace, listener, reset } = openWith(engine);
+  const chunk = trace.chunk({ kind: 'directory', block: 0 });
+  await vi.waitUntil(() => failures.length > 0);
+  reset();
+  failures[0](new Error('The engine stopped.'));
+  expect(await chunk).toEqual(Uint8Array.of(1));
+  expect(engine.open).toHaveBeenCalledTimes(2);
+  expect(listener.onEvent).not.toHaveBeenCalled();
+});
+
+test('any other failure is reported once', async () => {
+  const { trace, listener } = openWith({ open: () => Promise.reject(new Error('No such file.')) });
+  await expect(trace.chunk({ kind: 'directory', block: 0 })).rejects.toThrow('No such file.');
+  expect(listener.onEvent.mock.calls).toEqual([[{ type: 'failed', message: 'No such file.' }]]);
+});
