@@ -51,8 +51,8 @@ export const trail: Part = (stage) => {
     for (const [index, stretch] of stretches.entries()) {
       drawBox(stage, boxOf(stage, stretch.location, stretch.from, stretch.to), index === current ? 3 : 1.25);
       if (index === 0) continue;
-      // Whichever way the trail is listed, its links point forward in time.
-      const [early, late] = [stretches[index - 1], stretch].sort((a, b) => a.to - b.to);
+      // Links point forward in time. A cause ends together with its wait, and is listed after it.
+      const [early, late] = [stretch, stretches[index - 1]].sort((a, b) => a.to - b.to);
       const arrival = Math.max(late.from, Math.min(early.to, late.to));
       const link: Segment = [
         stage.x(early.to),
