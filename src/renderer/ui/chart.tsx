@@ -82,8 +82,8 @@ export function Chart<Datum = unknown>({ label, plot, legend = [], onPick, descr
     <figure className="chart" aria-label={label}>
       {legend.length > 0 && (
         <figcaption className="legend">
-          {legend.map((entry) => (
-            <span key={entry.label}>
+          {[...legend.entries()].map(([position, entry]) => (
+            <span key={position}>
               <Swatch colour={entry.colour} />
               <Name>{entry.label}</Name>
             </span>

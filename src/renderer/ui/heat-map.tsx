@@ -22,7 +22,7 @@ interface HeatMapProps {
   y: HeatAxis;
   /** Gives a value its unit. */
   format(value: number): string;
-  /** `diverging` is centred on zero. */
+  /** `linear` spans the values, `sqrt` starts at zero, and `diverging` is centred on it. */
   scale?: 'linear' | 'sqrt' | 'diverging';
   /** Says which cell the pointer is on. Its value is shown below. */
   describe(column: number, row: number): ReactNode;
@@ -73,6 +73,13 @@ function fitCells(values: ArrayLike<number>, columns: number, rows: number, room
   return least <= most ? { pixels, width, height, least, most } : { pixels, width, height, least: 0, most: 0 };
 }
 
+function colourDomain(scale: HeatMapProps['scale'], least: number, most: number): [number, number] {
+  const reach = Math.max(-least, most) || 1;
+  if (scale === 'diverging') return [-reach, reach];
+  if (scale === 'linear' && least < most) return [least, most];
+  return least < 0 ? [least, Math.max(0, most)] : [0, reach];
+}
+
 function colourBar(least: number, most: number, format: HeatMapProps['format']): Plot.RenderFunction {
   const bands = 48;
   return (_index, scales, _values, { width, height, marginTop, marginRight, marginBottom }) => {
@@ -106,9 +113,7 @@ export function HeatMap({ label, values, x, y, format, scale = 'linear', describ
         height: size.height - margins.marginTop - margins.marginBottom,
       };
       const { pixels, width, height, least, most } = fitCells(values, x.cells, y.cells, room);
-      const reach = Math.max(-least, most) || 1;
-      const [low, high] =
-        scale === 'diverging' ? [-reach, reach] : least < most ? [least, most] : most < 0 ? [most, 0] : [0, reach];
+      const [low, high] = colourDomain(scale, least, most);
       const [[x1, x2], [y1, y2]] = [domainOf(x), domainOf(y)];
       return {
         ...margins,
