@@ -3,7 +3,7 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   projects: [
     { name: 'window', testDir: 'test/window' },
-    { name: 'install', testDir: 'test/install', timeout: 240_000 },
+    { name: 'install', testDir: 'test/install', timeout: 150_000 },
   ],
   testMatch: '*.spec.ts',
   timeout: 90_000,

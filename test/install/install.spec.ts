@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { _electron, chromium } from '@playwright/test';
+import { chromium } from '@playwright/test';
 import { isolatedEnvironment } from '../support/command';
 import { example, expect, test, waitForMark } from '../window/fixtures';
 import { electronIsMissing, electronPath, rootSwitches } from '../window/runtimes';
@@ -12,6 +12,7 @@ test.skip(electronIsMissing || process.platform !== 'linux', 'Needs Electron on 
 
 const output = (command, words, options) => execFileSync(command, words, { encoding: 'utf8', ...options }).trim();
 
+const DEBUGGING = '--remote-debugging-port=0';
 const SCRIPT = `
   import { openTrace } from 'idlewave';
   const trace = await openTrace(${JSON.stringify(example)});
@@ -27,6 +28,19 @@ async function debuggerOf(child) {
     if (address) return address;
   }
   throw new Error('The window did not start.');
+}
+
+async function expectAnalysedWindow(child) {
+  const exited = once(child, 'exit');
+  try {
+    const [context] = (await chromium.connectOverCDP(await debuggerOf(child), { noDefaults: true })).contexts();
+    const page = context.pages()[0] ?? (await context.waitForEvent('page'));
+    await waitForMark(page, 'analysed');
+    await expect(page.getByText(/rank 5/i).first()).toBeVisible();
+  } finally {
+    child.kill();
+    await exited;
+  }
 }
 
 test('the packed file, installed elsewhere, analyses a trace, runs a script and opens its window', async ({
@@ -47,15 +61,8 @@ test('the packed file, installed elsewhere, analyses a trace, runs a script and 
   output(resolve('node_modules/.bin/tsc'), [...strictly, 'script.mts'], options);
   expect(output(process.execPath, ['script.mjs'], options)).toBe('16');
 
-  const words = [example, '--user-data-dir', 'profile', '--electron=--remote-debugging-port=0'];
-  const child = spawn(idlewave, words, options);
-  try {
-    const [context] = (await chromium.connectOverCDP(await debuggerOf(child))).contexts();
-    await waitForMark(context.pages()[0] ?? (await context.waitForEvent('page')), 'analysed');
-  } finally {
-    child.kill();
-    await once(child, 'exit');
-  }
+  const words = [example, '--user-data-dir', 'profile', `--electron=${DEBUGGING}`];
+  await expectAnalysedWindow(spawn(idlewave, words, options));
 });
 
 test('the unpacked Linux app finds its workers, its page and its example', async ({ folder, display }) => {
@@ -71,11 +78,7 @@ test('the unpacked Linux app finds its workers, its page and its example', async
     ],
     { env: { ...process.env, NO_UPDATE_NOTIFIER: '1' } },
   );
-  const app = await _electron.launch({
-    executablePath: join(folder, 'linux-unpacked/idlewave'),
-    args: [`--user-data-dir=${join(folder, 'profile')}`, ...rootSwitches],
-    env: { ...isolatedEnvironment(folder), DISPLAY: display },
-  });
-  await waitForMark(await app.firstWindow(), 'analysed');
-  await app.close();
+  const words = [`--user-data-dir=${join(folder, 'profile')}`, DEBUGGING, ...rootSwitches];
+  const env = { ...isolatedEnvironment(folder), DISPLAY: display };
+  await expectAnalysedWindow(spawn(join(folder, 'linux-unpacked/idlewave'), words, { cwd: folder, env }));
 });
