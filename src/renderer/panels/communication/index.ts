@@ -20,6 +20,7 @@ export const communicationArea: Area = {
       component: lazy(() => import('./sizes')),
     },
     { id: 'collectives', title: 'Collectives', ...below, component: lazy(() => import('./collectives')) },
+    { id: 'one-sided', title: 'One-sided', ...below, component: lazy(() => import('./one-sided')) },
     { id: 'io', title: 'File I/O', ...below, component: lazy(() => import('./io')) },
   ],
   commands: [],

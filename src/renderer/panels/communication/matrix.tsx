@@ -75,7 +75,7 @@ function Pairs({ session, matrix: { parties, pairs }, measure }: MatrixProps) {
 
 export default needingEvents(function Matrix({ session }) {
   const { definitions } = useTrace(session);
-  const hasNodes = useMemo(() => placementOf(definitions) !== null, [definitions]);
+  const hasNodes = useMemo(() => new Set(placementOf(definitions)?.nodes).size > 1, [definitions]);
   const [by, setBy] = useChoice<'rank' | 'node'>(session, 'matrix by', 'rank');
   const [measure, setMeasure] = useChoice<MeasureName>(session, 'matrix measure', 'Volume');
   const [form, setForm] = useChoice<'map' | 'table'>(session, 'matrix form', 'map');

@@ -45,33 +45,24 @@ function Scatter({ session, points }: PanelProps & Pick<MessageSizes, 'points'>)
       );
       const stride = Math.ceil(Math.log2(sizes[1] / sizes[0]) / Math.max(1, (width - 100) / 60));
       const powers = Array.from({ length: 56 / stride }, (_, step) => 2 ** (step * stride));
+      const sizeTicks = [EMPTY_BYTES, ...powers.slice(sizes[0] <= EMPTY_BYTES ? 1 : 0)].filter(
+        (bytes) => bytes >= sizes[0] && bytes <= sizes[1],
+      );
+      const timeTicks = roundValues(...times, (height - 58) / 20);
       const formatSize = (bytes: number) => formatBytes(bytes === EMPTY_BYTES ? 0 : bytes);
       const title = ({ messages, bytes, row }: Dot) =>
         `${formatCount(messages, 'message')} of about ${formatSize(bytes)}\nin about ${formatSeconds(measures['Mean time'].of(points, row))}`;
       return {
         marginTop: 24,
         marginRight: 30,
-        x: {
-          type: 'log',
-          domain: sizes,
-          ticks: [EMPTY_BYTES, ...powers.slice(sizes[0] <= EMPTY_BYTES ? 1 : 0)].filter(
-            (bytes) => bytes >= sizes[0] && bytes <= sizes[1],
-          ),
-          tickFormat: formatSize,
-          label: 'Size',
-          labelArrow: 'none',
-        },
-        y: {
-          type: 'log',
-          domain: times,
-          ticks: roundValues(...times, (height - 58) / 20),
-          tickFormat: formatSeconds,
-          grid: true,
-          label: 'From send to receive',
-          labelArrow: 'none',
-        },
+        x: { type: 'log', domain: sizes },
+        y: { type: 'log', domain: times },
         r: { range: [1.5, 7] },
         marks: [
+          Plot.axisX(sizeTicks, { text: formatSize, label: 'Size', labelArrow: 'none' }),
+          Plot.axisY(timeTicks, { text: formatSeconds, label: 'From send to receive', labelArrow: 'none' }),
+          Plot.gridY(timeTicks),
+
           Plot.dot(dots, {
             x: 'bytes',
             y: 'seconds',
@@ -107,7 +98,7 @@ function Classes({ session, classes }: PanelProps & Pick<MessageSizes, 'classes'
     const columns: Column<number>[] = [
       { title: 'Size from', value: leastOf, unit: 'bytes', hint: 'Up to twice this size' },
       { ...measureColumn(classes, 'Messages'), bar: true },
-      ...(['Volume', 'Least time', 'Mean time', 'Most time', 'Rate'] as const).map((name) =>
+      ...(['Volume', 'Mean time', 'Rate', 'Least time', 'Most time'] as const).map((name) =>
         measureColumn(classes, name),
       ),
     ];

@@ -70,7 +70,8 @@ function Bands({ session, data, by, range }: PanelProps & { data: Activity; by: 
           waits.map(({ colour, values }) =>
             Plot.areaY(edges, {
               x: 'seconds',
-              y: ({ bucket }) => values[bucket],
+              y1: 0,
+              y2: ({ bucket }) => values[bucket],
               fill: colour,
               fillOpacity: 0.85,
               clip: true,

@@ -54,14 +54,7 @@ export function HistogramBars({ session, data, label, format, colour }: Histogra
         marginTop: 22,
         marginLeft: 72,
         marginRight: 36,
-        x: {
-          type: data.logarithmic ? 'log' : 'linear',
-          domain: [from, to],
-          label,
-          labelArrow: 'none',
-          ticks: data.logarithmic ? roundValues(from, to, width / 80) : Math.min(width / 90, bars.length * 2),
-          tickFormat: format,
-        },
+        x: { type: data.logarithmic ? 'log' : 'linear', domain: [from, to] },
         // A lone outlier is what people look for, and beside a million calls it would have no height.
         y: {
           type: 'log',
@@ -73,11 +66,24 @@ export function HistogramBars({ session, data, label, format, colour }: Histogra
           labelArrow: 'none',
         },
         marks: [
+          Plot.axisX({
+            ticks: data.logarithmic ? roundValues(from, to, width / 80) : Math.min(width / 110, bars.length * 2),
+            text: format,
+            label,
+            labelArrow: 'none',
+          }),
           Plot.rect(
             bars.filter(({ calls }) => calls > 0),
             { x1: 'from', x2: 'to', y1: 0.5, y2: 'calls', fill: colour, insetRight: 1 },
           ),
           Plot.ruleX([data.mean], { stroke: 'var(--text)', strokeDasharray: '3 3' }),
+          Plot.text([data.mean], {
+            x: Plot.identity,
+            text: () => 'mean',
+            frameAnchor: 'top',
+            lineAnchor: 'bottom',
+            dy: -3,
+          }),
         ],
       };
     },

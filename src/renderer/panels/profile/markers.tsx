@@ -44,7 +44,7 @@ export default needingEvents(function Markers({ session }) {
     // A moment has no length to zoom to, so the view keeps its width.
     const reach = duration > 0 ? 0 : (range.to - range.from) / 2.6;
     const place = { from: time, to: time + duration };
-    session.store.setState({ cursor: time, selection: { kind: 'range', range: place } });
+    session.store.setState({ cursor: time, selection: duration > 0 ? { kind: 'range', range: place } : null });
     session.reveal({
       range: { from: place.from - reach, to: place.to + reach },
       location: location === NONE ? undefined : location,

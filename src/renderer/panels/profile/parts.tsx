@@ -72,7 +72,7 @@ export function bucketEdges({ secondsAt }: TraceFacts, { from, width, count }: B
   }));
 }
 
-/** At most about `most` ticks for a logarithmic axis. Plot's own have no labels at uneven steps. */
+/** At most about `most` ticks for a logarithmic axis. Give their labels as `text`: Plot thins out a `tickFormat`. */
 export function roundValues(from: number, to: number, most: number): number[] {
   const [low, high] = [Math.floor(Math.log10(from)), Math.ceil(Math.log10(to))];
   const decades = Math.log10(to / from);

@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 
-/** The operations of one kind on one subject: a file, a rank or a communicator. */
+/** The operations of one kind on one subject: a file, a window, a rank or a communicator. */
 export interface OperationTotals {
   kind: number;
   subject: number;

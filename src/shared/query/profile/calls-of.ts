@@ -1,8 +1,12 @@
 import type { Manifest } from '../../index/manifest';
+import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, RegionIndex } from '../../trace/definitions';
+import { InputError } from '../../input-error';
+import type { LocationIndex, RegionIndex, TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
 import { GrowingTable, type LocatedTable } from '../../trace/table';
+import { locationsIn, type Scope } from '../scope';
+import { pathsOfRegion, rawRange, runsOf } from './runs';
 
 const callSchema = {
   /** Raw, like the duration: correcting clocks never changes a profile. */
@@ -16,53 +20,66 @@ const callSchema = {
 /** Each location's rows are in the order of their starts. */
 export type Calls = LocatedTable<typeof callSchema>;
 
+/** About 350 MB. */
+const MOST_CALLS = 16_000_000;
+
 const steps = allocateSteps();
 
-function addCalls(raw: Trace, location: LocationIndex, wanted: Uint8Array, calls: GrowingTable<typeof callSchema>) {
-  const { pages } = raw.blockOf(location);
-  const runs = raw.pagesOf(location, 'statistics');
+function findCalls(trace: Trace, region: RegionIndex, scope: Scope, most: number): Calls | null {
+  const wanted = pathsOfRegion(trace, region);
+  const raw = trace.withClock(null);
+  const calls = new GrowingTable(callSchema);
+  // A call that began before the range has no row, and ends only after all within it that have one.
   const open: number[] = [];
-  let firstPage = raw.pagesOf(location, 'steps').first;
-  for (let run = runs.first; run < runs.end; firstPage += pages.stepPages[run++]) {
-    if (!raw.readStatistics(location, run).path.some((path) => wanted[path])) continue;
-    for (let page = firstPage; page < firstPage + pages.stepPages[run]; page++) {
-      const { length, time, path, partial } = raw.readSteps(location, page, steps);
-      for (let step = 1; step < length; step++) {
-        // Of the two paths at a step, the one that is entered or left has the higher index.
-        if (!wanted[Math.max(path[step], path[step - 1])]) continue;
-        const entering = path[step] > path[step - 1];
-        const row = entering ? calls.add() : (open.pop() ?? 0);
-        const { rows } = calls;
-        if (entering) {
-          open.push(row);
-          rows.start[row] = time[step];
-          rows.path[row] = path[step];
-          rows.partial[row] = partial[step];
-        } else {
-          rows.ticks[row] = time[step] - rows.start[row];
-          rows.partial[row] |= partial[step];
-        }
+
+  const addPage = (location: LocationIndex, page: number, { from, to }: TimeRange) => {
+    const { length, time, path, partial } = raw.readSteps(location, page, steps);
+    for (let step = 1; step < length; step++) {
+      // Of the two paths at a step, the one that is entered or left has the higher index.
+      if (!wanted[Math.max(path[step], path[step - 1])]) continue;
+      if (path[step] > path[step - 1]) {
+        if (time[step] < from || (time[step] >= to && open.length === 0)) continue;
+        const row = calls.add();
+        open.push(row);
+        calls.rows.start[row] = time[step];
+        calls.rows.path[row] = path[step];
+        calls.rows.partial[row] = partial[step];
+      } else {
+        const row = open.pop();
+        if (row === undefined) continue;
+        calls.rows.ticks[row] = time[step] - calls.rows.start[row];
+        calls.rows.partial[row] |= partial[step];
       }
     }
+  };
+
+  const shown = new Set(locationsIn(trace.definitions, scope));
+  const first = new Int32Array(trace.definitions.locations.length + 1);
+  for (const location of trace.definitions.locations.keys()) {
+    const range = rawRange(trace, location, scope.range ?? EVERYTHING);
+    for (const run of shown.has(location) ? runsOf(trace, location, range.from) : []) {
+      if (run.start >= range.to && open.length === 0) break;
+      if (!raw.readStatistics(location, run.statistics).path.some((path) => wanted[path])) continue;
+      for (let page = run.steps.first; page < run.steps.end; page++) addPage(location, page, range);
+      if (calls.length > most) return null;
+    }
+    first[location + 1] = calls.length;
   }
+  return { ...calls.view(), first };
 }
 
-const latest = new WeakMap<Manifest, { region: RegionIndex; calls: Calls }>();
+const latest = new WeakMap<Manifest, { region: RegionIndex; all: Calls | null }>();
 
-/** All calls of a function. Finding them may read the whole trace, so those of the latest one are kept for the next zoom. */
-export function callsOf(trace: Trace, region: RegionIndex): Calls {
-  const kept = latest.get(trace.manifest);
-  if (kept?.region === region) return kept.calls;
-  const { locations } = trace.definitions;
-  const wanted = Uint8Array.from(trace.callTree.region, (own) => Number(own === region));
-  const table = new GrowingTable(callSchema);
-  const first = new Int32Array(locations.length + 1);
-  const raw = trace.withClock(null);
-  for (const location of locations.keys()) {
-    addCalls(raw, location, wanted, table);
-    first[location + 1] = table.length;
-  }
-  const calls = { ...table.view(), first };
-  latest.set(trace.manifest, { region, calls });
-  return calls;
+/**
+ * At least those calls of a function that begin in a scope. Finding them may read the whole trace, so all calls of the
+ * latest function are kept for the next zoom, unless they are more than `most`.
+ */
+export function callsOf(trace: Trace, region: RegionIndex, scope: Scope, most = MOST_CALLS): Calls {
+  if (latest.get(trace.manifest)?.region !== region)
+    latest.set(trace.manifest, { region, all: findCalls(trace, region, {}, most) });
+  const calls = latest.get(trace.manifest)?.all ?? findCalls(trace, region, scope, most);
+  if (calls) return calls;
+  throw new InputError(
+    `This function has over ${most.toLocaleString('en-US')} calls here. Zoom in, or show fewer ranks.`,
+  );
 }

@@ -2,14 +2,17 @@ import { defineQuery } from '../../analysis/layer';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { firstAbove, firstAtLeast } from '../../sorted';
-import { rawTime } from '../../trace/clock-map';
+
 import { type LocationIndex, NONE, type Rank, type RegionIndex } from '../../trace/definitions';
 import { allocateTable, type Table } from '../../trace/table';
 import { locationsIn, type Scope } from '../scope';
 import { binsOf, ranksIn } from './buckets';
 import { type Calls, callsOf } from './calls-of';
 import { counterOverCalls } from './counters/over-calls';
-import { callPlace, placeSchema } from './longest-call';
+import { callPlace } from './longest-call';
+import { rawRange } from './runs';
+
+const placeSchema = { location: 'i32', from: 'time', to: 'time', depth: 'i32' } as const;
 
 const MOST_ROWS = 256;
 /** Values that span more than this factor get logarithmic bins. */
@@ -46,9 +49,9 @@ function valuesOf(
   location: LocationIndex,
   { range = EVERYTHING, counter }: HistogramChoice,
 ) {
-  const rowAt = (time: number) =>
-    firstAtLeast(calls.start, rawTime(trace.clock, location, time), calls.first[location], calls.first[location + 1]);
-  const [first, end] = [rowAt(range.from), rowAt(range.to)];
+  const { from, to } = rawRange(trace, location, range);
+  const end = firstAtLeast(calls.start, to, calls.first[location], calls.first[location + 1]);
+  const first = firstAtLeast(calls.start, from, calls.first[location], end);
   const values =
     counter === undefined
       ? calls.ticks.slice(first, end)
@@ -78,7 +81,7 @@ function measure(parts: { values: Float64Array }[]) {
 export const histogram = defineQuery({
   needs: {},
   run({ trace }, choice: HistogramChoice): Histogram {
-    const all = callsOf(trace, choice.region);
+    const all = callsOf(trace, choice.region, choice);
     const rows = binsOf(ranksIn(trace.definitions, choice), MOST_ROWS);
     const parts = rows.map((ranks) =>
       locationsIn(trace.definitions, { ranks }).map((location) => valuesOf(trace, all, location, choice)),
@@ -109,7 +112,8 @@ export const histogram = defineQuery({
         }
     for (const [cell, call] of exampleRows.entries()) {
       if (call === NONE) continue;
-      const { from, to, depth } = callPlace(trace, all, examples.location[cell], call);
+      const [path, start, end] = [all.path[call], all.start[call], all.start[call] + all.ticks[call]];
+      const { from, to, depth } = callPlace(trace, examples.location[cell], path, start, end);
       [examples.from[cell], examples.to[cell], examples.depth[cell]] = [from, to, depth];
     }
     return { rows, edges, logarithmic, counts, examples, largest, ...totals };

@@ -22,16 +22,17 @@ export const rankSummary = defineQuery({
     const { regions, locations } = trace.definitions;
     const ranks = ranksIn(trace.definitions, scope);
     const times = new GrowingTable({ rank: 'i32', region: 'i32', ticks: 'f64' } as const);
-    const byRegion = new Float64Array(regions.length);
+    // By its peak rather than its sum, a function that delays one rank among thousands still gets a name.
+    const peaks = new Float64Array(regions.length);
     forEachTime(trace, scope, (location, region, ticks) => {
       const row = times.add();
       times.rows.rank[row] = locations[location].rank;
       times.rows.region[row] = region;
       times.rows.ticks[row] = ticks;
-      byRegion[region] += ticks;
+      peaks[region] = Math.max(peaks[region], ticks);
     });
 
-    const { series, ofRegion } = chooseSeries(regions, byRegion);
+    const { series, ofRegion } = chooseSeries(regions, peaks);
     const rowOfRank = new Map(ranks.map((rank, row) => [rank, row]));
     const sums = new Float64Array(ranks.length * series.length);
     const { length, rank, region, ticks } = times.view();
@@ -41,7 +42,7 @@ export const rankSummary = defineQuery({
       series,
       ranks,
       seconds: sums.map((sum) => trace.seconds(sum)),
-      clusters: clusterRows(sums, ranks.length, scope.clusters).sort((a, b) => b.length - a.length),
+      clusters: clusterRows(sums, ranks.length, scope.clusters).sort((a, b) => b.length - a.length || a[0] - b[0]),
     };
   },
 });

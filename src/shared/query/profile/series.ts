@@ -8,6 +8,8 @@ export interface Series {
 }
 
 const MOST_FUNCTIONS = 10;
+/** Of the largest weight. A thinner band could not be seen. */
+const LEAST_SHARE = 0.01;
 
 /** The costliest functions and the rest of each group, in the order of the groups. `weights` is by region. */
 export function chooseSeries(regions: Region[], weights: Float64Array): { series: Series[]; ofRegion: Int32Array } {
@@ -18,8 +20,9 @@ export function chooseSeries(regions: Region[], weights: Float64Array): { series
     let others = NONE;
     for (const [place, region] of ranked.entries()) {
       if (groupOf(regions[region]) !== group) continue;
-      if (place >= MOST_FUNCTIONS && others === NONE) others = series.push({ region: NONE, group }) - 1;
-      ofRegion[region] = place < MOST_FUNCTIONS ? series.push({ region, group }) - 1 : others;
+      const isNamed = place < MOST_FUNCTIONS && weights[region] >= LEAST_SHARE * weights[ranked[0]];
+      if (!isNamed && others === NONE) others = series.push({ region: NONE, group }) - 1;
+      ofRegion[region] = isNamed ? series.push({ region, group }) - 1 : others;
     }
   }
   return { series, ofRegion };

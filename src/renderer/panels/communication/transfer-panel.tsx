@@ -1,0 +1,80 @@
+import { type ComponentType, type ReactNode, useMemo } from 'react';
+import { formatCount } from '../../../shared/format';
+import type { OperationTotals } from '../../../shared/query/communication/operation-sums';
+import type { TransferSummary } from '../../../shared/query/communication/transfer-summary';
+import type { Definitions } from '../../../shared/trace/definitions';
+import { Segmented } from '../../ui/controls';
+import { type Column, DataTable } from '../../ui/data-table';
+import { Answered, Empty } from '../../ui/empty';
+import { useQuery } from '../../ui/use-query';
+import { useScope, useTrace } from '../../ui/use-trace';
+import type { PanelProps } from '../panel';
+import { leadToStretch } from '../profile/leads';
+import { needingEvents } from '../profile/parts';
+import { useChoice } from '../profile/use-choice';
+import { rateColumn } from './measures';
+import { operationColumns, operationKey } from './operation-columns';
+
+interface Transfers {
+  query: 'ioSummary' | 'oneSidedSummary';
+  label: string;
+  /** By `RecordKind`. */
+  kinds: Record<number, string>;
+  subjectColumn(definitions: Definitions): Column<OperationTotals>;
+  /** Why a trace may have none. */
+  notRecorded: ReactNode;
+}
+
+export function transferPanel({
+  query,
+  label,
+  kinds,
+  subjectColumn,
+  notRecorded,
+}: Transfers): ComponentType<PanelProps> {
+  return needingEvents(function TransferPanel({ session }) {
+    const trace = useTrace(session);
+    const [by, setBy] = useChoice<TransferSummary['by']>(session, `${query} by`, 'subject');
+    const answer = useQuery(session, query, { ...useScope(session), by });
+    const answeredBy = answer.data?.by;
+    const subject = useMemo(() => subjectColumn(trace.definitions), [trace]);
+    const columns = useMemo(
+      (): Column<OperationTotals>[] => [
+        answeredBy === 'subject' ? subject : { title: 'Rank', value: (row) => `Rank ${row.subject}` },
+        { title: 'Operation', value: (row) => kinds[row.kind], width: 90 },
+        ...operationColumns(trace, 'Volume'),
+        rateColumn((row) => row.bytes / row.seconds),
+      ],
+      [trace, subject, answeredBy],
+    );
+    if (answer.data?.recorded === false) return <Empty>{notRecorded}</Empty>;
+    return (
+      <Answered answer={answer}>
+        {({ rows, unfinished }) => (
+          <DataTable
+            label={label}
+            rows={rows}
+            columns={columns}
+            rowKey={operationKey}
+            sortBy="Time"
+            empty="No transfer that completed began on the shown ranks in this range."
+            onRowClick={({ longest }) => leadToStretch(session, longest.location, longest)}
+          >
+            <Segmented<typeof by>
+              label="Sum by"
+              value={by}
+              options={[
+                ['subject', subject.title],
+                ['rank', 'Rank'],
+              ]}
+              onChange={setBy}
+            />
+            {unfinished > 0 && (
+              <span className="muted">{formatCount(unfinished, 'more transfer')} never completed.</span>
+            )}
+          </DataTable>
+        )}
+      </Answered>
+    );
+  });
+}

@@ -1,0 +1,142 @@
+import { describe, expect, test } from 'vitest';
+import { formatLevel } from '../../src/renderer/panels/profile/counter-units';
+import { Analysis } from '../../src/shared/analysis/analysis';
+import { rangeOfBuckets } from '../../src/shared/query/profile/buckets';
+import { counterMap } from '../../src/shared/query/profile/counters/counter-map';
+import { histogram } from '../../src/shared/query/profile/histogram';
+import { markersIn } from '../../src/shared/query/profile/markers';
+import { NONE } from '../../src/shared/trace/definitions';
+import { makeTrace } from '../support/made-trace';
+import { seededRandom } from '../support/random';
+import { overlap, randomScopes, sum } from './random-run';
+
+const counters = [
+  { name: 'cycles', unit: '#', accumulated: true },
+  { name: 'memory', unit: 'bytes', accumulated: false },
+];
+const [CYCLES, MEMORY] = counters.keys();
+
+function expectClose(found, expected) {
+  expect(found.length).toBe(expected.length);
+  const wrong = expected.filter((value, at) =>
+    Number.isNaN(value) ? !Number.isNaN(found[at]) : !(Math.abs(found[at] - value) <= 1e-6 * value),
+  );
+  expect(wrong).toEqual([]);
+}
+
+describe.each([1, 2])('against brute force, seed %i', (seed) => {
+  const random = seededRandom(seed);
+  // Each piece is one call, with a sample of both counters at either end.
+  const threads = [0, 1, 1].map((rank) => {
+    let time = random.below(500);
+    return Array.from({ length: 3000 + random.below(2000) }, () => {
+      const from = time;
+      time += 1 + random.below(9);
+      return { rank, from, to: time, levels: [1 + random.below(90), 1 + random.below(1000)] };
+    });
+  });
+  const [first, ...others] = threads.map((pieces) => (r) => {
+    let cycles = 0;
+    for (const { from, to, levels } of pieces) {
+      r.builder.at(from).sample(CYCLES, cycles);
+      r.builder.sample(MEMORY, levels[MEMORY]);
+      r.call('work', from, to);
+      cycles += levels[CYCLES] * (to - from);
+    }
+    r.builder.sample(CYCLES, cycles);
+    r.builder.sample(MEMORY, 0);
+  });
+  const markers = Array.from({ length: 200 }, (_, index) => ({
+    time: random.below(15_000),
+    duration: random.below(2) * random.below(500),
+    category: 'note',
+    text: `${index}`,
+    location: random.below(4) + NONE,
+  }));
+  const trace = makeTrace([first, others, (r) => r.call('idle', 0, 10)], {
+    define: (definitions) => Object.assign(definitions, { counters, markers }),
+  });
+  const analysis = new Analysis(trace);
+  const scopes = randomScopes(seed, trace);
+
+  function meanOf(rank, counter, range) {
+    const means = threads
+      .filter((pieces) => pieces[0].rank === rank)
+      .map(
+        (pieces) =>
+          sum(pieces, (own) => own.levels[counter] * overlap(own, range)) / sum(pieces, (own) => overlap(own, range)),
+      )
+      .filter(Number.isFinite);
+    return means.length === 0 ? Number.NaN : sum(means, Number) / (counter === CYCLES ? 1 : means.length);
+  }
+
+  test.each([{ counter: CYCLES }, { counter: MEMORY }, { counter: CYCLES, per: MEMORY }])('the map of %o', (choice) => {
+    for (const { scope, shows } of scopes) {
+      const map = analysis.query(counterMap, { ...scope, ...choice, buckets: 5 });
+      const ranges = Array.from({ length: map.buckets.count }, (_, at) => rangeOfBuckets(map.buckets, at, at + 1));
+      const rows = [0, 1]
+        .filter(shows)
+        .map((rank) => ({
+          rank,
+          values: ranges.map(
+            (range) => meanOf(rank, choice.counter, range) / (choice.per ? meanOf(rank, choice.per, range) : 1),
+          ),
+        }))
+        .filter(({ values }) => values.some(Number.isFinite));
+      expect(map.rows).toEqual(rows.map(({ rank }) => [rank]));
+      expectClose(
+        map.values,
+        rows.flatMap(({ values }) => values),
+      );
+      const columns = ranges.map((_, at) => rows.map(({ values }) => values[at]).filter(Number.isFinite));
+      const over = (reduce) => columns.map((values) => (values.length > 0 ? reduce(values) : Number.NaN));
+      expectClose(
+        map.least,
+        over((values) => Math.min(...values)),
+      );
+      expectClose(
+        map.most,
+        over((values) => Math.max(...values)),
+      );
+      expectClose(
+        map.mean,
+        over((values) => sum(values, Number) / values.length),
+      );
+    }
+  });
+
+  test.each([CYCLES, MEMORY])('the histogram of counter %i', (counter) => {
+    for (const { scope, shows, holds } of scopes) {
+      const values = threads
+        .flat()
+        .filter(({ rank, from }) => shows(rank) && holds(from))
+        .map(({ from, to, levels }) => levels[counter] * (counter === CYCLES ? to - from : 1));
+      const { calls, mean, edges, counts } = analysis.query(histogram, { ...scope, region: 0, counter, bins: 4 });
+      expect([calls, mean]).toEqual([values.length, sum(values, Number) / values.length]);
+      if (edges.length === 5)
+        expect(sum([...counts.filter((_, cell) => cell % 4 === 0)], Number)).toBe(
+          values.filter((value) => value < edges[1]).length,
+        );
+    }
+  });
+
+  test('markers', () => {
+    for (const { scope, shows } of scopes) {
+      const expected = markers.filter(
+        ({ time, duration, location }) =>
+          (location === NONE || shows(Math.min(location, 1))) &&
+          time <= scope.range.to &&
+          time + duration >= scope.range.from,
+      );
+      expect(analysis.query(markersIn, scope).map(({ index, ...marker }) => marker)).toEqual(expected);
+    }
+  });
+});
+
+test('levels, rates and ratios have their units', () => {
+  const [cycles, memory] = counters;
+  expect(formatLevel(2.5e9, cycles)).toBe('2.5G/s');
+  expect(formatLevel(2048, memory)).toBe('2 KiB');
+  expect(formatLevel(1.5, cycles, cycles)).toBe('1.5');
+  expect(formatLevel(3, cycles, memory)).toBe('3/bytes/s');
+});
