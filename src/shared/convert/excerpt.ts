@@ -104,6 +104,7 @@ function droppedOperations(
 
 export function excerptOf(trace: Trace, communication: Communication, cut: Cut): Excerpt {
   const all = trace.definitions;
+  if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
   const ranks = cut.ranks ?? [...all.processes.keys()];
   const missing = ranks.find((rank) => rank >= all.processes.length);
   if (missing !== undefined)

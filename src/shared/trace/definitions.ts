@@ -67,6 +67,8 @@ export interface Location {
   rank: Rank;
   /** A `lane` holds slices that overlap others on the location before it. A `counters` location has no calls. */
   kind: 'thread' | 'stream' | 'lane' | 'counters';
+  /** The lane's slices are calls of that location itself, rather than another view of its time. */
+  isOverflow?: boolean;
 }
 
 export interface Process {

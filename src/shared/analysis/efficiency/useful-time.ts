@@ -1,4 +1,5 @@
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
+import { overflowTicks } from '../../index/overflow-time';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
@@ -72,6 +73,7 @@ export function timeSpent(trace: Trace, range: TimeRange, ranks?: Rank[] | null)
     totals.exclusive.fill(0);
     const sum = (wanted: number, unwanted: number) =>
       byTraits.reduce((total, ticks, bits) => ((bits & (wanted | unwanted)) === wanted ? total + ticks : total), 0);
+    byTraits[0] += overflowTicks(trace, location, range, isMain);
     const isWorker = !isMain && joinsTeams(location);
     return {
       location,

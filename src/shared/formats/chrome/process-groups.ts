@@ -35,6 +35,14 @@ function groupBy<Key>(parts: Part[], keyOf: (part: Part) => Key): Map<Key, Part[
   return groups;
 }
 
+/** Ranks leave a collective together, so if nearly all pairs agree on how far two clocks are apart, they are. */
+function offsetOf({ parts, offset }: Member, first: Member): number {
+  if (parts.length !== first.parts.length) return offset;
+  const apart = median(parts.map(({ end }, index) => first.parts[index].end - end));
+  const overlapping = parts.filter(({ start, end }, index) => start + apart <= first.parts[index].end && end + apart >= first.parts[index].start);
+  return overlapping.length >= 0.9 * parts.length ? first.offset + apart : offset;
+}
+
 /** Matches NCCL and Gloo collectives across ranks, between which the PyTorch profiler records no links. */
 export class ProcessGroups {
   private readonly parts: Part[] = [];
@@ -58,7 +66,7 @@ export class ProcessGroups {
       operation,
       group,
       sent: bytes('In msg nelems'),
-      received: bytes('Out msg nelems'),
+      received: bytes('Out msg nelems') || bytes('In msg nelems'),
     });
   }
 
@@ -86,11 +94,7 @@ export class ProcessGroups {
   private match(name: string, members: Member[]): void {
     const { draft } = this;
     const [first] = members;
-    for (const member of members) {
-      // Ranks leave a collective together, which tells how far their hosts' clocks are apart.
-      if (member.parts.length === first.parts.length)
-        member.offset = first.offset + median(member.parts.map(({ end }, index) => first.parts[index].end - end));
-    }
+    for (const member of members) member.offset = offsetOf(member, first);
     const communicator = draft.addCommunicator(
       name,
       members.map(({ parts }) => parts[0].track),

@@ -45,7 +45,7 @@ export class SimGridRanks {
     const { draft } = this;
     this.digests.set(container, 0);
     this.members.push(container.track);
-    draft.spool.add(container.track, container.created, Kind.state, 0, draft.region('computing'), 0, 0, Infinity);
+    draft.spool.add(container.track, container.created, Kind.state, 0, draft.region('computing'), NONE, 0, Infinity);
   }
 
   /** Its calls are named for the profiling interface, unlike in any other trace. */

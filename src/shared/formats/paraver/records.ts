@@ -18,6 +18,8 @@ export class ParaverRecords {
   private readonly collectives: Collectives;
   private readonly communicators = new Map<number, number>();
   private readonly fields = new Float64Array(COLLECTIVE_FIELDS);
+  /** Paraver takes a thread for idle where it has no state. */
+  private readonly idle: number;
   private messages = 0;
 
   constructor(
@@ -26,6 +28,7 @@ export class ParaverRecords {
     private readonly meanings: Meanings,
   ) {
     this.collectives = new Collectives(draft);
+    this.idle = meanings.regionOfState(0);
   }
 
   /** `application:id:count:task:task…` */
@@ -44,7 +47,7 @@ export class ParaverRecords {
     else if (kind === STATE && count === 8 && numbers[6] >= numbers[5] && isTime(numbers[6])) {
       const region = this.meanings.regionOfState(numbers[7]);
       if (numbers[6] > numbers[5])
-        this.draft.spool.add(track, numbers[5], Kind.state, Tie.state, region, 0, Flag.overridesCalls, numbers[6]);
+        this.draft.spool.add(track, numbers[5], Kind.state, Tie.state, region, this.idle, Flag.overridesCalls, numbers[6]);
       if (numbers[6] > this.latest) this.latest = numbers[6];
     } else if (kind !== OLD_COLLECTIVE) return 'damagedRecord';
     return null;

@@ -77,7 +77,7 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
     for (const track of tracks) {
       for (const [lane, parts] of (nested.get(track) ?? [track.parts]).entries()) {
         const location: Location = lane
-          ? { name: `${track.name}, lane ${lane}`, rank, kind: 'lane' }
+          ? { name: `${track.name}, lane ${lane}`, rank, kind: 'lane', isOverflow: true }
           : { name: track.name, rank, kind: track.kind };
         checkLimit('locations', locations.push(location));
         strands.push({ parts, isSorted: track.isSorted, shift: track.shift });

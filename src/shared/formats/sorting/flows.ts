@@ -64,7 +64,7 @@ export class Flows {
       if (kind === FlowPart.target && from !== NONE) open.put(key[row], from);
       else if (kind !== FlowPart.end && kind !== FlowPart.target) open.put(key[row], row);
     }
-    for (const [, row] of open.drain()) if (!isJoined[row] && startsFirst(row)) this.joinEarly(row, early);
+    for (const [, row] of open.drain()) if (!isJoined[row]) this.joinEarly(row, early);
   }
 
   private joinEarly(start: number, early: OpenRequests): void {

@@ -30,6 +30,7 @@ export class OpenCalls {
   private state = NONE;
   private stateEnd: Ticks = Infinity;
   private stateFlags = 0;
+  private nextState = NONE;
   private shownState = NONE;
   /** The keys of leaves at this time that came before their enters, and the call that one of them will end. */
   private readonly earlyLeaves: number[] = [];
@@ -68,7 +69,11 @@ export class OpenCalls {
         this.builder.at(Math.max(this.now, this.stateEnd));
         this.hideState();
       }
-      if (this.stateEnd <= time) this.state = NONE;
+      if (this.stateEnd <= time) {
+        const hasGap = this.stateEnd < time;
+        this.setState(this.nextState, Infinity, 0, NONE);
+        if (hasGap) this.showState();
+      }
     }
     while (this.depth > 0 && this.calls[this.depth - 1].end < time) this.endSlice();
     this.now = time;
@@ -76,7 +81,12 @@ export class OpenCalls {
   }
 
   slice(region: RegionIndex, end: Ticks, flags: number): void {
-    while (this.depth > 0 && this.calls[this.depth - 1].end <= this.now) this.endSlice();
+    while (this.depth > 0) {
+      const outer = this.calls[this.depth - 1];
+      // An unfinished call ends with the last event, and still holds that.
+      if (outer.end > this.now || (outer.flags & Flag.unfinished && end <= outer.end)) break;
+      this.endSlice();
+    }
     this.push(region, 0, flags, end);
   }
 
@@ -100,8 +110,9 @@ export class OpenCalls {
     while (this.depth > 0) this.pop(false);
   }
 
-  setState(region: RegionIndex, end: Ticks, flags: number): void {
+  setState(region: RegionIndex, end: Ticks, flags: number, next: RegionIndex): void {
     this.state = region;
+    this.nextState = next;
     this.stateEnd = end;
     this.stateFlags = flags;
   }

@@ -14,7 +14,7 @@ export const Kind = {
   leave: 2,
   /** Leaves all calls. */
   reset: 3,
-  /** What the thread does until `value`, shown wherever no call tells that. a: the region; c: `Flag.overridesCalls`. */
+  /** What the thread does, shown wherever no call tells that: `a` until `value`, then `b`. c: `Flag.overridesCalls`. */
   state: 4,
   /** a: the peer's track; b: the tag; value: bytes; c: `Flag.inferred`. */
   send: 5,

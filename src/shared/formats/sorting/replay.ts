@@ -55,7 +55,7 @@ export class Replay {
         calls.reset();
         break;
       case Kind.state:
-        calls.setState(a, value + this.shift, records.c(row));
+        calls.setState(a, value + this.shift, records.c(row), records.b(row));
         break;
       case Kind.sample:
         this.levels.set(a, value);

@@ -1,0 +1,54 @@
+import { deflateSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { encodePackets } from '../../bench/inputs/perfetto';
+import { callsOf, defectsOf, openContent, samplesOf } from './read';
+
+const thread = { 60: { 1: 2n ** 63n + 1n, 4: { 1: 5, 2: 5, 5: 'main' } } };
+const event = (time, fields, more = {}) => ({ 8: time, 10: 1, 11: { 11: 2n ** 63n + 1n, ...fields }, ...more });
+const open = (packets) => openContent(encodePackets(packets));
+
+describe('Perfetto', () => {
+  it('keeps times since 1970 a nanosecond apart, also in compressed packets', async () => {
+    const start = 1672924880617000001n;
+    const packets = [event(start + 1n, { 9: 2 }), event(start, { 9: 1, 23: 'größe' }), thread];
+    for (const trace of [await open(packets), await open([{ 50: deflateSync(encodePackets(packets)) }])])
+      expect([callsOf(trace), trace.definitions.locations[0].name]).toEqual([[['größe 0-1']], 'main']);
+  });
+
+  it("follows a sequence's defaults, interned names and incremental clock", async () => {
+    const trace = await open([
+      thread,
+      { 6: { 1: [{ 1: 6, 2: 1_000_000 }, { 1: 3, 2: 500_000 }] } },
+      {
+        10: 2,
+        13: 1,
+        59: { 58: 64, 11: { 11: 2n ** 63n + 1n } },
+        12: { 2: { 1: 1, 2: 'inner' } },
+        6: { 1: [{ 1: 3, 2: 501_000 }, { 1: 64, 2: 77, 3: 1, 4: 1000 }] },
+      },
+      { 8: 1, 10: 2, 11: { 9: 1, 10: 1 } },
+      { 8: 3, 10: 2, 11: { 9: 2 } },
+      event(1_000_000, { 9: 1, 23: 'outer', 4: { 10: 'size', 4: 3 } }),
+      event(1_009_000, { 9: 2 }),
+    ]);
+    expect([callsOf(trace, 1000), trace.definitions.attributeNames]).toEqual([[['outer 0-9', 'outer/inner 2-5']], ['size']]);
+  });
+
+  it('reads counters, child tracks and legacy events, and skips what depends on lost packets', async () => {
+    const trace = await open([
+      thread,
+      { 60: { 1: 2, 5: 2n ** 63n + 1n, 2: 'bytes', 8: { 4: 10, 5: 1 } } },
+      { 60: { 1: 3, 5: 2n ** 63n + 1n, 2: 'child' } },
+      event(0, { 23: 'old', 6: { 2: 88, 3: 2 } }),
+      event(1000, { 9: 3, 23: 'tick', 11: 3 }),
+      event(1000, { 9: 4, 11: 2, 30: 1 }),
+      event(2000, { 9: 4, 11: 2, 30: 2 }),
+      event(3000, { 9: 3, 10: 1 }, { 42: 1, 13: 2 }),
+    ]);
+    expect(callsOf(trace, 1000)).toEqual([['old 0-2'], ['tick 1-1'], []]);
+    expect([samplesOf(trace), defectsOf(trace)]).toEqual([['bytes=10', 'bytes=30'], { lostPacket: 1 }]);
+  });
+
+  it('says so if a trace has only kernel data', () =>
+    expect(open([{ 1: { 1: 0 } }, { 1: { 1: 1 } }])).rejects.toThrow(/no track events/));
+});

@@ -1,0 +1,146 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { Engine } from '../../src/main/engine/engine';
+import { exportTarget } from '../../src/main/engine/export-target';
+import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
+import { EVERYTHING } from '../../src/shared/index/path-totals';
+import { addProfileMetric } from '../../src/shared/index/profile-metrics';
+import { OperationFlag } from '../../src/shared/trace/tables';
+import { inScratchFolder, openTrace } from '../support/open-trace';
+import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
+import { callsOf, defectsOf, messagesOf, openContent, profileOf, reportOf, samplesOf } from './read';
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const jsonIn = (path) => JSON.parse(readFileSync(path, 'utf8'));
+const namesIn = (folder, pattern) =>
+  sharedIsMissing ? [] : readdirSync(publicTrace(folder), { recursive: true }).filter((name) => pattern.test(name) && !/expected/.test(name)).map((name) => join(folder, name));
+const expectedOf = (name) => jsonIn(publicTrace(name.replace(/\.(json|prv|trace)(\.gz)?$/, '.expected.json')));
+
+describe.skipIf(sharedIsMissing)('real files', () => {
+  it.each(namesIn('chrome', /\.json(\.gz)?$/))('%s', async (name) => {
+    const { events, by_phase: phases, oddities } = expectedOf(name);
+    const trace = await openTrace(publicTrace(name));
+    expect(trace.events).toBe(events);
+    const calls = sum([...'XBiIbnST'].map((phase) => phases[phase] ?? 0));
+    expect(sum(profileOf(trace).map((region) => region.calls)) + trace.definitions.markers.length).toBe(calls);
+    const { damagedRecord, timeRanBackwards, truncatedFile } = defectsOf(trace);
+    expect([damagedRecord, timeRanBackwards, truncatedFile]).toEqual([undefined, undefined, oddities.includes('unterminated array') ? 1 : undefined]);
+  });
+
+  it.each(namesIn('paje', /\.trace$/))('%s', async (name) => {
+    const { source, counts, state_duration_by_value: durations } = expectedOf(name);
+    const trace = await openTrace(publicTrace(name));
+    // The file that pj_dump refuses stops in the middle of a pushed state.
+    expect(defectsOf(trace)).toEqual(source.includes('FAILS') ? { unfinishedCall: 1 } : {});
+    if (source.includes('FAILS')) return;
+    const profile = profileOf(trace);
+    expect(trace.load('sends').length).toBe(counts.Link ?? 0);
+    expect(sum(profile.map(({ calls }) => calls))).toBe((counts.State ?? 0) + (counts.Event ?? 0));
+    expect(samplesOf(trace).length).toBeGreaterThanOrEqual(counts.Variable ?? 0);
+    const unit = trace.definitions.creator === 'StarPU' ? 1000 : 1;
+    for (const [state, duration] of Object.entries(durations))
+      expect(unit * profile.find((region) => region.name === state).inclusive, state).toBeCloseTo(duration, 2);
+  });
+
+  it.each(namesIn('paraver', /\.prv(\.gz)?$/))('%s', async (name) => {
+    const expected = expectedOf(name);
+    const trace = await openTrace(publicTrace(name));
+    expect(trace.events).toBe(sum([1, 2, 3, 4].map((kind) => expected.records[kind] ?? 0)));
+    expect(trace.definitions.locations).toHaveLength(expected.threads_seen);
+    expect(defectsOf(trace).truncatedFile).toBeUndefined();
+    const sends = trace.load('sends');
+    expect(sum(sends.bytes.subarray(0, sends.length))).toBe(expected.message_bytes);
+    const running = Object.entries(expected.running_time_by_thread).sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+    expect(timeSpent(trace, EVERYTHING).threads.map(({ useful }) => useful)).toEqual(running.map(([, ticks]) => ticks));
+    const { efficiency, trace: info } = reportOf(trace);
+    expect(info.messages).toBe(expected.records[3] ?? 0);
+    const ranks = /epoch_(\d+)proc/.exec(name)?.[1];
+    if (!ranks) return;
+    const table = readFileSync(join(dirname(publicTrace(name)), 'modelfactors.csv'), 'utf8').split('\n').map((line) => line.split(';'));
+    for (const [row, factor] of ['parallel', 'loadBalance', 'communication'].entries())
+      expect(efficiency[factor], factor).toBeCloseTo(table[row + 1][table[0].indexOf(ranks)] / 100, 6);
+  });
+
+  it('perfetto/instants-tiny', async () => {
+    const trace = await openTrace(publicTrace('perfetto/instants-tiny/test.pftrace'));
+    expect([trace.events, callsOf(trace).flat().length, defectsOf(trace)]).toEqual([15, 15, {}]);
+  });
+
+  it.each(namesIn('cubex', /totals\.json$/))('%s', async (name) => {
+    for (const [file, expected] of Object.entries(jsonIn(publicTrace(name)).files)) {
+      const trace = await openTrace(join(dirname(publicTrace(name)), file));
+      const profile = profileOf(trace);
+      const { locations, counters, isProfile } = trace.definitions;
+      const sent = new Float64Array(trace.callTree.length);
+      const metric = counters.findIndex((counter) => counter.name === 'bytes_sent');
+      for (const location of locations.keys()) addProfileMetric(trace, location, metric, sent);
+      expect([isProfile, locations.length, defectsOf(trace)]).toEqual([true, expected.locations, {}]);
+      expect([sum(profile.map(({ calls }) => calls)), sum(sent)]).toEqual([expected.visits, expected.bytes_sent ?? 0]);
+      expect(sum(profile.map(({ exclusive }) => exclusive)) / expected.time).toBeCloseTo(1, 6);
+    }
+  });
+
+  it('reads from a profile, also gzipped, what the trace of the same run holds', async () => {
+    const fromTrace = profileOf(await openTrace(recorded('scaling/p4.r1')));
+    const fromProfile = profileOf(await openContent(gzipSync(readFileSync(recorded('scaling/p4.r1/profile.cubex')))));
+    for (const { name, calls, exclusive } of fromTrace.slice(0, 4))
+      expect(fromProfile.find((region) => region.name === name)).toMatchObject({ calls, exclusive: expect.closeTo(exclusive, 3) });
+  });
+
+  it.each([
+    ['smpi-a-chain-eager', 900, 100],
+    ['discostic-a-halo', 960, 97.66],
+  ])('shows the wave in %s', async (name, messages, speed) => {
+    const { trace, waves } = reportOf(await openTrace(recorded(name)));
+    expect(trace.messages).toBe(messages);
+    expect(waves).toMatchObject([{ originRank: 5, ranksReached: 15, amplitude: expect.closeTo(0.05, 3), ranksPerSecond: expect.closeTo(speed, 0) }]);
+  });
+
+  it("infers DisCostiC's ring, marks it so, and clips its sends", async () => {
+    const trace = await openTrace(recorded('discostic-a-halo'));
+    expect(callsOf(trace)[0].slice(0, 2)).toEqual(['COMP 0-9999999', 'SEND 9999999-10047939']);
+    for (let rank = 0; rank < 16; rank++) {
+      const { length, peer, flags } = trace.read('sends', rank);
+      expect([length, flags[0]]).toEqual([60, OperationFlag.inferred]);
+      expect(new Set(Array.from(peer.subarray(0, length), (other, row) => `${row % 2} ${(other - rank + 16) % 16}`)).size).toBe(2);
+      expect(new Set(peer.subarray(0, length))).toEqual(new Set([(rank + 1) % 16, (rank + 15) % 16]));
+    }
+  });
+
+  it("finds the waits in SimGrid's collectives, and the messages inside them", async () => {
+    const { waits } = reportOf(await openTrace(recorded('smpi-h-collectives/trace.paje')));
+    expect(waits.waitAtNxN).toBeCloseTo(0.6, 2);
+    const path = recorded('smpi-h-collectives/trace-internals.paje');
+    expect(messagesOf(await openTrace(path))).toHaveLength(readFileSync(path, 'utf8').match(/^16 /gm).length);
+  });
+
+  it('matches the NCCL kernels of two ranks that lost different events', async () => {
+    const trace = await openTrace(publicTrace('chrome/kineto-2rank'));
+    expect([trace.definitions.processes.length, trace.load('collectives').length]).toEqual([2, 10]);
+    expect(reportOf(trace).waits.waitAtNxN).toBeGreaterThan(0);
+  });
+
+  it.each(['scorep-k-killed-early', 'scorep-k-killed-after-flush', 'scorep-k-killed-after-flush/traces.tar.gz'])('explains %s', (name) =>
+    expect(openTrace(recorded(name))).rejects.toThrow(/probably killed/));
+
+  it.each([
+    recorded('smpi-a-chain-eager'),
+    recorded('discostic-a-halo'),
+    publicTrace('chrome/catapult/flow.json'),
+    publicTrace('chrome/kineto-2rank'),
+    publicTrace('paraver/profet-lulesh-2apps'),
+  ])('converts %s without loss', (path) =>
+    inScratchFolder(async (folder) => {
+      const engine = new Engine({ cacheFolder: join(folder, 'cache'), buildId: 'test' });
+      const [otf2, json] = ['copy.otf2', 'copy.json'].map((name) => exportTarget(join(folder, name), false));
+      await engine.convert(path, otf2).then(() => engine.convert(path, json)).finally(() => engine.dispose());
+      execFileSync('otf2-print', ['--silent', '-Werror', otf2.path]);
+      const [source, fromOtf2, fromJson] = [await openTrace(path), await openTrace(otf2.path), await openTrace(json.path)];
+      expect([callsOf(fromOtf2), messagesOf(fromOtf2)]).toEqual([callsOf(source), messagesOf(source)]);
+      const totals = (trace) => profileOf(trace).map(({ name, calls, inclusive }) => `${name} ${calls} ${inclusive.toFixed(7)}`).sort();
+      expect([totals(fromJson), messagesOf(fromJson).length]).toEqual([totals(source), messagesOf(source).length]);
+    }));
+});
