@@ -25,7 +25,11 @@ function measure(format, bytes, peer) {
       const { seconds, memory } = await timeCommand(['index', path, '-o', index], folder);
       return { seconds, memory, peer: peer ? (await peer.time(path)).seconds : 0 };
     });
-    expect(JSON.parse((await timeCommand(['info', index, '--json'], folder)).output)).toMatchObject({ format, ranks, messages });
+    expect(JSON.parse((await timeCommand(['info', index, '--json'], folder)).output)).toMatchObject({
+      format,
+      ranks,
+      messages,
+    });
     const speed = Math.round(statSync(path).size / result.seconds / 1e6);
     const time = peer ? ratio(result.seconds, result.peer, peer.name) : seconds(result.seconds);
     return { ...result, text: `${time}, ${speed} MB/s, peak ${gigabytes(result.memory)}` };
@@ -39,7 +43,8 @@ for (const format of Object.keys(writers)) {
     let before = null;
     for (const bytes of sizes) {
       const result = await measure(format, bytes, bytes === BYTES ? peers[format] : undefined);
-      rows[gigabytes(bytes)] = result.text + (before ? `, ${(result.seconds / before.seconds).toFixed(1)} × a tenth of it` : '');
+      rows[gigabytes(bytes)] =
+        result.text + (before ? `, ${(result.seconds / before.seconds).toFixed(1)} × a tenth of it` : '');
       before = result;
     }
     print(`Index of ${format}`, rows);

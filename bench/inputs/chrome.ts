@@ -2,7 +2,8 @@ import { writeRun } from './halo-run';
 
 const EPOCH = 1_700_000_000;
 const microseconds = (nanoseconds) => (nanoseconds / 1000).toFixed(3);
-const stamp = (nanoseconds) => `${EPOCH + Math.floor(nanoseconds / 1e9)}${microseconds(nanoseconds % 1e9).padStart(10, '0')}`;
+const stamp = (nanoseconds) =>
+  `${EPOCH + Math.floor(nanoseconds / 1e9)}${microseconds(nanoseconds % 1e9).padStart(10, '0')}`;
 
 function eventsOf({ rank, iteration, kernels, send, receive, next, message }) {
   const slice = ({ name, start, end }, category) =>
@@ -14,7 +15,7 @@ function eventsOf({ rank, iteration, kernels, send, receive, next, message }) {
     slice(send, 'mpi'),
     flow('s', rank, send.start),
     slice(receive, 'mpi'),
-    flow('f', next.rank, next.receive.start),
+    flow('f', next.rank, next.receive.end - 1),
   ].join('');
 }
 

@@ -20,7 +20,9 @@ function* iterations(seed) {
         now += length + 50;
         return { name, start: now - length, end: now };
       };
-      const kernels = Array.from({ length: KERNELS }, () => call(functions[random.below(functions.length)], 10_000 + random.below(5000)));
+      const kernels = Array.from({ length: KERNELS }, () =>
+        call(functions[random.below(functions.length)], 10_000 + random.below(5000)),
+      );
       const send = call('MPI_Send', 500);
       return { rank, iteration, kernels, send, receive: call('MPI_Recv', 500), message: iteration * RANKS + rank };
     });

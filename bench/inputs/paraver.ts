@@ -7,7 +7,10 @@ const values = new Map(functions.map((name, index) => [name, index + 1]));
 function linesOf({ rank, kernels, send, receive, next }) {
   const thread = threadOf(rank);
   const state = (start, end, id) => [start, `1:${thread}:${start}:${end}:${id}\n`];
-  const event = (time, type, value) => [time, `2:${thread}:${time}:${type}:${value}:42000050:${time % 99_991}:42000059:${time % 49_999}\n`];
+  const event = (time, type, value) => [
+    time,
+    `2:${thread}:${time}:${type}:${value}:42000050:${time % 99_991}:42000059:${time % 49_999}\n`,
+  ];
   const call = ({ start, end }, type, value) => [event(start, type, value), event(end, type, 0)];
   return [
     state(kernels[0].start - 50, send.start, 1),
@@ -17,7 +20,10 @@ function linesOf({ rank, kernels, send, receive, next }) {
     state(send.end, receive.start, 1),
     state(receive.start, receive.end, 3),
     ...call(receive, 50000001, 2),
-    [send.end, `3:${thread}:${send.start}:${send.end}:${threadOf(next.rank)}:${next.receive.start}:${next.receive.end}:1024:0\n`],
+    [
+      send.end,
+      `3:${thread}:${send.start}:${send.end}:${threadOf(next.rank)}:${next.receive.start}:${next.receive.end}:1024:0\n`,
+    ],
   ];
 }
 

@@ -30,15 +30,15 @@ const uuidOf = (rank) => 2 ** 50 + rank * 7919;
 
 function packetsOf({ rank, iteration, kernels, send, receive, message }) {
   const event = (time, fields) => ({ 8: BOOTED + time, 10: rank + 1, 11: { 11: uuidOf(rank), ...fields }, 13: 2 });
-  const call = ({ name, start, end }, flows) => [
-    event(start, { 9: 1, 10: nameIds.get(name), 4: { 1: 1, 4: iteration }, ...flows }),
-    event(end, { 9: 2 }),
+  const call = ({ name, start, end }, starts?, ends?) => [
+    event(start, { 9: 1, 10: nameIds.get(name), 4: { 1: 1, 4: iteration }, ...starts }),
+    event(end, { 9: 2, ...ends }),
   ];
   const received = message - rank + ((rank + RANKS - 1) % RANKS);
   return [
     ...kernels.flatMap((kernel) => call(kernel)),
     ...call(send, { 47: { fixed: message + 1 } }),
-    ...call(receive, { 48: { fixed: received + 1 } }),
+    ...call(receive, {}, { 48: { fixed: received + 1 } }),
   ];
 }
 

@@ -4,7 +4,18 @@ import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
 import { EVERYTHING } from '../../src/shared/index/path-totals';
 import { RecordKind } from '../../src/shared/trace/tables';
 import { seededRandom } from '../support/random';
-import { callsOf, defectsOf, inPiecesOf, messagesOf, openContent, openEvents, openFiles, reportOf, samplesOf, shuffled } from './read';
+import {
+  callsOf,
+  defectsOf,
+  inPiecesOf,
+  messagesOf,
+  openContent,
+  openEvents,
+  openFiles,
+  reportOf,
+  samplesOf,
+  shuffled,
+} from './read';
 
 const event = (ph, name, ts, more = {}) => ({ ph, name, ts, pid: 1, tid: 1, ...more });
 const slice = (name, ts, end, more = {}) => event('X', name, ts, { dur: end - ts, ...more });
@@ -38,14 +49,17 @@ describe('Chrome JSON', () => {
   });
 
   it('keeps times since 1970 a nanosecond apart', async () => {
-    const text = '[{"ph":"X","name":"a","ts":1672924880617000.001,"dur":0.001},{"ph":"X","name":"b","ts":1672924880617000.002,"dur":1}]';
+    const text =
+      '[{"ph":"X","name":"a","ts":1672924880617000.001,"dur":0.001},{"ph":"X","name":"b","ts":1672924880617000.002,"dur":1}]';
     expect(callsOf(await openContent(text))).toEqual([['a 0-1', 'b 1-1001']]);
   });
 
   it('makes twelve ranks of twelve files that all say pid 1, in the order of their numbers', async () => {
     const ranks = Array.from({ length: 12 }, (_, rank) => rank);
     const trace = await openFiles({
-      ...Object.fromEntries(ranks.map((rank) => [`rank ${rank}.json`, JSON.stringify([slice(`work${rank}`, rank, 20)])])),
+      ...Object.fromEntries(
+        ranks.map((rank) => [`rank ${rank}.json`, JSON.stringify([slice(`work${rank}`, rank, 20)])]),
+      ),
       'settings.json': '{"size": 3}',
     });
     expect(trace.definitions.processes.map(({ name }) => name)).toEqual(ranks.map((rank) => `rank ${rank}`));
@@ -77,7 +91,13 @@ describe('Chrome JSON', () => {
       events.push(slice('all', 0, 30));
       addCalls(0, 30, 0);
       const sorted = await calls(events);
-      expect(sorted.flat().slice(1).map((call) => call.replace(/.*\//, '')).sort()).toEqual(expected.sort());
+      expect(
+        sorted
+          .flat()
+          .slice(1)
+          .map((call) => call.replace(/.*\//, ''))
+          .sort(),
+      ).toEqual(expected.sort());
       expect(await calls(shuffled(events, random))).toEqual(sorted);
     }
   });
@@ -125,7 +145,10 @@ describe('Chrome JSON', () => {
       slice('later', 8, 9, { tid: 2, bind_id: 'a', flow_in: true }),
     ]);
     const { length, kind, time } = trace.read('records', 1);
-    expect(Array.from({ length }, (_, row) => [kind[row], time[row]])).toEqual([[RecordKind.flowEnd, 5000], [RecordKind.flowEnd, 8000]]);
+    expect(Array.from({ length }, (_, row) => [kind[row], time[row]])).toEqual([
+      [RecordKind.flowEnd, 5000],
+      [RecordKind.flowEnd, 8000],
+    ]);
   });
 });
 
@@ -133,7 +156,9 @@ describe('a folder from the PyTorch profiler', () => {
   /** Rank 2 computes for 400 µs instead of 100 before each of five all-reduces. */
   function fileOf(rank, { skew = 0, firstStep = 0, named = true }) {
     const gpu = (tid) => ({ cat: 'kernel', pid: rank, tid });
-    const args = named ? { 'Collective name': 'allreduce', 'Process Group Name': '0', 'In msg nelems': 10, dtype: 'Half' } : {};
+    const args = named
+      ? { 'Collective name': 'allreduce', 'Process Group Name': '0', 'In msg nelems': 10, dtype: 'Half' }
+      : {};
     const traceEvents = [0, 1, 2, 3, 4].slice(firstStep).flatMap((step) => {
       const start = 1000 * step + skew;
       const computed = start + (rank === 2 ? 400 : 100);
@@ -151,11 +176,15 @@ describe('a folder from the PyTorch profiler', () => {
     ['without the names of groups', () => ({ named: false }), 5],
     ['when one recording starts a step late', (rank) => ({ firstStep: Number(rank === 1) }), 4],
   ])('finds the straggler %s', async (_, optionsOf, steps) => {
-    const trace = await openFiles(Object.fromEntries([0, 1, 2, 3].map((rank) => [`host_${9 - rank}.pt.trace.json.gz`, fileOf(rank, optionsOf(rank))])));
+    const trace = await openFiles(
+      Object.fromEntries(
+        [0, 1, 2, 3].map((rank) => [`host_${9 - rank}.pt.trace.json.gz`, fileOf(rank, optionsOf(rank))]),
+      ),
+    );
     expect(trace.definitions.processes.map(({ name }) => name)).toEqual(['Rank 0', 'Rank 1', 'Rank 2', 'Rank 3']);
     const { waits, delays } = reportOf(trace);
     expect(waits.waitAtNxN).toBeCloseTo(steps * 3 * 300e-6, 9);
-    expect(delays.causes[0].rank).toBe(2);
+    expect(delays.causes[0]).toMatchObject({ rank: 2, region: 'gemm' });
   });
 
   it('matches collectives between hosts whose clocks are apart', async () => {

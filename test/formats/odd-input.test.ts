@@ -6,14 +6,27 @@ import { pajeHead } from '../../bench/inputs/paje';
 import { InputError } from '../../src/shared/input-error';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 import { filesIn, tarOf, zipOf } from './archives';
-import { callsOf, contentOf, defectsOf, inPiecesOf, messagesOf, openContent, openEvents, openFiles, reportOf } from './read';
+import {
+  callsOf,
+  contentOf,
+  defectsOf,
+  inPiecesOf,
+  messagesOf,
+  openContent,
+  openEvents,
+  openFiles,
+  reportOf,
+} from './read';
 import { generatedFormats, sampleOf, textFormats } from './samples';
 
 const example = resolve('examples/halo-chain');
 
 /** The message of the `InputError`, which must be one sentence that ends with what to do. */
 async function refusal(opening) {
-  const error = await opening.then(() => null, (error) => error);
+  const error = await opening.then(
+    () => null,
+    (error) => error,
+  );
   expect(error).toBeInstanceOf(InputError);
   return error.message;
 }
@@ -23,10 +36,18 @@ describe.each(generatedFormats)('%s', (format) => {
     const { bytes, truth } = await sampleOf(format, 30_000);
     const trace = await openContent(bytes);
     const expected = contentOf(trace);
-    expect([trace.definitions.format, trace.definitions.processes.length, expected.health]).toEqual([format, truth.ranks, {}]);
+    expect([trace.definitions.format, trace.definitions.processes.length, expected.health]).toEqual([
+      format,
+      truth.ranks,
+      {},
+    ]);
     expect(expected.messages).toHaveLength(truth.messages);
     expect(expected.calls.flat().filter((call) => !/^(computing|Running) /.test(call))).toHaveLength(truth.calls);
-    const packed = [gzipSync(bytes), zipOf({ 'a b/run': bytes }), gzipSync(await tarOf({ run: bytes, 'log.txt': 'done' }))];
+    const packed = [
+      gzipSync(bytes),
+      zipOf({ 'a b/run': bytes }),
+      gzipSync(await tarOf({ run: bytes, 'log.txt': 'done' })),
+    ];
     for (const content of packed) expect(contentOf(await openContent(content))).toEqual(expected);
     expect(contentOf(await openContent(bytes, inPiecesOf(7)))).toEqual(expected);
   });
@@ -34,7 +55,10 @@ describe.each(generatedFormats)('%s', (format) => {
   it('keeps its whole events when it is cut at any byte, and says so', async () => {
     const { bytes } = await sampleOf(format, 30_000);
     const whole = await openContent(bytes);
-    const finished = (trace) => callsOf(trace).flat().filter((call) => /^(MPI|solver|Event).*\d$/.test(call));
+    const finished = (trace) =>
+      callsOf(trace)
+        .flat()
+        .filter((call) => /^(MPI|solver|Event).*\d$/.test(call));
     const known = new Set(finished(whole));
     const first = bytes.length - 2000;
     let [events, unnoticed] = [1, 0];
@@ -88,8 +112,16 @@ it('keeps names that are not ASCII, or not even UTF-8', async () => {
 });
 
 it.each([
-  ['Paraver', '#Paraver (1 at 1:1):9:0:1:2(1:0,1:0)\n1:0:1:1:1:0:5:1\n1:0:1:1:1:5:9:4\n1:0:1:2:1:0:3:3\n3:0:1:1:1:5:9:0:1:2:1:0:3:8:0\n', 1],
-  ['Pajé', `${pajeHead}3 0 a 1 0 rank-0\n3 0 b 1 0 rank-1\n5 0 2 b MPI_Recv\n8 3 3 0 v b k\n6 3 2 b\n5 5 2 a MPI_Send\n7 5 3 0 v a k\n6 9 2 a\n`, 1e9],
+  [
+    'Paraver',
+    '#Paraver (1 at 1:1):9:0:1:2(1:0,1:0)\n1:0:1:1:1:0:5:1\n1:0:1:1:1:5:9:4\n1:0:1:2:1:0:3:3\n3:0:1:1:1:5:9:0:1:2:1:0:3:8:0\n',
+    1,
+  ],
+  [
+    'Pajé',
+    `${pajeHead}3 0 a 1 0 rank-0\n3 0 b 1 0 rank-1\n5 0 2 b MPI_Recv\n8 3 3 0 v b k\n6 3 2 b\n5 5 2 a MPI_Send\n7 5 3 0 v a k\n6 9 2 a\n`,
+    1e9,
+  ],
   [
     'Chrome JSON',
     JSON.stringify([
@@ -103,7 +135,11 @@ it.each([
 ])('keeps and flags a receive that ends before its send in %s', async (_, text, unit) => {
   const trace = await openContent(text);
   expect(messagesOf(trace, unit)).toEqual(['0@5 > 1@3']);
-  expect(reportOf(trace).trace.health.map(({ kind }) => kind).join()).toMatch(/clock/i);
+  expect(
+    reportOf(trace)
+      .trace.health.map(({ kind }) => kind)
+      .join(),
+  ).toMatch(/clock/i);
 });
 
 describe('an archive', () => {
@@ -115,7 +151,9 @@ describe('an archive', () => {
   });
 
   it('gives what it has if it is cut', async () => {
-    const contents = Object.entries(filesIn(example)).sort(([a], [b]) => Number(a.includes('/')) - Number(b.includes('/')));
+    const contents = Object.entries(filesIn(example)).sort(
+      ([a], [b]) => Number(a.includes('/')) - Number(b.includes('/')),
+    );
     const packed = gzipSync(await tarOf(Object.fromEntries(contents)));
     const trace = await openContent(packed.subarray(0, Math.floor(packed.length * 0.8)));
     expect(trace.events).toBeGreaterThan(0);
@@ -139,11 +177,19 @@ describe('what cannot be opened', () => {
 
   it.each([
     ['the folder of a killed job', () => openFiles(killed), /killed, so record it again/],
-    ['the same, packed', async () => openContent(gzipSync(await tarOf(killed))), /trace is missing.*killed, so record it again/],
+    [
+      'the same, packed',
+      async () => openContent(gzipSync(await tarOf(killed))),
+      /trace is missing.*killed, so record it again/,
+    ],
     ['a SION archive', () => openFiles(sion), /SION/],
     ['an empty file', () => openContent(''), /is empty; check/],
     ['an empty gzipped file', () => openContent(gzipSync('')), /is empty; check/],
-    ['a file of another kind', () => openContent('\nname,seconds\nsolve,3\n'), /not a trace in a known format; open one of/],
+    [
+      'a file of another kind',
+      () => openContent('\nname,seconds\nsolve,3\n'),
+      /not a trace in a known format; open one of/,
+    ],
     ['JSON of another kind', () => openContent('{"name":"idlewave"}'), /not a trace in a known format; open one of/],
     ['JSON without events', () => openContent('{"traceEvents":[]}'), /holds no events to show; check/],
     ['UTF-16', () => openContent(Buffer.from('\ufeff[{"ph":"X"}]', 'utf16le')), /UTF-16; save it as UTF-8/],
@@ -160,7 +206,10 @@ describe('what cannot be opened', () => {
     ['nested calls', () => openEvents(Array.from({ length: 100_001 }, (_, ts) => ({ ph: 'B', ts })))],
     ['bytes in one name', () => openEvents([{ ph: 'X', name: 'x'.repeat(1_000_001) }])],
     ['bytes in one record', () => openContent(Buffer.alloc(66e6, 'x').fill('[{"ph":"', 0, 8))],
-    ['unpacked bytes for each packed byte', () => openContent(gzipSync(Buffer.alloc(50e6, '\n').fill(pajeHead, 0, pajeHead.length)))],
+    [
+      'unpacked bytes for each packed byte',
+      () => openContent(gzipSync(Buffer.alloc(50e6, '\n').fill(pajeHead, 0, pajeHead.length))),
+    ],
   ])('names the limit on %s', async (limit, open) => {
     expect(await refusal(open())).toContain(`${limit}, which is the limit`);
   });

@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { pajeHead } from '../../bench/inputs/paje';
 import { callsOf, defectsOf, messagesOf, openContent, samplesOf } from './read';
 
-const define = (kind, id, fields) => `%EventDef Paje${kind} ${id}\n${fields.map((field) => `%${field} string\n`).join('')}%EndEventDef\n`;
+const define = (kind, id, fields) =>
+  `%EventDef Paje${kind} ${id}\n${fields.map((field) => `%${field} string\n`).join('')}%EndEventDef\n`;
 const ranks = `${pajeHead}3 0 b 1 0 rank-10\n3 0 a 1 0 "rank-2"\n`;
 
 describe('Pajé', () => {
@@ -26,7 +27,9 @@ describe('Pajé', () => {
   });
 
   it('joins links that end before they start in the file, and reports those with one end', async () => {
-    const trace = await openContent(`${ranks}8 2 3 0 v b k\n8 4 3 0 v b k\n7 1 3 0 v a k\n7 3 3 0 v a k\n7 5 3 0 v a other\n`);
+    const trace = await openContent(
+      `${ranks}8 2 3 0 v b k\n8 4 3 0 v b k\n7 1 3 0 v a k\n7 3 3 0 v a k\n7 5 3 0 v a other\n`,
+    );
     expect([messagesOf(trace, 1e9), defectsOf(trace)]).toEqual([['0@1 > 1@2', '0@3 > 1@4'], { unmatchedLink: 1 }]);
   });
 

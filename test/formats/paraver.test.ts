@@ -1,7 +1,17 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { seededRandom } from '../support/random';
-import { callsOf, contentOf, defectsOf, messagesOf, openContent, openFiles, reportOf, samplesOf, shuffled } from './read';
+import {
+  callsOf,
+  contentOf,
+  defectsOf,
+  messagesOf,
+  openContent,
+  openFiles,
+  reportOf,
+  samplesOf,
+  shuffled,
+} from './read';
 
 const head = '#Paraver (01/01/25 at 12:00):20:1(2):1:2(1:1,1:1),1\nc:1:4:2:1:2\n';
 const lines = `1:1:1:1:1:0:5:1
@@ -29,7 +39,8 @@ describe('Paraver', () => {
   it('lays states beneath calls, and names both from the files beside it', async () => {
     const trace = await openFiles({
       'run.prv.gz': gzipSync(textOf(lines)),
-      'run.pcf': 'EVENT_TYPE\r\n0  60000019  User function\r\nVALUES\r\n1\tso..ve [solve]\r\n\r\nEVENT_TYPE\r\n7 42000050 PAPI_TOT_INS [Instr]\r\n',
+      'run.pcf':
+        'EVENT_TYPE\r\n0  60000019  User function\r\nVALUES\r\n1\tso..ve [solve]\r\n\r\nEVENT_TYPE\r\n7 42000050 PAPI_TOT_INS [Instr]\r\n',
       'run.row': 'LEVEL THREAD SIZE 2\nleft\nright\n',
     });
     expect(callsOf(trace)).toEqual([
@@ -37,7 +48,11 @@ describe('Paraver', () => {
       ['Not created 0-2', 'MPI_Recv 2-8', 'Running 8-15', 'MPI_Bcast 15-20'],
     ]);
     expect(trace.definitions.locations.map(({ name }) => name)).toEqual(['left', 'right']);
-    expect([messagesOf(trace), samplesOf(trace), defectsOf(trace)]).toEqual([['0@5 > 1@8'], ['PAPI_TOT_INS=10', 'PAPI_TOT_INS=15'], {}]);
+    expect([messagesOf(trace), samplesOf(trace), defectsOf(trace)]).toEqual([
+      ['0@5 > 1@8'],
+      ['PAPI_TOT_INS=10', 'PAPI_TOT_INS=15'],
+      {},
+    ]);
     const { waits, efficiency } = reportOf(trace);
     expect(waits.lateSender).toBeCloseTo(3e-6, 12);
     expect(waits.lateBroadcast).toBeCloseTo(5e-6, 12);

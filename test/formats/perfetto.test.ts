@@ -18,20 +18,35 @@ describe('Perfetto', () => {
   it("follows a sequence's defaults, interned names and incremental clock", async () => {
     const trace = await open([
       thread,
-      { 6: { 1: [{ 1: 6, 2: 1_000_000 }, { 1: 3, 2: 500_000 }] } },
+      {
+        6: {
+          1: [
+            { 1: 6, 2: 1_000_000 },
+            { 1: 3, 2: 500_000 },
+          ],
+        },
+      },
       {
         10: 2,
         13: 1,
         59: { 58: 64, 11: { 11: 2n ** 63n + 1n } },
         12: { 2: { 1: 1, 2: 'inner' } },
-        6: { 1: [{ 1: 3, 2: 501_000 }, { 1: 64, 2: 77, 3: 1, 4: 1000 }] },
+        6: {
+          1: [
+            { 1: 3, 2: 501_000 },
+            { 1: 64, 2: 77, 3: 1, 4: 1000 },
+          ],
+        },
       },
       { 8: 1, 10: 2, 11: { 9: 1, 10: 1 } },
       { 8: 3, 10: 2, 11: { 9: 2 } },
       event(1_000_000, { 9: 1, 23: 'outer', 4: { 10: 'size', 4: 3 } }),
       event(1_009_000, { 9: 2 }),
     ]);
-    expect([callsOf(trace, 1000), trace.definitions.attributeNames]).toEqual([[['outer 0-9', 'outer/inner 2-5']], ['size']]);
+    expect([callsOf(trace, 1000), trace.definitions.attributeNames]).toEqual([
+      [['outer 0-9', 'outer/inner 2-5']],
+      ['size'],
+    ]);
   });
 
   it('reads counters, child tracks and legacy events, and skips what depends on lost packets', async () => {

@@ -25,17 +25,27 @@ describe('the sort stage', () => {
   it('numbers names as a map does', () => {
     const random = seededRandom(2);
     const names = new Names();
-    const texts = Array.from({ length: 20_000 }, () => Array.from({ length: random.below(14) }, () => 'ab'[random.below(2)]).join(''));
-    const idOf = (text) => names.id(new DataView(new TextEncoder().encode(`${text}${random.below(10)}...`).buffer), 0, text.length);
+    const texts = Array.from({ length: 20_000 }, () =>
+      Array.from({ length: random.below(14) }, () => 'ab'[random.below(2)]).join(''),
+    );
+    const idOf = (text) =>
+      names.id(new DataView(new TextEncoder().encode(`${text}${random.below(10)}...`).buffer), 0, text.length);
     expect(texts.map((text) => names.texts[idOf(text)])).toEqual(texts);
     expect(names.texts).toEqual([...new Set(texts)]);
   });
 
   it('keeps every one of many overlapping slices whole', async () => {
     const random = seededRandom(3);
-    const events = Array.from({ length: 300 }, (_, index) => ({ ph: 'X', name: `f${index}`, ts: index && random.below(100), dur: random.below(20) }));
+    const events = Array.from({ length: 300 }, (_, index) => ({
+      ph: 'X',
+      name: `f${index}`,
+      ts: index && random.below(100),
+      dur: random.below(20),
+    }));
     const calls = callsOf(await openEvents(events), 1000).flat();
-    expect(calls.map((call) => call.replace(/.*\//, '')).sort()).toEqual(events.map(({ name, ts, dur }) => `${name} ${ts}-${ts + dur}`).sort());
+    expect(calls.map((call) => call.replace(/.*\//, '')).sort()).toEqual(
+      events.map(({ name, ts, dur }) => `${name} ${ts}-${ts + dur}`).sort(),
+    );
   });
 
   it('spills what does not fit in memory, and sorts it all the same', () =>
@@ -54,6 +64,8 @@ describe('the sort stage', () => {
       const { definitions, plan } = finishDraft(draft, 'test');
       const trace = indexInMemory(definitions, sortedReader(definitions, plan, diskFiles));
       expect(trace.health).toEqual([]);
-      expect(profileOf(trace)).toMatchObject([5, 3].map((ticks) => ({ calls: COUNT, inclusive: trace.seconds(ticks * COUNT) })));
+      expect(profileOf(trace)).toMatchObject(
+        [5, 3].map((ticks) => ({ calls: COUNT, inclusive: trace.seconds(ticks * COUNT) })),
+      );
     }));
 });

@@ -3,7 +3,13 @@ import type { LocationIndex, Ticks, TimeRange } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
 import type { Trace } from './trace';
 
-function addSpans(trace: Trace, location: LocationIndex, range: TimeRange, counts: (path: number) => boolean, spans: Ticks[][]): void {
+function addSpans(
+  trace: Trace,
+  location: LocationIndex,
+  range: TimeRange,
+  counts: (path: number) => boolean,
+  spans: Ticks[][],
+): void {
   for (const { length, time, path } of trace.steps(location, range.from, range.to)) {
     for (let row = 1; row < length; row++) {
       const [from, to] = [Math.max(time[row - 1], range.from), Math.min(time[row], range.to)];

@@ -78,12 +78,34 @@ export class Intervals {
     const { from } = this;
     this.firstWait = busy.waitAfter(cause, from);
     busy.add(cause, from, causeTime, 1, excess);
+    if (this.streams[cause] && this.streams[waiter]) this.addOtherWork(waiter, wait);
     // A stream outside its kernels is idle, whereas a thread outside any function runs code that was not traced.
     if (this.streams[cause]) excess.ticks[ROOT] = 0;
     busy.add(waiter, this.waiterFrom, waits.start[wait], -1, excess);
     if (this.sharesPaths) excess.moveTo(this.shared);
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
     this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end[wait])));
+  }
+
+  /** A collective's own stream is idle until it starts. What held it up ran on the rank's other streams, or its host. */
+  private addOtherWork(waiter: LocationIndex, wait: number): void {
+    const { trace, waits } = this.input;
+    const { locations, processes } = trace.definitions;
+    const { busy, excess } = this;
+    const addSide = (own: LocationIndex, from: Ticks, to: Ticks, weight: number, onHost: boolean) => {
+      const { firstLocation, locationCount } = processes[locations[own].rank];
+      for (let other = firstLocation; other < firstLocation + locationCount; other++)
+        if (other !== own && locations[other].kind === (onHost ? 'thread' : 'stream'))
+          busy.add(other, from, to, weight, excess);
+    };
+    for (const onHost of [false, true]) {
+      addSide(waits.causeLocation[wait], this.from, waits.causeTime[wait], 1, onHost);
+      addSide(waiter, this.waiterFrom, waits.start[wait], -1, onHost);
+      let explained = 0;
+      for (const path of excess.paths.subarray(0, excess.count))
+        if (path !== ROOT && !this.runtime[path]) explained += excess.ticks[path];
+      if (2 * explained >= waits.end[wait] - waits.start[wait]) return;
+    }
   }
 
   private findStart(waiter: LocationIndex, wait: number): void {

@@ -1,5 +1,5 @@
-import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import { overflowTicks } from '../../index/overflow-time';
+import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';

@@ -42,6 +42,7 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   const rule = (metrics: WaitMetric[], lacking: boolean, reason: string) =>
     lacking && note(support.unavailable, metrics, reason);
 
+  rule(metricNames, definitions.isProfile === true, 'A profile has no timeline.');
   const mpi = ran(({ paradigm }) => paradigm === 'mpi') || sends.length + collectives.length > 0;
   rule(inGroups('Point-to-point', 'Collective', 'Start and end', 'One-sided'), !mpi, 'The trace records no MPI calls.');
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');

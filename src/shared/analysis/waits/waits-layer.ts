@@ -22,7 +22,7 @@ export const waitsLayer = defineLayer({
   compute({ trace, communication, threading }): Waits {
     const { calls } = communication;
     const loose = new LooseWaits(calls);
-    findFinalizeWaits(trace, calls, loose);
+    if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, loose);
     findOneSidedWaits(trace, communication, loose);
     new BarrierWaits(trace, communication, threading, loose).find();
     const devices = new DeviceWaits(trace, communication);

@@ -39,7 +39,9 @@ function groupBy<Key>(parts: Part[], keyOf: (part: Part) => Key): Map<Key, Part[
 function offsetOf({ parts, offset }: Member, first: Member): number {
   if (parts.length !== first.parts.length) return offset;
   const apart = median(parts.map(({ end }, index) => first.parts[index].end - end));
-  const overlapping = parts.filter(({ start, end }, index) => start + apart <= first.parts[index].end && end + apart >= first.parts[index].start);
+  const overlapping = parts.filter(
+    ({ start, end }, index) => start + apart <= first.parts[index].end && end + apart >= first.parts[index].start,
+  );
   return overlapping.length >= 0.9 * parts.length ? first.offset + apart : offset;
 }
 

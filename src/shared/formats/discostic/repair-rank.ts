@@ -16,7 +16,8 @@ export function defineRegions(draft: Draft) {
   return {
     compute: draft.region('COMP'),
     delay: draft.region('delay'),
-    send: draft.region('SEND', { paradigm: 'mpi', role: 'send' }),
+    // Its length is the model's overhead, never a wait for the receiver.
+    send: draft.region('SEND', { paradigm: 'mpi', role: 'postSend' }),
     receive: draft.region('RECV', { paradigm: 'mpi', role: 'receive' }),
   };
 }

@@ -47,7 +47,16 @@ export class ParaverRecords {
     else if (kind === STATE && count === 8 && numbers[6] >= numbers[5] && isTime(numbers[6])) {
       const region = this.meanings.regionOfState(numbers[7]);
       if (numbers[6] > numbers[5])
-        this.draft.spool.add(track, numbers[5], Kind.state, Tie.state, region, this.idle, Flag.overridesCalls, numbers[6]);
+        this.draft.spool.add(
+          track,
+          numbers[5],
+          Kind.state,
+          Tie.state,
+          region,
+          this.idle,
+          Flag.overridesCalls,
+          numbers[6],
+        );
       if (numbers[6] > this.latest) this.latest = numbers[6];
     } else if (kind !== OLD_COLLECTIVE) return 'damagedRecord';
     return null;
