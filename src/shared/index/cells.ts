@@ -1,3 +1,4 @@
+import { firstAbove, firstAtLeast } from '../sorted';
 import type { Region, RegionIndex } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
 import type { Steps } from '../trace/steps';
@@ -24,6 +25,9 @@ export class CellWriter {
   /** The regions with a weight in the current cell. */
   private readonly touched: Int32Array;
   private touchedCount = 0;
+  /** By kind, for closing a cell: the total weight, then the largest; and the region that has that. */
+  private readonly totals = new Float64Array(4);
+  private readonly heaviest = new Int32Array(2);
   private row: Uint32Array = new Uint32Array(0);
   private cell = 0;
   private origin = 0;
@@ -47,16 +51,22 @@ export class CellWriter {
     const { row, origin, width } = this;
     const rowEnd = origin + (row.length / WORDS_PER_CELL) * width;
     let cellEnd = origin + (this.cell + 1) * width;
-    for (let step = 1; step < length; step++) {
-      let from = Math.max(time[step - 1], origin);
-      const to = Math.min(time[step], rowEnd);
+    const first = firstAbove(time, origin, 1, length);
+    const end = Math.min(length, firstAtLeast(time, rowEnd, first, length) + 1);
+    let from = Math.max(time[first - 1], origin);
+    for (let step = first; step < end; step++) {
+      let to = time[step];
       const region = regionOfPath[path[step - 1]];
-      if (to <= from || region < 0) continue;
-      if (to > cellEnd) {
-        from = this.crossCells(region, from, to);
-        cellEnd = origin + (this.cell + 1) * width;
+      if (to > from && region >= 0) {
+        if (to > cellEnd) {
+          to = Math.min(to, rowEnd);
+          if (to <= from) return;
+          from = this.crossCells(region, from, to);
+          cellEnd = origin + (this.cell + 1) * width;
+        }
+        this.add(region, to - from);
       }
-      this.add(region, to - from);
+      from = to;
     }
   }
 
@@ -80,8 +90,8 @@ export class CellWriter {
   /** Writes all of [from, to) that lies before its last cell, moves there, and returns where the rest begins. */
   private crossCells(region: RegionIndex, from: number, to: number): number {
     const { row, origin, width } = this;
-    const first = Math.floor((from - origin) / width);
-    const last = Math.ceil((to - origin) / width) - 1;
+    const first = ((from - origin) / width) | 0;
+    const last = (Math.ceil((to - origin) / width) - 1) | 0;
     if (first > this.cell) this.closeCell(row, this.cell, width);
     this.cell = last;
     if (first === last) return from;
@@ -98,24 +108,22 @@ export class CellWriter {
   }
 
   private closeCell(row: Uint32Array, cell: number, fullWeight: number): void {
-    const { weights, touched, kinds, touchedCount } = this;
+    const { weights, touched, kinds, touchedCount, totals, heaviest } = this;
+    totals[WORK] = totals[RUNTIME] = totals[2 + WORK] = totals[2 + RUNTIME] = 0;
+    for (let at = 0; at < touchedCount; at++) {
+      const region = touched[at];
+      const kind = kinds[region];
+      const weight = weights[region];
+      weights[region] = 0;
+      totals[kind] += weight;
+      if (weight <= totals[2 + kind]) continue;
+      totals[2 + kind] = weight;
+      heaviest[kind] = region;
+    }
     for (let kind = WORK; kind <= RUNTIME; kind++) {
-      let total = 0;
-      let heaviest = 0;
-      let heaviestWeight = 0;
-      for (let at = 0; at < touchedCount; at++) {
-        const region = touched[at];
-        if (kinds[region] !== kind) continue;
-        total += weights[region];
-        if (weights[region] > heaviestWeight) {
-          heaviest = region;
-          heaviestWeight = weights[region];
-        }
-        weights[region] = 0;
-      }
-      if (total === 0) continue;
-      const share = ((total / fullWeight) * FULL_SHARE + 0.5) | 0;
-      row[cell * WORDS_PER_CELL + kind] = (heaviest << 8) | Math.max(share, 1);
+      if (totals[kind] === 0) continue;
+      const share = ((totals[kind] / fullWeight) * FULL_SHARE + 0.5) | 0;
+      row[cell * WORDS_PER_CELL + kind] = (heaviest[kind] << 8) | (share || 1);
     }
     this.touchedCount = 0;
   }

@@ -36,12 +36,10 @@ export class PageWriter implements PageSink {
     encodeTable(stepSchema, steps, this.out);
     const page = this.addPage('steps', steps.length, steps.time[0], steps.time[steps.length - 1]);
     // A walk through the tree passes the common ancestor of all it visits, and ancestors have lower indexes.
-    let highest = steps.path[0];
-    for (let row = 1; row < steps.length; row++) if (steps.path[row] < highest) highest = steps.path[row];
+    const highest = this.statistics.add(steps, this.tree.nodes.length);
     this.pages.rows.path[page] = steps.path[0];
     this.pages.rows.leastDepth[page] = this.tree.nodes.rows.depth[highest];
     this.stepCount += steps.length;
-    this.statistics.add(steps, this.tree.nodes.length);
     if (this.statistics.isFull) this.endRun();
   }
 

@@ -6,6 +6,15 @@ import { type Statistics, statisticsSchema } from './directory';
 /** A run ends once it has this many steps for each row, which bounds the size of all statistics. */
 const STEPS_PER_ROW = 32;
 
+// The sums of a path lie together. `SHORTEST` is NaN until the run meets the path.
+const EXCLUSIVE = 0;
+const CALLS = 1;
+const SHORTEST = 2;
+const LONGEST = 3;
+/** When it was last entered. A path is never open twice at once. */
+const ENTERED = 4;
+const FIELDS = 5;
+
 /** Sums up a location's consecutive pages of steps. */
 export class RunStatistics {
   stepPages = 0;
@@ -13,65 +22,69 @@ export class RunStatistics {
   end = 0;
   private steps = 0;
   private readonly table = new GrowingTable(statisticsSchema);
-  /** By path: its row plus one, and when it was last entered. A path is never open twice at once. */
-  private rowAfter = new Int32Array(0);
-  private entered = new Float64Array(0);
+  private sums = new Float64Array(0);
 
   get isFull(): boolean {
     return this.steps >= STEPS_PER_ROW * this.table.length;
   }
 
-  add({ length, time, path, partial }: Steps, pathCount: number): void {
-    if (pathCount > this.rowAfter.length) this.grow(pathCount * 2);
+  /** Returns the lowest path in the page. */
+  add({ length, time, path, partial }: Steps, pathCount: number): PathIndex {
+    if (pathCount * FIELDS > this.sums.length) this.grow(pathCount * 2);
     if (this.stepPages++ === 0) this.start = time[0];
     this.end = time[length - 1];
     this.steps += length - 1;
-    const { rowAfter, entered } = this;
-    let row = (rowAfter[path[0]] || this.addRow(path[0])) - 1;
+    const { sums } = this;
+    let from = path[0] * FIELDS;
+    let lowest = from;
+    let before = time[0];
+    if (Number.isNaN(sums[from + SHORTEST])) this.meet(from);
     for (let step = 1; step < length; step++) {
-      const from = path[step - 1];
-      const to = path[step];
-      const next = (rowAfter[to] || this.addRow(to)) - 1;
-      const { rows } = this.table;
-      rows.exclusive[row] += time[step] - time[step - 1];
+      const to = path[step] * FIELDS;
+      const now = time[step];
+      if (Number.isNaN(sums[to + SHORTEST])) this.meet(to);
+      sums[from + EXCLUSIVE] += now - before;
       if (to > from) {
-        rows.calls[next] += 1 - partial[step];
-        entered[to] = time[step];
+        sums[to + CALLS] += 1 - partial[step];
+        sums[to + ENTERED] = now;
       } else {
-        const duration = time[step] - entered[from];
-        if (duration < rows.shortest[row]) rows.shortest[row] = duration;
-        if (duration > rows.longest[row]) rows.longest[row] = duration;
+        const duration = now - sums[from + ENTERED];
+        if (duration < sums[from + SHORTEST]) sums[from + SHORTEST] = duration;
+        if (duration > sums[from + LONGEST]) sums[from + LONGEST] = duration;
+        if (to < lowest) lowest = to;
       }
-      row = next;
+      from = to;
+      before = now;
     }
+    return lowest / FIELDS;
   }
 
   /** Ends the run. The rows are valid until the next `add`. */
   take(): Statistics {
+    const { sums } = this;
     const rows = this.table.view();
     for (let row = 0; row < rows.length; row++) {
-      this.rowAfter[rows.path[row]] = 0;
-      if (rows.shortest[row] === Infinity) rows.shortest[row] = 0;
+      const at = rows.path[row] * FIELDS;
+      rows.exclusive[row] = sums[at + EXCLUSIVE];
+      rows.calls[row] = sums[at + CALLS];
+      rows.shortest[row] = sums[at + SHORTEST] === Infinity ? 0 : sums[at + SHORTEST];
+      rows.longest[row] = sums[at + LONGEST];
+      sums[at + SHORTEST] = Number.NaN;
     }
     this.table.length = this.steps = this.stepPages = 0;
     return rows;
   }
 
-  private addRow(path: PathIndex): number {
+  private meet(at: number): void {
     const row = this.table.add();
-    const { rows } = this.table;
-    rows.path[row] = path;
-    rows.exclusive[row] = rows.calls[row] = rows.longest[row] = 0;
-    rows.shortest[row] = Infinity;
-    this.rowAfter[path] = row + 1;
-    return row + 1;
+    this.table.rows.path[row] = at / FIELDS;
+    this.sums[at + EXCLUSIVE] = this.sums[at + CALLS] = this.sums[at + LONGEST] = 0;
+    this.sums[at + SHORTEST] = Infinity;
   }
 
   private grow(paths: number): void {
-    const { rowAfter, entered } = this;
-    this.rowAfter = new Int32Array(paths);
-    this.rowAfter.set(rowAfter);
-    this.entered = new Float64Array(paths);
-    this.entered.set(entered);
+    const { sums } = this;
+    this.sums = new Float64Array(paths * FIELDS).fill(Number.NaN);
+    this.sums.set(sums);
   }
 }

@@ -94,7 +94,7 @@ export class TableReader {
   }
 
   read<S extends Schema>(schema: S): Table<S> {
-    const table = allocateTable(schema, new Float64Array(this.buffer, this.at, 1)[0]);
+    const table = allocateTable(schema, new Float64Array(this.buffer, this.at, 1)[0] | 0);
     this.readInto(schema, table, 0);
     return table;
   }
@@ -102,11 +102,12 @@ export class TableReader {
   /** Fills `table` from row `at`, and returns the number of rows. */
   readInto<S extends Schema>(schema: S, table: Table<S>, at: number): number {
     const header = new Float64Array(this.buffer, this.at, 1 + 2 * Object.keys(schema).length);
-    const rows = header[0];
+    // `| 0` keeps counts small integers, which loops over the rows depend on for their speed.
+    const rows = header[0] | 0;
     this.at += header.byteLength;
     let field = 1;
     for (const name in schema)
-      this.readColumn(columnOf(table, name), at, rows, header[field++] as Width, header[field++]);
+      this.readColumn(columnOf(table, name), at, rows, (header[field++] | 0) as Width, header[field++]);
     return rows;
   }
 

@@ -28,9 +28,8 @@ export class Builder {
   readonly defects: Defects = {};
   /** How many event records the source has, which only the source can say: it adds to this. */
   events = 0;
-  /** The first and the latest time of the current location. */
+  /** The first time of the current location. */
   start: Ticks = Infinity;
-  now: Ticks = -Infinity;
   private location: LocationIndex = NONE;
   private readonly stack: CallStack;
   private readonly records = new GrowingTable(schemas.records);
@@ -52,14 +51,18 @@ export class Builder {
   begin(location: LocationIndex): void {
     this.location = location;
     this.start = Infinity;
-    this.now = -Infinity;
+    this.stack.now = -Infinity;
   }
 
   at(time: Ticks): this {
-    if (time < this.now) this.defect('timeRanBackwards');
-    else this.now = time;
-    if (time < this.start) this.start = this.now;
+    if (time < this.stack.now) this.defect('timeRanBackwards');
+    else this.stack.now = time;
+    if (this.start === Infinity) this.start = time;
     return this;
+  }
+
+  get now(): Ticks {
+    return this.stack.now;
   }
 
   /** How many calls are open. */
@@ -68,34 +71,25 @@ export class Builder {
   }
 
   enter(region: RegionIndex): void {
-    this.stack.push(this.now, region, 0);
+    this.stack.push(region, 0);
   }
 
   /** Leaves the innermost call. */
   leave(): void {
-    if (this.stack.depth > 0) this.stack.pop(this.now, 0);
+    if (this.stack.depth > 0) this.stack.pop(0);
     else this.defect('unbalancedLeave');
   }
 
   /** Leaves the innermost call, which the source says is unfinished. */
   abandon(): void {
     this.defect('unfinishedCall');
-    if (this.stack.depth > 0) this.stack.pop(this.now, 1);
+    if (this.stack.depth > 0) this.stack.pop(1);
   }
 
   /** Leaves a named call, and with it any that were left open inside it. */
   leaveRegion(region: RegionIndex): void {
-    if (this.stack.region !== region) {
-      // Tracers do not keep their own bookkeeping nested: EZTrace leaves the program after it enters its clean-up.
-      const isTracers = [region, this.stack.region].some(
-        (each) => this.definitions.regions[each]?.paradigm === 'measurement',
-      );
-      if (!isTracers) this.defect('unbalancedLeave');
-      const inside = this.stack.callsInside(region);
-      if (inside === NONE) return;
-      for (let open = inside; open > 0; open--) this.stack.pop(this.now, isTracers ? 0 : 1);
-    }
-    this.stack.pop(this.now, 0);
+    if (this.stack.region === region) this.stack.pop(0);
+    else this.leaveOutOfTurn(region);
   }
 
   /** Each explicit task has its own calls, which stand on those of the thread. Null switches back to the thread. */
@@ -106,13 +100,13 @@ export class Builder {
       const open: RegionIndex[] = [];
       while (stack.depth > task.depth) {
         open.push(stack.region);
-        stack.pop(this.now, 1);
+        stack.pop(1);
       }
       this.suspended.set(task.key, open.reverse());
     }
     this.task = key === null ? null : { key, depth: stack.depth };
     if (key === null) return;
-    for (const region of this.suspended.get(key) ?? []) stack.push(this.now, region, 1);
+    for (const region of this.suspended.get(key) ?? []) stack.push(region, 1);
     this.suspended.delete(key);
   }
 
@@ -170,6 +164,18 @@ export class Builder {
     this.flush('records', this.records);
     this.flush('samples', this.samples);
     this.flush('attributes', this.attributes);
+  }
+
+  private leaveOutOfTurn(region: RegionIndex): void {
+    // Tracers do not keep their own bookkeeping nested: EZTrace leaves the program after it enters its clean-up.
+    const isTracers = [region, this.stack.region].some(
+      (each) => this.definitions.regions[each]?.paradigm === 'measurement',
+    );
+    if (!isTracers) this.defect('unbalancedLeave');
+    const inside = this.stack.callsInside(region);
+    if (inside === NONE) return;
+    for (let open = inside; open > 0; open--) this.stack.pop(isTracers ? 0 : 1);
+    this.stack.pop(0);
   }
 
   private flush<Name extends TableName>(name: Name, table: GrowingTable<(typeof schemas)[Name]>): void {

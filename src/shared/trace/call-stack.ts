@@ -8,48 +8,68 @@ import { schemas } from './tables';
 
 const SYNCHRONISES = 1;
 const RUNTIME = 2;
+// The fields of an entry of `frames`, and of `known`.
+const REGION = 0;
+const PATH = 1;
+const CALL = 2;
+const FRAME = 3;
+const TRAITS = 0;
+const CALLER = 1;
+const CALLEE = 2;
+const KNOWN = 3;
 const MAX_DEPTH = limits['nested calls'];
 
 /** The open calls of one location. It turns enters and leaves into pages of steps, and keeps the `calls` table. */
 export class CallStack {
   readonly calls = new GrowingTable(schemas.calls);
-  path: PathIndex = ROOT;
+  /** Every event passes through here, and a double that is passed to a function may have to be allocated. */
+  now: Ticks = -Infinity;
   depth = 0;
+  /** The innermost open region, or NONE. */
+  region: RegionIndex = NONE;
+  private path: PathIndex = ROOT;
   private readonly steps = allocateSteps();
   private stepCount = 0;
-  /** By depth. */
+  /** By depth: the enter time, and the region, path and row in `calls`. */
   private readonly enterTimes = new Float64Array(MAX_DEPTH + 1);
-  private readonly callRows = new Int32Array(MAX_DEPTH + 1).fill(NONE);
-  private readonly traits: Uint8Array;
+  private readonly frames = new Int32Array(FRAME * (MAX_DEPTH + 1));
+  /** By region: its traits, and the last path that it was called from with the path that this gave. */
+  private readonly known: Int32Array;
 
   constructor(
     regions: Region[],
     private readonly tree: GrowingCallTree,
     private readonly onPage: (steps: Steps) => void,
   ) {
-    this.traits = Uint8Array.from(
-      regions,
-      (region) => (synchronises(region) ? SYNCHRONISES : 0) | (isRuntime(region) ? RUNTIME : 0),
-    );
+    this.known = new Int32Array(KNOWN * regions.length).fill(NONE);
+    regions.forEach((region, index) => {
+      this.known[KNOWN * index + TRAITS] =
+        (synchronises(region) ? SYNCHRONISES : 0) | (isRuntime(region) ? RUNTIME : 0);
+    });
+    this.frames.set([NONE, ROOT, NONE]);
   }
 
-  /** The innermost open region, or NONE. */
-  get region(): RegionIndex {
-    return this.tree.nodes.rows.region[this.path];
-  }
-
-  push(time: Ticks, region: RegionIndex, partial: number): void {
-    if (this.depth === MAX_DEPTH) checkLimit('nested calls', MAX_DEPTH + 1);
+  push(region: RegionIndex, partial: number): void {
+    const { known, frames } = this;
+    const entry = KNOWN * region;
+    if (known[entry + CALLER] !== this.path) this.learnPath(region);
+    const path = known[entry + CALLEE];
     const depth = ++this.depth;
-    this.step(time, this.tree.child(this.path, region), partial);
-    this.enterTimes[depth] = time;
-    this.callRows[depth] = this.traits[region] & SYNCHRONISES ? this.addCall(time) : NONE;
+    this.step(path, partial);
+    this.region = region;
+    this.enterTimes[depth] = this.now;
+    frames[FRAME * depth + REGION] = region;
+    frames[FRAME * depth + PATH] = path;
+    frames[FRAME * depth + CALL] = known[entry + TRAITS] & SYNCHRONISES ? this.addCall(this.now) : NONE;
   }
 
-  pop(time: Ticks, partial: number): void {
-    const call = this.callRows[this.depth--];
-    if (call !== NONE) this.calls.rows.leave[call] = time;
-    this.step(time, this.tree.nodes.rows.parent[this.path], partial);
+  pop(partial: number): void {
+    const { frames } = this;
+    const frame = FRAME * --this.depth;
+    const call = frames[frame + FRAME + CALL];
+    if (call !== NONE) this.calls.rows.leave[call] = this.now;
+    this.region = frames[frame + REGION];
+    this.step(frames[frame + PATH], partial);
   }
 
   /** How many calls are open inside the innermost call of `region`, or NONE if it is not open. */
@@ -62,34 +82,30 @@ export class CallStack {
   }
 
   /** When the runtime call that holds an event began. An event directly in the program's code has only its own time. */
-  enterOfCallAt(time: Ticks): Ticks {
-    return this.inRuntime() ? this.enterTimes[this.depth] : time;
+  get enterOfHoldingCall(): Ticks {
+    return this.inRuntime() ? this.enterTimes[this.depth] : this.now;
   }
 
   /** The row in `calls` of the runtime call that holds an event. Outside one, that is a call of no length. */
-  callAt(time: Ticks): number {
-    if (!this.inRuntime()) return this.addCall(time);
-    if (this.callRows[this.depth] === NONE) {
-      // A traced callback may have added rows since the call began, and the table must stay in order.
-      const latest = this.calls.length > 0 ? this.calls.rows.enter[this.calls.length - 1] : -Infinity;
-      this.callRows[this.depth] = this.addCall(Math.max(this.enterTimes[this.depth], latest));
-    }
-    return this.callRows[this.depth];
+  holdingCall(): number {
+    const call = this.currentCall;
+    return call !== NONE && this.inRuntime() ? call : this.addHoldingCall();
   }
 
   /** The row in `calls` of the innermost open call, or NONE if it has none. */
   get currentCall(): number {
-    return this.callRows[this.depth];
+    return this.frames[FRAME * this.depth + CALL];
   }
 
-  /** Hands over the last page. No call may be open. */
+  /** Hands over the steps so far. */
   finish(): void {
-    if (this.stepCount > 1) this.flush();
+    this.steps.length = this.stepCount;
+    if (this.stepCount > 1) this.onPage(this.steps);
     this.stepCount = 0;
   }
 
   private inRuntime(): boolean {
-    return this.depth > 0 && (this.traits[this.region] & RUNTIME) !== 0;
+    return this.depth > 0 && (this.known[KNOWN * this.region + TRAITS] & RUNTIME) !== 0;
   }
 
   private addCall(enter: Ticks): number {
@@ -101,28 +117,38 @@ export class CallStack {
     return call;
   }
 
-  private step(time: Ticks, path: PathIndex, partial: number): void {
-    if (this.stepCount === 0) this.startPage(time);
+  private addHoldingCall(): number {
+    if (!this.inRuntime()) return this.addCall(this.now);
+    // A traced callback may have added rows since the call began, and the table must stay in order.
+    const latest = this.calls.length > 0 ? this.calls.rows.enter[this.calls.length - 1] : -Infinity;
+    const call = this.addCall(Math.max(this.enterTimes[this.depth], latest));
+    this.frames[FRAME * this.depth + CALL] = call;
+    return call;
+  }
+
+  /** A deeper call always has a new caller, so this is also where depth is checked. */
+  private learnPath(region: RegionIndex): void {
+    checkLimit('nested calls', this.depth + 1);
+    this.known[KNOWN * region + CALLER] = this.path;
+    this.known[KNOWN * region + CALLEE] = this.tree.child(this.path, region);
+  }
+
+  private step(path: PathIndex, partial: number): void {
+    if (this.stepCount === 0 || this.stepCount > STEPS_PER_PAGE) this.turnPage();
     const { steps } = this;
     const row = this.stepCount++;
-    steps.time[row] = time;
+    steps.time[row] = this.now;
     steps.path[row] = path;
     steps.partial[row] = partial;
     this.path = path;
-    if (row === STEPS_PER_PAGE) {
-      this.flush();
-      this.startPage(time);
-    }
   }
 
-  private startPage(time: Ticks): void {
-    this.steps.time[0] = time;
-    this.steps.path[0] = this.path;
+  private turnPage(): void {
+    const { steps } = this;
+    const start = this.stepCount > 0 ? steps.time[this.stepCount - 1] : this.now;
+    this.finish();
+    steps.time[0] = start;
+    steps.path[0] = this.path;
     this.stepCount = 1;
-  }
-
-  private flush(): void {
-    this.steps.length = this.stepCount;
-    this.onPage(this.steps);
   }
 }

@@ -1,12 +1,11 @@
 import type { CallStack } from './call-stack';
-import { NONE, type Rank, type Ticks } from './definitions';
+import { NONE, type Rank } from './definitions';
 import { OpenRequests } from './open-requests';
 import { GrowingTable } from './table';
 import { OperationFlag, RecordKind, RequestKind, schemas } from './tables';
 
 /** The part of the builder that operations need. */
 interface Recorder {
-  readonly now: Ticks;
   record(kind: number, subject: number, peer: number, id: number, value: number): void;
 }
 
@@ -31,9 +30,9 @@ export class Operations {
   send(peer: Rank, communicator: number, tag: number, bytes: number, request = NONE, flags = 0): void {
     const row = this.sends.add();
     const { rows } = this.sends;
-    rows.posted[row] = this.stack.enterOfCallAt(this.recorder.now);
-    rows.time[row] = this.recorder.now;
-    rows.call[row] = request === NONE ? this.stack.callAt(this.recorder.now) : NONE;
+    rows.posted[row] = this.stack.enterOfHoldingCall;
+    rows.time[row] = this.stack.now;
+    rows.call[row] = request === NONE ? this.stack.holdingCall() : NONE;
     rows.peer[row] = peer;
     rows.communicator[row] = communicator;
     rows.tag[row] = tag;
@@ -43,7 +42,7 @@ export class Operations {
   }
 
   completeSend(request: number): void {
-    const call = this.stack.callAt(this.recorder.now);
+    const call = this.stack.holdingCall();
     const row = this.take(request, RequestKind.send);
     if (row !== NONE) this.sends.rows.call[row] = call;
     else this.recorder.record(RecordKind.requestFromElsewhere, RequestKind.send, NONE, request, NONE);
@@ -54,11 +53,11 @@ export class Operations {
   }
 
   receive(peer: Rank, communicator: number, tag: number, request = NONE, flags = 0): void {
-    const call = this.stack.callAt(this.recorder.now);
+    const call = this.stack.holdingCall();
     let row = this.take(request, RequestKind.receive);
     if (row === NONE) row = this.noteUnposted(request, RequestKind.receive, this.addReceive(request));
     const { rows } = this.receives;
-    rows.time[row] = this.recorder.now;
+    rows.time[row] = this.stack.now;
     rows.call[row] = call;
     rows.peer[row] = peer;
     rows.communicator[row] = communicator;
@@ -79,11 +78,11 @@ export class Operations {
     received: number,
     request = NONE,
   ): void {
-    const call = this.stack.callAt(this.recorder.now);
+    const call = this.stack.holdingCall();
     let row = this.take(request, RequestKind.collective);
     if (row === NONE) row = this.noteUnposted(request, RequestKind.collective, this.addCollective(request));
     const { rows } = this.collectives;
-    rows.time[row] = this.recorder.now;
+    rows.time[row] = this.stack.now;
     rows.call[row] = call;
     rows.operation[row] = operation;
     rows.communicator[row] = communicator;
@@ -119,8 +118,8 @@ export class Operations {
   private addReceive(request: number): number {
     const row = this.receives.add();
     const { rows } = this.receives;
-    rows.posted[row] = this.stack.enterOfCallAt(this.recorder.now);
-    rows.time[row] = this.recorder.now;
+    rows.posted[row] = this.stack.enterOfHoldingCall;
+    rows.time[row] = this.stack.now;
     rows.call[row] = rows.peer[row] = rows.communicator[row] = rows.tag[row] = NONE;
     rows.flags[row] = request === NONE ? 0 : OperationFlag.nonBlocking;
     return row;
@@ -129,8 +128,8 @@ export class Operations {
   private addCollective(request: number): number {
     const row = this.collectives.add();
     const { rows } = this.collectives;
-    rows.posted[row] = this.stack.enterOfCallAt(this.recorder.now);
-    rows.time[row] = this.recorder.now;
+    rows.posted[row] = this.stack.enterOfHoldingCall;
+    rows.time[row] = this.stack.now;
     rows.call[row] = rows.communicator[row] = rows.root[row] = NONE;
     rows.operation[row] = rows.sent[row] = rows.received[row] = 0;
     rows.flags[row] = request === NONE ? 0 : OperationFlag.nonBlocking;

@@ -1,6 +1,6 @@
 import type { DefectKind } from '../../trace/health';
 import type { Files } from '../format';
-import { Cursor, DamagedRecord } from './cursor';
+import { Cursor, DamagedRecord, SPARE_BYTES } from './cursor';
 
 export const CHUNK_MAGIC = 0x03;
 export const LITTLE_ENDIAN = 0x42;
@@ -30,12 +30,12 @@ export class ChunkReader {
     if (!file) return false;
     try {
       const needed = Math.min(this.chunkBytes, file.size);
-      if (needed > this.cursor.bytes.length)
-        this.cursor = new Cursor(new Uint8Array(Math.min(this.chunkBytes, 2 * needed)));
+      if (needed + SPARE_BYTES > this.cursor.bytes.length)
+        this.cursor = new Cursor(new Uint8Array(Math.min(this.chunkBytes, 2 * needed) + SPARE_BYTES));
       const { cursor } = this;
       const name = path.split(/[\\/]/).at(-1);
       for (let position = 0; position < file.size; position += this.chunkBytes) {
-        const limit = file.read(cursor.bytes.subarray(0, needed), position);
+        const limit = file.read(cursor.bytes.subarray(0, needed), position) | 0;
         try {
           beginChunk(cursor, limit);
           if (visit(cursor, limit)) return true;

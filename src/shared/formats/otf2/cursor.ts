@@ -4,6 +4,8 @@ import { NONE } from '../../trace/definitions';
 export class DamagedRecord extends Error {}
 
 export const TWO_32 = 2 ** 32;
+/** A buffer must have this many bytes after the last integer in it. */
+export const SPARE_BYTES = 2;
 const ALL_SET = 0xff;
 const utf8 = new TextDecoder();
 
@@ -106,7 +108,8 @@ export class Cursor {
     const short = this.u8();
     const length = short === ALL_SET ? this.x64() : short;
     if (length > limit - this.at) throw new DamagedRecord();
-    this.end = this.at + length;
+    // A position that was ever a double stays one, and slows every loop over the bytes.
+    this.end = (this.at + length) | 0;
   }
 
   /** Moves on, and returns the position before. */
@@ -118,11 +121,9 @@ export class Cursor {
   }
 
   private unsigned(at: number, size: number): number {
-    const { bytes } = this;
-    if (size === 1) return bytes[at];
-    let value = 0;
-    if (this.littleEndian) for (let byte = size - 1; byte >= 0; byte--) value = (value << 8) | bytes[at + byte];
-    else for (let byte = 0; byte < size; byte++) value = (value << 8) | bytes[at + byte];
-    return value >>> 0;
+    if (size < 2) return size === 0 ? 0 : this.bytes[at];
+    // One read of four bytes, shifted to drop those that belong to what follows.
+    const spare = 32 - 8 * size;
+    return (this.littleEndian ? this.view.getInt32(at, true) << spare : this.view.getInt32(at)) >>> spare;
   }
 }

@@ -32,57 +32,57 @@ export class EventReader {
     this.contexts = new CallingContexts(ids, builder);
   }
 
-  /** True at the end of the file. Most bytes are timestamps, enters and leaves, so those are decoded right here. */
+  /** True at the end of the file. */
   readChunk(cursor: Cursor, limit: number): boolean {
+    const { bytes } = cursor;
+    if (cursor.at < limit && bytes[cursor.at] > TIMESTAMP) throw new DamagedRecord();
+    for (;;) {
+      const at = this.readCommonRecords(cursor, limit);
+      if (at >= limit) return false;
+      const id = bytes[at];
+      // Padding is all zeros, and the end mark is two bytes. Anything else is damage.
+      if (id === END_OF_FILE && (at + 1 === limit || bytes[at + 1] === AFTER_END_OF_FILE)) return true;
+      if (id === END_OF_CHUNK && bytes.subarray(at, Math.min(limit, at + 16)).every((byte) => byte === 0)) return false;
+      cursor.at = at;
+      if (id <= TIMESTAMP) throw new DamagedRecord();
+      cursor.at++;
+      this.readRecord(id, cursor, limit);
+      cursor.at = cursor.end;
+    }
+  }
+
+  /** Most bytes are timestamps, enters and leaves. This reads a run of them, and returns where it ends. */
+  private readCommonRecords(cursor: Cursor, limit: number): number {
     const { bytes, view, littleEndian } = cursor;
     const { builder, clock, ids } = this;
-    const lowHalf = littleEndian ? 1 : 5;
-    let at = cursor.at;
-    if (at < limit && bytes[at] > TIMESTAMP) throw new DamagedRecord();
-    while (at < limit) {
+    let { at } = cursor;
+    let events = 0;
+    while (at + 3 <= limit) {
       const id = bytes[at];
-      if (id === TIMESTAMP && at + 9 <= limit) {
-        const time = clock.ticks(
-          view.getUint32(at + 6 - lowHalf, littleEndian),
-          view.getUint32(at + lowHalf, littleEndian),
-        );
-        if (Math.abs(time) < LATEST_TICK) builder.at(time);
-        else this.damagedAt(cursor, at);
+      if (id === TIMESTAMP) {
+        if (at + 9 > limit) break;
+        const time = littleEndian
+          ? clock.ticks(view.getUint32(at + 5, true), view.getUint32(at + 1, true))
+          : clock.ticks(view.getUint32(at + 1), view.getUint32(at + 5));
+        if (!(Math.abs(time) < LATEST_TICK)) break;
+        builder.at(time);
         at += 9;
-      } else if (id === ENTER || id === LEAVE) {
-        let localId = bytes[at + 2];
-        if (bytes[at + 1] === 1 && at + 3 <= limit) at += 3;
-        else {
-          cursor.at = at + 1;
-          cursor.end = limit;
-          localId = cursor.c32();
-          at = cursor.at;
-        }
-        if (id === ENTER) builder.enter(ids.region(localId));
-        else builder.leaveRegion(ids.region(localId));
-        builder.events++;
-      } else if (id <= TIMESTAMP) {
-        // Padding is all zeros, and the end mark is two bytes. Anything else is damage.
-        if (id === END_OF_FILE && (at + 1 === limit || bytes[at + 1] === AFTER_END_OF_FILE)) return true;
-        if (id === END_OF_CHUNK && bytes.subarray(at, Math.min(limit, at + 16)).every((byte) => byte === 0))
-          return false;
-        this.damagedAt(cursor, at);
-      } else {
-        cursor.at = at + 1;
-        this.readRecord(id, cursor, limit);
-        at = cursor.end;
+        continue;
       }
+      const size = bytes[at + 1];
+      if ((id !== ENTER && id !== LEAVE) || size > 2 || at + 2 + size > limit) break;
+      const region = ids.region(size === 1 ? bytes[at + 2] : size === 0 ? 0 : view.getUint16(at + 2, littleEndian));
+      if (id === ENTER) builder.enter(region);
+      else builder.leaveRegion(region);
+      events++;
+      at += 2 + size;
     }
-    return false;
+    builder.events += events;
+    return at;
   }
 
   finish(): void {
     this.contexts.leaveTo(0);
-  }
-
-  private damagedAt(cursor: Cursor, at: number): never {
-    cursor.at = at;
-    throw new DamagedRecord();
   }
 
   private readRecord(id: number, c: Cursor, limit: number): void {
@@ -129,6 +129,12 @@ export class EventReader {
   private readRareRecord(id: number, c: Cursor): void {
     const { ids, builder, contexts } = this;
     switch (id) {
+      case ENTER:
+        builder.enter(ids.region(c.c32()));
+        break;
+      case LEAVE:
+        builder.leaveRegion(ids.region(c.c32()));
+        break;
       case EventId.collectiveEnd:
       case EventId.collectiveComplete: {
         const operation = c.u8();

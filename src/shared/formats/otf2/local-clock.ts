@@ -21,10 +21,13 @@ export class LocalClock {
   }
 
   ticks(high: number, low: number): number {
-    const elapsed = (high - this.baseHigh) * TWO_32 + (low - this.baseLow);
-    if (elapsed <= this.length) return elapsed + this.shift + (this.slope * elapsed + ROUNDER - ROUNDER);
-    this.enterSegment(this.segment + 1);
-    return this.ticks(high, low);
+    let elapsed = this.elapsed(high, low);
+    for (; elapsed > this.length; elapsed = this.elapsed(high, low)) this.enterSegment(this.segment + 1);
+    return elapsed + this.shift + (this.slope * elapsed + ROUNDER - ROUNDER);
+  }
+
+  private elapsed(high: number, low: number): number {
+    return (high - this.baseHigh) * TWO_32 + (low - this.baseLow);
   }
 
   /** The first and the last segment extend beyond their points. */

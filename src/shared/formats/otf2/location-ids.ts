@@ -43,11 +43,8 @@ export class LocationIds {
   }
 
   region(localId: number): RegionIndex {
-    const cacheable = localId >= 0 && localId < this.regions.length;
-    if (cacheable && this.regions[localId] !== UNKNOWN) return this.regions[localId];
-    const region = this.find(this.plan.regions, Mapping.region, localId) ?? this.plan.undefinedRegion;
-    if (cacheable) this.regions[localId] = region;
-    return region;
+    const known = localId >>> 0 < this.regions.length ? this.regions[localId] : UNKNOWN;
+    return known === UNKNOWN ? this.findRegion(localId) : known;
   }
 
   communicator(localId: number): number {
@@ -69,13 +66,21 @@ export class LocationIds {
 
   /** What a rank within a communicator stands for: a rank of the run or, among threads, a location. */
   peer(communicator: number, rank: number): number {
-    if (communicator !== this.lastPeerCommunicator) {
-      this.lastPeerCommunicator = communicator;
-      this.lastPeers = this.peerTables.get(communicator) ?? this.peersOf(communicator);
-      this.peerTables.set(communicator, this.lastPeers);
-    }
+    if (communicator !== this.lastPeerCommunicator) this.loadPeers(communicator);
     if (rank >= 0 && rank < this.lastPeers.length) return this.lastPeers[rank];
     return rank === ROOT_IS_SELF && this.definitions.communicators[communicator]?.remoteMembers ? this.rank : NONE;
+  }
+
+  private findRegion(localId: number): RegionIndex {
+    const region = this.find(this.plan.regions, Mapping.region, localId) ?? this.plan.undefinedRegion;
+    if (localId >>> 0 < this.regions.length) this.regions[localId] = region;
+    return region;
+  }
+
+  private loadPeers(communicator: number): void {
+    this.lastPeerCommunicator = communicator;
+    this.lastPeers = this.peerTables.get(communicator) ?? this.peersOf(communicator);
+    this.peerTables.set(communicator, this.lastPeers);
   }
 
   private peersOf(communicator: number): Int32Array {
