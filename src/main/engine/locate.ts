@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Source } from '../../shared/formats/format';
 import { recognise } from '../../shared/formats/formats';
 import { INDEX_VERSION } from '../../shared/index/manifest';
 import { InputError } from '../../shared/input-error';
 import type { TraceIdentity } from '../../shared/protocol';
+import { titleOf } from '../../shared/trace-title';
 import { diskFiles, hasCode } from './disk-files';
 import { isIndexFolder, manifestPath } from './index-folder';
 
@@ -17,11 +18,6 @@ export interface Located {
   /** A digest of the names, sizes and times of the source's files. */
   stamp: string;
   bytes: number;
-}
-
-/** Tracers give every anchor the same name, so its folder says more. */
-function titleOf(path: string): string {
-  return /^(traces?|eztrace_log)\.otf2$/.test(basename(path)) ? basename(dirname(path)) : basename(path);
 }
 
 function findSource(path: string): Pick<Located, 'format' | 'source'> {
