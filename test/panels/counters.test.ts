@@ -3,6 +3,7 @@ import { formatLevel } from '../../src/renderer/panels/profile/counter-units';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { rangeOfBuckets } from '../../src/shared/query/profile/buckets';
 import { counterMap } from '../../src/shared/query/profile/counters/counter-map';
+import { sampledCounters } from '../../src/shared/query/profile/counters/sampled-layer';
 import { histogram } from '../../src/shared/query/profile/histogram';
 import { markersIn } from '../../src/shared/query/profile/markers';
 import { NONE } from '../../src/shared/trace/definitions';
@@ -44,7 +45,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
       cycles += levels[CYCLES] * (to - from);
     }
     r.builder.sample(CYCLES, cycles);
-    r.builder.sample(MEMORY, 0);
+    r.builder.sample(MEMORY, 7);
   });
   const markers = Array.from({ length: 200 }, (_, index) => ({
     time: random.below(15_000),
@@ -60,8 +61,10 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
   const scopes = randomScopes(seed, trace);
 
   function meanOf(rank, counter, range) {
+    const lastLevel = ({ to }) => ({ from: to, to: counter === MEMORY ? trace.extent.whole.to : to, levels: [0, 7] });
     const means = threads
       .filter((pieces) => pieces[0].rank === rank)
+      .map((pieces) => [...pieces, lastLevel(pieces.at(-1))])
       .map(
         (pieces) =>
           sum(pieces, (own) => own.levels[counter] * overlap(own, range)) / sum(pieces, (own) => overlap(own, range)),
@@ -139,4 +142,49 @@ test('levels, rates and ratios have their units', () => {
   expect(formatLevel(2048, memory)).toBe('2 KiB');
   expect(formatLevel(1.5, cycles, cycles)).toBe('1.5');
   expect(formatLevel(3, cycles, memory)).toBe('3/bytes/s');
+});
+
+describe('beside a counter with many pages of samples', () => {
+  const POWER = 2;
+  const trace = makeTrace(
+    [
+      [
+        (r) => r.call('work', 30_000, 30_010),
+        ({ builder }) => {
+          builder.at(0).sample(MEMORY, 5);
+          builder.sample(POWER, 300);
+          for (let time = 0; time < 60_000; time++) builder.at(time).sample(CYCLES, 2 * time);
+          builder.sample(POWER, 200);
+        },
+      ],
+    ],
+    {
+      define(definitions) {
+        definitions.counters = [
+          ...counters,
+          { name: 'power', unit: 'W', accumulated: true },
+          { ...counters[0], name: 'unused' },
+        ];
+        definitions.locations[1].kind = 'counters';
+      },
+    },
+  );
+  const analysis = new Analysis(trace);
+  const valueIn = (choice) =>
+    analysis.query(counterMap, { range: { from: 30_000, to: 30_001 }, buckets: 1, ...choice }).values[0];
+
+  test('a level that was sampled once holds', () => expect(valueIn({ counter: MEMORY })).toBe(5));
+
+  test('a counter that accumulates gives its rate or its value', () => {
+    expect([valueIn({ counter: CYCLES }), valueIn({ counter: CYCLES, asRecorded: true })]).toEqual([2, 60_000]);
+  });
+
+  test('a counter that falls is a level, whatever the tracer says, and one without samples is not offered', () => {
+    expect(valueIn({ counter: POWER })).toBe(300);
+    expect(analysis.query(sampledCounters, {}).map(({ accumulated }) => accumulated)).toEqual([true, false, false]);
+  });
+
+  test("a thread's calls use the counters of its process", () => {
+    expect(analysis.query(histogram, { region: 0, counter: CYCLES, bins: 1 }).mean).toBe(20);
+  });
 });

@@ -8,7 +8,7 @@ import { useTrace } from '../../ui/use-trace';
 import { leadToStretch } from '../profile/leads';
 import { needingEvents } from '../profile/parts';
 import { useMessageScope } from './measures';
-import { operationColumns, operationKey } from './operation-columns';
+import { distinctNames, operationColumns, operationKey } from './operation-columns';
 
 /** "reduceScatter" gives "Reduce scatter". */
 function titleOf(operation = 'unknown'): string {
@@ -17,17 +17,14 @@ function titleOf(operation = 'unknown'): string {
 
 export default needingEvents(function Collectives({ session }) {
   const trace = useTrace(session);
-  const columns = useMemo(
-    (): Column<OperationTotals>[] => [
+  const columns = useMemo((): Column<OperationTotals>[] => {
+    const names = distinctNames(trace.definitions.communicators, 'Communicator');
+    return [
       { title: 'Operation', value: (row) => titleOf(collectiveOperations[row.kind]) },
-      {
-        title: 'Communicator',
-        value: ({ subject }) => trace.definitions.communicators[subject]?.name || `Communicator ${subject}`,
-      },
+      { title: 'Communicator', value: (row) => names[row.subject] ?? null },
       ...operationColumns(trace, 'Sent'),
-    ],
-    [trace],
-  );
+    ];
+  }, [trace]);
   return (
     <Answered answer={useQuery(session, 'collectiveSummary', useMessageScope(session))}>
       {(rows) => (

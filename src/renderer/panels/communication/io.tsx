@@ -1,15 +1,6 @@
 import { RecordKind } from '../../../shared/trace/tables';
+import { FileName } from '../profile/parts';
 import { transferPanel } from './transfer-panel';
-
-/** Paths differ at their ends, which is what a narrow column would cut off. */
-function FileName({ path }: { path: string }) {
-  const start = path.lastIndexOf('/') + 1;
-  return (
-    <span className="name" title={path}>
-      {path.slice(start)} <span className="faint">{path.slice(0, start)}</span>
-    </span>
-  );
-}
 
 export default transferPanel({
   query: 'ioSummary',

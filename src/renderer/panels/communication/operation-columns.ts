@@ -18,3 +18,10 @@ export function operationColumns({ seconds }: TraceFacts, volume: string): Colum
     { title: 'Longest', value: ({ longest }) => seconds(longest.to - longest.from), unit: 'seconds' },
   ];
 }
+
+/** The names of communicators or windows. Those that the trace does not tell apart get their numbers. */
+export function distinctNames(items: { name: string }[], noun: string): string[] {
+  const counts = new Map<string, number>();
+  for (const { name } of items) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return items.map(({ name }, index) => (name && counts.get(name) === 1 ? name : `${name || noun} #${index}`));
+}

@@ -64,7 +64,7 @@ function Bands({ session, data, by, range }: PanelProps & { data: Activity; by: 
         marginBottom: 24,
         marginRight: 30,
         x: timeAxis(trace, range, width),
-        y: { label: null, ticks: Math.max(2, height / 50), tickFormat: formatNumber },
+        y: { label: null, nice: true, ticks: Math.max(3, height / 50), tickFormat: formatNumber },
         marks: [
           areas,
           waits.map(({ colour, values }) =>

@@ -1,11 +1,11 @@
 import { type ComponentType, useCallback } from 'react';
-import { useStore } from 'zustand';
 import type { CounterMap } from '../../../shared/query/profile/counters/counter-map';
+import type { SampledCounter } from '../../../shared/query/profile/counters/sampled-layer';
 import { NONE } from '../../../shared/trace/definitions';
-import { Button, PanelBar, Select } from '../../ui/controls';
+import { Button, PanelBar, Segmented, Select } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
-import { useScope, useTrace } from '../../ui/use-trace';
+import { useScope } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { formatLevel } from './counter-units';
 import { needingEvents } from './parts';
@@ -19,57 +19,90 @@ export interface CounterChartProps extends PanelProps {
   format(value: number): string;
 }
 
-/** A panel that chooses a counter or a ratio, and shows it with `Drawing`. */
-export function counterPanel(id: string, Drawing: ComponentType<CounterChartProps>): ComponentType<PanelProps> {
-  return needingEvents(function CounterPanel({ session }) {
-    const { counters } = useTrace(session).definitions;
-    const colourBy = useStore(session.store, (state) => state.view.colourBy);
-    const [counter, setCounter] = useChoice(session, `${id} counter`, colourBy.by === 'counter' ? colourBy.counter : 0);
-    const [divisor, setDivisor] = useChoice(session, `${id} divisor`, NONE);
-    const per = divisor === NONE ? undefined : divisor;
-    const question = { ...useScope(session), counter, per, buckets: BUCKETS };
-    const answer = useQuery(session, 'counterMap', counters.length > 0 ? question : null);
-    const format = useCallback(
-      (value: number) => formatLevel(value, counters[counter], counters[divisor]),
-      [counters, counter, divisor],
-    );
-    if (counters.length === 0)
-      return (
-        <Empty>The trace holds no counters. Score-P records them with SCOREP_METRIC_PAPI or SCOREP_METRIC_PERF.</Empty>
-      );
+interface ChooserProps extends PanelProps {
+  id: string;
+  counters: SampledCounter[];
+  Drawing: ComponentType<CounterChartProps>;
+}
 
-    const options = counters.map(({ name }, index) => [index, name] as const);
-    const name = counters[counter].name + (per === undefined ? '' : ` per ${counters[per].name}`);
-    return (
-      <>
-        <PanelBar>
-          <Select<number> label="Counter" value={counter} options={options} onChange={setCounter} />
+function Chooser({ session, id, counters, Drawing }: ChooserProps) {
+  const { colourBy } = session.store.getState().view;
+  const [chosen, choose] = useChoice(session, `${id} counter`, colourBy.by === 'counter' ? colourBy.counter : NONE);
+  const [divisor, setDivisor] = useChoice(session, `${id} divisor`, NONE);
+  const [reading, setReading] = useChoice<'rate' | 'total'>(session, `${id} reading`, 'rate');
+  const counter = counters.find(({ index }) => index === chosen) ?? counters[0];
+  const per = counters.find(({ index }) => index === divisor);
+  const hasTotal = counter.accumulated && !per;
+  const asRecorded = hasTotal && reading === 'total';
+  const question = { counter: counter.index, per: per?.index, asRecorded, buckets: BUCKETS };
+  const answer = useQuery(session, 'counterMap', { ...useScope(session), ...question });
+  const format = useCallback(
+    (value: number) => formatLevel(value, asRecorded ? { ...counter, accumulated: false } : counter, per),
+    [counter, per, asRecorded],
+  );
+  const options = counters.map(({ name, index }) => [index, name] as const);
+  const name = per ? `${counter.name} per ${per.name}` : counter.name;
+  return (
+    <>
+      <PanelBar>
+        <Select<number> label="Counter" value={counter.index} options={options} onChange={choose} />
+        {counters.length > 1 && (
           <Select<number>
             label="Divided by"
             value={divisor}
             options={[[NONE, 'nothing'], ...options]}
             onChange={setDivisor}
           />
-          <span className="spacer" />
-          {per === undefined && (
-            <Button onClick={() => session.changeView({ colourBy: { by: 'counter', counter } })}>
-              Colour the timeline
-            </Button>
-          )}
-        </PanelBar>
-        <Answered answer={answer}>
-          {(map) =>
-            map.rows.length > 0 ? (
-              <Drawing session={session} map={map} name={name} format={format} />
-            ) : (
-              <Empty>
-                No shown rank has samples of {per === undefined ? 'this counter' : 'both counters'} around this range. A
-                value needs a sample before it and one after it.
-              </Empty>
-            )
-          }
-        </Answered>
-      </>
+        )}
+        {hasTotal && (
+          <Segmented<typeof reading>
+            label="Reading"
+            value={reading}
+            options={[
+              ['rate', 'Rate'],
+              ['total', 'Total'],
+            ]}
+            onChange={setReading}
+          />
+        )}
+        <span className="spacer" />
+        {!per && (
+          <Button onClick={() => session.changeView({ colourBy: { by: 'counter', counter: counter.index } })}>
+            Colour the timeline
+          </Button>
+        )}
+      </PanelBar>
+      <Answered answer={answer}>
+        {(map) =>
+          map.rows.length > 0 ? (
+            <Drawing session={session} map={map} name={name} format={format} />
+          ) : (
+            <Empty>
+              No shown rank has samples of {per ? 'both counters' : 'this counter'} that cover this range
+              {per && ', or the divisor is zero'}.
+            </Empty>
+          )
+        }
+      </Answered>
+    </>
+  );
+}
+
+/** A panel that chooses a counter or a ratio, and shows it with `Drawing`. */
+export function counterPanel(id: string, Drawing: ChooserProps['Drawing']): ComponentType<PanelProps> {
+  return needingEvents(function CounterPanel({ session }) {
+    return (
+      <Answered answer={useQuery(session, 'sampledCounters', {})}>
+        {(counters) =>
+          counters.length > 0 ? (
+            <Chooser session={session} id={id} counters={counters} Drawing={Drawing} />
+          ) : (
+            <Empty>
+              The trace holds no counters. Score-P records them with SCOREP_METRIC_PAPI or SCOREP_METRIC_PERF.
+            </Empty>
+          )
+        }
+      </Answered>
     );
   });
 }

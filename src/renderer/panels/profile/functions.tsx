@@ -9,7 +9,7 @@ import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToLongestCall } from './leads';
-import { NOTHING_RAN, useProfileScope } from './parts';
+import { FileName, NOTHING_RAN, useProfileScope } from './parts';
 import { useChoice } from './use-choice';
 import { metricColumn, useMetric } from './use-metric';
 
@@ -29,9 +29,15 @@ export default function Functions({ session }: PanelProps) {
     const total = answer.data?.reduce((sum, row) => sum + row.exclusive, 0);
     const colour = ({ region }: SummaryRow) =>
       by === 'group' ? palette.group(groupOf(regions[region])) : palette.region(regions[region]);
+    const nameOf = (row: SummaryRow) => summaryName(regions[row.region], by);
     const amount = (title: string, value: (row: SummaryRow) => number | null) => metricColumn(unit, title, value);
     return [
-      { title: titles[by], value: (row) => summaryName(regions[row.region], by), colour },
+      {
+        title: titles[by],
+        value: nameOf,
+        colour,
+        render: by === 'file' ? (row) => <FileName path={nameOf(row)} /> : undefined,
+      },
       { ...amount('Exclusive', (row) => row.exclusive), bar: true, hint: 'Without what it calls, summed over ranks' },
       { title: 'Share', value: (row) => (total ? row.exclusive / total : null), unit: 'share' },
       { ...amount('Inclusive', (row) => row.inclusive), bar: true, hint: 'With what it calls, summed over ranks' },

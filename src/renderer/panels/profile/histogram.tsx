@@ -1,7 +1,8 @@
 import { useCallback } from 'react';
 import { useStore } from 'zustand';
-import { formatCount, formatSeconds } from '../../../shared/format';
+import { formatCount, formatNumber } from '../../../shared/format';
 import type { SummaryRow } from '../../../shared/query/profile/function-summary';
+import { shortened } from '../../../shared/scene/scene';
 import { NONE, type RegionIndex } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
 import { PanelBar, Segmented, Select } from '../../ui/controls';
@@ -16,6 +17,7 @@ import { needingEvents } from './parts';
 import { useChoice } from './use-choice';
 
 const BINS = 60;
+const LABEL_WIDTH = 300;
 /** Any other function is reached by selecting one of its calls. */
 const MOST_OPTIONS = 300;
 
@@ -35,21 +37,19 @@ function useFunction(session: Session, functions: SummaryRow[]): [RegionIndex | 
 }
 
 function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[] }) {
-  const { regions, counters } = useTrace(session).definitions;
+  const { regions } = useTrace(session).definitions;
+  const counters = useQuery(session, 'sampledCounters', {}).data ?? [];
   const palette = usePalette(session);
   const [region, setRegion] = useFunction(session, functions);
   const [counter, setCounter] = useChoice(session, 'histogram counter', NONE);
   const [form, setForm] = useChoice<'all' | 'ranks'>(session, 'histogram form', 'all');
-  const choice = { ...useScope(session), counter: counter === NONE ? undefined : counter, bins: BINS };
+  const chosen = counters.find(({ index }) => index === counter);
+  const choice = { ...useScope(session), counter: chosen?.index, bins: BINS };
   const answer = useQuery(session, 'histogram', region === null ? null : { ...choice, region });
-  const format = useCallback(
-    (value: number) => (counter === NONE ? formatSeconds(value) : formatAmount(value, counters[counter].unit)),
-    [counter, counters],
-  );
-  const label =
-    counter === NONE
-      ? 'Duration'
-      : `${counters[counter].name}, ${counters[counter].accumulated ? 'increase' : 'mean'} in a call`;
+  const format = useCallback((value: number) => formatAmount(value, chosen?.unit ?? 's'), [chosen]);
+  const label = chosen
+    ? `${shortened(chosen.name, LABEL_WIDTH)}, ${chosen.accumulated ? 'increase' : 'mean'} in a call`
+    : 'Duration';
   const { data } = answer;
   const facts = data && [
     formatCount(data.calls, 'call'),
@@ -61,7 +61,7 @@ function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[
         ]
       : []),
     ...(data.leftOut > 0
-      ? [`${data.leftOut} more unfinished${counter === NONE ? ' or suspended' : ' or without samples'}`]
+      ? [`left out: ${formatNumber(data.leftOut)} unfinished or ${chosen ? 'without samples' : 'suspended'}`]
       : []),
   ];
   return (
@@ -79,7 +79,7 @@ function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[
           <Select<number>
             label="Value"
             value={counter}
-            options={[[NONE, 'Duration'], ...counters.map(({ name }, index) => [index, name] as const)]}
+            options={[[NONE, 'Duration'], ...counters.map(({ name, index }) => [index, name] as const)]}
             onChange={setCounter}
           />
         )}
@@ -101,8 +101,8 @@ function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[
           if (data.calls === 0 || region === null)
             return (
               <Empty>
-                No whole call of this function{counter !== NONE && ' with samples of this counter'} begins on the shown
-                ranks in this range.
+                No whole call of this function{chosen && ' with samples of this counter'} begins on the shown ranks in
+                this range.
               </Empty>
             );
           const common = { session, data, label, format };

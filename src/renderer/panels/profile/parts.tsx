@@ -83,3 +83,13 @@ export function roundValues(from: number, to: number, most: number): number[] {
     .flatMap((power) => factors.map((factor) => factor * 10 ** power))
     .filter((value) => value >= from && value <= to);
 }
+
+/** Paths differ at their ends, which is what a narrow column would cut off. */
+export function FileName({ path }: { path: string }) {
+  const start = path.lastIndexOf('/') + 1;
+  return (
+    <span className="name" title={path}>
+      {path.slice(start)} <span className="faint">{path.slice(0, start)}</span>
+    </span>
+  );
+}

@@ -16,6 +16,19 @@ const keyOf = (row: SystemRow) => row.key;
 const childrenOf = (row: SystemRow) => row.children;
 const totalOf = (row: SystemRow) => row.seconds.reduce((sum, seconds) => sum + seconds, 0);
 
+const MOST_ROWS_AT_FIRST = 40;
+
+function levelsThatFit(roots: SystemRow[]): number {
+  let levels = 0;
+  for (
+    let rows = roots.flatMap(childrenOf);
+    rows.length > 0 && rows.length <= MOST_ROWS_AT_FIRST;
+    rows = rows.flatMap(childrenOf)
+  )
+    levels++;
+  return Math.max(1, levels);
+}
+
 export default function System({ session }: PanelProps) {
   const { definitions } = useTrace(session);
   const palette = usePalette(session);
@@ -51,7 +64,7 @@ export default function System({ session }: PanelProps) {
           columns={columns}
           rowKey={keyOf}
           childrenOf={childrenOf}
-          expandedDepth={definitions.system.length > 4 ? 1 : 2}
+          expandedDepth={levelsThatFit(rows)}
           empty="The rank filter leaves no rank."
           onRowClick={({ location, ranks }) =>
             location === undefined ? leadToRanks(session, ranks) : leadToLocation(session, location)

@@ -9,6 +9,7 @@ import { locationsIn, type Scope } from '../scope';
 import { binsOf, ranksIn } from './buckets';
 import { type Calls, callsOf } from './calls-of';
 import { counterOverCalls } from './counters/over-calls';
+import { type Sampled, sampledLayer } from './counters/sampled-layer';
 import { callPlace } from './longest-call';
 import { rawRange } from './runs';
 
@@ -44,18 +45,19 @@ export interface HistogramChoice extends Scope {
 
 /** The values of a location's calls that begin in the range, from row `first` on. NaN where a call has none. */
 function valuesOf(
-  trace: Trace,
+  input: { trace: Trace; sampled: Sampled },
   calls: Calls,
   location: LocationIndex,
   { range = EVERYTHING, counter }: HistogramChoice,
 ) {
+  const { trace } = input;
   const { from, to } = rawRange(trace, location, range);
   const end = firstAtLeast(calls.start, to, calls.first[location], calls.first[location + 1]);
   const first = firstAtLeast(calls.start, from, calls.first[location], end);
   const values =
     counter === undefined
       ? calls.ticks.slice(first, end)
-      : counterOverCalls(trace, location, counter, calls.start.subarray(first, end), calls.ticks.subarray(first, end));
+      : counterOverCalls(input, location, counter, calls.start.subarray(first, end), calls.ticks.subarray(first, end));
   const perUnit = counter === undefined ? trace.definitions.ticksPerSecond : 1;
   for (let at = 0; at < values.length; at++) values[at] = calls.partial[first + at] ? Number.NaN : values[at] / perUnit;
   return { location, first, values };
@@ -79,12 +81,13 @@ function measure(parts: { values: Float64Array }[]) {
 
 /** The calls of a function that begin in the range, by rank and by their duration or a counter. */
 export const histogram = defineQuery({
-  needs: {},
-  run({ trace }, choice: HistogramChoice): Histogram {
+  needs: { sampled: sampledLayer },
+  run(input, choice: HistogramChoice): Histogram {
+    const { trace } = input;
     const all = callsOf(trace, choice.region, choice);
     const rows = binsOf(ranksIn(trace.definitions, choice), MOST_ROWS);
     const parts = rows.map((ranks) =>
-      locationsIn(trace.definitions, { ranks }).map((location) => valuesOf(trace, all, location, choice)),
+      locationsIn(trace.definitions, { ranks }).map((location) => valuesOf(input, all, location, choice)),
     );
     const { least, most, ...totals } = measure(parts.flat());
     const logarithmic = least > 0 && most > WIDEST_LINEAR * least;

@@ -1,6 +1,7 @@
 import { activity } from './activity';
 import { callPaths } from './call-paths';
 import { counterMap } from './counters/counter-map';
+import { sampledCounters } from './counters/sampled-layer';
 import { functionProfile } from './function-profile';
 import { functionSummary } from './function-summary';
 import { histogram } from './histogram';
@@ -17,6 +18,7 @@ export const profileQueries = {
   groupTimes,
   activity,
   histogram,
+  sampledCounters,
   counterMap,
   markersIn,
 };

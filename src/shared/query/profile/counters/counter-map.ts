@@ -2,13 +2,16 @@ import { defineQuery } from '../../../analysis/layer';
 import type { Trace } from '../../../index/trace';
 import type { Rank } from '../../../trace/definitions';
 import { locationsIn, type Scope } from '../../scope';
-import { forEachStretch } from '../../timeline/counter-shares';
 import { type Buckets, binsOf, bucketsOver, rangeOfBuckets, ranksIn, spread } from '../buckets';
+import { accumulates, type Sampled, sampledLayer, samples } from './sampled-layer';
+import { forEachStretch } from './stretches';
 
 export interface CounterChoice {
   counter: number;
   /** A second counter to divide by. */
   per?: number;
+  /** Gives the values of counters that accumulate, rather than their rates. */
+  asRecorded?: boolean;
 }
 
 /** Values are rates per second for a counter that accumulates, and NaN where there are no samples. */
@@ -26,42 +29,49 @@ export interface CounterMap {
 
 const MOST_ROWS = 512;
 
-/** By bucket, the mean over the time that samples cover. The rates of a rank's threads add up; levels are averaged. */
-function meansOfRank(trace: Trace, rank: Rank, counter: number, buckets: Buckets): Float64Array {
+/** By bucket, the mean over the time that samples cover. What a rank's threads accumulate adds up; levels are averaged. */
+function meansOfRank(
+  { trace, sampled }: { trace: Trace; sampled: Sampled },
+  rank: Rank,
+  { counter, asRecorded }: CounterChoice,
+  buckets: Buckets,
+): Float64Array {
+  const accumulated = accumulates(trace, sampled, counter);
   const sums = new Float64Array(buckets.count);
   const threads = new Float64Array(buckets.count);
   for (const location of locationsIn(trace.definitions, { ranks: [rank] })) {
+    if (!samples(sampled, location, counter)) continue;
     const area = new Float64Array(buckets.count);
     const covered = new Float64Array(buckets.count);
-    const range = rangeOfBuckets(buckets);
-    forEachStretch(trace, location, range, (own, from, to, level) => {
-      if (own !== counter || to <= range.from) return;
+    const add = (_: number, from: number, to: number, level: number) => {
       spread(buckets, from, to, level, area);
       spread(buckets, from, to, 1, covered);
-    });
+    };
+    forEachStretch(trace, location, rangeOfBuckets(buckets), add, { counter, asRecorded: asRecorded || !accumulated });
     for (const [bucket, ticks] of covered.entries()) {
       if (ticks === 0) continue;
       sums[bucket] += area[bucket] / ticks;
       threads[bucket]++;
     }
   }
-  const { accumulated } = trace.definitions.counters[counter];
+
   return sums.map((sum, bucket) => (threads[bucket] === 0 ? Number.NaN : accumulated ? sum : sum / threads[bucket]));
 }
 
 /** A counter, or the ratio of two, by rank and time. Single precision keeps rounding errors from showing as colours. */
 export const counterMap = defineQuery({
-  needs: {},
-  run({ trace }, { counter, per, ...scope }: Scope & CounterChoice & { buckets: number }): CounterMap {
+  needs: { sampled: sampledLayer },
+  run(input, { counter, per, asRecorded, ...scope }: Scope & CounterChoice & { buckets: number }): CounterMap {
+    const { trace } = input;
     const buckets = bucketsOver(scope.range ?? trace.extent.whole, scope.buckets);
-    const sampled = ranksIn(trace.definitions, scope).flatMap((rank) => {
-      const means = meansOfRank(trace, rank, counter, buckets);
-      const divisors = per === undefined ? null : meansOfRank(trace, rank, per, buckets);
+    const measured = ranksIn(trace.definitions, scope).flatMap((rank) => {
+      const means = meansOfRank(input, rank, { counter, asRecorded }, buckets);
+      const divisors = per === undefined ? null : meansOfRank(input, rank, { counter: per, asRecorded }, buckets);
       const values = Float32Array.from(means, (mean, bucket) => (divisors ? mean / divisors[bucket] : mean));
       return values.some(Number.isFinite) ? [{ rank, values }] : [];
     });
 
-    const rows = binsOf(sampled, MOST_ROWS);
+    const rows = binsOf(measured, MOST_ROWS);
     const blank = (length: number) => new Float32Array(length).fill(Number.NaN);
     const [values, least, most] = [blank(rows.length * buckets.count), blank(buckets.count), blank(buckets.count)];
     const [sums, counts] = [new Float64Array(buckets.count), new Float64Array(buckets.count)];

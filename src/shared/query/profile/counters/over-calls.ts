@@ -2,35 +2,47 @@ import type { Trace } from '../../../index/trace';
 import { firstAbove } from '../../../sorted';
 import type { LocationIndex } from '../../../trace/definitions';
 import { GrowingTable } from '../../../trace/table';
-import { forEachStretch } from '../../timeline/counter-shares';
+import { locationsIn } from '../../scope';
+import { accumulates, type Sampled, samples } from './sampled-layer';
+import { forEachStretch } from './stretches';
+
+/** A thread's own samples, or else those that its process records apart from its threads. */
+function recorderOf({ definitions }: Trace, sampled: Sampled, location: LocationIndex, counter: number) {
+  if (samples(sampled, location, counter)) return location;
+  return locationsIn(definitions, { ranks: [definitions.locations[location].rank] }).find(
+    (other) => definitions.locations[other].kind === 'counters' && samples(sampled, other, counter),
+  );
+}
 
 /**
  * For each call, given in raw ticks and in order: how much a counter that accumulates grew in it, or else the counter's
- * mean. NaN where no two samples enclose a part of the call.
+ * mean. NaN where the counter has no value in any part of the call.
  */
 export function counterOverCalls(
-  trace: Trace,
+  { trace, sampled }: { trace: Trace; sampled: Sampled },
   location: LocationIndex,
   counter: number,
   starts: Float64Array,
   ticks: Float64Array,
 ): Float64Array {
-  if (starts.length === 0) return new Float64Array(0);
+  const recorder = recorderOf(trace, sampled, location, counter);
+  if (recorder === undefined || starts.length === 0) return new Float64Array(starts.length).fill(Number.NaN);
   const range = {
     from: starts[0],
     to: starts.reduce((last, start, at) => Math.max(last, start + ticks[at]), starts[0]),
   };
   const stretches = new GrowingTable({ from: 'f64', to: 'f64', level: 'f64' } as const);
-  forEachStretch(trace.withClock(null), location, range, (own, from, to, level) => {
-    if (own !== counter) return;
+  const keep = (_: number, from: number, to: number, level: number) => {
     const row = stretches.add();
     stretches.rows.from[row] = from;
     stretches.rows.to[row] = to;
     stretches.rows.level[row] = level;
-  });
+  };
+  const accumulated = accumulates(trace, sampled, counter);
+  forEachStretch(trace.withClock(null), recorder, range, keep, { counter, asRecorded: !accumulated });
 
   const { length, from, to, level } = stretches.view();
-  const { accumulated } = trace.definitions.counters[counter];
+
   return starts.map((start, call) => {
     const end = start + ticks[call];
     let [area, covered] = [0, 0];
