@@ -16,7 +16,7 @@ export interface Point {
   y: number;
 }
 
-const REACH = 4;
+const REACH = 3;
 const REACH_OF_WAVE = 8;
 
 export function timeAt(session: Session, x: number): Ticks {

@@ -68,7 +68,8 @@ export const messages: Part = (stage) => {
   return () => {
     const { length, from, to, start, end, send, inferred } = answer.arrows;
     const pixelsEach = (stage.request.width * Math.max(4, rowsThatTell)) / Math.max(1, length);
-    const opacity = Math.max(0.22, Math.min(0.85, pixelsEach / 110));
+    // They step back behind a trail.
+    const opacity = Math.max(0.22, Math.min(stage.request.trail ? 0.3 : 0.85, pixelsEach / 110));
     const head = Math.max(3.5, Math.min(7, layout.rowHeight / 3, pixelsEach / 5));
     const hasStreams = stage.definitions.locations.some(({ kind }) => kind === 'stream');
     const nouns: [string, string?] = hasStreams ? ['message or launch', 'messages and launches'] : ['message'];

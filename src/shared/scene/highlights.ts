@@ -49,7 +49,7 @@ export const trail: Part = (stage) => {
   return () => {
     const { stretches, current } = trail;
     for (const [index, stretch] of stretches.entries()) {
-      drawBox(stage, boxOf(stage, stretch.location, stretch.from, stretch.to), index === current ? 3 : 1.25);
+      drawBox(stage, boxOf(stage, stretch.location, stretch.from, stretch.to), index === current ? 3 : 2);
       if (index === 0) continue;
       // Links point forward in time. A cause ends together with its wait, and is listed after it.
       const [early, late] = [stretch, stretches[index - 1]].sort((a, b) => a.to - b.to);
@@ -60,7 +60,8 @@ export const trail: Part = (stage) => {
         stage.x(arrival),
         layout.yOf(late.location),
       ];
-      shapes.arrow(link, { colour: palette.selection, width: 2 }, 9);
+      shapes.line(link, { colour: palette.background, width: 5, opacity: 0.8 });
+      shapes.arrow(link, { colour: palette.selection, width: 2.5 }, 12);
     }
     const stretch = stretches[current];
     if (stretch?.label) {

@@ -7,8 +7,8 @@ import type { Drawn } from './service';
 /** How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched. */
 const PATIENCE_MS = 90;
 const SHARPEN_AFTER_MS = 150;
-/** Between pictures while data streams in. During indexing they are rare, since each takes a core from it. */
-const REFRESH_MS = { loading: 350, indexing: 1000 };
+/** Between pictures while data streams in. During indexing they grow ever rarer, since each takes a core from it. */
+const REFRESH_MS = { loading: 350, indexing: 500 };
 
 const isChunk = (need: Need) => 'chunk' in need;
 
@@ -20,7 +20,7 @@ export class Painter {
   private timer: { id: ReturnType<typeof setTimeout>; due: number } | undefined;
   private deadline: number | undefined;
   private isSharpening = false;
-  private hasRows = false;
+  private partialPictures = 0;
   /** Until then, answers take as long as the analysis, and are not worth waiting for. */
   private isAnalysed = false;
   private overview = { inputs: [] as unknown[], isPainted: false, isFinal: false };
@@ -47,7 +47,7 @@ export class Painter {
   /** There is new data. `isAll` says that no more of its kind is on the way. */
   refresh(isAll: boolean): void {
     if (this.isIndexed) this.paintWithin(isAll ? 0 : REFRESH_MS.loading);
-    else this.paintWithin(this.hasRows ? REFRESH_MS.indexing : PATIENCE_MS);
+    else this.paintWithin(PATIENCE_MS + Math.min(8, this.partialPictures) * REFRESH_MS.indexing);
   }
 
   private paintWithin(milliseconds: number): void {
@@ -84,7 +84,7 @@ export class Painter {
       isFinal,
     };
     this.post({ picture }, [scene.strips.pixels.buffer]);
-    this.hasRows ||= this.source.blocks.length > 0;
+    if (!this.isIndexed && this.source.blocks.length > 0) this.partialPictures++;
     this.isAnalysed ||= isFinal && this.isIndexed;
     overview.paint();
     if (draft.isCoarse && isFinal && this.isIndexed && !this.isSharpening) {
