@@ -1,7 +1,10 @@
 import { execFile } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { isIndexFolder } from '../../src/main/engine/index-folder';
+import { writeOtf2 } from '../support/open-trace';
+import { sharedIsMissing } from '../support/shared-files';
 import { example, expect, test, waitForMark } from './fixtures';
 import { bridgeDroppedPaths, electronPath, rootSwitches } from './runtimes';
 import { settled, userOf } from './timeline-tools';
@@ -143,4 +146,16 @@ test('two windows show one trace, and one outlives the other', async ({ openInBr
   await second.goto(first.url());
   await waitForMark(first, 'analysed');
   await expectViewToSurvive(second, () => first.close());
+});
+
+test('quitting while indexing leaves no partial index', async ({ openInElectron, folder }) => {
+  test.skip(sharedIsMissing, 'The reference tools are missing');
+  writeOtf2(join(folder, 'trace'), '--ranks 256 --iterations 2000');
+  const cache = join(folder, 'profile/index-cache');
+  const indexes = () =>
+    existsSync(cache) ? readdirSync(cache, { recursive: true }).filter((path) => /index@[^/\\]*$/.test(path)) : [];
+  const { app } = await openInElectron(join(folder, 'trace'));
+  await expect.poll(indexes, { intervals: [10] }).toHaveLength(1);
+  await app.close();
+  expect(indexes().filter((index) => !isIndexFolder(join(cache, index)))).toEqual([]);
 });
