@@ -27,6 +27,8 @@ export async function openWindow(targets: string[], { userDataDir, electron = []
 
   const obstacle = await runElectron([
     packageFolder,
+    // Chromium logs harmless things, such as a missing GPU or D-Bus, as errors.
+    ...(process.env.IDLEWAVE_DEBUG ? [] : ['--log-level=3']),
     ...electron,
     ...(userDataDir ? [`--user-data-dir=${resolve(userDataDir)}`] : []),
     // Chromium refuses to start its sandbox as root.
