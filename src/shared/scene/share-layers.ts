@@ -22,9 +22,9 @@ function tint(query: 'waitShares' | 'waveShares', label: string, colour: string)
 }
 
 function counterLayer({ lookup, definitions, palette }: Stage, counter: number): ShareLayer {
-  const { name, unit, accumulated } = definitions.counters[counter];
+  const { name, unit } = definitions.counters[counter];
   const scale = lookup.answer('counterScale', { counter });
-  const span = scale && `${formatNumber(scale.low)} to ${formatNumber(scale.high)} ${unit}${accumulated ? '/s' : ''}`;
+  const span = scale && `${formatNumber(scale.low)} to ${formatNumber(scale.high)} ${unit}${scale.isRate ? '/s' : ''}`;
   return {
     needOf: (address) => ({ query: 'counterShares', parameters: { ...address, counter } }),
     apply: (line, values) => line.ramp(values, palette.counterLow, palette.counterHigh),

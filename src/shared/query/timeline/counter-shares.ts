@@ -1,67 +1,50 @@
 import { defineLayer, defineQuery } from '../../analysis/layer';
 import { FULL_SHARE } from '../../index/cells';
 import { EVERYTHING } from '../../index/path-totals';
-import type { Trace } from '../../index/trace';
-import { correctedTime } from '../../trace/clock-map';
-import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import type { Ticks } from '../../trace/definitions';
+import { accumulates, sampledLayer, samples } from '../profile/counters/sampled-layer';
+import { forEachStretch } from '../profile/counters/stretches';
 import { shareTile, type TileAddress } from './share-tile';
-
-/** Visits the stretches between samples with the counter's level, or its rate per second if it accumulates. */
-export function forEachStretch(
-  trace: Trace,
-  location: LocationIndex,
-  range: TimeRange,
-  visit: (counter: number, from: Ticks, to: Ticks, level: number) => void,
-): void {
-  const { counters } = trace.definitions;
-  const { pages } = trace.blockOf(location);
-  const all = trace.pagesOf(location, 'samples');
-  const inside = trace.pagesOf(location, 'samples', range.from, range.to);
-  if (all.first === all.end) return;
-  // The stretches at the edges end in the neighbouring pages.
-  const from = correctedTime(trace.clock, location, pages.start[Math.max(all.first, inside.first - 1)]);
-  const to = correctedTime(trace.clock, location, pages.end[Math.min(all.end - 1, inside.end)]);
-  const { length, time, counter, value } = trace.read('samples', location, from, to);
-  const previous = new Int32Array(counters.length).fill(-1);
-  for (let row = 0; row < length; row++) {
-    const before = previous[counter[row]];
-    previous[counter[row]] = row;
-    if (before < 0 || time[row] === time[before]) continue;
-    const { accumulated, coversPast } = counters[counter[row]];
-    const level = accumulated
-      ? (value[row] - value[before]) / trace.seconds(time[row] - time[before])
-      : value[coversPast ? row : before];
-    if (Number.isFinite(level)) visit(counter[row], time[before], time[row], level);
-  }
-}
 
 /** By counter. A rate over a very short call can be absurd, so a scale ends three deviations from the mean. */
 const counterScalesLayer = defineLayer({
   name: 'counter scales',
-  needs: {},
-  compute({ trace }) {
-    const sums = trace.definitions.counters.map(() => ({
+  needs: { sampled: sampledLayer },
+  compute({ trace, sampled }) {
+    const { counters, locations } = trace.definitions;
+    const sums = counters.map(() => ({
       ticks: 0,
       sum: 0,
       squares: 0,
       low: Infinity,
       high: -Infinity,
     }));
-    for (const location of trace.definitions.locations.keys()) {
+    const add = (counter: number, from: Ticks, to: Ticks, level: number) => {
+      const total = sums[counter];
+      total.ticks += to - from;
+      total.sum += level * (to - from);
+      total.squares += level * level * (to - from);
+      total.low = Math.min(total.low, level);
+      total.high = Math.max(total.high, level);
+    };
+    const isRate = counters.map((_, counter) => accumulates(trace, sampled, counter));
+    const misdeclared = new Set(
+      [...counters.keys()].filter((counter) => counters[counter].accumulated !== isRate[counter]),
+    );
+    for (const location of locations.keys()) {
       forEachStretch(trace, location, EVERYTHING, (counter, from, to, level) => {
-        const total = sums[counter];
-        total.ticks += to - from;
-        total.sum += level * (to - from);
-        total.squares += level * level * (to - from);
-        total.low = Math.min(total.low, level);
-        total.high = Math.max(total.high, level);
+        if (!misdeclared.has(counter)) add(counter, from, to, level);
       });
+      for (const counter of misdeclared) {
+        if (samples(sampled, location, counter))
+          forEachStretch(trace, location, EVERYTHING, add, { counter, asRecorded: true });
+      }
     }
-    return sums.map(({ ticks, sum, squares, low, high }) => {
+    return sums.map(({ ticks, sum, squares, low, high }, counter) => {
       if (ticks === 0) return null;
       const mean = sum / ticks;
       const reach = 3 * Math.sqrt(Math.max(0, squares / ticks - mean * mean));
-      return { low: Math.max(low, mean - reach), high: Math.min(high, mean + reach) };
+      return { low: Math.max(low, mean - reach), high: Math.min(high, mean + reach), isRate: isRate[counter] };
     });
   },
 });
@@ -79,10 +62,10 @@ export const counterShares = defineQuery({
     shareTile(trace, address, (location, row) => {
       const scale = scales[address.counter];
       if (!scale) return;
-      forEachStretch(trace, location, row.range, (counter, from, to, level) => {
-        if (counter !== address.counter) return;
+      const add = (_: number, from: Ticks, to: Ticks, level: number) => {
         const position = scale.high > scale.low ? (level - scale.low) / (scale.high - scale.low) : 0.5;
         row.add(from, to, Math.max(1 / FULL_SHARE, Math.min(1, position)));
-      });
+      };
+      forEachStretch(trace, location, row.range, add, { counter: address.counter, asRecorded: !scale.isRate });
     }),
 });
