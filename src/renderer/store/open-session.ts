@@ -22,6 +22,7 @@ const initialState: SessionState = {
   depths: {},
   selection: null,
   trail: null,
+  search: '',
   cursor: null,
   warning: null,
 };

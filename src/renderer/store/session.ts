@@ -30,6 +30,8 @@ export interface SessionState {
   depths: Record<LocationIndex, number>;
   selection: Selection | null;
   trail: Trail | null;
+  /** The last `view.search` that the engine answered. The timeline draws this one. */
+  search: string;
   /** The time under the pointer, or where a panel has put it. */
   cursor: Ticks | null;
   /** Something the user should know that does not stop the trace from showing, such as a full disk. */

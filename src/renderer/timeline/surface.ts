@@ -98,7 +98,7 @@ export class Surface {
   }
 
   private update(): void {
-    const { view, plot, depths, selection, trail } = this.session.store.getState();
+    const { view, plot, depths, selection, trail, search } = this.session.store.getState();
     if (this.isDisposed || !this.theme || plot.width < 1 || plot.height < 1) return;
     this.session.pictures.show({
       view,
@@ -108,6 +108,7 @@ export class Surface {
       depths,
       selection,
       trail,
+      search,
     });
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;

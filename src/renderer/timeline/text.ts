@@ -98,7 +98,7 @@ export function drawGutter(
 
 export function drawOverview(
   canvas: HTMLCanvasElement,
-  { range, series, marks }: Overview,
+  { range, series, marks, matches }: Overview,
   whole: TimeRange,
   width: number,
 ): void {
@@ -113,6 +113,16 @@ export function drawOverview(
         context.lineTo(xOf(range.from) + (column + side) * step, OVERVIEW_HEIGHT * (1 - share));
     }
     context.lineTo(xOf(range.to), OVERVIEW_HEIGHT);
+    context.fillStyle = colour;
+    context.fill();
+  }
+  if (matches) {
+    const { parts, colour } = matches;
+    const step = width / parts.length;
+    context.clearRect(0, OVERVIEW_HEIGHT - 7, width, 7);
+    context.beginPath();
+    for (const [part, isMarked] of parts.entries())
+      if (isMarked) context.rect(part * step, OVERVIEW_HEIGHT - 6, Math.max(2, step), 6);
     context.fillStyle = colour;
     context.fill();
   }

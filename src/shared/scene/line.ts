@@ -32,10 +32,10 @@ export class Line {
   }
 
   /** From `left` to `right`, in columns. */
-  addSlice(region: RegionIndex, left: number, right: number): void {
+  addSlice(region: RegionIndex, left: number, right: number, weight: number): void {
     const end = Math.min(right, this.columns);
     for (let column = Math.max(0, Math.floor(left)); column < end; column++) {
-      this.add(column, region, Math.min(end, column + 1) - Math.max(left, column));
+      this.add(column, region, (Math.min(end, column + 1) - Math.max(left, column)) * weight);
     }
   }
 
@@ -93,6 +93,14 @@ export class Line {
   /** Lets the background show through a column. */
   fade(column: number, kept: number): void {
     for (let at = column * STRIDE; at < (column + 1) * STRIDE; at++) this.sums[at] *= kept;
+  }
+
+  /** Lays a colour over a column. It counts as work, so that a crowd of rows does not average it away. */
+  ink(column: number, colour: string, share: number): void {
+    this.fade(column, 1 - share);
+    const channels = channelsOf(colour);
+    for (let channel = 0; channel < 3; channel++) this.sums[column * STRIDE + channel] += channels[channel] * share;
+    this.sums[column * STRIDE + SHARE] += share;
   }
 
   workShare(column: number): number {

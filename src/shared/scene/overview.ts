@@ -10,6 +10,8 @@ export interface Overview {
   series: { colour: string; shares: Float32Array }[];
   /** Moments to point out, such as where waves start. */
   marks: { time: Ticks; colour: string }[];
+  /** For equal parts of the whole run: 1 where the search has a match. */
+  matches: { parts: Uint8Array; colour: string } | null;
 }
 
 export function draftOverview(stage: Stage, whole: TimeRange, cellBudget: number): () => Overview {
@@ -32,6 +34,9 @@ export function draftOverview(stage: Stage, whole: TimeRange, cellBudget: number
   }
   const waves = stage.request.view.overlays.waves ? stage.lookup.answer('waveMarks', {}) : undefined;
   const marks = (waves ?? []).map(({ start }) => ({ time: start, colour: palette.waveFront }));
+  const { search: text, view } = stage.request;
+  const parts = text && stage.lookup.answer('searchMarks', { text, ranks: view.ranks, range: whole });
+  const matches = parts ? { parts, colour: palette.selection } : null;
   return () => {
     const [runtime, busy] = [sums(), sums()];
     const line = new Line(grid.columns, colouring, new Float64Array(colouring.regions.length));
@@ -49,6 +54,6 @@ export function draftOverview(stage: Stage, whole: TimeRange, cellBudget: number
       { colour: palette.group('MPI'), shares: runtime },
       { colour: palette.group('Computation'), shares: busy },
     ];
-    return { range: grid.range, marks, series: series.map(({ colour, shares }) => ({ colour, shares })) };
+    return { range: grid.range, marks, matches, series: series.map(({ colour, shares }) => ({ colour, shares })) };
   };
 }

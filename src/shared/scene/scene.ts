@@ -14,6 +14,8 @@ export interface SceneRequest {
   depths: Record<LocationIndex, number>;
   selection: Selection | null;
   trail: Trail | null;
+  /** `view.search`, once the engine has answered it: tiles cannot be cancelled, and a regular expression may never end. */
+  search?: string;
 }
 
 /**

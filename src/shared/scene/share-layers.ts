@@ -1,5 +1,6 @@
 import { formatNumber } from '../format';
 import type { TileAddress } from '../query/timeline/share-tile';
+import { searchLayers } from '../search/dimming';
 import type { Line } from './line';
 import type { LegendEntry } from './scene';
 import type { Need } from './source';
@@ -50,5 +51,5 @@ export function waitingLayers({ request, lookup, palette }: Stage): ShareLayer[]
 export function shareLayers(stage: Stage): ShareLayer[] {
   const { colourBy } = stage.request.view;
   const isByCounter = colourBy.by === 'counter' && colourBy.counter in stage.definitions.counters;
-  return isByCounter ? [counterLayer(stage, colourBy.counter)] : waitingLayers(stage);
+  return [...(isByCounter ? [counterLayer(stage, colourBy.counter)] : waitingLayers(stage)), ...searchLayers(stage)];
 }

@@ -1,3 +1,4 @@
+import { DIMMED } from '../search/dimming';
 import type { RegionIndex, Ticks } from '../trace/definitions';
 import type { Line } from './line';
 import { shortened } from './scene';
@@ -27,11 +28,11 @@ export class SliceLine {
     this.columnsPerTick = this.columnsPerPixel / stage.ticksPerPixel;
   }
 
-  add(region: RegionIndex, start: Ticks, end: Ticks, isCut: boolean): void {
+  add(region: RegionIndex, start: Ticks, end: Ticks, isCut: boolean, isDimmed = false): void {
     const left = (start - this.origin) * this.columnsPerTick;
     const right = (end - this.origin) * this.columnsPerTick;
     if (right < 0 || left > this.line.columns) return;
-    this.line.addSlice(region, left, right);
+    this.line.addSlice(region, left, right, isDimmed ? DIMMED : 1);
     if (right - left < NARROWEST_SEPARATED * this.columnsPerPixel) return;
     this.wide.push({ region, left, right });
     if (isCut) this.markCut(right / this.columnsPerPixel);

@@ -56,6 +56,8 @@ export class StripsDraft {
   private readonly exact = new Map<LocationIndex, ExactRow>();
   private readonly stacks = new Map<LocationIndex, { row: ExactRow; isLoaded: boolean }>();
   private readonly areas: Float64Array;
+  /** By region, 1 if the search is for it. Lanes show the others dimmed. */
+  private readonly searched: Uint8Array | undefined;
   /** A larger budget would give a sharper picture. */
   readonly isCoarse: boolean;
 
@@ -80,6 +82,8 @@ export class StripsDraft {
     this.rows = new SummaryRows(stage, this.grid, layers, isSharp ? 1 : 16);
     this.areas = new Float64Array(stage.definitions.regions.length);
     for (const band of this.bands) this.request(band);
+    const { search: text } = stage.request;
+    this.searched = text && this.stacks.size > 0 ? stage.lookup.answer('searchedRegions', { text }) : undefined;
   }
 
   get covered(): boolean {
@@ -153,7 +157,8 @@ export class StripsDraft {
     }
     const stack = this.stacks.get(bands[first].locations[0]);
     stack?.row.visitCalls(stack.isLoaded, (region, start, end, isCut, depth) => {
-      if (depth >= bands[first].depth) lanes[depth - bands[first].depth]?.add(region, start, end, isCut);
+      if (depth >= bands[first].depth)
+        lanes[depth - bands[first].depth]?.add(region, start, end, isCut, this.searched?.[region] === 0);
     });
     for (const [index, lane] of lanes.entries()) lane.write(pixelsOf(first + index));
     if (!stack || stack.row.tileCount <= MOST_STACK_TILES) return;

@@ -16,7 +16,15 @@ const laneOf = (need: Need): string => ('chunk' in need ? 'chunks' : need.query)
 const isTile = (need: Need): boolean => 'chunk' in need || 'block' in (need.parameters as object);
 
 /** These change with every move or click, and would only fill the store. */
-const fleeting = new Set<QueryName>(['arrowsIn', 'collectivesIn', 'callDetails', 'messageDetails']);
+const fleeting = new Set<QueryName>([
+  'arrowsIn',
+  'collectivesIn',
+  'callDetails',
+  'messageDetails',
+  'searchShares',
+  'searchedRegions',
+  'searchMarks',
+]);
 
 /** Brings chunks and answers into memory: from IndexedDB, or else from the engine. */
 export class Loader {

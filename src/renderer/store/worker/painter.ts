@@ -109,6 +109,7 @@ export class Painter {
       view.colourBy,
       view.colours,
       view.analysis,
+      request.search,
     ];
     if (inputs.some((input, at) => input !== this.overview.inputs[at]))
       this.overview = { inputs, isPainted: false, isFinal: false };

@@ -24,7 +24,7 @@ function positionAt(trace: Trace, location: LocationIndex, time: Ticks): Positio
 }
 
 /** The step that enters (backwards) or leaves (forwards) the call at `depth`. Pages that stay inside it are not read. */
-function edgeOfCall(trace: Trace, location: LocationIndex, from: Position, depth: number, direction: -1 | 1) {
+export function edgeOfCall(trace: Trace, location: LocationIndex, from: Position, depth: number, direction: -1 | 1) {
   const { leastDepth } = trace.blockOf(location).pages;
   const { first, end } = trace.pagesOf(location, 'steps');
   for (let page = from.page; page >= first && page < end; page += direction) {

@@ -1,0 +1,79 @@
+import { createStore, type StoreApi } from 'zustand';
+import type { MatchBatch } from '../../../shared/query/search/search';
+import type { Match } from '../../../shared/search/matches';
+import { shownExtent, showRange } from '../../store/navigation';
+import type { Session } from '../../store/session';
+
+export const SEARCH_BOX = 'search-box';
+
+/** The matches of one answered search, and the one that the user has stepped to. */
+interface Walk {
+  text: string;
+  count: number;
+  batch: MatchBatch;
+  index: number | null;
+}
+
+/** `steps` is the last one asked for. Each waits for the one before, so that none is lost. */
+const walks = new WeakMap<Session, { store: StoreApi<{ walk: Walk | null }>; steps: Promise<unknown> }>();
+
+export function walkOf(session: Session) {
+  const known = walks.get(session) ?? { store: createStore(() => ({ walk: null })), steps: Promise.resolve() };
+  walks.set(session, known);
+  return known;
+}
+
+/** Draws a search that the engine has answered, or none. */
+export function showSearch(session: Session, found: { text: string; count: number } | null): void {
+  walkOf(session).store.setState({ walk: found && { ...found, batch: { first: 0, matches: [] }, index: null } });
+  session.store.setState({ search: found?.text ?? '' });
+}
+
+const NARROWEST_SHARE = 1 / 100;
+const SHOWN_SHARE = 1 / 8;
+
+/** Selects a match. The zoom stays if the match can be seen at it. */
+export function showMatch(session: Session, { location, depth, start, end }: Match): void {
+  session.store.setState({ selection: { kind: 'call', location, time: (start + end) / 2, depth } });
+  const { from, to } = session.store.getState().view.range;
+  const share = (end - start) / (to - from);
+  const span = share < NARROWEST_SHARE ? Math.max(20, (end - start) / SHOWN_SHARE) : to - from;
+  if (share > 1) session.reveal({ range: { from: start, to: end } });
+  else if (share < NARROWEST_SHARE || start < from || end > to)
+    showRange(session, { from: (start + end - span) / 2, to: (start + end + span) / 2 });
+  session.reveal({ location });
+}
+
+async function step(session: Session, direction: 1 | -1): Promise<void> {
+  const { store } = walkOf(session);
+  const { walk } = store.getState();
+  const state = session.store.getState();
+  const whole = shownExtent(state)?.whole;
+  if (!walk?.count || !whole) return;
+  const { range, ranks } = state.view;
+  const ask = (time: number, index?: number) => session.query('matchesNear', { text: walk.text, ranks, time, index });
+  let { batch } = walk;
+  const current = walk.index === null ? undefined : batch.matches[walk.index - batch.first];
+  let time = current?.start ?? range.from;
+  let next = (walk.index ?? 0) + direction;
+  // At first, and after the user has moved elsewhere, it goes on from what is in sight.
+  if (!current || current.end < range.from || current.start > range.to) {
+    time = direction > 0 ? range.from : range.to;
+    batch = await ask(time);
+    next = direction > 0 ? batch.first : batch.first - 1;
+  }
+  const index = (next + walk.count) % walk.count;
+  if (index !== next) time = direction > 0 ? whole.from : whole.to + 1;
+  if (!batch.matches[index - batch.first]) batch = await ask(time, index);
+  if (store.getState().walk !== walk) return;
+  store.setState({ walk: { ...walk, batch, index } });
+  showMatch(session, batch.matches[index - batch.first]);
+}
+
+/** Goes round at either end. */
+export function stepToMatch(session: Session, direction: 1 | -1): Promise<void> {
+  const walk = walkOf(session);
+  const stepped = walk.steps.then(() => step(session, direction));
+  walk.steps = stepped.catch(() => {});
+  return stepped;
+}

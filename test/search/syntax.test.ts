@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { searchWithoutWaits } from '../../src/shared/query/search/search';
+import { parseSearch } from '../../src/shared/search/parse-search';
+import { makeTrace } from '../support/made-trace';
+
+const names = [
+  'MPI_Wait',
+  'MPI_Waitall',
+  'MPI_Send',
+  'compile',
+  '!$omp barrier @jacobi.c:12',
+  'std::vector<int>::operator[](unsigned long)',
+  '<img src=x onerror=alert(1)>',
+  '=1+1',
+  'time::now',
+  'größe',
+];
+const trace = makeTrace([(r) => names.forEach((name, at) => void r.call(name, at * 5000, at * 5000 + 3000))], {
+  ticksPerSecond: 1e9,
+});
+const ask = (text) => searchWithoutWaits.run({ trace }, { text, limit: 99 });
+
+test.each([
+  ['mpi_wait', [0, 1]],
+  ['name=MPI_Wait', [0]],
+  ['MPI_ -all', [0, 2]],
+  ['MPI_*', [0, 1, 2]],
+  ['*wait*all', [1]],
+  ['MPI_Send()', [2]],
+  ['/^MPI_(Send|Wait)$/', [0, 2]],
+  ['MPI_(Send|Waitall)', [1, 2]],
+  ['^mpi.*l$', [1]],
+  ['“omp barrier”', [4]],
+  ['barrier omp', [4]],
+  ['"barrier omp"', []],
+  ['gro\u0308ße', [9]],
+  ['operator[(', []],
+  ['MPI_Send dur>3us', []],
+  ['MPI_Send dur>=3us dur<=3us', [2]],
+  ['time:5-10us', [1, 2]],
+  ['time>4e-5', [9]],
+  ...names.map((name, at) => [`name="${name}"`, [at]]),
+  ...[4, 5, 7, 8].map((at) => [names[at], [at]]),
+  [names[6], [6]],
+])('%s', (text, expected) => {
+  expect(ask(text).matches.map(({ region }) => region)).toEqual(expected);
+});
+
+test.each([
+  ' MPI_Wait  dur > 1 ms  rank: 8 - 15 \r\n',
+  '\ufeffMPI_Wait\u00a0dur>1\u202fms\trank:8–15\u200b',
+  'MPI_Wait DUR>1MS Ranks=8..15',
+  'MPI_Wait duration:>1000µs rank:8-11, 12-15',
+  'ＭＰＩ＿Ｗａｉｔ　ｄｕｒ＞１ｍｓ　ｒａｎｋ：８－１５',
+  'rank:8-9 MPI_Wait dur>0.001 rank:10-15',
+])('%j reads as the plain query', (text) => {
+  expect(parseSearch(text)).toEqual(parseSearch('MPI_Wait dur>1ms rank:8-15'));
+});
+
+test.each([
+  ['MPI_Wait dur>fast', 10, 'dur>fast', 'Give a time'],
+  ['MPI_Wait dur>1,5ms', 10, 'dur>1,5ms', 'decimal point'],
+  ['MPI_Wait dur>', 10, 'dur>', 'Give a time'],
+  ['a dur:5ms-1ms', 3, 'dur:5ms-1ms', 'smaller time first'],
+  ['a rank:9-2 b', 3, 'rank:9-2', 'rising'],
+  ['rank>1-2', 1, 'rank>1-2', 'one rank'],
+  ['a dru>1ms', 3, 'dru>1ms', 'Conditions read'],
+  ['a rank!=3', 3, 'rank!=3', 'Conditions read'],
+  ['a /MPI_(/', 3, '/MPI_(/', 'Unterminated group'],
+  ['a /MPI', 3, '/MPI', 'second slash'],
+  ['a "omp', 3, '"omp', 'quotation mark'],
+])('%s is refused, with the place', (text, position, fault, advice) => {
+  expect(() => parseSearch(text)).toThrow(`at character ${position}, “${fault}”`);
+  expect(() => parseSearch(text)).toThrow(advice);
+});
+
+test('says why nothing can match', () => {
+  expect(ask('nothing').note).toMatch(/No function/);
+  expect(ask('MPI rank:4').note).toBe('The trace has ranks 0 to 0.');
+  expect(ask('MPI dur>1s').note).toBeNull();
+});
