@@ -1,1 +1,5 @@
-export const compareTasks = {};
+import { alignRuns } from './alignment';
+import { compareRuns } from './compare-runs';
+import { twinOfCall } from './twin';
+
+export const compareTasks = { compareRuns, twinOfCall, alignRuns };

@@ -1,0 +1,60 @@
+import type { Matched } from '../../analysis/compare/match-runs';
+import { type Both, both, type Name, titleOfName } from '../../analysis/compare/names';
+import { type Pairing, sumByName } from '../../analysis/compare/pairing';
+import type { Run } from '../../analysis/compare/run';
+import { sumByRegion } from '../../index/path-totals';
+import { NONE } from '../../trace/definitions';
+
+/** Times are seconds, summed over all locations. A run that never calls the function has 0. */
+export interface FunctionChange extends Name {
+  name: string;
+  calls: Both<number>;
+  exclusive: Both<number>;
+  inclusive: Both<number>;
+  /** The part of `exclusive` spent waiting. Null for a profile. */
+  waiting: Both<number | null>;
+  /** The calls that have no twin. Null where calls were not matched. */
+  unpaired: Both<number> | null;
+}
+
+function waitingByPath({ trace, waits, communication: { calls } }: Run): Float64Array {
+  const ticks = new Float64Array(trace.callTree.length);
+  for (let wait = 0; wait < waits.length; wait++)
+    if (waits.call[wait] !== NONE) ticks[calls.path[waits.call[wait]]] += waits.end[wait] - waits.start[wait];
+  return ticks;
+}
+
+/** By largest change of exclusive time. */
+export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matched | null): FunctionChange[] {
+  const { names, nameOfPath, totals, pairedCalls } = pairing;
+  const sums = both((side) => {
+    const tree = { ...runs[side].trace.callTree, region: nameOfPath[side] };
+    return {
+      ...sumByRegion(tree, names.length, totals[side].exclusive),
+      calls: sumByName(nameOfPath[side], names.length, totals[side].calls),
+      waiting: sumByName(nameOfPath[side], names.length, waitingByPath(runs[side])),
+    };
+  });
+  const changes = names.map((name, at): FunctionChange => {
+    const seconds = (sum: 'exclusive' | 'inclusive' | 'waiting') =>
+      both((side) => runs[side].trace.seconds(sums[side][sum][at]));
+    const calls = both((side) => sums[side].calls[at]);
+    const isShared = pairedCalls[0][at] > 0 && pairedCalls[1][at] > 0;
+    const twins = isShared && matched ? pairedCalls[0][at] - matched.passedCalls[at][0] : 0;
+    const waiting = seconds('waiting');
+    return {
+      name: titleOfName(name),
+      exclusive: seconds('exclusive'),
+      inclusive: seconds('inclusive'),
+      calls,
+      waiting: both((side) => (runs[side].trace.definitions.isProfile ? null : waiting[side])),
+      unpaired: matched && name.pairedBy !== 'computation' ? both((side) => calls[side] - Math.max(0, twins)) : null,
+      ...name,
+    };
+  });
+  // A call that grows at its caller's expense changes both alike, but only its own inclusive time.
+  const size = ([a, b]: Both<number>) => Math.round(Math.abs(b - a) * 1e12);
+  return changes.sort(
+    (a, b) => size(b.exclusive) - size(a.exclusive) || size(b.inclusive) - size(a.inclusive) || b.exclusive[0] - a.exclusive[0],
+  );
+}
