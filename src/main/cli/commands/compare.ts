@@ -56,7 +56,8 @@ export function define(command: Command): void {
 
 /** Names may hold "=" themselves, so the traces decide where the text is split. */
 function ruleOf(text: string, manifests: Manifest[]): NameRule {
-  const isKnown = (name: string) => manifests.some(({ definitions }) => definitions.regions.some((r) => r.name === name));
+  const isKnown = (name: string) =>
+    manifests.some(({ definitions }) => definitions.regions.some((r) => r.name === name));
   for (const { index } of text.matchAll(/=/g)) {
     const names: Both<string> = [text.slice(0, index).trim(), text.slice(index + 1).trim()];
     if (names.every(isKnown)) return names;
@@ -67,7 +68,9 @@ function ruleOf(text: string, manifests: Manifest[]): NameRule {
 function checkApplied(rules: NameRule[], { regions }: Comparison): void {
   const ignored = rules.find((rule) => !regions.some(({ names }) => rule.every((name) => names.includes(name))));
   if (ignored)
-    throw new InputError(`--pair ${ignored.join('=')} cannot apply; name a function that only A calls, and one that only B does.`);
+    throw new InputError(
+      `--pair ${ignored.join('=')} cannot apply; name a function that only A calls, and one that only B does.`,
+    );
 }
 
 function pairColumns<Row>(of: (row: Row) => Both<number>): Column<Row>[] {
@@ -91,7 +94,9 @@ function describe(comparison: Comparison, top: number): string[] {
     align: 'left',
   } as const;
   const waveRows = waves.flatMap((pair, at) =>
-    pair.flatMap((wave, side) => (wave ? { ...wave, label: `${at + 1} in ${pair[1 - side] ? '' : 'only '}${'AB'[side]}` } : [])),
+    pair.flatMap((wave, side) =>
+      wave ? { ...wave, label: `${at + 1} ${pair[1 - side] ? '' : 'only '}in ${'AB'[side]}` } : [],
+    ),
   );
   return [
     describeRuntime(comparison),
@@ -99,7 +104,7 @@ function describe(comparison: Comparison, top: number): string[] {
     ...caveatsOf(comparison),
     '',
     'From MPI_Init to MPI_Finalize, on the mean rank',
-    ...table(splitRows(comparison), [
+    ...table<{ part: string; seconds: Both<number> }>(splitRows(comparison), [
       { title: '', cell: ({ part }) => part, align: 'left' },
       ...pairColumns(({ seconds }: { seconds: Both<number> }) => seconds),
     ]),
@@ -133,7 +138,13 @@ function describe(comparison: Comparison, top: number): string[] {
     ...section(
       'Calls without a partner',
       regions.filter(({ unpaired }) => unpaired?.some(Boolean)),
-      [...[0, 1].map((side) => ({ title: `In ${'AB'[side]}`, cell: ({ unpaired }: (typeof regions)[number]) => formatNumber(unpaired?.[side] ?? 0) })), name],
+      [
+        ...[0, 1].map((side) => ({
+          title: `In ${'AB'[side]}`,
+          cell: ({ unpaired }: (typeof regions)[number]) => formatNumber(unpaired?.[side] ?? 0),
+        })),
+        name,
+      ],
     ),
   ];
 }

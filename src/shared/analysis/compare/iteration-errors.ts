@@ -38,7 +38,13 @@ export function iterationErrors(runs: Both<Run>, { iterationsInB, isPaired }: Ma
   const grids = errorMeasures.map(() => errorGrid(columns * rows));
   const [tickA, tickB] = both((side) => runs[side].trace.seconds(1));
   const [startA, startB] = both((side) => runs[side].phases.main.from);
-  const drift = Array.from({ length: columns }, () => ({ iteration: 0, least: Infinity, most: -Infinity, sum: 0, n: 0 }));
+  const drift = Array.from({ length: columns }, () => ({
+    iteration: 0,
+    least: Infinity,
+    most: -Infinity,
+    sum: 0,
+    n: 0,
+  }));
 
   for (let rank = 0; rank < ranks; rank++) {
     if (iterationsInB.locationOfRank[rank] === NONE) continue;

@@ -1,10 +1,11 @@
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
 import { hashPair } from '../iterations/sites';
-import { Differences, POOLS, type Stretch } from './differences';
+import { Differences, POOLS } from './differences';
 import { type Both, both } from './names';
 import { OrderMatcher } from './order-matcher';
 import type { Pairing } from './pairing';
+import type { Stretch } from './pool';
 import type { Run } from './run';
 import { SLOT, START, type TokenStream } from './token-stream';
 
@@ -90,7 +91,7 @@ function excessOf(a: Walker, b: Walker): number {
 function noiseFloor(runs: Both<Run>): number {
   const floors = runs.map(({ trace, iterations, phases: { main } }) => {
     const seconds = trace.seconds(main.to - main.from);
-    return Math.max(trace.seconds(iterations.ticks) / 10 || seconds / 100, Math.min(JITTER, seconds / 1000));
+    return Math.max(trace.seconds(iterations.ticks) / 4 || seconds / 50, Math.min(JITTER, seconds / 1000));
   });
   return Math.min(floors[0], floors[1]);
 }
@@ -101,7 +102,7 @@ export function matchRuns(runs: Both<Run>, pairing: Pairing): Matched {
   const walkers = both((side) => new Walker(runs[side], matcher.streams[side]));
   const [a, b] = walkers;
   let locations: Both<LocationIndex> = [NONE, NONE];
-  const differences = new Differences(2.5 * Math.max(a.tick, b.tick), (excess, parting) => {
+  const differences = new Differences(2.5 * Math.max(a.tick, b.tick), noiseFloor(runs), (excess, parting) => {
     const ranges = both((side) => ({ from: walkers[side].from, to: walkers[side].to }));
     return { locations, ranges, excess, parting };
   });
@@ -125,7 +126,7 @@ export function matchRuns(runs: Both<Run>, pairing: Pairing): Matched {
     const paired = isPaired.subarray(iterations.first[rank]);
     walk(matcher, a, b, differences, boundaries, boundariesOf(iterationsInB, rank), paired);
   }
-  const { first, largest } = differences.real(noiseFloor(runs));
+  const { first, largest } = differences.real();
   const passedCalls = pairing.names.map((_, name) => matcher.passedCalls(name));
   return { firstDivergence: first, largest, passedCalls, iterationsInB, isPaired };
 }

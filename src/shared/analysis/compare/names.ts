@@ -27,7 +27,7 @@ function plainSpelling(name: string): string {
     .replace(/^[\w:*& ]*[ *&](?=[\w:]+$)/, (type) => (name.includes('(') && !name.includes(' (') ? '' : type))
     .replace(/^__\w+?_MOD_/, '')
     .toLowerCase()
-    .replace(/^pmpi_/, 'mpi_')
+    .replace(/^pmpi_|^(?=(send|recv)$)/, 'mpi_')
     .replace(/(?<!_)_{1,2}$/, '')
     .replace(/^(mpi_\w+)_(f08|f|c)$/, '$1');
 }

@@ -25,14 +25,12 @@ class Search {
   limit = 0;
   limitHoldsUntil = NONE;
 
-  constructor(trace: Trace, { names, nameOfPath, pairedCalls }: Pairing, side: Side) {
+  constructor(trace: Trace, { names, nameOfPath, pairedCalls, isMatched }: Pairing, side: Side) {
     const tokens = tokenOfName(names.length);
-    // A simulator's one name for all computation stands for any number of calls, so their order says nothing.
-    const isShared = (name: number) =>
-      name !== NONE && pairedCalls[0][name] > 0 && pairedCalls[1][name] > 0 && names[name].pairedBy !== 'computation';
+
     this.stream = new TokenStream(
       trace,
-      nameOfPath[side].map((name) => (isShared(name) ? tokenOfName(name) : NONE)),
+      nameOfPath[side].map((name) => (isMatched[name] ? tokenOfName(name) : NONE)),
     );
     this.passed = new Float64Array(tokens);
     this.seenIn = new Int32Array(tokens);
@@ -74,7 +72,16 @@ export class OrderMatcher {
     this.streams = [this.a.stream, this.b.stream];
     this.blocks = new Uint8Array(tokenOfName(pairing.names.length));
     this.blocks[END] = 1;
-    const blocking = pathsWithRole(traces[0], 'init', 'finalize', 'send', 'receive', 'sendReceive', 'wait', 'collective');
+    const blocking = pathsWithRole(
+      traces[0],
+      'init',
+      'finalize',
+      'send',
+      'receive',
+      'sendReceive',
+      'wait',
+      'collective',
+    );
     for (const [path, name] of pairing.nameOfPath[0].entries()) if (blocking[path]) this.blocks[tokenOfName(name)] = 1;
   }
 

@@ -13,6 +13,8 @@ export interface Pairing {
   totals: Both<PathTotals>;
   /** By name: the calls on the locations that have a partner. */
   pairedCalls: Both<Float64Array>;
+  /** By name: whether its calls are matched by their order. */
+  isMatched: boolean[];
 }
 
 /** A rank's main threads pair, then its other locations by name, and the rest in order within each kind. */
@@ -44,7 +46,8 @@ function pairThreads(runs: Both<Definitions>, rank: Rank): Both<LocationIndex>[]
 /** Sums values by call path into values by name. */
 export function sumByName(nameOfPath: Int32Array, count: number, byPath: Float64Array): Float64Array {
   const sums = new Float64Array(count);
-  for (let path = 1; path < nameOfPath.length; path++) if (nameOfPath[path] !== NONE) sums[nameOfPath[path]] += byPath[path];
+  for (let path = 1; path < nameOfPath.length; path++)
+    if (nameOfPath[path] !== NONE) sums[nameOfPath[path]] += byPath[path];
   return sums;
 }
 
@@ -71,11 +74,10 @@ export function pairRuns(traces: Both<Trace>, rules: NameRule[]): Pairing {
     const nameOfRegion = nameOfRegions(names, side, runs[side].regions);
     return regionOfPath[side].map((region) => (region === NONE ? NONE : nameOfRegion[region]));
   });
-  return {
-    names,
-    nameOfPath,
-    locations,
-    totals: both((side) => counted[side].totals),
-    pairedCalls: both((side) => sumByName(nameOfPath[side], names.length, counted[side].pairedCalls)),
-  };
+  const pairedCalls = both((side) => sumByName(nameOfPath[side], names.length, counted[side].pairedCalls));
+  const isShared = names.map((_, name) => pairedCalls[0][name] > 0 && pairedCalls[1][name] > 0);
+  // A simulator's one name for all computation may stand for several functions, so its order is the last resort.
+  const isSpecific = isShared.map((shared, name) => shared && names[name].pairedBy !== 'computation');
+  const isMatched = isSpecific.includes(true) ? isSpecific : isShared;
+  return { names, nameOfPath, locations, totals: both((side) => counted[side].totals), pairedCalls, isMatched };
 }

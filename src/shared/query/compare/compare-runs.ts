@@ -1,8 +1,8 @@
-import type { Stretch } from '../../analysis/compare/differences';
 import { iterationErrors } from '../../analysis/compare/iteration-errors';
 import { matchRuns } from '../../analysis/compare/match-runs';
 import { type Both, both } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
+import type { Stretch } from '../../analysis/compare/pool';
 import { type Run, runNeeds } from '../../analysis/compare/run';
 import type { TimeRange } from '../../trace/definitions';
 import { defineTask } from '../task';
@@ -12,9 +12,9 @@ import { type NameParameters, pairingOf, twoOf } from './paired-runs';
 import { timeSplit } from './time-split';
 import { pairWaves } from './wave-pairs';
 
-function whyUnmatched(runs: Both<Run>, { pairedCalls: [a, b] }: Pairing): string | null {
+function whyUnmatched(runs: Both<Run>, { isMatched }: Pairing): string | null {
   if (runs.some(({ trace }) => trace.definitions.isProfile)) return 'A profile holds totals, and no calls to match.';
-  if (a.some((calls, name) => calls > 0 && b[name] > 0)) return null;
+  if (isMatched.includes(true)) return null;
   return 'The runs have no function in common. Pair the names that mean the same.';
 }
 
@@ -39,7 +39,7 @@ export const compareRuns = defineTask({
     const noIterations = unmatched ?? (runs[0].iterations.unavailable && `Run A: ${runs[0].iterations.unavailable}`);
     const errors = matched && !noIterations ? iterationErrors(runs, matched) : null;
     return {
-      seconds: lengths(({ phases }) => phases.whole),
+      seconds: lengths(({ trace }) => trace.extent.whole),
       /** From the last exit of MPI_Init to the last entry of MPI_Finalize. */
       mainSeconds: lengths(({ phases }) => phases.main),
       mainStart: both((side) => traces[side].secondsAt(runs[side].phases.main.from)),

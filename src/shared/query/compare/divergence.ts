@@ -1,6 +1,6 @@
-import type { Stretch } from '../../analysis/compare/differences';
 import { type Both, both, titleOfName } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
+import type { Stretch } from '../../analysis/compare/pool';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
@@ -49,10 +49,18 @@ export function describeStretch(traces: Both<Trace>, pairing: Pairing, stretch: 
   const names = [...slices[longer].keys()];
   const name = names.reduce((most, other) => (growth(other) > growth(most) ? other : most), names[0] ?? NONE);
 
+  const own = both((side) => slices[side].get(name));
+  const calls = both(
+    (side) => own[side] && findCall(traces[side], locations[side], (own[side].from + own[side].to) / 2),
+  );
+  // Where `main` began says nothing of where it lost time.
+  const spansRun = calls.every((call, side) => {
+    const { main } = traces[side].extent;
+    return !call || (call.start < ranges[side].from && call.end - call.start > (main.to - main.from) / 2);
+  });
   const places = both((side) => {
-    const slice = slices[side].get(name);
-    const call = slice && findCall(traces[side], locations[side], (slice.from + slice.to) / 2);
-    return call ? { from: call.start, to: call.end } : (slice ?? ranges[side]);
+    const call = calls[side];
+    return call && !spansRun ? { from: call.start, to: call.end } : (own[side] ?? ranges[side]);
   });
   return {
     rank: traces[0].definitions.locations[locations[0]].rank,

@@ -26,7 +26,7 @@ function waitingByPath({ trace, waits, communication: { calls } }: Run): Float64
 
 /** By largest change of exclusive time. */
 export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matched | null): FunctionChange[] {
-  const { names, nameOfPath, totals, pairedCalls } = pairing;
+  const { names, nameOfPath, totals, pairedCalls, isMatched } = pairing;
   const sums = both((side) => {
     const tree = { ...runs[side].trace.callTree, region: nameOfPath[side] };
     return {
@@ -39,8 +39,7 @@ export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matc
     const seconds = (sum: 'exclusive' | 'inclusive' | 'waiting') =>
       both((side) => runs[side].trace.seconds(sums[side][sum][at]));
     const calls = both((side) => sums[side].calls[at]);
-    const isShared = pairedCalls[0][at] > 0 && pairedCalls[1][at] > 0;
-    const twins = isShared && matched ? pairedCalls[0][at] - matched.passedCalls[at][0] : 0;
+    const twins = isMatched[at] && matched ? pairedCalls[0][at] - matched.passedCalls[at][0] : 0;
     const waiting = seconds('waiting');
     return {
       name: titleOfName(name),
@@ -48,13 +47,17 @@ export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matc
       inclusive: seconds('inclusive'),
       calls,
       waiting: both((side) => (runs[side].trace.definitions.isProfile ? null : waiting[side])),
-      unpaired: matched && name.pairedBy !== 'computation' ? both((side) => calls[side] - Math.max(0, twins)) : null,
+      unpaired:
+        matched && (isMatched[at] || name.pairedBy !== 'computation')
+          ? both((side) => calls[side] - Math.max(0, twins))
+          : null,
       ...name,
     };
   });
   // A call that grows at its caller's expense changes both alike, but only its own inclusive time.
   const size = ([a, b]: Both<number>) => Math.round(Math.abs(b - a) * 1e12);
   return changes.sort(
-    (a, b) => size(b.exclusive) - size(a.exclusive) || size(b.inclusive) - size(a.inclusive) || b.exclusive[0] - a.exclusive[0],
+    (a, b) =>
+      size(b.exclusive) - size(a.exclusive) || size(b.inclusive) - size(a.inclusive) || b.exclusive[0] - a.exclusive[0],
   );
 }

@@ -45,7 +45,7 @@ export function counterpartOf(
   return { location: locations[1 - side], from: Math.min(to, from + Math.max(0, Math.round(lead))), to, path };
 }
 
-interface TwinParameters extends NameParameters {
+export interface TwinParameters extends NameParameters {
   /** The run that the call is in. */
   side: Side;
   location: LocationIndex;

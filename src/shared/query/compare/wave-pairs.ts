@@ -16,7 +16,10 @@ export function pairWaves(runs: Both<Run>, iterationsInB: Iterations): Both<Comp
   const [inA, inB] = both((side) =>
     waveReport.run(runs[side], {}).waves.map((wave, index) => {
       const { rank, start, end } = runs[side].found.waves[index];
-      return { wave: { ...wave, index }, iteration: firstAbove(boundariesOf(iterations[side], rank), (start + end) / 2) };
+      return {
+        wave: { ...wave, index },
+        iteration: firstAbove(boundariesOf(iterations[side], rank), (start + end) / 2),
+      };
     }),
   );
   const keyOf = (rank: Rank, iteration: number) => `${rank} ${iteration}`;

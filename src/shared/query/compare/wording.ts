@@ -33,7 +33,9 @@ export function caveatsOf({ ranks, iterations, unpairedLocations }: Comparison):
       `A has ${formatCount(ranks[0], 'rank')} and B ${ranks[1]}: calls are matched on the ranks that both have, and functions are summed over all.`,
     );
   else if (unpairedLocations.some(Boolean))
-    caveats.push(`${formatCount(unpairedLocations[0], 'thread')} of A and ${unpairedLocations[1]} of B have no partner.`);
+    caveats.push(
+      `${formatCount(unpairedLocations[0], 'thread')} of A and ${unpairedLocations[1]} of B have no partner.`,
+    );
   if (iterations[0] && iterations[1] && iterations[0] !== iterations[1])
     caveats.push(`A has ${formatCount(iterations[0], 'iteration')} and B ${iterations[1]}.`);
   return caveats;

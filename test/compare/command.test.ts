@@ -1,0 +1,32 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { example, run } from '../support/command';
+import { inScratchFolder } from '../support/open-trace';
+
+function writeRun(folder, name, length) {
+  const call = (name, ts, dur) => ({ name, ph: 'X', pid: 1, tid: 1, ts, dur });
+  const path = join(folder, `${length}.json`);
+  writeFileSync(
+    path,
+    JSON.stringify([call('read', 0, 900), call(name, 1000, length), call('write', 1100 + length, 900)]),
+  );
+  return path;
+}
+
+test('compare prints the documented JSON, and says when nothing differs', { timeout: 60_000 }, () =>
+  inScratchFolder(async (folder) => {
+    const [a, b] = [writeRun(folder, 'operator=', 500), writeRun(folder, 'assign', 2500)];
+    const [paired, refused, same] = await Promise.all([
+      run(['compare', a, b, '--pair', 'operator==assign', '--json'], folder),
+      run(['compare', a, b, '--pair', 'read=write'], folder),
+      run(['compare', example, example], folder),
+    ]);
+    const result = JSON.parse(paired.stdout);
+    expect(result.seconds).toEqual([0.0025, 0.0045]);
+    expect(result.regions[0]).toMatchObject({ name: 'operator=', exclusive: [0.0005, 0.0025] });
+    expect(result.firstDivergence).toMatchObject({ rank: 0, region: 'operator=', start: [0.001, 0.001] });
+    expect(refused).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('cannot apply') });
+    expect(same.stdout).toMatch(/No call differs.*No function differs/s);
+  }),
+);
