@@ -15,13 +15,12 @@ const workloads = {
 export const chosenWorkloads = (process.env.BENCH_WORKLOADS ?? 'small,large,deep,wide').split(',');
 
 /** Generates a trace for as long as `use` takes. With BENCH_TRACES it is kept in that folder for the next time. */
-export async function withWorkload(name, use) {
+export async function withWorkload(name, use, { seed = process.env.BENCH_SEED ?? 1, more = '' } = {}) {
   const kept = process.env.BENCH_TRACES;
   const parent = kept ?? mkdtempSync(join(tmpdir(), 'idlewave-bench-'));
-  const folder = join(parent, name);
+  const folder = join(parent, more ? `${name}-changed` : name);
   try {
-    if (!existsSync(join(folder, 'truth.json')))
-      writeOtf2(folder, `${workloads[name]} --seed ${process.env.BENCH_SEED ?? 1}`);
+    if (!existsSync(join(folder, 'truth.json'))) writeOtf2(folder, `${workloads[name]} --seed ${seed} ${more}`);
     return await use({
       anchor: join(folder, 'traces.otf2'),
       truth: JSON.parse(readFileSync(join(folder, 'truth.json'), 'utf8')),
