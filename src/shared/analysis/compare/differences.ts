@@ -1,8 +1,11 @@
-import { bucketOf, LEAST_CHANGE, Pool, type Stretch } from './pool';
+import { bucketOf, Pool } from './pool';
+import type { Stretch, StretchMeter } from './stretch';
 
 /** Stretches between the same two steps share a pool. */
 export const POOLS = 2048;
 const MOST_LISTED = 100;
+/** A stretch must change by this share of its length, and so must a function that changes throughout. */
+const LEAST_CHANGE = 0.1;
 /** The share of all time by which functions that change throughout must do so together. */
 const LEAST_TOTAL_CHANGE = 0.05;
 /** A difference that comes again and again counts from this share of the floor. */
@@ -13,34 +16,39 @@ export class Differences {
   private readonly pools = new Array<Pool | null>(POOLS).fill(null);
   private largest: { stretch: Stretch; pool: Pool; slot: number }[] = [];
   private leastListed = 0;
-  private equalLength = 0;
+  private equalSeconds = 0;
+
+  /** The seconds up to which a difference may be rounding. Pools count in this unit. */
+  private readonly resolution: number;
 
   constructor(
-    /** The seconds up to which a difference may be rounding. Pools count in this unit. */
-    private readonly resolution: number,
+    private readonly meter: StretchMeter,
     /** Between runs that are not copies of each other, a single difference under this many seconds is noise. */
     private readonly floor: number,
-    /** Describes the stretch that is being added. */
-    private readonly current: (excess: number, parting: number) => Stretch,
-  ) {}
+  ) {
+    this.resolution = 2.5 * Math.max(...meter.ticks);
+  }
 
-  /** `seconds` is the shorter of the two lengths, without waiting. */
-  add(key: number, seconds: number, excess: number, parting: number, isInMainPhase: boolean): void {
+  /** Adds the meter's current stretch to a pool. */
+  add(key: number): void {
+    const { meter } = this;
+    const { seconds, excess, isInMainPhase } = meter;
     this.pools[key] ??= new Pool();
     const pool = this.pools[key];
     const bucket = pool.add(excess / this.resolution);
     const size = Math.abs(excess);
     if (isInMainPhase) {
-      pool.length += seconds / this.resolution;
-      if (bucket === 0) this.equalLength += seconds / this.resolution;
+      pool.seconds += seconds;
+      if (bucket === 0) this.equalSeconds += seconds;
     }
     const slot = isInMainPhase && size >= LEAST_CHANGE * seconds ? bucket : 0;
-    if (slot > 0 && size >= STREAK_SHARE * this.floor) pool.extendStreak(this.current(excess, parting));
+    if (slot > 0 && size >= STREAK_SHARE * this.floor) pool.extendStreak(meter);
     else pool.endStreak();
     if (bucket === 0) return;
-    if (parting < (pool.earliest[slot]?.parting ?? Infinity)) pool.earliest[slot] = this.current(excess, parting);
-    if (size <= this.leastListed) return;
-    if (this.largest.push({ stretch: this.current(excess, parting), pool, slot }) > 4 * MOST_LISTED) this.trim();
+    const earliest = pool.earliest[slot];
+    if (earliest === null || meter.parting < earliest.parting) pool.earliest[slot] = meter.copy();
+    if (size > this.leastListed && this.largest.push({ stretch: meter.copy(), pool, slot }) > 4 * MOST_LISTED)
+      this.trim();
   }
 
   real(): { first: Stretch | null; largest: Stretch[] } {
@@ -56,18 +64,21 @@ export class Differences {
 
   private firstRealSlots(): Map<Pool, number> {
     const pools = this.pools.filter((pool) => pool !== null);
-    const length = pools.reduce((sum, pool) => sum + pool.length, 0);
-    const sharesTimes = this.equalLength >= length / 2;
+    const seconds = pools.reduce((sum, pool) => sum + pool.seconds, 0);
+    const sharesTimes = this.equalSeconds >= seconds / 2;
     const isCopy = sharesTimes && pools.every((pool) => !pool.recurs || pool.isExact);
-    const steady = pools.map((pool) => pool.steadyChange);
-    const steadyMatters = steady.reduce((sum, change) => sum + change, 0) >= LEAST_TOTAL_CHANGE * length;
+    const steady = pools.map((pool) => {
+      const change = pool.steadyChange * this.resolution;
+      return change >= LEAST_CHANGE * pool.seconds ? change : 0;
+    });
+    const steadyMatters = steady.reduce((sum, change) => sum + change, 0) >= LEAST_TOTAL_CHANGE * seconds;
     const leastSteady = steady.reduce((most, change) => Math.max(most, change), 0) / 10;
 
     const slotOf = (pool: Pool, change: number) => {
       if (isCopy || (sharesTimes && pool.recurs && pool.isExact)) return 0;
       const isSteady = steadyMatters && change > leastSteady;
-      const least = isSteady ? change / pool.count / 2 : Math.max(this.floor / this.resolution, pool.noise);
-      return Math.max(1, bucketOf(least));
+      const least = isSteady ? change / pool.count / 2 : Math.max(this.floor, pool.noise * this.resolution);
+      return Math.max(1, bucketOf(least / this.resolution));
     };
     return new Map(pools.map((pool, at) => [pool, slotOf(pool, steady[at])]));
   }

@@ -1,18 +1,5 @@
-import type { LocationIndex, TimeRange } from '../../trace/definitions';
-import type { Both } from './names';
+import type { Stretch, StretchMeter } from './stretch';
 
-/** The time from one pair of steps to a later one. */
-export interface Stretch {
-  locations: Both<LocationIndex>;
-  ranges: Both<TimeRange>;
-  /** The seconds that it took longer in B, as far as waiting does not explain them. */
-  excess: number;
-  /** When the runs part, in seconds on A's clock: where the shorter of the two ends. */
-  parting: number;
-}
-
-/** A stretch must change by this share of its length, and so must a function that changes throughout. */
-export const LEAST_CHANGE = 0.1;
 const RECURS = 12;
 const LONGEST_STREAK = 48;
 
@@ -33,7 +20,7 @@ const leastOf = (bucket: number) => (bucket === 0 ? 0 : 2 ** ((bucket - 1) >> 2)
 export class Pool {
   count = 0;
   /** Of the shorter of each two, in the main phase. */
-  length = 0;
+  seconds = 0;
   /** What is noise is only known at the end, so it keeps the earliest stretch of each size. Slot 0 has the slight. */
   readonly earliest = new Array<Stretch | null>(BUCKETS).fill(null);
   /** By the number of stretches in a row that differ in one direction: the earliest that began so many. */
@@ -61,10 +48,10 @@ export class Pool {
     this.streakStart = null;
   }
 
-  extendStreak(stretch: Stretch): void {
+  extendStreak(meter: StretchMeter): void {
     let start = this.streakStart;
-    if (start?.locations !== stretch.locations || start.excess > 0 !== stretch.excess > 0) {
-      start = this.streakStart = stretch;
+    if (start?.locations !== meter.locations || start.excess > 0 !== meter.excess > 0) {
+      start = this.streakStart = meter.copy();
       this.streak = 0;
     }
     if (++this.streak <= LONGEST_STREAK && start.parting < (this.streaks[this.streak]?.parting ?? Infinity))
@@ -92,9 +79,9 @@ export class Pool {
   /** By how much all its stretches together differ, if nearly all do so in one direction. Otherwise 0. */
   get steadyChange(): number {
     const { count, longer } = this;
-    const change = this.quantile(this.sizes, 0.5) * count;
+
     const isSteady = this.recurs && Math.max(longer, count - longer) >= 0.9 * count;
-    return isSteady && change >= LEAST_CHANGE * this.length ? change : 0;
+    return isSteady ? this.quantile(this.sizes, 0.5) * count : 0;
   }
 
   private quantile(counts: Int32Array, share: number): number {

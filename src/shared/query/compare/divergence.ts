@@ -1,6 +1,6 @@
 import { type Both, both, titleOfName } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
-import type { Stretch } from '../../analysis/compare/pool';
+import type { Stretch } from '../../analysis/compare/stretch';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';

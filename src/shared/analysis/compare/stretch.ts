@@ -1,0 +1,120 @@
+import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
+import type { Waits } from '../waits/waits';
+import { type Both, both } from './names';
+import type { Run } from './run';
+import { SLOT, type TokenStream } from './token-stream';
+
+/** The time from one pair of steps to a later one. */
+export interface Stretch {
+  locations: Both<LocationIndex>;
+  ranges: Both<TimeRange>;
+  /** The seconds that it took longer in B, as far as waiting does not explain them. */
+  excess: number;
+  /** When the runs part, in seconds on A's clock: where the shorter of the two ends. */
+  parting: number;
+}
+
+/** One run's side of the current stretch. */
+class Half {
+  from: Ticks = Number.NaN;
+  to: Ticks = Number.NaN;
+  /** In seconds, as recorded: correcting clocks must not make a difference. */
+  length = Number.NaN;
+  busy = Number.NaN;
+  isInMainPhase = false;
+  readonly tick: number;
+  private readonly waits: Waits;
+  private readonly mainFrom: Ticks;
+  private readonly mainTo: Ticks;
+  private raw = Number.NaN;
+  private wait = 0;
+  private endWait = 0;
+
+  constructor(
+    { trace, waits, phases }: Run,
+    private readonly stream: TokenStream,
+  ) {
+    this.tick = trace.seconds(1);
+    this.waits = waits;
+    this.mainFrom = phases.main.from;
+    this.mainTo = phases.main.to;
+  }
+
+  open(location: LocationIndex): void {
+    this.wait = this.waits.first[location];
+    this.endWait = this.waits.first[location + 1];
+    this.raw = this.stream.raw[0];
+    this.to = this.stream.time[0];
+  }
+
+  advance(): void {
+    const { stream } = this;
+    const { start, end } = this.waits;
+    const raw = stream.raw[stream.at & SLOT];
+    const from = this.to;
+    const to = stream.time[stream.at & SLOT];
+    let busy = raw - this.raw;
+    this.length = busy * this.tick;
+    for (; this.wait < this.endWait && start[this.wait] < to; this.wait++) {
+      busy = Math.max(0, busy - Math.max(0, Math.min(end[this.wait], to) - Math.max(start[this.wait], from)));
+      if (end[this.wait] > to) break;
+    }
+    this.busy = busy * this.tick;
+    this.isInMainPhase = from + to >= 2 * this.mainFrom && from + to <= 2 * this.mainTo;
+    this.raw = raw;
+    this.from = from;
+    this.to = to;
+  }
+}
+
+/** Measures one stretch after another. Its figures are fields, since passing doubles to a function allocates. */
+export class StretchMeter {
+  /** The seconds of a tick. */
+  readonly ticks: Both<number>;
+  /** The shorter of the two lengths, in seconds without waiting. */
+  seconds = Number.NaN;
+  excess = Number.NaN;
+  parting = Number.NaN;
+  isInMainPhase = false;
+  private readonly a: Half;
+  private readonly b: Half;
+  locations: Both<LocationIndex> = [NONE, NONE];
+
+  constructor(runs: Both<Run>, streams: Both<TokenStream>) {
+    [this.a, this.b] = both((side) => new Half(runs[side], streams[side]));
+    this.ticks = [this.a.tick, this.b.tick];
+  }
+
+  open(locations: Both<LocationIndex>): void {
+    this.locations = locations;
+    this.a.open(locations[0]);
+    this.b.open(locations[1]);
+  }
+
+  /** The next stretch ends where the streams stand. */
+  advance(): void {
+    const { a, b } = this;
+    a.advance();
+    b.advance();
+    // Only what shows both with and without the waiting counts.
+    const whole = b.length - a.length;
+    const busy = b.busy - a.busy;
+    this.excess = whole * busy <= 0 ? 0 : Math.abs(whole) < Math.abs(busy) ? whole : busy;
+    this.seconds = busy > 0 ? a.busy : b.busy;
+    this.parting = a.from * a.tick + (whole > 0 ? a.length : b.length);
+    this.isInMainPhase = a.isInMainPhase && b.isInMainPhase;
+  }
+
+  copy(): Stretch {
+    const { a, b, locations, excess, parting } = this;
+    return {
+      locations,
+      ranges: [
+        { from: a.from, to: a.to },
+        { from: b.from, to: b.to },
+      ],
+      excess,
+      parting,
+    };
+  }
+}
