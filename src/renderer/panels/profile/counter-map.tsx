@@ -1,16 +1,23 @@
 import { useMemo } from 'react';
 import { rangeOfBuckets } from '../../../shared/query/profile/buckets';
+import { shortened } from '../../../shared/scene/scene';
 import { HeatMap } from '../../ui/heat-map';
 import { useTrace } from '../../ui/use-trace';
 import { type CounterChartProps, counterPanel } from './counter-panel';
 import { leadToBucket } from './leads';
 import { nameRanks, rankAxis, timeScale } from './parts';
 
+const LABEL_WIDTH = 600;
+
 function CounterHeatMap({ session, map: { buckets, rows, values }, name, format }: CounterChartProps) {
   const trace = useTrace(session);
   const x = useMemo(
-    () => ({ label: 'Time', cells: buckets.count, ...timeScale(trace, rangeOfBuckets(buckets)) }),
-    [trace, buckets],
+    () => ({
+      label: `${shortened(name, LABEL_WIDTH)} over time`,
+      cells: buckets.count,
+      ...timeScale(trace, rangeOfBuckets(buckets)),
+    }),
+    [trace, buckets, name],
   );
   const y = useMemo(() => rankAxis(rows), [rows]);
   return (

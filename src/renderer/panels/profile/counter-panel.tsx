@@ -7,7 +7,7 @@ import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
 import { useScope } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
-import { formatLevel } from './counter-units';
+import { formatLevel, isBytes } from './counter-units';
 import { needingEvents } from './parts';
 import { useChoice } from './use-choice';
 
@@ -16,6 +16,8 @@ const BUCKETS = 400;
 export interface CounterChartProps extends PanelProps {
   map: CounterMap;
   name: string;
+  /** Its values are shown in KiB, MiB and so on. */
+  binary: boolean;
   format(value: number): string;
 }
 
@@ -75,7 +77,7 @@ function Chooser({ session, id, counters, Drawing }: ChooserProps) {
       <Answered answer={answer}>
         {(map) =>
           map.rows.length > 0 ? (
-            <Drawing session={session} map={map} name={name} format={format} />
+            <Drawing session={session} map={map} name={name} binary={!per && isBytes(counter.unit)} format={format} />
           ) : (
             <Empty>
               No shown rank has samples of {per ? 'both counters' : 'this counter'} that cover this range

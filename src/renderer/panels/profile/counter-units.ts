@@ -3,9 +3,11 @@ import type { Counter } from '../../../shared/trace/definitions';
 
 const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];
 
+export const isBytes = (unit: string) => /^([Bb]ytes?|B)$/.test(unit);
+
 /** An amount in a counter's own unit. Score-P calls that of a plain count "#". */
 export function formatAmount(value: number, unit: string): string {
-  if (/^([Bb]ytes?|B)$/.test(unit)) return formatBytes(value);
+  if (isBytes(unit)) return formatBytes(value);
   if (/^(s|sec|seconds?)$/.test(unit)) return formatSeconds(value);
   const power = Math.max(0, Math.min(PREFIXES.length - 1, Math.floor(Math.log10(Math.abs(value)) / 3)));
   return `${formatNumber(value / 1000 ** power)}${PREFIXES[power]} ${unit === '#' ? '' : unit}`.trim();

@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { rangeOfBuckets } from '../../../shared/query/profile/buckets';
 import type { CounterMap } from '../../../shared/query/profile/counters/counter-map';
+import { shortened } from '../../../shared/scene/scene';
 import { Chart } from '../../ui/chart';
 import { Swatch } from '../../ui/controls';
 import type { Size } from '../../ui/use-size';
@@ -27,7 +28,7 @@ function linesOf({ rows, values, buckets: { count }, least, mean, most }: Counte
   ];
 }
 
-function CounterLines({ session, map, name, format }: CounterChartProps) {
+function CounterLines({ session, map, name, binary, format }: CounterChartProps) {
   const trace = useTrace(session);
   const { buckets, rows, values } = map;
   const lines = useMemo(() => linesOf(map), [map]);
@@ -35,13 +36,17 @@ function CounterLines({ session, map, name, format }: CounterChartProps) {
     ({ width, height }: Size): Plot.PlotOptions => {
       const edges = bucketEdges(trace, map.buckets);
       const along = (values: Float32Array) => edges.map(({ bucket }) => values[bucket]);
+      const tickCount = Math.max(2, height / 50);
+      const highest = map.most.reduce((most, value) => (value > most ? value : most), 1);
+      const ticks = binary ? Plot.numberInterval(2 ** Math.round(Math.log2(highest / tickCount))) : tickCount;
+      const label = shortened(name, width / 2) + (lines.length === 1 ? `, ${lines[0].label.toLowerCase()}` : '');
       return {
-        marginTop: 10,
+        marginTop: 24,
         marginBottom: 24,
         marginLeft: 84,
         marginRight: 30,
         x: timeAxis(trace, rangeOfBuckets(map.buckets), width),
-        y: { label: null, zero: true, nice: true, grid: true, ticks: Math.max(2, height / 50), tickFormat: format },
+        y: { label, labelArrow: 'none', zero: true, nice: true, grid: true, ticks, tickFormat: format },
         marks: [
           map.rows.length > MOST_LINES &&
             Plot.areaY(edges, { x: 'seconds', y1: along(map.least), y2: along(map.most), fill: 'var(--accent-soft)' }),
@@ -51,7 +56,7 @@ function CounterLines({ session, map, name, format }: CounterChartProps) {
         ].map((mark) => mark || null),
       };
     },
-    [trace, map, lines, format],
+    [trace, map, lines, name, binary, format],
   );
   const nearestRank = (bucket: number, value: number) => {
     const distances = rows.map((_, row) => Math.abs(values[row * buckets.count + bucket] - value));
@@ -61,7 +66,7 @@ function CounterLines({ session, map, name, format }: CounterChartProps) {
     <Chart
       label={name}
       plot={plot}
-      legend={lines}
+      legend={lines.length > 1 ? lines : []}
       onPick={({ x, y }) => {
         const bucket = bucketAt(trace, buckets, x);
         if (bucket !== null) leadToBucket(session, buckets, bucket, nearestRank(bucket, y));
