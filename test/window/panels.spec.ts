@@ -78,7 +78,7 @@ test('the charts of time follow the view, and lead to the timeline', async ({ op
   await test.step('Activity', async () => {
     const activity = await openPanel(page, 'Activity');
     await chart(activity).hover(await at(activity, 0.5, 0.5));
-    await expect(activity.getByRole('tooltip')).toContainText(/Computation1\d.*waiting\d/);
+    await expect(activity.getByRole('tooltip')).toContainText(/^Computation1\d/);
     await chart(activity).click(await at(activity, 0.5, 0.5));
     await undoZoom();
   });

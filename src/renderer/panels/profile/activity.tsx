@@ -96,14 +96,16 @@ function Bands({ session, data, by, range }: PanelProps & { data: Activity; by: 
         const bucket = bucketAt(trace, buckets, x);
         if (bucket === null) return null;
         const largest = bands.toSorted((a, b) => b.values[bucket] - a.values[bucket]).slice(0, TOOLTIP_LINES);
-        return [...largest, ...waits].map(({ label, colour, values }) => (
-          <div key={label} className="list-line">
-            <Swatch colour={colour} />
-            <Name>{label}</Name>
-            <span className="spacer" />
-            <strong>{formatNumber(values[bucket])}</strong>
-          </div>
-        ));
+        return [...largest, ...waits]
+          .filter(({ values }) => values[bucket] > 0)
+          .map(({ label, colour, values }) => (
+            <div key={label} className="list-line">
+              <Swatch colour={colour} />
+              <Name>{label}</Name>
+              <span className="spacer" />
+              <strong>{formatNumber(values[bucket])}</strong>
+            </div>
+          ));
       }}
     />
   );

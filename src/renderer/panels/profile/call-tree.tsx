@@ -13,7 +13,12 @@ function tableOf({ nodes, childrenOf, nameOf, colourOf }: PathTree, unit: string
   const columns: Column<number>[] = [
     { title: bottomUp ? 'Function and its callers' : 'Call path', value: nameOf, colour: colourOf },
     { ...total, bar: true, hint },
-    { title: 'Share', value: (node) => (inclusive[0] ? inclusive[node] / inclusive[0] : null), unit: 'share' },
+    {
+      title: 'Share',
+      value: (node) => (inclusive[0] ? inclusive[node] / inclusive[0] : null),
+      unit: 'share',
+      width: 92,
+    },
     ...(bottomUp ? [] : [{ ...metricColumn(unit, 'Exclusive', (node: number) => exclusive[node]), bar: true }]),
     { title: 'Calls', value: (node) => calls[node], unit: 'number', width: 96, hint: 'Those that began in the range' },
   ];

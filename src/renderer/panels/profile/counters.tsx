@@ -37,7 +37,7 @@ function CounterLines({ session, map, name, binary, format }: CounterChartProps)
       const edges = bucketEdges(trace, map.buckets);
       const along = (values: Float32Array) => edges.map(({ bucket }) => values[bucket]);
       const tickCount = Math.max(2, height / 50);
-      const highest = map.most.reduce((most, value) => (value > most ? value : most), 1);
+      const highest = Math.max(1, ...map.most.filter(Number.isFinite));
       const ticks = binary ? Plot.numberInterval(2 ** Math.round(Math.log2(highest / tickCount))) : tickCount;
       const label = shortened(name, width / 2) + (lines.length === 1 ? `, ${lines[0].label.toLowerCase()}` : '');
       return {

@@ -39,7 +39,7 @@ export default function Functions({ session }: PanelProps) {
         render: by === 'file' ? (row) => <FileName path={nameOf(row)} /> : undefined,
       },
       { ...amount('Exclusive', (row) => row.exclusive), bar: true, hint: 'Without what it calls, summed over ranks' },
-      { title: 'Share', value: (row) => (total ? row.exclusive / total : null), unit: 'share' },
+      { title: 'Share', value: (row) => (total ? row.exclusive / total : null), unit: 'share', width: 92 },
       { ...amount('Inclusive', (row) => row.inclusive), bar: true, hint: 'With what it calls, summed over ranks' },
       { title: 'Calls', value: (row) => row.calls, unit: 'number', width: 96, hint: 'Those that began in the range' },
       {

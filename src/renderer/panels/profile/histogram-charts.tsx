@@ -20,6 +20,9 @@ interface HistogramProps extends PanelProps {
 
 const formatCalls = (calls: number) => formatCount(calls, 'call');
 
+/** The map colours logarithms, or a lone call would be too faint to see. */
+const formatLogOfCalls = (logarithm: number) => formatCalls(Math.round(Math.expm1(logarithm)));
+
 function leadToCell(session: Session, { counts, examples }: Histogram, cell: number): void {
   const { location, from, to, depth } = examples;
   if (counts[cell] > 0)
@@ -113,7 +116,7 @@ export function HistogramByRank({ session, data, label, format }: HistogramProps
   const map = useMemo(() => {
     const middle = (bin: number) => (bin in edges ? format((edges[bin] + edges[bin + 1]) / 2) : '');
     return {
-      values: data.counts.map((calls) => calls || Number.NaN),
+      values: data.counts.map((calls) => Math.log1p(calls) || Number.NaN),
       x: { label, cells: bins, format: middle },
       y: rankAxis(rows),
     };
@@ -122,7 +125,7 @@ export function HistogramByRank({ session, data, label, format }: HistogramProps
     <HeatMap
       {...map}
       label="Histogram by rank"
-      format={formatCalls}
+      format={formatLogOfCalls}
       scale="sqrt"
       describe={(bin, row) => `${nameRanks(rows[row])}, ${format(edges[bin])} to ${format(edges[bin + 1])}`}
       onPick={(bin, row) => leadToCell(session, data, row * bins + bin)}

@@ -94,7 +94,7 @@ export default function Ranks({ session }: PanelProps) {
             columns={columns}
             rowKey={keyOf}
             childrenOf={membersOf}
-            expandedDepth={0}
+            expandedDepth={rows.length === 1 ? 1 : 0}
             empty={NOTHING_RAN}
             onRowClick={(row) => leadToRanks(session, row.ranks)}
           >
