@@ -40,7 +40,8 @@ export default defineConfig({
         },
         // Optional native addons of ws, which does without them.
         external: ['bufferutil', 'utf-8-validate'],
-        output: { chunkFileNames: '[name]-[hash].js' },
+        // V8 folds a top-level const into the code that uses it, but loads a var every time.
+        output: { topLevelVar: false, chunkFileNames: '[name]-[hash].js' },
       },
     },
   },

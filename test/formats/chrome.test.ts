@@ -136,6 +136,15 @@ describe('Chrome JSON', () => {
     expect(reportOf(trace).waits.lateSender).toBeCloseTo(6e-6, 12);
   });
 
+  it('joins flows inside each file first, and the rest across files', async () => {
+    const inside = [event('s', 'm', 1, { id: 1 }), event('f', 'm', 2, { id: 1, tid: 2, bp: 'e' })];
+    const trace = await openFiles({
+      'a.json': JSON.stringify([slice('first', 0, 9), ...inside, event('s', 'm', 3, { id: 2 })]),
+      'b.json': JSON.stringify([event('f', 'm', 5, { id: 2, bp: 'e' }), ...inside]),
+    });
+    expect([messagesOf(trace, 1000), trace.load('records').length]).toEqual([['0@3 > 1@5'], 4]);
+  });
+
   it('binds the end of a flow to the next slice, and follows bind_id', async () => {
     const trace = await openEvents([
       slice('post', 0, 2, { bind_id: 'a', flow_out: true }),

@@ -65,7 +65,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     const running = Object.entries(expected.running_time_by_thread).sort(([a], [b]) =>
       a.localeCompare(b, 'en', { numeric: true }),
     );
-    // This old tracer says Running for some microseconds inside MPI calls, where no time counts as useful.
+    // This old tracer leaves some microseconds without a state, and calls others inside MPI calls Running.
     const expectedTicks = (ticks) => (name.includes('qsort') ? expect.closeTo(ticks, -2) : ticks);
     expect(timeSpent(trace, EVERYTHING).threads.map(({ useful }) => useful)).toEqual(
       running.map(([, ticks]) => expectedTicks(ticks)),

@@ -2,7 +2,7 @@ import { constants, createGunzip, gunzipSync, unzipSync } from 'node:zlib';
 import { type Files, isGzip, type OpenFile, type Piece, readHead } from '../../shared/formats/format';
 import { checkLimit, limits } from '../../shared/trace/limits';
 
-const PIECE_BYTES = 1 << 20;
+const PIECE_BYTES = 1 << 18;
 const PACKED_PIECE_BYTES = 1 << 16;
 /** Below this, any ratio is harmless. */
 const HARMLESS_BYTES = 1 << 25;
@@ -44,7 +44,7 @@ function* plainPieces(file: OpenFile, length: number): Generator<Piece> {
 /** Collects the output itself, since a stream's iterator drops what came before an error. */
 async function* gunzippedPieces(file: OpenFile, onCut: () => void): AsyncGenerator<Piece> {
   const output: Uint8Array[] = [];
-  const gunzip = createGunzip({ chunkSize: 2 * PIECE_BYTES }).on('data', (bytes) => output.push(bytes));
+  const gunzip = createGunzip({ chunkSize: 8 * PIECE_BYTES }).on('data', (bytes) => output.push(bytes));
   let wake = () => {};
   let isOver = false;
   const stop = () => {

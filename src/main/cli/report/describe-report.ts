@@ -61,7 +61,10 @@ function describeWaits({ waits, waitDetails: { unavailable, incomplete } }: Repo
     const distinct = [...new Set(Object.values(texts))];
     return distinct.length > 0 ? paragraph(`${label} ${distinct.join(' ')}`) : [];
   };
-  return section('Waiting in the whole trace, summed over ranks and threads', [
+  const title = 'Waiting in the whole trace, summed over ranks and threads';
+  if (metricNames.every((metric) => waits[metric] === null))
+    return section(title, reasons('Not available.', unavailable));
+  return section(title, [
     ...(seen.length > 0 ? rows.slice(1) : ['None was found.']),
     ...reasons('Some may be too low.', incomplete),
     ...reasons('Other kinds are not available.', unavailable),

@@ -3,6 +3,7 @@ import type { Files, Piece } from '../format';
 
 /** Zeros follow the data, so that scanners stop there and may read whole words. */
 const PADDING = 16;
+const LONG_RECORD_BYTES = 1 << 18;
 export const NEWLINE = 10;
 
 /** The part of a streamed file that is in memory. `bytes[at]` to `bytes[end - 1]` are still to be read. */
@@ -30,29 +31,23 @@ export class ByteWindow {
     this.pieces = files.stream(path, onCut)[Symbol.asyncIterator]();
   }
 
-  /** Drops what has been read, and adds the next piece. False at the end of the file. */
+  /** Drops what has been read, and adds more. False at the end of the file. */
   async more(): Promise<boolean> {
     const kept = this.end - this.at;
     checkLimit('bytes in one record', kept);
-    const { done, value } = await this.pieces.next();
-    if (done) {
-      this.isLast = true;
-      return false;
-    }
-    const old = this.bytes;
-    const end = kept + value.bytes.length;
-    if (end + PADDING > old.length) {
-      this.bytes = new Uint8Array(Math.ceil(end * 1.5) + PADDING);
-      this.view = new DataView(this.bytes.buffer);
-    }
-    this.bytes.set(old.subarray(this.at, this.end));
-    this.bytes.set(value.bytes, kept);
-    this.bytes.fill(0, end, end + PADDING);
+    this.bytes.copyWithin(0, this.at, this.end + PADDING);
     this.offset += this.at;
     this.at = 0;
-    this.end = end;
-    this.progress(value.fraction);
-    return true;
+    this.end = kept;
+    // A long record is scanned again after each refill, so each one doubles it.
+    do {
+      const { done, value } = await this.pieces.next();
+      if (done) break;
+      this.append(value.bytes);
+      this.progress(value.fraction);
+    } while (kept > LONG_RECORD_BYTES && this.end < 2 * kept);
+    this.isLast = this.end === kept;
+    return !this.isLast;
   }
 
   /** False if the file ends first. */
@@ -84,6 +79,19 @@ export class ByteWindow {
     this.bytes = new Uint8Array(PADDING);
     this.view = new DataView(this.bytes.buffer);
     await this.pieces.return?.();
+  }
+
+  private append(piece: Uint8Array): void {
+    const end = (this.end + piece.length) | 0;
+    if (end + PADDING > this.bytes.length) {
+      const old = this.bytes;
+      this.bytes = new Uint8Array(2 * end + PADDING);
+      this.view = new DataView(this.bytes.buffer);
+      this.bytes.set(old.subarray(0, this.end));
+    }
+    this.bytes.set(piece, this.end);
+    this.bytes.fill(0, end, end + PADDING);
+    this.end = end;
   }
 }
 

@@ -1,5 +1,6 @@
 const [PLUS, MINUS, POINT, ZERO, LOWER_E] = [43, 45, 46, 48, 101];
-const TENTHS = Float64Array.from({ length: 23 }, (_, digits) => 10 ** digits);
+const GROUP = 9;
+const POWERS = Float64Array.from({ length: GROUP + 1 }, (_, digits) => 10 ** digits);
 
 /** A decimal number in two parts, since a time since 1970 and its nanoseconds do not fit in one double. */
 export class Decimal {
@@ -19,16 +20,23 @@ export class Decimal {
     const first = at;
     let whole = 0;
     let digit = bytes[at] - ZERO;
-    for (; digit >>> 0 < 10; digit = bytes[++at] - ZERO) whole = whole * 10 + digit;
+    // Nine digits at a time fit in an integer, whose arithmetic is much quicker.
+    while (digit >>> 0 < 10) {
+      let group = 0;
+      let count = 0;
+      for (; digit >>> 0 < 10 && count < GROUP; digit = bytes[++at] - ZERO, count++) group = (group * 10 + digit) | 0;
+      whole = whole * POWERS[count] + group;
+    }
     let fraction = 0;
     if (digit === POINT - ZERO) {
-      let digits = 0;
-      for (digit = bytes[++at] - ZERO; digit >>> 0 < 10; digit = bytes[++at] - ZERO) {
-        if (digits === TENTHS.length - 1) continue;
-        fraction = fraction * 10 + digit;
-        digits++;
+      digit = bytes[++at] - ZERO;
+      for (let scale = 1; digit >>> 0 < 10; ) {
+        let group = 0;
+        let count = 0;
+        for (; digit >>> 0 < 10 && count < GROUP; digit = bytes[++at] - ZERO, count++) group = (group * 10 + digit) | 0;
+        scale *= POWERS[count];
+        fraction += group / scale;
       }
-      fraction /= TENTHS[digits];
       if (at === first + 1) whole = Number.NaN;
     } else if (at === first) whole = Number.NaN;
     this.whole = isNegative ? -whole : whole;

@@ -8,6 +8,7 @@ import {
   COMMA,
   OPEN_OBJECT,
   QUOTE,
+  SPACE,
   skipSpace,
   skipString,
   skipValue,
@@ -76,7 +77,7 @@ export class TraceEvent {
       const keyEnd = at - 1;
       if (bytes[at] !== COLON) at = skipSpace(bytes, at);
       if (bytes[at] !== COLON) return ~at;
-      const valueAt = skipSpace(bytes, at + 1);
+      const valueAt = bytes[at + 1] > SPACE ? at + 1 : skipSpace(bytes, at + 1);
       const isText = bytes[valueAt] === QUOTE;
 
       if (key === TS || key === DUR) {
@@ -87,12 +88,14 @@ export class TraceEvent {
         at = this.readId(valueAt, isText);
         if (key === PID) this.pid = this.lastId;
         else this.tid = this.lastId;
+      } else if (key === PH && isText && bytes[valueAt + 2] === QUOTE) {
+        this.phase = bytes[valueAt + 1];
+        at = valueAt + 3;
       } else if (isText) {
         at = skipString(bytes, view, valueAt + 1);
         if (at < 0) return at;
         if (key === NAME) this.name = this.names.id(view, valueAt + 1, at - 1);
         else if (key === CAT) this.category = this.names.id(view, valueAt + 1, at - 1);
-        else if (key === PH) this.phase = bytes[valueAt + 1];
         else this.noteRareField(key, keyAt, keyEnd, valueAt);
       } else {
         at = skipValue(bytes, view, valueAt);
@@ -164,14 +167,15 @@ export class TraceEvent {
 
   private noteRareField(key: number, keyAt: number, keyEnd: number, valueAt: number): void {
     const { bytes } = this.window;
+    if (key === ID || key === ID2) this.idAt = valueAt;
+    else if (key === BP) this.bindsToEnclosing = true;
+    if (key !== 0) return;
     const is = (name: string) => {
       let length = 0;
       while (length < name.length && bytes[keyAt + length] === name.charCodeAt(length)) length++;
       return length === name.length && keyAt + length === keyEnd;
     };
-    if (key === ID || key === ID2) this.idAt = valueAt;
-    else if (key === BP) this.bindsToEnclosing = true;
-    else if (is('s')) this.instantScope = bytes[valueAt + 1];
+    if (is('s')) this.instantScope = bytes[valueAt + 1];
     else if (is('scope')) this.scopeAt = valueAt;
     else if (is('bind_id')) this.bindIdAt = valueAt;
     else if (is('flow_in')) this.flowsIn = bytes[valueAt] === LOWER_T;

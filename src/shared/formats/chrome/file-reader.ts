@@ -45,16 +45,15 @@ export class FileReader implements EventSink {
   baseNanoseconds = 0n;
   hasArguments = false;
   private last = -Infinity;
+  private readonly seeds: number[] = [];
   private readonly asyncSlices: AsyncSlices;
   private readonly arguments: Arguments;
   /** By name plus one: the meaning that it had last. */
   private readonly meanings: (Meaning | undefined)[] = [];
 
-  /** `index` keeps the file's ids apart from those of other files. */
   constructor(
     private readonly run: Run,
     readonly name: string,
-    private readonly index: number,
   ) {
     this.rows = new Rows(run.draft, this.event);
     this.asyncSlices = new AsyncSlices(run.draft);
@@ -62,7 +61,7 @@ export class FileReader implements EventSink {
   }
 
   property(key: string, value: string): void {
-    if (key === 'distributedInfo' || key === 'deviceProperties') this.isPyTorch = true;
+    if (['schemaVersion', 'distributedInfo', 'deviceProperties'].includes(key)) this.isPyTorch = true;
     const rank = key === 'distributedInfo' ? /"rank"\s*:\s*(\d+)/.exec(value) : null;
     if (rank) this.rank = Number(rank[1]);
     if (key === 'baseTimeNanoseconds') this.baseNanoseconds = BigInt(/^"?(\d{1,19})/.exec(value)?.[1] ?? 0);
@@ -113,15 +112,14 @@ export class FileReader implements EventSink {
     if (run.keepsArguments) this.arguments.addAttributes(track, time);
     else this.hasArguments ||= event.argumentsAt !== NONE && event.window.bytes[event.argumentsAt + 1] !== CLOSE_OBJECT;
     if (event.bindIdAt === NONE) return;
-    const key = this.hashOf(event.bindIdAt, this.index);
+    const key = this.hashOf(event.bindIdAt, 0);
     if (event.flowsIn) run.flows.add(track, time, 0, key, event.flowsOut ? FlowPart.step : FlowPart.target);
     else if (event.flowsOut) run.flows.add(track, time, 0, key, FlowPart.source);
   }
 
   private placeProfiled(track: Track, category: Category, isSlice: boolean): Track {
-    if (category === 'cpu') this.isPyTorch = true;
-    else if (category === 'span') return this.isPyTorch && isSlice ? this.rows.ofProcess('Profiler', 'lane') : track;
-    else track.kind = 'stream';
+    if (category === 'span') return isSlice ? this.rows.ofProcess('Profiler', 'lane') : track;
+    track.kind = 'stream';
     return category === 'annotation' && isSlice ? this.rows.annotationsOf(track) : track;
   }
 
@@ -152,9 +150,10 @@ export class FileReader implements EventSink {
 
   private addFlow(phase: string, time: number): void {
     const { event } = this;
-    const key = this.hashOf(event.idAt, (event.category * 65599 + event.name) * 8191 + this.index);
+    const key = this.hashOf(event.idAt, this.seedOf(event.category) * 65599 + this.seedOf(event.name));
     const flags = phase === 'f' && !event.bindsToEnclosing ? Flag.atNextSlice : 0;
-    let [tag, bytes] = [NONE, 0];
+    let tag = NONE;
+    let bytes = 0;
     event.forEachArgument((name, from, to) => {
       const value = event.numberAt(from, to);
       if (!(value >= 0 && value < Infinity)) return;
@@ -172,6 +171,12 @@ export class FileReader implements EventSink {
     return hashBytes(view, at + quote, skipValue(bytes, view, at) - quote, seed);
   }
 
+  /** A number for a name that is the same in all files. */
+  private seedOf(name: NameId): number {
+    this.seeds[name + 1] ??= [...this.text(name)].reduce((seed, letter) => (Math.imul(seed, 31) + code(letter)) | 0, 0);
+    return this.seeds[name + 1];
+  }
+
   private text(name: NameId): string {
     return name === NONE ? '' : this.event.names.texts[name];
   }
@@ -183,7 +188,8 @@ export class FileReader implements EventSink {
 
   private learnMeaning(): Meaning {
     const { name, category: categoryName } = this.event;
-    const category = categoryNamed(this.text(categoryName));
+    this.isPyTorch ||= this.text(categoryName) === 'cpu_op';
+    const category = this.isPyTorch ? categoryNamed(this.text(categoryName)) : 'other';
     const text = this.text(name).trim() || '(unnamed)';
     const region = this.run.draft.region(text, declaredBy(text, category));
     while (this.meanings.length <= name + 1) this.meanings.push(undefined);

@@ -68,18 +68,20 @@ export const chrome: Format<SortedPlan> = {
     const run: Run = { draft, flows: new Flows(draft), groups: new ProcessGroups(draft), keepsArguments };
     const readers: FileReader[] = [];
     for (const [index, path] of source.files.entries()) {
-      const reader = new FileReader(run, baseName(path), index);
+      const reader = new FileReader(run, baseName(path));
       const onProgress = (fraction: number) => progress((index + fraction) / source.files.length);
       await withWindow(files, path, onProgress, (window) => new Container(window, reader.event, reader).read());
       reader.finish();
+      for (const track of reader.rows.tracks) track.file = index;
       readers.push(reader);
     }
     if (!keepsArguments && readers.some(({ hasArguments }) => hasArguments))
       draft.defect('argumentsLeftOut', readers[0].name);
-    if (readers.some(({ isPyTorch }) => isPyTorch)) draft.definitions.creator = 'PyTorch profiler';
+    const isPyTorch = readers.some((reader) => reader.isPyTorch);
+    if (isPyTorch) draft.definitions.creator = 'PyTorch profiler';
     rankFiles(readers);
     alignClocks(readers);
-    run.flows.finish();
+    run.flows.finish(readers.length > 1 && !isPyTorch);
     run.groups.finish();
     return finishDraft(draft, source.path);
   },

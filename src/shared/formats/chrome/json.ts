@@ -9,7 +9,7 @@ export const BACKSLASH = 92;
 export const CLOSE_ARRAY = 93;
 export const OPEN_OBJECT = 123;
 export const CLOSE_OBJECT = 125;
-const SPACE = 32;
+export const SPACE = 32;
 const TAB = 9;
 
 export function skipSpace(bytes: Uint8Array, at: number): number {

@@ -1,11 +1,9 @@
 import type { Region } from '../../trace/definitions';
 
 /** What the PyTorch profiler means by a category. */
-export type Category = 'other' | 'cpu' | 'kernel' | 'transfer' | 'annotation' | 'span';
+export type Category = 'other' | 'kernel' | 'transfer' | 'annotation' | 'span';
 
 const categories = new Map<string, Category>([
-  ['cpu_op', 'cpu'],
-  ['Operator', 'cpu'],
   ['kernel', 'kernel'],
   ['Kernel', 'kernel'],
   ['gpu_memcpy', 'transfer'],

@@ -61,7 +61,7 @@ export function endContainers(draft: Draft, containers: Container[], last: numbe
 }
 
 /**
- * A container with states or links is a rank, or a thread of one if it lies in one of StarPU's programs. Those that
+ * A container with states or links is a rank, or a thread of one if it lies in a process (in StarPU, a program). Those that
  * have only variables, such as a simulation's network links, are rows of counters.
  */
 export function rankContainers(draft: Draft, containers: Container[]): void {
@@ -69,12 +69,13 @@ export function rankContainers(draft: Draft, containers: Container[]): void {
   const isActive = (container: Container) => container.stateType !== null || container.isActive;
   const hasRanks = containers.some(isRank);
   const isEmpty = containers.every(({ track }) => track.count === 0);
+  const programType = draft.definitions.creator === 'StarPU' ? 'Program' : 'Process';
   const programs = new Map<Container | null, Container>();
   const nodes = new Map<Container | null, number>();
   const first = containers.find(hasRanks ? isRank : isActive);
   for (const container of containers) {
     const { track, parent, name, type } = container;
-    const program = programs.get(parent) ?? (type?.name === 'Program' ? container : undefined);
+    const program = programs.get(parent) ?? (type?.name === programType ? container : undefined);
     track.process.node = nodes.get(parent) ?? NONE;
     track.process.order = hasRanks && !isRank(container) ? 1 : 0;
     track.isKept = isRank(container) || (isEmpty && type !== null && !container.hasChildren);
@@ -86,7 +87,7 @@ export function rankContainers(draft: Draft, containers: Container[]): void {
       track.process = program.track.process;
       // A worker's states repeat those of its thread, and memory managers do no work of the program's.
       if (type?.name === 'Worker' && parent?.stateType) Object.assign(track, { kind: 'lane', under: parent.track });
-      else if (track.kind === 'thread' && !/Thread|Worker/.test(type?.name ?? '')) track.kind = 'lane';
+      else if (track.kind === 'thread' && !/Process|Thread|Worker/.test(type?.name ?? '')) track.kind = 'lane';
     } else if (first && track.kind === 'counters') track.process = first.track.process;
   }
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../input-error';
+import { NONE } from '../../trace/definitions';
 import { limits } from '../../trace/limits';
 import { type ByteWindow, withWindow } from '../bytes/byte-window';
 import { baseName, type Format, recogniseByHead, unpackedSize } from '../format';
@@ -16,20 +17,18 @@ const ARGUMENT_BYTES = 30e6;
 const PROOF_PACKETS = 3;
 const PROOF_BYTES = 4096;
 
-/** Moves to the content of the packet at `at`, and returns its end. That is NaN if no packet starts there. */
+/** Moves to the content of the packet at `at`, and returns its end. That is NONE if no packet starts there. */
 function openPacket(wire: Wire, at: number): number {
-  if (wire.bytes[at] !== PACKET) return Number.NaN;
+  if (wire.bytes[at] !== PACKET) return NONE;
   wire.at = at + 1;
   wire.readVarint();
-  return wire.high === 0 && wire.low >= 0 && wire.low <= limits['bytes in one record']
-    ? wire.at + wire.low
-    : Number.NaN;
+  return wire.high === 0 && wire.low >= 0 && wire.low <= limits['bytes in one record'] ? wire.at + wire.low : NONE;
 }
 
 function startsPackets(wire: Wire, at: number, end: number): boolean {
   for (let packet = 0; packet < PROOF_PACKETS && at < end; packet++) {
     at = openPacket(wire, at);
-    if (Number.isNaN(at) || at === wire.at) return false;
+    if (at === NONE || at === wire.at) return false;
     if (at > end) return packet > 0;
     wire.isDamaged = false;
     while (wire.next(at));
@@ -58,7 +57,8 @@ async function readFile(window: ByteWindow, packets: Packets, draft: Draft, file
       const next = openPacket(wire, at);
       if (next >= end && !isLast) return;
       // A damaged length would swallow the packets that follow, so the next key must confirm it.
-      if ((next === end || (next < end && wire.bytes[next] === PACKET)) && packets.read(wire, next)) window.at = next;
+      if ((next === end || (next !== NONE && next < end && wire.bytes[next] === PACKET)) && packets.read(wire, next))
+        window.at = next;
       else {
         lostAt = window.offset + at;
         window.at++;

@@ -35,8 +35,16 @@ export class Packets {
   /** Reads the packet from `wire.at` to `end`. False if it is damaged. */
   read(wire: Wire, end: number, mayUnpack = true): boolean {
     const from = wire.at;
-    let [high, low, clock, sequenceId, flags, eventAt, eventEnd] = [0, 0, 0, 0, 0, 0, 0];
-    let [hasTime, hasState, followsLoss] = [false, false, false];
+    let high = 0;
+    let low = 0;
+    let clock = 0;
+    let sequenceId = 0;
+    let flags = 0;
+    let eventAt = 0;
+    let eventEnd = 0;
+    let hasTime = false;
+    let hasState = false;
+    let followsLoss = false;
     wire.isDamaged = false;
     for (let field = wire.next(end); field; field = wire.next(end)) {
       if (field === 8) {

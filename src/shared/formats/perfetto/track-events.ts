@@ -20,6 +20,7 @@ export class TrackEvents {
   private readonly lastFlowIds: number[] = [];
   /** Where each annotation starts and ends. */
   private readonly annotations: number[] = [];
+  private readonly lists = [this.flowIds, this.lastFlowIds, this.annotations];
   private last = -Infinity;
 
   constructor(
@@ -34,7 +35,12 @@ export class TrackEvents {
 
   read(wire: Wire, end: number, sequence: Sequence, time: number): void {
     const { draft } = this;
-    let [type, name, uuid, value, legacyAt, legacyEnd] = [0, NONE, sequence.track, 0, 0, 0];
+    let type = 0;
+    let name = NONE;
+    let uuid = sequence.track;
+    let value = 0;
+    let legacyAt = 0;
+    let legacyEnd = 0;
     let hasExtras = false;
     for (let field = wire.next(end); field; field = wire.next(end)) {
       if (field === 9) type = wire.low;
@@ -44,8 +50,10 @@ export class TrackEvents {
       else if (field === 23) name = this.names.id(wire.view, wire.from, wire.at);
       else if (field === 30) value = wire.integer;
       else if (field === 44) value = wire.double;
-      else if (field === 6) [legacyAt, legacyEnd] = [wire.from, wire.at];
-      else hasExtras = this.readExtra(wire, field) || hasExtras;
+      else if (field === 6) {
+        legacyAt = wire.from;
+        legacyEnd = wire.at;
+      } else hasExtras = this.readExtra(wire, field) || hasExtras;
     }
     if (!wire.isDamaged) {
       const descriptor = this.descriptors.get(uuid);
@@ -60,7 +68,7 @@ export class TrackEvents {
       if (type === END || type === INSTANT) draft.spool.add(track, time, Kind.leave, track.tieAt(time), NONE, 0, 0, 0);
       draft.events++;
     }
-    if (hasExtras) this.flowIds.length = this.lastFlowIds.length = this.annotations.length = 0;
+    if (hasExtras) for (const list of this.lists) while (list.length > 0) list.pop();
   }
 
   /** Once every track has its process. */

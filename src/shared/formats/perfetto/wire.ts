@@ -18,7 +18,21 @@ export class Wire {
 
   /** Returns the field's number, or 0 at `end` and after damage. */
   next(end: number): number {
-    if (this.at >= end) return 0;
+    const { at, bytes } = this;
+    if (at >= end) return 0;
+    // Most fields are a key of one byte, and a number or a length of one byte.
+    const first = bytes[at];
+    const second = bytes[at + 1];
+    if ((first | second) > 127 || (first & 5) !== 0 || first < 8) return this.nextOfAnyKind(end);
+    this.low = second;
+    this.high = 0;
+    this.from = at + 2;
+    this.hasLength = (first & BYTES) !== 0;
+    this.at = at + 2 + (this.hasLength ? second : 0);
+    return this.at > end ? this.fail(end) : first >> 3;
+  }
+
+  private nextOfAnyKind(end: number): number {
     this.readVarint();
     const key = this.low;
     const type = key & 7;
@@ -29,7 +43,7 @@ export class Wire {
     else return this.fail(end);
     if (type !== FIXED_64) this.from = this.at;
     if (type === BYTES) {
-      if (this.high !== 0 || this.low < 0) return this.fail(end);
+      if (this.high !== 0 || this.low < 0 || this.low > end) return this.fail(end);
       this.at += this.low;
     }
     return this.at > end || key < 8 ? this.fail(end) : key >> 3;
@@ -81,11 +95,14 @@ export class Wire {
     let byte = bytes[at++];
     let low = byte & 127;
     let high = 0;
-    for (let shift = 7; byte > 127 && shift < 70; shift += 7) {
+    for (let shift = 7; byte > 127 && shift < 35; shift += 7) {
       byte = bytes[at++];
-      if (shift < 32) low |= (byte & 127) << shift;
+      low |= (byte & 127) << shift;
       if (shift === 28) high = (byte & 127) >> 4;
-      else if (shift > 32) high |= (byte & 127) << (shift - 32);
+    }
+    for (let shift = 3; byte > 127 && shift < 32; shift += 7) {
+      byte = bytes[at++];
+      high |= (byte & 127) << shift;
     }
     this.at = at;
     this.low = low;

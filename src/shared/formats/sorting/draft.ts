@@ -32,6 +32,8 @@ export class Track extends Strand {
   order = 0;
   /** The track that it is a lane of. */
   under: Track | null = null;
+  /** Which of the source's files it comes from. */
+  file = 0;
   /** Ticks that are added to its times. */
   shift = 0;
   /** Its calls are nested by their times, rather than by the order of enters and leaves. */

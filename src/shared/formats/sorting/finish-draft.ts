@@ -99,7 +99,8 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
   definitions.markers = draft.markers
     .map(({ track, time, text }) => ({ time: time + track.shift, duration: 0, category: '', text, location: NONE }))
     .sort((one, other) => one.time - other.time);
-  const sourceBytes = strands.map(({ parts }) => recordsIn(parts) * RECORD_BYTES);
+  // Counted several times over, which cuts the work into blocks small enough to keep all threads busy.
+  const sourceBytes = strands.map(({ parts }) => 3 * recordsIn(parts) * RECORD_BYTES);
   return {
     definitions,
     defects,

@@ -8,6 +8,8 @@ import { sortedOrder } from './sort';
 /** A `source` may have several targets, and a `link` continues whatever flow has its id. */
 export const FlowPart = { start: 0, step: 1, end: 2, source: 3, target: 4, link: 5 } as const;
 
+const startsFlow = (part: number) => part === FlowPart.start || part === FlowPart.source;
+
 const schema = {
   time: 'f64',
   key: 'f64',
@@ -39,43 +41,57 @@ export class Flows {
     rows.bytes[row] = bytes;
   }
 
-  /** Once every track has its process. */
-  finish(): void {
-    const { length, time, key, part } = this.parts.view();
-    const startsFirst = (row: number) => part[row] === FlowPart.start || part[row] === FlowPart.source;
-    // Times are whole numbers, so this only decides ties.
-    const order = sortedOrder(
-      time.subarray(0, length).map((ticks, row) => ticks - (startsFirst(row) ? 0.5 : 0)),
-      length,
-    );
+  /** Once every track has its process. With `spanFiles`, parts that have no partner in their own file may find one in another. */
+  finish(spanFiles = false): void {
+    const { length, time, key, part, track } = this.parts.view();
+    const { tracks } = this.draft;
+    const times = new Float64Array(length);
+    const ownKeys = new Float64Array(length);
+    for (let row = 0; row < length; row++) {
+      // Times are whole numbers, so the half only decides ties.
+      times[row] = time[row] + tracks[track[row]].shift - (startsFlow(part[row]) ? 0.5 : 0);
+      ownKeys[row] = key[row] - tracks[track[row]].file;
+    }
+    const order = sortedOrder(times, length);
+    const isJoined = new Uint8Array(length);
+    this.joinAll(order, ownKeys, isJoined);
+    if (spanFiles)
+      this.joinAll(
+        order.filter((row) => !isJoined[row]),
+        key,
+        isJoined,
+      );
+  }
+
+  private joinAll(order: Int32Array, keys: Float64Array, isJoined: Uint8Array): void {
+    const { part } = this.parts.rows;
     const open = new OpenRequests();
     /** Ends that came before any start. The start may follow, if the two clocks disagree. */
     const early = new OpenRequests();
-    const isJoined = new Uint8Array(length);
+    const join = (start: number, end: number) => {
+      if (end === NONE) return;
+      isJoined[start] = isJoined[end] = 1;
+      this.write(start, end);
+    };
+    const giveUp = (start: number) => isJoined[start] || join(start, early.take(keys[start]));
     for (const row of order) {
       const kind = part[row];
-      const from = open.take(key[row]);
-      if (startsFirst(row)) {
-        if (from !== NONE && !isJoined[from]) this.joinEarly(from, early);
-      } else if (from !== NONE) {
-        this.join(from, row);
-        isJoined[from] = 1;
-      } else if (kind === FlowPart.end || kind === FlowPart.target) early.put(key[row], row);
-      if (kind === FlowPart.target && from !== NONE) open.put(key[row], from);
-      else if (kind !== FlowPart.end && kind !== FlowPart.target) open.put(key[row], row);
+      const isLast = kind === FlowPart.end || kind === FlowPart.target;
+      const from = open.take(keys[row]);
+      if (from !== NONE && startsFlow(kind)) giveUp(from);
+      else if (from !== NONE) join(from, row);
+      else if (isLast) early.put(keys[row], row);
+      if (!isLast) open.put(keys[row], row);
+      else if (kind === FlowPart.target && from !== NONE) open.put(keys[row], from);
     }
-    for (const [, row] of open.drain()) if (!isJoined[row]) this.joinEarly(row, early);
+    for (const [, row] of open.drain()) giveUp(row);
   }
 
-  private joinEarly(start: number, early: OpenRequests): void {
-    const end = early.take(this.parts.rows.key[start]);
-    if (end !== NONE) this.join(start, end);
-  }
-
-  private join(start: number, end: number): void {
+  private write(start: number, end: number): void {
     const { time, track, flags, tie, tag, bytes } = this.parts.rows;
     const { spool, tracks } = this.draft;
-    const [from, to] = [tracks[track[start]], tracks[track[end]]];
+    const from = tracks[track[start]];
+    const to = tracks[track[end]];
     const serial = this.joined++;
     if (from.process === to.process) {
       spool.add(from, time[start], Kind.flowStart, tie[start], 0, 0, 0, serial);

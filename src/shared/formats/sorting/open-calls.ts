@@ -71,7 +71,7 @@ export class OpenCalls {
       }
       if (this.stateEnd <= time) {
         const hasGap = this.stateEnd < time;
-        this.setState(this.nextState, Infinity, this.stateFlags, NONE);
+        this.setState(this.nextState, Infinity, 0, NONE);
         if (hasGap) this.showState();
       }
     }

@@ -1,11 +1,12 @@
 import { NONE } from '../../trace/definitions';
-import { checkLimit } from '../../trace/limits';
+import { checkLimit, limits } from '../../trace/limits';
 import { Flag, Kind, type Records } from './records';
 import { endOfTie } from './sort';
 
 /** How far below the innermost open call a leave looks for calls that began with it. */
 const TIED_CALLS = 64;
 const DONE = -1;
+const MOST_OPEN = limits['nested calls'];
 
 /**
  * Turns enters into slices, by finding their leaves. Where leaves have names, the result does not depend on the
@@ -75,13 +76,14 @@ export function pairEnds(records: Records, order: Int32Array): number {
     let early = 0;
     for (let at = from; at < to; at++) {
       const row = order[at];
-      if (records.kind(row) === Kind.enter) checkLimit('nested calls', open.push(row));
+      if (records.kind(row) === Kind.enter) open.push(row);
       else if (records.kind(row) !== Kind.leave || records.a(row) !== NONE) continue;
       else if (open.length > 0) close(open.length - 1, time);
       else early++;
     }
     for (let leave = 0; leave < count; leave++) if (leaves[leave] !== DONE) closeAny(leaves[leave], time);
     for (; early > 0; early--) closeAny(NONE, time);
+    if (open.length > MOST_OPEN) checkLimit('nested calls', open.length);
   }
 
   if (open.length === 0) return unmatched;

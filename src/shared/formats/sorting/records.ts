@@ -125,6 +125,15 @@ export class Records {
   }
 
   copy(row: number, from: Records, source: number): void {
-    for (let word = 0; word < 8; word++) this.integers[8 * row + word] = from.integers[8 * source + word];
+    this.set(
+      row,
+      from.time(source),
+      from.kind(source),
+      from.tie(source),
+      from.a(source),
+      from.b(source),
+      from.c(source),
+      from.value(source),
+    );
   }
 }

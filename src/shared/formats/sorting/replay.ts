@@ -142,7 +142,10 @@ export class Replay {
 
   private complete(records: Records, row: number): void {
     const { operations } = this.builder;
-    const [a, b, bits, value] = [records.a(row), records.b(row), records.c(row), records.value(row)];
+    const a = records.a(row);
+    const b = records.b(row);
+    const bits = records.c(row);
+    const value = records.value(row);
     if (records.kind(row) === Kind.receive) {
       const request = value !== NONE && this.posted.take(value) !== NONE ? value : NONE;
       operations.receive(this.rankOfTrack[a], WORLD, b, request, flagsOf(bits));
