@@ -7,4 +7,5 @@ declare class TextEncoder {
   encode(text: string): Uint8Array;
   encodeInto(text: string, into: Uint8Array): { read: number; written: number };
 }
+declare function btoa(latin1: string): string;
 declare function structuredClone<T>(value: T): T;

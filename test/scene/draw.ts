@@ -1,12 +1,8 @@
 import { Analysis } from '../../src/shared/analysis/analysis';
-import { CellWriter } from '../../src/shared/index/cells';
-import { readEventTile } from '../../src/shared/index/event-tiles';
-import { readSummaryTile } from '../../src/shared/index/summaries';
+import { LocalSource } from '../../src/shared/figures/local-source';
 import { queries } from '../../src/shared/query/queries';
 import { channelsOf } from '../../src/shared/scene/colours';
-import { Composer, paintFully } from '../../src/shared/scene/composer';
 import { paletteOf } from '../../src/shared/scene/palette';
-import { keyOfNeed, SceneSource } from '../../src/shared/scene/source';
 import { defaultView } from '../../src/shared/scene/view';
 
 export const palette = paletteOf('light');
@@ -15,22 +11,12 @@ export const noOverlays = { waits: false, waves: false, criticalPath: false, mes
 /** Draws a trace in memory, as the window does with the engine's help. `answers` stand in for queries. */
 export function drawer(trace, answers = {}, options = {}) {
   const analysis = new Analysis(trace, options);
-  const writer = new CellWriter(trace.definitions.regions);
-  const loaded = new Map();
-  const chunkOf = (key) => {
-    const info = trace.manifest.blocks[key.block];
-    const { block, store } = trace.byLocation[info.firstLocation];
-    if (key.kind === 'directory') return store.read(info.directory.offset, info.directory.length);
-    if (key.kind === 'events') return readEventTile(block, store, key.tile);
-    return new Uint8Array(readSummaryTile(info, block, store, key.level, key.x, writer).buffer);
-  };
-  const answerTo = ({ query, parameters }) => answers[query] ?? analysis.query(queries[query], parameters);
-  const load = (need) => loaded.set(keyOfNeed(need), need.chunk ? chunkOf(need.chunk) : answerTo(need));
-  const source = new SceneSource(trace.manifest, (need) => loaded.get(keyOfNeed(need)));
-  source.addBlocks(trace.manifest.blocks);
-  const composer = new Composer(source);
+  const source = new LocalSource(
+    trace,
+    (query, parameters) => answers[query] ?? analysis.query(queries[query], parameters),
+  );
   const draft = (view = {}, request = {}) =>
-    composer.scene({
+    source.composer.scene({
       ...{
         width: 500,
         height: 200,
@@ -43,7 +29,7 @@ export function drawer(trace, answers = {}, options = {}) {
       },
       view: { ...defaultView, range: trace.extent.whole, overlays: noOverlays, ...view },
     });
-  return { draft, draw: (view, request) => paintFully(() => draft(view, request), load) };
+  return { draft, draw: async (view, request) => source.paint(() => draft(view, request)) };
 }
 
 export function colourAt({ strips: { columns, left, right, top, bottom, pixels } }, x, y) {

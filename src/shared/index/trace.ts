@@ -73,6 +73,11 @@ export class Trace {
     return this.byLocation[location].block;
   }
 
+  /** The file that holds the location's block. */
+  storeOf(location: LocationIndex): ReadableStore {
+    return this.byLocation[location].store;
+  }
+
   /** The pages that touch [from, to]. */
   pagesOf(location: LocationIndex, kind: PageKind, from = -Infinity, to = Infinity): PageSpan {
     // Corrected times are rounded, so the inverse can be off by a tick.

@@ -78,15 +78,3 @@ export class Composer {
     return new Stage(request, new Lookup(this.source), this.layOut(definitions, view, depths, height), colouring);
   }
 }
-
-/** Loads all that a draft lacks, and paints it. */
-export async function paintFully<Picture>(
-  draft: () => Draft<Picture>,
-  load: (need: Need) => unknown,
-): Promise<Picture> {
-  for (;;) {
-    const { missing, paint } = draft();
-    if (missing.length === 0) return paint();
-    await Promise.all(missing.map(load));
-  }
-}

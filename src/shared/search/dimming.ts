@@ -37,7 +37,7 @@ export function searchLayers({ request: { search: text }, palette }: Stage): Sha
     {
       needOf: (address) => ({ query: 'searchShares', parameters: { ...address, text } }),
       apply: (line, shares) => dim(line, shares, palette.selection),
-      legend: { label: 'Matches too short to draw', colour: palette.selection, symbol: 'area' },
+      legend: { label: `Short matches of ${text}`, colour: palette.selection, symbol: 'area' },
     },
   ];
 }

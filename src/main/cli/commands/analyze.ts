@@ -2,13 +2,15 @@ import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
+import { REPORT_START } from '../../../shared/figures/report-html';
 import type { Report } from '../../../shared/query/report/analyze';
 import { duration, jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, tell } from '../output';
+import { checkOutput } from '../own-file';
 import { describeReport } from '../report/describe-report';
-import { withTrace } from '../with-trace';
+import { withEngine } from '../with-trace';
 
-type Options = AnalysisOptions & { top: number; scorepFilter?: string; json?: boolean };
+type Options = AnalysisOptions & { top: number; scorepFilter?: string; html?: string; force?: boolean; json?: boolean };
 
 export function define(command: Command): void {
   command
@@ -22,10 +24,19 @@ export function define(command: Command): void {
       new Option('--wave-sigma <N>', 'the protocol factor of the predicted wave speed').argParser(wholeNumber(1, 2)),
     )
     .option('--scorep-filter <FILE>', 'write a new Score-P filter file that excludes tiny, very frequent functions')
+    .option('--html <FILE>', 'also write the report as one page, with a picture of each finding')
+    .option('--force', 'let --html replace a file that idlewave did not write')
     .option('--top <N>', 'the number of rows in each table; JSON has all', wholeNumber(1), 6)
     .addOption(jsonOption())
-    .action(async (path: string, { top, scorepFilter: filterPath, json, ...analysis }: Options) => {
-      const report = await withTrace(path, (trace) => trace.query('analyze', {}, analysis));
+    .action(async (path: string, { top, scorepFilter: filterPath, html, force, json, ...analysis }: Options) => {
+      if (html !== undefined) await checkOutput(html, REPORT_START, force);
+      const report = await withEngine(async ({ engine, open }) => {
+        const [trace] = await open([path]);
+        const found = await trace.query('analyze', {}, analysis);
+        if (html !== undefined)
+          await (await import('../report/html-report')).writeHtmlReport(html, engine, trace, analysis, found, top);
+        return found;
+      });
       if (filterPath !== undefined) await writeFilter(filterPath, report);
       printResult(report, { json }, () => describeReport(report, top));
     });

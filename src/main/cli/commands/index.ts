@@ -18,6 +18,7 @@ export const commands: CommandEntry[] = [
   { name: 'profile', summary: 'list the time spent in each function', load: () => import('./profile') },
   { name: 'search', summary: 'count and list the calls that match a query', load: () => import('./search') },
   { name: 'compare', summary: 'find what differs between two runs', load: () => import('./compare') },
+  { name: 'render', summary: 'draw the timeline as SVG, without a display', load: () => import('./render') },
   { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
   {
     name: 'convert',

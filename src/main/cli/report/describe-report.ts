@@ -118,15 +118,17 @@ function describeWaves({ waves, waveSearch, iterations }: Report, top: number): 
   ]);
 }
 
+/** The sections that hold tables of times. Some may be empty. */
+export function describeDetails(report: Report, top: number): string[][] {
+  return [describeWaits(report), describeCauses(report, top), describePath(report, top), describeWaves(report, top)];
+}
+
 /** Health comes before any conclusion. */
 export function describeReport(report: Report, top: number): string[] {
   return [
     ...describeInfo(report.trace),
     ...describeFindings(report),
     ...describeEfficiency(report),
-    ...describeWaits(report),
-    ...describeCauses(report, top),
-    ...describePath(report, top),
-    ...describeWaves(report, top),
+    ...describeDetails(report, top).flat(),
   ];
 }

@@ -1,0 +1,126 @@
+import { extname } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
+import { DEFAULT_WIDTH, FIGURE_START, figureSizes } from '../../../shared/figures/figure';
+import { extentOf } from '../../../shared/index/manifest';
+import type { Theme } from '../../../shared/scene/palette';
+import { defaultView, type View } from '../../../shared/scene/view';
+import { parseSearch } from '../../../shared/search/parse-search';
+import { restoreView, type SavedView } from '../../../shared/user-data/saved-view';
+import type { OpenTrace } from '../../engine/open-trace';
+import { readViewFile } from '../../user-data/document-file';
+import { UsageError } from '../exit';
+import {
+  cutOf,
+  fromOption,
+  jsonOption,
+  optionParser,
+  ranksOption,
+  type ScopeOptions,
+  scopeOf,
+  toOption,
+  traceArgument,
+  wholeNumber,
+} from '../options';
+import { printResult, tell } from '../output';
+import { checkOutput } from '../own-file';
+import { withEngine } from '../with-trace';
+
+const overlayNames: Record<string, keyof View['overlays']> = {
+  waits: 'waits',
+  waves: 'waves',
+  'critical-path': 'criticalPath',
+  messages: 'messages',
+  collectives: 'collectives',
+};
+
+function parseOverlays(list: string): View['overlays'] {
+  const names: string[] = list.toLowerCase().match(/[^\s,]+/g) ?? [];
+  const known = Object.keys(overlayNames);
+  if (names.some((name) => name !== 'none' && !known.includes(name)))
+    throw new InvalidArgumentError(`Give some of ${known.join(',')}, or none.`);
+  return Object.fromEntries(known.map((name) => [overlayNames[name], names.includes(name)])) as View['overlays'];
+}
+
+interface Options extends ScopeOptions {
+  output: string;
+  view?: string;
+  search?: string;
+  overlays?: View['overlays'];
+  title?: string;
+  width: number;
+  height?: number;
+  theme: Theme;
+  force?: boolean;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  const size = wholeNumber(figureSizes.least, figureSizes.most);
+  command
+    .description('Draw the timeline as SVG, as the window exports it. It needs no display.')
+    .addArgument(traceArgument())
+    .requiredOption('-o, --output <FILE.svg>', 'the figure to write, or - for standard output')
+    .option('--view <FILE>', 'a view that the window saved, of this run or another; other options override it')
+    .addOption(fromOption())
+    .addOption(toOption())
+    .addOption(ranksOption())
+    .option(
+      '--search <QUERY>',
+      'dim all calls but these',
+      optionParser((text) => parseSearch(text) && text),
+    )
+    .option('--overlays <LIST>', `only these of ${Object.keys(overlayNames).join(',')}, or none`, parseOverlays)
+    .option('--title <TEXT>', 'a heading above the rows')
+    .option('--width <PIXELS>', 'of the whole figure', size, DEFAULT_WIDTH)
+    .option('--height <PIXELS>', 'of the whole figure (default: to suit the rows)', size)
+    .addOption(new Option('--theme <NAME>', 'the colours').choices(['light', 'dark']).default('light'))
+    .option('--force', 'replace a file that idlewave did not write')
+    .addOption(jsonOption())
+    .action(async (path: string, options: Options) => {
+      const { output, title, width, height = null, theme } = options;
+      cutOf(options);
+      if (output !== '-') {
+        if (extname(output).toLowerCase() !== '.svg')
+          throw new UsageError('End the name of the figure in .svg. The window also exports PNG.');
+        await checkOutput(output, FIGURE_START, options.force);
+      }
+      const saved = options.view === undefined ? {} : (await readViewFile(options.view)).view;
+      const warnings: string[] = [];
+      const svg = await withEngine(async ({ engine, open }) => {
+        const [trace] = await open([path]);
+        const view = await viewOf(trace, saved, options, warnings);
+        return engine.task('figure', [{ trace, options: view.analysis }], {
+          runs: [{ view, title }],
+          width,
+          height,
+          theme,
+        });
+      });
+      warnings.forEach(tell);
+      if (output === '-') return void process.stdout.write(svg);
+      await writeFileAtomic(output, svg);
+      printResult({ path: output }, options, () => [`Wrote ${output}`]);
+    });
+}
+
+/** The opening view, under the saved one, under the options. */
+async function viewOf(trace: OpenTrace, saved: SavedView, options: Options, warnings: string[]): Promise<View> {
+  const manifest = await trace.indexed;
+  const { range, ranks } = scopeOf(options, manifest);
+  const extent = extentOf(manifest.blocks);
+  const { main, whole } = (await trace.query('correctedExtent', {}, saved.analysis)) ?? extent;
+  const opening = { ...defaultView, range: main };
+  const view = restoreView(saved, opening, { definitions: manifest.definitions, extent });
+  if (saved.seconds && !range && view.range === main)
+    warnings.push("The view's span of time lies outside this run, so its main part is drawn.");
+  if (saved.ranks && !ranks && !view.ranks) warnings.push("This run has none of the view's ranks, so all are drawn.");
+  const { from, to } = range ? { from: range.from, to: Math.min(range.to, whole.to) } : view.range;
+  return {
+    ...view,
+    ...(ranks && { ranks, pinned: [], rowHeight: null, topRow: 0 }),
+    range: { from, to: Math.max(to, from + 1) },
+    search: options.search ?? view.search,
+    overlays: options.overlays ?? view.overlays,
+  };
+}

@@ -1,0 +1,28 @@
+import { access, constants, open, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { InputError } from '../../shared/input-error';
+
+async function beginsWith(path: string, start: string): Promise<boolean> {
+  const file = await open(path);
+  try {
+    const expected = Buffer.from(start);
+    return expected.equals((await file.read(Buffer.alloc(expected.length))).buffer);
+  } finally {
+    await file.close();
+  }
+}
+
+/**
+ * Refuses a path that cannot be written, before the work begins. A file that is there may be replaced if it is empty,
+ * if its `start` shows that the same command wrote it, or with `force`.
+ */
+export async function checkOutput(path: string, start: string, force = false): Promise<void> {
+  await access(dirname(path), constants.W_OK);
+  const status = await stat(path).catch(() => null);
+  if (!status) return;
+  if (!status.isFile()) throw new InputError(`${path} is not a plain file; choose another name.`);
+  if (!force && status.size > 0 && !(await beginsWith(path, start)))
+    throw new InputError(
+      `${path} exists, and is not as idlewave wrote it; choose another name, or add --force to replace it.`,
+    );
+}

@@ -1,0 +1,137 @@
+import { useEffect, useMemo, useState } from 'react';
+import { create } from 'zustand';
+import { DEFAULT_WIDTH, type Figure, type FigureRun, figureSizes } from '../../../shared/figures/figure';
+import { formatBytes } from '../../../shared/format';
+import type { Theme } from '../../../shared/scene/palette';
+import { attempt, host } from '../../app/app-store';
+import { nameOf } from '../../app/tabs';
+import type { Session } from '../../store/session';
+import { pngOf } from '../../ui/chart-export';
+import { Button, Checkbox, Section, Select, TextField } from '../../ui/controls';
+import { Failure, Loading } from '../../ui/empty';
+import { runTask, useTask } from '../../ui/use-query';
+import type { PanelProps } from '../panel';
+import './figure.css';
+
+const SETTLE_MILLISECONDS = 300;
+/** Chromium refuses a canvas with longer sides. */
+const LARGEST_PNG = 16_384;
+
+interface Settings extends Omit<Figure, 'runs'> {
+  title: string;
+  allRows: boolean;
+  withSelection: boolean;
+  scale: number;
+}
+
+/** They hold for all traces, so that the figures of one paper come out alike. */
+const useSettings = create<Settings>(() => ({
+  width: DEFAULT_WIDTH,
+  height: null,
+  theme: 'light',
+  title: '',
+  allRows: false,
+  withSelection: false,
+  scale: 2,
+}));
+
+function figureOf(session: Session, { width, height, theme, title, allRows, withSelection }: Settings): Figure {
+  const { view, search, selection, trail } = session.store.getState();
+  const run: FigureRun = {
+    view: { ...view, search, ...(allRows && { rowHeight: null, topRow: 0 }) },
+    title,
+    ...(withSelection && { selection, trail }),
+  };
+  return { runs: [run], width, height, theme };
+}
+
+/** The figure, once the view has stopped moving. */
+function useSettledFigure(session: Session, settings: Settings): Figure {
+  const [figure, setFigure] = useState(() => figureOf(session, settings));
+  useEffect(() => {
+    let timer: number | undefined;
+    const settle = () => setFigure(figureOf(session, settings));
+    const unsubscribe = session.store.subscribe((now, before) => {
+      if ((['view', 'search', 'selection', 'trail'] as const).every((key) => now[key] === before[key])) return;
+      clearTimeout(timer);
+      timer = setTimeout(settle, SETTLE_MILLISECONDS);
+    });
+    settle();
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  }, [session, settings]);
+  return figure;
+}
+
+function parseSize(text: string): number {
+  const { least, most } = figureSizes;
+  const pixels = Number(text.normalize('NFKC').replace(/px$|\s|,(?=\d{3})/gi, ''));
+  if (Number.isInteger(pixels) && pixels >= least && pixels <= most) return pixels;
+  throw new Error(`Give a whole number of pixels from ${least} to ${most}.`);
+}
+
+async function save(session: Session, format: 'svg' | 'png'): Promise<void> {
+  const settings = useSettings.getState();
+  const { width, height, scale } = settings;
+  if (format === 'png' && Math.max(width, height ?? 0) * scale > LARGEST_PNG)
+    throw new Error(`A side of a PNG has at most ${LARGEST_PNG} pixels; choose a lower resolution.`);
+  const svg = await runTask([session], 'figure', figureOf(session, settings));
+  const file = format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : await pngOf(svg, scale);
+  await host.saveFile(`${nameOf(session)}.${format}`, file);
+}
+
+export default function FigurePanel({ session }: PanelProps) {
+  const settings = useSettings();
+  const { data: svg, loading, error } = useTask([session], 'figure', useSettledFigure(session, settings));
+  const source = useMemo(() => svg && `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
+  const change = useSettings.setState;
+  const themes: [Theme, string][] = [
+    ['light', 'Light'],
+    ['dark', 'Dark'],
+  ];
+  return (
+    <div className="scroll">
+      <Section>
+        <div className="figure-preview" aria-busy={loading}>
+          {error !== null ? <Failure>{error}</Failure> : source ? <img src={source} alt="The figure" /> : <Loading />}
+        </div>
+        <div className="row">
+          <Button primary onClick={() => attempt(() => save(session, 'svg'))}>
+            Save SVG
+          </Button>
+          <Button onClick={() => attempt(() => save(session, 'png'))}>Save PNG</Button>
+          {svg && <span className="muted">{formatBytes(svg.length)} as SVG</span>}
+        </div>
+      </Section>
+      <Section>
+        <TextField label="Title" value={settings.title} placeholder="none" onChange={(title) => change({ title })} />
+        <TextField
+          label="Width (px)"
+          value={`${settings.width}`}
+          onChange={(text) => change({ width: parseSize(text) })}
+        />
+        <TextField
+          label="Height (px)"
+          value={`${settings.height ?? ''}`}
+          placeholder="to suit the rows"
+          onChange={(text) => change({ height: text === '' ? null : parseSize(text) })}
+        />
+        <Select label="Colours" value={settings.theme} options={themes} onChange={(theme) => change({ theme })} />
+        <Select
+          label="PNG resolution"
+          value={settings.scale}
+          options={[1, 2, 3, 4].map((scale) => [scale, `${scale}×, ${settings.width * scale} px wide`] as const)}
+          onChange={(scale) => change({ scale })}
+        />
+        <Checkbox label="Fit all rows" value={settings.allRows} onChange={(allRows) => change({ allRows })} />
+        <Checkbox
+          label="Mark the selection"
+          value={settings.withSelection}
+          onChange={(withSelection) => change({ withSelection })}
+        />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { Theme } from '../scene/palette';
+import type { Selection, Trail, View } from '../scene/view';
+
+/** One run in a figure. Several are stacked on the first one's axis, so their ranges should be equally long. */
+export interface FigureRun {
+  view: View;
+  /** Above its rows. */
+  title?: string;
+  selection?: Selection | null;
+  trail?: Trail | null;
+}
+
+/** Sizes are pixels, and cover the whole figure. */
+export interface Figure {
+  runs: FigureRun[];
+  width: number;
+  /** Null suits it to the rows. */
+  height: number | null;
+  theme: Theme;
+}
+
+export const DEFAULT_WIDTH = 1200;
+export const figureSizes = { least: 300, most: 8000 };
+
+/** How every figure begins. Editors rewrite this, so a file that still has it holds nobody's work. */
+export const FIGURE_START = '<svg class="idlewave-figure" ';
