@@ -34,6 +34,8 @@ export class Threads {
           maxThreads: CORES + ANSWERING_THREADS,
           idleTimeout: IDLE_MILLISECONDS,
           recordTiming: false,
+          // An idle thread must still hear that a trace was closed.
+          atomics: 'disabled',
         }),
     );
     return this.pool;

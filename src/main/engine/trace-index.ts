@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { BlockInfo, Manifest, Outline } from '../../shared/index/manifest';
 import type { ChunkKey, TraceEvent } from '../../shared/protocol';
-import { forgetTrace, type WholeIndex } from './analysis-jobs';
+import type { WholeIndex } from './analysis-jobs';
 import { type Cache, remove } from './cache';
 import { closeCheckedFiles, DAMAGED_INDEX } from './checked-file';
 import { Chunks } from './chunks';
 import { isRefusedWrite } from './disk-files';
+import { forgetOnAllThreads } from './forgetting';
 import { decodeManifest, encodeManifest, type IndexFolder, readManifest, writeManifest } from './index-folder';
 import { builderOf, type Origin } from './origin';
 import { sharedCopy } from './shared-memory';
@@ -45,9 +46,9 @@ export class TraceIndex {
     return this.chunks.read(key, info);
   }
 
-  /** Frees this thread's memory, and with `isDamaged` the cached files too. */
+  /** Frees its memory, and with `isDamaged` the cached files too. */
   discard(isDamaged: boolean): void {
-    forgetTrace(this.key);
+    forgetOnAllThreads(this.key);
     const isPartial = Object.keys(this.folder.held).length > 0;
     if (this.origin.indexFolder === null && (isDamaged || isPartial)) remove(this.folder.path);
   }

@@ -1,1 +1,5 @@
+import { forgetWhenTold } from './forgetting';
+
+forgetWhenTold();
+
 export { runJob as default } from './jobs';

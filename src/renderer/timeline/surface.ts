@@ -160,7 +160,7 @@ export class Surface {
         visibility: Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible',
       });
       const isCurrent = scene.range.from === view.range.from && scene.range.to === view.range.to;
-      elements.rows.ariaBusy = String(!(isCurrent && picture.isFinal));
+      elements.rows.ariaBusy = String(!(isCurrent && picture.isFinal && !picture.isCoarse));
       session.pictures.onShown(picture);
     });
   }

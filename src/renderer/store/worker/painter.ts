@@ -6,7 +6,7 @@ import type { Drawn } from './service';
 
 /** How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched. */
 const PATIENCE_MS = 90;
-const SHARPEN_AFTER_MS = 150;
+const SHARPEN_AFTER_MS = 50;
 /** Between pictures while data streams in. During indexing they grow ever rarer, since each takes a core from it. */
 const REFRESH_MS = { loading: 350, indexing: 500 };
 
@@ -82,12 +82,13 @@ export class Painter {
       height: request.height,
       isWhole: this.isIndexed && scene.covered,
       isFinal,
+      isCoarse: draft.isCoarse && !this.isSharpening,
     };
     this.post({ picture }, [scene.strips.pixels.buffer]);
     if (!this.isIndexed && this.source.blocks.length > 0) this.partialPictures++;
     this.isAnalysed ||= isFinal && this.isIndexed;
     overview.paint();
-    if (draft.isCoarse && isFinal && this.isIndexed && !this.isSharpening) {
+    if (picture.isCoarse && isFinal && this.isIndexed) {
       this.isSharpening = true;
       this.paintWithin(SHARPEN_AFTER_MS);
     }

@@ -15,6 +15,8 @@ export interface Picture {
   isWhole: boolean;
   /** Nothing that it should show is still on its way. */
   isFinal: boolean;
+  /** A sharper one will follow. */
+  isCoarse: boolean;
 }
 
 /** Posted beside the calls below, so that the pixels can be handed over without a copy. */

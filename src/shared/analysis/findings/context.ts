@@ -122,10 +122,8 @@ export function roughShare(share: number): string {
   return formatShare(Number(share.toPrecision(2)));
 }
 
-const conjunction = new Intl.ListFormat('en-GB');
-
 function listOf(items: (string | number)[]): string {
-  return conjunction.format(items.map(String));
+  return new Intl.ListFormat('en-GB').format(items.map(String));
 }
 
 export function capitalised(text: string): string {
