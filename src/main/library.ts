@@ -7,6 +7,15 @@ import { createEngine } from './create-engine';
 import { type CallEvent, callEvents } from './library/call-events';
 import { type Message, messagesOf } from './library/messages';
 
+export type {
+  Communicator,
+  EcmWork,
+  Mpi,
+  Request,
+  RooflineWork,
+  Skeleton,
+  Work,
+} from '../shared/simulation/skeleton/api';
 export type { Location, Process, Region } from '../shared/trace/definitions';
 export type { MessageEnd } from './library/messages';
 export type { AnalysisOptions, CallEvent, Definitions, Message, QueryName, QueryParameters, QueryResult };

@@ -2,6 +2,8 @@ import type { AnalysisOptions } from './analysis/options';
 import type { BlockInfo, Manifest, Outline } from './index/manifest';
 import type { QueryName, QueryParameters, QueryResult } from './query/queries';
 import type { TaskName, TaskParameters, TaskResult } from './query/tasks';
+import type { Scenario } from './simulation/replay/scenario';
+import type { MadeRun, SkeletonRequest } from './simulation/runs';
 
 /** Names one opening of a trace. The viewer chooses it, so it can cancel before the engine has answered. */
 export type Handle = string;
@@ -55,7 +57,12 @@ export interface TraceService {
     parameters: TaskParameters<Name>,
     ticket?: string,
   ): Promise<TaskResult<Name>>;
-  /** The query or task rejects. */
+  /** Both write their run into the engine's cache, from where it can be opened like any trace. */
+  simulate(request: SkeletonRequest, ticket?: string): Promise<MadeRun>;
+  replay(handle: Handle, scenario: Scenario, options: AnalysisOptions, ticket?: string): Promise<MadeRun>;
+  /** An open trace that one of those two made, as a zip file. */
+  packRun(handle: Handle): Promise<Uint8Array>;
+  /** The query, task or run rejects. */
   cancel(ticket: string): Promise<void>;
 }
 

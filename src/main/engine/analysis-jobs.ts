@@ -44,7 +44,7 @@ export function forgetTrace(key: string): void {
   traces.delete(key);
 }
 
-function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { index, options, layers }: Subject) {
+export function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { index, options, layers }: Subject) {
   return inputOf(work, traceOf(index), options, (layer) => layers[layer.name]);
 }
 

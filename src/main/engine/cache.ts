@@ -36,7 +36,7 @@ function orElse<T>(fallback: T, attempt: () => T): T {
 
 const namesIn = (folder: string) => orElse([], () => readdirSync(folder));
 
-function sizeOf(path: string): number {
+export function sizeOf(path: string): number {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats?.isDirectory()
     ? namesIn(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0)

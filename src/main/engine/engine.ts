@@ -1,6 +1,9 @@
 import type { ViewerService } from '../../shared/protocol';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
 import type { CachedTrace } from '../../shared/rpc/services';
+import type { MadeRun } from '../../shared/simulation/runs';
+import { makeRun, type RunOrder } from '../simulation/make-run';
+import { RunStore } from '../simulation/run-store';
 import { Cache, defaultCacheFolder, defaultCacheLimit } from './cache';
 import type { ExportTarget } from './export-target';
 import type { Launch } from './launcher';
@@ -25,6 +28,7 @@ export interface EngineOptions {
 
 /** Reads, indexes and analyses traces, for the window, the server, the command line and scripts alike. */
 export class Engine {
+  readonly runs: RunStore;
   private readonly cache: Cache;
   private readonly threads: Threads;
   private readonly loaded = new Map<string, LoadedTrace>();
@@ -36,6 +40,7 @@ export class Engine {
 
   constructor(private readonly options: EngineOptions) {
     this.cache = new Cache(options.cacheFolder ?? defaultCacheFolder(), options.cacheLimit ?? defaultCacheLimit());
+    this.runs = new RunStore(this.cache.folder);
     this.threads = new Threads(options.workerFile);
   }
 
@@ -107,6 +112,13 @@ export class Engine {
         ),
       ),
     );
+  }
+
+  /** Simulates a skeleton or replays a trace, and writes that run: to `target`, or else among the engine's own runs. */
+  makeRun(order: RunOrder, target?: ExportTarget, signal?: AbortSignal): Promise<MadeRun> {
+    const signals = [this.disposal.signal, ...(signal ? [signal] : [])];
+    const open = [...this.loaded.values()].map(({ origin }) => origin.identity.path);
+    return this.track(makeRun(this.threads, order, target ?? this.runs.newTarget(order, open), signals));
   }
 
   cachedTraces(): { folder: string; limit: number; traces: CachedTrace[] } {

@@ -1,10 +1,13 @@
+import type { RunJob } from '../simulation/run-job';
 import { answer, computeLayer, loadLayer, storeLayer } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
 import { exportTrace, indexExcerpt } from './convert-jobs';
 import { indexBlock, prepare } from './index-jobs';
 
+const writeRun = async (job: RunJob) => (await import('../simulation/run-job')).writeRun(job);
+
 /** All that the engine hands to other threads. Arguments and results are plain data. */
-const jobs = { prepare, indexBlock, computeLayer, answer, storeLayer, loadLayer, indexExcerpt, exportTrace };
+const jobs = { prepare, indexBlock, computeLayer, answer, storeLayer, loadLayer, indexExcerpt, exportTrace, writeRun };
 
 export type JobName = keyof typeof jobs;
 export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];

@@ -40,6 +40,12 @@ export function connectViewer(engine: Engine, viewer: ViewerService): TraceServi
         const opened = subjects.map(async ({ handle, options }) => ({ trace: await traceOf(handle), options }));
         return engine.task(name, await Promise.all(opened), parameters, signal);
       }),
+    simulate: (request, ticket) => cancellable(ticket, (signal) => engine.makeRun({ request }, undefined, signal)),
+    replay: (handle, scenario, options, ticket) =>
+      cancellable(ticket, async (signal) =>
+        engine.makeRun({ trace: await traceOf(handle), options, scenario }, undefined, signal),
+      ),
+    packRun: async (handle) => engine.runs.pack((await traceOf(handle)).identity.path),
     async cancel(ticket) {
       running.get(ticket)?.abort();
     },

@@ -1,6 +1,8 @@
+import { realpathSync } from 'node:fs';
 import type { WebSocket } from 'ws';
 import type { TraceService } from '../../shared/protocol';
 import type { ServerServices } from '../../shared/rpc/services';
+import type { MadeRun } from '../../shared/simulation/runs';
 import { attachViewer, type Backend } from '../backend';
 import type { Catalogue } from './catalogue';
 
@@ -28,8 +30,14 @@ export function serveSocket(socket: WebSocket, backend: Backend, catalogue: Cata
 
 /** The check is synchronous, so that no later call for the handle can overtake `open`. */
 function confine(engine: TraceService, catalogue: Catalogue): TraceService {
+  const admitted = (run: MadeRun) => {
+    catalogue.addAlias(realpathSync(run.path));
+    return run;
+  };
   return {
     ...engine,
+    simulate: (...parameters) => engine.simulate(...parameters).then(admitted),
+    replay: (...parameters) => engine.replay(...parameters).then(admitted),
     async open(handle, path) {
       const identity = await engine.open(handle, catalogue.admit(path));
       catalogue.addAlias(identity.path);

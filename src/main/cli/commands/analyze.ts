@@ -4,19 +4,28 @@ import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { REPORT_START } from '../../../shared/figures/report-html';
 import type { Report } from '../../../shared/query/report/analyze';
+import type { OpenTrace } from '../../engine/open-trace';
 import { duration, jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, tell } from '../output';
 import { checkOutput } from '../own-file';
 import { describeReport } from '../report/describe-report';
 import { withEngine } from '../with-trace';
 
-type Options = AnalysisOptions & { top: number; scorepFilter?: string; html?: string; force?: boolean; json?: boolean };
+type Options = AnalysisOptions & {
+  top: number;
+  replay?: boolean;
+  scorepFilter?: string;
+  html?: string;
+  force?: boolean;
+  json?: boolean;
+};
 
 export function define(command: Command): void {
   command
     .description('Explain a run: findings, efficiency, waiting and its causes, the critical path, and idle waves.')
     .addArgument(traceArgument())
     .option('--no-clock-correction', 'use times as recorded, even where messages run backwards')
+    .option('--replay', 'replay the run, for serialisation, transfer, and the runtime that each finding costs')
     .option('--delay-threshold <TIME>', 'the smallest excess that counts as a delay, such as 5ms', duration)
     .option('--iteration-seconds <TIME>', 'the length of an undisturbed iteration', duration)
     .option('--iteration-marker <FUNCTION>', 'the function whose calls start iterations')
@@ -28,18 +37,36 @@ export function define(command: Command): void {
     .option('--force', 'let --html replace a file that idlewave did not write')
     .option('--top <N>', 'the number of rows in each table; JSON has all', wholeNumber(1), 6)
     .addOption(jsonOption())
-    .action(async (path: string, { top, scorepFilter: filterPath, html, force, json, ...analysis }: Options) => {
-      if (html !== undefined) await checkOutput(html, REPORT_START, force);
-      const report = await withEngine(async ({ engine, open }) => {
-        const [trace] = await open([path]);
-        const found = await trace.query('analyze', {}, analysis);
-        if (html !== undefined)
-          await (await import('../report/html-report')).writeHtmlReport(html, engine, trace, analysis, found, top);
-        return found;
-      });
-      if (filterPath !== undefined) await writeFilter(filterPath, report);
-      printResult(report, { json }, () => describeReport(report, top));
-    });
+    .action(
+      async (path: string, { top, replay, scorepFilter: filterPath, html, force, json, ...analysis }: Options) => {
+        if (html !== undefined) await checkOutput(html, REPORT_START, force);
+        const report = await withEngine(async ({ engine, open }) => {
+          const [trace] = await open([path]);
+          const found = await (replay ? analyzeWithReplays(trace, analysis) : trace.query('analyze', {}, analysis));
+          if (html !== undefined)
+            await (await import('../report/html-report')).writeHtmlReport(html, engine, trace, analysis, found, top);
+          return found;
+        });
+        if (filterPath !== undefined) await writeFilter(filterPath, report);
+        printResult(report, { json }, () => describeReport(report, top));
+      },
+    );
+}
+
+async function analyzeWithReplays(trace: OpenTrace, options: AnalysisOptions): Promise<Report> {
+  const [report, efficiency, findings] = await Promise.all([
+    trace.query('analyze', {}, options),
+    trace.query('replayedEfficiency', {}, options),
+    trace.query('replayedFindings', {}, options),
+  ]);
+  return {
+    ...report,
+    efficiency: { ...report.efficiency, ...efficiency },
+    findings: findings.map(({ saving, ...rest }) => ({
+      ...rest,
+      saving: saving && { ...saving, scenario: undefined },
+    })),
+  };
 }
 
 async function writeFilter(path: string, { tinyFunctions }: Report): Promise<void> {

@@ -19,6 +19,8 @@ export const commands: CommandEntry[] = [
   { name: 'search', summary: 'count and list the calls that match a query', load: () => import('./search') },
   { name: 'compare', summary: 'find what differs between two runs', load: () => import('./compare') },
   { name: 'render', summary: 'draw the timeline as SVG, without a display', load: () => import('./render') },
+  { name: 'replay', summary: 'predict the runtime of a measured run under a change', load: () => import('./replay') },
+  { name: 'simulate', summary: 'simulate an MPI program from a skeleton', load: () => import('./simulate') },
   { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
   {
     name: 'convert',

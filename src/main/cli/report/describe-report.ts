@@ -3,6 +3,7 @@ import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/analysis/fin
 import { metricNames, waitMetrics } from '../../../shared/analysis/waits/metrics';
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/format';
 import type { Report } from '../../../shared/query/report/analyze';
+import { describeSaving } from '../../../shared/simulation/replay/savings';
 import { type Column, table } from '../output';
 import { describeInfo } from './describe-info';
 import { paragraph, section } from './layout';
@@ -15,10 +16,13 @@ function firstRows<Row>(rows: Row[], top: number, columns: Column<Row>[]): strin
   return [...table(rows.slice(0, top), columns), ...more];
 }
 
-function describeFinding({ title, message, advice, evidence: { range } }: Finding, mark: string): string[] {
+function describeFinding({ title, message, advice, saving, evidence: { range } }: Finding, mark: string): string[] {
   const indent = ' '.repeat(mark.length + 1);
   const place = range ? ` [${formatSeconds(range.from)} to ${formatSeconds(range.to)}]` : '';
-  return [`${mark} ${title}${place}`, ...paragraph(advice ? `${message} ${advice}` : message, indent)];
+  return [
+    `${mark} ${title}${place}`,
+    ...paragraph([saving && describeSaving(saving), message, advice].filter(Boolean).join(' '), indent),
+  ];
 }
 
 function describeFindings({ findings }: Report): string[] {

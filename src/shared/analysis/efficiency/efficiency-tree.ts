@@ -18,7 +18,7 @@ export function efficiencyTree(efficiency: Efficiency): EfficiencyRow[] {
   });
   const { parallel, loadBalance, communication, serialisation, transfer, hybrid } = efficiency;
   const unit = hybrid ? 'thread' : 'rank';
-  const replay = 'Needs a replay on an ideal network';
+  const replay = efficiency.noReplay ?? 'Needs a replay on an ideal network';
   const overall = [
     row(0, 'Parallel efficiency', parallel, 'The share of time spent computing'),
     row(1, 'Load balance', loadBalance, `Mean computing time against that of the busiest ${unit}`),

@@ -16,6 +16,8 @@ export interface Efficiency extends Factors {
   /** `communication = serialisation × transfer`. Only a replay on an ideal network gives them. */
   serialisation: number | null;
   transfer: number | null;
+  /** Why that replay could not give them. */
+  noReplay?: string | null;
   /** Null with one thread to a process. `parallel = process.parallel × thread`, and `thread = region × serial`. */
   hybrid: { process: Factors; thread: number | null; region: number | null; serial: number | null } | null;
   /** Why all are null, or null. */

@@ -50,7 +50,7 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
   const waited = `${context.summed(cost)}, for instance in ${call} (${waitMetrics[pattern].label})`;
   const common = {
     cost,
-    subject: context.subject(culprits.length === 1 ? culprits[0] : null, region),
+    subject: { ...context.subject(culprits.length === 1 ? culprits[0] : null, region), path },
     evidence: context.evidenceOfWait(wait),
   };
 

@@ -1,3 +1,5 @@
+import type { Saving } from '../../simulation/replay/savings';
+import type { PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, Rank, RegionIndex } from '../../trace/definitions';
 
 export type FindingKind =
@@ -34,6 +36,8 @@ export interface Subject {
   location: LocationIndex | null;
   region: string | null;
   regionIndex: RegionIndex | null;
+  /** Where the function is called from, if that matters. */
+  path: PathIndex | null;
   interval: Interval | null;
   /** The seconds by which the subject took too long, where that is one number. */
   excess: number | null;
@@ -62,6 +66,8 @@ export interface Finding {
   share: number | null;
   subject: Subject;
   evidence: Evidence;
+  /** The runtime that its removal would save. Missing before the replays, and null if none can remove it. */
+  saving?: Saving | null;
 }
 
 /** A finding as a rule states it. */

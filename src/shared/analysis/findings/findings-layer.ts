@@ -21,6 +21,7 @@ const noSubject: Subject = {
   location: null,
   region: null,
   regionIndex: null,
+  path: null,
   interval: null,
   excess: null,
 };

@@ -1,3 +1,34 @@
-export const simulationQueries = {};
+import { defineQuery } from '../../analysis/layer';
+import { wavesLayer } from '../../analysis/waves/waves-layer';
+import { baselineLayer, replayedEfficiencyLayer, replayedFindingsLayer } from '../../simulation/replay/layers';
+import { Replay, replayNeeds } from '../../simulation/replay/replay';
+import { reportOf } from '../../simulation/replay/report';
+import { foundDelays } from '../../simulation/replay/savings';
+import type { Scenario } from '../../simulation/replay/scenario';
+import type { Scope } from '../scope';
+
+type None = Record<string, never>;
+
+export const simulationQueries = {
+  replay: defineQuery({
+    needs: replayNeeds,
+    run: (input, scenario: Scenario) => reportOf(input, new Replay(input, scenario)),
+  }),
+  replayBaseline: defineQuery({ needs: { baseline: baselineLayer }, run: ({ baseline }, _: None) => baseline }),
+  /** For `Scenario.removeDelays`. */
+  foundDelays: defineQuery({
+    needs: { found: wavesLayer },
+    run: ({ found }, { ranks }: Pick<Scope, 'ranks'>) =>
+      foundDelays(found, ({ rank }) => ranks?.includes(rank) ?? true),
+  }),
+  replayedEfficiency: defineQuery({
+    needs: { replayed: replayedEfficiencyLayer },
+    run: ({ replayed }, _: None) => replayed,
+  }),
+  replayedFindings: defineQuery({
+    needs: { replayed: replayedFindingsLayer },
+    run: ({ replayed }, _: None) => replayed,
+  }),
+};
 
 export const simulationTasks = {};

@@ -1,0 +1,162 @@
+import { type Command, Option } from 'commander';
+import type { AnalysisOptions } from '../../../shared/analysis/options';
+import { formatSeconds } from '../../../shared/format';
+import { InputError } from '../../../shared/input-error';
+import { parseRanks } from '../../../shared/parse';
+import { type Noise, noiseShapes } from '../../../shared/simulation/noise';
+import { parseNoise, parseShare } from '../../../shared/simulation/quantities';
+import type { ReplayReport } from '../../../shared/simulation/replay/report';
+import type { Scenario } from '../../../shared/simulation/replay/scenario';
+import { type Sweep, type SweepName, splitValues, sweeps } from '../../../shared/simulation/replay/sweep';
+import { describeDifference, describeFit, parseAddedDelay } from '../../../shared/simulation/replay/wording';
+import type { Rank } from '../../../shared/trace/definitions';
+import type { OpenTrace } from '../../engine/open-trace';
+import { readMachine } from '../../simulation/machine-file';
+import { duration, jsonOption, optionParser, traceArgument, wholeNumber } from '../options';
+import { printResult, table, tell } from '../output';
+import { forceOption, outputOption, type RunOptions, repeatable, splitAssignment, targetOf } from '../run-options';
+import { withEngine } from '../with-trace';
+
+interface Options extends RunOptions, AnalysisOptions, Pick<Scenario, 'scale' | 'balance' | 'removeNoise'> {
+  network: string;
+  noise?: number;
+  noiseShape: Noise['shape'];
+  seed: number;
+  delay?: Scenario['addDelays'];
+  removeDelays?: Rank[] | true;
+  sweep?: ReturnType<typeof parseSweep>;
+}
+
+function parseScale(text: string) {
+  const [region, factor] = splitAssignment(text, 'compute=0.5');
+  return { region, factor: parseShare(factor) };
+}
+
+function parseSweep(text: string): { sweep: Sweep; region: string; values: number[] } {
+  const [subject, values] = splitAssignment(text, 'noise=0%,5%,10%');
+  const [, name = '', region = ''] = /^(noise|latency|bandwidth|scale(?=:.))(?::(.+))?$/.exec(subject) ?? [];
+  const sweep = sweeps[name as SweepName];
+  if (!sweep) throw new InputError('Sweep noise, latency, bandwidth or scale:FUNCTION.');
+  return { sweep, region, values: splitValues(values).map(sweep.parse) };
+}
+
+export function define(command: Command): void {
+  command
+    .description('Simulate a measured run again, as it was or with changes, from the end of MPI_Init to MPI_Finalize.')
+    .addArgument(traceArgument())
+    .option(
+      '--network <ideal|fitted|FILE>',
+      'no cost at all, the costs in the trace, or those of a machine file',
+      'fitted',
+    )
+    .option(
+      '--scale <REGION=FACTOR>',
+      'multiply the time of a function and of all that it calls',
+      repeatable(parseScale),
+    )
+    .option('--balance [REGION]', 'spread all work, or that of one function, evenly')
+    .option('--remove-noise [REGION]', 'let each piece of code always take its mean time')
+    .option('--noise <SHARE>', 'add this much noise to computation, such as 5%', optionParser(parseNoise))
+    .addOption(new Option('--noise-shape <SHAPE>', 'its distribution').choices(noiseShapes).default(noiseShapes[0]))
+    .option('--seed <N>', 'its seed', wholeNumber(0, 2 ** 31 - 1), 1)
+    .option(
+      '--delay <RANK:AT:TIME>',
+      "add a delay, such as 5:0.7s:50ms; AT counts from the trace's start",
+      repeatable(parseAddedDelay),
+    )
+    .option(
+      '--remove-delays [RANKS]',
+      'remove the delays that "analyze" finds, or those of some ranks',
+      optionParser(parseRanks),
+    )
+    .option('--delay-threshold <TIME>', 'the smallest excess that counts as such a delay', duration)
+    .addOption(
+      new Option(
+        '--sweep <NAME=VALUES>',
+        'also replay for each value of noise, latency, bandwidth or scale:FUNCTION, as in noise=0%,5%',
+      ).argParser(optionParser(parseSweep)),
+    )
+    .option('--no-clock-correction', 'use times as recorded, even where messages run backwards')
+    .addOption(outputOption())
+    .addOption(forceOption())
+    .addOption(jsonOption())
+    .action(async (path: string, options: Options) => {
+      const target = targetOf(options);
+      const analysis = { clockCorrection: options.clockCorrection, delayThreshold: options.delayThreshold };
+      const changes = await changesOf(options);
+      const result = await withEngine(async ({ engine, open }) => {
+        const [trace] = await open([path]);
+        const scenario = { ...changes, removeDelays: await delaysToRemove(trace, options, analysis) };
+        const report = target
+          ? ((await engine.makeRun({ trace, options: analysis, scenario }, target)) as ReplayReport)
+          : await trace.query('replay', scenario, analysis);
+        const { sweep, region = '', values = [] } = options.sweep ?? {};
+        const points =
+          sweep &&
+          values.map(async (value) => ({
+            value,
+            seconds: (await trace.query('replay', sweep.apply(scenario, value, region), analysis)).seconds,
+          }));
+        return { ...report, sweep: points && (await Promise.all(points)) };
+      });
+      for (const warning of result.warnings) tell(warning);
+      printResult(result, options, () => [
+        ...describe(result),
+        ...(options.sweep && result.sweep
+          ? ['', ...describeSweep(options.sweep.sweep, result.sweep, result.measuredSeconds)]
+          : []),
+        ...(target ? [`Wrote ${target.path}`] : []),
+      ]);
+    });
+}
+
+async function changesOf({
+  network,
+  scale,
+  balance,
+  removeNoise,
+  noise,
+  noiseShape,
+  seed,
+  delay,
+}: Options): Promise<Scenario> {
+  return {
+    network: network === 'fitted' ? undefined : network === 'ideal' ? network : await readMachine(network),
+    scale,
+    balance,
+    removeNoise,
+    addNoise: { share: noise ?? 0, shape: noiseShape, seed },
+    addDelays: delay,
+  };
+}
+
+async function delaysToRemove(trace: OpenTrace, { removeDelays }: Options, analysis: AnalysisOptions) {
+  if (!removeDelays) return undefined;
+  const delays = await trace.query('foundDelays', { ranks: removeDelays === true ? null : removeDelays }, analysis);
+  if (delays.length === 0) tell('No delay was found to remove; --delay-threshold finds smaller ones.');
+  return delays;
+}
+
+function describe({ seconds, measuredSeconds, fitted }: ReplayReport): string[] {
+  const facts = {
+    Measured: formatSeconds(measuredSeconds),
+    Replayed: `${formatSeconds(seconds)}, ${describeDifference(seconds, measuredSeconds)}`,
+    ...(fitted && describeFit(fitted)),
+  };
+  return table(Object.entries(facts), [
+    { title: '', cell: ([label]) => label, align: 'left' },
+    { title: '', cell: ([, value]) => value, align: 'left' },
+  ]).slice(1);
+}
+
+function describeSweep(
+  { label, format }: Sweep,
+  points: { value: number; seconds: number }[],
+  measured: number,
+): string[] {
+  return table(points, [
+    { title: label, cell: ({ value }) => format(value) },
+    { title: 'Runtime', cell: ({ seconds }) => formatSeconds(seconds) },
+    { title: 'Against measured', cell: ({ seconds }) => describeDifference(seconds, measured) },
+  ]);
+}

@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { formatCount, formatSeconds } from '../../../shared/format';
+import { InputError } from '../../../shared/input-error';
+import type { SimulationReport } from '../../../shared/simulation/runs';
+import { builtIns } from '../../../shared/simulation/skeleton/built-in';
+import {
+  generalSettings,
+  type SettingName,
+  type SettingTexts,
+  settingList,
+} from '../../../shared/simulation/skeleton/settings';
+import { readMachine } from '../../simulation/machine-file';
+import { type SkeletonOrder, simulate } from '../../simulation/simulate';
+import { UsageError } from '../exit';
+import { jsonOption, optionParser } from '../options';
+import { printResult, table, tell } from '../output';
+import { forceOption, outputOption, type RunOptions, repeatable, splitAssignment, targetOf } from '../run-options';
+
+type Options = RunOptions & SettingTexts & { machine?: string; set?: [string, string][] };
+
+const names = Object.keys(settingList) as SettingName[];
+const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** Values stay text, but are checked at once. */
+function optionFor(name: SettingName): Option {
+  const { takes, help, initial, parse } = settingList[name];
+  const users = Object.keys(builtIns).filter((skeleton) => builtIns[skeleton].uses.includes(name));
+  const description = `${users.length > 0 ? `${users.join(', ')}: ` : ''}${help}${initial ? ` (default: ${initial})` : ''}`;
+  if (takes === null) return new Option(flagOf(name), description);
+  return new Option(`${flagOf(name)} <${takes}>`, description).argParser((text, before?: string) => {
+    optionParser<unknown>(parse)(text);
+    return name === 'delay' && before ? `${before},${text}` : text;
+  });
+}
+
+export function define(command: Command): void {
+  const list = table(Object.entries(builtIns), [
+    { title: '', cell: ([name]) => `  ${name}`, align: 'left' },
+    { title: '', cell: ([, { summary }]) => summary, align: 'left' },
+  ]);
+  command
+    .description('Simulate an MPI program from a skeleton, and give its runtime or write its trace.')
+    .argument('<SKELETON>', 'a built-in one, or a TypeScript or JavaScript module, which is run with your rights')
+    .addOption(outputOption())
+    .option('--machine <FILE>', "a machine in YAML: idlewave's own format, or Kerncraft's");
+  for (const name of names) command.addOption(optionFor(name));
+  command
+    .option(
+      '--set <NAME=VALUE>',
+      "a value for a module's mpi.parameters",
+      repeatable((text) => splitAssignment(text, 'size=100', text.indexOf('='))),
+    )
+    .addOption(forceOption())
+    .addOption(jsonOption())
+    .addHelpText('after', `\nBuilt-in skeletons:\n${list.slice(1).join('\n')}`)
+    .action(async (skeleton: string, options: Options) => {
+      const target = targetOf(options);
+      const order = await orderOf(skeleton, options);
+      const result = target
+        ? await (await import('../with-trace')).withEngine(({ engine }) => engine.makeRun(order, target))
+        : (await simulate(order)).report;
+      const { seconds, ranks, calls, warnings } = result as SimulationReport;
+      for (const warning of warnings) tell(warning);
+      printResult(result, options, () => [
+        `${skeleton} on ${formatCount(ranks, 'rank')} takes ${formatSeconds(seconds)}, in ${formatCount(calls, 'call')}.`,
+        ...(target ? [`Wrote ${target.path}`] : []),
+      ]);
+    });
+}
+
+async function orderOf(skeleton: string, options: Options): Promise<SkeletonOrder> {
+  const isBuiltIn = Object.hasOwn(builtIns, skeleton);
+  if (!isBuiltIn && !(/\.[cm]?[jt]s$/i.test(skeleton) && existsSync(skeleton)))
+    throw new InputError(`${skeleton} is neither a .ts or .js file nor one of ${Object.keys(builtIns).join(', ')}.`);
+  const given = names.filter((name) => options[name] !== undefined);
+  const known = [...generalSettings, ...(isBuiltIn ? builtIns[skeleton].uses : [])];
+  const unused = given.find((name) => !known.includes(name)) ?? (isBuiltIn && options.set && 'set');
+  if (unused) throw new UsageError(`${flagOf(unused)} means nothing to ${skeleton}.`);
+  const settings = Object.fromEntries(given.map((name) => [name, String(options[name])]));
+  return {
+    request: {
+      skeleton,
+      settings,
+      machine: options.machine === undefined ? undefined : await readMachine(options.machine),
+    },
+    module: isBuiltIn ? undefined : { path: skeleton, parameters: Object.fromEntries(options.set ?? []) },
+  };
+}

@@ -1,0 +1,41 @@
+import { defaultOptions } from '../../shared/analysis/options';
+import { replayNeeds } from '../../shared/simulation/replay/replay';
+import type { Scenario } from '../../shared/simulation/replay/scenario';
+import type { MadeRun } from '../../shared/simulation/runs';
+import type { ExportTarget } from '../engine/export-target';
+import type { TraceWithOptions } from '../engine/open-trace';
+import type { Threads } from '../engine/threads';
+import { writeTrace } from '../engine/write-trace';
+import type { RunJob } from './run-job';
+import type { SkeletonOrder } from './simulate';
+
+export type RunOrder = SkeletonOrder | (TraceWithOptions & { scenario: Scenario });
+
+/** Always on another thread, so that it can be cancelled. Nothing stays of a run that fails. */
+export async function makeRun(
+  threads: Threads,
+  order: RunOrder,
+  target: ExportTarget,
+  signals: AbortSignal[],
+): Promise<MadeRun> {
+  const stop = new AbortController();
+  const abort = () => stop.abort(new Error('Cancelled.'));
+  for (const signal of signals) signal.addEventListener('abort', abort);
+  const write = (source: RunJob['source']) =>
+    writeTrace(target, (folder) =>
+      threads.run('writeRun', { source, folder, name: target.name }, { inline: false, signal: stop.signal }),
+    );
+  try {
+    if (!('scenario' in order)) return { ...(await write(order)), path: target.path };
+    const { trace, options, scenario } = order;
+    const report = await trace.loaded.withIndex(async (index) =>
+      write({
+        scenario,
+        subject: await trace.loaded.layers.subjectFor({ needs: replayNeeds }, index, { ...defaultOptions, ...options }),
+      }),
+    );
+    return { ...report, path: target.path };
+  } finally {
+    for (const signal of signals) signal.removeEventListener('abort', abort);
+  }
+}

@@ -1,0 +1,111 @@
+import type { Communication } from '../../analysis/matching/communication';
+import type { Trace } from '../../index/trace';
+import { NONE, type Ticks } from '../../trace/definitions';
+import { collectiveTime, flowOfOperation, hasBlocks } from '../collectives';
+import type { Signal } from '../core/program';
+import { type Link, linkAcross, linkBetween, type Machine, overheadOf, streamingTime } from '../machine';
+import { CallModel, type Fit } from './fit';
+import type { Graph } from './graph';
+import { costOn } from './lines';
+
+/** What communication costs in a replay, in ticks. */
+export interface Costs {
+  delayOf(signal: Signal): number;
+  /** Sets what a call costs `before` and `after` its waiting. */
+  look(call: number, enter: Ticks): void;
+  before: number;
+  after: number;
+  /** What posting a send costs, besides the measured time that the replay keeps. */
+  postingOf(send: number): number;
+}
+
+export class FittedCosts implements Costs {
+  before = 0;
+  after = 0;
+  private readonly model: CallModel;
+
+  constructor(
+    trace: Trace,
+    communication: Communication,
+    private readonly graph: Graph,
+    private readonly fit: Fit,
+  ) {
+    this.model = new CallModel(trace, communication.calls, graph, fit);
+  }
+
+  delayOf(signal: Signal): number {
+    const { kind, bytes } = this.graph.signals;
+    return costOn(this.fit.transfers, kind[signal], bytes[signal]);
+  }
+
+  look(call: number, enter: Ticks): void {
+    this.model.look(call, enter);
+    this.before = this.model.overhead;
+    this.after = this.model.stall;
+  }
+
+  postingOf(): number {
+    return 0;
+  }
+}
+
+/** Nothing of the measured time in MPI remains. */
+export class MachineCosts implements Costs {
+  readonly before = 0;
+  after = 0;
+  private readonly ticksPerSecond: number;
+  private readonly links: Link[];
+  /** Score-P counts the bytes of a reduction once for each member. */
+  private readonly countsMembers: boolean;
+
+  constructor(
+    { definitions }: Trace,
+    private readonly communication: Communication,
+    private readonly graph: Graph,
+    private readonly machine: Machine,
+  ) {
+    this.ticksPerSecond = definitions.ticksPerSecond;
+    this.links = definitions.communicators.map(({ members }) => linkAcross(machine, members));
+    this.countsMembers = /score-p/i.test(definitions.creator);
+  }
+
+  delayOf(signal: Signal): number {
+    const { sends } = this.communication;
+    if (signal >= sends.length) return this.graph.signals.kind[signal] === NONE ? 0 : this.ofCollective(signal);
+    const link = this.linkOf(signal);
+    return (link.latency + streamingTime(link, sends.bytes[signal])) * this.ticksPerSecond;
+  }
+
+  look(call: number): void {
+    const { sends, receives, receiveOfSend } = this.communication;
+    const { signal, next } = this.graph.waits.rows;
+    this.after = 0;
+    for (let wait = this.graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
+      const own = signal[wait];
+      if (this.graph.signals.kind[own] === NONE) this.after += this.ofCollective(own);
+      else if (own < sends.length && receives.call[receiveOfSend[own]] === call) this.after += this.postingOf(own);
+    }
+  }
+
+  postingOf(send: number): number {
+    return overheadOf(this.linkOf(send)) * this.ticksPerSecond;
+  }
+
+  private linkOf(send: number): Link {
+    const { sends, receives, receiveOfSend } = this.communication;
+    const receive = receiveOfSend[send];
+    return linkBetween(this.machine, sends.peer[send], receive === NONE ? sends.peer[send] : receives.peer[receive]);
+  }
+
+  private ofCollective(signal: Signal): number {
+    const { sends, collectives, instances, instanceOfCollective } = this.communication;
+    const row = signal - sends.length;
+    const instance = instanceOfCollective[row];
+    const members = instances.first[instance + 1] - instances.first[instance];
+    const operation = collectives.operation[row];
+    const isRooted = flowOfOperation[operation].endsWith('Root');
+    const blocks = !isRooted && (hasBlocks[operation] || this.countsMembers) ? members : 1;
+    const link = this.links[collectives.communicator[row]] ?? linkBetween(this.machine, 0, members - 1);
+    return collectiveTime(link, operation, members, this.graph.signals.bytes[signal] / blocks) * this.ticksPerSecond;
+  }
+}

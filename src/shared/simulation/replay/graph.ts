@@ -1,0 +1,180 @@
+import { markPaths } from '../../analysis/matching/call-roles';
+import type { Communication } from '../../analysis/matching/communication';
+import { locationOfRow } from '../../analysis/matching/rows';
+import type { Trace } from '../../index/trace';
+import { firstAtLeast } from '../../sorted';
+import { NONE } from '../../trace/definitions';
+import { allocateTable, GrowingTable } from '../../trace/table';
+import { flowOfOperation } from '../collectives';
+import type { Signal } from '../core/program';
+
+/** Signals of one kind cost the same for each byte. Messages have the first kinds, and collectives those after them. */
+export const messageKind = (isRemote: boolean, isRendezvous: boolean) => (isRemote ? 2 : 0) + (isRendezvous ? 1 : 0);
+export const MESSAGE_KINDS = 4;
+
+/** Which sends wait for their receive. */
+export interface Protocol {
+  eagerLimit: number;
+  /** Rows of `sends` that did so in the measured run, or null to leave that run's MPI library behind. */
+  blocked: Int32Array | null;
+}
+
+/**
+ * The messages and collectives of a trace as signals. A message's signal is its row of `sends`. A collective's is
+ * `sends.length` plus a row of `collectives`: that of its first member, or in a scan each member's own. After
+ * those comes one for the entry of each member.
+ *
+ * It keeps only dependencies that the measured run obeyed, so they form no circle.
+ */
+export class Graph {
+  /** `ready` is when the last post was measured. A signal of kind NONE has no delay. */
+  readonly signals;
+  /** By row of `sends`. */
+  readonly isRendezvous: Uint8Array;
+  /** By row of `collectives`: the signal that it posts, or NONE. */
+  readonly postOfCollective: Int32Array;
+  /** By row of `calls`: the first of its `waits`, a linked list. `forward` is a signal to post afterwards, or NONE. */
+  readonly firstWait: Int32Array;
+  readonly waits: GrowingTable<{ signal: 'i32'; forward: 'i32'; next: 'i32' }>;
+  kinds = MESSAGE_KINDS;
+
+  constructor(
+    private readonly trace: Trace,
+    private readonly communication: Communication,
+    protocol: Protocol,
+  ) {
+    const { calls, sends, collectives } = communication;
+    this.signals = allocateTable(
+      { ready: 'f64', bytes: 'f64', kind: 'i32', posts: 'i32' },
+      sends.length + 2 * collectives.length,
+    );
+    this.isRendezvous = new Uint8Array(sends.length);
+    this.postOfCollective = new Int32Array(collectives.length).fill(NONE);
+    this.firstWait = new Int32Array(calls.length).fill(NONE);
+    this.waits = new GrowingTable({ signal: 'i32', forward: 'i32', next: 'i32' }, sends.length + collectives.length);
+    this.addMessages(protocol);
+    this.addCollectives(protocol.blocked !== null);
+  }
+
+  private addMessages({ eagerLimit, blocked }: Protocol): void {
+    const { calls, sends, receives, receiveOfSend } = this.communication;
+    const { signals, isRendezvous } = this;
+    const nodes = Int32Array.from(this.trace.definitions.processes, ({ node }) => node);
+    const synchronous = markPaths(this.trace, ({ name, role }) => role === 'send' && /ssend/i.test(name));
+    for (const send of blocked ?? []) isRendezvous[send] = 1;
+    for (let send = 0; send < sends.length; send++) {
+      const receive = receiveOfSend[send];
+      const call = sends.call[send];
+      signals.posts[send] = 1;
+      signals.ready[send] = sends.posted[send];
+      signals.bytes[send] = sends.bytes[send];
+      if (receive === NONE) continue;
+      const couldBlock = call !== NONE && calls.leave[call] >= receives.posted[receive];
+      const blocks =
+        isRendezvous[send] === 1 ||
+        (couldBlock && (sends.bytes[send] > eagerLimit || synchronous[calls.path[call]] === 1));
+      isRendezvous[send] = blocks ? 1 : 0;
+      signals.kind[send] = messageKind(nodes[sends.peer[send]] !== nodes[receives.peer[receive]], blocks);
+      this.addWait(receives.call[receive], send);
+      if (!blocks) continue;
+      signals.posts[send] = 2;
+      signals.ready[send] = Math.max(sends.posted[send], receives.posted[receive]);
+      this.addWait(call, send);
+    }
+  }
+
+  private addCollectives(keepsAlgorithm: boolean): void {
+    const { calls, sends, collectives, instances } = this.communication;
+    const { signals } = this;
+    const { locations } = this.trace.definitions;
+    const kinds = new Map<number, number>();
+    const isRoot = (row: number) =>
+      collectives.root[row] !== NONE && collectives.root[row] === locations[locationOfRow(collectives, row)].rank;
+    for (let instance = 0; instance < instances.length; instance++) {
+      const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
+      const operation = collectives.operation[members[0]];
+      const flow = flowOfOperation[operation];
+      if (flow === 'prefix') {
+        this.addScan(members);
+        continue;
+      }
+      const root = flow === 'all' ? undefined : members.find(isRoot);
+      const signal = sends.length + members[0];
+      const key = members.length * flowOfOperation.length + operation;
+      if (!kinds.has(key)) kinds.set(key, this.kinds++);
+      signals.kind[signal] = kinds.get(key) as number;
+      signals.ready[signal] = -Infinity;
+      for (const row of members) {
+        signals.bytes[signal] = Math.max(
+          signals.bytes[signal],
+          flow === 'fromRoot' ? collectives.received[row] : collectives.sent[row],
+        );
+        if (flow === 'fromRoot' && (root ?? row) !== row) continue;
+        this.postOfCollective[row] = signal;
+        signals.posts[signal]++;
+        signals.ready[signal] = Math.max(signals.ready[signal], collectives.posted[row]);
+      }
+      const unbound: number[] = [];
+      for (const row of members) {
+        const needsOthers = root === undefined || (row === root) === (flow === 'toRoot');
+        if (needsOthers && calls.leave[collectives.call[row]] >= signals.ready[signal])
+          this.addWait(collectives.call[row], signal);
+        else unbound.push(row);
+      }
+      if (keepsAlgorithm && unbound.length > 0) this.addRelays(members, unbound, signals.kind[signal]);
+    }
+  }
+
+  entryOf(collective: number): Signal {
+    return this.communication.sends.length + this.communication.collectives.length + collective;
+  }
+
+  /** Members that MPI would let go may still have waited, as inner nodes of a tree do, for one that entered meanwhile. */
+  private addRelays(members: Int32Array, unbound: number[], kind: number): void {
+    const { calls, collectives } = this.communication;
+    const { signals } = this;
+    const byEntry = members.slice().sort((a, b) => collectives.posted[a] - collectives.posted[b]);
+    const entries = Float64Array.from(byEntry, (row) => collectives.posted[row]);
+    for (const row of unbound) {
+      const call = collectives.call[row];
+      const last = firstAtLeast(entries, calls.leave[call]) - 1;
+      if (!(entries[last] > calls.enter[call])) continue;
+      const signal = this.entryOf(byEntry[last]);
+      signals.kind[signal] = kind;
+      signals.posts[signal] = 1;
+      signals.ready[signal] = entries[last];
+      signals.bytes[signal] = signals.bytes[this.communication.sends.length + members[0]];
+      this.addWait(call, signal);
+    }
+  }
+
+  private addScan(members: Int32Array): void {
+    const { sends, collectives } = this.communication;
+    const { signals } = this;
+    let ready = -Infinity;
+    for (const [index, row] of members.entries()) {
+      const signal = sends.length + row;
+      ready = Math.max(ready, collectives.posted[row]);
+      this.postOfCollective[row] = signal;
+      signals.kind[signal] = NONE;
+      signals.ready[signal] = ready;
+      signals.bytes[signal] = collectives.sent[members[0]];
+      signals.posts[signal] = index > 0 && collectives.call[members[index - 1]] !== NONE ? 2 : 1;
+      this.addWait(
+        collectives.call[row],
+        signal,
+        index + 1 < members.length ? sends.length + members[index + 1] : NONE,
+      );
+    }
+  }
+
+  private addWait(call: number, signal: Signal, forward = NONE): void {
+    if (call === NONE) return;
+    const wait = this.waits.add();
+    const { rows } = this.waits;
+    rows.signal[wait] = signal;
+    rows.forward[wait] = forward;
+    rows.next[wait] = this.firstWait[call];
+    this.firstWait[call] = wait;
+  }
+}

@@ -1,0 +1,134 @@
+import type { Communication } from '../../analysis/matching/communication';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import type { Lane } from '../core/program';
+import type { Changes } from './changes';
+import type { Costs } from './costs';
+import type { Graph } from './graph';
+import type { Links } from './links';
+import { LocalClock, type OnKnot } from './local-clock';
+
+/** All that the lanes of one replay are made from. Their time 0 is `origin`. */
+export interface Plan {
+  communication: Communication;
+  graph: Graph;
+  links: Links;
+  costs: Costs;
+  changes: Changes;
+  origin: Ticks;
+}
+
+/** Turns one location into a lane: its posts and its stops in measured order, with its own work between them. */
+export class LaneBuilder {
+  /** The stalls that the lane keeps, in ticks. */
+  stalled = 0;
+  private readonly clock: LocalClock;
+  /** The next row of each source of posts. */
+  private send: number;
+  private receive: number;
+  private collective: number;
+  private link = 0;
+  private readonly linkPosts: number[];
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly location: LocationIndex,
+    private readonly lane: Lane,
+    onKnot: OnKnot | null = null,
+  ) {
+    const { sends, receives, collectives } = plan.communication;
+    this.clock = new LocalClock(plan.changes, location, plan.origin, lane, onKnot);
+    this.send = sends.first[location];
+    this.receive = receives.first[location];
+    this.collective = collectives.first[location];
+    this.linkPosts = plan.links.posts.of(location);
+  }
+
+  build(): this {
+    const { location } = this;
+    const { communication, graph, links, changes } = this.plan;
+    const { calls } = communication;
+    const stops = links.stops.of(location);
+    const { from, time, signal } = links.stops.table.rows;
+    let next = 0;
+    const stopUpTo = (limit: Ticks) => {
+      for (; next < stops.length && time[stops[next]] < limit; next++) {
+        const stop = stops[next];
+        if (!this.approach(from[stop], time[stop])) continue;
+        this.lane.wait(signal[stop]);
+        this.clock.skipTo(time[stop]);
+      }
+    };
+    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
+      if (graph.firstWait[call] === NONE) continue;
+      stopUpTo(calls.leave[call]);
+      this.stopIn(call);
+    }
+    stopUpTo(Infinity);
+    this.postUpTo(Infinity, Infinity);
+    this.clock.workUntil(changes.trace.rangeOf(location)?.to ?? -Infinity);
+    return this;
+  }
+
+  private stopIn(call: number): void {
+    const { lane, clock } = this;
+    const { communication, graph, costs, changes } = this.plan;
+    const { enter, leave, path } = communication.calls;
+    const { signal, forward, next } = graph.waits.rows;
+    const isReplayed = this.approach(enter[call], leave[call]);
+    const scale = changes.scale[path[call]];
+    costs.look(call, clock.now);
+    if (isReplayed) lane.work(costs.before * scale);
+    for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
+      if (isReplayed) lane.wait(signal[wait]);
+      if (forward[wait] !== NONE) lane.post(forward[wait]);
+    }
+    if (!isReplayed) return;
+    const after = changes.scenario.network ? costs.after : clock.stallOf(costs.after, path[call], leave[call]);
+    lane.work(after * scale);
+    this.stalled += after;
+    clock.skipTo(leave[call]);
+  }
+
+  /** Goes to the start of a stop, unless it ends before the replayed range and so stays as it was. */
+  private approach(from: Ticks, to: Ticks): boolean {
+    const { range } = this.plan.changes;
+    if (to <= range.from) return false;
+    const start = Math.max(from, range.from);
+    this.postUpTo(start, to);
+    this.clock.workUntil(start);
+    return true;
+  }
+
+  /** Makes the posts that precede a stop. One that lies inside the stop is made at its start. */
+  private postUpTo(start: Ticks, end: Ticks): void {
+    const { location, lane, linkPosts } = this;
+    const { communication, graph, links, costs, changes } = this.plan;
+    const { sends, receives, collectives, sendOfReceive } = communication;
+    const endOfReceives = receives.first[location + 1];
+    for (;;) {
+      while (
+        this.receive < endOfReceives &&
+        (sendOfReceive[this.receive] === NONE || !graph.isRendezvous[sendOfReceive[this.receive]])
+      )
+        this.receive++;
+      const send = this.send < sends.first[location + 1] ? sends.posted[this.send] : Infinity;
+      const receive = this.receive < endOfReceives ? receives.posted[this.receive] : Infinity;
+      const collective =
+        this.collective < collectives.first[location + 1] ? collectives.posted[this.collective] : Infinity;
+      const link = this.link < linkPosts.length ? links.posts.table.rows.time[linkPosts[this.link]] : Infinity;
+      const time = Math.min(send, receive, collective, link);
+      if (time === Infinity || (time > start && time >= end)) return;
+      this.clock.workUntil(Math.min(time, start));
+      if (time === receive) lane.post(sendOfReceive[this.receive++]);
+      else if (time === send) {
+        if (time >= changes.range.from) lane.work(costs.postingOf(this.send));
+        lane.post(this.send++);
+      } else if (time === link) lane.post(links.posts.table.rows.signal[linkPosts[this.link++]]);
+      else {
+        const row = this.collective++;
+        if (graph.postOfCollective[row] !== NONE) lane.post(graph.postOfCollective[row]);
+        if (graph.signals.posts[graph.entryOf(row)] > 0) lane.post(graph.entryOf(row));
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import type { Dependencies } from '../../analysis/dependencies/dependencies';
+import type { Communication } from '../../analysis/matching/communication';
+import { Pattern, type Waits } from '../../analysis/waits/waits';
+import type { LocationIndex, Ticks } from '../../trace/definitions';
+import { GrowingTable } from '../../trace/table';
+import type { Signal, Signals } from '../core/program';
+
+/** Waits in which all who meet need each other, whoever came last this time. */
+const meetings = new Set([
+  Pattern.waitAtFinalize,
+  Pattern.waitAtFence,
+  Pattern.waitAtWindowCreate,
+  Pattern.waitAtWindowFree,
+  Pattern.ompExplicitBarrier,
+  Pattern.ompImplicitBarrier,
+]);
+
+/** Rows of any location, which can then be gone through by location and time. */
+class Agenda {
+  readonly table = new GrowingTable({ from: 'f64', time: 'f64', signal: 'i32' });
+  private readonly byLocation = new Map<LocationIndex, number[]>();
+
+  add(location: LocationIndex, from: Ticks, time: Ticks, signal: Signal): void {
+    const row = this.table.add();
+    const { rows } = this.table;
+    rows.from[row] = from;
+    rows.time[row] = time;
+    rows.signal[row] = signal;
+    if (!this.byLocation.get(location)?.push(row)) this.byLocation.set(location, [row]);
+  }
+
+  of(location: LocationIndex): number[] {
+    const { from, time } = this.table.rows;
+    return (this.byLocation.get(location) ?? []).sort((a, b) => time[a] - time[b] || from[a] - from[b] || 0);
+  }
+}
+
+/**
+ * The dependencies that the graph of messages lacks: between threads, with devices, in one-sided communication and in
+ * probes. They come from the analysis, so apart from meetings, a wait keeps the cause that it had in the measured run.
+ */
+export class Links {
+  readonly posts = new Agenda();
+  /** A location idles `from` one time up to another, for a signal. */
+  readonly stops = new Agenda();
+  private readonly meetings = new Map<LocationIndex, Map<Ticks, Signal>>();
+
+  constructor(private readonly signals: Signals) {}
+
+  addWaits(waits: Waits, { sends, receives }: Communication, isRendezvous: Uint8Array): void {
+    const { first, pattern, call, operation, start, end, causeLocation, causeTime } = waits;
+    const isInGraph = (wait: number) => {
+      if (pattern[wait] === Pattern.lateSender) return receives.call[operation[wait]] === call[wait];
+      if (pattern[wait] === Pattern.lateReceiver)
+        return sends.call[operation[wait]] === call[wait] || !isRendezvous[operation[wait]];
+      return pattern[wait] < Pattern.waitAtFinalize;
+    };
+    for (let location = 0; location + 1 < first.length; location++) {
+      for (let wait = first[location]; wait < first[location + 1]; wait++) {
+        if (isInGraph(wait) || causeLocation[wait] < 0) continue;
+        if (!meetings.has(pattern[wait]))
+          this.link(causeLocation[wait], causeTime[wait], location, start[wait], end[wait]);
+        // A thread may idle several times in a barrier, between tasks. It has arrived only in the last of them.
+        else if (end[wait] === causeTime[wait]) this.meet(causeLocation[wait], end[wait], location, start[wait]);
+      }
+    }
+  }
+
+  addDependencies({ first, time, idleFrom, sourceLocation, sourceTime }: Dependencies): void {
+    for (let location = 0; location + 1 < first.length; location++) {
+      for (let row = first[location]; row < first[location + 1]; row++) {
+        const from = Math.min(idleFrom[row], time[row]);
+        this.link(
+          sourceLocation[row],
+          sourceTime[row],
+          location,
+          from,
+          Math.max(from, Math.min(sourceTime[row], time[row])),
+        );
+      }
+    }
+  }
+
+  private link(source: LocationIndex, sourceTime: Ticks, location: LocationIndex, from: Ticks, to: Ticks): void {
+    const signal = this.signals.add(1, Math.min(0, to - sourceTime));
+    this.posts.add(source, sourceTime, sourceTime, signal);
+    this.stops.add(location, from, to, signal);
+  }
+
+  private meet(last: LocationIndex, time: Ticks, location: LocationIndex, arrival: Ticks): void {
+    const ofLast = this.meetings.get(last) ?? new Map<Ticks, Signal>();
+    this.meetings.set(last, ofLast);
+    let signal = ofLast.get(time);
+    if (signal === undefined) {
+      signal = this.signals.add(0, 0);
+      ofLast.set(time, signal);
+      this.arrive(last, time, time, signal);
+    }
+    this.arrive(location, arrival, time, signal);
+  }
+
+  private arrive(location: LocationIndex, arrival: Ticks, release: Ticks, signal: Signal): void {
+    this.signals.table.rows.posts[signal]++;
+    this.posts.add(location, arrival, arrival, signal);
+    this.stops.add(location, arrival, release, signal);
+  }
+}

@@ -1,0 +1,40 @@
+import { sharedPaths } from '../../analysis/delays/shared-paths';
+import { markPaths } from '../../analysis/matching/call-roles';
+import type { Trace } from '../../index/trace';
+import { InputError } from '../../input-error';
+import type { Region } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import type { Code } from './scenario';
+
+/** Extends marks by call path to all that the marked paths call. */
+function withCallees({ callTree }: Trace, marks: Uint8Array): Uint8Array {
+  for (let path = 1; path < marks.length; path++) marks[path] |= marks[callTree.parent[path]];
+  return marks;
+}
+
+/** By call path: 1 if it or one of its callers passes the test. */
+export function pathsUnder(trace: Trace, test: (region: Region) => boolean): Uint8Array {
+  return withCallees(trace, markPaths(trace, test));
+}
+
+/** By call path: 1 inside the code. */
+export function pathsInside(trace: Trace, code: Code): Uint8Array {
+  if (code === true) return new Uint8Array(trace.callTree.length).fill(1);
+  if (typeof code === 'object') {
+    const shared = sharedPaths(trace);
+    return withCallees(
+      trace,
+      Uint8Array.from(shared, (path) => Number(path === shared[code.path])),
+    );
+  }
+  const marks = pathsUnder(trace, ({ name }) => name === code);
+  if (marks.includes(1)) return marks;
+  throw new InputError(`The run calls no function named "${code}"; "idlewave profile" lists those that it does.`);
+}
+
+/** By call path: 1 for the program's own work, which includes the time outside all calls. */
+export function workPaths(trace: Trace): Uint8Array {
+  const { callTree, definitions } = trace;
+  const inMpi = pathsUnder(trace, ({ paradigm }) => paradigm === 'mpi');
+  return inMpi.map((mpi, path) => (path > 0 && (mpi || isRuntime(definitions.regions[callTree.region[path]])) ? 0 : 1));
+}

@@ -1,0 +1,33 @@
+import type { Communication } from '../../analysis/matching/communication';
+import { Pattern, type Waits } from '../../analysis/waits/waits';
+import { NONE } from '../../trace/definitions';
+import type { Protocol } from './graph';
+
+const SIZE_CLASSES = 64;
+/** A receive can be posted during an eager send by chance, so sends must block more often than this to count. */
+const CHANCE = 0.02;
+
+const sizeClass = (bytes: number) =>
+  Math.min(SIZE_CLASSES - 1, bytes < 2 ** 32 ? 32 - Math.clz32(bytes) : Math.ceil(Math.log2(bytes)));
+
+/** The eager limit that best parts the sends that waited for their receive from those that returned before it. */
+export function fitProtocol({ calls, sends, receives, receiveOfSend }: Communication, waits: Waits): Protocol {
+  const evidence = new Float64Array(SIZE_CLASSES);
+  const blocked: number[] = [];
+  for (let wait = 0; wait < waits.length; wait++) {
+    if (waits.pattern[wait] !== Pattern.lateReceiver) continue;
+    blocked.push(waits.operation[wait]);
+    evidence[sizeClass(sends.bytes[waits.operation[wait]])]++;
+  }
+  for (let send = 0; send < sends.length && blocked.length > 0; send++) {
+    if (receiveOfSend[send] === NONE || sends.call[send] === NONE) continue;
+    evidence[sizeClass(sends.bytes[send])] -=
+      calls.leave[sends.call[send]] < receives.posted[receiveOfSend[send]] ? 1 : CHANCE;
+  }
+  let eagerLimit = Infinity;
+  for (let size = SIZE_CLASSES - 1, sum = 0, best = 0; size > 0; size--) {
+    sum += evidence[size];
+    if (sum > best) [best, eagerLimit] = [sum, 2 ** (size - 1) - 1];
+  }
+  return { eagerLimit, blocked: Int32Array.from(blocked) };
+}

@@ -1,0 +1,115 @@
+import { dependenciesLayer } from '../../analysis/dependencies/dependencies-layer';
+import { phasesLayer } from '../../analysis/efficiency/phases';
+import type { Input } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { locationOfRow } from '../../analysis/matching/rows';
+import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { InputError } from '../../input-error';
+import { Program, type Signal, Signals } from '../core/program';
+import { Run } from '../core/run';
+import { idealMachine } from '../machine';
+import { Changes } from './changes';
+import { type Costs, FittedCosts, MachineCosts } from './costs';
+import { fitLayer } from './fit';
+import { Graph } from './graph';
+import { LaneBuilder, type Plan } from './lane-builder';
+import { Links } from './links';
+import type { Scenario } from './scenario';
+
+export const replayNeeds = {
+  communication: communicationLayer,
+  dependencies: dependenciesLayer,
+  fit: fitLayer,
+  phases: phasesLayer,
+  waits: waitsLayer,
+};
+
+export type ReplayInput = Input<typeof replayNeeds>;
+
+export const NO_REPLAY = 'A profile has no timeline, so it cannot be replayed.';
+
+/** A measured run, simulated again under a scenario. The constructor does the simulating. */
+export class Replay {
+  /** From the last exit of MPI_Init to the last entry into MPI_Finalize. */
+  readonly seconds: number;
+  /** What the calls cost beyond the fitted network, summed over all threads. Null on another network. */
+  readonly stallSeconds: number | null;
+  /** How many dependencies were dropped because they formed a circle, as wrongly matched messages do. */
+  readonly dropped: number = 0;
+  readonly plan: Plan;
+  readonly program: Program;
+  readonly run: Run;
+
+  constructor(input: ReplayInput, scenario: Scenario = {}) {
+    const { trace, communication, phases, fit } = input;
+    if (trace.definitions.isProfile) throw new InputError(NO_REPLAY);
+    const machine = scenario.network === 'ideal' ? idealMachine : scenario.network;
+    const changes = new Changes(trace, phases.main, scenario);
+    const protocol = machine ? { eagerLimit: machine.network.eagerLimit, blocked: null } : fit.protocol;
+    const graph = new Graph(trace, communication, protocol);
+    const costs = machine
+      ? new MachineCosts(trace, communication, graph, machine)
+      : new FittedCosts(trace, communication, graph, fit);
+    const signals = signalsOf(input, graph, costs, changes);
+    const links = new Links(signals);
+    links.addWaits(input.waits, communication, graph.isRendezvous);
+    links.addDependencies(input.dependencies);
+    const end = addEnd(input, signals, links);
+
+    const { locations } = trace.definitions;
+    this.plan = { communication, graph, links, costs, changes, origin: phases.whole.from };
+    this.program = new Program(2 * graph.waits.length + 3 * links.posts.table.length + locations.length);
+    let stalled = 0;
+    for (const location of locations.keys()) {
+      stalled += new LaneBuilder(this.plan, location, this.program).build().stalled;
+      this.program.endLane();
+    }
+
+    this.run = new Run(this.program, signals);
+    for (let { stuck } = this.run; stuck.length > 0; { stuck } = this.run) {
+      const earliest = stuck.reduce((a, b) => (this.run.clock[b] < this.run.clock[a] ? b : a));
+      this.run.force(this.run.signalOf(earliest));
+      this.dropped++;
+    }
+    this.seconds = trace.seconds(Math.max(0, signals.table.rows.time[end] + phases.whole.from - phases.main.from));
+    this.stallSeconds = machine ? null : trace.seconds(stalled);
+  }
+}
+
+/** Scaling a call scales the transfer that it waits for. */
+function signalsOf({ communication }: ReplayInput, graph: Graph, costs: Costs, { scale, scenario }: Changes): Signals {
+  const { calls, sends, receives, collectives, receiveOfSend } = communication;
+  const { length, posts } = graph.signals;
+  const factorOf = (signal: Signal) => {
+    const call =
+      signal < sends.length
+        ? receives.call[receiveOfSend[signal]]
+        : collectives.call[(signal - sends.length) % collectives.length];
+    return scale[calls.path[call]] ?? 1;
+  };
+  const signals = new Signals(length + calls.first.length + 2);
+  for (let signal = 0; signal < length; signal++) {
+    const delay = posts[signal] > 0 ? costs.delayOf(signal) : 0;
+    signals.add(posts[signal], scenario.scale ? delay * factorOf(signal) : delay);
+  }
+  return signals;
+}
+
+/** A signal that fires when the replayed range ends. */
+function addEnd(
+  { trace, communication: { calls }, phases: { main } }: ReplayInput,
+  signals: Signals,
+  links: Links,
+): Signal {
+  const finalizes = firstCallsWithRole(trace, calls, 'finalize');
+  const ends = finalizes.some((call) => calls.enter[call] === main.to)
+    ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]])
+    : trace.definitions.locations.map((_, location) => [
+        location,
+        Math.min(trace.rangeOf(location)?.to ?? main.from, main.to),
+      ]);
+  const end = signals.add(ends.length, 0);
+  for (const [location, time] of ends) links.posts.add(location, time, time, end);
+  return end;
+}

@@ -1,0 +1,35 @@
+import { excerptOf } from '../../convert/excerpt';
+import { playback } from '../../convert/playback';
+import type { Definitions, Ticks } from '../../trace/definitions';
+import type { EventSource } from '../../trace/event-sink';
+import { GrowingTable } from '../../trace/table';
+import { Follower } from '../core/program';
+import { LaneBuilder } from './lane-builder';
+import type { Replay } from './replay';
+import { knotSchema, RetimedSink } from './retimed-sink';
+
+/** The measured events at their replayed times. Markers belong to the measured run, and are left out. */
+export function replayedTrace({ plan, program, run }: Replay): {
+  definitions: Definitions;
+  start: Ticks;
+  source: EventSource;
+} {
+  const { communication, changes, origin } = plan;
+  const measured = playback(changes.trace, communication, excerptOf(changes.trace, communication, {}));
+  const knots = new GrowingTable(knotSchema);
+  return {
+    definitions: { ...changes.trace.definitions, expectedRange: null, markers: [] },
+    start: origin,
+    source(location, sink) {
+      const follower = new Follower(run.times, program.first[location]);
+      knots.length = 0;
+      new LaneBuilder(plan, location, follower, (time, endsStop) => {
+        const knot = knots.add();
+        knots.rows.measured[knot] = time;
+        knots.rows.replayed[knot] = origin + follower.now;
+        knots.rows.endsStop[knot] = endsStop ? 1 : 0;
+      }).build();
+      measured(location, new RetimedSink(sink, knots.view(), changes.trace.definitions.regions));
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { formatCount } from '../../format';
+import { NONE } from '../../trace/definitions';
+import { messageKind } from './graph';
+import type { Replay, ReplayInput } from './replay';
+
+/** In seconds and bytes per second. The bandwidth is null where sizes did not vary enough to tell it from latency. */
+export interface FittedLink {
+  between: 'ranks of a node' | 'nodes';
+  protocol: 'eager' | 'rendezvous';
+  latency: number;
+  bandwidth: number | null;
+}
+
+export interface ReplayReport {
+  /** Both from the last exit of MPI_Init to the last entry into MPI_Finalize. */
+  seconds: number;
+  measuredSeconds: number;
+  /** Null on another network. The eager limit is null if no size made sends wait. */
+  fitted: { eagerLimit: number | null; links: FittedLink[]; stallSeconds: number } | null;
+  warnings: string[];
+}
+
+function fittedLinks({ trace, fit: { transfers } }: ReplayInput): FittedLink[] {
+  return [false, true].flatMap((isRemote) =>
+    [false, true].flatMap((isRendezvous): FittedLink[] => {
+      const kind = messageKind(isRemote, isRendezvous);
+      if (transfers.samples[kind] === 0) return [];
+      const perByte = trace.seconds(transfers.perByte[kind]);
+      return [
+        {
+          between: isRemote ? 'nodes' : 'ranks of a node',
+          protocol: isRendezvous ? 'rendezvous' : 'eager',
+          latency: trace.seconds(transfers.fixed[kind]),
+          bandwidth: perByte > 0 ? 1 / perByte : null,
+        },
+      ];
+    }),
+  );
+}
+
+function warningsOf({ communication }: ReplayInput, { dropped }: Replay): string[] {
+  let unmatched = 0;
+  for (const partners of [communication.receiveOfSend, communication.sendOfReceive, communication.instanceOfCollective])
+    for (let at = partners.indexOf(NONE); at !== NONE; at = partners.indexOf(NONE, at + 1)) unmatched++;
+  return [
+    unmatched > 0 &&
+      `The trace lacks the partners of ${formatCount(unmatched, 'operation')}. The replay cannot know what those waited for.`,
+    dropped > 0 && `The replay left out ${formatCount(dropped, 'dependency', 'dependencies')} that formed a circle.`,
+  ].filter((warning) => warning !== false);
+}
+
+export function reportOf(input: ReplayInput, replay: Replay): ReplayReport {
+  const { trace, phases, fit } = input;
+  const { seconds, stallSeconds } = replay;
+  const eagerLimit = Number.isFinite(fit.protocol.eagerLimit) ? fit.protocol.eagerLimit : null;
+  return {
+    seconds,
+    measuredSeconds: trace.seconds(phases.main.to - phases.main.from),
+    fitted: stallSeconds === null ? null : { eagerLimit, links: fittedLinks(input), stallSeconds },
+    warnings: warningsOf(input, replay),
+  };
+}

@@ -1,0 +1,30 @@
+import type { PathIndex } from '../../trace/call-tree';
+import type { LocationIndex, Rank, RegionIndex, TimeRange } from '../../trace/definitions';
+import type { Machine } from '../machine';
+import type { Noise } from '../noise';
+
+/** A delay that the wave analysis found: `ticks` too many within the range, most of them in `region`. */
+export interface FoundDelay extends TimeRange {
+  location: LocationIndex;
+  region: RegionIndex;
+  ticks: number;
+}
+
+/** A function by its name or one call path, with all that it calls. `true` is the whole program. */
+export type Code = string | { path: PathIndex } | true;
+
+/** How a replay differs from the measured run. */
+export interface Scenario {
+  /** Fitted to the trace if missing. */
+  network?: Machine | 'ideal';
+  /** The factor multiplies the time of a function and of all that it calls. */
+  scale?: { region: string; factor: number }[];
+  /** All threads spend the same time in this code. */
+  balance?: Code;
+  /** Each piece of this code always takes its mean time on that thread. */
+  removeNoise?: Code;
+  addNoise?: Noise;
+  /** `at` is seconds from the start of the trace. */
+  addDelays?: { rank: Rank; at: number; seconds: number }[];
+  removeDelays?: FoundDelay[];
+}

@@ -1,0 +1,152 @@
+import { InputError } from '../../input-error';
+import { parseSeconds } from '../../parse';
+import { defaultMachine, type Machine, withNetwork } from '../machine';
+import { noiseShapes } from '../noise';
+import { parseBandwidth, parseBytes, parseCount, parseNamed, parseNoise } from '../quantities';
+import type { Delay, Setup } from './world';
+
+/** One flag of the command, and one field of the form. */
+export interface Setting<Value> {
+  label: string;
+  help: string;
+  /** As a user would type it. */
+  initial: string;
+  parse(text: string): Value;
+  /** What the flag takes, or null for a switch. */
+  takes: string | null;
+  choices?: readonly string[];
+}
+
+const MOST_RANKS = 2 ** 20;
+const MOST_DISTANCE = 4096;
+
+const setting = <Value>(
+  label: string,
+  takes: string,
+  initial: string,
+  parse: (text: string) => Value,
+  help: string,
+): Setting<Value> => ({
+  label,
+  takes,
+  initial,
+  parse,
+  help,
+});
+const count = (label: string, initial: number, least: number, most: number | undefined, help: string) =>
+  setting(label, 'N', String(initial), (text) => parseCount(text, least, most), help);
+const optional = <Value>(label: string, takes: string, parse: (text: string) => Value, help: string) =>
+  setting(label, takes, '', (text) => (text.trim() ? parse(text) : undefined), help);
+const list = <Value>(label: string, takes: string, parse: (text: string) => Value, help: string) =>
+  setting(
+    label,
+    takes,
+    '',
+    (text) =>
+      text
+        .split(/[,;]/)
+        .filter((part) => part.trim())
+        .map(parse),
+    help,
+  );
+const toggle = (label: string, help: string): Setting<boolean> => ({
+  label,
+  takes: null,
+  initial: '',
+  parse: Boolean,
+  help,
+});
+
+function choice<Choice extends string>(label: string, choices: readonly Choice[], help: string): Setting<Choice> {
+  const parse = (text: string) => {
+    const chosen = choices.find((each) => each === text.trim().toLowerCase());
+    if (!chosen) throw new InputError(`Choose from ${choices.join(', ')}.`);
+    return chosen;
+  };
+  return { ...setting(label, choices.join('|'), choices[0], parse, help), choices };
+}
+
+function parseDelay(text: string): Delay {
+  const parts = text.split(':');
+  if (parts.length !== 3) throw new InputError('Give a delay as RANK:ITERATION:TIME, such as 5:4:50ms.');
+  return { rank: parseCount(parts[0], 0), iteration: parseCount(parts[1], 0), seconds: parseSeconds(parts[2]) };
+}
+
+export const settingList = {
+  ranks: count('Ranks', 16, 1, MOST_RANKS, 'the number of ranks'),
+  iterations: count('Iterations', 30, 1, undefined, 'the number of iterations'),
+  work: setting('Work', 'TIME', '10ms', parseSeconds, 'the computation in one iteration'),
+  cells: count('Cells', 2_000_000, 1, undefined, 'the array elements or grid cells of each rank'),
+  blocks: count('Blocks', 8, 1, undefined, 'the stages of the pipeline in one sweep'),
+  dimensions: count('Dimensions', 1, 1, 3, 'the dimensions of the grid of ranks'),
+  distance: count('Distance', 1, 1, MOST_DISTANCE, 'exchange with all neighbours up to this far away'),
+  offsets: list(
+    'Only offsets',
+    'LIST',
+    (text) => parseCount(text),
+    'exchange at just these distances instead, such as 1,4',
+  ),
+  waits: choice(
+    'Waits',
+    ['together', 'direction', 'distance'],
+    'one MPI_Waitall for all, or one for each direction or distance',
+  ),
+  message: setting('Message', 'SIZE', '8KiB', parseBytes, 'the size of a message'),
+  allreduce: count('Allreduce every', 0, 0, undefined, 'reduce after every Nth iteration; 0 for never'),
+  periodic: toggle('Periodic', 'join the edges of the grid'),
+  oneWay: toggle('One way', 'send only towards higher ranks'),
+  delay: list('Delays', 'RANK:ITERATION:TIME', parseDelay, 'inject delays, such as 5:4:50ms; both count from 0'),
+  noise: setting('Noise', 'SHARE', '0%', parseNoise, 'the mean noise after each computation, such as 5%'),
+  noiseShape: choice('Noise shape', noiseShapes, 'the distribution of the noise'),
+  seed: count('Seed', 1, 0, 2 ** 31 - 1, 'the seed of the noise'),
+  latency: optional('Latency', 'TIME', parseSeconds, "instead of the machine's, on all levels of the network"),
+  bandwidth: optional('Bandwidth', 'RATE', parseBandwidth, "instead of the machine's, such as 10GB/s"),
+  eagerLimit: optional(
+    'Eager limit',
+    'SIZE',
+    parseBytes,
+    "instead of the machine's: larger messages wait for their receive",
+  ),
+};
+
+export type SettingName = keyof typeof settingList;
+export type Settings = { [Name in SettingName]: ReturnType<(typeof settingList)[Name]['parse']> };
+/** As typed. A missing one has its initial value. */
+export type SettingTexts = Partial<Record<SettingName, string>>;
+
+/** Those that hold for every skeleton. */
+export const generalSettings: SettingName[] = [
+  'ranks',
+  'iterations',
+  'delay',
+  'noise',
+  'noiseShape',
+  'seed',
+  'latency',
+  'bandwidth',
+  'eagerLimit',
+];
+
+export function parseSettings(texts: SettingTexts): Settings {
+  const entries = Object.entries<Setting<unknown>>(settingList).map(([name, { label, initial, parse }]) => [
+    name,
+    parseNamed(label, texts[name as SettingName] ?? initial, parse),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export function setupOf(
+  settings: Settings,
+  machine: Machine = defaultMachine,
+  parameters: Record<string, string> = {},
+): Setup {
+  const { ranks, iterations, delay, noise, noiseShape, seed } = settings;
+  return {
+    ranks,
+    iterations,
+    machine: withNetwork(machine, settings),
+    noise: { share: noise, shape: noiseShape, seed },
+    delays: delay,
+    parameters,
+  };
+}
