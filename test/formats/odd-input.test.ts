@@ -193,6 +193,7 @@ describe('what cannot be opened', () => {
     ['JSON of another kind', () => openContent('{"name":"idlewave"}'), /not a trace in a known format; open one of/],
     ['JSON without events', () => openContent('{"traceEvents":[]}'), /holds no events to show; check/],
     ['UTF-16', () => openContent(Buffer.from('\ufeff[{"ph":"X"}]', 'utf16le')), /UTF-16; save it as UTF-8/],
+    ['old Mac line ends', () => openContent(pajeHead.replaceAll('\n', '\r')), /carriage returns alone; save it/],
     ['a folder of several traces', () => openFiles({ a: pajeHead, b: pajeHead }), /several traces \(a, b\); open one/],
   ])('gets one sentence: %s', async (_, open, pattern) => {
     const message = await refusal(open());

@@ -3,7 +3,7 @@ import { archiveOf } from './archive';
 import { chrome } from './chrome';
 import { cube } from './cube';
 import { discostic } from './discostic';
-import { type Candidate, type Files, type Format, HEAD_BYTES, isGzip, type Source } from './format';
+import { type Candidate, type Files, type Format, HEAD_BYTES, isGzip, type Source, textOf } from './format';
 import { otf2 } from './otf2';
 import { paje } from './paje';
 import { paraver } from './paraver';
@@ -55,6 +55,8 @@ function onlyTraceIn(folder: string, entries: string[], files: Files): Recognise
 function whyUnknown({ path, entries, head }: Candidate): string {
   if (isGzip(head)) return `${path} is a damaged gzip file; copy it again.`;
   if (head[0] + head[1] === 0xff + 0xfe) return `${path} is saved as UTF-16; save it as UTF-8.`;
+  if (/^[#%][^\n]*\r[^\n]+$/.test(textOf(head)))
+    return `${path} ends its lines with carriage returns alone; save it with Unix or Windows line ends.`;
   const known = traceFormats.map(({ name }) => name).join(', ');
   return `${path} ${entries ? 'holds no' : 'is not a'} trace in a known format; open one of these: ${known}.`;
 }

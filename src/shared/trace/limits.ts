@@ -8,7 +8,9 @@ export const limits = {
   'nested calls': 100_000,
   /** They are sorted in one buffer, and Electron's buffers stay below 2 GiB. */
   'events on one thread': 60_000_000,
-  'distinct names': 4_000_000,
+  /** In the formats that are sorted, where each costs about a kilobyte until then. */
+  'threads and other rows': 500_000,
+  'distinct names': 1_000_000,
   'bytes in one name': 1_000_000,
   'bytes in one record': 64_000_000,
   'bytes in one compressed block': 256_000_000,

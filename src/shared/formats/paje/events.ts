@@ -67,7 +67,7 @@ export class Events {
     const { whole, fraction } = this.line.number(field);
     if (Number.isNaN(this.origin) && Math.abs(whole) < 2 ** 53) this.origin = whole;
     const unit = this.isStarPu ? 1e6 : 1e9;
-    const time = (whole - this.origin) * unit + Math.round(fraction * unit);
+    const time = (whole - this.origin) * unit + Math.floor(fraction * unit + 0.5);
     if (!isTime(time)) return Number.NaN;
     if (time > this.last) this.last = time;
     return time;
@@ -143,7 +143,8 @@ export class Events {
     if (!begins) return null;
     const region = this.regionOf(type, line.name(definition.value));
     spool.add(track, time, Kind.enter, tie, region, 0, ending === NONE ? 0 : Flag.openEnded, 0);
-    this.simGrid.enter(container, region, time, tie, this.sizeIn(definition.size));
+    if (this.simGrid.isCollective(region))
+      this.simGrid.addCollective(container, region, time, tie, this.sizeIn(definition.size));
     if (definition.extras.length > 0) this.addExtras(definition, track, time, tie);
     return null;
   }

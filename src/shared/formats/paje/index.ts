@@ -73,7 +73,7 @@ const firstStatement = (text: string) => text.split('\n').find((line) => !/^\s*(
 
 export const paje: Format<SortedPlan> = {
   name: 'Pajé',
-  recognise: recogniseByHead((head) => /^\s*%\s*EventDef/.test(firstStatement(textOf(head)))),
+  recognise: recogniseByHead((head) => /^\s*%\s*EventDef.*\s*$/.test(firstStatement(textOf(head)))),
 
   async prepare({ path }, preparation) {
     const { files, progress } = preparation;

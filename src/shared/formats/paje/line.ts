@@ -1,9 +1,19 @@
+import { NONE } from '../../trace/definitions';
 import { type ByteWindow, NEWLINE } from '../bytes/byte-window';
 import { Decimal } from '../bytes/decimal';
 import { type NameId, Names } from '../bytes/names';
 
 const [SPACE, QUOTE, HASH] = [32, 34, 35];
 const MOST_FIELDS = 256;
+
+/** The first space or control character, sought four bytes at a time. */
+function endOfWord(view: DataView, at: number): number {
+  for (; ; at += 4) {
+    const word = view.getInt32(at, true);
+    const found = (word - 0x21212121) & ~word & 0x80808080;
+    if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
+  }
+}
 
 /** The values on one line of a Pajé file. */
 export class Line {
@@ -13,13 +23,15 @@ export class Line {
   count = 0;
   /** A quote was left open. */
   isDamaged = false;
+  /** Most names are aliases of one or two bytes, which are their own keys here. */
+  private readonly shortNames = new Int32Array(1 << 16).fill(NONE);
   private readonly decimal = new Decimal();
 
   constructor(readonly window: ByteWindow) {}
 
   /** Returns where the next line starts. */
   split(at: number): number {
-    const { bytes } = this.window;
+    const { bytes, view } = this.window;
     const { starts, ends } = this;
     let count = 0;
     this.isDamaged = false;
@@ -37,9 +49,10 @@ export class Line {
         else this.isDamaged = true;
       } else {
         starts[count] = at;
-        do byte = bytes[++at];
-        while (byte > SPACE);
+        at = endOfWord(view, at);
         ends[count++] = at;
+        byte = bytes[at];
+        if (byte === SPACE) byte = bytes[++at];
       }
     }
     this.count = count;
@@ -47,7 +60,13 @@ export class Line {
   }
 
   name(field: number): NameId {
-    return this.names.id(this.window.view, this.starts[field], this.ends[field]);
+    const from = this.starts[field];
+    const length = this.ends[field] - from;
+    const { view } = this.window;
+    if (length > 2) return this.names.id(view, from, from + length);
+    const key = view.getUint16(from, true) & ((1 << (8 * length)) - 1);
+    if (this.shortNames[key] === NONE) this.shortNames[key] = this.names.id(view, from, from + length);
+    return this.shortNames[key];
   }
 
   text(field: number): string {

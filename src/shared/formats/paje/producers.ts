@@ -53,14 +53,19 @@ export class SimGridRanks {
     return type.name === 'MPI_STATE' ? value.replace(/^PMPI_/, 'MPI_') : value;
   }
 
-  enter(container: Container, region: RegionIndex, time: number, tie: number, bytes: number): void {
+  isCollective(region: RegionIndex): boolean {
     const { draft, operations } = this;
     while (operations.length <= region) {
       const { name, role } = draft.definitions.regions[operations.length];
       operations.push(role === 'collective' ? (operationNamed(name) ?? NONE) : NONE);
     }
-    const operation = operations[region];
-    const digest = operation === NONE ? undefined : this.digests.get(container);
+    return operations[region] !== NONE;
+  }
+
+  addCollective(container: Container, region: RegionIndex, time: number, tie: number, bytes: number): void {
+    const { draft } = this;
+    const operation = this.operations[region];
+    const digest = this.digests.get(container);
     if (digest === undefined) return;
     if (this.communicator === NONE) this.communicator = draft.addCommunicator('All ranks (inferred)', this.members);
     this.digests.set(container, (Math.imul(digest, 31) + operation + 1) | 0);

@@ -94,7 +94,7 @@ async function readText(files: Files, path: string | undefined): Promise<string>
   return text;
 }
 
-const isParaver = (head: Uint8Array) => /^\s*(new format\s*)?#Paraver/.test(textOf(head.subarray(0, 1024)));
+const isParaver = (head: Uint8Array) => /^\s*(new format\s*)?#Paraver.*\r*(\n|$)/.test(textOf(head.subarray(0, 1024)));
 
 export const paraver: Format<SortedPlan> = {
   name: 'Paraver',

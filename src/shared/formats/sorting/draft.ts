@@ -8,7 +8,7 @@ import {
   type RegionIndex,
 } from '../../trace/definitions';
 import { addDefect, type DefectKind, type Defects } from '../../trace/health';
-import { checkLimit } from '../../trace/limits';
+import { checkLimit, limits } from '../../trace/limits';
 import { classifyRegion } from '../../trace/regions';
 import type { Preparation } from '../format';
 import { LAST_TIE } from './records';
@@ -96,7 +96,7 @@ export class Draft {
 
   addTrack(process: DraftProcess, name: string, kind: Location['kind'] = 'thread'): Track {
     const track = new Track(this.tracks.length, process, name, kind);
-    checkLimit('locations', this.tracks.push(track));
+    checkLimit('threads and other rows', this.tracks.push(track));
     return track;
   }
 
@@ -121,7 +121,10 @@ export class Draft {
     return indexIn(this.attributeIndexes, this.definitions.attributeNames, name, () => name);
   }
 
-  string(text: string): number {
+  /** Some arguments have a new value in every event, which is no reason to refuse the trace. */
+  string(wanted: string): number {
+    const isFull = this.stringIndexes.size >= limits['distinct names'] / 2 && !this.stringIndexes.has(wanted);
+    const text = isFull ? '(left out)' : wanted;
     return indexIn(this.stringIndexes, this.definitions.strings, text, () => text);
   }
 

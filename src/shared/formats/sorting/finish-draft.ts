@@ -1,6 +1,5 @@
 import { InputError } from '../../input-error';
 import { type Location, NONE } from '../../trace/definitions';
-import { describeDefects } from '../../trace/health';
 import { checkLimit } from '../../trace/limits';
 import type { PreparedTrace } from '../format';
 import type { Draft, DraftProcess, Track } from './draft';
@@ -55,9 +54,9 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
   const { locations, processes } = definitions;
   const groups = tracksByProcess(draft.tracks);
   if (groups.length === 0) {
-    const cause = describeDefects([defects])[0]?.message;
+    const broken = defects.damagedRecord ?? defects.truncatedFile;
     throw new InputError(
-      `${path} holds no events to show${cause ? ` (${cause.slice(0, -1).replace('. First:', ',')})` : ''}; check that the run finished and that the copy is complete.`,
+      `${path} holds no events to show${broken ? `, and breaks off at ${broken.first}` : ''}; check that the run finished and that the copy is complete.`,
     );
   }
   const nested = new Map<Track, number[][]>();

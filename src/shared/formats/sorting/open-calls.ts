@@ -62,7 +62,7 @@ export class OpenCalls {
   /** Slices that end at `time` stay open, since what happens then may be theirs. */
   advance(time: Ticks): void {
     if (time === this.now) return;
-    this.endInstant();
+    if (this.endsAtOnce || this.earlyLeaves.length > 0) this.endInstant();
     if (this.state !== NONE || this.shownState !== NONE) {
       this.showState();
       if (this.stateEnd < time) {
