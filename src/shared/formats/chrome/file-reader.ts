@@ -2,7 +2,7 @@ import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { DefectKind } from '../../trace/health';
 import { hashBytes, type NameId } from '../bytes/names';
 import { AsyncSlices } from '../sorting/async-slices';
-import type { Draft, Track } from '../sorting/draft';
+import type { Draft } from '../sorting/draft';
 import { FlowPart, type Flows } from '../sorting/flows';
 import { Flag, isTime, Kind } from '../sorting/records';
 import { Arguments } from './arguments';
@@ -105,7 +105,15 @@ export class FileReader implements EventSink {
     const { event, run } = this;
     const { category, region, communication } = this.meaning();
     let track = this.rows.thread();
-    if (category !== 'other') track = this.placeProfiled(track, category, kind === Kind.slice);
+    if (category === 'span' && kind === Kind.slice) {
+      // The profiler's own span is no work of the program's.
+      run.draft.markers.push({ track, time, duration: end - time, text: this.text(event.name) });
+      return;
+    }
+    if (category !== 'other') {
+      track.kind = 'stream';
+      if (category === 'annotation' && kind === Kind.slice) track = this.rows.annotationsOf(track);
+    }
     run.draft.spool.add(track, time, kind, 0, region, 0, flags, end);
     if (communication !== undefined && kind === Kind.slice)
       run.groups.add(track, time, end, communication, event.argumentsByName());
@@ -117,19 +125,13 @@ export class FileReader implements EventSink {
     else if (event.flowsOut) run.flows.add(track, time, 0, key, FlowPart.source);
   }
 
-  private placeProfiled(track: Track, category: Category, isSlice: boolean): Track {
-    if (category === 'span') return isSlice ? this.rows.ofProcess('Profiler', 'lane') : track;
-    track.kind = 'stream';
-    return category === 'annotation' && isSlice ? this.rows.annotationsOf(track) : track;
-  }
-
   private addRare(phase: string, time: number): void {
     const { event, rows } = this;
     const { draft } = this.run;
     if ('stf'.includes(phase)) this.addFlow(phase, time);
     else if ('iIR'.includes(phase)) {
       if (event.instantScope === GLOBAL && this.isPyTorch && draft.markers.length < MOST_MARKERS)
-        draft.markers.push({ track: rows.thread(), time, text: this.text(event.name) });
+        draft.markers.push({ track: rows.thread(), time, duration: 0, text: this.text(event.name) });
       else this.addCall(Kind.slice, time, time, 0);
     } else if (phase === 'C') {
       const { bytes, view } = event.window;

@@ -80,7 +80,7 @@ export class Draft {
   readonly tracks: Track[] = [];
   /** The communicators after WORLD, with a track of each member. */
   readonly communicators: { name: string; members: Track[] }[] = [];
-  readonly markers: { track: Track; time: number; text: string }[] = [];
+  readonly markers: { track: Track; time: number; duration: number; text: string }[] = [];
   readonly spool: Spool;
   /** How many event records the source has. */
   events = 0;

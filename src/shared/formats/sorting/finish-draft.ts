@@ -96,7 +96,13 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
     })),
   ];
   definitions.markers = draft.markers
-    .map(({ track, time, text }) => ({ time: time + track.shift, duration: 0, category: '', text, location: NONE }))
+    .map(({ track, time, duration, text }) => ({
+      time: time + track.shift,
+      duration,
+      category: '',
+      text,
+      location: NONE,
+    }))
     .sort((one, other) => one.time - other.time);
   // Counted several times over, which cuts the work into blocks small enough to keep all threads busy.
   const sourceBytes = strands.map(({ parts }) => 3 * recordsIn(parts) * RECORD_BYTES);

@@ -1,0 +1,15 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { tarOf } from '../formats/archives';
+import { sampleOf } from '../formats/samples';
+import { expect, test, waitForMark } from './fixtures';
+
+// Electron has its own Node and its own zlib, and loads the unpacking code from the bundle on demand.
+test('opens a packed text trace in Electron', async ({ folder, openInElectron }) => {
+  const path = join(folder, 'my run.tar.gz');
+  writeFileSync(path, gzipSync(await tarOf({ 'run/trace.paje': (await sampleOf('Pajé', 100_000)).bytes })));
+  const { page } = await openInElectron(path);
+  await waitForMark(page, 'analysed');
+  await expect(page.getByText('16 ranks').first()).toBeVisible();
+});
