@@ -4,6 +4,7 @@ import { rowLabels, timeAxis } from '../scene/axis';
 import { paletteOf } from '../scene/palette';
 import { LANE_HEIGHT, RowLayout, RowList } from '../scene/rows';
 import { LABEL_FONT_SIZE } from '../scene/scene';
+import { evened } from '../search/parse-search';
 import type { LocationIndex } from '../trace/definitions';
 import { type Figure, type FigureRun, figureSizes } from './figure';
 import type { LocalSource } from './local-source';
@@ -84,7 +85,7 @@ export function drawFigure(figure: Figure, drawable: DrawableRun[]): string {
         depths,
         selection,
         trail,
-        search: view.search.trim(),
+        search: evened(view.search) && view.search,
       };
       return {
         run,

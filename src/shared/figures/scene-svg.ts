@@ -1,18 +1,19 @@
 import type { Label, Scene } from '../scene/scene';
 import { ShapeKind, type ShapeTable } from '../scene/shapes';
-import { type Attributes, fitted, short, tag, text } from './markup';
+import { type Attributes, fitted, tag, text } from './markup';
 import { hexOf, stripsSvg } from './strips-svg';
 
 export const DASHES = '4 3';
 
+/** To a tenth of a pixel, since arrows come by the thousand. */
+const pair = (x: number, y: number) => `${Math.round(x * 10) / 10} ${Math.round(y * 10) / 10}`;
+
 function outlineOf({ kind, x0, y0, x1, y1, width }: ShapeTable, shape: number): string {
-  const point = (x: number, y: number) => `${short(x)} ${short(y)}`;
-  const [x, y] = [x0[shape], y0[shape]];
-  const tip = point(x1[shape], y1[shape]);
-  if (kind[shape] !== ShapeKind.head) return `M${point(x, y)} ${tip}`;
-  const [dx, dy] = [x1[shape] - x, y1[shape] - y];
+  const [dx, dy] = [x1[shape] - x0[shape], y1[shape] - y0[shape]];
+  if (kind[shape] !== ShapeKind.head) return `M${pair(x0[shape], y0[shape])}l${pair(dx, dy)}`;
   const half = width[shape] / 2 / (Math.hypot(dx, dy) || 1);
-  return `M${point(x - dy * half, y + dx * half)} ${tip} ${point(x + dy * half, y - dx * half)}z`;
+  const [acrossX, acrossY] = [-dy * half, dx * half];
+  return `M${pair(x1[shape], y1[shape])}l${pair(acrossX - dx, acrossY - dy)} ${pair(-2 * acrossX, -2 * acrossY)}z`;
 }
 
 function styleOf({ kind, colour, width, opacity }: ShapeTable, shape: number): Attributes {

@@ -25,6 +25,7 @@ export default function Matches({ session }: PanelProps) {
         title: 'Start',
         value: ({ start }) => secondsAt(start),
         render: ({ start }) => formatMoment(secondsAt(start), 1e-6, 1),
+        width: 120,
         unit: 'seconds',
       },
       { title: 'Duration', value: ({ ticks }) => seconds(ticks), unit: 'seconds', bar: true },

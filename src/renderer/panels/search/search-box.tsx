@@ -56,11 +56,11 @@ function Box({ session }: PanelProps) {
 
   useEffect(() => {
     if (loading) return;
-    showSearch(session, result ? { text, count: result.count } : null);
+    showSearch(session, result ? { scope: { text, ranks }, count: result.count } : null);
     const direction = wantedStep.current;
     wantedStep.current = null;
     if (direction) attempt(() => stepToMatch(session, direction));
-  }, [session, text, result, loading]);
+  }, [session, text, ranks, result, loading]);
 
   function commit(search: string) {
     setDraft(null);

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand';
-import type { MatchBatch } from '../../../shared/query/search/search';
+import type { MatchBatch, SearchScope } from '../../../shared/query/search/search';
 import type { Match } from '../../../shared/search/matches';
 import { shownExtent, showRange } from '../../store/navigation';
 import type { Session } from '../../store/session';
@@ -8,7 +8,7 @@ export const SEARCH_BOX = 'search-box';
 
 /** The matches of one answered search, and the one that the user has stepped to. */
 interface Walk {
-  text: string;
+  scope: SearchScope;
   count: number;
   batch: MatchBatch;
   index: number | null;
@@ -24,9 +24,9 @@ export function walkOf(session: Session) {
 }
 
 /** Draws a search that the engine has answered, or none. */
-export function showSearch(session: Session, found: { text: string; count: number } | null): void {
+export function showSearch(session: Session, found: Pick<Walk, 'scope' | 'count'> | null): void {
   walkOf(session).store.setState({ walk: found && { ...found, batch: { first: 0, matches: [] }, index: null } });
-  session.store.setState({ search: found?.text ?? '' });
+  session.store.setState({ search: found?.scope.text ?? '' });
 }
 
 const NARROWEST_SHARE = 1 / 100;
@@ -50,8 +50,8 @@ async function step(session: Session, direction: 1 | -1): Promise<void> {
   const state = session.store.getState();
   const whole = shownExtent(state)?.whole;
   if (!walk?.count || !whole) return;
-  const { range, ranks } = state.view;
-  const ask = (time: number, index?: number) => session.query('matchesNear', { text: walk.text, ranks, time, index });
+  const { range } = state.view;
+  const ask = (time: number, index?: number) => session.query('matchesNear', { ...walk.scope, time, index });
   let { batch } = walk;
   const current = walk.index === null ? undefined : batch.matches[walk.index - batch.first];
   let time = current?.start ?? range.from;
