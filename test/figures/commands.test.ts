@@ -49,7 +49,7 @@ test('analyze --html writes one page with a picture of each finding', async ({ f
   expect(articles[0]).toMatch(/Idle wave from rank 5.*<svg.*injected_delay/s);
   expect(page).not.toMatch(/<script|<link|\bsrc="|href="(?!data:)|url\(/);
 
-  await run(['analyze', hostileNames, '--html', path], folder);
-  expect(readFileSync(path, 'utf8')).toContain('&#60;img src=x onerror=alert(1)&#62;');
-  expect(readFileSync(path, 'utf8')).not.toContain('<img');
+  const { stdout: hostile } = await run(['analyze', hostileNames, '--html'], folder);
+  expect(hostile).toMatch(/^<!doctype html>.*&#60;img src=x onerror=alert\(1\)&#62;.*<\/html>\n$/s);
+  expect(hostile).not.toContain('<img');
 });

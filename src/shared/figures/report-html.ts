@@ -2,6 +2,7 @@ import { efficiencyTree } from '../analysis/efficiency/efficiency-tree';
 import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../analysis/findings/finding';
 import { formatNumber, formatSeconds, formatShare } from '../format';
 import type { Report } from '../query/report/analyze';
+import { describeSaving } from '../simulation/replay/savings';
 import { escapeMarkup } from './markup';
 
 export interface ReportPage {
@@ -55,9 +56,10 @@ function healthHtml({ trace: { health } }: Report): string[] {
   );
 }
 
-function findingHtml({ title, message, advice }: Finding, mark: string, picture?: string): string {
+function findingHtml({ title, message, advice, saving }: Finding, mark: string, picture?: string): string {
   const parts = [
     element('h3', mark + title),
+    saving ? element('strong', describeSaving(saving)) : '',
     element('p', message),
     advice ? element('p', advice, 'advice') : '',
     figure(picture),

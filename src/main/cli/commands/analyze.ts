@@ -1,21 +1,24 @@
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { REPORT_START } from '../../../shared/figures/report-html';
 import type { Report } from '../../../shared/query/report/analyze';
 import type { OpenTrace } from '../../engine/open-trace';
+import { UsageError } from '../exit';
 import { duration, jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, tell } from '../output';
 import { checkOutput } from '../own-file';
 import { describeReport } from '../report/describe-report';
+import { htmlReport } from '../report/html-report';
 import { withEngine } from '../with-trace';
 
 type Options = AnalysisOptions & {
   top: number;
   replay?: boolean;
   scorepFilter?: string;
-  html?: string;
+  html?: string | true;
   force?: boolean;
   json?: boolean;
 };
@@ -33,21 +36,23 @@ export function define(command: Command): void {
       new Option('--wave-sigma <N>', 'the protocol factor of the predicted wave speed').argParser(wholeNumber(1, 2)),
     )
     .option('--scorep-filter <FILE>', 'write a new Score-P filter file that excludes tiny, very frequent functions')
-    .option('--html <FILE>', 'also write the report as one page, with a picture of each finding')
+    .option('--html [FILE]', 'write the report as one page with pictures, to FILE or else to standard output')
     .option('--force', 'let --html replace a file that idlewave did not write')
     .option('--top <N>', 'the number of rows in each table; JSON has all', wholeNumber(1), 6)
     .addOption(jsonOption())
     .action(
       async (path: string, { top, replay, scorepFilter: filterPath, html, force, json, ...analysis }: Options) => {
-        if (html !== undefined) await checkOutput(html, REPORT_START, force);
-        const report = await withEngine(async ({ engine, open }) => {
+        const pagePath = html === true || html === '-' ? undefined : html;
+        if (pagePath !== undefined) await checkOutput(pagePath, REPORT_START, force);
+        else if (html && json) throw new UsageError('With --json, give --html a file to write.');
+        const { report, page } = await withEngine(async ({ engine, open }) => {
           const [trace] = await open([path]);
           const found = await (replay ? analyzeWithReplays(trace, analysis) : trace.query('analyze', {}, analysis));
-          if (html !== undefined)
-            await (await import('../report/html-report')).writeHtmlReport(html, engine, trace, analysis, found, top);
-          return found;
+          return { report: found, page: html && (await htmlReport(engine, trace, analysis, found, top)) };
         });
         if (filterPath !== undefined) await writeFilter(filterPath, report);
+        if (page && !pagePath) return void process.stdout.write(page);
+        if (page && pagePath) await writeFileAtomic(pagePath, page);
         printResult(report, { json }, () => describeReport(report, top));
       },
     );

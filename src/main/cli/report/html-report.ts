@@ -1,4 +1,3 @@
-import writeFileAtomic from 'write-file-atomic';
 import type { Evidence, Finding } from '../../../shared/analysis/findings/finding';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { FigureRun } from '../../../shared/figures/figure';
@@ -31,14 +30,13 @@ function ranksOf({ location, wave }: Evidence, { locations, processes }: Definit
 }
 
 /** The report as one page, with a picture of the run and one of each finding that has a place in it. */
-export async function writeHtmlReport(
-  path: string,
+export async function htmlReport(
   engine: Engine,
   trace: OpenTrace,
   options: AnalysisOptions,
   report: Report,
   top: number,
-): Promise<void> {
+): Promise<string> {
   const { definitions, blocks } = await trace.indexed;
   const facts = { definitions, extent: extentOf(blocks) };
   const { main, whole } = (await trace.query('correctedExtent', {}, options)) ?? facts.extent;
@@ -65,7 +63,7 @@ export async function writeHtmlReport(
     }
     if (view.range.to > view.range.from) pictures.set(finding, await draw({ view, selection }));
   }
-  const page = reportHtml({
+  return reportHtml({
     title: titleOf(trace.identity.path),
     summary: describeInfo(report.trace).slice(0, 2),
     report,
@@ -73,5 +71,4 @@ export async function writeHtmlReport(
     pictures,
     details: describeDetails(report, top).map(([, title, ...lines]) => ({ title, lines })),
   });
-  await writeFileAtomic(path, page);
 }
