@@ -20,6 +20,7 @@ const MOST_RECENT = 12;
 
 export function createUserData({ folder, mayRead = () => true }: UserDataOptions): UserDataService {
   const workspacePath = join(folder, 'workspace.json');
+  const namesPath = join(folder, 'names.json');
   const pathOf = (key: TraceKey, kind: 'view' | 'bookmarks') => {
     if (!/^[\da-f]{32}$/.test(key)) throw new InputError('That is not the key of a trace.');
     return join(folder, 'traces', key, `${kind}.json`);
@@ -79,6 +80,19 @@ export function createUserData({ folder, mayRead = () => true }: UserDataOptions
         withNew(old, [edited]).map((bookmark) => (bookmark.id === edited.id ? { ...bookmark, ...change } : bookmark)),
       ),
     deleteBookmark: (key, id) => changeBookmarks(key, (old) => old.filter((bookmark) => bookmark.id !== id)),
+
+    async readNameRules() {
+      const { value, problem } = await readDocument('names', namesPath);
+      return { value: value.names, problem };
+    },
+    async changeNameRules(added, removed) {
+      const gone = new Set([...added, ...removed].map((rule) => JSON.stringify(rule)));
+      const { names } = await changeDocument('names', namesPath, (old) => ({
+        ...old,
+        names: [...added, ...old.names.filter((rule) => !gone.has(JSON.stringify(rule)))],
+      }));
+      return names;
+    },
 
     readSource: (tracePath, file, line) => readSource(tracePath, file, line, mayRead),
   };

@@ -30,7 +30,7 @@ interface AppState {
   tabs: Tab[];
   activeTab: number | null;
   dock: Dock | null;
-  dialog: 'palette' | 'help' | 'open' | 'part' | 'connect' | null;
+  dialog: 'palette' | 'help' | 'open' | 'compare' | 'part' | 'connect' | null;
   isConnected: boolean;
   recent: string[];
   notices: Notice[];

@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Help } from '../commands/help';
 import { Palette } from '../commands/palette';
+import { CompareDialog } from '../panels/compare/compare-dialog';
 import { IconButton } from '../ui/controls';
 import { Guard } from '../ui/guard';
 import { activeSession, attempt, dismissNotice, useApp } from './app-store';
@@ -13,7 +14,14 @@ import { keyOf } from './session-key';
 import { TitleBar } from './title-bar';
 import { Toolbar } from './toolbar';
 
-const dialogs = { palette: Palette, help: Help, open: OpenDialog, part: OpenPartDialog, connect: ConnectDialog };
+const dialogs = {
+  palette: Palette,
+  help: Help,
+  open: OpenDialog,
+  compare: CompareDialog,
+  part: OpenPartDialog,
+  connect: ConnectDialog,
+};
 
 export function App({ savedLayout }: { savedLayout: unknown }) {
   const session = useApp(activeSession);

@@ -1,5 +1,5 @@
 import { Command } from 'cmdk';
-import { type FormEvent, useState } from 'react';
+import { type FormEvent, type ReactNode, useState } from 'react';
 import { titleOf } from '../../shared/trace-title';
 import { containsWords } from '../commands/palette';
 import { Button, Name } from '../ui/controls';
@@ -12,22 +12,40 @@ const MOST_LISTED = 200;
 
 /** In a browser, which has no file dialog for the server's disk. */
 export function OpenDialog() {
+  return (
+    <TracePicker
+      title="Open a trace"
+      placeholder="Choose one of the server’s traces, or type its path"
+      onPick={(path) => openPaths([path])}
+    />
+  );
+}
+
+interface TracePickerProps {
+  title: string;
+  placeholder: string;
+  /** Listed before the server's traces. */
+  known?: string[];
+  onPick(path: string): unknown;
+  /** More items. */
+  children?: ReactNode;
+}
+
+export function TracePicker({ title, placeholder, known = [], onPick, children }: TracePickerProps) {
   const [text, setText] = useState('');
   const served = useAnswer('traces', async () => (await host.listTraces?.()) ?? []);
   const typed = text.trim().replace(/^(["'])(.*)\1$/, '$2');
-  const paths = (served.data ?? []).filter((path) => containsWords(path, typed)).slice(0, MOST_LISTED);
+  const paths = [...new Set([...known, ...(served.data ?? [])])]
+    .filter((path) => containsWords(path, typed))
+    .slice(0, MOST_LISTED);
   const open = (path: string) => {
     showDialog(null);
-    attempt(() => openPaths([path]));
+    attempt(() => onPick(path));
   };
   return (
-    <Dialog title="Open a trace" kind="picker">
+    <Dialog title={title} kind="picker">
       <Command label="Trace to open" shouldFilter={false} loop>
-        <Command.Input
-          placeholder="Choose one of the server’s traces, or type its path"
-          value={text}
-          onValueChange={setText}
-        />
+        <Command.Input placeholder={placeholder} value={text} onValueChange={setText} />
         <Command.List>
           {paths.map((path) => (
             <Command.Item key={path} value={path} className="menu-item" onSelect={() => open(path)}>
@@ -40,6 +58,7 @@ export function OpenDialog() {
               <Name>{`Open “${typed}”`}</Name>
             </Command.Item>
           )}
+          {children}
           <Command.Empty>
             {served.error ?? (served.loading ? 'Looking for traces…' : 'The server’s folders hold no trace.')}
           </Command.Empty>

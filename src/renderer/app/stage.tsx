@@ -1,15 +1,15 @@
 import { useStore } from 'zustand';
 import { runCommand } from '../commands/commands';
+import { ComparisonStage } from '../panels/compare/stage';
 import type { Session } from '../store/session';
 import { Timeline } from '../timeline/Timeline';
-import { Button, Name } from '../ui/controls';
+import { Button } from '../ui/controls';
 import { Failure, Loading } from '../ui/empty';
 import { Guard } from '../ui/guard';
 import { useTheme } from '../ui/theme';
 import { activeTab, type Tab, useApp } from './app-store';
 import { BookmarkFlags } from './bookmark-flags';
-import { keyOf } from './session-key';
-import { closeTab, focusSession, nameOf, reloadTab } from './tabs';
+import { closeTab, nameOf, reloadTab } from './tabs';
 import { Welcome } from './welcome';
 
 /** The middle of the window: the timelines of the active tab. */
@@ -18,44 +18,30 @@ export function Stage() {
   if (!tab) return <Welcome />;
   return (
     <main className="stage fill" tabIndex={-1}>
-      {tab.sessions.map((session, at) => (
-        <div
-          key={keyOf(session)}
-          className="fill"
-          onPointerDownCapture={() => at === tab.focused || focusSession(tab, at)}
-        >
-          {tab.sessions.length > 1 && <Caption tab={tab} at={at} />}
-          <Guard>
-            <TraceStage tab={tab} session={session} />
-          </Guard>
-        </div>
-      ))}
+      {tab.sessions.length === 2 ? (
+        <ComparisonStage key={tab.id} tab={tab}>
+          {(session, leastGutter) => (
+            <Guard>
+              <TraceStage tab={tab} session={session} leastGutter={leastGutter} />
+            </Guard>
+          )}
+        </ComparisonStage>
+      ) : (
+        <Guard key={tab.id}>
+          <TraceStage tab={tab} session={tab.sessions[0]} />
+        </Guard>
+      )}
     </main>
   );
 }
 
-function Caption({ tab, at }: { tab: Tab; at: number }) {
-  const session = tab.sessions[at];
-  const name = useStore(session.store, () => nameOf(session));
-  return (
-    <button
-      type="button"
-      className="stage-caption"
-      aria-pressed={at === tab.focused}
-      onClick={() => focusSession(tab, at)}
-    >
-      <Name title={session.path}>{name}</Name>
-    </button>
-  );
-}
-
-function TraceStage({ tab, session }: { tab: Tab; session: Session }) {
+function TraceStage({ tab, session, leastGutter }: { tab: Tab; session: Session; leastGutter?: number }) {
   const failure = useStore(session.store, ({ status }) => (status.phase === 'failed' ? status.message : null));
   const hasRows = useStore(session.store, (state) => state.definitions !== null);
   const theme = useTheme();
   if (failure === null)
     return hasRows ? (
-      <Timeline session={session} theme={theme}>
+      <Timeline session={session} theme={theme} leastGutter={leastGutter}>
         <BookmarkFlags session={session} />
       </Timeline>
     ) : (

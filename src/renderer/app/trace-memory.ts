@@ -21,12 +21,20 @@ interface TraceMemory {
   /** Settles once the trace is indexed and its last view is back. */
   key: Promise<TraceKey>;
   bookmarks: StoreApi<Bookmarks>;
+  /** Colours that the view has from the other run of a comparison. They are not saved with this one. */
+  borrowed: Map<string, string>;
 }
 
 const memories = new WeakMap<Session, TraceMemory>();
 
 export function memoryOf(session: Session): TraceMemory {
   return memories.get(session) as TraceMemory;
+}
+
+export function ownColours(session: Session): Record<string, string> {
+  const { borrowed } = memoryOf(session);
+  const all = Object.entries(session.store.getState().view.colours);
+  return Object.fromEntries(all.filter(([name, colour]) => borrowed.get(name) !== colour));
 }
 
 function when<Value>(session: Session, pick: (state: SessionState) => Value | null | false): Promise<Value> {
@@ -44,7 +52,8 @@ function when<Value>(session: Session, pick: (state: SessionState) => Value | nu
 
 /** Only what changed is written, so that two windows on one trace keep each other's colours and filters. */
 function keepViewSaved(session: Session, key: TraceKey): void {
-  const current = () => saveView(session.store.getState().view, traceFacts(session));
+  const current = () =>
+    saveView({ ...session.store.getState().view, colours: ownColours(session) }, traceFacts(session));
   let saved = current();
   const save = async () => {
     const [before, now] = [saved, current()];
@@ -85,7 +94,11 @@ async function bringBack(session: Session): Promise<TraceKey> {
 }
 
 export function remember(session: Session): void {
-  memories.set(session, { key: bringBack(session), bookmarks: createStore<Bookmarks>(() => ({ list: [] })) });
+  memories.set(session, {
+    key: bringBack(session),
+    bookmarks: createStore<Bookmarks>(() => ({ list: [] })),
+    borrowed: new Map(),
+  });
   attempt(() => loadBookmarks(session));
 }
 

@@ -12,8 +12,8 @@ export const shownExtent = (state: SessionState): Extent | null => state.correct
 
 /** Shows a range, kept within the run and at least a tick wide. */
 export function showRange(session: Session, wanted: TimeRange, kind: 'jump' | 'gesture' = 'jump'): void {
-  const { view, history } = session.store.getState();
-  const limits = shownExtent(session.store.getState())?.whole;
+  const { view, history, reach } = session.store.getState();
+  const limits = reach ?? shownExtent(session.store.getState())?.whole;
   if (!limits) return;
   const span = Math.max(1, Math.min(wanted.to - wanted.from, limits.to - limits.from));
   const from = Math.max(limits.from, Math.min((wanted.from + wanted.to - span) / 2, limits.to - span));

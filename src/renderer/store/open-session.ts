@@ -16,6 +16,7 @@ const initialState: SessionState = {
   definitions: null,
   extent: null,
   correctedExtent: null,
+  reach: null,
   view: defaultView,
   history: { back: [], forward: [] },
   plot: { width: 0, height: 0 },

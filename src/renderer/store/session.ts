@@ -21,6 +21,8 @@ export interface SessionState {
   extent: Extent | null;
   /** The same on corrected clocks, if they differ. */
   correctedExtent: Extent | null;
+  /** In a comparison, the time that the two runs cover together. The view may move within it. */
+  reach: TimeRange | null;
   view: View;
   /** Ranges to go back and forward to, nearest last. */
   history: { back: TimeRange[]; forward: TimeRange[] };

@@ -23,6 +23,8 @@ const useElement = <Type,>() => useRef(null as Type);
 interface TimelineProps {
   session: Session;
   theme: Theme;
+  /** The room for row labels, where it must match another timeline's. */
+  leastGutter?: number;
   /** They lie over the strip of the whole run. */
   children?: ReactNode;
 }
@@ -37,10 +39,13 @@ export function Timeline(props: TimelineProps) {
   );
 }
 
-function TraceTimeline({ session, theme, children }: TimelineProps) {
+function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelineProps) {
   const definitions = useStore(session.store, (state) => state.definitions);
   const isEmpty = useStore(session.store, () => session.layout()?.rows.locations.length === 0);
-  const gutter = useMemo(() => (definitions ? gutterWidth(definitions) : 0), [definitions]);
+  const gutter = useMemo(
+    () => Math.max(leastGutter, definitions ? gutterWidth(definitions) : 0),
+    [definitions, leastGutter],
+  );
   const [measure, size] = useSize();
   const [root, plot, rows] = [useElement<HTMLElement>(), useElement<HTMLDivElement>(), useElement<HTMLDivElement>()];
   const [labels, axis] = [useElement<HTMLCanvasElement>(), useElement<HTMLCanvasElement>()];

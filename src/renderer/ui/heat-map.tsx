@@ -14,6 +14,10 @@ export interface HeatAxis {
   format?(value: number): string;
 }
 
+/** For `count` things that share fewer cells. */
+export const binnedAxis = (label: string, cells: number, count: number): HeatAxis =>
+  cells === count ? { label, cells } : { label, cells, domain: [-0.5, count - 0.5], format: String };
+
 interface HeatMapProps {
   label: string;
   /** Row after row, from the top. NaN leaves a cell blank. */

@@ -28,7 +28,10 @@ const schemas = {
     tabs: z.array(z.array(z.string()).min(1)).default([]),
     activeTab: z.int().default(0),
     recent: z.array(z.string()).default([]),
+    comparisonLayout: z.enum(['stacked', 'beside']).optional(),
   }),
+  /** Names that mean the same function in two runs. Null says that a name has no partner. */
+  names: z.looseObject({ names: z.array(z.tuple([z.string(), z.string().nullable()])).default([]) }),
   bookmarks: z.looseObject({ bookmarks: z.array(bookmarkSchema).default([]) }),
   view: z.looseObject({
     trace: z.object({ name: z.string(), key: z.string() }).optional(),

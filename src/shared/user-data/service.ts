@@ -1,3 +1,4 @@
+import type { NameRule } from '../analysis/compare/names';
 import type { Bookmark, Document } from './documents';
 import type { SavedView } from './saved-view';
 
@@ -40,6 +41,10 @@ export interface UserDataService {
   /** A bookmark that another window has deleted comes back, so that the new text is not lost. */
   editBookmark(key: TraceKey, bookmark: Bookmark, change: { title?: string; note?: string }): Promise<Bookmark[]>;
   deleteBookmark(key: TraceKey, id: string): Promise<Bookmark[]>;
+
+  readNameRules(): Promise<Stored<NameRule[]>>;
+  /** Returns all rules. The added ones come first, so they win over older ones. */
+  changeNameRules(added: NameRule[], removed: NameRule[]): Promise<NameRule[]>;
 
   /** The lines around one of a source file, or null if the file is not at hand. */
   readSource(tracePath: string, file: string, line: number): Promise<SourceLines | null>;

@@ -4,12 +4,14 @@ import { formatCount, formatNumber, formatSeconds } from '../../../shared/format
 import type { Manifest } from '../../../shared/index/manifest';
 import { InputError } from '../../../shared/input-error';
 import type { Comparison } from '../../../shared/query/compare/compare-runs';
+import type { FunctionChange } from '../../../shared/query/compare/functions';
 import {
   caveatsOf,
   changeOf,
   describeDivergence,
   describeRuntime,
   formatChange,
+  namesOf,
   regionOf,
   splitRows,
 } from '../../../shared/query/compare/wording';
@@ -88,11 +90,7 @@ function describe(comparison: Comparison, top: number): string[] {
     const rest = rows.length > top ? [`and ${formatCount(rows.length - top, 'more row')} (see --top)`] : [];
     return ['', title, ...table(rows.slice(0, top), columns), ...rest];
   };
-  const name = {
-    title: 'Function',
-    cell: ({ names }: Comparison['regions'][number]) => [...new Set(names)].filter((n) => n !== null).join(' = '),
-    align: 'left',
-  } as const;
+  const name = { title: 'Function', cell: namesOf, align: 'left' } as const;
   const waveRows = waves.flatMap((pair, at) =>
     pair.flatMap((wave, side) =>
       wave ? { ...wave, label: `${at + 1} ${pair[1 - side] ? '' : 'only '}in ${'AB'[side]}` } : [],
@@ -118,7 +116,7 @@ function describe(comparison: Comparison, top: number): string[] {
     ...section(
       'Exclusive time, summed over ranks and threads',
       regions.filter(({ exclusive }) => changeOf(exclusive) !== 0),
-      [...pairColumns(({ exclusive }: { exclusive: Both<number> }) => exclusive), name],
+      [...pairColumns<FunctionChange>(({ exclusive }) => exclusive), name],
       'No function differs.',
     ),
     ...section(
@@ -141,7 +139,7 @@ function describe(comparison: Comparison, top: number): string[] {
       [
         ...[0, 1].map((side) => ({
           title: `In ${'AB'[side]}`,
-          cell: ({ unpaired }: (typeof regions)[number]) => formatNumber(unpaired?.[side] ?? 0),
+          cell: ({ unpaired }: FunctionChange) => formatNumber(unpaired?.[side] ?? 0),
         })),
         name,
       ],

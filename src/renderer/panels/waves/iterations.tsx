@@ -7,7 +7,7 @@ import { NONE } from '../../../shared/trace/definitions';
 import { PanelBar, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
-import { type HeatAxis, HeatMap } from '../../ui/heat-map';
+import { binnedAxis, HeatMap } from '../../ui/heat-map';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 import { showIteration } from './actions';
@@ -61,13 +61,10 @@ export default function Iterations({ session }: PanelProps) {
   );
 }
 
-const axisOf = (label: string, cells: number, count: number): HeatAxis =>
-  cells === count ? { label, cells } : { label, cells, domain: [-0.5, count - 0.5], format: String };
-
 function Cells({ session, map }: PanelProps & { map: QueryResult<'iterationMap'> }) {
   const { columns, rows, count, ranks, rankOfCell, iterationOfCell } = map;
-  const x = useMemo(() => axisOf('Iteration', columns, count), [columns, count]);
-  const y = useMemo(() => axisOf('Rank', rows, ranks), [rows, ranks]);
+  const x = useMemo(() => binnedAxis('Iteration', columns, count), [columns, count]);
+  const y = useMemo(() => binnedAxis('Rank', rows, ranks), [rows, ranks]);
   return (
     <HeatMap
       label="Iterations by rank"

@@ -1,10 +1,10 @@
 import { type Both, both, type Side } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
 import { phasesLayer } from '../../analysis/efficiency/phases';
-import { boundariesOf, type Iterations, iterationsLayer } from '../../analysis/iterations/iterations-layer';
+import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
 import type { Trace } from '../../index/trace';
 import { InputError } from '../../input-error';
-import { NONE, type Ticks } from '../../trace/definitions';
+import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
 import { defineTask } from '../task';
 import { type NameParameters, pairingOf, twoOf } from './paired-runs';
@@ -42,28 +42,50 @@ function timeOfMarker(trace: Trace, { names, nameOfPath }: Pairing, side: Side, 
   return firstCall(trace, nameOfPath[side], name);
 }
 
-function timesOfIteration(traces: Both<Trace>, pairing: Pairing, iterations: Iterations, index: number): Both<Ticks> {
-  if (iterations.unavailable) throw new InputError(`Run A: ${iterations.unavailable}`);
-  const rank = iterations.locationOfRank.findIndex((_, rank) => index + 1 < boundariesOf(iterations, rank).length);
-  if (rank === NONE) throw new InputError(`Run A has iterations 0 to ${iterations.count - 1}; name one of those.`);
-  const from = boundariesOf(iterations, rank)[index];
-  const place = counterpartOf(traces, pairing, 0, iterations.locationOfRank[rank], { from, to: from });
-  if (!place) throw new InputError(`Run B has no calls on rank ${rank} to find the iteration by; align another way.`);
-  return [from, place.from];
+const needs = { phases: phasesLayer, iterations: iterationsLayer };
+
+export interface IterationParameters extends NameParameters {
+  /** Of run A, from 0. */
+  iteration: number;
+  /** By default the lowest that has the iteration. */
+  rank?: Rank;
 }
+
+/** One of A's iterations, and the same part of B's order of calls, in seconds. */
+export const iterationInBoth = defineTask({
+  needs,
+  run(inputs, parameters: IterationParameters) {
+    const runs = twoOf(inputs);
+    const traces = both((side) => runs[side].trace);
+    const { iterations } = runs[0];
+    if (iterations.unavailable) throw new InputError(`Run A: ${iterations.unavailable}`);
+    const edgesOn = (rank: Rank) =>
+      boundariesOf(iterations, rank).subarray(parameters.iteration, parameters.iteration + 2);
+    const rank = parameters.rank ?? iterations.locationOfRank.findIndex((_, rank) => edgesOn(rank).length === 2);
+    const [from, to] = rank === NONE ? [] : edgesOn(rank);
+    if (to === undefined) throw new InputError(`Run A has iterations 0 to ${iterations.count - 1}; name one of those.`);
+    const own = { location: iterations.locationOfRank[rank], from, to };
+    const other = counterpartOf(traces, pairingOf(runs, parameters), 0, own.location, own);
+    if (!other) throw new InputError(`Run B has no calls on rank ${rank} to find the iteration by; align another way.`);
+    const places = [own, other];
+    return {
+      location: both((side) => places[side].location),
+      start: both((side) => traces[side].secondsAt(places[side].from)),
+      seconds: both((side) => traces[side].seconds(places[side].to - places[side].from)),
+    };
+  },
+});
 
 /** The moment of each run that is to lie at the same place, in seconds from its start. */
 export const alignRuns = defineTask({
-  needs: { phases: phasesLayer, iterations: iterationsLayer },
+  needs,
   run(inputs, parameters: Alignment & NameParameters): Both<number> {
+    if (parameters.by === 'iteration') return iterationInBoth.run(inputs, parameters).start;
     const runs = twoOf(inputs);
-    const traces = both((side) => runs[side].trace);
-    const times =
-      parameters.by === 'start'
-        ? both((side) => runs[side].phases.main.from)
-        : parameters.by === 'marker'
-          ? both((side) => timeOfMarker(traces[side], pairingOf(runs, parameters), side, parameters.marker))
-          : timesOfIteration(traces, pairingOf(runs, parameters), runs[0].iterations, parameters.iteration);
-    return both((side) => traces[side].secondsAt(times[side]));
+    return both((side) => {
+      const { trace, phases } = runs[side];
+      if (parameters.by === 'start') return trace.secondsAt(phases.main.from);
+      return trace.secondsAt(timeOfMarker(trace, pairingOf(runs, parameters), side, parameters.marker));
+    });
   },
 });

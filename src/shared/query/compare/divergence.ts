@@ -2,6 +2,7 @@ import { type Both, both, titleOfName } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
 import type { Stretch } from '../../analysis/compare/stretch';
 import type { Trace } from '../../index/trace';
+import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
 import { findCall } from '../timeline/find-call';
@@ -17,6 +18,8 @@ export interface Divergence {
   /** How much longer B took, without waiting. */
   excess: number;
   location: Both<LocationIndex>;
+  /** Of the call in the run where it is longer, or 0 between calls. */
+  depth: number;
 }
 
 const buffer = allocateSteps();
@@ -69,5 +72,6 @@ export function describeStretch(traces: Both<Trace>, pairing: Pairing, stretch: 
     seconds: both((side) => traces[side].seconds(places[side].to - places[side].from)),
     excess,
     location: locations,
+    depth: traces[longer].callTree.depth[calls[longer]?.path ?? ROOT],
   };
 }

@@ -1,5 +1,5 @@
-import { alignRuns } from './alignment';
+import { alignRuns, iterationInBoth } from './alignment';
 import { compareRuns } from './compare-runs';
 import { twinOfCall } from './twin';
 
-export const compareTasks = { compareRuns, twinOfCall, alignRuns };
+export const compareTasks = { compareRuns, twinOfCall, alignRuns, iterationInBoth };

@@ -1,4 +1,4 @@
-import type { Both } from '../../analysis/compare/names';
+import type { Both, Name } from '../../analysis/compare/names';
 import { formatCount, formatSeconds, formatShare } from '../../format';
 import type { Comparison } from './compare-runs';
 import type { Divergence } from './divergence';
@@ -9,6 +9,7 @@ const signed = (value: number, format: (size: number) => string) =>
 export const formatChange = (seconds: number) => signed(seconds, formatSeconds);
 export const formatRelativeChange = (share: number) => signed(share, formatShare);
 export const changeOf = ([a, b]: Both<number>) => b - a;
+export const namesOf = ({ names }: Name) => [...new Set(names)].filter((name) => name !== null).join(' = ');
 export const regionOf = ({ region }: Divergence) => region ?? 'the time between calls';
 
 export function describeRuntime({ mainSeconds: [a, b] }: Comparison): string {

@@ -1,0 +1,81 @@
+import { create, createStore, type StoreApi } from 'zustand';
+import { type Both, both, type NameRule } from '../../../shared/analysis/compare/names';
+import type { Alignment } from '../../../shared/query/compare/alignment';
+import type { Workspace } from '../../../shared/user-data/service';
+import { activeTab, host, type Tab, useApp } from '../../app/app-store';
+import { reportProblem, saveWorkspace } from '../../app/saving';
+import { shownExtent } from '../../store/navigation';
+import type { Session } from '../../store/session';
+import { traceFacts } from '../../ui/use-trace';
+
+export type Page = 'summary' | 'functions' | 'iterations' | 'drift' | 'waves' | 'unpaired' | 'names';
+
+interface PairState {
+  alignment: Alignment | { by: 'hand' };
+  /** The seconds by which B's times exceed A's at one place on the screen. Null follows the two starts. */
+  offset: number | null;
+  page: Page;
+}
+
+/** The two runs of a tab. */
+export interface Pair {
+  sessions: Both<Session>;
+  store: StoreApi<PairState>;
+}
+
+const pairs = new WeakMap<Session[], Pair>();
+
+export function pairOf({ sessions }: Tab): Pair {
+  const pair = pairs.get(sessions) ?? {
+    sessions: [sessions[0], sessions[1]],
+    store: createStore<PairState>(() => ({ alignment: { by: 'start' }, offset: null, page: 'summary' })),
+  };
+  pairs.set(sessions, pair);
+  return pair;
+}
+
+export function activePair(state = useApp.getState()): Pair | null {
+  const tab = activeTab(state);
+  return tab?.sessions.length === 2 ? pairOf(tab) : null;
+}
+
+/** Both runs must be indexed. */
+export function offsetOf({ sessions, store }: Pair): number {
+  const [a, b] = both((side) => {
+    const { secondsAt, extent } = traceFacts(sessions[side]);
+    return secondsAt((shownExtent(sessions[side].store.getState()) ?? extent).main.from);
+  });
+  return store.getState().offset ?? b - a;
+}
+
+export function alignByHand({ store }: Pair, offset: number): void {
+  store.setState({ alignment: { by: 'hand' }, offset });
+}
+
+export type Layout = NonNullable<Workspace['comparisonLayout']>;
+
+/** These hold for all comparisons. `names` is null until it has been read. */
+export const usePreferences = create<{ layout: Layout; names: NameRule[] | null }>(() => ({
+  layout: 'stacked',
+  names: null,
+}));
+
+export const nameRules = () => ({ names: usePreferences.getState().names ?? [] });
+
+export async function loadPreferences(): Promise<void> {
+  try {
+    const [workspace, names] = await Promise.all([host.userData.readWorkspace(), host.userData.readNameRules()]);
+    usePreferences.setState({ layout: workspace.value.comparisonLayout ?? 'stacked', names: reportProblem(names) });
+  } finally {
+    usePreferences.setState(nameRules());
+  }
+}
+
+export function setLayout(layout: Layout): void {
+  usePreferences.setState({ layout });
+  saveWorkspace({ comparisonLayout: layout });
+}
+
+export async function changeNameRules(added: NameRule[], removed: NameRule[]): Promise<void> {
+  usePreferences.setState({ names: await host.userData.changeNameRules(added, removed) });
+}

@@ -1,0 +1,105 @@
+import * as Plot from '@observablehq/plot';
+import { useCallback, useMemo, useState } from 'react';
+import { type ErrorMeasure, errorMeasures } from '../../../shared/analysis/compare/iteration-errors';
+import type { Comparison } from '../../../shared/query/compare/compare-runs';
+import { formatChange } from '../../../shared/query/compare/wording';
+import { NONE } from '../../../shared/trace/definitions';
+import { Chart } from '../../ui/chart';
+import { PanelBar, Select } from '../../ui/controls';
+import { Empty } from '../../ui/empty';
+import { binnedAxis, HeatMap } from '../../ui/heat-map';
+import { countAxis } from '../waves/parts';
+import { showIteration } from './actions';
+import type { PageProps } from './columns';
+import type { Pair } from './comparison';
+
+const measures = errorMeasures.map((measure) => [measure, measure] as const);
+
+export function ErrorMap({ pair, comparison: { map, unavailable }, choice }: PageProps) {
+  const [measure, setMeasure] = useState<ErrorMeasure>('duration');
+  return (
+    <>
+      <PanelBar>
+        {choice}
+        {map && <Select<ErrorMeasure> label="B − A of" value={measure} options={measures} onChange={setMeasure} />}
+      </PanelBar>
+      {map ? (
+        <Cells pair={pair} map={map} measure={measure} />
+      ) : (
+        <Empty title="Not available">{unavailable.iterations}</Empty>
+      )}
+    </>
+  );
+}
+
+function Cells({ pair, map, measure }: { pair: Pair; map: NonNullable<Comparison['map']>; measure: ErrorMeasure }) {
+  const { columns, rows, count, ranks } = map;
+  const { seconds, rank, iteration } = map.errors[measure];
+  const x = useMemo(() => binnedAxis('Iteration', columns, count), [columns, count]);
+  const y = useMemo(() => binnedAxis('Rank', rows, ranks), [rows, ranks]);
+  return (
+    <HeatMap
+      label="Error by rank and iteration"
+      values={seconds}
+      x={x}
+      y={y}
+      scale="diverging"
+      format={formatChange}
+      describe={(column, row) => {
+        const cell = row * columns + column;
+        return rank[cell] !== NONE && `Rank ${rank[cell]}, iteration ${iteration[cell]}`;
+      }}
+      onPick={(column, row) => {
+        const cell = row * columns + column;
+        if (rank[cell] !== NONE) showIteration(pair, iteration[cell], rank[cell]);
+      }}
+    />
+  );
+}
+
+type Point = NonNullable<Comparison['drift']>[number];
+
+const legend = [
+  { label: 'Mean rank', colour: 'var(--series-1)' },
+  { label: 'All ranks', colour: 'var(--accent-soft)' },
+];
+
+export function Drift({ pair, comparison: { drift, unavailable }, choice }: PageProps) {
+  const plot = useCallback(
+    (): Plot.PlotOptions => ({
+      marginLeft: 64,
+      x: countAxis('Iteration'),
+      y: { label: 'B is late by', labelArrow: 'none', tickFormat: formatChange, grid: true, nice: true },
+      marks: [
+        Plot.areaY(drift ?? [], { x: 'iteration', y1: 'least', y2: 'most', fill: legend[1].colour }),
+        Plot.ruleY([0], { stroke: 'var(--border-strong)' }),
+        Plot.lineY(drift ?? [], {
+          x: 'iteration',
+          y: 'mean',
+          stroke: legend[0].colour,
+          tip: 'x',
+          title: ({ iteration, mean, least, most }: Point) =>
+            `After iteration ${iteration}: ${formatChange(mean)}\nfrom ${formatChange(least)} to ${formatChange(most)}`,
+        }),
+      ],
+    }),
+    [drift],
+  );
+  return (
+    <>
+      <PanelBar>{choice}</PanelBar>
+      {drift?.length ? (
+        <Chart<Point>
+          label="Accumulated drift"
+          plot={plot}
+          legend={legend}
+          onPick={(_, point) => point && showIteration(pair, point.iteration)}
+        />
+      ) : (
+        <Empty title="Not available">
+          {unavailable.iterations ?? 'No iteration of A has a call that B makes too.'}
+        </Empty>
+      )}
+    </>
+  );
+}

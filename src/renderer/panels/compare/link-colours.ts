@@ -1,0 +1,41 @@
+import { both, type Name, sides } from '../../../shared/analysis/compare/names';
+import { paletteOf, type Theme } from '../../../shared/scene/palette';
+import { memoryOf, ownColours } from '../../app/trace-memory';
+import { traceFacts } from '../../ui/use-trace';
+import type { Pair } from './comparison';
+
+/** Each run borrows the other's colours where it has none of its own, and B's names for A's functions look like them. */
+export function linkColours({ sessions }: Pair, names: Name[], theme: Theme): () => void {
+  const renamed = names.flatMap(({ names: [a, b] }) => (a !== null && b !== null && a !== b ? { a, b } : []));
+  const regions = new Map(traceFacts(sessions[0]).definitions.regions.map((region) => [region.name, region]));
+  let isSharing = false;
+
+  function share(): void {
+    if (isSharing) return;
+    const own = both((side) => ownColours(sessions[side]));
+    const borrowed = both((side) => new Map(Object.entries(own[1 - side])));
+    for (const { a, b } of renamed) if (Object.hasOwn(own[1], b)) borrowed[0].set(a, own[1][b]);
+    const palette = paletteOf(theme, { ...Object.fromEntries(borrowed[0]), ...own[0] });
+    for (const { a, b } of renamed) {
+      const region = regions.get(a);
+      if (region) borrowed[1].set(b, palette.region(region));
+    }
+    isSharing = true;
+    for (const side of sides) {
+      for (const name of Object.keys(own[side])) borrowed[side].delete(name);
+      memoryOf(sessions[side]).borrowed = borrowed[side];
+      const colours = { ...Object.fromEntries(borrowed[side]), ...own[side] };
+      if (JSON.stringify(colours) !== JSON.stringify(sessions[side].store.getState().view.colours))
+        sessions[side].changeView({ colours });
+    }
+    isSharing = false;
+  }
+
+  const stops = sessions.map(({ store }) =>
+    store.subscribe(({ view }, before) => view.colours !== before.view.colours && share()),
+  );
+  share();
+  return () => {
+    for (const stop of stops) stop();
+  };
+}

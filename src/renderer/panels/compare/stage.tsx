@@ -1,0 +1,100 @@
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import { type Side, sides } from '../../../shared/analysis/compare/names';
+import { formatCount } from '../../../shared/format';
+import { gutterWidth } from '../../../shared/scene/axis';
+import { attempt, isIndexed, openPanel, type Tab, useApp } from '../../app/app-store';
+import { focusSession, nameOf } from '../../app/tabs';
+import { memoryOf } from '../../app/trace-memory';
+import type { Session } from '../../store/session';
+import { Name } from '../../ui/controls';
+import { useTheme } from '../../ui/theme';
+import { ComparisonBar } from './bar';
+import { loadPreferences, type Pair, pairOf, usePreferences } from './comparison';
+import { linkColours } from './link-colours';
+import { linkSelections } from './link-selections';
+import { linkViews } from './link-views';
+import { useBoth, useComparison } from './use-comparison';
+import './compare.css';
+
+/** Links the runs once each has its own last view back, and says whether they are. */
+function useLink(pair: Pair): boolean {
+  const [isRestored, setRestored] = useState(false);
+  useEffect(() => {
+    Promise.allSettled(pair.sessions.map((session) => memoryOf(session).key)).then(() => setRestored(true));
+  }, [pair]);
+  const haveTimelines = useBoth(pair, (state) => isIndexed(state) && !state.definitions?.isProfile).every(Boolean);
+  const isLinked = isRestored && haveTimelines;
+  useEffect(() => (isLinked ? linkViews(pair) : undefined), [pair, isLinked]);
+  useEffect(() => (isLinked ? linkSelections(pair) : undefined), [pair, isLinked]);
+  const names = useComparison(pair).data?.regions;
+  const theme = useTheme();
+  useEffect(() => (isLinked && names ? linkColours(pair, names, theme) : undefined), [pair, isLinked, names, theme]);
+  return isLinked;
+}
+
+const introduced = new WeakSet<Pair>();
+
+/** The middle of the window for a tab with two runs. `children` draws one of them. */
+export function ComparisonStage({
+  tab,
+  children,
+}: {
+  tab: Tab;
+  children(session: Session, gutter: number): ReactNode;
+}) {
+  const pair = pairOf(tab);
+  const isLinked = useLink(pair);
+  const layout = usePreferences((state) => state.layout);
+  const [a, b] = useBoth(pair, (state) => state.definitions);
+  const gutter = useMemo(() => Math.max(a ? gutterWidth(a) : 0, b ? gutterWidth(b) : 0), [a, b]);
+  const hasDock = useApp((state) => state.dock !== null);
+  useEffect(() => {
+    if (!hasDock || introduced.has(pair)) return;
+    introduced.add(pair);
+    attempt(loadPreferences);
+    openPanel('comparison');
+  }, [pair, hasDock]);
+
+  return (
+    <>
+      <ComparisonBar pair={pair} isLinked={isLinked} />
+      <div className={`compare-runs ${layout}`}>
+        {sides.map((side) => (
+          <section
+            key={side}
+            className="fill"
+            aria-label={`Run ${'AB'[side]}`}
+            onPointerDownCapture={() => side === tab.focused || focusSession(tab, side)}
+          >
+            <Caption tab={tab} side={side} />
+            {children(pair.sessions[side], gutter)}
+          </section>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Caption({ tab, side }: { tab: Tab; side: Side }) {
+  const session = tab.sessions[side];
+  const name = useStore(session.store, () => nameOf(session));
+  const definitions = useStore(session.store, (state) => state.definitions);
+  return (
+    <button
+      type="button"
+      className="compare-caption"
+      aria-pressed={side === tab.focused}
+      title="The other panels are about the marked run"
+      onClick={() => focusSession(tab, side)}
+    >
+      <b>{'AB'[side]}</b>
+      <Name title={session.path}>{name}</Name>
+      {definitions && (
+        <span className="faint">
+          {definitions.format} · {formatCount(definitions.processes.length, 'rank')}
+        </span>
+      )}
+    </button>
+  );
+}
