@@ -30,3 +30,14 @@ test('compare prints the documented JSON, and says when nothing differs', { time
     expect(same.stdout).toMatch(/No call differs.*No function differs/s);
   }),
 );
+
+test('render stacks two runs on an axis that is long enough for both', { timeout: 60_000 }, () =>
+  inScratchFolder(async (folder) => {
+    const { stdout } = await run(
+      ['render', writeRun(folder, 'solve', 500), writeRun(folder, 'solve', 2500), '-o', '-'],
+      folder,
+    );
+    expect(stdout).toMatch(/A: 500\.json.*B: 2500\.json/s);
+    expect(stdout).toMatch(/>4(\.0)? ms</);
+  }),
+);

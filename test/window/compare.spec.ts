@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { recorded, sharedIsMissing } from '../support/shared-files';
 import { expect, test, waitForMark } from './fixtures';
-import { openPanel, panel, runCommand } from './workbench-steps';
+import { downloaded, openPanel, panel, runCommand } from './workbench-steps';
 
 const plotOf = (page, run) => page.getByRole('region', { name: `Run ${run}` }).locator('.timeline-plot');
 
@@ -52,18 +52,28 @@ test('a simulated run lines up with the measured one, with one zoom and cursor',
   const [a, b] = [await plotOf(page, 'A').boundingBox(), await plotOf(page, 'B').boundingBox()];
   expect(b.y).toBe(a.y);
   expect(b.x).toBeGreaterThan(a.x + a.width);
+
+  const figure = await openPanel(page, 'Figure');
+  const svg = await downloaded(page, () => figure.getByRole('button', { name: 'Save SVG' }).click());
+  expect(svg).toMatch(/A: scorep-a-chain-eager.*B: trace\.paje/s);
 });
 
 function writeRun(folder, name, length) {
   const call = (name, ts, dur) => ({ name, ph: 'X', pid: 1, tid: 1, ts, dur });
   const path = join(folder, `${name}.json`);
-  writeFileSync(path, JSON.stringify([call('read', 0, 900), call(name, 1000, length), call('write', 1100 + length, 900)]));
+  writeFileSync(
+    path,
+    JSON.stringify([call('read', 0, 900), call(name, 1000, length), call('write', 1100 + length, 900)]),
+  );
   return path;
 }
 
-test('names that the user pairs are kept, and colours are shared without being saved', async ({ openInBrowser, folder }) => {
+test('names that the user pairs are kept, and colours are shared without being saved', async ({
+  openInBrowser,
+  folder,
+}) => {
   const [a, b] = [writeRun(folder, 'solve', 500), writeRun(folder, 'iterate', 2500)];
-  const page = await openInBrowser(a);
+  const page = await openInBrowser(a, '--folder', folder);
   await waitForMark(page, 'analysed');
   await runCommand(page, 'Compare with');
   await page.getByRole('dialog', { name: 'Compare with' }).getByRole('combobox').fill(b);

@@ -27,9 +27,9 @@ function closeTwins(): void {
   }
 }
 
-function start(path: string): Session {
+function start(path: string, isCompared: boolean): Session {
   const session = openSession(host, path);
-  remember(session);
+  remember(session, isCompared);
   session.store.subscribe(({ identity }, before) => identity !== before.identity && closeTwins());
   return session;
 }
@@ -43,7 +43,7 @@ export function openTab(paths: string[]): Tab {
       sessions.length === paths.length &&
       sessions.every((session, at) => paths[at] === session.path || paths[at] === pathOf(session)),
   );
-  const tab: Tab = { id: tabCount++, sessions: paths.map(start), focused: 0 };
+  const tab: Tab = { id: tabCount++, sessions: paths.map((path) => start(path, paths.length > 1)), focused: 0 };
   useApp.setState({
     tabs: old ? tabs.map((other) => (other === old ? tab : other)) : [...tabs, tab],
     activeTab: tab.id,

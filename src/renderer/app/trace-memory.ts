@@ -51,9 +51,12 @@ function when<Value>(session: Session, pick: (state: SessionState) => Value | nu
 }
 
 /** Only what changed is written, so that two windows on one trace keep each other's colours and filters. */
-function keepViewSaved(session: Session, key: TraceKey): void {
-  const current = () =>
-    saveView({ ...session.store.getState().view, colours: ownColours(session) }, traceFacts(session));
+function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean): void {
+  const current = (): SavedView => {
+    const view = saveView({ ...session.store.getState().view, colours: ownColours(session) }, traceFacts(session));
+    // The rest follows the other run, which must not cost this one its own filters.
+    return isCompared ? { colours: view.colours, analysis: view.analysis } : view;
+  };
   let saved = current();
   const save = async () => {
     const [before, now] = [saved, current()];
@@ -78,7 +81,7 @@ function keepViewSaved(session: Session, key: TraceKey): void {
   );
 }
 
-async function bringBack(session: Session): Promise<TraceKey> {
+async function bringBack(session: Session, isCompared: boolean): Promise<TraceKey> {
   const { path } = await when<TraceIdentity>(session, (state) => state.identity);
   useApp.setState(({ recent }) => ({ recent: [...new Set([path, ...recent])] }));
   inBackground(() => host.userData.addRecent(path));
@@ -89,13 +92,13 @@ async function bringBack(session: Session): Promise<TraceKey> {
   // Someone who has begun to look around during indexing stays where they are.
   const wanted = history.back.length > 0 ? { ...saved, seconds: undefined } : saved;
   if (Object.keys(saved).length > 0) session.changeView(restoreView(wanted, view, traceFacts(session)));
-  keepViewSaved(session, key);
+  keepViewSaved(session, key, isCompared);
   return key;
 }
 
-export function remember(session: Session): void {
+export function remember(session: Session, isCompared: boolean): void {
   memories.set(session, {
-    key: bringBack(session),
+    key: bringBack(session, isCompared),
     bookmarks: createStore<Bookmarks>(() => ({ list: [] })),
     borrowed: new Map(),
   });

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { DEFAULT_WIDTH, FIGURE_START, figureSizes } from '../../../shared/figures/figure';
 import { extentOf } from '../../../shared/index/manifest';
+import { titleOfRun } from '../../../shared/query/compare/wording';
 import type { Theme } from '../../../shared/scene/palette';
 import { defaultView, type View } from '../../../shared/scene/view';
 import { parseSearch } from '../../../shared/search/parse-search';
@@ -24,6 +25,7 @@ import {
 } from '../options';
 import { printResult, tell } from '../output';
 import { checkOutput } from '../own-file';
+import { viewsOfBoth } from '../second-run';
 import { withEngine } from '../with-trace';
 
 const overlayNames: Record<string, keyof View['overlays']> = {
@@ -60,6 +62,7 @@ export function define(command: Command): void {
   command
     .description('Draw the timeline as SVG, as the window exports it. It needs no display.')
     .addArgument(traceArgument())
+    .argument('[SECOND]', 'a run to draw below it, aligned by the start; times are those of the first')
     .requiredOption('-o, --output <FILE.svg>', 'the figure to write, or - for standard output')
     .option('--view <FILE>', 'a view that the window saved, of this run or another; other options override it')
     .addOption(fromOption())
@@ -77,7 +80,7 @@ export function define(command: Command): void {
     .addOption(new Option('--theme <NAME>', 'the colours').choices(['light', 'dark']).default('light'))
     .option('--force', 'replace a file that idlewave did not write')
     .addOption(jsonOption())
-    .action(async (path: string, options: Options) => {
+    .action(async (path: string, secondPath: string | undefined, options: Options) => {
       const { output, title, width, height = null, theme } = options;
       cutOf(options);
       if (output !== '-') {
@@ -88,14 +91,20 @@ export function define(command: Command): void {
       const saved = options.view === undefined ? {} : (await readViewFile(options.view)).view;
       const warnings: string[] = [];
       const svg = await withEngine(async ({ engine, open }) => {
-        const [trace] = await open([path]);
-        const view = await viewOf(trace, saved, options, warnings);
-        return engine.task('figure', [{ trace, options: view.analysis }], {
-          runs: [{ view, title }],
-          width,
-          height,
-          theme,
-        });
+        const traces = await open(secondPath === undefined ? [path] : [path, secondPath]);
+        const [first, second] = traces;
+        const view = await viewOf(first, saved, options, warnings);
+        const runs = second
+          ? (await viewsOfBoth(first, second, view, theme)).map((view, side) => ({
+              view,
+              title: titleOfRun(side, traces[side].identity.name, title),
+            }))
+          : [{ view, title }];
+        return engine.task(
+          'figure',
+          traces.map((trace) => ({ trace, options: view.analysis })),
+          { runs, width, height, theme },
+        );
       });
       warnings.forEach(tell);
       if (output === '-') return void process.stdout.write(svg);

@@ -26,7 +26,10 @@ const columns: Column<FunctionChange>[] = [
     unit: 'seconds',
     hint: 'The change of the time that the function spent waiting for others',
     value: waitingChange,
-render: (row) => { const change = waitingChange(row); return <span>{change === null ? 'n/a' : formatChange(change)}</span>; },
+    render: (row) => {
+      const change = waitingChange(row);
+      return <span>{change === null ? 'n/a' : formatChange(change)}</span>;
+    },
   },
   ...callColumns,
 ];

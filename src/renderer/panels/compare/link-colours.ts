@@ -1,4 +1,5 @@
 import { both, type Name, sides } from '../../../shared/analysis/compare/names';
+import { coloursOfRenamed } from '../../../shared/query/compare/colours';
 import { paletteOf, type Theme } from '../../../shared/scene/palette';
 import { memoryOf, ownColours } from '../../app/trace-memory';
 import { traceFacts } from '../../ui/use-trace';
@@ -7,7 +8,7 @@ import type { Pair } from './comparison';
 /** Each run borrows the other's colours where it has none of its own, and B's names for A's functions look like them. */
 export function linkColours({ sessions }: Pair, names: Name[], theme: Theme): () => void {
   const renamed = names.flatMap(({ names: [a, b] }) => (a !== null && b !== null && a !== b ? { a, b } : []));
-  const regions = new Map(traceFacts(sessions[0]).definitions.regions.map((region) => [region.name, region]));
+  const { regions } = traceFacts(sessions[0]).definitions;
   let isSharing = false;
 
   function share(): void {
@@ -16,10 +17,7 @@ export function linkColours({ sessions }: Pair, names: Name[], theme: Theme): ()
     const borrowed = both((side) => new Map(Object.entries(own[1 - side])));
     for (const { a, b } of renamed) if (Object.hasOwn(own[1], b)) borrowed[0].set(a, own[1][b]);
     const palette = paletteOf(theme, { ...Object.fromEntries(borrowed[0]), ...own[0] });
-    for (const { a, b } of renamed) {
-      const region = regions.get(a);
-      if (region) borrowed[1].set(b, palette.region(region));
-    }
+    for (const [name, colour] of coloursOfRenamed(names, regions, palette)) borrowed[1].set(name, colour);
     isSharing = true;
     for (const side of sides) {
       for (const name of Object.keys(own[side])) borrowed[side].delete(name);

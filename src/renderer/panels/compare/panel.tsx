@@ -37,15 +37,22 @@ function Pages({ pair }: { pair: Pair }) {
   const page = useStore(pair.store, (state) => state.page);
   const answer = useComparison(pair);
   const Content = pages[page][1];
-// Each page has the choice in its own bar, so the focus must follow for the arrow keys to go on.
-const takesFocus = useRef(false);
-const keepFocus = (holder: HTMLElement | null) => {
-  if (!holder || !takesFocus.current) return;
-  takesFocus.current = false;
-  holder.querySelector<HTMLElement>(':checked')?.focus();
-};
-const choose = (next: Page) => { takesFocus.current = true; pair.store.setState({ page: next }); };
-const choice = <div ref={keepFocus} className="row"><Segmented<Page> label="Page" value={page} options={options} onChange={choose} /></div>;
+  // Each page has the choice in its own bar, so the focus must follow for the arrow keys to go on.
+  const takesFocus = useRef(false);
+  const keepFocus = (holder: HTMLElement | null) => {
+    if (!holder || !takesFocus.current) return;
+    takesFocus.current = false;
+    holder.querySelector<HTMLElement>(':checked')?.focus();
+  };
+  const choose = (next: Page) => {
+    takesFocus.current = true;
+    pair.store.setState({ page: next });
+  };
+  const choice = (
+    <div ref={keepFocus} className="row">
+      <Segmented<Page> label="Page" value={page} options={options} onChange={choose} />
+    </div>
+  );
   return (
     <Answered answer={answer}>
       {(comparison) => <Content pair={pair} comparison={comparison} choice={choice} />}

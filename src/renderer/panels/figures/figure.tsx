@@ -2,8 +2,9 @@ import { useEffect, useMemo, useState } from 'react';
 import { create } from 'zustand';
 import { DEFAULT_WIDTH, type Figure, type FigureRun, figureSizes } from '../../../shared/figures/figure';
 import { formatBytes } from '../../../shared/format';
+import { titleOfRun } from '../../../shared/query/compare/wording';
 import type { Theme } from '../../../shared/scene/palette';
-import { attempt, host } from '../../app/app-store';
+import { activeTab, attempt, host, useApp } from '../../app/app-store';
 import { nameOf } from '../../app/tabs';
 import type { Session } from '../../store/session';
 import { pngOf } from '../../ui/chart-export';
@@ -20,6 +21,7 @@ const LARGEST_PNG = 16_384;
 interface Settings extends Omit<Figure, 'runs'> {
   title: string;
   allRows: boolean;
+  bothRuns: boolean;
   withSelection: boolean;
   scale: number;
 }
@@ -31,37 +33,42 @@ const useSettings = create<Settings>(() => ({
   theme: 'light',
   title: '',
   allRows: false,
+  bothRuns: true,
   withSelection: false,
   scale: 2,
 }));
 
-function figureOf(session: Session, { width, height, theme, title, allRows, withSelection }: Settings): Figure {
-  const { view, search, selection, trail } = session.store.getState();
-  const run: FigureRun = {
-    view: { ...view, search, ...(allRows && { rowHeight: null, topRow: 0 }) },
-    title,
-    ...(withSelection && { selection, trail }),
-  };
-  return { runs: [run], width, height, theme };
+function figureOf(sessions: Session[], { width, height, theme, title, allRows, withSelection }: Settings): Figure {
+  const runs = sessions.map((session, side): FigureRun => {
+    const { view, search, selection, trail } = session.store.getState();
+    return {
+      view: { ...view, search, ...(allRows && { rowHeight: null, topRow: 0 }) },
+      title: sessions.length > 1 ? titleOfRun(side, nameOf(session), title) : title,
+      ...(withSelection && { selection, trail }),
+    };
+  });
+  return { runs, width, height, theme };
 }
 
 /** The figure, once the view has stopped moving. */
-function useSettledFigure(session: Session, settings: Settings): Figure {
-  const [figure, setFigure] = useState(() => figureOf(session, settings));
+function useSettledFigure(sessions: Session[], settings: Settings): Figure {
+  const [figure, setFigure] = useState(() => figureOf(sessions, settings));
   useEffect(() => {
     let timer: number | undefined;
-    const settle = () => setFigure(figureOf(session, settings));
-    const unsubscribe = session.store.subscribe((now, before) => {
-      if ((['view', 'search', 'selection', 'trail'] as const).every((key) => now[key] === before[key])) return;
-      clearTimeout(timer);
-      timer = setTimeout(settle, SETTLE_MILLISECONDS);
-    });
+    const settle = () => setFigure(figureOf(sessions, settings));
+    const subscriptions = sessions.map(({ store }) =>
+      store.subscribe((now, before) => {
+        if ((['view', 'search', 'selection', 'trail'] as const).every((key) => now[key] === before[key])) return;
+        clearTimeout(timer);
+        timer = setTimeout(settle, SETTLE_MILLISECONDS);
+      }),
+    );
     settle();
     return () => {
       clearTimeout(timer);
-      unsubscribe();
+      for (const unsubscribe of subscriptions) unsubscribe();
     };
-  }, [session, settings]);
+  }, [sessions, settings]);
   return figure;
 }
 
@@ -72,19 +79,27 @@ function parseSize(text: string): number {
   throw new Error(`Give a whole number of pixels from ${least} to ${most}.`);
 }
 
-async function save(session: Session, format: 'svg' | 'png'): Promise<void> {
+async function save(sessions: Session[], format: 'svg' | 'png'): Promise<void> {
   const settings = useSettings.getState();
   const { width, height, scale } = settings;
   if (format === 'png' && Math.max(width, height ?? 0) * scale > LARGEST_PNG)
     throw new Error(`A side of a PNG has at most ${LARGEST_PNG} pixels; choose a lower resolution.`);
-  const svg = await runTask([session], 'figure', figureOf(session, settings));
+  const svg = await runTask(sessions, 'figure', figureOf(sessions, settings));
   const file = format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : await pngOf(svg, scale);
-  await host.saveFile(`${nameOf(session)}.${format}`, file);
+  await host.saveFile(`${sessions.map(nameOf).join(' and ')}.${format}`, file);
 }
 
+/** In a comparison it shows both runs, unless the user wants the focused one alone. */
 export default function FigurePanel({ session }: PanelProps) {
+  const all = useApp((state) => activeTab(state)?.sessions);
+  const bothRuns = useSettings((settings) => settings.bothRuns);
+  const sessions = useMemo(() => (bothRuns && all) || [session], [bothRuns, all, session]);
+  return <FigureOf key={sessions.length} sessions={sessions} isComparison={all?.length === 2} />;
+}
+
+function FigureOf({ sessions, isComparison }: { sessions: Session[]; isComparison: boolean }) {
   const settings = useSettings();
-  const { data: svg, loading, error } = useTask([session], 'figure', useSettledFigure(session, settings));
+  const { data: svg, loading, error } = useTask(sessions, 'figure', useSettledFigure(sessions, settings));
   const source = useMemo(() => svg && `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
   const change = useSettings.setState;
   const themes: [Theme, string][] = [
@@ -98,10 +113,10 @@ export default function FigurePanel({ session }: PanelProps) {
           {error !== null ? <Failure>{error}</Failure> : source ? <img src={source} alt="The figure" /> : <Loading />}
         </div>
         <div className="row">
-          <Button primary onClick={() => attempt(() => save(session, 'svg'))}>
+          <Button primary onClick={() => attempt(() => save(sessions, 'svg'))}>
             Save SVG
           </Button>
-          <Button onClick={() => attempt(() => save(session, 'png'))}>Save PNG</Button>
+          <Button onClick={() => attempt(() => save(sessions, 'png'))}>Save PNG</Button>
           {svg && <span className="muted">{formatBytes(svg.length)} as SVG</span>}
         </div>
       </Section>
@@ -125,6 +140,9 @@ export default function FigurePanel({ session }: PanelProps) {
           options={[1, 2, 3, 4].map((scale) => [scale, `${scale}×, ${settings.width * scale} px wide`] as const)}
           onChange={(scale) => change({ scale })}
         />
+        {isComparison && (
+          <Checkbox label="Both runs" value={settings.bothRuns} onChange={(bothRuns) => change({ bothRuns })} />
+        )}
         <Checkbox label="Fit all rows" value={settings.allRows} onChange={(allRows) => change({ allRows })} />
         <Checkbox
           label="Mark the selection"

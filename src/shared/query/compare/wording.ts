@@ -12,6 +12,11 @@ export const changeOf = ([a, b]: Both<number>) => b - a;
 export const namesOf = ({ names }: Name) => [...new Set(names)].filter((name) => name !== null).join(' = ');
 export const regionOf = ({ region }: Divergence) => region ?? 'the time between calls';
 
+/** In a figure of both runs. The figure's own title leads the first. */
+export function titleOfRun(side: number, name: string, title?: string): string {
+  return `${side === 0 && title ? `${title} · ` : ''}${'AB'[side]}: ${name}`;
+}
+
 export function describeRuntime({ mainSeconds: [a, b] }: Comparison): string {
   if (a === b) return `Both runs take ${formatSeconds(a)}.`;
   const share = a > 0 ? ` (${formatRelativeChange((b - a) / a)})` : '';

@@ -1,0 +1,37 @@
+import { pairNames } from '../../shared/analysis/compare/names';
+import { extentOf } from '../../shared/index/manifest';
+import { coloursOfRenamed } from '../../shared/query/compare/colours';
+import { paletteOf, type Theme } from '../../shared/scene/palette';
+import type { View } from '../../shared/scene/view';
+import { rangeOf, restoreView, saveView, spanOf } from '../../shared/user-data/saved-view';
+import type { OpenTrace } from '../engine/open-trace';
+
+async function factsOf(trace: OpenTrace, { analysis }: View) {
+  const { definitions, blocks } = await trace.indexed;
+  const extent = extentOf(blocks);
+  const { main } = (await trace.query('correctedExtent', {}, analysis)) ?? extent;
+  return { definitions, extent, main, mainSeconds: spanOf(main, { definitions, extent }) };
+}
+
+/** The views of two runs that are aligned by their starts, from A's. If that shows A's main phase, both show both. */
+export async function viewsOfBoth(first: OpenTrace, second: OpenTrace, view: View, theme: Theme): Promise<View[]> {
+  const [a, b] = await Promise.all([factsOf(first, view), factsOf(second, view)]);
+  const offset = b.mainSeconds.from - a.mainSeconds.from;
+  const { from, to: ownEnd } = spanOf(view.range, a);
+  const showsMain = view.range.from === a.main.from && view.range.to === a.main.to;
+  const to = showsMain ? Math.max(ownEnd, b.mainSeconds.to - offset) : ownEnd;
+  const [namesA, namesB] = [a, b].map(({ definitions }) => definitions.regions.map(({ name }) => name));
+  const renamed = coloursOfRenamed(
+    pairNames([namesA, namesB], []),
+    a.definitions.regions,
+    paletteOf(theme, view.colours),
+  );
+  return [
+    { ...view, range: rangeOf({ from, to }, a) },
+    {
+      ...restoreView(saveView(view, a), view, b),
+      range: rangeOf({ from: from + offset, to: to + offset }, b),
+      colours: { ...Object.fromEntries(renamed), ...view.colours },
+    },
+  ];
+}
