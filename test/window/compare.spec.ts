@@ -93,9 +93,9 @@ test('names that the user pairs are kept, and colours are shared without being s
   expect(JSON.parse(readFileSync(join(data, 'names.json'), 'utf8')).names).toEqual([['solve', 'iterate']]);
 
   const colours = await openPanel(page, 'Colours');
-  await colours.getByLabel('Colour of iterate').fill('#123456');
+  await colours.getByLabel('Colour of iterate', { exact: true }).fill('#123456');
   await page.getByRole('button', { name: /^B solve/ }).click();
-  await expect(colours.getByLabel('Colour of solve')).toHaveValue('#123456');
+  await expect(colours.getByLabel('Colour of solve', { exact: true })).toHaveValue('#123456');
   const saved = () =>
     readdirSync(data, { recursive: true })
       .filter((name) => name.endsWith('view.json'))
