@@ -130,7 +130,7 @@ export class FileReader implements EventSink {
     const { draft } = this.run;
     if ('stf'.includes(phase)) this.addFlow(phase, time);
     else if ('iIR'.includes(phase)) {
-      if (event.instantScope === GLOBAL && this.isPyTorch && draft.markers.length < MOST_MARKERS)
+      if (event.instantScope === GLOBAL && draft.markers.length < MOST_MARKERS)
         draft.markers.push({ track: rows.thread(), time, duration: 0, text: this.text(event.name) });
       else this.addCall(Kind.slice, time, time, 0);
     } else if (phase === 'C') {

@@ -52,6 +52,7 @@ function tracksByProcess(tracks: Track[]): [DraftProcess, Track[]][] {
 export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPlan> {
   const { definitions, spool, defects } = draft;
   const { locations, processes } = definitions;
+  if (draft.markers.length > 0 && draft.tracks.every(({ count }) => count === 0)) draft.markers[0].track.isKept = true;
   const groups = tracksByProcess(draft.tracks);
   if (groups.length === 0) {
     const broken = defects.damagedRecord ?? defects.truncatedFile;
