@@ -11,6 +11,7 @@ const REFERENCE_PACKAGES = [
   'otf2-tools',
   'python3-otf2',
   'openmpi-bin',
+  'libsimgrid-dev',
 ];
 
 const run = (command) => spawnSync(command, { shell: true, stdio: 'inherit' }).status === 0;

@@ -15,7 +15,9 @@ async function openPanel(page, title) {
 
 test('a finding leads to its evidence, and efficiency and clocks follow the view', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);
-  const findings = panel(page, 'Findings').getByRole('list', { name: 'Findings', exact: true }).getByRole('button');
+  const findings = panel(page, 'Findings')
+    .getByRole('list', { name: 'Findings', exact: true })
+    .getByTitle('Show the evidence');
   await expect(findings).toHaveText([/Idle wave from rank 5.*50\.\d\sms extra in injected_delay/]);
 
   const efficiency = await openPanel(page, 'Efficiency');

@@ -1,8 +1,7 @@
-import { InputError } from '../../shared/input-error';
 import type { SkeletonRequest } from '../../shared/simulation/runs';
-import { builtIns } from '../../shared/simulation/skeleton/built-in';
+import { simulateBuiltIn } from '../../shared/simulation/skeleton/request';
 import { parseSettings, setupOf } from '../../shared/simulation/skeleton/settings';
-import { Simulation } from '../../shared/simulation/skeleton/simulation';
+import type { Simulation } from '../../shared/simulation/skeleton/simulation';
 
 export interface SkeletonOrder {
   request: SkeletonRequest;
@@ -11,10 +10,7 @@ export interface SkeletonOrder {
 }
 
 export async function simulate({ request, module }: SkeletonOrder): Promise<Simulation> {
-  const settings = parseSettings(request.settings);
-  const setup = setupOf(settings, request.machine, module?.parameters);
-  if (module) return (await import('./skeleton-module')).simulateModule(module.path, setup);
-  if (!Object.hasOwn(builtIns, request.skeleton))
-    throw new InputError(`There is no built-in skeleton named ${request.skeleton}.`);
-  return new Simulation(builtIns[request.skeleton].make(settings), setup);
+  if (!module) return simulateBuiltIn(request);
+  const setup = setupOf(parseSettings(request.settings), request.machine, module.parameters);
+  return (await import('./skeleton-module')).simulateModule(module.path, setup);
 }

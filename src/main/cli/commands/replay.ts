@@ -14,7 +14,15 @@ import type { OpenTrace } from '../../engine/open-trace';
 import { readMachine } from '../../simulation/machine-file';
 import { duration, jsonOption, optionParser, traceArgument, wholeNumber } from '../options';
 import { printResult, table, tell } from '../output';
-import { forceOption, outputOption, type RunOptions, repeatable, splitAssignment, targetOf } from '../run-options';
+import {
+  describeSweep,
+  forceOption,
+  outputOption,
+  type RunOptions,
+  repeatable,
+  splitAssignment,
+  targetOf,
+} from '../run-options';
 import { withEngine } from '../with-trace';
 
 interface Options extends RunOptions, AnalysisOptions, Pick<Scenario, 'scale' | 'balance' | 'removeNoise'> {
@@ -95,6 +103,7 @@ export function define(command: Command): void {
           sweep &&
           values.map(async (value) => ({
             value,
+            text: sweep.format(value),
             seconds: (await trace.query('replay', sweep.apply(scenario, value, region), analysis)).seconds,
           }));
         return { ...report, sweep: points && (await Promise.all(points)) };
@@ -102,9 +111,7 @@ export function define(command: Command): void {
       for (const warning of result.warnings) tell(warning);
       printResult(result, options, () => [
         ...describe(result),
-        ...(options.sweep && result.sweep
-          ? ['', ...describeSweep(options.sweep.sweep, result.sweep, result.measuredSeconds)]
-          : []),
+        ...(result.sweep ? ['', ...describeSweep(result.sweep, result.seconds)] : []),
         ...(target ? [`Wrote ${target.path}`] : []),
       ]);
     });
@@ -147,16 +154,4 @@ function describe({ seconds, measuredSeconds, fitted }: ReplayReport): string[] 
     { title: '', cell: ([label]) => label, align: 'left' },
     { title: '', cell: ([, value]) => value, align: 'left' },
   ]).slice(1);
-}
-
-function describeSweep(
-  { label, format }: Sweep,
-  points: { value: number; seconds: number }[],
-  measured: number,
-): string[] {
-  return table(points, [
-    { title: label, cell: ({ value }) => format(value) },
-    { title: 'Runtime', cell: ({ seconds }) => formatSeconds(seconds) },
-    { title: 'Against measured', cell: ({ seconds }) => describeDifference(seconds, measured) },
-  ]);
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { formatCount, formatSeconds } from '../../../shared/format';
 import { InputError } from '../../../shared/input-error';
+import { splitValues } from '../../../shared/simulation/replay/sweep';
 import type { SimulationReport } from '../../../shared/simulation/runs';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
 import {
@@ -9,15 +10,25 @@ import {
   type SettingName,
   type SettingTexts,
   settingList,
+  sweepValues,
 } from '../../../shared/simulation/skeleton/settings';
 import { readMachine } from '../../simulation/machine-file';
 import { type SkeletonOrder, simulate } from '../../simulation/simulate';
 import { UsageError } from '../exit';
 import { jsonOption, optionParser } from '../options';
 import { printResult, table, tell } from '../output';
-import { forceOption, outputOption, type RunOptions, repeatable, splitAssignment, targetOf } from '../run-options';
+import {
+  describeSweep,
+  forceOption,
+  outputOption,
+  type RunOptions,
+  repeatable,
+  splitAssignment,
+  targetOf,
+} from '../run-options';
 
-type Options = RunOptions & SettingTexts & { machine?: string; set?: [string, string][] };
+type Options = RunOptions &
+  SettingTexts & { sweep?: ReturnType<typeof parseSweep>; machine?: string; set?: [string, string][] };
 
 const names = Object.keys(settingList) as SettingName[];
 const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -32,6 +43,15 @@ function optionFor(name: SettingName): Option {
     optionParser<unknown>(parse)(text);
     return name === 'delay' && before ? `${before},${text}` : text;
   });
+}
+
+function parseSweep(text: string): { name: SettingName; values: string[] } {
+  const [flag, list] = splitAssignment(text, 'noise=0%,5%,10%');
+  const known = Object.keys(sweepValues) as SettingName[];
+  const name = known.find((each) => flagOf(each) === `--${flag}`);
+  if (!name) throw new InputError(`Sweep one of ${known.map((each) => flagOf(each).slice(2)).join(', ')}.`);
+  for (const value of splitValues(list)) settingList[name].parse(value);
+  return { name, values: splitValues(list) };
 }
 
 export function define(command: Command): void {
@@ -51,6 +71,11 @@ export function define(command: Command): void {
       "a value for a module's mpi.parameters",
       repeatable((text) => splitAssignment(text, 'size=100', text.indexOf('='))),
     )
+    .option(
+      '--sweep <NAME=VALUES>',
+      'also simulate for each value of an option, as in noise=0%,5%',
+      optionParser(parseSweep),
+    )
     .addOption(forceOption())
     .addOption(jsonOption())
     .addHelpText('after', `\nBuilt-in skeletons:\n${list.slice(1).join('\n')}`)
@@ -62,11 +87,25 @@ export function define(command: Command): void {
         : (await simulate(order)).report;
       const { seconds, ranks, calls, warnings } = result as SimulationReport;
       for (const warning of warnings) tell(warning);
-      printResult(result, options, () => [
+      const sweep = options.sweep && (await sweepOf(order, options.sweep));
+      printResult({ ...result, sweep }, options, () => [
         `${skeleton} on ${formatCount(ranks, 'rank')} takes ${formatSeconds(seconds)}, in ${formatCount(calls, 'call')}.`,
+        ...(sweep ? ['', ...describeSweep(sweep, seconds)] : []),
         ...(target ? [`Wrote ${target.path}`] : []),
       ]);
     });
+}
+
+async function sweepOf({ request, module }: SkeletonOrder, { name, values }: ReturnType<typeof parseSweep>) {
+  const points = [];
+  for (const text of values) {
+    const { report } = await simulate({
+      module,
+      request: { ...request, settings: { ...request.settings, [name]: text } },
+    });
+    points.push({ value: Number(settingList[name].parse(text)), text, seconds: report.seconds });
+  }
+  return points;
 }
 
 async function orderOf(skeleton: string, options: Options): Promise<SkeletonOrder> {
@@ -74,8 +113,9 @@ async function orderOf(skeleton: string, options: Options): Promise<SkeletonOrde
   if (!isBuiltIn && !(/\.[cm]?[jt]s$/i.test(skeleton) && existsSync(skeleton)))
     throw new InputError(`${skeleton} is neither a .ts or .js file nor one of ${Object.keys(builtIns).join(', ')}.`);
   const given = names.filter((name) => options[name] !== undefined);
+  const varied = options.sweep ? [options.sweep.name] : [];
   const known = [...generalSettings, ...(isBuiltIn ? builtIns[skeleton].uses : [])];
-  const unused = given.find((name) => !known.includes(name)) ?? (isBuiltIn && options.set && 'set');
+  const unused = [...given, ...varied].find((name) => !known.includes(name)) ?? (isBuiltIn && options.set && 'set');
   if (unused) throw new UsageError(`${flagOf(unused)} means nothing to ${skeleton}.`);
   const settings = Object.fromEntries(given.map((name) => [name, String(options[name])]));
   return {

@@ -22,6 +22,9 @@ export default function Efficiency({ session }: PanelProps) {
   const { secondsAt } = useTrace(session);
   const answer = useQuery(session, 'efficiency', span === 'run' ? { ranks: scope.ranks } : scope);
   const { data } = answer;
+  const isWholeRun = span === 'run' && !scope.ranks;
+  const replayed = useQuery(session, 'replayedEfficiency', isWholeRun ? {} : null);
+  const noReplay = isWholeRun ? (replayed.error ?? 'Replaying…') : 'Only for the whole run and all ranks';
   return (
     <>
       <PanelBar>
@@ -41,22 +44,24 @@ export default function Efficiency({ session }: PanelProps) {
             <div className="scroll">
               <table className="efficiency" aria-label="Efficiency">
                 <tbody>
-                  {efficiencyTree(efficiency).map(({ label, depth, value, meaning }) => (
-                    <tr key={label} data-depth={depth}>
-                      <th scope="row" style={{ paddingLeft: 12 + 14 * depth }}>
-                        {label}
-                      </th>
-                      <td className={value === null ? 'faint' : ''}>{value === null ? 'n/a' : formatShare(value)}</td>
-                      <td>
-                        {value !== null && (
-                          <div className="gauge" data-low={value < ACCEPTABLE}>
-                            <i style={{ width: `${value * 100}%` }} />
-                          </div>
-                        )}
-                      </td>
-                      <td className="muted">{meaning}</td>
-                    </tr>
-                  ))}
+                  {efficiencyTree({ ...efficiency, noReplay, ...replayed.data }).map(
+                    ({ label, depth, value, meaning }) => (
+                      <tr key={label} data-depth={depth}>
+                        <th scope="row" style={{ paddingLeft: 12 + 14 * depth }}>
+                          {label}
+                        </th>
+                        <td className={value === null ? 'faint' : ''}>{value === null ? 'n/a' : formatShare(value)}</td>
+                        <td>
+                          {value !== null && (
+                            <div className="gauge" data-low={value < ACCEPTABLE}>
+                              <i style={{ width: `${value * 100}%` }} />
+                            </div>
+                          )}
+                        </td>
+                        <td className="muted">{meaning}</td>
+                      </tr>
+                    ),
+                  )}
                 </tbody>
               </table>
             </div>

@@ -1,10 +1,13 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/analysis/findings/finding';
+import { describeSaving } from '../../../shared/simulation/replay/savings';
+import { attempt } from '../../app/app-store';
 import type { Session } from '../../store/session';
-import { Section } from '../../ui/controls';
+import { Button, Section } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
+import { openReplay } from '../simulation/runs';
 import { showEvidence } from './evidence';
 import './report.css';
 
@@ -12,7 +15,7 @@ import './report.css';
 const unbroken = (text: string) => text.replace(/(?<=\d) (?=[mµn]?s\b)/g, '\u00a0');
 
 function Card({ session, finding, place }: { session: Session; finding: Finding; place?: number }) {
-  const { kind, title, message, advice, evidence } = finding;
+  const { kind, title, message, advice, evidence, saving } = finding;
   return (
     <li>
       <button
@@ -28,17 +31,25 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
         </span>
         <strong>{title}</strong>
         <span className="finding-show">Show</span>
+        {saving && <b className="finding-text">{unbroken(describeSaving(saving))}</b>}
         <span className="finding-text">{unbroken(message)}</span>
         {advice && <span className="finding-text muted">{advice}</span>}
       </button>
+      {saving && (
+        <div className="finding-what-if">
+          <Button onClick={() => attempt(() => openReplay(session, saving.scenario))}>What if it were gone?</Button>
+        </div>
+      )}
     </li>
   );
 }
 
 export default function Findings({ session }: PanelProps) {
   const answer = useQuery(session, 'findings', {});
+  // The replays take longer, so the findings show without them at first.
+  const replayed = useQuery(session, 'replayedFindings', answer.data && !answer.loading ? {} : null);
   return (
-    <Answered answer={answer}>
+    <Answered answer={replayed.data ? replayed : answer}>
       {(findings) => {
         const list = (section: Finding['section'], label: string) => (
           <ol className="findings" aria-label={label}>

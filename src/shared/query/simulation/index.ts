@@ -5,7 +5,9 @@ import { Replay, replayNeeds } from '../../simulation/replay/replay';
 import { reportOf } from '../../simulation/replay/report';
 import { foundDelays } from '../../simulation/replay/savings';
 import type { Scenario } from '../../simulation/replay/scenario';
+import type { SkeletonRequest } from '../../simulation/runs';
 import type { Scope } from '../scope';
+import { defineTask } from '../task';
 
 type None = Record<string, never>;
 
@@ -31,4 +33,11 @@ export const simulationQueries = {
   }),
 };
 
-export const simulationTasks = {};
+export const simulationTasks = {
+  /** The runtime of a built-in skeleton, without a trace. */
+  simulate: defineTask({
+    needs: {},
+    run: async (_, request: SkeletonRequest) =>
+      (await import('../../simulation/skeleton/request')).simulateBuiltIn(request).report,
+  }),
+};

@@ -127,6 +127,22 @@ export const generalSettings: SettingName[] = [
   'eagerLimit',
 ];
 
+/** The settings that are one number, so that a sweep can vary them, each with values to start from. */
+export const sweepValues: SettingTexts = {
+  ranks: '16, 32, 64, 128, 256',
+  noise: '0%, 2%, 5%, 10%, 20%',
+  seed: '1, 2, 3, 4, 5',
+  work: '1ms, 2ms, 5ms, 10ms, 20ms',
+  cells: '5e5, 1e6, 2e6, 4e6',
+  blocks: '1, 2, 4, 8, 16',
+  distance: '1, 2, 3, 4',
+  message: '1KiB, 16KiB, 256KiB, 4MiB',
+  allreduce: '1, 2, 5, 10, 20',
+  latency: '1us, 10us, 100us, 1ms',
+  bandwidth: '1GB/s, 5GB/s, 10GB/s, 25GB/s',
+  eagerLimit: '1KiB, 16KiB, 256KiB, 4MiB',
+};
+
 export function parseSettings(texts: SettingTexts): Settings {
   const entries = Object.entries<Setting<unknown>>(settingList).map(([name, { label, initial, parse }]) => [
     name,

@@ -1,0 +1,60 @@
+import { create } from 'zustand';
+import { parseNoise, parseShare } from '../../../shared/simulation/quantities';
+import type { Scenario } from '../../../shared/simulation/replay/scenario';
+import { splitValues } from '../../../shared/simulation/replay/sweep';
+import { parseAddedDelay } from '../../../shared/simulation/replay/wording';
+import { pathOf } from '../../app/tabs';
+import type { Session } from '../../store/session';
+import { useQuery } from '../../ui/use-query';
+
+/** The What if form, as typed. */
+export const blankDraft = {
+  network: undefined as Scenario['network'],
+  region: '',
+  factor: '0.5',
+  balance: false,
+  removeNoise: false,
+  removeDelays: false,
+  noise: '',
+  delays: '',
+};
+
+export type Draft = typeof blankDraft;
+
+/** By the path of a trace, since opening it beside its replay starts a new session. */
+const useDrafts = create<Record<string, Draft>>(() => ({}));
+
+/** Throws an `InputError` for text that means nothing. */
+function scenarioOf({ network, region, factor, balance, removeNoise, noise, delays }: Draft): Scenario {
+  const scale = { region, factor: parseShare(factor) };
+  return {
+    network,
+    scale: region ? [scale] : undefined,
+    balance: balance || undefined,
+    removeNoise: removeNoise || undefined,
+    addNoise: noise ? { share: parseNoise(noise), shape: 'exponential', seed: 1 } : undefined,
+    addDelays: delays ? splitValues(delays).map(parseAddedDelay) : undefined,
+  };
+}
+
+/** The scenario is null while the delays to remove are being found. */
+export function useDraft(session: Session) {
+  const path = pathOf(session);
+  const draft = useDrafts((drafts) => drafts[path] ?? blankDraft);
+  const found = useQuery(session, 'foundDelays', draft.removeDelays ? {} : null).data;
+  const scenario = draft.removeDelays && !found ? null : { ...scenarioOf(draft), removeDelays: found };
+  const change = (part: Partial<Draft>) => {
+    scenarioOf({ ...draft, ...part });
+    useDrafts.setState({ [path]: { ...draft, ...part } });
+  };
+  return { draft, scenario, change };
+}
+
+const MOST_FUNCTIONS = 100;
+
+/** The costliest functions, to choose from. */
+export function useFunctionNames(session: Session): string[] {
+  const profile = useQuery(session, 'functionProfile', {}).data ?? [];
+  const costliest = [...profile].sort((a, b) => b.inclusive - a.inclusive).slice(0, MOST_FUNCTIONS);
+  return [...new Set(costliest.map(({ name }) => name))];
+}

@@ -1,0 +1,14 @@
+import { Button } from '../../ui/controls';
+import { cancelRun, useMaking } from './runs';
+
+/** Shows that a run is being made, and offers to stop that. */
+export default function Making() {
+  if (!useMaking(({ ticket }) => ticket)) return null;
+  return (
+    <span className="row" role="status">
+      <span className="spinner" />
+      <span className="muted">Simulating…</span>
+      <Button onClick={cancelRun}>Cancel</Button>
+    </span>
+  );
+}

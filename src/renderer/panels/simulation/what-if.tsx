@@ -1,0 +1,130 @@
+import { formatCount, formatSeconds } from '../../../shared/format';
+import { describeDifference, describeFit } from '../../../shared/simulation/replay/wording';
+import { attempt } from '../../app/app-store';
+import { Button, Checkbox, Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
+import { useQuery } from '../../ui/use-query';
+import type { PanelProps } from '../panel';
+import { blankDraft, useDraft, useFunctionNames } from './draft';
+import { chooseMachine } from './machine-file';
+import { openReplay, useMaking } from './runs';
+import './simulation.css';
+
+export default function WhatIf({ session }: PanelProps) {
+  const { draft, scenario, change } = useDraft(session);
+  const { data: report, loading, error } = useQuery(session, 'replay', scenario);
+  const baseline = useQuery(session, 'replayBaseline', {}).data;
+  const names = useFunctionNames(session);
+  const isMaking = useMaking(({ ticket }) => ticket !== null);
+  const machine = typeof draft.network === 'object' ? draft.network : null;
+  const chooseNetwork = (choice: string) => {
+    if (choice === 'file') chooseMachine((network) => change({ network }));
+    else if (choice !== 'own') change({ network: choice === 'ideal' ? choice : undefined });
+  };
+  const found = scenario?.removeDelays ? ` (${formatCount(scenario.removeDelays.length, 'delay')})` : '';
+
+  return (
+    <>
+      <PanelBar>
+        <Button
+          primary
+          disabled={!scenario || error !== null || isMaking}
+          onClick={() => attempt(() => scenario && openReplay(session, scenario))}
+        >
+          Open beside this run
+        </Button>
+        <Button onClick={() => change(blankDraft)}>Reset</Button>
+      </PanelBar>
+      <div className="scroll">
+        <Section title="Predicted runtime">
+          {error !== null ? (
+            <p className="danger" role="alert">
+              {error}
+            </p>
+          ) : report && baseline ? (
+            <div className="prediction" aria-busy={loading || !scenario}>
+              <p>
+                <b>{formatSeconds(report.seconds)}</b>{' '}
+                {report.seconds === baseline ? (
+                  <span className="muted">with no change</span>
+                ) : (
+                  <span className={report.seconds < baseline ? 'good' : 'warning'}>
+                    {describeDifference(report.seconds, baseline)}
+                  </span>
+                )}
+              </p>
+              <p className="muted">
+                Measured from MPI_Init to MPI_Finalize: {formatSeconds(report.measuredSeconds)}. The unchanged replay is
+                off by {describeDifference(baseline, report.measuredSeconds)}.
+              </p>
+              {report.warnings.map((warning) => (
+                <p key={warning} className="warning">
+                  {warning}
+                </p>
+              ))}
+            </div>
+          ) : (
+            <p className="muted">Replaying…</p>
+          )}
+        </Section>
+        <Section title="Computation">
+          <Select
+            label="Scale function"
+            value={draft.region}
+            options={[['', 'None'], ...names.map((name) => [name, name] as const)]}
+            onChange={(region) => change({ region })}
+          />
+          {draft.region && (
+            <TextField label="Its time ×" value={draft.factor} onChange={(factor) => change({ factor })} />
+          )}
+          <Checkbox
+            label="Balance the work perfectly"
+            value={draft.balance}
+            onChange={(balance) => change({ balance })}
+          />
+        </Section>
+        <Section title="Disturbances">
+          <Checkbox
+            label={`Remove the delays found${found}`}
+            value={draft.removeDelays}
+            onChange={(removeDelays) => change({ removeDelays })}
+          />
+          <Checkbox
+            label="Remove noise"
+            value={draft.removeNoise}
+            onChange={(removeNoise) => change({ removeNoise })}
+          />
+          <TextField
+            label="Add noise"
+            value={draft.noise}
+            placeholder="such as 5%"
+            onChange={(noise) => change({ noise })}
+          />
+          <TextField
+            label="Add delays"
+            value={draft.delays}
+            placeholder="rank:at:time, as in 5:0.7s:50ms"
+            onChange={(delays) => change({ delays })}
+          />
+        </Section>
+        <Section title="Network">
+          <Select
+            label="Network"
+            value={machine ? 'own' : draft.network ? 'ideal' : 'fitted'}
+            options={[
+              ['fitted', 'Fitted to this run'],
+              ['ideal', 'Ideal'],
+              ...(machine ? [['own', machine.name] as const] : []),
+              ['file', 'From a machine file…'],
+            ]}
+            onChange={chooseNetwork}
+          />
+          {report?.fitted && (
+            <div className="fitted">
+              <Facts facts={describeFit(report.fitted)} />
+            </div>
+          )}
+        </Section>
+      </div>
+    </>
+  );
+}

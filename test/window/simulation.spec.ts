@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import { run } from '../support/command';
+import { example, expect, test, waitForMark } from './fixtures';
+
+const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
+
+async function command(page, title) {
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type(title);
+  await page.keyboard.press('Enter');
+}
+
+async function type(place, label, text) {
+  await place.getByLabel(label, { exact: true }).fill(text);
+  await place.getByLabel(label, { exact: true }).press('Enter');
+}
+
+test('a finding leads with its saving, and opens the run without it', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  const findings = panel(page, 'Findings');
+  await expect(findings).toContainText(/Without this delay, the run would be 50(\.\d)?\sms \(14%\) shorter/);
+  await findings.getByRole('button', { name: 'What if it were gone?' }).click();
+  await expect(page.getByRole('button', { name: 'halo-chain what if' }).first()).toBeVisible();
+  await waitForMark(page, 'analysed', 3);
+});
+
+test('what-ifs change the prediction, the sweep follows, and efficiency is complete', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  await command(page, 'Efficiency');
+  await expect(panel(page, 'Efficiency').getByRole('row', { name: 'Serialisation' })).toContainText('99.6%');
+
+  await command(page, 'What if');
+  const whatIf = panel(page, 'What if');
+  await expect(whatIf).toContainText('357 ms with no change');
+  await whatIf.getByLabel('Scale function').selectOption({ label: 'compute' });
+  await expect(whatIf).toContainText(/20\d ms -15\d ms/);
+  await whatIf.getByLabel('Remove the delays found').check();
+  await expect(whatIf).toContainText(/15\d ms -20\d ms/);
+  await type(whatIf, 'Add noise', 'much');
+  await expect(whatIf.getByRole('alert')).toContainText('such as');
+  await type(whatIf, 'Add noise', '');
+
+  await command(page, 'Sweep');
+  await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(5);
+});
+
+test('the form simulates a skeleton, whose run can be saved and opened again', async ({ openInBrowser, folder }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  await command(page, 'Simulate a skeleton');
+  const form = panel(page, 'Simulator');
+  await type(form, 'Ranks', '24');
+  const chooser = page.waitForEvent('filechooser');
+  await form.getByRole('combobox', { name: 'Machine' }).selectOption({ label: 'From a file…' });
+  await (await chooser).setFiles('examples/machines/two-sites.yml');
+  await expect(form).toContainText('Two sites');
+  await form.getByRole('button', { name: 'Simulate', exact: true }).click();
+  await expect(page.getByRole('button', { name: 'halo simulated' }).first()).toBeVisible();
+  await waitForMark(page, 'analysed', 2);
+  await expect(form.getByLabel('Ranks')).toHaveValue('24');
+  await command(page, 'Sweep');
+  await type(panel(page, 'Sweep'), 'Values', '0%, 5%, 30%');
+  await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(3);
+
+  const download = page.waitForEvent('download');
+  await command(page, 'Save the simulated run');
+  await (await download).saveAs(join(folder, 'run.zip'));
+  expect(JSON.parse((await run(['info', join(folder, 'run.zip'), '--json'], folder)).stdout).ranks).toBe(24);
+});
