@@ -53,3 +53,11 @@ test('analyze --html writes one page with a picture of each finding', async ({ f
   expect(hostile).toMatch(/^<!doctype html>.*&#60;img src=x onerror=alert\(1\)&#62;.*<\/html>\n$/s);
   expect(hostile).not.toContain('<img');
 });
+
+test('a trace without messages gets its page too, with the reasons for what is missing', async ({ folder }) => {
+  const trace = join(folder, 'trace.json');
+  writeFileSync(trace, JSON.stringify([{ name: 'solve', ph: 'X', ts: 0, dur: 100, pid: 0, tid: 0 }]));
+  const { status, stdout } = await run(['analyze', trace, '--html'], folder);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/<svg.*>solve<.*Not available/s);
+});

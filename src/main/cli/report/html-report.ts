@@ -69,6 +69,8 @@ export async function htmlReport(
     report,
     overview: hasTimeline ? await draw({ view: { ...defaultView, range: main } }) : null,
     pictures,
-    details: describeDetails(report, top).map(([, title, ...lines]) => ({ title, lines })),
+    details: describeDetails(report, top)
+      .filter((section) => section.length > 0)
+      .map(([, title, ...lines]) => ({ title, lines })),
   });
 }

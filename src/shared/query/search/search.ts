@@ -44,10 +44,10 @@ function run(
   const { criteria } = scanner;
   const count = countMatches(scanner, locations);
   const notes: [isSo: boolean, note: string][] = [
+    [criteria.waiting !== null && waits?.length === 0, 'No waiting was found in this trace, or it cannot show any.'],
     [!criteria.paths.includes(1), 'No function that was called has such a name.'],
     [criteria.ranks.length === 0, `The trace has ranks 0 to ${definitions.processes.length - 1}.`],
     [locations.length === 0, 'The rank filter hides those ranks.'],
-    [criteria.waiting !== null && waits?.length === 0, 'No waiting was found in this trace, or it cannot show any.'],
   ];
   return {
     count,
