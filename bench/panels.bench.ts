@@ -1,5 +1,5 @@
 import { expect, test, waitForMark } from '../test/window/fixtures';
-import { openPanel, runCommand } from '../test/window/workbench-steps';
+import { openPanel } from '../test/window/workbench-steps';
 import { timeReference } from './support/measure';
 import { print, ratio, seconds } from './support/print';
 import { chosenWorkloads, withWorkload } from './support/workloads';
@@ -55,7 +55,7 @@ for (const name of chosenWorkloads.filter((name) => name !== 'wide')) {
 
       const rows = {};
       for (const title of titles) {
-        await runCommand(page, 'Zoom out fully');
+        await page.getByRole('button', { name: 'Zoom out fully' }).click();
         const opened = performance.now();
         const panel = await openPanel(page, title);
         await expect(panel.locator('[role=grid], .chart, .empty:not(.loading)').first()).toBeVisible({
