@@ -14,7 +14,8 @@ import { makeTrace } from '../support/made-trace';
 import { overlap, randomRun, randomScopes, sum } from './random-run';
 
 describe.each([1, 2])('against brute force, seed %i', (seed) => {
-  const { trace, analysis, calls, slices, regionOf } = randomRun(seed);
+  const { trace, calls, slices, regionOf } = randomRun(seed);
+  const analysis = new Analysis(trace, { keptRegion: regionOf('f0') });
   const { regions } = trace.definitions;
   const regionByName = new Map(regions.map((region) => [region.name, region]));
   const cases = randomScopes(seed, trace).map(({ scope, shows, holds }, index) => {

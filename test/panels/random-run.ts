@@ -1,4 +1,3 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 
@@ -39,7 +38,7 @@ export function randomRun(seed) {
   const trace = makeTrace([programs[0], programs.slice(1, 3), programs[3]]);
   return {
     trace,
-    analysis: new Analysis(trace),
+
     calls: threads.flatMap((thread) => thread.calls),
     slices: threads.flatMap((thread) => thread.slices),
     regionOf: (name) => trace.definitions.regions.findIndex((region) => region.name === name),

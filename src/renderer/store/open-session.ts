@@ -63,8 +63,8 @@ class OpenSession implements Session {
     return this.trace.handle;
   }
 
-  query: Session['query'] = (name, parameters, signal) =>
-    this.trace.query(name, parameters, this.store.getState().view.analysis, signal);
+  query: Session['query'] = (name, parameters, signal, options) =>
+    this.trace.query(name, parameters, { ...this.store.getState().view.analysis, ...options }, signal);
 
   layout: Session['layout'] = () => {
     const { definitions, view, depths, plot } = this.store.getState();

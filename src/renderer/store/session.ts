@@ -1,4 +1,5 @@
 import type { StoreApi } from 'zustand';
+import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { Extent } from '../../shared/index/manifest';
 import type { Handle, TraceIdentity } from '../../shared/protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
@@ -47,11 +48,12 @@ export interface Session {
   readonly handle: Handle;
   readonly pictures: Pictures;
   readonly store: StoreApi<SessionState>;
-  /** Asks the engine, with the view's analysis options. */
+  /** Asks the engine, with the view's analysis options and any further ones. */
   query<Name extends QueryName>(
     name: Name,
     parameters: QueryParameters<Name>,
     signal?: AbortSignal,
+    options?: Partial<AnalysisOptions>,
   ): Promise<QueryResult<Name>>;
   /** Where the rows lie. Null until the definitions are known. */
   layout(): RowLayout | null;

@@ -55,7 +55,7 @@ function scaleOf(axis: HeatAxis, tickCount: number): Plot.ScaleOptions {
     labelArrow: 'none',
     domain: domainOf(axis),
     tickFormat,
-    ticks: axis.domain ? ticks : Math.max(1, Math.min(ticks, axis.cells - 1)),
+    ticks: axis.domain ? ticks : Math.min(ticks, axis.cells),
   };
 }
 
@@ -121,7 +121,7 @@ export function HeatMap({ label, values, x, y, format, scale = 'linear', describ
       const [[x1, x2], [y1, y2]] = [domainOf(x), domainOf(y)];
       return {
         ...margins,
-        x: scaleOf(x, room.width / 80),
+        x: scaleOf(x, room.width / 100),
         y: { ...scaleOf(y, room.height / 28), reverse: true },
         color: {
           type: scale === 'sqrt' ? 'sqrt' : 'linear',

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
+import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
 import { host, messageOf } from '../app/app-store';
@@ -38,10 +39,11 @@ export function useQuery<Name extends QueryName>(
   session: Session,
   name: Name,
   parameters: QueryParameters<Name> | null,
+  furtherOptions?: Partial<AnalysisOptions>,
 ): Answer<QueryResult<Name>> {
   const options = useStore(session.store, (state) => state.view.analysis);
-  const key = parameters === null ? null : JSON.stringify([name, parameters, options]);
-  return useAnswer(key, (signal) => session.query(name, parameters as QueryParameters<Name>, signal));
+  const key = parameters === null ? null : JSON.stringify([name, parameters, options, furtherOptions]);
+  return useAnswer(key, (signal) => session.query(name, parameters as QueryParameters<Name>, signal, furtherOptions));
 }
 
 /** Runs a task in the engine, over any number of traces, each with its own analysis options. */

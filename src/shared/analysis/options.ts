@@ -1,3 +1,5 @@
+import type { RegionIndex } from '../trace/definitions';
+
 /** What the user can change about the analysis. A missing value is found from the trace. */
 export interface AnalysisOptions {
   clockCorrection: boolean;
@@ -9,6 +11,8 @@ export interface AnalysisOptions {
   iterationMarker?: string;
   /** The protocol factor of the predicted wave speed: 2 for two-way rendezvous in separate waits, otherwise 1. */
   waveSigma?: number;
+  /** A function whose calls are kept at hand. It changes no result, but makes that function's histogram quick. */
+  keptRegion?: RegionIndex;
 }
 
 export const defaultOptions: AnalysisOptions = { clockCorrection: true };

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { placementOf } from '../../../shared/analysis/waits/placement';
 import type { MessageMatrix } from '../../../shared/query/communication/message-matrix';
-import { shortened } from '../../../shared/scene/scene';
+
 import { PanelBar, Segmented, Select } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
@@ -15,7 +15,12 @@ import { useChoice } from '../profile/use-choice';
 import { formatOf, type MeasureName, measureColumn, measures, NO_MESSAGES, useMessageScope } from './measures';
 
 const measureNames = Object.keys(measures) as MeasureName[];
-const LABEL_WIDTH = 48;
+
+/** As much of a node's name as fits an axis. Host names differ at their ends, before any domain. */
+function endOf(label: string): string {
+  const [host] = label.split(/[.–]/);
+  return host.length > 6 ? `…${host.slice(-4)}` : host;
+}
 
 interface MatrixProps extends PanelProps {
   matrix: MessageMatrix;
@@ -28,7 +33,7 @@ function Cells({ session, matrix: { parties, pairs }, measure, noun }: MatrixPro
     for (const [row, cell] of pairs.cell.entries()) values[cell] = measures[measure].of(pairs, row);
     const format = (party: number) => {
       const own = parties[party];
-      return !own ? '' : noun === 'rank' ? String(own.ranks[0]) : shortened(own.label, LABEL_WIDTH);
+      return !own ? '' : noun === 'rank' ? String(own.ranks[0]) : endOf(own.label);
     };
     const axis = (label: string) => ({ label, cells: parties.length, format });
     return { values, x: axis(`Receiving ${noun}`), y: axis(`Sending ${noun}`) };

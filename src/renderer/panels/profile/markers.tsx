@@ -23,7 +23,7 @@ export default needingEvents(function Markers({ session }) {
       { title: 'Category', value: (row) => row.category, width: 160 },
       {
         title: 'Where',
-        value: ({ location }) => (location === NONE ? 'Whole run' : trace.locationName(location)),
+        value: ({ location }) => (location === NONE ? 'All ranks' : trace.locationName(location)),
         width: 160,
       },
       {

@@ -49,7 +49,7 @@ export function rankAxis(rows: Rank[][]): HeatAxis {
 /** Seconds from the trace's start, with as many digits as the range needs. */
 export function timeScale({ secondsAt }: TraceFacts, range: TimeRange) {
   const [from, to] = [secondsAt(range.from), secondsAt(range.to)];
-  const format = (seconds: number) => formatMoment(seconds, (to - from) / 20, Math.max(Math.abs(from), Math.abs(to)));
+  const format = (seconds: number) => formatMoment(seconds, (to - from) / 30, Math.max(Math.abs(from), Math.abs(to)));
   return { domain: [from, to] as [number, number], format };
 }
 

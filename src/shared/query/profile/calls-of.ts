@@ -1,4 +1,4 @@
-import type { Manifest } from '../../index/manifest';
+import { defineLayer } from '../../analysis/layer';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { InputError } from '../../input-error';
@@ -65,19 +65,21 @@ function findCalls(trace: Trace, region: RegionIndex, scope: Scope, most: number
     }
     first[location + 1] = calls.length;
   }
-  return { ...calls.view(), first };
+  return { ...calls.finish(SharedArrayBuffer), first };
 }
 
-const latest = new WeakMap<Manifest, { region: RegionIndex; all: Calls | null }>();
+/** All calls of the function that the options name, since finding them may read the whole trace. Null if too many. */
+export const keptCallsLayer = defineLayer({
+  name: 'kept calls',
+  needs: {},
+  options: ['keptRegion'],
+  compute: ({ trace, options: { keptRegion } }) =>
+    keptRegion === undefined ? null : findCalls(trace, keptRegion, {}, MOST_CALLS),
+});
 
-/**
- * At least those calls of a function that begin in a scope. Finding them may read the whole trace, so all calls of the
- * latest function are kept for the next zoom, unless they are more than `most`.
- */
+/** At least those calls of a function that begin in a scope. */
 export function callsOf(trace: Trace, region: RegionIndex, scope: Scope, most = MOST_CALLS): Calls {
-  if (latest.get(trace.manifest)?.region !== region)
-    latest.set(trace.manifest, { region, all: findCalls(trace, region, {}, most) });
-  const calls = latest.get(trace.manifest)?.all ?? findCalls(trace, region, scope, most);
+  const calls = findCalls(trace, region, scope, most);
   if (calls) return calls;
   throw new InputError(
     `This function has over ${most.toLocaleString('en-US')} calls here. Zoom in, or show fewer ranks.`,

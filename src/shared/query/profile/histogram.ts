@@ -7,7 +7,7 @@ import { type LocationIndex, NONE, type Rank, type RegionIndex } from '../../tra
 import { allocateTable, type Table } from '../../trace/table';
 import { locationsIn, type Scope } from '../scope';
 import { binsOf, ranksIn } from './buckets';
-import { type Calls, callsOf } from './calls-of';
+import { type Calls, callsOf, keptCallsLayer } from './calls-of';
 import { counterOverCalls } from './counters/over-calls';
 import { type Sampled, sampledLayer } from './counters/sampled-layer';
 import { callPlace } from './longest-call';
@@ -81,10 +81,10 @@ function measure(parts: { values: Float64Array }[]) {
 
 /** The calls of a function that begin in the range, by rank and by their duration or a counter. */
 export const histogram = defineQuery({
-  needs: { sampled: sampledLayer },
+  needs: { sampled: sampledLayer, kept: keptCallsLayer },
   run(input, choice: HistogramChoice): Histogram {
-    const { trace } = input;
-    const all = callsOf(trace, choice.region, choice);
+    const { trace, options, kept } = input;
+    const all = kept && options.keptRegion === choice.region ? kept : callsOf(trace, choice.region, choice);
     const rows = binsOf(ranksIn(trace.definitions, choice), MOST_ROWS);
     const parts = rows.map((ranks) =>
       locationsIn(trace.definitions, { ranks }).map((location) => valuesOf(input, all, location, choice)),
