@@ -3,7 +3,7 @@ import { callTreeSchema, GrowingCallTree, ROOT } from '../trace/call-tree';
 import { timeColumns } from '../trace/clock-map';
 import type { Definitions, Ticks } from '../trace/definitions';
 import { type Steps, stepSchema } from '../trace/steps';
-import { allocateTable, columnOf, GrowingTable } from '../trace/table';
+import { allocateTable, columnOf, GrowingTable, type Schema, type Table } from '../trace/table';
 import { type Rows, schemas, type TableName } from '../trace/tables';
 import { ByteWriter } from './byte-writer';
 import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
@@ -23,9 +23,10 @@ export class PageWriter implements PageSink {
   private readonly pages = new GrowingTable(pageSchema);
   private readonly statistics = new RunStatistics();
   private readonly out = new ByteWriter();
-  /** Bytes in the store, and where in `out` the next page begins. */
+  /** Statistics go last and together, so that a profile reads and checks only a small part of the file. */
+  private readonly lastPages = new ByteWriter();
+  /** Bytes in the store. */
   private written = 0;
-  private pageStart = 0;
 
   constructor(
     private readonly definitions: Definitions,
@@ -33,8 +34,7 @@ export class PageWriter implements PageSink {
   ) {}
 
   steps(steps: Steps): void {
-    encodeTable(stepSchema, steps, this.out);
-    const page = this.addPage('steps', steps.length, steps.time[0], steps.time[steps.length - 1]);
+    const page = this.addPage('steps', stepSchema, steps, steps.time[0], steps.time[steps.length - 1]);
     // A walk through the tree passes the common ancestor of all it visits, and ancestors have lower indexes.
     const highest = this.statistics.add(steps, this.tree.nodes.length);
     this.pages.rows.path[page] = steps.path[0];
@@ -45,17 +45,14 @@ export class PageWriter implements PageSink {
 
   rows<Name extends TableName>(name: Name, rows: Rows<Name>): void {
     const times = columnOf(rows, timeColumns(schemas[name])[0]);
-    encodeTable(schemas[name], rows, this.out);
-    this.addPage(name, rows.length, times[0], times[rows.length - 1]);
+    this.addPage(name, schemas[name], rows, times[0], times[rows.length - 1]);
     if (name === 'calls') this.findInitAndFinalize(rows as Rows<'calls'>);
   }
 
   endRun(): void {
     const { stepPages, start, end } = this.statistics;
     if (stepPages === 0) return;
-    const rows = this.statistics.take();
-    encodeTable(statisticsSchema, rows, this.out);
-    const page = this.addPage('statistics', rows.length, start, end);
+    const page = this.addPage('statistics', statisticsSchema, this.statistics.take(), start, end);
     this.pages.rows.stepPages[page] = stepPages;
   }
 
@@ -63,6 +60,9 @@ export class PageWriter implements PageSink {
   finish(): BlockInfo['directory'] {
     this.flush();
     const { rows, length } = this.pages;
+    for (let page = 0; page < length; page++) if (rows.stepPages[page] > 0) rows.offset[page] += this.written;
+    this.store.append(this.lastPages.view());
+    this.written += this.lastPages.length;
     const order = Int32Array.from({ length }, (_, page) => page).sort((a, b) => rows.slot[a] - rows.slot[b] || a - b);
     const sorted = allocateTable(pageSchema, length);
     for (const name in pageSchema) {
@@ -86,16 +86,18 @@ export class PageWriter implements PageSink {
     }
   }
 
-  private addPage(kind: PageKind, rowCount: number, start: Ticks, end: Ticks): number {
+  private addPage<S extends Schema>(kind: PageKind, schema: S, table: Table<S>, start: Ticks, end: Ticks): number {
+    const out = kind === 'statistics' ? this.lastPages : this.out;
+    const at = out.length;
+    encodeTable(schema, table, out);
     const page = this.pages.add();
     const { rows } = this.pages;
     rows.slot[page] = slotOf(this.member, kind);
-    rows.offset[page] = this.written + this.pageStart;
-    rows.bytes[page] = this.out.length - this.pageStart;
-    rows.rows[page] = rowCount;
+    rows.offset[page] = out === this.out ? this.written + at : at;
+    rows.bytes[page] = out.length - at;
+    rows.rows[page] = table.length;
     rows.start[page] = start;
     rows.end[page] = end;
-    this.pageStart = this.out.length;
     if (this.out.length >= WRITE_BYTES) this.flush();
     return page;
   }
@@ -103,6 +105,6 @@ export class PageWriter implements PageSink {
   private flush(): void {
     this.store.append(this.out.view());
     this.written += this.out.length;
-    this.out.length = this.pageStart = 0;
+    this.out.length = 0;
   }
 }
