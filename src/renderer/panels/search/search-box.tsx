@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, List, Search, X } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { formatCount, formatNumber } from '../../../shared/format';
 import { evened, parseSearch, SearchError } from '../../../shared/search/parse-search';
@@ -54,7 +54,8 @@ function Box({ session }: PanelProps) {
     return () => clearTimeout(timer);
   });
 
-  useEffect(() => {
+  // Before the count is painted, or it would stand beside the last search's position, and keys would step through that.
+  useLayoutEffect(() => {
     if (loading) return;
     showSearch(session, result ? { scope: { text, ranks }, count: result.count } : null);
     const direction = wantedStep.current;
