@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { Analysis } from '../../src/shared/analysis/analysis';
 import { alignRuns } from '../../src/shared/query/compare/alignment';
 import { compareRuns } from '../../src/shared/query/compare/compare-runs';
 import { twinOfCall } from '../../src/shared/query/compare/twin';
+import { Replay, replayNeeds } from '../../src/shared/simulation/replay/replay';
+import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';
@@ -196,6 +199,19 @@ describe.skipIf(sharedIsMissing)('real traces', () => {
     ['scaling/p4.r1', 'scaling/p4.r2'],
   ])('%s and %s differ only by noise', async (a, b) => {
     expect((await compareRecorded(a, b)).firstDivergence).toBeNull();
+  });
+
+  test('a replay diverges from its run only where it was changed', async () => {
+    const replayed = (trace, scenario) =>
+      new Analysis(trace).query({ needs: replayNeeds, run: (input) => replayedTrace(new Replay(input, scenario)) }, {});
+    for (const name of ['scorep-a-chain-eager', 'scorep-m-completion-calls']) {
+      const trace = await openTrace(recorded(name));
+      expect(compare(trace, replayed(trace, {})).firstDivergence).toBeNull();
+    }
+    const trace = await openTrace(recorded('scorep-a-chain-eager'));
+    expect(
+      compare(trace, replayed(trace, { scale: [{ region: 'injected_delay', factor: 0 }] })).firstDivergence,
+    ).toMatchObject({ rank: 5, region: 'injected_delay' });
   });
 
   test('a profile compares by its totals', async () => {

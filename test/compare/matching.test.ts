@@ -17,6 +17,7 @@ test.each([
   ['__heat_MOD_step', 'step_'],
   ['solve [{heat.c} {10,1}-{20,1}]', 'solve'],
   ['!$omp parallel @a.c:3', '!$omp parallel @a.c:5'],
+  ['!$omp implicit barrier @a.c:9', 'OpenMP implicit barrier'],
   ['computing', 'compute'],
 ])('%s pairs with %s', (a, b) => expect(partnerOf([a, 'x'], ['y', b])).toBe(b));
 

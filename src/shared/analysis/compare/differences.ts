@@ -1,4 +1,4 @@
-import { bucketOf, Pool } from './pool';
+import { BUCKETS, bucketOf, Pool } from './pool';
 import type { Stretch, StretchMeter } from './stretch';
 
 /** Stretches between the same two steps share a pool. */
@@ -10,15 +10,19 @@ const LEAST_CHANGE = 0.1;
 const LEAST_TOTAL_CHANGE = 0.05;
 /** A difference that comes again and again counts from this share of the floor. */
 const STREAK_SHARE = 0.2;
+/** And one among stretches that otherwise agree to the tick, as computation does in a replay, from this share. */
+const EXACT_SHARE = 0.01;
 
 /** Gathers the differences of all stretches, and then tells the real ones from noise. */
 export class Differences {
   private readonly pools = new Array<Pool | null>(POOLS).fill(null);
+  /** Those of the pools' `earliest`, close together: with thousands of functions, following the objects misses the cache. */
+  private readonly partings = new Float64Array(BUCKETS * POOLS).fill(Infinity);
   private largest: { stretch: Stretch; pool: Pool; slot: number }[] = [];
   private leastListed = 0;
   private equalSeconds = 0;
 
-  /** The seconds up to which a difference may be rounding. Pools count in this unit. */
+  /** Pools count in this unit. */
   private readonly resolution: number;
 
   constructor(
@@ -26,7 +30,7 @@ export class Differences {
     /** Between runs that are not copies of each other, a single difference under this many seconds is noise. */
     private readonly floor: number,
   ) {
-    this.resolution = 2.5 * Math.max(...meter.ticks);
+    this.resolution = meter.resolution;
   }
 
   /** Adds the meter's current stretch to a pool. */
@@ -45,8 +49,11 @@ export class Differences {
     if (slot > 0 && size >= STREAK_SHARE * this.floor) pool.extendStreak(meter);
     else pool.endStreak();
     if (bucket === 0) return;
-    const earliest = pool.earliest[slot];
-    if (earliest === null || meter.parting < earliest.parting) pool.earliest[slot] = meter.copy();
+    const cell = slot * POOLS + key;
+    if (meter.parting < this.partings[cell]) {
+      this.partings[cell] = meter.parting;
+      pool.earliest[slot] = meter.copy();
+    }
     if (size > this.leastListed && this.largest.push({ stretch: meter.copy(), pool, slot }) > 4 * MOST_LISTED)
       this.trim();
   }
@@ -75,9 +82,10 @@ export class Differences {
     const leastSteady = steady.reduce((most, change) => Math.max(most, change), 0) / 10;
 
     const slotOf = (pool: Pool, change: number) => {
-      if (isCopy || (sharesTimes && pool.recurs && pool.isExact)) return 0;
+      if (isCopy) return 0;
+      const floor = sharesTimes && pool.recurs && pool.isExact ? EXACT_SHARE * this.floor : this.floor;
       const isSteady = steadyMatters && change > leastSteady;
-      const least = isSteady ? change / pool.count / 2 : Math.max(this.floor, pool.noise * this.resolution);
+      const least = isSteady ? change / pool.count / 2 : Math.max(floor, pool.noise * this.resolution);
       return Math.max(1, bucketOf(least / this.resolution));
     };
     return new Map(pools.map((pool, at) => [pool, slotOf(pool, steady[at])]));

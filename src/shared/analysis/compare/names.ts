@@ -28,6 +28,7 @@ function plainSpelling(name: string): string {
     .replace(/^__\w+?_MOD_/, '')
     .toLowerCase()
     .replace(/^pmpi_|^(?=(send|recv)$)/, 'mpi_')
+    .replace(/^openmp /, '!$$omp ')
     .replace(/(?<!_)_{1,2}$/, '')
     .replace(/^(mpi_\w+)_(f08|f|c)$/, '$1');
 }

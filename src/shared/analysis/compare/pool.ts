@@ -4,7 +4,7 @@ const RECURS = 12;
 const LONGEST_STREAK = 48;
 
 // Sizes are counted in buckets: 0 for none, then four to each doubling, read from the bits of a float.
-const BUCKETS = 200;
+export const BUCKETS = 200;
 const float = new Float32Array(1);
 const bits = new Int32Array(float.buffer);
 

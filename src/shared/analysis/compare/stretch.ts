@@ -71,6 +71,8 @@ class Half {
 export class StretchMeter {
   /** The seconds of a tick. */
   readonly ticks: Both<number>;
+  /** The seconds up to which a difference may be rounding. */
+  readonly resolution: number;
   /** The shorter of the two lengths, in seconds without waiting. */
   seconds = Number.NaN;
   excess = Number.NaN;
@@ -83,6 +85,7 @@ export class StretchMeter {
   constructor(runs: Both<Run>, streams: Both<TokenStream>) {
     [this.a, this.b] = both((side) => new Half(runs[side], streams[side]));
     this.ticks = [this.a.tick, this.b.tick];
+    this.resolution = 2.5 * Math.max(...this.ticks);
   }
 
   open(locations: Both<LocationIndex>): void {
@@ -99,7 +102,9 @@ export class StretchMeter {
     // Only what shows both with and without the waiting counts.
     const whole = b.length - a.length;
     const busy = b.busy - a.busy;
-    this.excess = whole * busy <= 0 ? 0 : Math.abs(whole) < Math.abs(busy) ? whole : busy;
+    // A replay copies the lengths that the corrected clocks give.
+    const isReplayed = Math.abs((b.to - b.from) * b.tick - (a.to - a.from) * a.tick) <= this.resolution;
+    this.excess = isReplayed || whole * busy <= 0 ? 0 : Math.abs(whole) < Math.abs(busy) ? whole : busy;
     this.seconds = busy > 0 ? a.busy : b.busy;
     this.parting = a.from * a.tick + (whole > 0 ? a.length : b.length);
     this.isInMainPhase = a.isInMainPhase && b.isInMainPhase;
