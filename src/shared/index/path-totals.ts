@@ -18,6 +18,7 @@ export function emptyTotals(tree: CallTree): PathTotals {
 
 export const EVERYTHING: TimeRange = { from: -Infinity, to: Infinity };
 
+const RUNS_AT_ONCE = 64;
 const steps = allocateSteps();
 
 /**
@@ -37,27 +38,39 @@ export function addPathTotals(trace: Trace, location: LocationIndex, range: Time
   const runs = raw.pagesOf(location, 'statistics');
   const touched = raw.pagesOf(location, 'steps', from, to);
   let stepPage = raw.pagesOf(location, 'steps').first;
-  for (let run = runs.first; run < runs.end; stepPage += pages.stepPages[run++]) {
-    if (pages.start[run] >= from && pages.end[run] < to) {
-      const { length, path, exclusive, calls } = raw.readStatistics(location, run);
-      for (let row = 0; row < length; row++) {
-        totals.exclusive[path[row]] += exclusive[row];
-        totals.calls[path[row]] += calls[row];
-      }
-    } else {
-      const end = Math.min(touched.end, stepPage + pages.stepPages[run]);
-      for (let page = Math.max(touched.first, stepPage); page < end; page++)
-        addSteps(raw.readSteps(location, page, steps), from, to, totals);
+  const firstInside = firstAtLeast(pages.start, from, runs.first, runs.end);
+  const endInside = firstAtLeast(pages.end, to, firstInside, runs.end);
+  for (let run = firstInside; run < endInside; run += RUNS_AT_ONCE) {
+    const { length, path, exclusive, calls } = raw.readStatistics(
+      location,
+      run,
+      Math.min(endInside, run + RUNS_AT_ONCE),
+    );
+    for (let row = 0; row < length; row++) {
+      totals.exclusive[path[row]] += exclusive[row];
+      totals.calls[path[row]] += calls[row];
     }
+  }
+  for (let run = runs.first; run < runs.end; stepPage += pages.stepPages[run++]) {
+    if (run >= firstInside && run < endInside) continue;
+    const end = Math.min(touched.end, stepPage + pages.stepPages[run]);
+    for (let page = Math.max(touched.first, stepPage); page < end; page++)
+      addSteps(raw.readSteps(location, page, steps), from, to, totals);
   }
 }
 
 function addSteps(page: Steps, from: number, to: number, { exclusive, calls }: PathTotals): void {
   const { length, time, path, partial } = page;
-  for (let row = firstAtLeast(time, from, 1, length); row < length && time[row - 1] < to; row++) {
-    exclusive[path[row - 1]] += Math.min(time[row], to) - Math.max(time[row - 1], from);
-    if (time[row] < to && !partial[row] && isEnter(page, row)) calls[path[row]]++;
+  const first = firstAtLeast(time, from, 1, length);
+  const end = firstAtLeast(time, to, first, length);
+  let before = Math.max(time[first - 1], from);
+  for (let row = first; row < end; row++) {
+    const now = time[row];
+    exclusive[path[row - 1]] += now - before;
+    if (isEnter(page, row)) calls[path[row]] += 1 - partial[row];
+    before = now;
   }
+  if (end < length && before < to) exclusive[path[end - 1]] += to - before;
 }
 
 /** Each path's value together with that of all it calls. */

@@ -113,9 +113,14 @@ export class Trace {
     for (let page = first; page < end; page++) yield this.readSteps(location, page, into);
   }
 
-  /** Durations in statistics are raw. */
-  readStatistics(location: LocationIndex, page: number): Statistics {
-    const statistics = this.decode(statisticsSchema, location, { first: page, end: page + 1 });
+  /** The rows of a page, or of those up to `end` one after another. Their durations are raw. */
+  readStatistics(location: LocationIndex, page: number, end = page + 1): Statistics {
+    const { block, store } = this.byLocation[location];
+    const { offset, bytes } = block.pages;
+    const statistics = allocateTable(statisticsSchema, this.rowCount(location, { first: page, end }));
+    // They lie together in the file, so one read serves.
+    const input = new TableReader(store.read(offset[page], offset[end - 1] + bytes[end - 1] - offset[page]));
+    for (let row = 0; row < statistics.length; ) row += input.readInto(statisticsSchema, statistics, row);
     this.blockOf(location).mergePaths(statistics.path, 0, statistics.length);
     return statistics;
   }
