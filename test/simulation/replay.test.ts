@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
+import { phasesLayer } from '../../src/shared/analysis/efficiency/phases';
 import { defineQuery } from '../../src/shared/analysis/layer';
 import { queries } from '../../src/shared/query/queries';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';
@@ -9,7 +10,7 @@ import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
-import { analysisOf, secondsOf, simulate } from './simulated';
+import { analysisOf, callsOf as callsOfFunction, secondsOf, simulate } from './simulated';
 
 const replay = (analysis, scenario = {}) => analysis.query(queries.replay, scenario);
 const asTrace = defineQuery({
@@ -100,10 +101,29 @@ describe('a replay of a simulated run', () => {
     within(0.02, replay(noisy, { removeNoise: true }).seconds, secondsOf('halo', { ...base, ...long, work: '1.2ms' }));
   });
 
-  it('balances phases whose imbalances cancel in the sum', () => {
+  it('shares bandwidth anew in memory-bound code, where noise can help', () => {
+    const settings = { ranks: 40, iterations: 150, periodic: true, message: '5MB', bandwidth: '3GB/s' };
+    const delayed = analysisOf(simulate('triad', { ...settings, delay: '5:4:50ms' }).toTrace());
+    const calm = analysisOf(simulate('triad', settings).toTrace());
+    const memoryBound = { region: 'triad', saturatingCores: 53.2 / 16.4 };
+    const calmSeconds = replay(calm).measuredSeconds;
+    within(0.002, replay(delayed, { memoryBound }).seconds, replay(delayed).measuredSeconds);
+    within(
+      0.002,
+      replay(delayed, { memoryBound, scale: [{ region: 'injected_delay', factor: 0 }] }).seconds,
+      calmSeconds,
+    );
+    const addNoise = { share: 0.2, shape: 'exponential', seed: 1 };
+    expect(replay(calm, { addNoise }).seconds).toBeGreaterThan(1.1 * calmSeconds);
+    const helped = replay(calm, { addNoise, memoryBound }).seconds;
+    expect(helped).toBeLessThan(calmSeconds);
+    within(0.005, helped, secondsOf('triad', { ...settings, noise: '20%' }));
+  });
+
+  it('balances steady and changing imbalances', () => {
     const skeleton = (mpi) =>
-      mpi.iterate(() => {
-        mpi.compute(mpi.rank === 0 ? 3 : 1, 'first');
+      mpi.iterate((iteration) => {
+        mpi.compute(mpi.rank === iteration % 2 ? 3 : 1, 'first');
         mpi.barrier();
         mpi.compute(mpi.rank === 0 ? 1 : 3, 'second');
         mpi.barrier();
@@ -135,7 +155,10 @@ describe.skipIf(sharedIsMissing)('measured runs', () => {
       expect(callsOf(replayed)).toEqual(callsOf(measured));
       expect(replayed.query(queries.info, {}).messages).toBe(measured.query(queries.info, {}).messages);
       expect(replayed.trace.clock === null).toBe(true);
-      within(1e-6, replay(replayed).measuredSeconds, replay(measured, scenario).seconds);
+      const end = replayed.trace.seconds(replayed.trace.extent.whole.to);
+      const lastEntry = Math.max(...callsOfFunction(replayed.trace, 'MPI_Finalize').map(([call]) => call?.from ?? end));
+      const start = measured.trace.seconds(measured.layer(phasesLayer).main.from);
+      within(1e-6, lastEntry - start, replay(measured, scenario).seconds);
     }
   });
 

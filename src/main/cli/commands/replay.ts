@@ -27,6 +27,8 @@ import { withEngine } from '../with-trace';
 
 interface Options extends RunOptions, AnalysisOptions, Pick<Scenario, 'scale' | 'balance' | 'removeNoise'> {
   network: string;
+  memoryBound?: ReturnType<typeof parseRegionValue>;
+  ranksPerDomain?: number;
   noise?: number;
   noiseShape: Noise['shape'];
   seed: number;
@@ -35,8 +37,8 @@ interface Options extends RunOptions, AnalysisOptions, Pick<Scenario, 'scale' | 
   sweep?: ReturnType<typeof parseSweep>;
 }
 
-function parseScale(text: string) {
-  const [region, factor] = splitAssignment(text, 'compute=0.5');
+function parseRegionValue(text: string) {
+  const [region, factor] = splitAssignment(text, 'compute=2');
   return { region, factor: parseShare(factor) };
 }
 
@@ -60,10 +62,16 @@ export function define(command: Command): void {
     .option(
       '--scale <REGION=FACTOR>',
       'multiply the time of a function and of all that it calls',
-      repeatable(parseScale),
+      repeatable(parseRegionValue),
     )
     .option('--balance [REGION]', 'spread all work, or that of one function, evenly')
     .option('--remove-noise [REGION]', 'let each piece of code always take its mean time')
+    .option(
+      '--memory-bound <REGION=CORES>',
+      'let ranks share bandwidth in a function that saturates it at so many cores',
+      optionParser(parseRegionValue),
+    )
+    .option('--ranks-per-domain <N>', 'how many share it (default: those of the first node)', wholeNumber(1))
     .option('--noise <SHARE>', 'add this much noise to computation, such as 5%', optionParser(parseNoise))
     .addOption(new Option('--noise-shape <SHAPE>', 'its distribution').choices(noiseShapes).default(noiseShapes[0]))
     .option('--seed <N>', 'its seed', wholeNumber(0, 2 ** 31 - 1), 1)
@@ -117,21 +125,14 @@ export function define(command: Command): void {
     });
 }
 
-async function changesOf({
-  network,
-  scale,
-  balance,
-  removeNoise,
-  noise,
-  noiseShape,
-  seed,
-  delay,
-}: Options): Promise<Scenario> {
+async function changesOf(options: Options): Promise<Scenario> {
+  const { network, scale, balance, removeNoise, memoryBound, ranksPerDomain, noise, noiseShape, seed, delay } = options;
   return {
     network: network === 'fitted' ? undefined : network === 'ideal' ? network : await readMachine(network),
     scale,
     balance,
     removeNoise,
+    memoryBound: memoryBound && { region: memoryBound.region, saturatingCores: memoryBound.factor, ranksPerDomain },
     addNoise: { share: noise ?? 0, shape: noiseShape, seed },
     addDelays: delay,
   };

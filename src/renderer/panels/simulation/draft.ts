@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { parseNoise, parseShare } from '../../../shared/simulation/quantities';
+import { parseCount, parseNoise, parseShare } from '../../../shared/simulation/quantities';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
 import { parseAddedDelay } from '../../../shared/simulation/replay/wording';
@@ -13,6 +13,9 @@ export const blankDraft = {
   region: '',
   factor: '0.5',
   balance: false,
+  memoryBound: '',
+  saturatingCores: '4',
+  ranksPerDomain: '',
   removeNoise: false,
   removeDelays: false,
   noise: '',
@@ -25,13 +28,19 @@ export type Draft = typeof blankDraft;
 const useDrafts = create<Record<string, Draft>>(() => ({}));
 
 /** Throws an `InputError` for text that means nothing. */
-function scenarioOf({ network, region, factor, balance, removeNoise, noise, delays }: Draft): Scenario {
+function scenarioOf({ network, region, factor, balance, removeNoise, noise, delays, ...memory }: Draft): Scenario {
+  const memoryBound = {
+    region: memory.memoryBound,
+    saturatingCores: parseShare(memory.saturatingCores),
+    ranksPerDomain: memory.ranksPerDomain ? parseCount(memory.ranksPerDomain) : undefined,
+  };
   const scale = { region, factor: parseShare(factor) };
   return {
     network,
     scale: region ? [scale] : undefined,
     balance: balance || undefined,
     removeNoise: removeNoise || undefined,
+    memoryBound: memoryBound.region ? memoryBound : undefined,
     addNoise: noise ? { share: parseNoise(noise), shape: 'exponential', seed: 1 } : undefined,
     addDelays: delays ? splitValues(delays).map(parseAddedDelay) : undefined,
   };

@@ -13,7 +13,7 @@ export default function WhatIf({ session }: PanelProps) {
   const { draft, scenario, change } = useDraft(session);
   const { data: report, loading, error } = useQuery(session, 'replay', scenario);
   const baseline = useQuery(session, 'replayBaseline', {}).data;
-  const names = useFunctionNames(session);
+  const functions = ['', ...useFunctionNames(session)].map((name) => [name, name || 'None'] as const);
   const isMaking = useMaking(({ ticket }) => ticket !== null);
   const machine = typeof draft.network === 'object' ? draft.network : null;
   const chooseNetwork = (choice: string) => {
@@ -70,7 +70,7 @@ export default function WhatIf({ session }: PanelProps) {
           <Select
             label="Scale function"
             value={draft.region}
-            options={[['', 'None'], ...names.map((name) => [name, name] as const)]}
+            options={functions}
             onChange={(region) => change({ region })}
           />
           {draft.region && (
@@ -105,6 +105,29 @@ export default function WhatIf({ session }: PanelProps) {
             placeholder="rank:at:time, as in 5:0.7s:50ms"
             onChange={(delays) => change({ delays })}
           />
+        </Section>
+        <Section title="Shared bandwidth">
+          <Select
+            label="Memory-bound"
+            value={draft.memoryBound}
+            options={functions}
+            onChange={(memoryBound) => change({ memoryBound })}
+          />
+          {draft.memoryBound && (
+            <>
+              <TextField
+                label="Saturating cores"
+                value={draft.saturatingCores}
+                onChange={(saturatingCores) => change({ saturatingCores })}
+              />
+              <TextField
+                label="Ranks a domain"
+                value={draft.ranksPerDomain}
+                placeholder="those of a node"
+                onChange={(ranksPerDomain) => change({ ranksPerDomain })}
+              />
+            </>
+          )}
         </Section>
         <Section title="Network">
           <Select

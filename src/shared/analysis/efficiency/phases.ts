@@ -13,6 +13,9 @@ export interface Phases {
   main: TimeRange;
 }
 
+/** The marker by which a replayed trace keeps the range of its measured one, whose format it no longer has. */
+export const REPLAYED_RANGE = { category: 'idlewave: replay', text: 'Replayed range' };
+
 /** Less than this share of the run after a closing collective is no work. */
 const AFTERMATH = 0.001;
 
@@ -52,6 +55,9 @@ export const phasesLayer = defineLayer({
   compute({ trace, communication: { calls } }): Phases {
     const ends = trace.definitions.locations.flatMap((_, location) => trace.rangeOf(location)?.to ?? []);
     const whole = { from: trace.extent.whole.from, to: latest([...ends, trace.extent.whole.to], 0) };
+    const replayed = trace.definitions.markers.find(({ category }) => category === REPLAYED_RANGE.category);
+    if (replayed?.duration)
+      return { whole, main: { from: replayed.time, to: Math.min(whole.to, replayed.time + replayed.duration) } };
     // Paraver's tools judge all of a trace, which its users cut to the part that interests them.
     if (trace.definitions.format === 'Paraver') return { whole, main: whole };
     const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));

@@ -6,6 +6,7 @@ import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { allocateSteps } from '../../trace/steps';
 import { Balance } from './balance';
+import { Contention } from './contention';
 import { pathsInside, pathsUnder, workPaths } from './paths';
 import { PieceTimes } from './pieces';
 import type { Code, FoundDelay, Scenario } from './scenario';
@@ -29,6 +30,7 @@ export class Changes {
   /** By call path: `scale`, without the time that another network replaces. */
   readonly factors: Float64Array;
   readonly balance: Balance | null;
+  readonly contention: Contention | null;
   private readonly times: PieceTimes;
   private readonly removed: Map<number, number[]>;
 
@@ -37,9 +39,18 @@ export class Changes {
     readonly range: TimeRange,
     readonly scenario: Scenario,
   ) {
-    const { network, scale = [], balance, removeNoise, addNoise, addDelays = [], removeDelays = [] } = scenario;
+    const {
+      network,
+      scale = [],
+      balance,
+      removeNoise,
+      memoryBound,
+      addNoise,
+      addDelays = [],
+      removeDelays = [],
+    } = scenario;
     this.isNone =
-      !(network || balance || removeNoise || addNoise?.share) &&
+      !(network || balance || removeNoise || memoryBound || addNoise?.share) &&
       scale.length + addDelays.length + removeDelays.length === 0;
     this.isWork = workPaths(trace);
     this.scale = new Float64Array(trace.callTree.length).fill(1);
@@ -58,6 +69,7 @@ export class Changes {
     this.balance = balance ? new Balance(trace, this.times, workInside(balance)) : null;
     // Stalls in MPI go only with the noise of the whole program.
     this.isCalmed = removeNoise === true ? pathsInside(trace, true) : removeNoise ? workInside(removeNoise) : null;
+    this.contention = memoryBound ? new Contention(trace, range, workInside(memoryBound.region), memoryBound) : null;
     this.removed = grouped(removeDelays.keys(), (index) => removeDelays[index].location);
     for (const { rank, at } of addDelays) this.checkDelay(rank, at);
   }

@@ -1,7 +1,9 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { Lane } from '../core/program';
 import { Random } from '../noise';
+import type { BalancedPace } from './balance';
 import type { Changes, Removal } from './changes';
+import type { Contention } from './contention';
 import { pieceBefore } from './pieces';
 
 /** Is told each measured time at which the pace changes, once the lane has got there. */
@@ -13,14 +15,18 @@ export class LocalClock {
   private end: Ticks;
   private rate = 1;
   private isWork = false;
+  /** Null unless the piece is memory-bound. */
+  private contention: Contention | null = null;
+  /** An added delay that is due. */
+  private delay = 0;
   /** Drawn anew for the computation after each stop. */
-  private noise = 1;
+  private noise = 0;
   private page: number;
   private row = 0;
   private readonly endPage: number;
   private readonly random: Random;
-  /** Both by piece. */
-  private readonly balance: Float64Array | undefined;
+  private readonly balance: BalancedPace | undefined;
+  /** By piece. */
   private readonly means: Float64Array | null;
   private readonly added: { time: Ticks; ticks: number }[];
   private readonly removed: Removal[];
@@ -35,7 +41,7 @@ export class LocalClock {
     const { trace, range, scenario } = changes;
     this.end = changes.isNone ? Infinity : range.from;
     this.random = new Random(scenario.addNoise?.seed ?? 0, location);
-    this.balance = changes.balance?.factorsOf(location);
+    this.balance = changes.balance?.paceOf(location);
     this.means = changes.isCalmed && changes.meansOf(location);
     this.added = changes.addedTo(location);
     this.removed = changes.removedFrom(location);
@@ -50,7 +56,15 @@ export class LocalClock {
     while (this.now < time) {
       if (this.end <= this.now) this.nextPiece();
       const to = Math.min(time, this.end);
-      work += (to - this.now) * (this.isWork ? this.rate * this.noise : this.rate);
+      const length =
+        this.rate * (this.contention ? this.contention.timeAlone(this.location, this.now, to) : to - this.now);
+      if (this.contention) {
+        this.lane.work(work);
+        this.lane.share(0, length);
+        work = 0;
+      } else work += length;
+      work += this.delay + (this.isWork ? length * this.noise : 0);
+      this.delay = 0;
       this.now = to;
       if (!this.onKnot) continue;
       this.lane.work(work);
@@ -76,7 +90,7 @@ export class LocalClock {
 
   private drawNoise(): void {
     const { addNoise } = this.changes.scenario;
-    if (addNoise) this.noise = 1 + this.random.noise(addNoise);
+    if (addNoise) this.noise = this.random.noise(addNoise);
   }
 
   private removalAt(time: Ticks): Removal | undefined {
@@ -91,6 +105,7 @@ export class LocalClock {
     const { steps } = changes;
     this.rate = 1;
     this.isWork = false;
+    this.contention = null;
     while (this.row >= steps.length || steps.time[this.row] <= now) {
       if (this.row < steps.length) this.row++;
       else if (this.page < this.endPage) {
@@ -108,15 +123,17 @@ export class LocalClock {
 
     const path = steps.path[row - 1];
     this.isWork = changes.isWork[path] === 1;
-    this.rate = changes.factors[path] * (this.balance ? this.balance[pieceBefore(steps, row)] : 1);
+    const ticks = Math.min(this.end, changes.range.to) - Math.max(steps.time[row - 1], changes.range.from);
+    const balanced = this.balance && ticks > 0 ? this.balance(pieceBefore(steps, row), ticks) : 1;
+    this.rate = changes.factors[path] * balanced;
+    if (changes.contention?.isShared[path]) this.contention = changes.contention;
     const removal = this.removalAt(now);
     if (removal && changes.trace.callTree.region[path] === removal.region) this.rate *= removal.inRegion;
     else if (removal && this.isWork) this.rate *= removal.elsewhere;
-    else if (this.means && this.isWork && changes.isCalmed?.[path] && now < changes.range.to) {
-      const length = Math.min(this.end, changes.range.to) - Math.max(steps.time[row - 1], changes.range.from);
-      this.rate *= this.means[pieceBefore(steps, row)] / length;
-    }
+    // Balancing has changed the length of each turn already.
+    else if (this.means && this.isWork && changes.isCalmed?.[path] && ticks > 0 && balanced === 1)
+      this.rate *= this.means[pieceBefore(steps, row)] / ticks;
     while (this.isWork && added.length > 0 && added[added.length - 1].time < this.end)
-      this.rate += (added.pop()?.ticks ?? 0) / (this.end - now) / this.noise;
+      this.delay += added.pop()?.ticks ?? 0;
   }
 }

@@ -1,5 +1,5 @@
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type TimeRange } from '../../trace/definitions';
 import { allocateSteps, isEnter, type Steps } from '../../trace/steps';
 
 // A piece is the code between two steps. It is named by where it leads: into a call path, or out of its own. So even
@@ -26,7 +26,12 @@ export class PieceTimes {
     this.counts = new Int32Array(2 * trace.callTree.length);
   }
 
-  measure(location: LocationIndex): this {
+  /** `keys` books each piece on another, or on NONE. `visit` sees each turn of a piece. */
+  measure(
+    location: LocationIndex,
+    keys?: Int32Array,
+    visit?: (piece: number, turn: number, ticks: number) => void,
+  ): this {
     const { from, to } = this.range;
     const [ticks, counts] = [this.ticks.fill(0), this.counts.fill(0)];
     for (const steps of this.trace.steps(location, from, to, this.steps)) {
@@ -34,7 +39,9 @@ export class PieceTimes {
       for (let row = 1; row < length; row++) {
         const inRange = Math.min(time[row], to) - Math.max(time[row - 1], from);
         if (inRange <= 0) continue;
-        const piece = pieceBefore(steps, row);
+        const piece = keys ? keys[pieceBefore(steps, row)] : pieceBefore(steps, row);
+        if (piece === NONE) continue;
+        visit?.(piece, counts[piece], inRange);
         ticks[piece] += inRange;
         counts[piece]++;
       }

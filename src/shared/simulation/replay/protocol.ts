@@ -6,6 +6,8 @@ import type { Protocol } from './graph';
 const SIZE_CLASSES = 64;
 /** A receive can be posted during an eager send by chance, so sends must block more often than this to count. */
 const CHANCE = 0.02;
+/** Where receives are always posted in time, the trace cannot tell. Few MPI libraries send more than this eagerly. */
+const USUAL_LIMIT = 65535;
 
 const sizeClass = (bytes: number) =>
   Math.min(SIZE_CLASSES - 1, bytes < 2 ** 32 ? 32 - Math.clz32(bytes) : Math.ceil(Math.log2(bytes)));
@@ -19,10 +21,10 @@ export function fitProtocol({ calls, sends, receives, receiveOfSend }: Communica
     blocked.push(waits.operation[wait]);
     evidence[sizeClass(sends.bytes[waits.operation[wait]])]++;
   }
-  for (let send = 0; send < sends.length && blocked.length > 0; send++) {
+  for (let send = 0; send < sends.length; send++) {
     if (receiveOfSend[send] === NONE || sends.call[send] === NONE) continue;
-    evidence[sizeClass(sends.bytes[send])] -=
-      calls.leave[sends.call[send]] < receives.posted[receiveOfSend[send]] ? 1 : CHANCE;
+    const returnedFirst = calls.leave[sends.call[send]] < receives.posted[receiveOfSend[send]];
+    evidence[sizeClass(sends.bytes[send])] += returnedFirst ? -1 : sends.bytes[send] > USUAL_LIMIT ? CHANCE : -CHANCE;
   }
   let eagerLimit = Infinity;
   for (let size = SIZE_CLASSES - 1, sum = 0, best = 0; size > 0; size--) {

@@ -27,7 +27,10 @@ export const replayNeeds = {
 
 export type ReplayInput = Input<typeof replayNeeds>;
 
-export const NO_REPLAY = 'A profile has no timeline, so it cannot be replayed.';
+export function whyNoReplay({ trace }: Pick<ReplayInput, 'trace'>): string | null {
+  if (trace.definitions.isProfile) return 'A profile has no timeline, so it cannot be replayed.';
+  return trace.callTree.length > 1 ? null : 'The trace has no calls to replay.';
+}
 
 /** A measured run, simulated again under a scenario. The constructor does the simulating. */
 export class Replay {
@@ -43,7 +46,8 @@ export class Replay {
 
   constructor(input: ReplayInput, scenario: Scenario = {}) {
     const { trace, communication, phases, fit } = input;
-    if (trace.definitions.isProfile) throw new InputError(NO_REPLAY);
+    const obstacle = whyNoReplay(input);
+    if (obstacle) throw new InputError(obstacle);
     const machine = scenario.network === 'ideal' ? idealMachine : scenario.network;
     const changes = new Changes(trace, phases.main, scenario);
     const protocol = machine ? { eagerLimit: machine.network.eagerLimit, blocked: null } : fit.protocol;
@@ -66,7 +70,7 @@ export class Replay {
       this.program.endLane();
     }
 
-    this.run = new Run(this.program, signals);
+    this.run = new Run(this.program, signals, changes.contention?.layout);
     for (let { stuck } = this.run; stuck.length > 0; { stuck } = this.run) {
       const earliest = stuck.reduce((a, b) => (this.run.clock[b] < this.run.clock[a] ? b : a));
       this.run.force(this.run.signalOf(earliest));

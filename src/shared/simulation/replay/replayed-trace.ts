@@ -1,6 +1,7 @@
+import { REPLAYED_RANGE } from '../../analysis/efficiency/phases';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
-import type { Definitions, Ticks } from '../../trace/definitions';
+import { type Definitions, NONE, type Ticks } from '../../trace/definitions';
 import type { EventSource } from '../../trace/event-sink';
 import { GrowingTable } from '../../trace/table';
 import { Follower } from '../core/program';
@@ -8,17 +9,19 @@ import { LaneBuilder } from './lane-builder';
 import type { Replay } from './replay';
 import { knotSchema, RetimedSink } from './retimed-sink';
 
-/** The measured events at their replayed times. Markers belong to the measured run, and are left out. */
-export function replayedTrace({ plan, program, run }: Replay): {
+/** The measured events at their replayed times. The measured run's markers give way to one for the replayed range. */
+export function replayedTrace({ plan, program, run, seconds }: Replay): {
   definitions: Definitions;
   start: Ticks;
   source: EventSource;
 } {
   const { communication, changes, origin } = plan;
   const measured = playback(changes.trace, communication, excerptOf(changes.trace, communication, {}));
+  const duration = Math.round(seconds * changes.trace.definitions.ticksPerSecond);
+  const marker = { ...REPLAYED_RANGE, time: changes.range.from, duration, location: NONE };
   const knots = new GrowingTable(knotSchema);
   return {
-    definitions: { ...changes.trace.definitions, expectedRange: null, markers: [] },
+    definitions: { ...changes.trace.definitions, expectedRange: null, markers: [marker] },
     start: origin,
     source(location, sink) {
       const follower = new Follower(run.times, program.first[location]);

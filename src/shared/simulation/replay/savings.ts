@@ -6,7 +6,7 @@ import type { FoundDelay, Scenario } from './scenario';
 
 /** What a replay says of a finding. */
 export interface Saving {
-  /** Of runtime, against the unchanged replay. It is negative if the run gets longer. */
+  /** Of runtime, against the unchanged replay. */
   seconds: number;
   share: number;
   /** What was changed, as the start of a sentence. */
@@ -60,10 +60,10 @@ export function remedyFor(
 }
 
 /** Below this share of the runtime, a replay cannot tell a saving from none. */
-const LEAST_SHARE = 0.001;
+export const LEAST_SHARE = 0.001;
 
 export function describeSaving({ change, seconds, share }: Saving): string {
-  if (Math.abs(share) < LEAST_SHARE) return `${change}, the run would take as long.`;
-  const size = `${formatSeconds(Math.abs(seconds))} (${formatShare(Number(Math.abs(share).toPrecision(2)))})`;
-  return `${change}, the run would be ${size} ${seconds > 0 ? 'shorter' : 'longer'}.`;
+  if (share < LEAST_SHARE) return `${change}, the run would take as long.`;
+  const size = `${formatSeconds(seconds)} (${formatShare(Number(share.toPrecision(2)))})`;
+  return `${change}, the run would be ${size} shorter.`;
 }

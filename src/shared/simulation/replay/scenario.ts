@@ -13,6 +13,15 @@ export interface FoundDelay extends TimeRange {
 /** A function by its name or one call path, with all that it calls. `true` is the whole program. */
 export type Code = string | { path: PathIndex } | true;
 
+/** A function whose speed depends on how many ranks of a memory domain run it at once. */
+export interface MemoryBound {
+  region: string;
+  /** How many cores together draw the whole bandwidth. It need not be whole. */
+  saturatingCores: number;
+  /** If missing, those of the first node. */
+  ranksPerDomain?: number;
+}
+
 /** How a replay differs from the measured run. */
 export interface Scenario {
   /** Fitted to the trace if missing. */
@@ -23,6 +32,7 @@ export interface Scenario {
   balance?: Code;
   /** Each piece of this code always takes its mean time on that thread. */
   removeNoise?: Code;
+  memoryBound?: MemoryBound;
   addNoise?: Noise;
   /** `at` is seconds from the start of the trace. */
   addDelays?: { rank: Rank; at: number; seconds: number }[];

@@ -18,8 +18,8 @@ export class SkeletonRank extends Member implements Mpi {
     const { groups, setup } = process.world;
     super(process, groups[0], process.rank);
     this.parameters = setup.parameters;
-    this.noise = new Random(setup.noise.seed, 2 * process.rank);
-    this.own = new Random(setup.noise.seed, 2 * process.rank + 1);
+    this.noise = new Random(setup.noise.seed, process.rank);
+    this.own = new Random(setup.noise.seed, -1 - process.rank);
   }
 
   compute(work: Work, name = 'compute'): void {
