@@ -5,6 +5,7 @@ import { compareRuns } from '../../src/shared/query/compare/compare-runs';
 import { twinOfCall } from '../../src/shared/query/compare/twin';
 import { Replay, replayNeeds } from '../../src/shared/simulation/replay/replay';
 import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace';
+import { analysisOf } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';
@@ -202,8 +203,10 @@ describe.skipIf(sharedIsMissing)('real traces', () => {
   });
 
   test('a replay diverges from its run only where it was changed', async () => {
-    const replayed = (trace, scenario) =>
-      new Analysis(trace).query({ needs: replayNeeds, run: (input) => replayedTrace(new Replay(input, scenario)) }, {});
+    const replayed = (trace, scenario) => {
+      const run = (input) => replayedTrace(new Replay(input, scenario));
+      return analysisOf(new Analysis(trace).query({ needs: replayNeeds, run }, {})).trace.withClock(null);
+    };
     for (const name of ['scorep-a-chain-eager', 'scorep-m-completion-calls']) {
       const trace = await openTrace(recorded(name));
       expect(compare(trace, replayed(trace, {})).firstDivergence).toBeNull();

@@ -1,9 +1,11 @@
 import { pairNames } from '../../shared/analysis/compare/names';
 import { extentOf } from '../../shared/index/manifest';
 import { coloursOfRenamed } from '../../shared/query/compare/colours';
+import { changeOf } from '../../shared/query/compare/wording';
 import { paletteOf, type Theme } from '../../shared/scene/palette';
 import type { View } from '../../shared/scene/view';
 import { rangeOf, restoreView, saveView, spanOf } from '../../shared/user-data/saved-view';
+import type { Engine } from '../engine/engine';
 import type { OpenTrace } from '../engine/open-trace';
 
 async function factsOf(trace: OpenTrace, { analysis }: View) {
@@ -14,9 +16,10 @@ async function factsOf(trace: OpenTrace, { analysis }: View) {
 }
 
 /** The views of two runs that are aligned by their starts, from A's. If that shows A's main phase, both show both. */
-export async function viewsOfBoth(first: OpenTrace, second: OpenTrace, view: View, theme: Theme): Promise<View[]> {
-  const [a, b] = await Promise.all([factsOf(first, view), factsOf(second, view)]);
-  const offset = b.mainSeconds.from - a.mainSeconds.from;
+export async function viewsOfBoth(engine: Engine, traces: OpenTrace[], view: View, theme: Theme): Promise<View[]> {
+  const [a, b] = await Promise.all(traces.map((trace) => factsOf(trace, view)));
+  const runs = traces.map((trace) => ({ trace, options: view.analysis }));
+  const offset = changeOf(await engine.task('alignRuns', runs, { by: 'start' }));
   const { from, to: ownEnd } = spanOf(view.range, a);
   const showsMain = view.range.from === a.main.from && view.range.to === a.main.to;
   const to = showsMain ? Math.max(ownEnd, b.mainSeconds.to - offset) : ownEnd;

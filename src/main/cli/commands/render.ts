@@ -95,7 +95,7 @@ export function define(command: Command): void {
         const [first, second] = traces;
         const view = await viewOf(first, saved, options, warnings);
         const runs = second
-          ? (await viewsOfBoth(first, second, view, theme)).map((view, side) => ({
+          ? (await viewsOfBoth(engine, traces, view, theme)).map((view, side) => ({
               view,
               title: titleOfRun(side, traces[side].identity.name, title),
             }))

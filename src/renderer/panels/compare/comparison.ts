@@ -14,6 +14,8 @@ interface PairState {
   alignment: Alignment | { by: 'hand' };
   /** The seconds by which B's times exceed A's at one place on the screen. Null follows the two starts. */
   offset: number | null;
+  /** That of the two starts. Until the analysis has found them, it is estimated from the index. */
+  startOffset: number | null;
   page: Page;
 }
 
@@ -28,7 +30,12 @@ const pairs = new WeakMap<Session[], Pair>();
 export function pairOf({ sessions }: Tab): Pair {
   const pair = pairs.get(sessions) ?? {
     sessions: [sessions[0], sessions[1]],
-    store: createStore<PairState>(() => ({ alignment: { by: 'start' }, offset: null, page: 'summary' })),
+    store: createStore<PairState>(() => ({
+      alignment: { by: 'start' },
+      offset: null,
+      startOffset: null,
+      page: 'summary',
+    })),
   };
   pairs.set(sessions, pair);
   return pair;
@@ -45,7 +52,8 @@ export function offsetOf({ sessions, store }: Pair): number {
     const { secondsAt, extent } = traceFacts(sessions[side]);
     return secondsAt((shownExtent(sessions[side].store.getState()) ?? extent).main.from);
   });
-  return store.getState().offset ?? b - a;
+  const { offset, startOffset } = store.getState();
+  return offset ?? startOffset ?? b - a;
 }
 
 export function alignByHand({ store }: Pair, offset: number): void {

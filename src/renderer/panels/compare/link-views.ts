@@ -80,7 +80,9 @@ export function linkViews(pair: Pair): () => void {
   }
 
   const stops = [
-    pair.store.subscribe((now, before) => now.offset !== before.offset && realign()),
+    pair.store.subscribe(
+      (now, before) => (now.offset ?? now.startOffset) !== (before.offset ?? before.startOffset) && realign(),
+    ),
     ...both((side) =>
       sessions[side].store.subscribe((now, before) =>
         now.correctedExtent === before.correctedExtent ? follow(side, now, before) : realign(),

@@ -9,6 +9,7 @@ import { memoryOf } from '../../app/trace-memory';
 import type { Session } from '../../store/session';
 import { Name } from '../../ui/controls';
 import { useTheme } from '../../ui/theme';
+import { useTask } from '../../ui/use-query';
 import { ComparisonBar } from './bar';
 import { loadPreferences, type Pair, pairOf, usePreferences } from './comparison';
 import { linkColours } from './link-colours';
@@ -27,6 +28,8 @@ function useLink(pair: Pair): boolean {
   const isLinked = isRestored && haveTimelines;
   useEffect(() => (isLinked ? linkViews(pair) : undefined), [pair, isLinked]);
   useEffect(() => (isLinked ? linkSelections(pair) : undefined), [pair, isLinked]);
+  const starts = useTask(pair.sessions, 'alignRuns', isLinked ? { by: 'start' } : null).data;
+  useEffect(() => starts && pair.store.setState({ startOffset: starts[1] - starts[0] }), [pair, starts]);
   const names = useComparison(pair).data?.regions;
   const theme = useTheme();
   useEffect(() => (isLinked && names ? linkColours(pair, names, theme) : undefined), [pair, isLinked, names, theme]);

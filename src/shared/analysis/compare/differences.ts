@@ -12,6 +12,9 @@ const LEAST_TOTAL_CHANGE = 0.05;
 const STREAK_SHARE = 0.2;
 /** And one among stretches that otherwise agree to the tick, as computation does in a replay, from this share. */
 const EXACT_SHARE = 0.01;
+/** In an edited copy at most this many stretches differ, or this share of them. */
+const FEW = 8;
+const FEW_SHARE = 0.002;
 
 /** Gathers the differences of all stretches, and then tells the real ones from noise. */
 export class Differences {
@@ -21,6 +24,7 @@ export class Differences {
   private largest: { stretch: Stretch; pool: Pool; slot: number }[] = [];
   private leastListed = 0;
   private equalSeconds = 0;
+  private differing = 0;
 
   /** Pools count in this unit. */
   private readonly resolution: number;
@@ -49,6 +53,7 @@ export class Differences {
     if (slot > 0 && size >= STREAK_SHARE * this.floor) pool.extendStreak(meter);
     else pool.endStreak();
     if (bucket === 0) return;
+    this.differing++;
     const cell = slot * POOLS + key;
     if (meter.parting < this.partings[cell]) {
       this.partings[cell] = meter.parting;
@@ -73,7 +78,8 @@ export class Differences {
     const pools = this.pools.filter((pool) => pool !== null);
     const seconds = pools.reduce((sum, pool) => sum + pool.seconds, 0);
     const sharesTimes = this.equalSeconds >= seconds / 2;
-    const isCopy = sharesTimes && pools.every((pool) => !pool.recurs || pool.isExact);
+    const count = pools.reduce((sum, pool) => sum + pool.count, 0);
+    const isCopy = sharesTimes && this.differing <= Math.max(FEW, FEW_SHARE * count);
     const steady = pools.map((pool) => {
       const change = pool.steadyChange * this.resolution;
       return change >= LEAST_CHANGE * pool.seconds ? change : 0;

@@ -24,7 +24,7 @@ export interface Divergence {
 
 const buffer = allocateSteps();
 
-/** By name, or NONE between calls: its ticks within a range, and its longest slice there. */
+/** By name, or NONE between calls: its ticks within a range, and the first of its long slices there. */
 function slicesByName(trace: Trace, nameOfPath: Int32Array, location: LocationIndex, range: TimeRange) {
   const found = new Map<number, TimeRange & { ticks: number }>();
   for (const { length, time, path } of trace.steps(location, range.from, range.to, buffer)) {
@@ -36,7 +36,7 @@ function slicesByName(trace: Trace, nameOfPath: Int32Array, location: LocationIn
       const slices = found.get(name) ?? { from, to, ticks: 0 };
       if (slices.ticks === 0) found.set(name, slices);
       slices.ticks += to - from;
-      if (to - from > slices.to - slices.from) Object.assign(slices, { from, to });
+      if (to - from > 2 * (slices.to - slices.from)) Object.assign(slices, { from, to });
     }
   }
   return found;
