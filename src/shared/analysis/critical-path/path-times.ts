@@ -1,11 +1,11 @@
 import { firstAtLeast } from '../../sorted';
 import { type CallTree, GrowingCallTree, type PathIndex, ROOT, regionsOfPath } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import { groupByKey } from '../delays/group-by-key';
 import { PathSums } from '../delays/path-sums';
 import type { StepPages } from '../delays/step-pages';
 import { addStepTimes } from '../delays/step-times';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
+import { groupByKey } from '../matching/rows';
 import type { CriticalPath } from './critical-path';
 
 const FORK = dependencyKinds.indexOf('fork');

@@ -38,7 +38,24 @@ export interface Groups {
   rows: Int32Array;
 }
 
-/** Groups rows by a key below `keys`, leaving out those with NONE. Each group is in order of rank, then of `times`. */
+/** Groups rows by a key below `keys`, leaving out those with NONE. Within a group they keep their order. */
+export function groupByKey(length: number, keys: number, keyOf: (row: number) => number): Groups {
+  const first = new Int32Array(keys + 1);
+  for (let row = 0; row < length; row++) {
+    const key = keyOf(row);
+    if (key !== NONE) first[key + 1]++;
+  }
+  for (let key = 0; key < keys; key++) first[key + 1] += first[key];
+  const next = first.slice();
+  const rows = new Int32Array(first[keys]);
+  for (let row = 0; row < length; row++) {
+    const key = keyOf(row);
+    if (key !== NONE) rows[next[key]++] = row;
+  }
+  return { first, rows };
+}
+
+/** As `groupByKey`, with each group in order of rank, then of `times`. */
 export function groupRows(
   table: Located & { length: number },
   times: Float64Array,
@@ -46,24 +63,16 @@ export function groupRows(
   keys: number,
   keyOf: (row: number) => number,
 ): Groups {
-  const first = new Int32Array(keys + 1);
-  for (let row = 0; row < table.length; row++) {
-    const key = keyOf(row);
-    if (key !== NONE) first[key + 1]++;
-  }
-  for (let key = 0; key < keys; key++) first[key + 1] += first[key];
-  const next = first.slice();
-  const rows = new Int32Array(first[keys]);
+  let order: Int32Array | undefined;
   for (const process of processes) {
     const merged = mergedRows(table, times, process);
-    const from = firstRow(table, process);
-    for (let index = from, to = endRow(table, process); index < to; index++) {
-      const row = merged ? merged[index - from] : index;
-      const key = keyOf(row);
-      if (key !== NONE) rows[next[key]++] = row;
-    }
+    if (!merged) continue;
+    order ??= new Int32Array(table.length).map((_, row) => row);
+    order.set(merged, firstRow(table, process));
   }
-  return { first, rows };
+  if (!order) return groupByKey(table.length, keys, keyOf);
+  const { first, rows } = groupByKey(table.length, keys, (index) => keyOf(order[index]));
+  return { first, rows: rows.map((index) => order[index]) };
 }
 
 /** A column of row numbers that other threads can read, all NONE. */

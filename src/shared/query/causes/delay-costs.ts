@@ -1,7 +1,7 @@
 import type { DelayCosts } from '../../analysis/delays/delay-costs';
 import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
-import { groupByKey } from '../../analysis/delays/group-by-key';
 import { defineQuery } from '../../analysis/layer';
+import { groupByKey } from '../../analysis/matching/rows';
 import type { Support } from '../../analysis/waits/support';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
