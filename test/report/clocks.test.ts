@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { clockLayer } from '../../src/shared/analysis/clocks/clock-layer';
+import { correctedExtent } from '../../src/shared/query/timeline/clocks';
 import { correctedTime } from '../../src/shared/trace/clock-map';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
@@ -171,4 +172,15 @@ describe('offsets and drift', () => {
     expect(backwards).toEqual([]);
     expect(Math.max(...clocks.offsets)).toBeLessThan(6 * US);
   });
+});
+
+test('a rank that starts late does not cut the opening view when clocks are corrected', () => {
+  const trace = makeTrace(
+    [
+      (r) => [r.call('f', 0, 60 * MS), r.send(60 * MS, 61 * MS, 1), r.call('f', 61 * MS, 100 * MS)],
+      (r) => [r.receive(50 * MS, 60 * MS - US, 0), r.call('f', 60 * MS, 100 * MS)],
+    ],
+    { ticksPerSecond: 1e9 },
+  );
+  expect(new Analysis(trace).query(correctedExtent, {}).main.from).toBe(0);
 });

@@ -24,8 +24,8 @@ function latest(times: number[], otherwise: number): number {
 }
 
 /**
- * For tracers that record neither MPI_Init nor MPI_Finalize. One that gives each process its own time zero sets it at
- * the end of MPI_Init. And if all processes end with a collective, those that leave it first write their trace, which
+ * For tracers that record neither MPI_Init nor MPI_Finalize. EZTrace gives each process its own time zero, at the end
+ * of MPI_Init. And if all processes end with a collective, those that leave it first write their trace, which
  * can hold the others up for long.
  */
 function guessMain(trace: Trace, calls: AllRows<'calls'>, whole: TimeRange): TimeRange {
@@ -42,8 +42,9 @@ function guessMain(trace: Trace, calls: AllRows<'calls'>, whole: TimeRange): Tim
   });
   const firstEnd = lives.reduce((earliest, { to }) => Math.min(earliest, to), whole.to);
   const closed = lives.every(({ busyUntil, to }) => busyUntil < to && busyUntil <= firstEnd);
+  const hasOwnZeros = trace.clock && trace.definitions.regions.some(({ name }) => name.startsWith('EZTrace '));
   return {
-    from: trace.clock ? lives.reduce((last, { from }) => Math.max(last, from), whole.from) : whole.from,
+    from: hasOwnZeros ? lives.reduce((last, { from }) => Math.max(last, from), whole.from) : whole.from,
     to: closed ? firstEnd : whole.to,
   };
 }
