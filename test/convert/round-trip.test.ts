@@ -199,6 +199,7 @@ describe.skipIf(sharedIsMissing)('converting', () => {
       const json = await convert(source, 'a.json');
       expect(JSON.parse(readFileSync(json, 'utf8')).traceEvents.filter(({ ph }) => ph === 's')).toHaveLength(2);
       await expect(convert(source, 'a.json')).rejects.toThrow('--force');
+      expect(() => exportTarget('-', false)).toThrow('standard output');
       await convert(recorded('scorep-a-chain-eager'), 'b.otf2');
       await convert(source, 'b.otf2', true);
       expect(readdirSync(join(folder, 'b'))).toHaveLength(6);
@@ -209,3 +210,26 @@ describe.skipIf(sharedIsMissing)('converting', () => {
       expect(readdirSync(folder).sort()).toEqual(['a.json', 'b', 'b.def', 'b.otf2', 'cache']);
     }));
 });
+
+it.each(['as read', 'cut', 'out.otf2', 'out.json'])(
+  'keeps overlapping slices and the arguments of each call: %s',
+  (form) =>
+    withEngine(async ({ folder, engine, convert }) => {
+      const slice = (name, ts, dur) => ({ ph: 'X', name, ts, dur, pid: 1, tid: 1, args: { [name]: ts + 1, of: name } });
+      const source = join(folder, 'in.json');
+      const slices = [slice('inner', 0, 2), slice('outer', 0, 5), slice('across', 3, 4), slice('next', 5, 1)];
+      writeFileSync(source, JSON.stringify(slices));
+      const path =
+        { 'as read': source, cut: pathWithCut(source, { ranks: [0] }) }[form] ?? (await convert(source, form));
+      const trace = await engine.open(path);
+      const attributes = async (location, microseconds, depth) => {
+        const call = await trace.query('callDetails', { location, time: 1000 * microseconds, depth });
+        return call.attributes.map(({ name, value }) => `${name}=${value}`).join(' ');
+      };
+      expect(await attributes(0, 1, 1)).toBe('outer=1 of=outer');
+      expect(await attributes(0, 1, 2)).toBe('inner=1 of=inner');
+      expect(await attributes(0, 5.5, 1)).toBe('next=6 of=next');
+      expect(await attributes(1, 4, 1)).toBe('across=4 of=across');
+      if (form !== 'cut') expect((await openTrace(path)).definitions.locations[1].isOverflow).toBe(true);
+    }),
+);

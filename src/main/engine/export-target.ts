@@ -18,6 +18,7 @@ const LOCATION_FILE = /^\d+\.(evt|def|snap)$/;
  * overwrite without `force`, and even then to replace a folder that is more than an archive's events.
  */
 export function exportTarget(given: string, force: boolean): ExportTarget {
+  if (given === '-') throw new InputError('Traces cannot be written to standard output; name a file.');
   const ending = /\.([a-z]\w*)$/i.exec(basename(given))?.[1].toLowerCase();
   if (ending && ending !== 'json' && ending !== 'otf2' && !diskFiles.status(given)?.isFolder) {
     throw new InputError(`Traces cannot be written as .${ending}; end the name in .otf2 or .json.`);

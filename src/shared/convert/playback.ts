@@ -127,7 +127,9 @@ class Player {
         sink.events++;
       } else if (attributeTime <= upTo) {
         const row = this.nextAttribute++;
-        sink.at(attributeTime).attribute(attributes.name[row], attributes.value[row], attributes.isText[row] === 1);
+        sink
+          .at(attributeTime)
+          .attribute(attributes.name[row], attributes.value[row], attributes.isText[row] === 1, attributes.region[row]);
       } else return;
     }
   }

@@ -4,6 +4,7 @@ import type { Trace } from '../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../trace/definitions';
 import { isEnter } from '../trace/steps';
 import { RecordKind } from '../trace/tables';
+import { argumentWriter } from './chrome-arguments';
 import type { OutputFile } from './output';
 
 const FLUSH_CHARACTERS = 1 << 18;
@@ -25,23 +26,35 @@ export function writeChrome(file: OutputFile, trace: Trace, communication: Commu
   };
   // Viewers keep nanoseconds, which are the third decimal of the format's microseconds.
   const microseconds = (time: Ticks) => Math.round((time - trace.extent.whole.from) * (1e9 / ticksPerSecond)) / 1000;
-  const threads = locations.map(
-    ({ rank }, location) => `"pid":${rank},"tid":${location - processes[rank].firstLocation}`,
-  );
+  const threads: string[] = [];
+  for (const [location, { rank, isOverflow }] of locations.entries())
+    threads.push(
+      isOverflow ? threads[location - 1] : `"pid":${rank},"tid":${location - processes[rank].firstLocation}`,
+    );
   const at = (location: LocationIndex, time: Ticks) => `${threads[location]},"ts":${microseconds(time)}`;
-  const slices = regions.map(({ name, paradigm }) => `"ph":"B","name":${quote(name)},"cat":"${paradigm}"`);
+  const slices = regions.map(({ name, paradigm }) => `"name":${quote(name)},"cat":"${paradigm}"`);
 
   processes.forEach(({ name }, rank) => {
     add(`"ph":"M","name":"process_name","pid":${rank},"args":${quote({ name })}`);
     add(`"ph":"M","name":"process_sort_index","pid":${rank},"args":{"sort_index":${rank}}`);
   });
-  locations.forEach(({ name }, location) => {
-    add(`"ph":"M","name":"thread_name",${threads[location]},"args":${quote({ name })}`);
+  locations.forEach(({ name, isOverflow }, location) => {
+    if (!isOverflow) add(`"ph":"M","name":"thread_name",${threads[location]},"args":${quote({ name })}`);
+    const argumentsAt = argumentWriter(trace, location);
+    /** Slices that overlap others of their thread cannot be written as a begin and an end. */
+    const overlapping: { fields: string; start: number }[] = [];
     for (const steps of trace.steps(location)) {
       for (let row = 1; row < steps.length; row++) {
-        add(
-          `${isEnter(steps, row) ? slices[trace.callTree.region[steps.path[row]]] : '"ph":"E"'},${at(location, steps.time[row])}`,
-        );
+        const time = steps.time[row];
+        const enters = isEnter(steps, row);
+        const region = trace.callTree.region[steps.path[enters ? row : row - 1]];
+        const fields = `${enters ? `${slices[region]},` : ''}${at(location, time)}${argumentsAt(time, region)}`;
+        if (!isOverflow) add(`"ph":"${enters ? 'B' : 'E'}",${fields}`);
+        else if (enters) overlapping.push({ fields, start: microseconds(time) });
+        else {
+          const [begun] = overlapping.splice(-1);
+          add(`"ph":"X",${begun.fields},"dur":${(microseconds(time) - begun.start).toFixed(3)}`);
+        }
       }
     }
     const samples = trace.read('samples', location);

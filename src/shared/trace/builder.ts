@@ -134,10 +134,12 @@ export class Builder {
     if (row === ROWS_PER_PAGE) this.flush('samples', this.samples);
   }
 
-  attribute(name: number, value: number, isText: boolean): void {
+  /** Several calls may begin at one time, so `region` says whose it is. By default that is the innermost open call. */
+  attribute(name: number, value: number, isText: boolean, region: RegionIndex = this.stack.region): void {
     const row = this.attributes.add();
     const { rows } = this.attributes;
     rows.time[row] = this.now;
+    rows.region[row] = region;
     rows.name[row] = name;
     rows.isText[row] = isText ? 1 : 0;
     rows.value[row] = value;

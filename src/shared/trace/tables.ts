@@ -38,8 +38,11 @@ export const schemas = {
   /** The rarer events. `RecordKind` says what each column holds. */
   records: { time: 'time', kind: 'u8', call: 'i32', subject: 'i32', peer: 'i32', id: 'f64', value: 'f64' },
   samples: { time: 'time', counter: 'i32', value: 'f64' },
-  /** Each belongs to the event at its time. With `isText`, `value` indexes `Definitions.strings`. */
-  attributes: { time: 'time', name: 'i32', isText: 'u8', value: 'f64' },
+  /**
+   * Each belongs to an event at its time: that of a call of `region`, unless this is NONE. With `isText`, `value`
+   * indexes `Definitions.strings`.
+   */
+  attributes: { time: 'time', region: 'i32', name: 'i32', isText: 'u8', value: 'f64' },
 } as const;
 
 export type TableName = keyof typeof schemas;

@@ -122,10 +122,11 @@ export class DefinitionWriter {
     processes.forEach(({ name, node }, rank) => {
       this.named(Id.locationGroup, rank, name).u8(1).numbers(Math.max(0, node), NONE).end();
     });
-    locations.forEach(({ name, kind, rank }, id) => {
+    locations.forEach(({ name, kind, rank, isOverflow }, id) => {
       this.named(Id.location, id, name).u8(locationTypes[kind]).numbers(eventCounts[id], rank).end();
-      if (kind === 'lane')
-        this.named(Id.locationProperty, id, Extension.lane).number(NONE).u8(ValueType.uint8, 1).end();
+      const mark = (as: string) => this.named(Id.locationProperty, id, as).number(NONE).u8(ValueType.uint8, 1).end();
+      if (kind === 'lane') mark(Extension.lane);
+      if (isOverflow) mark(Extension.overflow);
     });
   }
 

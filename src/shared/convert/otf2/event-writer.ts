@@ -13,6 +13,12 @@ const EVENT_BYTES = 64;
 const ATTRIBUTE_BYTES = 16;
 const MOST_ATTRIBUTES = 1024;
 
+interface Attribute {
+  name: number;
+  value: number;
+  isText: boolean;
+}
+
 /** Writes the event file of one location after another. */
 export class EventWriter implements EventSink, OperationSink {
   readonly operations: OperationSink = this;
@@ -29,7 +35,9 @@ export class EventWriter implements EventSink, OperationSink {
   /** The calls of each task and of the thread itself (null), since a leave names its region. */
   private readonly stacks = new Map<string | null, RegionIndex[]>();
   /** They go before the next event, which may not have one name twice. */
-  private readonly attributes = new Map<number, { value: number; isText: boolean }>();
+  private readonly attributes = new Map<number, Attribute>();
+  /** By region: those that wait for its enter or leave at this time. The rest go with the next event after that. */
+  private readonly held = new Map<RegionIndex, Attribute[]>();
 
   constructor(
     readonly definitions: Definitions,
@@ -45,6 +53,7 @@ export class EventWriter implements EventSink, OperationSink {
     this.stacks.clear();
     this.stacks.set(null, this.open);
     this.attributes.clear();
+    this.held.clear();
     this.out.open(file);
     play();
     this.out.close();
@@ -52,7 +61,9 @@ export class EventWriter implements EventSink, OperationSink {
   }
 
   at(time: Ticks): this {
-    this.now = Math.max(this.now, time + this.layout.shift);
+    const now = Math.max(this.now, time + this.layout.shift);
+    if (now > this.now && this.held.size > 0) for (const region of this.held.keys()) this.release(region);
+    this.now = now;
     return this;
   }
 
@@ -78,12 +89,15 @@ export class EventWriter implements EventSink, OperationSink {
 
   enter(region: RegionIndex): void {
     this.open.push(region);
+    this.release(region);
     this.event(EventId.enter).number(region).end();
   }
 
   leave(): void {
     const region = this.open.pop();
-    if (region !== undefined) this.event(EventId.leave).number(region).end();
+    if (region === undefined) return;
+    this.release(region);
+    this.event(EventId.leave).number(region).end();
   }
 
   switchTask(key: string | null): void {
@@ -105,9 +119,11 @@ export class EventWriter implements EventSink, OperationSink {
     this.event(EventId.metric).number(counter).u8(1, ValueType.double).doubleBits(value).end();
   }
 
-  attribute(name: number, value: number, isText: boolean): void {
+  attribute(name: number, value: number, isText: boolean, region: RegionIndex = NONE): void {
     if (isText) this.textAttributes.add(name);
-    if (this.attributes.size < MOST_ATTRIBUTES) this.attributes.set(name, { value, isText });
+    const attribute = { name, value, isText };
+    if (region === NONE) this.attach(attribute);
+    else if (!this.held.get(region)?.push(attribute)) this.held.set(region, [attribute]);
   }
 
   send(peer: Rank, communicator: number, tag: number, bytes: number, request = NONE, flags = 0): void {
@@ -163,6 +179,16 @@ export class EventWriter implements EventSink, OperationSink {
     out.number(tag >>> 0).number(bytes);
     if (request !== NONE) out.number(request);
     out.end();
+  }
+
+  private attach(attribute: Attribute): void {
+    if (this.attributes.size < MOST_ATTRIBUTES) this.attributes.set(attribute.name, attribute);
+  }
+
+  private release(region: RegionIndex): void {
+    if (this.held.size === 0) return;
+    for (const attribute of this.held.get(region) ?? []) this.attach(attribute);
+    this.held.delete(region);
   }
 
   private writeAttributes(): void {

@@ -1,6 +1,7 @@
+import type { RegionIndex } from '../../trace/definitions';
 import type { NameId } from '../bytes/names';
 import type { Draft, Track } from '../sorting/draft';
-import { Kind } from '../sorting/records';
+import { attributeOwner, Kind } from '../sorting/records';
 import type { TraceEvent } from './event';
 import { QUOTE } from './json';
 
@@ -11,6 +12,7 @@ const LONGEST_TEXT = 256;
 export class Arguments {
   private track!: Track;
   private time = 0;
+  private owner = 0;
   private prefix = '';
   private readonly attributeOfName: number[] = [];
 
@@ -19,7 +21,8 @@ export class Arguments {
     private readonly event: TraceEvent,
   ) {}
 
-  addAttributes(track: Track, time: number): void {
+  addAttributes(track: Track, time: number, region: RegionIndex): void {
+    this.owner = attributeOwner(region);
     this.track = track;
     this.time = time;
     this.event.forEachArgument(this.addAttribute);
@@ -40,7 +43,16 @@ export class Arguments {
     const number = event.window.bytes[from] === QUOTE ? Number.NaN : event.numberAt(from, to);
     const isText = !Number.isFinite(number);
     const value = isText ? draft.string(event.textAt(from, to)) : number;
-    draft.spool.add(this.track, this.time, Kind.attribute, 0, this.attributeOfName[name], Number(isText), 0, value);
+    draft.spool.add(
+      this.track,
+      this.time,
+      Kind.attribute,
+      0,
+      this.attributeOfName[name],
+      Number(isText),
+      this.owner,
+      value,
+    );
   };
 
   private readonly addSample = (series: NameId, from: number, to: number): void => {

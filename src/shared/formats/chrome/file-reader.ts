@@ -90,7 +90,7 @@ export class FileReader implements EventSink {
       else if (phase === END) {
         const region = event.name === NONE || this.text(event.name) === '' ? NONE : this.meaning().region;
         draft.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
-        if (this.run.keepsArguments) this.arguments.addAttributes(this.rows.thread(), time);
+        if (this.run.keepsArguments) this.arguments.addAttributes(this.rows.thread(), time, region);
       } else this.addRare(String.fromCharCode(phase), time);
     }
     draft.events++;
@@ -117,7 +117,7 @@ export class FileReader implements EventSink {
     run.draft.spool.add(track, time, kind, 0, region, 0, flags, end);
     if (communication !== undefined && kind === Kind.slice)
       run.groups.add(track, time, end, communication, event.argumentsByName());
-    if (run.keepsArguments) this.arguments.addAttributes(track, time);
+    if (run.keepsArguments) this.arguments.addAttributes(track, time, region);
     else this.hasArguments ||= event.argumentsAt !== NONE && event.window.bytes[event.argumentsAt + 1] !== CLOSE_OBJECT;
     if (event.bindIdAt === NONE) return;
     const key = this.hashOf(event.bindIdAt, 0);

@@ -118,12 +118,25 @@ export class EventReader {
         break;
       }
       case EventId.attributes:
-        this.flags = readAttributes(c, ids, builder);
+        this.flags = readAttributes(c, ids, builder, this.enteredNext(c, limit));
         return;
       default:
         this.readRareRecord(id, c);
     }
     builder.events++;
+  }
+
+  /** The region that the record after this one enters, NONE if a calling context hides it, or undefined. */
+  private enteredNext(c: Cursor, limit: number): RegionIndex | undefined {
+    const { at, end, bytes } = c;
+    if (end + 1 >= limit) return undefined;
+    if (bytes[end] !== ENTER) return bytes[end] === EventId.contextEnter ? NONE : undefined;
+    c.at = end + 1;
+    c.end = limit;
+    const region = this.ids.region(c.c32());
+    c.at = at;
+    c.end = end;
+    return region;
   }
 
   private readRareRecord(id: number, c: Cursor): void {

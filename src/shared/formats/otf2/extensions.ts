@@ -3,8 +3,9 @@ import type { Paradigm, Region, Role } from '../../trace/definitions';
 // What OTF2 has no record for travels under these names, which other tools show or ignore.
 
 export const Extension = {
-  /** A location property: the location holds slices that overlap those of the one before it. */
+  /** Location properties: the location is a lane, and its slices are calls of the location before it. */
   lane: 'idlewave::lane',
+  overflow: 'idlewave::overflow',
   /** An attribute of a send or a receive. */
   inferred: 'idlewave::inferred',
   /** Parameters, whose value pairs them. */

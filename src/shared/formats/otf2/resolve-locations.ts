@@ -48,8 +48,9 @@ export function resolveLocations(all: GlobalDefinitions, definitions: Definition
   };
 
   const mainThreads = new Set(all.worlds.get(Paradigms.mpi)?.members);
-  const lanes = new Set(
-    all.locationProperties.filter(({ name }) => all.text(name) === Extension.lane).map(({ location }) => location),
+  const [lanes, overflows] = [Extension.lane, Extension.overflow].map(
+    (property) =>
+      new Set(all.locationProperties.filter(({ name }) => all.text(name) === property).map(({ location }) => location)),
   );
   // A lane stays behind its thread or stream, so an archive that has lanes keeps its order.
   const orderOf = (kind: Location['kind']) => (lanes.size > 0 ? 0 : kindOrder.indexOf(kind));
@@ -59,6 +60,7 @@ export function resolveLocations(all: GlobalDefinitions, definitions: Definition
         name: all.text(name),
         rank: rankOf(group),
         kind: lanes.has(id) ? 'lane' : (kinds[type] ?? 'thread'),
+        ...(overflows.has(id) && { isOverflow: true }),
       };
       return { id, location, order: mainThreads.has(id) ? -1 : orderOf(location.kind) };
     })

@@ -1,5 +1,5 @@
 import type { Builder } from '../../trace/builder';
-import { NONE } from '../../trace/definitions';
+import { NONE, type RegionIndex } from '../../trace/definitions';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { type Cursor, TWO_32 } from './cursor';
 import { EventId } from './event-ids';
@@ -67,24 +67,31 @@ function readNumber(c: Cursor, type: number): number {
   }
 }
 
-function addValue(c: Cursor, type: number, name: number | undefined, ids: LocationIds, builder: Builder): void {
+function addValue(
+  c: Cursor,
+  type: number,
+  name: number | undefined,
+  ids: LocationIds,
+  builder: Builder,
+  region?: RegionIndex,
+): void {
   const { plan } = ids;
   let value: number | undefined = readNumber(c, type);
   if (type === ValueType.string) value = ids.find(plan.strings, Mapping.string, value);
   else if (type === ValueType.sourceLine) value = ids.find(plan.sourceLines, Mapping.sourceLine, value);
   else if (type === ValueType.location) value = plan.locations.get(ids.globalId(Mapping.location, value)) ?? NONE;
   if (name !== undefined && value !== undefined)
-    builder.attribute(name, value, type === ValueType.string || type === ValueType.sourceLine);
+    builder.attribute(name, value, type === ValueType.string || type === ValueType.sourceLine, region);
 }
 
-/** Returns the flags that the attributes give their event. */
-export function readAttributes(c: Cursor, ids: LocationIds, builder: Builder): number {
+/** Returns the flags that the attributes give their event. `region` is the one that it enters, if it does. */
+export function readAttributes(c: Cursor, ids: LocationIds, builder: Builder, region?: RegionIndex): number {
   let flags = 0;
   for (let count = c.count(c.c32()); count > 0; count--) {
     const name = ids.find(ids.plan.attributes, Mapping.attribute, c.c32());
     const isFlag = ids.definitions.attributeNames[name ?? NONE] === Extension.inferred;
     if (isFlag) flags = OperationFlag.inferred;
-    addValue(c, c.u8(), isFlag ? undefined : name, ids, builder);
+    addValue(c, c.u8(), isFlag ? undefined : name, ids, builder, region);
   }
   return flags;
 }

@@ -1,7 +1,7 @@
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { pairEnds } from './pair-ends';
-import { Flag, Kind, type Records } from './records';
+import { Flag, Kind, ownerOfAttribute, type Records } from './records';
 import { endOfTie, orderByTime, sortPart } from './sort';
 import type { Tape } from './tape';
 
@@ -85,6 +85,17 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
     while (open.length > 0 && open[open.length - 1] <= start) open.pop();
     return open.length === 0 || end <= open[open.length - 1];
   };
+  // An attribute follows its slice. Each lane's last row is one of the two if it began there now.
+  const laneOfOwner = (attribute: number) => {
+    const regionOf = (row: number) =>
+      records.kind(row) === Kind.slice ? records.a(row) : ownerOfAttribute(records.c(row));
+    const owns = (row?: number) =>
+      row !== undefined && records.time(row) === records.time(attribute) && regionOf(row) === regionOf(attribute);
+    return Math.max(
+      0,
+      rows.findIndex((lane) => owns(lane.at(-1))),
+    );
+  };
   const first = tape.length;
   let leftOut = 0;
   for (let at = 0; at < order.length; at++) {
@@ -101,7 +112,7 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
       if (lane === ends.length) [ends[lane], rows[lane]] = [[], []];
       // The builder refuses calls that nest too deeply.
       ends[lane].push(records.value(row));
-    }
+    } else if (kind === Kind.attribute && rows.length > 1) lane = laneOfOwner(row);
     if (lane === 0) tape.add(records, row);
     else rows[lane].push(row);
   }

@@ -32,7 +32,7 @@ export const Kind = {
   /** a: the counter. An increment adds to its last value. */
   sample: 12,
   increment: 13,
-  /** a: the name; b: 1 if `value` indexes the strings. */
+  /** a: the name; b: 1 if `value` indexes the strings; c: see `attributeOwner`. */
   attribute: 14,
   /** Nothing happens, but the location lasts until now. */
   touch: 15,
@@ -55,6 +55,11 @@ export const Flag = {
 
 export const OPERATION_SHIFT = 8;
 export const collectiveBits = (operation: number, flags: number): number => (operation << OPERATION_SHIFT) | flags;
+
+/** The region of the call that an attribute belongs to, or NONE. Without it, that is the innermost open call. */
+export const attributeOwner = (region: number): number => (region + 2) << OPERATION_SHIFT;
+export const ownerOfAttribute = (bits: number): number | undefined =>
+  bits === 0 ? undefined : (bits >> OPERATION_SHIFT) - 2;
 
 export const RECORD_BYTES = 32;
 export const LAST_TIE = 2 ** 23 - 1;

@@ -4,7 +4,7 @@ import { OpenRequests } from '../../trace/open-requests';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { WORLD } from './draft';
 import { OpenCalls } from './open-calls';
-import { Flag, Kind, OPERATION_SHIFT, Records } from './records';
+import { Flag, Kind, OPERATION_SHIFT, ownerOfAttribute, Records } from './records';
 
 const flagsOf = (bits: number) => (bits & Flag.inferred ? OperationFlag.inferred : 0);
 
@@ -68,7 +68,7 @@ export class Replay {
         break;
       }
       case Kind.attribute:
-        builder.attribute(a, value, records.b(row) === 1);
+        builder.attribute(a, value, records.b(row) === 1, ownerOfAttribute(records.c(row)));
         break;
       default:
         this.playCommunication(records, row);

@@ -36,15 +36,22 @@ function waitsInside(
   return totals.filter(({ count }) => count > 0).sort((a, b) => b.ticks - a.ticks);
 }
 
-function attributesAt(trace: Trace, location: LocationIndex, at: Ticks): CallDetails['attributes'] {
+function attributesOf(trace: Trace, location: LocationIndex, call: FoundCall): CallDetails['attributes'] {
   const { attributeNames, strings } = trace.definitions;
-  const { length, time, name, isText, value } = trace.read('attributes', location, at, at);
-  const found: CallDetails['attributes'] = [];
-  for (let row = 0; row < length; row++) {
-    if (time[row] === at)
-      found.push({ name: attributeNames[name[row]], value: isText[row] ? strings[value[row]] : value[row] });
-  }
-  return found;
+  const own = trace.callTree.region[call.path];
+  // At the tick where another call begins, an attribute that could be that call's is taken to be.
+  const next = findCall(trace, location, call.end, trace.callTree.depth[call.path]);
+  const follower = next?.start === call.end ? trace.callTree.region[next.path] : null;
+  const atEnd = follower === null ? [own, NONE] : follower === own ? [] : [own];
+  return [
+    { at: call.start, owners: [own, NONE] },
+    { at: call.end, owners: atEnd },
+  ].flatMap(({ at, owners }) => {
+    const { length, time, region, name, isText, value } = trace.read('attributes', location, at, at);
+    return Array.from({ length }, (_, row) => row)
+      .filter((row) => time[row] === at && owners.includes(region[row]))
+      .map((row) => ({ name: attributeNames[name[row]], value: isText[row] ? strings[value[row]] : value[row] }));
+  });
 }
 
 /** The call at `depth` that is open at a time, or the innermost one. Null if there is none. */
@@ -58,8 +65,6 @@ export const callDetails = defineQuery({
     if (!call) return null;
     const totals = emptyTotals(trace.callTree);
     addPathTotals(trace, location, { from: call.start, to: call.end }, totals);
-    // An attribute at the tick where the next call begins is that call's.
-    const isFollowed = findCall(trace, location, call.end)?.start === call.end;
     return {
       ...call,
       region: trace.callTree.region[call.path],
@@ -67,9 +72,7 @@ export const callDetails = defineQuery({
       depth: trace.callTree.depth[call.path],
       exclusive: totals.exclusive[call.path],
       waits: waitsInside(waits, location, call),
-      attributes: (isFollowed ? [call.start] : [call.start, call.end]).flatMap((at) =>
-        attributesAt(trace, location, at),
-      ),
+      attributes: attributesOf(trace, location, call),
     };
   },
 });

@@ -105,8 +105,8 @@ export class RetimedSink implements EventSink {
     this.now().sample(counter, value);
   }
 
-  attribute(name: number, value: number, isText: boolean): void {
-    this.now().attribute(name, value, isText);
+  attribute(name: number, value: number, isText: boolean, region?: number): void {
+    this.now().attribute(name, value, isText, region);
   }
 
   private complete(): void {
