@@ -4,6 +4,7 @@ import { findingsLayer } from '../../src/shared/analysis/findings/findings-layer
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';
+import { halo } from '../waves/halo';
 
 const findingsOf = (trace) => new Analysis(trace).layer(findingsLayer);
 const aboutRun = (trace) => findingsOf(trace).filter(({ section }) => section === 'run');
@@ -12,6 +13,13 @@ const made = (ranks) => makeTrace(ranks, { ticksPerSecond: 1000 });
 const kinds = (findings) => findings.map(({ kind }) => kind);
 
 describe('made traces', () => {
+  test('where polling hides the waiting, the delay is still named and MPI is not blamed', () => {
+    expect(aboutRun(halo({ delays: [[5, 2, 50]], polls: () => true }))).toMatchObject([
+      { kind: 'runtimeCalls', message: expect.stringContaining('Some of it may be waiting'), advice: null },
+      { kind: 'delay', cost: null, subject: { rank: 5, excess: 0.05 } },
+    ]);
+  });
+
   test('many small kernels are one cause, named by their caller', () => {
     const rank = (length) => (r) => {
       r.call('solver', 0, 40 * length, () => {

@@ -29,6 +29,8 @@ export function halo({
   delays = [],
   reducesAfter = (_iteration) => false,
   flushes = false,
+  polls = (_rank) => false,
+  opening = (r) => r.collective('barrier', 0, 0),
   define = undefined,
 } = {}) {
   const all = Array.from({ length: ranks }, (_, rank) => rank);
@@ -37,7 +39,7 @@ export function halo({
   const targets = sources.map((lists) => all.map((rank) => all.filter((other) => lists[other].includes(rank))));
   const ticks = (milliseconds) => Math.round(milliseconds * 1000);
   let now = all.map(() => 0);
-  for (const rank of all) scripts[rank].push((r) => r.collective('barrier', 0, 0));
+  for (const rank of all) scripts[rank].push(opening);
   for (let iteration = 0; iteration < iterations; iteration++) {
     now = now.map((from, rank) => {
       const to = from + ticks(work(rank, iteration));
@@ -57,7 +59,14 @@ export function halo({
         scripts[rank].push((r) => {
           for (const index of ins.keys()) r.irecv(from, from, index);
           for (const [index, peer] of outs.entries()) r.isend(from, from, 100 + index, peer);
-          r.waitall(from, to, ...ins.map((peer, index) => [index, peer]), ...outs.map((_, index) => [100 + index]));
+          if (polls(rank)) {
+            r.call('MPI_Testall', from, to);
+            r.call('MPI_Testall', to, to, () => {
+              for (const [index, peer] of ins.entries()) r.builder.operations.receive(peer, 0, 0, index);
+              for (const index of outs.keys()) r.builder.operations.completeSend(100 + index);
+            });
+          } else
+            r.waitall(from, to, ...ins.map((peer, index) => [index, peer]), ...outs.map((_, index) => [100 + index]));
         });
         return to;
       });

@@ -5,7 +5,7 @@ import { waveQueries } from '../../src/shared/query/waves';
 import { makeTrace } from '../support/made-trace';
 import { halo } from './halo';
 
-const { concurrency, waveReport } = waveQueries;
+const { concurrency, iterationReport, waveReport } = waveQueries;
 
 function onOneNode({ system, processes }) {
   system.push({ name: 'node 0', kind: 'node', parent: -1 });
@@ -78,6 +78,7 @@ test('a delay leaves a memory-bound code out of step, and faster for it', () => 
   expect(desynchronisation.contended).toBe(true);
   expect(desynchronisation.gainedSeconds / gained).toBeGreaterThan(0.75);
   expect(desynchronisation.gainedSeconds / gained).toBeLessThan(1.25);
+  expect(analysis.query(iterationReport, {}).desynchronisation).toMatchObject(desynchronisation);
   expect(saturation.ranks).toBe(3);
   expect(waves).toMatchObject([{ originRank: 0, originRegion: 'triad', ranksReached: 11 }]);
   expect(new Analysis(undisturbed).query(concurrency, {})).toMatchObject({
@@ -87,10 +88,9 @@ test('a delay leaves a memory-bound code out of step, and faster for it', () => 
 });
 
 test('a code that scales gains nothing', () => {
-  const { desynchronisation, levels } = new Analysis(halo({ delays: [[5, 2, 50]], define: onOneNode })).query(
-    concurrency,
-    {},
-  );
+  const analysis = new Analysis(halo({ delays: [[5, 2, 50]], define: onOneNode }));
+  const { desynchronisation, levels } = analysis.query(concurrency, {});
+  expect(analysis.query(iterationReport, {}).desynchronisation).toBeNull();
   expect(desynchronisation).toMatchObject({ contended: false, gainedSeconds: 0 });
   expect(levels.at(-1)).toEqual({ ranks: 16, speed: 1 });
 });

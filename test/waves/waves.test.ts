@@ -187,3 +187,19 @@ test('with many delays in noise, no wait is charged beyond its length, nor a ran
   expect(charges.ticks.reduce((a, b) => a + b)).toBeCloseTo(background.waiting.waves);
   expect(background.waiting.waves).toBeGreaterThan(4 * background.waiting.noise);
 });
+
+test('a rank that polls is not blamed for the wave that reaches it, only for its own delay', () => {
+  const origins = (polls) => {
+    const { waves, disturbances } = wavesOf(halo({ delays, polls }));
+    return [...waves, ...disturbances].map(({ rank, amplitude }) => [rank, amplitude / MS]);
+  };
+  expect(origins((rank) => rank === 9)).toEqual([[5, 50]]);
+  expect(origins(() => true)).toEqual([[5, 50]]);
+});
+
+test('a delay in a first iteration that follows MPI_Init makes a wave, and a long set-up on all ranks makes none', () => {
+  const opening = (r) => r.call('MPI_Init', 0, 0);
+  expect(only(wavesOf(halo({ opening, delays: [[5, 0, 50]] })))).toMatchObject({ rank: 5, hopsReached: 10 });
+  const work = (rank, iteration) => (iteration === 0 ? 900 + 3 * rank : 9);
+  expect(wavesOf(halo({ opening, work }))).toMatchObject({ waves: [], disturbances: [] });
+});

@@ -72,6 +72,15 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
       advice: 'That is no loss if the host has nothing else to do. Then only faster kernels help.',
     };
   }
+  if (single && trace.definitions.regions[region]?.role === 'test') {
+    return {
+      ...common,
+      kind: 'slowCall',
+      title: `Polling with ${context.name(region)} holds others up`,
+      message: `Time inside ${place} on ${context.whoAll(culprits)} made others wait ${waited}.`,
+      advice: 'A rank that polls is often waiting itself: look at the messages that end its polling.',
+    };
+  }
   if (single && region !== NONE && isRuntime(trace.definitions.regions[region])) {
     return {
       ...common,

@@ -47,6 +47,11 @@ export class Context {
     this.unit = efficiency.hybrid || input.trace.definitions.processes.length === 1 ? 'thread' : 'rank';
   }
 
+  /** Whether the trace shows some waiting of a kind, but not all. */
+  get missesWaiting(): boolean {
+    return Object.keys(this.input.totals.incomplete).length > 0;
+  }
+
   isNotable(ticks: number): boolean {
     return ticks > 0 && ticks >= NOTABLE * this.capacity;
   }

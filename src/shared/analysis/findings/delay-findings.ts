@@ -59,11 +59,11 @@ function ofOrigin(context: Context, delays: Disturbance[]): Draft {
   return {
     kind: waves > 0 ? 'wave' : 'delay',
     title: `${title} ${who}`,
-    message: `${capitalised(who)} spent ${context.time(excess)} extra in ${name}${when}. ${effect} ${context.summed(cost)}.`,
+    message: `${capitalised(who)} spent ${context.time(excess)} extra in ${name}${when}. ${cost > 0 ? `${effect} ${context.summed(cost)}` : 'The trace does not show who waited for it'}.`,
     advice: inRuntime
       ? 'The call stalled without waiting for anyone: suspect the network or a shared core.'
       : undefined,
-    cost,
+    cost: cost > 0 ? cost : undefined,
     subject: {
       ...context.subject(location, region),
       interval: once ? context.interval({ from: worst.start, to: worst.end }) : null,
@@ -100,13 +100,15 @@ function ofManyOrigins(context: Context, others: Disturbance[], adjective: strin
 export function delayFindings(context: Context): { drafts: Draft[]; told: Disturbance[] } {
   const { found, trace } = context.input;
   const iteration = found.background?.iteration ?? Infinity;
-  const delays = [...found.waves, ...found.disturbances].filter((delay) => costOf(delay) > 0);
+  const isStriking = (delay: Disturbance) => delay.amplitude >= STRIKING_ITERATIONS * iteration;
+  const delays = [...found.waves, ...found.disturbances].filter(
+    (delay) => costOf(delay) > 0 || (context.missesWaiting && isStriking(delay)),
+  );
   const originOf = (index: number) =>
     delays[index].location * (trace.definitions.regions.length + 1) + delays[index].region + 1;
   const origins = [...grouped(delays.keys(), originOf).values()]
     .map((indexes) => indexes.map((index) => delays[index]).sort((a, b) => costOf(b) - costOf(a)))
     .sort((a, b) => sumOf(b) - sumOf(a));
-  const isStriking = (delay: Disturbance) => delay.amplitude >= STRIKING_ITERATIONS * iteration;
   const isNotable = (group: Disturbance[]) => context.isNotable(sumOf(group));
   const standsOut = (group: Disturbance[]) => group.some(isWave) || (group.length === 1 && isStriking(group[0]));
   const listed = origins.filter((group) => isNotable(group) || standsOut(group));
@@ -115,7 +117,7 @@ export function delayFindings(context: Context): { drafts: Draft[]; told: Distur
   const isMajor = (group: Disturbance[]) => isNotable(group) || sumOf(group) >= total / 3;
   const named = listed.length > MOST_ORIGINS ? listed.filter(isMajor).slice(0, MOST_ORIGINS) : listed;
   const others = origins.filter((group) => !named.includes(group)).flat();
-  const summed = listed.length > named.length || isNotable(others) ? others : [];
+  const summed = (listed.length > named.length && sumOf(others) > 0) || isNotable(others) ? others : [];
   const drafts = named.map((group) => ofOrigin(context, group));
   if (summed.length > 0) drafts.push(ofManyOrigins(context, summed, named.length > 0 ? 'more' : 'scattered'));
   return { drafts, told: [...named.flat(), ...summed] };

@@ -40,7 +40,7 @@ function runFindings(context: Context): Draft[] {
     draft.kind === 'slowCall' &&
     drafts.some(({ kind, subject }) => kind === 'runtimeCalls' && subject?.region === draft.subject?.region);
   const leastDelay = (drafts.some(isNotable) ? NOTABLE : LEAST_LONE_DELAY) * context.capacity;
-  const isTrifle = ({ kind, cost = 0 }: Draft) => kind === 'delay' && cost < leastDelay;
+  const isTrifle = ({ kind, cost = Infinity }: Draft) => kind === 'delay' && cost < leastDelay;
   const kept = drafts.filter((draft) => !isRepeat(draft) && !isTrifle(draft)).slice(0, MOST_FINDINGS);
   // Minor findings must not pass for the explanation of an inefficient run.
   const overall = kept.some(isNotable)

@@ -119,9 +119,7 @@ export function wrongOrderFindings(context: Context): Draft[] {
 /** On memory-bound nodes, ranks that fall out of step compute faster, which can outweigh their waiting. */
 export function desynchronisationFindings(context: Context): Draft[] {
   const { desynchronisation } = context.input.iterationSummary;
-  // Sharing cannot slow ranks by more than their number, so a larger gain means that unlike work was compared.
-  const ranks = context.input.trace.definitions.processes.length;
-  if (!desynchronisation?.contended || desynchronisation.computeSpeedUp > ranks) return [];
+  if (!desynchronisation) return [];
   const { node, computeSpeedUp, gainedSeconds } = desynchronisation;
   return [
     {

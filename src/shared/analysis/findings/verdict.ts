@@ -37,7 +37,8 @@ export function verdict(context: Context): Draft {
     };
   }
   if (parallel >= HEALTHY && !context.isNotable(context.waiting.finalize.ticks)) {
-    const doubtful = context.input.health.issues.some(({ severity }) => severity === 'warning');
+    const doubtful =
+      context.missesWaiting || context.input.health.issues.some(({ severity }) => severity === 'warning');
     const { ticks } = context.waiting.main;
     const waves = context.input.found.unavailable ? '' : ' There is no idle wave.';
     const waiting = ticks > 0 ? `, and waiting takes ${context.share(ticks)} of all ${context.unit} time` : '';

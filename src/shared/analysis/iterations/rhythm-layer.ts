@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import { correctedTime } from '../../trace/clock-map';
 import { type LocationIndex, NONE } from '../../trace/definitions';
-import { GrowingTable, type LocatedTable } from '../../trace/table';
+import { GrowingTable, type LocatedTable, type Table } from '../../trace/table';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
@@ -39,7 +39,10 @@ export interface Rhythm {
   /** By site: the lower quartile of its calls' waiting, or 0 if it does not recur. */
   usualWait: Float64Array;
   siteRecurs: Uint8Array;
-  /** Of the interval that each call ends. The group is NONE next to MPI_Init and MPI_Finalize, and around a flush. */
+  /**
+   * Of the interval that each call ends. The group is NONE around a flush, and next to MPI_Init and MPI_Finalize unless
+   * the program's loop begins there.
+   */
   groupOfCall: Int32Array;
   lengthOfCall: Float64Array;
   groups: LocatedTable<typeof groupSchema>;
@@ -87,6 +90,7 @@ function groupIntervals(
   const { locations } = trace.definitions;
   const paths = trace.callTree;
   const isBookend = pathsWithRole(trace, 'init', 'finalize');
+  const isInit = pathsWithRole(trace, 'init');
   const isFlush = pathsWithRole(trace, 'flush');
   const groupOfCall = sharedRows(calls.length);
   const lengthOfCall = new Float64Array(new SharedArrayBuffer(8 * calls.length));
@@ -100,6 +104,7 @@ function groupIntervals(
     let flush = 0;
     let send = sends.first[location];
     let previous = NONE;
+    let opening = NONE;
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
       const site = sites.ofCall[call];
       if (site === NONE) continue;
@@ -115,6 +120,7 @@ function groupIntervals(
       lengthOfCall[call] = enter - start;
       while (flush < flushes.length && flushes[flush].to < start) flush++;
       if (flush < flushes.length && flushes[flush].from < enter) continue;
+      if (isInit[calls.path[before]]) opening = call;
       if (isBookend[calls.path[before]] || isBookend[calls.path[call]]) continue;
 
       const variant = 2 * posts + (isLong?.(call, enter - start) ? 1 : 0);
@@ -129,6 +135,7 @@ function groupIntervals(
       groups.rows.total[group] += enter - start;
     }
     first[location + 1] = groups.length;
+    if (opening !== NONE) groupOfCall[opening] = loopEndingAt(groups.view(), first[location], sites.ofCall[opening]);
   }
   return {
     groupOfCall,
@@ -137,6 +144,16 @@ function groupIntervals(
     groups: Object.assign(groups.finish(SharedArrayBuffer), { first }),
     poolCount: pools.size,
   };
+}
+
+/** The recurring group from `from` on that ends at a site and holds the most time, or NONE. */
+function loopEndingAt(groups: Table<typeof groupSchema>, from: number, site: number): number {
+  let best = NONE;
+  for (let group = from; group < groups.length; group++) {
+    const fits = groups.site[group] === site && groups.count[group] >= RECURS;
+    if (fits && (best === NONE || groups.total[group] > groups.total[best])) best = group;
+  }
+  return best;
 }
 
 /** When the tracer stalled the location to write its buffer. */

@@ -49,8 +49,9 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
   const blocks = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
+  const polls = ({ role }: Region) => role === 'test';
   const withRecords = new Uint8Array(callTree.length);
-  for (const { length, call } of ran(blocks) ? [sends, receives, collectives] : [collectives])
+  for (const { length, call } of ran(blocks) || ran(polls) ? [sends, receives, collectives] : [collectives])
     for (let row = 0; row < length; row++) if (call[row] !== NONE) withRecords[calls.path[call[row]]] = 1;
   const recorded = new Set(
     Array.from(
@@ -58,11 +59,12 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
       (region) => definitions.regions[region],
     ),
   );
-  const bare = (test: (region: Region) => boolean) =>
+  const namesOf = (test: (region: Region) => boolean) =>
     called
-      .filter((region) => test(region) && !recorded.has(region))
+      .filter(test)
       .map(({ name }) => name)
       .join(', ');
+  const bare = (test: (region: Region) => boolean) => namesOf((region) => test(region) && !recorded.has(region));
 
   const messages = inGroups('Point-to-point');
   const unmatched = Math.max(counts.unmatchedSends, counts.unmatchedReceives);
@@ -76,6 +78,8 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   );
   if (unmatched > 0) note(support.incomplete, messages, lost);
   if (bare(blocks)) note(support.incomplete, messages, `The trace records no messages of ${bare(blocks)}.`);
+  const polled = namesOf((region) => polls(region) && recorded.has(region));
+  if (polled) note(support.incomplete, messages, `Polling with ${polled} never counts as waiting.`);
 
   const matched = new Set<number>();
   for (let instance = 0; instance < instances.length; instance++)
@@ -88,11 +92,12 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
     if (names) note(support.incomplete, metrics, reason);
   }
 
-  if (ran(({ paradigm, name }) => paradigm === 'mpi' && /alltoall[vw]|neighbor_all/i.test(name)))
+  const sparse = namesOf(({ paradigm, name }) => paradigm === 'mpi' && /alltoall[vw]|neighbor_all/i.test(name));
+  if (sparse)
     note(
       support.incomplete,
       ['waitAtNxN', 'nxnCompletion'],
-      'Alltoallv, Alltoallw and neighbourhood collectives are left out: their records do not say who needs whose data.',
+      `The records of ${sparse} do not say who needs whose data.`,
     );
 
   const windowRecords = [RecordKind.windowCollective, RecordKind.windowGroupSync, RecordKind.windowLockRelease];

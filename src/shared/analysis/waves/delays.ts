@@ -4,6 +4,7 @@ import { GrowingTable, type Table } from '../../trace/table';
 import { Buckets, idOf } from '../iterations/buckets';
 import { RECURS, type Rhythm } from '../iterations/rhythm-layer';
 import type { Communication } from '../matching/communication';
+import type { Polls } from './polls';
 
 /** An interval that took much longer than its kind does. */
 export interface Delay {
@@ -39,6 +40,7 @@ const candidateSchema = { location: 'i32', call: 'i32', moment: 'i32', excess: '
 export function findDelays(
   { calls }: Communication,
   rhythm: Rhythm,
+  polls: Polls,
   iteration: number,
   chosenThreshold: number | undefined,
 ): Delays {
@@ -62,7 +64,9 @@ export function findDelays(
       if (group === NONE) continue;
       const pool = groups.pool[group];
       if (visits[pool]++ === 0) locationsOfPool[pool]++;
-      const excess = lengthOfCall[call] - usual[group];
+      if (lengthOfCall[call] - usual[group] <= thresholds[group]) continue;
+      // A rank that polls is late of its own accord only by as long as its partners had been ready.
+      const excess = Math.min(lengthOfCall[call] - usual[group], calls.enter[call] - polls.readyAt(call));
       if (excess <= thresholds[group]) continue;
       const row = candidates.add();
       candidates.rows.location[row] = location;

@@ -13,6 +13,7 @@ import { frontOf } from './front';
 import { grownRegionFinder } from './grown-region';
 import { measure } from './measurement';
 import { partnersLayer } from './partners-layer';
+import { Polls } from './polls';
 import { isPointToPoint, type Medium, type Propagation, propagate } from './propagation';
 import { strideOf } from './stride';
 import { type DelayKind, waitingKinds } from './waiting-kinds';
@@ -48,7 +49,13 @@ export const wavesLayer = defineLayer({
     }
 
     const chosen = options.delayThreshold ? options.delayThreshold * ticksPerSecond : undefined;
-    const { delays, threshold, noise, sharedSlowdowns } = findDelays(communication, rhythm, iteration, chosen);
+    const { delays, threshold, noise, sharedSlowdowns } = findDelays(
+      communication,
+      rhythm,
+      new Polls(trace, communication),
+      iteration,
+      chosen,
+    );
     const leastCharge = Math.min(iteration / 10, (chosen ?? Infinity) / 5);
     const medium: Medium = { trace, communication, waits, rhythm, iteration, noise, leastCharge };
     const propagation = propagate(medium, delays);

@@ -3,7 +3,10 @@ import { defineQuery } from '../../analysis/layer';
 import { median } from '../../statistics';
 import { concurrency } from './concurrency';
 
-/** The run's iterations in a few numbers. Wavefront amplitudes are in iterations; desynchronisation is the first node's. */
+/**
+ * The run's iterations in a few numbers. Wavefront amplitudes are in iterations. Desynchronisation is the first node's,
+ * and null unless its ranks compute clearly faster out of step: any other difference is the delays' and the noise's.
+ */
 export const iterationReport = defineQuery({
   needs: measureNeeds,
   run(input, _: Record<string, never>) {
@@ -20,7 +23,7 @@ export const iterationReport = defineQuery({
         highest: amplitudes.reduce((a, b) => Math.max(a, b)),
         last: amplitudes[amplitudes.length - 1],
       },
-      desynchronisation: node.desynchronisation ? { node: node.nodes[0], ...node.desynchronisation } : null,
+      desynchronisation: node.desynchronisation?.contended ? { node: node.nodes[0], ...node.desynchronisation } : null,
     };
   },
 });

@@ -1,0 +1,37 @@
+import type { Trace } from '../../index/trace';
+import { NONE, type Ticks } from '../../trace/definitions';
+import { pathsWithRole } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+
+/** The calls such as MPI_Test that completed something. They have no waits, though a loop of them may have idled. */
+export class Polls {
+  private readonly ready: Float64Array | null = null;
+
+  constructor(trace: Trace, communication: Communication) {
+    const { calls, sends, receives, collectives, instances, receiveOfSend } = communication;
+    const isPoll = pathsWithRole(trace, 'test');
+    if (!isPoll.includes(1)) return;
+    const ready = new Float64Array(calls.length).fill(-Infinity);
+    const polled = (call: number, time: Ticks) => {
+      if (call !== NONE && isPoll[calls.path[call]] && time <= calls.leave[call])
+        ready[call] = Math.max(ready[call], time);
+    };
+    for (let send = 0; send < sends.length; send++) {
+      const receive = receiveOfSend[send];
+      if (receive === NONE) continue;
+      polled(receives.call[receive], sends.posted[send]);
+      polled(sends.call[send], receives.posted[receive]);
+    }
+    for (let instance = 0; instance < instances.length; instance++) {
+      const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
+      const lastPost = members.reduce((last, row) => Math.max(last, collectives.posted[row]), -Infinity);
+      for (const row of members) polled(collectives.call[row], lastPost);
+    }
+    this.ready = ready;
+  }
+
+  /** When the last partner of what a poll completed was ready. -Infinity for any other call. */
+  readyAt(call: number): Ticks {
+    return this.ready ? this.ready[call] : -Infinity;
+  }
+}
