@@ -21,6 +21,21 @@ export const commands: CommandEntry[] = [
   { name: 'render', summary: 'draw the timeline as SVG, without a display', load: () => import('./render') },
   { name: 'replay', summary: 'predict the runtime of a measured run under a change', load: () => import('./replay') },
   { name: 'simulate', summary: 'simulate an MPI program from a skeleton', load: () => import('./simulate') },
+  {
+    name: 'series',
+    summary: 'give the POP efficiencies and scalability of several runs',
+    load: () => import('./series'),
+  },
+  { name: 'model', summary: 'find how each function scales, and predict a larger run', load: () => import('./model') },
+  { name: 'noise', summary: 'show which metrics resist noise in repeated runs', load: () => import('./noise') },
+  {
+    name: 'roofline',
+    summary: "set each function's flop rate against the machine's limits",
+    load: () => import('./roofline'),
+  },
+  { name: 'top-down', summary: "split each function's pipeline slots", load: () => import('./top-down') },
+  { name: 'bounds', summary: 'go from machine peak to the measured time, gap by gap', load: () => import('./bounds') },
+  { name: 'oscillate', summary: 'model ranks as coupled oscillators', load: () => import('./oscillate') },
   { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
   {
     name: 'convert',

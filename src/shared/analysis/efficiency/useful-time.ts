@@ -48,6 +48,11 @@ function classifyPaths({ callTree, definitions }: Trace): Uint8Array {
   return traits;
 }
 
+/** By path: 1 for the program's own work, outside the parallel runtime and the tracer. */
+export function usefulPaths(trace: Trace): Uint8Array {
+  return classifyPaths(trace).map((traits) => Number((traits & ~PARALLEL) === 0));
+}
+
 /**
  * The CPU threads of the ranks that have any events. A main thread works whenever it is outside the runtime, also
  * between its outermost calls, since many traces hold nothing but MPI. Other threads are idle there, and an OpenMP

@@ -1,3 +1,8 @@
-export const modelQueries = {};
+import { bounds, roofline, topDown } from './hardware';
+import { modelThisRun, oscillate } from './oscillator';
+import { runProfile, runTotals } from './runs';
+import { noise, readMeasurements, scalingModels } from './series-tasks';
 
-export const modelTasks = {};
+export const modelQueries = { runProfile, runTotals, roofline, topDown, bounds, modelThisRun };
+
+export const modelTasks = { readMeasurements, scalingModels, noise, oscillate };

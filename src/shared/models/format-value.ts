@@ -1,0 +1,23 @@
+import { formatBytes, formatNumber, formatSeconds, formatShare } from '../format';
+import type { PopRow } from './series/pop-table';
+
+/** A metric's value. Counts that are too long to read get an exponent. */
+export function formatValue(value: number, unit: string): string {
+  if (unit === 's') return formatSeconds(value);
+  if (unit === 'bytes') return formatBytes(value);
+  const number = Math.abs(value) >= 1e7 ? value.toExponential(2).replace('+', '') : formatNumber(value);
+  return unit ? `${number} ${unit}` : number;
+}
+
+export function formatPopValue(value: number, unit: PopRow['unit']): string {
+  return { share: formatShare, number: formatNumber, seconds: formatSeconds }[unit](value);
+}
+
+/** "3.33 Gflop/s", "53.2 GB/s". */
+export function formatRate(perSecond: number, unit: 'flop' | 'B'): string {
+  const power = Math.max(0, Math.min(5, Math.floor(Math.log10(perSecond / 0.9995) / 3)));
+  return `${formatNumber(perSecond / 1000 ** power)} ${['', 'k', 'M', 'G', 'T', 'P'][power]}${unit}/s`;
+}
+
+export const orMissing = (value: number | null, format: (value: number) => string) =>
+  value === null ? 'n/a' : format(value);

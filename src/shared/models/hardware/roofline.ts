@@ -1,0 +1,62 @@
+import { formatRate } from '../format-value';
+import { valuesOf } from '../settings';
+import { allFigures, type Ceiling, type Hardware } from './figures';
+
+/** For one core. Null where neither the machine nor the user gives it. */
+export interface Roof {
+  peak: number | null;
+  bandwidth: number | null;
+  /** The intensity, in flops per byte, at which the two meet. */
+  ridge: number | null;
+  /** Those two, and the user's own. */
+  ceilings: Ceiling[];
+}
+
+export interface RooflinePoint {
+  flops: number;
+  bytes: number;
+  /** Null without memory traffic. */
+  intensity: number | null;
+  /** Of one core, and the most that the roof allows at this intensity. */
+  flopsPerSecond: number;
+  attainable: number | null;
+  limit: 'memory' | 'compute' | null;
+}
+
+/** `threads` fill the machine's memory domains in order, and those of a domain share its bandwidth. */
+export function roofOf({ machine, figures }: Hardware, threads: number): Roof {
+  const given = valuesOf(allFigures, figures);
+  const [clock, flopsPerCycle] = [given.clock ?? machine?.clock, given.flopsPerCycle ?? machine?.flopsPerCycle];
+  const peak = given.peak ?? (clock && flopsPerCycle ? clock * flopsPerCycle : null);
+  const share = machine?.memoryBandwidth
+    ? Math.min(machine.coreBandwidth ?? Infinity, machine.memoryBandwidth / Math.min(threads, machine.coresPerDomain))
+    : machine?.coreBandwidth;
+  const bandwidth = given.bandwidth ?? share ?? null;
+  return {
+    peak,
+    bandwidth,
+    ridge: peak && bandwidth && peak / bandwidth,
+    ceilings: [
+      ...(peak ? [{ name: 'Peak', kind: 'flops', rate: peak } as const] : []),
+      ...(bandwidth ? [{ name: 'Memory', kind: 'bandwidth', rate: bandwidth } as const] : []),
+      ...(given.ceilings ?? []),
+    ],
+  };
+}
+
+/** All three are summed over threads. */
+export function underRoof({ peak, bandwidth }: Roof, flops: number, bytes: number, seconds: number): RooflinePoint {
+  const intensity = bytes > 0 ? flops / bytes : null;
+  const attainable = peak && bandwidth && Math.min(peak, (intensity ?? Infinity) * bandwidth);
+  return {
+    flops,
+    bytes,
+    intensity,
+    flopsPerSecond: flops / seconds,
+    attainable,
+    limit: attainable === null ? null : attainable === peak ? 'compute' : 'memory',
+  };
+}
+
+export const describeCeiling = ({ name, kind, rate }: Ceiling) =>
+  `${name} ${formatRate(rate, kind === 'flops' ? 'flop' : 'B')}`;

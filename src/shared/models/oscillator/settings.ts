@@ -1,0 +1,56 @@
+import { InputError } from '../../input-error';
+import { parseSeconds } from '../../parse';
+import { parseCount, parseNoise } from '../../simulation/quantities';
+import { type Setting, settingList } from '../../simulation/skeleton/settings';
+import { amount, optional, setting, type Values } from '../settings';
+import { potentials } from './potential';
+import { topologies } from './topology';
+
+const MOST_RANKS = 65_536;
+
+const toggle = (label: string, help: string) => ({ ...settingList.oneWay, label, help });
+const count = (label: string, initial: number, least: number, most: number | undefined, help: string) =>
+  setting(label, 'N', String(initial), (text) => parseCount(text, least, most), help);
+
+function choice<Choice extends string>(label: string, choices: readonly Choice[], help: string): Setting<Choice> {
+  const parse = (text: string) => {
+    if (choices.includes(text as Choice)) return text as Choice;
+    throw new InputError(`Choose from ${choices.join(', ')}.`);
+  };
+  return { ...setting(label, choices.join('|'), choices[0], parse, help), choices };
+}
+
+function parsePeriod(text: string): number {
+  const seconds = parseSeconds(text);
+  if (seconds > 0) return seconds;
+  throw new InputError('Give a time above 0, such as 10ms.');
+}
+
+/** These hold both for a free model and for that of a run. */
+export const dynamicsSettings = {
+  potential: choice('Potential', potentials, 'scalable programs seek lock-step, and bottlenecked ones a gap'),
+  sigma: setting('Sigma', 'RADIANS', '3.1416', amount, 'bottlenecked partners come to rest 2/3 of this apart'),
+  noise: setting('Noise', 'SHARE', '0%', parseNoise, "the most by which noise raises a rank's rate, such as 5%"),
+  seed: settingList.seed,
+  latency: setting('Latency', 'TIME', '0', parseSeconds, 'how late a rank sees the phases of its partners'),
+  coupling: optional('Coupling', 'N', amount, 'per second, before it is divided by the number of ranks'),
+};
+
+/** A run brings its own. */
+export const systemSettings = {
+  ranks: count('Ranks', 8, 2, MOST_RANKS, 'the number of oscillators'),
+  iterations: count('Iterations', 200, 1, undefined, 'how long the model runs, in periods'),
+  period: setting('Period', 'TIME', '1s', parsePeriod, "one iteration's computation and communication"),
+  topology: choice('Topology', topologies, 'who acts on whom'),
+  distance: settingList.distance,
+  oneWay: toggle('One way', 'only lower ranks act on higher ones'),
+  rendezvous: toggle('Rendezvous', 'messages wait for their receive, which doubles the coupling'),
+  waitall: toggle('One wait', 'all messages complete in one MPI_Waitall, so only the longest distance couples'),
+  start: choice('Start', ['displaced', 'equal', 'spread', 'random'], 'the phases at the start'),
+  displacement: setting('Displacement', 'RADIANS', '3', amount, 'how far rank 0 lags at a displaced start'),
+  delay: settingList.delay,
+};
+
+export const oscillatorSettings = { ...systemSettings, ...dynamicsSettings };
+
+export type OscillatorSettings = Values<typeof oscillatorSettings>;
