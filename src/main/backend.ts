@@ -5,6 +5,7 @@ import { createPeer, remoteService } from '../shared/rpc/peer';
 import type { CacheService, Services } from '../shared/rpc/services';
 import { createEngine } from './create-engine';
 import type { Engine } from './engine/engine';
+import { findRuns } from './engine/find-runs';
 import { createUserData, type UserDataOptions } from './user-data/user-data';
 
 /** What stands behind the windows: in the desktop app's utility process, or in `idlewave serve`. */
@@ -22,7 +23,12 @@ export function createBackend({ profileFolder, mayRead = () => true }: BackendOp
     ? join(profileFolder, 'user-data')
     : process.env.IDLEWAVE_DATA || envPaths('idlewave', { suffix: '' }).data;
   const engine = createEngine(profileFolder && join(profileFolder, 'index-cache'));
-  return { engine, userData: createUserData({ folder: dataFolder, mayRead }), cache: cacheService(engine, mayRead) };
+  return {
+    engine,
+    userData: createUserData({ folder: dataFolder, mayRead }),
+    cache: cacheService(engine, mayRead),
+    series: { findRuns: async (path) => findRuns(path) },
+  };
 }
 
 function cacheService(engine: Engine, mayRead: (path: string) => boolean): CacheService {

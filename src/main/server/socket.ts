@@ -15,6 +15,8 @@ export function serveSocket(socket: WebSocket, backend: Backend, catalogue: Cata
     (services): ServerServices => ({
       ...services,
       engine: confine(services.engine, catalogue),
+      // A server lists its runs through the catalogue, which knows what it may show.
+      series: { findRuns: async (path) => [catalogue.admit(path)] },
       catalogue: { describe: async () => catalogue.describe(), listTraces: () => catalogue.listTraces() },
     }),
   );

@@ -17,6 +17,7 @@ export class Link {
   readonly common = {
     engine: this.service('engine'),
     cache: this.service('cache'),
+    series: this.service('series'),
     userData: this.service('userData'),
     onTraceEvent: this.traceEvents.add,
     onEngineReset: this.resets.add,

@@ -7,8 +7,17 @@ export interface PanelProps {
   session: Session;
 }
 
-/** The submenus of the Panels menu. For a profile, only the panels of Overview, Time and Workspace are shown. */
-export const panelGroups = ['Overview', 'Time', 'Communication', 'Waiting', 'Waves', 'What if', 'Workspace'] as const;
+/** The submenus of the Panels menu. For a profile, only the panels of Overview, Time, Models and Workspace are shown. */
+export const panelGroups = [
+  'Overview',
+  'Time',
+  'Communication',
+  'Waiting',
+  'Waves',
+  'What if',
+  'Models',
+  'Workspace',
+] as const;
 
 export type Panel = {
   id: string;

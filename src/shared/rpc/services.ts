@@ -13,11 +13,17 @@ export interface CacheService {
   freeCachedTrace(id: string): Promise<void>;
 }
 
+export interface SeriesService {
+  /** The runs in a folder that holds several, or else the one at the path. */
+  findRuns(path: string): Promise<string[]>;
+}
+
 /** What a viewer can call, in the desktop app and through a server alike. */
 export interface Services {
   engine: TraceService;
   userData: UserDataService;
   cache: CacheService;
+  series: SeriesService;
 }
 
 /** What `idlewave serve` was asked to show. */

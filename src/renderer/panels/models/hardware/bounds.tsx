@@ -1,0 +1,96 @@
+import * as Plot from '@observablehq/plot';
+import { useCallback } from 'react';
+import { formatSeconds } from '../../../../shared/format';
+import { type Bounds, type BoundsLevel, describeGap, waterfallOf } from '../../../../shared/models/hardware/bounds';
+import { Chart } from '../../../ui/chart';
+import { Section } from '../../../ui/controls';
+import { Answered } from '../../../ui/empty';
+import { useQuery } from '../../../ui/use-query';
+import type { Size } from '../../../ui/use-size';
+import type { PanelProps } from '../../panel';
+import { axis } from '../parts';
+import { HardwareButton, useHardware } from './use-hardware';
+
+const LABEL_WIDTH = 270;
+
+export default function BoundsPanel({ session }: PanelProps) {
+  const answer = useQuery(session, 'bounds', useHardware());
+  return (
+    <Answered answer={answer}>
+      {(bounds) => (
+        <div className="split">
+          <div className="fill model-wide">
+            <Waterfall bounds={bounds} />
+          </div>
+          <div className="scroll">
+            <Section title="Largest gap" action={<HardwareButton />}>
+              <p>
+                <strong>{describeGap(bounds.largestGap)}</strong> {bounds.largestGap.remedy}
+              </p>
+              {bounds.warnings.map((warning) => (
+                <p key={warning} className="warning">
+                  {warning}
+                </p>
+              ))}
+              {bounds.advice && <p className="muted">{bounds.advice}</p>}
+            </Section>
+          </div>
+        </div>
+      )}
+    </Answered>
+  );
+}
+
+function Waterfall({ bounds }: { bounds: Bounds }) {
+  const plot = useCallback(
+    ({ width }: Size): Plot.PlotOptions => {
+      const levels = waterfallOf(bounds);
+      const available = levels.filter(({ seconds }) => seconds !== null);
+      const start = ({ seconds, gap }: BoundsLevel) => (seconds ?? 0) - (gap ?? 0);
+      const column = (text: (level: BoundsLevel) => string, dx: number, fill = 'var(--muted)') =>
+        Plot.text(levels, { y: 'level', text, frameAnchor: 'left', dx: dx - LABEL_WIDTH, fill });
+      return {
+        marginLeft: LABEL_WIDTH,
+        marginRight: 110,
+        marginTop: 0,
+        marginBottom: 22,
+        x: { ...axis(null), zero: true, ticks: 4, tickFormat: formatSeconds },
+        y: { axis: null, domain: levels.map(({ level }) => level), padding: 0.2 },
+        marks: [
+          column(({ level }) => level, 0, 'var(--text)'),
+          column(({ adds }) => adds, 74),
+          column(({ status }) => status, 202),
+          Plot.barX(available, { y: 'level', x1: 0, x2: start, fill: 'var(--border)' }),
+          Plot.barX(available, {
+            y: 'level',
+            x1: start,
+            x2: 'seconds',
+            fill: ({ level, gap }) => `var(--series-${gap < 0 ? 4 : level === bounds.largestGap.to ? 2 : 1})`,
+          }),
+          Plot.text(available, {
+            y: 'level',
+            x: (level) => Math.max(level.seconds, start(level)),
+            text: ({ seconds, gap }) => `${formatSeconds(seconds)} (${gap < 0 ? '' : '+'}${formatSeconds(gap)})`,
+            dx: 5,
+            textAnchor: 'start',
+            fill: 'var(--text)',
+          }),
+          Plot.text(
+            levels.filter(({ needs }) => needs),
+            {
+              y: 'level',
+              text: ({ needs }) => `Needs ${needs}`,
+              frameAnchor: 'left',
+              dx: 4,
+              lineWidth: Math.max(4, (width - LABEL_WIDTH) / 11),
+              textOverflow: 'ellipsis',
+              fill: 'var(--faint)',
+            },
+          ),
+        ],
+      };
+    },
+    [bounds],
+  );
+  return <Chart label="Bounds" plot={plot} />;
+}

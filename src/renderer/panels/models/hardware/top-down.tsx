@@ -1,0 +1,86 @@
+import * as Plot from '@observablehq/plot';
+import { useCallback, useMemo } from 'react';
+import { formatShare } from '../../../../shared/format';
+import { slotUses } from '../../../../shared/models/counters/processors';
+import { type SlotShares, slotUseLabels } from '../../../../shared/models/hardware/top-down';
+import { Chart } from '../../../ui/chart';
+import { type Column, DataTable } from '../../../ui/data-table';
+import { Answered } from '../../../ui/empty';
+import { useQuery } from '../../../ui/use-query';
+import type { Size } from '../../../ui/use-size';
+import type { PanelProps } from '../../panel';
+import { axis } from '../parts';
+import { HardwareButton, NeedsCounters, useHardware } from './use-hardware';
+
+type Row = SlotShares & { name: string; seconds: number };
+
+const ROW_HEIGHT = 20;
+const colours = [3, 4, 2, 1, 6].map((series) => `var(--series-${series})`);
+
+export default function TopDown({ session }: PanelProps) {
+  const answer = useQuery(session, 'topDown', { processor: useHardware().processor });
+  return (
+    <Answered answer={answer}>
+      {({ unavailable, processor, total, regions }) =>
+        unavailable || !total ? (
+          <NeedsCounters>{unavailable ?? ''}</NeedsCounters>
+        ) : (
+          <Shares processor={processor} total={total} regions={regions} />
+        )
+      }
+    </Answered>
+  );
+}
+
+function Shares({ processor, total, regions }: { processor: string | null; total: Row; regions: Row[] }) {
+  const { rows, uses, columns } = useMemo(() => {
+    const uses = slotUses.filter((use) => total[use] !== null);
+    const columns: Column<Row>[] = [
+      { title: 'Function', value: ({ name }) => name },
+      { title: 'Time', value: ({ seconds }) => seconds, unit: 'seconds' },
+      ...uses.map((use): Column<Row> => ({ title: slotUseLabels[use], value: (row) => row[use], unit: 'share' })),
+    ];
+    return { rows: [total, ...regions], uses, columns };
+  }, [total, regions]);
+
+  const plot = useCallback(
+    ({ height }: Size): Plot.PlotOptions => {
+      const shown = rows.slice(0, Math.max(2, Math.floor(height / ROW_HEIGHT) - 1));
+      const bars = shown.flatMap((values, row) =>
+        uses.map((use, index) => ({ row, use, colour: colours[index], share: values[use] ?? 0 })),
+      );
+      return {
+        marginLeft: 120,
+        marginTop: 0,
+        x: { ...axis('Pipeline slots'), domain: [0, 1], clamp: true, ticks: 5, tickFormat: formatShare },
+        y: { label: null, type: 'band', tickSize: 0, tickFormat: (row: number) => shown[row].name.slice(0, 18) },
+        color: { type: 'identity' },
+        marks: [
+          Plot.barX(bars, {
+            y: 'row',
+            x: ({ share }) => Math.max(0, share),
+            fill: 'colour',
+            title: ({ row, use, share }: (typeof bars)[0]) =>
+              `${shown[row].name}\n${slotUseLabels[use]}: ${formatShare(share)}`,
+          }),
+        ],
+      };
+    },
+    [rows, uses],
+  );
+  return (
+    <div className="split">
+      <div className="fill model-wide">
+        <DataTable label="Top-Down" rows={rows} columns={columns} empty="No function ran.">
+          <HardwareButton />
+          <span className="muted">Formulas for {processor}</span>
+        </DataTable>
+      </div>
+      <Chart
+        label="Top-Down"
+        plot={plot}
+        legend={uses.map((use, index) => ({ label: slotUseLabels[use], colour: colours[index] }))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import { dynamicsSettings, systemSettings } from '../../../../shared/models/oscillator/settings';
+import { Button, Section } from '../../../ui/controls';
+import { keep } from '../kept';
+import { Fields } from '../parts';
+import { useModelsRun } from './choice';
+
+export default function OscillatorForm() {
+  const modelsRun = useModelsRun();
+  return (
+    <div className="scroll">
+      <Section
+        title="Dynamics"
+        action={<Button onClick={() => keep(() => ({ oscillatorSettings: {} }))}>Reset all</Button>}
+      >
+        <Fields list={dynamicsSettings} keptAs="oscillatorSettings" />
+      </Section>
+      <Section title="System">
+        {modelsRun ? (
+          <p className="muted">The ranks, their period, partners, first phases and delays come from the trace.</p>
+        ) : (
+          <Fields list={systemSettings} keptAs="oscillatorSettings" />
+        )}
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import * as Plot from '@observablehq/plot';
+import { useCallback, useState } from 'react';
+import { formatShare } from '../../../../shared/format';
+import { recordingAdvice } from '../../../../shared/models/counters/processors';
+import { type MetricNoise, NOISE_BIN, NOISE_BINS_EACH_SIDE } from '../../../../shared/models/noise';
+import { Chart } from '../../../ui/chart';
+import { type Column, DataTable } from '../../../ui/data-table';
+import { Answered } from '../../../ui/empty';
+import { runTask, useAnswer } from '../../../ui/use-query';
+import { axis, Notes } from '../parts';
+import type { SeriesMeasurements } from './use-series';
+import { NeedsRuns, WithMeasurements } from './with-measurements';
+
+const MOST_PLOTTED = 6;
+const legend = [
+  { label: 'Resists noise', colour: 'var(--series-3)' },
+  { label: 'Noisy', colour: 'var(--series-2)' },
+];
+const colourOf = ({ resilient }: MetricNoise) => legend[Number(!resilient)].colour;
+
+const columns: Column<MetricNoise>[] = [
+  { title: 'Metric', value: ({ metric }) => metric, colour: colourOf },
+  {
+    title: 'Median',
+    value: ({ median }) => median,
+    unit: 'share',
+    hint: 'Of the deviation from the mean of the repetitions',
+  },
+  {
+    title: '95% below',
+    value: ({ percentile95 }) => percentile95,
+    unit: 'share',
+    hint: 'Below 1%, a metric resists noise',
+  },
+  { title: 'Resists', value: ({ resilient }) => (resilient ? 'yes' : 'no'), width: 70 },
+  { title: 'Noisiest function', value: ({ noisiest }) => noisiest ?? 'none' },
+];
+
+export default function Noise() {
+  return <WithMeasurements>{(series) => <Report series={series} />}</WithMeasurements>;
+}
+
+function Report({ series: { measurements, warnings, key } }: { series: SeriesMeasurements }) {
+  const answer = useAnswer(key, (signal) => runTask([], 'noise', { measurements }, signal));
+  const [picked, setPicked] = useState<string>();
+  return (
+    <Answered answer={answer}>
+      {({ unavailable, metrics, hasCounters }) =>
+        unavailable ? (
+          <NeedsRuns>{unavailable}</NeedsRuns>
+        ) : (
+          <>
+            <div className="split">
+              <DataTable
+                label="Noise"
+                rows={metrics}
+                columns={columns}
+                empty="No metrics."
+                onRowClick={({ metric }) => setPicked(metric)}
+              />
+              <Distributions metrics={metrics} picked={picked} />
+            </div>
+            <Notes warnings={warnings} advice={!hasCounters && recordingAdvice.noise} />
+          </>
+        )
+      }
+    </Answered>
+  );
+}
+
+/** The steadiest metrics, the noisiest, and the one that was picked. */
+function Distributions({ metrics, picked }: { metrics: MetricNoise[]; picked?: string }) {
+  const plot = useCallback((): Plot.PlotOptions => {
+    const shown = metrics.filter(
+      ({ metric }, index) => index < MOST_PLOTTED - 2 || index === metrics.length - 1 || metric === picked,
+    );
+    const bars = shown.flatMap((noise) => {
+      const tallest = Math.max(...noise.histogram);
+      return noise.histogram.map((share, bin) => ({
+        metric: noise.metric,
+        colour: colourOf(noise),
+        share,
+        deviation: (bin - NOISE_BINS_EACH_SIDE) * NOISE_BIN,
+        height: share / tallest,
+      }));
+    });
+    return {
+      marginLeft: 110,
+      marginTop: 4,
+      x: {
+        ...axis('Deviation of a repetition from the mean; the outer bars take all beyond'),
+        tickFormat: formatShare,
+        grid: true,
+      },
+      y: { axis: null },
+      fy: { label: null, domain: shown.map(({ metric }) => metric), padding: 0.15 },
+      color: { type: 'identity' },
+      marks: [
+        Plot.rectY(bars, {
+          fy: 'metric',
+          x1: ({ deviation }) => deviation - 0.45 * NOISE_BIN,
+          x2: ({ deviation }) => deviation + 0.45 * NOISE_BIN,
+          y: 'height',
+          fill: 'colour',
+          title: ({ share, deviation }) => `${formatShare(share)} deviates by about ${formatShare(deviation)}`,
+        }),
+        Plot.ruleY([0], { stroke: 'var(--border-strong)' }),
+      ],
+    };
+  }, [metrics, picked]);
+  return <Chart label="Deviations" plot={plot} legend={legend} />;
+}

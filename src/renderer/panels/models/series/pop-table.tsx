@@ -1,0 +1,159 @@
+import * as Plot from '@observablehq/plot';
+import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { formatShare } from '../../../../shared/format';
+import { recordingAdvice } from '../../../../shared/models/counters/processors';
+import { formatPopValue } from '../../../../shared/models/format-value';
+import { type PopRow, popRows, popTable, type Scaling } from '../../../../shared/models/series/pop-table';
+import type { RunTotals } from '../../../../shared/models/series/series';
+import type { Machine } from '../../../../shared/simulation/machine';
+import { Chart } from '../../../ui/chart';
+import { Button, Segmented } from '../../../ui/controls';
+import { type Column, DataTable } from '../../../ui/data-table';
+import { Answered, Loading } from '../../../ui/empty';
+import type { Size } from '../../../ui/use-size';
+import { chooseMachine } from '../../simulation/machine-file';
+import { useKept } from '../kept';
+import { axis, Notes, seriesColour } from '../parts';
+import { useRunAnswers } from './use-series';
+import { NeedsRuns } from './with-measurements';
+
+const LABEL_WIDTH = 120;
+const PLOTTED = ['Global efficiency', 'Load balance', 'Communication', 'Computation scalability'];
+/** POP calls a share above the first good, and one below the second poor. */
+const [GOOD, POOR] = [0.8, 0.6];
+
+function Cell({ value, unit }: { value: number | null; unit: PopRow['unit'] }) {
+  if (value === null) return <span className="model-cell faint">n/a</span>;
+  const tone = value >= GOOD ? 'good' : value >= POOR ? 'warning' : 'danger';
+  const background = unit === 'share' ? `color-mix(in srgb, var(--${tone}) 20%, transparent)` : undefined;
+  return (
+    <span className="model-cell" style={{ background }}>
+      {formatPopValue(value, unit)}
+    </span>
+  );
+}
+
+export default function PopTable() {
+  const processor = useKept((kept) => kept.modelProcessor);
+  const [machines, setMachines] = useState<Machine[]>([]);
+  const answer = useRunAnswers('runTotals', { processor, machines });
+  if (answer.data?.runs.length === 0)
+    return answer.loading ? (
+      <Loading />
+    ) : (
+      <NeedsRuns>{answer.data.warnings[0] ?? 'The POP table needs a series of runs.'}</NeedsRuns>
+    );
+  return (
+    <Answered answer={answer}>
+      {({ runs, warnings }) => (
+        <Table runs={runs} warnings={warnings}>
+          <Button
+            title="Replay every run on the network of a machine file"
+            onClick={() => chooseMachine((machine) => setMachines([...machines, machine]))}
+          >
+            Simulate on…
+          </Button>
+          {machines.length > 0 && <Button onClick={() => setMachines([])}>Measured only</Button>}
+        </Table>
+      )}
+    </Answered>
+  );
+}
+
+interface TableProps {
+  runs: { name: string; answer: RunTotals[] }[];
+  warnings: string[];
+  children: ReactNode;
+}
+
+function Table({ runs, warnings, children }: TableProps) {
+  const [chosen, setScaling] = useState<Scaling>();
+  const { scaling, rows, titles, columns, hasCounters } = useMemo(() => {
+    const table = popTable(
+      runs.flatMap(({ name, answer }) => answer.map((totals) => ({ name, totals }))),
+      chosen,
+    );
+    const names = table.columns.map(({ run }) => run.name + (run.totals.machine ? ` on ${run.totals.machine}` : ''));
+    const titles = names.map((name, index) => (names.indexOf(name) < index ? `${name} (${index + 1})` : name));
+    const columns: Column<PopRow>[] = [
+      {
+        title: 'Metric',
+        value: ({ label }) => label,
+        render: ({ label, depth }) => <span style={{ paddingLeft: 12 * depth }}>{label}</span>,
+        width: 200,
+      },
+      ...titles.map(
+        (title, run): Column<PopRow> => ({
+          title,
+          unit: 'number',
+          value: ({ values }) => values[run],
+          render: ({ values, unit }) => <Cell value={values[run]} unit={unit} />,
+        }),
+      ),
+    ];
+    const hasCounters = table.columns.every(({ ipc }) => ipc !== null);
+    return { scaling: table.scaling, rows: popRows(table.columns), titles, columns, hasCounters };
+  }, [runs, chosen]);
+
+  const plot = useCallback(
+    ({ width }: Size): Plot.PlotOptions => {
+      const points = PLOTTED.flatMap((label, index) =>
+        titles.map((run, at) => ({
+          run,
+          label,
+          colour: seriesColour(index),
+          share: rows.find((row) => row.label === label)?.values[at],
+        })),
+      );
+      const channels = { x: 'run', y: 'share', z: 'label' };
+      return {
+        x: {
+          ...axis(null),
+          type: 'point',
+          domain: titles,
+          ticks: titles.filter((_, at) => at % Math.ceil((titles.length * LABEL_WIDTH) / width) === 0),
+        },
+        y: { ...axis(null), zero: true, grid: true, ticks: 4, tickFormat: formatShare },
+        color: { type: 'identity' },
+        marginBottom: 24,
+        marks: [
+          Plot.line(points, { ...channels, stroke: 'colour' }),
+          Plot.dot(points, {
+            ...channels,
+            fill: 'colour',
+            tip: true,
+            title: ({ run, label, share }) => `${run}\n${label}: ${formatShare(share)}`,
+          }),
+        ],
+      };
+    },
+    [rows, titles],
+  );
+
+  return (
+    <>
+      <div className="split">
+        <div className="fill model-wide">
+          <DataTable label="POP table" rows={rows} columns={columns} empty="No runs.">
+            <Segmented<Scaling>
+              label="Scaling"
+              value={scaling}
+              options={[
+                ['strong', 'Strong'],
+                ['weak', 'Weak'],
+              ]}
+              onChange={setScaling}
+            />
+            {children}
+          </DataTable>
+        </div>
+        <Chart
+          label="Efficiencies"
+          plot={plot}
+          legend={PLOTTED.map((label, index) => ({ label, colour: seriesColour(index) }))}
+        />
+      </div>
+      <Notes warnings={warnings} advice={!hasCounters && recordingAdvice.scalability} />
+    </>
+  );
+}

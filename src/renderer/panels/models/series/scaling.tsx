@@ -1,0 +1,106 @@
+import { useMemo, useState } from 'react';
+import { formatValue } from '../../../../shared/models/format-value';
+import type { ModelOptions, ScalingModel, ScalingModels } from '../../../../shared/models/scaling/models';
+import { scaleOf } from '../../../../shared/models/scaling/parameters';
+import { describeParameters, parseParameters } from '../../../../shared/models/series/run-parameters';
+import { type Aggregate, aggregates } from '../../../../shared/models/series/series';
+import { Select, TextField } from '../../../ui/controls';
+import { type Column, DataTable } from '../../../ui/data-table';
+import { Answered } from '../../../ui/empty';
+import { runTask, useAnswer } from '../../../ui/use-query';
+import { Notes } from '../parts';
+import { FitChart } from './fit-chart';
+import { type SeriesMeasurements, useSeriesChoices } from './use-series';
+import { NeedsRuns, WithMeasurements } from './with-measurements';
+
+const columns: Column<ScalingModel>[] = [
+  { title: 'Function', value: ({ region }) => region },
+  { title: 'Model', value: ({ formula }) => formula },
+  {
+    title: 'Predicted',
+    value: ({ prediction }) => prediction,
+    unit: 'number',
+    bar: true,
+    render: ({ prediction, unit }) => <span>{prediction === null ? 'n/a' : formatValue(prediction, unit)}</span>,
+  },
+  { title: 'Share', value: ({ share }) => share, unit: 'share', hint: 'Of all functions, at the predicted scale' },
+  { title: 'Now', value: ({ measuredShare }) => measuredShare, unit: 'share', hint: 'Its share in the largest run' },
+];
+
+export default function Scaling() {
+  // What was chosen for some parameters means nothing for others.
+  return <WithMeasurements>{(series) => <Models key={shapeOf(series)} series={series} />}</WithMeasurements>;
+}
+
+function shapeOf({ measurements: { parameters, runs, metrics } }: SeriesMeasurements): string {
+  const varying = parameters.filter((_, axis) => runs.some((run) => run[axis] !== runs[0][axis]));
+  return JSON.stringify([varying, metrics.map(({ name }) => name)]);
+}
+
+function Models({ series }: { series: SeriesMeasurements }) {
+  const [options, setOptions] = useState<ModelOptions>({});
+  const answer = useAnswer(JSON.stringify([series.key, options]), async (signal) => ({
+    series,
+    options,
+    fitted: await runTask([], 'scalingModels', { measurements: series.measurements, ...options }, signal),
+  }));
+  if (answer.error) return <NeedsRuns>{answer.error}</NeedsRuns>;
+  return <Answered answer={answer}>{(data) => <Ranking {...data} onChange={setOptions} />}</Answered>;
+}
+
+interface RankingProps {
+  series: SeriesMeasurements;
+  options: ModelOptions;
+  fitted: ScalingModels;
+  onChange(options: ModelOptions): void;
+}
+
+function Ranking({ series: { measurements, warnings }, options, fitted, onChange }: RankingProps) {
+  const { aggregate, file } = useSeriesChoices();
+  const [metric, setMetric] = useState(fitted.models[0]?.metric);
+  const [region, setRegion] = useState<string>();
+  const rows = useMemo(() => fitted.models.filter((model) => model.metric === metric), [fitted, metric]);
+  const shown = rows.find((model) => model.region === region) ?? rows[0];
+  const names = measurements.metrics.map(({ name }) => [name, name] as const);
+  const priors = [undefined, null, ...names.map(([name]) => name)];
+  const predictAt = (text: string) => {
+    const at = text ? parseParameters(text) : undefined;
+    scaleOf({ parameters: fitted.parameters, runs: [] }, at);
+    onChange({ ...options, at });
+  };
+  return (
+    <>
+      <div className="split">
+        <div className="fill model-wide">
+          <DataTable
+            label="Scaling models"
+            rows={rows}
+            columns={columns}
+            rowKey={(model) => model.region}
+            empty="All values of this metric are zero."
+            onRowClick={(model) => setRegion(model.region)}
+          >
+            <TextField label="Predict" value={describeParameters(fitted.at)} onChange={predictAt} />
+            <Select<string> label="Metric" value={metric} options={names} onChange={setMetric} />
+            <Select
+              label="Prior"
+              value={priors.indexOf(options.prior)}
+              options={priors.map((prior, index) => [index, prior ?? (prior === null ? 'none' : 'auto')])}
+              onChange={(index) => onChange({ ...options, prior: priors[index] })}
+            />
+            {!file && (
+              <Select<Aggregate>
+                label="Threads"
+                value={aggregate}
+                options={aggregates.map((name) => [name, name])}
+                onChange={(chosen) => useSeriesChoices.setState({ aggregate: chosen })}
+              />
+            )}
+          </DataTable>
+        </div>
+        {shown && <FitChart measurements={measurements} options={options} model={shown} at={fitted.at} />}
+      </div>
+      <Notes warnings={[...warnings, ...fitted.warnings]} />
+    </>
+  );
+}

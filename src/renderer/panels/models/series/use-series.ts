@@ -1,0 +1,117 @@
+import pLimit from 'p-limit';
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import { defaultOptions } from '../../../../shared/analysis/options';
+import { formatCount } from '../../../../shared/format';
+import type { Measurements } from '../../../../shared/models/measurements';
+import { guessParameters, type Parameters, runName } from '../../../../shared/models/series/run-parameters';
+import { type Aggregate, measurementsOf, type RunProfile } from '../../../../shared/models/series/series';
+import type { QueryName, QueryParameters, QueryResult } from '../../../../shared/query/queries';
+import { host, messageOf } from '../../../app/app-store';
+import { EngineTrace } from '../../../store/engine-trace';
+import { type Answer, useAnswer } from '../../../ui/use-query';
+import { useKept } from '../kept';
+
+interface SeriesChoices {
+  aggregate: Aggregate;
+  /** A file of measurements, which takes the place of the runs. */
+  file: { name: string; measurements: Measurements } | null;
+  /** Counts how often the runs were read afresh. */
+  generation: number;
+}
+
+export const useSeriesChoices = create<SeriesChoices>(() => ({ aggregate: 'mean', file: null, generation: 0 }));
+
+const answers = new Map<string, Promise<unknown>>();
+/** A series may be far larger than memory, so only one of its runs is open at a time. */
+const oneAtATime = pLimit(1);
+
+export function readRunsAgain(): void {
+  answers.clear();
+  useSeriesChoices.setState(({ generation }) => ({ generation: generation + 1 }));
+}
+
+function askRun<Name extends QueryName>(
+  path: string,
+  name: Name,
+  parameters: QueryParameters<Name>,
+  signal: AbortSignal,
+) {
+  const key = JSON.stringify([path, name, parameters]);
+  const ask = () => {
+    signal.throwIfAborted();
+    const trace = new EngineTrace(host, path, { onOpened() {}, onEvent() {} });
+    const answer = trace.query(name, parameters, defaultOptions).finally(() => trace.close());
+    answers.set(key, answer);
+    return answer;
+  };
+  return (answers.get(key) ?? oneAtATime(() => answers.get(key) ?? ask())) as Promise<QueryResult<Name>>;
+}
+
+/** The answers of the runs that could be read, and what went wrong with the others. */
+export function useRunAnswers<Name extends QueryName>(name: Name, parameters: QueryParameters<Name>) {
+  const paths = useKept(({ seriesRuns }) => seriesRuns);
+  const generation = useSeriesChoices((choices) => choices.generation);
+  return useAnswer(JSON.stringify([paths, name, parameters, generation]), async (signal) => {
+    const settled = await Promise.allSettled(paths.map((path) => askRun(path, name, parameters, signal)));
+    const runs: { path: string; name: string; answer: QueryResult<Name> }[] = [];
+    const failures = new Map<string, string>();
+    for (const [index, result] of settled.entries()) {
+      const path = paths[index];
+      if (result.status === 'fulfilled')
+        runs.push({ path, name: runName(path), answer: result.value as QueryResult<Name> });
+      else failures.set(path, messageOf(result.reason));
+    }
+    const warnings = [...failures.values()]
+      .slice(0, 1)
+      .map((first) => `Left out ${formatCount(failures.size, 'run')}: ${first}`);
+    return { runs, failures, warnings };
+  });
+}
+
+export interface SeriesRun {
+  path: string;
+  name: string;
+  profile: RunProfile;
+  parameters: Parameters;
+}
+
+export function useSeries(): Answer<{ runs: SeriesRun[]; failures: Map<string, string>; warnings: string[] }> {
+  const aggregate = useSeriesChoices((choices) => choices.aggregate);
+  const edited = useKept(({ runParameters }) => runParameters);
+  const answer = useRunAnswers('runProfile', { aggregate });
+  const data = useMemo(() => {
+    if (!answer.data) return undefined;
+    const guessed = guessParameters(answer.data.runs.map(({ name, answer }) => ({ name, ...answer })));
+    const runs = answer.data.runs.map(({ path, name, answer: profile }, run) => ({
+      path,
+      name,
+      profile,
+      parameters: edited[path] ?? guessed[run],
+    }));
+    return { ...answer.data, runs };
+  }, [answer.data, edited]);
+  return { ...answer, data };
+}
+
+export interface SeriesMeasurements {
+  measurements: Measurements;
+  warnings: string[];
+  /** Changes whenever they do, which saves comparing them. */
+  key: string;
+}
+
+export function useMeasurements(): Answer<SeriesMeasurements> {
+  const file = useSeriesChoices((choices) => choices.file);
+  const series = useSeries();
+  const made = useMemo(() => {
+    try {
+      const measurements = file?.measurements ?? (series.data && measurementsOf(series.data.runs));
+      const warnings = (!file && series.data?.warnings) || [];
+      return { data: measurements && { measurements, warnings, key: crypto.randomUUID() }, error: null };
+    } catch (error) {
+      return { data: undefined, error: messageOf(error) };
+    }
+  }, [file, series.data]);
+  return { ...made, loading: !file && series.loading };
+}
