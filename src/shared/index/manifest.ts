@@ -19,7 +19,7 @@ export interface ByteRange {
 export interface BlockInfo extends BlockPlan {
   /** Null if the block has no events. */
   range: TimeRange | null;
-  /** The first exit from MPI_Init and the last entry into MPI_Finalize. */
+  /** The last exit from MPI_Init and the last entry into MPI_Finalize. */
   initEnd: Ticks | null;
   finalizeStart: Ticks | null;
   events: number;
@@ -68,7 +68,7 @@ export function extentOf(blocks: BlockInfo[]): Extent {
   };
   const main = {
     from: extreme(
-      Math.min,
+      Math.max,
       blocks.map((block) => block.initEnd),
       whole.from,
     ),

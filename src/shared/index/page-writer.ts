@@ -17,7 +17,7 @@ const WRITE_BYTES = 1 << 20;
 export class PageWriter implements PageSink {
   member = 0;
   stepCount = 0;
-  initEnd: Ticks = Infinity;
+  initEnd: Ticks = -Infinity;
   finalizeStart: Ticks = -Infinity;
   readonly tree = new GrowingCallTree();
   private readonly pages = new GrowingTable(pageSchema);
@@ -81,7 +81,7 @@ export class PageWriter implements PageSink {
     for (let call = 0; call < calls.length; call++) {
       if (calls.path[call] === ROOT) continue;
       const { role } = this.definitions.regions[region[calls.path[call]]];
-      if (role === 'init') this.initEnd = Math.min(this.initEnd, calls.leave[call]);
+      if (role === 'init') this.initEnd = Math.max(this.initEnd, calls.leave[call]);
       if (role === 'finalize') this.finalizeStart = Math.max(this.finalizeStart, calls.enter[call]);
     }
   }
