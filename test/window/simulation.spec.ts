@@ -68,3 +68,12 @@ test('the form simulates a skeleton, whose run can be saved and opened again', a
   await (await download).saveAs(join(folder, 'run.zip'));
   expect(JSON.parse((await run(['info', join(folder, 'run.zip'), '--json'], folder)).stdout).ranks).toBe(24);
 });
+
+test('the desktop app simulates the open run beside it', async ({ openInElectron }) => {
+  const { page } = await openInElectron(example);
+  await waitForMark(page, 'analysed');
+  await command(page, 'Simulate this run');
+  await expect(page.getByRole('button', { name: 'halo-chain simulated' }).first()).toBeVisible();
+  await waitForMark(page, 'analysed', 3);
+  await page.screenshot({ path: '/tmp/simulator/5.png' });
+});

@@ -44,8 +44,8 @@ export class RunStore {
     const run = dirname(dirname(anchor));
     if (dirname(run) !== this.folder)
       throw new InputError('This trace is no simulated run; it has its own files already.');
-    const paths = readdirSync(run, { recursive: true, encoding: 'utf8' })
-      .map((name) => join(run, name))
+    const paths = [dirname(anchor), join(dirname(anchor), 'traces')]
+      .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
       .filter((path) => statSync(path).isFile());
     if (paths.length > MOST_PACKED_FILES || sizeOf(run) > MOST_PACKED_BYTES)
       throw new InputError(

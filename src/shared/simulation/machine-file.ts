@@ -138,8 +138,9 @@ function kerncraftNode(file: Section, name: string): Node {
 /** Reads a machine file: idlewave's own, or Kerncraft's. It loads the YAML library, so import it lazily. */
 export function parseMachine(text: string, fileName: string): Machine {
   try {
+    const plain = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
     // In this schema every value stays text, as it was typed.
-    const file = new Section(parse(text, { schema: 'failsafe', merge: true, logLevel: 'error' }));
+    const file = new Section(parse(plain, { schema: 'failsafe', merge: true, logLevel: 'error' }));
     const isKerncraft = file.keys.includes('memory hierarchy') || file.keys.includes('kerncraft version');
     const node = (isKerncraft ? kerncraftNode : ownNode)(file, fileName);
     if ((node.coreBandwidth ?? 0) > (node.memoryBandwidth ?? Infinity))

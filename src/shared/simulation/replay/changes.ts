@@ -19,8 +19,8 @@ export interface Removal extends FoundDelay {
 
 /** How a scenario changes the time that each location spends by itself. */
 export class Changes {
-  /** Whether every piece of time that is no waiting stays as it was measured. */
-  readonly isNone: boolean;
+  /** Then a location without a delay keeps all its own time, and its steps need not be read. */
+  readonly onlyDelays: boolean;
   /** By call path: what `scale` alone asks for. It holds for the cost of communication too. */
   readonly scale: Float64Array;
   readonly isWork: Uint8Array;
@@ -49,9 +49,7 @@ export class Changes {
       addDelays = [],
       removeDelays = [],
     } = scenario;
-    this.isNone =
-      !(network || balance || removeNoise || memoryBound || addNoise?.share) &&
-      scale.length + addDelays.length + removeDelays.length === 0;
+    this.onlyDelays = !(network || balance || removeNoise || memoryBound || addNoise?.share) && scale.length === 0;
     this.isWork = workPaths(trace);
     this.scale = new Float64Array(trace.callTree.length).fill(1);
     for (const { region, factor } of scale) {

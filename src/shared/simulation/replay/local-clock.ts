@@ -39,12 +39,12 @@ export class LocalClock {
     private readonly onKnot: OnKnot | null,
   ) {
     const { trace, range, scenario } = changes;
-    this.end = changes.isNone ? Infinity : range.from;
     this.random = new Random(scenario.addNoise?.seed ?? 0, location);
     this.balance = changes.balance?.paceOf(location);
     this.means = changes.isCalmed && changes.meansOf(location);
     this.added = changes.addedTo(location);
     this.removed = changes.removedFrom(location);
+    this.end = changes.onlyDelays && this.added.length + this.removed.length === 0 ? Infinity : range.from;
     ({ first: this.page, end: this.endPage } = trace.pagesOf(location, 'steps', range.from));
     changes.steps.length = 0;
     this.drawNoise();

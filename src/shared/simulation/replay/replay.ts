@@ -32,6 +32,9 @@ export function whyNoReplay({ trace }: Pick<ReplayInput, 'trace'>): string | nul
   return trace.callTree.length > 1 ? null : 'The trace has no calls to replay.';
 }
 
+/** Finding the earliest stuck lane takes a pass over all lanes, so beyond this many, all are let go at once. */
+const MOST_CAREFUL_DROPS = 1000;
+
 /** A measured run, simulated again under a scenario. The constructor does the simulating. */
 export class Replay {
   /** From the last exit of MPI_Init to the last entry into MPI_Finalize. */
@@ -73,8 +76,9 @@ export class Replay {
     this.run = new Run(this.program, signals, changes.contention?.layout);
     for (let { stuck } = this.run; stuck.length > 0; { stuck } = this.run) {
       const earliest = stuck.reduce((a, b) => (this.run.clock[b] < this.run.clock[a] ? b : a));
-      this.run.force(this.run.signalOf(earliest));
-      this.dropped++;
+      const lanes = this.dropped < MOST_CAREFUL_DROPS ? [earliest] : stuck;
+      for (const signal of lanes.map((lane) => this.run.signalOf(lane))) this.run.force(signal);
+      this.dropped += lanes.length;
     }
     this.seconds = trace.seconds(Math.max(0, signals.table.rows.time[end] + phases.whole.from - phases.main.from));
     this.stallSeconds = machine ? null : trace.seconds(stalled);

@@ -2,7 +2,8 @@ import { InputError } from '../../input-error';
 import { NONE, type Rank } from '../../trace/definitions';
 import { type CollectiveOperation, collectiveOperations } from '../../trace/tables';
 import type { Communicator, Request } from './api';
-import type { Pending, Process } from './process';
+import type { Pending } from './observer';
+import type { Process } from './process';
 import { amount } from './work';
 import type { Group } from './world';
 

@@ -3,7 +3,7 @@ import type { Rank } from '../../trace/definitions';
 import { RequestKind } from '../../trace/tables';
 import { flowOfOperation } from '../collectives';
 import type { Follower } from '../core/program';
-import type { Observer, Pending } from './process';
+import type { Observer, Pending } from './observer';
 
 const MOST_LISTED = 6;
 

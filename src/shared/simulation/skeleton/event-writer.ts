@@ -3,7 +3,7 @@ import type { EventSink } from '../../trace/event-sink';
 import { RequestKind } from '../../trace/tables';
 import { flowOfOperation, hasBlocks } from '../collectives';
 import type { Follower } from '../core/program';
-import type { Observer, Pending } from './process';
+import type { Observer, Pending } from './observer';
 import { TICKS_PER_SECOND } from './world';
 
 /** Gives a sink the events of a rank, at the times of the finished run. */

@@ -3,33 +3,15 @@ import { NONE, type Rank } from '../../trace/definitions';
 import { RequestKind } from '../../trace/tables';
 import { collectiveTime, flowOfOperation } from '../collectives';
 import type { Lane, Signal } from '../core/program';
-import { linkBetween, overheadOf, streamingTime } from '../machine';
+import { type Link, linkBetween, overheadOf, streamingTime } from '../machine';
+import type { Channel } from './mailboxes';
+import type { Observer, Pending } from './observer';
 import type { Group, World } from './world';
 
-/** A begun operation. Records are reused once they are complete. */
-export interface Pending {
-  kind: number;
-  /** NONE for a blocking call. */
-  request: number;
-  signal: Signal;
-  /** Whether completing it waits for the signal. */
-  waits: boolean;
-  group: Group;
-  /** In the whole run. The root of a collective, or NONE. */
-  peer: Rank;
-  /** The operation of a collective. */
-  tag: number;
-  bytes: number;
-}
-
-/** Is told what a rank does, in the second pass. */
-export interface Observer {
-  enter(region: number): void;
-  leave(): void;
-  begin(operation: Pending): void;
-  /** Just before the rank waits. */
-  block(operation: Pending): void;
-  complete(operation: Pending): void;
+interface Partner {
+  link: Link;
+  outgoing: Channel;
+  incoming: Channel;
 }
 
 /** It also ends a skeleton that loops without end. */
@@ -40,9 +22,12 @@ export const SAMPLE = 16;
 /** The MPI library of one rank: it turns calls into the work, posts and waits of a lane. */
 export class Process {
   calls = 0;
-  private readonly open = new Map<number, Pending>();
-  private readonly spare: Pending[] = [];
-  private requests = 0;
+  private readonly partners = new Map<Rank, Partner>();
+  /** The first `begun` are those since none was open. Their requests count from `firstRequest`. */
+  private readonly records: Pending[] = [];
+  private begun = 0;
+  private open = 0;
+  private firstRequest = 0;
   /** Under LogGP, fires when the next message may be sent. */
   private gap: Signal = NONE;
 
@@ -64,11 +49,10 @@ export class Process {
   }
 
   send(group: Group, to: Rank, bytes: number, tag: number, blocking: boolean, synchronous = false): Pending {
-    const { lane, rank } = this;
+    const { lane } = this;
     const { signals, mailboxes, setup } = this.world;
-    const link = linkBetween(setup.machine, rank, to);
+    const { link, outgoing: channel } = this.partner(to);
     const isEager = !synchronous && bytes <= setup.machine.network.eagerLimit;
-    const channel = mailboxes.channel(rank, to);
     const end = mailboxes.take(channel.receives, group.index, tag);
     const signal = end === NONE ? signals.add(0, 0) : mailboxes.ends.rows.signal[end];
     signals.set(signal, isEager ? 1 : 2, link.latency + streamingTime(link, bytes));
@@ -88,7 +72,7 @@ export class Process {
 
   receive(group: Group, from: Rank, tag: number, blocking: boolean): Pending {
     const { signals, mailboxes } = this.world;
-    const channel = mailboxes.channel(from, this.rank);
+    const channel = this.partner(from).incoming;
     const end = mailboxes.take(channel.sends, group.index, tag);
     const signal = end === NONE ? signals.add(2, 0) : mailboxes.ends.rows.signal[end];
     // Only the send decides whether this post counts, and its rank may be yet to come.
@@ -131,11 +115,10 @@ export class Process {
     return pending;
   }
 
-  /** A request that is still open, which it then no longer is. */
-  take(request: number): Pending {
-    const pending = this.open.get(request);
-    if (!pending) throw new InputError(`Request ${request} is not open: wait once for each result of isend or irecv.`);
-    this.open.delete(request);
+  pendingOf(request: number): Pending {
+    const pending = this.records[request - this.firstRequest];
+    if (!pending?.isOpen || pending.request !== request)
+      throw new InputError(`Request ${request} is not open: wait once for each result of isend or irecv.`);
     return pending;
   }
 
@@ -144,15 +127,28 @@ export class Process {
       this.observer?.block(pending);
       this.lane.wait(pending.signal);
     }
-    if (pending.kind === RequestKind.receive)
-      this.lane.work(overheadOf(linkBetween(this.world.setup.machine, this.rank, pending.peer)));
+    if (pending.kind === RequestKind.receive) this.lane.work(overheadOf(this.partner(pending.peer).link));
     this.observer?.complete(pending);
-    this.spare.push(pending);
+    pending.isOpen = false;
+    if (--this.open > 0) return;
+    this.firstRequest += this.begun;
+    this.begun = 0;
   }
 
   finish(): void {
-    if (this.open.size > 0) throw new InputError('It ends with open requests; wait for each of them.');
+    if (this.open > 0) throw new InputError('It ends with open requests; wait for each of them.');
     this.world.mailboxes.close(this.rank);
+  }
+
+  private partner(peer: Rank): Partner {
+    let partner = this.partners.get(peer);
+    if (!partner) {
+      const { rank, world } = this;
+      const [outgoing, incoming] = [world.mailboxes.channel(rank, peer), world.mailboxes.channel(peer, rank)];
+      partner = { link: linkBetween(world.setup.machine, rank, peer), outgoing, incoming };
+      this.partners.set(peer, partner);
+    }
+    return partner;
   }
 
   private begin(
@@ -165,8 +161,11 @@ export class Process {
     tag: number,
     bytes: number,
   ): Pending {
-    const request = blocking ? NONE : this.requests++;
-    const pending = this.spare.pop() ?? { kind, request, signal, waits, group, peer, tag, bytes };
+    const request = blocking ? NONE : this.firstRequest + this.begun;
+    this.records[this.begun] ??= { kind, isOpen: true, request, signal, waits, group, peer, tag, bytes };
+    const pending = this.records[this.begun++];
+    this.open++;
+    pending.isOpen = true;
     pending.kind = kind;
     pending.request = request;
     pending.signal = signal;
@@ -175,7 +174,6 @@ export class Process {
     pending.peer = peer;
     pending.tag = tag;
     pending.bytes = bytes;
-    if (!blocking) this.open.set(request, pending);
     this.observer?.begin(pending);
     return pending;
   }

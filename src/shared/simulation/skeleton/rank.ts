@@ -36,13 +36,13 @@ export class SkeletonRank extends Member implements Mpi {
 
   wait(request: Request): void {
     this.process.enter('MPI_Wait');
-    this.process.complete(this.process.take(request));
+    this.process.complete(this.process.pendingOf(request));
     this.process.leave();
   }
 
   waitall(requests: Request[]): void {
     this.process.enter('MPI_Waitall');
-    for (const request of requests) this.process.complete(this.process.take(request));
+    for (const request of requests) this.process.complete(this.process.pendingOf(request));
     this.process.leave();
   }
 

@@ -9,9 +9,10 @@ import type { SimulationReport } from '../runs';
 import type { Skeleton } from './api';
 import { describeDeadlock, StuckRank } from './deadlock';
 import { EventWriter } from './event-writer';
-import { MOST_CALLS, type Observer, Process, SAMPLE, tooLarge } from './process';
+import type { Observer } from './observer';
+import { MOST_CALLS, Process, SAMPLE, tooLarge } from './process';
 import { SkeletonRank } from './rank';
-import { type Setup, World } from './world';
+import { roomFor, type Setup, World } from './world';
 
 /** Beyond this, nanoseconds are no longer exact in a double. */
 const MOST_SECONDS = 9e6;
@@ -20,14 +21,15 @@ const MOST_SECONDS = 9e6;
 export class Simulation {
   readonly report: SimulationReport;
   private readonly world: World;
-  private readonly program = new Program();
+  private readonly program: Program;
   private readonly run: Run;
 
   constructor(
     private readonly skeleton: Skeleton,
     private readonly setup: Setup,
   ) {
-    const { program } = this;
+    const program = new Program(2 * roomFor(setup));
+    this.program = program;
     const world = new World(setup);
     this.world = world;
     let calls = 0;

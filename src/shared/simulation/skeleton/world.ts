@@ -29,6 +29,9 @@ export interface Setup {
 
 export const TICKS_PER_SECOND = 1e9;
 
+/** A guess at the number of messages. Pages that are never written take no memory, so it is cheaper than growing. */
+export const roomFor = ({ ranks, iterations }: Setup) => Math.min(2 ** 25, 4 * ranks * iterations);
+
 /** A communicator, as all its members share it. */
 export interface Group {
   index: number;
@@ -42,7 +45,7 @@ export interface Group {
 
 /** What the ranks of a skeleton have in common, during one pass over them. */
 export class World {
-  readonly signals = new Signals();
+  readonly signals: Signals;
   readonly mailboxes = new Mailboxes();
   readonly work: WorkModel;
   readonly groups: Group[] = [];
@@ -51,6 +54,7 @@ export class World {
   private readonly regions = new Map<string, RegionIndex>();
 
   constructor(readonly setup: Setup) {
+    this.signals = new Signals(roomFor(setup));
     this.work = new WorkModel(setup.machine);
     this.addGroup(new Int32Array(setup.ranks).map((_, rank) => rank));
     this.unusedDelays = new Set(setup.delays);
