@@ -33,6 +33,26 @@ it('splits communication efficiency into serialisation and transfer', () => {
   expect(transfer).toBeCloseTo(0.8333, 4);
 });
 
+it('takes busy polling for waiting, but not polling between pieces of work', () => {
+  const secondsWith = (between) => {
+    const sender = (r) => {
+      r.call('slow', 0, 1000);
+      r.send(1000, 1001, 1);
+    };
+    const receiver = (r) => {
+      r.irecv(0, 1, 7);
+      for (let time = 1; time < 1000; time += 5) {
+        r.call('MPI_Test', time, time + 1);
+        if (between) r.call(between, time + 1, time + 5);
+      }
+      r.call('MPI_Test', 1001, 1002, () => r.builder.at(1002).operations.receive(0, 0, 0, 7));
+    };
+    const analysis = new Analysis(makeTrace([sender, receiver], { ticksPerSecond: 1e6 }));
+    return replay(analysis, { scale: [{ region: 'slow', factor: 0.5 }] }).seconds;
+  };
+  expect([secondsWith(null), secondsWith('work')]).toEqual([502e-6, 1002e-6]);
+});
+
 it('gets through wrongly matched messages, and says so', () => {
   const rank = (peer) => (r) => {
     r.receive(0, 5, peer);

@@ -75,5 +75,4 @@ test('the desktop app simulates the open run beside it', async ({ openInElectron
   await command(page, 'Simulate this run');
   await expect(page.getByRole('button', { name: 'halo-chain simulated' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 3);
-  await page.screenshot({ path: '/tmp/simulator/5.png' });
 });

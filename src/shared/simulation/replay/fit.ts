@@ -24,7 +24,7 @@ export interface Fit {
 }
 
 /** What a call takes beyond this multiple of its fitted cost is a stall of that call, and no property of the network. */
-export const STALL_FACTOR = 2;
+const STALL_FACTOR = 2;
 const MOST_SAMPLES = 50_000;
 const ROUNDS = 12;
 /** The first rounds count stalls in full, because the lines start far too low to tell what one is. */
@@ -80,7 +80,7 @@ function sampleCalls({ calls }: Communication, graph: Graph, main: TimeRange): n
   const chance = MOST_SAMPLES / graph.waits.length;
   const sample: number[] = [];
   for (let call = 0; call < calls.length; call++) {
-    const counts = graph.firstWait[call] !== NONE && calls.enter[call] >= main.from && calls.leave[call] <= main.to;
+    const counts = graph.firstWait[call] !== NONE && graph.starts[call] >= main.from && calls.leave[call] <= main.to;
     if (counts && random.next() < chance) sample.push(call);
   }
   return sample;
@@ -102,11 +102,11 @@ export const fitLayer = defineLayer({
     const sample = sampleCalls(communication, graph, phases.main);
     for (const call of sample) {
       const { signal, next } = graph.waits.rows;
-      let start = calls.enter[call];
+      let start = graph.starts[call];
       for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
         const sincePost = calls.leave[call] - ready[signal[wait]];
         // A message that was sent long before its call began says little of the time that it took.
-        transfers.bound(kind[signal[wait]], sincePost, sincePost <= 2 * (calls.leave[call] - calls.enter[call]));
+        transfers.bound(kind[signal[wait]], sincePost, sincePost <= 2 * (calls.leave[call] - graph.starts[call]));
         start = Math.max(start, ready[signal[wait]]);
       }
       overheads.bound(trace.callTree.region[calls.path[call]], calls.leave[call] - start, true);
@@ -115,7 +115,7 @@ export const fitLayer = defineLayer({
     const model = new CallModel(trace, calls, graph, fit);
     for (let round = 0; round < ROUNDS; round++) {
       for (const call of sample) {
-        model.look(call, calls.enter[call]);
+        model.look(call, graph.starts[call]);
         const cost = model.measured - (round < ROUGH_ROUNDS ? 0 : model.stall);
         if (model.signal === NONE) overheads.add(model.region, model.bytes, cost);
         else transfers.add(kind[model.signal], bytes[model.signal], cost);

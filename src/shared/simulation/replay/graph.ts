@@ -7,10 +7,11 @@ import { NONE } from '../../trace/definitions';
 import { allocateTable, GrowingTable } from '../../trace/table';
 import { flowOfOperation } from '../collectives';
 import type { Signal } from '../core/program';
+import { startsOfWaiting } from './polling';
 
 /** Signals of one kind cost the same for each byte. Messages have the first kinds, and collectives those after them. */
 export const messageKind = (isRemote: boolean, isRendezvous: boolean) => (isRemote ? 2 : 0) + (isRendezvous ? 1 : 0);
-export const MESSAGE_KINDS = 4;
+const MESSAGE_KINDS = 4;
 
 /** Which sends wait for their receive. */
 export interface Protocol {
@@ -36,6 +37,8 @@ export class Graph {
   /** By row of `calls`: the first of its `waits`, a linked list. `forward` is a signal to post afterwards, or NONE. */
   readonly firstWait: Int32Array;
   readonly waits: GrowingTable<{ signal: 'i32'; forward: 'i32'; next: 'i32' }>;
+  /** By row of `calls`: when its waiting began. */
+  readonly starts: Float64Array;
   kinds = MESSAGE_KINDS;
 
   constructor(
@@ -52,6 +55,7 @@ export class Graph {
     this.postOfCollective = new Int32Array(collectives.length).fill(NONE);
     this.firstWait = new Int32Array(calls.length).fill(NONE);
     this.waits = new GrowingTable({ signal: 'i32', forward: 'i32', next: 'i32' }, sends.length + collectives.length);
+    this.starts = startsOfWaiting(trace, calls);
     this.addMessages(protocol);
     this.addCollectives(protocol.blocked !== null);
   }
