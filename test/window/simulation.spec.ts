@@ -41,6 +41,9 @@ test('what-ifs change the prediction, the sweep follows, and efficiency is compl
   await expect(whatIf.getByRole('alert')).toContainText('such as');
   await type(whatIf, 'Add noise', '');
 
+  await whatIf.getByRole('combobox', { name: 'Network' }).selectOption({ label: 'Ideal' });
+  await expect(whatIf.getByText('Predicted runtime')).toBeInViewport();
+
   await command(page, 'Sweep');
   await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(5);
 });

@@ -34,38 +34,38 @@ export default function WhatIf({ session }: PanelProps) {
         </Button>
         <Button onClick={() => change(blankDraft)}>Reset</Button>
       </PanelBar>
-      <div className="scroll">
-        <Section title="Predicted runtime">
-          {error !== null ? (
-            <p className="danger" role="alert">
-              {error}
+      <Section title="Predicted runtime">
+        {error !== null ? (
+          <p className="danger" role="alert">
+            {error}
+          </p>
+        ) : report && baseline ? (
+          <div className="prediction" aria-busy={loading || !scenario}>
+            <p>
+              <b>{formatSeconds(report.seconds)}</b>{' '}
+              {report.seconds === baseline ? (
+                <span className="muted">with no change</span>
+              ) : (
+                <span className={report.seconds < baseline ? 'good' : 'warning'}>
+                  {describeDifference(report.seconds, baseline)}
+                </span>
+              )}
             </p>
-          ) : report && baseline ? (
-            <div className="prediction" aria-busy={loading || !scenario}>
-              <p>
-                <b>{formatSeconds(report.seconds)}</b>{' '}
-                {report.seconds === baseline ? (
-                  <span className="muted">with no change</span>
-                ) : (
-                  <span className={report.seconds < baseline ? 'good' : 'warning'}>
-                    {describeDifference(report.seconds, baseline)}
-                  </span>
-                )}
+            <p className="muted">
+              Measured from MPI_Init to MPI_Finalize: {formatSeconds(report.measuredSeconds)}. The unchanged replay is
+              off by {describeDifference(baseline, report.measuredSeconds)}.
+            </p>
+            {report.warnings.map((warning) => (
+              <p key={warning} className="warning">
+                {warning}
               </p>
-              <p className="muted">
-                Measured from MPI_Init to MPI_Finalize: {formatSeconds(report.measuredSeconds)}. The unchanged replay is
-                off by {describeDifference(baseline, report.measuredSeconds)}.
-              </p>
-              {report.warnings.map((warning) => (
-                <p key={warning} className="warning">
-                  {warning}
-                </p>
-              ))}
-            </div>
-          ) : (
-            <p className="muted">Replaying…</p>
-          )}
-        </Section>
+            ))}
+          </div>
+        ) : (
+          <p className="muted">Replaying…</p>
+        )}
+      </Section>
+      <div className="scroll what-if">
         <Section title="Computation">
           <Select
             label="Scale function"

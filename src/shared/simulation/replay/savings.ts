@@ -2,6 +2,7 @@ import type { Finding } from '../../analysis/findings/finding';
 import type { Disturbance, Waves } from '../../analysis/waves/waves';
 import { formatSeconds, formatShare } from '../../format';
 import { NONE } from '../../trace/definitions';
+import { classifyRegion } from '../../trace/regions';
 import type { FoundDelay, Scenario } from './scenario';
 
 /** What a replay says of a finding. */
@@ -51,7 +52,9 @@ export function remedyFor(
   }
   if (kind === 'imbalance') return { change: 'With this work spread evenly', scenario: { balance: code } };
   if (kind === 'noise') return { change: 'Without these fluctuations', scenario: { removeNoise: code } };
-  if ((kind === 'slowCall' || kind === 'runtimeCalls') && subject.region !== null)
+  // Time in polls is waiting, and so may be that of a finding that withholds its advice.
+  const isCost = (kind === 'slowCall' || kind === 'runtimeCalls') && finding.advice !== null;
+  if (isCost && subject.region !== null && classifyRegion(subject.region).role !== 'test')
     return {
       change: `If ${subject.region} cost nothing but waiting`,
       scenario: { scale: [{ region: subject.region, factor: 0 }] },
