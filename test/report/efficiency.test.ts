@@ -76,3 +76,11 @@ test('a serial run and an empty one have no efficiency, and say why', () => {
     unavailable: expect.stringMatching(/No CPU thread/),
   });
 });
+
+test('a run whose functions are not defined has no efficiency', () => {
+  const rank = (r) => r.call('(undefined)', 0, 9);
+  expect(efficiencyOf([rank, rank])).toMatchObject({
+    parallel: null,
+    unavailable: expect.stringMatching(/not define/),
+  });
+});

@@ -1,8 +1,11 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { healthLayer } from '../../src/shared/analysis/health/health-layer';
 import { scorepFilter } from '../../src/shared/analysis/health/scorep-filter';
 import { makeTrace } from '../support/made-trace';
+import { inScratchFolder, openTrace } from '../support/open-trace';
 
 const healthOf = (ranks, options = {}) =>
   new Analysis(makeTrace(ranks, { ticksPerSecond: 1e6 }), options).layer(healthLayer);
@@ -66,3 +69,23 @@ test('a name in the filter file matches itself, and can start no other rule', ()
     '',
   ]);
 });
+
+test('it says why messages are missing: calls without records, and receives without an end', () => {
+  const { issues } = healthOf([
+    (r) => [r.call('MPI_Sendrecv', 0, 2), r.send(4, 5, 1), r.send(5, 6, 1)],
+    (r) => [r.call('MPI_Sendrecv', 0, 2), r.irecv(3, 4, 1)],
+  ]);
+  expect(issues).toMatchObject([
+    { kind: 'unmatchedMessage', message: expect.stringMatching(/how 1 non-blocking receive ended.*Score-P/) },
+    { kind: 'unrecordedMessage', message: expect.stringContaining('MPI_Sendrecv') },
+  ]);
+});
+
+test('a location whose definitions are gone is reported', () =>
+  inScratchFolder(async (folder) => {
+    cpSync('examples/halo-chain', folder, { recursive: true });
+    rmSync(join(folder, 'traces/3.def'));
+    expect(new Analysis(await openTrace(folder)).layer(healthLayer).issues).toContainEqual(
+      expect.objectContaining({ kind: 'missingDefinitions', count: 1, severity: 'warning' }),
+    );
+  }));

@@ -8,6 +8,8 @@ export interface HealthIssue {
 /** The defects that reading can meet, each with what it means for the user. */
 const explanations = {
   missingFile: 'Event files are missing, so their locations are empty.',
+  missingDefinitions:
+    'Definition files of locations are missing, so their names and times may be wrong. Copy the whole archive.',
   truncatedFile: 'The trace is cut short; its whole events were kept.',
   damagedRecord: 'Damaged records were skipped.',
   undefinedReference: 'Events refer to something that the trace does not define.',

@@ -1,5 +1,8 @@
 import type { Paradigm, Region, Role } from './definitions';
 
+/** The name of a function that events use but the trace does not define. */
+export const UNDEFINED_REGION = '(undefined)';
+
 type Rule = readonly [name: RegExp, role: Role];
 
 const COLLECTIVES =

@@ -1,6 +1,6 @@
 import type { Trace } from '../../index/trace';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
-import { isRuntime } from '../../trace/regions';
+import { isRuntime, UNDEFINED_REGION } from '../../trace/regions';
 import { defineLayer } from '../layer';
 import { mainTimeLayer, type ThreadTime, type TimeSpent } from './useful-time';
 
@@ -62,6 +62,8 @@ function whyUnavailable({ callTree, definitions }: Trace, threads: ThreadTime[],
   if (threads.length === 0) return 'No CPU thread has any calls.';
   if (elapsed <= 0) return 'The range has no length.';
   const usesRuntime = callTree.region.some((region) => region >= 0 && isRuntime(definitions.regions[region]));
+  if (!usesRuntime && callTree.region.some((region) => definitions.regions[region]?.name === UNDEFINED_REGION))
+    return 'The trace does not define its functions, so work cannot be told from communication.';
   if (!usesRuntime && threads.length === 1) return 'The run has one thread and no calls into a parallel runtime.';
   return null;
 }

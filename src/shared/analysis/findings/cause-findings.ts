@@ -87,7 +87,9 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
       kind: 'slowCall',
       title: `Slow ${context.name(region)} calls hold others up`,
       message: `Time inside ${place} on ${context.whoAll(culprits)}, beyond any waiting there, made others wait ${waited}.`,
-      advice: 'Look for large transfers, or for ranks that share a core.',
+      advice: context.missesWaiting
+        ? 'It may be waiting that the trace does not show: see its health.'
+        : 'Look for large transfers, or for ranks that share a core.',
     };
   }
 

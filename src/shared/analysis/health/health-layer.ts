@@ -28,6 +28,7 @@ export interface Health {
 /** The others are "Irregular records". */
 const defectTitles: Record<string, string> = {
   missingFile: 'Missing files',
+  missingDefinitions: 'Missing definitions',
   truncatedFile: 'Truncated files',
   unfinishedCall: 'Unfinished calls',
   bufferFlush: 'The tracer stalled the run',
@@ -62,13 +63,23 @@ function matchingIssues(counts: MessageCounts): RatedIssue[] {
     unmatchedSends > 0 && `${formatCount(unmatchedSends, 'send')} without a receive`,
     unmatchedReceives > 0 && `${formatCount(unmatchedReceives, 'receive')} without a send`,
   ];
+  const open =
+    `It does not say how ${formatCount(counts.openReceives, 'non-blocking receive')} ended: ` +
+    'if the run was not cut short, record it with a tracer that does, such as Score-P.';
   return [
     {
       kind: 'unmatchedMessage',
       count: unmatched,
       severity: unmatched > NEGLIGIBLE * matched ? 'warning' : 'note',
       title: 'Unmatched messages',
-      message: `The trace has ${halves.filter(Boolean).join(' and ')}. Waiting for these messages is not seen.`,
+      message: `The trace has ${halves.filter(Boolean).join(' and ')}. Waiting for these messages is not seen.${unmatchedSends > 0 && counts.openReceives > 0 ? ` ${open}` : ''}`,
+    },
+    {
+      kind: 'unrecordedMessage',
+      count: counts.silentFunctions.length,
+      severity: 'warning',
+      title: 'Unrecorded messages',
+      message: `The trace records no messages of ${counts.silentFunctions.join(', ')}. Waiting there is not seen.`,
     },
     {
       kind: 'unmatchedCollective',

@@ -28,3 +28,26 @@ export function regionOfCall(
 ): Region | undefined {
   return definitions.regions[callTree.region[calls.path[call]]];
 }
+
+export const blocksOnMessage = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
+
+export function calledRegions({ callTree, definitions }: Trace): Region[] {
+  return [...new Set(callTree.region)].flatMap((region) => definitions.regions[region] ?? []);
+}
+
+/** The regions in whose calls any of these operations completed. */
+export function regionsHolding(
+  { callTree, definitions }: Trace,
+  calls: AllRows<'calls'>,
+  operations: { length: number; call: Int32Array }[],
+): Set<Region> {
+  const holds = new Uint8Array(callTree.length);
+  for (const { length, call } of operations)
+    for (let row = 0; row < length; row++) if (call[row] !== NONE) holds[calls.path[call[row]]] = 1;
+  return new Set(
+    Array.from(
+      callTree.region.filter((_, path) => holds[path]),
+      (region) => definitions.regions[region],
+    ),
+  );
+}

@@ -1,8 +1,12 @@
+import type { Trace } from '../../index/trace';
 import { NONE } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import { defineLayer } from '../layer';
+import { blocksOnMessage, calledRegions, regionsHolding } from './call-roles';
+import type { Tables } from './communication';
 import { managesHandle } from './match-collectives';
 import { matchedLayer } from './matched-layer';
+import { lacksOutcome } from './rounds';
 
 export interface MessageCounts {
   /** Messages with both ends, and those of them whose receive is deduced rather than recorded. */
@@ -11,10 +15,21 @@ export interface MessageCounts {
   unmatchedSends: number;
   /** Those that completed. One that was only posted may never have been meant to. */
   unmatchedReceives: number;
+  /** Receives that were posted, with no known outcome. */
+  openReceives: number;
+  /** The blocking functions that send or receive, but never hold a message. */
+  silentFunctions: string[];
   /** Calls of collectives that some member never reached. */
   unmatchedCollectives: number;
   inferredCollectives: number;
   cancelled: number;
+}
+
+function silentFunctions(trace: Trace, { calls, sends, receives }: Tables): string[] {
+  const blocking = calledRegions(trace).filter(blocksOnMessage);
+  if (blocking.length === 0 || trace.definitions.isProfile) return [];
+  const recorded = regionsHolding(trace, calls, [sends, receives]);
+  return blocking.filter((region) => !recorded.has(region)).map(({ name }) => name);
 }
 
 export const messageCountsLayer = defineLayer({
@@ -22,7 +37,7 @@ export const messageCountsLayer = defineLayer({
   needs: { matched: matchedLayer },
   rawTimes: true,
   stored: true,
-  compute({ matched }): MessageCounts {
+  compute({ trace, matched }): MessageCounts {
     const { sends, receives, collectives, receiveOfSend, sendOfReceive, instanceOfCollective } = matched;
     const { cancelled, inferred } = OperationFlag;
     const counts = {
@@ -30,6 +45,8 @@ export const messageCountsLayer = defineLayer({
       inferred: 0,
       unmatchedSends: 0,
       unmatchedReceives: 0,
+      openReceives: 0,
+      silentFunctions: silentFunctions(trace, matched),
       unmatchedCollectives: 0,
       inferredCollectives: 0,
       cancelled: 0,
@@ -45,6 +62,7 @@ export const messageCountsLayer = defineLayer({
       if (flags & cancelled) counts.cancelled += Number(receives.peer[receive] === NONE);
       else if (sendOfReceive[receive] !== NONE) counts.inferred += Number((flags & inferred) !== 0);
       else if (receives.peer[receive] !== NONE) counts.unmatchedReceives++;
+      else if (lacksOutcome(matched, receive)) counts.openReceives++;
     }
     for (let row = 0; row < collectives.length; row++) {
       if (collectives.flags[row] & cancelled || managesHandle(collectives.operation[row])) continue;

@@ -1,7 +1,8 @@
 import { formatCount } from '../../format';
 import type { Trace } from '../../index/trace';
-import { NONE, type Region } from '../../trace/definitions';
+import type { Region } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
+import { blocksOnMessage, calledRegions, regionsHolding } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { operationOfRegion } from '../matching/infer-collectives';
 import type { MessageCounts } from '../matching/message-counts';
@@ -30,9 +31,9 @@ const collectiveMetrics: [WaitPattern, ...WaitMetric[]][] = [
 
 /** A metric is zero if the tracer watched its runtime and saw no such wait. If it could not have seen one, it is not. */
 export function supportOf(trace: Trace, communication: Communication, counts: MessageCounts): Support {
-  const { callTree, definitions } = trace;
+  const { definitions } = trace;
   const { calls, sends, receives, collectives, records, instances } = communication;
-  const called = [...new Set(callTree.region)].flatMap((region) => definitions.regions[region] ?? []);
+  const called = calledRegions(trace);
   const ran = (test: (region: Region) => boolean) => called.some(test);
   const kinds = new Set(records.kind);
   const support: Support = { unavailable: {}, incomplete: {} };
@@ -48,17 +49,8 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
-  const blocks = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
   const polls = ({ role }: Region) => role === 'test';
-  const withRecords = new Uint8Array(callTree.length);
-  for (const { length, call } of ran(blocks) || ran(polls) ? [sends, receives, collectives] : [collectives])
-    for (let row = 0; row < length; row++) if (call[row] !== NONE) withRecords[calls.path[call[row]]] = 1;
-  const recorded = new Set(
-    Array.from(
-      callTree.region.filter((_, path) => withRecords[path]),
-      (region) => definitions.regions[region],
-    ),
-  );
+  const recorded = regionsHolding(trace, calls, ran(polls) ? [sends, receives, collectives] : [collectives]);
   const namesOf = (test: (region: Region) => boolean) =>
     called
       .filter(test)
@@ -69,7 +61,9 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   const messages = inGroups('Point-to-point');
   const unmatched = Math.max(counts.unmatchedSends, counts.unmatchedReceives);
   const lost = `${formatCount(unmatched, 'message')} ${unmatched === 1 ? 'has' : 'have'} only one end in the trace, and the other cannot be inferred.`;
-  const messaged = ran((region) => blocks(region) || region.role === 'postSend' || region.role === 'postReceive');
+  const messaged = ran(
+    (region) => blocksOnMessage(region) || region.role === 'postSend' || region.role === 'postReceive',
+  );
   rule(messages, unmatched > counts.matched, lost);
   rule(
     messages,
@@ -77,7 +71,8 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
     'The trace records point-to-point calls, but not their messages.',
   );
   if (unmatched > 0) note(support.incomplete, messages, lost);
-  if (bare(blocks)) note(support.incomplete, messages, `The trace records no messages of ${bare(blocks)}.`);
+  const silent = counts.silentFunctions.join(', ');
+  if (silent) note(support.incomplete, messages, `The trace records no messages of ${silent}.`);
   const polled = namesOf((region) => polls(region) && recorded.has(region));
   if (polled) note(support.incomplete, messages, `Polling with ${polled} never counts as waiting.`);
 

@@ -192,7 +192,7 @@ export class FileReader implements EventSink {
     const { name, category: categoryName } = this.event;
     this.isPyTorch ||= this.text(categoryName) === 'cpu_op';
     const category = this.isPyTorch ? categoryNamed(this.text(categoryName)) : 'other';
-    const text = this.text(name).trim() || '(unnamed)';
+    const text = this.text(name).trim();
     const region = this.run.draft.region(text, declaredBy(text, category));
     while (this.meanings.length <= name + 1) this.meanings.push(undefined);
     const meaning = { categoryName, category, region, communication: communicationIn(text, category) };

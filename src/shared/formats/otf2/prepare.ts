@@ -1,6 +1,7 @@
 import { InputError } from '../../input-error';
 import { type Definitions, emptyDefinitions, type LocationIndex, type RegionIndex } from '../../trace/definitions';
 import { addDefect, type Defects } from '../../trace/health';
+import { UNDEFINED_REGION } from '../../trace/regions';
 import { type Files, type PreparedTrace, readHead } from '../format';
 import { type Anchor, parseAnchor } from './anchor';
 import { archiveBase } from './archive';
@@ -73,7 +74,13 @@ export function prepareArchive(anchorPath: string, files: Files): PreparedTrace<
   if (sizes.every((size) => size === undefined))
     throw new InputError(`The folder ${base} is missing all its event (.evt) files; copy the whole archive.`);
 
-  const sample = paths.find((_, location) => (sizes[location] ?? 0) > CHUNK_HEADER_BYTES + 2);
+  // Score-P's events mean nothing without these files. Other writers may do without, but then for all locations.
+  const recorded = paths.filter((_, location) => (sizes[location] ?? 0) > CHUNK_HEADER_BYTES + 2);
+  const bare = recorded.filter((path) => !files.status(`${path}.def`));
+  if (bare.length < recorded.length || anchor.creator.startsWith('Score-P'))
+    for (const path of bare) report('missingDefinitions', `${path}.def`);
+
+  const [sample] = recorded;
   const origin = chooseOrigin(all, definitions, sample ? firstTime(files, chunks, sample) : null);
   definitions.markers = readMarkers(chunks, `${base}.marker`, origin, locations, report);
   const addRegion = (name: string) => definitions.regions.push({ name, paradigm: 'user', role: 'function' }) - 1;
@@ -83,7 +90,7 @@ export function prepareArchive(anchorPath: string, files: Files): PreparedTrace<
     origin,
     locations,
     regions: resolveRegions(all, definitions.regions),
-    undefinedRegion: addRegion('(undefined)'),
+    undefinedRegion: addRegion(UNDEFINED_REGION),
     programRegion: addRegion('(program)'),
     contexts: all.contexts,
     ...resolveCommunicators(all, definitions, locations),

@@ -180,7 +180,7 @@ export class TrackEvents {
   private regionOf(name: NameId): RegionIndex {
     const { regions } = this;
     while (regions.length <= name + 1) regions.push(NONE);
-    if (regions[name + 1] === NONE) regions[name + 1] = this.draft.region(this.names.texts[name] || '(unnamed)');
+    if (regions[name + 1] === NONE) regions[name + 1] = this.draft.region(this.names.texts[name] ?? '');
     return regions[name + 1];
   }
 }

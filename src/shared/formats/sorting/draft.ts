@@ -108,7 +108,8 @@ export class Draft {
     return this.communicators.push({ name, members });
   }
 
-  region(name: string, declared?: Pick<Region, 'paradigm' | 'role'>): RegionIndex {
+  region(given: string, declared?: Pick<Region, 'paradigm' | 'role'>): RegionIndex {
+    const name = given || '(unnamed)';
     const key = declared ? `${name}\0${declared.role}` : name;
     return indexIn(this.regionIndexes, this.definitions.regions, key, () => classifyRegion(name, declared));
   }
