@@ -32,6 +32,14 @@ describe('made traces', () => {
     ]);
   });
 
+  test('many outermost functions are not taken for the untraced code between them', () => {
+    const rank = (length) => (r) => {
+      for (let k = 0; k < 40; k++) r.call(`kernel_${k}`, k * length, (k + 0.9) * length);
+      r.collective('barrier', 40 * length, 1201);
+    };
+    expect(aboutRun(made([rank(10), rank(30)]))[0].title).toBe('Load imbalance in many functions');
+  });
+
   test('waiting caused by MPI_Init is start-up, and tops no list', () => {
     const rank = (ready) => (r) => [
       r.call('MPI_Init', 0, ready),

@@ -5,7 +5,7 @@ import { sharedPaths } from '../delays/shared-paths';
 import { waitMetrics } from '../waits/metrics';
 import { waitPatterns } from '../waits/waits';
 import type { Disturbance } from '../waves/waves';
-import { type CauseGroup, causeGroups } from './cause-groups';
+import { type CauseGroup, causeGroups, MOST } from './cause-groups';
 import { type Context, capitalised, roughShare } from './context';
 import { costOf } from './delay-findings';
 import type { Draft } from './finding';
@@ -40,7 +40,8 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
   const { trace, waits, communication, found, spent } = context.input;
   const { family, path, cost, main, culprits, wait } = group;
   const region = trace.callTree.region[path];
-  const single = main.path === path;
+  // The root stands both for untraced code and for all outermost functions together.
+  const single = main.path === path && (path !== ROOT || main.cost >= MOST * cost);
   const place = path === ROOT && !single ? 'many functions' : placeOf(context, path, shared);
   const largest = single
     ? ''

@@ -38,7 +38,7 @@ export interface CauseGroup {
 
 /** A cause must explain this share of all waiting to be named. */
 const LEAST_SHARE = 0.1;
-const MOST = 0.8;
+export const MOST = 0.8;
 
 /** By row of the delay costs: what is left once start-up and the delays already told are taken out. */
 function remainingCosts({ input: { costs, trace, waits, phases } }: Context, told: Disturbance[]): Float64Array {
