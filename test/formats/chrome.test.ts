@@ -22,6 +22,11 @@ const slice = (name, ts, end, more = {}) => event('X', name, ts, { dur: end - ts
 const calls = async (events) => callsOf(await openEvents(events), 1000);
 
 describe('Chrome JSON', () => {
+  it('knows MPI functions as TAU names them, and a program that is named like one', async () => {
+    const { definitions } = await openEvents([slice('mpi_send', 0, 9, { cat: 'user' }), slice('MPI_Recv()', 1, 2)]);
+    expect(definitions.regions.map(({ role }) => role)).toEqual(['function', 'receive']);
+  });
+
   const events = JSON.stringify([event('B', 'main', 0), slice('solve', 2, 7), event('E', undefined, 9)]);
   it.each([
     ['an array', events],

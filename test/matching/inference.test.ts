@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { healthLayer } from '../../src/shared/analysis/health/health-layer';
 import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
 import { messageCountsLayer } from '../../src/shared/analysis/matching/message-counts';
 import { NONE } from '../../src/shared/trace/definitions';
@@ -99,6 +100,17 @@ describe('a collective that is recorded as a mere call', () => {
 
   it('is taken to be on the only communicator', () => {
     expect(listWaits(makeTrace(ranks))).toEqual(['0: waitAtNxN 2-10 by 1']);
+  });
+
+  it('is named in the health', () => {
+    expect(analyse(makeTrace(ranks)).layer(healthLayer).issues).toMatchObject([
+      { kind: 'inferredCollective', count: 3 },
+    ]);
+  });
+
+  it('is not available after a split that the trace does not define', () => {
+    const splitting = ranks.map((program) => (r) => [r.call('MPI_Comm_split', 0, 0), program(r)]);
+    expect(totalsOf(makeTrace(splitting)).seconds.waitAtNxN).toBeNull();
   });
 
   it('is not available if it could be on a smaller one', () => {

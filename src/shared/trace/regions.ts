@@ -61,7 +61,7 @@ const deviceRegions: Rule[] = [
 
 /** Each prefix captures the rest of the name, which the rules then match. */
 const runtimes: [prefix: RegExp, paradigm: Paradigm, rules: Rule[], otherwise: Role][] = [
-  [/^p?mpi_(\w+?)(?:_c|_f08|_f)?_*$/i, 'mpi', mpiRules, 'management'],
+  [/^p?mpi_(\w+?)(?:_c|_f08|_f)?_*(?:\(\))?$/i, 'mpi', mpiRules, 'management'],
   [/^(?:!\$omp |OpenMP |omp_)(.+)/, 'openmp', openMpRules, 'function'],
   [/^pthread_(\w+)$/, 'pthread', pthreadRules, 'management'],
   [/^(?:cuda|cu|hip|cl)([A-Z]\w+)$/, 'gpu', gpuRules, 'management'],

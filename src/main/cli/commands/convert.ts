@@ -1,6 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
 import { type Cut, pathWithCut } from '../../../shared/convert/cut';
+import { InputError } from '../../../shared/input-error';
 import { exportTarget } from '../../engine/export-target';
+import { locate } from '../../engine/locate';
+import { splitPath } from '../../engine/split-path';
 import { cutOf, fromOption, jsonOption, ranksOption, toOption, traceArgument } from '../options';
 import { printResult } from '../output';
 import { withEngine } from '../with-trace';
@@ -19,6 +23,8 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, options: Cut & { output: string; force?: boolean; json?: boolean }) => {
       const target = exportTarget(options.output, options.force ?? false);
+      if (existsSync(target.path) && realpathSync(target.path) === locate(splitPath(path).path, '').source.path)
+        throw new InputError(`${target.path} is the trace that is read; choose another name.`);
       await withEngine(({ engine, onEvent }) => engine.convert(pathWithCut(path, cutOf(options)), target, onEvent));
       printResult({ path: target.path }, options, () => [`Wrote ${target.path}`]);
     });

@@ -56,7 +56,7 @@ function defectIssues(trace: Trace): RatedIssue[] {
   }));
 }
 
-function matchingIssues(counts: MessageCounts): RatedIssue[] {
+function matchingIssues(trace: Trace, counts: MessageCounts): RatedIssue[] {
   const { matched, inferred, unmatchedSends, unmatchedReceives, unmatchedCollectives } = counts;
   const unmatched = unmatchedSends + unmatchedReceives;
   const halves = [
@@ -87,6 +87,14 @@ function matchingIssues(counts: MessageCounts): RatedIssue[] {
       severity: 'warning',
       title: 'Incomplete collectives',
       message: `Some member's record is missing for ${formatCount(unmatchedCollectives, 'collective call')}. Waiting in these is not seen.`,
+    },
+    {
+      kind: 'inferredCollective',
+      // A reader that inferred them has said so itself.
+      count: trace.health.some(({ kind }) => kind === 'inferredCollective') ? 0 : counts.inferredCollectives,
+      severity: 'note',
+      title: 'Inferred collectives',
+      message: `The trace does not record who took part in ${formatCount(counts.inferredCollectives, 'collective call')}, so all ranks were taken to. Without roots, waiting in them is an estimate.`,
     },
     {
       kind: 'inferredReceive',
@@ -137,7 +145,7 @@ export const healthLayer = defineLayer({
   compute({ trace, options: { clockCorrection }, counts, clocks, tinyFunctions }): Health {
     const issues = [
       ...defectIssues(trace),
-      ...matchingIssues(counts),
+      ...matchingIssues(trace, counts),
       clockIssue(trace, clocks, clockCorrection),
       ...tinyFunctionIssue(tinyFunctions),
     ];

@@ -1,8 +1,8 @@
 import type { Trace } from '../../index/trace';
-import { type Definitions, NONE, type Region } from '../../trace/definitions';
+import { NONE, type Region } from '../../trace/definitions';
 import { allocateTable, columnOf } from '../../trace/table';
 import { type AllRows, collectiveOperations, OperationFlag, schemas } from '../../trace/tables';
-import { markPaths, pathsWithRole } from './call-roles';
+import { calledRegions, markPaths, pathsWithRole } from './call-roles';
 import type { Tables } from './communication';
 import { locationOfRow } from './rows';
 
@@ -21,12 +21,17 @@ export function callsWithRecords({ calls, sends, receives, collectives }: Tables
   return marks;
 }
 
+/** Formats without communicators show only by such calls that the program had smaller ones. */
+const MAKES_SUBSET = /^p?mpi_(comm_(split|create)|cart_sub|intercomm_create)/i;
+
 /** The communicator of all ranks, if the program had no smaller one that a collective could have been on. */
-function onlyCommunicator({ communicators, processes }: Definitions): number {
+function onlyCommunicator(trace: Trace): number {
+  const { communicators, processes } = trace.definitions;
   const candidates = communicators.filter(
     ({ kind, members, remoteMembers }) => kind === 'processes' && (members.length > 1 || remoteMembers),
   );
   if (candidates.some(({ members }) => members.length !== processes.length)) return NONE;
+  if (candidates.length === 1 && calledRegions(trace).some(({ name }) => MAKES_SUBSET.test(name))) return NONE;
   return communicators.indexOf(candidates.find(({ name }) => name === 'MPI_COMM_WORLD') ?? candidates[0]);
 }
 
@@ -47,7 +52,7 @@ export function inferCollectives(trace: Trace, tables: Tables): AllRows<'collect
   const recorded = new Set<number>();
   for (const call of collectives.call) recorded.add(calls.path[call]);
   for (const path of recorded) candidates[path] = 0;
-  const communicator = onlyCommunicator(definitions);
+  const communicator = onlyCommunicator(trace);
   if (communicator === NONE || !candidates.includes(1)) return collectives;
 
   const waits = pathsWithRole(trace, 'wait');

@@ -193,7 +193,12 @@ export class FileReader implements EventSink {
     this.isPyTorch ||= this.text(categoryName) === 'cpu_op';
     const category = this.isPyTorch ? categoryNamed(this.text(categoryName)) : 'other';
     const text = this.text(name).trim();
-    const region = this.run.draft.region(text, declaredBy(text, category));
+    // A program may be called "mpi_allreduce", and only its category tells it from that function.
+    const isProgram = text.startsWith('mpi_') && this.text(categoryName) === 'user';
+    const region = this.run.draft.region(
+      text,
+      isProgram ? { paradigm: 'user', role: 'function' } : declaredBy(text, category),
+    );
     while (this.meanings.length <= name + 1) this.meanings.push(undefined);
     const meaning = { categoryName, category, region, communication: communicationIn(text, category) };
     this.meanings[name + 1] = meaning;

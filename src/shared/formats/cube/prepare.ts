@@ -59,8 +59,11 @@ function defineLocations(definitions: Definitions, anchor: Anchor): number[] {
 /** Returns the region of each node. */
 function defineRegions(definitions: Definitions, anchor: Anchor): Int32Array {
   const indexes = new Map(anchor.region.map(({ fields }, region) => [fields.id, region]));
-  definitions.regions = anchor.region.map(({ fields: { name = '', mod, begin } }) => ({
-    ...classifyRegion(name),
+  definitions.regions = anchor.region.map(({ fields: { name = '', mod, begin, paradigm } }) => ({
+    ...classifyRegion(
+      name,
+      paradigm === 'user' || paradigm === 'compiler' ? { paradigm: 'user', role: 'function' } : undefined,
+    ),
     ...(mod && Number(begin) > 0 && { file: mod, line: Number(begin) }),
   }));
   return Int32Array.from(anchor.cnode, ({ fields }) => indexes.get(fields.calleeId) ?? NONE);
