@@ -6,7 +6,8 @@ import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 import { chain, halo, MS, wavesOf } from './halo';
 
-const { iterationMap, iterationMarkers, iterationPlace, iterationReport, phaseSpace, wavefront } = waveQueries;
+const { iterationGrowth, iterationMap, iterationMarkers, iterationPlace, iterationReport, phaseSpace, wavefront } =
+  waveQueries;
 const delayed = new Analysis(halo({ delays: [[5, 2, 50]], reducesAfter: (iteration) => iteration === 20 }));
 
 describe('finding iterations', () => {
@@ -98,6 +99,16 @@ describe('the heat map', () => {
     expect(outliers).toEqual([{ rank: 5, iteration: 2, seconds: 0.059, excess: 0.05 }]);
     expect(delayed.query(iterationPlace, outliers[0])).toEqual({ location: 5, range: { from: 20 * MS, to: 80 * MS } });
     expect(delayed.query(iterationPlace, { rank: 5, iteration: 30 })).toBeNull();
+  });
+
+  test('names the function that grew in an iteration', () => {
+    const grown = (rank, iteration) => {
+      const { region, ...times } = delayed.query(iterationGrowth, { rank, iteration });
+      return { name: delayed.trace.definitions.regions[region].name, ...times };
+    };
+    expect(grown(5, 2)).toMatchObject({ seconds: 0.06, excess: 0.05, name: expect.not.stringContaining('MPI') });
+    expect(grown(6, 2).name).toBe('MPI_Waitall');
+    expect(delayed.query(iterationGrowth, { rank: 5, iteration: 30 })).toBeNull();
   });
 
   test('has the wave as a diagonal of waiting', () => {

@@ -1,6 +1,6 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { ReportedWave } from '../../../shared/query/waves/wave-report';
-import type { Rank } from '../../../shared/trace/definitions';
+import { NONE, type Rank } from '../../../shared/trace/definitions';
 import { attempt, notify } from '../../app/app-store';
 import type { Session, SessionState } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
@@ -37,10 +37,19 @@ export async function orderByHops(session: Session, wave: number): Promise<void>
   session.changeView({ order: { by: 'list', ranks, label: hopOrderLabel(ranks[0]) }, topRow: 0 });
 }
 
+/** Zooms to the iteration, and selects the longest call of the function that grew most in it. */
 export function showIteration(session: Session, rank: Rank, iteration: number): void {
   attempt(async () => {
     const place = await session.query('iterationPlace', { rank, iteration });
-    if (place) session.reveal(place);
+    if (!place) return;
+    session.reveal(place);
+    const { range } = place;
+    const growth = await session.query('iterationGrowth', { rank, iteration });
+    if (!growth || growth.region === NONE) return session.store.setState({ selection: null });
+    const call = await session.query('longestCall', { region: growth.region, range, ranks: [rank] });
+    if (!call) return;
+    const time = (Math.max(call.from, range.from) + Math.min(call.to, range.to)) / 2;
+    session.store.setState({ selection: { kind: 'call', location: call.location, time, depth: call.depth } });
   });
 }
 

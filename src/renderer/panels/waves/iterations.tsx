@@ -3,17 +3,23 @@ import type { IterationMeasure } from '../../../shared/analysis/iterations/measu
 import { formatCount, formatSeconds } from '../../../shared/format';
 import type { QueryResult } from '../../../shared/query/queries';
 import type { Outlier } from '../../../shared/query/waves/iteration-map';
-import { NONE } from '../../../shared/trace/definitions';
+import { NONE, type Rank } from '../../../shared/trace/definitions';
 import { PanelBar, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { binnedAxis, HeatMap } from '../../ui/heat-map';
 import { useQuery } from '../../ui/use-query';
+import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { showIteration } from './actions';
 import { Unavailable } from './parts';
 import { MarkerSelect } from './settings';
 import { measureOptions } from './wording';
+
+interface Cell {
+  rank: Rank;
+  iteration: number;
+}
 
 const outlierColumns: Column<Outlier>[] = [
   { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 60 },
@@ -25,6 +31,11 @@ export default function Iterations({ session }: PanelProps) {
   const [measure, setMeasure] = useState<IterationMeasure>('computation');
   const answer = useQuery(session, 'iterationMap', { measure });
   const map = answer.data;
+  const [picked, setPicked] = useState<Cell | null>(null);
+  const pick = ({ rank, iteration }: Cell) => {
+    setPicked({ rank, iteration });
+    showIteration(session, rank, iteration);
+  };
   return (
     <div className="split">
       <div className="fill">
@@ -40,9 +51,10 @@ export default function Iterations({ session }: PanelProps) {
         </PanelBar>
         <Answered answer={answer}>
           {(data) =>
-            data.unavailable ? <Unavailable>{data.unavailable}</Unavailable> : <Cells session={session} map={data} />
+            data.unavailable ? <Unavailable>{data.unavailable}</Unavailable> : <Cells map={data} onPick={pick} />
           }
         </Answered>
+        {picked && <Growth session={session} {...picked} />}
       </div>
       {map?.unavailable === null && (
         <div className="wave-aside">
@@ -51,7 +63,7 @@ export default function Iterations({ session }: PanelProps) {
             rows={map.outliers}
             columns={outlierColumns}
             empty="No iteration stands out from the rest of its rank."
-            onRowClick={({ rank, iteration }) => showIteration(session, rank, iteration)}
+            onRowClick={pick}
           >
             <span className="muted">Outliers</span>
           </DataTable>
@@ -61,7 +73,32 @@ export default function Iterations({ session }: PanelProps) {
   );
 }
 
-function Cells({ session, map }: PanelProps & { map: QueryResult<'iterationMap'> }) {
+function Growth({ session, rank, iteration }: PanelProps & Cell) {
+  const { regions } = useTrace(session).definitions;
+  const { data, loading } = useQuery(session, 'iterationGrowth', { rank, iteration });
+  if (!data || loading) return <p className="iteration-growth" />;
+  const { seconds, region, excess } = data;
+  return (
+    <p className="iteration-growth" role="status">
+      Iteration {iteration} took {formatSeconds(seconds)} on rank {rank}
+      {excess > 0 && (
+        <>
+          , with {formatSeconds(excess)} more than usual{' '}
+          {region === NONE ? (
+            'between calls'
+          ) : (
+            <>
+              in <strong>{regions[region].name}</strong>
+            </>
+          )}
+        </>
+      )}
+      .
+    </p>
+  );
+}
+
+function Cells({ map, onPick }: { map: QueryResult<'iterationMap'>; onPick(cell: Cell): void }) {
   const { columns, rows, count, ranks, rankOfCell, iterationOfCell } = map;
   const x = useMemo(() => binnedAxis('Iteration', columns, count), [columns, count]);
   const y = useMemo(() => binnedAxis('Rank', rows, ranks), [rows, ranks]);
@@ -78,7 +115,7 @@ function Cells({ session, map }: PanelProps & { map: QueryResult<'iterationMap'>
       }}
       onPick={(column, row) => {
         const cell = row * columns + column;
-        if (rankOfCell[cell] !== NONE) showIteration(session, rankOfCell[cell], iterationOfCell[cell]);
+        if (rankOfCell[cell] !== NONE) onPick({ rank: rankOfCell[cell], iteration: iterationOfCell[cell] });
       }}
     />
   );

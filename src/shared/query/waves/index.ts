@@ -1,4 +1,5 @@
 import { concurrency } from './concurrency';
+import { iterationGrowth } from './iteration-growth';
 import { iterationMap, iterationPlace } from './iteration-map';
 import { iterationMarkers } from './iteration-markers';
 import { iterationReport } from './iteration-report';
@@ -8,6 +9,7 @@ import { phaseSpace, wavefront } from './wavefront';
 
 export const waveQueries = {
   concurrency,
+  iterationGrowth,
   iterationMap,
   iterationMarkers,
   iterationPlace,
