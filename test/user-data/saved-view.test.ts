@@ -31,6 +31,13 @@ test('a view comes back from its file, to a fraction of a tick', () => {
   expect(range.to).toBeCloseTo(view.range.to, 2);
 });
 
+test('on a run with a longer start-up, a view shows the same part of the work', () => {
+  const startingAt = (from) => ({ ...trace, extent: { whole, main: { from, to: whole.to } } });
+  const saved = throughFile(saveView({ ...defaultView, range: { from: 3e9, to: 4e9 } }, startingAt(1e9)));
+  const { range } = restoreView(saved, defaultView, startingAt(6e9));
+  expect([Math.round(range.from), Math.round(range.to)]).toEqual([8e9, 9e9]);
+});
+
 test('what a smaller trace does not have is dropped', () => {
   const saved = throughFile({
     seconds: { from: 9000, to: 9001 },

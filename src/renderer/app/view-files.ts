@@ -15,12 +15,12 @@ import { attempt, host, notify } from './app-store';
 import { nameOf } from './tabs';
 import { changeBookmarks, loadBookmarks, memoryOf } from './trace-memory';
 
-export async function saveViewFile(session: Session): Promise<void> {
+export async function saveViewFile(session: Session, view = session.store.getState().view): Promise<void> {
   await loadBookmarks(session);
   const { key, bookmarks } = memoryOf(session);
   const text = formatDocument('view', {
     trace: { name: nameOf(session), key: await key },
-    view: saveView(session.store.getState().view, traceFacts(session)),
+    view: saveView(view, traceFacts(session)),
     bookmarks: bookmarks.getState().list,
   });
   await host.saveFile(nameOf(session) + VIEW_FILE_ENDING, new Blob([text], { type: 'application/octet-stream' }));

@@ -47,7 +47,7 @@ export function fileCommands(): Command[] {
       menu: 'File',
       section: 'view',
       keys: ['CmdOrCtrl+S'],
-      run: saveViewFile,
+      run: (session) => saveViewFile(session),
     }),
     traceCommand({ id: 'open-view', title: 'Open a saved view…', menu: 'File', section: 'view', run: chooseViewFile }),
     tabCommand({ id: 'reload', title: 'Reload the trace', keys: host.desktop ? ['CmdOrCtrl+R'] : [] }, reloadTab),

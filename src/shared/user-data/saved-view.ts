@@ -12,6 +12,8 @@ export const spanSchema = z.object({ from: z.number(), to: z.number() }).refine(
 export const savedViewSchema = z
   .object({
     seconds: spanSchema,
+    /** When the last rank left MPI_Init. That differs from run to run, and `seconds` moves with it. */
+    mainStart: z.number(),
     rowHeight: z.number().positive().nullable(),
     topRow: z.number().nonnegative(),
     ranks: z.array(index).nullable(),
@@ -60,16 +62,23 @@ export function rangeOf({ from, to }: Span, { definitions, extent }: IndexedTrac
   return { from: ticks(from), to: ticks(to) };
 }
 
+const mainStartOf = (trace: IndexedTrace) => spanOf(trace.extent.main, trace).from;
+
+function movedBy({ from, to }: Span, seconds: number): Span {
+  return seconds === 0 ? { from, to } : { from: Math.max(0, from + seconds), to: to + seconds };
+}
+
 export function saveView({ range, ...view }: View, trace: IndexedTrace): SavedView {
-  return { seconds: spanOf(range, trace), ...view, analysis: { ...view.analysis } };
+  return { seconds: spanOf(range, trace), mainStart: mainStartOf(trace), ...view, analysis: { ...view.analysis } };
 }
 
 /** Lays a saved view over `base`. What the trace does not have is dropped: the view may come from another run. */
-export function restoreView({ seconds, ...saved }: SavedView, base: View, trace: IndexedTrace): View {
+export function restoreView({ seconds, mainStart, ...saved }: SavedView, base: View, trace: IndexedTrace): View {
   const { processes, locations, counters, communicators } = trace.definitions;
   const below = (count: number, indices: number[]) => [...new Set(indices)].filter((index) => index < count);
   const view: View = { ...base, ...saved, overlays: { ...base.overlays, ...saved.overlays } };
-  const range = seconds && rangeOf(seconds, trace);
+  const shift = mainStart === undefined ? 0 : mainStartOf(trace) - mainStart;
+  const range = seconds && rangeOf(movedBy(seconds, shift), trace);
   const { whole } = trace.extent;
   const ranks = below(processes.length, view.ranks ?? []).sort((a, b) => a - b);
   const { communicator, ...otherConditions } = view.messageFilter;

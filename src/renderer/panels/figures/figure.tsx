@@ -6,12 +6,14 @@ import { titleOfRun } from '../../../shared/query/compare/wording';
 import type { Theme } from '../../../shared/scene/palette';
 import { activeTab, attempt, host, useApp } from '../../app/app-store';
 import { nameOf } from '../../app/tabs';
+import { saveViewFile } from '../../app/view-files';
 import type { Session } from '../../store/session';
 import { pngOf } from '../../ui/chart-export';
 import { Button, Checkbox, Section, Select, TextField } from '../../ui/controls';
 import { Failure, Loading } from '../../ui/empty';
 import { runTask, useTask } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
+import { renderCommand } from './render-command';
 import './figure.css';
 
 const SETTLE_MILLISECONDS = 300;
@@ -99,7 +101,9 @@ export default function FigurePanel({ session }: PanelProps) {
 
 function FigureOf({ sessions, isComparison }: { sessions: Session[]; isComparison: boolean }) {
   const settings = useSettings();
-  const { data: svg, loading, error } = useTask(sessions, 'figure', useSettledFigure(sessions, settings));
+  const figure = useSettledFigure(sessions, settings);
+  const { data: svg, loading, error } = useTask(sessions, 'figure', figure);
+  const saveView = () => saveViewFile(sessions[0], figureOf(sessions, settings).runs[0].view);
   const source = useMemo(() => svg && `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
   const change = useSettings.setState;
   const themes: [Theme, string][] = [
@@ -150,6 +154,11 @@ function FigureOf({ sessions, isComparison }: { sessions: Session[]; isCompariso
           onChange={(withSelection) => change({ withSelection })}
         />
       </Section>
+      {sessions.length === 1 && (
+        <Section title="Again, for any run" action={<Button onClick={() => attempt(saveView)}>Save the view</Button>}>
+          <code className="figure-command">{renderCommand(nameOf(sessions[0]), figure)}</code>
+        </Section>
+      )}
     </div>
   );
 }
