@@ -1,13 +1,6 @@
+import { recorded, sharedIsMissing } from '../support/shared-files';
 import { example, expect, test, waitForMark } from './fixtures';
-
-const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
-
-async function openPanel(page, title) {
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type(title);
-  await page.keyboard.press('Enter');
-  return panel(page, title);
-}
+import { openPanel, panel, runCommand } from './workbench-steps';
 
 test('the costliest cause leads to its wait, and Why? leads from a later wait back to it', async ({
   openInBrowser,
@@ -47,6 +40,20 @@ test('the costliest cause leads to its wait, and Why? leads from a later wait ba
   await expect(current).toHaveText(/^Rank 8/);
   await page.keyboard.press('Escape');
   await expect(why).toContainText('No wait is being explained');
+});
+
+test('a chain of causes is worked out anew when the clocks are switched', async ({ openInBrowser }) => {
+  test.skip(sharedIsMissing);
+  const page = await openInBrowser(recorded('derived-a-clock-skew'));
+  await waitForMark(page, 'analysed');
+  await (await openPanel(page, 'Delay costs')).getByRole('row').nth(1).click();
+  const summary = panel(page, 'Why?').locator('.why-summary');
+  await expect(summary).toContainText(/waited 50(\.\d)? ms/);
+  const corrected = await summary.textContent();
+  await runCommand(page, 'Correct clocks');
+  await expect(summary).toContainText(/waited (?!50)/);
+  await runCommand(page, 'Correct clocks');
+  await expect(summary).toHaveText(corrected);
 });
 
 test('the critical path has a profile, and keys step along it', async ({ openInBrowser }) => {

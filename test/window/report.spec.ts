@@ -3,15 +3,7 @@ import { join } from 'node:path';
 import { writeOtf2 } from '../support/open-trace';
 import { sharedIsMissing } from '../support/shared-files';
 import { example, expect, test } from './fixtures';
-
-const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
-
-async function openPanel(page, title) {
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type(title);
-  await page.keyboard.press('Enter');
-  return panel(page, title);
-}
+import { openPanel, panel } from './workbench-steps';
 
 test('a finding leads to its evidence, and efficiency and clocks follow the view', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);

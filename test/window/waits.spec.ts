@@ -1,13 +1,6 @@
 import { recorded, sharedIsMissing } from '../support/shared-files';
 import { example, expect, test } from './fixtures';
-
-async function openPanel(page, title) {
-  await expect(page.getByRole('region', { name: /panel$/ }).first()).toBeVisible();
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type(title);
-  await page.keyboard.press('Enter');
-  return page.getByRole('region', { name: `${title} panel` });
-}
+import { openPanel } from './workbench-steps';
 
 test('a metric narrows the call paths, a path the ranks, and a rank leads to its longest wait', async ({
   openInBrowser,

@@ -1,14 +1,5 @@
 import { example, expect, test } from './fixtures';
-
-async function showPanel(page, title) {
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type(title);
-  await page
-    .getByRole('option', { name: new RegExp(`^${title}`) })
-    .first()
-    .click();
-  return page.getByRole('region', { name: `${title} panel` });
-}
+import { openPanel } from './workbench-steps';
 
 test('a wave is measured, ordered by hops, followed over the topology, and lost above a threshold', async ({
   openInBrowser,
@@ -20,12 +11,12 @@ test('a wave is measured, ordered by hops, followed over the topology, and lost 
       .or(page.getByRole('tab', { name: 'Waves' }))
       .first(),
   ).toBeVisible();
-  const waves = await showPanel(page, 'Waves');
+  const waves = await openPanel(page, 'Waves');
   const row = waves.getByRole('row').filter({ hasText: 'injected_delay' });
   await expect(row).toContainText(/98\.\d98\.\d15 ranks.*752 ms.*At the boundary/);
   await row.click();
 
-  const card = await showPanel(page, 'Selection');
+  const card = await openPanel(page, 'Selection');
   await expect(card).toContainText('Idle wave from rank 5');
   await card.getByRole('button', { name: 'Order rows by hops' }).click();
   await expect(card.getByRole('button', { name: 'Order rows by rank' })).toBeVisible();
@@ -42,7 +33,7 @@ test('a wave is measured, ordered by hops, followed over the topology, and lost 
   await topology.getByRole('slider').press('PageUp');
   await expect(topology).toContainText('2 ranks waiting');
 
-  const settings = await showPanel(page, 'Wave settings');
+  const settings = await openPanel(page, 'Wave settings');
   const threshold = settings.getByLabel('Threshold');
   await threshold.fill('soon');
   await threshold.press('Enter');
@@ -55,14 +46,14 @@ test('a wave is measured, ordered by hops, followed over the topology, and lost 
 test('iterations show their outlier, wavefront, phase space and concurrency', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);
   await expect(page.getByRole('tab', { name: 'Waves' })).toBeVisible();
-  const iterations = await showPanel(page, 'Iterations');
+  const iterations = await openPanel(page, 'Iterations');
   await expect(iterations).toContainText('30 iterations of 10.2 ms');
   await expect(iterations.getByRole('row').nth(1)).toHaveText(/^54.*50\.2 ms$/);
   await iterations.getByLabel('Marker').selectOption({ label: 'MPI_Isend' });
   await expect(iterations).toContainText('60 iterations');
   await iterations.getByLabel('Marker').selectOption({ label: 'Automatic' });
 
-  await expect(await showPanel(page, 'Wavefront')).toContainText(/4\.9\d iterations apart/);
-  await expect((await showPanel(page, 'Phase space')).locator('[aria-label="dot"] circle')).toHaveCount(29);
-  await expect(await showPanel(page, 'Concurrency')).toContainText('no shared bottleneck');
+  await expect(await openPanel(page, 'Wavefront')).toContainText(/4\.9\d iterations apart/);
+  await expect((await openPanel(page, 'Phase space')).locator('[aria-label="dot"] circle')).toHaveCount(29);
+  await expect(await openPanel(page, 'Concurrency')).toContainText('no shared bottleneck');
 });

@@ -18,6 +18,7 @@ export async function runCommand(page, words) {
 }
 
 export async function openPanel(page, title) {
+  await expect(page.getByRole('region', { name: /panel$/ }).first()).toBeVisible();
   await runCommand(page, title);
   await expect(page.getByRole('tab', { name: title })).toBeFocused();
   return panel(page, title);

@@ -3,7 +3,7 @@ import { formatCount, formatNumber, formatSeconds } from '../../../shared/format
 import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
 import type { Why, WhyParameters } from '../../../shared/query/causes/why-wait';
 import type { Trail } from '../../../shared/scene/view';
-import { notify, openPanel } from '../../app/app-store';
+import { attempt, notify, openPanel } from '../../app/app-store';
 import { showRange } from '../../store/navigation';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
@@ -36,7 +36,18 @@ function showStretch(session: Session, { location, from, to }: Stretches[number]
   }
 }
 
-export async function askWhy(session: Session, parameters: WhyParameters): Promise<void> {
+/** A trail's times hold for one set of clocks. When they are switched it goes, and `redo` may put it back. */
+function showTrail(session: Session, label: string, stretches: Stretches, redo?: () => Promise<void>): void {
+  session.store.setState({ trail: { label, stretches, current: 0 } });
+  const unsubscribe = session.store.subscribe(({ trail, view }, before) => {
+    if (trail?.stretches !== stretches) return unsubscribe();
+    if (view.analysis.clockCorrection === before.view.analysis.clockCorrection) return;
+    session.store.setState({ trail: null });
+    if (redo) attempt(redo);
+  });
+}
+
+async function showChain(session: Session, parameters: WhyParameters): Promise<Stretches> {
   const why = await session.query('whyWait', parameters);
   const { locationName, seconds } = traceFacts(session);
   const stretches: Stretches = why.waits.map(({ location, from, to, pattern }) => ({
@@ -50,9 +61,20 @@ export async function askWhy(session: Session, parameters: WhyParameters): Promi
     stretches.push({ location, from, to, label: `${name}, ${formatSeconds(excess)} longer` });
   }
   chains.set(stretches, why);
-  session.store.setState({
-    trail: { label: `Why ${locationName(why.waits[0].location)} waited`, stretches, current: 0 },
-  });
+  const [{ location, call }] = why.waits;
+  const redo = async (): Promise<void> => {
+    const { analysis } = session.store.getState().view;
+    const wait = await session.query('waitOfCallRow', { location, call });
+    if (analysis !== session.store.getState().view.analysis) await redo();
+    else if (wait === null) notify('On these clocks, the call that was being explained does not wait.');
+    else await showChain(session, { ...parameters, wait });
+  };
+  showTrail(session, `Why ${locationName(location)} waited`, stretches, redo);
+  return stretches;
+}
+
+export async function askWhy(session: Session, parameters: WhyParameters): Promise<void> {
+  const stretches = await showChain(session, parameters);
   const range = stretches.reduce(
     (all, { from, to }) => ({ from: Math.min(all.from, from), to: Math.max(all.to, to) }),
     {
@@ -88,7 +110,7 @@ export async function showPiece(session: Session, choice: PieceChoice): Promise<
   ];
   pieces.add(stretches);
   const label = `Critical path, ${formatNumber(index + 1)} of ${formatCount(count, 'piece')}`;
-  session.store.setState({ trail: { label, stretches, current: 0 } });
+  showTrail(session, label, stretches);
   showStretch(session, stretches[0]);
   return true;
 }

@@ -1,7 +1,15 @@
 import { criticalPathProfile } from './critical-path-profile';
 import { criticalPiece } from './critical-piece';
 import { delayCosts } from './delay-costs';
-import { waitCosts, waitOfCall } from './wait-of-call';
+import { waitCosts, waitOfCall, waitOfCallRow } from './wait-of-call';
 import { whyWait } from './why-wait';
 
-export const causeQueries = { criticalPathProfile, criticalPiece, delayCosts, waitCosts, waitOfCall, whyWait };
+export const causeQueries = {
+  criticalPathProfile,
+  criticalPiece,
+  delayCosts,
+  waitCosts,
+  waitOfCall,
+  waitOfCallRow,
+  whyWait,
+};

@@ -62,3 +62,15 @@ export const waitCosts = defineQuery({
     return { direct: seconds - indirect, indirect, propagating, terminal: seconds - propagating, caused };
   },
 });
+
+/** The longest wait in a row of `calls`, or null if that call did not wait. */
+export const waitOfCallRow = defineQuery({
+  needs: { waits: waitsLayer },
+  run({ waits }, { location, call }: { location: LocationIndex; call: number }): number | null {
+    const lengthOf = (wait: number) => waits.end[wait] - waits.start[wait];
+    let found: number | null = null;
+    for (let wait = waits.first[location]; wait < waits.first[location + 1]; wait++)
+      if (waits.call[wait] === call && (found === null || lengthOf(wait) > lengthOf(found))) found = wait;
+    return found;
+  },
+});

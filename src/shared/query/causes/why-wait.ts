@@ -20,6 +20,8 @@ interface Stretch {
 /** Durations are seconds. */
 export interface WaitLink extends Stretch {
   wait: number;
+  /** Its row of `calls`, which unlike `wait` stays the same when clocks are corrected. */
+  call: number;
   pattern: WaitPattern;
   causeLocation: LocationIndex;
   /** The parts owed to the cause's work and to its own waiting. */
@@ -56,6 +58,7 @@ export const whyWait = defineQuery({
     return {
       waits: links.map(({ wait, direct, indirect }) => ({
         wait,
+        call: waits.call[wait],
         location: locationOfRow(waits, wait),
         from: waits.start[wait],
         to: waits.end[wait],
