@@ -4,8 +4,7 @@ import { type Definitions, type LocationIndex, NONE, type Rank } from '../trace/
 import type { View } from './view';
 
 export const LANE_HEIGHT = 17;
-export const TALLEST_ROW = 64;
-const TALLEST_FITTED_ROW = 44;
+export const TALLEST_ROW = 96;
 const LOWEST_PINNED_ROW = 16;
 
 function ranksInOrder({ processes }: Definitions, { order, ranks, pinned }: View): Rank[] {
@@ -75,7 +74,7 @@ export class RowLayout {
     const room = Math.max(height - laneHeight, height / 2);
     const even = room / Math.max(count, 1);
     const fitted = even >= pinnedRow ? even : (room - rows.pinned * pinnedRow) / Math.max(count - rows.pinned, 1);
-    this.rowHeight = view.rowHeight ?? Math.min(TALLEST_FITTED_ROW, Math.max(fitted, even / 4));
+    this.rowHeight = view.rowHeight ?? Math.min(TALLEST_ROW, Math.max(fitted, even / 4));
     this.tops = new Float64Array(count + 1);
     for (let row = 0; row < count; row++) {
       const own = row < rows.pinned ? Math.max(this.rowHeight, pinnedRow) : this.rowHeight;

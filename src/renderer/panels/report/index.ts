@@ -13,7 +13,14 @@ export const reportArea: Area = {
       startsOpen: true,
       component: lazy(() => import('./findings')),
     },
-    { id: 'health', title: 'Health', group: 'Overview', place: 'right', component: lazy(() => import('./health')) },
+    {
+      id: 'health',
+      title: 'Health',
+      group: 'Overview',
+      place: 'right',
+      startsOpen: true,
+      component: lazy(() => import('./health')),
+    },
     {
       id: 'efficiency',
       title: 'Efficiency',
