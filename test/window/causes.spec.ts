@@ -46,12 +46,17 @@ test('a chain of causes is worked out anew when the clocks are switched', async 
   test.skip(sharedIsMissing);
   const page = await openInBrowser(recorded('derived-a-clock-skew'));
   await waitForMark(page, 'analysed');
-  await (await openPanel(page, 'Delay costs')).getByRole('row').nth(1).click();
+  // The clocks of ranks 7 and 8 are 2 ms apart.
+  const iterations = await openPanel(page, 'Iterations');
+  await iterations.getByRole('radio', { name: 'Waiting' }).check();
+  await iterations.getByRole('columnheader', { name: 'Iteration' }).getByRole('button').click();
+  await iterations.getByRole('row', { name: /^8 6 / }).click();
+  await panel(page, 'Selection').getByRole('button', { name: 'Why?' }).click();
   const summary = panel(page, 'Why?').locator('.why-summary');
   await expect(summary).toContainText(/waited 50(\.\d)? ms/);
   const corrected = await summary.textContent();
   await runCommand(page, 'Correct clocks');
-  await expect(summary).toContainText(/waited (?!50)/);
+  await expect(summary).toContainText(/Rank 8 waited 52/);
   await runCommand(page, 'Correct clocks');
   await expect(summary).toHaveText(corrected);
 });
