@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Engine } from '../../src/main/engine/engine';
+import { loadLayer, storeLayer } from '../../src/main/engine/layer-file';
 import { inScratchFolder } from '../support/open-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';
 
@@ -34,6 +35,18 @@ const withSetup = (test) => () =>
       for (const engine of engines) await engine.dispose();
     }
   });
+
+it('a stored layer comes back whole, with its large arrays in shared memory', () =>
+  inScratchFolder((folder) => {
+    const large = new Float64Array(new SharedArrayBuffer(5 << 20)).map((_, at) => at / 3).subarray(1);
+    const result = { large, small: [Int32Array.of(-1, 2), new Uint8Array(0)], byName: new Map([['a', Infinity]]) };
+    const path = join(folder, 'layer');
+    storeLayer({ path, result });
+    const { large: loaded, ...rest } = loadLayer({ path });
+    expect(rest).toEqual({ small: result.small, byName: result.byName });
+    expect(loaded.buffer).toBeInstanceOf(SharedArrayBuffer);
+    expect(loaded.length === large.length && loaded.every((value, at) => value === large[at])).toBe(true);
+  }));
 
 describe.skipIf(sharedIsMissing)('the engine', () => {
   it(

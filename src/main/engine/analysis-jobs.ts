@@ -1,11 +1,9 @@
-import { deserialize, serialize } from 'node:v8';
 import { LRUCache } from 'lru-cache';
 import type { Layer } from '../../shared/analysis/layer';
 import { inputOf } from '../../shared/analysis/layer-input';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import { Trace } from '../../shared/index/trace';
 import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
-import { CheckedReader, writeCheckedFile } from './checked-file';
 import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
 import { share } from './shared-memory';
 
@@ -67,12 +65,4 @@ export function answer({
     subjects.map((subject) => inputFor(work, subject)),
     parameters,
   );
-}
-
-export function storeLayer({ path, result }: { path: string; result: unknown }): void {
-  writeCheckedFile(path, (store) => store.append(serialize(result)));
-}
-
-export function loadLayer({ path }: { path: string }): unknown {
-  return share(deserialize(new CheckedReader(path).readAll()));
 }

@@ -1,8 +1,9 @@
 import type { RunJob } from '../simulation/run-job';
-import { answer, computeLayer, loadLayer, storeLayer } from './analysis-jobs';
+import { answer, computeLayer } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
 import { exportTrace, indexExcerpt } from './convert-jobs';
 import { indexBlock, prepare } from './index-jobs';
+import { loadLayer, storeLayer } from './layer-file';
 
 const writeRun = async (job: RunJob) => (await import('../simulation/run-job')).writeRun(job);
 

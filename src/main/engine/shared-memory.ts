@@ -13,6 +13,10 @@ export function sharedCopy<Array extends TypedArray>(array: Array): Array {
 /** Below this, cloning an array between threads is cheaper than sharing it. */
 const LEAST_SHARED_BYTES = 1 << 14;
 
+export function allocateForThreads(bytes: number): ArrayBufferLike {
+  return bytes >= LEAST_SHARED_BYTES ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
+}
+
 /** Moves the large typed arrays in plain data to shared memory, so that threads pass it on without copying. */
 export function share<Value>(value: Value): Value {
   if (ArrayBuffer.isView(value)) {
