@@ -10,7 +10,7 @@ function varint(value) {
 const withLength = (field, bytes) => [...varint(field * 8 + 2), ...varint(bytes.length), ...bytes];
 
 /** Protobuf from `{ field: value }`. A value is a number, a string, bytes, a message, `{ fixed }` or a list of these. */
-export function encode(message) {
+function encode(message) {
   return Object.entries(message).flatMap(([field, values]) =>
     [values].flat().flatMap((value) => {
       if (typeof value === 'string' || value instanceof Uint8Array) return withLength(field, Buffer.from(value));

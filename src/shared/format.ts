@@ -45,6 +45,11 @@ export function formatShare(share: number): string {
   return `${formatNumber(share * 100)}%`;
 }
 
+/** Two digits, for estimates. */
+export function formatRoughShare(share: number): string {
+  return formatShare(Number(share.toPrecision(2)));
+}
+
 /** "1 rank", "1,024 ranks". */
 export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
   return `${whole(count)} ${count === 1 ? singular : plural}`;

@@ -4,13 +4,14 @@ import { criticalPathLayer } from '../../src/shared/analysis/critical-path/criti
 import { delayCostsLayer, findDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
 import { intervalNeeds } from '../../src/shared/analysis/delays/intervals';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+import { sumOf } from '../../src/shared/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { whyWait } from '../../src/shared/query/causes/why-wait';
 import { seededRandom } from '../support/random';
 import { randomProgram } from '../support/random-program';
 import { bruteForce } from './brute-force';
-import { rowsOf, sum } from './rows';
+import { rowsOf } from './rows';
 
 const seeds = Array.from({ length: 80 }, (_, seed) => seed);
 
@@ -21,7 +22,7 @@ function analysed(seed) {
 }
 
 const accountedFor = ({ causes, unattributed }) =>
-  sum(causes, (cause) => cause.shortTerm + cause.longTerm) + unattributed;
+  sumOf(causes, (cause) => cause.shortTerm + cause.longTerm) + unattributed;
 
 test('the critical path is unbroken, free of waiting, and the one that brute force finds', () => {
   for (const seed of seeds) {
@@ -45,7 +46,7 @@ test('performance impacts add up to the length of the path after start-up, on ev
     const { regions } = analysis.query(criticalPathProfile, {});
     const { calls } = program;
     const length = Math.max(...calls.map((list) => list.at(-1).enter)) - Math.min(...calls.map(([init]) => init.leave));
-    expect(sum(regions, ({ impact }) => impact)).toBeCloseTo(calls.length * length, 6);
+    expect(sumOf(regions, ({ impact }) => impact)).toBeCloseTo(calls.length * length, 6);
   }
 });
 
@@ -54,7 +55,7 @@ test('delay costs add up to the waiting they explain, and equal brute force', ()
     const { analysis, expected } = analysed(seed);
     const { short, long, unattributed, waits } = expected.costs();
     const report = analysis.query(delayCosts, {});
-    expect(report.explained).toBe(sum(waits, ({ ticks }) => ticks));
+    expect(report.explained).toBe(sumOf(waits, ({ ticks }) => ticks));
     expect(accountedFor(report)).toBeCloseTo(report.explained, 6);
     expect(report.unattributed, `seed ${seed}`).toBeCloseTo(unattributed, 6);
     expect(report.causes).toHaveLength(short.size);

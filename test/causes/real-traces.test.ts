@@ -6,12 +6,13 @@ import { criticalPathLayer } from '../../src/shared/analysis/critical-path/criti
 import { dependencyKinds } from '../../src/shared/analysis/dependencies/dependencies';
 import { dependenciesLayer } from '../../src/shared/analysis/dependencies/dependencies-layer';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+import { sumOf } from '../../src/shared/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { whyWait } from '../../src/shared/query/causes/why-wait';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedFolder, sharedIsMissing } from '../support/shared-files';
-import { rowsOf, sum } from './rows';
+import { rowsOf } from './rows';
 
 const analyse = async (folder, clockCorrection = false) => new Analysis(await openTrace(folder), { clockCorrection });
 
@@ -75,7 +76,7 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
     async (trace, folder) => {
       const [found, expected] = [ours(await analyse(folder)), scalasca(folder)];
       for (const kind of ['path', 'costs', ...(trace === lostByScalasca ? [] : ['withIdle'])]) {
-        const total = sum(Object.values(expected[kind]), (seconds) => seconds);
+        const total = sumOf(Object.values(expected[kind]), (seconds) => seconds);
         for (const name of Object.keys({ ...found[kind], ...expected[kind] }))
           expect(
             Math.abs((found[kind][name] ?? 0) - (expected[kind][name] ?? 0)),
@@ -89,7 +90,7 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
     '%s: the path avoids the waiting that Scalasca misses',
     async (name, folder) => {
       const inCalls = ({ path }) =>
-        sum(Object.entries(path), ([call, seconds]) => (missedByScalasca[name].test(call) ? seconds : 0));
+        sumOf(Object.entries(path), ([call, seconds]) => (missedByScalasca[name].test(call) ? seconds : 0));
       expect(inCalls(ours(await analyse(folder)))).toBeLessThan(inCalls(scalasca(folder)) - 1e-4);
     },
   );
@@ -104,7 +105,7 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
   test('in a hybrid run, the costs add up to Scalasca’s waits, where its own fall short', async () => {
     const folder = publicTrace(`otf2/${lostByScalasca}`);
     const { waits, costs } = scalasca(folder);
-    const total = (byName) => sum(Object.values(byName), (seconds) => seconds);
+    const total = (byName) => sumOf(Object.values(byName), (seconds) => seconds);
     expect(total(ours(await analyse(folder)).costs)).toBeCloseTo(total(waits), 2);
     expect(total(waits) - total(costs)).toBeGreaterThan(0.15);
   });

@@ -7,5 +7,3 @@ export function rowsOf(table) {
     ...Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column[row]])),
   }));
 }
-
-export const sum = (items, valueIn) => items.reduce((total, item) => total + valueIn(item), 0);

@@ -9,7 +9,7 @@ import { analyze } from '../../src/shared/query/report/analyze';
 import { isEnter } from '../../src/shared/trace/steps';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 
-export function writeFiles(folder, contents) {
+function writeFiles(folder, contents) {
   for (const [name, content] of Object.entries(contents)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

@@ -8,12 +8,12 @@ import { exportTarget } from '../../src/main/engine/export-target';
 import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
 import { EVERYTHING } from '../../src/shared/index/path-totals';
 import { addProfileMetric } from '../../src/shared/index/profile-metrics';
+import { sumOf } from '../../src/shared/lists';
 import { OperationFlag } from '../../src/shared/trace/tables';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
 import { callsOf, defectsOf, messagesOf, openContent, profileOf, reportOf, samplesOf } from './read';
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 const jsonIn = (path) => JSON.parse(readFileSync(path, 'utf8'));
 const namesIn = (folder, pattern) =>
   sharedIsMissing
@@ -28,8 +28,8 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     const { events, by_phase: phases, oddities } = expectedOf(name);
     const trace = await openTrace(publicTrace(name));
     expect(trace.events).toBe(events);
-    const calls = sum([...'XBiIbnST'].map((phase) => phases[phase] ?? 0));
-    expect(sum(profileOf(trace).map((region) => region.calls)) + trace.definitions.markers.length).toBe(calls);
+    const calls = sumOf([...'XBiIbnST'].map((phase) => phases[phase] ?? 0));
+    expect(sumOf(profileOf(trace).map((region) => region.calls)) + trace.definitions.markers.length).toBe(calls);
     const { damagedRecord, timeRanBackwards, truncatedFile } = defectsOf(trace);
     expect([damagedRecord, timeRanBackwards, truncatedFile]).toEqual([
       undefined,
@@ -47,7 +47,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     const profile = profileOf(trace);
     // Of this file's six links, pj_dump lists only the first of each type.
     expect(trace.load('sends').length).toBe(name.includes('fg126') ? 6 : (counts.Link ?? 0));
-    expect(sum(profile.map(({ calls }) => calls))).toBe((counts.State ?? 0) + (counts.Event ?? 0));
+    expect(sumOf(profile.map(({ calls }) => calls))).toBe((counts.State ?? 0) + (counts.Event ?? 0));
     expect(samplesOf(trace).length).toBeGreaterThanOrEqual(counts.Variable ?? 0);
     const unit = trace.definitions.creator === 'StarPU' ? 1000 : 1;
     for (const [state, duration] of Object.entries(durations))
@@ -57,11 +57,11 @@ describe.skipIf(sharedIsMissing)('real files', () => {
   it.each(namesIn('paraver', /\.prv(\.gz)?$/))('%s', async (name) => {
     const expected = expectedOf(name);
     const trace = await openTrace(publicTrace(name));
-    expect(trace.events).toBe(sum([1, 2, 3, 4].map((kind) => expected.records[kind] ?? 0)));
+    expect(trace.events).toBe(sumOf([1, 2, 3, 4].map((kind) => expected.records[kind] ?? 0)));
     expect(trace.definitions.locations).toHaveLength(expected.threads_seen);
     expect(defectsOf(trace).truncatedFile).toBeUndefined();
     const sends = trace.load('sends');
-    expect(sum(sends.bytes.subarray(0, sends.length))).toBe(expected.message_bytes);
+    expect(sumOf(sends.bytes.subarray(0, sends.length))).toBe(expected.message_bytes);
     const running = Object.entries(expected.running_time_by_thread).sort(([a], [b]) =>
       a.localeCompare(b, 'en', { numeric: true }),
     );
@@ -95,8 +95,11 @@ describe.skipIf(sharedIsMissing)('real files', () => {
       const metric = counters.findIndex((counter) => counter.name === 'bytes_sent');
       for (const location of locations.keys()) addProfileMetric(trace, location, metric, sent);
       expect([isProfile, locations.length, defectsOf(trace)]).toEqual([true, expected.locations, {}]);
-      expect([sum(profile.map(({ calls }) => calls)), sum(sent)]).toEqual([expected.visits, expected.bytes_sent ?? 0]);
-      expect(sum(profile.map(({ exclusive }) => exclusive)) / expected.time).toBeCloseTo(1, 6);
+      expect([sumOf(profile.map(({ calls }) => calls)), sumOf(sent)]).toEqual([
+        expected.visits,
+        expected.bytes_sent ?? 0,
+      ]);
+      expect(sumOf(profile.map(({ exclusive }) => exclusive)) / expected.time).toBeCloseTo(1, 6);
     }
   });
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
+import { sumOf } from '../../src/shared/lists';
 import { collectiveSummary } from '../../src/shared/query/communication/collective-summary';
 import { messageMatrix } from '../../src/shared/query/communication/message-matrix';
 import { messageSizes } from '../../src/shared/query/communication/message-sizes';
@@ -8,7 +9,7 @@ import { NONE } from '../../src/shared/trace/definitions';
 import { collectiveOperations, RecordKind } from '../../src/shared/trace/tables';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
-import { randomScopes, sum } from './random-run';
+import { randomScopes } from './random-run';
 
 const RANKS = 6;
 const { read, write, put, get, ioComplete, oneSidedComplete } = RecordKind;
@@ -84,7 +85,7 @@ describe.each([1, 2, 3])('against brute force, seed %i', (seed) => {
     for (const [row, [, own]] of groups.entries()) {
       const timed = own.filter(({ ticks }) => ticks !== null);
       const times = timed.length > 0 ? timed.map(({ ticks }) => ticks) : [Number.NaN];
-      const volume = (chosen) => sum(chosen, ({ bytes }) => bytes);
+      const volume = (chosen) => sumOf(chosen, ({ bytes }) => bytes);
       expect(
         ['messages', 'bytes', 'timed', 'timedBytes', 'seconds', 'shortest', 'longest'].map((name) => totals[name][row]),
       ).toEqual([
@@ -92,7 +93,7 @@ describe.each([1, 2, 3])('against brute force, seed %i', (seed) => {
         volume(own),
         timed.length,
         volume(timed),
-        sum(times, Number),
+        sumOf(times, Number),
         Math.min(...times),
         Math.max(...times),
       ]);
@@ -113,8 +114,8 @@ describe.each([1, 2, 3])('against brute force, seed %i', (seed) => {
         kind: own[0].kind,
         subject: own[0].subject,
         operations: own.length,
-        bytes: sum(own, ({ bytes }) => bytes),
-        seconds: sum(own, ({ from, to }) => to - from),
+        bytes: sumOf(own, ({ bytes }) => bytes),
+        seconds: sumOf(own, ({ from, to }) => to - from),
         longest: Math.max(...own.map(({ from, to }) => to - from)),
       })),
     );

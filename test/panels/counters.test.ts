@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { formatLevel } from '../../src/renderer/panels/profile/counter-units';
 import { Analysis } from '../../src/shared/analysis/analysis';
+import { sumOf } from '../../src/shared/lists';
 import { rangeOfBuckets } from '../../src/shared/query/profile/buckets';
 import { counterMap } from '../../src/shared/query/profile/counters/counter-map';
 import { sampledCounters } from '../../src/shared/query/profile/counters/sampled-layer';
@@ -9,7 +10,7 @@ import { markersIn } from '../../src/shared/query/profile/markers';
 import { NONE } from '../../src/shared/trace/definitions';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
-import { overlap, randomScopes, sum } from './random-run';
+import { overlap, randomScopes } from './random-run';
 
 const counters = [
   { name: 'cycles', unit: '#', accumulated: true },
@@ -67,10 +68,11 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
       .map((pieces) => [...pieces, lastLevel(pieces.at(-1))])
       .map(
         (pieces) =>
-          sum(pieces, (own) => own.levels[counter] * overlap(own, range)) / sum(pieces, (own) => overlap(own, range)),
+          sumOf(pieces, (own) => own.levels[counter] * overlap(own, range)) /
+          sumOf(pieces, (own) => overlap(own, range)),
       )
       .filter(Number.isFinite);
-    return means.length === 0 ? Number.NaN : sum(means, Number) / (counter === CYCLES ? 1 : means.length);
+    return means.length === 0 ? Number.NaN : sumOf(means, Number) / (counter === CYCLES ? 1 : means.length);
   }
 
   test.each([{ counter: CYCLES }, { counter: MEMORY }, { counter: CYCLES, per: MEMORY }])('the map of %o', (choice) => {
@@ -103,7 +105,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
       );
       expectClose(
         map.mean,
-        over((values) => sum(values, Number) / values.length),
+        over((values) => sumOf(values, Number) / values.length),
       );
     }
   });
@@ -115,9 +117,9 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
         .filter(({ rank, from }) => shows(rank) && holds(from))
         .map(({ from, to, levels }) => levels[counter] * (counter === CYCLES ? to - from : 1));
       const { calls, mean, edges, counts } = analysis.query(histogram, { ...scope, region: 0, counter, bins: 4 });
-      expect([calls, mean]).toEqual([values.length, sum(values, Number) / values.length]);
+      expect([calls, mean]).toEqual([values.length, sumOf(values, Number) / values.length]);
       if (edges.length === 5)
-        expect(sum([...counts.filter((_, cell) => cell % 4 === 0)], Number)).toBe(
+        expect(sumOf([...counts.filter((_, cell) => cell % 4 === 0)], Number)).toBe(
           values.filter((value) => value < edges[1]).length,
         );
     }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
+import { sumOf } from '../../src/shared/lists';
 import { activity } from '../../src/shared/query/profile/activity';
 import { rangeOfBuckets } from '../../src/shared/query/profile/buckets';
 import { callPaths } from '../../src/shared/query/profile/call-paths';
@@ -11,7 +12,7 @@ import { groupTimes, rankSummary } from '../../src/shared/query/profile/rank-sum
 import { groupOf, groups } from '../../src/shared/scene/palette';
 import { NONE } from '../../src/shared/trace/definitions';
 import { makeTrace } from '../support/made-trace';
-import { overlap, randomRun, randomScopes, sum } from './random-run';
+import { overlap, randomRun, randomScopes } from './random-run';
 
 describe.each([1, 2])('against brute force, seed %i', (seed) => {
   const { trace, calls, slices, regionOf } = randomRun(seed);
@@ -25,7 +26,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
       shows,
       begun: calls.filter((call) => shows(call.rank) && holds(call.from)),
       inside: slices.filter((slice) => shows(slice.rank) && overlap(slice, scope.range) > 0),
-      time: (chosen) => sum(chosen, (slice) => overlap(slice, scope.range)),
+      time: (chosen) => sumOf(chosen, (slice) => overlap(slice, scope.range)),
     };
   });
   const inSeries = (series, column, name) =>
@@ -102,7 +103,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
           ),
         ),
       );
-      expect(sum([...seconds], Number)).toBe(time(shown));
+      expect(sumOf([...seconds], Number)).toBe(time(shown));
       expect(clusters.flat().sort()).toEqual([...ranks.keys()]);
       expect([...analysis.query(groupTimes, scope)]).toEqual(
         [0, 1, 2, 3].flatMap((location) =>
@@ -143,7 +144,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
       const lengths = own.map((call) => call.ticks);
       expect([edges[0], found.mean, edges.at(-1)]).toEqual([
         Math.min(...lengths),
-        sum(lengths, Number) / own.length,
+        sumOf(lengths, Number) / own.length,
         Math.max(...lengths),
       ]);
       const cells = rows.flatMap(([rank]) =>

@@ -3,7 +3,6 @@ import { seededRandom } from '../support/random';
 
 const names = ['MPI_Comm_rank', 'omp_set_lock', ...Array.from({ length: 12 }, (_, index) => `f${index}`)];
 
-export const sum = (items, amountOf) => items.reduce((total, item) => total + amountOf(item), 0);
 export const overlap = (a, b) => Math.max(0, Math.min(a.to, b.to) - Math.max(a.from, b.from));
 
 /** Nested and recursive calls, as the steps that make them, and as the calls and the slices that they should give. */

@@ -1,7 +1,7 @@
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 
-export const NAMES = ['main', 'solve', 'solve_inner', 'rare', 'task'];
+const NAMES = ['main', 'solve', 'solve_inner', 'rare', 'task'];
 
 /**
  * Random walks of several pages, with recursion, calls of no length, calls that span pages, resumed tasks and calls

@@ -1,4 +1,5 @@
 import type { DockviewApi, DockviewGroupPanel, SerializedDockview } from 'dockview-react';
+import { clamp } from '../../shared/numbers';
 import type { Panel } from '../panels/panel';
 import { panels } from '../panels/panels';
 import type { Dock } from './app-store';
@@ -6,9 +7,8 @@ import { saveWorkspace } from './saving';
 
 const STAGE = 'timeline';
 
-const clamp = (value: number, least: number, most: number) => Math.round(Math.min(most, Math.max(least, value)));
-const sideWidth = () => clamp(innerWidth * 0.22, 330, 480);
-const bottomHeight = () => clamp(innerHeight * 0.28, 210, 400);
+const sideWidth = () => Math.round(clamp(innerWidth * 0.22, 330, 480));
+const bottomHeight = () => Math.round(clamp(innerHeight * 0.28, 210, 400));
 
 /** Joins the panels of its place, wherever the user has moved them. */
 function addPanel(api: DockviewApi, { id, title, place }: Panel, inactive = false) {

@@ -2,7 +2,7 @@ import { useStore } from 'zustand';
 import { runCommand } from '../commands/commands';
 import { ComparisonStage } from '../panels/compare/stage';
 import type { Session } from '../store/session';
-import { Timeline } from '../timeline/Timeline';
+import { Timeline } from '../timeline/timeline';
 import { Button } from '../ui/controls';
 import { Failure, Loading } from '../ui/empty';
 import { Guard } from '../ui/guard';

@@ -25,7 +25,7 @@ export function toggleOverlay(session: Session, overlay: Overlay): void {
   session.changeView({ overlays: { ...shown, [overlay]: !shown[overlay] } });
 }
 
-export function toggled<Item>(list: Item[], item: Item): Item[] {
+function toggled<Item>(list: Item[], item: Item): Item[] {
   return list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
 }
 

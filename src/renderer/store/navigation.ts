@@ -1,4 +1,5 @@
 import type { Extent } from '../../shared/index/manifest';
+import { clamp } from '../../shared/numbers';
 import { TALLEST_ROW } from '../../shared/scene/rows';
 import { type LocationIndex, NONE, type TimeRange } from '../../shared/trace/definitions';
 import type { Session, SessionState } from './session';
@@ -16,7 +17,7 @@ export function showRange(session: Session, wanted: TimeRange, kind: 'jump' | 'g
   const limits = reach ?? shownExtent(session.store.getState())?.whole;
   if (!limits) return;
   const span = Math.max(1, Math.min(wanted.to - wanted.from, limits.to - limits.from));
-  const from = Math.max(limits.from, Math.min((wanted.from + wanted.to - span) / 2, limits.to - span));
+  const from = clamp((wanted.from + wanted.to - span) / 2, limits.from, limits.to - span);
   if (Number.isNaN(from) || (from === view.range.from && from + span === view.range.to)) return;
   const continues = kind === 'gesture' && performance.now() - (lastMoves.get(session) ?? -Infinity) < GESTURE_PAUSE_MS;
   lastMoves.set(session, kind === 'gesture' ? performance.now() : -Infinity);

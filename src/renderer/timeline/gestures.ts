@@ -1,4 +1,5 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
+import { clamp } from '../../shared/numbers';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { panBy, scaleRows, scrollBy, showRange, zoomBy } from '../store/navigation';
 import type { Session } from '../store/session';
@@ -53,9 +54,7 @@ export function drag(press: ReactPointerEvent<HTMLElement>, origin: Element, { m
 
 function rangeBetween(session: Session, a: Point, b: Point): TimeRange {
   const { width } = session.store.getState().plot;
-  const [from, to] = [Math.min(a.x, b.x), Math.max(a.x, b.x)].map((x) =>
-    timeAt(session, Math.max(0, Math.min(width, x))),
-  );
+  const [from, to] = [Math.min(a.x, b.x), Math.max(a.x, b.x)].map((x) => timeAt(session, clamp(x, 0, width)));
   return { from: Math.floor(from), to: Math.ceil(to) };
 }
 
@@ -114,9 +113,9 @@ export function onWheel(session: Session, plot: Element, event: WheelEvent): voi
   const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE;
   const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
   const isZoom = event.ctrlKey || event.metaKey;
-  const factor = 2 ** Math.max(-0.5, Math.min(0.5, -dy * (isZoom ? 0.015 : 0.004)));
+  const factor = 2 ** clamp(-dy * (isZoom ? 0.015 : 0.004), -0.5, 0.5);
   if (event.altKey) scaleRows(session, factor, y);
   else if (!isZoom && (event.shiftKey || Math.abs(dx) > Math.abs(dy))) panBy(session, (dx || dy) / width);
   else if (!isZoom && layout && layout.fullHeight > layout.height + 0.5) scrollBy(session, dy);
-  else zoomBy(session, factor, Math.max(0, Math.min(1, x / width)));
+  else zoomBy(session, factor, clamp(x / width, 0, 1));
 }

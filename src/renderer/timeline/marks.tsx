@@ -1,5 +1,6 @@
 import { useStore } from 'zustand';
 import { formatSeconds } from '../../shared/format';
+import { clamp } from '../../shared/numbers';
 import type { LegendEntry } from '../../shared/scene/scene';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { scrollBy, shownExtent, showRange } from '../store/navigation';
@@ -9,7 +10,7 @@ import { drag, pointIn } from './gestures';
 // What moves with the pointer is made of elements, so that it costs no WebGL frame.
 
 function placeIn(outer: TimeRange, inner: TimeRange): { left: string; width: string } {
-  const share = (time: number) => Math.max(-0.01, Math.min(1.01, (time - outer.from) / (outer.to - outer.from)));
+  const share = (time: number) => clamp((time - outer.from) / (outer.to - outer.from), -0.01, 1.01);
   return { left: `${100 * share(inner.from)}%`, width: `${100 * (share(inner.to) - share(inner.from))}%` };
 }
 

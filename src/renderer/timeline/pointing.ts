@@ -1,3 +1,4 @@
+import { clamp } from '../../shared/numbers';
 import { LANE_HEIGHT } from '../../shared/scene/rows';
 import type { Target } from '../../shared/scene/scene';
 import type { Selection } from '../../shared/scene/view';
@@ -26,7 +27,7 @@ export function timeAt(session: Session, x: number): Ticks {
 
 function distanceTo({ x0, y0, x1, y1 }: Target, x: number, y: number): number {
   const [dx, dy] = [x1 - x0, y1 - y0];
-  const along = Math.max(0, Math.min(1, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy) || 0));
+  const along = clamp(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy) || 0, 0, 1);
   return Math.hypot(x - x0 - along * dx, y - y0 - along * dy);
 }
 

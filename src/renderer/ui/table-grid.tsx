@@ -1,9 +1,12 @@
 // biome-ignore-all lint/a11y/useSemanticElements: virtual rows are positioned by hand, which table elements resist
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active row
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid handles the keys for its rows
+
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, useId, useMemo, useRef, useState } from 'react';
+import { sumOf } from '../../shared/lists';
+import { clamp } from '../../shared/numbers';
 import { CellContent, type Column, columnTrack } from './table-column';
 import type { Line, RowKey } from './table-rows';
 
@@ -54,7 +57,7 @@ export function TableGrid<Row>(props: TableGridProps<Row>) {
   const gridTemplateColumns = tracks.map(({ track }) => track).join(' ');
 
   const moveTo = (index: number) => {
-    const target = Math.max(0, Math.min(lines.length - 1, index));
+    const target = clamp(index, 0, lines.length - 1);
     setActiveKey(lines[target].key);
     virtualizer.scrollToIndex(target);
   };
@@ -92,7 +95,7 @@ export function TableGrid<Row>(props: TableGridProps<Row>) {
       aria-activedescendant={active < 0 ? undefined : `${id}-${active}`}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: virtualizer.getTotalSize(), minWidth: tracks.reduce((sum, { least }) => sum + least, 0) }}>
+      <div style={{ height: virtualizer.getTotalSize(), minWidth: sumOf(tracks, ({ least }) => least) }}>
         <div className="table-head" role="row" style={{ gridTemplateColumns }}>
           {columns.map((column) => {
             const order = sort?.title !== column.title ? undefined : sort.descending ? 'descending' : 'ascending';

@@ -1,5 +1,6 @@
 import type { Trace } from '../index/trace';
 import { InputError } from '../input-error';
+import { sumOf } from '../lists';
 import { rowLabels, timeAxis } from '../scene/axis';
 import { paletteOf } from '../scene/palette';
 import { LANE_HEIGHT, RowLayout, RowList } from '../scene/rows';
@@ -33,7 +34,7 @@ function measure(run: DrawableRun) {
   const { locations, processes } = trace.definitions;
   const rows = new RowList(trace.definitions, view);
   const count = rows.locations.length;
-  const lanes = view.unfolded.reduce((sum, at) => sum + (rows.rowOf[at] >= 0 ? depths[at] * LANE_HEIGHT : 0), 0);
+  const lanes = sumOf(view.unfolded, (at) => (rows.rowOf[at] >= 0 ? depths[at] * LANE_HEIGHT : 0));
   const fittedHeight = Math.max(Math.min(count * natural.row, natural.usual), count * natural.rowAmongMany);
   const wanted = (view.rowHeight === null ? fittedHeight : count * view.rowHeight) + lanes;
   let widest = textWidth(`Rank ${processes.length - 1}`);
@@ -66,7 +67,7 @@ export function drawFigure(figure: Figure, drawable: DrawableRun[]): string {
   const pixelRatio = width <= WIDEST_AT_DOUBLE ? 2 : 1;
   const titles = runs.filter(({ title }) => title).length * TITLE_HEIGHT;
   const fixed = 2 * MARGIN + titles + (runs.length - 1) * GAP_BETWEEN_RUNS + AXIS_HEIGHT;
-  const naturalSum = runs.reduce((sum, run) => sum + run.naturalHeight, 0);
+  const naturalSum = sumOf(runs, (run) => run.naturalHeight);
 
   const paint = (lineCount: number) => {
     const room = figure.height === null ? naturalSum : figure.height - fixed - lineCount * LEGEND_LINE;

@@ -1,10 +1,11 @@
 import { gzipSync, zlibSync } from 'fflate';
+import { sumOf } from '../lists';
 
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
 const bigEndian = (value: number) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
 
 function joined(parts: ArrayLike<number>[]): Uint8Array {
-  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  const bytes = new Uint8Array(sumOf(parts, (part) => part.length));
   let at = 0;
   for (const part of parts) {
     bytes.set(part, at);

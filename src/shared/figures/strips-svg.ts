@@ -1,4 +1,5 @@
 import { strFromU8 } from 'fflate';
+import { maxOf } from '../lists';
 import { channelsOf } from '../scene/colours';
 import type { Scene } from '../scene/scene';
 import { short, tag } from './markup';
@@ -40,7 +41,7 @@ function asImage({ strips, background }: Scene, pixelRatio: number): string {
   const { columns, left, right, top, bottom, pixels } = strips;
   const ground = channelsOf(background);
   const empty = Uint8Array.from({ length: columns * 3 }, (_, at) => ground[at % 3]);
-  const lowest = bottom.reduce((lowest, y) => Math.max(lowest, y), 0);
+  const lowest = maxOf(bottom, 0);
   const lines = new Array<Uint8Array>(Math.round(lowest * pixelRatio)).fill(empty);
   for (let strip = 0; strip < top.length; strip++) {
     const line = new Uint8Array(columns * 3);

@@ -13,7 +13,7 @@ const traceFormats: Format[] = [otf2, paraver, paje, discostic, chrome, cube, pe
 const archive = archiveOf(formatNamed, recognise);
 
 /** In the order in which they are asked. A new format is one folder, and one name here. */
-export const formats: Format[] = [...traceFormats, archive];
+const formats: Format[] = [...traceFormats, archive];
 
 /** A folder with more entries than this is not searched for a single trace. */
 const MOST_ENTRIES = 200;

@@ -1,3 +1,5 @@
+import { sumOf } from '../lists';
+
 export interface RunningKernel {
   cores: number;
   /** What it gets alone from the saturated memory domain, in any unit. */
@@ -11,8 +13,7 @@ export interface RunningKernel {
  * saturated bandwidth, and shares it out by how often each asks. No core gets more than it would alone.
  */
 export function shareBandwidth(kernels: RunningKernel[]): number[] {
-  const sum = (term: (kernel: RunningKernel) => number) =>
-    kernels.reduce((total, kernel) => total + kernel.cores * term(kernel), 0);
+  const sum = (term: (kernel: RunningKernel) => number) => sumOf(kernels, (kernel) => kernel.cores * term(kernel));
   const bandwidth = sum((kernel) => kernel.saturatedBandwidth) / sum(() => 1);
   const requests = sum((kernel) => kernel.requestFraction);
   return kernels.map(

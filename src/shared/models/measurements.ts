@@ -1,4 +1,5 @@
 import { InputError } from '../input-error';
+import { groupBy } from '../lists';
 
 export interface Metric {
   name: string;
@@ -34,15 +35,6 @@ export function allocateValues(regions: number, runs: number, metrics: number): 
   if (regions * runs * metrics > MOST_VALUES)
     throw new InputError(`The series has over ${MOST_VALUES} values (functions × runs × metrics); use fewer runs.`);
   return new Float64Array(regions * runs).fill(Number.NaN);
-}
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 /** In rising order of the parameters. */

@@ -1,3 +1,4 @@
+import { sumOf } from '../lists';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from './measurements';
 
 export const LEAST_REPETITIONS = 3;
@@ -30,7 +31,7 @@ export interface NoiseReport {
 }
 
 export function relativeDeviations(values: number[]): number[] {
-  const mean = values.reduce((a, b) => a + b, 0) / values.length;
+  const mean = sumOf(values) / values.length;
   return mean === 0 ? [] : values.map((value) => (value - mean) / mean);
 }
 
@@ -45,7 +46,7 @@ function noiseOf(measurements: Measurements, metric: Metric, points: Point[]): M
     for (const { runs } of points) {
       const values = runs.map((run) => byRun[run]).filter((value) => !Number.isNaN(value));
       if (values.length < LEAST_REPETITIONS) continue;
-      const weight = Math.abs(values.reduce((a, b) => a + b)) / values.length ** 2;
+      const weight = Math.abs(sumOf(values)) / values.length ** 2;
       for (const deviation of relativeDeviations(values)) {
         const bin = Math.max(-NOISE_BINS_EACH_SIDE, Math.min(NOISE_BINS_EACH_SIDE, Math.round(deviation / NOISE_BIN)));
         histogram[NOISE_BINS_EACH_SIDE + bin] += weight;

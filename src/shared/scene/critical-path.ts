@@ -3,7 +3,7 @@ import type { Segment } from './shapes';
 import type { Part } from './stage';
 
 /** Where the path runs in a row: low in a tall one, clear of the names. */
-export const pathShareOfRow = (rowHeight: number): number => (rowHeight >= 16 ? 0.82 : 0.5);
+const pathShareOfRow = (rowHeight: number): number => (rowHeight >= 16 ? 0.82 : 0.5);
 
 export const criticalPath: Part = (stage) => {
   if (!stage.request.view.overlays.criticalPath) return;

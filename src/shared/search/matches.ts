@@ -1,4 +1,5 @@
 import { addPathTotals, emptyTotals } from '../index/path-totals';
+import { sumOf } from '../lists';
 import { correctedTime } from '../trace/clock-map';
 import type { LocationIndex, RegionIndex, Ticks } from '../trace/definitions';
 import { type Bounds, isWithin } from './criteria';
@@ -37,7 +38,7 @@ export function countMatches(scanner: Scanner, locations: LocationIndex[], start
   const range = { from: bounds.least - 0.5, to: bounds.most + 0.5 };
   const totals = emptyTotals(trace.callTree);
   for (const location of locations) addPathTotals(trace, location, range, totals);
-  return totals.calls.reduce((sum, calls, path) => sum + calls * criteria.paths[path], 0);
+  return sumOf(totals.calls, (calls, path) => calls * criteria.paths[path]);
 }
 
 const inOrder = (a: Match, b: Match) =>

@@ -1,3 +1,4 @@
+import { maxOf, minOf } from '../lists';
 import type { Rank } from '../trace/definitions';
 
 /** In seconds and bytes per second. LogGP if it has `logGP`; otherwise Hockney. */
@@ -91,8 +92,8 @@ export function linkBetween(machine: Machine, a: Rank, b: Rank): Link {
 
 /** The slowest link that a group of ranks may need. */
 export function linkAcross(machine: Machine, members: Int32Array): Link {
-  const lowest = members.reduce((a, b) => Math.min(a, b), Infinity);
-  const highest = members.reduce((a, b) => Math.max(a, b), 0);
+  const lowest = minOf(members);
+  const highest = maxOf(members, 0);
   return linkBetween(machine, lowest, highest);
 }
 

@@ -1,3 +1,5 @@
+import { mixBits } from '../numbers';
+
 /** All have the same mean, so they can be compared at the same noise power. */
 export const noiseShapes = ['exponential', 'uniform', 'spikes'] as const;
 
@@ -10,23 +12,17 @@ export interface Noise {
 
 const SPIKE_CHANCE = 0.02;
 
-function mix(value: number): number {
-  let mixed = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
-  mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-  return mixed ^ (mixed >>> 15);
-}
-
 /** Numbers in (0, 1). Each stream has its own, so no lane's numbers depend on what another does. */
 export class Random {
   private readonly key: number;
   private count = 0;
 
   constructor(seed: number, stream: number) {
-    this.key = mix(mix(seed + 1) + stream);
+    this.key = mixBits(mixBits(seed + 1) + stream);
   }
 
   next(): number {
-    return ((mix(this.key ^ mix(++this.count)) >>> 0) + 0.5) / 2 ** 32;
+    return ((mixBits(this.key ^ mixBits(++this.count)) >>> 0) + 0.5) / 2 ** 32;
   }
 
   /** The extra time for one computation, as a share of it. */

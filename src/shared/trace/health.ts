@@ -1,3 +1,5 @@
+import { sumOf } from '../lists';
+
 /** Something wrong with a trace, or done to it, that bears on how far its analysis can be trusted. */
 export interface HealthIssue {
   kind: string;
@@ -39,7 +41,7 @@ export function describeDefects(parts: Defects[]): HealthIssue[] {
   return (Object.keys(explanations) as DefectKind[]).flatMap((kind) => {
     const found = parts.flatMap((defects) => defects[kind] ?? []);
     if (found.length === 0) return [];
-    const count = found.reduce((sum, part) => sum + part.count, 0);
+    const count = sumOf(found, (part) => part.count);
     return { kind, count, message: `${explanations[kind]} First: ${found[0].first}.` };
   });
 }

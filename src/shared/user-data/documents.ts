@@ -1,16 +1,17 @@
 import { z } from 'zod';
+import { decodeText } from '../decode-text';
 import { InputError } from '../input-error';
 import { savedViewSchema, spanSchema } from './saved-view';
 
 /** Every release reads all earlier versions. A file of a later one is neither read nor written. */
-export const USER_DATA_VERSION = 1;
+const USER_DATA_VERSION = 1;
 
 export const VIEW_FILE_ENDING = '.idlewave';
 
 /** Far more than any real one, and small enough to refuse a trace that was taken for a view at once. */
 export const LARGEST_VIEW_FILE = 16 << 20;
 
-export const bookmarkSchema = z.looseObject({
+const bookmarkSchema = z.looseObject({
   id: z.string(),
   title: z.string(),
   note: z.string(),
@@ -59,9 +60,8 @@ export function formatDocument<Kind extends DocumentKind>(kind: Kind, document: 
 }
 
 function decodeJson(bytes: Uint8Array, name: string): unknown {
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
   try {
-    return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
+    return JSON.parse(decodeText(bytes, { fatal: true }));
   } catch (error) {
     throw new InputError(`${name} is damaged: it is not whole JSON (${(error as Error).message}).`);
   }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { formatCount, formatShare } from '../../../shared/format';
+import { groupBy } from '../../../shared/lists';
 import { formatValue, orMissing } from '../../../shared/models/format-value';
-import { groupBy } from '../../../shared/models/measurements';
 import { fitModels, type ScalingModel, type ScalingModels } from '../../../shared/models/scaling/models';
 import { describeParameters, type Parameters, parseParameters } from '../../../shared/models/series/run-parameters';
 import { loadMeasurements, type SeriesOptions, takeMeasurements } from '../models/series-input';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/format';
+import { sumOf } from '../../../shared/lists';
 import type { RegionProfile } from '../../../shared/query/profile/function-profile';
 import {
   fromOption,
@@ -36,7 +37,7 @@ export function define(command: Command): void {
 
 function describe(regions: Region[], top: number): string[] {
   if (regions.length === 0) return ['No function was running in this part of the trace.'];
-  const total = regions.reduce((sum, { exclusive }) => sum + exclusive, 0);
+  const total = sumOf(regions, ({ exclusive }) => exclusive);
   const lines = table(regions.slice(0, top), [
     { title: 'Exclusive', cell: ({ exclusive }) => formatSeconds(exclusive) },
     { title: 'Share', cell: ({ exclusive }) => formatShare(total && exclusive / total) },

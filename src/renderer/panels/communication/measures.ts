@@ -14,7 +14,7 @@ export function useMessageScope(session: Session): Required<MessageScope> {
   return { ...useScope(session), filter: useStore(session.store, (state) => state.view.messageFilter) };
 }
 
-export const formatRate = (bytesPerSecond: number) => `${formatBytes(bytesPerSecond)}/s`;
+const formatRate = (bytesPerSecond: number) => `${formatBytes(bytesPerSecond)}/s`;
 
 const formats = { number: formatNumber, bytes: formatBytes, seconds: formatSeconds, rate: formatRate };
 

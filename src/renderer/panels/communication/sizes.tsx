@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { formatBytes, formatCount, formatSeconds } from '../../../shared/format';
+import { maxOf, minOf, sumOf } from '../../../shared/lists';
 import type { MessageSizes } from '../../../shared/query/communication/message-sizes';
 import { Chart } from '../../ui/chart';
 import { type Column, DataTable } from '../../ui/data-table';
@@ -24,7 +25,7 @@ interface Dot {
 }
 
 function extentOf(values: number[], margin: number): [number, number] {
-  return [values.reduce((a, b) => Math.min(a, b)) / margin, values.reduce((a, b) => Math.max(a, b)) * margin];
+  return [minOf(values) / margin, maxOf(values) * margin];
 }
 
 function Scatter({ session, points }: PanelProps & Pick<MessageSizes, 'points'>) {
@@ -104,11 +105,10 @@ function Classes({ session, classes }: PanelProps & Pick<MessageSizes, 'classes'
     ];
     return { rows: [...classes.cell.keys()], columns, rowKey: (row: number) => classes.cell[row] };
   }, [classes]);
-  const total = (column: Float64Array) => column.reduce((sum, value) => sum + value, 0);
-  const [messages, timed] = [total(classes.messages), total(classes.timed)];
+  const [messages, timed] = [sumOf(classes.messages), sumOf(classes.timed)];
   const note = [
     formatCount(messages, 'message'),
-    formatBytes(total(classes.bytes)),
+    formatBytes(sumOf(classes.bytes)),
     ...(timed < messages ? [`${formatCount(messages - timed, 'has', 'have')} no transfer time`] : []),
   ].join(' · ');
   return (

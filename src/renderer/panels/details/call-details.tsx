@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
 import { formatCount, formatSeconds, formatShare } from '../../../shared/format';
+import { groupBy, sumOf } from '../../../shared/lists';
 import type { QueryResult } from '../../../shared/query/queries';
 import { groupOf } from '../../../shared/scene/palette';
 import type { Selection } from '../../../shared/scene/view';
@@ -50,9 +51,8 @@ export function CallDetails({ session, selection, children }: Props & { children
 
 /** An attribute may be recorded on both entering and leaving. */
 function attributeFacts({ attributes }: Call): Record<string, string> {
-  const values = new Map<string, string[]>();
-  for (const { name, value } of attributes) values.set(name, [...(values.get(name) ?? []), String(value)]);
-  return Object.fromEntries([...values].map(([name, all]) => [name, all.join(', ')]));
+  const groups = groupBy(attributes, ({ name }) => name);
+  return Object.fromEntries(groups.map((own) => [own[0].name, own.map(({ value }) => String(value)).join(', ')]));
 }
 
 function Figures({ session, selection, call }: Props & { call: Call }) {
@@ -65,8 +65,8 @@ function Figures({ session, selection, call }: Props & { call: Call }) {
   const duration = call.end - call.start;
   const part = (ticks: number) =>
     formatSeconds(trace.seconds(ticks)) + (duration > 0 ? ` (${formatShare(ticks / duration)})` : '');
-  const waited = call.waits.reduce((sum, wait) => sum + wait.ticks, 0);
-  const waitCount = call.waits.reduce((sum, wait) => sum + wait.count, 0);
+  const waited = sumOf(call.waits, (wait) => wait.ticks);
+  const waitCount = sumOf(call.waits, (wait) => wait.count);
   return (
     <Section>
       <Heading title={region.name} colour={usePalette(session).region(region)}>

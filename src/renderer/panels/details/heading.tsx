@@ -1,5 +1,6 @@
 import { BookmarkPlus, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { clamp } from '../../../shared/numbers';
 import type { Ticks } from '../../../shared/trace/definitions';
 import { runCommand } from '../../commands/commands';
 import { IconButton, Swatch } from '../../ui/controls';
@@ -19,7 +20,7 @@ export function Heading({ title, colour, children }: { title: string; colour?: s
 
 /** To the tick, since the two ends of a short call agree in their first digits. */
 export function formatMoment(time: Ticks, { secondsAt, definitions }: TraceFacts): string {
-  const digits = Math.max(0, Math.min(12, Math.round(Math.log10(definitions.ticksPerSecond))));
+  const digits = clamp(Math.round(Math.log10(definitions.ticksPerSecond)), 0, 12);
   return `${secondsAt(time)
     .toFixed(digits)
     .replace(/(?<=\.(?:\d{3})+)(?=\d)/g, '\u202f')} s`;

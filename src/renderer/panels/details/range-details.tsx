@@ -1,5 +1,6 @@
 import { useStore } from 'zustand';
 import { formatSeconds, formatShare } from '../../../shared/format';
+import { sumOf } from '../../../shared/lists';
 import type { TimeRange } from '../../../shared/trace/definitions';
 import { Facts, Name, Section, Swatch } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
@@ -31,7 +32,7 @@ export function RangeDetails({ session, range }: PanelProps & { range: TimeRange
       <Section title={`Exclusive time of ${ranks ? 'the shown' : 'all'} ranks`}>
         <Answered answer={profile}>
           {(rows) => {
-            const total = rows.reduce((sum, row) => sum + row.exclusive, 0);
+            const total = sumOf(rows, (row) => row.exclusive);
             if (total === 0) return <p className="muted">No function ran in this range.</p>;
             return rows.slice(0, MOST_FUNCTIONS).map(({ region, name, exclusive }) => (
               <div key={region} className="list-line">

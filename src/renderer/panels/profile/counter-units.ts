@@ -1,4 +1,5 @@
 import { formatBytes, formatNumber, formatSeconds } from '../../../shared/format';
+import { clamp } from '../../../shared/numbers';
 import type { Counter } from '../../../shared/trace/definitions';
 
 const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];
@@ -9,7 +10,7 @@ export const isBytes = (unit: string) => /^([Bb]ytes?|B)$/.test(unit);
 export function formatAmount(value: number, unit: string): string {
   if (isBytes(unit)) return formatBytes(value);
   if (/^(s|sec|seconds?)$/.test(unit)) return formatSeconds(value);
-  const power = Math.max(0, Math.min(PREFIXES.length - 1, Math.floor(Math.log10(Math.abs(value)) / 3)));
+  const power = clamp(Math.floor(Math.log10(Math.abs(value)) / 3), 0, PREFIXES.length - 1);
   return `${formatNumber(value / 1000 ** power)}${PREFIXES[power]} ${unit === '#' ? '' : unit}`.trim();
 }
 

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { formatCount, formatNumber } from '../../../shared/format';
+import { maxBy, sumOf } from '../../../shared/lists';
 import type { Histogram } from '../../../shared/query/profile/histogram';
 import { firstAbove } from '../../../shared/sorted';
 import type { Session } from '../../store/session';
@@ -36,12 +37,12 @@ function barsOf({ rows, edges, counts, largest }: Histogram) {
   const margin = edges[0] === edges[bins] ? Math.abs(edges[0]) / 100 || 1 : 0;
   return edges.slice(1).map((to, bin) => {
     const cells = rows.map((_, row) => row * bins + bin);
-    const calls = cells.reduce((sum, cell) => sum + counts[cell], 0);
+    const calls = sumOf(cells, (cell) => counts[cell]);
     return {
       from: edges[bin] - margin,
       to: to + margin,
       calls,
-      cell: cells.reduce((a, b) => (largest[b] > largest[a] ? b : a)),
+      cell: maxBy(cells, (cell) => largest[cell]),
     };
   });
 }

@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { formatSeconds } from '../../../shared/format';
+import { sumOf } from '../../../shared/lists';
 import type { RankSummary } from '../../../shared/query/profile/rank-summary';
 import type { Rank } from '../../../shared/trace/definitions';
 import type { LegendEntry } from '../../ui/chart-export';
@@ -29,8 +30,6 @@ interface Row {
   members: Row[];
 }
 
-const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
-
 function tableOf({ series, ranks, seconds, clusters }: RankSummary, keys: LegendEntry[], clustered: boolean) {
   const singles = ranks.map(
     (rank, row): Row => ({
@@ -44,20 +43,17 @@ function tableOf({ series, ranks, seconds, clusters }: RankSummary, keys: Legend
     const members = rows.toSorted((a, b) => a - b).map((row) => singles[row]);
     if (members.length === 1) return members[0];
     const own = members.map((member) => member.ranks[0]);
-    const means = Float64Array.from(
-      series,
-      (_, at) => members.reduce((total, row) => total + row.seconds[at], 0) / own.length,
-    );
+    const means = Float64Array.from(series, (_, at) => sumOf(members, (row) => row.seconds[at]) / own.length);
     return { name: nameRanks(own), ranks: own, seconds: means, members };
   };
-  const full = singles.reduce((most, row) => Math.max(most, sum(row.seconds)), 0);
+  const full = singles.reduce((most, row) => Math.max(most, sumOf(row.seconds)), 0);
   const columns: Column<Row>[] = [
     { title: 'Ranks', value: (row) => row.name, width: 190 },
     ...(clustered ? [{ title: 'Count', value: (row: Row) => row.ranks.length, unit: 'number' as const }] : []),
     {
       title: 'Exclusive time by function',
       hint: "Summed over a rank's threads. A cluster shows the mean of its ranks",
-      value: (row) => formatSeconds(sum(row.seconds)),
+      value: (row) => formatSeconds(sumOf(row.seconds)),
       render: (row) => <StackedBar seconds={row.seconds} keys={keys} full={full} />,
     },
     ...[...new Set(series.map(({ group }) => group))].map(

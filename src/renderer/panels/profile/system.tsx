@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { formatSeconds } from '../../../shared/format';
+import { sumOf } from '../../../shared/lists';
 import { groups } from '../../../shared/scene/palette';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
@@ -14,7 +15,7 @@ import { type SystemRow, systemRows } from './system-rows';
 
 const keyOf = (row: SystemRow) => row.key;
 const childrenOf = (row: SystemRow) => row.children;
-const totalOf = (row: SystemRow) => row.seconds.reduce((sum, seconds) => sum + seconds, 0);
+const totalOf = (row: SystemRow) => sumOf(row.seconds);
 
 const MOST_ROWS_AT_FIRST = 40;
 

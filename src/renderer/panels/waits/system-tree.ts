@@ -1,5 +1,6 @@
 import { grouped } from '../../../shared/analysis/matching/rows';
 import type { Placement } from '../../../shared/analysis/waits/placement';
+import { sumOf } from '../../../shared/lists';
 import type { LocationShare } from '../../../shared/query/waits/wait-breakdown';
 import type { Definitions } from '../../../shared/trace/definitions';
 
@@ -18,7 +19,7 @@ function parentOf(key: string, name: string, children: SystemRow[]): SystemRow {
   const worst = children
     .map((child) => child.worst)
     .reduce((a, b) => ((longestOf(b) - longestOf(a) || b.seconds - a.seconds) > 0 ? b : a));
-  return { key, name, seconds: children.reduce((sum, child) => sum + child.seconds, 0), worst, children };
+  return { key, name, seconds: sumOf(children, (child) => child.seconds), worst, children };
 }
 
 /** Machines, nodes, ranks and threads. A level with a single entry is left out. */

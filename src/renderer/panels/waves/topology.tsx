@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { useStore } from 'zustand';
 import { formatCount, formatSeconds } from '../../../shared/format';
+import { sumOf } from '../../../shared/lists';
 import type { WaveShape } from '../../../shared/query/waves/wave-shape';
 import { firstAbove } from '../../../shared/sorted';
 import { NONE, type Rank } from '../../../shared/trace/definitions';
@@ -113,7 +114,7 @@ function Spread({ session, shape, controls }: ChosenWave) {
   const show = (point: ChartPoint) => {
     if (rankAt(point) !== NONE) session.reveal({ location: definitions.processes[rankAt(point)].firstLocation });
   };
-  const waiting = stateOfRank.reduce((count, state) => count + Number(state === WAITING), 0);
+  const waiting = sumOf(stateOfRank, (state) => Number(state === WAITING));
 
   return (
     <>

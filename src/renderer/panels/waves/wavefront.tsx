@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { formatNumber, formatSeconds } from '../../../shared/format';
+import { clamp } from '../../../shared/numbers';
 import type { QueryResult } from '../../../shared/query/queries';
 import { Chart } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';
@@ -98,7 +99,7 @@ function Plots({
       ],
     };
   }, [amplitudes, iteration]);
-  const within = (value: number, count: number) => Math.max(0, Math.min(count - 1, Math.round(value)));
+  const within = (value: number, count: number) => clamp(Math.round(value), 0, count - 1);
   return (
     <div className="split">
       <Chart

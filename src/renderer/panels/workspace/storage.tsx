@@ -1,6 +1,7 @@
 import { RefreshCw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { formatBytes } from '../../../shared/format';
+import { sumOf } from '../../../shared/lists';
 import type { TraceIdentity } from '../../../shared/protocol';
 import { attempt, host, useApp } from '../../app/app-store';
 import { freeStoredTrace, listStoredTraces } from '../../store/stored-traces';
@@ -67,7 +68,7 @@ export default function Storage() {
     <Answered answer={answer}>
       {({ rows, folder, limit }) => {
         const closed = rows.filter((row) => !open.has(row.id));
-        const used = rows.reduce((sum, row) => sum + row.engineBytes, 0);
+        const used = sumOf(rows, (row) => row.engineBytes);
         return (
           <DataTable
             label="Cached traces"

@@ -1,4 +1,5 @@
 import type { Manifest } from '../../../shared/index/manifest';
+import { sumOf } from '../../../shared/lists';
 import type { TraceIdentity } from '../../../shared/protocol';
 import { chunksOf, database, freeStoredTrace, listStoredTraces, type StoredChunk } from '../stored-traces';
 import { byteSizeOf, checksumOf } from './measure';
@@ -94,7 +95,7 @@ export class ChunkStore {
 
   private async evictOthers(room: number): Promise<void> {
     const traces = await listStoredTraces();
-    let bytes = traces.reduce((sum, trace) => sum + trace.bytes, 0);
+    let bytes = sumOf(traces, (trace) => trace.bytes);
     for (const trace of traces.reverse()) {
       if (bytes <= room || trace.id === this.identity.id) continue;
       await freeStoredTrace(trace.id);

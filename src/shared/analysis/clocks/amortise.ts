@@ -1,3 +1,4 @@
+import { maxOf } from '../../lists';
 import { firstAbove } from '../../sorted';
 import type { CausalOrder } from './causal-order';
 import { DECAY, type Jumps, SAFETY } from './logical-clock';
@@ -18,7 +19,7 @@ function limitsOf({ sources, arrivals }: CausalOrder, jumps: Jumps[], latency: n
     const time = arrivals.time[row] + jumps[arrivals.rank[row]].shiftAt(arrivals.time[row]);
     deadline[arrivals.source[row]] = Math.min(deadline[arrivals.source[row]], time);
   }
-  const highest = jumps.map(({ shift }) => shift.reduce((a, b) => Math.max(a, b), 0));
+  const highest = jumps.map(({ shift }) => maxOf(shift, 0));
   const limits = jumps.map((): Knot[] => []);
   for (let row = sources.length - 1; row >= 0; row--) {
     if (!sources.begins[row]) deadline[row - 1] = Math.min(deadline[row - 1], deadline[row]);

@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { type ClockMap, correctedTime } from '../../trace/clock-map';
 import type { TimeRange } from '../../trace/definitions';
 import { defineLayer } from '../layer';
@@ -91,7 +92,7 @@ export const clockLayer = defineLayer({
         drift: largest(lines.drift),
       },
       jumps: {
-        count: jumps.reduce((sum, { time }) => sum + time.length, 0),
+        count: sumOf(jumps, ({ time }) => time.length),
         largest: largest(jumps.map(({ shift }) => largest(shift))),
       },
     };

@@ -1,3 +1,4 @@
+import { maxOf, sumOf } from '../../lists';
 import { BUCKETS, bucketOf, Pool } from './pool';
 import type { Stretch, StretchMeter } from './stretch';
 
@@ -76,16 +77,16 @@ export class Differences {
 
   private firstRealSlots(): Map<Pool, number> {
     const pools = this.pools.filter((pool) => pool !== null);
-    const seconds = pools.reduce((sum, pool) => sum + pool.seconds, 0);
+    const seconds = sumOf(pools, (pool) => pool.seconds);
     const sharesTimes = this.equalSeconds >= seconds / 2;
-    const count = pools.reduce((sum, pool) => sum + pool.count, 0);
+    const count = sumOf(pools, (pool) => pool.count);
     const isCopy = sharesTimes && this.differing <= Math.max(FEW, FEW_SHARE * count);
     const steady = pools.map((pool) => {
       const change = pool.steadyChange * this.resolution;
       return change >= LEAST_CHANGE * pool.seconds ? change : 0;
     });
-    const steadyMatters = steady.reduce((sum, change) => sum + change, 0) >= LEAST_TOTAL_CHANGE * seconds;
-    const leastSteady = steady.reduce((most, change) => Math.max(most, change), 0) / 10;
+    const steadyMatters = sumOf(steady) >= LEAST_TOTAL_CHANGE * seconds;
+    const leastSteady = maxOf(steady, 0) / 10;
 
     const slotOf = (pool: Pool, change: number) => {
       if (isCopy) return 0;

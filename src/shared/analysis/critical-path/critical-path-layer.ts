@@ -1,5 +1,6 @@
 import { addPathTotals, EVERYTHING, emptyTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
@@ -37,7 +38,7 @@ function isBystander(trace: Trace, location: LocationIndex): boolean {
   if (kind !== 'thread' || location === trace.definitions.processes[rank].firstLocation) return false;
   const totals = emptyTotals(trace.callTree);
   addPathTotals(trace, location, EVERYTHING, totals);
-  return totals.exclusive[ROOT] > BYSTANDER_IDLE_SHARE * totals.exclusive.reduce((sum, ticks) => sum + ticks, 0);
+  return totals.exclusive[ROOT] > BYSTANDER_IDLE_SHARE * sumOf(totals.exclusive);
 }
 
 /** The last dependency in [from, to] that held the location up, or NONE. */

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { ROOT } from '../../trace/call-tree';
 import type { TimeRange } from '../../trace/definitions';
 import { BusyTimes } from '../delays/busy-times';
@@ -79,7 +80,7 @@ export const pathProfileLayer = defineLayer({
   compute({ trace, communication, waits, dependencies, path }): PathProfile {
     const busy = new BusyTimes(trace, communication.calls, waits);
     const { byPath, ...times } = timesOnPath(path, dependencies, busy.pages);
-    const ticks = times.byLocation.reduce((sum, own) => sum + own, 0);
+    const ticks = sumOf(times.byLocation);
     const to = path.end[path.length - 1] ?? 0;
     const from = Math.min(to, Math.max(path.start[0] ?? 0, endOfStartup(trace, communication)));
     const startup = timesOnPath(path, dependencies, busy.pages, from).byPath;

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { mixBits } from '../../numbers';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
@@ -107,13 +108,7 @@ export class Meetings {
   }
 }
 
-function mix(value: number): number {
-  const mixed = Math.imul(value ^ (value >>> 16), 0x21f0aaad);
-  const again = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-  return (again ^ (again >>> 15)) >>> 0;
-}
-
 /** 52 well-mixed bits, so that a sum of them names a set. */
 function hashOf(location: LocationIndex): number {
-  return mix(location + 1) * 2 ** 20 + (mix(~location) >>> 12);
+  return (mixBits(location + 1) >>> 0) * 2 ** 20 + (mixBits(~location) >>> 12);
 }

@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { firstAbove } from '../../sorted';
 import type { Ticks } from '../../trace/definitions';
 import { allocateTable, GrowingTable } from '../../trace/table';
@@ -14,7 +15,7 @@ const SAMPLES_PER_SLAB = 16;
 
 /** Times that cut the run into slabs with equally many waits, latest first, so that a slab's data stays small. */
 export function slabStarts(waits: Waits, pages: StepPages): Ticks[] {
-  const steps = pages.stepCounts.reduce((sum, count) => sum + count, 0);
+  const steps = sumOf(pages.stepCounts);
   const mostPages = pages.stepCounts.reduce((most, _, at) => Math.max(most, pages.first[at + 1] - pages.first[at]), 0);
   const excesses = Math.min(waits.length * pages.trace.callTree.length, steps) / 2;
   const slabs = Math.ceil(

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { maxOf, sumOf } from '../../lists';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { isRuntime, UNDEFINED_REGION } from '../../trace/regions';
 import { defineLayer } from '../layer';
@@ -29,8 +30,8 @@ export interface Efficiency extends Factors {
   useful: { mean: number; most: number; busiest: LocationIndex } | null;
 }
 
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
-const most = (values: number[]) => values.reduce((a, b) => Math.max(a, b), 0);
+const mean = (values: number[]) => sumOf(values) / values.length;
+const most = (values: number[]) => maxOf(values, 0);
 /** Durations are as recorded and ranges on corrected clocks, so a share could pass 1 by the drift. */
 const share = (part: number, whole: number) => (whole > 0 ? Math.min(1, part / whole) : null);
 

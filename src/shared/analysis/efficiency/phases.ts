@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { maxOf } from '../../lists';
 import type { TimeRange } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import { defineLayer } from '../layer';
@@ -20,7 +21,7 @@ export const REPLAYED_RANGE = { category: 'idlewave: replay', text: 'Replayed ra
 const AFTERMATH = 0.001;
 
 function latest(times: number[], otherwise: number): number {
-  return times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : otherwise;
+  return times.length > 0 ? maxOf(times) : otherwise;
 }
 
 /**

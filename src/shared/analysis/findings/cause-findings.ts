@@ -1,3 +1,5 @@
+import { formatRoughShare } from '../../format';
+import { maxBy, sumOf } from '../../lists';
 import { type PathIndex, ROOT } from '../../trace/call-tree';
 import { NONE } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
@@ -6,7 +8,7 @@ import { waitMetrics } from '../waits/metrics';
 import { waitPatterns } from '../waits/waits';
 import type { Disturbance } from '../waves/waves';
 import { type CauseGroup, causeGroups, MOST } from './cause-groups';
-import { type Context, capitalised, roughShare } from './context';
+import { type Context, capitalised } from './context';
 import { costOf } from './delay-findings';
 import type { Draft } from './finding';
 
@@ -31,8 +33,8 @@ function placeOf(context: Context, path: PathIndex, shared: Int32Array): string 
 function slowestIn({ input: { spent } }: Context, path: PathIndex, shared: Int32Array) {
   const { total, most, mostLocation } = spent.paths;
   const same = [...shared.keys()].filter((other) => shared[other] === shared[path]);
-  const top = same.reduce((a, b) => (most[b] > most[a] ? b : a));
-  const mean = same.reduce((sum, other) => sum + total[other], 0) / spent.threads.length;
+  const top = maxBy(same, (row) => most[row]);
+  const mean = sumOf(same, (other) => total[other]) / spent.threads.length;
   return most[top] > STANDS_OUT * mean ? { location: mostLocation[top], ticks: most[top], mean } : null;
 }
 
@@ -45,7 +47,7 @@ function ofGroup(context: Context, group: CauseGroup, shared: Int32Array): Draft
   const place = path === ROOT && !single ? 'many functions' : placeOf(context, path, shared);
   const largest = single
     ? ''
-    : ` The largest part, ${roughShare(main.cost / cost)}, comes from ${placeOf(context, main.path, shared)}.`;
+    : ` The largest part, ${formatRoughShare(main.cost / cost)}, comes from ${placeOf(context, main.path, shared)}.`;
   const call = context.name(trace.callTree.region[communication.calls.path[waits.call[wait]]]);
   const pattern = waitPatterns[waits.pattern[wait]];
   const waited = `${context.summed(cost)}, for instance in ${call} (${waitMetrics[pattern].label})`;
@@ -173,8 +175,8 @@ export function causeFindings(context: Context, told: Disturbance[]): Draft[] {
   };
   const groups = causeGroups(context, told);
   const shared = sharedPaths(trace);
-  const toldCost = told.reduce((sum, delay) => sum + costOf(delay), 0);
-  const totalOf = (list: { cost?: number }[]) => list.reduce((sum, { cost = 0 }) => sum + cost, 0);
+  const toldCost = sumOf(told, costOf);
+  const totalOf = (list: { cost?: number }[]) => sumOf(list, ({ cost = 0 }) => cost);
   return Object.entries(structural).flatMap(([family, drafts]) => {
     const own = groups.filter((group) => group.family === family);
     const unexplained = 1 - totalOf(drafts) / totalOf(own);

@@ -1,3 +1,4 @@
+import { maxBy, sumOf } from '../../lists';
 import { type PathIndex, ROOT } from '../../trace/call-tree';
 import type { LocationIndex } from '../../trace/definitions';
 import { grouped } from '../matching/rows';
@@ -68,10 +69,9 @@ function remainingCosts({ input: { costs, trace, waits, phases } }: Context, tol
 
 /** Sums by key, largest first. */
 function ranked(rows: number[], keyOf: (row: number) => number, cost: Float64Array): [key: number, ticks: number][] {
-  return Array.from(grouped(rows, keyOf), ([key, own]): [number, number] => [
-    key,
-    own.reduce((sum, row) => sum + cost[row], 0),
-  ]).sort((a, b) => b[1] - a[1]);
+  return Array.from(grouped(rows, keyOf), ([key, own]): [number, number] => [key, sumOf(own, (row) => cost[row])]).sort(
+    (a, b) => b[1] - a[1],
+  );
 }
 
 /**
@@ -83,7 +83,7 @@ export function causeGroups(context: Context, told: Disturbance[]): CauseGroup[]
   const { causes } = costs;
   const { parent, length: paths } = trace.callTree;
   const cost = remainingCosts(context, told);
-  const total = cost.reduce((sum, ticks) => sum + ticks, 0);
+  const total = sumOf(cost);
   if (!context.isNotable(Math.min(total, context.waiting.main.ticks))) return [];
   const familyOf = (row: number) => families[waitPatterns[waits.pattern[causes.wait[row]]]] ?? 'ranks';
   const costly = [...cost.keys()].filter((row) => cost[row] > 0);
@@ -111,7 +111,7 @@ export function causeGroups(context: Context, told: Disturbance[]): CauseGroup[]
         explained += ticks;
       }
       const weight = (row: number) => (familyOf(row) === family ? Math.min(cost[row], causes.ticksOfWait[row]) : 0);
-      const worst = own.reduce((a, b) => (weight(b) > weight(a) ? b : a));
+      const worst = maxBy(own, weight);
       const main = { path: mainPath, cost: mainCost };
       return [
         {

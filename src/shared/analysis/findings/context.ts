@@ -1,4 +1,4 @@
-import { formatCount, formatSeconds, formatShare } from '../../format';
+import { formatCount, formatRoughShare, formatSeconds } from '../../format';
 import { type LocationIndex, NONE, type RegionIndex, type TimeRange } from '../../trace/definitions';
 import { delayCostsLayer } from '../delays/delay-costs-layer';
 import { efficiencyLayer } from '../efficiency/efficiency';
@@ -67,7 +67,7 @@ export class Context {
   }
 
   share(ticks: number): string {
-    return roughShare(ticks / this.capacity);
+    return formatRoughShare(ticks / this.capacity);
   }
 
   name(region: RegionIndex): string {
@@ -121,10 +121,6 @@ export class Context {
       },
     };
   }
-}
-
-export function roughShare(share: number): string {
-  return formatShare(Number(share.toPrecision(2)));
 }
 
 function listOf(items: (string | number)[]): string {

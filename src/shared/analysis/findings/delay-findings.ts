@@ -1,4 +1,5 @@
 import { formatCount, formatNumber } from '../../format';
+import { maxOf, sumOf } from '../../lists';
 import { NONE } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { grouped } from '../matching/rows';
@@ -12,7 +13,7 @@ const MOST_ORIGINS = 3;
 const STRIKING_ITERATIONS = 2;
 
 export const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
-const sumOf = (delays: Disturbance[], value = costOf) => delays.reduce((sum, delay) => sum + value(delay), 0);
+const totalCostOf = (delays: Disturbance[]) => sumOf(delays, costOf);
 const isWave = (delay: Disturbance): delay is Wave => 'front' in delay;
 
 function describeWave(context: Context, wave: Wave): string {
@@ -32,7 +33,7 @@ function describeWave(context: Context, wave: Wave): string {
 function evidenceOf(context: Context, delay: Disturbance): Draft['evidence'] {
   const { location, start, end } = delay;
   if (!isWave(delay)) return { range: context.interval({ from: start, to: end }), location };
-  const to = delay.front.until.reduce((last, until) => Math.max(last, until), end);
+  const to = maxOf(delay.front.until, end);
   return { range: context.interval({ from: start, to }), location, wave: context.input.found.waves.indexOf(delay) };
 }
 
@@ -43,7 +44,7 @@ function ofOrigin(context: Context, delays: Disturbance[]): Draft {
   const { location, region } = worst;
   const waves = delays.filter(isWave).length;
   const [who, name] = [context.who(location), context.name(region)];
-  const [excess, cost] = [sumOf(delays, ({ amplitude }) => amplitude), sumOf(delays)];
+  const [excess, cost] = [sumOf(delays, ({ amplitude }) => amplitude), totalCostOf(delays)];
   const once = delays.length === 1;
   const when = once ? '' : ` on ${formatCount(delays.length, 'occasion')}`;
   const effect = once && isWave(worst) ? describeWave(context, worst) : 'Others waited';
@@ -87,10 +88,10 @@ function ofManyOrigins(context: Context, others: Disturbance[], adjective: strin
         : formatCount(delays.length, `${adjective} delay`),
     message:
       `Delays of up to ${context.time(longest)} on ${formatCount(ranks, 'rank')}` +
-      `${region === NONE ? '' : `, all in ${context.name(region)},`} made others wait ${context.summed(sumOf(delays))}.` +
+      `${region === NONE ? '' : `, all in ${context.name(region)},`} made others wait ${context.summed(totalCostOf(delays))}.` +
       (waves > 0 && waves < delays.length ? ` They set off ${formatCount(waves, 'idle wave')}.` : ''),
     advice: 'Delays that strike many ranks at odd times usually come from the machine, not from the program.',
-    cost: sumOf(delays),
+    cost: totalCostOf(delays),
     subject: context.subject(null, region),
     evidence: { ...evidenceOf(context, delays[0]), panel: 'waves' },
   };
@@ -108,16 +109,16 @@ export function delayFindings(context: Context): { drafts: Draft[]; told: Distur
     delays[index].location * (trace.definitions.regions.length + 1) + delays[index].region + 1;
   const origins = [...grouped(delays.keys(), originOf).values()]
     .map((indexes) => indexes.map((index) => delays[index]).sort((a, b) => costOf(b) - costOf(a)))
-    .sort((a, b) => sumOf(b) - sumOf(a));
-  const isNotable = (group: Disturbance[]) => context.isNotable(sumOf(group));
+    .sort((a, b) => totalCostOf(b) - totalCostOf(a));
+  const isNotable = (group: Disturbance[]) => context.isNotable(totalCostOf(group));
   const standsOut = (group: Disturbance[]) => group.some(isWave) || (group.length === 1 && isStriking(group[0]));
   const listed = origins.filter((group) => isNotable(group) || standsOut(group));
-  const total = sumOf(delays);
+  const total = totalCostOf(delays);
   // Among many origins, one is named only if it matters by itself or towers over the others.
-  const isMajor = (group: Disturbance[]) => isNotable(group) || sumOf(group) >= total / 3;
+  const isMajor = (group: Disturbance[]) => isNotable(group) || totalCostOf(group) >= total / 3;
   const named = listed.length > MOST_ORIGINS ? listed.filter(isMajor).slice(0, MOST_ORIGINS) : listed;
   const others = origins.filter((group) => !named.includes(group)).flat();
-  const summed = (listed.length > named.length && sumOf(others) > 0) || isNotable(others) ? others : [];
+  const summed = (listed.length > named.length && totalCostOf(others) > 0) || isNotable(others) ? others : [];
   const drafts = named.map((group) => ofOrigin(context, group));
   if (summed.length > 0) drafts.push(ofManyOrigins(context, summed, named.length > 0 ? 'more' : 'scattered'));
   return { drafts, told: [...named.flat(), ...summed] };

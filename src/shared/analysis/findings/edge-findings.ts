@@ -1,5 +1,6 @@
+import { formatRoughShare } from '../../format';
 import { NONE } from '../../trace/definitions';
-import { type Context, roughShare } from './context';
+import type { Context } from './context';
 import type { Draft } from './finding';
 
 /** A start-up or shut-down that takes less of the trace goes unmentioned. */
@@ -11,7 +12,7 @@ export function edgeFindings(context: Context): Draft[] {
   const { whole, main } = phases;
   const { startup, finalize } = context.waiting;
   const length = whole.to - whole.from;
-  const took = (ticks: number) => `${context.time(ticks)}, ${roughShare(ticks / length)} of the trace`;
+  const took = (ticks: number) => `${context.time(ticks)}, ${formatRoughShare(ticks / length)} of the trace`;
   const drafts: Draft[] = [];
 
   if (main.from - whole.from > LEAST_SHARE * length) {

@@ -1,9 +1,10 @@
-import { formatSeconds } from '../../format';
+import { formatRoughShare, formatSeconds } from '../../format';
 import { sumByRegion } from '../../index/path-totals';
+import { maxBy, sumOf } from '../../lists';
 
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
-import { type Context, roughShare } from './context';
+import type { Context } from './context';
 import { type Draft, NO_TIMELINE } from './finding';
 
 /** Some time in a runtime is the price of using it, so more of it is tolerated than of waiting. */
@@ -58,16 +59,16 @@ export function runtimeFindings(context: Context): Draft[] {
   const gaps = [...Object.values(totals.incomplete), ...Object.values(totals.unavailable)];
   return Object.entries(services).flatMap(([key, { title, noun, besides, advice }]): Draft[] => {
     const own = [...regions.keys()].filter((region) => exclusive[region] > 0 && serviceOf(regions[region]) === key);
-    const cost = own.reduce((sum, region) => sum + exclusive[region], 0);
+    const cost = sumOf(own, (region) => exclusive[region]);
     // While a main thread is in MPI or waits for a file, the rest of its process usually stands still too.
     const callers = spent.threads.filter(({ isMain }) => isMain || key === 'openmp').length;
     if (cost === 0 || cost < LEAST_RUNTIME_SHARE * callers * (spent.range.to - spent.range.from)) return [];
-    const top = own.reduce((a, b) => (exclusive[b] > exclusive[a] ? b : a));
+    const top = maxBy(own, (region) => exclusive[region]);
     const lostMessages = key === 'mpi' ? (totals.incomplete.lateSender ?? totals.unavailable.lateSender) : undefined;
     const unseen = trace.definitions.isProfile
       ? NO_TIMELINE
       : (gaps.find((reason) => reason.includes(regions[top].name)) ?? lostMessages);
-    const part = `${roughShare(exclusive[top] / cost)} of it in ${context.name(top)}`;
+    const part = `${formatRoughShare(exclusive[top] / cost)} of it in ${context.name(top)}`;
     return [
       {
         kind: 'runtimeCalls',
@@ -125,7 +126,7 @@ export function desynchronisationFindings(context: Context): Draft[] {
     {
       kind: 'desynchronisation',
       title: 'Ranks compete for a resource of their node',
-      message: `On ${node}, ranks compute ${roughShare(computeSpeedUp - 1)} faster when they are out of step. Being so ${gainedSeconds < 0 ? 'lost' : 'gained'} that node ${formatSeconds(Math.abs(gainedSeconds))} of runtime.`,
+      message: `On ${node}, ranks compute ${formatRoughShare(computeSpeedUp - 1)} faster when they are out of step. Being so ${gainedSeconds < 0 ? 'lost' : 'gained'} that node ${formatSeconds(Math.abs(gainedSeconds))} of runtime.`,
       advice: 'That is typical of code bound by memory bandwidth, where a barrier can make the run slower.',
       evidence: { panel: 'concurrency' },
     },

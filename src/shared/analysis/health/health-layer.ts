@@ -1,5 +1,6 @@
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../format';
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import type { HealthIssue } from '../../trace/health';
 import { type Clocks, clockLayer } from '../clocks/clock-layer';
 import { describeClocks } from '../clocks/describe-clocks';
@@ -120,8 +121,8 @@ function clockIssue(trace: Trace, clocks: Clocks, applied: boolean): RatedIssue 
 
 function tinyFunctionIssue(functions: TinyFunction[]): RatedIssue[] {
   if (functions.length === 0) return [];
-  const calls = functions.reduce((sum, entry) => sum + entry.calls, 0);
-  const share = functions.reduce((sum, entry) => sum + entry.share, 0);
+  const calls = sumOf(functions, (entry) => entry.calls);
+  const share = sumOf(functions, (entry) => entry.share);
   const others = functions.length > 1 ? ` and ${formatCount(functions.length - 1, 'more function')}` : '';
   return [
     {

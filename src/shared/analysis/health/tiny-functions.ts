@@ -1,4 +1,5 @@
 import { addPathTotals, EVERYTHING, emptyTotals, sumByRegion } from '../../index/path-totals';
+import { sumOf } from '../../lists';
 import type { RegionIndex } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { defineLayer } from '../layer';
@@ -36,16 +37,15 @@ export const tinyFunctionsLayer = defineLayer({
     const isOwn = regions.map((region) => region.paradigm === 'user' && !isRuntime(region));
     const foreign = Float64Array.from(callTree.region, (region) => Number(region >= 0 && !isOwn[region]));
     const reachesRuntime = sumByRegion(callTree, regions.length, foreign).inclusive;
-    const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
-    const allCalls = sum(calls);
+    const allCalls = sumOf(calls);
 
     const tiny = regions.flatMap(({ name }, region): TinyFunction[] => {
       const secondsPerCall = trace.seconds(inclusive[region]) / calls[region];
       if (reachesRuntime[region] > 0 || calls[region] < LEAST_CALLS || secondsPerCall >= TINY_SECONDS) return [];
       return [{ region, name, calls: calls[region], secondsPerCall, share: calls[region] / allCalls }];
     });
-    const tinyCalls = tiny.reduce((total, entry) => total + entry.calls, 0);
-    const matters = tinyCalls >= LEAST_CALLS_PER_SECOND * trace.seconds(sum(totals.exclusive));
+    const tinyCalls = sumOf(tiny, (entry) => entry.calls);
+    const matters = tinyCalls >= LEAST_CALLS_PER_SECOND * trace.seconds(sumOf(totals.exclusive));
     return matters ? tiny.sort((a, b) => b.calls - a.calls) : [];
   },
 });

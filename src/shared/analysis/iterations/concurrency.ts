@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { shareBandwidth } from '../../models/bandwidth-sharing';
 import { firstAtLeast } from '../../sorted';
 import { median } from '../../statistics';
@@ -121,7 +122,7 @@ export function fitSaturation(levels: Level[]): { ranks: number; speeds: number[
     const shape = levels.map(({ ranks: cores }) => shareBandwidth([{ ...kernel, cores }])[0] / cores);
     const scale = median(levels.map(({ speed }, index) => speed / shape[index]));
     const speeds = shape.map((share) => share * scale);
-    return { ranks, speeds, error: levels.reduce((sum, { speed }, index) => sum + Math.abs(speed - speeds[index]), 0) };
+    return { ranks, speeds, error: sumOf(levels, ({ speed }, index) => Math.abs(speed - speeds[index])) };
   });
   const { ranks, speeds } = fits.reduce((best, fit) => (fit.error < best.error ? fit : best));
   return { ranks, speeds };

@@ -1,3 +1,4 @@
+import { maxBy } from '../../lists';
 import { NONE, type Rank } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
@@ -76,5 +77,5 @@ function usualCount({ first }: Iterations): number {
     const count = first[rank + 1] - first[rank] - 1;
     if (count > 0) ranksWith.set(count, (ranksWith.get(count) ?? 0) + 1);
   }
-  return [...ranksWith].reduce((a, b) => (b[1] > a[1] ? b : a))[0];
+  return maxBy([...ranksWith], ([, ranks]) => ranks)[0];
 }

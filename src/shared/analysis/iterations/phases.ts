@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { median, quantile } from '../../statistics';
 import { NONE } from '../../trace/definitions';
 import type { Buckets } from './buckets';
@@ -11,7 +12,7 @@ const LONG_OVER_BRIEF = 8;
 /** The shortest of the long intervals that together hold nine tenths of the time. */
 function shortestOfBulk(lengths: Float64Array): number {
   const sorted = lengths.slice().sort();
-  let rest = sorted.reduce((a, b) => a + b) / 10;
+  let rest = sumOf(sorted) / 10;
   let index = 0;
   while (rest >= sorted[index]) rest -= sorted[index++];
   return sorted[index];

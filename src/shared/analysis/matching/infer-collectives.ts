@@ -15,7 +15,7 @@ export function operationOfRegion({ name, role }: Region): number {
 }
 
 /** By row of `calls`: 1 if an operation was completed in it. */
-export function callsWithRecords({ calls, sends, receives, collectives }: Tables): Uint8Array {
+function callsWithRecords({ calls, sends, receives, collectives }: Tables): Uint8Array {
   const marks = new Uint8Array(calls.length);
   for (const { call } of [sends, receives, collectives]) for (const row of call) if (row !== NONE) marks[row] = 1;
   return marks;

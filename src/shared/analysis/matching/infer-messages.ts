@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';
@@ -89,7 +90,7 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
 function fits(groups: number[][], messages: number, posts: Posts[]): boolean {
   return (
     groups.length === posts.length &&
-    groups.reduce((sum, group) => sum + group.length, 0) === messages &&
+    sumOf(groups, (group) => group.length) === messages &&
     groups.every((group, round) => group.length <= posts[round].receives.length)
   );
 }

@@ -12,7 +12,7 @@ import type { Threading } from './threading-layer';
  * By task. `running` leaves out the time in which it was suspended or waiting, and `overhead` is that of creating and
  * fetching it. It first ran in `firstRun`, or NONE.
  */
-export const taskMeasureSchema = { running: 'f64', overhead: 'f64', firstRun: 'i32' } as const;
+const taskMeasureSchema = { running: 'f64', overhead: 'f64', firstRun: 'i32' } as const;
 
 export type TaskMeasures = Table<typeof taskMeasureSchema>;
 

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { maxBy, sumOf } from '../../lists';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { median } from '../../statistics';
 import { NONE, type RegionIndex } from '../../trace/definitions';
@@ -13,10 +14,6 @@ import type { Threading } from './threading-layer';
 const idlePatterns = [Pattern.ompExplicitBarrier, Pattern.ompImplicitBarrier, Pattern.ompTaskWait];
 /** A thread counts as a creator from this share of the busiest one's tasks. */
 const CREATOR_SHARE = 0.1;
-
-const sumOf = (rows: number[], value: (row: number) => number) => rows.reduce((sum, row) => sum + value(row), 0);
-const largest = <Item>(items: Item[], value: (item: Item) => number) =>
-  items.reduce((a, b) => (value(b) > value(a) ? b : a));
 
 /** The statistics of each parallel region in which tasks were created and run. */
 export function taskStatistics(
@@ -50,7 +47,7 @@ export function taskStatistics(
   };
 
   return [...tasksByRegion].map(([region, own]) => {
-    const longest = largest(own, (task) => measures.running[task]);
+    const longest = maxBy(own, (task) => measures.running[task]);
     const ownStays = staysByRegion.get(region) ?? [];
     const idle = { created: 0, completed: 0, arrived: 0 };
     for (const stay of ownStays) {
@@ -69,7 +66,7 @@ export function taskStatistics(
     }
 
     const byCreator = [...grouped(own, (task) => stayOfTask[task])];
-    const [busiestStay, busiest] = largest(byCreator, ([, created]) => created.length);
+    const [busiestStay, busiest] = maxBy(byCreator, ([, created]) => created.length);
     const team = stays.team[busiestStay];
     const creators = byCreator.filter(
       ([stay, created]) => stays.team[stay] === team && created.length >= CREATOR_SHARE * busiest.length,

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { maxBy } from '../../lists';
 import { NONE, type Rank } from '../../trace/definitions';
 import { collectiveOperations, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';
@@ -30,7 +31,7 @@ function findCollectiveWaits(windows: Windows, records: Int32Array, waits: Loose
   const byRank = [...grouped(records, (record) => windows.rankOf(record)).values()];
   for (let k = 0; byRank.length > 1 && byRank.every((own) => k < own.length); k++) {
     const members = byRank.map((own) => own[k]);
-    const last = members.reduce((a, b) => (windows.enterOf(b) > windows.enterOf(a) ? b : a));
+    const last = maxBy(members, (member) => windows.enterOf(member));
     if (members.some((member) => windows.leaveOf(member) < windows.enterOf(last))) continue;
     const operation = collectiveOperations[id[last]];
     const making = /^(create|allocate)/.test(operation) ? Pattern.waitAtWindowCreate : Pattern.waitAtWindowFree;

@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { messageCountsLayer } from '../matching/message-counts';
@@ -41,10 +42,10 @@ export const waitTotalsLayer = defineLayer({
       Object.fromEntries(
         metricNames.map((name, metric) => [
           name,
-          support.unavailable[name] ? null : trace.seconds(parts.reduce((sum, part) => sum + part[metric], 0)),
+          support.unavailable[name] ? null : trace.seconds(sumOf(parts, (part) => part[metric])),
         ]),
       ) as SecondsByMetric;
-    const waiting = (seconds: SecondsByMetric) => waitPatterns.reduce((sum, name) => sum + (seconds[name] ?? 0), 0);
+    const waiting = (seconds: SecondsByMetric) => sumOf(waitPatterns, (name) => seconds[name] ?? 0);
     const byDistance = <Value>(valueAt: (distance: number) => Value) =>
       placementOf(trace.definitions) &&
       (Object.fromEntries(distances.map((name, distance) => [name, valueAt(distance)])) as Record<Distance, Value>);

@@ -5,7 +5,7 @@ import { GrowingTable } from '../../trace/table';
  * One rank's lag behind its undisturbed course, due to one delay. It began at `time`. `wait` is the first
  * point-to-point wait charged to it, or NONE, `charge` that wait's share, and `cause` the row of the rank waited for.
  */
-export const lagSchema = {
+const lagSchema = {
   delay: 'i32',
   rank: 'i32',
   lag: 'f64',

@@ -1,3 +1,4 @@
+import { maxOf, sumOf } from '../../lists';
 import { theilSenSlope } from '../../statistics';
 import { Buckets } from '../iterations/buckets';
 import type { Medium } from './propagation';
@@ -8,7 +9,7 @@ const EARLY = 0.25;
 
 /** For each hop that a front has, nearest first: when its first waits began and ended, and its median charge and lag. */
 export function profileOf(front: Front) {
-  const count = front.hop.reduce((a, b) => Math.max(a, b), 0) + 1;
+  const count = maxOf(front.hop, 0) + 1;
   const hops = [...new Set(front.hop)].sort((a, b) => a - b);
   const byHop = (values: Float64Array, share: number) => {
     const buckets = new Buckets(count, front.hop, values);
@@ -65,13 +66,13 @@ export function measure(
       : null;
   });
   const ways = [up, down].filter((way) => way !== null);
-  const span = ways.reduce((sum, way) => sum + way.span, 0);
+  const span = sumOf(ways, (way) => way.span);
   return {
     hopsReached: hops[hops.length - 1],
     hopsFitted,
     hopsPerSecond: ticksPerSecond / pace(leading, trailing, noise, fitted.length),
     leadingHopsPerSecond: ticksPerSecond / leading,
-    ranksPerSecond: span > 0 ? ways.reduce((sum, way) => sum + way.speed * way.span, 0) / span : null,
+    ranksPerSecond: span > 0 ? sumOf(ways, (way) => way.speed * way.span) / span : null,
     ranksPerSecondUp: up?.speed ?? null,
     ranksPerSecondDown: down?.speed ?? null,
     decayPerHop: 0 - theilSenSlope(fitted, charge),

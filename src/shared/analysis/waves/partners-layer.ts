@@ -1,3 +1,4 @@
+import { maxOf } from '../../lists';
 import { firstAtLeast } from '../../sorted';
 import { NONE, type Rank } from '../../trace/definitions';
 import { RECURS } from '../iterations/rhythm-layer';
@@ -69,7 +70,7 @@ function formLine(lists: Int32Array[]): boolean {
     pairs += list.length / 2;
     ranks += Number(list.length > 0);
   }
-  const longest = [...distances].reduce((a, b) => Math.max(a, b), 0);
+  const longest = maxOf([...distances], 0);
   if (distances.size > 1 && (distances.size < longest || 2 * longest >= ranks)) return false;
   return pairs > 0 && pairs >= 0.9 * [...distances].reduce((sum, distance) => sum + ranks - distance, 0);
 }

@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { firstAtLeast } from '../../sorted';
 import { median } from '../../statistics';
 import { NONE, type Rank } from '../../trace/definitions';
@@ -46,6 +47,6 @@ export function strideOf(
     return [...longest.values()];
   });
   const hops = median(samples.map((distances) => distances.length)) || 1;
-  const ranks = median(samples.map((distances) => distances.reduce((a, b) => a + b, 0))) || distanceFrom(source);
+  const ranks = median(samples.map((distances) => sumOf(distances))) || distanceFrom(source);
   return { hops, ranks: partners.isLine ? ranks : null };
 }

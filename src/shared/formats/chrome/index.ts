@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { withWindow } from '../bytes/byte-window';
 import { baseName, type Format, HEAD_BYTES, textOf, unpackedSize } from '../format';
 import { Draft, DraftProcess } from '../sorting/draft';
@@ -64,7 +65,7 @@ export const chrome: Format<SortedPlan> = {
   async prepare(source, preparation) {
     const { files, progress } = preparation;
     const draft = new Draft(chrome.name, preparation);
-    const keepsArguments = source.files.reduce((sum, path) => sum + unpackedSize(files, path), 0) <= ARGUMENT_BYTES;
+    const keepsArguments = sumOf(source.files, (path) => unpackedSize(files, path)) <= ARGUMENT_BYTES;
     const run: Run = { draft, flows: new Flows(draft), groups: new ProcessGroups(draft), keepsArguments };
     const readers: FileReader[] = [];
     for (const [index, path] of source.files.entries()) {

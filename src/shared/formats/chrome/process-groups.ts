@@ -1,7 +1,8 @@
+import { groupBy } from '../../lists';
 import { median } from '../../statistics';
 import { NONE } from '../../trace/definitions';
 import { operationNamed } from '../sorting/collective-names';
-import type { Draft, DraftProcess, Track } from '../sorting/draft';
+import type { Draft, Track } from '../sorting/draft';
 import { collectiveBits, Flag, Kind } from '../sorting/records';
 
 /** One rank's part in a collective, on its file's clock. */
@@ -28,12 +29,6 @@ const elementBytes: [RegExp, number][] = [
   [/Half|BFloat16|Short/, 2],
   [/Byte|Char|Bool|Float8/, 1],
 ];
-
-function groupBy<Key>(parts: Part[], keyOf: (part: Part) => Key): Map<Key, Part[]> {
-  const groups = new Map<Key, Part[]>();
-  for (const part of parts) if (!groups.get(keyOf(part))?.push(part)) groups.set(keyOf(part), [part]);
-  return groups;
-}
 
 /** Ranks leave a collective together, so if nearly all pairs agree on how far two clocks are apart, they are. */
 function offsetOf({ parts, offset }: Member, first: Member): number {
@@ -76,12 +71,13 @@ export class ProcessGroups {
   finish(): void {
     const groups = new Map<string, Member[]>();
     this.parts.sort((one, other) => one.start - other.start);
-    for (const own of groupBy<DraftProcess>(this.parts, ({ track }) => track.process).values()) {
+    for (const own of groupBy(this.parts, ({ track }) => track.process)) {
       // Each group has a stream of its own, and the ranks create theirs in the same order.
       const streams = [...new Set(own.map(({ track }) => track))].sort((one, other) => one.order - other.order);
       const nameOf = ({ group, track }: Part) =>
         group ?? (track.kind === 'stream' ? `NCCL stream ${streams.indexOf(track)}` : 'Gloo');
-      for (const [name, parts] of groupBy(own, nameOf)) {
+      for (const parts of groupBy(own, nameOf)) {
+        const name = nameOf(parts[0]);
         const member = { parts, next: 0, offset: parts[0].track.shift };
         if (!groups.get(name)?.push(member)) groups.set(name, [member]);
       }

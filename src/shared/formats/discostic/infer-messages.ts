@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { NONE } from '../../trace/definitions';
 import type { Draft } from '../sorting/draft';
@@ -22,7 +23,7 @@ const slotKey = (offset: number, slot: number) => offset * SLOTS + (slot % SLOTS
 
 /** Learns the pattern from the ranks that are out of step, whose times single them out. */
 function countVotes(ranks: RankOperations[]): Votes {
-  const total = ranks.reduce((sum, { sends }) => sum + sends.length, 0);
+  const total = sumOf(ranks, ({ sends }) => sends.length);
   const [left, sender, slot] = [new Float64Array(total), new Int32Array(total), new Int32Array(total)];
   let filled = 0;
   for (const [rank, { sends }] of ranks.entries()) {

@@ -4,7 +4,7 @@ import type { Region } from '../../trace/definitions';
 
 export type Declared = Pick<Region, 'paradigm' | 'role'>;
 
-export const RUNNING = 1;
+const RUNNING = 1;
 
 /** For a trace without its .pcf file. */
 export const stateNames = (

@@ -1,4 +1,5 @@
 import { InputError } from '../../input-error';
+import { sumOf } from '../../lists';
 import { type Location, NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
 import type { PreparedTrace } from '../format';
@@ -115,4 +116,4 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
   };
 }
 
-export const recordsIn = (parts: number[]): number => parts.reduce((sum, count, index) => sum + (index % 2) * count, 0);
+export const recordsIn = (parts: number[]): number => sumOf(parts, (count, index) => (index % 2) * count);

@@ -1,4 +1,5 @@
-import { groupBy, type Measurements, onlyRegion } from '../measurements';
+import { groupBy } from '../../lists';
+import { type Measurements, onlyRegion } from '../measurements';
 import { Fitter } from './fitter';
 import type { ModelOptions } from './models';
 import { independentParameters, scaleOf } from './parameters';

@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { median } from '../../statistics';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from '../measurements';
 import { LEAST_REPETITIONS, RESILIENT_DEVIATION } from '../noise';
@@ -83,7 +84,7 @@ export class Fitter {
     for (const [index, { runs }] of this.points.entries()) {
       const repeated = runs.map((run) => byRun[run]).filter((value) => !Number.isNaN(value));
       if (repeated.length === 0) continue;
-      const mean = repeated.reduce((a, b) => a + b) / repeated.length;
+      const mean = sumOf(repeated) / repeated.length;
       present.push(index);
       values.push(this.options.median ? median(repeated) : mean);
       counts.push(repeated.length);

@@ -1,3 +1,4 @@
+import { maxOf, minOf, sumOf } from '../../lists';
 import { Design } from './design';
 import { type Factor, fallingFactors, ONE, risingFactors } from './terms';
 
@@ -72,10 +73,7 @@ export class LineSearch {
     }
     const [best, ...others] = scored.sort((a, b) => a.error - b.error);
     if (!best || (best.error > EXACT && !standsOut(best.design, sample))) return constant;
-    const noise = values.reduce(
-      (sum, value, point) => sum + (Math.sqrt(sample.variances[point]) / Math.abs(value) || 0),
-      0,
-    );
+    const noise = sumOf(values, (value, point) => Math.sqrt(sample.variances[point]) / Math.abs(value) || 0);
     const tolerated = RIVAL_ERROR * (best.error + noise / values.length);
     const rivals = others.slice(0, MOST_RIVALS).filter(({ error }) => error <= tolerated);
     return { design: best.design, rivals: rivals.map(({ design }) => design) };
@@ -84,7 +82,7 @@ export class LineSearch {
   /** A rising term with a negative coefficient, or a falling one with a negative constant, would predict less than 0. */
   private candidates(values: Float64Array): Design[] {
     const [first, last] = [values[0], values[values.length - 1]];
-    const lowest = values.reduce((a, b) => Math.min(a, b));
+    const lowest = minOf(values);
     const valleys =
       Math.min(first, last) > VALLEY * lowest
         ? this.valleys.filter((design) => design.fit(values).coefficients[2] > 0)
@@ -101,10 +99,10 @@ export class LineSearch {
 /** Whether a law changes, over the measured range, by more than drift and the scatter of repetitions would. */
 function standsOut(design: Design, { values, variances }: Sample): boolean {
   const fitted = design.fit(values).residuals.map((residual, point) => values[point] - residual);
-  const [lowest, highest] = [fitted.reduce((a, b) => Math.min(a, b)), fitted.reduce((a, b) => Math.max(a, b))];
+  const [lowest, highest] = [minOf(fitted), maxOf(fitted)];
   if (highest - lowest < DRIFT * Math.abs(highest)) return false;
   return design.weights.some((weights, term) => {
-    const variance = weights.reduce((sum, weight, point) => sum + weight ** 2 * variances[point], 0);
+    const variance = sumOf(weights, (weight, point) => weight ** 2 * variances[point]);
     const varies = term > 0 || !design.hasConstant;
     return varies && Math.abs(design.coefficients[term]) > STANDARD_ERRORS * Math.sqrt(variance);
   });

@@ -1,6 +1,7 @@
 import { formatCount } from '../../format';
 import { InputError } from '../../input-error';
-import { groupBy, type Measurements, pointsOf } from '../measurements';
+import { groupBy } from '../../lists';
+import { type Measurements, pointsOf } from '../measurements';
 import { pointsOnLines } from './search';
 
 const MOST_PARAMETERS = 3;

@@ -1,4 +1,4 @@
-import { groupBy } from '../measurements';
+import { groupBy, maxBy } from '../../lists';
 import { Design } from './design';
 import { type Choice, EXACT, LineSearch, type Sample } from './line-search';
 import { type Factor, isOne, ONE, type Term, termAt } from './terms';
@@ -28,7 +28,7 @@ const COMBINATIONS = [0, 1, 2, 3].map(combinations);
 /** The points of the longest lines along a parameter. If no two differ in it alone, all points. */
 export function pointsOnLines(points: number[][], axis: number): number[] {
   const lines = groupBy(points.keys(), (point) => points[point].filter((_, other) => other !== axis).join());
-  const longest = lines.reduce((a, b) => (b.length > a.length ? b : a));
+  const longest = maxBy(lines, (line) => line.length);
   const placesOf = (line: number[]) => line.map((point) => points[point][axis]).join();
   if (longest.length < 2) return [...points.keys()];
   return lines.filter((line) => placesOf(line) === placesOf(longest)).flat();

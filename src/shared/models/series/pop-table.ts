@@ -1,4 +1,5 @@
 import { efficiencyTree } from '../../analysis/efficiency/efficiency-tree';
+import { maxBy } from '../../lists';
 import type { RunTotals } from './series';
 
 export type Scaling = 'strong' | 'weak';
@@ -79,16 +80,14 @@ export function popRows(columns: PopColumn<{ totals: RunTotals }>[]): PopRow[] {
     unit: PopRow['unit'] = 'share',
   ): PopRow => ({ depth, label, unit, values: columns.map(pick) });
   const trees = columns.map(({ run }) => efficiencyTree(run.totals.efficiency));
-  const parallel = trees
-    .reduce((a, b) => (b.length > a.length ? b : a))
-    .map(
-      ({ label, depth }, index): PopRow => ({
-        label,
-        depth: depth + 1,
-        unit: 'share',
-        values: trees.map((tree) => tree[index]?.value ?? null),
-      }),
-    );
+  const parallel = maxBy(trees, (tree) => tree.length).map(
+    ({ label, depth }, index): PopRow => ({
+      label,
+      depth: depth + 1,
+      unit: 'share',
+      values: trees.map((tree) => tree[index]?.value ?? null),
+    }),
+  );
   return [
     row(0, 'Global efficiency', ({ scalability }) => scalability.global),
     ...parallel,

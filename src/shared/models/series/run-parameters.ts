@@ -27,7 +27,7 @@ export function runName(path: string): string {
 }
 
 /** "kripke.p8.d2.r1", "mm.x10y25", "size=100_np=4" and "epoch_16proc". */
-export function parametersInName(name: string): Parameters {
+function parametersInName(name: string): Parameters {
   const found = new Map<string, number>();
   const rest = name.replace(NUMBER_THEN_NAME, (_, number, key) => {
     found.set(key, Number(number));

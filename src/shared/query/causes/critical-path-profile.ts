@@ -2,6 +2,7 @@ import { pathProfileLayer } from '../../analysis/critical-path/path-profile-laye
 import { defineQuery } from '../../analysis/layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { sumByRegion } from '../../index/path-totals';
+import { sumOf } from '../../lists';
 import { type CallTree, ROOT } from '../../trace/call-tree';
 import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
 import { caveatOf } from './caveat';
@@ -57,7 +58,7 @@ export const criticalPathProfile = defineQuery({
     const startup = startupPaths(trace, profile.tree);
     return {
       seconds: trace.seconds(profile.ticks),
-      startupSeconds: trace.seconds(profile.exclusive.reduce((sum, ticks, path) => sum + ticks * startup[path], 0)),
+      startupSeconds: trace.seconds(sumOf(profile.exclusive, (ticks, path) => ticks * startup[path])),
       caveat: caveatOf(trace, totals),
       regions: [NONE, ...regions.keys()]
         .filter((region) => inclusive(region) > 0 || busy(region) > 0)

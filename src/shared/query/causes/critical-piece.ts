@@ -5,6 +5,7 @@ import { StepPages } from '../../analysis/delays/step-pages';
 import { addStepTimes } from '../../analysis/delays/step-times';
 import { defineQuery } from '../../analysis/layer';
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
@@ -64,7 +65,7 @@ export const criticalPiece = defineQuery({
           Number(callTree.region[node] === choice.region) || (callTree.parent[node] && inside[callTree.parent[node]]);
       return heaviest(length, (piece) => {
         const { paths, ticks } = measure(piece);
-        return paths.reduce((sum, node) => sum + inside[node] * ticks[node], 0);
+        return sumOf(paths, (node) => inside[node] * ticks[node]);
       });
     };
     const index = choose();

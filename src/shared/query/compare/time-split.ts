@@ -1,6 +1,7 @@
 import type { Run } from '../../analysis/compare/run';
 import { markPaths } from '../../analysis/matching/call-roles';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
+import { sumOf } from '../../lists';
 import { isRuntime } from '../../trace/regions';
 
 /**
@@ -18,7 +19,7 @@ export function timeSplit({ trace, waits, phases: { main } }: Run) {
       waiting += Math.max(0, Math.min(waits.end[wait], main.to) - Math.max(waits.start[wait], main.from));
   }
   const inRuntime = markPaths(trace, isRuntime);
-  const recorded = totals.exclusive.reduce((sum, ticks, path) => sum + ticks * inRuntime[path], 0);
+  const recorded = sumOf(totals.exclusive, (ticks, path) => ticks * inRuntime[path]);
   // Waits are on corrected clocks, which may have stretched the calls that hold them.
   const runtime = Math.max(recorded, waiting);
   const mean = (ticks: number) => trace.seconds(ticks) / Math.max(1, processes.length);

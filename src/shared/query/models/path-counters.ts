@@ -3,6 +3,7 @@ import { mainTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-tim
 import { defineLayer } from '../../analysis/layer';
 import { addProfileMetric, VISITS } from '../../index/profile-metrics';
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { Formulas } from '../../models/counters/formulas';
 import type { Processor, Quantity } from '../../models/counters/processors';
 import { ROOT } from '../../trace/call-tree';
@@ -106,7 +107,7 @@ export function usefulCounts(
   processor?: Processor | null,
 ): (quantity: Quantity) => number | null {
   const isUseful = usefulPaths(trace);
-  const totals = counters.map(({ byPath }) => byPath.reduce((sum, value, path) => sum + isUseful[path] * value, 0));
+  const totals = counters.map(({ byPath }) => sumOf(byPath, (value, path) => isUseful[path] * value));
   const formulas = new Formulas(
     counters.map(({ name }) => name),
     processor,

@@ -7,6 +7,7 @@ import {
 } from '../../analysis/waits/metrics';
 import type { Support } from '../../analysis/waits/support';
 import { waitPatterns } from '../../analysis/waits/waits';
+import { sumOf } from '../../lists';
 
 /** A metric, a group of them, all waiting, or all time. */
 export type MetricKey = WaitMetric | MetricGroup | 'waiting' | 'time';
@@ -49,7 +50,7 @@ export function metricTree(
       key,
       label,
       note,
-      seconds: given.reduce((sum, name) => sum + seconds(name), 0),
+      seconds: sumOf(given, (name) => seconds(name)),
       children: largestFirst(children),
     };
   };

@@ -5,6 +5,7 @@ import { severitiesIn, severitiesLayer, severityNeeds } from '../../analysis/wai
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { type PathIndex, ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { totalsIn } from '../profile/function-profile';
@@ -84,11 +85,7 @@ export const waitBreakdown = defineQuery({
     }
 
     return {
-      metrics: metricTree(
-        (name) => trace.seconds(byMetric[Metric[name]]),
-        trace.seconds(time.reduce((sum, ticks) => sum + ticks, 0)),
-        totals,
-      ),
+      metrics: metricTree((name) => trace.seconds(byMetric[Metric[name]]), trace.seconds(sumOf(time)), totals),
       paths: [...inclusive.keys()]
         .filter((node) => inclusive[node] > 0)
         .map((node) => ({

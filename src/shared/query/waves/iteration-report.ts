@@ -1,5 +1,6 @@
 import { measureNeeds, staggerOf } from '../../analysis/iterations/measures';
 import { defineQuery } from '../../analysis/layer';
+import { maxOf } from '../../lists';
 import { median } from '../../statistics';
 import { concurrency } from './concurrency';
 
@@ -20,7 +21,7 @@ export const iterationReport = defineQuery({
       seconds: amplitudes && input.trace.seconds(ticks),
       wavefront: amplitudes && {
         median: median(amplitudes),
-        highest: amplitudes.reduce((a, b) => Math.max(a, b)),
+        highest: maxOf(amplitudes),
         last: amplitudes[amplitudes.length - 1],
       },
       desynchronisation: node.desynchronisation?.contended ? { node: node.nodes[0], ...node.desynchronisation } : null,

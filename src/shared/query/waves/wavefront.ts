@@ -1,6 +1,7 @@
 import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
 import { type IterationMeasure, measureIterations, measureNeeds, staggerOf } from '../../analysis/iterations/measures';
 import { defineQuery } from '../../analysis/layer';
+import { maxOf } from '../../lists';
 import type { Rank } from '../../trace/definitions';
 
 /**
@@ -11,7 +12,7 @@ export const wavefront = defineQuery({
   needs: { iterations: iterationsLayer },
   run({ trace, iterations }, parameters: { iteration?: number }) {
     const amplitudes = staggerOf(iterations);
-    const highest = amplitudes.indexOf(amplitudes.reduce((a, b) => Math.max(a, b), 0));
+    const highest = amplitudes.indexOf(maxOf(amplitudes, 0));
     const iteration = Math.max(0, Math.min(parameters.iteration ?? highest, amplitudes.length - 1));
     const starts = Float64Array.from(trace.definitions.processes, (_, rank) => {
       const boundaries = boundariesOf(iterations, rank);

@@ -1,3 +1,4 @@
+import { sumOf } from '../../lists';
 import { shareBandwidth } from '../../models/bandwidth-sharing';
 import { NONE } from '../../trace/definitions';
 import { EventQueue } from './event-queue';
@@ -29,7 +30,7 @@ function speedsOf(kernels: Kernel[], running: number[]): Map<number, number> {
   const cores = new Map<number, number>();
   for (const kernel of running) cores.set(kernel, (cores.get(kernel) ?? 0) + 1);
   const groups = [...cores].map(([kernel, count]) => ({ ...kernels[kernel], kernel, cores: count }));
-  const requests = groups.reduce((sum, group) => sum + group.cores * group.requestFraction, 0);
+  const requests = sumOf(groups, (group) => group.cores * group.requestFraction);
   const penalty = groups.some(({ gradual }) => gradual)
     ? utilisation(running.length, requests / running.length) / Math.min(1, requests)
     : 1;

@@ -1,5 +1,6 @@
 import { sharedPaths } from '../../analysis/delays/shared-paths';
 import type { Trace } from '../../index/trace';
+import { sumOf } from '../../lists';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import { type PieceTimes, pathOfPiece } from './pieces';
@@ -45,7 +46,7 @@ export class Balance {
       }
     }
     this.means = sums.map((sum, piece) => sum && sum / runners[piece]);
-    this.meanSum = locations.length === processes.length ? sums.reduce((a, b) => a + b) / workers : null;
+    this.meanSum = locations.length === processes.length ? sumOf(sums) / workers : null;
 
     let total = 0;
     this.firstTurn = turns.map((count) => {
@@ -66,7 +67,7 @@ export class Balance {
     const own = this.times.measure(location, keys);
     const [sums, left] = [own.ticks.slice(), own.counts.slice()];
     const turns = left.slice();
-    const sum = means.reduce((total, mean, piece) => total + (turns[piece] > 0 ? mean : 0), 0);
+    const sum = sumOf(means, (mean, piece) => (turns[piece] > 0 ? mean : 0));
     const correction = this.meanSum === null ? 1 : this.meanSum / sum;
     return (ownPiece, ticks) => {
       const piece = keys[ownPiece];

@@ -1,6 +1,6 @@
 import type { Finding } from '../../analysis/findings/finding';
 import type { Disturbance, Waves } from '../../analysis/waves/waves';
-import { formatSeconds, formatShare } from '../../format';
+import { formatRoughShare, formatSeconds } from '../../format';
 import { NONE } from '../../trace/definitions';
 import { classifyRegion } from '../../trace/regions';
 import type { FoundDelay, Scenario } from './scenario';
@@ -67,6 +67,6 @@ export const LEAST_SHARE = 0.001;
 
 export function describeSaving({ change, seconds, share }: Saving): string {
   if (share < LEAST_SHARE) return `${change}, the run would take as long.`;
-  const size = `${formatSeconds(seconds)} (${formatShare(Number(share.toPrecision(2)))})`;
+  const size = `${formatSeconds(seconds)} (${formatRoughShare(share)})`;
   return `${change}, the run would be ${size} shorter.`;
 }

@@ -1,4 +1,4 @@
-import { formatBytes, formatNumber, formatSeconds, formatShare } from '../../format';
+import { formatBytes, formatNumber, formatRoughShare, formatSeconds } from '../../format';
 import { InputError } from '../../input-error';
 import { parseSeconds } from '../../parse';
 import { parseCount } from '../quantities';
@@ -16,7 +16,7 @@ export function parseAddedDelay(text: string) {
 export function describeDifference(seconds: number, reference: number): string {
   const sign = seconds < reference ? '-' : '+';
   const size = Math.abs(seconds - reference);
-  return `${sign}${formatSeconds(size)} (${sign}${formatShare(Number((size / reference || 0).toPrecision(2)))})`;
+  return `${sign}${formatSeconds(size)} (${sign}${formatRoughShare(size / reference || 0)})`;
 }
 
 /** By a label for each. */

@@ -1,5 +1,6 @@
 import { formatCount } from '../../format';
 import { InputError } from '../../input-error';
+import { maxOf } from '../../lists';
 import type { Definitions, Rank } from '../../trace/definitions';
 import type { EventSource } from '../../trace/event-sink';
 import { RequestKind } from '../../trace/tables';
@@ -49,7 +50,7 @@ export class Simulation {
       lanesPerDomain: setup.machine.coresPerDomain,
     });
     if (this.run.stuck.length > 0) throw new InputError(this.explainDeadlock());
-    const seconds = this.run.clock.reduce((a, b) => Math.max(a, b));
+    const seconds = maxOf(this.run.clock);
     const { unreceived } = world.mailboxes;
     const warnings = unreceived > 0 ? [`No rank ever receives ${formatCount(unreceived, 'message')}.`] : [];
     this.report = { seconds, ranks: setup.ranks, calls, warnings };

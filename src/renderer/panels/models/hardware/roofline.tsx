@@ -4,6 +4,7 @@ import { formatNumber, formatSeconds } from '../../../../shared/format';
 import { formatRate, orMissing } from '../../../../shared/models/format-value';
 import type { Ceiling } from '../../../../shared/models/hardware/figures';
 import { describeCeiling, type Roof } from '../../../../shared/models/hardware/roofline';
+import { clamp } from '../../../../shared/numbers';
 import type { QueryResult } from '../../../../shared/query/queries';
 import { Chart } from '../../../ui/chart';
 import { type Column, DataTable } from '../../../ui/data-table';
@@ -83,9 +84,10 @@ function RoofChart({ roof, regions, picked }: { roof: Roof; regions: Point[]; pi
       Math.max(0, ...roof.ceilings.filter((ceiling) => ceiling.kind === kind).map(({ rate }) => rate)) || Infinity;
     // Each ceiling ends where it meets the highest of the other kind.
     const lines = roof.ceilings.map(({ kind, rate }, index) => {
-      const clamp = (x: number) => Math.min(to, Math.max(from, x));
       const [x1, x2] =
-        kind === 'flops' ? [clamp(rate / highest('bandwidth')), to] : [from, clamp(highest('flops') / rate)];
+        kind === 'flops'
+          ? [clamp(rate / highest('bandwidth'), from, to), to]
+          : [from, clamp(highest('flops') / rate, from, to)];
       const [y1, y2] = kind === 'flops' ? [rate, rate] : [x1 * rate, x2 * rate];
       return { x1, x2, y1, y2, colour: ceilingColour(index) };
     });

@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo, useState } from 'react';
+import { minOf } from '../../../../shared/lists';
 import { formatValue } from '../../../../shared/models/format-value';
 import type { Measurements } from '../../../../shared/models/measurements';
 import { curvesOf } from '../../../../shared/models/scaling/curves';
@@ -32,7 +33,7 @@ export function FitChart({ measurements, options, model, at }: FitChartProps) {
   const plot = useCallback((): Plot.PlotOptions => {
     const format = (value: number) => formatValue(value, unit);
     const values = curves.flatMap(({ measured, fitted }) => [...measured, ...fitted].map(({ value }) => value));
-    const least = values.reduce((a, b) => Math.min(a, b), Infinity);
+    const least = minOf(values);
     const isLog = least > 0 && values.some((value) => value > WIDE * least);
     const floor = isLog ? least : -Infinity;
     return {
