@@ -13,6 +13,10 @@ const made = (ranks) => makeTrace(ranks, { ticksPerSecond: 1000 });
 const kinds = (findings) => findings.map(({ kind }) => kind);
 
 describe('made traces', () => {
+  test('the order of messages is no finding where MPI_Waitall takes them all', () => {
+    expect(kinds(aboutRun(halo({ iterations: 4, delays: [[5, 1, 500]] })))).toEqual(['imbalance']);
+  });
+
   test('where polling hides the waiting, the delay is still named and MPI is not blamed', () => {
     expect(aboutRun(halo({ delays: [[5, 2, 50]], polls: () => true }))).toMatchObject([
       { kind: 'runtimeCalls', message: expect.stringContaining('Some of it may be waiting'), advice: null },

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
+import { iterationsLayer } from '../../src/shared/analysis/iterations/iterations-layer';
 import { waveQueries } from '../../src/shared/query/waves';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
@@ -62,6 +63,11 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
   ])('most waiting in %s is %s', async (name, kind) => {
     const { waiting } = await reportOn(name);
     expect(waiting[kind] / Object.values(waiting).reduce((a, b) => a + b)).toBeGreaterThan(0.8);
+  });
+
+  test('all ranks of scorep-lammps count their iterations alike', async () => {
+    const { first } = new Analysis(await openTrace(recorded('scorep-lammps'))).layer(iterationsLayer);
+    expect(new Set(first.subarray(1).map((end, rank) => end - first[rank])).size).toBe(1);
   });
 
   test.each(['scorep-lammps', 'scorep-lammps-2rank'])('%s has about 250 steps and no wave', async (name) => {

@@ -203,3 +203,9 @@ test('a delay in a first iteration that follows MPI_Init makes a wave, and a lon
   const work = (rank, iteration) => (iteration === 0 ? 900 + 3 * rank : 9);
   expect(wavesOf(halo({ opening, work }))).toMatchObject({ waves: [], disturbances: [] });
 });
+
+test('ranks that start slowly and speed up later are not delayed, unless beyond that', () => {
+  const work = (rank, iteration) => (rank < 6 && iteration < 9 ? 18 : 9);
+  expect(wavesOf(halo({ work }))).toMatchObject({ waves: [], disturbances: [] });
+  expect(only(wavesOf(halo({ work, delays: [[2, 4, 50]] })))).toMatchObject({ rank: 2, amplitude: 50 * MS });
+});

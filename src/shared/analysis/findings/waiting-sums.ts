@@ -1,5 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { NONE, type TimeRange } from '../../trace/definitions';
+import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { Pattern, WaitFlag, type Waits } from '../waits/waits';
 
@@ -37,13 +38,18 @@ export function sumWaiting(trace: Trace, waits: Waits, { calls }: Communication,
   };
   if (trace.definitions.isProfile) return sums;
   const { start, end, pattern, flags, call } = waits;
+  // A call that asks for all its messages at once has no order to change.
+  const takesAll = markPaths(trace, ({ name }) => /waitall/i.test(name));
   for (let wait = 0; wait < waits.length; wait++) {
     if (start[wait] < main.from) sums.startup.add(wait, Math.min(end[wait], main.from) - start[wait]);
     const ticks = Math.min(end[wait], main.to) - Math.max(start[wait], main.from);
     if (ticks <= 0) continue;
     sums.byPath[calls.path[call[wait]]] += ticks;
     (pattern[wait] === Pattern.waitAtFinalize ? sums.finalize : sums.main).add(wait, ticks);
-    if (flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource))
+    if (
+      flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource) &&
+      !takesAll[calls.path[call[wait]]]
+    )
       sums.wrongOrder.add(wait, ticks);
   }
   return sums;

@@ -52,8 +52,14 @@ export function recurringIterations(trace: Trace, { calls }: Communication, rhyt
       const begins =
         groupOfCall[call] === group ||
         (siteOfCall[call] === groups.site[group] && isAlike(groupOfCall[call], lengthOfCall[call], group));
-      if (begins && previous !== NONE) {
-        starts.push(Math.min(calls.leave[previous], calls.enter[call]));
+      const start = begins && previous !== NONE ? Math.min(calls.leave[previous], calls.enter[call]) : null;
+      // A sliver of an iteration, in time and in calls, is a gap inside an exchange that looked like the computation.
+      const isSliver =
+        start !== null &&
+        start - starts[starts.length - 1] < groups.median[group] / 4 &&
+        2 * callsSinceStart < callsInLast;
+      if (start !== null && !isSliver) {
+        starts.push(start);
         callsInLast = callsSinceStart;
         callsSinceStart = 0;
       }

@@ -34,8 +34,18 @@ const SAMPLED_INTERVALS = 49_999;
 /** With perfect knowledge of the noise. Estimating it from a short run makes false delays a few times as likely. */
 const RUNS_PER_FALSE_DELAY = 20_000;
 
-/** `moment` names the point of the program: a pool, and how often the location has been there. */
-const candidateSchema = { location: 'i32', call: 'i32', moment: 'i32', excess: 'f64', threshold: 'f64' } as const;
+/**
+ * `moment` names the point of the program: a pool, and how often the location has been there. `opening` is the group
+ * if all its earlier intervals are candidates too, or else NONE.
+ */
+const candidateSchema = {
+  location: 'i32',
+  call: 'i32',
+  moment: 'i32',
+  opening: 'i32',
+  excess: 'f64',
+  threshold: 'f64',
+} as const;
 
 export function findDelays(
   { calls }: Communication,
@@ -57,6 +67,8 @@ export function findDelays(
   const candidates = new GrowingTable(candidateSchema);
   const moments = new Map<number, number>();
   const visits = new Int32Array(poolCount);
+  /** By group: whether an interval of its usual length has come. */
+  const hasSettled = new Uint8Array(groups.length);
   const locationsOfPool = new Int32Array(poolCount);
   for (let location = 0; location + 1 < calls.first.length; location++) {
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
@@ -64,14 +76,20 @@ export function findDelays(
       if (group === NONE) continue;
       const pool = groups.pool[group];
       if (visits[pool]++ === 0) locationsOfPool[pool]++;
-      if (lengthOfCall[call] - usual[group] <= thresholds[group]) continue;
+      // An opening is followed further down, or one that lies near the threshold would fall apart.
+      const bar = hasSettled[group] ? thresholds[group] : thresholds[group] / 2;
+      let excess = lengthOfCall[call] - usual[group];
       // A rank that polls is late of its own accord only by as long as its partners had been ready.
-      const excess = Math.min(lengthOfCall[call] - usual[group], calls.enter[call] - polls.readyAt(call));
-      if (excess <= thresholds[group]) continue;
+      if (excess > bar) excess = Math.min(excess, calls.enter[call] - polls.readyAt(call));
+      if (excess <= bar) {
+        hasSettled[group] = 1;
+        continue;
+      }
       const row = candidates.add();
       candidates.rows.location[row] = location;
       candidates.rows.call[row] = call;
       candidates.rows.moment[row] = idOf(moments, visits[pool] * poolCount + pool);
+      candidates.rows.opening[row] = hasSettled[group] ? NONE : group;
       candidates.rows.excess[row] = excess;
       candidates.rows.threshold[row] = thresholds[group];
     }
@@ -80,6 +98,7 @@ export function findDelays(
   }
 
   const found = candidates.finish();
+  discountOpenings(found, groups.length);
   const sharedSlowdowns = discountShared(
     found,
     Array.from(moments.keys(), (key) => locationsOfPool[key % poolCount]),
@@ -140,7 +159,10 @@ function noiseOfGroups(rhythm: Rhythm, usual: Float64Array, iteration: number) {
 
 /** Where most locations are slow together, as in a checkpoint or a warm-up, only being slower than the rest counts. */
 function discountShared(candidates: Table<typeof candidateSchema>, locationsOfMoment: number[]): number {
-  const excesses = new Buckets(locationsOfMoment.length, candidates.moment, candidates.excess);
+  const moments = candidates.moment.map((moment, row) =>
+    candidates.excess[row] > candidates.threshold[row] ? moment : NONE,
+  );
+  const excesses = new Buckets(locationsOfMoment.length, moments, candidates.excess);
   const shared = locationsOfMoment.map((locations, moment) =>
     excesses.sizes[moment] > Math.max(1, locations / 2) ? excesses.quantile(moment, 0.5) : 0,
   );
@@ -150,4 +172,14 @@ function discountShared(candidates: Table<typeof candidateSchema>, locationsOfMo
     candidates.threshold[row] = Math.max(candidates.threshold[row], common / 4);
   }
   return shared.filter((common) => common > 0).length;
+}
+
+/** A location that is slow from the start and speeds up later, as when its node falls out of step, was not delayed. */
+function discountOpenings(candidates: Table<typeof candidateSchema>, groups: number): void {
+  const excesses = new Buckets(groups, candidates.opening, candidates.excess);
+  const levels = new Float64Array(groups).map((_, group) =>
+    excesses.sizes[group] >= RECURS ? excesses.quantile(group, 0.5) : 0,
+  );
+  for (let row = 0; row < candidates.length; row++)
+    if (candidates.opening[row] !== NONE) candidates.excess[row] -= levels[candidates.opening[row]];
 }
