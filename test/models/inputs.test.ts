@@ -16,7 +16,7 @@ describe('files of measurements', () => {
     `${line(2, [3.9, 4.1])}\n\n${line(4, 1700.5)}\n`,
     `[${line(2, 3.9)},\n${line(2, 4.1)},${line('4', 1700.5)}]`,
     'p,callpath,metric,value\n2,main->solve,time,3.9\n2,main->solve,time,4.1\n4,main->solve,time,"1,700.5"\n',
-    'sep=;\r\nMy runs, May;;\r\n;;\r\nFunction;p;time\r\nmain->solve;2;3,9\r\nmain->solve;2;4,1\r\nmain->solve;4;1.700,5\r\n;;\r\n',
+    'sep=;\r\nMy runs, May;;\r\n;;\r\nFunction;p;time\r\nmain->solve;2;3,9\r\nmain->solve;2;4,1\r\nmain->solve;4;1.700,5\r\n;;\r\nTotal;8;1.708,5\r\n',
     'region\tp\trep\ttime (s)\nmain->solve\t2\t1\t3.9\nmain->solve\t2\t2\t4.1\nmain->solve\t4\t1\t1700.5\nmain->solve\t4\t2\t\n',
   ])('%j', async (text) => {
     expect(await read(text)).toEqual({

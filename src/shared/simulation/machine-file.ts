@@ -4,8 +4,6 @@ import { parseSeconds } from '../parse';
 import { defaultMachine, type Link, levels, type Machine, type Network } from './machine';
 import { parseBandwidth, parseBytes, parseCount, parseHertz, parseNamed, parseShare } from './quantities';
 
-/** Kerncraft's files, with all their measurements, stay far below this. */
-export const MOST_MACHINE_BYTES = 4 << 20;
 const LINK_KEYS = ['latency', 'bandwidth', 'overhead', 'gap'];
 
 const normalised = (key: string) =>

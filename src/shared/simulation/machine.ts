@@ -34,6 +34,9 @@ export interface Machine {
   network: Network;
 }
 
+/** Kerncraft's files, with all their measurements, stay far below this. */
+export const MOST_MACHINE_BYTES = 4 << 20;
+
 export const defaultMachine: Machine = {
   name: 'Default cluster',
   coresPerDomain: 10,

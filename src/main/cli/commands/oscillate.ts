@@ -5,12 +5,13 @@ import { orMissing } from '../../../shared/models/format-value';
 import { type Oscillation, runOscillators } from '../../../shared/models/oscillator/oscillator';
 import { FRAMES, type Recording } from '../../../shared/models/oscillator/recording';
 import { dynamicsSettings, oscillatorSettings } from '../../../shared/models/oscillator/settings';
-import { valuesOf } from '../../../shared/models/settings';
+import { valuesOf } from '../../../shared/settings';
 import { UsageError } from '../exit';
-import { flagOf, givenSettings, takeSettings } from '../models/settings';
+import { givenSettings, takeSettings } from '../models/settings';
 import { jsonOption, traceArgument } from '../options';
 import { printResult, table } from '../output';
 import { section } from '../report/layout';
+import { flagOf } from '../setting-option';
 
 const ROWS = 8;
 const radians = (angle: number) => `${angle.toFixed(4)} rad`;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { Command, Option } from 'commander';
 import { formatCount, formatSeconds } from '../../../shared/format';
 import { InputError } from '../../../shared/input-error';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
@@ -26,23 +26,17 @@ import {
   splitAssignment,
   targetOf,
 } from '../run-options';
+import { flagOf, settingOption } from '../setting-option';
 
 type Options = RunOptions &
   SettingTexts & { sweep?: ReturnType<typeof parseSweep>; machine?: string; set?: [string, string][] };
 
 const names = Object.keys(settingList) as SettingName[];
-const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-/** Values stay text, but are checked at once. */
 function optionFor(name: SettingName): Option {
-  const { takes, help, initial, parse } = settingList[name];
+  const setting = settingList[name];
   const users = Object.keys(builtIns).filter((skeleton) => builtIns[skeleton].uses.includes(name));
-  const description = `${users.length > 0 ? `${users.join(', ')}: ` : ''}${help}${initial ? ` (default: ${initial})` : ''}`;
-  if (takes === null) return new Option(flagOf(name), description);
-  return new Option(`${flagOf(name)} <${takes}>`, description).argParser((text, before?: string) => {
-    optionParser<unknown>(parse)(text);
-    return name === 'delay' && before ? `${before},${text}` : text;
-  });
+  return settingOption(name, { ...setting, help: `${users.length > 0 ? `${users.join(', ')}: ` : ''}${setting.help}` });
 }
 
 function parseSweep(text: string): { name: SettingName; values: string[] } {

@@ -2,24 +2,13 @@ import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { MOST_PROCESSOR_BYTES, type Processor } from '../../../shared/models/counters/processors';
 import type { Hardware } from '../../../shared/models/hardware/figures';
-import type { SettingList } from '../../../shared/models/settings';
+import type { SettingList } from '../../../shared/settings';
 import { readMachine } from '../../simulation/machine-file';
 import { readText } from '../../simulation/text-file';
-import { optionParser } from '../options';
+import { settingOption } from '../setting-option';
 
-export const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-
-/** One option for each setting. Values stay text, but are checked at once, and a list may be given in parts. */
 export function takeSettings(command: Command, list: SettingList): Command {
-  for (const [name, { takes, help, initial, parse }] of Object.entries(list)) {
-    const option = new Option(
-      flagOf(name) + (takes ? ` <${takes}>` : ''),
-      help + (initial && ` (default: ${initial})`),
-    );
-    const check = (text: string, before?: string) =>
-      Array.isArray(optionParser(parse)(text)) && before ? `${before},${text}` : text;
-    command.addOption(takes ? option.argParser(check) : option);
-  }
+  for (const [name, setting] of Object.entries(list)) command.addOption(settingOption(name, setting));
   return command;
 }
 

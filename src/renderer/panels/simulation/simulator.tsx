@@ -3,7 +3,8 @@ import { builtIns } from '../../../shared/simulation/skeleton/built-in';
 import { type SettingName, type SettingTexts, settingList } from '../../../shared/simulation/skeleton/settings';
 import { attempt } from '../../app/app-store';
 import type { Session } from '../../store/session';
-import { Button, Checkbox, PanelBar, Section, Select, TextField } from '../../ui/controls';
+import { Button, PanelBar, Section, Select } from '../../ui/controls';
+import { SettingField } from '../../ui/setting-field';
 import { requestOf, useForm } from './form';
 import { chooseMachine } from './machine-file';
 import Making from './making';
@@ -15,23 +16,13 @@ const network: SettingName[] = ['latency', 'bandwidth', 'eagerLimit'];
 const placeholders: SettingTexts = { delay: 'rank:iteration:time', offsets: 'such as 1, 4' };
 
 function Field({ name }: { name: SettingName }) {
-  const { label, help, initial, takes, choices, parse } = settingList[name];
-  const text = useForm(({ settings }) => settings[name] ?? initial);
-  const change = (value: string) => {
-    parse(value);
-    useForm.setState(({ settings }) => ({ settings: { ...settings, [name]: value } }));
-  };
-  const placeholder = network.includes(name) ? "the machine's" : placeholders[name];
   return (
-    <div className="setting" title={help}>
-      {takes === null ? (
-        <Checkbox label={label} value={text !== ''} onChange={(isOn) => change(isOn ? 'on' : '')} />
-      ) : choices ? (
-        <Select label={label} value={text} options={choices.map((choice) => [choice, choice])} onChange={change} />
-      ) : (
-        <TextField label={label} value={text} placeholder={placeholder} onChange={change} />
-      )}
-    </div>
+    <SettingField
+      setting={settingList[name]}
+      text={useForm(({ settings }) => settings[name])}
+      placeholder={network.includes(name) ? "the machine's" : placeholders[name]}
+      onChange={(text) => useForm.setState(({ settings }) => ({ settings: { ...settings, [name]: text } }))}
+    />
   );
 }
 

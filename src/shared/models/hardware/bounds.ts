@@ -1,5 +1,5 @@
 import { formatSeconds } from '../../format';
-import type { Values } from '../settings';
+import type { Values } from '../../settings';
 import { boundsLevels, COMPUTATION_REMEDY, UNEXPLAINED_REMEDY } from './bounds-levels';
 import type { boundsFigures, coreFigures } from './figures';
 

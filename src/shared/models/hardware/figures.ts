@@ -1,9 +1,10 @@
 import { InputError } from '../../input-error';
+import { optional, type Texts } from '../../settings';
 import type { Machine } from '../../simulation/machine';
 import { parseBandwidth, parseHertz } from '../../simulation/quantities';
+import { amount } from '../amount';
 import type { Processor } from '../counters/processors';
 import { plainNumber } from '../inputs/collector';
-import { amount, optional, type Texts } from '../settings';
 
 export interface Ceiling {
   name: string;

@@ -1,5 +1,5 @@
+import { valuesOf } from '../../settings';
 import { formatRate } from '../format-value';
-import { valuesOf } from '../settings';
 import { allFigures, type Ceiling, type Hardware } from './figures';
 
 /** For one core. Null where neither the machine nor the user gives it. */

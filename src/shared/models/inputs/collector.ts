@@ -38,7 +38,7 @@ export class Collector {
     const row = this.entries.add();
     const { rows } = this.entries;
     rows.point[row] = point;
-    rows.region[row] = this.regions.numberOf(region);
+    rows.region[row] = this.regions.numberOf(region.trim().normalize() || WHOLE_PROGRAM);
     rows.metric[row] = this.metrics.numberOf(metric);
     rows.value[row] = value;
   }

@@ -8,13 +8,14 @@ import { decimalMarkOf, isNumeric, spreadsheetNumber } from './spreadsheet-numbe
 const REGION = /^(region|function|call ?path|kernel|name|routine)s?( name)?$/i;
 const PARAMETER =
   /^([a-su-z]|n[pxyz]|(#|n|num|number of|mpi)? ?(ranks?|procs?|process(es|ors)?|tasks?|threads?|nodes?|cores?|gpus?)|(problem |input |grid )?size)$/i;
+const SUMMARY = /^((grand )?totals?|sum|average|mean):?$/i;
 const MISSING = /^(|-|–|n\/?a|#n\/a|nan|null|none)$/i;
 /** Enough to get past any title. */
 const HEAD_LENGTH = 1 << 14;
 
 const tidy = (cell: string) =>
   cell
-    .replace(/\p{Cf}/gu, '')
+    .replace(/[\u200b\u200e\u200f\ufeff]/g, '')
     .replace(/\s+/g, ' ')
     .trim();
 const filled = (row: string[] = []) => row.filter(Boolean).length;
@@ -43,6 +44,11 @@ function splitTable(text: string) {
     .map((cells, index) => ({ cells, line: index + 1 }))
     .slice(top + 1)
     .filter(({ cells }) => filled(cells) > 0 && !/^#( |$)/.test(cells[0]) && cells.join() !== rows[top].join());
+  // A timer may be called "total" too, but then it has a line at every point.
+  const labelOf = ({ cells }: (typeof lines)[number]) => cells.find(Boolean) ?? '';
+  const last = lines.at(-1);
+  if (last && SUMMARY.test(labelOf(last)) && lines.filter((line) => labelOf(line) === labelOf(last)).length === 1)
+    lines.pop();
   return { delimiter, headings: rows[top], lines };
 }
 

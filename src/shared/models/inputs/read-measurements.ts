@@ -1,13 +1,9 @@
 import { InputError } from '../../input-error';
+import type { TextFile } from '../../text-file';
 import type { Measurements } from '../measurements';
 import { at, Collector } from './collector';
 import { readCsv } from './csv';
 import { isExtrapText, readExtrapText } from './extrap-text';
-
-export interface TextFile {
-  name: string;
-  text: string;
-}
 
 /** Reads Extra-P's text, JSON and JSON Lines, and CSV. `parameters` names the columns of a CSV file that are such. */
 export async function readMeasurements(files: TextFile[], parameters?: string[]): Promise<Measurements> {
@@ -16,6 +12,7 @@ export async function readMeasurements(files: TextFile[], parameters?: string[])
     const json = /^\s*(\{|\[\s*\{)/.test(text) ? await import('./extrap-json') : null;
     const before = collector.size;
     at(name, () => {
+      if (!text.trim()) throw new InputError('it is empty.');
       if (json) json.readExtrapJson(text, collector);
       else if (isExtrapText(text)) readExtrapText(text, collector);
       else readCsv(text, collector, parameters);

@@ -1,24 +1,13 @@
 import { InputError } from '../../input-error';
 import { parseSeconds } from '../../parse';
-import { parseCount, parseNoise } from '../../simulation/quantities';
-import { type Setting, settingList } from '../../simulation/skeleton/settings';
-import { amount, optional, setting, type Values } from '../settings';
+import { choice, count, optional, setting, toggle, type Values } from '../../settings';
+import { parseNoise } from '../../simulation/quantities';
+import { settingList } from '../../simulation/skeleton/settings';
+import { amount } from '../amount';
 import { potentials } from './potential';
 import { topologies } from './topology';
 
 const MOST_RANKS = 65_536;
-
-const toggle = (label: string, help: string) => ({ ...settingList.oneWay, label, help });
-const count = (label: string, initial: number, least: number, most: number | undefined, help: string) =>
-  setting(label, 'N', String(initial), (text) => parseCount(text, least, most), help);
-
-function choice<Choice extends string>(label: string, choices: readonly Choice[], help: string): Setting<Choice> {
-  const parse = (text: string) => {
-    if (choices.includes(text as Choice)) return text as Choice;
-    throw new InputError(`Choose from ${choices.join(', ')}.`);
-  };
-  return { ...setting(label, choices.join('|'), choices[0], parse, help), choices };
-}
 
 function parsePeriod(text: string): number {
   const seconds = parseSeconds(text);

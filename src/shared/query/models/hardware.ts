@@ -7,7 +7,7 @@ import { type Bounds, boundsOf } from '../../models/hardware/bounds';
 import { allFigures, type Hardware } from '../../models/hardware/figures';
 import { roofOf, underRoof } from '../../models/hardware/roofline';
 import type { SlotShares } from '../../models/hardware/top-down';
-import { valuesOf } from '../../models/settings';
+import { valuesOf } from '../../settings';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
 import { Replay, replayNeeds } from '../../simulation/replay/replay';
 import { pathCountersLayer, usefulCounts } from './path-counters';

@@ -8,7 +8,7 @@ import { restingGap } from '../../models/oscillator/potential';
 import { FRAMES, Recorder, type Recording, TURN } from '../../models/oscillator/recording';
 import { dynamicsSettings, oscillatorSettings } from '../../models/oscillator/settings';
 import { influencesFrom, mostInfluences } from '../../models/oscillator/topology';
-import { type Texts, valuesOf } from '../../models/settings';
+import { type Texts, valuesOf } from '../../settings';
 import { firstAbove } from '../../sorted';
 import { defineTask } from '../task';
 

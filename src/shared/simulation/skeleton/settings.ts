@@ -1,70 +1,13 @@
 import { InputError } from '../../input-error';
 import { parseSeconds } from '../../parse';
+import { choice, count, list, optional, setting, type Texts, toggle, type Values, valuesOf } from '../../settings';
 import { defaultMachine, type Machine, withNetwork } from '../machine';
 import { noiseShapes } from '../noise';
-import { parseBandwidth, parseBytes, parseCount, parseNamed, parseNoise } from '../quantities';
+import { parseBandwidth, parseBytes, parseCount, parseNoise } from '../quantities';
 import type { Delay, Setup } from './world';
-
-/** One flag of the command, and one field of the form. */
-export interface Setting<Value> {
-  label: string;
-  help: string;
-  /** As a user would type it. */
-  initial: string;
-  parse(text: string): Value;
-  /** What the flag takes, or null for a switch. */
-  takes: string | null;
-  choices?: readonly string[];
-}
 
 const MOST_RANKS = 2 ** 20;
 const MOST_DISTANCE = 4096;
-
-const setting = <Value>(
-  label: string,
-  takes: string,
-  initial: string,
-  parse: (text: string) => Value,
-  help: string,
-): Setting<Value> => ({
-  label,
-  takes,
-  initial,
-  parse,
-  help,
-});
-const count = (label: string, initial: number, least: number, most: number | undefined, help: string) =>
-  setting(label, 'N', String(initial), (text) => parseCount(text, least, most), help);
-const optional = <Value>(label: string, takes: string, parse: (text: string) => Value, help: string) =>
-  setting(label, takes, '', (text) => (text.trim() ? parse(text) : undefined), help);
-const list = <Value>(label: string, takes: string, parse: (text: string) => Value, help: string) =>
-  setting(
-    label,
-    takes,
-    '',
-    (text) =>
-      text
-        .split(/[,;]/)
-        .filter((part) => part.trim())
-        .map(parse),
-    help,
-  );
-const toggle = (label: string, help: string): Setting<boolean> => ({
-  label,
-  takes: null,
-  initial: '',
-  parse: Boolean,
-  help,
-});
-
-function choice<Choice extends string>(label: string, choices: readonly Choice[], help: string): Setting<Choice> {
-  const parse = (text: string) => {
-    const chosen = choices.find((each) => each === text.trim().toLowerCase());
-    if (!chosen) throw new InputError(`Choose from ${choices.join(', ')}.`);
-    return chosen;
-  };
-  return { ...setting(label, choices.join('|'), choices[0], parse, help), choices };
-}
 
 function parseDelay(text: string): Delay {
   const parts = text.split(':');
@@ -110,9 +53,8 @@ export const settingList = {
 };
 
 export type SettingName = keyof typeof settingList;
-export type Settings = { [Name in SettingName]: ReturnType<(typeof settingList)[Name]['parse']> };
-/** As typed. A missing one has its initial value. */
-export type SettingTexts = Partial<Record<SettingName, string>>;
+export type Settings = Values<typeof settingList>;
+export type SettingTexts = Texts<typeof settingList>;
 
 /** Those that hold for every skeleton. */
 export const generalSettings: SettingName[] = [
@@ -144,11 +86,7 @@ export const sweepValues: SettingTexts = {
 };
 
 export function parseSettings(texts: SettingTexts): Settings {
-  const entries = Object.entries<Setting<unknown>>(settingList).map(([name, { label, initial, parse }]) => [
-    name,
-    parseNamed(label, texts[name as SettingName] ?? initial, parse),
-  ]);
-  return Object.fromEntries(entries);
+  return valuesOf(settingList, texts);
 }
 
 export function setupOf(

@@ -1,9 +1,10 @@
 import { MOST_PROCESSOR_BYTES } from '../../../../shared/models/counters/processors';
 import { boundsFigures, coreFigures, rooflineFigures } from '../../../../shared/models/hardware/figures';
+import { chooseFile } from '../../../ui/choose-file';
 import { Section, Select } from '../../../ui/controls';
 import { chooseMachine } from '../../simulation/machine-file';
 import { keep, useKept } from '../kept';
-import { chooseFile, Fields } from '../parts';
+import { Fields } from '../parts';
 
 function chooseProcessor(): void {
   chooseFile(MOST_PROCESSOR_BYTES, async ({ name, text }) => {
@@ -24,7 +25,7 @@ interface FileChoiceProps {
 
 function FileChoice({ label, otherwise, chosen, choose, forget }: FileChoiceProps) {
   return (
-    <div className="model-setting">
+    <div className="setting">
       <Select
         label={label}
         value={chosen ? 'own' : 'none'}
@@ -38,7 +39,7 @@ function FileChoice({ label, otherwise, chosen, choose, forget }: FileChoiceProp
 export default function HardwareForm() {
   const { modelMachine, modelProcessor } = useKept();
   return (
-    <div className="scroll">
+    <div className="scroll model-form">
       <Section title="Machine">
         <FileChoice
           label="Machine"

@@ -4,10 +4,10 @@ import { MOST_TEXT_BYTES } from '../../../../shared/models/measurements';
 import { attempt, host, useApp } from '../../../app/app-store';
 import { pathOf } from '../../../app/tabs';
 import { containsWords } from '../../../commands/palette';
+import { chooseFile } from '../../../ui/choose-file';
 import { Button, Name } from '../../../ui/controls';
 import { runTask, useAnswer } from '../../../ui/use-query';
 import { keep } from '../kept';
-import { chooseFile } from '../parts';
 import { useSeriesChoices } from './use-series';
 
 const MOST_LISTED = 200;

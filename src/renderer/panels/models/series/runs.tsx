@@ -4,6 +4,7 @@ import { describeParameters, parseParameters, runName } from '../../../../shared
 import { openPanel } from '../../../app/app-store';
 import { Button, IconButton, Name, Section, TextField } from '../../../ui/controls';
 import { keep, useKept } from '../kept';
+import '../models.css';
 import { AddRuns } from './add-runs';
 import { readRunsAgain, useSeries, useSeriesChoices } from './use-series';
 
