@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { findRuns } from '../../src/main/engine/find-runs';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { fitModels } from '../../src/shared/models/scaling/models';
-import { popRows, popTable } from '../../src/shared/models/series/pop-table';
+import { popRows, popTable, popVerdict } from '../../src/shared/models/series/pop-table';
 import { guessParameters, runName } from '../../src/shared/models/series/run-parameters';
 import { measurementsOf } from '../../src/shared/models/series/series';
 import { runProfile, runTotals } from '../../src/shared/query/models/runs';
@@ -50,6 +50,7 @@ test('weak scaling is told from work that grows with the ranks', () => {
   const table = popTable([run(8, 125), run(2, 100)]);
   expect(table.scaling).toBe('weak');
   expect(table.columns[1].scalability.computation).toBeCloseTo(0.8);
+  expect(popVerdict(popRows(table.columns), 'p8')).toMatch(/79.4% in p8.*“Computation scalability”, at 80%/);
   expect(popTable([run(2, 100), run(8, 30)]).scaling).toBe('strong');
 });
 

@@ -2,7 +2,6 @@ import { readFileSync, statSync } from 'node:fs';
 import { decodeText } from '../../shared/decode-text';
 import { formatBytes } from '../../shared/format';
 import { InputError } from '../../shared/input-error';
-import { decodeText } from '../../shared/text-file';
 
 export function readText(path: string, mostBytes: number): string {
   const stats = statSync(path);

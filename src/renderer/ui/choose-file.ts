@@ -1,6 +1,6 @@
+import { decodeText, type TextFile } from '../../shared/decode-text';
 import { formatBytes } from '../../shared/format';
 import { InputError } from '../../shared/input-error';
-import { decodeText, type TextFile } from '../../shared/text-file';
 import { attempt } from '../app/app-store';
 
 /** The file is read here, so it may lie on this computer while the engine runs on another. */

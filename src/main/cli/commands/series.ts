@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { recordingAdvice } from '../../../shared/models/counters/processors';
 import { formatPopValue, orMissing } from '../../../shared/models/format-value';
-import { popRows, popTable, type Scaling } from '../../../shared/models/series/pop-table';
+import { popRows, popTable, popVerdict, type Scaling } from '../../../shared/models/series/pop-table';
 import { describeParameters } from '../../../shared/models/series/run-parameters';
 import { readMachine } from '../../simulation/machine-file';
 import { askRuns, type SeriesOptions, setOption } from '../models/series-input';
@@ -62,7 +62,9 @@ export function define(command: Command): void {
             { title: `${scaling === 'weak' ? 'Weak' : 'Strong'} scaling`, cell: ({ label }) => label, align: 'left' },
             ...runs.map(({ name }, run) => ({ title: name, cell: ({ cells }: (typeof rows)[0]) => cells[run] })),
           ]),
-          ...(runs.some(({ ipc }) => ipc === null) ? ['', ...paragraph(recordingAdvice.scalability)] : []),
+          '',
+          ...paragraph(popVerdict(popRows(columns), runs[runs.length - 1].name) ?? ''),
+          ...(runs.some(({ ipc }) => ipc === null) ? paragraph(recordingAdvice.scalability) : []),
         ];
       });
     });

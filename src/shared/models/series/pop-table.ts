@@ -1,4 +1,5 @@
 import { efficiencyTree } from '../../analysis/efficiency/efficiency-tree';
+import { formatShare } from '../../format';
 import { maxBy } from '../../lists';
 import type { RunTotals } from './series';
 
@@ -100,4 +101,18 @@ export function popRows(columns: PopColumn<{ totals: RunTotals }>[]): PopRow[] {
     row(0, 'Instructions per cycle', ({ ipc }) => ipc, 'number'),
     row(0, 'Frequency (GHz)', ({ frequency }) => ratio(frequency, 1e9), 'number'),
   ];
+}
+
+/** What the last run loses most to: the lowest of the factors that are not split any further. */
+export function popVerdict(rows: PopRow[], name: string): string | null {
+  const shares = rows.flatMap(({ label, depth, unit, values }) => {
+    const value = values[values.length - 1];
+    return unit === 'share' && value !== null ? { label, depth, value } : [];
+  });
+  const [global] = shares;
+  if (global?.depth !== 0) return null;
+  const lowest = shares
+    .filter(({ depth }, index) => !(shares[index + 1]?.depth > depth))
+    .reduce((a, b) => (b.value < a.value ? b : a));
+  return `Global efficiency is ${formatShare(global.value)} in ${name}. Its lowest factor is “${lowest.label}”, at ${formatShare(lowest.value)}.`;
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { formatShare } from '../../../../shared/format';
 import { recordingAdvice } from '../../../../shared/models/counters/processors';
 import { formatPopValue } from '../../../../shared/models/format-value';
-import { type PopRow, popRows, popTable, type Scaling } from '../../../../shared/models/series/pop-table';
+import { type PopRow, popRows, popTable, popVerdict, type Scaling } from '../../../../shared/models/series/pop-table';
 import type { RunTotals } from '../../../../shared/models/series/series';
 import type { Machine } from '../../../../shared/simulation/machine';
 import { Chart } from '../../../ui/chart';
@@ -153,7 +153,12 @@ function Table({ runs, warnings, children }: TableProps) {
           legend={PLOTTED.map((label, index) => ({ label, colour: seriesColour(index) }))}
         />
       </div>
-      <Notes warnings={warnings} advice={!hasCounters && recordingAdvice.scalability} />
+      <Notes
+        warnings={warnings}
+        advice={[popVerdict(rows, titles[titles.length - 1]), !hasCounters && recordingAdvice.scalability]
+          .filter(Boolean)
+          .join(' ')}
+      />
     </>
   );
 }
