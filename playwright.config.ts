@@ -4,6 +4,7 @@ export default defineConfig({
   projects: [
     { name: 'window', testDir: 'test/window' },
     { name: 'install', testDir: 'test/install', timeout: 150_000 },
+    { name: 'pictures', testDir: 'scripts' },
   ],
   testMatch: '*.spec.ts',
   timeout: 90_000,

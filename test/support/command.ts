@@ -26,6 +26,14 @@ export function start(words, folder, environment = {}) {
 
 export const run = (words, folder, environment) => start(words, folder, environment).finished;
 
+/** Runs `idlewave simulate`, and gives the path of its trace. */
+export async function simulate(folder, name, words) {
+  const path = join(folder, name);
+  const { status, stderr } = await run(['simulate', ...words.split(' '), '-o', path], folder);
+  if (status !== 0) throw new Error(stderr);
+  return path;
+}
+
 /** Waits for the address that a started command prints. */
 export async function served({ child, finished }) {
   const failed = finished.then(({ stderr }) => Promise.reject(new Error(`The server ended: ${stderr}`)));

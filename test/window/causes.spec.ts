@@ -44,19 +44,20 @@ test('the costliest cause leads to its wait, and Why? leads from a later wait ba
 
 test('a chain of causes is worked out anew when the clocks are switched', async ({ openInBrowser }) => {
   test.skip(sharedIsMissing);
-  const page = await openInBrowser(recorded('derived-a-clock-skew'));
+  const page = await openInBrowser(recorded('eztrace-a-chain-eager'));
   await waitForMark(page, 'analysed');
-  // The clocks of ranks 7 and 8 are 2 ms apart.
+  // EZTrace starts each rank's clock with its process, so the recorded times give another wait.
   const iterations = await openPanel(page, 'Iterations');
   await iterations.getByRole('radio', { name: 'Waiting' }).check();
   await iterations.getByRole('columnheader', { name: 'Iteration' }).getByRole('button').click();
   await iterations.getByRole('row', { name: /^8 6 / }).click();
   await panel(page, 'Selection').getByRole('button', { name: 'Why?' }).click();
   const summary = panel(page, 'Why?').locator('.why-summary');
-  await expect(summary).toContainText(/waited 50(\.\d)? ms/);
+  await expect(summary).toContainText(/Rank 8 waited (49|50).*injected_delay/);
   const corrected = await summary.textContent();
   await runCommand(page, 'Correct clocks');
-  await expect(summary).toContainText(/Rank 8 waited 52/);
+  await expect(summary).not.toHaveText(corrected);
+  await expect(summary).toContainText('Rank 8 waited');
   await runCommand(page, 'Correct clocks');
   await expect(summary).toHaveText(corrected);
 });

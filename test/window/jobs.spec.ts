@@ -1,25 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { bin, isolatedEnvironment, run } from '../support/command';
-import { example, expect, test, waitForMark } from './fixtures';
-import { downloaded, openPanel, panel, runCommand } from './workbench-steps';
+import { bin, isolatedEnvironment, simulate } from '../support/command';
+import { recorded, sharedIsMissing } from '../support/shared-files';
+import { example, expect, test } from './fixtures';
+import { analysed, downloaded, openPanel, panel, runCommand } from './workbench-steps';
 
 // The jobs of docs/tasks.md. The example has 30 iterations of 10 ms on 16 ranks, and rank 5 is delayed 50 ms in the fifth.
 
 const LIKE_EXAMPLE = 'halo --ranks 16 --iterations 30 --work 10ms';
-
-async function simulate(folder, name, words) {
-  const path = join(folder, name);
-  expect(await run(['simulate', ...words.split(' '), '-o', path], folder)).toMatchObject({ status: 0 });
-  return path;
-}
-
-async function analysed(opening, traces = 1) {
-  const page = await opening;
-  await waitForMark(page, 'analysed', traces);
-  return page;
-}
 
 /** Checks the number that the pattern's group captures in what the user reads. */
 async function expectNear(place, pattern, value, tolerance) {
@@ -116,6 +105,27 @@ test('validate a simulator against a measured run', async ({ openInBrowser, fold
   await analysed(openInBrowser(example, await simulate(folder, 'bad', `${LIKE_EXAMPLE} --delay 5:4:20ms`)), 2);
   await comparison.getByRole('radio', { name: 'Summary' }).check();
   await expect(comparison).toContainText(/First divergence\..*[Rr]ank 5.*30\.\d ms/);
+});
+
+test('explain lost scaling over a series of runs', async ({ openInBrowser }) => {
+  test.skip(sharedIsMissing);
+  // On 2 to 16 ranks, quadratic_calls takes 0.5 ms × p² and a little more, and linear_work 4 ms × p.
+  const page = await analysed(openInBrowser(example, '--folder', recorded('scaling')));
+  const series = await openPanel(page, 'Series');
+  await series.getByRole('button', { name: 'Served runs' }).click();
+  await series.getByRole('searchbox').fill('recorded scaling');
+  await series.getByRole('button', { name: 'Add 15 runs' }).click();
+
+  await series.getByRole('button', { name: 'POP table' }).click();
+  const row = (title, name) => panel(page, title).getByRole('row', { name: new RegExp(`^${name}`) });
+  const onMostRanks = /([\d.]+)% ?$/;
+  await expectNear(row('POP table', 'Global efficiency'), onMostRanks, 43, 2);
+  await expectNear(row('POP table', 'Parallel efficiency'), onMostRanks, 99, 2);
+  await expectNear(row('POP table', 'Computation scalability'), onMostRanks, 43, 2);
+
+  await series.getByRole('button', { name: 'Scaling models' }).click();
+  await expectNear(row('Scaling models', 'quadratic_calls'), /([\d.]+) \* p\^2 /, 0.00055, 0.00005);
+  await expectNear(row('Scaling models', 'linear_work'), /([\d.]+) \* p /, 0.004, 0.0001);
 });
 
 test('make a figure, and make it again by command for another run', async ({ openInBrowser, folder }) => {

@@ -1,14 +1,7 @@
 import { join } from 'node:path';
 import { run } from '../support/command';
 import { example, expect, test, waitForMark } from './fixtures';
-
-const panel = (page, title) => page.getByRole('region', { name: `${title} panel` });
-
-async function command(page, title) {
-  await page.keyboard.press('Control+k');
-  await page.keyboard.type(title);
-  await page.keyboard.press('Enter');
-}
+import { panel, runCommand } from './workbench-steps';
 
 async function type(place, label, text) {
   await place.getByLabel(label, { exact: true }).fill(text);
@@ -27,10 +20,10 @@ test('a finding leads with its saving, and opens the run without it', async ({ o
 test('what-ifs change the prediction, the sweep follows, and efficiency is complete', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);
   await waitForMark(page, 'analysed');
-  await command(page, 'Efficiency');
+  await runCommand(page, 'Efficiency');
   await expect(panel(page, 'Efficiency').getByRole('row', { name: 'Serialisation' })).toContainText('99.6%');
 
-  await command(page, 'What if');
+  await runCommand(page, 'What if');
   const whatIf = panel(page, 'What if');
   await expect(whatIf).toContainText('357 ms with no change');
   await whatIf.getByLabel('Scale function').selectOption({ label: 'compute' });
@@ -44,14 +37,14 @@ test('what-ifs change the prediction, the sweep follows, and efficiency is compl
   await whatIf.getByRole('combobox', { name: 'Network' }).selectOption({ label: 'Ideal' });
   await expect(whatIf.getByText('Predicted runtime')).toBeInViewport();
 
-  await command(page, 'Sweep');
+  await runCommand(page, 'Sweep');
   await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(5);
 });
 
 test('the form simulates a skeleton, whose run can be saved and opened again', async ({ openInBrowser, folder }) => {
   const page = await openInBrowser(example);
   await waitForMark(page, 'analysed');
-  await command(page, 'Simulate a skeleton');
+  await runCommand(page, 'Simulate a skeleton');
   const form = panel(page, 'Simulator');
   await type(form, 'Ranks', '24');
   const chooser = page.waitForEvent('filechooser');
@@ -62,12 +55,12 @@ test('the form simulates a skeleton, whose run can be saved and opened again', a
   await expect(page.getByRole('button', { name: 'halo simulated' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 2);
   await expect(form.getByLabel('Ranks')).toHaveValue('24');
-  await command(page, 'Sweep');
+  await runCommand(page, 'Sweep');
   await type(panel(page, 'Sweep'), 'Values', '0%, 5%, 30%');
   await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(3);
 
   const download = page.waitForEvent('download');
-  await command(page, 'Save the simulated run');
+  await runCommand(page, 'Save the simulated run');
   await (await download).saveAs(join(folder, 'run.zip'));
   expect(JSON.parse((await run(['info', join(folder, 'run.zip'), '--json'], folder)).stdout).ranks).toBe(24);
 });
@@ -75,7 +68,7 @@ test('the form simulates a skeleton, whose run can be saved and opened again', a
 test('the desktop app simulates the open run beside it', async ({ openInElectron }) => {
   const { page } = await openInElectron(example);
   await waitForMark(page, 'analysed');
-  await command(page, 'Simulate this run');
+  await runCommand(page, 'Simulate this run');
   await expect(page.getByRole('button', { name: 'halo-chain simulated' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 3);
 });

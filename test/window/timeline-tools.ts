@@ -8,7 +8,8 @@ import { expect } from './fixtures';
 /** Waits until the picture is the one for the present view. */
 export async function settled(page) {
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-  await expect(page.locator('.timeline-rows')).toHaveAttribute('aria-busy', 'false');
+  await expect(page.locator('.timeline-rows').first()).toBeAttached();
+  await expect(page.locator('.timeline-rows:not([aria-busy=false])')).toHaveCount(0);
 }
 
 /** The colours on the screen at points of the window, as "#rrggbb". */

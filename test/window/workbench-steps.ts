@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { expect } from './fixtures';
+import { expect, waitForMark } from './fixtures';
 
 /** Four ranks on two nodes, whose functions have names that would break careless code. */
 export const hostileNames = resolve('test/fixtures/hostile-names/traces.otf2');
@@ -9,6 +9,13 @@ export const panel = (page, title) => page.getByRole('region', { name: `${title}
 
 export async function indexed(page) {
   await expect(page.getByRole('button', { name: 'Zoom out fully' })).toBeVisible({ timeout: 30_000 });
+}
+
+/** The page that is opening, once its traces are analysed. */
+export async function analysed(opening, traces = 1) {
+  const page = await opening;
+  await waitForMark(page, 'analysed', traces);
+  return page;
 }
 
 export async function runCommand(page, words) {

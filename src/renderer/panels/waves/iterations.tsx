@@ -22,8 +22,8 @@ interface Cell {
 }
 
 const outlierColumns: Column<Outlier>[] = [
-  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 60 },
-  { title: 'Iteration', value: (row) => row.iteration, unit: 'index', width: 80 },
+  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 56 },
+  { title: 'Iteration', value: (row) => row.iteration, unit: 'index', width: 76 },
   { title: 'Excess', value: (row) => row.excess, unit: 'seconds', bar: true, hint: "Beyond the rank's median" },
 ];
 
