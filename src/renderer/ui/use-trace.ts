@@ -4,6 +4,7 @@ import type { Extent } from '../../shared/index/manifest';
 import type { Scope } from '../../shared/query/scope';
 import type { Definitions, LocationIndex, Ticks } from '../../shared/trace/definitions';
 import type { Session } from '../store/session';
+import { onSettled } from '../store/settling';
 
 export interface TraceFacts {
   definitions: Definitions;
@@ -47,18 +48,8 @@ export function useScope(session: Session): Required<Scope> {
   const [range, setRange] = useState(session.store.getState().view.range);
 
   useEffect(() => {
-    let timer: number | undefined;
     const settle = () => setRange(session.store.getState().view.range);
-    const unsubscribe = session.store.subscribe(({ view }, before) => {
-      if (view.range === before.view.range) return;
-      clearTimeout(timer);
-      timer = setTimeout(settle, SETTLE_MILLISECONDS);
-    });
-    settle();
-    return () => {
-      clearTimeout(timer);
-      unsubscribe();
-    };
+    return onSettled([session], ({ view }) => [view.range], SETTLE_MILLISECONDS, settle);
   }, [session]);
 
   const [from, to] = [Math.floor(range.from), Math.ceil(range.to)];

@@ -1,4 +1,5 @@
 import { formatBytes, formatNumber, formatSeconds, formatShare } from '../format';
+import { clamp } from '../numbers';
 import type { PopRow } from './series/pop-table';
 
 /** A metric's value. Counts that are too long to read get an exponent. */
@@ -15,7 +16,7 @@ export function formatPopValue(value: number, unit: PopRow['unit']): string {
 
 /** "3.33 Gflop/s", "53.2 GB/s". */
 export function formatRate(perSecond: number, unit: 'flop' | 'B'): string {
-  const power = Math.max(0, Math.min(5, Math.floor(Math.log10(perSecond / 0.9995) / 3)));
+  const power = clamp(Math.floor(Math.log10(perSecond / 0.9995) / 3), 0, 5);
   return `${formatNumber(perSecond / 1000 ** power)} ${['', 'k', 'M', 'G', 'T', 'P'][power]}${unit}/s`;
 }
 

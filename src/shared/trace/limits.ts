@@ -1,3 +1,4 @@
+import { formatNumber } from '../format';
 import { InputError } from '../input-error';
 
 /** Each lies well above real use. Past one, the input is refused before it can exhaust memory. */
@@ -25,7 +26,7 @@ export const limits = {
 export function checkLimit(what: keyof typeof limits, count: number): void {
   if (count > limits[what]) {
     throw new InputError(
-      `The trace has more than ${limits[what].toLocaleString('en-US')} ${what}, which is the limit. It may be damaged.`,
+      `The trace has more than ${formatNumber(limits[what])} ${what}, which is the limit. It may be damaged.`,
     );
   }
 }

@@ -8,6 +8,7 @@ import { activeTab, attempt, host, useApp } from '../../app/app-store';
 import { nameOf } from '../../app/tabs';
 import { saveViewFile } from '../../app/view-files';
 import type { Session } from '../../store/session';
+import { onSettled } from '../../store/settling';
 import { pngOf } from '../../ui/chart-export';
 import { Button, Checkbox, Section, Select, TextField } from '../../ui/controls';
 import { Failure, Loading } from '../../ui/empty';
@@ -56,20 +57,13 @@ function figureOf(sessions: Session[], { width, height, theme, title, allRows, w
 function useSettledFigure(sessions: Session[], settings: Settings): Figure {
   const [figure, setFigure] = useState(() => figureOf(sessions, settings));
   useEffect(() => {
-    let timer: number | undefined;
     const settle = () => setFigure(figureOf(sessions, settings));
-    const subscriptions = sessions.map(({ store }) =>
-      store.subscribe((now, before) => {
-        if ((['view', 'search', 'selection', 'trail'] as const).every((key) => now[key] === before[key])) return;
-        clearTimeout(timer);
-        timer = setTimeout(settle, SETTLE_MILLISECONDS);
-      }),
+    return onSettled(
+      sessions,
+      ({ view, search, selection, trail }) => [view, search, selection, trail],
+      SETTLE_MILLISECONDS,
+      settle,
     );
-    settle();
-    return () => {
-      clearTimeout(timer);
-      for (const unsubscribe of subscriptions) unsubscribe();
-    };
   }, [sessions, settings]);
   return figure;
 }

@@ -66,7 +66,7 @@ function orderTies(records: Records, order: Int32Array, regions: Region[]): void
 }
 
 /**
- * Writes a thread's records to the tape in the order of replay. A slice that overlaps another without lying inside
+ * Writes a thread's records to the tape in the order of playing. A slice that overlaps another without lying inside
  * it goes to the first lane where it fits:
  *
  *     thread   a ──────────   c ────

@@ -12,7 +12,7 @@ interface OpenCall {
 }
 
 /**
- * The calls of the location that is being replayed. Beneath them lies its state, which becomes a call of its own
+ * The calls of the location that is being played. Beneath them lies its state, which becomes a call of its own
  * wherever the innermost call would misstate whether the thread works:
  *
  *     state    running ──── blocked ──── running ──── blocked ──

@@ -3,7 +3,7 @@
  *
  *     time   value   kind, tie   a   b   c
  *
- * Records of one time are replayed by their `tie`, and then in the order in which they were added.
+ * Records of one time are played by their `tie`, and then in the order in which they were added.
  */
 export const Kind = {
   /** A call with both its ends. a: the region; value: its end; c: `Flag.unfinished`. */

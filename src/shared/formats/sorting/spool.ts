@@ -10,7 +10,7 @@ const MOST_RECORDS = 1 << 20;
 /** The records of one location, in the order in which they were added. */
 export class Strand {
   count = 0;
-  /** They are in the order of replay already. */
+  /** They are in the order of playing already. */
   isSorted = true;
   /** The first record and the count of each part on the tape. */
   parts: number[] = [];

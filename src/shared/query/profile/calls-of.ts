@@ -1,4 +1,5 @@
 import { defineLayer } from '../../analysis/layer';
+import { formatNumber } from '../../format';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { InputError } from '../../input-error';
@@ -81,7 +82,5 @@ export const keptCallsLayer = defineLayer({
 export function callsOf(trace: Trace, region: RegionIndex, scope: Scope, most = MOST_CALLS): Calls {
   const calls = findCalls(trace, region, scope, most);
   if (calls) return calls;
-  throw new InputError(
-    `This function has over ${most.toLocaleString('en-US')} calls here. Zoom in, or show fewer ranks.`,
-  );
+  throw new InputError(`This function has over ${formatNumber(most)} calls here. Zoom in, or show fewer ranks.`);
 }

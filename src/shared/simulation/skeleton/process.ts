@@ -1,3 +1,4 @@
+import { formatNumber } from '../../format';
 import { InputError } from '../../input-error';
 import { NONE, type Rank } from '../../trace/definitions';
 import { RequestKind } from '../../trace/tables';
@@ -180,7 +181,7 @@ export class Process {
 }
 
 export function tooLarge(): InputError {
-  const limit = MOST_CALLS.toLocaleString('en-US');
+  const limit = formatNumber(MOST_CALLS);
   return new InputError(
     `The run would make more than ${limit} calls, which is the limit; use fewer ranks or iterations.`,
   );

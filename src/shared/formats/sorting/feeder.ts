@@ -9,7 +9,7 @@ import { Flag, Kind, OPERATION_SHIFT, ownerOfAttribute, Records } from './record
 const flagsOf = (bits: number) => (bits & Flag.inferred ? OperationFlag.inferred : 0);
 
 /** Turns the sorted records of one location after another into builder calls. */
-export class Replay {
+export class Feeder {
   private builder!: Builder;
   private shift = 0;
   private readonly calls: OpenCalls;
