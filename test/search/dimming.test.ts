@@ -16,7 +16,7 @@ function needleAmong(ranks) {
 test('a match keeps its colour and the rest fades, in rows and in lanes', async () => {
   const trace = needleAmong(2);
   const colourOf = (name) => palette.region(trace.definitions.regions.find((region) => region.name === name));
-  const view = { range: { from: 5_009_990, to: 5_010_020 }, unfolded: [1] };
+  const view = { range: { from: 5_009_990, to: 5_010_020 }, unfolded: [1], rowHeight: 44 };
   const scene = await drawer(trace).draw(view, { search: 'probe', depths: { 1: 2 } });
   const [row0, row1, outerLane, innerLane] = [20, 60, 95, 112].map((y) => colourAt(scene, 250, y));
   for (const pixel of [row1, innerLane]) expect(pixel).toEqual(channelsOf(colourOf('MPI_Probe')));
