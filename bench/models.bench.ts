@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '@playwright/test';
 import { noisySeries, rightShare } from '../test/models/synthetic';
 import { inScratchFolder } from '../test/support/open-trace';
+import { example, expect, test } from '../test/window/fixtures';
+import { indexed, panel, runCommand } from '../test/window/workbench-steps';
 import { medians, timeCommand, timeReference } from './support/measure';
 import { print, ratio, seconds } from './support/print';
 import { chosenWorkloads, withWorkload } from './support/workloads';
@@ -59,3 +60,49 @@ test('models', () =>
       });
     }),
   ));
+
+/** The seconds that `work` takes, and the longest that the window's thread is busy at a stretch meanwhile. */
+async function watched(page, work) {
+  await page.evaluate(() => {
+    window.watcher?.disconnect();
+    window.longest = 0;
+    window.watcher = new PerformanceObserver((list) => {
+      for (const { duration } of list.getEntries()) window.longest = Math.max(window.longest, duration);
+    });
+    window.watcher.observe({ type: 'longtask' });
+  });
+  const start = performance.now();
+  await work();
+  const elapsed = (performance.now() - start) / 1000;
+  const longest = await page.evaluate(() => window.longest / 1000);
+  return `${seconds(elapsed)}, longest stall ${longest > 0 ? seconds(longest) : 'below 50 ms'}`;
+}
+
+test('models in the window', async ({ openInBrowser, folder }) => {
+  const patiently = { timeout: 60_000 };
+  const input = join(folder, 'series.txt');
+  writeFileSync(input, extrapText(noisySeries({ functions: FUNCTIONS }).measurements));
+  const page = await openInBrowser(example);
+  await indexed(page);
+  for (const title of ['Scaling models', 'Series']) await runCommand(page, title);
+  const choosing = page.waitForEvent('filechooser');
+  await page.getByRole('button', { name: 'Measurements…' }).click();
+  const fit = await watched(page, async () => {
+    await (await choosing).setFiles(input);
+    await expect(panel(page, 'Scaling models')).toContainText('shape of flops', patiently);
+  });
+
+  for (const title of ['Oscillator', 'Oscillator settings']) await runCommand(page, title);
+  const field = (label) => panel(page, 'Oscillator settings').getByLabel(label, { exact: true });
+  await field('Iterations').fill('1000');
+  await field('Ranks').fill('4096');
+  await expect(panel(page, 'Oscillator')).toContainText('8 ranks');
+  const oscillate = await watched(page, async () => {
+    await field('Ranks').press('Enter');
+    await expect(panel(page, 'Oscillator')).toContainText('4,096 ranks', patiently);
+  });
+  print('Models in the window', {
+    '10,000 functions × 25 runs': fit,
+    '4,096 oscillators × 1,000 iterations': oscillate,
+  });
+});

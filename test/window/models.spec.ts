@@ -83,3 +83,15 @@ test('oscillators play, and model the open run', async ({ openInBrowser }) => {
   await settings.getByLabel('Potential').selectOption({ label: 'bottlenecked' });
   await expect(oscillator).toContainText('at rest 2.09 rad apart');
 });
+
+test('the desktop app finds the runs in a folder', async ({ openInElectron }) => {
+  test.skip(sharedIsMissing);
+  const { app, page } = await openInElectron(example);
+  await app.evaluate(({ dialog }, path) => {
+    dialog.showOpenDialog = async () => ({ filePaths: [path] });
+  }, recorded('scaling'));
+  await indexed(page);
+  const series = await show(page, 'Series');
+  await series.getByRole('button', { name: 'Folder of runs…' }).click();
+  await expect(series.getByLabel('p16.r3')).toHaveValue('p=16');
+});
