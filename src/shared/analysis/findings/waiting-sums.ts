@@ -5,7 +5,7 @@ import type { Communication } from '../matching/communication';
 import { Pattern, WaitFlag, type Waits } from '../waits/waits';
 
 /** Ticks summed over locations, with the row of the longest wait among them, or NONE. */
-export class WaitingSum {
+class WaitingSum {
   ticks = 0;
   longest = NONE;
   private most = 0;

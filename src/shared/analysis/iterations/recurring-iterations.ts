@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import { maxOf } from '../../lists';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
@@ -20,7 +21,7 @@ function mainPool({ groups, poolCount }: Rhythm): number {
     byPool[groups.pool[group]] += groups.total[group];
   }
   if (recurring === 0 || recurring < all / 2) return NONE;
-  return byPool.indexOf(byPool.reduce((a, b) => Math.max(a, b)));
+  return byPool.indexOf(maxOf(byPool));
 }
 
 /** An iteration starts with each stretch of the computation that takes a rank the most time. */

@@ -1,4 +1,5 @@
 import { formatSeconds } from '../../format';
+import { maxBy } from '../../lists';
 import type { Values } from '../../settings';
 import { boundsLevels, COMPUTATION_REMEDY, UNEXPLAINED_REMEDY } from './bounds-levels';
 import type { boundsFigures, coreFigures } from './figures';
@@ -122,7 +123,10 @@ export function boundsOf(input: BoundsInput): Bounds {
     measuredSeconds,
     unexplainedSeconds,
     // The time that peak arithmetic takes is no gap.
-    largestGap: gaps.filter(({ to }) => to !== 'M').reduce((a, b) => (b.seconds > a.seconds ? b : a)),
+    largestGap: maxBy(
+      gaps.filter(({ to }) => to !== 'M'),
+      (gap) => gap.seconds,
+    ),
     warnings: tooHigh ? [warning] : [],
   };
 }

@@ -1,6 +1,7 @@
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
 import { mainTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
 import { defineQuery, type Input } from '../../analysis/layer';
+import { sumOf } from '../../lists';
 import { Formulas } from '../../models/counters/formulas';
 import { type Quantity, recordingAdvice, slotUses } from '../../models/counters/processors';
 import { type Bounds, boundsOf } from '../../models/hardware/bounds';
@@ -67,9 +68,7 @@ export const topDown = defineQuery({
     const sharesOf = (counts: Float64Array) =>
       Object.fromEntries(slotUses.map((use) => [use, found.get(use)?.evaluate(counts) ?? null])) as SlotShares;
     const functions = functionCounts(input);
-    const all = Float64Array.from(input.counters, (_, counter) =>
-      functions.reduce((sum, { counts }) => sum + counts[counter], 0),
-    );
+    const all = Float64Array.from(input.counters, (_, counter) => sumOf(functions, ({ counts }) => counts[counter]));
     const regions = functions
       .map(({ name, seconds, counts }) => ({ name, seconds, ...sharesOf(counts) }))
       .filter(({ retiring }) => Number.isFinite(retiring));
@@ -78,7 +77,7 @@ export const topDown = defineQuery({
       processor: found.get('retiring')?.processor ?? null,
       total: {
         name: 'All useful time',
-        seconds: regions.reduce((sum, { seconds }) => sum + seconds, 0),
+        seconds: sumOf(regions, ({ seconds }) => seconds),
         ...sharesOf(all),
       },
       regions,
@@ -93,7 +92,7 @@ export const bounds = defineQuery({
     const counted = usefulCounts(trace, counters, processor);
     const count = (quantity: Quantity) => counted(quantity) || undefined;
     const cores = Math.max(1, spent.threads.length);
-    const useful = trace.seconds(spent.threads.reduce((sum, thread) => sum + thread.useful, 0)) / cores;
+    const useful = trace.seconds(sumOf(spent.threads, (thread) => thread.useful)) / cores;
     // On an ideal network every phase lasts as long as its slowest rank.
     const ideal = replayed.idealSeconds ?? undefined;
     const slowest = ideal ?? efficiency.useful?.most ?? useful;
