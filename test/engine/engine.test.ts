@@ -48,6 +48,10 @@ it('a stored layer comes back whole, with its large arrays in shared memory', ()
     expect(loaded.length === large.length && loaded.every((value, at) => value === large[at])).toBe(true);
   }));
 
+it.skipIf(process.platform === 'win32')('says that it cannot read a pipe or a device', async () => {
+  await expect(new Engine({ buildId: 'test' }).open('/dev/null')).rejects.toThrow('save it to a file first');
+});
+
 describe.skipIf(sharedIsMissing)('the engine', () => {
   it(
     'parses a trace once, whichever of its files is named',

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { realpathSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Source } from '../../shared/formats/format';
 import { recognise } from '../../shared/formats/formats';
@@ -18,6 +18,13 @@ export interface Located {
   /** A digest of the names, sizes and times of the source's files. */
   stamp: string;
   bytes: number;
+}
+
+function realPathOf(given: string): string {
+  if (!diskFiles.status(given)) return resolve(given);
+  const stats = statSync(given);
+  if (stats.isFile() || stats.isDirectory()) return realpathSync(given);
+  throw new InputError(`${given} is a pipe or a device, and a trace is read more than once; save it to a file first.`);
 }
 
 function findSource(path: string): Pick<Located, 'format' | 'source'> {
@@ -44,7 +51,7 @@ export function isUnchanged({ source, stamp }: Located): boolean {
 /** Finds out what a path holds, without parsing it. */
 export function locate(given: string, buildId: string): Located {
   try {
-    const { format, source } = findSource(diskFiles.status(given) ? realpathSync(given) : resolve(given));
+    const { format, source } = findSource(realPathOf(given));
     const { stamp, bytes } = stampOf(source);
     const id = createHash('sha1').update(`${INDEX_VERSION} ${buildId} ${stamp}`).digest('hex').slice(0, 32);
     const identity = { id, path: resolve(source.path), name: titleOf(source.path) };
