@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, isolate: false },
+  test: { include: ['test/**/*.test.ts'], maxWorkers: '100%', testTimeout: 60_000, isolate: false },
 });
