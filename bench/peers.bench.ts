@@ -27,7 +27,9 @@ test("opening Chrome JSON, beside Chromium's performance panel", async ({ folder
   writers['Chrome JSON'](path, BYTES, 1);
   const page = await openInBrowser(path);
   await waitForMark(page, 'first-picture');
-  const own = await page.evaluate(() => performance.measure('own', 'idlewave:open', 'idlewave:first-picture').duration / 1000);
+  const own = await page.evaluate(
+    () => performance.measure('own', 'idlewave:open', 'idlewave:first-picture').duration / 1000,
+  );
   await waitForMark(page, 'analysed');
   await page.goto('about:blank');
 

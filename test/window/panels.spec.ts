@@ -109,7 +109,8 @@ test('the charts of time follow the view, and lead to the timeline', async ({ op
 
   await test.step('Collectives and Message sizes, with a message filter', async () => {
     const collectives = await openPanel(page, 'Collectives');
-    await row(collectives, /Barrier MPI_COMM_WORLD 32/).click();
+    // Of the 32 calls, the others begin before the last rank has left MPI_Init, where the view opens.
+    await row(collectives, /Barrier MPI_COMM_WORLD 17/).click();
     await expect(selection.getByRole('heading', { level: 2 })).toHaveText('MPI_Barrier');
     const sizes = await openPanel(page, 'Message sizes');
     await expect(sizes).toContainText('900 messages');

@@ -37,6 +37,8 @@ async function expectViewToSurvive(page, mishap) {
 
   await mishap();
   await expect(page.getByText('Reconnecting')).toBeHidden();
+  // The rows take back the room of the banner.
+  await settled(page);
   await page.mouse.click(user.box.x + user.box.width / 2, user.pointOf(15, 0).y);
   await expect(page.getByRole('region', { name: 'Selection panel' })).toContainText(/Rank 15/i);
   expect(await axis()).toBe(zoomedAxis);

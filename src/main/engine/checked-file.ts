@@ -33,10 +33,14 @@ function descriptorOf(path: string): number {
   return descriptor;
 }
 
+/** Allocating for each page makes the garbage collector take as long as the decoding. */
+const reused = new Uint8Array(1 << 20);
+
+/** The bytes last until the next read on this thread. */
 function readRange(descriptor: number, offset: number, length: number): Uint8Array {
-  const buffer = Buffer.allocUnsafeSlow(length);
-  if (readFully(descriptor, buffer, offset) < length) throw new Error(DAMAGED_INDEX);
-  return new Uint8Array(buffer.buffer);
+  const bytes = length <= reused.length ? reused.subarray(0, length) : new Uint8Array(length);
+  if (readFully(descriptor, bytes, offset) < length) throw new Error(DAMAGED_INDEX);
+  return bytes;
 }
 
 export class CheckedReader implements ReadableStore {
@@ -57,7 +61,7 @@ export class CheckedReader implements ReadableStore {
   }
 
   readAll(): Uint8Array {
-    return this.read(0, this.readTrailer().length);
+    return this.read(0, this.readTrailer().length).slice();
   }
 
   private readTrailer() {
@@ -67,7 +71,7 @@ export class CheckedReader implements ReadableStore {
     const length = size < 8 ? Number.NaN : new DataView(readRange(descriptor, size - 8, 8).buffer).getFloat64(0);
     const segments = Math.ceil(length / SEGMENT_BYTES);
     if (length + segments * DIGEST_BYTES + 8 !== size) throw new Error(DAMAGED_INDEX);
-    const digests = Buffer.from(readRange(descriptor, length, segments * DIGEST_BYTES).buffer);
+    const digests = Buffer.from(readRange(descriptor, length, segments * DIGEST_BYTES));
     this.trailer = { length, digests, checked: new Uint8Array(segments) };
     return this.trailer;
   }

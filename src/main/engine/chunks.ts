@@ -38,7 +38,7 @@ export class Chunks {
     let opened = this.blocks.get(index);
     if (!opened) {
       const store = storeOf(this.folder, index);
-      const directory = store.read(info.directory.offset, info.directory.length);
+      const directory = store.read(info.directory.offset, info.directory.length).slice();
       opened = { block: new Block(info, directory, this.tree), store, directory };
       this.blocks.set(index, opened);
     }

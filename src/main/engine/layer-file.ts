@@ -65,7 +65,7 @@ export function loadLayer({ path }: { path: string }): unknown {
     position += length;
     return file.read(position - length, length);
   };
-  const reader = new OutlineReader(next(new Float64Array(next(8).buffer)[0]), next);
+  const reader = new OutlineReader(next(new Float64Array(next(8).slice().buffer)[0]).slice(), next);
   reader.readHeader();
   return reader.readValue();
 }

@@ -39,7 +39,7 @@ export class LocalSource {
   private cut(key: ChunkKey): Uint8Array {
     const info = this.trace.manifest.blocks[key.block];
     const [block, store] = [this.trace.blockOf(info.firstLocation), this.trace.storeOf(info.firstLocation)];
-    if (key.kind === 'directory') return store.read(info.directory.offset, info.directory.length);
+    if (key.kind === 'directory') return store.read(info.directory.offset, info.directory.length).slice();
     if (key.kind === 'events') return readEventTile(block, store, key.tile);
     return new Uint8Array(readSummaryTile(info, block, store, key.level, key.x, this.cells).buffer);
   }

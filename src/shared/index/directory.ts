@@ -43,6 +43,7 @@ export function slotOf(member: number, kind: PageKind): number {
 
 /** A file of an index. Memory stands in for it in tests. */
 export interface ReadableStore {
+  /** The bytes may change with the next read of any store. */
   read(offset: number, length: number): Uint8Array;
 }
 

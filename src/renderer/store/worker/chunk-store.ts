@@ -8,7 +8,11 @@ const TRACE_BUDGET = 2 ** 30;
 const TOTAL_BUDGET = 3 * 2 ** 30;
 const BATCH_BYTES = 8 << 20;
 const HELD_BYTES = 128 << 20;
-const BATCH_DELAY_MS = 300;
+/** A record costs the browser milliseconds, so of all that the user passes, only a view that stays is kept. */
+const REST_MS = 1500;
+const MOST_RECORDS_OF_VIEW = 128;
+/** So few are not worth the wait. */
+const FEW = { records: 16, restMs: 200 };
 
 /** One trace's part of IndexedDB. Nothing here fails: what cannot be read is a miss, and what cannot be written is skipped. */
 export class ChunkStore {
@@ -19,11 +23,16 @@ export class ChunkStore {
   private batch: StoredChunk[] = [];
   private batchBytes = 0;
   private writing: Promise<unknown>;
+  /** Known beforehand, so that a miss costs nothing. */
+  private readonly stored: Promise<Set<string>>;
+  private readonly ofView = new Map<string, unknown>();
+  private restTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly identity: TraceIdentity,
     private readonly warn: (message: string) => void,
   ) {
+    this.stored = this.keys();
     this.writing = this.register().catch((error) => this.giveUp(error));
   }
 
@@ -44,14 +53,27 @@ export class ChunkStore {
 
   /** Undefined if it is missing or damaged. */
   async read(key: string): Promise<unknown> {
+    if (!(await this.stored).has(key)) return undefined;
     const chunk = await database.chunks.get([this.identity.id, key]).catch(() => undefined);
     return chunk && checksumOf(chunk.value) === chunk.checksum ? chunk.value : undefined;
+  }
+
+  /** Keeps what the timeline had to ask the engine for, unless the view moves on first. */
+  offer(key: string, value: unknown): void {
+    if (this.isHolding) this.write(key, value);
+    else if (this.ofView.size < MOST_RECORDS_OF_VIEW) this.ofView.set(key, value);
+    clearTimeout(this.restTimer);
+    if (!this.isHolding)
+      this.restTimer = setTimeout(() => this.keepView(), this.ofView.size > FEW.records ? REST_MS : FEW.restMs);
+  }
+
+  leaveView(): void {
+    if (this.ofView.size > FEW.records) this.ofView.clear();
   }
 
   /** Resolves when there is room for more. */
   async write(key: string, value: unknown): Promise<void> {
     if (this.isFull) return;
-    if (this.batch.length === 0 && !this.isHolding) setTimeout(() => this.flush(), BATCH_DELAY_MS);
     this.batch.push({ trace: this.identity.id, key, value, checksum: checksumOf(value) });
     this.batchBytes += byteSizeOf(value);
     if (this.batchBytes >= (this.isHolding ? HELD_BYTES : BATCH_BYTES)) await this.flush();
@@ -63,6 +85,14 @@ export class ChunkStore {
     [this.batch, this.batchBytes] = [[], 0];
     if (batch.length > 0) this.enqueue(batchBytes, () => database.chunks.bulkPut(batch));
     await this.writing;
+    const stored = await this.stored;
+    for (const { key } of batch) stored.add(key);
+  }
+
+  keepView(): Promise<void> {
+    for (const [key, value] of this.ofView) this.write(key, value);
+    this.ofView.clear();
+    return this.flush();
   }
 
   private async register(): Promise<void> {

@@ -89,7 +89,7 @@ export class Loader {
         value = await ('chunk' in need
           ? this.window.chunk(need.chunk)
           : this.window.query(need.query, need.parameters, options));
-        if (isKept) store.write(key, value);
+        if (isKept) store.offer(key, value);
       }
       this.memory.set(key, { value });
     } catch (error) {

@@ -16,6 +16,7 @@ let source: SceneSource | undefined;
 let painter: Painter | undefined;
 let request: SceneRequest | undefined;
 let manifest: Manifest | undefined;
+let hasStoredManifest = false;
 
 function setOutline(outline: Outline): void {
   if (source) return;
@@ -25,10 +26,12 @@ function setOutline(outline: Outline): void {
 }
 
 const service: WorkerService = {
-  open(identity) {
+  async open(identity) {
     const store = new ChunkStore(identity, (message) => window.warn(message));
     provideStore(store);
-    return store.readManifest();
+    const stored = await store.readManifest();
+    hasStoredManifest = stored !== null;
+    return stored;
   },
   setOutline,
   addBlock(index, block) {
@@ -41,11 +44,12 @@ const service: WorkerService = {
     source?.addBlocks(whole.blocks);
     if (painter) painter.isIndexed = true;
     painter?.refresh(true);
-    storing.then((store) => store.writeManifest(whole));
+    if (!hasStoredManifest) storing.then((store) => store.writeManifest(whole));
   },
   show(changes, view) {
     request = { ...request, ...changes, view: { ...request?.view, ...view } } as SceneRequest;
     painter?.show(request);
+    if (view.range) storing.then((store) => store.leaveView());
   },
   async store(wholly) {
     const store = await storing;
@@ -53,7 +57,7 @@ const service: WorkerService = {
     // If the engine fails, the trace is drawn as far as it is stored, and the next opening goes on from there.
     if (wholly && manifest)
       await fill(store, manifest.blocks, window).catch(({ message }: Error) => window.warn(message));
-    await store.flush();
+    await store.keepView();
   },
 };
 
