@@ -13,7 +13,7 @@ const VITE = '/usr/bin/vite';
 test('a picture of a Pajé file, beside ViTE', async ({ folder, display }) => {
   const [path, theirs, ours] = ['trace.paje', 'vite.svg', 'idlewave.svg'].map((name) => join(folder, name));
   writers.Pajé(path, BYTES, 1);
-  const peer = await timeProgram(VITE, ['-f', path, '-e', theirs], { ...process.env, DISPLAY: display });
+  const peer = await timeProgram(VITE, [path, '-e', theirs], { ...process.env, DISPLAY: display });
   const own = await timeCommand(['render', path, '-o', ours], folder);
   expect(Math.min(statSync(theirs).size, statSync(ours).size)).toBeGreaterThan(10_000);
   print('50 MB of Pajé to an SVG of the whole run', {
