@@ -38,7 +38,9 @@ function measure(format, bytes, peer) {
 
 for (const format of Object.keys(writers)) {
   test(`index of ${format}`, async () => {
-    const sizes = format === 'Chrome JSON' ? [BYTES / 10, BYTES, BYTES * 10] : [BYTES / 10, BYTES];
+    // Generating Perfetto's packets is slow.
+    const shares = { 'Chrome JSON': [0.1, 1, 10], Perfetto: [0.01, 0.1] }[format] ?? [0.1, 1];
+    const sizes = shares.map((share) => share * BYTES);
     const rows = {};
     let before = null;
     for (const bytes of sizes) {

@@ -14,6 +14,7 @@ export interface WholeIndex {
   folder: IndexFolder;
   /** Encoded, in shared memory. */
   manifest: Uint8Array;
+  events: number;
 }
 
 /** A trace with the layers that a job needs, by name. */

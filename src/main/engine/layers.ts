@@ -3,12 +3,21 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Layer } from '../../shared/analysis/layer';
 import { layerKey, prerequisites } from '../../shared/analysis/layer-input';
+import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { Subject, WholeIndex } from './analysis-jobs';
 import type { JobOptions, Threads } from './threads';
 
 /** Enough to flip one option back and forth without computing anything again. */
 const VARIANTS_KEPT = 2;
+
+/**
+ * Under Electron, worker threads can allocate 8 GiB between them, and the engine's own thread 16 GiB more. A billion
+ * events fit only if that thread allocates the messages, although it cannot serve chunks meanwhile.
+ */
+function outgrowsWorkers(layer: Layer<unknown>, index: WholeIndex): boolean {
+  return 'electron' in process.versions && layer === matchedLayer && index.events > 400e6;
+}
 
 /** The layers of one trace. Each is loaded or computed once, as soon as those that it needs are there. */
 export class Layers {
@@ -71,7 +80,11 @@ export class Layers {
       if (loaded !== undefined) return loaded;
     }
     const subject = await this.subjectFor(layer, index, options);
-    const result = await this.threads.run('computeLayer', { name: layer.name, subject }, this.jobs);
+    const result = await this.threads.run(
+      'computeLayer',
+      { name: layer.name, subject },
+      { ...this.jobs, inline: this.jobs.inline || outgrowsWorkers(layer, index) },
+    );
     if (layer.stored) this.store(path, result);
     return result;
   }

@@ -40,8 +40,8 @@ export class LoadedTrace {
 
   withIndex<Result>(use: (index: WholeIndex) => Promise<Result>): Promise<Result> {
     return this.repairing(async (index) => {
-      const { key, folder, manifest } = await index.whole;
-      return use({ key, folder, manifest });
+      const { key, folder, manifest, events } = await index.whole;
+      return use({ key, folder, manifest, events });
     });
   }
 

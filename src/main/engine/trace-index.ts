@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { BlockInfo, Manifest, Outline } from '../../shared/index/manifest';
+import { sumOf } from '../../shared/lists';
 import type { ChunkKey, TraceEvent } from '../../shared/protocol';
 import type { WholeIndex } from './analysis-jobs';
 import { type Cache, remove } from './cache';
@@ -104,7 +105,8 @@ export class TraceIndex {
     this.begin(manifest);
     this.history = this.history.filter(({ type }) => type === 'warning');
     this.emit({ type: 'indexed', manifest });
-    return { key: this.key, folder: this.folder, manifest: sharedCopy(bytes), decoded: manifest };
+    const events = sumOf(manifest.blocks, (block) => block.events);
+    return { events, key: this.key, folder: this.folder, manifest: sharedCopy(bytes), decoded: manifest };
   }
 
   private begin(outline: Outline): void {
