@@ -1,9 +1,8 @@
 import { Block } from '../../shared/index/block';
 import { CellWriter } from '../../shared/index/cells';
 import type { ReadableStore } from '../../shared/index/directory';
-import { readEventTile } from '../../shared/index/event-tiles';
 import type { BlockInfo } from '../../shared/index/manifest';
-import { readSummaryTile } from '../../shared/index/summaries';
+import { readChunk } from '../../shared/index/read-chunk';
 import type { ChunkKey } from '../../shared/protocol';
 import { GrowingCallTree } from '../../shared/trace/call-tree';
 import type { Region } from '../../shared/trace/definitions';
@@ -13,7 +12,7 @@ import { type IndexFolder, storeOf } from './index-folder';
 /** Cuts the viewer's chunks from finished blocks. Each takes milliseconds, so the engine's own thread does it. */
 export class Chunks {
   private readonly tree = new GrowingCallTree();
-  private readonly blocks = new Map<number, { block: Block; store: ReadableStore; directory: Uint8Array }>();
+  private readonly blocks = new Map<number, { block: Block; store: ReadableStore }>();
   private readonly cells: CellWriter;
 
   constructor(
@@ -25,10 +24,8 @@ export class Chunks {
 
   read(key: ChunkKey, info: BlockInfo): Uint8Array {
     try {
-      const { block, store, directory } = this.open(key.block, info);
-      if (key.kind === 'directory') return directory.slice();
-      if (key.kind === 'events') return readEventTile(block, store, key.tile);
-      return new Uint8Array(readSummaryTile(info, block, store, key.level, key.x, this.cells).buffer);
+      const { block, store } = this.open(key.block, info);
+      return readChunk(key, info, block, store, this.cells);
     } finally {
       closeCheckedFiles();
     }
@@ -38,8 +35,8 @@ export class Chunks {
     let opened = this.blocks.get(index);
     if (!opened) {
       const store = storeOf(this.folder, index);
-      const directory = store.read(info.directory.offset, info.directory.length).slice();
-      opened = { block: new Block(info, directory, this.tree), store, directory };
+      const directory = store.read(info.directory.offset, info.directory.length);
+      opened = { block: new Block(info, directory, this.tree), store };
       this.blocks.set(index, opened);
     }
     return opened;

@@ -1,6 +1,5 @@
 import { CellWriter } from '../index/cells';
-import { readEventTile } from '../index/event-tiles';
-import { readSummaryTile } from '../index/summaries';
+import { readChunk } from '../index/read-chunk';
 import type { Trace } from '../index/trace';
 import type { ChunkKey } from '../protocol';
 import type { QueryName } from '../query/queries';
@@ -39,8 +38,6 @@ export class LocalSource {
   private cut(key: ChunkKey): Uint8Array {
     const info = this.trace.manifest.blocks[key.block];
     const [block, store] = [this.trace.blockOf(info.firstLocation), this.trace.storeOf(info.firstLocation)];
-    if (key.kind === 'directory') return store.read(info.directory.offset, info.directory.length).slice();
-    if (key.kind === 'events') return readEventTile(block, store, key.tile);
-    return new Uint8Array(readSummaryTile(info, block, store, key.level, key.x, this.cells).buffer);
+    return readChunk(key, info, block, store, this.cells);
   }
 }
