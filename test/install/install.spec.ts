@@ -1,18 +1,15 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
-import { chromium } from '@playwright/test';
 import { isolatedEnvironment } from '../support/command';
-import { example, expect, test, waitForMark } from '../window/fixtures';
+import { example, expect, test } from '../window/fixtures';
 import { electronIsMissing, electronPath, rootSwitches } from '../window/runtimes';
+import { DEBUGGING, expectAnalysedWindow } from './started-app';
 
 test.skip(electronIsMissing || process.platform !== 'linux', 'Needs Electron on Linux');
 
 const output = (command, words, options) => execFileSync(command, words, { encoding: 'utf8', ...options }).trim();
 
-const DEBUGGING = '--remote-debugging-port=0';
 const SCRIPT = `
   import { openTrace } from 'idlewave';
   const trace = await openTrace(${JSON.stringify(example)});
@@ -21,27 +18,6 @@ const SCRIPT = `
   info.nonsense;
   console.log(String(info.ranks));
   await trace.close();`;
-
-async function debuggerOf(child) {
-  for await (const line of createInterface(child.stderr)) {
-    const [address] = /ws:\/\/\S+/.exec(line) ?? [];
-    if (address) return address;
-  }
-  throw new Error('The window did not start.');
-}
-
-async function expectAnalysedWindow(child) {
-  const exited = once(child, 'exit');
-  try {
-    const [context] = (await chromium.connectOverCDP(await debuggerOf(child), { noDefaults: true })).contexts();
-    const page = context.pages()[0] ?? (await context.waitForEvent('page'));
-    await waitForMark(page, 'analysed');
-    await expect(page.getByText(/rank 5/i).first()).toBeVisible();
-  } finally {
-    child.kill();
-    await exited;
-  }
-}
 
 test('the packed file, installed elsewhere, analyses a trace, runs a script and opens its window', async ({
   folder,
