@@ -18,7 +18,7 @@ export interface BackendOptions extends Pick<UserDataOptions, 'mayRead'> {
   profileFolder?: string;
 }
 
-export function createBackend({ profileFolder, mayRead = () => true }: BackendOptions): Backend {
+export function createBackend({ profileFolder, mayRead }: BackendOptions): Backend {
   const dataFolder = profileFolder
     ? join(profileFolder, 'user-data')
     : process.env.IDLEWAVE_DATA || envPaths('idlewave', { suffix: '' }).data;
@@ -31,7 +31,7 @@ export function createBackend({ profileFolder, mayRead = () => true }: BackendOp
   };
 }
 
-function cacheService(engine: Engine, mayRead: (path: string) => boolean): CacheService {
+function cacheService(engine: Engine, mayRead: BackendOptions['mayRead'] = () => true): CacheService {
   const cachedTraces = async () => {
     const cache = engine.cachedTraces();
     return { ...cache, traces: cache.traces.filter(({ path }) => mayRead(path)) };

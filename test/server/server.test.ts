@@ -4,8 +4,9 @@ import { get } from 'node:http';
 import { dirname, join } from 'node:path';
 import { test as base, expect } from 'vitest';
 import { WebSocket } from 'ws';
+import { createUserData } from '../../src/main/user-data/user-data';
 import { createPeer } from '../../src/shared/rpc/peer';
-import { example, run, serve } from '../support/command';
+import { example, isolatedEnvironment, run, serve } from '../support/command';
 import { scratchFolder } from '../support/scratch';
 
 const test = base.extend({
@@ -89,6 +90,26 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
 
   for (const way of ['../../package.json', '..%2f..%2fpackage.json', '%'])
     expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);
+});
+
+test('neither shows nor forgets what the user had open outside its folders', async ({ server, folder }) => {
+  const [inside, outside, linked] = ['open/run', 'closed', 'open/linked-folder'].map((path) => join(folder, path));
+  const own = createUserData({ folder: isolatedEnvironment(folder).IDLEWAVE_DATA });
+  const tabs = [[outside], [inside, outside], [inside], [`${inside}#ranks=0-3`]];
+  await own.changeWorkspace({ tabs, activeTab: 3, recent: [outside, linked, inside, join(folder, 'deleted')] });
+
+  const { call } = await connect(server.address);
+  const { value } = await call('userData', 'readWorkspace', []);
+  expect(value).toEqual({ theme: 'system', tabs: tabs.slice(2), activeTab: 1, recent: [inside] });
+  expect(await call('userData', 'addRecent', [inside])).toEqual([inside]);
+  await call('userData', 'changeWorkspace', [{ tabs: [[inside]], activeTab: 0 }]);
+  expect((await call('userData', 'readWorkspace', [])).value.tabs).toEqual([[inside]]);
+
+  expect((await own.readWorkspace()).value).toMatchObject({
+    tabs,
+    activeTab: 3,
+    recent: [inside, outside, linked, join(folder, 'deleted')],
+  });
 });
 
 test('a folder of event files does not give away the archive around it', async ({ folder }) => {

@@ -8,6 +8,7 @@ import { splitPath } from '../engine/split-path';
 import { changeDocument, readDocument, readViewFile } from './document-file';
 import { readSource } from './source-lines';
 import { traceKey } from './trace-key';
+import { workspaceService } from './workspace';
 
 export interface UserDataOptions {
   /** Apart from the cache, so that clearing one leaves the other. */
@@ -16,10 +17,8 @@ export interface UserDataOptions {
   mayRead?(realPath: string): boolean;
 }
 
-const MOST_RECENT = 12;
-
-export function createUserData({ folder, mayRead = () => true }: UserDataOptions): UserDataService {
-  const workspacePath = join(folder, 'workspace.json');
+export function createUserData(options: UserDataOptions): UserDataService {
+  const { folder, mayRead = () => true } = options;
   const namesPath = join(folder, 'names.json');
   const pathOf = (key: TraceKey, kind: 'view' | 'bookmarks') => {
     if (!/^[\da-f]{32}$/.test(key)) throw new InputError('That is not the key of a trace.');
@@ -41,17 +40,7 @@ export function createUserData({ folder, mayRead = () => true }: UserDataOptions
   };
 
   return {
-    readWorkspace: () => readDocument('workspace', workspacePath),
-    async changeWorkspace(change) {
-      await changeDocument('workspace', workspacePath, (old) => ({ ...old, ...change }));
-    },
-    async addRecent(path) {
-      const { recent } = await changeDocument('workspace', workspacePath, (old) => ({
-        ...old,
-        recent: [...new Set([path, ...old.recent])].slice(0, MOST_RECENT),
-      }));
-      return recent;
-    },
+    ...workspaceService(join(folder, 'workspace.json'), options.mayRead),
 
     async traceKey(given) {
       const { path, cut } = splitPath(given);

@@ -1,4 +1,3 @@
-import { splitCut } from '../../shared/convert/cut';
 import { emptyDocument } from '../../shared/user-data/documents';
 import type { Workspace } from '../../shared/user-data/service';
 import { listenForHotkeys } from '../commands/hotkeys';
@@ -9,18 +8,6 @@ import { attempt, messageOf, setHost, useApp } from './app-store';
 import { openPaths } from './opening';
 import { reportProblem, saveWorkspace } from './saving';
 import { openTab, pathOf } from './tabs';
-
-/** A server opens only what it serves, so it is offered nothing else that the user once had open. */
-async function withinReach(host: Host, workspace: Workspace): Promise<Workspace> {
-  if (!host.listTraces) return workspace;
-  const served = new Set([host.examplePath, ...(await host.listTraces())]);
-  const isServed = (path: string) => served.has(splitCut(path).path);
-  return {
-    ...workspace,
-    tabs: workspace.tabs.filter((paths) => paths.every(isServed)),
-    recent: workspace.recent.filter(isServed),
-  };
-}
 
 function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
   const opened = (tabs.length > 0 ? tabs : [[host.examplePath]]).map(openTab);
@@ -36,7 +23,7 @@ export async function startApp(host: Host): Promise<Workspace> {
   const stored = await host.userData
     .readWorkspace()
     .catch((error) => ({ value: emptyDocument('workspace'), problem: messageOf(error) }));
-  const workspace = await withinReach(host, reportProblem(stored));
+  const workspace = reportProblem(stored);
   useThemeChoice.setState({ choice: workspace.theme });
   useApp.setState(({ recent }) => ({ recent: [...new Set([...recent, ...workspace.recent])] }));
   if (useApp.getState().tabs.length === 0) restoreTabs(host, workspace);

@@ -19,15 +19,21 @@ const bookmarkSchema = z.looseObject({
   location: z.int().nonnegative().optional(),
 });
 
+const openTabs = {
+  /** The paths in each tab. */
+  tabs: z.array(z.array(z.string()).min(1)).default([]),
+  activeTab: z.int().default(0),
+};
+
 /** The kinds of file. Their objects are loose, so that rewriting one keeps the keys that this release does not know. */
 const schemas = {
   workspace: z.looseObject({
     theme: z.enum(['system', 'light', 'dark']).default('system'),
     /** As the docking library serialises it. */
     layout: z.unknown().optional(),
-    /** The paths in each tab. */
-    tabs: z.array(z.array(z.string()).min(1)).default([]),
-    activeTab: z.int().default(0),
+    ...openTabs,
+    /** What was last open under `serve`. */
+    served: z.looseObject(openTabs).optional(),
     recent: z.array(z.string()).default([]),
     comparisonLayout: z.enum(['stacked', 'beside']).optional(),
   }),

@@ -22,6 +22,7 @@ export interface SourceLines {
 
 /** What people made, in files on the engine's side. A change touches only what it names, so windows can share them. */
 export interface UserDataService {
+  /** Without the paths that this viewer may not see. They stay in the file. */
   readWorkspace(): Promise<Stored<Workspace>>;
   changeWorkspace(change: Partial<Workspace>): Promise<void>;
   /** Puts a path first among the recent ones, and returns them. */

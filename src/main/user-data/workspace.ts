@@ -1,0 +1,40 @@
+import { existsSync, realpathSync } from 'node:fs';
+import type { UserDataService } from '../../shared/user-data/service';
+import { splitPath } from '../engine/split-path';
+import { changeDocument, readDocument } from './document-file';
+
+const MOST_RECENT = 12;
+
+/** A server, which gives `mayRead`, shows only the paths that it serves, and keeps its tabs apart from the desktop's. */
+export function workspaceService(
+  file: string,
+  mayRead?: (realPath: string) => boolean,
+): Pick<UserDataService, 'readWorkspace' | 'changeWorkspace' | 'addRecent'> {
+  const isShown = (given: string) => {
+    if (!mayRead) return true;
+    const { path } = splitPath(given);
+    return existsSync(path) && mayRead(realpathSync(path));
+  };
+  return {
+    async readWorkspace() {
+      const { value, problem } = await readDocument('workspace', file);
+      const { served, ...workspace } = value;
+      const last = (mayRead && served) || workspace;
+      const tabs = last.tabs.filter((paths) => paths.every(isShown));
+      const activeTab = Math.max(0, tabs.indexOf(last.tabs[last.activeTab]));
+      return { value: { ...workspace, tabs, activeTab, recent: workspace.recent.filter(isShown) }, problem };
+    },
+    async changeWorkspace(change) {
+      const { tabs, activeTab = 0, ...others } = change;
+      const own = mayRead ? { ...others, ...(tabs && { served: { tabs, activeTab } }) } : change;
+      await changeDocument('workspace', file, (old) => ({ ...old, ...own }));
+    },
+    async addRecent(path) {
+      const { recent } = await changeDocument('workspace', file, (old) => ({
+        ...old,
+        recent: [...new Set([path, ...old.recent])].slice(0, MOST_RECENT),
+      }));
+      return recent.filter(isShown);
+    },
+  };
+}
