@@ -78,6 +78,43 @@ describe('without records of completions', () => {
     expect(unavailable.lateSender).toMatch(/6 messages have only one end/);
   });
 
+  it('an irregular phase spoils neither the regular ones around it, nor the order on their channel', () => {
+    const rank = (peer) => (r) => {
+      const exchange = (time) => {
+        r.irecv(time, time + 1, 1);
+        r.isend(time + 1 + 3 * peer, time + 5, 2, peer);
+        r.call('MPI_Waitall', time + 5, time + 8);
+      };
+      exchange(0);
+      r.collective('barrier', 10, 11);
+      // Three messages at once, which the peer picks up one by one, with a last receive that it cancels.
+      for (const time of [12, 13, 14]) r.isend(time, time + 1, time, peer);
+      r.call('MPI_Waitall', 15, 16);
+      for (const time of [17, 20, 23, 26]) {
+        r.irecv(time, time + 1, 1);
+        r.call('MPI_Waitany', time + 1, time + 2);
+      }
+      r.collective('allreduce', 30, 31);
+      exchange(40);
+    };
+    const analysis = analyse(makeTrace([rank(1), rank(0)]));
+    expect(analysis.layer(messageCountsLayer)).toMatchObject({ matched: 4, inferred: 4, unmatchedSends: 6 });
+    expect([...analysis.layer(matchedLayer).receiveOfSend]).toEqual([6, NONE, NONE, NONE, 11, 0, NONE, NONE, NONE, 5]);
+  });
+
+  it('a message may be under way across a barrier', () => {
+    const rank = (peer) => (r) => {
+      for (const time of [0, 10, 20]) {
+        r.isend(time, time + 1, 2, peer, time);
+        r.collective('barrier', time + 1, time + 2);
+        r.irecv(time + 2, time + 3, 1);
+        r.call('MPI_Waitall', time + 3, time + 4);
+      }
+    };
+    const { receives } = analyse(makeTrace([rank(1), rank(0)])).layer(matchedLayer);
+    expect([...receives.tag]).toEqual([0, 10, 20, 0, 10, 20]);
+  });
+
   it('nothing is inferred at the end of a run that was merely killed', () => {
     const killed = (peer) => (r) => {
       for (const time of [0, 10, 20]) {

@@ -57,6 +57,8 @@ export const OperationFlag = {
   cancelled: 2,
   /** Not in the file, but deduced from what is. */
   inferred: 4,
+  /** A send whose receive is neither recorded nor deduced. Later receives on its channel pass it over. */
+  unclaimed: 8,
 } as const;
 
 /** The values of `collectives.operation`, in OTF2's order. */

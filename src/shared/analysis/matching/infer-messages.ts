@@ -3,16 +3,9 @@ import { sumOf } from '../../lists';
 import { type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';
-import { matchMessages, sendsByReceiver } from './match-messages';
-import { lacksOutcome, Rounds } from './rounds';
-import { grouped, locationOfRow } from './rows';
-
-/** The receives that a thread posted in one round, and the call by which they were complete. */
-interface Posts {
-  round: number;
-  call: number;
-  receives: number[];
-}
+import { Channels, sendsByReceiver } from './match-messages';
+import { type Posts, placeInRounds } from './place-in-rounds';
+import { endRow, firstRow, grouped, locationOfRow } from './rows';
 
 /** EZTrace records the posts of non-blocking operations, but hardly any completion. A killed run lacks only the last. */
 function lacksCompletions(tables: Tables): boolean {
@@ -27,62 +20,74 @@ function lacksCompletions(tables: Tables): boolean {
 
 /**
  * Deduces which call completed each request, and which message each receive got, from the order of events on each
- * thread alone. A rank's receives are filled in only if the messages to it fit its rounds; otherwise they stay open.
+ * thread alone. Each stretch of the run is taken by itself, so that an irregular phase does not spoil the others. A
+ * rank's receives in it are filled in only if the messages to it fit its rounds; otherwise they stay open.
  */
 export function inferCompletions(trace: Trace, tables: Tables): void {
   if (!lacksCompletions(tables)) return;
   const { definitions } = trace;
-  const { calls, sends, receives } = tables;
-  const rounds = new Rounds(trace, tables);
-  const roundOfSend = new Int32Array(sends.length).fill(NONE);
-  const postsByRank: Posts[][][] = definitions.processes.map(() => []);
-
-  definitions.locations.forEach(({ rank }, location) => {
-    const posts: Posts[] = [];
-    let send = sends.first[location];
-    let receive = receives.first[location];
-    rounds.of(location).forEach(({ call, sendsEnd, receivesEnd }, round) => {
-      for (; send < sendsEnd; send++) {
-        roundOfSend[send] = round;
-        if (sends.call[send] !== NONE || sends.flags[send] & OperationFlag.cancelled) continue;
-        sends.call[send] = call;
-        sends.flags[send] |= OperationFlag.inferred;
-      }
-      const open: number[] = [];
-      for (; receive < receivesEnd; receive++) if (lacksOutcome(tables, receive)) open.push(receive);
-      if (open.length > 0) posts.push({ round, call, receives: open });
-    });
-    if (posts.length > 0) postsByRank[rank].push(posts);
-  });
-
-  const { receiveOfSend } = matchMessages(tables, definitions);
+  const { sends, receives } = tables;
+  const { roundOfSend, postsByRank, stretchAt } = placeInRounds(trace, tables);
   const incoming = sendsByReceiver(sends, definitions);
-  postsByRank.forEach((threads, rank) => {
-    // Nothing tells which of several threads a message went to.
-    if (threads.length !== 1) return;
-    const [posts] = threads;
-    const unreceived = incoming.rows
-      .subarray(incoming.first[rank], incoming.first[rank + 1])
-      .filter((send) => receiveOfSend[send] === NONE);
-    const byRound = grouped(unreceived, (send) => roundOfSend[send]);
-    // Ranks count their rounds alike, unless some skip those in which they have no neighbour.
-    const groups = [
-      posts.map(({ round }) => byRound.get(round) ?? []),
-      [...byRound].sort(([a], [b]) => a - b).map(([, group]) => group),
-      dealtEvenly(unreceived, posts.length, tables, definitions),
-    ].find((candidate) => fits(candidate, unreceived.length, posts));
-    groups?.forEach((group, round) => {
-      const { call, receives: open } = posts[round];
-      group.forEach((send, index) => {
-        const receive = open[index];
-        receives.peer[receive] = senderOf(send, tables, definitions);
-        receives.communicator[receive] = sends.communicator[send];
-        receives.tag[receive] = sends.tag[send];
-        receives.call[receive] = call;
-        receives.time[receive] = calls.leave[call];
-        receives.flags[receive] |= OperationFlag.inferred;
-      });
-    });
+  const channels = new Channels(sends, definitions);
+  const received = new Uint8Array(sends.length);
+
+  definitions.processes.forEach((process, rank) => {
+    const postsIn = grouped(postsByRank[rank].keys(), (index) => postsByRank[rank][index].stretch);
+    const from = firstRow(receives, process);
+    const rows = Int32Array.from({ length: endRow(receives, process) - from }, (_, index) => from + index);
+    const recordedIn = grouped(
+      rows.filter((receive) => receives.peer[receive] !== NONE),
+      (receive) => stretchAt(rank, receives.time[receive]),
+    );
+    const sentIn = grouped(incoming.rows.subarray(incoming.first[rank], incoming.first[rank + 1]), (send) =>
+      stretchAt(senderOf(send, tables, definitions), sends.posted[send]),
+    );
+    for (const [stretch, sent] of sentIn) {
+      const recorded = recordedIn.get(stretch) ?? [];
+      if (recorded.length > 0) channels.fill(Int32Array.from(sent));
+      for (const receive of recorded) {
+        const send = channels.take(receives.peer[receive], receives.communicator[receive], receives.tag[receive]);
+        if (send !== NONE) received[send] = 1;
+      }
+      const unreceived = sent.filter((send) => !received[send]);
+      const posts = (postsIn.get(stretch) ?? []).map((index) => postsByRank[rank][index]);
+      const groups = dealToRounds(unreceived, posts, roundOfSend, tables, definitions);
+      if (groups) for (const [round, group] of groups.entries()) fillIn(posts[round], group, tables, definitions);
+      else for (const send of unreceived) sends.flags[send] |= OperationFlag.unclaimed;
+    }
+  });
+}
+
+/** By round: the sends that its receives got. */
+function dealToRounds(
+  sent: number[],
+  posts: Posts[],
+  roundOfSend: Int32Array,
+  tables: Tables,
+  definitions: Definitions,
+): number[][] | undefined {
+  // Nothing tells which of several threads a message went to.
+  if (posts.length === 0 || posts.some(({ location }) => location !== posts[0].location)) return;
+  const byRound = grouped(sent, (send) => roundOfSend[send]);
+  // Ranks count their rounds alike, unless some skip those in which they have no neighbour.
+  return [
+    posts.map(({ round }) => byRound.get(round) ?? []),
+    [...byRound].sort(([a], [b]) => a - b).map(([, group]) => group),
+    dealtEvenly(sent, posts.length, tables, definitions),
+  ].find((candidate) => fits(candidate, sent.length, posts));
+}
+
+function fillIn({ call, receives: open }: Posts, sent: number[], tables: Tables, definitions: Definitions): void {
+  const { calls, sends, receives } = tables;
+  sent.forEach((send, index) => {
+    const receive = open[index];
+    receives.peer[receive] = senderOf(send, tables, definitions);
+    receives.communicator[receive] = sends.communicator[send];
+    receives.tag[receive] = sends.tag[send];
+    receives.call[receive] = call;
+    receives.time[receive] = calls.leave[call];
+    receives.flags[receive] |= OperationFlag.inferred;
   });
 }
 
@@ -100,7 +105,7 @@ function senderOf(send: number, { sends }: Tables, { locations }: Definitions): 
 }
 
 /** For senders that work in other rounds than the receiver: the same share of each one's messages to every round. */
-function dealtEvenly(incoming: Int32Array, rounds: number, tables: Tables, definitions: Definitions): number[][] {
+function dealtEvenly(incoming: number[], rounds: number, tables: Tables, definitions: Definitions): number[][] {
   const groups = Array.from({ length: rounds }, (): number[] => []);
   for (const sent of grouped(incoming, (send) => senderOf(send, tables, definitions)).values()) {
     if (sent.length % rounds !== 0) return [];

@@ -8,7 +8,7 @@ export function sendsByReceiver(sends: AllRows<'sends'>, { processes }: Definiti
   const { peer, flags } = sends;
   const ranks = processes.length;
   return groupRows(sends, sends.posted, processes, ranks, (send) =>
-    flags[send] & OperationFlag.cancelled || peer[send] >= ranks ? NONE : peer[send],
+    flags[send] & (OperationFlag.cancelled | OperationFlag.unclaimed) || peer[send] >= ranks ? NONE : peer[send],
   );
 }
 
@@ -16,7 +16,7 @@ export function sendsByReceiver(sends: AllRows<'sends'>, { processes }: Definiti
  * The sends to one rank, queued by channel: sender, communicator and tag. Some programs use a new tag for every
  * message, so a channel costs no more than a slot of a hash table, which holds the head of its queue.
  */
-class Channels {
+export class Channels {
   private slots = new Int32Array(0);
   private mask = 0;
   /** By position among the sends to this rank. */
