@@ -96,16 +96,28 @@ test('neither shows nor forgets what the user had open outside its folders', asy
   const [inside, outside, linked] = ['open/run', 'closed', 'open/linked-folder'].map((path) => join(folder, path));
   const own = createUserData({ folder: isolatedEnvironment(folder).IDLEWAVE_DATA });
   const tabs = [[outside], [inside, outside], [inside], [`${inside}#ranks=0-3`]];
-  await own.changeWorkspace({ tabs, activeTab: 3, recent: [outside, linked, inside, join(folder, 'deleted')] });
+  const recent = [outside, linked, inside, join(folder, 'deleted')];
+  const runParameters = { [outside]: { n: 1 }, [inside]: { n: 2 } };
+  await own.changeWorkspace({ tabs, activeTab: 3, recent, seriesRuns: [outside, inside], runParameters });
 
   const { call } = await connect(server.address);
   const { value } = await call('userData', 'readWorkspace', []);
-  expect(value).toEqual({ theme: 'system', tabs: tabs.slice(2), activeTab: 1, recent: [inside] });
+  expect(value).toEqual({
+    theme: 'system',
+    tabs: tabs.slice(2),
+    activeTab: 1,
+    recent: [inside],
+    seriesRuns: [inside],
+    runParameters: { [inside]: { n: 2 } },
+  });
   expect(await call('userData', 'addRecent', [inside])).toEqual([inside]);
-  await call('userData', 'changeWorkspace', [{ tabs: [[inside]], activeTab: 0 }]);
+  await call('userData', 'changeWorkspace', [{ tabs: [[inside]], activeTab: 0, seriesRuns: [], runParameters: {} }]);
   expect((await call('userData', 'readWorkspace', [])).value.tabs).toEqual([[inside]]);
 
-  expect((await own.readWorkspace()).value).toMatchObject({
+  expect((await own.readWorkspace()).value).toEqual({
+    theme: 'system',
+    seriesRuns: [outside],
+    runParameters: { [outside]: { n: 1 } },
     tabs,
     activeTab: 3,
     recent: [inside, outside, linked, join(folder, 'deleted')],

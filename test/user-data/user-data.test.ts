@@ -45,7 +45,10 @@ test('files of version 1 open whole, under the key that the trace had then', asy
   };
   const old = createUserData({ folder: FIXTURE });
   const key = await old.traceKey(example);
-  expect(await old.readWorkspace()).toEqual({ value: stored('workspace.json'), problem: null });
+  expect(await old.readWorkspace()).toEqual({
+    value: { seriesRuns: [], runParameters: {}, ...stored('workspace.json') },
+    problem: null,
+  });
   expect(await old.readView(key)).toEqual({ value: stored(`traces/${key}/view.json`).view, problem: null });
   expect((await old.readBookmarks(key)).value).toEqual(stored(`traces/${key}/bookmarks.json`).bookmarks);
   expect(await old.readViewFile(join(FIXTURE, 'halo-chain.idlewave'))).toEqual(stored('halo-chain.idlewave'));

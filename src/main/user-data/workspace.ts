@@ -1,9 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
-import type { UserDataService } from '../../shared/user-data/service';
+import type { UserDataService, Workspace } from '../../shared/user-data/service';
 import { splitPath } from '../engine/split-path';
 import { changeDocument, readDocument } from './document-file';
 
 const MOST_RECENT = 12;
+
+/** The parts that list paths, with only those that pass. */
+function listsOf({ recent, seriesRuns, runParameters }: Workspace, passes: (path: string) => boolean) {
+  return {
+    recent: recent.filter(passes),
+    seriesRuns: seriesRuns.filter(passes),
+    runParameters: Object.fromEntries(Object.entries(runParameters).filter(([path]) => passes(path))),
+  };
+}
 
 /** A server, which gives `mayRead`, shows only the paths that it serves, and keeps its tabs apart from the desktop's. */
 export function workspaceService(
@@ -22,12 +31,22 @@ export function workspaceService(
       const last = (mayRead && served) || workspace;
       const tabs = last.tabs.filter((paths) => paths.every(isShown));
       const activeTab = Math.max(0, tabs.indexOf(last.tabs[last.activeTab]));
-      return { value: { ...workspace, tabs, activeTab, recent: workspace.recent.filter(isShown) }, problem };
+      return { value: { ...workspace, tabs, activeTab, ...listsOf(value, isShown) }, problem };
     },
     async changeWorkspace(change) {
       const { tabs, activeTab = 0, ...others } = change;
       const own = mayRead ? { ...others, ...(tabs && { served: { tabs, activeTab } }) } : change;
-      await changeDocument('workspace', file, (old) => ({ ...old, ...own }));
+      await changeDocument('workspace', file, (old) => {
+        // A viewer cannot have removed what it was never shown.
+        const hidden = listsOf(old, (path) => !isShown(path));
+        const { seriesRuns, runParameters } = change;
+        return {
+          ...old,
+          ...own,
+          ...(seriesRuns && { seriesRuns: [...new Set([...hidden.seriesRuns, ...seriesRuns])] }),
+          ...(runParameters && { runParameters: { ...hidden.runParameters, ...runParameters } }),
+        };
+      });
     },
     async addRecent(path) {
       const { recent } = await changeDocument('workspace', file, (old) => ({

@@ -25,6 +25,12 @@ const openTabs = {
   activeTab: z.int().default(0),
 };
 
+export const seriesFields = {
+  seriesRuns: z.array(z.string()).catch([]),
+  /** By path. They outlive the series, so that a run that is added again has them back. */
+  runParameters: z.record(z.string(), z.record(z.string(), z.number())).catch({}),
+};
+
 /** The kinds of file. Their objects are loose, so that rewriting one keeps the keys that this release does not know. */
 const schemas = {
   workspace: z.looseObject({
@@ -35,6 +41,7 @@ const schemas = {
     /** What was last open under `serve`. */
     served: z.looseObject(openTabs).optional(),
     recent: z.array(z.string()).default([]),
+    ...seriesFields,
     comparisonLayout: z.enum(['stacked', 'beside']).optional(),
   }),
   /** Names that mean the same function in two runs. Null says that a name has no partner. */

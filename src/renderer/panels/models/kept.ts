@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { create } from 'zustand';
 import type { Processor } from '../../../shared/models/counters/processors';
 import type { Machine } from '../../../shared/simulation/machine';
+import { seriesFields } from '../../../shared/user-data/documents';
 import { attempt, host } from '../../app/app-store';
 import { reportProblem } from '../../app/saving';
 
@@ -14,9 +15,7 @@ const parsedFile = <Value>() =>
 
 /** What the user has set up for the models. Each is a key of the workspace file. */
 const schema = z.object({
-  seriesRuns: z.array(z.string()).catch([]),
-  /** By path. They outlive the series, so that a run that is added again has them back. */
-  runParameters: z.record(z.string(), z.record(z.string(), z.number())).catch({}),
+  ...seriesFields,
   modelMachine: parsedFile<Machine>(),
   modelProcessor: parsedFile<Processor>(),
   hardwareFigures: texts,
