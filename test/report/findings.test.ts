@@ -24,6 +24,17 @@ describe('made traces', () => {
     ]);
   });
 
+  test('a brief MPI_Sendrecv without messages casts no doubt on long sends', () => {
+    const rank = (peer) => (r) => {
+      r.call('MPI_Sendrecv', 0, 1);
+      r.send(1, 100, peer);
+      r.receive(100, 101, peer);
+    };
+    expect(aboutRun(makeTrace([rank(1), rank(0)]))).toMatchObject([
+      { kind: 'runtimeCalls', message: expect.stringMatching(/^Apart from waiting.*in MPI_Send\.$/) },
+    ]);
+  });
+
   test('many small kernels are one cause, named by their caller', () => {
     const rank = (length) => (r) => {
       r.call('solver', 0, 40 * length, () => {

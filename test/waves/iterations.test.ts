@@ -44,6 +44,18 @@ describe('finding iterations', () => {
     expect(new Analysis(makeTrace([0, 1].map(program))).layer(iterationsLayer).ticks).toBe(10_000);
   });
 
+  test('stalls in the exchanges do not mark the iterations, even if they outlast the computation', () => {
+    const program = (rank) => (r) => {
+      for (let from = 0; from < 4000; from += 100) {
+        for (const time of [from + 20, from + 60]) {
+          r.send(time, time + 38, 1 - rank);
+          r.receive(time + 38, time + 39, 1 - rank);
+        }
+      }
+    };
+    expect(new Analysis(makeTrace([0, 1].map(program))).layer(iterationsLayer).ticks).toBe(100);
+  });
+
   test('a regular checkpoint is not the iteration', () => {
     const work = (_, iteration) => (iteration % 10 === 9 ? 150 : 9);
     const found = wavesOf(halo({ iterations: 80, work, delays: [[5, 2, 30]] }));

@@ -10,6 +10,9 @@ import { type Draft, NO_TIMELINE } from './finding';
 /** Some time in a runtime is the price of using it, so more of it is tolerated than of waiting. */
 const LEAST_RUNTIME_SHARE = 0.1;
 
+/** Of that time, the share from which functions with unrecorded waiting put it in doubt. */
+const LEAST_UNSEEN_SHARE = 0.2;
+
 interface Service {
   title: string;
   noun: string;
@@ -56,7 +59,7 @@ export function runtimeFindings(context: Context): Draft[] {
   const { regions } = trace.definitions;
   const busy = spent.paths.total.map((ticks, path) => Math.max(0, ticks - context.waiting.byPath[path]));
   const { exclusive } = sumByRegion(trace.callTree, regions.length, busy);
-  const gaps = [...Object.values(totals.incomplete), ...Object.values(totals.unavailable)];
+  const gaps = [...new Set([...Object.values(totals.incomplete), ...Object.values(totals.unavailable)])];
   return Object.entries(services).flatMap(([key, { title, noun, besides, advice }]): Draft[] => {
     const own = [...regions.keys()].filter((region) => exclusive[region] > 0 && serviceOf(regions[region]) === key);
     const cost = sumOf(own, (region) => exclusive[region]);
@@ -64,10 +67,16 @@ export function runtimeFindings(context: Context): Draft[] {
     const callers = spent.threads.filter(({ isMain }) => isMain || key === 'openmp').length;
     if (cost === 0 || cost < LEAST_RUNTIME_SHARE * callers * (spent.range.to - spent.range.from)) return [];
     const top = maxBy(own, (region) => exclusive[region]);
-    const lostMessages = key === 'mpi' ? (totals.incomplete.lateSender ?? totals.unavailable.lateSender) : undefined;
+    const namedIn = (reason: string) => {
+      const words = new Set(reason.split(/[\s,.]+/));
+      return own.filter((region) => words.has(regions[region].name));
+    };
+    // A gap that concerns only some functions says nothing of the time in others.
+    const lost = key === 'mpi' ? (totals.incomplete.lateSender ?? totals.unavailable.lateSender) : undefined;
     const unseen = trace.definitions.isProfile
       ? NO_TIMELINE
-      : (gaps.find((reason) => reason.includes(regions[top].name)) ?? lostMessages);
+      : (gaps.find((reason) => sumOf(namedIn(reason), (region) => exclusive[region]) > LEAST_UNSEEN_SHARE * cost) ??
+        (lost && namedIn(lost).length === 0 ? lost : undefined));
     const part = `${formatRoughShare(exclusive[top] / cost)} of it in ${context.name(top)}`;
     return [
       {

@@ -1,5 +1,5 @@
 import type { Trace } from '../../index/trace';
-import { maxOf } from '../../lists';
+import { maxOf, sumOf } from '../../lists';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
@@ -9,8 +9,10 @@ import { RECURS, type Rhythm } from './rhythm-layer';
 /** Of groups that take about as much time, all ranks should choose the same one, so the first to occur wins. */
 const ABOUT_AS_MUCH = 0.8;
 
-/** The pool whose recurring groups hold the most time, or NONE if such groups hold under half of all time. */
-function mainPool({ groups, poolCount }: Rhythm): number {
+const LEAST_COMPUTING = 0.05;
+
+/** The pool whose recurring groups weigh most, or NONE if such groups hold under half of all time. */
+function mainPool({ groups, poolCount }: Rhythm, weights: Float64Array): number {
   const byPool = new Float64Array(poolCount);
   let all = 0;
   let recurring = 0;
@@ -18,7 +20,7 @@ function mainPool({ groups, poolCount }: Rhythm): number {
     all += groups.total[group];
     if (groups.count[group] < RECURS) continue;
     recurring += groups.total[group];
-    byPool[groups.pool[group]] += groups.total[group];
+    byPool[groups.pool[group]] += weights[group];
   }
   if (recurring === 0 || recurring < all / 2) return NONE;
   return byPool.indexOf(maxOf(byPool));
@@ -29,15 +31,16 @@ export function recurringIterations(trace: Trace, { calls }: Communication, rhyt
   const { groups, groupOfCall, siteOfCall, lengthOfCall } = rhythm;
   const { processes, regions } = trace.definitions;
   if (!siteOfCall.some((site) => site !== NONE)) return 'The trace has no MPI calls to find iterations by.';
-  const pool = mainPool(rhythm);
+  // Long stalls inside MPI, as on shared cores, must not mark the iterations of a program that also computes.
+  const weights = sumOf(groups.computing) > LEAST_COMPUTING * sumOf(groups.total) ? groups.computing : groups.total;
+  const pool = mainPool(rhythm, weights);
   if (pool === NONE) return `Too few iterations: most of the run is not repeated at least ${RECURS} times.`;
 
   const mainGroup = (from: number, to: number, ofPool: number): number => {
     const fits = (group: number) => groups.count[group] >= RECURS && (ofPool === NONE || groups.pool[group] === ofPool);
     let most = 0;
-    for (let group = from; group < to; group++) if (fits(group)) most = Math.max(most, groups.total[group]);
-    for (let group = from; group < to; group++)
-      if (fits(group) && groups.total[group] >= ABOUT_AS_MUCH * most) return group;
+    for (let group = from; group < to; group++) if (fits(group)) most = Math.max(most, weights[group]);
+    for (let group = from; group < to; group++) if (fits(group) && weights[group] >= ABOUT_AS_MUCH * most) return group;
     return ofPool === NONE ? NONE : mainGroup(from, to, NONE);
   };
 

@@ -22,9 +22,18 @@ const SAMPLED_CALLS = 499;
 
 /**
  * A location's intervals between the same two sites. `site` is the second. Groups with the same two call paths share
- * a `pool`, across all locations. `spread` is the upper quartile less the median.
+ * a `pool`, across all locations. `computing` is the part of `total` outside MPI. `spread` is the upper quartile less the
+ * median.
  */
-const groupSchema = { pool: 'i32', site: 'i32', count: 'i32', total: 'f64', median: 'f64', spread: 'f64' } as const;
+const groupSchema = {
+  pool: 'i32',
+  site: 'i32',
+  count: 'i32',
+  total: 'f64',
+  computing: 'f64',
+  median: 'f64',
+  spread: 'f64',
+} as const;
 
 /**
  * What each location does again and again. An interval runs from the end of the waiting in one MPI call to the entry
@@ -133,6 +142,7 @@ function groupIntervals(
       groupOfCall[call] = group;
       groups.rows.count[group]++;
       groups.rows.total[group] += enter - start;
+      groups.rows.computing[group] += Math.max(0, enter - calls.leave[before]);
     }
     first[location + 1] = groups.length;
     if (opening !== NONE) groupOfCall[opening] = loopEndingAt(groups.view(), first[location], sites.ofCall[opening]);
