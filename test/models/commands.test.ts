@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test as base, expect } from 'vitest';
 import { example, run } from '../support/command';
 import { scratchFolder } from '../support/scratch';
@@ -24,6 +24,14 @@ test.skipIf(sharedIsMissing)('model and series take a folder of runs', slow, asy
   expect(runs.map(({ parameters }) => parameters)).toEqual([
     { p: 2, n: 20 },
     { p: 4, n: 40 },
+  ]);
+});
+
+test('series finds runs of one name inside the folders of their jobs', slow, async ({ folder }) => {
+  for (const job of ['n10', 'n20']) cpSync(dirname(example), join(folder, 'jobs', job, 'run'), { recursive: true });
+  expect((await json(['series', join(folder, 'jobs')], folder)).runs).toMatchObject([
+    { name: 'n10/run', parameters: { n: 10 } },
+    { name: 'n20/run', parameters: { n: 20 } },
   ]);
 });
 

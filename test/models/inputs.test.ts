@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readMeasurements } from '../../src/shared/models/inputs/read-measurements';
-import { guessParameters, parseParameters, runName } from '../../src/shared/models/series/run-parameters';
+import { guessParameters, parseParameters, runNames } from '../../src/shared/models/series/run-parameters';
 
 async function read(text, parameters?) {
   const { metrics, ...rest } = await readMeasurements([{ name: 'input', text }], parameters);
@@ -52,8 +52,16 @@ describe('files of measurements', () => {
 });
 
 describe('parameters of runs', () => {
-  const guess = (...runs) =>
-    guessParameters(runs.map(([path, ranks, threads = ranks]) => ({ name: runName(path), ranks, threads })));
+  const guess = (...runs) => {
+    const names = runNames(runs.map(([path]) => path));
+    return guessParameters(runs.map(([, ranks, threads = ranks], run) => ({ name: names[run], ranks, threads })));
+  };
+
+  test('come from the folders around runs of one name', () => {
+    const paths = ['/n10/lmp_trace/eztrace_log.otf2', '/n20/lmp_trace/eztrace_log.otf2'];
+    expect(runNames([...paths, '/a/b.prv'])).toEqual(['n10/lmp_trace', 'n20/lmp_trace', 'b']);
+    expect(guess([paths[0], 4], [paths[1], 4])).toEqual([{ n: 10 }, { n: 20 }]);
+  });
 
   test('come from the runs and from what varies in their names', () => {
     expect(guess(['k.p8.d2.g32.r1/profile.cubex', 8], ['k.p16.d2.g64.r2/profile.cubex', 16])).toEqual([

@@ -4,7 +4,7 @@ import { findRuns } from '../../src/main/engine/find-runs';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { fitModels } from '../../src/shared/models/scaling/models';
 import { popRows, popTable, popVerdict } from '../../src/shared/models/series/pop-table';
-import { guessParameters, runName } from '../../src/shared/models/series/run-parameters';
+import { guessParameters, runNames } from '../../src/shared/models/series/run-parameters';
 import { measurementsOf } from '../../src/shared/models/series/series';
 import { runProfile, runTotals } from '../../src/shared/query/models/runs';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';
@@ -85,7 +85,7 @@ describe.skipIf(sharedIsMissing)('real series', () => {
     expect(paths).toHaveLength(15);
     const runs = await Promise.all(
       paths.map(async (path) => ({
-        name: runName(path),
+        name: runNames([path])[0],
         profile: new Analysis(await openTrace(path)).query(runProfile, {}),
       })),
     );

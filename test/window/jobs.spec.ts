@@ -118,6 +118,7 @@ test('explain lost scaling over a series of runs', async ({ openInBrowser }) => 
 
   await series.getByRole('button', { name: 'POP table' }).click();
   const row = (title, name) => panel(page, title).getByRole('row', { name: new RegExp(`^${name}`) });
+  await expect(panel(page, 'POP table').getByRole('columnheader')).toHaveCount(6);
   const onMostRanks = /([\d.]+)% ?$/;
   await expectNear(row('POP table', 'Global efficiency'), onMostRanks, 43, 2);
   await expectNear(row('POP table', 'Parallel efficiency'), onMostRanks, 99, 2);

@@ -15,15 +15,23 @@ export function traceAt(path: string): string | null {
   }
 }
 
-/** The runs in a folder that holds one in each subfolder or file. Any other path is taken for one run. */
-export function findRuns(path: string): string[] {
-  if (!diskFiles.status(path)?.isFolder || isIndexFolder(path)) return [traceAt(path) ?? path];
-  const entries = readdirSync(path)
+const isFolder = (path: string) => diskFiles.status(path)?.isFolder === true;
+const tracesAmong = (paths: string[]) => [...new Set(paths.flatMap((path) => traceAt(path) ?? []))];
+
+function entriesOf(folder: string): string[] {
+  return readdirSync(folder)
     .filter((name) => !name.startsWith('.'))
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-    .map((name) => join(path, name));
-  const tracesAmong = (paths: string[]) => [...new Set(paths.flatMap((entry) => traceAt(entry) ?? []))];
-  const inFolders = tracesAmong(entries.filter((entry) => diskFiles.status(entry)?.isFolder));
+    .map((name) => join(folder, name));
+}
+
+/** The runs in a folder that holds one in each subfolder or file. Any other path is taken for one run. */
+export function findRuns(path: string): string[] {
+  if (!isFolder(path) || isIndexFolder(path)) return [traceAt(path) ?? path];
+  const entries = entriesOf(path);
+  // Tracers make a folder of their own inside that of the job.
+  const runsOfJob = (job: string) => traceAt(job) ?? tracesAmong(entriesOf(job).filter(isFolder));
+  const inFolders = [...new Set(entries.filter(isFolder).flatMap(runsOfJob))];
   if (inFolders.length > 1) return inFolders;
   const own = traceAt(path);
   const all = own ? [own] : tracesAmong(entries);

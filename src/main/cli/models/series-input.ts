@@ -4,7 +4,7 @@ import { formatCount } from '../../../shared/format';
 import { InputError } from '../../../shared/input-error';
 import { plainNumber } from '../../../shared/models/inputs/collector';
 import { type Measurements, MOST_TEXT_BYTES } from '../../../shared/models/measurements';
-import { guessParameters, type RunFacts, runName } from '../../../shared/models/series/run-parameters';
+import { guessParameters, type RunFacts, runNames } from '../../../shared/models/series/run-parameters';
 import { type Aggregate, aggregates, measurementsOf } from '../../../shared/models/series/series';
 import { diskFiles } from '../../engine/disk-files';
 import { findRuns, traceAt } from '../../engine/find-runs';
@@ -65,9 +65,10 @@ export async function askRuns<Answer>(
       );
   const runs = await withEngine(async ({ engine, onEvent }) => {
     const answers = [];
-    for (const path of found) {
+    const names = runNames(found.map((path) => resolve(path)));
+    for (const [index, path] of found.entries()) {
       const trace = await engine.open(path, onEvent);
-      answers.push({ path, name: runName(resolve(path)), answer: await ask(trace) });
+      answers.push({ path, name: names[index], answer: await ask(trace) });
       await trace.close();
     }
     return answers;

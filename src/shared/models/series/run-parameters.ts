@@ -20,10 +20,18 @@ const NUMBER_THEN_NAME = new RegExp(`(?<![a-z\\d.=])${NUMBER}([a-z]{2,})(?![a-z\
 export const isRepetition = (name: string) =>
   /^(r|reps?|repeat|repetition|run|trial|try|job|jobid|slurm|id|seed)$/i.test(name);
 
-/** Tracers give every run's files the same name, so then the folder names the run. */
-export function runName(path: string): string {
-  const [file = path, folder = file] = path.split(/[\\/]/).filter(Boolean).reverse();
-  return GENERIC_FILE.test(file) ? folder : file.replace(ENDINGS, '');
+/** The name of a run, and that of the folder around it. Tracers give every run's files the same name. */
+function namesOf(path: string): [own: string, around?: string] {
+  const [file = path, folder = file, above] = path.split(/[\\/]/).filter(Boolean).reverse();
+  return GENERIC_FILE.test(file) ? [folder, above] : [file.replace(ENDINGS, ''), folder];
+}
+
+/** Runs of one name, as EZTrace gives to all of a program, are told apart by the folders around them. */
+export function runNames(paths: string[]): string[] {
+  const names = paths.map(namesOf);
+  return names.map(([own, around]) =>
+    names.some((other) => other[0] === own && other[1] !== around) ? `${around}/${own}` : own,
+  );
 }
 
 /** "kripke.p8.d2.r1", "mm.x10y25", "size=100_np=4" and "epoch_16proc". */

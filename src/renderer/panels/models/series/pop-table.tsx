@@ -1,20 +1,22 @@
 import * as Plot from '@observablehq/plot';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { formatShare } from '../../../../shared/format';
+import { groupBy } from '../../../../shared/lists';
 import { recordingAdvice } from '../../../../shared/models/counters/processors';
 import { formatPopValue } from '../../../../shared/models/format-value';
 import { type PopRow, popRows, popTable, popVerdict, type Scaling } from '../../../../shared/models/series/pop-table';
+import { describeParameters } from '../../../../shared/models/series/run-parameters';
 import type { RunTotals } from '../../../../shared/models/series/series';
 import type { Machine } from '../../../../shared/simulation/machine';
 import { Chart } from '../../../ui/chart';
-import { Button, Segmented } from '../../../ui/controls';
+import { Button, Checkbox, Segmented } from '../../../ui/controls';
 import { type Column, DataTable } from '../../../ui/data-table';
 import { Answered, Loading } from '../../../ui/empty';
 import type { Size } from '../../../ui/use-size';
 import { chooseMachine } from '../../simulation/machine-file';
 import { useKept } from '../kept';
 import { axis, Notes, seriesColour } from '../parts';
-import { useRunAnswers } from './use-series';
+import { useRunAnswers, useSeries } from './use-series';
 import { NeedsRuns } from './with-measurements';
 
 const LABEL_WIDTH = 120;
@@ -60,13 +62,36 @@ export default function PopTable() {
   );
 }
 
+interface Run {
+  path: string;
+  name: string;
+  answer: RunTotals[];
+}
+
+/** Of each set of repetitions, the one with the median runtime. Means of the factors would no longer multiply up. */
+function useMedianRuns(runs: Run[]): Run[] {
+  const series = useSeries().data;
+  return useMemo(() => {
+    const parameters = new Map(series?.runs.map((run) => [run.path, describeParameters(run.parameters)]));
+    const seconds = ({ answer: [measured] }: Run) => measured.efficiency.seconds;
+    return groupBy(runs, ({ path }) => parameters.get(path) ?? path).map(
+      (repeats) => repeats.sort((a, b) => seconds(a) - seconds(b))[(repeats.length - 1) >> 1],
+    );
+  }, [runs, series]);
+}
+
 interface TableProps {
-  runs: { name: string; answer: RunTotals[] }[];
+  runs: Run[];
   warnings: string[];
   children: ReactNode;
 }
 
-function Table({ runs, warnings, children }: TableProps) {
+function Table({ runs: all, warnings, children }: TableProps) {
+  const medians = useMedianRuns(all);
+  const [showsAll, setShowsAll] = useState(false);
+  // Runs that differ in no parameter may be from different machines, and are there to be compared.
+  const hasRepeats = medians.length > 1 && medians.length < all.length;
+  const runs = hasRepeats && !showsAll ? medians : all;
   const [chosen, setScaling] = useState<Scaling>();
   const { scaling, rows, titles, columns, hasCounters } = useMemo(() => {
     const table = popTable(
@@ -133,7 +158,7 @@ function Table({ runs, warnings, children }: TableProps) {
   return (
     <>
       <div className="split">
-        <div className="fill model-wide">
+        <div className="fill model-wide pop-table">
           <DataTable label="POP table" rows={rows} columns={columns} empty="No runs.">
             <Segmented<Scaling>
               label="Scaling"
@@ -144,6 +169,7 @@ function Table({ runs, warnings, children }: TableProps) {
               ]}
               onChange={setScaling}
             />
+            {hasRepeats && <Checkbox label="All repetitions" value={showsAll} onChange={setShowsAll} />}
             {children}
           </DataTable>
         </div>

@@ -1,6 +1,6 @@
 import { RefreshCw, Trash2, X } from 'lucide-react';
 import { formatCount } from '../../../../shared/format';
-import { describeParameters, parseParameters, runName } from '../../../../shared/models/series/run-parameters';
+import { describeParameters, parseParameters, runNames } from '../../../../shared/models/series/run-parameters';
 import { openPanel } from '../../../app/app-store';
 import { Button, IconButton, Name, Section, TextField } from '../../../ui/controls';
 import { keep, useKept } from '../kept';
@@ -22,6 +22,7 @@ export default function Runs() {
   const file = useSeriesChoices((choices) => choices.file);
   const { data, loading } = useSeries();
   const parameters = new Map(data?.runs.map((run) => [run.path, describeParameters(run.parameters)]));
+  const names = runNames(paths);
   const actions = paths.length > 0 && (
     <span className="row">
       <IconButton icon={RefreshCw} label="Read the runs again" onClick={readRunsAgain} />
@@ -61,10 +62,10 @@ export default function Runs() {
             such as <code>p16.n100.r1</code>, and can be edited here.
           </p>
         )}
-        {paths.map((path) => (
+        {paths.map((path, index) => (
           <div key={path} className="model-run" title={path}>
             <TextField
-              label={runName(path)}
+              label={names[index]}
               value={parameters.get(path) ?? ''}
               placeholder={loading ? 'Reading…' : 'p=16 n=100'}
               onChange={(text) => setParameters(path, text)}

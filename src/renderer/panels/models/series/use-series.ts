@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { defaultOptions } from '../../../../shared/analysis/options';
 import { formatCount } from '../../../../shared/format';
 import type { Measurements } from '../../../../shared/models/measurements';
-import { guessParameters, type Parameters, runName } from '../../../../shared/models/series/run-parameters';
+import { guessParameters, type Parameters, runNames } from '../../../../shared/models/series/run-parameters';
 import { type Aggregate, measurementsOf, type RunProfile } from '../../../../shared/models/series/series';
 import type { QueryName, QueryParameters, QueryResult } from '../../../../shared/query/queries';
 import { host, messageOf } from '../../../app/app-store';
@@ -55,11 +55,12 @@ export function useRunAnswers<Name extends QueryName>(name: Name, parameters: Qu
   return useAnswer(JSON.stringify([paths, name, parameters, generation]), async (signal) => {
     const settled = await Promise.allSettled(paths.map((path) => askRun(path, name, parameters, signal)));
     const runs: { path: string; name: string; answer: QueryResult<Name> }[] = [];
+    const names = runNames(paths);
     const failures = new Map<string, string>();
     for (const [index, result] of settled.entries()) {
       const path = paths[index];
       if (result.status === 'fulfilled')
-        runs.push({ path, name: runName(path), answer: result.value as QueryResult<Name> });
+        runs.push({ path, name: names[index], answer: result.value as QueryResult<Name> });
       else failures.set(path, messageOf(result.reason));
     }
     const warnings = [...failures.values()]
