@@ -71,7 +71,16 @@ function WhenIndexed({
   return <Empty>{failed ? 'The trace could not be opened.' : 'This fills in once the trace is indexed.'}</Empty>;
 }
 
-function GroupActions({ api, containerApi }: IDockviewHeaderActionsProps) {
+function GroupActions({ api, containerApi, group }: IDockviewHeaderActionsProps) {
+  // The library scrolls to a new tab before its overflow button takes room from the strip.
+  useEffect(() => {
+    const strip = group.element.querySelector('.dv-tabs-container');
+    const observer = new ResizeObserver(() =>
+      strip?.querySelector('.dv-active-tab')?.scrollIntoView({ block: 'nearest' }),
+    );
+    if (strip) observer.observe(strip);
+    return () => observer.disconnect();
+  }, [group]);
   const isMaximised = useDockValue(containerApi.onDidMaximizedGroupChange, () => api.isMaximized());
   return isMaximised ? (
     <IconButton icon={Minimize2} label="Back to the timeline" onClick={() => api.exitMaximized()} />

@@ -4,7 +4,7 @@ import { attempt } from '../../app/app-store';
 import { Button, Checkbox, Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
-import { blankDraft, useDraft, useFunctionNames } from './draft';
+import { blankDraft, describeDraft, useDraft, useFunctionNames } from './draft';
 import { chooseMachine } from './machine-file';
 import { openReplay, useMaking } from './runs';
 import './simulation.css';
@@ -20,6 +20,7 @@ export default function WhatIf({ session }: PanelProps) {
     if (choice === 'file') chooseMachine((network) => change({ network }));
     else if (choice !== 'own') change({ network: choice === 'ideal' ? choice : undefined });
   };
+  const changes = describeDraft(draft);
   const found = scenario?.removeDelays ? ` (${formatCount(scenario.removeDelays.length, 'delay')})` : '';
 
   return (
@@ -51,6 +52,7 @@ export default function WhatIf({ session }: PanelProps) {
                 </span>
               )}
             </p>
+            {changes && <p>With {changes}.</p>}
             <p className="muted">
               Measured from MPI_Init to MPI_Finalize: {formatSeconds(report.measuredSeconds)}. The unchanged replay is
               off by {describeDifference(baseline, report.measuredSeconds)}.
