@@ -3,6 +3,7 @@ import { Analysis } from '../../src/shared/analysis/analysis';
 import { BusyTimes } from '../../src/shared/analysis/delays/busy-times';
 import { PathSums } from '../../src/shared/analysis/delays/path-sums';
 import { RangeValues } from '../../src/shared/analysis/delays/range-values';
+import { StepPages } from '../../src/shared/analysis/delays/step-pages';
 import { communicationLayer } from '../../src/shared/analysis/matching/communication-layer';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
@@ -15,7 +16,7 @@ test('busy time in any range is the same from steps, statistics and checkpoints'
   const { trace, calls } = randomProgram(1, { ranks: 2, steps: 16_000 });
   const analysis = new Analysis(trace, { clockCorrection: false });
   const waits = analysis.layer(waitsLayer);
-  const busy = new BusyTimes(trace, analysis.layer(communicationLayer).calls, waits);
+  const busy = new BusyTimes(new StepPages(trace), analysis.layer(communicationLayer).calls, waits);
   expect(busy.pages.first[1]).toBeGreaterThan(4);
   const names = new Array(calls[0].at(-1).leave);
   for (const { name, enter, leave } of calls[0]) names.fill(name, enter, leave);

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/analysis';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
-import { delayCostsLayer, findDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
+import { delayCostsLayer, findDelayCosts, prepareDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
 import { intervalNeeds } from '../../src/shared/analysis/delays/intervals';
+import { Team } from '../../src/shared/analysis/team';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { sumOf } from '../../src/shared/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
@@ -72,12 +73,16 @@ test('delay costs add up to the waiting they explain, and equal brute force', ()
   }
 });
 
-test('cutting the run into slabs changes no cost', () => {
+test('neither cutting the run into slabs nor a lack of room for excesses changes a cost', () => {
   for (const seed of seeds) {
     const { analysis } = analysed(seed);
     const cuts = Array.from({ length: 30 }, (_, slab) => (30 - slab) * (7 + (seed % 11)));
     const cut = analysis.query(
-      { needs: intervalNeeds, run: (input) => findDelayCosts(input, () => [...cuts, -Infinity]) },
+      {
+        needs: intervalNeeds,
+        run: (input) =>
+          findDelayCosts(input, prepareDelayCosts(input, [...cuts, -Infinity], seed % 2 ? 0 : undefined), new Team()),
+      },
       {},
     );
     const listed = ({ causes }) =>

@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { Engine } from '../../src/main/engine/engine';
 import { loadLayer, storeLayer } from '../../src/main/engine/layer-file';
@@ -158,8 +159,11 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
       const names = ['scorep-a-chain-eager', 'scorep-e-collision', 'scorep-f-control'];
       const first = await open(recorded(names[0]));
       const cacheLimit = first.engine.cachedTraces().traces[0].bytes * 2.5;
-      for (const name of [names[1], names[0], names[2]])
+      for (const name of [names[1], names[0], names[2]]) {
+        // File times are coarser than opening a cached trace is slow.
+        await setTimeout(20);
         await (await open(recorded(name), { cacheLimit })).engine.dispose();
+      }
       expect(first.engine.cachedTraces().traces.map(({ name }) => name)).toEqual([names[2], names[0]]);
     }),
   );

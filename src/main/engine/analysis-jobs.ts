@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Layer } from '../../shared/analysis/layer';
 import { inputOf } from '../../shared/analysis/layer-input';
 import type { AnalysisOptions } from '../../shared/analysis/options';
+import { Team } from '../../shared/analysis/team';
 import { Trace } from '../../shared/index/trace';
 import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
 import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
@@ -50,6 +51,25 @@ export function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { ind
 export function computeLayer({ name, subject }: { name: string; subject: Subject }): unknown {
   const layer = layerNamed(name);
   return share(layer.compute(inputFor(layer, subject)));
+}
+
+/** A step of a layer's teamwork. All but the first get what that one prepared. */
+export function workInTeam({
+  name,
+  subject,
+  step,
+  workspace,
+  board,
+}: {
+  name: string;
+  subject: Subject;
+  step: 'prepare' | 'lead' | 'help';
+  workspace?: unknown;
+  board?: Int32Array;
+}): unknown {
+  const layer = layerNamed(name);
+  const team = new Team(board);
+  return team.isDismissed ? undefined : share(layer.teamwork?.[step](inputFor(layer, subject), workspace, team));
 }
 
 export function answer({

@@ -1,5 +1,5 @@
 import type { RunJob } from '../simulation/run-job';
-import { answer, computeLayer } from './analysis-jobs';
+import { answer, computeLayer, workInTeam } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
 import { exportTrace, indexExcerpt } from './convert-jobs';
 import { indexBlock, prepare } from './index-jobs';
@@ -8,7 +8,18 @@ import { loadLayer, storeLayer } from './layer-file';
 const writeRun = async (job: RunJob) => (await import('../simulation/run-job')).writeRun(job);
 
 /** All that the engine hands to other threads. Arguments and results are plain data. */
-const jobs = { prepare, indexBlock, computeLayer, answer, storeLayer, loadLayer, indexExcerpt, exportTrace, writeRun };
+const jobs = {
+  prepare,
+  indexBlock,
+  computeLayer,
+  workInTeam,
+  answer,
+  storeLayer,
+  loadLayer,
+  indexExcerpt,
+  exportTrace,
+  writeRun,
+};
 
 export type JobName = keyof typeof jobs;
 export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];

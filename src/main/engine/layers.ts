@@ -1,23 +1,30 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { clockLayer } from '../../shared/analysis/clocks/clock-layer';
+import { criticalPathLayer } from '../../shared/analysis/critical-path/critical-path-layer';
 import type { Layer } from '../../shared/analysis/layer';
 import { layerKey, prerequisites } from '../../shared/analysis/layer-input';
-import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
 import type { AnalysisOptions } from '../../shared/analysis/options';
+import { Team } from '../../shared/analysis/team';
+import { wavesLayer } from '../../shared/analysis/waves/waves-layer';
 import type { Subject, WholeIndex } from './analysis-jobs';
 import type { JobOptions, Threads } from './threads';
 
 /** Enough to flip one option back and forth without computing anything again. */
 const VARIANTS_KEPT = 2;
 
-/**
- * Under Electron, worker threads can allocate 8 GiB between them, and the engine's own thread 16 GiB more. A billion
- * events fit only if that thread allocates the messages, although it cannot serve chunks meanwhile.
- */
-function outgrowsWorkers(layer: Layer<unknown>, index: WholeIndex): boolean {
-  return 'electron' in process.versions && layer === matchedLayer && index.events > 400e6;
-}
+/** What the leader of a team does alone would leave more of them idle. */
+const MOST_HELPERS = 3;
+
+const withNeeds = (layer: Layer<unknown>): Layer<unknown>[] => [
+  layer,
+  ...Object.values(layer.needs).flatMap(withNeeds),
+];
+
+/** The timeline draws these, so they go before what only panels show. */
+const drawn = new Set([clockLayer, criticalPathLayer, wavesLayer].flatMap(withNeeds));
+const Priority = { drawn: 2, other: 1, helping: -1 };
 
 /** The layers of one trace. Each is loaded or computed once, as soon as those that it needs are there. */
 export class Layers {
@@ -79,20 +86,32 @@ export class Layers {
       const loaded = await this.threads.run('loadLayer', { path }, this.jobs).catch(() => undefined);
       if (loaded !== undefined) return loaded;
     }
-    const subject = await this.subjectFor(layer, index, options);
-    const result = await this.threads.run(
-      'computeLayer',
-      { name: layer.name, subject },
-      { ...this.jobs, inline: this.jobs.inline || outgrowsWorkers(layer, index) },
-    );
+    const result = await this.compute(layer, await this.subjectFor(layer, index, options));
     if (layer.stored) this.store(path, result);
     return result;
   }
 
-  /** After the layers that wait for this one have been queued. Failing to store it loses only time. */
+  private async compute(layer: Layer<unknown>, subject: Subject): Promise<unknown> {
+    const { threads } = this;
+    const job = { name: layer.name, subject };
+    const options = { ...this.jobs, priority: drawn.has(layer) ? Priority.drawn : Priority.other };
+    const helpers = layer.teamwork && !options.inline ? Math.min(threads.helpers, MOST_HELPERS) : 0;
+    if (helpers === 0) return threads.run('computeLayer', job, options);
+
+    const team = new Team();
+    const workspace = await threads.run('workInTeam', { ...job, step: 'prepare' }, options);
+    const join = (step: 'lead' | 'help', priority: number) =>
+      threads.run('workInTeam', { ...job, step, workspace, board: team.board }, { ...options, priority });
+    return new Promise((resolve, reject) => {
+      join('lead', options.priority).then(resolve, reject);
+      for (let helper = 0; helper < helpers; helper++) join('help', Priority.helping).catch(reject);
+    }).finally(() => team.dismiss());
+  }
+
+  /** Failing to store a layer loses only time. */
   private store(path: string, result: unknown): void {
-    const write = new Promise(setImmediate)
-      .then(() => this.threads.run('storeLayer', { path, result }, { inline: this.jobs.inline }))
+    const write = this.threads
+      .run('storeLayer', { path, result }, { inline: this.jobs.inline })
       .catch(() => {})
       .finally(() => this.writes.delete(write));
     this.writes.add(write);

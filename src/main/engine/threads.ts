@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import pLimit from 'p-limit';
+import PQueue from 'p-queue';
 import type { Piscina } from 'piscina';
 import { type JobInput, type JobName, type JobResult, runJob } from './jobs';
 
@@ -13,13 +13,15 @@ export interface JobOptions {
   /** Run it on this thread. For a small trace that is quicker than starting another. */
   inline: boolean;
   signal?: AbortSignal;
+  /** Waiting jobs with a higher one start first. The usual one is 0. */
+  priority?: number;
 }
 
 /** Runs jobs. Queries have threads of their own, so they never queue behind indexing or analysis. */
 export class Threads {
   private pool: Promise<Piscina> | null = null;
-  private readonly working = pLimit(CORES);
-  private readonly answering = pLimit(ANSWERING_THREADS);
+  private readonly working = new PQueue({ concurrency: CORES });
+  private readonly answering = new PQueue({ concurrency: ANSWERING_THREADS });
 
   /** Without a worker file, everything runs inline. */
   constructor(private readonly workerFile?: string) {}
@@ -41,27 +43,19 @@ export class Threads {
     return this.pool;
   }
 
-  run<Name extends JobName>(
-    name: Name,
-    input: JobInput<Name>,
-    { inline, signal }: JobOptions,
-  ): Promise<JobResult<Name>> {
-    const isQuery = name === 'answer';
-    return (isQuery ? this.answering : this.working)(async () => {
-      signal?.throwIfAborted();
-      if (inline || !this.workerFile) return runJob({ name, input });
-      const stop = new AbortController();
-      let timer: NodeJS.Timeout | undefined;
-      const onAbort = () => {
-        timer = setTimeout(() => stop.abort(), isQuery ? GRACE_MILLISECONDS : 0);
+  /** How many threads could join one that is at work. */
+  get helpers(): number {
+    return this.workerFile ? CORES - 1 : 0;
+  }
+
+  run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobResult<Name>> {
+    return new Promise((resolve, reject) => {
+      const takeTurn = async () => {
+        await this.runNow(name, input, options).then(resolve, reject);
+        // The jobs that waited for this one get in line before the next is chosen.
+        await new Promise(setImmediate);
       };
-      signal?.addEventListener('abort', onAbort);
-      try {
-        return await (await this.start()).run({ name, input }, { signal: stop.signal });
-      } finally {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', onAbort);
-      }
+      void (name === 'answer' ? this.answering : this.working).add(takeTurn, { priority: options.priority ?? 0 });
     });
   }
 
@@ -70,5 +64,26 @@ export class Threads {
     const { pool } = this;
     this.pool = null;
     await (await pool)?.destroy();
+  }
+
+  private async runNow<Name extends JobName>(
+    name: Name,
+    input: JobInput<Name>,
+    { inline, signal }: JobOptions,
+  ): Promise<JobResult<Name>> {
+    signal?.throwIfAborted();
+    if (inline || !this.workerFile) return runJob({ name, input });
+    const stop = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const onAbort = () => {
+      timer = setTimeout(() => stop.abort(), name === 'answer' ? GRACE_MILLISECONDS : 0);
+    };
+    signal?.addEventListener('abort', onAbort);
+    try {
+      return await (await this.start()).run({ name, input }, { signal: stop.signal });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+    }
   }
 }

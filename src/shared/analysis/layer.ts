@@ -1,5 +1,6 @@
 import type { Trace } from '../index/trace';
 import type { AnalysisOptions } from './options';
+import { Team } from './team';
 
 export type Needs = Record<string, Layer<unknown>>;
 
@@ -23,10 +24,29 @@ export interface Layer<Result, N extends Needs = Needs> {
   /** It is written beside the index, because reading it is quicker than computing it. */
   stored?: boolean;
   compute(input: Input<N>): Result;
+  /** The same on several threads. */
+  teamwork?: Teamwork<Result, N, unknown>;
+}
+
+/** One thread prepares a workspace in shared memory. Then one leads, and those that have nothing else to do help. */
+export interface Teamwork<Result, N extends Needs, Workspace> {
+  prepare(input: Input<N>): Workspace;
+  lead(input: Input<N>, workspace: Workspace, team: Team): Result;
+  help(input: Input<N>, workspace: Workspace, team: Team): void;
 }
 
 export function defineLayer<Result, N extends Needs>(layer: Layer<Result, N>): Layer<Result> {
   return layer as Layer<Result>;
+}
+
+export function defineTeamLayer<Result, N extends Needs, Workspace>({
+  prepare,
+  lead,
+  help,
+  ...layer
+}: Omit<Layer<Result, N>, 'compute' | 'teamwork'> & Teamwork<Result, N, Workspace>): Layer<Result> {
+  const compute = (input: Input<N>) => lead(input, prepare(input), new Team());
+  return defineLayer({ ...layer, compute, teamwork: { prepare, lead, help } });
 }
 
 /** A question about a trace. The window, the command line and scripts all ask through these. */

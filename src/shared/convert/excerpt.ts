@@ -80,7 +80,7 @@ function droppedOperations(
 ): Excerpt['dropped'] {
   const { sends, receives, collectives, receiveOfSend, instances } = communication;
   const isOutside = (time: number) => time < range.from || time > range.to;
-  const outside = ({ length, time }: { length: number; time: Float64Array }, peers?: Int32Array) =>
+  const outside = ({ length, time }: { length: number; time: Float64Array }, peers?: ArrayLike<number>) =>
     new Uint8Array(length).map((_, row) => (isOutside(time[row]) || (peers && newRanks[peers[row]] === NONE) ? 1 : 0));
   const dropped = {
     sends: outside(sends, sends.peer),

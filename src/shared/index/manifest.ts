@@ -1,5 +1,6 @@
 import type { Definitions, LocationIndex, Ticks, TimeRange } from '../trace/definitions';
 import type { Defects } from '../trace/health';
+import type { MessageWidths } from './message-widths';
 
 /** Changes with the layout of an index. An index of another version is rebuilt, never migrated. */
 export const INDEX_VERSION = 1;
@@ -24,6 +25,7 @@ export interface BlockInfo extends BlockPlan {
   finalizeStart: Ticks | null;
   events: number;
   defects: Defects;
+  messageWidths?: MessageWidths;
   /** Its call tree and its list of pages. */
   directory: ByteRange;
   /** The stored summary levels, finest first: each a grid of the block's locations by `cells`. */

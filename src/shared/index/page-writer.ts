@@ -3,11 +3,12 @@ import { callTreeSchema, GrowingCallTree, ROOT } from '../trace/call-tree';
 import { timeColumns } from '../trace/clock-map';
 import type { Definitions, Ticks } from '../trace/definitions';
 import { type Steps, stepSchema } from '../trace/steps';
-import { allocateTable, columnOf, GrowingTable, type Schema, type Table } from '../trace/table';
-import { type Rows, schemas, type TableName } from '../trace/tables';
+import { columnOf, GrowingTable, reorderedTable, type Schema, type Table } from '../trace/table';
+import { holdsMessages, type Rows, schemas, type TableName } from '../trace/tables';
 import { ByteWriter } from './byte-writer';
 import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
 import type { BlockInfo } from './manifest';
+import { leastWidths, widenFor } from './message-widths';
 import { RunStatistics } from './run-statistics';
 import { encodeTable } from './table-codec';
 
@@ -19,6 +20,7 @@ export class PageWriter implements PageSink {
   stepCount = 0;
   initEnd: Ticks = -Infinity;
   finalizeStart: Ticks = -Infinity;
+  readonly messageWidths = leastWidths();
   readonly tree = new GrowingCallTree();
   private readonly pages = new GrowingTable(pageSchema);
   private readonly statistics = new RunStatistics();
@@ -46,6 +48,7 @@ export class PageWriter implements PageSink {
   rows<Name extends TableName>(name: Name, rows: Rows<Name>): void {
     const times = columnOf(rows, timeColumns(schemas[name])[0]);
     this.addPage(name, schemas[name], rows, times[0], times[rows.length - 1]);
+    if (holdsMessages(name)) widenFor(this.messageWidths, rows as Rows<'sends' | 'receives'>);
     if (name === 'calls') this.findInitAndFinalize(rows as Rows<'calls'>);
   }
 
@@ -64,13 +67,8 @@ export class PageWriter implements PageSink {
     this.store.append(this.lastPages.view());
     this.written += this.lastPages.length;
     const order = Int32Array.from({ length }, (_, page) => page).sort((a, b) => rows.slot[a] - rows.slot[b] || a - b);
-    const sorted = allocateTable(pageSchema, length);
-    for (const name in pageSchema) {
-      const [from, to] = [columnOf(rows, name), columnOf(sorted, name)];
-      for (let row = 0; row < length; row++) to[row] = from[order[row]];
-    }
     encodeTable(callTreeSchema, this.tree.nodes.view(), this.out);
-    encodeTable(pageSchema, sorted, this.out);
+    encodeTable(pageSchema, reorderedTable(pageSchema, rows, order), this.out);
     const directory = { offset: this.written, length: this.out.length };
     this.flush();
     return directory;

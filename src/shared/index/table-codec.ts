@@ -9,12 +9,13 @@ import type { ByteWriter } from './byte-writer';
 // are whole, such as times, are stored as differences. Varints would be a third smaller, but decode five times slower.
 
 const DOUBLES = 8;
-const arrayOfWidth = { 1: Int8Array, 2: Int16Array, 4: Int32Array, 8: Float64Array };
+export const arrayOfWidth = { 1: Int8Array, 2: Int16Array, 4: Int32Array, 8: Float64Array };
 type Width = 0 | keyof typeof arrayOfWidth;
 
 const padded = (bytes: number) => Math.ceil(bytes / 8) * 8;
 
 let scratch = new Int32Array(1 << 13);
+let doubles = new Float64Array(0);
 
 function scratchFor(rows: number): Int32Array {
   if (scratch.length < rows) scratch = new Int32Array(2 * rows);
@@ -22,7 +23,7 @@ function scratchFor(rows: number): Int32Array {
 }
 
 /** `magnitudes` is the OR of all values, with the negative ones complemented. */
-function widthFor(magnitudes: number): Width {
+export function widthFor(magnitudes: number): 1 | 2 | 4 {
   return magnitudes < 0x80 ? 1 : magnitudes < 0x8000 ? 2 : 4;
 }
 
@@ -106,8 +107,18 @@ export class TableReader {
     const rows = header[0] | 0;
     this.at += header.byteLength;
     let field = 1;
-    for (const name in schema)
-      this.readColumn(columnOf(table, name), at, rows, (header[field++] | 0) as Width, header[field++]);
+    for (const name in schema) {
+      const column = columnOf(table, name);
+      const width = (header[field++] | 0) as Width;
+      const first = header[field++];
+      if (schema[name] !== 'f64' || column instanceof Float64Array) this.readColumn(column, at, rows, width, first);
+      else {
+        // Doubles that are known to fit a narrower column.
+        if (doubles.length < rows) doubles = new Float64Array(2 * rows);
+        this.readColumn(doubles, 0, rows, width, first);
+        column.set(doubles.subarray(0, rows), at);
+      }
+    }
     return rows;
   }
 

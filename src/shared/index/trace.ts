@@ -3,11 +3,12 @@ import { type ClockMap, correctedTime, correctTimes, rawTime, timeColumns } from
 import type { Definitions, LocationIndex, Ticks } from '../trace/definitions';
 import { describeDefects, type HealthIssue } from '../trace/health';
 import { allocateSteps, type Steps } from '../trace/steps';
-import { allocateTable, columnOf, type Schema, type Table } from '../trace/table';
-import { type AllRows, type Rows, schemas, type TableName } from '../trace/tables';
+import { allocateColumn, allocateTable, columnOf, type Schema, type Table } from '../trace/table';
+import { type AllRows, holdsMessages, isNarrow, type Rows, schemas, type TableName } from '../trace/tables';
 import { Block, type PageSpan } from './block';
 import { type PageKind, type ReadableStore, type Statistics, statisticsSchema } from './directory';
 import { type Extent, extentOf, type Manifest } from './manifest';
+import { allocateNarrowColumn } from './message-widths';
 import { TableReader } from './table-codec';
 
 interface StoredBlock {
@@ -15,11 +16,16 @@ interface StoredBlock {
   store: ReadableStore;
 }
 
+function addToCalls(call: Int32Array, from: number, to: number, firstCall: number): void {
+  for (let row = from; row < to; row++) if (call[row] >= 0) call[row] += firstCall;
+}
+
 /** A whole index, open for reading. Times go in and come out on its `clock`, except where a method says raw. */
 export class Trace {
   readonly definitions: Definitions;
   /** On raw times, whatever the clock: `extent.whole.from` is the zero of all times that users see. */
   readonly extent: Extent;
+  private readonly firstRowsByTable: Partial<Record<TableName, Int32Array>> = {};
 
   private constructor(
     readonly manifest: Manifest,
@@ -138,25 +144,37 @@ export class Trace {
     return rows;
   }
 
-  /** One table of all locations, in shared memory. Unlike in `read`, `call` columns index the whole `calls` table. */
-  load<Name extends TableName>(name: Name): AllRows<Name> {
+  /** Room in shared memory for one table of all locations. */
+  allocate<Name extends TableName>(name: Name): AllRows<Name> {
     const first = this.firstRows(name);
+    const length = first[first.length - 1];
+    const columns = Object.entries(schemas[name]).map(([column, type]) => [
+      column,
+      holdsMessages(name) && isNarrow(column)
+        ? allocateNarrowColumn(this.manifest, column, length)
+        : allocateColumn(type, length, SharedArrayBuffer),
+    ]);
+    return Object.fromEntries([['length', length], ...columns, ['first', first]]);
+  }
+
+  /** Fills such a table for locations `start` to `end - 1`. Unlike in `read`, `call` indexes the whole `calls` table. */
+  load<Name extends TableName>(name: Name, into = this.allocate(name), start = 0, end = this.byLocation.length) {
+    const table = into as Rows<Name>;
     const firstCall = 'call' in schemas[name] ? this.firstRows('calls') : null;
-    const table = allocateTable(schemas[name], first[first.length - 1], SharedArrayBuffer);
-    for (let location = 0; location < this.byLocation.length; location++) {
-      const [from, to] = [first[location], first[location + 1]];
+    for (let location = start; location < end; location++) {
+      const [from, to] = [into.first[location], into.first[location + 1]];
       if (from === to) continue;
       this.decodeInto(schemas[name], location, this.pagesOf(location, name), table, from);
       this.translate(name, location, table, from, to);
-      if (!firstCall) continue;
-      const call = columnOf(table, 'call') as Int32Array;
-      for (let row = from; row < to; row++) if (call[row] >= 0) call[row] += firstCall[location];
+      if (firstCall) addToCalls(columnOf(table, 'call') as Int32Array, from, to, firstCall[location]);
     }
-    return Object.assign(table, { first });
+    return into;
   }
 
   private firstRows(name: TableName): Int32Array {
-    const first = new Int32Array(new SharedArrayBuffer(4 * (this.byLocation.length + 1)));
+    let first = this.firstRowsByTable[name];
+    if (first) return first;
+    first = this.firstRowsByTable[name] = new Int32Array(new SharedArrayBuffer(4 * (this.byLocation.length + 1)));
     for (let location = 0; location < this.byLocation.length; location++) {
       first[location + 1] = first[location] + this.rowCount(location, this.pagesOf(location, name));
     }

@@ -89,6 +89,7 @@ export function writeBlock(
     finalizeStart: finiteOrNull(writer.finalizeStart),
     events: builder.events,
     defects: builder.defects,
+    messageWidths: writer.messageWidths,
     directory,
     summaries,
   };

@@ -10,7 +10,7 @@ export const clockMapSchema = { raw: 'f64', corrected: 'f64' } as const;
  */
 export type ClockMap = LocatedTable<typeof clockMapSchema>;
 
-const isIdentity = (map: ClockMap, location: LocationIndex) => map.first[location] === map.first[location + 1];
+export const isIdentity = (map: ClockMap, location: LocationIndex) => map.first[location] === map.first[location + 1];
 
 /** The line through (x, y) that the map follows for times in [from, to). */
 interface Piece {
@@ -68,15 +68,15 @@ export function timeColumns(schema: Schema): string[] {
 }
 
 /** The same table on corrected clocks. It shares all other columns with the original. */
-export function correctedTable<S extends Schema>(
+export function correctedTable<T extends { length: number; first: Int32Array }>(
   map: ClockMap | null,
-  schema: S,
-  table: LocatedTable<S>,
-): LocatedTable<S> {
+  schema: Schema,
+  table: T,
+): T {
   if (!map) return table;
   const columns = timeColumns(schema).map((name) => {
     const times = new Float64Array(new SharedArrayBuffer(table.length * 8));
-    times.set(columnOf<S>(table, name).subarray(0, table.length));
+    times.set(columnOf(table, name).subarray(0, table.length));
     for (let location = 0; location + 1 < table.first.length; location++) {
       correctTimes(map, location, times, table.first[location], table.first[location + 1]);
     }

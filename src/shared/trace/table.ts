@@ -13,7 +13,7 @@ export type LocatedTable<S extends Schema> = Table<S> & { first: Int32Array };
 
 export type BufferType = new (bytes: number) => ArrayBufferLike;
 
-function allocateColumn(type: ColumnType, rows: number, Buffer: BufferType): Column {
+export function allocateColumn(type: ColumnType, rows: number, Buffer: BufferType): Column {
   if (type === 'u8') return new Uint8Array(new Buffer(rows));
   return type === 'i32' ? new Int32Array(new Buffer(rows * 4)) : new Float64Array(new Buffer(rows * 8));
 }
@@ -24,8 +24,23 @@ export function allocateTable<S extends Schema>(schema: S, rows: number, Buffer:
   return Object.fromEntries([['length', rows], ...columns]) as Table<S>;
 }
 
-export function columnOf<S extends Schema>(table: Table<S>, name: string): Column {
+export function columnOf(table: { length: number }, name: string): Column {
   return (table as unknown as Record<string, Column>)[name];
+}
+
+/** A copy with the given rows. */
+export function reorderedTable<S extends Schema>(
+  schema: S,
+  table: Table<S>,
+  order: ArrayLike<number>,
+  Buffer: BufferType = ArrayBuffer,
+): Table<S> {
+  const copy = allocateTable(schema, order.length, Buffer);
+  for (const name in schema) {
+    const [from, to] = [columnOf(table, name), columnOf(copy, name)];
+    for (let row = 0; row < order.length; row++) to[row] = from[order[row]];
+  }
+  return copy;
 }
 
 /** A table that is filled row by row. `rows` is replaced when it grows, so read it after `add`. */

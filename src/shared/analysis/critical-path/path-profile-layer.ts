@@ -7,6 +7,7 @@ import { intervalNeeds } from '../delays/intervals';
 import { endOfStartup } from '../delays/meetings';
 import { PathSums } from '../delays/path-sums';
 import { sharedPaths } from '../delays/shared-paths';
+import { StepPages } from '../delays/step-pages';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { criticalPathLayer } from './critical-path-layer';
@@ -78,7 +79,7 @@ export const pathProfileLayer = defineLayer({
   needs: { ...intervalNeeds, path: criticalPathLayer },
   stored: true,
   compute({ trace, communication, waits, dependencies, path }): PathProfile {
-    const busy = new BusyTimes(trace, communication.calls, waits);
+    const busy = new BusyTimes(new StepPages(trace), communication.calls, waits);
     const { byPath, ...times } = timesOnPath(path, dependencies, busy.pages);
     const ticks = sumOf(times.byLocation);
     const to = path.end[path.length - 1] ?? 0;

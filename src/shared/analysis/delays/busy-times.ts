@@ -1,11 +1,10 @@
-import type { Trace } from '../../index/trace';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import type { Waits } from '../waits/waits';
 import { PathSums } from './path-sums';
 import { lastAtMost } from './seek';
-import { StepPages } from './step-pages';
+import type { StepPages } from './step-pages';
 import { addStepTimes } from './step-times';
 
 /** A location gets checkpoints once long ranges have covered its steps this often. */
@@ -16,7 +15,7 @@ const STEPS_PER_PATH = 8;
 
 /** Running totals: before `times[i]`, the location was busy in `paths[k]` for `totals[i * paths.length + k]`. */
 interface Checkpoints {
-  times: number[];
+  times: Float64Array;
   paths: Int32Array;
   totals: Float64Array;
 }
@@ -26,17 +25,16 @@ interface Checkpoints {
  * about long, overlapping ranges, which would take quadratic time; it is then given checkpoints.
  */
 export class BusyTimes {
-  readonly pages: StepPages;
   private readonly lastWait: Int32Array;
   private readonly visited: Float64Array;
   private readonly checkpoints: (Checkpoints | null)[];
 
   constructor(
-    private readonly trace: Trace,
+    readonly pages: StepPages,
     private readonly calls: AllRows<'calls'>,
     private readonly waits: Waits,
   ) {
-    this.pages = new StepPages(trace);
+    const { trace } = pages;
     this.lastWait = waits.first.slice();
     this.visited = new Float64Array(trace.definitions.locations.length);
     this.checkpoints = trace.definitions.locations.map(() => null);
@@ -94,7 +92,7 @@ export class BusyTimes {
 
   private makeCheckpoints(location: LocationIndex): Checkpoints {
     const { pages } = this;
-    const sums = new PathSums(this.trace.callTree.length);
+    const sums = new PathSums(pages.trace.callTree.length);
     this.scan(location, -Infinity, Infinity, 1, sums);
     const paths = sums.paths.slice(0, sums.count);
     sums.clear();
@@ -112,6 +110,6 @@ export class BusyTimes {
           totals[point * paths.length + index] = sums.ticks[paths[index]];
       }
     }
-    return { times, paths, totals };
+    return { times: Float64Array.from(times), paths, totals };
   }
 }

@@ -16,6 +16,7 @@ import { BusyTimes } from './busy-times';
 import { Meetings } from './meetings';
 import { PathSums } from './path-sums';
 import { sharedPaths } from './shared-paths';
+import { StepPages } from './step-pages';
 
 export const intervalNeeds = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
 
@@ -24,6 +25,11 @@ export interface IntervalInput {
   communication: Communication;
   waits: Waits;
   dependencies: Dependencies;
+}
+
+/** The rows of the waits that each location caused. */
+export function waitsByCause({ length, first, causeLocation }: Waits): Groups {
+  return groupByKey(length, first.length - 1, (wait) => causeLocation[wait], SharedArrayBuffer);
 }
 
 /**
@@ -49,21 +55,20 @@ export class Intervals {
   private readonly meetings: Meetings;
   private readonly runtime: Uint8Array;
   private readonly streams: Uint8Array;
-  /** The rows of the waits that each location caused. */
-  private readonly caused: Groups;
 
-  constructor(private readonly input: IntervalInput) {
+  constructor(
+    private readonly input: IntervalInput,
+    private readonly caused = waitsByCause(input.waits),
+  ) {
     const { trace, communication, waits, dependencies } = input;
     const { locations } = trace.definitions;
     this.excess = new PathSums(trace.callTree.length);
-    this.busy = new BusyTimes(trace, communication.calls, waits);
+    this.busy = new BusyTimes(new StepPages(trace, { exact: true }), communication.calls, waits);
     this.shared = sharedPaths(trace);
     this.sharesPaths = this.shared.some((shared, path) => shared !== path);
     this.meetings = new Meetings(trace, communication, dependencies);
     this.runtime = markPaths(trace, isRuntime);
     this.streams = Uint8Array.from(locations, ({ kind }) => Number(kind === 'stream'));
-
-    this.caused = groupByKey(waits.length, locations.length, (wait) => waits.causeLocation[wait]);
   }
 
   compare(waiter: LocationIndex, wait: number): void {

@@ -1,6 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { mixBits } from '../../numbers';
-import { firstAbove, firstAtLeast } from '../../sorted';
+import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
 import { pathsWithRole } from '../matching/call-roles';
@@ -11,9 +11,10 @@ import { firstCallsWithRole } from '../waits/finalize-waits';
 import { Pattern } from '../waits/waits';
 
 const FORK = dependencyKinds.indexOf('fork');
-const byValue = (a: number, b: number) => a - b;
+const NEVER = new Float64Array(0);
+const inOrder = (times: number[]) => (times.length > 0 ? Float64Array.from(times).sort() : NEVER);
 
-function lastUpTo(times: number[], time: Ticks): Ticks {
+function lastUpTo(times: Float64Array, time: Ticks): Ticks {
   const index = firstAbove(times, time) - 1;
   return index < 0 ? -Infinity : times[index];
 }
@@ -28,19 +29,18 @@ export function endOfStartup(trace: Trace, { calls }: Communication): Ticks {
 export class Meetings {
   private readonly initEnd: Ticks;
   /** Each distinct set of locations that meets in collectives is a group. Both lists rise. */
-  private readonly timesOfGroup: number[][] = [];
+  private readonly timesOfGroup: Float64Array[];
   private readonly groupsOfLocation: number[][];
-  private readonly teamTimes: number[][];
+  private readonly teamTimes: Float64Array[];
   private readonly rankOf: Int32Array;
 
   constructor(trace: Trace, communication: Communication, dependencies: Dependencies) {
     const { locations } = trace.definitions;
     this.rankOf = Int32Array.from(locations, ({ rank }) => rank);
     this.groupsOfLocation = locations.map(() => []);
-    this.teamTimes = locations.map(() => []);
     this.initEnd = endOfStartup(trace, communication);
-    this.addCollectives(communication);
-    this.addTeams(trace, communication, dependencies);
+    this.timesOfGroup = this.findGroups(communication).map(inOrder);
+    this.teamTimes = teamTimesOf(trace, communication, dependencies).map(inOrder);
   }
 
   /** The last meeting of two locations, up to `time` on the first and `otherTime` on the other, or -Infinity. */
@@ -48,9 +48,9 @@ export class Meetings {
     let last = this.initEnd <= time ? this.initEnd : -Infinity;
     const groups = this.groupsOfLocation[location];
     const otherGroups = this.groupsOfLocation[other];
-    for (let index = 0; index < groups.length; index++) {
+    for (let index = 0, shared = 0; index < groups.length; index++) {
       const group = groups[index];
-      const shared = firstAtLeast(otherGroups, group);
+      while (shared < otherGroups.length && otherGroups[shared] < group) shared++;
       if (shared < otherGroups.length && otherGroups[shared] === group)
         last = Math.max(last, lastUpTo(this.timesOfGroup[group], time));
     }
@@ -61,7 +61,9 @@ export class Meetings {
     );
   }
 
-  private addCollectives({ instances, collectives, calls }: Communication): void {
+  /** Fills `groupsOfLocation`, and returns when each group met. */
+  private findGroups({ instances, collectives, calls }: Communication): number[][] {
+    const timesOfGroup: number[][] = [];
     const { first, members } = instances;
     const locationOf = new Int32Array(collectives.length);
     for (let location = 0; location < this.rankOf.length; location++)
@@ -83,29 +85,31 @@ export class Meetings {
       if (lastEnter === Infinity) continue;
       let group = groupByHash.get(hash);
       if (group === undefined) {
-        group = this.timesOfGroup.push([]) - 1;
+        group = timesOfGroup.push([]) - 1;
         groupByHash.set(hash, group);
         for (const row of members.subarray(first[instance], first[instance + 1]))
           this.groupsOfLocation[locationOf[row]].push(group);
       }
-      this.timesOfGroup[group].push(Math.max(lastEnter, firstLeave));
+      timesOfGroup[group].push(Math.max(lastEnter, firstLeave));
     }
-    for (const times of this.timesOfGroup) times.sort(byValue);
+    return timesOfGroup;
   }
+}
 
-  private addTeams(trace: Trace, { calls }: Communication, dependencies: Dependencies): void {
-    const barriers = pathsWithRole(trace, 'barrier', 'implicitBarrier');
-    for (const [location, times] of barriers.includes(1) ? this.teamTimes.entries() : []) {
-      for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
-        if (barriers[calls.path[call]]) times.push(calls.leave[call]);
-    }
-    for (let row = 0; row < dependencies.length; row++) {
-      if (dependencies.kind[row] !== FORK) continue;
-      this.teamTimes[locationOfRow(dependencies, row)].push(dependencies.sourceTime[row]);
-      this.teamTimes[dependencies.sourceLocation[row]].push(dependencies.sourceTime[row]);
-    }
-    for (const times of this.teamTimes) times.sort(byValue);
+/** By location: its barriers and forks. */
+function teamTimesOf(trace: Trace, { calls }: Communication, dependencies: Dependencies): number[][] {
+  const teamTimes = trace.definitions.locations.map((): number[] => []);
+  const barriers = pathsWithRole(trace, 'barrier', 'implicitBarrier');
+  for (const [location, times] of barriers.includes(1) ? teamTimes.entries() : []) {
+    for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
+      if (barriers[calls.path[call]]) times.push(calls.leave[call]);
   }
+  for (let row = 0; row < dependencies.length; row++) {
+    if (dependencies.kind[row] !== FORK) continue;
+    teamTimes[locationOfRow(dependencies, row)].push(dependencies.sourceTime[row]);
+    teamTimes[dependencies.sourceLocation[row]].push(dependencies.sourceTime[row]);
+  }
+  return teamTimes;
 }
 
 /** 52 well-mixed bits, so that a sum of them names a set. */

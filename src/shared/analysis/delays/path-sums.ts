@@ -29,7 +29,7 @@ export class PathSums {
     // The innermost loop of the analysis: `add` is spelled out so that its arrays stay in registers.
     const { ticks, used, paths } = this;
     let { count } = this;
-    for (let now = from; row < length - 1; row++) {
+    for (let now = from, last = length - 1; row < last; row++) {
       const current = path[row];
       const next = time[row + 1];
       if (used[current] === 0) {
@@ -58,9 +58,11 @@ export class PathSums {
   }
 
   clear(): void {
-    while (this.count > 0) {
-      const path = this.paths[--this.count];
-      this.ticks[path] = this.used[path] = 0;
+    const { ticks, used, paths, count } = this;
+    for (let index = 0; index < count; index++) {
+      const path = paths[index];
+      ticks[path] = used[path] = 0;
     }
+    this.count = 0;
   }
 }

@@ -42,8 +42,11 @@ export class Propagation {
   settle(slab: Slab): void {
     const { settled } = this;
     const { causeLocation } = this.waits;
-    const { from, offset } = slab;
-    const { length, wait: waitOf, firstWait, endWait } = slab.compared.view();
+    const { from, first } = slab;
+    const { wait: waitOf, firstWait, endWait } = slab.compared;
+    const length = first[from.length];
+    /** By location: from a row of `waits` to that of `compared`. */
+    const offset = from.map((wait, location) => first[location] - wait);
     const blockedBy = (row: number) => {
       const cause = causeLocation[waitOf[row]];
       return endWait[row] > Math.max(firstWait[row], cause === NONE ? 0 : from[cause])
@@ -87,7 +90,7 @@ export class Propagation {
 
   private settleWait(slab: Slab, row: number): void {
     const { waits, totals, passedOn, waitingBefore } = this;
-    const { rows } = slab.compared;
+    const rows = slab.compared;
     const wait = rows.wait[row];
     const ticks = waits.end[wait] - waits.start[wait];
     passedOn.read(wait);

@@ -1,15 +1,31 @@
 import { sumOf } from '../../lists';
 import { firstAbove } from '../../sorted';
 import type { Ticks } from '../../trace/definitions';
-import { allocateTable, GrowingTable } from '../../trace/table';
-import { Pattern, type Waits } from '../waits/waits';
-import type { Intervals } from './intervals';
-import type { PathSums } from './path-sums';
+import { allocateTable, type Table } from '../../trace/table';
+import { sharedRows } from '../matching/rows';
+import type { Waits } from '../waits/waits';
 import type { StepPages } from './step-pages';
 
-const excessSchema = { path: 'i32', ticks: 'f64' } as const;
+/**
+ * `delay` sums the wait's excesses, which are rows `firstExcess` to `endExcess - 1`. Where there was no room for
+ * them, `firstExcess` is NONE. The factors turn an excess into its costs.
+ */
+const comparedSchema = {
+  wait: 'i32',
+  firstWait: 'i32',
+  endWait: 'i32',
+  firstExcess: 'i32',
+  endExcess: 'i32',
+  delay: 'f64',
+  shortFactor: 'f64',
+  longFactor: 'f64',
+  idleFactor: 'f64',
+} as const;
+export const excessSchema = { path: 'i32', ticks: 'f64' } as const;
 
-const MOST_EXCESSES = 1 << 23;
+export type Excesses = Table<typeof excessSchema>;
+
+const USUAL_EXCESSES = 1 << 23;
 const MOST_PAGES_PER_LOCATION = 24;
 const SAMPLES_PER_SLAB = 16;
 
@@ -19,7 +35,7 @@ export function slabStarts(waits: Waits, pages: StepPages): Ticks[] {
   const mostPages = pages.stepCounts.reduce((most, _, at) => Math.max(most, pages.first[at + 1] - pages.first[at]), 0);
   const excesses = Math.min(waits.length * pages.trace.callTree.length, steps) / 2;
   const slabs = Math.ceil(
-    Math.min(waits.length, Math.max(excesses / MOST_EXCESSES, mostPages / MOST_PAGES_PER_LOCATION)),
+    Math.min(waits.length, Math.max(excesses / USUAL_EXCESSES, mostPages / MOST_PAGES_PER_LOCATION)),
   );
   // The golden ratio keeps the samples from falling on the same iteration of every rank.
   const sample = (_: unknown, index: number) => waits.end[Math.floor(((index * 0.6180339887) % 1) * waits.length)];
@@ -27,88 +43,45 @@ export function slabStarts(waits: Waits, pages: StepPages): Ticks[] {
   return Array.from({ length: slabs }, (_, slab) => (slab > 0 ? ends[slab * SAMPLES_PER_SLAB] : -Infinity)).reverse();
 }
 
-/**
- * The waits that end in one slab of time, each compared with its cause. Comparing needs no causal order, so it goes a
- * location at a time, which keeps few pages of steps in use however many ranks there are.
- */
-export class Slab {
-  /** A location's rows of `waits` are `from[l]` to `to[l] - 1`; adding `offset[l]` gives their rows in `compared`. */
-  readonly from: Int32Array;
-  readonly to: Int32Array;
-  readonly offset: Int32Array;
-  /** `delay` sums the wait's excesses, which end at `endExcess`. The factors turn an excess into its costs. */
-  readonly compared = new GrowingTable({
-    wait: 'i32',
-    firstWait: 'i32',
-    endWait: 'i32',
-    endExcess: 'i32',
-    delay: 'f64',
-    shortFactor: 'f64',
-    longFactor: 'f64',
-    idleFactor: 'f64',
-  });
-  excesses = allocateTable(excessSchema, 0);
-  private excessCount = 0;
-
-  constructor(
-    private readonly waits: Waits,
-    private readonly intervals: Intervals,
-  ) {
-    this.from = waits.first.slice(1);
-    this.to = this.from.slice();
-    this.offset = this.from.slice();
-  }
-
-  /** Moves back to the waits that end after `start`, and before those of the slab so far. */
-  moveBack(start: Ticks): void {
-    const { waits, from, to } = this;
-    this.compared.length = this.excessCount = 0;
-    this.intervals.busy.pages.startOver();
-    to.set(from);
-    for (let location = 0; location < from.length; location++) {
-      from[location] = firstAbove(waits.end, start, waits.first[location], to[location]);
-      this.offset[location] = this.compared.length - from[location];
-      for (let wait = from[location]; wait < to[location]; wait++) this.compare(location, wait);
-    }
-  }
-
-  private compare(location: number, wait: number): void {
-    const { intervals, compared } = this;
-    const explained = this.waits.pattern[wait] !== Pattern.waitAtFinalize;
-    let delay = 0;
-    if (explained) {
-      intervals.compare(location, wait);
-      delay = this.keepExcesses(intervals.excess);
-    }
-    const row = compared.add();
-    const { rows } = compared;
-    rows.wait[row] = wait;
-    rows.firstWait[row] = explained ? intervals.firstWait : 0;
-    rows.endWait[row] = explained ? intervals.endWait : 0;
-    rows.endExcess[row] = this.excessCount;
-    rows.delay[row] = delay;
-  }
-
-  /** Returns their sum. */
-  private keepExcesses({ count, paths, ticks }: PathSums): number {
-    if (this.excessCount + count > this.excesses.length) {
-      const grown = allocateTable(excessSchema, 2 * (this.excessCount + count));
-      grown.path.set(this.excesses.path);
-      grown.ticks.set(this.excesses.ticks);
-      this.excesses = grown;
-    }
-    const { path: keptPaths, ticks: keptTicks } = this.excesses;
-    let kept = this.excessCount;
-    let sum = 0;
-    for (let index = 0; index < count; index++) {
-      // Half of all differences are positive, at random, so arithmetic is much quicker here than a branch.
-      const difference = ticks[paths[index]];
-      keptPaths[kept] = paths[index];
-      keptTicks[kept] = difference;
-      kept += +(difference > 0);
-      sum += (difference + Math.abs(difference)) / 2;
-    }
-    this.excessCount = kept;
-    return sum;
-  }
+/** The waits that end in one slab of time, each compared with its cause. All of it is in shared memory. */
+export interface Slab {
+  /** A location's rows of `waits` begin at `from[l]`, and its rows of `compared` are `first[l]` to `first[l + 1] - 1`. */
+  from: Int32Array;
+  first: Int32Array;
+  compared: Table<typeof comparedSchema>;
+  excesses: Excesses;
+  /** Its one number counts the pieces of `excesses` that threads have taken. */
+  piecesTaken: Int32Array;
 }
+
+/** With room for the largest slab. It starts after all waits. Only the pages that come to be written take memory. */
+export function allocateSlab(waits: Waits, starts: Ticks[], paths: number, mostExcesses = 2 * USUAL_EXCESSES): Slab {
+  const from = sharedRows(waits.first.length - 1);
+  const bounds = { from, first: sharedRows(waits.first.length).fill(0) };
+  from.set(waits.first.subarray(1));
+  const rows = starts.reduce((most, start) => Math.max(most, moveBack(bounds, waits, start)), 0);
+  from.set(waits.first.subarray(1));
+  return {
+    ...bounds,
+    compared: allocateTable(comparedSchema, rows, SharedArrayBuffer),
+    excesses: allocateTable(
+      excessSchema,
+      Math.min(2 * rows * paths + 4 * pieceSize(paths), mostExcesses),
+      SharedArrayBuffer,
+    ),
+    piecesTaken: sharedRows(1),
+  };
+}
+
+/** Moves to the waits that end after `start`, and before those of the slab so far. Returns their number. */
+export function moveBack({ from, first }: Pick<Slab, 'from' | 'first'>, waits: Waits, start: Ticks): number {
+  for (let location = 0; location < from.length; location++) {
+    const to = from[location];
+    from[location] = firstAbove(waits.end, start, waits.first[location], to);
+    first[location + 1] = first[location] + to - from[location];
+  }
+  return first[from.length];
+}
+
+/** A thread takes this many rows of `excesses` at a time, so that few are wasted at the end of a piece. */
+export const pieceSize = (paths: number) => Math.max(1 << 12, 4 * paths);

@@ -1,5 +1,5 @@
 import type { Trace } from '../../index/trace';
-import { correctedTime } from '../../trace/clock-map';
+import { correctedTime, isIdentity } from '../../trace/clock-map';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { allocateSteps, type Steps } from '../../trace/steps';
 import { lastAtMost } from './seek';
@@ -27,8 +27,14 @@ export class StepPages {
   private readonly lastRowOfSlot = new Int32Array(MOST_PAGES);
   private readonly lastPageOfLocation: Int32Array;
   private oldest = 0;
+  private readonly exact: boolean;
 
-  constructor(readonly trace: Trace) {
+  /** The statistics of a corrected location are only nearly right. With `exact`, they are never used for its steps. */
+  constructor(
+    readonly trace: Trace,
+    { exact = false } = {},
+  ) {
+    this.exact = exact;
     const spans = trace.definitions.locations.map((_, location) => trace.pagesOf(location, 'steps'));
     this.firstInBlock = Int32Array.from(spans, (span) => span.first);
     this.first = new Int32Array(spans.length + 1);
@@ -47,23 +53,36 @@ export class StepPages {
     this.lastPageOfLocation = this.first.slice();
   }
 
+  mayUseStatistics(location: LocationIndex): boolean {
+    const { clock } = this.trace;
+    return !this.exact || !clock || isIdentity(clock, location);
+  }
+
   /** The page that holds a location's last step up to `time`, or NONE. It decodes nothing. */
   pageAt(location: LocationIndex, time: Ticks): number {
-    const first = this.first[location];
-    const page = lastAtMost(this.starts, time, this.lastPageOfLocation[location], first, this.first[location + 1]);
-    return page < first ? NONE : page;
+    const { starts, first } = this;
+    const last = this.lastPageOfLocation[location];
+    if (last + 1 < first[location + 1] && starts[last] <= time && time < starts[last + 1]) return last;
+    const page = lastAtMost(starts, time, last, first[location], first[location + 1]);
+    if (page < first[location]) return NONE;
+    this.lastPageOfLocation[location] = page;
+    return page;
   }
 
   /** Moves `steps` and `row` to a location's last step up to `time`. Returns its page, or NONE if there is none. */
   seek(location: LocationIndex, time: Ticks): number {
     const page = this.pageAt(location, time);
     if (page === NONE) return NONE;
-    this.lastPageOfLocation[location] = page;
     const steps = this.read(location, page);
     const slot = this.slotOfPage[page];
     this.steps = steps;
     this.row = this.lastRowOfSlot[slot] = lastAtMost(steps.time, time, this.lastRowOfSlot[slot], 0, steps.length);
     return page;
+  }
+
+  /** Says where the next search in a page that was just read is likely to arrive. */
+  expect(page: number, row: number): void {
+    this.lastRowOfSlot[this.slotOfPage[page]] = row;
   }
 
   /** Valid until another page is read. */

@@ -18,9 +18,12 @@ export function addStepTimes(
   weight: number,
   sums: PathSums,
 ): number {
-  const ahead = Math.max(pages.pageAt(location, from), pages.first[location]) + LONG_PAGES;
-  const long = Number.isFinite(to) ? ahead < pages.first[location + 1] && pages.starts[ahead] < to : true;
-  return (long ? addRuns : addSteps)(pages, location, from, to, weight, sums);
+  const page = pages.pageAt(location, from);
+  const ahead = Math.max(page, pages.first[location]) + LONG_PAGES;
+  const long = to === Infinity || (ahead < pages.first[location + 1] && pages.starts[ahead] < to);
+  return long && pages.mayUseStatistics(location)
+    ? addRuns(pages, location, from, to, weight, sums)
+    : addSteps(pages, location, from, to, weight, sums);
 }
 
 const addRuns: typeof addStepTimes = (pages, location, from, to, weight, sums) => {
@@ -54,6 +57,7 @@ const addSteps: typeof addStepTimes = (pages, location, from, to, weight, sums) 
   for (let { steps, row } = pages; ; row = 0, steps = pages.read(location, page)) {
     const reached = sums.addSteps(steps, row, now, to, weight);
     visited += reached - row;
+    pages.expect(page, reached);
     if (reached < steps.length - 1 || ++page === pages.first[location + 1]) return visited;
     now = steps.time[reached];
   }

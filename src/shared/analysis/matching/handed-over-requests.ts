@@ -1,5 +1,5 @@
 import { type Definitions, NONE } from '../../trace/definitions';
-import { columnOf, type Schema, type Table } from '../../trace/table';
+import { columnOf } from '../../trace/table';
 import { OperationFlag, RecordKind, RequestKind } from '../../trace/tables';
 import type { Tables } from './communication';
 import { endRow, firstRow, locationOfRow } from './rows';
@@ -52,7 +52,7 @@ function moveOutcome(
   to: number,
 ): void {
   for (const name of names) {
-    const column = columnOf(table as unknown as Table<Schema>, name);
+    const column = columnOf(table, name);
     column[to] = column[from];
   }
   table.call[from] = NONE;

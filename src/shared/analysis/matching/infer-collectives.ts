@@ -83,10 +83,7 @@ export function inferCollectives(trace: Trace, tables: Tables): AllRows<'collect
   if (!sequences.every(agrees)) return collectives;
 
   const merged = allocateTable(schemas.collectives, collectives.length + posts.length, SharedArrayBuffer);
-  const columns = Object.keys(schemas.collectives).map((name) => [
-    columnOf<typeof schemas.collectives>(collectives, name),
-    columnOf(merged, name),
-  ]);
+  const columns = Object.keys(schemas.collectives).map((name) => [columnOf(collectives, name), columnOf(merged, name)]);
   const first = new Int32Array(new SharedArrayBuffer(collectives.first.byteLength));
   for (let location = 0, old = 0, added = 0; location < definitions.locations.length; location++) {
     for (;;) {

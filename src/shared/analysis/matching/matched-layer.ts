@@ -1,4 +1,6 @@
-import { defineLayer } from '../layer';
+import type { Trace } from '../../index/trace';
+import { defineTeamLayer } from '../layer';
+import type { UnitOfWork } from '../team';
 import type { Communication, Tables } from './communication';
 import { joinHandedOverRequests } from './handed-over-requests';
 import { inferCollectives } from './infer-collectives';
@@ -6,20 +8,31 @@ import { inferCompletions } from './infer-messages';
 import { matchCollectives } from './match-collectives';
 import { matchMessages } from './match-messages';
 
+function blockLoader(trace: Trace, tables: Tables): UnitOfWork {
+  return (block) => {
+    const { firstLocation, locationCount } = trace.manifest.blocks[block];
+    for (const name of Object.keys(tables) as (keyof Tables)[])
+      trace.load(name, tables[name], firstLocation, firstLocation + locationCount);
+  };
+}
+
 /** Who talked to whom, on raw clocks. Matching goes by order alone, so it holds however far the clocks are apart. */
-export const matchedLayer = defineLayer({
+export const matchedLayer = defineTeamLayer({
   name: 'matched',
   needs: {},
   rawTimes: true,
-  compute({ trace }): Communication {
+  prepare: ({ trace }): Tables => ({
+    calls: trace.allocate('calls'),
+    sends: trace.allocate('sends'),
+    receives: trace.allocate('receives'),
+    collectives: trace.allocate('collectives'),
+    records: trace.allocate('records'),
+  }),
+  help: ({ trace }, tables, team) => team.serve(blockLoader(trace, tables)),
+  lead({ trace }, tables, team): Communication {
     const { definitions } = trace;
-    const tables: Tables = {
-      calls: trace.load('calls'),
-      sends: trace.load('sends'),
-      receives: trace.load('receives'),
-      collectives: trace.load('collectives'),
-      records: trace.load('records'),
-    };
+    team.share(trace.manifest.blocks.length, blockLoader(trace, tables));
+    team.dismiss();
     joinHandedOverRequests(tables, definitions);
     tables.collectives = inferCollectives(trace, tables);
     inferCompletions(trace, tables);

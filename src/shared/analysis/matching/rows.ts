@@ -1,5 +1,6 @@
 import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
+import type { BufferType } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
 
 interface Located {
@@ -39,7 +40,12 @@ export interface Groups {
 }
 
 /** Groups rows by a key below `keys`, leaving out those with NONE. Within a group they keep their order. */
-export function groupByKey(length: number, keys: number, keyOf: (row: number) => number): Groups {
+export function groupByKey(
+  length: number,
+  keys: number,
+  keyOf: (row: number) => number,
+  Buffer: BufferType = ArrayBuffer,
+): Groups {
   const first = new Int32Array(keys + 1);
   for (let row = 0; row < length; row++) {
     const key = keyOf(row);
@@ -47,7 +53,7 @@ export function groupByKey(length: number, keys: number, keyOf: (row: number) =>
   }
   for (let key = 0; key < keys; key++) first[key + 1] += first[key];
   const next = first.slice();
-  const rows = new Int32Array(first[keys]);
+  const rows = new Int32Array(new Buffer(4 * first[keys]));
   for (let row = 0; row < length; row++) {
     const key = keyOf(row);
     if (key !== NONE) rows[next[key]++] = row;

@@ -7,7 +7,7 @@ import { type Waits, waitSchema } from './waits';
 
 /** Writes the waits of one location after another in time order, and cuts off what an earlier one covers. */
 export class WaitWriter {
-  private readonly rows: Table<typeof waitSchema>;
+  private rows: Table<typeof waitSchema>;
   private readonly first: Int32Array;
   private length = 0;
   private coveredUntil: Ticks = -Infinity;
@@ -19,8 +19,8 @@ export class WaitWriter {
     private readonly loose: LooseWaits,
   ) {
     this.looseOrder = loose.order();
-    // Pages that are never written take no memory, so the upper bound is cheaper than growing and copying.
-    this.rows = allocateTable(waitSchema, 2 * calls.length + this.looseOrder.length, SharedArrayBuffer);
+    // Pages that are never written take no memory, and few calls hold two waits.
+    this.rows = allocateTable(waitSchema, calls.length + this.looseOrder.length, SharedArrayBuffer);
     this.first = new Int32Array(new SharedArrayBuffer(calls.first.byteLength));
   }
 
@@ -59,12 +59,13 @@ export class WaitWriter {
   }
 
   private writeLoose(location: LocationIndex, until: Ticks): void {
-    const { rows, looseOrder } = this;
+    const { looseOrder } = this;
     const loose = this.loose.table.rows;
     for (; this.nextLoose < looseOrder.length; this.nextLoose++) {
       const from = looseOrder[this.nextLoose];
       if (loose.location[from] !== location || loose.start[from] >= until) return;
       if (!this.open(loose.start[from], loose.end[from])) continue;
+      const { rows } = this;
       const row = this.length++;
       rows.pattern[row] = loose.pattern[from];
       rows.flags[row] = loose.flags[from];
@@ -75,10 +76,17 @@ export class WaitWriter {
     }
   }
 
+  private grow(): void {
+    const rows = allocateTable(waitSchema, 2 * this.calls.length + this.looseOrder.length, SharedArrayBuffer);
+    for (const name in waitSchema) columnOf(rows, name).set(columnOf(this.rows, name));
+    this.rows = rows;
+  }
+
   /** Sets the times of the next row, unless nothing remains of them. */
   private open(start: Ticks, end: Ticks): boolean {
     const from = Math.max(start, this.coveredUntil);
     if (end <= from) return false;
+    if (this.length === this.rows.length) this.grow();
     this.rows.start[this.length] = from;
     this.rows.end[this.length] = this.coveredUntil = end;
     return true;
