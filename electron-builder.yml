@@ -11,6 +11,13 @@ asar: false
 # No native module is used.
 npmRebuild: false
 publish: null
+# The app cannot be started as a plain Node. The engine is a utility process, which needs none of these.
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  # Changing a fuse breaks the signature, without which Apple silicon refuses to start an app.
+  resetAdHocDarwinSignature: true
 
 fileAssociations:
   - { ext: otf2, name: OTF2 trace, mimeType: application/x-otf2, role: Viewer }
