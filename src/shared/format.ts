@@ -42,7 +42,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatShare(share: number): string {
-  return share > 0 && share < 1e-5 ? '<0.001%' : `${formatNumber(share * 100)}%`;
+  return share > 0 && share < 1e-4 ? '<0.01%' : `${formatNumber(share * 100)}%`;
 }
 
 /** Two digits, for estimates. */

@@ -28,13 +28,19 @@ interface ChartProps<Datum> {
 
 type Drawn = SVGSVGElement & Plot.Plot;
 
+/** The height of the margins, and the least that a label of the y axis needs. */
+const [MARGINS, TICK_HEIGHT] = [54, 26];
+
 function draw(plot: ChartProps<unknown>['plot'], size: Size): Drawn {
+  const { y, ...options } = plot(size);
+  const room = Math.max(2, (size.height - MARGINS) / TICK_HEIGHT);
   return Plot.plot({
     marginLeft: 56,
     marginBottom: 34,
     ...size,
     className: 'plot',
-    ...plot(size),
+    ...options,
+    y: typeof y?.ticks === 'number' ? { ...y, ticks: Math.min(y.ticks, room) } : y,
     figure: false,
   }) as Drawn;
 }

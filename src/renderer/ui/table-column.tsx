@@ -26,6 +26,8 @@ export interface Column<Row> {
   colour?(row: Row): string;
   /** In pixels. By default numbers are narrow and text shares the rest. */
   width?: number;
+  /** The least width of a column that shares the rest. */
+  least?: number;
   /** What the column means, as its heading's tooltip. */
   hint?: string;
 }
@@ -34,8 +36,9 @@ export function exportedTitle<Row>({ title, unit }: Column<Row>): string {
   return unit ? title + units[unit].suffix : title;
 }
 
-export function columnTrack<Row>({ width, unit, bar, title }: Column<Row>): { least: number; track: string } {
-  const least = width ?? (unit ? Math.max(bar ? 110 : 72, title.length * 6.5 + 30) : 120);
+export function columnTrack<Row>(column: Column<Row>): { least: number; track: string } {
+  const { width, unit, bar, title } = column;
+  const least = width ?? column.least ?? (unit ? Math.max(bar ? 110 : 72, title.length * 6.5 + 30) : 120);
   const share = width ? 0 : unit ? Number(bar ?? 0) : 3;
   return { least, track: share ? `minmax(${least}px, ${share}fr)` : `${least}px` };
 }

@@ -54,6 +54,9 @@ export function HistogramBars({ session, data, label, format, colour }: Histogra
       const highest = bars.reduce((most, { calls }) => Math.max(most, calls), 0);
       const powers = Array.from({ length: Math.floor(Math.log10(highest)) + 1 }, (_, power) => 10 ** power);
       const [from, to] = [bars[0].from, bars[bars.length - 1].to];
+      // Labels have three digits, and closer ticks would read the same.
+      const distinct = (to - from) / 10 ** (Math.floor(Math.log10(Math.max(-from, to))) - 2);
+      const linearTicks = Math.max(1, Math.min(width / 110, bars.length * 2, distinct));
       return {
         marginTop: 22,
         marginLeft: 72,
@@ -71,7 +74,7 @@ export function HistogramBars({ session, data, label, format, colour }: Histogra
         },
         marks: [
           Plot.axisX({
-            ticks: data.logarithmic ? roundValues(from, to, width / 80) : Math.min(width / 110, bars.length * 2),
+            ticks: data.logarithmic ? roundValues(from, to, width / 80) : linearTicks,
             text: format,
             label,
             labelArrow: 'none',

@@ -24,7 +24,14 @@ interface Cell {
 const outlierColumns: Column<Outlier>[] = [
   { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 56 },
   { title: 'Iteration', value: (row) => row.iteration, unit: 'index', width: 76 },
-  { title: 'Excess', value: (row) => row.excess, unit: 'seconds', bar: true, hint: "Beyond the rank's median" },
+  {
+    title: 'Excess',
+    value: (row) => row.excess,
+    unit: 'seconds',
+    bar: true,
+    width: 88,
+    hint: "Beyond the rank's median",
+  },
 ];
 
 export default function Iterations({ session }: PanelProps) {

@@ -28,8 +28,8 @@ function speedColumns(waves: ReportedWave[]): Column<Row>[] {
 }
 
 const columnsFor = (waves: ReportedWave[]): Column<Row>[] => [
-  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 60 },
-  { title: 'Delayed in', value: (row) => originName(row.region) },
+  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 52 },
+  { title: 'Delayed in', value: (row) => originName(row.region), least: 100 },
   { title: 'Start', value: (row) => row.start, unit: 'seconds' },
   { title: 'Delay', value: (row) => row.amplitude, unit: 'seconds' },
   ...speedColumns(waves),
@@ -38,16 +38,17 @@ const columnsFor = (waves: ReportedWave[]): Column<Row>[] => [
     value: ({ wave }) => wave?.ranksReached ?? null,
     render: ({ wave }) => wave && formatCount(wave.ranksReached, 'rank'),
     unit: 'number',
-    width: 84,
+    width: 76,
   },
   {
     title: 'Waiting',
     value: (row) => row.waiting + row.collectiveWaiting,
     unit: 'seconds',
     bar: true,
+    width: 84,
     hint: 'Summed over ranks, so not the runtime that was lost',
   },
-  { title: 'Ending', value: ({ wave }) => (wave ? describeEnding(wave) : 'Made no wave') },
+  { title: 'Ending', value: ({ wave }) => (wave ? describeEnding(wave) : 'Made no wave'), least: 100 },
 ];
 
 export default function Waves({ session }: PanelProps) {

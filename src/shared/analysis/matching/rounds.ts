@@ -15,7 +15,9 @@ export interface Round {
  * Splits a thread's communication into rounds of posting and completing, without any record of completions. A round
  * ends before the first post that follows enough completion calls for all its requests:
  *
- *     Irecv Irecv Isend Waitall │ Irecv Isend Wait Isend Wait Wait │ Irecv Isend Test Test Test │
+ *     Irecv Irecv Isend Waitall │ Irecv Isend Wait Isend Wait Wait │
+ *
+ * A test is among the calls only if the trace records what it completed. Otherwise the next wait takes its place.
  */
 export class Rounds {
   /** By call path. */

@@ -14,17 +14,30 @@ import { type SeriesMeasurements, useSeriesChoices } from './use-series';
 import { NeedsRuns, WithMeasurements } from './with-measurements';
 
 const columns: Column<ScalingModel>[] = [
-  { title: 'Function', value: ({ region }) => region },
-  { title: 'Model', value: ({ formula }) => formula },
+  { title: 'Function', value: ({ region }) => region, least: 100 },
+  { title: 'Model', value: ({ formula }) => formula, least: 190 },
   {
     title: 'Predicted',
     value: ({ prediction }) => prediction,
     unit: 'number',
     bar: true,
+    least: 88,
     render: ({ prediction, unit }) => <span>{prediction === null ? 'n/a' : formatValue(prediction, unit)}</span>,
   },
-  { title: 'Share', value: ({ share }) => share, unit: 'share', hint: 'Of all functions, at the predicted scale' },
-  { title: 'Now', value: ({ measuredShare }) => measuredShare, unit: 'share', hint: 'Its share in the largest run' },
+  {
+    title: 'Share',
+    value: ({ share }) => share,
+    unit: 'share',
+    width: 68,
+    hint: 'Of all functions, at the predicted scale',
+  },
+  {
+    title: 'Now',
+    value: ({ measuredShare }) => measuredShare,
+    unit: 'share',
+    width: 68,
+    hint: 'Its share in the largest run',
+  },
 ];
 
 export default function Scaling() {
