@@ -8,6 +8,9 @@ import type { MadeRun, SkeletonRequest } from './simulation/runs';
 /** Names one opening of a trace. The viewer chooses it, so it can cancel before the engine has answered. */
 export type Handle = string;
 
+/** Errors lose their class on the way, so this one is known by its message. */
+export const TRACE_CLOSED = 'The trace was closed.';
+
 export interface TraceIdentity {
   /** Changes whenever a source file or the program does. Everything cached is keyed by it. */
   id: string;
@@ -21,7 +24,7 @@ export type ChunkKey =
   | { kind: 'directory'; block: number }
   /** For `splitEventTile`. */
   | { kind: 'events'; block: number; tile: number }
-  /** The words of `summaryTileWidth` cells for each location of the block, at any level from 0. */
+  /** The words of `summaryTileWidth` cells for each location of the block, at any level from 0, packed. */
   | { kind: 'summary'; block: number; level: number; x: number };
 
 export type TraceEvent =
@@ -41,8 +44,10 @@ export interface TraceService {
   open(handle: Handle, path: string): Promise<TraceIdentity>;
   /** Also cancels indexing, unless another handle has the same trace open. */
   close(handle: Handle): Promise<void>;
-  /** Waits until the block is indexed. */
-  chunk(handle: Handle, key: ChunkKey): Promise<Uint8Array>;
+  /** Waits until the blocks are indexed. This and the next may come over another connection than `open`. */
+  chunks(handle: Handle, keys: ChunkKey[]): Promise<Uint8Array[]>;
+  /** One query with each of the parameters, as a scene takes the answers. It never queues behind other queries. */
+  answersToDraw(handle: Handle, name: QueryName, parameters: unknown[], options: AnalysisOptions): Promise<unknown[]>;
   /** Waits for the index and for the layers that the query needs. A `ticket` lets it be cancelled. */
   query<Name extends QueryName>(
     handle: Handle,

@@ -177,7 +177,10 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
       await viewers[0].open('a', source);
       await viewers[1].open('b', source);
       await viewers[0].dispose();
-      expect((await viewers[1].chunk('b', summary)).some((byte) => byte > 0)).toBe(true);
+      await expect(viewers[1].chunks('a', [summary])).rejects.toThrow('closed');
+      const [tile] = await viewers[1].chunks('b', [summary]);
+      expect(tile.length).toBeGreaterThan(1000);
+      expect(await engine.connect({}).chunks('b', [summary])).toEqual([tile]);
       expect(await viewers[1].query('b', 'functionProfile', {}, { clockCorrection: false })).not.toEqual([]);
       expect(seen).toEqual([[], ['outline', 'block', 'indexed']]);
     }),

@@ -12,22 +12,22 @@ test('after an engine reset, the trace is opened again and a waiting request is 
   const failures = [];
   const engine = {
     open: vi.fn(async () => ({ id: 'a' })),
-    chunk: vi
+    query: vi
       .fn(async () => Uint8Array.of(1))
       .mockImplementationOnce(() => new Promise((_, fail) => failures.push(fail))),
   };
   const { trace, listener, reset } = openWith(engine);
-  const chunk = trace.chunk({ kind: 'directory', block: 0 });
+  const answer = trace.query('info', {}, {});
   await vi.waitUntil(() => failures.length > 0);
   reset();
   failures[0](new Error('The engine stopped.'));
-  expect(await chunk).toEqual(Uint8Array.of(1));
+  expect(await answer).toEqual(Uint8Array.of(1));
   expect(engine.open).toHaveBeenCalledTimes(2);
   expect(listener.onEvent).not.toHaveBeenCalled();
 });
 
 test('any other failure is reported once', async () => {
   const { trace, listener } = openWith({ open: () => Promise.reject(new Error('No such file.')) });
-  await expect(trace.chunk({ kind: 'directory', block: 0 })).rejects.toThrow('No such file.');
+  await expect(trace.query('info', {}, {})).rejects.toThrow('No such file.');
   expect(listener.onEvent.mock.calls).toEqual([[{ type: 'failed', message: 'No such file.' }]]);
 });

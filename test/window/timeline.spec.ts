@@ -7,14 +7,20 @@ import { coloursAt, settled, userOf } from './timeline-tools';
 
 const palette = paletteOf('light');
 
-/** Counts the chunks that the window's worker asks of the engine, from the next load of the page. */
+/** Counts how often the window's worker asks the engine for chunks, from the next load of the page. */
 function countChunkRequests(page) {
   return page.addInitScript(() => {
     window.chunkRequests = 0;
     window.Worker = class extends Worker {
-      constructor(...parameters) {
-        super(...parameters);
-        this.addEventListener('message', ({ data }) => data.m === 'chunk' && window.chunkRequests++);
+      postMessage(message, [port] = []) {
+        if (!port) return super.postMessage(message);
+        const { port1, port2 } = new MessageChannel();
+        port.onmessage = ({ data }) => port1.postMessage(data);
+        port1.onmessage = ({ data }) => {
+          if (new TextDecoder().decode(data).includes('engine.chunks')) window.chunkRequests++;
+          port.postMessage(data);
+        };
+        super.postMessage(message, [port2]);
       }
     };
   });

@@ -5,6 +5,7 @@ import type { AnalysisOptions } from '../../shared/analysis/options';
 import { Team } from '../../shared/analysis/team';
 import { Trace } from '../../shared/index/trace';
 import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
+import { answerToDraw } from '../../shared/scene/source';
 import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
 import { share } from './shared-memory';
 
@@ -86,4 +87,10 @@ export function answer({
     subjects.map((subject) => inputFor(work, subject)),
     parameters,
   );
+}
+
+export function draw({ name, subject, parameters }: { name: WorkName; subject: Subject; parameters: unknown[] }) {
+  const work = workNamed(name);
+  const input = inputFor(work, subject);
+  return parameters.map((each) => answerToDraw(input.trace.manifest, each, work.run([input], each)));
 }

@@ -11,7 +11,7 @@ import { LoadedTrace, type TraceListener } from './loaded-trace';
 import { answer, OpenTrace, type TraceWithOptions } from './open-trace';
 import { type Origin, originOf, withMatchedTrace } from './origin';
 import { Threads } from './threads';
-import { connectViewer } from './viewer-connection';
+import { connectViewer, type OpenTraces } from './viewer-connection';
 import { writeIndex } from './write-index';
 import { writeIndexTogether } from './write-index-together';
 import { writeTrace } from './write-trace';
@@ -32,6 +32,7 @@ export class Engine {
   private readonly cache: Cache;
   private readonly threads: Threads;
   private readonly loaded = new Map<string, LoadedTrace>();
+  private readonly viewed: OpenTraces = new Map();
   private readonly disposal = new AbortController();
   /** What `dispose` must wait for, so that nothing is left half written. */
   private readonly unfinished = new Set<Promise<unknown>>();
@@ -47,7 +48,7 @@ export class Engine {
   connect(viewer: ViewerService): ReturnType<typeof connectViewer> {
     this.hasViewers = true;
     if (this.options.workerFile) void this.threads.start();
-    return connectViewer(this, viewer);
+    return connectViewer(this, viewer, this.viewed);
   }
 
   /** Answers without parsing. Indexing goes on afterwards, unless the cache has the trace. */

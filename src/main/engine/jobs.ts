@@ -1,5 +1,5 @@
 import type { RunJob } from '../simulation/run-job';
-import { answer, computeLayer, workInTeam } from './analysis-jobs';
+import { answer, computeLayer, draw, workInTeam } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
 import { exportTrace, indexExcerpt } from './convert-jobs';
 import { indexBlock, prepare } from './index-jobs';
@@ -14,6 +14,7 @@ const jobs = {
   computeLayer,
   workInTeam,
   answer,
+  draw,
   storeLayer,
   loadLayer,
   indexExcerpt,

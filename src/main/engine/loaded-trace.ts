@@ -1,4 +1,4 @@
-import type { ChunkKey, TraceEvent } from '../../shared/protocol';
+import { type ChunkKey, TRACE_CLOSED, type TraceEvent } from '../../shared/protocol';
 import type { WholeIndex } from './analysis-jobs';
 import type { Cache } from './cache';
 import { Layers } from './layers';
@@ -46,7 +46,7 @@ export class LoadedTrace {
   }
 
   async close(): Promise<void> {
-    this.closing.abort(new Error('The trace was closed.'));
+    this.closing.abort(new Error(TRACE_CLOSED));
     await this.index.whole.catch(() => {});
     await this.layers.settled();
     this.index.discard(false);

@@ -48,6 +48,14 @@ export class OpenTrace {
     ) as Promise<QueryResult<Name>>;
   }
 
+  answersToDraw(name: QueryName, parameters: unknown[], options: AnalysisOptions): Promise<unknown[]> {
+    const { layers, jobs } = this.loaded;
+    return this.loaded.withIndex(async (index) => {
+      const subject = await layers.subjectFor(workNamed(name), index, options);
+      return this.threads.run('draw', { name, subject, parameters }, { inline: jobs.inline });
+    });
+  }
+
   /** A layer that some query needs. */
   layer<Result>(layer: Layer<Result>, options?: Partial<AnalysisOptions>): Promise<Result> {
     return this.loaded.withIndex((index) => this.loaded.layers.get(layer, index, { ...defaultOptions, ...options }));

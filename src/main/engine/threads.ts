@@ -5,6 +5,7 @@ import { type JobInput, type JobName, type JobResult, runJob } from './jobs';
 
 const CORES = Math.min(availableParallelism(), 16);
 const ANSWERING_THREADS = 2;
+const DRAWING_THREADS = Math.ceil(CORES / 4);
 const IDLE_MILLISECONDS = 60_000;
 /** Stopping a thread loses its compiled code and open traces, so a cancelled query may first try to finish. */
 const GRACE_MILLISECONDS = 1000;
@@ -17,11 +18,12 @@ export interface JobOptions {
   priority?: number;
 }
 
-/** Runs jobs. Queries have threads of their own, so they never queue behind indexing or analysis. */
+/** Runs jobs. Queries never queue behind indexing or analysis, and those of the timeline not behind other queries. */
 export class Threads {
   private pool: Promise<Piscina> | null = null;
   private readonly working = new PQueue({ concurrency: CORES });
   private readonly answering = new PQueue({ concurrency: ANSWERING_THREADS });
+  private readonly drawing = new PQueue({ concurrency: DRAWING_THREADS });
 
   /** Without a worker file, everything runs inline. */
   constructor(private readonly workerFile?: string) {}
@@ -33,7 +35,7 @@ export class Threads {
         new Piscina({
           filename: this.workerFile,
           minThreads: Math.min(CORES, 2),
-          maxThreads: CORES + ANSWERING_THREADS,
+          maxThreads: CORES + ANSWERING_THREADS + DRAWING_THREADS,
           idleTimeout: IDLE_MILLISECONDS,
           recordTiming: false,
           // An idle thread must still hear that a trace was closed.
@@ -55,7 +57,8 @@ export class Threads {
         // The jobs that waited for this one get in line before the next is chosen.
         await new Promise(setImmediate);
       };
-      void (name === 'answer' ? this.answering : this.working).add(takeTurn, { priority: options.priority ?? 0 });
+      const queue = name === 'answer' ? this.answering : name === 'draw' ? this.drawing : this.working;
+      void queue.add(takeTurn, { priority: options.priority ?? 0 });
     });
   }
 

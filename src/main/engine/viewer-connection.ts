@@ -1,16 +1,31 @@
-import type { Handle, TraceService, ViewerService } from '../../shared/protocol';
+import { type Handle, TRACE_CLOSED, type TraceService, type ViewerService } from '../../shared/protocol';
 import type { Engine } from './engine';
 import type { OpenTrace } from './open-trace';
 
-/** Serves one viewer. All that it opened or asked for ends with `dispose`. */
-export function connectViewer(engine: Engine, viewer: ViewerService): TraceService & { dispose(): Promise<void> } {
-  const traces = new Map<Handle, Promise<OpenTrace>>();
+export type OpenTraces = Map<Handle, Promise<OpenTrace>>;
+
+/** Serves one viewer. All that it opened or asked for ends with `dispose`. `ofAll` has the traces of every viewer. */
+export function connectViewer(
+  engine: Engine,
+  viewer: ViewerService,
+  ofAll: OpenTraces,
+): TraceService & { dispose(): Promise<void> } {
+  const traces: OpenTraces = new Map();
   const running = new Map<string, AbortController>();
 
-  const traceOf = (handle: Handle) => traces.get(handle) ?? Promise.reject(new Error('The trace was closed.'));
+  const traceOf = (handle: Handle) => traces.get(handle) ?? Promise.reject(new Error(TRACE_CLOSED));
+  /** The viewer that opened the trace may leave at any time, and whatever fails then fails for that reason. */
+  const borrowing = async <Result>(handle: Handle, use: (trace: OpenTrace) => Promise<Result>) => {
+    const trace = ofAll.get(handle);
+    if (!trace) throw new Error(TRACE_CLOSED);
+    return trace.then(use).catch((error) => {
+      throw trace === ofAll.get(handle) ? error : new Error(TRACE_CLOSED);
+    });
+  };
   const close = async (handle: Handle) => {
     const trace = traces.get(handle);
     traces.delete(handle);
+    if (trace === ofAll.get(handle)) ofAll.delete(handle);
     await (await trace?.catch(() => null))?.close();
   };
   const cancellable = async <Result>(ticket: string | undefined, run: (signal?: AbortSignal) => Promise<Result>) => {
@@ -25,6 +40,7 @@ export function connectViewer(engine: Engine, viewer: ViewerService): TraceServi
       const previous = traces.get(handle);
       const trace = engine.open(path, (event) => viewer.onTraceEvent(handle, event));
       traces.set(handle, trace);
+      ofAll.set(handle, trace);
       previous?.then(
         (opened) => opened.close(),
         () => {},
@@ -32,7 +48,9 @@ export function connectViewer(engine: Engine, viewer: ViewerService): TraceServi
       return (await trace).identity;
     },
     close,
-    chunk: async (handle, key) => (await traceOf(handle)).loaded.chunk(key),
+    chunks: (handle, keys) => borrowing(handle, ({ loaded }) => Promise.all(keys.map((key) => loaded.chunk(key)))),
+    answersToDraw: (handle, name, parameters, options) =>
+      borrowing(handle, (trace) => trace.answersToDraw(name, parameters, options)),
     query: (handle, name, parameters, options, ticket) =>
       cancellable(ticket, async (signal) => (await traceOf(handle)).query(name, parameters, options, signal)),
     task: (name, subjects, parameters, ticket) =>

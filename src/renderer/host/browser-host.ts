@@ -1,5 +1,5 @@
 import ReconnectingSocket from 'partysocket/ws';
-import type { Host } from './host';
+import type { Channel, Host } from './host';
 import { Link } from './link';
 import { OpenRequests } from './listeners';
 
@@ -32,10 +32,30 @@ export async function connectServer(): Promise<Host> {
   return {
     ...link.common,
     onOpenRequest: openRequests.add,
+    openChannel: async () => socketChannel(address, () => socket.readyState === socket.OPEN && socket.reconnect()),
     examplePath,
     saveFile: download,
     listTraces: () => catalogue.listTraces(),
     desktop: null,
+  };
+}
+
+/** Messages are handed on without a copy. If the socket is lost alone, `onLost` must bring about a reset. */
+function socketChannel(address: string, onLost: () => void): Channel {
+  const { port1, port2 } = new MessageChannel();
+  const socket = Object.assign(new WebSocket(address), { binaryType: 'arraybuffer' });
+  socket.onopen = () => {
+    port1.onmessage = ({ data }) => socket.send(data);
+  };
+  socket.onmessage = ({ data }) => port1.postMessage(new Uint8Array(data), [data]);
+  socket.onclose = onLost;
+  return {
+    port: port2,
+    close() {
+      socket.onclose = null;
+      socket.close();
+      port1.close();
+    },
   };
 }
 

@@ -10,11 +10,12 @@ const CRASHED_TOO_OFTEN = `The engine stopped ${MOST_CRASHES} times, probably fo
 export async function connectDesktop(bridge: DesktopBridge): Promise<Host> {
   const link = new Link();
   const openRequests = new OpenRequests();
+  const requestPort = portRequester(bridge);
   let runCommand: (commandId: string) => void;
   let crashes = 0;
 
   async function connectEngine(failure?: string): Promise<void> {
-    const port = await requestPort(bridge);
+    const port = await requestPort();
     port.onmessage = ({ data }) => link.receive(data);
     link.connect((message) => port.postMessage(message), failure);
   }
@@ -32,6 +33,7 @@ export async function connectDesktop(bridge: DesktopBridge): Promise<Host> {
   return {
     ...link.common,
     onOpenRequest: openRequests.add,
+    openChannel: () => requestPort().then((port) => ({ port, close: () => port.close() })),
     examplePath,
     saveFile: async (name, content) => bridge.request('saveFile', name, new Uint8Array(await content.arrayBuffer())),
     listTraces: null,
@@ -47,13 +49,15 @@ export async function connectDesktop(bridge: DesktopBridge): Promise<Host> {
   };
 }
 
-function requestPort(bridge: DesktopBridge): Promise<MessagePort> {
-  return new Promise((resolve) => {
-    window.addEventListener('message', function onMessage({ source, data, ports }) {
-      if (source !== window || data !== ENGINE_PORT) return;
-      window.removeEventListener('message', onMessage);
-      resolve(ports[0]);
-    });
-    bridge.request('connectEngine');
+/** Ports arrive in the order in which they were asked for. */
+function portRequester(bridge: DesktopBridge): () => Promise<MessagePort> {
+  const waiting: ((port: MessagePort) => void)[] = [];
+  window.addEventListener('message', ({ source, data, ports }) => {
+    if (source === window && data === ENGINE_PORT) waiting.shift()?.(ports[0]);
   });
+  return () =>
+    new Promise((resolve) => {
+      waiting.push(resolve);
+      bridge.request('connectEngine');
+    });
 }

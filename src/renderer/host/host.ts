@@ -4,6 +4,12 @@ import type { Services } from '../../shared/rpc/services';
 
 export type { Menu, MenuItem } from '../../shared/rpc/desktop-bridge';
 
+/** A further connection to the engine, for a worker. It is of no use after a reset. */
+export interface Channel {
+  port: MessagePort;
+  close(): void;
+}
+
 /** All that differs between the desktop app and a browser. */
 export interface Host extends Readonly<Services> {
   /** Each `on…` returns a function that unsubscribes. */
@@ -17,6 +23,7 @@ export interface Host extends Readonly<Services> {
   onEngineReset(listener: () => void): () => void;
   /** Traces named on a command line or handed over by the system, those of the start included. */
   onOpenRequest(listener: (paths: string[]) => void): () => void;
+  openChannel(): Promise<Channel>;
   /** The bundled example. */
   readonly examplePath: string;
   /** Offers a file to the user: a save dialog, or a download. */

@@ -1,5 +1,5 @@
 import type { AnalysisOptions } from '../../shared/analysis/options';
-import type { ChunkKey, TraceEvent, TraceIdentity } from '../../shared/protocol';
+import type { TraceEvent, TraceIdentity } from '../../shared/protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
 import type { Host } from '../host/host';
 
@@ -21,10 +21,6 @@ export class EngineTrace {
       }),
     ];
     this.opening = this.open();
-  }
-
-  chunk(key: ChunkKey): Promise<Uint8Array> {
-    return this.whenOpen(() => this.host.engine.chunk(this.handle, key));
   }
 
   query<Name extends QueryName>(

@@ -52,7 +52,7 @@ class OpenSession implements Session {
       onOpened: (identity) => this.onOpened(identity),
       onEvent: (event) => this.onEvent(event),
     });
-    this.pictures = new Pictures(this.trace, (warning) => this.store.setState({ warning }));
+    this.pictures = new Pictures((warning) => this.store.setState({ warning }));
     this.store.subscribe(({ view }, before) => {
       if (this.isIndexed && view.analysis !== before.view.analysis) this.analyse();
       if (view.unfolded !== before.view.unfolded) this.measureDepths();
@@ -83,11 +83,15 @@ class OpenSession implements Session {
 
   private async onOpened(identity: TraceIdentity): Promise<void> {
     const known = this.store.getState().identity;
-    if (known) {
-      const message = 'The trace changed while the engine was restarting. Open it again.';
-      if (known.id !== identity.id) this.onEvent({ type: 'failed', message });
-      return;
-    }
+    if (known && known.id !== identity.id)
+      return this.onEvent({
+        type: 'failed',
+        message: 'The trace changed while the engine was restarting. Open it again.',
+      });
+    this.host
+      .openChannel()
+      .then((channel) => (this.isClosed ? channel.close() : this.pictures.connect(channel, this.handle)));
+    if (known) return;
     this.store.setState({ identity });
     const stored = await this.pictures.worker.open(identity);
     if (stored) this.onIndexed(stored);

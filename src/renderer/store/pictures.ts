@@ -1,9 +1,10 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { createStore } from 'zustand';
+import type { Handle } from '../../shared/protocol';
 import type { Overview } from '../../shared/scene/overview';
 import type { SceneRequest } from '../../shared/scene/scene';
 import type { View } from '../../shared/scene/view';
-import type { EngineTrace } from './engine-trace';
+import type { Channel } from '../host/host';
 import type { Drawn, Picture, WindowService, WorkerService } from './worker/service';
 
 function changes<Fields extends object>(now: Fields, before: Fields | undefined): Partial<Fields> {
@@ -20,16 +21,13 @@ export class Pictures {
   readonly worker: BirpcReturn<WorkerService, WindowService>;
   private readonly thread = new Worker(new URL('./worker/main.ts', import.meta.url), { type: 'module' });
   private readonly marks = new Set<string>();
+  private channel: Channel | undefined;
   private request: SceneRequest | undefined;
 
-  constructor(trace: EngineTrace, warn: (message: string) => void) {
+  constructor(warn: (message: string) => void) {
     this.thread.onerror = ({ message }) => warn(`The timeline cannot be drawn: ${message}`);
     this.worker = createBirpc<WorkerService, WindowService>(
-      {
-        chunk: (key) => trace.chunk(key),
-        query: (name, parameters, options) => trace.query(name, parameters as never, options),
-        warn,
-      },
+      { warn },
       {
         post: (message) => this.thread.postMessage(message),
         on: (receive) => {
@@ -39,6 +37,12 @@ export class Pictures {
         timeout: -1,
       },
     );
+  }
+
+  connect(channel: Channel, handle: Handle): void {
+    this.channel?.close();
+    this.channel = channel;
+    this.thread.postMessage({ connect: handle }, [channel.port]);
   }
 
   /** Sends only what changed, since a list of ranks can be long and a gesture asks on every frame. */
@@ -62,6 +66,7 @@ export class Pictures {
 
   close(): void {
     this.thread.terminate();
+    this.channel?.close();
   }
 
   private mark(name: string): void {

@@ -4,7 +4,7 @@ import type { Trace } from '../index/trace';
 import type { ChunkKey } from '../protocol';
 import type { QueryName } from '../query/queries';
 import { Composer, type Draft } from '../scene/composer';
-import { keyOfNeed, SceneSource } from '../scene/source';
+import { answerToDraw, keyOfNeed, SceneSource } from '../scene/source';
 
 /** Draws a trace that is on this thread, with the code that the window feeds from afar. */
 export class LocalSource {
@@ -30,7 +30,9 @@ export class LocalSource {
       for (const need of missing)
         this.loaded.set(
           keyOfNeed(need),
-          'chunk' in need ? this.cut(need.chunk) : this.answer(need.query, need.parameters),
+          'chunk' in need
+            ? this.cut(need.chunk)
+            : answerToDraw(this.trace.manifest, need.parameters, this.answer(need.query, need.parameters)),
         );
     }
   }

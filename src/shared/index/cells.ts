@@ -11,6 +11,7 @@ import type { Steps } from '../trace/steps';
  *     bits 0–7   the share of the cell that all regions of the kind took, in 255ths; at least 1 if there was any
  */
 export const WORDS_PER_CELL = 2;
+export const BYTES_PER_CELL = WORDS_PER_CELL * 4;
 export const WORK = 0;
 export const RUNTIME = 1;
 export const FULL_SHARE = 255;

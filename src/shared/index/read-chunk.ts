@@ -4,6 +4,7 @@ import type { CellWriter } from './cells';
 import type { ReadableStore } from './directory';
 import { readEventTile } from './event-tiles';
 import type { BlockInfo } from './manifest';
+import { packRows } from './packed-rows';
 import { readSummaryTile } from './summaries';
 
 /** Cuts one chunk from a block, into bytes of its own. */
@@ -16,5 +17,5 @@ export function readChunk(
 ): Uint8Array {
   if (key.kind === 'directory') return store.read(info.directory.offset, info.directory.length).slice();
   if (key.kind === 'events') return readEventTile(block, store, key.tile);
-  return new Uint8Array(readSummaryTile(info, block, store, key.level, key.x, cells).buffer);
+  return packRows(readSummaryTile(info, block, store, key.level, key.x, cells), info.locationCount);
 }

@@ -1,7 +1,7 @@
 import type { TimeRange } from '../trace/definitions';
 import { allocateSteps } from '../trace/steps';
 import type { Block } from './block';
-import { type CellWriter, WORDS_PER_CELL } from './cells';
+import { BYTES_PER_CELL, type CellWriter, WORDS_PER_CELL } from './cells';
 import type { ReadableStore } from './directory';
 import type { BlockInfo, BlockPlan } from './manifest';
 
@@ -11,8 +11,6 @@ export interface CellSpan {
   firstCell: number;
   cells: number;
 }
-
-const BYTES_PER_CELL = WORDS_PER_CELL * 4;
 
 /** Summary tile `x` of any level covers cells x × width to (x + 1) × width - 1, and is about 128 KB. */
 export function summaryTileWidth(plan: BlockPlan): number {

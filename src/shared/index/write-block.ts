@@ -8,9 +8,9 @@ import type { BlockInfo, BlockPlan } from './manifest';
 import { PageWriter } from './page-writer';
 import { cellsCovering, rowOfGrid, summariseSteps } from './summaries';
 
-/** The finest stored level: enough cells for a first picture, and beyond that about one for 32 steps. */
+/** The finest stored level: enough cells for the first zooms, where making them takes most steps, and beyond that about one for 32 steps. */
 function finestLevel(range: TimeRange, stepsPerLocation: number): number {
-  const cells = Math.max(1, stepsPerLocation / 32, Math.min(stepsPerLocation / 8, 4096));
+  const cells = Math.max(1, stepsPerLocation / 32, Math.min(stepsPerLocation / 8, 8192));
   return Math.max(0, Math.ceil(Math.log2((range.to - range.from) / cells)));
 }
 

@@ -15,7 +15,7 @@ import { waves } from './waves';
 const parts: Part[] = [messages, collectives, criticalPath, waves, trail, selected];
 
 /** How many cells a picture may read: one that must come at once, and one that stays. */
-export const cellBudgets = { quick: 3 << 18, sharp: 1 << 23 };
+export const cellBudgets = { quick: 1 << 21, overview: 3 << 18, sharp: 1 << 23 };
 
 /** Drafting is cheap. Painting is not, and works with whatever was there. */
 export interface Draft<Picture> {
@@ -63,7 +63,7 @@ export class Composer {
     const paint = draftOverview(
       stage,
       (stage.lookup.answer('correctedExtent', {}) ?? this.source.extent).whole,
-      cellBudgets.quick,
+      cellBudgets.overview,
     );
     return { missing: [...stage.lookup.missing.values()], paint };
   }

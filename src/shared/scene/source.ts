@@ -1,13 +1,23 @@
 import { Block } from '../index/block';
 import { type BlockInfo, extentOf, type Outline } from '../index/manifest';
+import { packRows } from '../index/packed-rows';
 import type { ChunkKey } from '../protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../query/queries';
+import type { TileAddress } from '../query/timeline/share-tile';
 import { GrowingCallTree } from '../trace/call-tree';
 
 /** Something that a scene is made of: a chunk of the index, or the answer to a query. */
 export type Need = { chunk: ChunkKey } | { query: QueryName; parameters: unknown };
 
 export const keyOfNeed = (need: Need): string => JSON.stringify(need);
+
+/** Those of `shareTile`. */
+export const isTileAddress = (parameters: unknown): parameters is TileAddress => 'block' in (parameters as object);
+
+/** A query's answer as a scene takes it. */
+export function answerToDraw({ plans }: Outline, parameters: unknown, answer: unknown): unknown {
+  return isTileAddress(parameters) ? packRows(answer as Uint8Array, plans[parameters.block].locationCount) : answer;
+}
 
 /** What is at hand of a trace. Nothing here waits: drawing takes what there is, and lists what it lacks. */
 export class SceneSource {

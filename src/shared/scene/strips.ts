@@ -67,7 +67,7 @@ export class StripsDraft {
   ) {
     const { view, width, pixelRatio } = stage.request;
     this.bands = bandsOf(stage);
-    const pixels = Math.max(1, Math.round(width * pixelRatio));
+    const pixels = Math.max(1, Math.round(width * pixelRatio)) | 0;
     const affordable = levelFor(view.range, Math.max(16, cellBudget / Math.max(1, stage.visibleRows.length)));
     const isSharp = stage.layout.rowHeight >= LOWEST_SHARP_ROW;
     const level = levelFor(view.range, isSharp ? 2 * pixels : 1.4 * width);
@@ -76,7 +76,7 @@ export class StripsDraft {
     const hasTallBands = this.bands.some(({ top, bottom }) => bottom - top >= LOWEST_EXACT_ROW);
     if (!isSharp && !hasTallBands && this.grid.level > 0) this.grid = gridOfCells(view.range, this.grid.level);
     else if (this.isCoarse && !hasTallBands)
-      this.grid.columns = Math.min(pixels, 4 * Math.ceil(view.range.to - view.range.from));
+      this.grid.columns = Math.min(pixels, 4 * Math.ceil(view.range.to - view.range.from)) | 0;
     const layers = shareLayers(stage);
     stage.legend.push(...layers.map((layer) => layer.legend).reverse());
     this.rows = new SummaryRows(stage, this.grid, layers, isSharp ? 1 : 16);

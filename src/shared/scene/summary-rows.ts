@@ -1,4 +1,5 @@
-import { WORDS_PER_CELL } from '../index/cells';
+import { BYTES_PER_CELL } from '../index/cells';
+import { wordsOf } from '../index/packed-rows';
 import { firstAbove } from '../sorted';
 import { rawTime } from '../trace/clock-map';
 import type { LocationIndex, TimeRange } from '../trace/definitions';
@@ -17,7 +18,7 @@ export interface Grid {
 /** One column for each cell of a level. */
 export function gridOfCells(range: TimeRange, level: number): Grid {
   const [first, end] = [Math.floor(range.from / 2 ** level), Math.ceil(range.to / 2 ** level)];
-  return { range: { from: first * 2 ** level, to: end * 2 ** level }, columns: Math.max(1, end - first), level };
+  return { range: { from: first * 2 ** level, to: end * 2 ** level }, columns: Math.max(1, end - first) | 0, level };
 }
 
 /** The finest level that covers a range with no more than so many cells. */
@@ -34,8 +35,6 @@ export class SummaryRows {
   /** Of the columns, in cells from `firstCell`: on corrected clocks, and on the raw clock of one location. */
   private readonly edges: Float64Array;
   private readonly rawEdges: Float64Array;
-  private words = new Uint32Array(0);
-  private readonly shareCells: Uint8Array;
   private readonly shares: Float32Array;
 
   /** The clock map is exact at every `clockStride`-th column, and linear between. */
@@ -46,14 +45,13 @@ export class SummaryRows {
     private readonly clockStride: number,
   ) {
     const { range, columns, level } = grid;
-    this.summaries = new TileLevel(stage.lookup, level, summaryNeed, WORDS_PER_CELL);
+    this.summaries = new TileLevel(stage.lookup, level, summaryNeed, BYTES_PER_CELL);
     this.layers = layers.map((layer) => ({ layer, tiles: new TileLevel(stage.lookup, level, layer.needOf, 1) }));
     this.firstLocations = stage.lookup.source.outline.plans.map((plan) => plan.firstLocation);
     this.firstCell = Math.floor(range.from / 2 ** level);
     const [start, step] = [range.from / 2 ** level - this.firstCell, (range.to - range.from) / columns / 2 ** level];
     this.edges = Float64Array.from({ length: columns + 1 }, (_, column) => start + column * step);
     this.rawEdges = new Float64Array(columns + 1);
-    this.shareCells = new Uint8Array(Math.ceil(this.edges[columns]));
     this.shares = new Float32Array(columns);
   }
 
@@ -86,18 +84,18 @@ export class SummaryRows {
     const block = this.blockOf(location);
     const firstCell = this.stage.clock ? this.findRawEdges(location) : this.firstCell;
     const edges = this.stage.clock ? this.rawEdges : this.edges;
-    const length = Math.ceil(edges[this.grid.columns]) * WORDS_PER_CELL;
-    if (this.words.length < length) this.words = new Uint32Array(length);
-    const words = this.words.subarray(0, length);
-    if (this.summaries.read(block, location - this.firstLocations[block], firstCell, words))
-      line.addCells(words, edges);
+    const count = Math.ceil(edges[this.grid.columns]) | 0;
+    const cells = this.summaries.read(block, location - this.firstLocations[block], firstCell, count);
+    if (cells) line.addCells(wordsOf(cells), edges);
   }
 
   paintShares(location: LocationIndex, line: Line): void {
     const block = this.blockOf(location);
+    const count = Math.ceil(this.edges[this.grid.columns]) | 0;
     for (const { layer, tiles } of this.layers) {
-      if (!tiles.read(block, location - this.firstLocations[block], this.firstCell, this.shareCells)) continue;
-      resampleShares(this.shareCells, this.edges, this.shares);
+      const cells = tiles.read(block, location - this.firstLocations[block], this.firstCell, count);
+      if (!cells) continue;
+      resampleShares(cells, this.edges, this.shares);
       layer.apply(line, this.shares);
     }
   }

@@ -1,11 +1,11 @@
-import { WORDS_PER_CELL } from '../index/cells';
+import { unpackRow, wordsOf } from '../index/packed-rows';
 import { summaryTileWidth } from '../index/summaries';
 import type { TileAddress } from '../query/timeline/share-tile';
 import type { Lookup, Need } from './source';
 
 /** A tile, or the coarser one that stands in for it: then each of its cells is `spread` cells wide. */
 interface FoundTile {
-  cells: Uint8Array | Uint32Array;
+  packed: Int32Array;
   spread: number;
 }
 
@@ -16,24 +16,21 @@ export const summaryNeed = ({ block, level, x }: TileAddress): Need => ({
   chunk: { kind: 'summary', block, level, x },
 });
 
-function wordsOf(bytes: Uint8Array): Uint32Array {
-  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
-  return new Uint32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
-}
-
 /** One level of summary tiles or share tiles, read a location at a time. */
 export class TileLevel {
   /** Some cells have nothing to show yet. */
   hasHoles = false;
   private readonly found = new Map<number, Map<number, FoundTile | null>>();
   private readonly unasked = new Set<string>();
+  /** Whole tiles' rows, side by side; and the row of a stand-in. */
+  private words = new Int32Array(0);
+  private coarseWords = new Int32Array(0);
 
   constructor(
     private readonly lookup: Lookup,
     readonly level: number,
     private readonly needOf: (address: TileAddress) => Need,
-    /** `WORDS_PER_CELL` for summaries, 1 for shares. */
-    private readonly stride: number,
+    private readonly bytesPerCell: number,
   ) {}
 
   /** Finds the tiles that hold a stretch of time. Unless `isWanted`, it makes do with those at hand. */
@@ -48,27 +45,43 @@ export class TileLevel {
     }
   }
 
-  /** Fills `into` with cells from `firstCell` on, as far as they were requested. False if they are all zero. */
-  read(block: number, member: number, firstCell: number, into: Uint8Array | Uint32Array): boolean {
-    const { stride } = this;
+  /** The bytes of `count` cells, as far as they were requested, until the next call. Null if they are all zero. */
+  read(block: number, member: number, firstCell: number, count: number): Uint8Array | null {
     const width = summaryTileWidth(this.lookup.source.outline.plans[block]);
-    const endCell = firstCell + into.length / stride;
-    into.fill(0);
-    for (let x = Math.floor(firstCell / width); x * width < endCell; x++) {
-      const tile = this.found.get(block)?.get(x);
-      if (!tile) continue;
-      const [from, to] = [Math.max(firstCell, x * width), Math.min(endCell, (x + 1) * width)];
-      const { cells, spread } = tile;
-      const origin = (member - Math.floor(x / spread)) * width;
-      if (spread === 1)
-        into.set(cells.subarray((origin + from) * stride, (origin + to) * stride), (from - firstCell) * stride);
-      for (let cell = from; cell < to && spread > 1; cell++) {
-        const source = (origin + Math.floor(cell / spread)) * stride;
-        for (let word = 0; word < stride; word++) into[(cell - firstCell) * stride + word] = cells[source + word];
-      }
+    const rowWords = ((width * this.bytesPerCell) / 4) | 0;
+    const firstTile = Math.floor(firstCell / width);
+    const tiles = (Math.ceil((firstCell + count) / width) - firstTile) | 0;
+    if (this.words.length < tiles * rowWords) this.words = new Int32Array(tiles * rowWords);
+    let hasAny = false;
+    for (let nth = 0; nth < tiles; nth++) {
+      const tile = this.found.get(block)?.get(firstTile + nth);
+      const at = nth * rowWords;
+      const isWritten =
+        tile?.spread === 1
+          ? unpackRow(tile.packed, member, this.words, at)
+          : tile && this.spreadRow(tile, member, firstTile + nth, this.words.subarray(at, at + rowWords));
+      if (isWritten) hasAny = true;
+      else this.words.fill(0, at, at + rowWords);
     }
-    for (let at = 0; at < into.length; at++) if (into[at] !== 0) return true;
-    return false;
+    const offset = (firstCell - firstTile * width) * this.bytesPerCell;
+    return hasAny ? new Uint8Array(this.words.buffer, offset, count * this.bytesPerCell) : null;
+  }
+
+  /** Makes the row of tile `x` from its part of a stand-in. */
+  private spreadRow({ packed, spread }: FoundTile, member: number, x: number, into: Int32Array): boolean {
+    if (this.coarseWords.length < into.length) this.coarseWords = new Int32Array(into.length);
+    if (!unpackRow(packed, member, this.coarseWords, 0)) return false;
+    const width = ((into.length * 4) / this.bytesPerCell) | 0;
+    const offset = (x - Math.floor(x / spread) * spread) * width;
+    const shift = Math.log2(spread) | 0;
+    if (this.bytesPerCell === 1) {
+      const [from, to] = [new Uint8Array(this.coarseWords.buffer), new Uint8Array(into.buffer, into.byteOffset, width)];
+      for (let cell = 0; cell < width; cell++) to[cell] = from[(offset + cell) >> shift];
+    } else {
+      for (let word = 0; word < into.length; word++)
+        into[word] = this.coarseWords[2 * ((offset + (word >> 1)) >> shift) + (word & 1)];
+    }
+    return true;
   }
 
   private find(block: number, x: number, isWanted: boolean): FoundTile | null {
@@ -77,7 +90,7 @@ export class TileLevel {
       const bytes = (
         up === 0 && isWanted ? this.lookup.want(need) : this.lookup.source.peek(need)
       ) as Uint8Array | null;
-      if (bytes) return { cells: this.stride === WORDS_PER_CELL ? wordsOf(bytes) : bytes, spread: 2 ** up };
+      if (bytes) return { packed: wordsOf(bytes), spread: 2 ** up };
     }
     this.hasHoles = true;
     return null;

@@ -6,10 +6,10 @@ import type { ChunkKey } from '../../../shared/protocol';
 import { keyOfNeed } from '../../../shared/scene/source';
 import { GrowingCallTree } from '../../../shared/trace/call-tree';
 import type { ChunkStore } from './chunk-store';
-import type { WindowService } from './service';
+import type { EngineChannel } from './engine-channel';
 
 /** Few, so that what the user looks at meanwhile never queues behind them. */
-const REQUESTS_AT_ONCE = 4;
+const [REQUESTS_AT_ONCE, CHUNKS_PER_REQUEST] = [2, 4];
 
 /** Coarse to fine, from where the run fits in one tile down to the finest level that the engine keeps. */
 function summaryKeys(blocks: BlockInfo[]): ChunkKey[] {
@@ -28,17 +28,17 @@ function summaryKeys(blocks: BlockInfo[]): ChunkKey[] {
 }
 
 /** Copies the index into IndexedDB until it is all there or the budget is spent. It goes on where it last stopped. */
-export async function fill(store: ChunkStore, blocks: BlockInfo[], window: WindowService): Promise<void> {
+export async function fill(store: ChunkStore, blocks: BlockInfo[], engine: EngineChannel): Promise<void> {
   const stored = await store.keys();
-  const copy = async (chunk: ChunkKey) => {
-    const bytes = await window.chunk(chunk);
-    await store.write(keyOfNeed({ chunk }), bytes);
-    return bytes;
+  const copy = async (chunks: ChunkKey[]) => {
+    const values = await engine.chunks(chunks);
+    for (const [at, chunk] of chunks.entries()) await store.write(keyOfNeed({ chunk }), values[at]);
+    return values;
   };
   const copyAll = async (chunks: ChunkKey[]) => {
-    const queue = chunks.filter((chunk) => !stored.has(keyOfNeed({ chunk }))).values();
+    const queue = chunks.filter((chunk) => !stored.has(keyOfNeed({ chunk })));
     const work = async () => {
-      for (const chunk of queue) if (!store.isFull) await copy(chunk);
+      while (queue.length > 0 && !store.isFull) await copy(queue.splice(0, CHUNKS_PER_REQUEST));
     };
     await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, work));
   };
@@ -46,7 +46,7 @@ export async function fill(store: ChunkStore, blocks: BlockInfo[], window: Windo
   for (const [block, info] of blocks.entries()) {
     if (store.isFull) return;
     const chunk = { kind: 'directory', block } as const;
-    const directory = ((await store.read(keyOfNeed({ chunk }))) as Uint8Array | undefined) ?? (await copy(chunk));
+    const directory = ((await store.read(keyOfNeed({ chunk }))) as Uint8Array | undefined) ?? (await copy([chunk]))[0];
     const length = eventTileCount(new Block(info, directory, new GrowingCallTree()));
     await copyAll(Array.from({ length }, (_, tile) => ({ kind: 'events', block, tile })));
   }

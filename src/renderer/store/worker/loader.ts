@@ -1,19 +1,25 @@
 import { LRUCache } from 'lru-cache';
 import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
 import type { QueryName } from '../../../shared/query/queries';
-import { keyOfNeed, type Need } from '../../../shared/scene/source';
+import { isTileAddress, keyOfNeed, type Need } from '../../../shared/scene/source';
 import type { ChunkStore } from './chunk-store';
+import type { EngineChannel } from './engine-channel';
 import { byteSizeOf } from './measure';
-import type { WindowService } from './service';
 
 const MEMORY_BYTES = 512 << 20;
-const TILES_AT_ONCE = 16;
+/** While one request is answered, the other is on its way. */
+const [TILE_REQUESTS, TILES_PER_REQUEST] = [2, 32];
 const RETRY_MS = 10_000;
 
 /** A query waits for its layers, so each has a lane of its own and holds up nothing else. */
 const laneOf = (need: Need): string => ('chunk' in need ? 'chunks' : need.query);
 
-const isTile = (need: Need): boolean => 'chunk' in need || 'block' in (need.parameters as object);
+const isTile = (need: Need): boolean => 'chunk' in need || isTileAddress(need.parameters);
+
+interface Lane {
+  queue: Need[];
+  requests: number;
+}
 
 /** These change with every move or click, and would only fill the store. */
 const fleeting = new Set<QueryName>([
@@ -34,12 +40,14 @@ export class Loader {
     maxSize: MEMORY_BYTES,
     sizeCalculation: byteSizeOf,
   });
-  private readonly lanes = new Map<string, { queue: Need[]; loading: Set<string> }>();
+  private readonly lanes = new Map<string, Lane>();
+  private readonly loading = new Set<string>();
 
   constructor(
-    private readonly window: WindowService,
+    private readonly engine: EngineChannel,
     private readonly store: Promise<ChunkStore>,
     private readonly onLoaded: (isLaneDone: boolean) => void,
+    private readonly warn: (message: string) => void,
   ) {}
 
   setOptions(options: AnalysisOptions): void {
@@ -53,8 +61,9 @@ export class Loader {
   /** In order. What an earlier view wanted and is not yet under way is dropped. */
   want(needs: Need[]): void {
     for (const lane of this.lanes.values()) lane.queue = [];
-    for (const need of needs.toReversed()) {
-      const lane = this.lanes.get(laneOf(need)) ?? { queue: [], loading: new Set() };
+    for (const need of needs) {
+      if (this.loading.has(this.keyOf(need))) continue;
+      const lane = this.lanes.get(laneOf(need)) ?? { queue: [], requests: 0 };
       this.lanes.set(laneOf(need), lane);
       lane.queue.push(need);
     }
@@ -65,36 +74,53 @@ export class Loader {
     return 'chunk' in need ? keyOfNeed(need) : keyOfNeed(need) + this.optionsKey;
   }
 
-  private advance(lane: { queue: Need[]; loading: Set<string> }): void {
+  private advance(lane: Lane): void {
     // The answer for one view is soon outdated, so those are asked for one at a time.
-    while (lane.queue.length > 0 && lane.loading.size < (isTile(lane.queue[0]) ? TILES_AT_ONCE : 1)) {
-      const need = lane.queue.pop() as Need;
-      const key = this.keyOf(need);
-      if (lane.loading.has(key) || this.memory.has(key)) continue;
-      lane.loading.add(key);
-      this.load(need, key, this.options).then(() => {
-        lane.loading.delete(key);
+    while (lane.queue.length > 0 && lane.requests < (isTile(lane.queue[0]) ? TILE_REQUESTS : 1)) {
+      const needs = lane.queue.splice(0, isTile(lane.queue[0]) ? TILES_PER_REQUEST : 1);
+      const batch = new Map(needs.map((need) => [this.keyOf(need), need]));
+      for (const key of batch.keys()) if (this.loading.has(key) || this.memory.has(key)) batch.delete(key);
+      const keys = [...batch.keys()];
+      for (const key of keys) this.loading.add(key);
+      lane.requests++;
+      this.load(batch, this.options).then(() => {
+        for (const key of keys) this.loading.delete(key);
+        lane.requests--;
         this.advance(lane);
-        this.onLoaded(lane.loading.size === 0);
+        this.onLoaded(lane.requests === 0);
       });
     }
   }
 
-  private async load(need: Need, key: string, options: AnalysisOptions): Promise<void> {
+  /** The needs are of one lane. */
+  private async load(batch: Map<string, Need>, options: AnalysisOptions): Promise<void> {
     const store = await this.store;
+    await Promise.all(
+      [...batch.keys()].map(async (key) => {
+        const value = await store.read(key);
+        if (value === undefined) return;
+        this.memory.set(key, { value });
+        batch.delete(key);
+      }),
+    );
+    const needs = [...batch.values()];
+    const [first] = needs;
+    if (!first) return;
     try {
-      const isKept = 'chunk' in need || !fleeting.has(need.query);
-      let value = isKept ? await store.read(key) : undefined;
-      if (value === undefined) {
-        value = await ('chunk' in need
-          ? this.window.chunk(need.chunk)
-          : this.window.query(need.query, need.parameters, options));
-        if (isKept) store.offer(key, value);
+      const values = await ('chunk' in first
+        ? this.engine.chunks(needs.flatMap((need) => ('chunk' in need ? need.chunk : [])))
+        : this.engine.answers(
+            first.query,
+            needs.map((need) => 'query' in need && need.parameters),
+            options,
+          ));
+      for (const [at, key] of [...batch.keys()].entries()) {
+        this.memory.set(key, { value: values[at] });
+        if ('chunk' in first || !fleeting.has(first.query)) store.offer(key, values[at]);
       }
-      this.memory.set(key, { value });
     } catch (error) {
-      this.memory.set(key, { value: null }, { ttl: RETRY_MS });
-      this.window.warn(`A part of the timeline cannot be drawn: ${(error as Error).message}`);
+      for (const key of batch.keys()) this.memory.set(key, { value: null }, { ttl: RETRY_MS });
+      this.warn(`A part of the timeline cannot be drawn: ${(error as Error).message}`);
     }
   }
 }

@@ -3,6 +3,7 @@ import type { Manifest, Outline } from '../../../shared/index/manifest';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import { SceneSource } from '../../../shared/scene/source';
 import { ChunkStore } from './chunk-store';
+import { EngineChannel } from './engine-channel';
 import { fill } from './fill';
 import { Loader } from './loader';
 import { Painter } from './painter';
@@ -12,6 +13,7 @@ let provideStore: (store: ChunkStore) => void;
 const storing = new Promise<ChunkStore>((resolve) => {
   provideStore = resolve;
 });
+const engine = new EngineChannel();
 let source: SceneSource | undefined;
 let painter: Painter | undefined;
 let request: SceneRequest | undefined;
@@ -56,14 +58,22 @@ const service: WorkerService = {
     await store.flush();
     // If the engine fails, the trace is drawn as far as it is stored, and the next opening goes on from there.
     if (wholly && manifest)
-      await fill(store, manifest.blocks, window).catch(({ message }: Error) => window.warn(message));
+      await fill(store, manifest.blocks, engine).catch(({ message }: Error) => window.warn(message));
     await store.keepView();
   },
 };
 
 const window = createBirpc<WindowService, WorkerService>(service, {
   post: (message) => postMessage(message),
-  on: (receive) => addEventListener('message', ({ data }) => receive(data)),
+  on: (receive) =>
+    addEventListener('message', ({ data, ports }) =>
+      data.connect ? engine.connect(ports[0], data.connect) : receive(data),
+    ),
   timeout: -1,
 });
-const loader = new Loader(window, storing, (isLaneDone) => painter?.refresh(isLaneDone));
+const loader = new Loader(
+  engine,
+  storing,
+  (isLaneDone) => painter?.refresh(isLaneDone),
+  (message) => window.warn(message),
+);

@@ -1,14 +1,22 @@
 import { Composer, cellBudgets } from '../../../shared/scene/composer';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import type { Need, SceneSource } from '../../../shared/scene/source';
+import type { TimeRange } from '../../../shared/trace/definitions';
 import type { Loader } from './loader';
 import type { Drawn } from './service';
 
-/** How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched. */
-const PATIENCE_MS = 90;
+/**
+ * How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched. It
+ * waits several times as long as it takes to paint, and longest where the stretched one leaves no gap.
+ */
+const PATIENCE = { leastMs: 90, paints: 2, paintsWithoutGap: 6 };
+/** A costly picture is not begun while the view moves more often than this. */
+const REST_MS = 60;
+/** A busy machine must not make the timeline wait without end. */
+const MOST_PAINT_MS = 150;
 const SHARPEN_AFTER_MS = 50;
-/** Between pictures while data streams in. During indexing they grow ever rarer, since each takes a core from it. */
-const REFRESH_MS = { loading: 350, indexing: 500 };
+/** During indexing pictures grow ever rarer, since each takes a core from it. */
+const INDEXING_REFRESH_MS = 700;
 
 const isChunk = (need: Need) => 'chunk' in need;
 
@@ -19,6 +27,8 @@ export class Painter {
   private request: SceneRequest | undefined;
   private timer: { id: ReturnType<typeof setTimeout>; due: number } | undefined;
   private deadline: number | undefined;
+  private restsAt = 0;
+  private last = { paintMs: 0, range: null as TimeRange | null };
   private isSharpening = false;
   private partialPictures = 0;
   /** Until then, answers take as long as the analysis, and are not worth waiting for. */
@@ -39,6 +49,8 @@ export class Painter {
       this.source.lastAnswers.clear();
       this.isAnalysed = false;
     }
+    if (request.view.range !== this.request?.view.range && this.last.paintMs > REST_MS / 2)
+      this.restsAt = performance.now() + REST_MS;
     this.request = request;
     this.isSharpening = false;
     this.paintWithin(0);
@@ -46,35 +58,46 @@ export class Painter {
 
   /** There is new data. `isAll` says that no more of its kind is on the way. */
   refresh(isAll: boolean): void {
-    if (this.isIndexed) this.paintWithin(isAll ? 0 : REFRESH_MS.loading);
-    else this.paintWithin(PATIENCE_MS + Math.min(8, this.partialPictures) * REFRESH_MS.indexing);
+    if (this.isIndexed) this.paintWithin(isAll ? 0 : 4 * PATIENCE.leastMs);
+    else this.paintWithin(PATIENCE.leastMs + Math.min(8, this.partialPictures) * INDEXING_REFRESH_MS);
+  }
+
+  private patience({ view: { range } }: SceneRequest): number {
+    const { last } = this;
+    const hasNoGap = last.range && last.range.from <= range.from && last.range.to >= range.to;
+    return Math.max(PATIENCE.leastMs, last.paintMs * (hasNoGap ? PATIENCE.paintsWithoutGap : PATIENCE.paints));
   }
 
   private paintWithin(milliseconds: number): void {
     const due = performance.now() + milliseconds;
     if (this.timer && this.timer.due <= due) return;
     clearTimeout(this.timer?.id);
-    this.timer = { id: setTimeout(() => this.paint(), milliseconds), due };
+    this.timer = { id: setTimeout(() => this.wake(), milliseconds), due };
   }
 
-  private paint(): void {
-    const { request } = this;
+  private wake(): void {
     this.timer = undefined;
-    if (!request) return;
+    const milliseconds = this.request && this.paint(this.request);
+    if (milliseconds) this.paintWithin(milliseconds);
+  }
+
+  /** Paints if it is time to. Returns when to look again, if not only when something changes. */
+  private paint(request: SceneRequest): number | undefined {
+    const now = performance.now();
+    if (!this.isSharpening) this.deadline ??= now + this.patience(request);
+    const deadline = this.deadline ?? Infinity;
+    if (now < Math.min(this.restsAt, deadline)) return Math.min(this.restsAt, deadline) - now;
+
     const draft = this.composer.scene(request, this.isSharpening ? cellBudgets.sharp : cellBudgets.quick);
     const overview = this.draftOverview(request);
     this.loader.want([...draft.missing, ...overview.missing]);
-
-    const isWaiting = draft.missing.some((need) => isChunk(need) || (this.isAnalysed && !this.hasStandIn(need)));
-    this.deadline ??= performance.now() + PATIENCE_MS;
-    if (isWaiting && this.isSharpening) return;
-    if (isWaiting && performance.now() < this.deadline) {
-      this.paintWithin(this.deadline - performance.now());
-      return;
-    }
+    const isWaiting = draft.missing.some((need) => isChunk(need) || this.isAnalysed);
+    if (isWaiting && now < deadline) return this.isSharpening ? undefined : deadline - now;
     this.deadline = undefined;
 
     const scene = draft.paint();
+    const paintMs = Math.min(MOST_PAINT_MS, performance.now() - now);
+    this.last = { paintMs, range: this.isIndexed && scene.covered ? scene.range : null };
     const isFinal = draft.missing.length === 0;
     const picture = {
       scene,
@@ -88,14 +111,9 @@ export class Painter {
     if (!this.isIndexed && this.source.blocks.length > 0) this.partialPictures++;
     this.isAnalysed ||= isFinal && this.isIndexed;
     overview.paint();
-    if (picture.isCoarse && isFinal && this.isIndexed) {
-      this.isSharpening = true;
-      this.paintWithin(SHARPEN_AFTER_MS);
-    }
-  }
-
-  private hasStandIn(need: Need): boolean {
-    return 'query' in need && this.source.lastAnswers.has(need.query);
+    if (!picture.isCoarse || !isFinal || !this.isIndexed) return undefined;
+    this.isSharpening = true;
+    return SHARPEN_AFTER_MS;
   }
 
   /** The overview does not move with the view, so it is painted only when its inputs change, and once more with the waits. */

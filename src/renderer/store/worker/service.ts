@@ -1,7 +1,5 @@
-import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { BlockInfo, Manifest, Outline } from '../../../shared/index/manifest';
-import type { ChunkKey, TraceIdentity } from '../../../shared/protocol';
-import type { QueryName } from '../../../shared/query/queries';
+import type { TraceIdentity } from '../../../shared/protocol';
 import type { Overview } from '../../../shared/scene/overview';
 import type { Scene, SceneRequest } from '../../../shared/scene/scene';
 import type { View } from '../../../shared/scene/view';
@@ -35,7 +33,5 @@ export interface WorkerService {
 }
 
 export interface WindowService {
-  chunk(key: ChunkKey): Promise<Uint8Array>;
-  query(name: QueryName, parameters: unknown, options: AnalysisOptions): Promise<unknown>;
   warn(message: string): void;
 }

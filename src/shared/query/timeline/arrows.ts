@@ -24,7 +24,7 @@ export interface Arrows {
 const GROUP = 64;
 const drawnKinds = dependencyKinds.map((kind) => kind === 'launch' || kind === 'flow');
 
-/** The times that each group of sends and their receives span, so that a search skips whole groups. */
+/** The times that each group of sends and their receives span, so that a search skips or counts whole groups. */
 const messageSpansLayer = defineLayer({
   name: 'message spans',
   needs: { communication: communicationLayer },
@@ -32,13 +32,16 @@ const messageSpansLayer = defineLayer({
     const groups = Math.ceil(sends.length / GROUP);
     const earliest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(Infinity);
     const latest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(-Infinity);
+    const matched = new Uint8Array(new SharedArrayBuffer(groups));
     for (let send = 0; send < sends.length; send++) {
       if (receiveOfSend[send] === NONE) continue;
-      const [group, arrival] = [Math.floor(send / GROUP), receives.time[receiveOfSend[send]]];
+      const group = (send / GROUP) | 0;
+      const arrival = receives.time[receiveOfSend[send]];
+      matched[group]++;
       earliest[group] = Math.min(earliest[group], sends.time[send], arrival);
       latest[group] = Math.max(latest[group], sends.time[send], arrival);
     }
-    return { earliest, latest };
+    return { earliest, latest, matched };
   },
 });
 
@@ -62,6 +65,7 @@ export const arrowsIn = defineQuery({
     const visible = rankMask(trace.definitions, window.visible);
     const shown = rankMask(trace.definitions, window.ranks);
     const isFiltered = Object.keys(filter).length > 0;
+    const showsAll = !isFiltered && !window.visible && !window.ranks;
     const counts = new Int32Array(window.buckets);
     // Sends as their rows, and flows as the complements of theirs.
     const kept = new Int32Array(window.buckets * limit);
@@ -74,8 +78,16 @@ export const arrowsIn = defineQuery({
     };
 
     for (let group = 0, location = 0; group < spans.latest.length; group++) {
-      if (spans.latest[group] < range.from || spans.earliest[group] > range.to) continue;
-      for (let send = group * GROUP; send < Math.min(sends.length, (group + 1) * GROUP); send++) {
+      const [earliest, latest] = [spans.earliest[group], spans.latest[group]];
+      if (latest < range.from || earliest > range.to) continue;
+      const bucket = bucketOf(window, earliest);
+      const isInside = earliest >= range.from && latest <= range.to && bucket === bucketOf(window, latest);
+      if (showsAll && isInside && counts[bucket] > limit) {
+        counts[bucket] += spans.matched[group];
+        continue;
+      }
+      const end = Math.min(sends.length, (group + 1) * GROUP) | 0;
+      for (let send = group * GROUP; send < end; send++) {
         if (receiveOfSend[send] === NONE || (isFiltered && !passes(sends, send, filter))) continue;
         if (send >= sends.first[location + 1]) location = firstAbove(sends.first, send, location) - 1;
         count(send, locations[location].rank, sends.peer[send], sends.time[send], receives.time[receiveOfSend[send]]);
