@@ -5,13 +5,14 @@ import {
   type IDockviewPanelProps,
 } from 'dockview-react';
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { type ComponentType, useCallback, useEffect, useSyncExternalStore } from 'react';
+import { type ComponentType, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { Panel, PanelProps } from '../panels/panel';
 import { panels } from '../panels/panels';
 import { IconButton } from '../ui/controls';
 import { Empty } from '../ui/empty';
 import { Guard } from '../ui/guard';
+import { useSize } from '../ui/use-size';
 import { activeSession, isIndexed, useApp } from './app-store';
 import { arrangeDock } from './dock-layout';
 import { keyOf } from './session-key';
@@ -97,16 +98,24 @@ const theme: DockviewTheme = {
   dndTabIndicator: 'line',
 };
 
+const LEAST_WIDTH = 100;
+
 export function Dock({ savedLayout }: { savedLayout: unknown }) {
+  // A new window may have no size yet. Panels laid out then would keep the proportions of their least sizes.
+  const [sizeRef, { width }] = useSize();
+  const [hadRoom, setHadRoom] = useState(innerWidth > LEAST_WIDTH);
+  if (width > LEAST_WIDTH && !hadRoom) setHadRoom(true);
   return (
-    <div className="dock">
-      <DockviewReact
-        components={components}
-        theme={theme}
-        rightHeaderActionsComponent={GroupActions}
-        disableFloatingGroups
-        onReady={({ api }) => useApp.setState({ dock: arrangeDock(api, savedLayout) })}
-      />
+    <div ref={sizeRef} className="dock">
+      {hadRoom && (
+        <DockviewReact
+          components={components}
+          theme={theme}
+          rightHeaderActionsComponent={GroupActions}
+          disableFloatingGroups
+          onReady={({ api }) => useApp.setState({ dock: arrangeDock(api, savedLayout) })}
+        />
+      )}
     </div>
   );
 }
