@@ -6,6 +6,8 @@ import type { Part, Stage } from './stage';
 /** Of the waves in view, the costliest. The others still have their origin and their waiting. */
 const MOST_LABELS = 8;
 const MOST_FRONTS = 24;
+/** Noise sets off many small waves, whose fronts would tangle. Past the first few, a wave needs this share of the largest. */
+const [FEW, LEAST_SHARE] = [3, 0.5];
 
 export function waveSpeed({ ranksPerSecond, hopsPerSecond }: Wave): string {
   return ranksPerSecond === null ? `${formatNumber(hopsPerSecond)} hops/s` : `${formatNumber(ranksPerSecond)} ranks/s`;
@@ -50,12 +52,15 @@ export const waves: Part = (stage) => {
   const { layout, palette, shapes } = stage;
   const isInside = (x: number, y: number) => x >= 0 && x <= width && y >= 0 && y <= height;
   return () => {
-    let [labels, fronts] = [0, 0];
+    let [labels, fronts, largest] = [0, 0, 0];
     for (const [index, wave] of all.entries()) {
       if (wave.start > view.range.to || lastArrival(wave) < view.range.from) continue;
       const isSelected = selection?.kind === 'wave' && selection.wave === index;
       const colour = isSelected ? palette.selection : palette.waveFront;
-      const front = fronts++ < MOST_FRONTS || isSelected ? frontOf(stage, wave) : [];
+      const cost = wave.waiting + wave.collectiveWaiting;
+      largest = Math.max(largest, cost);
+      const isShown = fronts++ < (cost < LEAST_SHARE * largest ? FEW : MOST_FRONTS) || isSelected;
+      const front = isShown ? frontOf(stage, wave) : [];
       // Just before the delay, so that its name stays clear.
       const [x, y] = [stage.x(Math.max(wave.start, wave.end - wave.amplitude)) - 5, layout.yOf(wave.location)];
       shapes.rimmed(front, { colour, width: isSelected ? 3 : 2 }, palette.background);
@@ -65,7 +70,7 @@ export const waves: Part = (stage) => {
       const targets: Segment[] = [[x - 4, y, x + 4, y], ...front];
 
       const anchor = isInside(x, y) ? [x, y] : front.find(([x, y]) => isInside(x, y));
-      if (anchor && labels++ < MOST_LABELS) {
+      if (anchor && isShown && labels++ < MOST_LABELS) {
         const text = `Wave from rank ${wave.rank} · ${waveSpeed(wave)}`;
         const reach = text.length * 3.2 + 20;
         const [left, right] = [anchor[0] - reach, Math.min(width, Math.max(anchor[0], stage.x(wave.end))) + reach];

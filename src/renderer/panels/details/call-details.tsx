@@ -1,7 +1,8 @@
 import { Pin, PinOff } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useStore } from 'zustand';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
+import { placementOf } from '../../../shared/analysis/waits/placement';
 import { formatCount, formatSeconds, formatShare } from '../../../shared/format';
 import { groupBy, sumOf } from '../../../shared/lists';
 import type { QueryResult } from '../../../shared/query/queries';
@@ -60,7 +61,8 @@ function Figures({ session, selection, call }: Props & { call: Call }) {
   const { regions, locations, processes, system } = trace.definitions;
   const region = regions[call.region];
   const { rank } = locations[selection.location];
-  const node = system[processes[rank].node];
+  const placement = useMemo(() => placementOf(trace.definitions), [trace.definitions]);
+  const node = placement && system[processes[rank].node];
   const isPinned = useStore(session.store, (state) => state.view.pinned.includes(rank));
   const duration = call.end - call.start;
   const part = (ticks: number) =>

@@ -120,6 +120,6 @@ export function delayFindings(context: Context): { drafts: Draft[]; told: Distur
   const others = origins.filter((group) => !named.includes(group)).flat();
   const summed = (listed.length > named.length && totalCostOf(others) > 0) || isNotable(others) ? others : [];
   const drafts = named.map((group) => ofOrigin(context, group));
-  if (summed.length > 0) drafts.push(ofManyOrigins(context, summed, named.length > 0 ? 'more' : 'scattered'));
+  if (summed.length > 0) drafts.push(ofManyOrigins(context, summed, named.length > 0 ? 'other' : 'scattered'));
   return { drafts, told: [...named.flat(), ...summed] };
 }
