@@ -1,27 +1,57 @@
 import { functions, RANKS, writeRun } from './halo-run';
 
+let out = Buffer.alloc(1 << 16);
+let at = 0;
+
 function varint(value) {
-  const bytes = [];
-  if (typeof value === 'bigint') for (; value > 127n; value >>= 7n) bytes.push(Number(value & 127n) | 128);
-  else for (; value > 127; value = Math.floor(value / 128)) bytes.push((value % 128) | 128);
-  return [...bytes, Number(value)];
+  if (typeof value === 'bigint') for (; value > 127n; value >>= 7n) out[at++] = Number(value & 127n) | 128;
+  else for (; value > 127; value = Math.floor(value / 128)) out[at++] = (value & 127) | 128;
+  out[at++] = Number(value);
 }
 
-const withLength = (field, bytes) => [...varint(field * 8 + 2), ...varint(bytes.length), ...bytes];
-
-/** Protobuf from `{ field: value }`. A value is a number, a string, bytes, a message, `{ fixed }` or a list of these. */
-function encode(message) {
-  return Object.entries(message).flatMap(([field, values]) =>
-    [values].flat().flatMap((value) => {
-      if (typeof value === 'string' || value instanceof Uint8Array) return withLength(field, Buffer.from(value));
-      if (typeof value !== 'object') return [...varint(field * 8), ...varint(value)];
-      if (!value.fixed) return withLength(field, encode(value));
-      return [...varint(field * 8 + 1), ...new Uint8Array(BigUint64Array.of(BigInt(value.fixed)).buffer)];
-    }),
-  );
+function makeRoom(bytes) {
+  if (at + bytes > out.length) out = Buffer.concat([out], 2 * (at + bytes));
 }
 
-export const encodePackets = (packets) => Buffer.from(encode({ 1: packets }));
+/** Its length is known only afterwards, so a long value moves to make room for it. */
+function withLength(value) {
+  const from = ++at;
+  if (typeof value === 'string' || value instanceof Uint8Array) {
+    const bytes = Buffer.from(value);
+    makeRoom(bytes.length);
+    at += bytes.copy(out, at);
+  } else for (const field in value) encode(Number(field), value[field]);
+  const length = at - from;
+  if (length > 127) {
+    makeRoom(4);
+    out.copyWithin(from + Math.floor(Math.log2(length) / 7), from, at);
+  }
+  at = from - 1;
+  varint(length);
+  at += length;
+}
+
+/** A value is a number, a string, bytes, a message of `{ field: value }`, `{ fixed }` or a list of these. */
+function encode(field, value) {
+  makeRoom(16);
+  if (Array.isArray(value)) for (const each of value) encode(field, each);
+  else if (typeof value === 'number' || typeof value === 'bigint') {
+    varint(field * 8);
+    varint(value);
+  } else if (typeof value === 'object' && 'fixed' in value) {
+    varint(field * 8 + 1);
+    at = out.writeBigUInt64LE(BigInt(value.fixed), at);
+  } else if (value !== undefined) {
+    varint(field * 8 + 2);
+    withLength(value);
+  }
+}
+
+export function encodePackets(packets) {
+  at = 0;
+  encode(1, packets);
+  return Buffer.from(out.subarray(0, at));
+}
 
 const BOOTED = 86_400e9;
 const names = [...functions, 'MPI_Send', 'MPI_Recv'];
