@@ -1,20 +1,21 @@
 import { InputError } from '../../input-error';
-import { sumOf } from '../../lists';
 import { type Location, NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
 import type { PreparedTrace } from '../format';
 import type { Draft, DraftProcess, Track } from './draft';
 import { nest } from './nest';
-import { RECORD_BYTES } from './records';
-import type { StoredTape } from './tape';
+import { type Parts, recordsIn, type StoredTape } from './tape';
 
 export interface SortedPlan {
   tape: StoredTape;
-  /** By location. `parts` holds the first record and the count of each of its runs on the tape. */
-  strands: { parts: number[]; isSorted: boolean; shift: number }[];
+  /** By location, as in `Strand`. */
+  strands: { sorted: Parts; late: Parts; shift: number }[];
   rankOfTrack: Int32Array;
   events: number;
 }
+
+/** In bytes. Several times what is read, which cuts the work into blocks small enough to keep all threads busy. */
+const WORK_PER_RECORD = 96;
 
 let collator: Intl.Collator | undefined;
 
@@ -61,7 +62,7 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
       `${path} holds no events to show${broken ? `, and breaks off at ${broken.first}` : ''}; check that the run finished and that the copy is complete.`,
     );
   }
-  const nested = new Map<Track, number[][]>();
+  const nested = new Map<Track, Parts[]>();
   // The largest first, so that one buffer serves all.
   for (const track of draft.tracks.filter((track) => track.nestsByTime).sort((a, b) => b.count - a.count)) {
     if (track.count === 0) continue;
@@ -76,12 +77,12 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
   for (const [rank, [{ name, node }, tracks]] of groups.entries()) {
     const firstLocation = locations.length;
     for (const track of tracks) {
-      for (const [lane, parts] of (nested.get(track) ?? [track.parts]).entries()) {
+      for (const [lane, sorted] of (nested.get(track) ?? [track.sorted]).entries()) {
         const location: Location = lane
           ? { name: `${track.name}, lane ${lane}`, rank, kind: 'lane', isOverflow: true }
           : { name: track.name, rank, kind: track.kind };
         checkLimit('locations', locations.push(location));
-        strands.push({ parts, isSorted: track.isSorted, shift: track.shift });
+        strands.push({ sorted, late: track.late, shift: track.shift });
       }
     }
     processes.push({ name, node, firstLocation, locationCount: locations.length - firstLocation });
@@ -106,8 +107,7 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
       location: NONE,
     }))
     .sort((one, other) => one.time - other.time);
-  // Counted several times over, which cuts the work into blocks small enough to keep all threads busy.
-  const sourceBytes = strands.map(({ parts }) => 3 * recordsIn(parts) * RECORD_BYTES);
+  const sourceBytes = strands.map(({ sorted, late }) => WORK_PER_RECORD * (recordsIn(sorted) + recordsIn(late)));
   return {
     definitions,
     defects,
@@ -115,5 +115,3 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
     plan: { tape: spool.tape.stored(), strands, rankOfTrack, events: draft.events },
   };
 }
-
-export const recordsIn = (parts: number[]): number => sumOf(parts, (count, index) => (index % 2) * count);

@@ -3,13 +3,13 @@ import { isRuntime } from '../../trace/regions';
 import { pairEnds } from './pair-ends';
 import { Flag, Kind, ownerOfAttribute, type Records } from './records';
 import { endOfTie, orderByTime, sortPart } from './sort';
-import type { Tape } from './tape';
+import type { Parts, Tape } from './tape';
 
 const MOST_LANES = 1000;
 
 export interface Nested {
-  /** The first record on the tape, and the count, of the thread and then of each of its lanes. */
-  parts: number[][];
+  /** Of the thread, and then of each of its lanes. */
+  parts: Parts[];
   unmatchedLeaves: number;
   leftOut: number;
 }
@@ -78,7 +78,7 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
   if (moveToNextSlices(records, order)) order = orderByTime(records);
   orderTies(records, order, regions);
 
-  /** By lane: the ends of its open slices, and its rows. The thread's own rows go straight to the tape. */
+  /** By lane: the ends of its open slices, and its rows. The thread's own rows move to the front of `order`. */
   const ends: number[][] = [[]];
   const rows: number[][] = [[]];
   const fits = (open: number[], start: number, end: number) => {
@@ -96,7 +96,7 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
       rows.findIndex((lane) => owns(lane.at(-1))),
     );
   };
-  const first = tape.length;
+  let own = 0;
   let leftOut = 0;
   for (let at = 0; at < order.length; at++) {
     const row = order[at];
@@ -113,13 +113,13 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
       // The builder refuses calls that nest too deeply.
       ends[lane].push(records.value(row));
     } else if (kind === Kind.attribute && rows.length > 1) lane = laneOfOwner(row);
-    if (lane === 0) tape.add(records, row);
+    if (lane === 0) order[own++] = row;
     else rows[lane].push(row);
   }
-  const parts = [[first, tape.length - first]];
-  for (const lane of rows.slice(1)) {
-    parts.push([tape.length, lane.length]);
-    for (const row of lane) tape.add(records, row);
-  }
+  const parts = rows.map((laneRows, lane) => {
+    const written: Parts = [];
+    tape.add(records, lane === 0 ? order.subarray(0, own) : Int32Array.from(laneRows), written);
+    return written;
+  });
   return { parts, unmatchedLeaves, leftOut };
 }

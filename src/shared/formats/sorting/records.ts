@@ -62,7 +62,11 @@ export const ownerOfAttribute = (bits: number): number | undefined =>
   bits === 0 ? undefined : (bits >> OPERATION_SHIFT) - 2;
 
 export const RECORD_BYTES = 32;
-export const LAST_TIE = 2 ** 23 - 1;
+/** One word holds the kind, six bits that only the tape uses, and the tie. */
+const KIND_BITS = 31;
+export const FREE_BITS = 63 << 5;
+const TIE_SHIFT = 11;
+export const LAST_TIE = 2 ** 20 - 1;
 
 /** Later times than this are damage: no clock runs for 146 years. */
 export const isTime = (ticks: number): boolean => Math.abs(ticks) < 2 ** 62;
@@ -91,11 +95,11 @@ export class Records {
   }
 
   kind(row: number): number {
-    return this.integers[8 * row + 4] & 255;
+    return this.integers[8 * row + 4] & KIND_BITS;
   }
 
   tie(row: number): number {
-    return this.integers[8 * row + 4] >> 8;
+    return this.integers[8 * row + 4] >> TIE_SHIFT;
   }
 
   a(row: number): number {
@@ -110,11 +114,21 @@ export class Records {
     return this.integers[8 * row + 7];
   }
 
+  /** Whether a record is played before those of this time and tie. */
+  isBefore(row: number, time: number, tie: number): boolean {
+    const own = this.time(row);
+    return own < time || (own === time && this.tie(row) < tie);
+  }
+
+  precedes(row: number, other: number): boolean {
+    return this.isBefore(row, this.time(other), this.tie(other));
+  }
+
   set(row: number, time: number, kind: number, tie: number, a: number, b: number, c: number, value: number): void {
     const { doubles, integers } = this;
     doubles[4 * row] = time;
     doubles[4 * row + 1] = value;
-    integers[8 * row + 4] = kind | (tie << 8);
+    integers[8 * row + 4] = kind | (tie << TIE_SHIFT);
     integers[8 * row + 5] = a;
     integers[8 * row + 6] = b;
     integers[8 * row + 7] = c;

@@ -2,44 +2,38 @@ import type { LocationReader } from '../../trace/builder';
 import type { Definitions } from '../../trace/definitions';
 import type { Files } from '../format';
 import { Feeder } from './feeder';
-import { recordsIn, type SortedPlan } from './finish-draft';
-import { RECORD_BYTES, Records } from './records';
+import type { SortedPlan } from './finish-draft';
+import type { Records } from './records';
 import { orderByTimeAndTie } from './sort';
-import { readTape } from './tape';
+import { PART_FIELDS, TapeReader } from './tape';
 
-const PIECE_RECORDS = 1 << 15;
+/** Plays sorted records, and between them the late ones from `order[next]` on. Returns the first that is left. */
+function playMerged(feeder: Feeder, sorted: Records, late: Records, order: Int32Array, next: number): number {
+  for (let row = 0; row < sorted.length; ) {
+    const isLate = next < order.length && late.isBefore(order[next], sorted.time(row), sorted.tie(row));
+    feeder.play(isLate ? late : sorted, isLate ? order[next++] : row++);
+  }
+  return next;
+}
 
 /** The `reader` of every format that goes through the sort stage. */
 export function sortedReader(definitions: Definitions, plan: SortedPlan, files: Files): LocationReader {
   const feeder = new Feeder(definitions, plan.rankOfTrack);
-  let buffer = new Uint8Array(0);
-  const allocate = (count: number) => {
-    if (count * RECORD_BYTES > buffer.length) buffer = new Uint8Array(Math.ceil(count * 1.1) * RECORD_BYTES);
-    return new Records(buffer.subarray(0, count * RECORD_BYTES));
-  };
-
-  const playInPieces = (first: number, end: number) => {
-    for (; first < end; first += PIECE_RECORDS) {
-      const records = allocate(Math.min(PIECE_RECORDS, end - first));
-      readTape(files, plan.tape, first, records.bytes);
-      for (let row = 0; row < records.length; row++) feeder.play(records, row);
-    }
-  };
-  const sortAndPlay = (parts: number[]) => {
-    const records = allocate(recordsIn(parts));
-    for (let part = 0, at = 0; part < parts.length; at += parts[part + 1] * RECORD_BYTES, part += 2)
-      readTape(files, plan.tape, parts[part], records.bytes.subarray(at, at + parts[part + 1] * RECORD_BYTES));
-    const order = orderByTimeAndTie(records);
-    for (let at = 0; at < order.length; at++) feeder.play(records, order[at]);
-  };
+  const [sortedTape, lateTape] = [new TapeReader(files), new TapeReader(files)];
 
   return (location, builder) => {
-    const { parts, isSorted, shift } = plan.strands[location];
+    const strand = plan.strands[location];
     // A record of the file may be several here, or none, so only their total is known.
     if (location === 0) builder.events += plan.events;
-    feeder.begin(builder, shift);
-    if (!isSorted) sortAndPlay(parts);
-    else for (let part = 0; part < parts.length; part += 2) playInPieces(parts[part], parts[part] + parts[part + 1]);
+    feeder.begin(builder, strand.shift);
+    const late = lateTape.read(plan.tape, strand.late);
+    const order = orderByTimeAndTie(late);
+    let next = 0;
+    for (let part = 0; part < strand.sorted.length; part += PART_FIELDS) {
+      const sorted = sortedTape.read(plan.tape, strand.sorted.slice(part, part + PART_FIELDS));
+      next = playMerged(feeder, sorted, late, order, next);
+    }
+    while (next < order.length) feeder.play(late, order[next++]);
     feeder.end();
   };
 }

@@ -1,34 +1,60 @@
 import { InputError } from '../../input-error';
+import { sumOf } from '../../lists';
 import type { Files } from '../format';
+import { MOST_WORDS, pack, unpack } from './packing';
 import { RECORD_BYTES, Records } from './records';
 
-/** Records in a row: in a file, or in `bytes` if they are few. */
+/** Packed records: in a file, or in `words` if they are few. */
 export interface StoredTape {
   path: string;
-  bytes: Uint8Array | null;
+  words: Int32Array | null;
 }
 
-const BUFFER_RECORDS = 1 << 18;
+/** Where some records lie on a tape. Each part takes three numbers: its first word, its words and its records. */
+export type Parts = number[];
+export const PART_FIELDS = 3;
 
-/** Reads the records from `first` on into `into`. */
-export function readTape(files: Files, { path, bytes }: StoredTape, first: number, into: Uint8Array): void {
-  const position = first * RECORD_BYTES;
-  if (bytes) {
-    into.set(bytes.subarray(position, position + into.length));
-    return;
+export const recordsIn = (parts: Parts): number => sumOf(parts, (count, at) => (at % PART_FIELDS === 2 ? count : 0));
+
+/** A part fits in the processor's cache. */
+const PART_RECORDS = 1 << 13;
+const BUFFER_WORDS = 1 << 20;
+
+const bytesOf = (words: Int32Array) => new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
+
+/** What it returns is valid until it is asked again. */
+export class TapeReader {
+  private readonly words = new Int32Array(PART_RECORDS * MOST_WORDS);
+  private buffer = new Uint8Array(0);
+
+  constructor(private readonly files: Files) {}
+
+  /** Leaves `spare` rows after the records of the parts. */
+  read(tape: StoredTape, parts: Parts, spare = 0): Records {
+    const bytes = (recordsIn(parts) + spare) * RECORD_BYTES;
+    if (bytes > this.buffer.length) this.buffer = new Uint8Array(bytes + (bytes >> 3));
+    const records = new Records(this.buffer.subarray(0, bytes));
+    for (let part = 0, row = 0; part < parts.length; row += parts[part + 2], part += PART_FIELDS)
+      unpack(this.wordsAt(tape, parts[part], parts[part + 1]), parts[part + 2], records, row);
+    return records;
   }
-  const file = files.open(path);
-  try {
-    if (file?.read(into, position) !== into.length)
-      throw new InputError(`The temporary file ${path} was removed or cut while in use; open the trace again.`);
-  } finally {
-    file?.close();
+
+  private wordsAt({ path, words }: StoredTape, first: number, count: number): Int32Array {
+    if (words) return words.subarray(first, first + count);
+    const file = this.files.open(path);
+    try {
+      if (file?.read(bytesOf(this.words.subarray(0, count)), 4 * first) !== 4 * count)
+        throw new InputError(`The temporary file ${path} was removed or cut while in use; open the trace again.`);
+      return this.words;
+    } finally {
+      file?.close();
+    }
   }
 }
 
 /** Appends records. It touches the disk only once they outgrow its buffer. */
 export class Tape {
-  private buffer = Records.allocate(1024);
+  private readonly buffer = new Int32Array(BUFFER_WORDS);
   private buffered = 0;
   private written = 0;
 
@@ -37,45 +63,26 @@ export class Tape {
     private readonly path: string,
   ) {}
 
-  get length(): number {
-    return this.written + this.buffered;
-  }
-
-  add(records: Records, row: number): void {
-    if (this.buffered === this.buffer.length) this.makeRoom();
-    this.buffer.copy(this.buffered++, records, row);
-  }
-
-  addRun(records: Records, first: number, count: number): void {
-    if (this.buffered + count > this.buffer.length) this.makeRoom();
-    const run = records.bytes.subarray(first * RECORD_BYTES, (first + count) * RECORD_BYTES);
-    this.buffer.bytes.set(run, this.buffered * RECORD_BYTES);
-    this.buffered += count;
+  /** Adds the records that `rows` lists, and notes in `parts` where they went. */
+  add(records: Records, rows: Int32Array, parts: Parts): void {
+    for (let from = 0; from < rows.length; from += PART_RECORDS) {
+      const count = Math.min(PART_RECORDS, rows.length - from);
+      if (this.buffered + count * MOST_WORDS > BUFFER_WORDS) this.flush();
+      const first = this.buffered;
+      this.buffered = pack(records, rows, from, from + count, this.buffer, first);
+      parts.push(this.written + first, this.buffered - first, count);
+    }
   }
 
   /** What has been added so far. */
   stored(): StoredTape {
-    if (this.written === 0) return { path: this.path, bytes: this.filled() };
+    if (this.written === 0) return { path: this.path, words: this.buffer.subarray(0, this.buffered) };
     this.flush();
-    return { path: this.path, bytes: null };
-  }
-
-  private filled(): Uint8Array {
-    return this.buffer.bytes.subarray(0, this.buffered * RECORD_BYTES);
-  }
-
-  private makeRoom(): void {
-    if (this.buffer.length === BUFFER_RECORDS) {
-      this.flush();
-      return;
-    }
-    const filled = this.filled();
-    this.buffer = Records.allocate(this.buffer.length * 16);
-    this.buffer.bytes.set(filled);
+    return { path: this.path, words: null };
   }
 
   private flush(): void {
-    if (this.buffered > 0) this.files.append(this.path, this.filled());
+    if (this.buffered > 0) this.files.append(this.path, bytesOf(this.buffer.subarray(0, this.buffered)));
     this.written += this.buffered;
     this.buffered = 0;
   }
