@@ -1,11 +1,13 @@
 import { deserialize, serialize } from 'node:v8';
-import type { Files, Source } from '../../shared/formats/format';
+import type { MessagePort } from 'node:worker_threads';
+import type { Files, Scan, Source } from '../../shared/formats/format';
 import { formatNamed } from '../../shared/formats/formats';
 import { type BlockInfo, type BlockPlan, type Outline, planBlocks } from '../../shared/index/manifest';
 import { MemoryStore } from '../../shared/index/memory-index';
 import { writeBlock } from '../../shared/index/write-block';
 import type { LocationReader } from '../../shared/trace/builder';
 import type { Definitions } from '../../shared/trace/definitions';
+import { receiveBatches, sendBatches } from './batch-channel';
 import { writeCheckedFile } from './checked-file';
 import { diskFiles, isRefusedWrite } from './disk-files';
 import { blockPath } from './index-folder';
@@ -19,18 +21,29 @@ export interface Prepared {
   recipe: Uint8Array;
 }
 
-/** `progress` is shared memory, which the engine polls. */
-export async function prepare(job: {
+interface SourceJob {
   format: string;
   source: Source;
-  scratch: string;
+  /** Shared memory, which the engine polls. */
   progress: Float64Array;
-}): Promise<Prepared> {
+}
+
+/** Runs beside `prepare`, which has the other end of the port. */
+export function scan({ format, source, progress, port }: SourceJob & { port: MessagePort }): Promise<void> {
+  const preparation = { files: diskFiles, progress: (fraction: number) => progress.fill(fraction) };
+  return sendBatches(port, (use) => (formatNamed(format).scan as Scan)(source.path, preparation, use));
+}
+
+export async function prepare({
+  port,
+  ...job
+}: SourceJob & { scratch: string; port?: MessagePort }): Promise<Prepared> {
   const progress = (fraction: number) => job.progress.fill(fraction);
   const { definitions, defects, sourceBytes, plan } = await formatNamed(job.format).prepare(job.source, {
     files: diskFiles,
     scratch: job.scratch,
     progress,
+    receive: port && ((use) => receiveBatches(port, use)),
   });
   const plans = planBlocks(sourceBytes);
   const bytes = Array.from(sourceBytes);

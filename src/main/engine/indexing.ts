@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { MessageChannel } from 'node:worker_threads';
 import type { Source } from '../../shared/formats/format';
+import { formatNamed } from '../../shared/formats/formats';
 import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
 import type { TraceEvent } from '../../shared/protocol';
 import { remove } from './cache';
 import { isRefusedWrite } from './disk-files';
 import type { IndexFolder } from './index-folder';
+import type { Prepared } from './index-jobs';
 import type { JobOptions, Threads } from './threads';
 
 const PROGRESS_MILLISECONDS = 100;
@@ -24,6 +27,30 @@ export interface IndexRequest extends JobOptions {
 
 const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(8 * count));
 
+/** Prepares a source, while a second thread scans it if the format allows that. */
+async function prepare(
+  threads: Threads,
+  job: { format: string; source: Source; scratch: string; progress: Float64Array },
+  options: JobOptions,
+  failure: AbortController,
+): Promise<Prepared> {
+  if (!formatNamed(job.format).scan || options.inline || threads.helpers === 0)
+    return threads.run('prepare', job, options);
+  const { port1, port2 } = new MessageChannel();
+  // The two wait for each other, so no job may come between them.
+  const together = { ...options, priority: Infinity };
+  const scanned = threads.run('scan', { ...job, port: port1 }, { ...together, transferList: [port1] });
+  const prepared = threads.run('prepare', { ...job, port: port2 }, { ...together, transferList: [port2] });
+  await finishAll([scanned, prepared], failure);
+  return prepared;
+}
+
+/** One job's failure stops the others, and is thrown once they have ended. */
+async function finishAll(jobs: Promise<unknown>[], failure: AbortController): Promise<void> {
+  await Promise.all(jobs.map((job) => job.catch((error) => failure.abort(error))));
+  failure.signal.throwIfAborted();
+}
+
 /** Reads a source into the blocks of a folder, on all cores. The caller writes the manifest, or removes the folder. */
 export async function indexSource(
   threads: Threads,
@@ -36,7 +63,6 @@ export async function indexSource(
     const before = prepared[0] * PREPARATION_SHARE;
     emit({ type: 'progress', fraction: before + (1 - before) * blockShare() });
   }, PROGRESS_MILLISECONDS);
-  // One block's failure stops the others.
   const failure = new AbortController();
   const stop = () => failure.abort(signal?.reason);
   signal?.addEventListener('abort', stop);
@@ -45,10 +71,11 @@ export async function indexSource(
   try {
     signal?.throwIfAborted();
     makeScratch(scratch);
-    const { outline, sourceBytes, recipe } = await threads.run(
-      'prepare',
+    const { outline, sourceBytes, recipe } = await prepare(
+      threads,
       { format: located.format, source: located.source, scratch, progress: prepared },
       options,
+      failure,
     );
     emit({ type: 'outline', outline });
 
@@ -69,8 +96,7 @@ export async function indexSource(
       blocks[block] = info;
       emit({ type: 'block', index: block, block: info });
     });
-    await Promise.all(jobs.map((job) => job.catch((error) => failure.abort(error))));
-    failure.signal.throwIfAborted();
+    await finishAll(jobs, failure);
     return { ...outline, version: INDEX_VERSION, blocks };
   } finally {
     clearInterval(timer);

@@ -2,13 +2,14 @@ import type { RunJob } from '../simulation/run-job';
 import { answer, computeLayer, draw, workInTeam } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
 import { exportTrace, indexExcerpt } from './convert-jobs';
-import { indexBlock, prepare } from './index-jobs';
+import { indexBlock, prepare, scan } from './index-jobs';
 import { loadLayer, storeLayer } from './layer-file';
 
 const writeRun = async (job: RunJob) => (await import('../simulation/run-job')).writeRun(job);
 
 /** All that the engine hands to other threads. Arguments and results are plain data. */
 const jobs = {
+  scan,
   prepare,
   indexBlock,
   computeLayer,

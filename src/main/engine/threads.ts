@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import type { MessagePort } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import type { Piscina } from 'piscina';
 import { type JobInput, type JobName, type JobResult, runJob } from './jobs';
@@ -16,6 +17,8 @@ export interface JobOptions {
   signal?: AbortSignal;
   /** Waiting jobs with a higher one start first. The usual one is 0. */
   priority?: number;
+  /** The ports in the job's input. */
+  transferList?: MessagePort[];
 }
 
 /** Runs jobs. Queries never queue behind indexing or analysis, and those of the timeline not behind other queries. */
@@ -72,7 +75,7 @@ export class Threads {
   private async runNow<Name extends JobName>(
     name: Name,
     input: JobInput<Name>,
-    { inline, signal }: JobOptions,
+    { inline, signal, transferList }: JobOptions,
   ): Promise<JobResult<Name>> {
     signal?.throwIfAborted();
     if (inline || !this.workerFile) return runJob({ name, input });
@@ -83,7 +86,7 @@ export class Threads {
     };
     signal?.addEventListener('abort', onAbort);
     try {
-      return await (await this.start()).run({ name, input }, { signal: stop.signal });
+      return await (await this.start()).run({ name, input }, { signal: stop.signal, transferList });
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', onAbort);

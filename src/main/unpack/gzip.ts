@@ -1,4 +1,5 @@
 import { constants, createGunzip, gunzipSync, unzipSync } from 'node:zlib';
+import { Decompress } from 'fzstd';
 import { type Files, isGzip, type OpenFile, type Piece, readHead } from '../../shared/formats/format';
 import { checkLimit, limits } from '../../shared/trace/limits';
 
@@ -23,10 +24,26 @@ export function unpackedHead(head: Uint8Array, length: number): Uint8Array {
   return head;
 }
 
+const isZstd = (bytes: Uint8Array) => bytes[0] === 0x28 && bytes[1] === 0xb5;
+
+function unzstd(bytes: Uint8Array, most: number): Uint8Array {
+  const blocks: Uint8Array[] = [];
+  let length = 0;
+  const stream = new Decompress((block) => {
+    length += block.length;
+    // After each block, fzstd moves all of the window that the header claims, which may be 2 GB.
+    const window: number = Reflect.get(stream, 's').w?.length ?? 0;
+    if (Math.max(length, window) > most) throw new RangeError();
+    blocks.push(block);
+  });
+  stream.push(bytes, true);
+  return Buffer.concat(blocks);
+}
+
 export function inflate(bytes: Uint8Array): Uint8Array | null {
   const maxOutputLength = limits['bytes in one compressed block'];
   try {
-    return unzipSync(bytes, { maxOutputLength });
+    return isZstd(bytes) ? unzstd(bytes, maxOutputLength) : unzipSync(bytes, { maxOutputLength });
   } catch (error) {
     if (error instanceof RangeError) checkLimit('bytes in one compressed block', Infinity);
     return null;
@@ -67,7 +84,8 @@ async function* gunzippedPieces(file: OpenFile, onCut: () => void): AsyncGenerat
       for (const bytes of ready) {
         unpacked += bytes.length;
         checkUnpackedSize(unpacked, gunzip.bytesWritten);
-        yield { bytes, fraction: gunzip.bytesWritten / file.size };
+        for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+          yield { bytes: bytes.subarray(at, at + PIECE_BYTES), fraction: gunzip.bytesWritten / file.size };
       }
       await written;
     }

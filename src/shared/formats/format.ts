@@ -33,7 +33,7 @@ export interface Files {
   /** `head` and `stream` see through gzip. `onCut` is called if the compressed data breaks off. */
   head(path: string, length: number): Uint8Array;
   stream(path: string, onCut: () => void): AsyncIterable<Piece>;
-  /** Unpacks zlib or gzip data, or gives null if it is damaged. */
+  /** Unpacks zlib, gzip or zstd data, or gives null if it is damaged. */
   inflate(bytes: Uint8Array): Uint8Array | null;
   /** Writes the files of a tar or zip archive into a folder. False if the archive breaks off. */
   unpack(archive: string, kind: 'tar' | 'zip', folder: string, progress: (fraction: number) => void): Promise<boolean>;
@@ -64,12 +64,32 @@ export interface PreparedTrace<Plan> {
   plan: Plan;
 }
 
+/** Some of a file's bytes, and the numbers that its scan found in them. Both lie in shared memory. */
+export interface Batch<Note = unknown> {
+  bytes: Uint8Array;
+  rows: Int32Array;
+  note: Note;
+}
+
+/** How many batches may wait to be read. One with more than the usual bytes waits alone. */
+export const BATCHES_AHEAD = 8;
+export const USUAL_BATCH_BYTES = 1 << 20;
+
+/** A first pass over a file, which needs to know nothing of the trace. Gives the byte at which the file breaks off. */
+export type Scan<Note = unknown> = (
+  path: string,
+  preparation: Pick<Preparation, 'files' | 'progress'>,
+  use: (batch: Batch<Note>) => void | Promise<void>,
+) => Promise<number | null>;
+
 export interface Preparation {
   files: Files;
   /** An empty folder for what does not fit in memory. It lasts until all locations are read. */
   scratch: string;
   /** From 0 to 1. */
   progress(fraction: number): void;
+  /** Stands in for the format's `scan`, if another thread runs that. */
+  receive?(use: (batch: Batch) => void): ReturnType<Scan>;
 }
 
 /** Bytes in, builder calls out. All three steps throw an `InputError` for input that they cannot use. */
@@ -77,6 +97,8 @@ export interface Format<Plan = unknown> {
   name: string;
   /** Null if it is of another format. Decides by content, and quickly. */
   recognise(candidate: Candidate, files: Files): Source | null;
+  /** If `prepare` takes the source's file from this, through `readBatches`, the two can run at the same time. */
+  scan?: Scan;
   /** Runs once. */
   prepare(source: Source, preparation: Preparation): PreparedTrace<Plan> | Promise<PreparedTrace<Plan>>;
   /** Runs once on each thread that indexes. */

@@ -2,7 +2,7 @@ import { checkLimit } from '../../trace/limits';
 import type { Files, Piece } from '../format';
 
 /** Zeros follow the data, so that scanners stop there and may read whole words. */
-const PADDING = 16;
+export const PADDING = 16;
 const LONG_RECORD_BYTES = 1 << 18;
 export const NEWLINE = 10;
 
@@ -29,6 +29,10 @@ export class ByteWindow {
       this.isCut = true;
     };
     this.pieces = files.stream(path, onCut)[Symbol.asyncIterator]();
+  }
+
+  get cutAt(): number | null {
+    return this.isCut ? this.offset + this.end : null;
   }
 
   /** Drops what has been read, and adds more. False at the end of the file. */
@@ -61,20 +65,6 @@ export class ByteWindow {
     if (this.view.getUint32(this.at) >>> 8 === 0xefbbbf) this.at += 3;
   }
 
-  /** Calls `read` with runs of whole lines. If the last line has no end, it gets one and comes alone, as `isOpen`. */
-  async readLines(read: (from: number, to: number, isOpen: boolean) => void): Promise<void> {
-    await this.skipByteOrderMark();
-    do {
-      const to = this.end === 0 ? 0 : this.bytes.lastIndexOf(NEWLINE, this.end - 1) + 1;
-      if (to <= this.at) continue;
-      read(this.at, to, false);
-      this.at = to;
-    } while (await this.more());
-    if (this.at === this.end) return;
-    this.bytes[this.end] = NEWLINE;
-    read(this.at, this.end + 1, true);
-  }
-
   async close(): Promise<void> {
     this.bytes = new Uint8Array(PADDING);
     this.view = new DataView(this.bytes.buffer);
@@ -95,15 +85,15 @@ export class ByteWindow {
   }
 }
 
-export async function withWindow(
+export async function withWindow<Result>(
   files: Files,
   path: string,
   progress: (fraction: number) => void,
-  use: (window: ByteWindow) => Promise<void>,
-): Promise<void> {
+  use: (window: ByteWindow) => Promise<Result>,
+): Promise<Result> {
   const window = new ByteWindow(files, path, progress);
   try {
-    await use(window);
+    return await use(window);
   } finally {
     await window.close();
   }

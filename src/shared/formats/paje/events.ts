@@ -198,7 +198,7 @@ export class Events {
     const holder = this.containersByName[line.name(definition.container)];
     if (!type || !endpoint || !holder) return 'undefinedReference';
     const { key: field } = definition;
-    const key = hashBytes(line.window.view, line.starts[field], line.ends[field], type.id * 65599 + holder.track.id);
+    const key = hashBytes(line.view, line.start(field), line.end(field), type.id * 65599 + holder.track.id);
     const tag = type.name === 'MPI_LINK' ? tagInKey(line, field) : NONE;
     const bytes = this.sizeIn(this.isStarPu && definition.size === NONE ? definition.value : definition.size);
     endpoint.isActive = true;

@@ -1,17 +1,20 @@
 import { NONE } from '../../trace/definitions';
-import { type ByteWindow, withWindow } from '../bytes/byte-window';
-import { baseName, type Format, recogniseByHead, textOf } from '../format';
+import { readBatches } from '../bytes/batches';
+import { PADDING } from '../bytes/byte-window';
+import { baseName, type Format, type Preparation, recogniseByHead, textOf } from '../format';
 import { Draft } from '../sorting/draft';
 import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { sortedReader } from '../sorting/sorted-reader';
 import { EventDefinition } from './event-definitions';
 import { Events, type Fault, type Handler } from './events';
 import { Line } from './line';
+import { scan } from './scan';
 
 const PERCENT = 37;
 
-async function readFile(window: ByteWindow, draft: Draft, file: string): Promise<void> {
-  const line = new Line(window);
+async function readFile(path: string, preparation: Preparation, draft: Draft): Promise<void> {
+  const file = baseName(path);
+  const line = new Line();
   const events = new Events(draft, line);
   /** By the name of an event's id. */
   const known: ({ definition: EventDefinition; apply: Handler } | undefined)[] = [];
@@ -19,7 +22,7 @@ async function readFile(window: ByteWindow, draft: Draft, file: string): Promise
 
   const define = (): Fault => {
     // The first word may follow the percent sign at once.
-    const first = ++line.starts[0] === line.ends[0] ? 1 : 0;
+    const first = line.dropFirstByte() ? 0 : 1;
     if (line.count === first) return null;
     const word = line.text(first);
     if (word === 'EventDef' && line.count >= first + 3)
@@ -48,24 +51,27 @@ async function readFile(window: ByteWindow, draft: Draft, file: string): Promise
   const mayBeCut = () => {
     const word = line.text(line.count - 1);
     return (
-      line.ends[line.count - 1] === window.end &&
+      line.end(line.count - 1) === line.bytes.length - PADDING - 1 &&
       line.names.texts.some((name) => name !== word && name.startsWith(word))
     );
   };
 
   const where = () => `line ${events.lineNumber} of ${file}`;
-  await window.readLines((from, to, isOpen) => {
-    for (let at = from; at < to; ) {
-      at = line.split(at);
+  let isCut = false;
+  const cutAt = await readBatches(scan, path, preparation, (batch) => {
+    const { bytes, rows, note } = batch;
+    const { isOpen } = note;
+    line.begin(batch);
+    for (let row = 0; row < rows.length; ) {
+      row = line.moveTo(row);
       events.lineNumber++;
       if (line.count === 0) continue;
-      const fault =
-        isOpen && mayBeCut() ? 'damagedRecord' : window.bytes[line.starts[0]] === PERCENT ? define() : apply();
-      if (fault && isOpen) window.isCut = true;
+      const fault = isOpen && mayBeCut() ? 'damagedRecord' : bytes[line.start(0)] === PERCENT ? define() : apply();
+      if (fault && isOpen) isCut = true;
       else if (fault) draft.defect(fault, where());
     }
   });
-  if (window.isCut) draft.defect('truncatedFile', where());
+  if (isCut || cutAt !== null) draft.defect('truncatedFile', where());
   events.finish(file);
 }
 
@@ -74,12 +80,13 @@ const firstStatement = (text: string) => text.split('\n').find((line) => !/^\s*(
 export const paje: Format<SortedPlan> = {
   name: 'Pajé',
   recognise: recogniseByHead((head) => /^\s*%\s*EventDef.*\s*$/.test(firstStatement(textOf(head)))),
+  scan,
 
   async prepare({ path }, preparation) {
-    const { files, progress } = preparation;
+    const { files } = preparation;
     const draft = new Draft(paje.name, preparation);
     draft.definitions.creator = /generated using (SimGrid\S*)/.exec(textOf(files.head(path, 1024)))?.[1] ?? '';
-    await withWindow(files, path, progress, (window) => readFile(window, draft, baseName(path)));
+    await readFile(path, preparation, draft);
     return finishDraft(draft, path);
   },
 

@@ -1,68 +1,55 @@
 import { NONE } from '../../trace/definitions';
-import { type ByteWindow, NEWLINE } from '../bytes/byte-window';
+import { viewOf } from '../bytes/batches';
 import { Decimal } from '../bytes/decimal';
 import { type NameId, Names } from '../bytes/names';
-
-const [SPACE, QUOTE, HASH] = [32, 34, 35];
-const MOST_FIELDS = 256;
-
-/** The first space or control character, sought four bytes at a time. */
-function endOfWord(view: DataView, at: number): number {
-  for (; ; at += 4) {
-    const word = view.getInt32(at, true);
-    const found = (word - 0x21212121) & ~word & 0x80808080;
-    if (found !== 0) return at + ((31 - Math.clz32(found & -found)) >> 3);
-  }
-}
+import type { Batch } from '../format';
 
 /** The values on one line of a Pajé file. */
 export class Line {
   readonly names = new Names();
-  readonly starts = new Int32Array(MOST_FIELDS);
-  readonly ends = new Int32Array(MOST_FIELDS);
+  bytes: Uint8Array = new Uint8Array(0);
+  view = viewOf(this.bytes);
   count = 0;
   /** A quote was left open. */
   isDamaged = false;
   /** Most names are aliases of one or two bytes, which are their own keys here. */
   private readonly shortNames = new Int32Array(1 << 16).fill(NONE);
   private readonly decimal = new Decimal();
+  private rows: Int32Array = new Int32Array(0);
+  private first = 0;
 
-  constructor(readonly window: ByteWindow) {}
+  begin({ bytes, rows }: Batch): void {
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
+    this.rows = rows;
+  }
 
-  /** Returns where the next line starts. */
-  split(at: number): number {
-    const { bytes, view } = this.window;
-    const { starts, ends } = this;
-    let count = 0;
-    this.isDamaged = false;
-    for (let byte = bytes[at]; byte !== NEWLINE; ) {
-      if (byte <= SPACE) byte = bytes[++at];
-      else if (byte === HASH || count === MOST_FIELDS) {
-        at = bytes.indexOf(NEWLINE, at);
-        break;
-      } else if (byte === QUOTE) {
-        starts[count] = at + 1;
-        do byte = bytes[++at];
-        while (byte !== QUOTE && byte !== NEWLINE);
-        ends[count++] = at;
-        if (byte === QUOTE) byte = bytes[++at];
-        else this.isDamaged = true;
-      } else {
-        starts[count] = at;
-        at = endOfWord(view, at);
-        ends[count++] = at;
-        byte = bytes[at];
-        if (byte === SPACE) byte = bytes[++at];
-      }
-    }
-    this.count = count;
-    return at + 1;
+  /** Moves to the line at a row of the batch, and returns the row of the next. */
+  moveTo(row: number): number {
+    const count = this.rows[row];
+    this.isDamaged = count < 0;
+    this.count = Math.abs(count);
+    this.first = row + 1;
+    return this.first + 2 * this.count;
+  }
+
+  start(field: number): number {
+    return this.rows[this.first + 2 * field];
+  }
+
+  end(field: number): number {
+    return this.rows[this.first + 2 * field + 1];
+  }
+
+  /** Drops the line's first byte. False if nothing is left of its first field. */
+  dropFirstByte(): boolean {
+    return ++this.rows[this.first] < this.end(0);
   }
 
   name(field: number): NameId {
-    const from = this.starts[field];
-    const length = this.ends[field] - from;
-    const { view } = this.window;
+    const from = this.start(field);
+    const length = this.end(field) - from;
+    const { view } = this;
     if (length > 2) return this.names.id(view, from, from + length);
     const key = view.getUint16(from, true) & ((1 << (8 * length)) - 1);
     if (this.shortNames[key] === NONE) this.shortNames[key] = this.names.id(view, from, from + length);
@@ -76,7 +63,7 @@ export class Line {
   /** Valid until the next call. Its `whole` is NaN unless the field is a number. */
   number(field: number): Decimal {
     const { decimal } = this;
-    if (decimal.read(this.window.bytes, this.starts[field]) !== this.ends[field]) decimal.whole = Number.NaN;
+    if (decimal.read(this.bytes, this.start(field)) !== this.end(field)) decimal.whole = Number.NaN;
     return decimal;
   }
 }

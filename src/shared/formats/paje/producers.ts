@@ -16,11 +16,12 @@ export function starPuRole(name: string): Pick<Region, 'paradigm' | 'role'> | un
 }
 
 /** The tag in one of SimGrid's keys, which are sender_receiver_tag_serial. */
-export function tagInKey({ window: { bytes }, starts, ends }: Line, field: number): number {
+export function tagInKey(line: Line, field: number): number {
+  const { bytes } = line;
   let tag = 0;
   let sign = 1;
   let part = 0;
-  for (let at = starts[field]; at < ends[field]; at++) {
+  for (let at = line.start(field), end = line.end(field); at < end; at++) {
     if (bytes[at] === UNDERSCORE) part++;
     else if (part === 2 && bytes[at] < 48) sign = -1;
     else if (part === 2) tag = tag * 10 + bytes[at] - 48;

@@ -1,7 +1,8 @@
 import { InputError } from '../../input-error';
 import { checkLimit } from '../../trace/limits';
-import { type ByteWindow, NEWLINE, withWindow } from '../bytes/byte-window';
-import { baseName, type Files, type Format, HEAD_BYTES, textOf } from '../format';
+import { readBatches } from '../bytes/batches';
+import { NEWLINE } from '../bytes/byte-window';
+import { baseName, type Files, type Format, HEAD_BYTES, type Preparation, textOf } from '../format';
 import { Draft } from '../sorting/draft';
 import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { sortedReader } from '../sorting/sorted-reader';
@@ -9,46 +10,12 @@ import { Header } from './header';
 import { type Labels, parseLabels } from './labels';
 import { Meanings } from './meanings';
 import { type Fault, ParaverRecords } from './records';
+import { numbersIn, scan } from './scan';
 
-const [SPACE, MINUS, ZERO, COLON] = [32, 45, 48, 58];
-const MOST_NUMBERS = 1 << 14;
-
-/** The colon-separated numbers of a line. */
-class NumberLine {
-  readonly numbers = new Float64Array(MOST_NUMBERS);
-  /** 0 if the line holds anything else. */
-  count = 0;
-
-  /** Returns where the next line starts. */
-  read(bytes: Uint8Array, at: number): number {
-    const { numbers } = this;
-    for (let count = 0; count < MOST_NUMBERS; at++) {
-      const isNegative = bytes[at] === MINUS;
-      if (isNegative) at++;
-      const first = at;
-      // Nine digits fit in an integer, which is quicker.
-      let small = 0;
-      let digit = bytes[at] - ZERO;
-      for (; digit >>> 0 < 10 && at - first < 9; digit = bytes[++at] - ZERO) small = (small * 10 + digit) | 0;
-      let number = small;
-      for (; digit >>> 0 < 10; digit = bytes[++at] - ZERO) number = number * 10 + digit;
-      if (at === first) break;
-      numbers[count++] = isNegative ? -number : number;
-      if (digit === COLON - ZERO) continue;
-      while (bytes[at] <= SPACE && bytes[at] !== NEWLINE) at++;
-      if (bytes[at] !== NEWLINE) break;
-      this.count = count;
-      return at + 1;
-    }
-    this.count = 0;
-    return bytes.indexOf(NEWLINE, at) + 1;
-  }
-}
-
-async function readFile(window: ByteWindow, draft: Draft, labels: Labels, path: string): Promise<void> {
-  const line = new NumberLine();
+async function readFile(path: string, preparation: Preparation, draft: Draft, labels: Labels): Promise<void> {
   let opened: { header: Header; records: ParaverRecords } | undefined;
   let lineNumber = 0;
+  let isCut = false;
 
   const readText = (text: string): Fault => {
     if (!opened && text.startsWith('#Paraver')) {
@@ -59,28 +26,28 @@ async function readFile(window: ByteWindow, draft: Draft, labels: Labels, path: 
     return null;
   };
   const where = () => `line ${lineNumber} of ${baseName(path)}`;
-  await window.readLines((from, to, isOpen) => {
-    const { bytes } = window;
-    for (let at = from, next = 0; at < to; at = next) {
-      let first = at;
-      while (bytes[first] <= SPACE && bytes[first] !== NEWLINE) first++;
-      next = line.read(bytes, first);
+  const cutAt = await readBatches(scan, path, preparation, ({ bytes, rows, note: { isOpen } }) => {
+    const numbers = numbersIn(rows);
+    for (let row = 0; row < numbers.length; ) {
+      const head = numbers[row++] | 0;
+      const count = Math.max(head, 0);
+      let fault: Fault = null;
       lineNumber++;
       // A last line without its end may have lost digits, unless the trace has reached the end that it declared.
-      if (isOpen && opened && Math.max(opened.records.latest, line.numbers[5]) < opened.header.end) window.isCut = true;
-      else if (line.count === 0 || !opened) {
-        const fault = readText(textOf(bytes.subarray(at, next)).trim());
-        if (fault) draft.defect(isOpen ? 'truncatedFile' : fault, where());
-      } else {
-        const fault = opened.records.add(line.numbers, line.count);
-        if (fault) draft.defect(isOpen ? 'truncatedFile' : fault, where());
-        else draft.events++;
+      if (isOpen && opened && Math.max(opened.records.latest, count > 5 ? numbers[row + 5] : 0) < opened.header.end)
+        isCut = true;
+      else if (count === 0) fault = readText(textOf(bytes.slice(-head, bytes.indexOf(NEWLINE, -head))).trim());
+      else {
+        fault = opened ? opened.records.add(numbers, row, count) : 'damagedRecord';
+        if (!fault) draft.events++;
       }
+      if (fault) draft.defect(isOpen ? 'truncatedFile' : fault, where());
+      row += count;
     }
   });
   if (!opened || draft.events === 0)
     throw new InputError(`${path} holds no events; check that the run finished and that the copy is complete.`);
-  if (window.isCut || opened.records.latest < opened.header.end) draft.defect('truncatedFile', where());
+  if (isCut || cutAt !== null || opened.records.latest < opened.header.end) draft.defect('truncatedFile', where());
   opened.records.finish();
 }
 
@@ -110,8 +77,10 @@ export const paraver: Format<SortedPlan> = {
     return { path: trace, files: [trace, beside('pcf') ?? [], beside('row') ?? []].flat() };
   },
 
+  scan,
+
   async prepare({ path, files: [, ...others] }, preparation) {
-    const { files, progress } = preparation;
+    const { files } = preparation;
     const textIn = (ending: RegExp) =>
       readText(
         files,
@@ -119,7 +88,7 @@ export const paraver: Format<SortedPlan> = {
       );
     const labels = parseLabels(await textIn(/\.pcf(\.gz)?$/), await textIn(/\.row(\.gz)?$/));
     const draft = new Draft(paraver.name, preparation);
-    await withWindow(files, path, progress, (window) => readFile(window, draft, labels, path));
+    await readFile(path, preparation, draft, labels);
     return finishDraft(draft, path);
   },
 

@@ -37,27 +37,27 @@ export class ParaverRecords {
     this.communicators.set(communicatorKey(application, id), this.draft.addCommunicator(`Communicator ${id}`, members));
   }
 
-  add(numbers: Float64Array, count: number): Fault {
-    const kind = numbers[0];
-    if (count < 8 || !isTime(numbers[5])) return 'damagedRecord';
-    const track = this.header.trackOf(numbers[2], numbers[3], numbers[4]);
+  add(numbers: Float64Array, at: number, count: number): Fault {
+    const kind = numbers[at];
+    if (count < 8 || !isTime(numbers[at + 5])) return 'damagedRecord';
+    const track = this.header.trackOf(numbers[at + 2], numbers[at + 3], numbers[at + 4]);
     if (!track) return 'undefinedReference';
-    if (kind === EVENT && count % 2 === 0) this.addEvents(track, numbers, count);
-    else if (kind === MESSAGE && count === 15) return this.addMessage(track, numbers);
-    else if (kind === STATE && count === 8 && numbers[6] >= numbers[5] && isTime(numbers[6])) {
-      const region = this.meanings.regionOfState(numbers[7]);
-      if (numbers[6] > numbers[5])
+    if (kind === EVENT && count % 2 === 0) this.addEvents(track, numbers, at, count);
+    else if (kind === MESSAGE && count === 15) return this.addMessage(track, numbers, at);
+    else if (kind === STATE && count === 8 && numbers[at + 6] >= numbers[at + 5] && isTime(numbers[at + 6])) {
+      const region = this.meanings.regionOfState(numbers[at + 7]);
+      if (numbers[at + 6] > numbers[at + 5])
         this.draft.spool.add(
           track,
-          numbers[5],
+          numbers[at + 5],
           Kind.state,
           Tie.state,
           region,
           this.idle,
           Flag.overridesCalls,
-          numbers[6],
+          numbers[at + 6],
         );
-      if (numbers[6] > this.latest) this.latest = numbers[6];
+      if (numbers[at + 6] > this.latest) this.latest = numbers[at + 6];
     } else if (kind !== OLD_COLLECTIVE) return 'damagedRecord';
     return null;
   }
@@ -66,15 +66,15 @@ export class ParaverRecords {
     this.collectives.finish(Tie.inside);
   }
 
-  private addEvents(track: Track, numbers: Float64Array, count: number): void {
+  private addEvents(track: Track, numbers: Float64Array, at: number, count: number): void {
     const { meanings, fields } = this;
     const { spool } = this.draft;
-    const time = numbers[5];
+    const time = numbers[at + 5];
     if (time > this.latest) this.latest = time;
     let operation: number | undefined;
     fields[0] = fields[1] = fields[2] = 0;
     fields[3] = NONE;
-    for (let pair = 6; pair < count; pair += 2) {
+    for (let pair = at + 6; pair < at + count; pair += 2) {
       const meaning = meanings.ofType(numbers[pair]);
       const { use, index, level, type } = meaning;
       const value = numbers[pair + 1];
@@ -92,7 +92,7 @@ export class ParaverRecords {
       }
     }
     if (operation === undefined) return;
-    const communicator = this.communicators.get(communicatorKey(numbers[2], fields[3])) ?? NONE;
+    const communicator = this.communicators.get(communicatorKey(numbers[at + 2], fields[3])) ?? NONE;
     this.collectives.add(
       track,
       time,
@@ -105,14 +105,14 @@ export class ParaverRecords {
   }
 
   /** A message runs from when the program asked to send it until it has arrived. */
-  private addMessage(sender: Track, numbers: Float64Array): Fault {
+  private addMessage(sender: Track, numbers: Float64Array, at: number): Fault {
     const { spool } = this.draft;
-    const receiver = this.header.trackOf(numbers[8], numbers[9], numbers[10]);
-    const [posted, arrived, bytes, tag] = [numbers[11], numbers[12], numbers[13], numbers[14]];
+    const receiver = this.header.trackOf(numbers[at + 8], numbers[at + 9], numbers[at + 10]);
+    const [posted, arrived, bytes, tag] = [numbers[at + 11], numbers[at + 12], numbers[at + 13], numbers[at + 14]];
     if (!receiver) return 'undefinedReference';
     if (!isTime(posted) || !isTime(arrived) || !(bytes < Infinity)) return 'damagedRecord';
     const request = posted < arrived ? this.messages++ : NONE;
-    spool.add(sender, numbers[5], Kind.send, Tie.inside, receiver.id, tag, 0, Math.max(0, bytes));
+    spool.add(sender, numbers[at + 5], Kind.send, Tie.inside, receiver.id, tag, 0, Math.max(0, bytes));
     if (request !== NONE) spool.add(receiver, posted, Kind.postReceive, Tie.inside, 0, 0, 0, request);
     spool.add(receiver, arrived, Kind.receive, Tie.receive, sender.id, tag, 0, request);
     return null;

@@ -20,16 +20,14 @@ const ticksOf = (clock: Clock, high: number, low: number) =>
 /** Brings the readings of all clocks to nanoseconds from the first. `own` holds the clocks of one sequence. */
 export class Clocks {
   private readonly shared: ClockTable = new Map();
+  private recent: { own: ClockTable; id: number; clock: Clock } | null = null;
 
   /** NaN for a sequence's clock that no snapshot has defined. */
   timeOf(own: ClockTable, id: number, high: number, low: number): number {
-    let clock = (isOfSequence(id) ? own : this.shared).get(id);
-    if (!clock) {
-      if (isOfSequence(id)) return Number.NaN;
-      // Without a snapshot, nothing says that it differs from the others.
-      clock = this.shared.get(BOOT_TIME) ?? { high, low, ticks: 0, nanoseconds: 1, isIncremental: false };
-      this.shared.set(id, clock).set(BOOT_TIME, clock);
-    }
+    const { recent } = this;
+    const clock =
+      recent !== null && recent.id === id && recent.own === own ? recent.clock : this.find(own, id, high, low);
+    if (clock === null) return Number.NaN;
     if (!clock.isIncremental) return ticksOf(clock, high, low);
     clock.ticks += (high * 2 ** 32 + (low >>> 0)) * clock.nanoseconds;
     return clock.ticks;
@@ -51,6 +49,19 @@ export class Clocks {
     const anchor = [BOOT_TIME, ...readings.keys()].find((id) => readings.has(id) && this.shared.has(id));
     const [known, reading] = anchor === undefined ? [] : [this.shared.get(anchor), readings.get(anchor)];
     const ticks = known && reading ? ticksOf(known, reading.high, reading.low) : 0;
-    for (const [id, clock] of readings) (isOfSequence(id) ? own : this.shared).set(id, { ...clock, ticks });
+    for (const [id, clock] of readings) (isOfSequence(id) ? own : this.shared).set(id, Object.assign(clock, { ticks }));
+    this.recent = null;
+  }
+
+  private find(own: ClockTable, id: number, high: number, low: number): Clock | null {
+    let clock = (isOfSequence(id) ? own : this.shared).get(id);
+    if (!clock) {
+      if (isOfSequence(id)) return null;
+      // Without a snapshot, nothing says that it differs from the others.
+      clock = this.shared.get(BOOT_TIME) ?? { high, low, ticks: 0, nanoseconds: 1, isIncremental: false };
+      this.shared.set(id, clock).set(BOOT_TIME, clock);
+    }
+    this.recent = { own, id, clock };
+    return clock;
   }
 }

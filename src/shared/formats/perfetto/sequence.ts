@@ -19,6 +19,8 @@ export class Sequence {
   /** Packets were lost, so that none of this can be trusted until the writer starts afresh. */
   isBroken = false;
 
+  constructor(readonly id: number) {}
+
   clear(): void {
     for (const names of Object.values(this.interned)) names.clear();
     this.clock = BOOT_TIME;

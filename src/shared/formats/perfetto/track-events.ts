@@ -5,8 +5,9 @@ import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, Flows } from '../sorting/flows';
 import { isTime, Kind } from '../sorting/records';
 import type { Descriptor, Descriptors } from './descriptors';
+import { Bit, EventField, Row, TYPE_SHIFT } from './packet-rows';
 import { Interned, type Sequence } from './sequence';
-import type { Wire } from './wire';
+import { idOf, type Wire } from './wire';
 
 const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
 
@@ -22,6 +23,13 @@ export class TrackEvents {
   private readonly annotations: number[] = [];
   private readonly lists = [this.flowIds, this.lastFlowIds, this.annotations];
   private last = -Infinity;
+  /** The details of the current event. */
+  private name: NameId = NONE;
+  private value = 0;
+  private legacyAt = 0;
+  private legacyEnd = 0;
+  /** Of `Bit`: what makes an event worth reading again. */
+  private readonly wanted: number;
 
   constructor(
     private readonly draft: Draft,
@@ -29,46 +37,35 @@ export class TrackEvents {
     private readonly names: Names,
     private readonly keepsArguments: boolean,
   ) {
+    this.wanted = Bit.details | (keepsArguments ? Bit.annotations : 0);
     this.flows = new Flows(draft);
     this.asyncSlices = new AsyncSlices(draft);
   }
 
-  read(wire: Wire, end: number, sequence: Sequence, time: number): void {
+  /** Adds the event of a packet that was scanned into `rows`. */
+  add(wire: Wire, rows: Int32Array, row: number, sequence: Sequence, time: number): void {
     const { draft } = this;
-    let type = 0;
-    let name = NONE;
-    let uuid = sequence.track;
-    let value = 0;
-    let legacyAt = 0;
-    let legacyEnd = 0;
-    let hasExtras = false;
-    for (let field = wire.next(end); field; field = wire.next(end)) {
-      if (field === 9) type = wire.low;
-      else if (field === 11) uuid = wire.id;
-      else if (field === 10)
-        name = sequence.interned[Interned.eventNames].get(wire.high === 0 ? wire.low : wire.id) ?? NONE;
-      else if (field === 23) name = this.names.id(wire.view, wire.from, wire.at);
-      else if (field === 30) value = wire.integer;
-      else if (field === 44) value = wire.double;
-      else if (field === 6) {
-        legacyAt = wire.from;
-        legacyEnd = wire.at;
-      } else hasExtras = this.readExtra(wire, field) || hasExtras;
-    }
-    if (!wire.isDamaged) {
-      const descriptor = this.descriptors.get(uuid);
-      const { track } = descriptor;
-      const tie = track.tieAt(time);
-      if (time > this.last) this.last = time;
-      if (type === BEGIN || type === INSTANT)
-        draft.spool.add(track, time, Kind.enter, tie, this.regionOf(name), 0, 0, 0);
-      else if (type === COUNTER) this.addSample(descriptor, time, value);
-      else if (legacyEnd > 0) this.addLegacy(wire, legacyAt, legacyEnd, track, time, name);
-      if (hasExtras) this.addExtras(wire, sequence, track, time, tie);
-      if (type === END || type === INSTANT) draft.spool.add(track, time, Kind.leave, track.tieAt(time), NONE, 0, 0, 0);
-      draft.events++;
-    }
-    if (hasExtras) for (const list of this.lists) while (list.length > 0) list.pop();
+    const bits = rows[row + Row.bits];
+    const type = bits >> TYPE_SHIFT;
+    const hasDetails = (bits & this.wanted) !== 0;
+    this.name =
+      bits & Bit.nameId ? (sequence.interned[Interned.eventNames].get(rows[row + Row.nameId] >>> 0) ?? NONE) : NONE;
+    this.value = this.legacyEnd = 0;
+    if (hasDetails) this.readDetails(wire, rows[row + Row.eventFrom], rows[row + Row.eventEnd], sequence);
+    if (bits & Bit.annotations && !this.keepsArguments) this.hasLeftOutArguments = true;
+    const descriptor = this.descriptors.get(
+      bits & Bit.track ? idOf(rows[row + Row.trackHigh], rows[row + Row.trackLow]) : sequence.track,
+    );
+    const { track } = descriptor;
+    const tie = track.tieAt(time);
+    if (time > this.last) this.last = time;
+    if (type === BEGIN || type === INSTANT)
+      draft.spool.add(track, time, Kind.enter, tie, this.regionOf(this.name), 0, 0, 0);
+    else if (type === COUNTER) this.addSample(descriptor, time, this.value);
+    else if (this.legacyEnd > 0) this.addLegacy(wire, this.legacyAt, this.legacyEnd, track, time, this.name);
+    if (hasDetails) this.addExtras(wire, sequence, track, time, tie);
+    if (type === END || type === INSTANT) draft.spool.add(track, time, Kind.leave, track.tieAt(time), NONE, 0, 0, 0);
+    draft.events++;
   }
 
   /** Once every track has its process. */
@@ -77,15 +74,25 @@ export class TrackEvents {
     this.draft.defect('unbalancedLeave', `async events in ${file}`, this.asyncSlices.finish(this.last));
   }
 
-  private readExtra(wire: Wire, field: number): boolean {
-    if (field === 47 || field === 36) wire.readIds(this.flowIds, field === 47);
-    else if (field === 48 || field === 42) wire.readIds(this.lastFlowIds, field === 48);
-    else if (field === 4 && this.keepsArguments) this.annotations.push(wire.from, wire.at);
-    else {
-      this.hasLeftOutArguments ||= field === 4;
-      return false;
+  private readDetails(wire: Wire, from: number, end: number, { interned }: Sequence): void {
+    for (const list of this.lists) while (list.length > 0) list.pop();
+    wire.at = from;
+    for (let field = wire.next(end); field; field = wire.next(end)) {
+      if (field === EventField.name) this.name = this.names.id(wire.view, wire.from, wire.at);
+      else if (field === EventField.nameId && wire.high !== 0)
+        this.name = interned[Interned.eventNames].get(wire.id) ?? NONE;
+      else if (field === EventField.integer) this.value = wire.integer;
+      else if (field === EventField.double) this.value = wire.double;
+      else if (field === EventField.flows || field === EventField.oldFlows)
+        wire.readIds(this.flowIds, field === EventField.flows);
+      else if (field === EventField.lastFlows || field === EventField.oldLastFlows)
+        wire.readIds(this.lastFlowIds, field === EventField.lastFlows);
+      else if (field === EventField.annotation && this.keepsArguments) this.annotations.push(wire.from, wire.at);
+      else if (field === EventField.legacy) {
+        this.legacyAt = wire.from;
+        this.legacyEnd = wire.at;
+      }
     }
-    return true;
   }
 
   private addExtras(wire: Wire, sequence: Sequence, track: Track, time: number, tie: number): void {

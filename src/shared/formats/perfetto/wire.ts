@@ -1,6 +1,11 @@
+import { viewOf } from '../bytes/batches';
 import { textOf } from '../format';
 
 const [VARINT, FIXED_64, BYTES, FIXED_32] = [0, 1, 2, 5];
+
+/** 53 bits that stand for 64. */
+export const idOf = (high: number, low: number): number =>
+  (high & 0x1fffff) * 2 ** 32 + ((low ^ Math.imul(high >>> 21, 0x9e3779b1)) >>> 0);
 
 /** Reads protobuf fields one after another. `next` reads a field whole, so an unknown one needs no skipping. */
 export class Wire {
@@ -15,6 +20,12 @@ export class Wire {
   /** The last field had a length. */
   hasLength = false;
   isDamaged = false;
+
+  over(bytes: Uint8Array): this {
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
+    return this;
+  }
 
   /** Returns the field's number, or 0 at `end` and after damage. */
   next(end: number): number {
@@ -65,9 +76,8 @@ export class Wire {
     return this.at - this.from === 8 ? this.view.getFloat64(this.from, true) : Number.NaN;
   }
 
-  /** 53 bits that stand for the last number's 64. */
   get id(): number {
-    return (this.high & 0x1fffff) * 2 ** 32 + ((this.low ^ Math.imul(this.high >>> 21, 0x9e3779b1)) >>> 0);
+    return idOf(this.high, this.low);
   }
 
   get text(): string {

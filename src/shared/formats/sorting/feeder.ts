@@ -14,7 +14,10 @@ export class Feeder {
   private shift = 0;
   private readonly calls: OpenCalls;
   private readonly posted = new OpenRequests();
-  private readonly levels = new Map<number, number>();
+  /** By counter: its last value, and the location that had it, counted from 1. */
+  private readonly levels: Float64Array;
+  private readonly levelOwners: Int32Array;
+  private played = 0;
   private bytesReceived = 0;
   /** Records that wait for a call to return, each with the depth of that call. */
   private waiting = Records.allocate(16);
@@ -25,13 +28,15 @@ export class Feeder {
     private readonly rankOfTrack: Int32Array,
   ) {
     this.calls = new OpenCalls(definitions.regions, () => this.release());
+    this.levels = new Float64Array(definitions.counters.length);
+    this.levelOwners = new Int32Array(definitions.counters.length);
   }
 
   begin(builder: Builder, shift: number): void {
     this.builder = builder;
     this.shift = shift;
     this.calls.begin(builder);
-    this.levels.clear();
+    this.played++;
     this.posted.drain();
     this.waitingDepths.length = 0;
   }
@@ -58,13 +63,11 @@ export class Feeder {
         calls.setState(a, value + this.shift, records.c(row), records.b(row));
         break;
       case Kind.sample:
-        this.levels.set(a, value);
-        builder.sample(a, value);
-        break;
       case Kind.increment: {
-        const level = (this.levels.get(a) ?? 0) + value;
-        this.levels.set(a, level);
-        builder.sample(a, level);
+        const adds = records.kind(row) === Kind.increment && this.levelOwners[a] === this.played;
+        this.levels[a] = adds ? this.levels[a] + value : value;
+        this.levelOwners[a] = this.played;
+        builder.sample(a, this.levels[a]);
         break;
       }
       case Kind.attribute:

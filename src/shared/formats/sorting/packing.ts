@@ -13,7 +13,14 @@ const HAS_C = 1024;
 export const MOST_WORDS = 8;
 
 /** Packs the records `rows[from]` to `rows[to - 1]`, and returns the position after them. */
-export function pack(records: Records, rows: Int32Array, from: number, to: number, into: Int32Array, at: number): number {
+export function pack(
+  records: Records,
+  rows: Int32Array,
+  from: number,
+  to: number,
+  into: Int32Array,
+  at: number,
+): number {
   const { doubles, integers } = records;
   let previous = 0;
   for (let index = from; index < to; index++) {

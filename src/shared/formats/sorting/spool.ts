@@ -78,7 +78,9 @@ export class Spool {
       for (let row = blocks[index], end = row + sizeOf(strand, row); row < end; row++) {
         if (sorted > 0 && !memory.precedes(row, sortedRows[sorted - 1])) sortedRows[sorted++] = row;
         else if (
-          sorted > REACH ? memory.precedes(row, sortedRows[sorted - REACH - 1]) : memory.isBefore(row, lastTime, lastTie)
+          sorted > REACH
+            ? memory.precedes(row, sortedRows[sorted - REACH - 1])
+            : memory.isBefore(row, lastTime, lastTie)
         )
           lateRows[late++] = row;
         else {

@@ -1,0 +1,54 @@
+import { checkLimit, limits } from '../../trace/limits';
+import { BatchMemory } from '../bytes/batches';
+import { withWindow } from '../bytes/byte-window';
+import type { Scan } from '../format';
+import { PacketFinder, type Place } from './packet-finder';
+import { ROW_WORDS } from './packet-rows';
+
+const BATCH_WORDS = ROW_WORDS << 13;
+
+/** Makes a `Row` of each packet, also of those inside compressed ones. */
+export const scan: Scan<Place> = (path, { files, progress }, use) => {
+  const memory = new BatchMemory();
+  const size = files.status(path)?.size ?? 0;
+  let unpacked = 0;
+  let damaged: number[] = [];
+
+  /** Returns how many of the bytes are done with. */
+  async function send(finder: PacketFinder, source: Uint8Array, isLast: boolean, offset: number, isUnpacked = false) {
+    let at = 0;
+    do {
+      // Whole words are copied much faster.
+      const start = at - (at % 8);
+      const note = { offset: isUnpacked ? offset : offset + start, isUnpacked, damaged };
+      damaged = [];
+      const rows = memory.rows(BATCH_WORDS);
+      const used = finder.find(source.subarray(start), (at - start) | 0, isLast, rows, note);
+      at = start + finder.at;
+      await use({ bytes: memory.copy(source.subarray(start, at)), rows: rows.subarray(0, used), note });
+      const { compressed } = finder;
+      if (compressed && (isUnpacked || !(await sendUnpacked(compressed.bytes, compressed.offset))))
+        damaged.push(compressed.offset);
+    } while (finder.isPaused || damaged.length > 0);
+    return at;
+  }
+
+  async function sendUnpacked(packed: Uint8Array, offset: number): Promise<boolean> {
+    const bytes = files.inflate(packed);
+    if (!bytes) return false;
+    unpacked += bytes.length;
+    if (unpacked > limits['bytes in one record']) checkLimit('unpacked bytes for each packed byte', unpacked / size);
+    const finder = new PacketFinder();
+    await send(finder, bytes, true, offset, true);
+    return finder.lostAt === null;
+  }
+
+  return withWindow(files, path, progress, async (window) => {
+    const finder = new PacketFinder();
+    do {
+      await window.more();
+      window.at = await send(finder, window.bytes.subarray(0, window.end), window.isLast, window.offset);
+    } while (!window.isLast);
+    return finder.lostAt ?? window.cutAt;
+  });
+};
