@@ -25,6 +25,11 @@ export const positionIn = ({ offset, isUnpacked }: Place, at: number): number =>
 /** Moves to the content of the packet at `at`, and returns its end. That is NONE if no packet starts there. */
 function openPacket(wire: Wire, at: number): number {
   if (wire.bytes[at] !== PACKET) return NONE;
+  const short = wire.bytes[at + 1];
+  if (short < 128) {
+    wire.at = at + 2;
+    return at + 2 + short;
+  }
   wire.at = at + 1;
   wire.readVarint();
   return wire.high === 0 && wire.low >= 0 && wire.low <= limits['bytes in one record'] ? wire.at + wire.low : NONE;

@@ -55,47 +55,84 @@ const bitOfField = new Int32Array(64);
 bitOfField[EventField.annotation] = Bit.annotations;
 for (const field of Object.values(EventField)) bitOfField[field] ||= Bit.details;
 
-function readEvent(wire: Wire, end: number, rows: Int32Array, row: number): number {
-  let bits = Bit.event;
-  let type = 0;
-  rows[row + Row.eventFrom] = wire.at;
-  rows[row + Row.eventEnd] = end;
-  while (wire.at < end) {
-    const field = wire.next(end);
-    if (field === 9) type = wire.low;
-    else if (field === 11) {
-      bits |= Bit.track;
-      rows[row + Row.trackHigh] = wire.high;
-      rows[row + Row.trackLow] = wire.low;
-    } else if (field === 10 && wire.high === 0) {
-      bits |= Bit.nameId;
-      rows[row + Row.nameId] = wire.low;
-    } else if (field < 64) bits |= bitOfField[field];
-  }
-  return bits | (type << TYPE_SHIFT);
-}
+/** Added to the numbers of an event's fields, since one loop reads those and the packet's own. */
+const IN_EVENT = 1 << 29;
 
 /** Reads the TracePacket from `wire.at` to `end` into the words from `row` on. False if it is damaged. */
 export function readPacket(wire: Wire, end: number, rows: Int32Array, row: number): boolean {
+  const { bytes } = wire;
+  let { at } = wire;
   let bits = 0;
-  rows[row + Row.from] = wire.at;
+  let type = 0;
+  rows[row + Row.from] = at;
   rows[row + Row.end] = end;
   rows[row + Row.sequence] = rows[row + Row.clock] = 0;
-  wire.isDamaged = false;
-  while (wire.at < end) {
-    const field = wire.next(end);
-    if (field === 8) {
-      bits |= Bit.time;
-      rows[row + Row.timeHigh] = wire.high;
-      rows[row + Row.timeLow] = wire.low;
-    } else if (field === 11) bits |= readEvent(wire, wire.open(), rows, row);
-    else if (field === 10) rows[row + Row.sequence] = wire.low;
-    else if (field === 13) bits |= wire.low & (Bit.clearsState | Bit.needsState);
-    else if (field === 58) rows[row + Row.clock] = wire.low;
-    else if (field === 41) bits |= wire.low ? Bit.clearsState : 0;
-    else if (field === 42) bits |= wire.low ? Bit.followsLoss : 0;
-    else if (wire.hasLength) bits |= Bit.state;
+  for (let scope = 0, limit = end; at < end; ) {
+    if (at === limit) {
+      scope = 0;
+      limit = end;
+    }
+    // Nearly all fields are a key of one byte and a varint, which is much quicker to read here.
+    const key = bytes[at];
+    let field = key >> 3;
+    let low = bytes[at + 1];
+    let high = 0;
+    let hasLength = (key & 2) !== 0;
+    if ((key & 0x85) !== 0 || field === 0) {
+      wire.at = at;
+      field = wire.next(limit);
+      if (field === 0) return false;
+      ({ low, high, hasLength } = wire);
+      at = hasLength ? wire.from : wire.at;
+    } else if (low < 128) at += 2;
+    else {
+      wire.at = at + 1;
+      wire.readVarint();
+      ({ low, high, at } = wire);
+    }
+    if (at > limit || (hasLength && (high !== 0 || low < 0 || low > limit - at))) return false;
+
+    switch (scope | field) {
+      case 8:
+        bits |= Bit.time;
+        rows[row + Row.timeHigh] = high;
+        rows[row + Row.timeLow] = low;
+        break;
+      case 10:
+        rows[row + Row.sequence] = low;
+        break;
+      case 11:
+        if (!hasLength) break;
+        bits |= Bit.event;
+        scope = IN_EVENT;
+        limit = at + low;
+        rows[row + Row.eventFrom] = at;
+        rows[row + Row.eventEnd] = limit;
+        continue;
+      case 13:
+        bits |= low & (Bit.clearsState | Bit.needsState);
+        break;
+      case IN_EVENT | 9:
+        type = low;
+        break;
+      case IN_EVENT | 10:
+        bits |= high === 0 ? Bit.nameId : Bit.details;
+        rows[row + Row.nameId] = low;
+        break;
+      case IN_EVENT | 11:
+        bits |= Bit.track;
+        rows[row + Row.trackHigh] = high;
+        rows[row + Row.trackLow] = low;
+        break;
+      default:
+        if (scope === IN_EVENT) bits |= field < bitOfField.length ? bitOfField[field] : 0;
+        else if (field === 58) rows[row + Row.clock] = low;
+        else if (field === 41) bits |= low ? Bit.clearsState : 0;
+        else if (field === 42) bits |= low ? Bit.followsLoss : 0;
+        else if (hasLength) bits |= Bit.state;
+    }
+    if (hasLength) at += low;
   }
-  rows[row + Row.bits] = bits;
-  return !wire.isDamaged;
+  rows[row + Row.bits] = bits | (type << TYPE_SHIFT);
+  return true;
 }

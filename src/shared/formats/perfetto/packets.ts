@@ -49,7 +49,7 @@ export class Packets {
 
   /** False if the packet is damaged. */
   private read(rows: Int32Array, row: number): boolean {
-    const { wire } = this;
+    const { wire, clocks } = this;
     const bits = rows[row + Row.bits];
     const id = rows[row + Row.sequence];
     const known = this.sequence?.id === id ? this.sequence : this.sequences.get(id);
@@ -65,13 +65,10 @@ export class Packets {
     wire.isDamaged = false;
     if (bits & Bit.state) this.readState(rows[row + Row.from], rows[row + Row.end], sequence);
     const clock = rows[row + Row.clock] || sequence.clock;
-    const time =
-      bits & Bit.time
-        ? this.clocks.timeOf(sequence.clocks, clock, rows[row + Row.timeHigh], rows[row + Row.timeLow])
-        : Number.NaN;
+    if (bits & Bit.time) clocks.read(sequence.clocks, clock, rows[row + Row.timeHigh], rows[row + Row.timeLow]);
     if (bits & Bit.event && !wire.isDamaged) {
-      if (!isTime(time)) return false;
-      this.events.add(wire, rows, row, sequence, time);
+      if (!(bits & Bit.time && isTime(clocks.time))) return false;
+      this.events.add(wire, rows, row, sequence, clocks);
     }
     return !wire.isDamaged;
   }

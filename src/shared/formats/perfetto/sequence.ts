@@ -1,19 +1,32 @@
+import { NONE } from '../../trace/definitions';
 import type { NameId, Names } from '../bytes/names';
 import { BOOT_TIME, type ClockTable } from './clocks';
 import type { Wire } from './wire';
 
-/** The fields of InternedData that are read. */
-export const Interned = { eventNames: 2, annotationNames: 3, annotationValues: 29 } as const;
+const [EVENT_NAMES, ANNOTATION_NAMES, ANNOTATION_VALUES] = [2, 3, 29];
+
+/** Writers count their ids from 1, so most need no hashing. */
+export class InternedNames {
+  private readonly counted: NameId[] = [NONE];
+  private readonly others = new Map<number, NameId>();
+
+  get(id: number): NameId {
+    const name = id < this.counted.length ? this.counted[id] : NONE;
+    return name === NONE ? (this.others.get(id) ?? NONE) : name;
+  }
+
+  set(id: number, name: NameId): void {
+    if (id <= this.counted.length) this.counted[id] = name;
+    else this.others.set(id, name);
+  }
+}
 
 /** What the packets of one writer leave for those that follow. */
 export class Sequence {
   readonly clocks: ClockTable = new Map();
-  /** By field of InternedData, and then by id. */
-  readonly interned: Record<number, Map<number, NameId>> = {
-    [Interned.eventNames]: new Map(),
-    [Interned.annotationNames]: new Map(),
-    [Interned.annotationValues]: new Map(),
-  };
+  eventNames = new InternedNames();
+  annotationNames = new InternedNames();
+  annotationValues = new InternedNames();
   clock: number = BOOT_TIME;
   track = 0;
   /** Packets were lost, so that none of this can be trusted until the writer starts afresh. */
@@ -22,7 +35,9 @@ export class Sequence {
   constructor(readonly id: number) {}
 
   clear(): void {
-    for (const names of Object.values(this.interned)) names.clear();
+    this.eventNames = new InternedNames();
+    this.annotationNames = new InternedNames();
+    this.annotationValues = new InternedNames();
     this.clock = BOOT_TIME;
     this.track = 0;
     this.isBroken = false;
@@ -39,7 +54,7 @@ export class Sequence {
 
   readInterned(wire: Wire, end: number, names: Names): void {
     for (let field = wire.next(end); field; field = wire.next(end)) {
-      const table = this.interned[field];
+      const table = this.tableOf(field);
       if (!table) continue;
       let id = 0;
       let name: NameId | undefined;
@@ -49,5 +64,11 @@ export class Sequence {
       }
       if (name !== undefined) table.set(id, name);
     }
+  }
+
+  private tableOf(field: number): InternedNames | null {
+    if (field === EVENT_NAMES) return this.eventNames;
+    if (field === ANNOTATION_NAMES) return this.annotationNames;
+    return field === ANNOTATION_VALUES ? this.annotationValues : null;
   }
 }

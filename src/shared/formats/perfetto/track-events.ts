@@ -4,9 +4,10 @@ import { AsyncSlices } from '../sorting/async-slices';
 import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, Flows } from '../sorting/flows';
 import { isTime, Kind } from '../sorting/records';
+import type { Clocks } from './clocks';
 import type { Descriptor, Descriptors } from './descriptors';
 import { Bit, EventField, Row, TYPE_SHIFT } from './packet-rows';
-import { Interned, type Sequence } from './sequence';
+import type { InternedNames, Sequence } from './sequence';
 import { idOf, type Wire } from './wire';
 
 const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
@@ -43,13 +44,13 @@ export class TrackEvents {
   }
 
   /** Adds the event of a packet that was scanned into `rows`. */
-  add(wire: Wire, rows: Int32Array, row: number, sequence: Sequence, time: number): void {
+  add(wire: Wire, rows: Int32Array, row: number, sequence: Sequence, { time }: Clocks): void {
     const { draft } = this;
     const bits = rows[row + Row.bits];
     const type = bits >> TYPE_SHIFT;
     const hasDetails = (bits & this.wanted) !== 0;
     this.name =
-      bits & Bit.nameId ? (sequence.interned[Interned.eventNames].get(rows[row + Row.nameId] >>> 0) ?? NONE) : NONE;
+      bits & Bit.nameId ? sequence.eventNames.get(rows[row + Row.nameId] >>> 0) : NONE;
     this.value = this.legacyEnd = 0;
     if (hasDetails) this.readDetails(wire, rows[row + Row.eventFrom], rows[row + Row.eventEnd], sequence);
     if (bits & Bit.annotations && !this.keepsArguments) this.hasLeftOutArguments = true;
@@ -74,13 +75,13 @@ export class TrackEvents {
     this.draft.defect('unbalancedLeave', `async events in ${file}`, this.asyncSlices.finish(this.last));
   }
 
-  private readDetails(wire: Wire, from: number, end: number, { interned }: Sequence): void {
+  private readDetails(wire: Wire, from: number, end: number, sequence: Sequence): void {
     for (const list of this.lists) while (list.length > 0) list.pop();
     wire.at = from;
     for (let field = wire.next(end); field; field = wire.next(end)) {
       if (field === EventField.name) this.name = this.names.id(wire.view, wire.from, wire.at);
       else if (field === EventField.nameId && wire.high !== 0)
-        this.name = interned[Interned.eventNames].get(wire.id) ?? NONE;
+        this.name = sequence.eventNames.get(wire.id);
       else if (field === EventField.integer) this.value = wire.integer;
       else if (field === EventField.double) this.value = wire.double;
       else if (field === EventField.flows || field === EventField.oldFlows)
@@ -108,22 +109,22 @@ export class TrackEvents {
   private addAnnotation(
     wire: Wire,
     end: number,
-    { interned }: Sequence,
+    sequence: Sequence,
     track: Track,
     time: number,
     tie: number,
   ): void {
     const { draft } = this;
-    const textOf = (table: number) => this.names.texts[interned[table].get(wire.id) ?? NONE];
+    const textOf = (table: InternedNames) => this.names.texts[table.get(wire.id)];
     let name: string | undefined;
     let value: string | number | undefined;
     for (let field = wire.next(end); field; field = wire.next(end)) {
-      if (field === 1) name = textOf(Interned.annotationNames);
+      if (field === 1) name = textOf(sequence.annotationNames);
       else if (field === 10) name = wire.text;
       else if (field <= 4) value = wire.integer;
       else if (field === 5) value = wire.double;
       else if (field === 6) value = wire.text;
-      else if (field === 17) value = textOf(Interned.annotationValues);
+      else if (field === 17) value = textOf(sequence.annotationValues);
     }
     if (name === undefined || value === undefined) return;
     const stored = typeof value === 'string' ? draft.string(value) : value;

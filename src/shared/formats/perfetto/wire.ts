@@ -7,6 +7,18 @@ const [VARINT, FIXED_64, BYTES, FIXED_32] = [0, 1, 2, 5];
 export const idOf = (high: number, low: number): number =>
   (high & 0x1fffff) * 2 ** 32 + ((low ^ Math.imul(high >>> 21, 0x9e3779b1)) >>> 0);
 
+/** How many of a word's bytes a varint takes, or 5 if it goes on. */
+function lengthIn(word: number): number {
+  const lasts = ~word & 0x80808080;
+  return lasts === 0 ? 5 : (32 - Math.clz32(lasts & -lasts)) >> 3;
+}
+
+/** Joins the low seven bits of a word's first bytes. */
+function bitsIn(word: number, length: number): number {
+  const bits = (word & 0x7f) | ((word >> 1) & 0x3f80) | ((word >> 2) & 0x1fc000) | ((word >> 3) & 0xfe00000);
+  return length > 4 ? bits : bits & ((1 << (7 * length)) - 1);
+}
+
 /** Reads protobuf fields one after another. `next` reads a field whole, so an unknown one needs no skipping. */
 export class Wire {
   bytes: Uint8Array = new Uint8Array(0);
@@ -99,24 +111,33 @@ export class Wire {
     this.at = end;
   }
 
+  /** Four bytes at a time. */
   readVarint(): void {
+    const { at } = this;
+    const first = this.wordAt(at);
+    let length = lengthIn(first);
+    this.low = bitsIn(first, length);
+    this.high = 0;
+    if (length > 4) {
+      const second = this.wordAt(at + 4);
+      const more = lengthIn(second);
+      const bits = bitsIn(second, more);
+      this.low |= bits << 28;
+      this.high = bits >> 4;
+      length = 4 + more;
+      if (more > 4) {
+        const third = this.wordAt(at + 8);
+        length = 8 + Math.min(2, lengthIn(third));
+        this.high |= bitsIn(third, length - 8) << 24;
+      }
+    }
+    this.at = at + length;
+  }
+
+  /** With zeros for the bytes beyond the end. */
+  private wordAt(at: number): number {
     const { bytes } = this;
-    let at = this.at;
-    let byte = bytes[at++];
-    let low = byte & 127;
-    let high = 0;
-    for (let shift = 7; byte > 127 && shift < 35; shift += 7) {
-      byte = bytes[at++];
-      low |= (byte & 127) << shift;
-      if (shift === 28) high = (byte & 127) >> 4;
-    }
-    for (let shift = 3; byte > 127 && shift < 32; shift += 7) {
-      byte = bytes[at++];
-      high |= (byte & 127) << shift;
-    }
-    this.at = at;
-    this.low = low;
-    this.high = high;
+    return at + 4 <= bytes.length ? this.view.getInt32(at, true) : bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16);
   }
 
   private readFixed(): void {

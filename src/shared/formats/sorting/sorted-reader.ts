@@ -9,9 +9,13 @@ import { PART_FIELDS, TapeReader } from './tape';
 
 /** Plays sorted records, and between them the late ones from `order[next]` on. Returns the first that is left. */
 function playMerged(feeder: Feeder, sorted: Records, late: Records, order: Int32Array, next: number): number {
-  for (let row = 0; row < sorted.length; ) {
-    const isLate = next < order.length && late.isBefore(order[next], sorted.time(row), sorted.tie(row));
-    feeder.play(isLate ? late : sorted, isLate ? order[next++] : row++);
+  let lateTime = next < order.length ? late.time(order[next]) : Infinity;
+  for (let row = 0; row < sorted.length; row++) {
+    while (lateTime <= sorted.time(row) && late.isBefore(order[next], sorted.time(row), sorted.tie(row))) {
+      feeder.play(late, order[next++]);
+      lateTime = next < order.length ? late.time(order[next]) : Infinity;
+    }
+    feeder.play(sorted, row);
   }
   return next;
 }
