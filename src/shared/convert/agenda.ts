@@ -15,16 +15,27 @@ export const Item = {
   collective: 6,
 } as const;
 
-/** An event to play between the steps. It belongs in the call that began at `enter`, with `path` if that is known. */
-const agendaSchema = { time: 'f64', enter: 'f64', path: 'i32', item: 'u8', row: 'i32' } as const;
+/** An event to play between the steps. It belongs in the call that began at `enter`: in row `call`, if it has one. */
+const agendaSchema = { time: 'f64', enter: 'f64', call: 'i32', item: 'u8', row: 'i32', queue: 'u8' } as const;
 
-export type Agenda = Table<typeof agendaSchema> & { order: Int32Array };
+/**
+ * Among events of one time, the index knows the order only within each of these. The first three hold the posts of
+ * non-blocking operations, whose calls have no rows.
+ */
+export const Queue = { sends: 0, receives: 1, collectives: 2, inCalls: 3, records: 4 } as const;
+
+/** `queues` lists the rows of each `Queue`, and `place` is a row's position among all. */
+export type Agenda = Table<typeof agendaSchema> & { queues: Int32Array[]; place: Int32Array };
 
 const operationItems = [
   { name: 'sends', post: Item.send, complete: Item.completeSend },
   { name: 'receives', post: Item.postReceive, complete: Item.receive },
   { name: 'collectives', post: Item.postCollective, complete: Item.collective },
 ] as const;
+
+/** The queue of the posts of an item's table, or NONE for a record. */
+export const postsOf = (item: number): number =>
+  operationItems.findIndex(({ post, complete }) => item === post || item === complete);
 
 /** The operations and records of a location, as the single events that they were made from, in time order. */
 export function agendaOf(
@@ -47,7 +58,8 @@ export function agendaOf(
     const { rows } = agenda;
     rows.time[at] = Math.min(Math.max(time, range.from), range.to);
     rows.enter[at] = enter;
-    rows.path[at] = call === NONE ? NONE : calls.path[call];
+    rows.call[at] = call;
+    rows.queue[at] = item === Item.record ? Queue.records : call === NONE ? postsOf(item) : Queue.inCalls;
     rows.item[at] = item;
     rows.row[at] = row;
   };
@@ -74,12 +86,16 @@ export function agendaOf(
       add(Item.record, row, records.time[row], records.call[row]);
   }
 
-  const { time, enter, item } = agenda.rows;
+  const { time, enter, call, queue } = agenda.rows;
   // Records keep their own order, which matters for tasks.
+  const isRecord = (at: number) => Number(queue[at] === Queue.records);
   const byCall = (a: number, b: number) =>
-    item[a] === Item.record || item[b] === Item.record ? 0 : enter[a] - enter[b];
+    isRecord(a) - isRecord(b) || (isRecord(a) ? 0 : enter[a] - enter[b] || call[a] - call[b]);
   const order = Int32Array.from({ length: agenda.length }, (_, at) => at).sort(
     (a, b) => time[a] - time[b] || byCall(a, b) || a - b,
   );
-  return { ...agenda.view(), order };
+  const place = new Int32Array(order.length);
+  for (let position = 0; position < order.length; position++) place[order[position]] = position;
+  const queues = Object.values(Queue).map((own) => order.filter((at) => queue[at] === own));
+  return { ...agenda.view(), queues, place };
 }

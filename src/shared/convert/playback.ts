@@ -2,14 +2,18 @@ import type { Communication } from '../analysis/matching/communication';
 import type { Trace } from '../index/trace';
 import { firstAtLeast } from '../sorted';
 import { type PathIndex, ROOT } from '../trace/call-tree';
-import { type LocationIndex, NONE, type Ticks } from '../trace/definitions';
+import { type LocationIndex, NONE, type Role, type Ticks } from '../trace/definitions';
 import type { EventSink, EventSource } from '../trace/event-sink';
 import { isRuntime } from '../trace/regions';
 import { isEnter } from '../trace/steps';
 import { RecordKind, type Rows } from '../trace/tables';
-import { type Agenda, agendaOf, Item } from './agenda';
+import { type Agenda, agendaOf, postsOf, Queue } from './agenda';
 import type { Excerpt } from './excerpt';
 import { keepsTasks, playItem } from './play-item';
+
+/** By queue: the calls that post one such operation each. */
+const postingRoles: Role[] = ['postSend', 'postReceive', 'postCollective'];
+const rolesOfOthers = new Set<Role>([...postingRoles, 'send', 'receive', 'probe', 'wait', 'test', 'collective']);
 
 /** Turns one location of an index back into events. */
 class Player {
@@ -17,7 +21,11 @@ class Player {
   private readonly samples: Rows<'samples'>;
   private readonly attributes: Rows<'attributes'>;
   private readonly taskSwitches = new Set<Ticks>();
-  private nextItem = 0;
+  /** By queue: how many were played. */
+  private readonly played = Object.values(Queue).map(() => 0);
+  /** What was played since the last step: the row of its call, and whether there was a post. */
+  private heldCall = NONE;
+  private holdsPost = false;
   private nextSample: number;
   private nextAttribute: number;
   private path: PathIndex = ROOT;
@@ -61,6 +69,8 @@ class Player {
           if (!isImplied) this.step(time, enters ? this.trace.callTree.region[steps.path[row]] : NONE);
         }
         this.path = steps.path[row];
+        this.heldCall = NONE;
+        this.holdsPost = false;
         if (enters) this.enterTimes[this.trace.callTree.depth[this.path]] = time;
       }
     }
@@ -95,26 +105,62 @@ class Player {
 
   /** Plays all that comes before a step at `time`. */
   private playUpTo(time: Ticks, beforeEnter: boolean): void {
-    const { agenda, sink } = this;
-    for (; this.nextItem < agenda.length; this.nextItem++) {
-      const at = agenda.order[this.nextItem];
-      if (agenda.time[at] > time || (agenda.time[at] === time && !this.belongsHere(at, beforeEnter))) break;
-      this.playValues(agenda.time[at]);
-      playItem(this.communication, this.excerpt, agenda.item[at], agenda.row[at], sink.at(agenda.time[at]));
-      sink.events++;
+    const { agenda } = this;
+    for (;;) {
+      let next = NONE;
+      for (let queue = 0; queue < agenda.queues.length; queue++) {
+        const at = this.headOf(queue);
+        if (at === NONE || agenda.time[at] > time || (next !== NONE && agenda.place[next] < agenda.place[at])) continue;
+        if (agenda.time[at] < time || this.belongsHere(at, beforeEnter)) next = at;
+      }
+      if (next === NONE) break;
+      if (agenda.queue[next] === Queue.inCalls) this.playPostsBefore(next);
+      this.playEntry(next);
     }
     this.playValues(Math.min(time, this.excerpt.range.to));
+  }
+
+  private headOf(queue: number): number {
+    const rows = this.agenda.queues[queue];
+    return this.played[queue] < rows.length ? rows[this.played[queue]] : NONE;
+  }
+
+  /** Messages are matched in the order of posting, so an operation never overtakes a post that found no call. */
+  private playPostsBefore(at: number): void {
+    const { item, row, time } = this.agenda;
+    const queue = postsOf(item[at]);
+    for (let post = this.headOf(queue); post !== NONE; post = this.headOf(queue)) {
+      if (time[post] > time[at] || row[post] > row[at]) return;
+      this.playEntry(post);
+    }
+  }
+
+  private playEntry(at: number): void {
+    const { agenda, sink } = this;
+    const queue = agenda.queue[at];
+    this.played[queue]++;
+    if (queue === Queue.inCalls) this.heldCall = agenda.call[at];
+    else if (queue !== Queue.records) this.holdsPost = true;
+    this.playValues(agenda.time[at]);
+    playItem(this.communication, this.excerpt, agenda.item[at], agenda.row[at], sink.at(agenda.time[at]));
+    sink.events++;
   }
 
   /** Among steps at one time, an event goes into the call that it was recorded in. */
   private belongsHere(at: number, beforeEnter: boolean): boolean {
     const { agenda, path } = this;
+    const { calls } = this.communication;
     const { depth, region } = this.trace.callTree;
-    if (agenda.item[at] === Item.record && agenda.path[at] === NONE) return beforeEnter;
+    const [call, queue, time] = [agenda.call[at], agenda.queue[at], agenda.time[at]];
+    if (queue === Queue.records && call === NONE) return beforeEnter;
     if (agenda.enter[at] < this.excerpt.range.from) return true;
-    const isRuntimeCall = path !== ROOT && isRuntime(this.trace.definitions.regions[region[path]]);
-    if (agenda.path[at] === NONE) return isRuntimeCall && this.enterTimes[depth[path]] === agenda.enter[at];
-    return agenda.path[at] === path && (!isRuntimeCall || this.enterTimes[depth[path]] === agenda.enter[at]);
+    const current = path === ROOT ? null : this.trace.definitions.regions[region[path]];
+    if (!current || !isRuntime(current)) return call !== NONE && calls.path[call] === path;
+    if (this.enterTimes[depth[path]] !== agenda.enter[at] || (call !== NONE && calls.path[call] !== path)) return false;
+    if (beforeEnter || agenda.enter[at] < time) return true;
+    // This call has no length, so others may have begun at the same time.
+    if (call === NONE) return current.role === postingRoles[queue] ? !this.holdsPost : !rolesOfOthers.has(current.role);
+    return calls.leave[call] === time && (this.heldCall === NONE || this.heldCall === call);
   }
 
   private playValues(upTo: Ticks): void {
