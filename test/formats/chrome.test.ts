@@ -201,6 +201,48 @@ describe('a folder from the PyTorch profiler', () => {
     expect(delays.causes[0]).toMatchObject({ rank: 2, region: 'gemm' });
   });
 
+  /** A pipeline: rank 0 sends at 300 µs of each step, for which rank 1 has waited since 100 µs. */
+  function stageOf(rank, steps) {
+    const args = {
+      'Collective name': rank ? 'recv' : 'send',
+      [rank ? 'Src Rank' : 'Dst Rank']: 1 - rank,
+      'Process Group Name': '0',
+      'In msg nelems': 10,
+      dtype: 'Half',
+    };
+    const traceEvents = steps.flatMap((step) => {
+      const [start, computed] = [1000 * step, 1000 * step + (rank ? 100 : 300)];
+      return [
+        slice('gemm', start, computed, { cat: 'kernel', pid: rank, tid: 7 }),
+        slice('ncclDevKernel_SendRecv', computed, start + 350, { cat: 'kernel', pid: rank, tid: 20, args }),
+      ];
+    });
+    return JSON.stringify({ distributedInfo: { backend: 'nccl', rank }, traceEvents });
+  }
+
+  it.each([
+    [
+      [0, 1, 2],
+      ['0@1300 > 1@1350', '0@2300 > 1@2350', '0@300 > 1@350'],
+    ],
+    [
+      [1, 2],
+      ['0@1300 > 1@1350', '0@2300 > 1@2350'],
+    ],
+    [
+      [-1, 0, 1],
+      ['0@1300 > 1@1350', '0@2300 > 1@2350'],
+    ],
+    [
+      [1, 2, 3],
+      ['0@1300 > 1@1350', '0@2300 > 1@2350'],
+    ],
+  ])('matches single sends with the receives of steps %j', async (steps, messages) => {
+    const trace = await openFiles({ 'a.json': stageOf(0, [0, 1, 2]), 'b.json': stageOf(1, steps) });
+    expect([messagesOf(trace, 1000), trace.load('sends').bytes[0]]).toEqual([messages, 20]);
+    expect(reportOf(trace).waits.lateSender).toBeCloseTo(messages.length * 200e-6, 9);
+  });
+
   it('matches collectives between hosts whose clocks are apart', async () => {
     const trace = await openFiles({ 'a.json': fileOf(0, {}), 'b.json': fileOf(2, { skew: 2000 }) });
     expect([trace.load('collectives').length, trace.load('collectives').sent[0]]).toEqual([10, 20]);

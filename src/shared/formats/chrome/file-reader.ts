@@ -2,7 +2,7 @@ import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { DefectKind } from '../../trace/health';
 import { hashBytes, type NameId } from '../bytes/names';
 import { AsyncSlices } from '../sorting/async-slices';
-import type { Draft } from '../sorting/draft';
+import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, type Flows } from '../sorting/flows';
 import { Flag, isTime, Kind } from '../sorting/records';
 import { Arguments } from './arguments';
@@ -90,7 +90,7 @@ export class FileReader implements EventSink {
       else if (phase === END) {
         const region = event.name === NONE || this.text(event.name) === '' ? NONE : this.meaning().region;
         draft.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
-        if (this.run.keepsArguments) this.arguments.addAttributes(this.rows.thread(), time, region);
+        this.addArguments(this.rows.thread(), time, region);
       } else this.addRare(String.fromCharCode(phase), time);
     }
     draft.events++;
@@ -117,12 +117,18 @@ export class FileReader implements EventSink {
     run.draft.spool.add(track, time, kind, 0, region, 0, flags, end);
     if (communication !== undefined && kind === Kind.slice)
       run.groups.add(track, time, end, communication, event.argumentsByName());
-    if (run.keepsArguments) this.arguments.addAttributes(track, time, region);
-    else this.hasArguments ||= event.argumentsAt !== NONE && event.window.bytes[event.argumentsAt + 1] !== CLOSE_OBJECT;
+    this.addArguments(track, time, region);
     if (event.bindIdAt === NONE) return;
     const key = this.hashOf(event.bindIdAt, 0);
     if (event.flowsIn) run.flows.add(track, time, 0, key, event.flowsOut ? FlowPart.step : FlowPart.target);
     else if (event.flowsOut) run.flows.add(track, time, 0, key, FlowPart.source);
+  }
+
+  private addArguments(track: Track, time: number, region: RegionIndex): void {
+    const { argumentsAt, window } = this.event;
+    if (argumentsAt === NONE) return;
+    if (this.run.keepsArguments) this.arguments.addAttributes(track, time, region);
+    else this.hasArguments ||= window.bytes[argumentsAt + 1] !== CLOSE_OBJECT;
   }
 
   private addRare(phase: string, time: number): void {

@@ -20,8 +20,8 @@ export function isTraceJson(head: Uint8Array): boolean {
   return text.startsWith('{') && keys.test(text);
 }
 
-/** Each file has its own pids. A file with one, or from the PyTorch profiler, is one rank. */
-function rankFiles(readers: FileReader[]): void {
+/** Each file has its own pids. A file with one, or from the PyTorch profiler, is one rank. Gives the ranks that files name. */
+function rankFiles(readers: FileReader[]): Map<DraftProcess, number> {
   const ranks = new Map<number, DraftProcess>();
   let order = 0;
   readers.sort((one, other) => (one.rank ?? Infinity) - (other.rank ?? Infinity) || compareNames(one.name, other.name));
@@ -40,6 +40,7 @@ function rankFiles(readers: FileReader[]): void {
       }
     }
   }
+  return new Map(Array.from(ranks, ([rank, process]) => [process, rank]));
 }
 
 function alignClocks(readers: FileReader[]): void {
@@ -80,10 +81,10 @@ export const chrome: Format<SortedPlan> = {
       draft.defect('argumentsLeftOut', readers[0].name);
     const isPyTorch = readers.some((reader) => reader.isPyTorch);
     if (isPyTorch) draft.definitions.creator = 'PyTorch profiler';
-    rankFiles(readers);
+    const rankOf = rankFiles(readers);
     alignClocks(readers);
     run.flows.finish(readers.length > 1 && !isPyTorch);
-    run.groups.finish();
+    run.groups.finish(rankOf);
     return finishDraft(draft, source.path);
   },
 

@@ -2,8 +2,9 @@ import { groupBy } from '../../lists';
 import { median } from '../../statistics';
 import { NONE } from '../../trace/definitions';
 import { operationNamed } from '../sorting/collective-names';
-import type { Draft, Track } from '../sorting/draft';
+import type { Draft, DraftProcess, Track } from '../sorting/draft';
 import { collectiveBits, Flag, Kind } from '../sorting/records';
+import { matchTransfers, type Transfer } from './transfers';
 
 /** One rank's part in a collective, on its file's clock. */
 interface Part {
@@ -40,9 +41,10 @@ function offsetOf({ parts, offset }: Member, first: Member): number {
   return overlapping.length >= 0.9 * parts.length ? first.offset + apart : offset;
 }
 
-/** Matches NCCL and Gloo collectives across ranks, between which the PyTorch profiler records no links. */
+/** Matches NCCL and Gloo operations across ranks, between which the PyTorch profiler records no links. */
 export class ProcessGroups {
   private readonly parts: Part[] = [];
+  private readonly transfers: Transfer[] = [];
 
   constructor(private readonly draft: Draft) {}
 
@@ -51,11 +53,14 @@ export class ProcessGroups {
     // An all-to-all runs as a kernel of sends and receives.
     const name = values.get('Collective name') ?? named.replace('SendRecv', 'alltoall');
     const operation = operationNamed(name.replace(/_?(base|into_tensor|tensor)?_?(coalesced)?$/, ''));
-    if (operation === undefined) return;
     const size = elementBytes.find(([type]) => type.test(values.get('dtype') ?? ''))?.[1] ?? 4;
     const bytes = (key: string) => Math.max(0, size * Number(values.get(key))) || 0;
     const id = values.get('Process Group Name') ?? values.get('Process Group ID');
     const group = id && `Process group ${id} ${values.get('Process Group Ranks') ?? ''}`.trim();
+    const peer = Number(values.get(name === 'send' ? 'Dst Rank' : 'Src Rank'));
+    if ((name === 'send' || name === 'recv') && peer >= 0)
+      this.transfers.push({ track, start, end, group, isSend: name === 'send', peer, bytes: bytes('In msg nelems') });
+    if (operation === undefined) return;
     this.parts.push({
       track,
       start,
@@ -68,7 +73,8 @@ export class ProcessGroups {
   }
 
   /** Once every track has its process and its shift. */
-  finish(): void {
+  finish(rankOf: Map<DraftProcess, number>): void {
+    matchTransfers(this.draft, this.transfers, rankOf);
     const groups = new Map<string, Member[]>();
     this.parts.sort((one, other) => one.start - other.start);
     for (const own of groupBy(this.parts, ({ track }) => track.process)) {
