@@ -38,8 +38,7 @@ function measure(format, bytes, peer) {
 
 for (const format of Object.keys(writers)) {
   test(`index of ${format}`, async () => {
-    // Generating Perfetto's packets is slow.
-    const shares = { 'Chrome JSON': [0.1, 1, 10], Perfetto: [0.01, 0.1] }[format] ?? [0.1, 1];
+    const shares = format === 'Chrome JSON' ? [0.1, 1, 10] : [0.1, 1];
     const sizes = shares.map((share) => share * BYTES);
     const rows = {};
     let before = null;

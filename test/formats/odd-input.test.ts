@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { pajeHead } from '../../bench/inputs/paje';
+import { diskFiles } from '../../src/main/engine/disk-files';
 import { InputError } from '../../src/shared/input-error';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 import { filesIn, tarOf, zipOf } from './archives';
@@ -104,6 +105,18 @@ describe.each(textFormats)('%s as people save it', (format) => {
     expect(contentOf(trace)).toEqual(contentOf(await openContent(bytes)));
   });
 });
+
+it.each(['Chrome JSON', 'Perfetto'])(
+  'says that a large %s trace has no arguments, and analyses it the same',
+  async (format) => {
+    const { bytes } = await sampleOf(format, 30_000);
+    const seemingLarge = { ...diskFiles, status: (path) => ({ ...diskFiles.status(path), size: 1e9 }) };
+    const [small, large] = [await openContent(bytes), await openContent(bytes, seemingLarge)];
+    expect([small.load('attributes').length > 0, large.load('attributes').length]).toEqual([true, 0]);
+    expect(contentOf(large)).toEqual({ ...contentOf(small), health: { argumentsLeftOut: 1 } });
+    expect({ ...reportOf(large), trace: null }).toEqual({ ...reportOf(small), trace: null });
+  },
+);
 
 it('keeps names that are not ASCII, or not even UTF-8', async () => {
   const paje = await openContent(`${pajeHead}3 0 a 1 0 a\n5 0 2 a "größe 計算"\n6 1 2 a\n`);

@@ -15,6 +15,20 @@ describe('Perfetto', () => {
       expect([callsOf(trace), trace.definitions.locations[0].name]).toEqual([[['größe 0-1']], 'main']);
   });
 
+  /** A zstd frame with a window of 2^(10 + exponent) bytes, and one stored block. */
+  const zstdOf = (bytes, exponent) =>
+    Buffer.concat([
+      Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, exponent << 3, (bytes.length << 3) | 1, bytes.length >> 5, 0),
+      bytes,
+    ]);
+
+  it('reads packets that zstd compressed, skips damaged ones, and refuses an absurd window', async () => {
+    const packets = encodePackets([event(1, { 9: 1, 23: 'packed' }), event(3, { 9: 2 })]);
+    const trace = await open([thread, { 133: zstdOf(packets, 0).subarray(0, 20) }, { 133: zstdOf(packets, 0) }]);
+    expect([callsOf(trace), defectsOf(trace)]).toEqual([[['packed 0-2']], { damagedRecord: 1 }]);
+    await expect(open([thread, { 133: zstdOf(packets, 20) }])).rejects.toThrow('bytes in one compressed block');
+  });
+
   it("follows a sequence's defaults, interned names and incremental clock", async () => {
     const trace = await open([
       thread,

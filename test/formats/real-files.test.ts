@@ -45,7 +45,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     expect(defectsOf(trace)).toEqual(source.includes('FAILS') ? { unfinishedCall: 1 } : {});
     if (source.includes('FAILS')) return;
     const profile = profileOf(trace);
-    // Of this file's six links, pj_dump lists only the first of each type.
+    // This file holds six links, all at time 0. pj_dump lists one of each type, and all six once any event is later.
     expect(trace.load('sends').length).toBe(name.includes('fg126') ? 6 : (counts.Link ?? 0));
     expect(sumOf(profile.map(({ calls }) => calls))).toBe((counts.State ?? 0) + (counts.Event ?? 0));
     expect(samplesOf(trace).length).toBeGreaterThanOrEqual(counts.Variable ?? 0);

@@ -24,7 +24,8 @@ const explanations = {
   inferredMessage: 'The file does not name the senders of messages; they were inferred from the times.',
   inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
   tooManyOverlaps: 'Slices overlap so many others that they were left out.',
-  argumentsLeftOut: 'The arguments of events are left out, because the trace is large.',
+  argumentsLeftOut:
+    'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',
 } as const;
 
 export type DefectKind = keyof typeof explanations;

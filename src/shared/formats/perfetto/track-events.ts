@@ -49,8 +49,7 @@ export class TrackEvents {
     const bits = rows[row + Row.bits];
     const type = bits >> TYPE_SHIFT;
     const hasDetails = (bits & this.wanted) !== 0;
-    this.name =
-      bits & Bit.nameId ? sequence.eventNames.get(rows[row + Row.nameId] >>> 0) : NONE;
+    this.name = bits & Bit.nameId ? sequence.eventNames.get(rows[row + Row.nameId] >>> 0) : NONE;
     this.value = this.legacyEnd = 0;
     if (hasDetails) this.readDetails(wire, rows[row + Row.eventFrom], rows[row + Row.eventEnd], sequence);
     if (bits & Bit.annotations && !this.keepsArguments) this.hasLeftOutArguments = true;
@@ -80,8 +79,7 @@ export class TrackEvents {
     wire.at = from;
     for (let field = wire.next(end); field; field = wire.next(end)) {
       if (field === EventField.name) this.name = this.names.id(wire.view, wire.from, wire.at);
-      else if (field === EventField.nameId && wire.high !== 0)
-        this.name = sequence.eventNames.get(wire.id);
+      else if (field === EventField.nameId && wire.high !== 0) this.name = sequence.eventNames.get(wire.id);
       else if (field === EventField.integer) this.value = wire.integer;
       else if (field === EventField.double) this.value = wire.double;
       else if (field === EventField.flows || field === EventField.oldFlows)
@@ -106,14 +104,7 @@ export class TrackEvents {
     }
   }
 
-  private addAnnotation(
-    wire: Wire,
-    end: number,
-    sequence: Sequence,
-    track: Track,
-    time: number,
-    tie: number,
-  ): void {
+  private addAnnotation(wire: Wire, end: number, sequence: Sequence, track: Track, time: number, tie: number): void {
     const { draft } = this;
     const textOf = (table: InternedNames) => this.names.texts[table.get(wire.id)];
     let name: string | undefined;

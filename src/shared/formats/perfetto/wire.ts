@@ -137,7 +137,9 @@ export class Wire {
   /** With zeros for the bytes beyond the end. */
   private wordAt(at: number): number {
     const { bytes } = this;
-    return at + 4 <= bytes.length ? this.view.getInt32(at, true) : bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16);
+    return at + 4 <= bytes.length
+      ? this.view.getInt32(at, true)
+      : bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16);
   }
 
   private readFixed(): void {

@@ -1,0 +1,42 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { MessageChannel } from 'node:worker_threads';
+import { describe, expect, it } from 'vitest';
+import { writers } from '../../bench/inputs';
+import { receiveBatches, sendBatches } from '../../src/main/engine/batch-channel';
+import { formatNamed } from '../../src/shared/formats/formats';
+import { run } from '../support/command';
+import { inScratchFolder } from '../support/open-trace';
+import { inPiecesOf } from './read';
+
+describe('a scan on another thread', () => {
+  it.each(['Pajé', 'Paraver', 'Perfetto'])('does not reuse the memory of %s before it is read', (format) =>
+    inScratchFolder(async (folder) => {
+      const path = join(folder, 'trace');
+      writers[format](path, 100_000, 1);
+      const scan = (use) => formatNamed(format).scan(path, { files: inPiecesOf(1000), progress: () => {} }, use);
+      const [direct, sent] = [[], []];
+      // Rows have words that a batch leaves unset, so only their number is compared.
+      const into = (list) => (batch) =>
+        void list.push(`${Buffer.from(batch.bytes).toString('hex')} ${batch.rows.length} ${batch.rows[1]}`);
+      await scan(into(direct));
+      const { port1, port2 } = new MessageChannel();
+      await Promise.all([sendBatches(port1, scan), receiveBatches(port2, into(sent))]);
+      expect(direct.length).toBeGreaterThan(50);
+      expect(sent).toEqual(direct);
+    }),
+  );
+
+  it('indexes a large file, and reports a failure of either thread', { timeout: 120_000 }, () =>
+    inScratchFolder(async (folder) => {
+      const path = join(folder, 'trace');
+      const { ranks, messages } = writers.Paraver(path, 26e6, 1);
+      const info = () => run(['info', path, '--json'], folder);
+      expect(JSON.parse((await info()).stdout)).toMatchObject({ ranks, messages });
+      appendFileSync(path, Buffer.alloc(66e6, '1'));
+      expect((await info()).stderr).toContain('bytes in one record');
+      writeFileSync(path, '#Paraver\n', { flag: 'r+' });
+      expect((await info()).stderr).toContain('first line');
+    }),
+  );
+});
