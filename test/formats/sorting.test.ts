@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { diskFiles } from '../../src/main/engine/disk-files';
+import { Decimal } from '../../src/shared/formats/bytes/decimal';
 import { Names } from '../../src/shared/formats/bytes/names';
 import { Draft, DraftProcess } from '../../src/shared/formats/sorting/draft';
 import { finishDraft } from '../../src/shared/formats/sorting/finish-draft';
-import { Kind } from '../../src/shared/formats/sorting/records';
+import { pack, unpack } from '../../src/shared/formats/sorting/packing';
+import { Kind, LAST_TIE, Records } from '../../src/shared/formats/sorting/records';
 import { sortedOrder } from '../../src/shared/formats/sorting/sort';
 import { sortedReader } from '../../src/shared/formats/sorting/sorted-reader';
 import { indexInMemory } from '../../src/shared/index/memory-index';
@@ -19,6 +21,60 @@ describe('the sort stage', () => {
       const disorder = 1 + random.below(200);
       const keys = Float64Array.from({ length: random.below(300) }, (_, row) => (row >> 2) + random.below(disorder));
       expect([...sortedOrder(keys, keys.length)]).toEqual([...keys.keys()].sort((a, b) => keys[a] - keys[b]));
+    }
+  });
+
+  it('unpacks the records that it packed', () => {
+    const random = seededRandom(4);
+    const any = (list) => list[random.below(list.length)];
+    const numbers = [0, 1, -1, 2 ** 31 - 1, -(2 ** 31)];
+    const doubles = [...numbers, 2 ** 31, 0.5, 2 ** 61, Infinity];
+    const [records, copy] = [Records.allocate(1000), Records.allocate(1000)];
+    const rows = Int32Array.from({ length: 1000 }, (_, row) => row);
+    for (const row of rows)
+      records.set(
+        row,
+        any(doubles),
+        random.below(16),
+        any([0, 1, LAST_TIE]),
+        any(numbers),
+        any(numbers),
+        any(numbers),
+        any(doubles),
+      );
+    const words = new Int32Array(8000);
+    pack(records, rows, 0, 1000, words, 0);
+    unpack(words, 1000, copy, 0);
+    expect(copy.integers).toEqual(records.integers);
+  });
+
+  it('plays records as a stable sort would, however late they come', () =>
+    inScratchFolder((scratch) => {
+      const random = seededRandom(5);
+      const draft = new Draft('test', { files: diskFiles, scratch, progress: () => {} });
+      const counter = draft.counter({ name: 'order', unit: '', accumulated: false });
+      const track = draft.addTrack(new DraftProcess(''), '');
+      const keys = Array.from(
+        { length: 90_000 },
+        (_, row) => 4 * Math.max(0, (row >> 2) - random.below(random.below(9) ? 3 : 40)) + random.below(4),
+      );
+      for (const [row, key] of keys.entries())
+        draft.spool.add(track, key >> 2, Kind.sample, key & 3, counter, 0, 0, row);
+      const { definitions, plan } = finishDraft(draft, 'test');
+      const { value } = indexInMemory(definitions, sortedReader(definitions, plan, diskFiles)).read('samples', 0);
+      expect(plan.strands[0].late).not.toEqual([]);
+      expect(value.join()).toBe([...keys.keys()].sort((a, b) => keys[a] - keys[b]).join());
+    }));
+
+  it('reads decimals as Number does', () => {
+    const random = seededRandom(6);
+    const digits = (most) => Array.from({ length: 1 + random.below(most) }, () => random.below(10)).join('');
+    const decimal = new Decimal();
+    for (let round = 0; round < 2000; round++) {
+      const [whole, fraction] = [digits(15), round % 3 ? `.${digits(15)}` : ''];
+      const bytes = new TextEncoder().encode(`${whole}${fraction}${',:/é'[round % 4]}123`);
+      expect(decimal.read(bytes, new DataView(bytes.buffer), 0)).toBe(whole.length + fraction.length);
+      expect([decimal.whole, decimal.fraction]).toEqual([Number(whole), Number(`0${fraction}`)]);
     }
   });
 

@@ -1,6 +1,8 @@
+import { countOf, digitsAt, POWERS, spelledBy } from './digits';
+
 const [PLUS, MINUS, POINT, ZERO, LOWER_E] = [43, 45, 46, 48, 101];
-const GROUP = 9;
-const POWERS = Float64Array.from({ length: GROUP + 1 }, (_, digits) => 10 ** digits);
+/** Further decimals change nothing. */
+const FINEST = 1e200;
 
 /** A decimal number in two parts, since a time since 1970 and its nanoseconds do not fit in one double. */
 export class Decimal {
@@ -13,35 +15,34 @@ export class Decimal {
   }
 
   /** Returns the position after the number. */
-  read(bytes: Uint8Array, from: number): number {
+  read(bytes: Uint8Array, view: DataView, from: number): number {
     let at = from;
     const isNegative = bytes[at] === MINUS;
     if (isNegative || bytes[at] === PLUS) at++;
     const first = at;
     let whole = 0;
-    let digit = bytes[at] - ZERO;
-    // Nine digits at a time fit in an integer, whose arithmetic is much quicker.
-    while (digit >>> 0 < 10) {
-      let group = 0;
-      let count = 0;
-      for (; digit >>> 0 < 10 && count < GROUP; digit = bytes[++at] - ZERO, count++) group = (group * 10 + digit) | 0;
-      whole = whole * POWERS[count] + group;
+    for (let count = 4; count === 4; at += count) {
+      const digits = digitsAt(view, at);
+      count = countOf(digits);
+      whole = whole * POWERS[count] + spelledBy(digits, count);
     }
     let fraction = 0;
-    if (digit === POINT - ZERO) {
-      digit = bytes[++at] - ZERO;
-      for (let scale = 1; digit >>> 0 < 10; ) {
-        let group = 0;
-        let count = 0;
-        for (; digit >>> 0 < 10 && count < GROUP; digit = bytes[++at] - ZERO, count++) group = (group * 10 + digit) | 0;
+    if (bytes[at] === POINT) {
+      let scale = 1;
+      at++;
+      for (let count = 4; count === 4; at += count) {
+        const digits = digitsAt(view, at);
+        count = countOf(digits);
+        if (scale > FINEST) continue;
+        fraction = fraction * POWERS[count] + spelledBy(digits, count);
         scale *= POWERS[count];
-        fraction += group / scale;
       }
+      fraction /= scale;
       if (at === first + 1) whole = Number.NaN;
     } else if (at === first) whole = Number.NaN;
     this.whole = isNegative ? -whole : whole;
     this.fraction = isNegative ? -fraction : fraction;
-    return ((digit + ZERO) | 32) === LOWER_E ? this.readExponent(bytes, from, at + 1) : at;
+    return (bytes[at] | 32) === LOWER_E ? this.readExponent(bytes, from, at + 1) : at;
   }
 
   private readExponent(bytes: Uint8Array, from: number, at: number): number {

@@ -82,7 +82,7 @@ export class TraceEvent {
 
       if (key === TS || key === DUR) {
         const number = key === TS ? this.time : this.duration;
-        at = number.read(bytes, isText ? valueAt + 1 : valueAt);
+        at = number.read(bytes, view, isText ? valueAt + 1 : valueAt);
         if (isText || at === valueAt) at = skipValue(bytes, view, valueAt);
       } else if (key === PID || key === TID) {
         at = this.readId(valueAt, isText);
@@ -134,8 +134,9 @@ export class TraceEvent {
 
   /** NaN unless the value is a number, quoted or not. */
   numberAt(from: number, to: number): number {
-    const quote = Number(this.window.bytes[from] === QUOTE);
-    return this.number.read(this.window.bytes, from + quote) === to - quote ? this.number.value : Number.NaN;
+    const { bytes, view } = this.window;
+    const quote = Number(bytes[from] === QUOTE);
+    return this.number.read(bytes, view, from + quote) === to - quote ? this.number.value : Number.NaN;
   }
 
   textAt(from: number, to: number): string {

@@ -31,7 +31,7 @@ interface Meaning {
 }
 
 const code = (letter: string) => letter.charCodeAt(0);
-const [COMPLETE, BEGIN, END, METADATA, GLOBAL] = [...'XBEMg'].map(code);
+const [COMPLETE, BEGIN, END, METADATA, GLOBAL, FLOW_START, FLOW_STEP, FLOW_END] = [...'XBEMgstf'].map(code);
 const MOST_MARKERS = 10_000;
 
 /** Reads the events of one JSON file into a draft. */
@@ -45,6 +45,9 @@ export class FileReader implements EventSink {
   baseNanoseconds = 0n;
   hasArguments = false;
   private last = -Infinity;
+  /** Of the flow that is being read. */
+  private tag = NONE;
+  private bytes = 0;
   private readonly seeds: number[] = [];
   private readonly asyncSlices: AsyncSlices;
   private readonly arguments: Arguments;
@@ -91,7 +94,10 @@ export class FileReader implements EventSink {
         const region = event.name === NONE || this.text(event.name) === '' ? NONE : this.meaning().region;
         draft.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
         this.addArguments(this.rows.thread(), time, region);
-      } else this.addRare(String.fromCharCode(phase), time);
+      } else if (phase === FLOW_START) this.addFlow(FlowPart.start, time);
+      else if (phase === FLOW_STEP) this.addFlow(FlowPart.step, time);
+      else if (phase === FLOW_END) this.addFlow(FlowPart.end, time);
+      else this.addRare(String.fromCharCode(phase), time);
     }
     draft.events++;
     return true;
@@ -134,8 +140,7 @@ export class FileReader implements EventSink {
   private addRare(phase: string, time: number): void {
     const { event, rows } = this;
     const { draft } = this.run;
-    if ('stf'.includes(phase)) this.addFlow(phase, time);
-    else if ('iIR'.includes(phase)) {
+    if ('iIR'.includes(phase)) {
       if (event.instantScope === GLOBAL && draft.markers.length < MOST_MARKERS)
         draft.markers.push({ track: rows.thread(), time, duration: 0, text: this.text(event.name) });
       else this.addCall(Kind.slice, time, time, 0);
@@ -156,20 +161,22 @@ export class FileReader implements EventSink {
     }
   }
 
-  private addFlow(phase: string, time: number): void {
+  private addFlow(part: number, time: number): void {
     const { event } = this;
     const key = this.hashOf(event.idAt, this.seedOf(event.category) * 65599 + this.seedOf(event.name));
-    const flags = phase === 'f' && !event.bindsToEnclosing ? Flag.atNextSlice : 0;
-    let tag = NONE;
-    let bytes = 0;
-    event.forEachArgument((name, from, to) => {
-      const value = event.numberAt(from, to);
-      if (!(value >= 0 && value < Infinity)) return;
-      if (this.text(name) === 'tag') tag = value;
-      else if (this.text(name) === 'bytes' || this.text(name) === 'size') bytes = value;
-    });
-    this.run.flows.add(this.rows.thread(), time, 0, key, 'stf'.indexOf(phase), flags, tag, bytes);
+    const flags = part === FlowPart.end && !event.bindsToEnclosing ? Flag.atNextSlice : 0;
+    this.tag = NONE;
+    this.bytes = 0;
+    event.forEachArgument(this.readFlowArgument);
+    this.run.flows.add(this.rows.thread(), time, 0, key, part, flags, this.tag, this.bytes);
   }
+
+  private readonly readFlowArgument = (name: NameId, from: number, to: number): void => {
+    const value = this.event.numberAt(from, to);
+    if (!(value >= 0 && value < Infinity)) return;
+    if (this.text(name) === 'tag') this.tag = value;
+    else if (this.text(name) === 'bytes' || this.text(name) === 'size') this.bytes = value;
+  };
 
   /** Of the value at a position, the same with quotes as without. */
   private hashOf(at: number, seed: number): number {

@@ -63,7 +63,7 @@ export class Line {
   /** Valid until the next call. Its `whole` is NaN unless the field is a number. */
   number(field: number): Decimal {
     const { decimal } = this;
-    if (decimal.read(this.bytes, this.start(field)) !== this.end(field)) decimal.whole = Number.NaN;
+    if (decimal.read(this.bytes, this.view, this.start(field)) !== this.end(field)) decimal.whole = Number.NaN;
     return decimal;
   }
 }

@@ -57,9 +57,12 @@ export class Header {
 
   /** The three numbers count from 1. */
   trackOf(application: number, task: number, thread: number): Track | undefined {
-    const found = this.applications[application - 1]?.[task - 1];
-    if (!found || !(thread >= 1 && thread <= found.threads)) return undefined;
-    return found.tracks[thread - 1] ?? this.addThread(found, found.tracks[0].process, thread - 1);
+    // Whole numbers index much faster than doubles do.
+    if (application + task + thread !== (application | 0) + (task | 0) + (thread | 0)) return undefined;
+    const found = this.applications[(application | 0) - 1]?.[(task | 0) - 1];
+    const index = (thread | 0) - 1;
+    if (!found || index < 0 || index >= found.threads) return undefined;
+    return found.tracks[index] ?? this.addThread(found, found.tracks[0].process, index);
   }
 
   private addThread(task: Task, process: DraftProcess, thread: number): Track {

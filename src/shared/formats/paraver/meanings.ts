@@ -1,4 +1,5 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
+import { NumberMap } from '../bytes/number-map';
 import { operationNamed } from '../sorting/collective-names';
 import type { Draft } from '../sorting/draft';
 import * as extrae from './extrae';
@@ -15,18 +16,18 @@ export interface Meaning {
   level: number;
   nests: boolean;
   /** By value: its region or its string. */
-  known: Map<number, number>;
+  known: NumberMap;
 }
 
-const CACHE_SLOTS = 1021;
+const CACHE_BITS = 10;
 
 /** Gives states, event types and their values their place in a draft's definitions, when each first appears. */
 export class Meanings {
-  /** By region: its collective operation. */
-  readonly operations = new Map<RegionIndex, number>();
-  private readonly states = new Map<number, RegionIndex>();
+  /** By region: its collective operation, or NONE. */
+  readonly operations = new NumberMap();
+  private readonly states = new NumberMap();
   private readonly types = new Map<number, Meaning>();
-  private readonly recent: (Meaning | null)[] = Array(CACHE_SLOTS).fill(null);
+  private readonly recent: (Meaning | null)[] = Array(1 << CACHE_BITS).fill(null);
 
   constructor(
     private readonly draft: Draft,
@@ -35,7 +36,7 @@ export class Meanings {
 
   regionOfState(state: number): RegionIndex {
     let region = this.states.get(state);
-    if (region === undefined) {
+    if (region === NONE) {
       const name = this.labels.states.get(state) ?? extrae.stateNames[state] ?? `State ${state}`;
       region = this.draft.region(name, extrae.declaredByState(state));
       this.states.set(state, region);
@@ -44,7 +45,7 @@ export class Meanings {
   }
 
   ofType(type: number): Meaning {
-    const slot = (type & 0x3fffffff) % CACHE_SLOTS;
+    const slot = Math.imul(type, 0x9e3779b1) >>> (32 - CACHE_BITS);
     const recent = this.recent[slot];
     if (recent !== null && recent.type === type) return recent;
     const meaning = this.types.get(type) ?? this.learn(type);
@@ -55,7 +56,7 @@ export class Meanings {
   /** The region of a call, or the string of a label. */
   ofValue(meaning: Meaning, value: number): number {
     let index = meaning.known.get(value);
-    if (index === undefined) {
+    if (index === NONE) {
       index =
         meaning.use === Use.call
           ? this.learnCall(meaning.type, value)
@@ -85,7 +86,7 @@ export class Meanings {
   private learn(type: number): Meaning {
     const call = extrae.callTypes.get(type);
     const [use, index] = call ? [Use.call, NONE] : this.useOf(type);
-    const meaning = { type, use, index, level: call?.level ?? 0, nests: call?.nests ?? false, known: new Map() };
+    const meaning = { type, use, index, level: call?.level ?? 0, nests: call?.nests ?? false, known: new NumberMap() };
     this.types.set(type, meaning);
     return meaning;
   }

@@ -71,7 +71,7 @@ export class ParaverRecords {
     const { spool } = this.draft;
     const time = numbers[at + 5];
     if (time > this.latest) this.latest = time;
-    let operation: number | undefined;
+    let operation = NONE;
     fields[0] = fields[1] = fields[2] = 0;
     fields[3] = NONE;
     for (let pair = at + 6; pair < at + count; pair += 2) {
@@ -88,10 +88,10 @@ export class ParaverRecords {
       else {
         const region = meanings.ofValue(meaning, value);
         spool.add(track, time, Kind.enter, Tie.enter + level, region, type, meaning.nests ? 0 : Flag.replaces, 0);
-        operation ??= meanings.operations.get(region);
+        if (operation === NONE) operation = meanings.operations.get(region);
       }
     }
-    if (operation === undefined) return;
+    if (operation === NONE) return;
     const communicator = this.communicators.get(communicatorKey(numbers[at + 2], fields[3])) ?? NONE;
     this.collectives.add(
       track,

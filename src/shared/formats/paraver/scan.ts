@@ -1,18 +1,13 @@
 import { scanOfLines, viewOf } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
+import { countOf, digitsAt, POWERS, spelledBy } from '../bytes/digits';
 
 const [SPACE, MINUS, COLON] = [32, 45, 58];
+const ONE_COLON = (COLON ^ 0x30) << 8;
 const MOST_NUMBERS = 1 << 14;
-const POWERS = Float64Array.of(1, 10, 100, 1000);
 
 export const numbersIn = (rows: Int32Array): Float64Array =>
   new Float64Array(rows.buffer, rows.byteOffset, rows.length >> 1);
-
-/** The number that four bytes spell, each of which is from 0 to 9. */
-function valueOfDigits(digits: number): number {
-  const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
-  return (Math.imul(pairs, 100) + (pairs >>> 16)) & 0xffff;
-}
 
 function split(bytes: Uint8Array, end: number, rows: Int32Array): number {
   const view = viewOf(bytes);
@@ -25,18 +20,23 @@ function split(bytes: Uint8Array, end: number, rows: Int32Array): number {
     let isNumbers = false;
     for (let sign = 1; used - row <= MOST_NUMBERS; at++) {
       const first = at;
-      let number = 0;
-      // Four bytes at a time, up to the first that is no digit.
-      let digits = view.getInt32(at, true) ^ 0x30303030;
-      let others = ((digits + 0x76767676) | digits) & 0x80808080;
-      while (others === 0) {
-        number = number * 10_000 + valueOfDigits(digits);
-        at += 4;
-        digits = view.getInt32(at, true) ^ 0x30303030;
-        others = ((digits + 0x76767676) | digits) & 0x80808080;
+      let digits = digitsAt(view, at);
+      // Nearly half of all numbers are one digit and a colon.
+      const alone = (digits & 0xffff) - ONE_COLON;
+      if (alone >>> 0 < 10 && sign > 0) {
+        numbers[used++] = alone;
+        at++;
+        continue;
       }
-      const count = (31 - Math.clz32(others & -others)) >> 3;
-      number = number * POWERS[count] + valueOfDigits((digits << (24 - 8 * count)) << 8);
+      let number = 0;
+      let count = countOf(digits);
+      while (count === 4) {
+        number = number * 10_000 + spelledBy(digits, 4);
+        at += 4;
+        digits = digitsAt(view, at);
+        count = countOf(digits);
+      }
+      if (count > 0) number = number * POWERS[count] + spelledBy(digits, count);
       at += count;
       const byte = bytes[at];
       if (at === first) {

@@ -1,6 +1,6 @@
 import { NONE } from '../../trace/definitions';
 import { type Draft, DraftProcess, type Track } from '../sorting/draft';
-import type { Wire } from './wire';
+import { idOf, type Wire } from './wire';
 
 const counterUnits = ['', 'ns', '', 'bytes'];
 const CACHE_SLOTS = 1024;
@@ -20,7 +20,9 @@ export class Descriptor {
   counter = NONE;
 
   constructor(
-    readonly uuid: number,
+    /** The halves of its uuid. */
+    readonly high: number,
+    readonly low: number,
     readonly track: Track,
   ) {}
 }
@@ -33,11 +35,13 @@ export class Descriptors {
 
   constructor(private readonly draft: Draft) {}
 
-  get(uuid: number): Descriptor {
-    const slot = Math.imul(uuid | 0, 0x9e3779b1) >>> 22;
+  withUuid(high: number, low: number): Descriptor {
+    const slot = Math.imul(low, 0x9e3779b1) >>> 22;
     const recent = this.recent[slot];
-    if (recent !== null && recent.uuid === uuid) return recent;
-    const descriptor = this.byUuid.get(uuid) ?? new Descriptor(uuid, this.draft.addTrack(new DraftProcess(''), ''));
+    if (recent !== null && recent.low === low && recent.high === high) return recent;
+    const uuid = idOf(high, low);
+    const descriptor =
+      this.byUuid.get(uuid) ?? new Descriptor(high, low, this.draft.addTrack(new DraftProcess(''), ''));
     this.byUuid.set(uuid, descriptor);
     this.recent[slot] = descriptor;
     return descriptor;
@@ -52,14 +56,15 @@ export class Descriptors {
   /** Reads a TrackDescriptor. */
   read(wire: Wire, end: number): void {
     const from = wire.at;
-    let uuid = 0;
-    for (let field = wire.next(end); field; field = wire.next(end)) if (field === 1) uuid = wire.id;
+    let [high, low] = [0, 0];
+    for (let field = wire.next(end); field; field = wire.next(end))
+      if (field === 1) [high, low] = [wire.high, wire.low];
     if (wire.isDamaged) return;
-    const descriptor = this.get(uuid);
+    const descriptor = this.withUuid(high, low);
     wire.at = from;
     for (let field = wire.next(end); field; field = wire.next(end)) {
       if (field === 2 || field === 10 || field === 13) descriptor.name = wire.text;
-      else if (field === 5) descriptor.parent = this.get(wire.id);
+      else if (field === 5) descriptor.parent = this.withUuid(wire.high, wire.low);
       else if (field === 12) descriptor.order = wire.low;
       else if (field === 3 || field === 4) this.readOwner(wire, wire.open(), descriptor, field === 4);
       else if (field === 8) readCounter(wire, wire.open(), descriptor);

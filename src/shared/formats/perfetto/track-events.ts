@@ -1,5 +1,6 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { NameId, Names } from '../bytes/names';
+import type { NumberMap } from '../bytes/number-map';
 import { AsyncSlices } from '../sorting/async-slices';
 import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, Flows } from '../sorting/flows';
@@ -7,8 +8,8 @@ import { isTime, Kind } from '../sorting/records';
 import type { Clocks } from './clocks';
 import type { Descriptor, Descriptors } from './descriptors';
 import { Bit, EventField, Row, TYPE_SHIFT } from './packet-rows';
-import type { InternedNames, Sequence } from './sequence';
-import { idOf, type Wire } from './wire';
+import type { Sequence } from './sequence';
+import type { Wire } from './wire';
 
 const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
 
@@ -45,7 +46,7 @@ export class TrackEvents {
 
   /** Adds the event of a packet that was scanned into `rows`. */
   add(wire: Wire, rows: Int32Array, row: number, sequence: Sequence, { time }: Clocks): void {
-    const { draft } = this;
+    const { draft, descriptors } = this;
     const bits = rows[row + Row.bits];
     const type = bits >> TYPE_SHIFT;
     const hasDetails = (bits & this.wanted) !== 0;
@@ -53,9 +54,10 @@ export class TrackEvents {
     this.value = this.legacyEnd = 0;
     if (hasDetails) this.readDetails(wire, rows[row + Row.eventFrom], rows[row + Row.eventEnd], sequence);
     if (bits & Bit.annotations && !this.keepsArguments) this.hasLeftOutArguments = true;
-    const descriptor = this.descriptors.get(
-      bits & Bit.track ? idOf(rows[row + Row.trackHigh], rows[row + Row.trackLow]) : sequence.track,
-    );
+    const descriptor =
+      bits & Bit.track
+        ? descriptors.withUuid(rows[row + Row.trackHigh], rows[row + Row.trackLow])
+        : descriptors.withUuid(sequence.trackHigh, sequence.trackLow);
     const { track } = descriptor;
     const tie = track.tieAt(time);
     if (time > this.last) this.last = time;
@@ -106,7 +108,7 @@ export class TrackEvents {
 
   private addAnnotation(wire: Wire, end: number, sequence: Sequence, track: Track, time: number, tie: number): void {
     const { draft } = this;
-    const textOf = (table: InternedNames) => this.names.texts[table.get(wire.id)];
+    const textOf = (table: NumberMap) => this.names.texts[table.get(wire.id)];
     let name: string | undefined;
     let value: string | number | undefined;
     for (let field = wire.next(end); field; field = wire.next(end)) {
