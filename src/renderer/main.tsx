@@ -4,6 +4,7 @@ import { App } from './app/app';
 import { messageOf } from './app/app-store';
 import { startApp } from './app/start';
 import { connectHost } from './host/connect';
+import { GlCanvas } from './timeline/gl-canvas';
 import { Failure, Loading } from './ui/empty';
 
 const root = createRoot(document.getElementById('root') as HTMLElement);
@@ -14,3 +15,4 @@ connectHost()
     ({ layout }) => root.render(<App savedLayout={layout} />),
     (error) => root.render(<Failure title="idlewave cannot start">{messageOf(error)}</Failure>),
   );
+GlCanvas.prepare();

@@ -113,23 +113,51 @@ test('draws again after a lost WebGL context, and after damage to its stored chu
     new Promise((resolve) => {
       indexedDB.open('idlewave').onsuccess = ({ target }) => {
         const transaction = target.result.transaction('chunks', 'readwrite');
-        let count = 0;
-        transaction.oncomplete = () => resolve(count);
+        const damaged = [];
+        transaction.oncomplete = () => resolve(damaged);
         transaction.objectStore('chunks').openCursor().onsuccess = ({ target: { result: cursor } }) => {
           if (cursor?.value.value instanceof Uint8Array) {
             cursor.update({ ...cursor.value, value: cursor.value.value.fill(7) });
-            count++;
+            damaged.push(cursor.value.key);
           }
           cursor?.continue();
         };
       };
     });
-  await expect.poll(() => page.evaluate(damage)).toBeGreaterThan(0);
+  // The picture is written last.
+  await expect.poll(() => page.evaluate(damage)).toContain('picture');
   await countChunkRequests(page);
   await page.reload();
   await waitForMark(page, 'analysed');
   await expectWave(page, user);
   expect(await page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
+});
+
+test('a view that has rested reopens from its kept picture, and any other from tiles', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'stored');
+  const user = await userOf(page, example);
+  const keepOnlyPicture = () =>
+    new Promise((resolve) => {
+      indexedDB.open('idlewave').onsuccess = ({ target }) => {
+        const chunks = target.result.transaction('chunks', 'readwrite').objectStore('chunks');
+        chunks.getAllKeys().onsuccess = ({ target: { result: keys } }) => {
+          const hasPicture = keys.some(([, name]) => name === 'picture');
+          for (const key of keys) if (hasPicture && key[1] !== 'picture') chunks.delete(key);
+          chunks.transaction.oncomplete = () => resolve(hasPicture);
+        };
+      };
+    });
+  await expect.poll(() => page.evaluate(keepOnlyPicture)).toBe(true);
+  await countChunkRequests(page);
+  await page.reload();
+  await waitForMark(page, 'analysed');
+  await expectWave(page, user);
+  expect(await page.evaluate(() => window.chunkRequests)).toBe(0);
+
+  for (const name of ['Waits', 'Waves', 'Critical path', 'Messages']) await page.getByRole('switch', { name }).click();
+  await expect.poll(() => page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
+  await settled(page);
 });
 
 test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser }) => {

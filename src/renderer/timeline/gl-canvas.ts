@@ -35,6 +35,8 @@ function destroyStrips(mesh: Mesh | undefined): void {
   geometry?.destroy(true);
 }
 
+let prepared: Promise<GlCanvas> | undefined;
+
 /** Shows a scene's strips and shapes through WebGL. It draws only when told to. */
 export class GlCanvas {
   private readonly stage = new Container();
@@ -46,7 +48,19 @@ export class GlCanvas {
     this.stage.addChild(this.shapes.mesh);
   }
 
-  static async create(): Promise<GlCanvas> {
+  /** Makes the first canvas while the window waits for the engine, since the first takes longest. */
+  static prepare(): void {
+    prepared = GlCanvas.create();
+    prepared.catch(() => {});
+  }
+
+  static take(): Promise<GlCanvas> {
+    const canvas = prepared ?? GlCanvas.create();
+    prepared = undefined;
+    return canvas;
+  }
+
+  private static async create(): Promise<GlCanvas> {
     const renderer = new WebGLRenderer();
     await renderer.init({
       antialias: false,
@@ -61,6 +75,10 @@ export class GlCanvas {
 
   get element(): HTMLCanvasElement {
     return this.renderer.canvas;
+  }
+
+  get isLost(): boolean {
+    return this.renderer.context.isLost;
   }
 
   draw(scene: Scene, projection: Projection, width: number, height: number, pixelRatio: number): void {

@@ -22,6 +22,7 @@ const MOST_STRETCH = 1.35;
 export class Surface {
   private gl: GlCanvas | null = null;
   private theme: Theme | null = null;
+  private gutterWidth = 0;
   private frame = 0;
   private isDisposed = false;
   private fontsLoaded = false;
@@ -38,7 +39,6 @@ export class Surface {
   constructor(
     private readonly session: Session,
     private readonly elements: SurfaceElements,
-    private readonly gutterWidth: number,
   ) {
     this.unsubscribe = [
       session.store.subscribe(() => this.update()),
@@ -53,8 +53,8 @@ export class Surface {
   }
 
   /** Nothing is drawn before the first call. */
-  setTheme(theme: Theme): void {
-    this.theme = theme;
+  setLook(theme: Theme, gutterWidth: number): void {
+    [this.theme, this.gutterWidth] = [theme, gutterWidth];
     this.update();
   }
 
@@ -68,7 +68,7 @@ export class Surface {
 
   /** A lost context may never be given back, so it is replaced. */
   private async startGl(): Promise<void> {
-    const gl = await GlCanvas.create().catch(() => null);
+    const gl = await GlCanvas.take().catch(() => null);
     if (this.isDisposed) return gl?.destroy();
     if (!gl)
       return this.session.store.setState({
@@ -79,6 +79,7 @@ export class Surface {
       gl.destroy();
       this.startGl();
     };
+    if (gl.isLost) return replace();
     gl.element.addEventListener('webglcontextlost', replace, { once: true, signal: this.stop.signal });
     this.elements.rows.replaceChildren(gl.element);
     this.gl = gl;
@@ -124,7 +125,7 @@ export class Surface {
     const { overview } = session.pictures.latest.getState();
     const layout = session.layout();
     const whole = shownExtent(state)?.whole;
-    const look = [theme, devicePixelRatio, this.fontsLoaded];
+    const look = [theme, gutterWidth, devicePixelRatio, this.fontsLoaded];
     if (!definitions || !layout || !theme) return;
     once.gutter([...look, layout], () =>
       drawGutter(elements.gutter, definitions, layout, gutterWidth, paletteOf(theme)),

@@ -66,13 +66,13 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
       gutter: names.current,
       overview: overview.current,
     };
-    const made = new Surface(session, elements, gutter);
+    const made = new Surface(session, elements);
     surface.current = made;
     return () => made.dispose();
-  }, [session, gutter, rows, labels, axis, names, overview]);
+  }, [session, rows, labels, axis, names, overview]);
 
   // After every render, since the surface may be new.
-  useEffect(() => surface.current?.setTheme(theme));
+  useEffect(() => surface.current?.setLook(theme, gutter));
 
   useEffect(() => {
     const stop = new AbortController();

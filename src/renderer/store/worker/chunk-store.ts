@@ -23,8 +23,8 @@ export class ChunkStore {
   private batch: StoredChunk[] = [];
   private batchBytes = 0;
   private writing: Promise<unknown>;
-  /** Known beforehand, so that a miss costs nothing. */
-  private readonly stored: Promise<Set<string>>;
+  /** So that a miss costs nothing. */
+  private knownKeys: Promise<Set<string>> | undefined;
   private readonly ofView = new Map<string, unknown>();
   private restTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -32,7 +32,6 @@ export class ChunkStore {
     private readonly identity: TraceIdentity,
     private readonly warn: (message: string) => void,
   ) {
-    this.stored = this.keys();
     this.writing = this.register().catch((error) => this.giveUp(error));
   }
 
@@ -53,7 +52,11 @@ export class ChunkStore {
 
   /** Undefined if it is missing or damaged. */
   async read(key: string): Promise<unknown> {
-    if (!(await this.stored).has(key)) return undefined;
+    return (await this.stored).has(key) ? this.readAtOnce(key) : undefined;
+  }
+
+  /** Does not wait for the list of keys. */
+  async readAtOnce(key: string): Promise<unknown> {
     const chunk = await database.chunks.get([this.identity.id, key]).catch(() => undefined);
     return chunk && checksumOf(chunk.value) === chunk.checksum ? chunk.value : undefined;
   }
@@ -79,6 +82,12 @@ export class ChunkStore {
     if (this.batchBytes >= (this.isHolding ? HELD_BYTES : BATCH_BYTES)) await this.flush();
   }
 
+  /** Writes at once, over a value of `oldBytes`. */
+  replace(key: string, value: Uint8Array, oldBytes: number): void {
+    const chunk = { trace: this.identity.id, key, value, checksum: checksumOf(value) };
+    this.enqueue(value.length - oldBytes, () => database.chunks.put(chunk));
+  }
+
   async flush(): Promise<void> {
     this.isHolding = false;
     const { batch, batchBytes } = this;
@@ -93,6 +102,11 @@ export class ChunkStore {
     for (const [key, value] of this.ofView) this.write(key, value);
     this.ofView.clear();
     return this.flush();
+  }
+
+  private get stored(): Promise<Set<string>> {
+    this.knownKeys ??= this.keys();
+    return this.knownKeys;
   }
 
   private async register(): Promise<void> {

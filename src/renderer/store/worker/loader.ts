@@ -34,6 +34,8 @@ const fleeting = new Set<QueryName>([
 
 /** Brings chunks and answers into memory: from IndexedDB, or else from the engine. */
 export class Loader {
+  /** Some picture may lack a part. */
+  hasFailed = false;
   private options = defaultOptions;
   private optionsKey = JSON.stringify(defaultOptions);
   private readonly memory = new LRUCache<string, { value: unknown }>({
@@ -119,6 +121,7 @@ export class Loader {
         if ('chunk' in first || !fleeting.has(first.query)) store.offer(key, values[at]);
       }
     } catch (error) {
+      this.hasFailed = true;
       for (const key of batch.keys()) this.memory.set(key, { value: null }, { ttl: RETRY_MS });
       this.warn(`A part of the timeline cannot be drawn: ${(error as Error).message}`);
     }

@@ -2,17 +2,23 @@ import { createBirpc } from 'birpc';
 import type { Manifest, Outline } from '../../../shared/index/manifest';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import { SceneSource } from '../../../shared/scene/source';
+import { database } from '../stored-traces';
 import { ChunkStore } from './chunk-store';
 import { EngineChannel } from './engine-channel';
 import { fill } from './fill';
+import { KeptPicture } from './kept-picture';
 import { Loader } from './loader';
 import { Painter } from './painter';
 import type { WindowService, WorkerService } from './service';
+
+// While the engine looks at the files. A failure shows with the first use.
+database.open().catch(() => {});
 
 let provideStore: (store: ChunkStore) => void;
 const storing = new Promise<ChunkStore>((resolve) => {
   provideStore = resolve;
 });
+const kept = storing.then(KeptPicture.of);
 const engine = new EngineChannel();
 let source: SceneSource | undefined;
 let painter: Painter | undefined;
@@ -23,7 +29,7 @@ let hasStoredManifest = false;
 function setOutline(outline: Outline): void {
   if (source) return;
   source = new SceneSource(outline, (need) => loader.peek(need));
-  painter = new Painter(source, loader, (drawn, transfer) => postMessage({ drawn }, { transfer }));
+  painter = new Painter(source, loader, kept, (drawn, transfer) => postMessage({ drawn }, { transfer }));
   if (request) painter.show(request);
 }
 

@@ -18,7 +18,7 @@ export interface Picture {
 }
 
 /** Posted beside the calls below, so that the pixels can be handed over without a copy. */
-export type Drawn = { picture: Picture } | { overview: Overview };
+export type Drawn = { picture?: Picture; overview?: Overview };
 
 export interface WorkerService {
   /** Returns the manifest if the trace was indexed before. */

@@ -1,0 +1,48 @@
+import { dequal } from 'dequal/lite';
+import { decode, encode } from '../../../shared/rpc/codec';
+import type { Overview } from '../../../shared/scene/overview';
+import type { SceneRequest } from '../../../shared/scene/scene';
+import type { ChunkStore } from './chunk-store';
+import type { Picture } from './service';
+
+const KEY = 'picture';
+/** A view is saved in seconds, so it comes back a hair off. */
+const SAME_WITHIN_PIXELS = 0.05;
+
+interface Kept {
+  request: SceneRequest;
+  picture: Picture;
+  overview: Overview;
+}
+
+/** The last view that rested, as it was drawn. A trace reopens on that view, and one record is quicker than its tiles. */
+export class KeptPicture {
+  private constructor(
+    private readonly store: ChunkStore,
+    private kept: Kept | undefined,
+    private bytes: number,
+  ) {}
+
+  static async of(store: ChunkStore): Promise<KeptPicture> {
+    const bytes = (await store.readAtOnce(KEY)) as Uint8Array | undefined;
+    return new KeptPicture(store, bytes && (decode(bytes) as Kept), bytes?.length ?? 0);
+  }
+
+  /** Undefined if it is of another view. */
+  find(request: SceneRequest): Omit<Kept, 'request'> | undefined {
+    if (!this.kept) return undefined;
+    const { picture, overview, request: drawn } = this.kept;
+    const { range } = request.view;
+    const shift = Math.abs(range.from - drawn.view.range.from) + Math.abs(range.to - drawn.view.range.to);
+    const isSame =
+      (shift * request.width) / (range.to - range.from) < SAME_WITHIN_PIXELS &&
+      dequal(request, { ...drawn, view: { ...drawn.view, range } });
+    return isSame ? { picture: { ...picture, scene: { ...picture.scene, range } }, overview } : undefined;
+  }
+
+  keep(kept: Kept): void {
+    const bytes = encode(kept);
+    this.store.replace(KEY, bytes, this.bytes);
+    [this.kept, this.bytes] = [kept, bytes.length];
+  }
+}
