@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { Engine } from '../../src/main/engine/engine';
 import { exportTarget } from '../../src/main/engine/export-target';
 import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
-import { EVERYTHING } from '../../src/shared/index/path-totals';
+import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../src/shared/index/path-totals';
 import { addProfileMetric } from '../../src/shared/index/profile-metrics';
 import { sumOf } from '../../src/shared/lists';
 import { OperationFlag } from '../../src/shared/trace/tables';
@@ -25,11 +25,16 @@ const expectedOf = (name) => jsonIn(publicTrace(name.replace(/\.(json|prv|trace)
 
 describe.skipIf(sharedIsMissing)('real files', () => {
   it.each(namesIn('chrome', /\.json(\.gz)?$/))('%s', async (name) => {
-    const { events, by_phase: phases, oddities } = expectedOf(name);
+    const { events, by_phase: phases, slice_tracks: threads, oddities } = expectedOf(name);
     const trace = await openTrace(publicTrace(name));
     expect(trace.events).toBe(events);
     const calls = sumOf([...'XBiIbnST'].map((phase) => phases[phase] ?? 0));
     expect(sumOf(profileOf(trace).map((region) => region.calls)) + trace.definitions.markers.length).toBe(calls);
+    const withSlices = callsOf(trace).filter(
+      (own, at) => own.length > 0 && trace.definitions.locations[at].kind !== 'lane',
+    );
+    // That count leaves out instants, and includes the rows of PyTorch that become markers and lanes.
+    if (!phases.i && !phases.I && !name.includes('kineto')) expect(withSlices).toHaveLength(threads);
     const { damagedRecord, timeRanBackwards, truncatedFile } = defectsOf(trace);
     expect([damagedRecord, timeRanBackwards, truncatedFile]).toEqual([
       undefined,
@@ -72,6 +77,11 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     );
     const { efficiency, trace: info } = reportOf(trace);
     expect(info.messages).toBe(expected.records[3] ?? 0);
+    expect(efficiency).toMatchObject({
+      parallel: expect.closeTo(expected.parallel_efficiency, 3),
+      loadBalance: expect.closeTo(expected.load_balance, 3),
+      communication: expect.closeTo(expected.communication_efficiency, 3),
+    });
     const ranks = /epoch_(\d+)proc/.exec(name)?.[1];
     if (!ranks) return;
     const table = readFileSync(join(dirname(publicTrace(name)), 'modelfactors.csv'), 'utf8')
@@ -100,6 +110,26 @@ describe.skipIf(sharedIsMissing)('real files', () => {
         expected.bytes_sent ?? 0,
       ]);
       expect(sumOf(profile.map(({ exclusive }) => exclusive)) / expected.time).toBeCloseTo(1, 6);
+    }
+  });
+
+  it.each(namesIn('cubex', /(excl|incl)\.csv$/))('%s', async (name) => {
+    const trace = await openTrace(dirname(publicTrace(name)));
+    const rows = readFileSync(publicTrace(name), 'utf8')
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.split(',').map(Number));
+    const summed = (values) => (name.endsWith('incl.csv') ? inclusiveByPath(trace.callTree, values) : values);
+    // The table numbers call paths in its own way, and has six digits.
+    const sorted = (values) => [...values].filter((value) => value > 0).sort((a, b) => a - b);
+    for (const location of trace.definitions.locations.keys()) {
+      const totals = emptyTotals(trace.callTree);
+      addPathTotals(trace, location, EVERYTHING, totals);
+      const column = (index) => rows.filter((row) => row[1] === location).map((row) => row[index]);
+      expect(sorted(summed(totals.calls).subarray(1))).toEqual(sorted(column(2)));
+      const seconds = sorted(summed(totals.exclusive).subarray(1)).map((ticks) => trace.seconds(ticks));
+      expect(seconds).toEqual(sorted(column(3)).map((time) => expect.closeTo(time, -Math.log10(2e-5 * time + 4e-9))));
     }
   });
 
