@@ -27,6 +27,24 @@ describe('messages', () => {
     expect([...match([sender, receiver]).sendOfReceive]).toEqual([0, 1]);
   });
 
+  it('keep every tag and size, in columns that are only as wide as those need', () => {
+    for (const [value, width] of [
+      [127, 1],
+      [128, 2],
+      [32_767, 2],
+      [32_768, 4],
+      [2 ** 31 - 1, 4],
+    ]) {
+      const sender = (r) => {
+        r.send(0, 1, 1, 0, 0);
+        r.send(1, 2, 1, value, value + 1);
+      };
+      const { sends, receives } = match([sender, (r) => r.receive(0, 3, 0, value)]);
+      expect([[...sends.tag], [...sends.bytes], [...receives.tag]]).toEqual([[0, value], [0, value + 1], [value]]);
+      expect(sends.tag.BYTES_PER_ELEMENT).toBe(width);
+    }
+  });
+
   it('keep to their communicator and tag', () => {
     const sender = (r) => {
       r.send(0, 1, 1, 5);

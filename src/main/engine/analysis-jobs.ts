@@ -6,6 +6,7 @@ import { Team } from '../../shared/analysis/team';
 import { Trace } from '../../shared/index/trace';
 import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
 import { answerToDraw } from '../../shared/scene/source';
+import { freeTemporaries } from './garbage';
 import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
 import { share } from './shared-memory';
 
@@ -49,9 +50,22 @@ export function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { ind
   return inputOf(work, traceOf(index), options, (layer) => layers[layer.name]);
 }
 
+const OUT_OF_MEMORY =
+  'There is not enough memory for this analysis. The desktop app can give it 8 GiB; "idlewave serve" and the commands can use all that the machine has.';
+
+function analysing(work: () => unknown): unknown {
+  try {
+    return share(work());
+  } catch (error) {
+    throw error instanceof RangeError && /allocation failed/.test(error.message) ? new Error(OUT_OF_MEMORY) : error;
+  } finally {
+    freeTemporaries();
+  }
+}
+
 export function computeLayer({ name, subject }: { name: string; subject: Subject }): unknown {
   const layer = layerNamed(name);
-  return share(layer.compute(inputFor(layer, subject)));
+  return analysing(() => layer.compute(inputFor(layer, subject)));
 }
 
 /** A step of a layer's teamwork. All but the first get what that one prepared. */
@@ -70,7 +84,9 @@ export function workInTeam({
 }): unknown {
   const layer = layerNamed(name);
   const team = new Team(board);
-  return team.isDismissed ? undefined : share(layer.teamwork?.[step](inputFor(layer, subject), workspace, team));
+  return team.isDismissed
+    ? undefined
+    : analysing(() => layer.teamwork?.[step](inputFor(layer, subject), workspace, team));
 }
 
 export function answer({

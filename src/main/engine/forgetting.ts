@@ -1,23 +1,19 @@
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { BroadcastChannel } from 'node:worker_threads';
 import { forgetTrace } from './analysis-jobs';
+import { collectGarbage } from './garbage';
 
 const CHANNEL = 'idlewave: forget a trace';
 
-function collectGarbage(): void {
-  setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
-}
-
 /** Shared memory is freed once every thread has collected its reference, which an idle thread never does by itself. */
-function forget(key: string): void {
+function forget(key: string | null): void {
+  if (key === null) return void setImmediate(collectGarbage);
   forgetTrace(key);
   // A moment later, when the jobs that were cancelled with the trace have let go of it.
   setTimeout(collectGarbage, 1000).unref();
 }
 
-export function forgetOnAllThreads(key: string): void {
+/** Forgets the trace with this key. Null only frees what nobody refers to any more. */
+export function forgetOnAllThreads(key: string | null): void {
   const channel = new BroadcastChannel(CHANNEL);
   channel.postMessage(key);
   channel.close();
@@ -25,5 +21,5 @@ export function forgetOnAllThreads(key: string): void {
 }
 
 export function forgetWhenTold(): void {
-  new BroadcastChannel(CHANNEL).onmessage = (event) => forget((event as { data: string }).data);
+  new BroadcastChannel(CHANNEL).onmessage = (event) => forget((event as { data: string | null }).data);
 }

@@ -1,14 +1,17 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { clockLayer } from '../../shared/analysis/clocks/clock-layer';
+import { type Clocks, clockLayer } from '../../shared/analysis/clocks/clock-layer';
 import { criticalPathLayer } from '../../shared/analysis/critical-path/critical-path-layer';
 import type { Layer } from '../../shared/analysis/layer';
 import { layerKey, prerequisites } from '../../shared/analysis/layer-input';
+import { communicationLayer } from '../../shared/analysis/matching/communication-layer';
+import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import { Team } from '../../shared/analysis/team';
 import { wavesLayer } from '../../shared/analysis/waves/waves-layer';
 import type { Subject, WholeIndex } from './analysis-jobs';
+import { forgetOnAllThreads } from './forgetting';
 import type { JobOptions, Threads } from './threads';
 
 /** Enough to flip one option back and forth without computing anything again. */
@@ -16,6 +19,8 @@ const VARIANTS_KEPT = 2;
 
 /** What the leader of a team does alone would leave more of them idle. */
 const MOST_HELPERS = 3;
+
+const MANY_EVENTS = 50e6;
 
 const withNeeds = (layer: Layer<unknown>): Layer<unknown>[] => [
   layer,
@@ -86,7 +91,10 @@ export class Layers {
       const loaded = await this.threads.run('loadLayer', { path }, this.jobs).catch(() => undefined);
       if (loaded !== undefined) return loaded;
     }
-    const result = await this.compute(layer, await this.subjectFor(layer, index, options));
+    const subject = await this.subjectFor(layer, index, options);
+    const result = await this.compute(layer, subject);
+    if (layer === communicationLayer && (subject.layers[clockLayer.name] as Clocks | undefined)?.map)
+      this.dropRawMessages(index);
     if (layer.stored) this.store(path, result);
     return result;
   }
@@ -106,6 +114,14 @@ export class Layers {
       join('lead', options.priority).then(resolve, reject);
       for (let helper = 0; helper < helpers; helper++) join('help', Priority.helping).catch(reject);
     }).finally(() => team.dismiss());
+  }
+
+  /** Once their corrected copy is there, few ask for them, and they take a third of a large trace's memory. */
+  private dropRawMessages({ events }: WholeIndex): void {
+    if (events < MANY_EVENTS) return;
+    this.results.delete(matchedLayer.name);
+    // By then the job that corrected them has let go too.
+    setTimeout(forgetOnAllThreads, 0, null);
   }
 
   /** Failing to store a layer loses only time. */

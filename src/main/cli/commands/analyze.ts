@@ -11,7 +11,6 @@ import { duration, jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, tell } from '../output';
 import { checkOutput } from '../own-file';
 import { describeReport } from '../report/describe-report';
-import { htmlReport } from '../report/html-report';
 import { withEngine } from '../with-trace';
 
 type Options = AnalysisOptions & {
@@ -48,7 +47,9 @@ export function define(command: Command): void {
         const { report, page } = await withEngine(async ({ engine, open }) => {
           const [trace] = await open([path]);
           const found = await (replay ? analyzeWithReplays(trace, analysis) : trace.query('analyze', {}, analysis));
-          return { report: found, page: html && (await htmlReport(engine, trace, analysis, found, top)) };
+          if (!html) return { report: found };
+          const { htmlReport } = await import('../report/html-report');
+          return { report: found, page: await htmlReport(engine, trace, analysis, found, top) };
         });
         if (filterPath !== undefined) await writeFilter(filterPath, report);
         if (page && !pagePath) return void process.stdout.write(page);

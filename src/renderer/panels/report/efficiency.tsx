@@ -6,6 +6,7 @@ import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
 import { useScope, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
+import { useReplay } from './use-replay';
 import './report.css';
 
 const spans = [
@@ -23,8 +24,11 @@ export default function Efficiency({ session }: PanelProps) {
   const answer = useQuery(session, 'efficiency', span === 'run' ? { ranks: scope.ranks } : scope);
   const { data } = answer;
   const isWholeRun = span === 'run' && !scope.ranks;
-  const replayed = useQuery(session, 'replayedEfficiency', isWholeRun ? {} : null);
-  const noReplay = isWholeRun ? (replayed.error ?? 'Replaying…') : 'Only for the whole run and all ranks';
+  const { mayReplay, offer } = useReplay(session);
+  const replayed = useQuery(session, 'replayedEfficiency', isWholeRun && mayReplay ? {} : null);
+  const noReplay = isWholeRun
+    ? (replayed.error ?? (offer ? 'Needs a replay' : 'Replaying…'))
+    : 'Only for the whole run and all ranks';
   return (
     <>
       <PanelBar>
@@ -35,6 +39,7 @@ export default function Efficiency({ session }: PanelProps) {
             {formatCount(data.threads, data.hybrid ? 'thread' : 'rank')}
           </span>
         )}
+        {isWholeRun && offer}
       </PanelBar>
       <Answered answer={answer}>
         {(efficiency) =>

@@ -9,6 +9,7 @@ import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 import { openReplay } from '../simulation/runs';
 import { showEvidence } from './evidence';
+import { useReplay } from './use-replay';
 import './report.css';
 
 /** A line must not break between a number and its unit. */
@@ -46,8 +47,9 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
 
 export default function Findings({ session }: PanelProps) {
   const answer = useQuery(session, 'findings', {});
+  const { mayReplay, offer } = useReplay(session);
   // The replays take longer, so the findings show without them at first.
-  const replayed = useQuery(session, 'replayedFindings', answer.data && !answer.loading ? {} : null);
+  const replayed = useQuery(session, 'replayedFindings', mayReplay && answer.data && !answer.loading ? {} : null);
   return (
     <Answered answer={replayed.data ? replayed : answer}>
       {(findings) => {
@@ -72,6 +74,8 @@ export default function Findings({ session }: PanelProps) {
             {findings.some(({ cost }) => cost !== null) && (
               <p className="findings-note faint">{SUMS_ARE_NOT_RUNTIME}</p>
             )}
+            {offer && <p className="findings-note">{offer} to learn how much runtime each finding costs.</p>}
+            {replayed.error && <p className="findings-note muted">The run could not be replayed. {replayed.error}</p>}
             {findings.some(({ section }) => section === 'startupAndShutdown') && (
               <div className="findings-apart">
                 <Section title="Start-up and shut-down">{list('startupAndShutdown', 'Findings apart')}</Section>

@@ -1,3 +1,4 @@
+import { maxOf } from '../../lists';
 import { firstAtLeast } from '../../sorted';
 import { type CallTree, GrowingCallTree, type PathIndex, ROOT, regionsOfPath } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
@@ -27,12 +28,17 @@ export function timesOnPath(
   until = Infinity,
 ): PathTimes {
   const { callTree, definitions } = pages.trace;
-  const tree = new GrowingCallTree();
-  tree.merge(callTree);
-  const graft = (stem: PathIndex, twig: PathIndex) =>
-    stem === ROOT
-      ? twig
-      : regionsOfPath(tree.nodes.rows, twig).reduce((node, region) => tree.child(node, region), stem);
+  /** Made when first needed, since copying a large tree is slow. */
+  let grown: GrowingCallTree | undefined;
+  const graft = (stem: PathIndex, twig: PathIndex) => {
+    if (stem === ROOT) return twig;
+    if (!grown) {
+      grown = new GrowingCallTree();
+      grown.merge(callTree);
+    }
+    const tree = grown;
+    return regionsOfPath(tree.nodes.rows, twig).reduce((node, region) => tree.child(node, region), stem);
+  };
 
   const lastForks = lastForksOf(dependencies);
 
@@ -53,13 +59,15 @@ export function timesOnPath(
   const stems = path.location.map((location, piece) =>
     path.start[piece] < until ? stemOf(location, path.end[piece]) : NONE,
   );
-  const stemCount = tree.nodes.length;
+  const stemCount = maxOf(stems, ROOT) + 1;
   const byStem = groupByKey(path.length, stemCount, (piece) => stems[piece]);
   const byLocation = new Float64Array(definitions.locations.length);
   const byPath = new Float64Array(callTree.length);
-  const byNode = new Map<PathIndex, number>();
+  const onOwnPaths = new Float64Array(callTree.length);
+  const onNewPaths = new Map<PathIndex, number>();
   const sums = new PathSums(callTree.length);
   for (let stem = 0; stem < stemCount; stem++) {
+    if (byStem.first[stem] === byStem.first[stem + 1]) continue;
     sums.clear();
     for (const piece of byStem.rows.subarray(byStem.first[stem], byStem.first[stem + 1])) {
       const [location, start, end] = [path.location[piece], path.start[piece], Math.min(path.end[piece], until)];
@@ -73,11 +81,15 @@ export function timesOnPath(
       const node = graft(stem, twig);
       // Waking a worker counts for the call that forked it.
       byPath[twig === ROOT && node < callTree.length ? node : twig] += sums.ticks[twig];
-      byNode.set(node, (byNode.get(node) ?? 0) + sums.ticks[twig]);
+      if (node < callTree.length) onOwnPaths[node] += sums.ticks[twig];
+      else onNewPaths.set(node, (onNewPaths.get(node) ?? 0) + sums.ticks[twig]);
     }
   }
-  const exclusive = Float64Array.from({ length: tree.nodes.length }, (_, node) => byNode.get(node) ?? 0);
-  return { tree: tree.nodes.finish(), exclusive, byPath, byLocation };
+  const tree = grown?.nodes.finish() ?? { ...callTree };
+  const exclusive = new Float64Array(tree.length);
+  exclusive.set(onOwnPaths);
+  for (const [node, ticks] of onNewPaths) exclusive[node] = ticks;
+  return { tree, exclusive, byPath, byLocation };
 }
 
 /** By row: the last fork up to it, or NONE. */

@@ -1,9 +1,8 @@
-import { firstAbove, firstAtLeast } from '../../sorted';
+import { firstAbove, firstAtLeast, lastAtMost } from '../../sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import type { Waits } from '../waits/waits';
 import { PathSums } from './path-sums';
-import { lastAtMost } from './seek';
 import type { StepPages } from './step-pages';
 import { addStepTimes } from './step-times';
 

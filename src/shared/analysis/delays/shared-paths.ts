@@ -9,6 +9,7 @@ const startsOwnCalls = ({ role }: Region) => role === 'parallel' || role === 'ta
  * begin at `main`, and a task stands on whatever its thread was doing. To compare threads, what lies above is ignored.
  */
 export function sharedPaths({ callTree, definitions }: Trace): Int32Array {
+  if (!definitions.regions.some(startsOwnCalls)) return new Int32Array(callTree.length).map((_, path) => path);
   const shortened = new GrowingCallTree();
   const shortenedOf = new Int32Array(callTree.length);
   const firstOf = new Int32Array(callTree.length);

@@ -1,10 +1,11 @@
 import type { Trace } from '../../index/trace';
+import { lastAtMost } from '../../sorted';
 import { correctedTime, isIdentity } from '../../trace/clock-map';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import { allocateSteps, type Steps } from '../../trace/steps';
-import { lastAtMost } from './seek';
+import { STEPS_PER_PAGE, type Steps, stepSchema } from '../../trace/steps';
+import { allocateTable } from '../../trace/table';
 
-/** A page takes 52 KiB. The cache grows past the first figure only when pages are asked for again. */
+/** A page takes up to 52 KiB. The cache grows past the first figure only when pages are asked for again. */
 const USUAL_PAGES = 128;
 const MOST_PAGES = 4096;
 const NEVER_READ = -1;
@@ -18,7 +19,7 @@ export class StepPages {
   /** By location. */
   readonly stepCounts: Float64Array;
   /** Where `seek` arrived. */
-  steps: Steps = allocateSteps();
+  steps: Steps = allocateTable(stepSchema, 0);
   row = 0;
   private readonly firstInBlock: Int32Array;
   private readonly slotOfPage: Int32Array;
@@ -101,14 +102,17 @@ export class StepPages {
   private load(location: LocationIndex, page: number): Steps {
     const { slots } = this;
     let slot = slots.length;
-    if (slot < (this.slotOfPage[page] === DROPPED ? MOST_PAGES : USUAL_PAGES)) slots.push(allocateSteps());
-    else {
+    if (slot >= (this.slotOfPage[page] === DROPPED ? MOST_PAGES : USUAL_PAGES)) {
       slot = this.oldest;
       this.oldest = (slot + 1) % slots.length;
       this.slotOfPage[this.pageOfSlot[slot]] = DROPPED;
     }
     this.slotOfPage[page] = slot;
     this.pageOfSlot[slot] = page;
-    return this.trace.readSteps(location, this.firstInBlock[location] + page - this.first[location], slots[slot]);
+    const inBlock = this.firstInBlock[location] + page - this.first[location];
+    const rows = this.trace.blockOf(location).pages.rows[inBlock];
+    if (slot === slots.length || slots[slot].time.length < rows)
+      slots[slot] = allocateTable(stepSchema, Math.min(2 * rows, STEPS_PER_PAGE + 1));
+    return this.trace.readSteps(location, inBlock, slots[slot]);
   }
 }

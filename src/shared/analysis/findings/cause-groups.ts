@@ -69,9 +69,12 @@ function remainingCosts({ input: { costs, trace, waits, phases } }: Context, tol
 
 /** Sums by key, largest first. */
 function ranked(rows: number[], keyOf: (row: number) => number, cost: Float64Array): [key: number, ticks: number][] {
-  return Array.from(grouped(rows, keyOf), ([key, own]): [number, number] => [key, sumOf(own, (row) => cost[row])]).sort(
-    (a, b) => b[1] - a[1],
-  );
+  const sums = new Map<number, number>();
+  for (const row of rows) {
+    const key = keyOf(row);
+    sums.set(key, (sums.get(key) ?? 0) + cost[row]);
+  }
+  return [...sums].sort((a, b) => b[1] - a[1]);
 }
 
 /**
@@ -86,14 +89,21 @@ export function causeGroups(context: Context, told: Disturbance[]): CauseGroup[]
   const total = sumOf(cost);
   if (!context.isNotable(Math.min(total, context.waiting.main.ticks))) return [];
   const familyOf = (row: number) => families[waitPatterns[waits.pattern[causes.wait[row]]]] ?? 'ranks';
-  const costly = [...cost.keys()].filter((row) => cost[row] > 0);
+  const costly: number[] = [];
+  for (let row = 0; row < cost.length; row++) if (cost[row] > 0) costly.push(row);
   // One piece of code is one cause, whatever kinds of waiting follow from it.
-  const familyOfPath = new Int32Array(paths);
-  for (const [path, rows] of grouped(costly, (row) => causes.path[row]))
-    [[familyOfPath[path]]] = ranked(rows, (row) => waitFamilies.indexOf(familyOf(row)), cost);
+  const costByFamily = waitFamilies.map(() => new Float64Array(paths));
+  const familyOfPath = new Uint8Array(paths);
+  for (const row of costly) {
+    const path = causes.path[row];
+    const family = waitFamilies.indexOf(familyOf(row));
+    costByFamily[family][path] += cost[row];
+    if (costByFamily[family][path] > costByFamily[familyOfPath[path]][path]) familyOfPath[path] = family;
+  }
 
   return waitFamilies.flatMap((family, index) => {
     const rows = costly.filter((row) => familyOfPath[causes.path[row]] === index);
+    if (rows.length === 0) return [];
     const carried = new Float64Array(paths);
     for (const row of rows) carried[causes.path[row]] += cost[row];
     const isNamed = (path: PathIndex) => context.isNotable(carried[path]) && carried[path] >= LEAST_SHARE * total;

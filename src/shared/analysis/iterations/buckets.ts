@@ -4,6 +4,8 @@ import { NONE } from '../../trace/definitions';
 interface Gathering {
   /** Without it, each key is a bucket. NONE leaves a key's rows out. */
   bucketOfKey?: Int32Array;
+  /** Without `bucketOfKey`: the key of bucket 0. */
+  firstKey?: number;
   /** By key: subtracted from its values. */
   less?: Float64Array;
   /** A larger bucket keeps an evenly spread sample of this many values. */
@@ -19,10 +21,13 @@ export class Buckets {
 
   /** Rows whose key is NONE are left out. */
   constructor(count: number, keys: Int32Array, values: ArrayLike<number>, gathering: Gathering = {}) {
-    const { bucketOfKey = new Int32Array(count).map((_, key) => key), less, most = keys.length } = gathering;
+    const { bucketOfKey, firstKey = 0, less, most = keys.length } = gathering;
+    const bucketOf = (key: number) => (key === NONE ? NONE : bucketOfKey ? bucketOfKey[key] : key - firstKey);
     const sizes = new Int32Array(count);
-    for (let row = 0; row < keys.length; row++)
-      if (keys[row] !== NONE && bucketOfKey[keys[row]] !== NONE) sizes[bucketOfKey[keys[row]]]++;
+    for (let row = 0; row < keys.length; row++) {
+      const bucket = bucketOf(keys[row]);
+      if (bucket !== NONE) sizes[bucket]++;
+    }
     const first = new Int32Array(count + 1);
     for (let bucket = 0; bucket < count; bucket++) first[bucket + 1] = first[bucket] + Math.min(most, sizes[bucket]);
 
@@ -30,7 +35,7 @@ export class Buckets {
     const next = first.slice();
     const due = new Int32Array(count);
     for (let row = 0; row < keys.length; row++) {
-      const bucket = keys[row] === NONE ? NONE : bucketOfKey[keys[row]];
+      const bucket = bucketOf(keys[row]);
       if (bucket === NONE) continue;
       due[bucket] += most;
       if (due[bucket] < sizes[bucket]) continue;

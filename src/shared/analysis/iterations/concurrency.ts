@@ -1,6 +1,6 @@
 import { sumOf } from '../../lists';
 import { shareBandwidth } from '../../models/bandwidth-sharing';
-import { firstAtLeast } from '../../sorted';
+import { lastAtMost } from '../../sorted';
 import { median } from '../../statistics';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
@@ -36,22 +36,27 @@ function computing({ communication: { calls }, rhythm, iterations }: MeasureInpu
 /** How many ranks compute at once, and how fast. The ranks share a node, and all have iterations. */
 export function sampleConcurrency(input: MeasureInput, ranks: Rank[]): Samples {
   const edgesOfRank = ranks.map((rank) => computing(input, rank));
-  const all = edgesOfRank.flat();
-  const [starts, ends] = [0, 1].map((side) =>
-    new Float64Array(all.length / 2).map((_, index) => all[2 * index + side]).sort(),
-  );
+  const stretches = sumOf(edgesOfRank, (edges) => edges.length / 2);
+  const [starts, ends] = [0, 1].map((side) => {
+    const times = new Float64Array(stretches);
+    let stretch = 0;
+    for (const edges of edgesOfRank)
+      for (let edge = side; edge < edges.length; edge += 2) times[stretch++] = edges[edge];
+    return times.sort();
+  });
   // Each edge's time, and the rank-ticks of computation up to it.
-  const times = new Float64Array(all.length);
-  const sums = new Float64Array(all.length);
-  const levels = new Int32Array(all.length);
-  for (let started = 0, ended = 0, edge = 0; edge < all.length; edge++) {
+  const times = new Float64Array(2 * stretches);
+  const sums = new Float64Array(2 * stretches);
+  const levels = new Int32Array(2 * stretches);
+  for (let started = 0, ended = 0, edge = 0; edge < times.length; edge++) {
     times[edge] = started < starts.length && starts[started] <= ends[ended] ? starts[started++] : ends[ended++];
     levels[edge] = started - ended;
     if (edge > 0) sums[edge] = sums[edge - 1] + levels[edge - 1] * (times[edge] - times[edge - 1]);
   }
+  let last = 0;
   const sumAt = (time: Ticks) => {
-    const edge = firstAtLeast(times, time);
-    return edge === 0 ? 0 : sums[edge - 1] + levels[edge - 1] * (time - times[edge - 1]);
+    last = lastAtMost(times, time, last, 0, times.length);
+    return last < 0 ? 0 : sums[last] + levels[last] * (time - times[last]);
   };
 
   const samples = new GrowingTable(sampleSchema);

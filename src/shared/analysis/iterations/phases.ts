@@ -1,7 +1,6 @@
 import { sumOf } from '../../lists';
 import { median, quantile } from '../../statistics';
 import { NONE } from '../../trace/definitions';
-import type { Buckets } from './buckets';
 import type { Rhythm } from './rhythm-layer';
 
 const LEAST_INTERVALS = 20;
@@ -19,7 +18,7 @@ function shortestOfBulk(lengths: Float64Array): number {
 }
 
 /** `lengths` are in time order. */
-function partingLength(lengths: Float64Array): number {
+export function partingLength(lengths: Float64Array): number {
   if (lengths.length < LEAST_INTERVALS) return Infinity;
   const sample = lengths.subarray(0, MOST_INTERVALS);
   const brief = quantile(sample, 0.15);
@@ -38,10 +37,10 @@ function partingLength(lengths: Float64Array): number {
  * Without the program's own functions in the trace, the gap between two exchanges and the computation between two
  * others can lie between the same sites. In such a group brief and long intervals lie far apart or take regular turns,
  * on most ranks.
- * This gives, by group, the length that parts them, or Infinity. It is null if no group is of that kind.
+ * From each group's own `partingLength`, this gives the length that parts them, or Infinity.
+ * It is null if no group is of that kind.
  */
-export function partingLengths({ groups, poolCount }: Pick<Rhythm, 'groups' | 'poolCount'>, lengths: Buckets) {
-  const parting = new Float64Array(groups.length).fill(Infinity);
+export function agreedPartings({ groups, poolCount }: Pick<Rhythm, 'groups' | 'poolCount'>, parting: Float64Array) {
   const votes = new Int32Array(poolCount);
   const voters = new Int32Array(poolCount);
   const lastVote = new Int32Array(poolCount).fill(NONE);
@@ -51,7 +50,6 @@ export function partingLengths({ groups, poolCount }: Pick<Rhythm, 'groups' | 'p
       const pool = groups.pool[group];
       if (lastVoter[pool] !== location) voters[pool]++;
       lastVoter[pool] = location;
-      parting[group] = partingLength(lengths.values.subarray(lengths.first[group], lengths.first[group + 1]));
       if (parting[group] === Infinity) continue;
       if (lastVote[pool] !== location) votes[pool]++;
       lastVote[pool] = location;

@@ -7,11 +7,11 @@ import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
-import { sharedRows } from '../matching/rows';
+import { batchesOf, sharedRows } from '../matching/rows';
 import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { Buckets, idOf } from './buckets';
-import { partingLengths } from './phases';
+import { agreedPartings, partingLength } from './phases';
 import { findSites, hashPair, type Sites } from './sites';
 
 /** Anything seen this often is part of the program's pattern. */
@@ -64,35 +64,62 @@ export const rhythmLayer = defineLayer({
   compute({ trace, communication, waits }): Rhythm {
     const sites = findSites(trace, communication, waits);
     let intervals = groupIntervals(trace, communication, sites);
-    const parting = partingLengths(intervals, intervals.lengths);
+    const parting = agreedPartings(intervals, measureGroups(communication, sites, intervals));
     if (parting) {
       const { groupOfCall } = intervals;
       intervals = groupIntervals(trace, communication, sites, (call, length) => length > parting[groupOfCall[call]]);
+      measureGroups(communication, sites, intervals);
     }
-    const { lengths, ...grouped } = intervals;
-    const { groups } = grouped;
-    for (let group = 0; group < groups.length; group++) {
-      groups.median[group] = lengths.quantile(group, 0.5);
-      groups.spread[group] = lengths.quantile(group, 0.75) - groups.median[group];
-    }
-    return { siteOfCall: sites.ofCall, ...usualWaits(sites, waits), ...grouped };
+    const { ofCall: siteOfCall, lengthOfCall } = sites;
+    return { siteOfCall, lengthOfCall, ...usualWaits(communication, sites, waits), ...intervals };
   },
 });
 
-function usualWaits(sites: Sites, waits: Waits) {
-  const waitingOfCall = new Float64Array(sites.ofCall.length);
-  for (let wait = 0; wait < waits.length; wait++)
-    if (waits.call[wait] !== NONE) waitingOfCall[waits.call[wait]] += waits.end[wait] - waits.start[wait];
-  const waiting = new Buckets(sites.count, sites.ofCall, waitingOfCall, { most: SAMPLED_CALLS });
-  const siteRecurs = new Uint8Array(sites.count).map((_, site) => Number(waiting.sizes[site] >= RECURS));
-  const usualWait = new Float64Array(sites.count).map((_, site) => siteRecurs[site] && waiting.quantile(site, 0.25));
+/** Sets the median and the spread of each group, and returns its `partingLength`. */
+function measureGroups(
+  { calls }: Communication,
+  { lengthOfCall }: Sites,
+  { groups, groupOfCall }: Pick<Rhythm, 'groups' | 'groupOfCall'>,
+): Float64Array {
+  const parting = new Float64Array(groups.length);
+  for (const { from, to } of batchesOf(calls)) {
+    const rows = [calls.first[from], calls.first[to]];
+    const firstKey = groups.first[from];
+    const count = groups.first[to] - firstKey;
+    const lengths = new Buckets(count, groupOfCall.subarray(...rows), lengthOfCall.subarray(...rows), { firstKey });
+    for (let bucket = 0, group = firstKey; bucket < count; bucket++, group++) {
+      parting[group] = partingLength(lengths.values.subarray(lengths.first[bucket], lengths.first[bucket + 1]));
+      groups.median[group] = lengths.quantile(bucket, 0.5);
+      groups.spread[group] = lengths.quantile(bucket, 0.75) - groups.median[group];
+    }
+  }
+  return parting;
+}
+
+function usualWaits({ calls }: Communication, sites: Sites, waits: Waits) {
+  const siteRecurs = new Uint8Array(sites.first[sites.first.length - 1]);
+  const usualWait = new Float64Array(siteRecurs.length);
+  for (const { from, to } of batchesOf(calls)) {
+    const firstCall = calls.first[from];
+    const ofCall = sites.ofCall.subarray(firstCall, calls.first[to]);
+    const waitingOfCall = new Float64Array(ofCall.length);
+    for (let wait = waits.first[from], end = waits.first[to]; wait < end; wait++)
+      if (waits.call[wait] !== NONE) waitingOfCall[waits.call[wait] - firstCall] += waits.end[wait] - waits.start[wait];
+    const firstKey = sites.first[from];
+    const waiting = new Buckets(sites.first[to] - firstKey, ofCall, waitingOfCall, { firstKey, most: SAMPLED_CALLS });
+    for (let bucket = 0; bucket < waiting.sizes.length; bucket++) {
+      if (waiting.sizes[bucket] < RECURS) continue;
+      siteRecurs[firstKey + bucket] = 1;
+      usualWait[firstKey + bucket] = waiting.quantile(bucket, 0.25);
+    }
+  }
   return { usualWait, siteRecurs };
 }
 
 function groupIntervals(
   trace: Trace,
   communication: Communication,
-  sites: Sites & { freeAt: Float64Array },
+  sites: Sites,
   isLong?: (call: number, length: number) => boolean,
 ) {
   const { calls, sends } = communication;
@@ -102,7 +129,6 @@ function groupIntervals(
   const isInit = pathsWithRole(trace, 'init');
   const isFlush = pathsWithRole(trace, 'flush');
   const groupOfCall = sharedRows(calls.length);
-  const lengthOfCall = new Float64Array(new SharedArrayBuffer(8 * calls.length));
   const groups = new GrowingTable(groupSchema);
   const first = new Int32Array(locations.length + 1);
   const pools = new Map<number, number>();
@@ -125,8 +151,7 @@ function groupIntervals(
       for (; send < sends.first[location + 1] && sends.posted[send] < enter; send++)
         posts |= sends.flags[send] & OperationFlag.nonBlocking;
       if (before === NONE) continue;
-      const start = Math.min(sites.freeAt[before], enter);
-      lengthOfCall[call] = enter - start;
+      const start = enter - sites.lengthOfCall[call];
       while (flush < flushes.length && flushes[flush].to < start) flush++;
       if (flush < flushes.length && flushes[flush].from < enter) continue;
       if (isInit[calls.path[before]]) opening = call;
@@ -149,8 +174,6 @@ function groupIntervals(
   }
   return {
     groupOfCall,
-    lengthOfCall,
-    lengths: new Buckets(groups.length, groupOfCall, lengthOfCall),
     groups: Object.assign(groups.finish(SharedArrayBuffer), { first }),
     poolCount: pools.size,
   };
@@ -172,7 +195,7 @@ function flushesOf(trace: Trace, { records, calls }: Communication, isFlush: Uin
   for (let row = records.first[location]; row < records.first[location + 1]; row++)
     if (records.kind[row] === RecordKind.bufferFlush)
       flushes.push({ from: records.time[row], to: correctedTime(trace.clock, location, records.value[row]) });
-  for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
+  for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++)
     if (isFlush[calls.path[call]]) flushes.push({ from: calls.enter[call], to: calls.leave[call] });
   return flushes.sort((a, b) => a.from - b.from);
 }

@@ -7,9 +7,15 @@ import { idOf } from './buckets';
 
 /** A site is a call path of one location together with its partner ranks: one place in the program's pattern. */
 export interface Sites {
-  count: number;
+  /** Those of location `l` are `first[l]` to `first[l + 1] - 1`. */
+  first: Int32Array;
   /** By row of `calls`. NONE for calls that are not MPI's. */
   ofCall: Int32Array;
+  /**
+   * By call: the time to its entry from when the location was free to go on in the site before. From then on it has
+   * only itself to blame. Where the trace does not tell what a call waited for, that is the call's end.
+   */
+  lengthOfCall: Float64Array;
 }
 
 /** Hashes stay below 2³⁰, where a Map keeps them as small integers. */
@@ -24,18 +30,14 @@ const UNMATCHED = 2;
 /** Calls that complete whichever request is ready, so that their partners vary from one iteration to the next. */
 const ANY_ORDER = /(wait|test)(any|some)/i;
 
-/**
- * Also gives, by call, when the location was free to go on: from then on it has only itself to blame for its time.
- * Where the trace does not tell what a call waited for, that is the call's end.
- */
-export function findSites(trace: Trace, communication: Communication, waits: Waits): Sites & { freeAt: Float64Array } {
+export function findSites(trace: Trace, communication: Communication, waits: Waits): Sites {
   const { calls, sends, receives } = communication;
   const ofCall = new Int32Array(new SharedArrayBuffer(4 * calls.length));
   const holds = new Uint8Array(calls.length);
   addPartners(sends, communication.receiveOfSend, 0, ofCall, holds);
   addPartners(receives, communication.sendOfReceive, 1, ofCall, holds);
 
-  const freeAt = new Float64Array(calls.length);
+  const freeAt = new Float64Array(new SharedArrayBuffer(8 * calls.length));
   for (let call = 0; call < calls.length; call++)
     freeAt[call] = holds[call] === MATCHED ? calls.enter[call] : calls.leave[call];
   freeFromCollectives(communication, freeAt, holds);
@@ -47,18 +49,27 @@ export function findSites(trace: Trace, communication: Communication, waits: Wai
   const { locations } = trace.definitions;
   const isMpi = markPaths(trace, ({ paradigm }) => paradigm === 'mpi');
   const anyOrder = markPaths(trace, ({ paradigm, name }) => paradigm === 'mpi' && ANY_ORDER.test(name));
-  let count = 0;
+  const first = new Int32Array(locations.length + 1);
+  // Each length takes the place of a time that is no longer needed.
+  const lengthOfCall = freeAt;
   for (let location = 0; location < locations.length; location++) {
     const ids = new Map<number, number>();
-    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
+    let free = Infinity;
+    for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
       const path = calls.path[call];
-      if (isMpi[path] || holds[call])
-        ofCall[call] = count + idOf(ids, hashPair(path, anyOrder[path] ? 0 : ofCall[call]));
-      else ofCall[call] = NONE;
+      if (isMpi[path] || holds[call]) {
+        ofCall[call] = first[location] + idOf(ids, hashPair(path, anyOrder[path] ? 0 : ofCall[call]));
+        const length = Math.max(0, calls.enter[call] - free);
+        free = freeAt[call];
+        lengthOfCall[call] = length;
+      } else {
+        ofCall[call] = NONE;
+        lengthOfCall[call] = 0;
+      }
     }
-    count += ids.size;
+    first[location + 1] = first[location] + ids.size;
   }
-  return { count, ofCall, freeAt };
+  return { first, ofCall, lengthOfCall };
 }
 
 function addPartners(

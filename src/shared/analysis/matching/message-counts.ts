@@ -4,8 +4,8 @@ import { OperationFlag } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { blocksOnMessage, calledRegions, regionsHolding } from './call-roles';
 import type { Tables } from './communication';
+import { communicationLayer } from './communication-layer';
 import { managesHandle } from './match-collectives';
-import { matchedLayer } from './matched-layer';
 import { lacksOutcome } from './rounds';
 
 export interface MessageCounts {
@@ -34,11 +34,10 @@ function silentFunctions(trace: Trace, { calls, sends, receives }: Tables): stri
 
 export const messageCountsLayer = defineLayer({
   name: 'messageCounts',
-  needs: { matched: matchedLayer },
-  rawTimes: true,
+  needs: { communication: communicationLayer },
   stored: true,
-  compute({ trace, matched }): MessageCounts {
-    const { sends, receives, collectives, receiveOfSend, sendOfReceive, instanceOfCollective } = matched;
+  compute({ trace, communication }): MessageCounts {
+    const { sends, receives, collectives, receiveOfSend, sendOfReceive, instanceOfCollective } = communication;
     const { cancelled, inferred } = OperationFlag;
     const counts = {
       matched: 0,
@@ -46,7 +45,7 @@ export const messageCountsLayer = defineLayer({
       unmatchedSends: 0,
       unmatchedReceives: 0,
       openReceives: 0,
-      silentFunctions: silentFunctions(trace, matched),
+      silentFunctions: silentFunctions(trace, communication),
       unmatchedCollectives: 0,
       inferredCollectives: 0,
       cancelled: 0,
@@ -62,7 +61,7 @@ export const messageCountsLayer = defineLayer({
       if (flags & cancelled) counts.cancelled += Number(receives.peer[receive] === NONE);
       else if (sendOfReceive[receive] !== NONE) counts.inferred += Number((flags & inferred) !== 0);
       else if (receives.peer[receive] !== NONE) counts.unmatchedReceives++;
-      else if (lacksOutcome(matched, receive)) counts.openReceives++;
+      else if (lacksOutcome(communication, receive)) counts.openReceives++;
     }
     for (let row = 0; row < collectives.length; row++) {
       if (collectives.flags[row] & cancelled || managesHandle(collectives.operation[row])) continue;

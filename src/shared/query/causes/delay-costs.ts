@@ -105,7 +105,10 @@ function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: D
     else left += cost[at];
     inInit += cost[at] * startup[causes.path[costliest[at]]];
   }
-  for (const at of listed.sort((a, b) => cost[b] - cost[a]).splice(Math.min(limit, length))) left += cost[at];
+  for (const at of listed
+    .sort((a, b) => cost[b] - cost[a] || idleThreads[b] - idleThreads[a])
+    .splice(Math.min(limit, length)))
+    left += cost[at];
   return {
     startup: trace.seconds(inInit),
     omitted: { count: length - listed.length, seconds: trace.seconds(left) },

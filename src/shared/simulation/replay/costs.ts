@@ -34,8 +34,7 @@ export class FittedCosts implements Costs {
   }
 
   delayOf(signal: Signal): number {
-    const { kind, bytes } = this.graph.signals;
-    return costOn(this.fit.transfers, kind[signal], bytes[signal]);
+    return costOn(this.fit.transfers, this.graph.kindOf(signal), this.graph.bytesOf(signal));
   }
 
   look(call: number, enter: Ticks): void {
@@ -71,7 +70,7 @@ export class MachineCosts implements Costs {
 
   delayOf(signal: Signal): number {
     const { sends } = this.communication;
-    if (signal >= sends.length) return this.graph.signals.kind[signal] === NONE ? 0 : this.ofCollective(signal);
+    if (signal >= sends.length) return this.graph.kindOf(signal) === NONE ? 0 : this.ofCollective(signal);
     const link = this.linkOf(signal);
     return (link.latency + streamingTime(link, sends.bytes[signal])) * this.ticksPerSecond;
   }
@@ -82,7 +81,7 @@ export class MachineCosts implements Costs {
     this.after = 0;
     for (let wait = this.graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
       const own = signal[wait];
-      if (this.graph.signals.kind[own] === NONE) this.after += this.ofCollective(own);
+      if (this.graph.kindOf(own) === NONE) this.after += this.ofCollective(own);
       else if (own < sends.length && receives.call[receiveOfSend[own]] === call) this.after += this.postingOf(own);
     }
   }
@@ -106,6 +105,6 @@ export class MachineCosts implements Costs {
     const isRooted = flowOfOperation[operation].endsWith('Root');
     const blocks = !isRooted && (hasBlocks[operation] || this.countsMembers) ? members : 1;
     const link = this.links[collectives.communicator[row]] ?? linkBetween(this.machine, 0, members - 1);
-    return collectiveTime(link, operation, members, this.graph.signals.bytes[signal] / blocks) * this.ticksPerSecond;
+    return collectiveTime(link, operation, members, this.graph.bytesOf(signal) / blocks) * this.ticksPerSecond;
   }
 }

@@ -54,22 +54,23 @@ export class CallModel {
   }
 
   look(call: number, enter: Ticks): void {
-    const { firstWait, signals } = this.graph;
-    const waits = this.graph.waits.rows;
+    const { graph } = this;
+    const waits = graph.waits.rows;
     let latest = -Infinity;
     this.region = this.trace.callTree.region[this.calls.path[call]];
     this.bytes = 0;
-    for (let wait = firstWait[call]; wait !== NONE; wait = waits.next[wait]) {
+    for (let wait = graph.firstWait[call]; wait !== NONE; wait = waits.next[wait]) {
       const signal = waits.signal[wait];
-      const arrival = signals.ready[signal] + costOn(this.fit.transfers, signals.kind[signal], signals.bytes[signal]);
-      this.bytes += signals.bytes[signal];
+      const bytes = graph.bytesOf(signal);
+      const arrival = graph.readyOf(signal) + costOn(this.fit.transfers, graph.kindOf(signal), bytes);
+      this.bytes += bytes;
       if (arrival <= latest) continue;
       latest = arrival;
       this.signal = signal;
     }
     this.overhead = costOn(this.fit.overheads, this.region, this.bytes);
     if (enter + this.overhead > latest) this.signal = NONE;
-    const start = this.signal === NONE ? enter : signals.ready[this.signal];
+    const start = this.signal === NONE ? enter : graph.readyOf(this.signal);
     this.cost = this.signal === NONE ? this.overhead : latest - start;
     this.measured = this.calls.leave[call] - start;
   }
@@ -95,7 +96,6 @@ export const fitLayer = defineLayer({
     const { calls } = communication;
     const protocol = fitProtocol(communication, waits);
     const graph = new Graph(trace, communication, protocol);
-    const { kind, ready, bytes } = graph.signals;
     const overheads = new LineFitter(trace.definitions.regions.length);
     const transfers = new LineFitter(graph.kinds);
     const fit = { protocol, overheads: overheads.lines, transfers: transfers.lines };
@@ -104,10 +104,14 @@ export const fitLayer = defineLayer({
       const { signal, next } = graph.waits.rows;
       let start = graph.starts[call];
       for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
-        const sincePost = calls.leave[call] - ready[signal[wait]];
+        const sincePost = calls.leave[call] - graph.readyOf(signal[wait]);
         // A message that was sent long before its call began says little of the time that it took.
-        transfers.bound(kind[signal[wait]], sincePost, sincePost <= 2 * (calls.leave[call] - graph.starts[call]));
-        start = Math.max(start, ready[signal[wait]]);
+        transfers.bound(
+          graph.kindOf(signal[wait]),
+          sincePost,
+          sincePost <= 2 * (calls.leave[call] - graph.starts[call]),
+        );
+        start = Math.max(start, graph.readyOf(signal[wait]));
       }
       overheads.bound(trace.callTree.region[calls.path[call]], calls.leave[call] - start, true);
     }
@@ -118,7 +122,7 @@ export const fitLayer = defineLayer({
         model.look(call, graph.starts[call]);
         const cost = model.measured - (round < ROUGH_ROUNDS ? 0 : model.stall);
         if (model.signal === NONE) overheads.add(model.region, model.bytes, cost);
-        else transfers.add(kind[model.signal], bytes[model.signal], cost);
+        else transfers.add(graph.kindOf(model.signal), graph.bytesOf(model.signal), cost);
       }
       overheads.fit();
       transfers.fit();

@@ -3,7 +3,7 @@ import type { Communication } from '../../analysis/matching/communication';
 import { locationOfRow } from '../../analysis/matching/rows';
 import type { Trace } from '../../index/trace';
 import { firstAtLeast } from '../../sorted';
-import { NONE } from '../../trace/definitions';
+import { NONE, type Ticks } from '../../trace/definitions';
 import { allocateTable, GrowingTable } from '../../trace/table';
 import { flowOfOperation } from '../collectives';
 import type { Signal } from '../core/program';
@@ -12,6 +12,8 @@ import { startsOfWaiting } from './polling';
 /** Signals of one kind cost the same for each byte. Messages have the first kinds, and collectives those after them. */
 export const messageKind = (isRemote: boolean, isRendezvous: boolean) => (isRemote ? 2 : 0) + (isRendezvous ? 1 : 0);
 const MESSAGE_KINDS = 4;
+
+const signalSchema = { ready: 'f64', bytes: 'f64', kind: 'i32', posts: 'i32', forward: 'i32' } as const;
 
 /** Which sends wait for their receive. */
 export interface Protocol {
@@ -28,15 +30,18 @@ export interface Protocol {
  * It keeps only dependencies that the measured run obeyed, so they form no circle.
  */
 export class Graph {
-  /** `ready` is when the last post was measured. A signal of kind NONE has no delay. */
-  readonly signals;
+  /** The number of signals. */
+  readonly length: number;
+  /** Those after the messages, counted from there. Messages are too many for a table, and need none. */
+  private readonly signals;
   /** By row of `sends`. */
+  private readonly kindOfSend: Uint8Array;
   readonly isRendezvous: Uint8Array;
   /** By row of `collectives`: the signal that it posts, or NONE. */
   readonly postOfCollective: Int32Array;
-  /** By row of `calls`: the first of its `waits`, a linked list. `forward` is a signal to post afterwards, or NONE. */
+  /** By row of `calls`: the first of its `waits`, a linked list. */
   readonly firstWait: Int32Array;
-  readonly waits: GrowingTable<{ signal: 'i32'; forward: 'i32'; next: 'i32' }>;
+  readonly waits: GrowingTable<{ signal: 'i32'; next: 'i32' }>;
   /** By row of `calls`: when its waiting began. */
   readonly starts: Float64Array;
   kinds = MESSAGE_KINDS;
@@ -47,43 +52,67 @@ export class Graph {
     protocol: Protocol,
   ) {
     const { calls, sends, collectives } = communication;
-    this.signals = allocateTable(
-      { ready: 'f64', bytes: 'f64', kind: 'i32', posts: 'i32' },
-      sends.length + 2 * collectives.length,
-    );
+    this.length = sends.length + 2 * collectives.length;
+    this.signals = allocateTable(signalSchema, 2 * collectives.length);
+    this.signals.forward.fill(NONE);
+    this.kindOfSend = new Uint8Array(sends.length);
     this.isRendezvous = new Uint8Array(sends.length);
     this.postOfCollective = new Int32Array(collectives.length).fill(NONE);
     this.firstWait = new Int32Array(calls.length).fill(NONE);
-    this.waits = new GrowingTable({ signal: 'i32', forward: 'i32', next: 'i32' }, sends.length + collectives.length);
+    this.waits = new GrowingTable({ signal: 'i32', next: 'i32' }, sends.length + collectives.length);
     this.starts = startsOfWaiting(trace, calls);
     this.addMessages(protocol);
     this.addCollectives(protocol.blocked !== null);
   }
 
+  /** When its last post was measured. */
+  readyOf(signal: Signal): Ticks {
+    const { sends, receives, receiveOfSend } = this.communication;
+    if (signal >= sends.length) return this.signals.ready[signal - sends.length];
+    const posted = sends.posted[signal];
+    return this.isRendezvous[signal] ? Math.max(posted, receives.posted[receiveOfSend[signal]]) : posted;
+  }
+
+  bytesOf(signal: Signal): number {
+    const { sends } = this.communication;
+    return signal < sends.length ? sends.bytes[signal] : this.signals.bytes[signal - sends.length];
+  }
+
+  /** A signal of kind NONE has no delay. */
+  kindOf(signal: Signal): number {
+    const { length } = this.kindOfSend;
+    return signal < length ? this.kindOfSend[signal] : this.signals.kind[signal - length];
+  }
+
+  postsOf(signal: Signal): number {
+    const { length } = this.isRendezvous;
+    return signal < length ? 1 + this.isRendezvous[signal] : this.signals.posts[signal - length];
+  }
+
+  /** The signal to post after waiting for this one, or NONE. */
+  forwardOf(signal: Signal): Signal {
+    const { length } = this.kindOfSend;
+    return signal < length ? NONE : this.signals.forward[signal - length];
+  }
+
   private addMessages({ eagerLimit, blocked }: Protocol): void {
     const { calls, sends, receives, receiveOfSend } = this.communication;
-    const { signals, isRendezvous } = this;
+    const { kindOfSend, isRendezvous } = this;
     const nodes = Int32Array.from(this.trace.definitions.processes, ({ node }) => node);
     const synchronous = markPaths(this.trace, ({ name, role }) => role === 'send' && /ssend/i.test(name));
     for (const send of blocked ?? []) isRendezvous[send] = 1;
     for (let send = 0; send < sends.length; send++) {
       const receive = receiveOfSend[send];
       const call = sends.call[send];
-      signals.posts[send] = 1;
-      signals.ready[send] = sends.posted[send];
-      signals.bytes[send] = sends.bytes[send];
       if (receive === NONE) continue;
       const couldBlock = call !== NONE && calls.leave[call] >= receives.posted[receive];
       const blocks =
         isRendezvous[send] === 1 ||
         (couldBlock && (sends.bytes[send] > eagerLimit || synchronous[calls.path[call]] === 1));
       isRendezvous[send] = blocks ? 1 : 0;
-      signals.kind[send] = messageKind(nodes[sends.peer[send]] !== nodes[receives.peer[receive]], blocks);
+      kindOfSend[send] = messageKind(nodes[sends.peer[send]] !== nodes[receives.peer[receive]], blocks);
       this.addWait(receives.call[receive], send);
-      if (!blocks) continue;
-      signals.posts[send] = 2;
-      signals.ready[send] = Math.max(sends.posted[send], receives.posted[receive]);
-      this.addWait(call, send);
+      if (blocks) this.addWait(call, send);
     }
   }
 
@@ -103,29 +132,30 @@ export class Graph {
         continue;
       }
       const root = flow === 'all' ? undefined : members.find(isRoot);
-      const signal = sends.length + members[0];
+      const [first] = members;
+      const signal = sends.length + first;
       const key = members.length * flowOfOperation.length + operation;
       if (!kinds.has(key)) kinds.set(key, this.kinds++);
-      signals.kind[signal] = kinds.get(key) as number;
-      signals.ready[signal] = -Infinity;
+      signals.kind[first] = kinds.get(key) as number;
+      signals.ready[first] = -Infinity;
       for (const row of members) {
-        signals.bytes[signal] = Math.max(
-          signals.bytes[signal],
+        signals.bytes[first] = Math.max(
+          signals.bytes[first],
           flow === 'fromRoot' ? collectives.received[row] : collectives.sent[row],
         );
         if (flow === 'fromRoot' && (root ?? row) !== row) continue;
         this.postOfCollective[row] = signal;
-        signals.posts[signal]++;
-        signals.ready[signal] = Math.max(signals.ready[signal], collectives.posted[row]);
+        signals.posts[first]++;
+        signals.ready[first] = Math.max(signals.ready[first], collectives.posted[row]);
       }
       const unbound: number[] = [];
       for (const row of members) {
         const needsOthers = root === undefined || (row === root) === (flow === 'toRoot');
-        if (needsOthers && calls.leave[collectives.call[row]] >= signals.ready[signal])
+        if (needsOthers && calls.leave[collectives.call[row]] >= signals.ready[first])
           this.addWait(collectives.call[row], signal);
         else unbound.push(row);
       }
-      if (keepsAlgorithm && unbound.length > 0) this.addRelays(members, unbound, signals.kind[signal]);
+      if (keepsAlgorithm && unbound.length > 0) this.addRelays(members, unbound, signals.kind[first]);
     }
   }
 
@@ -143,12 +173,12 @@ export class Graph {
       const call = collectives.call[row];
       const last = firstAtLeast(entries, calls.leave[call]) - 1;
       if (!(entries[last] > calls.enter[call])) continue;
-      const signal = this.entryOf(byEntry[last]);
-      signals.kind[signal] = kind;
-      signals.posts[signal] = 1;
-      signals.ready[signal] = entries[last];
-      signals.bytes[signal] = signals.bytes[this.communication.sends.length + members[0]];
-      this.addWait(call, signal);
+      const entry = collectives.length + byEntry[last];
+      signals.kind[entry] = kind;
+      signals.posts[entry] = 1;
+      signals.ready[entry] = entries[last];
+      signals.bytes[entry] = signals.bytes[members[0]];
+      this.addWait(call, this.entryOf(byEntry[last]));
     }
   }
 
@@ -160,24 +190,20 @@ export class Graph {
       const signal = sends.length + row;
       ready = Math.max(ready, collectives.posted[row]);
       this.postOfCollective[row] = signal;
-      signals.kind[signal] = NONE;
-      signals.ready[signal] = ready;
-      signals.bytes[signal] = collectives.sent[members[0]];
-      signals.posts[signal] = index > 0 && collectives.call[members[index - 1]] !== NONE ? 2 : 1;
-      this.addWait(
-        collectives.call[row],
-        signal,
-        index + 1 < members.length ? sends.length + members[index + 1] : NONE,
-      );
+      signals.kind[row] = NONE;
+      signals.ready[row] = ready;
+      signals.bytes[row] = collectives.sent[members[0]];
+      signals.posts[row] = index > 0 && collectives.call[members[index - 1]] !== NONE ? 2 : 1;
+      if (index + 1 < members.length) signals.forward[row] = sends.length + members[index + 1];
+      this.addWait(collectives.call[row], signal);
     }
   }
 
-  private addWait(call: number, signal: Signal, forward = NONE): void {
+  private addWait(call: number, signal: Signal): void {
     if (call === NONE) return;
     const wait = this.waits.add();
     const { rows } = this.waits;
     rows.signal[wait] = signal;
-    rows.forward[wait] = forward;
     rows.next[wait] = this.firstWait[call];
     this.firstWait[call] = wait;
   }

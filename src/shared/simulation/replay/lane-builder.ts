@@ -73,14 +73,15 @@ export class LaneBuilder {
     const { lane, clock } = this;
     const { communication, graph, costs, changes } = this.plan;
     const { leave, path } = communication.calls;
-    const { signal, forward, next } = graph.waits.rows;
+    const { signal, next } = graph.waits.rows;
     const isReplayed = this.approach(graph.starts[call], leave[call]);
     const scale = changes.scale[path[call]];
     costs.look(call, clock.now);
     if (isReplayed) lane.work(costs.before * scale);
     for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
       if (isReplayed) lane.wait(signal[wait]);
-      if (forward[wait] !== NONE) lane.post(forward[wait]);
+      const forward = graph.forwardOf(signal[wait]);
+      if (forward !== NONE) lane.post(forward);
     }
     if (!isReplayed) return;
     const after = changes.scenario.network ? costs.after : clock.stallOf(costs.after, path[call], leave[call]);
@@ -127,7 +128,7 @@ export class LaneBuilder {
       else {
         const row = this.collective++;
         if (graph.postOfCollective[row] !== NONE) lane.post(graph.postOfCollective[row]);
-        if (graph.signals.posts[graph.entryOf(row)] > 0) lane.post(graph.entryOf(row));
+        if (graph.postsOf(graph.entryOf(row)) > 0) lane.post(graph.entryOf(row));
       }
     }
   }

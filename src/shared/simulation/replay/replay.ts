@@ -88,7 +88,7 @@ export class Replay {
 /** Scaling a call scales the transfer that it waits for. */
 function signalsOf({ communication }: ReplayInput, graph: Graph, costs: Costs, { scale, scenario }: Changes): Signals {
   const { calls, sends, receives, collectives, receiveOfSend } = communication;
-  const { length, posts } = graph.signals;
+  const { length } = graph;
   const factorOf = (signal: Signal) => {
     const call =
       signal < sends.length
@@ -98,8 +98,9 @@ function signalsOf({ communication }: ReplayInput, graph: Graph, costs: Costs, {
   };
   const signals = new Signals(length + calls.first.length + 2);
   for (let signal = 0; signal < length; signal++) {
-    const delay = posts[signal] > 0 ? costs.delayOf(signal) : 0;
-    signals.add(posts[signal], scenario.scale ? delay * factorOf(signal) : delay);
+    const posts = graph.postsOf(signal);
+    const delay = posts > 0 ? costs.delayOf(signal) : 0;
+    signals.add(posts, scenario.scale ? delay * factorOf(signal) : delay);
   }
   return signals;
 }
