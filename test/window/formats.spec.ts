@@ -5,6 +5,15 @@ import { tarOf } from '../formats/archives';
 import { sampleOf } from '../formats/samples';
 import { expect, test, waitForMark } from './fixtures';
 
+// Threads pass its bytes to each other in shared memory.
+test('scans a trace on a second thread in Electron', async ({ folder, openInElectron }) => {
+  const path = join(folder, 'run.pftrace');
+  writeFileSync(path, (await sampleOf('Perfetto', 100_000)).bytes);
+  const { page } = await openInElectron(path);
+  await waitForMark(page, 'analysed');
+  await expect(page.getByText('16 ranks').first()).toBeVisible();
+});
+
 // Electron has its own Node and its own zlib, and loads the unpacking code from the bundle on demand.
 test('opens a packed text trace in Electron', async ({ folder, openInElectron }) => {
   const path = join(folder, 'my run.tar.gz');

@@ -2,13 +2,15 @@ import { createHash } from 'node:crypto';
 import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
 import { type Cut, formatRanks, pathWithCut } from '../../shared/convert/cut';
 import { formatSeconds } from '../../shared/format';
+import { unpackedSize } from '../../shared/formats/format';
 import type { Manifest } from '../../shared/index/manifest';
 import { InputError } from '../../shared/input-error';
 import type { TraceIdentity } from '../../shared/protocol';
 import type { MatchedTrace } from './convert-jobs';
+import { diskFiles } from './disk-files';
 import { type IndexRequest, indexSource } from './indexing';
 import type { TraceListener } from './loaded-trace';
-import { isUnchanged, locate } from './locate';
+import { isUnchanged, type Located, locate } from './locate';
 import type { OpenTrace } from './open-trace';
 import { splitPath } from './split-path';
 import type { Threads } from './threads';
@@ -23,6 +25,12 @@ type Opener = (path: string, onEvent: TraceListener) => Promise<OpenTrace>;
 
 /** A source this small is done before a thread could have started. */
 const SMALL_BYTES = 24 << 20;
+
+/** An estimate, which takes the first file to stand for all. */
+function unpackedBytesOf({ source: { files }, bytes }: Located): number {
+  const packed = diskFiles.status(files[0])?.size;
+  return packed ? (bytes * unpackedSize(diskFiles, files[0])) / packed : bytes;
+}
 
 /** Opens a trace for as long as `use` takes. */
 export async function withMatchedTrace<Result>(
@@ -58,7 +66,7 @@ export function originOf(given: string, buildId: string, threads: Threads, open:
   const { path, cut } = splitPath(given);
   const located = locate(path, buildId);
   const { identity, format } = located;
-  const isSmall = format !== null && located.bytes < SMALL_BYTES;
+  const isSmall = format !== null && unpackedBytesOf(located) < SMALL_BYTES;
   const buildable = { identity, isSmall, indexFolder: null, isUnchanged: () => isUnchanged(located) };
   if (cut) {
     // Only the whole trace tells which messages cross the edges.
