@@ -3,9 +3,9 @@ import { textOf } from '../format';
 
 const [VARINT, FIXED_64, BYTES, FIXED_32] = [0, 1, 2, 5];
 
-/** 53 bits that stand for 64. */
+/** 53 bits that stand for 64. Flow ids may differ only in the high half, and hash tables look at the low one. */
 export const idOf = (high: number, low: number): number =>
-  (high & 0x1fffff) * 2 ** 32 + ((low ^ Math.imul(high >>> 21, 0x9e3779b1)) >>> 0);
+  (high & 0x1fffff) * 2 ** 32 + ((low ^ Math.imul(high ^ (high >>> 16), 0x9e3779b1)) >>> 0);
 
 /** How many of a word's bytes a varint takes, or 5 if it goes on. */
 function lengthIn(word: number): number {
