@@ -67,15 +67,18 @@ export function timeSpent(trace: Trace, range: TimeRange, ranks?: Rank[] | null)
   const timeOf = (location: LocationIndex, isMain: boolean): ThreadTime => {
     const byTraits = new Float64Array(2 * RUNTIME);
     addPathTotals(trace, location, range, totals);
-    for (let path = isMain ? ROOT : ROOT + 1; path < traits.length; path++) {
-      const ticks = totals.exclusive[path];
+    // Where ranks have paths of their own, those of the whole trace are many times more.
+    const ofBlock = trace.blockOf(location).paths;
+    for (let index = 0; index < ofBlock.length; index++) {
+      const path = ofBlock[index];
+      const ticks = isMain || path !== ROOT ? totals.exclusive[path] : 0;
+      totals.exclusive[path] = 0;
       byTraits[traits[path]] += ticks;
       paths.total[path] += ticks;
       if (ticks <= paths.most[path]) continue;
       paths.most[path] = ticks;
       paths.mostLocation[path] = location;
     }
-    totals.exclusive.fill(0);
     const sum = (wanted: number, unwanted: number) =>
       byTraits.reduce((total, ticks, bits) => ((bits & (wanted | unwanted)) === wanted ? total + ticks : total), 0);
     byTraits[0] += overflowTicks(trace, location, range, isMain);
