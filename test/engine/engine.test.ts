@@ -121,11 +121,11 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
   ])('rebuilds %s', (_, pattern, damage) =>
     withSetup(async ({ open, cached }) => {
       const first = await open();
-      const expected = [await first.profile(), await first.trace.loaded.chunk(summary)];
+      const expected = [await first.profile(), await first.trace.loaded.chunks([summary])];
       await first.engine.dispose();
       damage(cached(pattern)[0]);
       const second = await open();
-      expect(await Promise.all([second.profile(), second.trace.loaded.chunk(summary)])).toEqual(expected);
+      expect(await Promise.all([second.profile(), second.trace.loaded.chunks([summary])])).toEqual(expected);
       expect(cached(/index@[^/]*$/)).toHaveLength(1);
     })(),
   );
@@ -149,7 +149,7 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
       const stored = await open();
       expect(held.events).toContain('warning');
       expect(await held.profile()).toEqual(await stored.profile());
-      expect(await held.trace.loaded.chunk(summary)).toEqual(await stored.trace.loaded.chunk(summary));
+      expect(await held.trace.loaded.chunks([summary])).toEqual(await stored.trace.loaded.chunks([summary]));
     }),
   );
 
@@ -180,6 +180,9 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
       await expect(viewers[1].chunks('a', [summary])).rejects.toThrow('closed');
       const [tile] = await viewers[1].chunks('b', [summary]);
       expect(tile.length).toBeGreaterThan(1000);
+      const row = [0, 1, 2].map((x) => ({ ...summary, x }));
+      const oneByOne = await Promise.all(row.map((key) => viewers[1].chunks('b', [key])));
+      expect(await viewers[1].chunks('b', row)).toEqual(oneByOne.flat());
       expect(await engine.connect({}).chunks('b', [summary])).toEqual([tile]);
       expect(await viewers[1].query('b', 'functionProfile', {}, { clockCorrection: false })).not.toEqual([]);
       expect(seen).toEqual([[], ['outline', 'block', 'indexed']]);

@@ -5,7 +5,7 @@ import { ByteWriter } from '../../src/shared/index/byte-writer';
 import { CellWriter, regionOfWord, shareOfWord } from '../../src/shared/index/cells';
 import { eventTileCount, eventTileOf, readEventTile, splitEventTile } from '../../src/shared/index/event-tiles';
 import { MemoryStore } from '../../src/shared/index/memory-index';
-import { readSummaryTile, summaryTileWidth } from '../../src/shared/index/summaries';
+import { readSummary, summaryTileWidth } from '../../src/shared/index/summaries';
 import { encodeTable, TableReader } from '../../src/shared/index/table-codec';
 import { writeBlock } from '../../src/shared/index/write-block';
 import { functionProfile } from '../../src/shared/query/profile/function-profile';
@@ -101,7 +101,13 @@ describe('tiles', () => {
     const width = summaryTileWidth(info);
     const isFromSteps = level <= info.summaries[0].level;
     for (const x of [-1, 0, 1]) {
-      const words = readSummaryTile(info, block, store, level, x, new CellWriter(definitions.regions));
+      const words = readSummary(
+        info,
+        block,
+        store,
+        { level, firstCell: x * summaryTileWidth(info), cells: summaryTileWidth(info) },
+        new CellWriter(definitions.regions),
+      );
       walks.forEach((walk, location) => {
         const ticks = Array.from({ length: width }, () => NAMES.map(() => 0));
         forEachStretch(walk, (from, to, stack) => {

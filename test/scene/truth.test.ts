@@ -120,11 +120,11 @@ describe('rows', () => {
 
   test('show a coarser level while the right one is missing', async () => {
     const { draw, draft } = drawer(stairs);
-    expect(draft({ rowHeight: 5 }).paint().covered).toBe(false);
+    expect(draft({ rowHeight: 5 }).covered).toBe(false);
     await draw({ ...byGroup, rowHeight: 5 });
     const zoomed = draft({ ...byGroup, rowHeight: 5, range: { from: 30_000, to: 35_000 } });
     const scene = zoomed.paint();
-    expect([zoomed.missing.length > 0, scene.covered]).toEqual([true, true]);
+    expect([zoomed.missing.length > 0, zoomed.covered]).toEqual([true, true]);
     expect(Math.abs(workEnd(scene, 32 * 5 + 1) - 300)).toBeLessThan(8);
   });
 

@@ -7,23 +7,26 @@ import { coloursAt, settled, userOf } from './timeline-tools';
 
 const palette = paletteOf('light');
 
-/** Counts how often the window's worker asks the engine for chunks, from the next load of the page. */
-function countChunkRequests(page) {
-  return page.addInitScript(() => {
+/** Counts how often the window's worker asks the engine for chunks, from the next load of the page. It can hold them. */
+function countChunkRequests(page, options = {}) {
+  return page.addInitScript(({ isHeld }) => {
+    const { promise: released, resolve } = isHeld ? Promise.withResolvers() : {};
+    window.releaseRequests = resolve;
     window.chunkRequests = 0;
     window.Worker = class extends Worker {
       postMessage(message, [port] = []) {
         if (!port) return super.postMessage(message);
         const { port1, port2 } = new MessageChannel();
         port.onmessage = ({ data }) => port1.postMessage(data);
-        port1.onmessage = ({ data }) => {
+        port1.onmessage = async ({ data }) => {
+          await released;
           if (new TextDecoder().decode(data).includes('engine.chunks')) window.chunkRequests++;
           port.postMessage(data);
         };
         super.postMessage(message, [port2]);
       }
     };
-  });
+  }, options);
 }
 
 /** Near the top of a row, where no name is, each pixel well inside a call has that call's colour. */
@@ -149,15 +152,15 @@ test('a view that has rested reopens from its kept picture, and any other from t
       };
     });
   await expect.poll(() => page.evaluate(keepOnlyPicture)).toBe(true);
-  await countChunkRequests(page);
+  await countChunkRequests(page, { isHeld: true });
   await page.reload();
   await waitForMark(page, 'analysed');
   await expectWave(page, user);
-  expect(await page.evaluate(() => window.chunkRequests)).toBe(0);
 
-  for (const name of ['Waits', 'Waves', 'Critical path', 'Messages']) await page.getByRole('switch', { name }).click();
-  await expect.poll(() => page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
-  await settled(page);
+  await page.getByRole('switch', { name: 'Waves' }).click();
+  await page.evaluate(() => window.releaseRequests());
+  await expect(page.getByText('Waiting in a wave')).toBeHidden();
+  expect(await page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
 });
 
 test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser }) => {

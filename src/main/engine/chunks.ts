@@ -2,8 +2,7 @@ import { Block } from '../../shared/index/block';
 import { CellWriter } from '../../shared/index/cells';
 import type { ReadableStore } from '../../shared/index/directory';
 import type { BlockInfo } from '../../shared/index/manifest';
-import { readChunk } from '../../shared/index/read-chunk';
-import type { ChunkKey } from '../../shared/protocol';
+import { type ChunkRun, readChunks } from '../../shared/index/read-chunk';
 import { GrowingCallTree } from '../../shared/trace/call-tree';
 import type { Region } from '../../shared/trace/definitions';
 import { closeCheckedFiles } from './checked-file';
@@ -22,10 +21,10 @@ export class Chunks {
     this.cells = new CellWriter(regions);
   }
 
-  read(key: ChunkKey, info: BlockInfo): Uint8Array {
+  read(run: ChunkRun, info: BlockInfo): Uint8Array[] {
     try {
-      const { block, store } = this.open(key.block, info);
-      return readChunk(key, info, block, store, this.cells);
+      const { block, store } = this.open(run.first.block, info);
+      return readChunks(run, info, block, store, this.cells);
     } finally {
       closeCheckedFiles();
     }

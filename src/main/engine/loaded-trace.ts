@@ -1,3 +1,4 @@
+import { runsOf } from '../../shared/index/read-chunk';
 import { type ChunkKey, TRACE_CLOSED, type TraceEvent } from '../../shared/protocol';
 import type { WholeIndex } from './analysis-jobs';
 import type { Cache } from './cache';
@@ -34,8 +35,8 @@ export class LoadedTrace {
     for (const event of this.index.history) listener(event);
   }
 
-  chunk(key: ChunkKey): Promise<Uint8Array> {
-    return this.repairing((index) => index.chunk(key));
+  chunks(keys: ChunkKey[]): Promise<Uint8Array[]> {
+    return this.repairing(async (index) => (await Promise.all(runsOf(keys).map((run) => index.read(run)))).flat());
   }
 
   withIndex<Result>(use: (index: WholeIndex) => Promise<Result>): Promise<Result> {

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import type { BlockInfo, Manifest, Outline } from '../../shared/index/manifest';
+import type { ChunkRun } from '../../shared/index/read-chunk';
 import { sumOf } from '../../shared/lists';
-import type { ChunkKey, TraceEvent } from '../../shared/protocol';
+import type { TraceEvent } from '../../shared/protocol';
 import type { WholeIndex } from './analysis-jobs';
 import { type Cache, remove } from './cache';
 import { closeCheckedFiles, DAMAGED_INDEX } from './checked-file';
@@ -40,11 +41,12 @@ export class TraceIndex {
     this.whole.catch((error) => this.emit({ type: 'failed', message: error.message }));
   }
 
-  async chunk(key: ChunkKey): Promise<Uint8Array> {
-    if (!this.blocks[key.block]) await Promise.race([once(this.arrivals, String(key.block)), this.whole]);
-    const info = this.blocks[key.block];
-    if (!info || !this.chunks) throw new Error(`The trace has no block ${key.block}.`);
-    return this.chunks.read(key, info);
+  async read(run: ChunkRun): Promise<Uint8Array[]> {
+    const { block } = run.first;
+    if (!this.blocks[block]) await Promise.race([once(this.arrivals, String(block)), this.whole]);
+    const info = this.blocks[block];
+    if (!info || !this.chunks) throw new Error(`The trace has no block ${block}.`);
+    return this.chunks.read(run, info);
   }
 
   /** Frees its memory, and with `isDamaged` the cached files too. */

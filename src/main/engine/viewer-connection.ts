@@ -48,7 +48,7 @@ export function connectViewer(
       return (await trace).identity;
     },
     close,
-    chunks: (handle, keys) => borrowing(handle, ({ loaded }) => Promise.all(keys.map((key) => loaded.chunk(key)))),
+    chunks: (handle, keys) => borrowing(handle, ({ loaded }) => loaded.chunks(keys)),
     answersToDraw: (handle, name, parameters, options) =>
       borrowing(handle, (trace) => trace.answersToDraw(name, parameters, options)),
     query: (handle, name, parameters, options, ticket) =>

@@ -1,7 +1,6 @@
 import { CellWriter } from '../index/cells';
-import { readChunk } from '../index/read-chunk';
+import { type ChunkRun, readChunks, runsOf } from '../index/read-chunk';
 import type { Trace } from '../index/trace';
-import type { ChunkKey } from '../protocol';
 import type { QueryName } from '../query/queries';
 import { Composer, type Draft } from '../scene/composer';
 import { answerToDraw, keyOfNeed, SceneSource } from '../scene/source';
@@ -27,19 +26,23 @@ export class LocalSource {
     for (;;) {
       const { missing, paint } = draft();
       if (missing.length === 0) return paint();
-      for (const need of missing)
-        this.loaded.set(
-          keyOfNeed(need),
+      const chunks = missing.flatMap((need) => ('chunk' in need ? need.chunk : []));
+      const cut = runsOf(chunks)
+        .flatMap((run) => this.cut(run))
+        .values();
+      for (const need of missing) {
+        const value =
           'chunk' in need
-            ? this.cut(need.chunk)
-            : answerToDraw(this.trace.manifest, need.parameters, this.answer(need.query, need.parameters)),
-        );
+            ? cut.next().value
+            : answerToDraw(this.trace.manifest, need.parameters, this.answer(need.query, need.parameters));
+        this.loaded.set(keyOfNeed(need), value);
+      }
     }
   }
 
-  private cut(key: ChunkKey): Uint8Array {
-    const info = this.trace.manifest.blocks[key.block];
+  private cut(run: ChunkRun): Uint8Array[] {
+    const info = this.trace.manifest.blocks[run.first.block];
     const [block, store] = [this.trace.blockOf(info.firstLocation), this.trace.storeOf(info.firstLocation)];
-    return readChunk(key, info, block, store, this.cells);
+    return readChunks(run, info, block, store, this.cells);
   }
 }

@@ -14,15 +14,17 @@ let scratch = new Int32Array(0);
 export const wordsOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Int32Array =>
   new Int32Array(buffer, byteOffset, byteLength / 4);
 
-/** The rows of `tile` have one length, a multiple of eight bytes. */
-export function packRows(tile: ArrayBufferView, rows: number): Uint8Array {
-  const words = wordsOf(tile);
-  const rowWords = (words.length / rows) | 0;
-  if (scratch.length <= words.length + 2 * rows) scratch = new Int32Array(words.length + 2 * rows + 1);
+/** The rows of `grid` have one length, a multiple of eight bytes. Of several tiles side by side, it packs the `nth`. */
+export function packRows(grid: ArrayBufferView, rows: number, nth = 0, tiles = 1): Uint8Array {
+  const words = wordsOf(grid);
+  const rowWords = (words.length / rows / tiles) | 0;
+  const mostWords = rows * (rowWords + 2) + 1;
+  if (scratch.length < mostWords) scratch = new Int32Array(mostWords);
   let end = rows + 1;
   for (let row = 0; row < rows; row++) {
+    const from = (row * tiles + nth) * rowWords;
     scratch[row] = end;
-    end = packRow(words, row * rowWords, (row + 1) * rowWords, scratch, end);
+    end = packRow(words, from, from + rowWords, scratch, end);
   }
   scratch[rows] = end;
   return new Uint8Array(scratch.slice(0, end).buffer);

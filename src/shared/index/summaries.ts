@@ -1,3 +1,4 @@
+import { clamp } from '../numbers';
 import type { TimeRange } from '../trace/definitions';
 import { allocateSteps } from '../trace/steps';
 import type { Block } from './block';
@@ -14,7 +15,8 @@ export interface CellSpan {
 
 /** Summary tile `x` of any level covers cells x × width to (x + 1) × width - 1, and is about 128 KB. */
 export function summaryTileWidth(plan: BlockPlan): number {
-  return Math.min(4096, Math.max(32, 2 ** Math.floor(Math.log2(16384 / plan.locationCount))));
+  const cells = clamp(16384 / plan.locationCount, 32, 4096);
+  return 1 << (31 - Math.clz32(cells));
 }
 
 export function cellsCovering(range: TimeRange, level: number): CellSpan {
@@ -46,19 +48,17 @@ export function summariseSteps(block: Block, store: ReadableStore, span: CellSpa
 }
 
 /**
- * A tile of any level: cut from a stored level, merged from a finer one, or, below the finest, made from the
+ * Cells of any level: cut from a stored level, merged from a finer one, or, below the finest, made from the
  * steps. That keeps the stored summaries small while the viewer sees levels down to one tick.
  */
-export function readSummaryTile(
+export function readSummary(
   info: BlockInfo,
   block: Block,
   store: ReadableStore,
-  level: number,
-  x: number,
+  span: CellSpan,
   writer: CellWriter,
 ): Uint32Array {
-  const cells = summaryTileWidth(info);
-  const span = { level, firstCell: x * cells, cells };
+  const { level, cells } = span;
   const stored = info.summaries.filter((summary) => summary.level <= level).at(-1);
   if (!stored) return summariseSteps(block, store, span, writer);
 

@@ -9,7 +9,9 @@ export function rgbOf(colour: string): number {
   return Number.parseInt(colour.slice(1), 16);
 }
 
-export function channelsOf(colour: string): [red: number, green: number, blue: number] {
+export type Channels = [red: number, green: number, blue: number];
+
+export function channelsOf(colour: string): Channels {
   const rgb = rgbOf(colour);
   return [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
 }

@@ -19,7 +19,12 @@ export function bucketsOf(stage: Stage): { range: TimeRange; buckets: number; bu
 }
 
 function visibleRanks({ visibleRows, layout, definitions }: Stage): Rank[] | null {
-  const ranks = [...new Set(visibleRows.map((row) => definitions.locations[layout.rows.locations[row]].rank))];
+  // A rank's rows follow each other.
+  const ranks: Rank[] = [];
+  for (const row of visibleRows) {
+    const { rank } = definitions.locations[layout.rows.locations[row]];
+    if (rank !== ranks.at(-1)) ranks.push(rank);
+  }
   return ranks.length === definitions.processes.length && ranks.every((rank, at) => rank === at) ? null : ranks;
 }
 

@@ -23,6 +23,13 @@ export interface Draft<Picture> {
   paint(): Picture;
 }
 
+export interface SceneDraft extends Draft<Scene> {
+  /** A larger budget would give a sharper picture. */
+  isCoarse: boolean;
+  /** Every row has its calls, though perhaps coarsely. */
+  covered: boolean;
+}
+
 /** Makes the pictures of one trace. */
 export class Composer {
   private readonly layOut = rowLayouter();
@@ -30,13 +37,14 @@ export class Composer {
 
   constructor(private readonly source: SceneSource) {}
 
-  scene(request: SceneRequest, cellBudget = cellBudgets.sharp): Draft<Scene> & { isCoarse: boolean } {
+  scene(request: SceneRequest, cellBudget = cellBudgets.sharp): SceneDraft {
     const stage = this.stage(request);
     const calls = new StripsDraft(stage, cellBudget);
     const overlays = parts.map((part) => part(stage));
     return {
       missing: [...stage.lookup.missing.values()],
       isCoarse: calls.isCoarse,
+      covered: calls.covered,
       paint() {
         const strips = calls.paint();
         for (const draw of overlays) draw?.();
@@ -52,7 +60,6 @@ export class Composer {
           // Overlays come before functions, which are the first to be cut off.
           legend: legend.sort((a, b) => Number(a.symbol === 'area') - Number(b.symbol === 'area')),
           targets: stage.targets,
-          covered: calls.covered,
         };
       },
     };

@@ -1,7 +1,7 @@
 import { FULL_SHARE, RUNTIME, regionOfWord, shareOfWord, WORDS_PER_CELL, WORK } from '../index/cells';
 import { wordsOf } from '../index/packed-rows';
 import type { RegionIndex } from '../trace/definitions';
-import { type Colouring, channelsOf } from './colours';
+import { type Channels, type Colouring, channelsOf } from './colours';
 
 // A column sums red, green, blue and share: first for work, then for runtimes. Last comes the share that tints have
 // taken from the runtimes; their colour is added to the work's.
@@ -36,6 +36,7 @@ function addColour(sums: Float64Array, at: number, channels: Float32Array, colou
 /** One line of pixels. Each is the mean of all that happened in its time, so nothing wins or vanishes by its length. */
 export class Line {
   private readonly sums: Float64Array;
+  private readonly background: Channels;
 
   constructor(
     readonly columns: number,
@@ -44,6 +45,7 @@ export class Line {
     private readonly areas: Float64Array,
   ) {
     this.sums = new Float64Array(columns * STRIDE);
+    this.background = channelsOf(colouring.palette.background);
   }
 
   clear(): void {
@@ -93,9 +95,8 @@ export class Line {
   }
 
   /** Recolours a share of each column, out of its runtime calls. What earlier tints took counts towards that share. */
-  tint(shares: Float32Array, colour: string): void {
+  tint(shares: Float32Array, [red, green, blue]: Channels): void {
     const { sums, columns } = this;
-    const [red, green, blue] = channelsOf(colour);
     for (let column = 0, at = 0; column < columns; column++, at += STRIDE) {
       if (shares[column] === 0) continue;
       const runtime = sums[at + RUNTIME_SHARE];
@@ -148,7 +149,7 @@ export class Line {
   write(pixels: Uint8Array): void {
     const { sums, columns } = this;
     const words = wordsOf(pixels);
-    const [red, green, blue] = channelsOf(this.colouring.palette.background);
+    const [red, green, blue] = this.background;
     for (let column = 0, at = 0; column < columns; column++, at += STRIDE) {
       const empty = 1 - sums[at + SHARE] - sums[at + RUNTIME_SHARE] - sums[at + TINTED_SHARE];
       words[column] = pixelOf(

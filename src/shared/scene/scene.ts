@@ -74,8 +74,6 @@ export interface Scene {
   labels: Label[];
   legend: LegendEntry[];
   targets: Target[];
-  /** Every row has its calls, though perhaps coarsely. */
-  covered: boolean;
 }
 
 export function shortened(text: string, width: number): string {

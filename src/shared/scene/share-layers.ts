@@ -1,6 +1,7 @@
 import { formatNumber } from '../format';
 import type { TileAddress } from '../query/timeline/share-tile';
 import { searchLayers } from '../search/dimming';
+import { channelsOf } from './colours';
 import type { Line } from './line';
 import type { LegendEntry } from './scene';
 import type { Need } from './source';
@@ -15,9 +16,10 @@ export interface ShareLayer {
 }
 
 function tint(query: 'waitShares' | 'waveShares', label: string, colour: string): ShareLayer {
+  const channels = channelsOf(colour);
   return {
     needOf: (parameters) => ({ query, parameters }),
-    apply: (line, shares) => line.tint(shares, colour),
+    apply: (line, shares) => line.tint(shares, channels),
     legend: { label, colour, symbol: 'area' },
   };
 }

@@ -58,7 +58,6 @@ export class StripsDraft {
   private readonly areas: Float64Array;
   /** By region, 1 if the search is for it. Lanes show the others dimmed. */
   private readonly searched: Uint8Array | undefined;
-  /** A larger budget would give a sharper picture. */
   readonly isCoarse: boolean;
 
   constructor(

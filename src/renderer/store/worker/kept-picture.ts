@@ -1,5 +1,6 @@
 import { dequal } from 'dequal/lite';
 import { decode, encode } from '../../../shared/rpc/codec';
+import type { Composer } from '../../../shared/scene/composer';
 import type { Overview } from '../../../shared/scene/overview';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import type { ChunkStore } from './chunk-store';
@@ -40,7 +41,14 @@ export class KeptPicture {
     return isSame ? { picture: { ...picture, scene: { ...picture.scene, range } }, overview } : undefined;
   }
 
-  keep(kept: Kept): void {
+  /** Paints the view as it would reopen, without a selection. */
+  keep(shown: SceneRequest, composer: Composer): void {
+    const request = { ...shown, selection: null, trail: null, search: '' };
+    const [draft, overview] = [composer.scene(request), composer.overview(request)];
+    if (draft.missing.length + overview.missing.length > 0 || this.find(request)) return;
+    const { width, height } = request;
+    const picture = { scene: draft.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
+    const kept = { request, picture, overview: overview.paint() };
     const bytes = encode(kept);
     this.store.replace(KEY, bytes, this.bytes);
     [this.kept, this.bytes] = [kept, bytes.length];

@@ -1,63 +1,48 @@
-import { Composer, cellBudgets } from '../../../shared/scene/composer';
+import { Composer, cellBudgets, type SceneDraft } from '../../../shared/scene/composer';
 import type { SceneRequest } from '../../../shared/scene/scene';
-import type { Need, SceneSource } from '../../../shared/scene/source';
-import type { TimeRange } from '../../../shared/trace/definitions';
+import type { SceneSource } from '../../../shared/scene/source';
 import type { KeptPicture } from './kept-picture';
 import type { Loader } from './loader';
+import { OverviewPainter } from './overview-painter';
+import { Pace } from './pace';
 import type { Drawn } from './service';
 
-/**
- * How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched. It
- * waits several times as long as it takes to paint, and longest where the stretched one leaves no gap.
- */
-const PATIENCE = { leastMs: 90, paints: 2, paintsWithoutGap: 6 };
-/** The overlays of a view arrive one by one, and painting each would take a core from the analysis. */
-const PAINTS_BETWEEN_PARTIAL = 15;
-/** A costly picture is not begun while the view moves more often than this. */
-const REST_MS = 60;
-/** A busy machine must not make the timeline wait without end. */
-const MOST_PAINT_MS = 150;
 const SHARPEN_AFTER_MS = 50;
 const KEEP_AFTER_MS = 1500;
-/** During indexing pictures grow ever rarer, since each takes a core from it. */
-const INDEXING_REFRESH_MS = 700;
+/** The tiles behind a kept picture are loaded once it is on screen, ready for the first click. */
+const LOAD_AFTER_KEPT_MS = 500;
+/** Between looks while data streams in. During indexing they grow ever rarer, since each takes a core from it. */
+const REFRESH_MS = { loading: 350, firstBlocks: 90, indexing: 700 };
 
-const isChunk = (need: Need) => 'chunk' in need;
-
-/** Decides when to paint: at once when all is there, and never so often that loading starves. */
+/** Brings the picture up to the latest request, in steps: with stand-ins if it must, then whole, then sharp. */
 export class Painter {
   isIndexed = false;
+  private readonly composer: Composer;
+  private readonly overview: OverviewPainter;
+  private readonly pace = new Pace();
   /** Nothing is loaded before it is known, since it may be all that is needed. */
   private kept: KeptPicture | undefined;
-  private shownAsKept: SceneRequest | undefined;
-  private keepTimer: ReturnType<typeof setTimeout> | undefined;
-  private readonly composer: Composer;
   private request: SceneRequest | undefined;
+  /** How far the request has come. */
+  private progress: 'open' | 'coarse' | 'done' | 'kept' = 'open';
+  private isLastSharp = false;
   private timer: { id: ReturnType<typeof setTimeout>; due: number } | undefined;
-  private deadline: number | undefined;
-  private restsAt = 0;
-  /** `range` is null if that picture had holes. */
-  private last: { request?: SceneRequest; at: number; paintMs: number; range: TimeRange | null } = {
-    at: 0,
-    paintMs: 0,
-    range: null,
-  };
-  private isSharpening = false;
+  private keepTimer: ReturnType<typeof setTimeout> | undefined;
   private partialPictures = 0;
   /** Until then, answers take as long as the analysis, and are not worth waiting for. */
   private isAnalysed = false;
-  private overview = { inputs: [] as unknown[], isPainted: false, isFinal: false };
 
   constructor(
     private readonly source: SceneSource,
     private readonly loader: Loader,
     kept: Promise<KeptPicture>,
-    private readonly post: (drawn: Drawn, transfer: Transferable[]) => void,
+    private readonly post: (drawn: Drawn, transfer?: Transferable[]) => void,
   ) {
     this.composer = new Composer(source);
+    this.overview = new OverviewPainter(this.composer, (overview) => post({ overview }));
     kept.then((found) => {
       this.kept = found;
-      this.paintWithin(0);
+      this.wakeWithin(0);
     });
   }
 
@@ -67,27 +52,20 @@ export class Painter {
       this.source.lastAnswers.clear();
       this.isAnalysed = false;
     }
-    if (request.view.range !== this.request?.view.range && this.last.paintMs > REST_MS / 2)
-      this.restsAt = performance.now() + REST_MS;
+    if (request.view.range !== this.request?.view.range) this.pace.noteMove();
     clearTimeout(this.keepTimer);
     this.request = request;
-    this.isSharpening = false;
-    this.paintWithin(0);
+    this.progress = 'open';
+    this.wakeWithin(0);
   }
 
   /** There is new data. `isAll` says that no more of its kind is on the way. */
   refresh(isAll: boolean): void {
-    if (this.isIndexed) this.paintWithin(isAll ? 0 : 4 * PATIENCE.leastMs);
-    else this.paintWithin(PATIENCE.leastMs + Math.min(8, this.partialPictures) * INDEXING_REFRESH_MS);
+    if (this.isIndexed) this.wakeWithin(isAll ? 0 : REFRESH_MS.loading);
+    else this.wakeWithin(REFRESH_MS.firstBlocks + Math.min(8, this.partialPictures) * REFRESH_MS.indexing);
   }
 
-  private patience({ view: { range } }: SceneRequest): number {
-    const { last } = this;
-    const hasNoGap = last.range && last.range.from <= range.from && last.range.to >= range.to;
-    return Math.max(PATIENCE.leastMs, last.paintMs * (hasNoGap ? PATIENCE.paintsWithoutGap : PATIENCE.paints));
-  }
-
-  private paintWithin(milliseconds: number): void {
+  private wakeWithin(milliseconds: number): void {
     const due = performance.now() + milliseconds;
     if (this.timer && this.timer.due <= due) return;
     clearTimeout(this.timer?.id);
@@ -95,97 +73,76 @@ export class Painter {
   }
 
   private wake(): void {
+    const { request, kept } = this;
     this.timer = undefined;
-    const milliseconds = this.request && this.kept && !this.showKept(this.request) && this.paint(this.request);
-    if (milliseconds) this.paintWithin(milliseconds);
+    if (!request || !kept) return;
+    const found = this.progress === 'open' && kept.find(request);
+    if (found) this.showKept(request, found);
+    else if (this.progress === 'kept') this.loader.want(this.composer.scene(request).missing);
+    else if (this.progress === 'done') this.finishOverview(request);
+    else this.advance(request);
   }
 
-  private showKept(request: SceneRequest): boolean {
-    if (request === this.shownAsKept) return true;
-    const found = this.kept?.find(request);
-    if (!found) return false;
-    this.shownAsKept = request;
+  private showKept(request: SceneRequest, drawn: Drawn): void {
+    this.post(drawn);
     this.loader.want([]);
-    this.post(found, []);
-    [this.isAnalysed, this.deadline, this.overview.inputs] = [true, undefined, []];
-    return true;
+    this.overview.forget();
+    this.pace.notePicture(request);
+    [this.progress, this.isAnalysed] = ['kept', true];
+    this.wakeWithin(LOAD_AFTER_KEPT_MS);
   }
 
-  /** Keeps the view as it would reopen, without a selection. */
-  private keep(shown: SceneRequest): void {
-    const request = { ...shown, selection: null, trail: null, search: '' };
-    const [draft, overview] = [this.composer.scene(request), this.composer.overview(request)];
-    if (draft.missing.length + overview.missing.length > 0 || this.loader.hasFailed || this.kept?.find(request)) return;
-    const { width, height } = request;
-    const picture = { scene: draft.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
-    this.kept?.keep({ request, picture, overview: overview.paint() });
+  private finishOverview(request: SceneRequest): void {
+    const overview = this.overview.draft(request);
+    this.loader.want(overview?.missing ?? []);
+    overview?.paint();
   }
 
-  /** Paints if it is time to. Returns when to look again, if not only when something changes. */
-  private paint(request: SceneRequest): number | undefined {
-    const now = performance.now();
-    if (!this.isSharpening) this.deadline ??= now + this.patience(request);
-    const deadline = this.deadline ?? Infinity;
-    if (now < Math.min(this.restsAt, deadline)) return Math.min(this.restsAt, deadline) - now;
+  /** Asks for what the picture lacks, and paints it unless waiting is better. */
+  private advance(request: SceneRequest): void {
+    const { pace } = this;
+    const isSharpening = this.progress === 'coarse';
+    const rest = isSharpening ? 0 : pace.forRest(request);
+    if (rest > 0) {
+      this.wakeWithin(rest);
+      return;
+    }
+    // A coarse picture would be no better than a sharp one that is stretched.
+    const isSharp = isSharpening || (this.isLastSharp && pace.covers(request));
+    const draft = this.composer.scene(request, isSharp ? cellBudgets.sharp : cellBudgets.quick);
+    const overview = this.isIndexed ? this.overview.draft(request) : null;
+    this.loader.want([...draft.missing, ...(overview?.missing ?? [])]);
+    if (draft.missing.length > 0) {
+      if (isSharpening || (!draft.covered && pace.covers(request))) return;
+      const areNear = draft.missing.some((need) => 'chunk' in need || this.isAnalysed);
+      const wait = Math.max(areNear ? pace.forParts(request) : 0, pace.forRepeat(request));
+      if (wait > 0) {
+        this.wakeWithin(wait);
+        return;
+      }
+    }
+    this.paint(request, draft, isSharp);
+    overview?.paint();
+  }
 
-    const draft = this.composer.scene(request, this.isSharpening ? cellBudgets.sharp : cellBudgets.quick);
-    const overview = this.draftOverview(request);
-    this.loader.want([...draft.missing, ...overview.missing]);
-    const isWaiting = draft.missing.some((need) => isChunk(need) || this.isAnalysed);
-    if (isWaiting && now < deadline) return this.isSharpening ? undefined : deadline - now;
-    const mayRepeatAt = this.last.at + PAINTS_BETWEEN_PARTIAL * this.last.paintMs;
-    const isRepeat = request === this.last.request && this.last.range !== null && draft.missing.length > 0;
-    if (isRepeat && now < mayRepeatAt) return mayRepeatAt - now;
-    this.deadline = undefined;
-
+  private paint(request: SceneRequest, draft: SceneDraft, isSharp: boolean): void {
+    const start = performance.now();
     const scene = draft.paint();
-    const paintMs = Math.min(MOST_PAINT_MS, performance.now() - now);
-    this.last = { request, at: now, paintMs, range: this.isIndexed && scene.covered ? scene.range : null };
-    const isFinal = draft.missing.length === 0;
-    const picture = {
-      scene,
-      width: request.width,
-      height: request.height,
-      isWhole: this.isIndexed && scene.covered,
-      isFinal,
-      isCoarse: draft.isCoarse && !this.isSharpening,
-    };
-    this.post({ picture }, [scene.strips.pixels.buffer]);
+    const { width, height } = request;
+    const isWhole = this.isIndexed && draft.covered;
+    const [isFinal, isCoarse] = [draft.missing.length === 0, draft.isCoarse && !isSharp];
+    this.post({ picture: { scene, width, height, isWhole, isFinal, isCoarse } }, [scene.strips.pixels.buffer]);
+    this.pace.notePicture(isWhole ? request : null, performance.now() - start);
+    this.isLastSharp = isSharp;
     if (!this.isIndexed && this.source.blocks.length > 0) this.partialPictures++;
-    this.isAnalysed ||= isFinal && this.isIndexed;
-    overview.paint();
-    if (!isFinal || !this.isIndexed) return undefined;
-    clearTimeout(this.keepTimer);
-    if (!picture.isCoarse) this.keepTimer = setTimeout(() => this.keep(request), KEEP_AFTER_MS);
-    this.isSharpening ||= picture.isCoarse;
-    return picture.isCoarse ? SHARPEN_AFTER_MS : undefined;
-  }
-
-  /** The overview does not move with the view, so it is painted only when its inputs change, and once more with the waits. */
-  private draftOverview(request: SceneRequest): { missing: Need[]; paint(): void } {
-    const { view, theme } = request;
-    const inputs = [
-      this.source.extent,
-      theme,
-      view.ranks,
-      view.pinned,
-      view.overlays,
-      view.colourBy,
-      view.colours,
-      view.analysis,
-      request.search,
-    ];
-    if (inputs.some((input, at) => input !== this.overview.inputs[at]))
-      this.overview = { inputs, isPainted: false, isFinal: false };
-    if (this.overview.isFinal || !this.isIndexed) return { missing: [], paint() {} };
-    const { missing, paint } = this.composer.overview(request);
-    return {
-      missing,
-      paint: () => {
-        if (missing.some((need) => this.overview.isPainted || isChunk(need))) return;
-        this.post({ overview: paint() }, []);
-        this.overview = { inputs, isPainted: true, isFinal: missing.length === 0 };
-      },
-    };
+    if (!isFinal || !this.isIndexed) return;
+    this.isAnalysed = true;
+    this.progress = isCoarse ? 'coarse' : 'done';
+    if (isCoarse) this.wakeWithin(SHARPEN_AFTER_MS);
+    else
+      this.keepTimer = setTimeout(
+        () => this.loader.hasFailed || this.kept?.keep(request, this.composer),
+        KEEP_AFTER_MS,
+      );
   }
 }
