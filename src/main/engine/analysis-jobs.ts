@@ -6,7 +6,7 @@ import { Team } from '../../shared/analysis/team';
 import { Trace } from '../../shared/index/trace';
 import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
 import { answerToDraw } from '../../shared/scene/source';
-import { freeTemporaries } from './garbage';
+import { freeingTemporaries } from './garbage';
 import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
 import { share } from './shared-memory';
 
@@ -55,11 +55,9 @@ const OUT_OF_MEMORY =
 
 function analysing(work: () => unknown): unknown {
   try {
-    return share(work());
+    return freeingTemporaries(() => share(work()));
   } catch (error) {
     throw error instanceof RangeError && /allocation failed/.test(error.message) ? new Error(OUT_OF_MEMORY) : error;
-  } finally {
-    freeTemporaries();
   }
 }
 

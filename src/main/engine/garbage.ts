@@ -9,6 +9,11 @@ export function collectGarbage(): void {
 }
 
 /** A thread keeps the temporary arrays of its last job until it allocates again, which may be never. */
-export function freeTemporaries(): void {
-  if (getHeapStatistics().external_memory > WORTH_COLLECTING_BYTES) setImmediate(collectGarbage);
+export function freeingTemporaries<Result>(job: () => Result): Result {
+  const before = getHeapStatistics().external_memory;
+  try {
+    return job();
+  } finally {
+    if (getHeapStatistics().external_memory - before > WORTH_COLLECTING_BYTES) setImmediate(collectGarbage);
+  }
 }
