@@ -14,8 +14,8 @@ import { waves } from './waves';
 /** Back to front. */
 const parts: Part[] = [messages, collectives, criticalPath, waves, trail, selected];
 
-/** How many cells a picture may read: one that must come at once, and one that stays. */
-export const cellBudgets = { quick: 1 << 21, overview: 3 << 18, sharp: 1 << 23 };
+/** How many cells a picture may read: while a trace opens, while the view moves, and for one that stays. */
+export const cellBudgets = { opening: 3 << 18, moving: 1 << 21, sharp: 1 << 23 };
 
 /** Drafting is cheap. Painting is not, and works with whatever was there. */
 export interface Draft<Picture> {
@@ -70,7 +70,7 @@ export class Composer {
     const paint = draftOverview(
       stage,
       (stage.lookup.answer('correctedExtent', {}) ?? this.source.extent).whole,
-      cellBudgets.overview,
+      cellBudgets.opening,
     );
     return { missing: [...stage.lookup.missing.values()], paint };
   }

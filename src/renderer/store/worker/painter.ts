@@ -109,7 +109,7 @@ export class Painter {
     }
     // A coarse picture would be no better than a sharp one that is stretched.
     const isSharp = isSharpening || (this.isLastSharp && pace.covers(request));
-    const draft = this.composer.scene(request, isSharp ? cellBudgets.sharp : cellBudgets.quick);
+    const draft = this.composer.scene(request, cellBudgets[isSharp ? 'sharp' : this.isAnalysed ? 'moving' : 'opening']);
     const overview = this.isIndexed ? this.overview.draft(request) : null;
     this.loader.want([...draft.missing, ...(overview?.missing ?? [])]);
     if (draft.missing.length > 0) {
