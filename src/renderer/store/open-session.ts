@@ -98,6 +98,7 @@ class OpenSession implements Session {
   }
 
   private onEvent(event: TraceEvent): void {
+    if (event.type === 'indexed' && this.host.desktop) this.pictures.worker.setEngineNear();
     if (event.type === 'failed') this.store.setState({ status: { phase: 'failed', message: event.message } });
     else if (event.type === 'warning') this.store.setState({ warning: event.message });
     else if (event.type === 'indexed') this.onIndexed(event.manifest);

@@ -9,6 +9,8 @@ import { byteSizeOf } from './measure';
 const MEMORY_BYTES = 512 << 20;
 /** While one request is answered, the other is on its way. */
 const [TILE_REQUESTS, TILES_PER_REQUEST] = [2, 32];
+/** IndexedDB takes milliseconds for each tile, so an engine on this machine is much quicker with so many. */
+const MANY_TILES = 16;
 const RETRY_MS = 10_000;
 
 /** A query waits for its layers, so each has a lane of its own and holds up nothing else. */
@@ -36,6 +38,7 @@ const fleeting = new Set<QueryName>([
 export class Loader {
   /** Some picture may lack a part. */
   hasFailed = false;
+  isEngineNear = false;
   private options = defaultOptions;
   private optionsKey = JSON.stringify(defaultOptions);
   private readonly memory = new LRUCache<string, { value: unknown }>({
@@ -97,14 +100,8 @@ export class Loader {
   /** The needs are of one lane. */
   private async load(batch: Map<string, Need>, options: AnalysisOptions): Promise<void> {
     const store = await this.store;
-    await Promise.all(
-      [...batch.keys()].map(async (key) => {
-        const value = await store.read(key);
-        if (value === undefined) return;
-        this.memory.set(key, { value });
-        batch.delete(key);
-      }),
-    );
+    const usesStore = !this.isEngineNear || batch.size < MANY_TILES;
+    if (usesStore) await this.takeStored(store, batch);
     const needs = [...batch.values()];
     const [first] = needs;
     if (!first) return;
@@ -118,12 +115,23 @@ export class Loader {
           ));
       for (const [at, key] of [...batch.keys()].entries()) {
         this.memory.set(key, { value: values[at] });
-        if ('chunk' in first || !fleeting.has(first.query)) store.offer(key, values[at]);
+        if (usesStore && ('chunk' in first || !fleeting.has(first.query))) store.offer(key, values[at]);
       }
     } catch (error) {
       this.hasFailed = true;
       for (const key of batch.keys()) this.memory.set(key, { value: null }, { ttl: RETRY_MS });
       this.warn(`A part of the timeline cannot be drawn: ${(error as Error).message}`);
     }
+  }
+
+  /** Removes from the batch what the store has. */
+  private async takeStored(store: ChunkStore, batch: Map<string, Need>): Promise<void> {
+    const take = async (key: string) => {
+      const value = await store.read(key);
+      if (value === undefined) return;
+      this.memory.set(key, { value });
+      batch.delete(key);
+    };
+    await Promise.all([...batch.keys()].map(take));
   }
 }

@@ -54,6 +54,9 @@ const service: WorkerService = {
     painter?.refresh(true);
     if (!hasStoredManifest) storing.then((store) => store.writeManifest(whole));
   },
+  setEngineNear() {
+    loader.isEngineNear = true;
+  },
   show(changes, view) {
     request = { ...request, ...changes, view: { ...request?.view, ...view } } as SceneRequest;
     painter?.show(request);

@@ -26,6 +26,8 @@ export interface WorkerService {
   setOutline(outline: Outline): void;
   addBlock(index: number, block: BlockInfo): void;
   setManifest(manifest: Manifest): void;
+  /** The engine is on this machine, and has the whole index. */
+  setEngineNear(): void;
   /** Both hold only what changed. */
   show(request: Partial<SceneRequest>, view: Partial<View>): void;
   /** Writes what was looked at to IndexedDB, and with `wholly` the rest of the index too. */
