@@ -1,9 +1,13 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { MessageChannel } from 'node:worker_threads';
 import { describe, expect, it } from 'vitest';
 import { writers } from '../../bench/inputs';
 import { receiveBatches, sendBatches } from '../../src/main/engine/batch-channel';
+import { indexSource } from '../../src/main/engine/indexing';
+import { Threads } from '../../src/main/engine/threads';
 import { formatNamed } from '../../src/shared/formats/formats';
 import { run } from '../support/command';
 import { inScratchFolder } from '../support/open-trace';
@@ -24,6 +28,31 @@ describe('a scan on another thread', () => {
       await Promise.all([sendBatches(port1, scan), receiveBatches(port2, into(sent))]);
       expect(direct.length).toBeGreaterThan(50);
       expect(sent).toEqual(direct);
+    }),
+  );
+
+  it.skipIf(availableParallelism() === 1)('never fills the threads with halves of several traces', () =>
+    inScratchFolder(async (folder) => {
+      const path = join(folder, 'trace');
+      writers.Paraver(path, 10_000, 1);
+      // The queue is the real one, but its jobs run on this thread, and "busy" ones last until they are released.
+      const threads = Object.defineProperty(new Threads(), 'helpers', { value: 1 });
+      const releases = [];
+      const runNow = threads.runNow.bind(threads);
+      threads.runNow = (name, ...rest) =>
+        name === 'busy' ? new Promise((resolve) => releases.push(resolve)) : runNow(name, ...rest);
+      const { concurrency } = threads.working;
+      for (let job = 0; job < concurrency; job++) threads.run('busy', null, {});
+      threads.working.add(() => {}, { priority: -1 });
+      const manifests = [];
+      for (let trace = 0; trace < concurrency; trace++) {
+        const request = { folder: { path: join(folder, `${trace}`), held: [] }, mayHold: true, emit() {} };
+        mkdirSync(request.folder.path);
+        manifests.push(indexSource(threads, { format: 'Paraver', source: { path, files: [path] } }, request));
+        releases[trace]();
+        for (let turn = 0; turn < 3; turn++) await setImmediate();
+      }
+      for (const { blocks } of await Promise.all(manifests)) expect(blocks).not.toHaveLength(0);
     }),
   );
 

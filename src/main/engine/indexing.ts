@@ -37,8 +37,8 @@ async function prepare(
   if (!formatNamed(job.format).scan || options.inline || threads.helpers === 0)
     return threads.run('prepare', job, options);
   const { port1, port2 } = new MessageChannel();
-  // The two wait for each other, so no job may come between them.
-  const together = { ...options, priority: Infinity };
+  // The two wait for each other, so no job may come between them. The queue cannot order two infinite priorities.
+  const together = { ...options, priority: Number.MAX_SAFE_INTEGER };
   const scanned = threads.run('scan', { ...job, port: port1 }, { ...together, transferList: [port1] });
   const prepared = threads.run('prepare', { ...job, port: port2 }, { ...together, transferList: [port2] });
   await finishAll([scanned, prepared], failure);
