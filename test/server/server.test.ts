@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { test as base, expect } from 'vitest';
 import { WebSocket } from 'ws';
+import { Catalogue } from '../../src/main/server/catalogue';
 import { createUserData } from '../../src/main/user-data/user-data';
 import { createPeer } from '../../src/shared/rpc/peer';
 import { example, isolatedEnvironment, run, serve } from '../support/command';
@@ -92,19 +93,26 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
     expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);
 });
 
+test('lists the traces of every format', async ({ folder }) => {
+  const names = ['a.cubex', 'a.json.gz', 'a.otf2', 'a.paje', 'a.perfetto-trace', 'a.pftrace', 'a.prv'];
+  for (const name of [...names, 'a.pcf']) writeFileSync(join(folder, name), '');
+  const listed = await new Catalogue([], [folder], example).listTraces();
+  expect(listed.map((path) => basename(path)).sort()).toEqual(names);
+});
+
 test('neither shows nor forgets what the user had open outside its folders', async ({ server, folder }) => {
   const [inside, outside, linked] = ['open/run', 'closed', 'open/linked-folder'].map((path) => join(folder, path));
   const own = createUserData({ folder: isolatedEnvironment(folder).IDLEWAVE_DATA });
-  const tabs = [[outside], [inside, outside], [inside], [`${inside}#ranks=0-3`]];
+  const tabs = [[outside], [inside, outside], [`${inside}#to=1,5`], [inside], [`${inside}#ranks=0-3`]];
   const recent = [outside, linked, inside, join(folder, 'deleted')];
   const runParameters = { [outside]: { n: 1 }, [inside]: { n: 2 } };
-  await own.changeWorkspace({ tabs, activeTab: 3, recent, seriesRuns: [outside, inside], runParameters });
+  await own.changeWorkspace({ tabs, activeTab: 4, recent, seriesRuns: [outside, inside], runParameters });
 
   const { call } = await connect(server.address);
   const { value } = await call('userData', 'readWorkspace', []);
   expect(value).toEqual({
     theme: 'system',
-    tabs: tabs.slice(2),
+    tabs: tabs.slice(3),
     activeTab: 1,
     recent: [inside],
     seriesRuns: [inside],
@@ -119,7 +127,7 @@ test('neither shows nor forgets what the user had open outside its folders', asy
     seriesRuns: [outside],
     runParameters: { [outside]: { n: 1 } },
     tabs,
-    activeTab: 3,
+    activeTab: 4,
     recent: [inside, outside, linked, join(folder, 'deleted')],
   });
 });

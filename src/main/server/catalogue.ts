@@ -8,7 +8,7 @@ import { diskFiles } from '../engine/disk-files';
 import { isIndexFolder } from '../engine/index-folder';
 import { splitPath } from '../engine/split-path';
 
-const TRACE_NAME = /\.(otf2|prv|paje|trace|json|cubex)(\.gz)?$/i;
+const TRACE_NAME = /\.(otf2|prv|paje|trace|json|pftrace|perfetto-trace|cubex)(\.gz)?$/i;
 const SEARCH_DEPTH = 4;
 const MOST_LISTED = 2000;
 

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import type { UserDataService, Workspace } from '../../shared/user-data/service';
 import { splitPath } from '../engine/split-path';
 import { changeDocument, readDocument } from './document-file';
@@ -21,8 +21,12 @@ export function workspaceService(
 ): Pick<UserDataService, 'readWorkspace' | 'changeWorkspace' | 'addRecent'> {
   const isShown = (given: string) => {
     if (!mayRead) return true;
-    const { path } = splitPath(given);
-    return existsSync(path) && mayRead(realpathSync(path));
+    try {
+      return mayRead(realpathSync(splitPath(given).path));
+    } catch {
+      // The trace is gone, or its part was mistyped.
+      return false;
+    }
   };
   return {
     async readWorkspace() {
