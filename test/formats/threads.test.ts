@@ -14,11 +14,12 @@ import { inScratchFolder } from '../support/open-trace';
 import { inPiecesOf } from './read';
 
 describe('a scan on another thread', () => {
-  it.each(['Pajé', 'Paraver', 'Perfetto'])('does not reuse the memory of %s before it is read', (format) =>
+  it.each(Object.keys(writers))('does not reuse the memory of %s before it is read', (format) =>
     inScratchFolder(async (folder) => {
       const path = join(folder, 'trace');
       writers[format](path, 100_000, 1);
-      const scan = (use) => formatNamed(format).scan(path, { files: inPiecesOf(1000), progress: () => {} }, use);
+      const scan = (use) =>
+        formatNamed(format).scan({ path, files: [path] }, { files: inPiecesOf(1000), progress: () => {} }, use);
       const [direct, sent] = [[], []];
       // Rows have words that a batch leaves unset, so only their number is compared.
       const into = (list) => (batch) =>

@@ -31,7 +31,7 @@ interface SourceJob {
 /** Runs beside `prepare`, which has the other end of the port. */
 export function scan({ format, source, progress, port }: SourceJob & { port: MessagePort }): Promise<void> {
   const preparation = { files: diskFiles, progress: (fraction: number) => progress.fill(fraction) };
-  return sendBatches(port, (use) => (formatNamed(format).scan as Scan)(source.path, preparation, use));
+  return sendBatches(port, (use) => (formatNamed(format).scan as Scan)(source, preparation, use));
 }
 
 export async function prepare({

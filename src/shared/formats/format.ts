@@ -75,9 +75,9 @@ export interface Batch<Note = unknown> {
 export const BATCHES_AHEAD = 8;
 export const USUAL_BATCH_BYTES = 1 << 20;
 
-/** A first pass over a file, which needs to know nothing of the trace. Gives the byte at which the file breaks off. */
+/** A first pass over a source, which needs to know nothing of the trace. Gives the byte at which the file breaks off. */
 export type Scan<Note = unknown> = (
-  path: string,
+  source: Source,
   preparation: Pick<Preparation, 'files' | 'progress'>,
   use: (batch: Batch<Note>) => void | Promise<void>,
 ) => Promise<number | null>;
@@ -97,7 +97,7 @@ export interface Format<Plan = unknown> {
   name: string;
   /** Null if it is of another format. Decides by content, and quickly. */
   recognise(candidate: Candidate, files: Files): Source | null;
-  /** If `prepare` takes the source's file from this, through `readBatches`, the two can run at the same time. */
+  /** If `prepare` takes the source's bytes from this, through `readBatches`, the two can run at the same time. */
   scan?: Scan;
   /** Runs once. */
   prepare(source: Source, preparation: Preparation): PreparedTrace<Plan> | Promise<PreparedTrace<Plan>>;

@@ -1,4 +1,4 @@
-import { BATCHES_AHEAD, type Batch, type Preparation, type Scan, USUAL_BATCH_BYTES } from '../format';
+import { BATCHES_AHEAD, type Batch, type Preparation, type Scan, type Source, USUAL_BATCH_BYTES } from '../format';
 import { type ByteWindow, NEWLINE, PADDING, withWindow } from './byte-window';
 
 /** Buffers that other threads can read. Each is used again once the batch that it held has been read. */
@@ -34,16 +34,19 @@ export class BatchMemory {
   }
 }
 
+export const doublesIn = (rows: Int32Array): Float64Array =>
+  new Float64Array(rows.buffer, rows.byteOffset, rows.length >> 1);
+
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Gives `use` the batches of a file, from the thread that scans it or else from this one. */
 export function readBatches<Note>(
   scan: Scan<Note>,
-  path: string,
+  source: Source,
   preparation: Preparation,
   use: (batch: Batch<Note>) => void,
 ): Promise<number | null> {
-  return preparation.receive?.(use as (batch: Batch) => void) ?? scan(path, preparation, use);
+  return preparation.receive?.(use as (batch: Batch) => void) ?? scan(source, preparation, use);
 }
 
 /** The last line of a file may have no end. It then gets one, and comes alone as `isOpen`. */
@@ -61,7 +64,7 @@ function endOfRun({ bytes, at, end }: ByteWindow): number {
 
 /** `split` writes the rows of the lines before `end`, at most two words for a byte, and returns how many words. */
 export function scanOfLines(split: (bytes: Uint8Array, end: number, rows: Int32Array) => number): Scan<Lines> {
-  return (path, { files, progress }, use) =>
+  return ({ path }, { files, progress }, use) =>
     withWindow(files, path, progress, async (window) => {
       const memory = new BatchMemory();
       const send = (to: number, isOpen: boolean) => {

@@ -39,7 +39,7 @@ export class Arguments {
   private readonly addAttribute = (name: NameId, from: number, to: number): void => {
     if (to - from > LONGEST_TEXT) return;
     const { draft, event } = this;
-    this.attributeOfName[name] ??= draft.attributeName(event.names.texts[name]);
+    this.attributeOfName[name] ??= draft.attributeName(event.argumentNames.texts[name]);
     const number = event.window.bytes[from] === QUOTE ? Number.NaN : event.numberAt(from, to);
     const isText = !Number.isFinite(number);
     const value = isText ? draft.string(event.textAt(from, to)) : number;
@@ -59,7 +59,7 @@ export class Arguments {
     const { draft, event, prefix } = this;
     const value = event.numberAt(from, to);
     if (!Number.isFinite(value)) return;
-    const text = event.names.texts[series];
+    const text = event.argumentNames.texts[series];
     const name = text === 'value' || text === prefix ? prefix : `${prefix} ${text}`;
     draft.spool.add(
       this.track,

@@ -5,15 +5,19 @@ import type { TraceEvent } from './event';
 import * as json from './json';
 
 export interface EventSink {
-  /** False if the event is damaged. */
-  add(): boolean;
+  /** Takes the event at a position of the window. False if it is damaged. */
+  add(at: number): boolean;
   /** A key of the outer object, with the start of its value. */
   property(key: string, value: string): void;
   /** `position` counts bytes from the start of the file. */
   defect(kind: DefectKind, position: number): void;
+  /** Called after each key and each run of events, before their bytes leave the window. */
+  flush?(): void | Promise<void>;
 }
 
 const PREVIEW_BYTES = 1024;
+/** Events are read in runs, each of which begins within this many bytes. */
+export const RUN_BYTES = 5 << 16;
 
 /** Walks an array of events, or an object that has one under `traceEvents`, and finds its way back after damage. */
 export class Container {
@@ -72,6 +76,7 @@ export class Container {
       window.at += preview.indexOf(json.COLON, preview.indexOf(json.QUOTE, 1)) + 1;
       const isEvents = (await this.nextByte()) === json.OPEN_ARRAY && key === 'traceEvents';
       if (!isEvents) this.sink.property(key, value);
+      await this.sink.flush?.();
       if (!(await (isEvents ? this.readEvents() : this.skipValue()))) return false;
     }
     return true;
@@ -100,15 +105,19 @@ export class Container {
   private async readEvents(): Promise<boolean> {
     const { window } = this;
     if (this.lostAt === null) window.at++;
-    while (!this.readWindow()) {
+    for (;;) {
+      const from = window.at;
+      const isClosed = this.readRun(from + RUN_BYTES);
+      await this.sink.flush?.();
+      if (isClosed) return true;
+      if (window.at >= from + RUN_BYTES) continue;
       if (window.isLast) return false;
       await window.more();
     }
-    return true;
   }
 
-  /** Reads the whole events in the window. True once the array is closed. */
-  private readWindow(): boolean {
+  /** Reads the whole events in the window that begin before `limit`. True once the array is closed. */
+  private readRun(limit: number): boolean {
     const { window, event, sink } = this;
     const { bytes, end } = window;
     for (let at = window.at; ; ) {
@@ -116,7 +125,7 @@ export class Container {
       while (byte !== json.OPEN_OBJECT && at < end && (byte === json.COMMA || byte <= 32 || this.lostAt !== null))
         byte = bytes[++at];
       window.at = at;
-      if (at >= end) return false;
+      if (at >= end || at >= limit) return false;
       if (byte === json.CLOSE_ARRAY) {
         window.at++;
         return true;
@@ -131,7 +140,7 @@ export class Container {
       if (event.phase !== 0) {
         if (this.lostAt !== null) sink.defect('damagedRecord', this.lostAt);
         this.lostAt = null;
-        if (!sink.add()) sink.defect('damagedRecord', window.offset + at);
+        if (!sink.add(at)) sink.defect('damagedRecord', window.offset + at);
       } else if (this.lostAt === null && json.skipSpace(bytes, at + 1) < next - 1)
         sink.defect('damagedRecord', window.offset + at);
       at = next;

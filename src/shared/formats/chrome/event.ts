@@ -1,5 +1,4 @@
 import { NONE } from '../../trace/definitions';
-import type { ByteWindow } from '../bytes/byte-window';
 import { Decimal } from '../bytes/decimal';
 import { type NameId, Names } from '../bytes/names';
 import {
@@ -27,6 +26,8 @@ const TEXT_IDS = -(2 ** 40);
 /** The fields of the trace event that was read last. Positions are in the window, and NONE if the field is missing. */
 export class TraceEvent {
   readonly names = new Names(unescapeString);
+  /** Numbered apart, since `names` may be filled on another thread. */
+  readonly argumentNames = new Names(unescapeString);
   /** The code of its letter, or 0. */
   phase = 0;
   name: NameId = NONE;
@@ -45,7 +46,7 @@ export class TraceEvent {
   flowsOut = false;
   /** The code of the letter in `s`. */
   instantScope = 0;
-  window!: ByteWindow;
+  window!: { bytes: Uint8Array; view: DataView };
   private readonly number = new Decimal();
   private lastId = 0;
 
@@ -127,7 +128,7 @@ export class TraceEvent {
       const from = skipSpace(bytes, colon + 1);
       const to = skipValue(bytes, view, from);
       if (to < 0) return;
-      use(this.names.id(view, keyAt + 1, keyEnd - 1), from, to);
+      use(this.argumentNames.id(view, keyAt + 1, keyEnd - 1), from, to);
       at = skipSpace(bytes, to);
     }
   }
@@ -147,7 +148,7 @@ export class TraceEvent {
   /** For the rare events whose arguments are all wanted. */
   argumentsByName(): Map<string, string> {
     const found = new Map<string, string>();
-    this.forEachArgument((name, from, to) => found.set(this.names.texts[name], this.textAt(from, to)));
+    this.forEachArgument((name, from, to) => found.set(this.argumentNames.texts[name], this.textAt(from, to)));
     return found;
   }
 

@@ -1,18 +1,20 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
-import type { DefectKind } from '../../trace/health';
+import { doublesIn, viewOf } from '../bytes/batches';
 import { hashBytes, type NameId } from '../bytes/names';
+import type { Batch } from '../format';
 import { AsyncSlices } from '../sorting/async-slices';
 import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, type Flows } from '../sorting/flows';
 import { Flag, isTime, Kind } from '../sorting/records';
 import { Arguments } from './arguments';
 import { FileClock } from './clock';
-import type { EventSink } from './container';
 import { TraceEvent } from './event';
+import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
 import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from './json';
 import type { ProcessGroups } from './process-groups';
 import { type Category, categoryNamed, communicationIn, declaredBy } from './pytorch';
 import { Rows } from './rows';
+import type { Findings } from './scan';
 
 /** What the files of one run share. */
 export interface Run {
@@ -35,8 +37,8 @@ const [COMPLETE, BEGIN, END, METADATA, GLOBAL, FLOW_START, FLOW_STEP, FLOW_END] 
 const MOST_MARKERS = 10_000;
 
 /** Reads the events of one JSON file into a draft. */
-export class FileReader implements EventSink {
-  readonly event = new TraceEvent();
+export class FileReader {
+  private readonly event = new TraceEvent();
   readonly clock = new FileClock();
   readonly rows: Rows;
   /** What the PyTorch profiler says of the file, if it wrote it. */
@@ -63,18 +65,29 @@ export class FileReader implements EventSink {
     this.arguments = new Arguments(run.draft, this.event);
   }
 
-  property(key: string, value: string): void {
+  read({ bytes, rows, note }: Batch<Findings>): void {
+    const { event } = this;
+    const { draft } = this.run;
+    for (const name of note.names) event.names.texts.push(name);
+    for (const [key, value] of note.properties) this.property(key, value);
+    for (const [kind, position] of note.defects) draft.defect(kind, `byte ${position} of ${this.name}`);
+    event.window = { bytes, view: viewOf(bytes) };
+    const doubles = doublesIn(rows);
+    for (let row = 0; row < rows.length; row += ROW_WORDS) {
+      loadEvent(event, rows, doubles, row);
+      if (!this.add()) draft.defect('damagedRecord', `byte ${note.offset + rows[row + POSITION]} of ${this.name}`);
+    }
+  }
+
+  private property(key: string, value: string): void {
     if (['schemaVersion', 'distributedInfo', 'deviceProperties'].includes(key)) this.isPyTorch = true;
     const rank = key === 'distributedInfo' ? /"rank"\s*:\s*(\d+)/.exec(value) : null;
     if (rank) this.rank = Number(rank[1]);
     if (key === 'baseTimeNanoseconds') this.baseNanoseconds = BigInt(/^"?(\d{1,19})/.exec(value)?.[1] ?? 0);
   }
 
-  defect(kind: DefectKind, position: number): void {
-    this.run.draft.defect(kind, `byte ${position} of ${this.name}`);
-  }
-
-  add(): boolean {
+  /** False if the event is damaged. */
+  private add(): boolean {
     const { event } = this;
     const { phase } = event;
     const { draft } = this.run;
@@ -174,8 +187,9 @@ export class FileReader implements EventSink {
   private readonly readFlowArgument = (name: NameId, from: number, to: number): void => {
     const value = this.event.numberAt(from, to);
     if (!(value >= 0 && value < Infinity)) return;
-    if (this.text(name) === 'tag') this.tag = value;
-    else if (this.text(name) === 'bytes' || this.text(name) === 'size') this.bytes = value;
+    const text = this.event.argumentNames.texts[name];
+    if (text === 'tag') this.tag = value;
+    else if (text === 'bytes' || text === 'size') this.bytes = value;
   };
 
   /** Of the value at a position, the same with quotes as without. */

@@ -1,13 +1,13 @@
 import { sumOf } from '../../lists';
-import { withWindow } from '../bytes/byte-window';
+import { readBatches } from '../bytes/batches';
 import { baseName, type Format, HEAD_BYTES, textOf, unpackedSize } from '../format';
 import { Draft, DraftProcess } from '../sorting/draft';
 import { compareNames, finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { Flows } from '../sorting/flows';
 import { sortedReader } from '../sorting/sorted-reader';
-import { Container } from './container';
 import { FileReader, type Run } from './file-reader';
 import { ProcessGroups } from './process-groups';
+import { scan } from './scan';
 
 /** Arguments outnumber events many times over, so only traces up to this size keep them. */
 const ARGUMENT_BYTES = 100e6;
@@ -63,19 +63,22 @@ export const chrome: Format<SortedPlan> = {
     return traces.length > 0 ? { path, files: traces } : null;
   },
 
+  scan,
+
   async prepare(source, preparation) {
-    const { files, progress } = preparation;
+    const { files } = preparation;
     const draft = new Draft(chrome.name, preparation);
     const keepsArguments = sumOf(source.files, (path) => unpackedSize(files, path)) <= ARGUMENT_BYTES;
     const run: Run = { draft, flows: new Flows(draft), groups: new ProcessGroups(draft), keepsArguments };
     const readers: FileReader[] = [];
-    for (const [index, path] of source.files.entries()) {
-      const reader = new FileReader(run, baseName(path));
-      const onProgress = (fraction: number) => progress((index + fraction) / source.files.length);
-      await withWindow(files, path, onProgress, (window) => new Container(window, reader.event, reader).read());
+    await readBatches(scan, source, preparation, (batch) => {
+      const { file } = batch.note;
+      readers[file] ??= new FileReader(run, baseName(source.files[file]));
+      readers[file].read(batch);
+    });
+    for (const [index, reader] of readers.entries()) {
       reader.finish();
       for (const track of reader.rows.tracks) track.file = index;
-      readers.push(reader);
     }
     if (!keepsArguments && readers.some(({ hasArguments }) => hasArguments))
       draft.defect('argumentsLeftOut', readers[0].name);

@@ -1,7 +1,7 @@
 import { NONE } from '../../trace/definitions';
 import { readBatches } from '../bytes/batches';
 import { PADDING } from '../bytes/byte-window';
-import { baseName, type Format, type Preparation, recogniseByHead, textOf } from '../format';
+import { baseName, type Format, type Preparation, recogniseByHead, type Source, textOf } from '../format';
 import { Draft } from '../sorting/draft';
 import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { sortedReader } from '../sorting/sorted-reader';
@@ -12,8 +12,8 @@ import { scan } from './scan';
 
 const PERCENT = 37;
 
-async function readFile(path: string, preparation: Preparation, draft: Draft): Promise<void> {
-  const file = baseName(path);
+async function readFile(source: Source, preparation: Preparation, draft: Draft): Promise<void> {
+  const file = baseName(source.path);
   const line = new Line();
   const events = new Events(draft, line);
   /** By the name of an event's id. */
@@ -58,7 +58,7 @@ async function readFile(path: string, preparation: Preparation, draft: Draft): P
 
   const where = () => `line ${events.lineNumber} of ${file}`;
   let isCut = false;
-  const cutAt = await readBatches(scan, path, preparation, (batch) => {
+  const cutAt = await readBatches(scan, source, preparation, (batch) => {
     const { bytes, rows, note } = batch;
     const { isOpen } = note;
     line.begin(batch);
@@ -82,11 +82,12 @@ export const paje: Format<SortedPlan> = {
   recognise: recogniseByHead((head) => /^\s*%\s*EventDef.*\s*$/.test(firstStatement(textOf(head)))),
   scan,
 
-  async prepare({ path }, preparation) {
+  async prepare(source, preparation) {
+    const { path } = source;
     const { files } = preparation;
     const draft = new Draft(paje.name, preparation);
     draft.definitions.creator = /generated using (SimGrid\S*)/.exec(textOf(files.head(path, 1024)))?.[1] ?? '';
-    await readFile(path, preparation, draft);
+    await readFile(source, preparation, draft);
     return finishDraft(draft, path);
   },
 

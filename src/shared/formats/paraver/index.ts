@@ -1,8 +1,8 @@
 import { InputError } from '../../input-error';
 import { checkLimit } from '../../trace/limits';
-import { readBatches } from '../bytes/batches';
+import { doublesIn, readBatches } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
-import { baseName, type Files, type Format, HEAD_BYTES, type Preparation, textOf } from '../format';
+import { baseName, type Files, type Format, HEAD_BYTES, type Preparation, type Source, textOf } from '../format';
 import { Draft } from '../sorting/draft';
 import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { sortedReader } from '../sorting/sorted-reader';
@@ -10,9 +10,10 @@ import { Header } from './header';
 import { type Labels, parseLabels } from './labels';
 import { Meanings } from './meanings';
 import { type Fault, ParaverRecords } from './records';
-import { numbersIn, scan } from './scan';
+import { scan } from './scan';
 
-async function readFile(path: string, preparation: Preparation, draft: Draft, labels: Labels): Promise<void> {
+async function readFile(source: Source, preparation: Preparation, draft: Draft, labels: Labels): Promise<void> {
+  const { path } = source;
   let opened: { header: Header; records: ParaverRecords } | undefined;
   let lineNumber = 0;
   let isCut = false;
@@ -26,8 +27,8 @@ async function readFile(path: string, preparation: Preparation, draft: Draft, la
     return null;
   };
   const where = () => `line ${lineNumber} of ${baseName(path)}`;
-  const cutAt = await readBatches(scan, path, preparation, ({ bytes, rows, note: { isOpen } }) => {
-    const numbers = numbersIn(rows);
+  const cutAt = await readBatches(scan, source, preparation, ({ bytes, rows, note: { isOpen } }) => {
+    const numbers = doublesIn(rows);
     for (let row = 0; row < numbers.length; ) {
       const head = numbers[row++] | 0;
       const count = Math.max(head, 0);
@@ -79,7 +80,9 @@ export const paraver: Format<SortedPlan> = {
 
   scan,
 
-  async prepare({ path, files: [, ...others] }, preparation) {
+  async prepare(source, preparation) {
+    const { path } = source;
+    const others = source.files.slice(1);
     const { files } = preparation;
     const textIn = (ending: RegExp) =>
       readText(
@@ -88,7 +91,7 @@ export const paraver: Format<SortedPlan> = {
       );
     const labels = parseLabels(await textIn(/\.pcf(\.gz)?$/), await textIn(/\.row(\.gz)?$/));
     const draft = new Draft(paraver.name, preparation);
-    await readFile(path, preparation, draft, labels);
+    await readFile(source, preparation, draft, labels);
     return finishDraft(draft, path);
   },
 

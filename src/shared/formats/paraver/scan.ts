@@ -1,4 +1,4 @@
-import { scanOfLines, viewOf } from '../bytes/batches';
+import { doublesIn, scanOfLines, viewOf } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
 import { countOf, digitsAt, POWERS, spelledBy } from '../bytes/digits';
 
@@ -6,12 +6,9 @@ const [SPACE, MINUS, COLON] = [32, 45, 58];
 const ONE_COLON = (COLON ^ 0x30) << 8;
 const MOST_NUMBERS = 1 << 14;
 
-export const numbersIn = (rows: Int32Array): Float64Array =>
-  new Float64Array(rows.buffer, rows.byteOffset, rows.length >> 1);
-
 function split(bytes: Uint8Array, end: number, rows: Int32Array): number {
   const view = viewOf(bytes);
-  const numbers = numbersIn(rows);
+  const numbers = doublesIn(rows);
   let used = 0;
   for (let at = 0; at < end; at++) {
     const start = at;

@@ -17,11 +17,12 @@ export const perfetto: Format<SortedPlan> = {
   recognise: recogniseByHead((head) => startsPackets(new Wire().over(head), 0, head.length)),
   scan,
 
-  async prepare({ path }, preparation) {
+  async prepare(source, preparation) {
+    const { path } = source;
     const draft = new Draft(perfetto.name, preparation);
     const file = baseName(path);
     const packets = new Packets(draft, file, unpackedSize(preparation.files, path) <= ARGUMENT_BYTES);
-    const cutAt = await readBatches(scan, path, preparation, (batch) => packets.add(batch));
+    const cutAt = await readBatches(scan, source, preparation, (batch) => packets.add(batch));
     if (cutAt !== null) draft.defect('truncatedFile', `byte ${cutAt} of ${file}`);
     if (draft.events === 0 && Object.keys(draft.defects).length === 0)
       throw new InputError(

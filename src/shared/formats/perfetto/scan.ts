@@ -8,7 +8,7 @@ import { ROW_WORDS } from './packet-rows';
 const BATCH_WORDS = ROW_WORDS << 13;
 
 /** Makes a `Row` of each packet, also of those inside compressed ones. */
-export const scan: Scan<Place> = (path, { files, progress }, use) => {
+export const scan: Scan<Place> = ({ path }, { files, progress }, use) => {
   const memory = new BatchMemory();
   const size = files.status(path)?.size ?? 0;
   let unpacked = 0;
