@@ -7,8 +7,8 @@ import { scorepFilter } from '../../src/shared/analysis/health/scorep-filter';
 import { makeTrace } from '../support/made-trace';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 
-const healthOf = (ranks, options = {}) =>
-  new Analysis(makeTrace(ranks, { ticksPerSecond: 1e6 }), options).layer(healthLayer);
+const healthOf = (ranks, options = {}, define = undefined) =>
+  new Analysis(makeTrace(ranks, { ticksPerSecond: 1e6, define }), options).layer(healthLayer);
 
 test('a sound trace has no issues', () => {
   expect(healthOf([(r) => r.send(4, 5, 1), (r) => r.receive(1, 6, 0)])).toMatchObject({
@@ -54,6 +54,16 @@ test('tiny functions are those that are short, frequent, and call no runtime', (
     { name: 'tiny', calls: 2000, secondsPerCall: 1e-6 },
   ]);
   expect(healthOf([program(60e6)]).tinyFunctions).toEqual([]);
+});
+
+test("Paraver's Running is a state, which no filter can exclude", () => {
+  const program = (r) => {
+    for (let time = 0; time < 4000; time += 2) r.call('Running', time, time + 1);
+  };
+  const tinyIn = (format) =>
+    healthOf([program], {}, (definitions) => Object.assign(definitions, { format })).tinyFunctions;
+  expect(tinyIn('OTF2')).toMatchObject([{ name: 'Running' }]);
+  expect(tinyIn('Paraver')).toEqual([]);
 });
 
 test('a name in the filter file matches itself, and can start no other rule', () => {
