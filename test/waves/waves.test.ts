@@ -144,6 +144,34 @@ describe('what is no wave', () => {
     expect(background.waiting.noise).toBeGreaterThan(20 * (background.waiting.imbalance + background.waiting.pipeline));
   });
 
+  test.each([1, 2, 3])('where ranks lose time slices, no front is strung together from noise (seed %i)', (seed) => {
+    const random = seededRandom(seed);
+    const work = () => 9 + random() + (random() < 0.08 ? 5.5 : 0);
+    const { waves } = wavesOf(halo({ ranks: 8, iterations: 250, pattern: ring, work, delays: [[5, 100, 50]] }));
+    expect(waves[0]).toMatchObject({ rank: 5, hopsReached: 4 });
+    // The pattern carries a delay about 90 hops a second, and other delays on its way hold it up.
+    expect(Math.min(...waves.map((wave) => wave.hopsPerSecond))).toBeGreaterThan(30);
+  });
+
+  test('a delay that has sunk below the threshold by its second hop is no wave', () => {
+    const work = (rank, iteration) => (rank > 0 && iteration === rank + 1 ? 13 : 9);
+    expect(wavesOf(halo({ delays: [[0, 2, 12]], work }))).toMatchObject({ waves: [], disturbances: [{ rank: 0 }] });
+    expect(only(wavesOf(halo({ delays: [[0, 2, 14]], work }))).rank).toBe(0);
+  });
+
+  test('a delay that its partners did not feel is not blamed for their later waits', () => {
+    // Three neighbours lose 20 ms together, which only the outer two pass on. Much later the middle one is a little slow.
+    const together = [4, 5, 6].map((rank) => [rank, 2, 20]);
+    const { waves, disturbances } = wavesOf(halo({ delays: [...together, [5, 20, 4]] }));
+    expect(waves.map(({ rank }) => rank)).toEqual([6, 4]);
+    expect(disturbances).toMatchObject([{ rank: 5, waiting: 0 }]);
+  });
+
+  test('a wave passes an iteration in which all ranks are slow', () => {
+    const work = (_, iteration) => (iteration === 5 ? 200 : 9);
+    expect(only(wavesOf(halo({ work, delays })))).toMatchObject({ hopsReached: 10, waiting: 750 * MS });
+  });
+
   test('a checkpoint on all ranks delays nobody', () => {
     const work = (rank, iteration) => (iteration === 10 ? 200 + 2 * (rank % 5) : 9);
     expect(wavesOf(halo({ work }))).toMatchObject({ waves: [], disturbances: [], background: { sharedSlowdowns: 1 } });

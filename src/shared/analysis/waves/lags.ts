@@ -2,14 +2,16 @@ import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 
 /**
- * One rank's lag behind its undisturbed course, due to one delay. It began at `time`. `wait` is the first
- * point-to-point wait charged to it, or NONE, `charge` that wait's share, and `cause` the row of the rank waited for.
+ * One rank's lag behind its undisturbed course, due to one delay. It began at `time`, and `until` ends its last
+ * unbroken run of instalments. `wait` is the first point-to-point wait charged to it, or NONE, `charge` that wait's
+ * share, and `cause` the row of the rank waited for.
  */
 const lagSchema = {
   delay: 'i32',
   rank: 'i32',
   lag: 'f64',
   time: 'time',
+  until: 'time',
   wait: 'i32',
   charge: 'f64',
   cause: 'i32',
@@ -49,7 +51,7 @@ export class Lags {
       const { rows } = this.table;
       rows.delay[row] = delay;
       rows.rank[row] = rank;
-      rows.time[row] = time;
+      rows.time[row] = rows.until[row] = time;
       rows.wait[row] = rows.cause[row] = NONE;
       rows.older[row] = this.newest[rank];
       this.newest[rank] = row;
@@ -66,14 +68,17 @@ export class Lags {
     return own === undefined ? lag[row] : lag[row] - lag[own];
   }
 
-  /** The row of `cause` with the largest lead over `waiter`, or NONE if none has any. */
-  largestLead(cause: Rank, waiter: Rank): number {
-    const { older, lag } = this.table.rows;
+  /**
+   * The row of `cause` with the largest lead over `waiter`, or NONE if none has any. A lag whose `until` is before `fresh`
+   * counts only if its delay has reached the waiter already.
+   */
+  largestLead(cause: Rank, waiter: Rank, fresh: Ticks): number {
+    const { delay, older, lag, until } = this.table.rows;
     let best = NONE;
     let largest = 0;
     for (let row = this.newest[cause], left = REMEMBERED; row >= this.firstLive && left > 0; row = older[row], left--) {
       const lead = lag[row] > largest ? this.lead(row, waiter) : 0;
-      if (lead <= largest) continue;
+      if (lead <= largest || (until[row] < fresh && !this.rowsOfDelay[delay[row]].has(waiter))) continue;
       largest = lead;
       best = row;
     }

@@ -30,9 +30,17 @@ function pace(leading: number, trailing: number, noise: number, points: number):
   return Math.abs(middle - leading) <= most ? middle : leading;
 }
 
+/**
+ * Whether one rank passed the delay on to another, in waits that are both long enough to be delays themselves. Noise
+ * alone makes ranks wait a little in every iteration, and such waits can be strung into a front from any delay.
+ */
+function isPassedOn({ hop, from, charge }: Front, threshold: number): boolean {
+  return hop.some((hop, row) => hop > 1 && Math.min(charge[row], charge[from[row]]) >= threshold);
+}
+
 /** A wave's speed and decay, or else what the delay's waiting counts as, if its front does not travel. */
 export function measure(
-  { trace, iteration, noise }: Medium,
+  { trace, iteration, noise, threshold }: Medium,
   front: Front,
   amplitude: number,
   isLine: boolean,
@@ -45,8 +53,10 @@ export function measure(
 
   // In a pipeline the waits end one after another but begin together, and the delay is just its first stage.
   if (!(leading >= Math.max(iteration / 50, trailing / 4))) return amplitude <= 2 * trailing ? 'pipeline' : 'delays';
-  // Partners exchange in every iteration. A second hop that comes much later, and no third, is a coincidence.
-  if (fitted.length === 2 && leading > 1.5 * iteration) return 'delays';
+  if (!isPassedOn(front, threshold)) return 'delays';
+  // Partners exchange in every iteration. Without a third hop, a second that comes much later is a coincidence, and one
+  // that comes at once is part of the same exchange.
+  if (fitted.length === 2 && (leading > 1.5 * iteration || leading < iteration / 10)) return 'delays';
 
   const { ticksPerSecond } = trace.definitions;
   const hopsFitted = fitted[fitted.length - 1];

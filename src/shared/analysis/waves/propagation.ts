@@ -3,6 +3,7 @@ import { firstAbove, firstAtLeast } from '../../sorted';
 import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
+import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
 import type { Rhythm } from '../iterations/rhythm-layer';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
@@ -16,10 +17,13 @@ export interface Medium {
   communication: Communication;
   waits: Waits;
   rhythm: Rhythm;
+  iterations: Iterations;
   /** The length of an iteration. */
   iteration: number;
   /** The mean noise of the main computation, as a share of an iteration. */
   noise: number;
+  /** The smallest excess that counts as a delay in the main computation. */
+  threshold: number;
   /** Smaller waits are not charged, except by the collective that ends a delay. */
   leastCharge: number;
 }
@@ -50,6 +54,22 @@ function excessOf({ waits, rhythm }: Medium, wait: number): number {
   for (let before = wait - 1; usual > 0 && before >= 0 && call[before] === call[wait]; before--)
     usual -= end[before] - start[before];
   return end[wait] - start[wait] - Math.max(0, usual);
+}
+
+/**
+ * A lag holds up a partner in the next exchange. If it does not, the partner was as late itself and the lag is spent:
+ * what that partner waits for some iterations later is noise. So a lag explains a rank's first wait only if it grew
+ * after this time, when the wait's cause last posted before its previous iteration. A collective may collect any lag.
+ */
+function freshSince({ trace, communication, waits, iterations }: Medium, wait: number): Ticks {
+  if (!isPointToPoint[waits.pattern[wait]]) return -Infinity;
+  const cause = waits.causeLocation[wait];
+  const boundaries = boundariesOf(iterations, trace.definitions.locations[cause].rank);
+  const previous = firstAtLeast(boundaries, waits.causeTime[wait]) - 2;
+  if (previous < 0) return -Infinity;
+  const { first, posted } = waits.pattern[wait] === Pattern.lateSender ? communication.sends : communication.receives;
+  const last = firstAtLeast(posted, boundaries[previous], first[cause], first[cause + 1]) - 1;
+  return last < first[cause] ? -Infinity : posted[last];
 }
 
 /** At equal times they happen in this order. */
@@ -109,8 +129,9 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
   const charge = (wait: number, location: number, least: number) => {
     if (waits.causeLocation[wait] === NONE) return;
     const [waiter, cause] = [rankOf[location], rankOf[waits.causeLocation[wait]]];
+    const fresh = freshSince(medium, wait);
     for (let left = excessOf(medium, wait); left >= least; ) {
-      const source = lags.largestLead(cause, waiter);
+      const source = lags.largestLead(cause, waiter, fresh);
       const ticks = source === NONE ? 0 : Math.min(left, lags.lead(source, waiter));
       if (ticks < least) return;
       left -= ticks;
@@ -121,6 +142,7 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
       charges.rows.ticks[row] = ticks;
       const lag = lags.add(delay, waiter, ticks, waits.start[wait]);
       const { rows } = lags.table;
+      if (Math.max(rows.until[source], rows.until[lag]) >= fresh) rows.until[lag] = waits.end[wait];
       if (rows.wait[lag] !== NONE || !isPointToPoint[waits.pattern[wait]]) continue;
       rows.wait[lag] = wait;
       rows.charge[lag] = ticks;
@@ -148,7 +170,9 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
     for (let index = from; index < to; index++) {
       const step = order[index];
       if (kind[step] === Step.delay) {
-        lags.add(subject[step], rankOf[location[step]], delays[subject[step]].amplitude, time[step]);
+        const { amplitude, end } = delays[subject[step]];
+        const origin = lags.add(subject[step], rankOf[location[step]], amplitude, time[step]);
+        lags.table.rows.until[origin] = end;
       } else if (kind[step] === Step.wait) {
         // On an ideal network a whole chain of waits ends in one instant. Its causes go first.
         const chain: number[] = [];

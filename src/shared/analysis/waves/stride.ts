@@ -2,7 +2,7 @@ import { sumOf } from '../../lists';
 import { firstAtLeast } from '../../sorted';
 import { median } from '../../statistics';
 import { NONE, type Rank } from '../../trace/definitions';
-import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
+import { boundariesOf } from '../iterations/iterations-layer';
 import { Pattern } from '../waits/waits';
 import { type Partners, partnersOf, ringDistance } from './partners-layer';
 import type { Medium } from './propagation';
@@ -16,9 +16,8 @@ const SAMPLED_ITERATIONS = 9;
  * So partners at 1 to j give j with one MPI_Waitall, and j(j + 1)/2 with one for each distance.
  */
 export function strideOf(
-  { trace, communication, waits }: Medium,
+  { trace, communication, waits, iterations }: Medium,
   partners: Partners,
-  iterations: Iterations,
   front: Front,
 ): Wave['stride'] {
   const { sends, receives, calls } = communication;

@@ -57,7 +57,17 @@ export const wavesLayer = defineLayer({
       chosen,
     );
     const leastCharge = Math.min(iteration / 10, (chosen ?? Infinity) / 5);
-    const medium: Medium = { trace, communication, waits, rhythm, iteration, noise, leastCharge };
+    const medium: Medium = {
+      trace,
+      communication,
+      waits,
+      rhythm,
+      iterations,
+      iteration,
+      noise,
+      threshold,
+      leastCharge,
+    };
     const propagation = propagate(medium, delays);
     const { charges } = propagation;
 
@@ -95,7 +105,7 @@ export const wavesLayer = defineLayer({
           ...endingOf(index, front),
           front,
           ranksReachedBackwards: front.wait.filter((wait) => waits.pattern[wait] === Pattern.lateReceiver).length,
-          stride: strideOf(medium, partners, iterations, front),
+          stride: strideOf(medium, partners, front),
         });
       } else if (measured === 'pipeline') kinds[index] = measured;
       else if (disturbances.length < MOST_NAMED) disturbances.push(describe(index, disturbances.length));
