@@ -184,3 +184,11 @@ test('a rank that starts late does not cut the opening view when clocks are corr
   );
   expect(new Analysis(trace).query(correctedExtent, {}).main.from).toBe(0);
 });
+
+test('collectives show a wrong clock also where the tracer records no sizes', () => {
+  const rank = (offset) => (r) => {
+    for (let time = offset; time < offset + 100 * MS; time += 10 * MS)
+      r.collective('allreduce', time, time + 5 * US, { sent: 0, received: 0 });
+  };
+  expect(clocksOf([rank(0), rank(2 * MS)])).toMatchObject({ violations: { count: 10 }, remaining: { count: 0 } });
+});

@@ -1,5 +1,5 @@
 import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
-import { type CollectiveOperation, collectiveOperations } from '../../trace/tables';
+import { type CollectiveOperation, collectiveOperations, OperationFlag } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 
 /**
@@ -38,12 +38,14 @@ const BARRIER = collectiveOperations.indexOf('barrier');
 /** Messages and collectives as links between the clocks of processes. */
 export class Links {
   readonly rankOfCollective: Int32Array;
+  private readonly hasSizes: boolean;
 
   constructor(
     readonly definitions: Definitions,
     readonly communication: Communication,
   ) {
-    const { first, length } = communication.collectives;
+    const { first, length, sent } = communication.collectives;
+    this.hasSizes = sent.some((bytes) => bytes > 0);
     this.rankOfCollective = new Int32Array(length);
     for (const [location, { rank }] of definitions.locations.entries())
       this.rankOfCollective.fill(rank, first[location], first[location + 1]);
@@ -58,13 +60,11 @@ export class Links {
 
   /** Nobody has to wait for a member without data. */
   gives(row: number): boolean {
-    const { operation, sent } = this.communication.collectives;
-    return operation[row] === BARRIER || sent[row] > 0;
+    return this.communication.collectives.sent[row] > 0 || this.bindsWithoutData(row);
   }
 
   takes(row: number): boolean {
-    const { operation, received } = this.communication.collectives;
-    return operation[row] === BARRIER || received[row] > 0;
+    return this.communication.collectives.received[row] > 0 || this.bindsWithoutData(row);
   }
 
   visit(sink: LinkSink): void {
@@ -80,6 +80,12 @@ export class Links {
     }
     for (let instance = 0; instance < instances.length; instance++)
       this.visitCollective(sink, instances.first[instance], instances.first[instance + 1]);
+  }
+
+  /** Where the tracer records no sizes, all members are taken to have data. An inferred one is too unsure to move clocks. */
+  private bindsWithoutData(row: number): boolean {
+    const { operation, flags } = this.communication.collectives;
+    return operation[row] === BARRIER || (!this.hasSizes && !(flags[row] & OperationFlag.inferred));
   }
 
   private visitCollective(sink: LinkSink, first: number, end: number): void {
