@@ -85,3 +85,17 @@ describe('parameters of runs', () => {
       expect(() => parseParameters(text)).toThrow(/Give names and numbers/);
   });
 });
+
+test('files that give a metric in different units are refused, unless those convert', async () => {
+  const readBoth = (...headings) =>
+    readMeasurements(
+      headings.map((heading, index) => ({ name: `${index}.csv`, text: `p,${heading}\n${index + 1},5\n` })),
+    );
+  await expect(readBoth('memory (MB)', 'memory (GB)')).rejects.toThrow(
+    /1\.csv.*memory is in GB here, but in MB before/,
+  );
+  expect((await readBoth('time (ms)', 'time (s)')).metrics).toMatchObject([
+    { unit: 's', values: Float64Array.of(0.005, 5) },
+  ]);
+  expect((await readBoth('memory (MB)', 'memory')).metrics[0].unit).toBe('MB');
+});

@@ -31,7 +31,10 @@ export class Collector {
   }
 
   setUnit(metric: string, unit: string): void {
-    this.units.set(metric, unit);
+    const known = this.units.get(metric);
+    if (known && unit && known !== unit)
+      throw new InputError(`${metric} is in ${unit} here, but in ${known} before; use one unit in all files.`);
+    this.units.set(metric, known || unit);
   }
 
   add(point: number, region: string, metric: string, value: number): void {
