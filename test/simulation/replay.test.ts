@@ -220,3 +220,13 @@ describe.skipIf(sharedIsMissing)('measured runs', () => {
     30_000,
   );
 });
+
+it('warns of a message without a partner, but not of a cancelled receive', () => {
+  const warningsWith = (program) => replay(new Analysis(makeTrace([program, (r) => r.call('work', 0, 9)]))).warnings;
+  const cancelling = (r) => {
+    r.irecv(0, 1, 7);
+    r.call('MPI_Wait', 2, 3, () => r.builder.operations.cancel(7));
+  };
+  expect(warningsWith(cancelling)).toEqual([]);
+  expect(warningsWith((r) => r.send(0, 1, 1))).toEqual([expect.stringContaining('partners of 1 operation')]);
+});

@@ -2,6 +2,7 @@ import { dependenciesLayer } from '../../analysis/dependencies/dependencies-laye
 import { phasesLayer } from '../../analysis/efficiency/phases';
 import type { Input } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { messageCountsLayer } from '../../analysis/matching/message-counts';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
@@ -19,6 +20,7 @@ import type { Scenario } from './scenario';
 
 export const replayNeeds = {
   communication: communicationLayer,
+  counts: messageCountsLayer,
   dependencies: dependenciesLayer,
   fit: fitLayer,
   phases: phasesLayer,

@@ -1,5 +1,4 @@
 import { formatCount } from '../../format';
-import { NONE } from '../../trace/definitions';
 import { messageKind } from './graph';
 import type { Replay, ReplayInput } from './replay';
 
@@ -38,10 +37,8 @@ function fittedLinks({ trace, fit: { transfers } }: ReplayInput): FittedLink[] {
   );
 }
 
-function warningsOf({ communication }: ReplayInput, { dropped }: Replay): string[] {
-  let unmatched = 0;
-  for (const partners of [communication.receiveOfSend, communication.sendOfReceive, communication.instanceOfCollective])
-    for (let at = partners.indexOf(NONE); at !== NONE; at = partners.indexOf(NONE, at + 1)) unmatched++;
+function warningsOf({ counts }: ReplayInput, { dropped }: Replay): string[] {
+  const unmatched = counts.unmatchedSends + counts.unmatchedReceives + counts.unmatchedCollectives;
   return [
     unmatched > 0 &&
       `The trace lacks the partners of ${formatCount(unmatched, 'operation')}. The replay cannot know what those waited for.`,
