@@ -1,5 +1,5 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
-import { allocateTable, columnOf, GrowingTable } from '../../trace/table';
+import { GrowingTable, reorderedTable } from '../../trace/table';
 import { type Dependencies, type DependencyKind, dependencyKinds, dependencySchema } from './dependencies';
 
 /** Collects dependencies in any order. */
@@ -33,11 +33,7 @@ export class Links {
     const order = Array.from({ length }, (_, row) => row).sort(
       (a, b) => location[a] - location[b] || time[a] - time[b] || sourceTime[a] - sourceTime[b],
     );
-    const sorted = allocateTable(dependencySchema, length, SharedArrayBuffer);
-    for (const name in dependencySchema) {
-      const [from, to] = [columnOf(rows, name), columnOf(sorted, name)];
-      for (let row = 0; row < length; row++) to[row] = from[order[row]];
-    }
+    const sorted = reorderedTable(dependencySchema, rows, order, SharedArrayBuffer);
     const first = new Int32Array(locationCount + 1);
     for (let row = 0; row < length; row++) first[location[row] + 1]++;
     for (let next = 1; next <= locationCount; next++) first[next] += first[next - 1];

@@ -1,7 +1,6 @@
 import { formatRoughShare, formatSeconds } from '../../format';
 import { sumByRegion } from '../../index/path-totals';
 import { maxBy, sumOf } from '../../lists';
-
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from './context';
