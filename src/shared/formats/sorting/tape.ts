@@ -32,7 +32,8 @@ export class TapeReader {
   /** Leaves `spare` rows after the records of the parts. */
   read(tape: StoredTape, parts: Parts, spare = 0): Records {
     const bytes = (recordsIn(parts) + spare) * RECORD_BYTES;
-    if (bytes > this.buffer.length) this.buffer = new Uint8Array(bytes + (bytes >> 3));
+    // Any more room to grow would pass 2 GiB at the limit on a thread's events.
+    if (bytes > this.buffer.length) this.buffer = new Uint8Array(bytes + (bytes >> 4));
     const records = new Records(this.buffer.subarray(0, bytes));
     for (let part = 0, row = 0; part < parts.length; row += parts[part + 2], part += PART_FIELDS)
       unpack(this.wordsAt(tape, parts[part], parts[part + 1]), parts[part + 2], records, row);
