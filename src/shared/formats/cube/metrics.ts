@@ -1,4 +1,5 @@
 import { NONE } from '../../trace/definitions';
+import { viewOf } from '../bytes/batches';
 import { type Files, textOf } from '../format';
 import type { Element } from './anchor';
 import type { Members } from './members';
@@ -38,8 +39,6 @@ export function inclusiveOrder(parents: Int32Array): Int32Array {
   const groupOf = (node: number) => (parents[node] === NONE ? node - 0.5 : parents[node]);
   return Int32Array.from(parents.keys()).sort((one, other) => groupOf(one) - groupOf(other) || one - other);
 }
-
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** The values after the data file's header. `size` is what they should come to. */
 function valuesIn(data: Uint8Array, size: number, isLittle: boolean, files: Files): Uint8Array | null {

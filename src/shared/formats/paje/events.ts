@@ -1,6 +1,6 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { hashBytes, type NameId } from '../bytes/names';
-import type { Draft, Track } from '../sorting/draft';
+import type { Draft, Fault, Track } from '../sorting/draft';
 import { Flag, isTime, Kind } from '../sorting/records';
 import { Container, type EntityType, endContainers, rankContainers } from './containers';
 import type { EventDefinition } from './event-definitions';
@@ -8,8 +8,6 @@ import type { Line } from './line';
 import { Links } from './links';
 import { SimGridRanks, starPuRole, tagInKey } from './producers';
 
-/** What is wrong with a line, or null. */
-export type Fault = 'damagedRecord' | 'undefinedReference' | null;
 export type Handler = (definition: EventDefinition, time: number) => Fault;
 
 /** Entries by alias or name. An alias wins over another entry's name. */

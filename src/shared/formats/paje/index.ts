@@ -2,11 +2,11 @@ import { NONE } from '../../trace/definitions';
 import { readBatches } from '../bytes/batches';
 import { PADDING } from '../bytes/byte-window';
 import { baseName, type Format, type Preparation, recogniseByHead, type Source, textOf } from '../format';
-import { Draft } from '../sorting/draft';
+import { Draft, type Fault } from '../sorting/draft';
 import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { sortedReader } from '../sorting/sorted-reader';
 import { EventDefinition } from './event-definitions';
-import { Events, type Fault, type Handler } from './events';
+import { Events, type Handler } from './events';
 import { Line } from './line';
 import { scan } from './scan';
 

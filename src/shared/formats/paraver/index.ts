@@ -3,13 +3,13 @@ import { checkLimit } from '../../trace/limits';
 import { doublesIn, readBatches } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
 import { baseName, type Files, type Format, HEAD_BYTES, type Preparation, type Source, textOf } from '../format';
-import { Draft } from '../sorting/draft';
+import { Draft, type Fault } from '../sorting/draft';
 import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { sortedReader } from '../sorting/sorted-reader';
 import { Header } from './header';
 import { type Labels, parseLabels } from './labels';
 import { Meanings } from './meanings';
-import { type Fault, ParaverRecords } from './records';
+import { ParaverRecords } from './records';
 import { scan } from './scan';
 
 async function readFile(source: Source, preparation: Preparation, draft: Draft, labels: Labels): Promise<void> {
@@ -18,7 +18,7 @@ async function readFile(source: Source, preparation: Preparation, draft: Draft, 
   let lineNumber = 0;
   let isCut = false;
 
-  const readText = (text: string): Fault => {
+  const readTextLine = (text: string): Fault => {
     if (!opened && text.startsWith('#Paraver')) {
       const header = new Header(text, path, draft, labels);
       opened = { header, records: new ParaverRecords(draft, header, new Meanings(draft, labels)) };
@@ -37,7 +37,7 @@ async function readFile(source: Source, preparation: Preparation, draft: Draft, 
       // A last line without its end may have lost digits, unless the trace has reached the end that it declared.
       if (isOpen && opened && Math.max(opened.records.latest, count > 5 ? numbers[row + 5] : 0) < opened.header.end)
         isCut = true;
-      else if (count === 0) fault = readText(textOf(bytes.slice(-head, bytes.indexOf(NEWLINE, -head))).trim());
+      else if (count === 0) fault = readTextLine(textOf(bytes.slice(-head, bytes.indexOf(NEWLINE, -head))).trim());
       else {
         fault = opened ? opened.records.add(numbers, row, count) : 'damagedRecord';
         if (!fault) draft.events++;

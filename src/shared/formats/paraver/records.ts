@@ -1,5 +1,5 @@
 import { NONE } from '../../trace/definitions';
-import type { Draft, Track } from '../sorting/draft';
+import type { Draft, Fault, Track } from '../sorting/draft';
 import { Flag, isTime, Kind } from '../sorting/records';
 import { Collectives } from './collectives';
 import { COLLECTIVE_FIELDS, INNERMOST_LEVEL } from './extrae';
@@ -9,8 +9,6 @@ import { type Meanings, Use } from './meanings';
 /** What comes first at one time, whatever the order of the lines. A call's level adds to its enter, and takes from its leave. */
 const Tie = { receive: 0, leave: 1 + INNERMOST_LEVEL, state: 10, enter: 11, inside: 20 } as const;
 const [STATE, EVENT, MESSAGE, OLD_COLLECTIVE] = [1, 2, 3, 4];
-
-export type Fault = 'damagedRecord' | 'undefinedReference' | null;
 
 /** Adds the lines of a .prv file to a draft, given their numbers. */
 export class ParaverRecords {

@@ -14,6 +14,9 @@ import type { Preparation } from '../format';
 import { LAST_TIE } from './records';
 import { Spool, Strand } from './spool';
 
+/** What is wrong with a line of a file, or null. */
+export type Fault = 'damagedRecord' | 'undefinedReference' | null;
+
 /** The communicator of all ranks. */
 export const WORLD = 0;
 
