@@ -18,7 +18,7 @@ function hashOf(folders: string[]): string {
 export default defineConfig({
   main: {
     define: {
-      'import.meta.env.BUILD_ID': JSON.stringify(hashOf(['src/shared', 'src/main/engine'])),
+      'import.meta.env.BUILD_ID': JSON.stringify(hashOf(['src/shared', 'src/main/engine', 'src/renderer/store'])),
       'import.meta.env.VERSION': JSON.stringify(version),
     },
     // The plain builds of these two: their Node builds load a native addon and diagnostics that are of no use here.

@@ -18,12 +18,12 @@ function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
 export async function startApp(host: Host): Promise<Workspace> {
   setHost(host);
   host.onConnectionChange((isConnected) => useApp.setState({ isConnected }));
-  host.onOpenRequest((paths) => attempt(() => openPaths(paths, true)));
-
-  const stored = await host.userData
+  // Before the traces, which keep the engine busy: the window cannot be laid out without it.
+  const stored = host.userData
     .readWorkspace()
     .catch((error) => ({ value: emptyDocument('workspace'), problem: messageOf(error) }));
-  const workspace = reportProblem(stored);
+  host.onOpenRequest((paths) => attempt(() => openPaths(paths, true)));
+  const workspace = reportProblem(await stored);
   useThemeChoice.setState({ choice: workspace.theme });
   useApp.setState(({ recent }) => ({ recent: [...new Set([...recent, ...workspace.recent])] }));
   if (useApp.getState().tabs.length === 0) restoreTabs(host, workspace);

@@ -29,23 +29,28 @@ export class KeptPicture {
     return new KeptPicture(store, bytes && (decode(bytes) as Kept), bytes?.length ?? 0);
   }
 
-  /** Undefined if it is of another view. */
+  /** Undefined if it is of another view. At another size it is not final, but stands in. */
   find(request: SceneRequest): Omit<Kept, 'request'> | undefined {
     if (!this.kept) return undefined;
     const { picture, overview, request: drawn } = this.kept;
-    const { range } = request.view;
+    const {
+      width,
+      height,
+      view: { range },
+    } = request;
     const shift = Math.abs(range.from - drawn.view.range.from) + Math.abs(range.to - drawn.view.range.to);
     const isSame =
-      (shift * request.width) / (range.to - range.from) < SAME_WITHIN_PIXELS &&
-      dequal(request, { ...drawn, view: { ...drawn.view, range } });
-    return isSame ? { picture: { ...picture, scene: { ...picture.scene, range } }, overview } : undefined;
+      (shift * width) / (range.to - range.from) < SAME_WITHIN_PIXELS &&
+      dequal(request, { ...drawn, width, height, view: { ...drawn.view, range } });
+    const isFinal = width === drawn.width && height === drawn.height;
+    return isSame ? { picture: { ...picture, isFinal, scene: { ...picture.scene, range } }, overview } : undefined;
   }
 
   /** Paints the view as it would reopen, without a selection. */
   keep(shown: SceneRequest, composer: Composer): void {
     const request = { ...shown, selection: null, trail: null, search: '' };
     const [draft, overview] = [composer.scene(request), composer.overview(request)];
-    if (draft.missing.length + overview.missing.length > 0 || this.find(request)) return;
+    if (draft.missing.length + overview.missing.length > 0 || this.find(request)?.picture.isFinal) return;
     const { width, height } = request;
     const picture = { scene: draft.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
     const kept = { request, picture, overview: overview.paint() };

@@ -77,18 +77,19 @@ export class Painter {
     this.timer = undefined;
     if (!request || !kept) return;
     const found = this.progress === 'open' && kept.find(request);
-    if (found) this.showKept(request, found);
+    if (found && (found.picture.isFinal || !this.pace.covers(request))) this.showKept(request, found);
     else if (this.progress === 'kept') this.loader.want(this.composer.scene(request).missing);
     else if (this.progress === 'done') this.finishOverview(request);
     else this.advance(request);
   }
 
-  private showKept(request: SceneRequest, drawn: Drawn): void {
+  private showKept(request: SceneRequest, drawn: Required<Drawn>): void {
     this.post(drawn);
     this.loader.want([]);
     this.overview.forget();
     this.pace.notePicture(request);
-    [this.progress, this.isAnalysed] = ['kept', true];
+    if (drawn.picture.isFinal) this.progress = 'kept';
+    this.isAnalysed = true;
     this.wakeWithin(LOAD_AFTER_KEPT_MS);
   }
 
@@ -96,6 +97,7 @@ export class Painter {
     const overview = this.overview.draft(request);
     this.loader.want(overview?.missing ?? []);
     overview?.paint();
+    this.keepSoon(request);
   }
 
   /** Asks for what the picture lacks, and paints it unless waiting is better. */
@@ -139,10 +141,12 @@ export class Painter {
     this.isAnalysed = true;
     this.progress = isCoarse ? 'coarse' : 'done';
     if (isCoarse) this.wakeWithin(SHARPEN_AFTER_MS);
-    else
-      this.keepTimer = setTimeout(
-        () => this.loader.hasFailed || this.kept?.keep(request, this.composer),
-        KEEP_AFTER_MS,
-      );
+    else this.keepSoon(request);
+  }
+
+  private keepSoon(request: SceneRequest): void {
+    clearTimeout(this.keepTimer);
+    if (!this.loader.hasFailed)
+      this.keepTimer = setTimeout(() => this.kept?.keep(request, this.composer), KEEP_AFTER_MS);
   }
 }
