@@ -1,49 +1,18 @@
-import { LRUCache } from 'lru-cache';
 import type { Layer } from '../../shared/analysis/layer';
 import { inputOf } from '../../shared/analysis/layer-input';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import { Team } from '../../shared/analysis/team';
-import { Trace } from '../../shared/index/trace';
 import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
 import { answerToDraw } from '../../shared/scene/source';
 import { freeingTemporaries } from './garbage';
-import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
 import { share } from './shared-memory';
-
-/** A whole index, as any thread can open it. */
-export interface WholeIndex {
-  /** New at each opening, since a folder can be written again. */
-  key: string;
-  folder: IndexFolder;
-  /** Encoded, in shared memory. */
-  manifest: Uint8Array;
-  events: number;
-}
+import { traceOf, type WholeIndex } from './whole-index';
 
 /** A trace with the layers that a job needs, by name. */
 export interface Subject {
   index: WholeIndex;
   options: AnalysisOptions;
   layers: Record<string, unknown>;
-}
-
-const traces = new LRUCache<string, Trace>({ max: 4 });
-
-export function traceOf({ key, folder, manifest: bytes }: WholeIndex): Trace {
-  let trace = traces.get(key);
-  if (!trace) {
-    const manifest = decodeManifest(bytes);
-    trace = Trace.open(
-      manifest,
-      manifest.blocks.map((_, block) => storeOf(folder, block)),
-    );
-    traces.set(key, trace);
-  }
-  return trace;
-}
-
-export function forgetTrace(key: string): void {
-  traces.delete(key);
 }
 
 export function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { index, options, layers }: Subject) {

@@ -1,6 +1,6 @@
 import { BroadcastChannel } from 'node:worker_threads';
-import { forgetTrace } from './analysis-jobs';
 import { collectGarbage } from './garbage';
+import { forgetTrace } from './whole-index';
 
 const CHANNEL = 'idlewave: forget a trace';
 

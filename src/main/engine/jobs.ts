@@ -1,31 +1,38 @@
-import type { RunJob } from '../simulation/run-job';
-import { answer, computeLayer, draw, workInTeam } from './analysis-jobs';
 import { closeCheckedFiles } from './checked-file';
-import { exportTrace, indexExcerpt } from './convert-jobs';
 import { indexBlock, prepare, scan } from './index-jobs';
 import { loadLayer, storeLayer } from './layer-file';
 
-const writeRun = async (job: RunJob) => (await import('../simulation/run-job')).writeRun(job);
+type InputOf<Run> = Run extends (input: infer Input) => unknown ? Input : never;
+type ResultOf<Run> = Run extends (input: never) => infer Result ? Awaited<Result> : never;
+
+/** A job whose code is loaded when it is first run, so that a thread which only indexes starts sooner. */
+function lazy<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name) {
+  type Run = (input: InputOf<Module[Name]>) => Promise<ResultOf<Module[Name]>>;
+  return (async (input) => ((await load())[name] as Run)(input)) as Run;
+}
+
+const analysis = () => import('./analysis-jobs');
+const conversion = () => import('./convert-jobs');
 
 /** All that the engine hands to other threads. Arguments and results are plain data. */
 const jobs = {
   scan,
   prepare,
   indexBlock,
-  computeLayer,
-  workInTeam,
-  answer,
-  draw,
   storeLayer,
   loadLayer,
-  indexExcerpt,
-  exportTrace,
-  writeRun,
+  computeLayer: lazy(analysis, 'computeLayer'),
+  workInTeam: lazy(analysis, 'workInTeam'),
+  answer: lazy(analysis, 'answer'),
+  draw: lazy(analysis, 'draw'),
+  indexExcerpt: lazy(conversion, 'indexExcerpt'),
+  exportTrace: lazy(conversion, 'exportTrace'),
+  writeRun: lazy(() => import('../simulation/run-job'), 'writeRun'),
 };
 
 export type JobName = keyof typeof jobs;
-export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];
-export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+export type JobInput<Name extends JobName> = InputOf<(typeof jobs)[Name]>;
+export type JobResult<Name extends JobName> = ResultOf<(typeof jobs)[Name]>;
 
 export interface Job<Name extends JobName = JobName> {
   name: Name;

@@ -10,9 +10,10 @@ import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import { Team } from '../../shared/analysis/team';
 import { wavesLayer } from '../../shared/analysis/waves/waves-layer';
-import type { Subject, WholeIndex } from './analysis-jobs';
+import type { Subject } from './analysis-jobs';
 import { forgetOnAllThreads } from './forgetting';
 import type { JobOptions, Threads } from './threads';
+import type { WholeIndex } from './whole-index';
 
 /** Enough to flip one option back and forth without computing anything again. */
 const VARIANTS_KEPT = 2;

@@ -1,11 +1,11 @@
 import { runsOf } from '../../shared/index/read-chunk';
 import { type ChunkKey, TRACE_CLOSED, type TraceEvent } from '../../shared/protocol';
-import type { WholeIndex } from './analysis-jobs';
 import type { Cache } from './cache';
 import { Layers } from './layers';
 import type { Origin } from './origin';
 import type { JobOptions, Threads } from './threads';
 import { isDamagedIndex, TraceIndex } from './trace-index';
+import type { WholeIndex } from './whole-index';
 
 export type TraceListener = (event: TraceEvent) => void;
 

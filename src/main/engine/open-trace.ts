@@ -5,10 +5,14 @@ import type { Manifest } from '../../shared/index/manifest';
 import type { Trace } from '../../shared/index/trace';
 import type { TraceIdentity } from '../../shared/protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
-import { type WorkName, workNamed } from '../../shared/query/work';
-import { type Subject, traceOf } from './analysis-jobs';
+import type { WorkName } from '../../shared/query/work';
+import type { Subject } from './analysis-jobs';
 import type { LoadedTrace } from './loaded-trace';
 import type { Threads } from './threads';
+import { traceOf } from './whole-index';
+
+/** Indexing starts sooner without the code of all queries. */
+const workNamed = async (name: WorkName) => (await import('../../shared/query/work')).workNamed(name);
 
 export interface TraceWithOptions {
   trace: OpenTrace;
@@ -51,7 +55,7 @@ export class OpenTrace {
   answersToDraw(name: QueryName, parameters: unknown[], options: AnalysisOptions): Promise<unknown[]> {
     const { layers, jobs } = this.loaded;
     return this.loaded.withIndex(async (index) => {
-      const subject = await layers.subjectFor(workNamed(name), index, options);
+      const subject = await layers.subjectFor(await workNamed(name), index, options);
       return this.threads.run('draw', { name, subject, parameters }, { inline: jobs.inline });
     });
   }
@@ -71,7 +75,7 @@ export class OpenTrace {
 }
 
 /** Runs a query or a task once the layers that it needs are there for each of its traces. */
-export function answer(
+export async function answer(
   threads: Threads,
   name: WorkName,
   traces: TraceWithOptions[],
@@ -79,7 +83,8 @@ export function answer(
   inline: boolean,
   signal?: AbortSignal,
 ): Promise<unknown> {
-  const work = workNamed(name);
+  const work = await workNamed(name);
+  signal?.throwIfAborted();
   // Each trace wraps the rest, so that whichever index turns out to be damaged is rebuilt.
   const withSubjects = async (pending: Promise<Subject>[]): Promise<unknown> => {
     if (pending.length === traces.length)

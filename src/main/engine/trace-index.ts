@@ -4,7 +4,6 @@ import type { BlockInfo, Manifest, Outline } from '../../shared/index/manifest';
 import type { ChunkRun } from '../../shared/index/read-chunk';
 import { sumOf } from '../../shared/lists';
 import type { TraceEvent } from '../../shared/protocol';
-import type { WholeIndex } from './analysis-jobs';
 import { type Cache, remove } from './cache';
 import { closeCheckedFiles, DAMAGED_INDEX } from './checked-file';
 import { Chunks } from './chunks';
@@ -14,6 +13,7 @@ import { decodeManifest, encodeManifest, type IndexFolder, readManifest, writeMa
 import { builderOf, type Origin } from './origin';
 import { sharedCopy } from './shared-memory';
 import type { JobOptions } from './threads';
+import type { WholeIndex } from './whole-index';
 
 export const isDamagedIndex = (error: unknown) => error instanceof Error && error.message === DAMAGED_INDEX;
 
