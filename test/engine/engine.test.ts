@@ -69,6 +69,17 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
   );
 
   it(
+    'does not bring back the freed cache of a closed trace',
+    withSetup(async ({ open, cached }) => {
+      const { engine, trace } = await open();
+      await trace.close();
+      engine.freeCachedTrace(trace.identity.id);
+      await expect(trace.loaded.chunks([summary])).rejects.toThrow('closed');
+      expect(cached(/./)).toEqual([]);
+    }),
+  );
+
+  it(
     'indexes a changed trace again',
     withSetup(async ({ open, source }) => {
       const first = await open();

@@ -64,6 +64,8 @@ export class LoadedTrace {
       return await use(index);
     } catch (error) {
       if (!isDamagedIndex(error) || this.origin.indexFolder !== null) throw error;
+      // A query may outlast its trace, whose cache the user is then free to remove.
+      this.closing.signal.throwIfAborted();
       if (this.index === index) {
         if (!this.origin.isUnchanged())
           throw new Error(`${this.origin.identity.path} has changed or is gone; open it again.`);
