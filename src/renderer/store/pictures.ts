@@ -19,10 +19,15 @@ export class Pictures {
     overview: null,
   }));
   readonly worker: BirpcReturn<WorkerService, WindowService>;
+  /** The latest picture was painted for the latest request. */
+  isCurrent = false;
   private readonly thread = new Worker(new URL('./worker/main.ts', import.meta.url), { type: 'module' });
   private readonly marks = new Set<string>();
   private channel: Channel | undefined;
   private request: SceneRequest | undefined;
+  private storing = Promise.resolve();
+  /** The worker answers and posts pictures in order, so one that overtakes an answer is for an earlier request. */
+  private unansweredRequests = 0;
 
   constructor(warn: (message: string) => void) {
     this.thread.onerror = ({ message }) => warn(`The timeline cannot be drawn: ${message}`);
@@ -32,7 +37,7 @@ export class Pictures {
         post: (message) => this.thread.postMessage(message),
         on: (receive) => {
           this.thread.onmessage = ({ data }: MessageEvent<{ drawn?: Drawn }>) =>
-            data.drawn ? this.latest.setState(data.drawn) : receive(data);
+            data.drawn ? this.onDrawn(data.drawn) : receive(data);
         },
         timeout: -1,
       },
@@ -49,7 +54,9 @@ export class Pictures {
   show(request: SceneRequest): void {
     const { view, ...changed } = changes(request, this.request);
     if (!view && Object.keys(changed).length === 0) return;
-    this.worker.show(changed, changes<View>(request.view, this.request?.view));
+    this.isCurrent = false;
+    this.unansweredRequests++;
+    this.worker.show(changed, changes<View>(request.view, this.request?.view)).then(() => this.unansweredRequests--);
     this.request = request;
   }
 
@@ -59,14 +66,19 @@ export class Pictures {
     if (isWhole && isFinal) this.mark('analysed');
   }
 
-  async storeTrace(wholly: boolean): Promise<void> {
-    await this.worker.store(wholly);
-    this.mark('stored');
+  /** One at a time, or two would copy the same chunks and count them twice. */
+  storeTrace(wholly: boolean): void {
+    this.storing = this.storing.then(() => this.worker.store(wholly)).then(() => this.mark('stored'));
   }
 
   close(): void {
     this.thread.terminate();
     this.channel?.close();
+  }
+
+  private onDrawn(drawn: Drawn): void {
+    if (drawn.picture) this.isCurrent = this.unansweredRequests === 0;
+    this.latest.setState(drawn);
   }
 
   private mark(name: string): void {

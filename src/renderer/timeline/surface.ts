@@ -46,7 +46,8 @@ export class Surface {
     ];
     this.startGl();
     this.watchPixelRatio();
-    document.fonts.load(FONT).then(() => {
+    // If the server is out of reach just then, the system's font stays.
+    Promise.allSettled([document.fonts.load(FONT)]).then(() => {
       this.fontsLoaded = true;
       this.update();
     });
@@ -111,6 +112,7 @@ export class Surface {
       trail,
       search,
     });
+    if (!this.session.pictures.isCurrent) this.elements.rows.ariaBusy = 'true';
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
       this.drawFrame();
@@ -160,8 +162,7 @@ export class Surface {
         transform: `matrix(${scaleX}, 0, 0, ${scaleY}, ${x0}, ${y0})`,
         visibility: Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible',
       });
-      const isCurrent = scene.range.from === view.range.from && scene.range.to === view.range.to;
-      elements.rows.ariaBusy = String(!(isCurrent && picture.isFinal && !picture.isCoarse));
+      elements.rows.ariaBusy = String(!(session.pictures.isCurrent && picture.isFinal && !picture.isCoarse));
       session.pictures.onShown(picture);
     });
   }
