@@ -16,7 +16,7 @@ export default function Twin({ session }: PanelProps) {
 function TwinOfCall({ pair, session }: PanelProps & { pair: Pair }) {
   const selection = useStore(session.store, (state) => state.selection);
   const names = usePreferences((state) => state.names) ?? [];
-  useStore(pair.store, (state) => state.offset);
+  useStore(pair.store, (state) => state.offset ?? state.startOffset);
   const side = pair.sessions[0] === session ? 0 : 1;
   const asked = selection?.kind === 'call' ? ({ ...selection, side, names } as const) : null;
   const { data: twin, loading, error } = useTask(pair.sessions, 'twinOfCall', asked);
