@@ -8,7 +8,7 @@ export default defineConfig({
   ],
   testMatch: '*.spec.ts',
   timeout: 90_000,
-  expect: { timeout: 20_000 },
+  expect: { timeout: 20_000, toPass: { timeout: 20_000 } },
   // Without a GPU, one window keeps two cores busy.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { diskFiles } from '../../src/main/engine/disk-files';
@@ -13,7 +14,8 @@ export async function inScratchFolder(use) {
   try {
     return await use(folder);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    // An app's helper processes may write to their profile for a moment after it has quit.
+    await rm(folder, { recursive: true, force: true, maxRetries: 10 });
   }
 }
 

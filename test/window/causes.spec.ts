@@ -1,5 +1,6 @@
 import { recorded, sharedIsMissing } from '../support/shared-files';
 import { example, expect, test, waitForMark } from './fixtures';
+import { settled } from './timeline-tools';
 import { openPanel, panel, runCommand } from './workbench-steps';
 
 test('the costliest cause leads to its wait, and Why? leads from a later wait back to it', async ({
@@ -16,6 +17,7 @@ test('the costliest cause leads to its wait, and Why? leads from a later wait ba
   await expect(why).toContainText(/because Rank 5 spent 50\.\d ms longer in injected_delay/);
 
   // The view now fits the first wait of the wave. Rank 8 begins to wait two fifths of the way through that.
+  await settled(page);
   const rows = page.locator('.timeline-rows');
   const { x, y, width, height } = await rows.boundingBox();
   await page.mouse.click(x + 0.75 * width, y + (8.5 / 16) * height);

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { recorded, sharedIsMissing } from '../support/shared-files';
 import { expect, test, waitForMark } from './fixtures';
+import { settled } from './timeline-tools';
 import { downloaded, openPanel, panel, runCommand } from './workbench-steps';
 
 const plotOf = (page, run) => page.getByRole('region', { name: `Run ${run}` }).locator('.timeline-plot');
@@ -20,6 +21,8 @@ test('a simulated run lines up with the measured one, with one zoom and cursor',
   await waitForMark(page, 'analysed', 2);
   const comparison = panel(page, 'Comparison');
   await expect(comparison).toContainText('No call differs by more than noise');
+  await expect(page.getByLabel('Align by')).toBeVisible();
+  await settled(page);
 
   await page.mouse.click(...(await pointAt(page, 'A', 0.7)));
   await expect(page.getByRole('region', { name: 'Twin in B' })).toContainText('computing');
@@ -30,17 +33,22 @@ test('a simulated run lines up with the measured one, with one zoom and cursor',
   await page.keyboard.press('Enter');
   await expect(lateness(page)).toHaveText('−1.58 s');
   await page.getByLabel('Align by').selectOption('iteration');
-  await page.getByRole('textbox', { name: 'Iteration' }).fill('19');
-  await page.keyboard.press('Enter');
+  const iteration = page.getByRole('textbox', { name: 'Iteration' });
+  await iteration.fill('19');
+  await iteration.press('Enter');
+  await expect(iteration).toHaveValue('19');
+  await iteration.blur();
   await expect(lateness(page)).toHaveText(/µs|ns|0 s/);
 
   // The cursor is passed on as a time, so it is at the same place only if the two ranges agree.
   await page.mouse.move(...(await pointAt(page, 'B', 0.3)));
   await page.keyboard.press('w');
+  await settled(page);
   await page.mouse.move(...(await pointAt(page, 'B', 0.6)));
   for (const run of 'AB') {
-    const { x } = await plotOf(page, run).locator('.timeline-cursor').boundingBox();
-    expect(Math.abs(x - (await pointAt(page, run, 0.6))[0])).toBeLessThan(2);
+    const [x] = await pointAt(page, run, 0.6);
+    const cursor = plotOf(page, run).locator('.timeline-cursor');
+    await expect.poll(async () => Math.abs((await cursor.boundingBox()).x - x)).toBeLessThan(2);
   }
 
   await comparison.getByRole('radio', { name: 'Drift' }).click();
@@ -49,6 +57,7 @@ test('a simulated run lines up with the measured one, with one zoom and cursor',
   await expect(comparison.getByRole('row', { name: /1 in [AB] 5/ })).toHaveCount(2);
 
   await page.getByRole('radio', { name: 'Side by side' }).click();
+  await settled(page);
   const [a, b] = [await plotOf(page, 'A').boundingBox(), await plotOf(page, 'B').boundingBox()];
   expect(b.y).toBe(a.y);
   expect(b.x).toBeGreaterThan(a.x + a.width);
@@ -100,5 +109,6 @@ test('names that the user pairs are kept, and colours are shared without being s
     readdirSync(data, { recursive: true })
       .filter((name) => name.endsWith('view.json'))
       .flatMap((name) => Object.entries(JSON.parse(readFileSync(join(data, name), 'utf8')).view.colours));
-  await expect.poll(saved).toEqual([['iterate', '#123456']]);
+  // A lock may vanish while the folder is listed, and `poll` would not try again after an error.
+  await expect(() => expect(saved()).toEqual([['iterate', '#123456']])).toPass();
 });

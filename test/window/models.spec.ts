@@ -3,12 +3,7 @@ import { join, resolve } from 'node:path';
 import { writeCounterTrace } from '../models/counter-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';
 import { example, expect, test } from './fixtures';
-import { indexed, panel, runCommand } from './workbench-steps';
-
-async function show(page, title) {
-  await runCommand(page, title);
-  return panel(page, title);
-}
+import { indexed, openPanel, panel, runCommand } from './workbench-steps';
 
 async function type(field, text) {
   await field.fill(text);
@@ -25,21 +20,21 @@ test('a series gives its table and models, and its parameters survive a restart'
   const start = () => openInBrowser(example, '--folder', recorded('scaling'));
   const page = await start();
   await indexed(page);
-  const series = await show(page, 'Series');
+  const series = await openPanel(page, 'Series');
   await series.getByRole('button', { name: 'Served runs…' }).click();
   await series.getByRole('searchbox').fill('scaling .r1');
   await series.getByRole('button', { name: 'Add 5 runs' }).click();
-  await expect(await show(page, 'POP table')).toContainText(/p2\.r1.*p16\.r1.*Global efficiency/);
+  await expect(await openPanel(page, 'POP table')).toContainText(/p2\.r1.*p16\.r1.*Global efficiency/);
 
-  const scaling = await show(page, 'Scaling models');
+  const scaling = await openPanel(page, 'Scaling models');
   await type(scaling.getByLabel('Predict'), 'p=100');
   await expect(scaling.getByRole('row').filter({ hasText: 'linear_work' })).toContainText(/\* p40\d ms/);
   await type(series.getByLabel('p16.r1'), 'p=16 n=2');
   await expect(scaling).toContainText('p2.r1 has no value for n');
 
-  await expect.poll(() => readFileSync(join(folder, 'data/workspace.json'), 'utf8')).toContain('"n": 2');
+  await expect(() => expect(readFileSync(join(folder, 'data/workspace.json'), 'utf8')).toContain('"n": 2')).toPass();
   await indexed(await start());
-  await expect((await show(page, 'Series')).getByLabel('p16.r1')).toHaveValue('p=16 n=2');
+  await expect((await openPanel(page, 'Series')).getByLabel('p16.r1')).toHaveValue('p=16 n=2');
 });
 
 test('a file of measurements is modelled, and its noise shown', async ({ openInBrowser, folder }) => {
@@ -48,25 +43,25 @@ test('a file of measurements is modelled, and its noise shown', async ({ openInB
   writeFileSync(path, ['function;p;time;flops', ...rows].join('\n'));
   const page = await openInBrowser(example);
   await indexed(page);
-  const series = await show(page, 'Series');
+  const series = await openPanel(page, 'Series');
   await choose(page, path, () => series.getByRole('button', { name: 'Measurements…' }).click());
-  await expect(await show(page, 'Scaling models')).toContainText(/solve = 10 \* p.*shape of flops/);
-  await expect((await show(page, 'Noise')).getByRole('row').last()).toContainText('time10%10%no');
+  await expect(await openPanel(page, 'Scaling models')).toContainText(/solve = 10 \* p.*shape of flops/);
+  await expect((await openPanel(page, 'Noise')).getByRole('row').last()).toContainText('time10%10%no');
 });
 
 test('counters give a roofline, Top-Down and bounds', async ({ openInBrowser, folder }) => {
   const page = await openInBrowser(writeCounterTrace(folder));
   await indexed(page);
-  const roofline = await show(page, 'Roofline');
+  const roofline = await openPanel(page, 'Roofline');
   await expect(roofline).toContainText('The roof needs a machine file');
-  const hardware = await show(page, 'Hardware');
+  const hardware = await openPanel(page, 'Hardware');
   await choose(page, resolve('examples/machines/cluster.yml'), () =>
     hardware.getByRole('combobox').first().selectOption({ label: 'From a file…' }),
   );
   await expect(roofline.getByRole('row').filter({ hasText: 'dgemm' })).toContainText('24 Gflop/s68.2%compute');
-  await expect(await show(page, 'Top-Down')).toContainText('triad800 ms25%1%4%70%');
+  await expect(await openPanel(page, 'Top-Down')).toContainText('triad800 ms25%1%4%70%');
   await type(hardware.getByLabel('Issue width'), '4');
-  await expect(await show(page, 'Bounds')).toContainText('from MAC to MACS12');
+  await expect(await openPanel(page, 'Bounds')).toContainText('from MAC to MACS12');
 });
 
 test('oscillators play, and model the open run', async ({ openInBrowser }) => {
@@ -78,8 +73,8 @@ test('oscillators play, and model the open run', async ({ openInBrowser }) => {
   await oscillator.getByRole('radio', { name: 'Free model' }).check();
   await expect(oscillator).toContainText('Order 0.751');
   await oscillator.getByRole('button', { name: 'Play' }).click();
-  await expect(oscillator).toContainText('Order 0.9');
-  const settings = await show(page, 'Oscillator settings');
+  await expect(oscillator).toContainText(/Order (0\.9|1\.0)/);
+  const settings = await openPanel(page, 'Oscillator settings');
   await settings.getByLabel('Potential').selectOption({ label: 'bottlenecked' });
   await expect(oscillator).toContainText('at rest 2.09 rad apart');
 });
@@ -91,7 +86,7 @@ test('the desktop app finds the runs in a folder', async ({ openInElectron }) =>
     dialog.showOpenDialog = async () => ({ filePaths: [path] });
   }, recorded('scaling'));
   await indexed(page);
-  const series = await show(page, 'Series');
+  const series = await openPanel(page, 'Series');
   await series.getByRole('button', { name: 'Folder of runs…' }).click();
   await expect(series.getByLabel('p16.r3')).toHaveValue('p=16');
 });

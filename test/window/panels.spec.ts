@@ -11,7 +11,8 @@ const chart = (within) => within.locator('.chart-area');
 
 /** A point of a chart, as shares of its width and height. */
 async function at(within, x, y) {
-  await expect(within.locator('[aria-busy=true]')).toHaveCount(0);
+  await expect(within.locator('.loading, [aria-busy=true]')).toHaveCount(0);
+  await expect(chart(within).locator('svg').first()).toBeVisible();
   const { width, height } = await chart(within).boundingBox();
   return { position: { x: width * x, y: height * y } };
 }
@@ -19,6 +20,7 @@ async function at(within, x, y) {
 async function open(openInBrowser, trace) {
   const page = await openInBrowser(trace);
   await indexed(page);
+  await expect(page.getByText('Analysing…')).toBeHidden();
   const back = page.getByRole('button', { name: 'Previous zoom' });
   /** Checks that the last click zoomed, and undoes that. */
   const undoZoom = async () => {

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { paletteOf } from '../../src/shared/scene/palette';
 import { example, expect, test, waitForMark } from './fixtures';
-import { coloursAt, settled, userOf } from './timeline-tools';
+import { coloursAt, userOf } from './timeline-tools';
 import { indexed, panel } from './workbench-steps';
 
 const boxOf = (page) => page.getByRole('textbox', { name: 'Search' });
@@ -11,11 +11,11 @@ const countOf = (page) => page.getByRole('status', { name: 'Matches found' });
 test('a search counts, dims, marks and steps', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);
   await waitForMark(page, 'analysed');
+  await expect(boxOf(page)).toBeVisible();
   await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.type('MPI_Wait dur>soon');
   await expect(page.getByRole('alert').locator('mark')).toHaveText('dur>soon');
 
-  await settled(page);
   const user = await userOf(page, example);
   const strip = await page.locator('.timeline-overview').boundingBox();
   const points = [

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { isIndexFolder } from '../../src/main/engine/index-folder';
@@ -9,6 +9,7 @@ import { example, expect, test, waitForMark } from './fixtures';
 import { bridgeDroppedPaths, electronPath, rootSwitches } from './runtimes';
 import { settled, userOf } from './timeline-tools';
 import { openTunnel } from './tunnel';
+import { panel } from './workbench-steps';
 
 function copyOfExample(folder, name) {
   cpSync(dirname(example), join(folder, name), { recursive: true });
@@ -28,8 +29,11 @@ async function killEngine(app) {
 async function expectViewToSurvive(page, mishap) {
   const axis = () => page.locator('.timeline-axis canvas').evaluate((canvas) => canvas.toDataURL());
   await waitForMark(page, 'analysed');
-  const openingAxis = await axis();
+  // The panels load their code from the server, which the mishap may cut off.
+  await expect(panel(page, 'Selection')).toContainText('Nothing is selected');
+  await expect(panel(page, 'Findings')).toContainText('Idle wave from rank 5');
   const user = await userOf(page, example);
+  const openingAxis = await axis();
   await user.drag('Alt', user.box.x + 300, user.box.x + 500);
   await settled(page);
   const zoomedAxis = await axis();
@@ -40,8 +44,8 @@ async function expectViewToSurvive(page, mishap) {
   // The rows take back the room of the banner.
   await settled(page);
   await page.mouse.click(user.box.x + user.box.width / 2, user.pointOf(15, 0).y);
-  await expect(page.getByRole('region', { name: 'Selection panel' })).toContainText(/Rank 15/i);
-  expect(await axis()).toBe(zoomedAxis);
+  await expect(panel(page, 'Selection')).toContainText(/Rank 15/i);
+  await expect.poll(axis).toBe(zoomedAxis);
 }
 
 test('the desktop page is sandboxed, and can neither leave nor open another', async ({ openInElectron }) => {
@@ -112,6 +116,8 @@ test('a killed engine is restarted with the view kept, but not without end', asy
   await expect(page.getByText('The engine stopped 3 times').first()).toBeVisible();
   await page.getByRole('button', { name: 'Try again' }).first().click();
   await waitForMark(page, 'analysed', 2);
+  // The picture may be the kept one, but findings need the engine.
+  await expect(panel(page, 'Findings')).toContainText('Idle wave from rank 5');
 });
 
 test('the desktop app connects to a server', async ({ openInElectron, startServer, folder }) => {
@@ -122,9 +128,11 @@ test('the desktop app connects to a server', async ({ openInElectron, startServe
   await expect(connect('file:///')).rejects.toThrow('Give the address');
   await expect(connect(`${new URL(address).origin}/stale/`)).rejects.toThrow('refused');
 
-  const opened = app.waitForEvent('window', (window) => window.url() !== page.url());
   await connect(` ${address.slice(0, -1)} `);
-  const remote = await opened;
+  // By its address, since the refused window may be announced late.
+  const findRemote = () => app.windows().find((window) => window.url() === address);
+  await expect.poll(() => Boolean(findRemote())).toBe(true);
+  const remote = findRemote();
   await waitForMark(remote, 'analysed');
   await expect(remote).toHaveTitle(/^remote/);
   expect(await remote.evaluate(() => typeof idlewaveDesktop)).toBe('undefined');
@@ -154,10 +162,10 @@ test('quitting while indexing leaves no partial index', async ({ openInElectron,
   test.skip(sharedIsMissing, 'The reference tools are missing');
   writeOtf2(join(folder, 'trace'), '--ranks 256 --iterations 2000');
   const cache = join(folder, 'profile/index-cache');
-  const indexes = () =>
-    existsSync(cache) ? readdirSync(cache, { recursive: true }).filter((path) => /index@[^/\\]*$/.test(path)) : [];
+  const indexes = () => readdirSync(cache, { recursive: true }).filter((path) => /index@[^/\\]*$/.test(path));
   const { app } = await openInElectron(join(folder, 'trace'));
-  await expect.poll(indexes, { intervals: [10] }).toHaveLength(1);
+  // Folders come and go while they are listed.
+  await expect(() => expect(indexes()).toHaveLength(1)).toPass({ intervals: [10] });
   await app.close();
   expect(indexes().filter((index) => !isIndexFolder(join(cache, index)))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { run } from '../support/command';
 import { example, expect, test, waitForMark } from './fixtures';
-import { panel, runCommand } from './workbench-steps';
+import { openPanel, panel, runCommand } from './workbench-steps';
 
 async function type(place, label, text) {
   await place.getByLabel(label, { exact: true }).fill(text);
@@ -20,10 +20,10 @@ test('a finding leads with its saving, and opens the run without it', async ({ o
 test('what-ifs change the prediction, the sweep follows, and efficiency is complete', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);
   await waitForMark(page, 'analysed');
-  await runCommand(page, 'Efficiency');
+  await openPanel(page, 'Efficiency');
   await expect(panel(page, 'Efficiency').getByRole('row', { name: 'Serialisation' })).toContainText('99.6%');
 
-  await runCommand(page, 'What if');
+  await openPanel(page, 'What if');
   const whatIf = panel(page, 'What if');
   await expect(whatIf).toContainText('357 ms with no change');
   await whatIf.getByLabel('Scale function').selectOption({ label: 'compute' });
@@ -37,7 +37,7 @@ test('what-ifs change the prediction, the sweep follows, and efficiency is compl
   await whatIf.getByRole('combobox', { name: 'Network' }).selectOption({ label: 'Ideal' });
   await expect(whatIf.getByText('Predicted runtime')).toBeInViewport();
 
-  await runCommand(page, 'Sweep');
+  await openPanel(page, 'Sweep');
   await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(5);
 });
 
@@ -55,7 +55,7 @@ test('the form simulates a skeleton, whose run can be saved and opened again', a
   await expect(page.getByRole('button', { name: 'halo simulated' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 2);
   await expect(form.getByLabel('Ranks')).toHaveValue('24');
-  await runCommand(page, 'Sweep');
+  await openPanel(page, 'Sweep');
   await type(panel(page, 'Sweep'), 'Values', '0%, 5%, 30%');
   await expect(panel(page, 'Sweep').locator('[aria-label="dot"] circle')).toHaveCount(3);
 

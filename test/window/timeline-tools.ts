@@ -3,13 +3,20 @@ import { timelineQueries } from '../../src/shared/query/timeline';
 import { RowLayout, RowList } from '../../src/shared/scene/rows';
 import { defaultView } from '../../src/shared/scene/view';
 import { openTrace } from '../support/open-trace';
-import { expect } from './fixtures';
 
-/** Waits until the picture is the one for the present view. */
+/** Waits until the picture is the one for the present view, at the present size. */
 export async function settled(page) {
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-  await expect(page.locator('.timeline-rows').first()).toBeAttached();
-  await expect(page.locator('.timeline-rows:not([aria-busy=false])')).toHaveCount(0);
+  await page.waitForFunction(() => {
+    const timelines = [...document.querySelectorAll('.timeline-rows')];
+    const isSettled = (rows) => {
+      const [room, canvas] = [rows, rows.firstChild].map((element) => element?.getBoundingClientRect());
+      return (
+        rows.ariaBusy === 'false' && ['width', 'height'].every((side) => Math.abs(room[side] - canvas?.[side]) < 1)
+      );
+    };
+    return document.fonts.status === 'loaded' && timelines.length > 0 && timelines.every(isSettled);
+  });
 }
 
 /** The colours on the screen at points of the window, as "#rrggbb". */
@@ -33,6 +40,7 @@ export async function coloursAt(page, points) {
 export async function userOf(page, path) {
   const trace = await openTrace(path);
   const analysis = new Analysis(trace);
+  await settled(page);
   const box = await page.locator('.timeline-plot').boundingBox();
   const width = Math.floor(box.width);
   const layout = new RowLayout(new RowList(trace.definitions, defaultView), defaultView, {}, Math.floor(box.height));

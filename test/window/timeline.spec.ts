@@ -86,10 +86,11 @@ test('under Electron, zooms to one message, draws what the trace holds, and reop
   await expectCallsOf(first.page, user, [message.from, message.to]);
   await first.app.close();
 
+  const cache = join(folder, 'profile/index-cache');
   const blockFiles = () =>
-    readdirSync(folder, { recursive: true })
+    readdirSync(cache, { recursive: true })
       .filter((name) => /block-\d+$/.test(name))
-      .map((name) => [name, statSync(join(folder, name)).mtimeMs]);
+      .map((name) => [name, statSync(join(cache, name)).mtimeMs]);
   const written = blockFiles();
   expect(written.length).toBeGreaterThan(0);
   const { page } = await openInElectron(example);
@@ -160,7 +161,7 @@ test('a view that has rested reopens from its kept picture, and any other from t
   await page.getByRole('switch', { name: 'Waves' }).click();
   await page.evaluate(() => window.releaseRequests());
   await expect(page.getByText('Waiting in a wave')).toBeHidden();
-  expect(await page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
+  await expect.poll(() => page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
 });
 
 test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser }) => {
@@ -195,9 +196,12 @@ test('two timelines live at once, and draw although the disk is full', async ({ 
   await openInBrowser(example, example);
   await waitForMark(page, 'analysed', 2);
   await expect(page.getByText('cannot store this trace').first()).toBeVisible();
+  await settled(page);
   for (const plot of await page.locator('.timeline-plot').all()) {
     const { x, y, width, height } = await plot.boundingBox();
     const points = Array.from({ length: 50 }, (_, at) => ({ x: x + width * 0.3, y: y + (height * at) / 50 }));
     await expect.poll(() => coloursAt(page, points)).toContain(palette.wave);
   }
+  // A script that is still on its way when the page closes would fail its route.
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
 });

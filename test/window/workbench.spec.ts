@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { example, expect, test } from './fixtures';
+import { settled } from './timeline-tools';
 import { downloaded, hostileNames, indexed, openPanel, panel, runCommand } from './workbench-steps';
 
 const VERSION_1 = resolve('test/fixtures/user-data-v1');
@@ -8,7 +9,7 @@ const IMAGE = '<img src=x onerror=alert(1)>';
 
 test('a call shows its attributes and source, and any name stays text', async ({ openInBrowser }) => {
   const page = await openInBrowser(hostileNames, '--folder', dirname(hostileNames));
-  await indexed(page);
+  await settled(page);
   const selection = panel(page, 'Selection');
   await page.getByRole('application').click({ position: { x: 60, y: 12 } });
   await expect(selection.getByRole('heading', { level: 2 })).toHaveText(IMAGE);
