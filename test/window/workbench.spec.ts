@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { example, expect, test } from './fixtures';
 import { settled } from './timeline-tools';
@@ -110,6 +110,29 @@ test('a colleague’s view adds to one’s own bookmarks, and a damaged one chan
   await page.getByRole('button', { name: 'Go to After the wave' }).click();
   await page.keyboard.press('m');
   await expect(panel(page, 'Selection')).toContainText('Duration100 ms');
+});
+
+test('a change made while the trace opens is saved, although the connection breaks', async ({
+  openInBrowser,
+  page,
+  folder,
+}) => {
+  let breakConnection = null;
+  await page.routeWebSocket(/rpc$/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => {
+      if (breakConnection || !message.includes('userData.readView')) server.send(message);
+      else breakConnection = () => socket.close();
+    });
+  });
+  await indexed(await openInBrowser(example));
+  await page.getByRole('switch', { name: 'Waves' }).click();
+  await expect.poll(() => Boolean(breakConnection)).toBe(true);
+  await breakConnection();
+  await expect(() => {
+    const file = readdirSync(join(folder, 'data'), { recursive: true }).find((name) => name.endsWith('view.json'));
+    expect(JSON.parse(readFileSync(join(folder, 'data', file), 'utf8')).view.overlays.waves).toBe(false);
+  }).toPass();
 });
 
 test('user data of version 1 comes back, also after its trace’s cache is freed', async ({ openInBrowser, folder }) => {

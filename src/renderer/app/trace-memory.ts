@@ -1,9 +1,11 @@
+import { dequal } from 'dequal/lite';
 import { createStore, type StoreApi } from 'zustand';
 import type { TraceIdentity } from '../../shared/protocol';
-import { defaultView } from '../../shared/scene/view';
+import { defaultView, type View } from '../../shared/scene/view';
 import type { Bookmark } from '../../shared/user-data/documents';
 import { restoreView, type SavedView, saveView } from '../../shared/user-data/saved-view';
 import type { TraceKey } from '../../shared/user-data/service';
+import { despiteResets } from '../host/resets';
 import { showMainPhase } from '../store/navigation';
 import type { Session, SessionState } from '../store/session';
 import { traceFacts } from '../ui/use-trace';
@@ -51,13 +53,14 @@ function when<Value>(session: Session, pick: (state: SessionState) => Value | nu
 }
 
 /** Only what changed is written, so that two windows on one trace keep each other's colours and filters. */
-function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean): void {
-  const current = (): SavedView => {
-    const view = saveView({ ...session.store.getState().view, colours: ownColours(session) }, traceFacts(session));
+function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean, stored: View): void {
+  const toSave = (shown: View): SavedView => {
+    const view = saveView(shown, traceFacts(session));
     // The rest follows the other run, which must not cost this one its own filters.
     return isCompared ? { colours: view.colours, analysis: view.analysis } : view;
   };
-  let saved = current();
+  const current = () => toSave({ ...session.store.getState().view, colours: ownColours(session) });
+  let saved = toSave(stored);
   const save = async () => {
     const [before, now] = [saved, current()];
     saved = now;
@@ -76,6 +79,8 @@ function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean): vo
       throw error;
     });
   };
+  // The user may have changed the view while the trace was opening.
+  if (!dequal(saved, current())) saveSoon(save);
   session.store.subscribe(
     ({ view }, before) => view !== before.view && isIndexed(session.store.getState()) && saveSoon(save),
   );
@@ -85,14 +90,15 @@ async function bringBack(session: Session, isCompared: boolean): Promise<TraceKe
   const { path } = await when<TraceIdentity>(session, (state) => state.identity);
   useApp.setState(({ recent }) => ({ recent: [...new Set([path, ...recent])] }));
   inBackground(() => host.userData.addRecent(path));
-  const key = await host.userData.traceKey(path);
-  const saved = reportProblem(await host.userData.readView(key));
+  const key = await despiteResets(host, () => host.userData.traceKey(path));
+  const saved = reportProblem(await despiteResets(host, () => host.userData.readView(key)));
   await when(session, isIndexed);
   const { view, history } = session.store.getState();
   // Someone who has begun to look around during indexing stays where they are.
   const wanted = history.back.length > 0 ? { ...saved, seconds: undefined } : saved;
   if (Object.keys(saved).length > 0) session.changeView(restoreView(wanted, view, traceFacts(session)));
-  keepViewSaved(session, key, isCompared);
+  const untouched = { ...defaultView, range: history.back[0] ?? view.range };
+  keepViewSaved(session, key, isCompared, restoreView(saved, untouched, traceFacts(session)));
   return key;
 }
 

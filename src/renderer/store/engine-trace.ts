@@ -2,6 +2,7 @@ import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { TraceEvent, TraceIdentity } from '../../shared/protocol';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
 import type { Host } from '../host/host';
+import { despiteResets } from '../host/resets';
 
 /** A trace in the engine. When the engine restarts, it is opened again and what was under way is asked again. */
 export class EngineTrace {
@@ -29,7 +30,8 @@ export class EngineTrace {
     options: AnalysisOptions,
     signal?: AbortSignal,
   ): Promise<QueryResult<Name>> {
-    return this.whenOpen(async () => {
+    return despiteResets(this.host, async () => {
+      await this.opening;
       signal?.throwIfAborted();
       const ticket = crypto.randomUUID();
       // If the engine is gone, so is the query.
@@ -54,17 +56,5 @@ export class EngineTrace {
       if (opening === this.opening) this.listener.onEvent({ type: 'failed', message });
     });
     return opening;
-  }
-
-  private async whenOpen<Result>(ask: () => Promise<Result>): Promise<Result> {
-    for (;;) {
-      const { opening } = this;
-      try {
-        await opening;
-        return await ask();
-      } catch (error) {
-        if (opening === this.opening) throw error;
-      }
-    }
   }
 }

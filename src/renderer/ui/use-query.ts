@@ -4,6 +4,7 @@ import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
 import { host, messageOf } from '../app/app-store';
+import { despiteResets } from '../host/resets';
 import type { Session } from '../store/session';
 
 export interface Answer<Data> {
@@ -56,7 +57,10 @@ export function runTask<Name extends TaskName>(
   const ticket = crypto.randomUUID();
   // If the engine is gone, so is the task.
   signal?.addEventListener('abort', () => host.engine.cancel(ticket).catch(() => {}));
-  return host.engine.task(name, tracesOf(sessions), parameters, ticket);
+  return despiteResets(host, async () => {
+    signal?.throwIfAborted();
+    return host.engine.task(name, tracesOf(sessions), parameters, ticket);
+  });
 }
 
 function tracesOf(sessions: Session[]) {
