@@ -1,0 +1,73 @@
+import { seededRandom } from '../../test/support/random';
+import { quantile } from './measure';
+
+const GESTURES = 20;
+const NOTCHES = 4;
+
+/** Seconds from `idlewave:open` to another of the window's marks. */
+export async function secondsTo(page, mark) {
+  const elapsed = await page.waitForFunction(
+    (name) => {
+      const [open, end] = ['open', name].map((each) => performance.getEntriesByName(`idlewave:${each}`)[0]);
+      return end && end.startTime - open.startTime;
+    },
+    mark,
+    { polling: 250, timeout: 0 },
+  );
+  return (await elapsed.jsonValue()) / 1000;
+}
+
+/** Runs in the page: turns the wheel once a frame, and gives the milliseconds from the last notch to a sharp picture. */
+async function turnWheel({ at, deltaY, shiftKey, notches }) {
+  const rows = document.querySelector('.timeline-rows');
+  const { left, top, width, height } = rows.getBoundingClientRect();
+  const nextFrame = () => new Promise(requestAnimationFrame);
+  const event = {
+    clientX: left + at * width,
+    clientY: top + height / 2,
+    deltaY,
+    shiftKey,
+    bubbles: true,
+    cancelable: true,
+  };
+  let last = 0;
+  for (let notch = 0; notch < notches; notch++) {
+    last = performance.now();
+    rows.dispatchEvent(new WheelEvent('wheel', event));
+    await nextFrame();
+  }
+  if (rows.ariaBusy === 'true')
+    await new Promise((resolve) =>
+      new MutationObserver(() => rows.ariaBusy === 'false' && resolve()).observe(rows, { attributes: true }),
+    );
+  return performance.now() - last;
+}
+
+/** Zooms in by 4 at a random place and pans, by turns, from the whole run to a millionth of it. */
+export async function explore(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const scriptSeconds = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ScriptDuration').value;
+  const random = seededRandom(1);
+  const [script, sharp] = [[], []];
+  for (let gesture = 0; gesture < GESTURES; gesture++) {
+    const shiftKey = gesture % 2 === 1;
+    const before = await scriptSeconds();
+    sharp.push(
+      (await page.evaluate(turnWheel, {
+        at: 0.1 + 0.8 * random(),
+        deltaY: shiftKey ? 150 : -125,
+        shiftKey,
+        notches: NOTCHES,
+      })) / 1000,
+    );
+    // The notches' frames, and the one that shows the sharp picture.
+    script.push(((await scriptSeconds()) - before) / (NOTCHES + 1));
+    await page.waitForTimeout(400);
+  }
+  return { script: quantile(script, 0.94), sharp: quantile(sharp, 0.94), usuallySharp: quantile(sharp, 0.5) };
+}
+
+/** The findings come last, after the delay costs. */
+export const findingsShown = (page) => page.locator('.finding').first().waitFor({ timeout: 600_000 });
