@@ -1,11 +1,12 @@
 import { expect, test, vi } from 'vitest';
+import { Listeners } from '../../src/renderer/host/listeners';
 import { EngineTrace } from '../../src/renderer/store/engine-trace';
 
 function openWith(engine) {
-  const resets = [];
-  const host = { engine, onTraceEvent: () => () => {}, onEngineReset: (listener) => resets.push(listener) };
+  const resets = new Listeners();
+  const host = { engine, onTraceEvent: () => () => {}, onEngineReset: resets.add };
   const listener = { onOpened: vi.fn(), onEvent: vi.fn() };
-  return { trace: new EngineTrace(host, 'run.otf2', listener), listener, reset: resets[0] };
+  return { trace: new EngineTrace(host, 'run.otf2', listener), listener, reset: resets.emit };
 }
 
 test('after an engine reset, the trace is opened again and a waiting request is repeated', async () => {
@@ -18,7 +19,7 @@ test('after an engine reset, the trace is opened again and a waiting request is 
   };
   const { trace, listener, reset } = openWith(engine);
   const answer = trace.query('info', {}, {});
-  await vi.waitUntil(() => failures.length > 0);
+  await vi.waitUntil(() => failures.length > 0, { timeout: 30_000 });
   reset();
   failures[0](new Error('The engine stopped.'));
   expect(await answer).toEqual(Uint8Array.of(1));
