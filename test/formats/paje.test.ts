@@ -26,6 +26,11 @@ describe('Pajé', () => {
     expect([messagesOf(trace, 1e9), trace.load('sends').tag[0], defectsOf(trace)]).toEqual([['0@1 > 1@3'], 5, {}]);
   });
 
+  it('keeps the order of equal times although a later event lies between them', async () => {
+    const trace = await openContent(`${ranks}5 0 2 a x\n6 1 2 a\n5 1 2 a y\n6 1 2 a\n6 2 2 a\n5 1 2 a z\n`);
+    expect([callsOf(trace, 1e9)[0], defectsOf(trace)]).toEqual([['x 0-1', 'y 1-1', 'z 1-2'], {}]);
+  });
+
   it('joins links that end before they start in the file, and reports those with one end', async () => {
     const trace = await openContent(
       `${ranks}8 2 3 0 v b k\n8 4 3 0 v b k\n7 1 3 0 v a k\n7 3 3 0 v a k\n7 5 3 0 v a other\n`,

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { REPORT_START } from '../../../shared/figures/report-html';
+import { InputError } from '../../../shared/input-error';
 import type { Report } from '../../../shared/query/report/analyze';
 import type { OpenTrace } from '../../engine/open-trace';
 import { UsageError } from '../exit';
@@ -44,6 +46,8 @@ export function define(command: Command): void {
         const pagePath = html === true || html === '-' ? undefined : html;
         if (pagePath !== undefined) await checkOutput(pagePath, REPORT_START, force);
         else if (html && json) throw new UsageError('With --json, give --html a file to write.');
+        if (filterPath !== undefined && existsSync(filterPath))
+          throw new InputError(`${filterPath} exists already; give --scorep-filter a new name.`);
         const { report, page } = await withEngine(async ({ engine, open }) => {
           const [trace] = await open([path]);
           const found = await (replay ? analyzeWithReplays(trace, analysis) : trace.query('analyze', {}, analysis));

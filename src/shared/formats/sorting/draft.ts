@@ -44,7 +44,9 @@ export class Track extends Strand {
   /** It is a location even if it has no records. */
   isKept = false;
   private latest = -Infinity;
+  /** The last tie at the latest time, and the highest of all. */
   private tie = 0;
+  private highestTie = 0;
 
   constructor(
     readonly id: number,
@@ -60,8 +62,13 @@ export class Track extends Strand {
     if (time > this.latest) {
       this.latest = time;
       this.tie = 0;
-    } else if (this.tie < LAST_TIE - 1) this.tie++;
-    return this.tie;
+      return 0;
+    }
+    // An earlier time may have had any tie so far.
+    const tie = Math.min(LAST_TIE - 1, 1 + (time < this.latest ? this.highestTie : this.tie));
+    if (time === this.latest) this.tie = tie;
+    this.highestTie = Math.max(this.highestTie, tie);
+    return tie;
   }
 }
 
