@@ -1,5 +1,5 @@
 import { inScratchFolder } from '../test/support/open-trace';
-import { test } from '../test/window/fixtures';
+import { test, waitForMark } from '../test/window/fixtures';
 import { launchElectron } from '../test/window/runtimes';
 import { medians, memoryOfTree, timeReference } from './support/measure';
 import { gigabytes, perEvent, print, ratio, seconds } from './support/print';
@@ -28,9 +28,16 @@ async function measure(anchor, folder, display) {
   await app.close();
 
   const again = await launchElectron([anchor], folder, display);
-  const reopened = await secondsTo(await again.firstWindow(), 'first-picture');
+  const restarted = await again.firstWindow();
+  const afterRestart = await secondsTo(restarted, 'first-picture');
+  await findingsShown(restarted);
+  await restarted.keyboard.press('ControlOrMeta+w');
+  await restarted.waitForTimeout(3000);
+  await again.evaluate(({ app }, path) => app.emit('open-file', { preventDefault() {} }, path), anchor);
+  await waitForMark(restarted, 'open', 2);
+  const reopened = await secondsTo(restarted, 'first-picture');
   await again.close();
-  return { reference, picture, analysed, stored, storedBytes, memory, reopened, ...gestures };
+  return { reference, picture, analysed, stored, storedBytes, memory, afterRestart, reopened, ...gestures };
 }
 
 for (const name of chosenWorkloads) {
@@ -42,6 +49,7 @@ for (const name of chosenWorkloads) {
         'waves and critical path': ratio(m.analysed, m.reference),
         'stored in IndexedDB': `${ratio(m.stored, m.reference)}, ${perEvent(m.storedBytes, truth.events)}`,
         reopened: ratio(m.reopened, m.reference),
+        'reopened while the app starts': ratio(m.afterRestart, m.reference),
         'script time a frame, 95%': seconds(m.script),
         'sharp after a gesture, 95%': ratio(m.sharp, m.reference),
         'sharp after a gesture, median': ratio(m.usuallySharp, m.reference),

@@ -4,12 +4,12 @@ import { quantile } from './measure';
 const GESTURES = 20;
 const NOTCHES = 4;
 
-/** Seconds from `idlewave:open` to another of the window's marks. */
+/** Seconds from the latest `idlewave:open` to another of the window's marks. */
 export async function secondsTo(page, mark) {
   const elapsed = await page.waitForFunction(
     (name) => {
-      const [open, end] = ['open', name].map((each) => performance.getEntriesByName(`idlewave:${each}`)[0]);
-      return end && end.startTime - open.startTime;
+      const [open, end] = ['open', name].map((each) => performance.getEntriesByName(`idlewave:${each}`).at(-1));
+      return end?.startTime > open?.startTime && end.startTime - open.startTime;
     },
     mark,
     { polling: 250, timeout: 0 },

@@ -50,8 +50,7 @@ const service: WorkerService = {
     manifest = whole;
     setOutline(whole);
     source?.addBlocks(whole.blocks);
-    if (painter) painter.isIndexed = true;
-    painter?.refresh(true);
+    painter?.finishIndex();
     if (!hasStoredManifest) storing.then((store) => store.writeManifest(whole));
   },
   setEngineNear() {

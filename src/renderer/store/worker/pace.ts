@@ -9,6 +9,7 @@ const PATIENCE = { leastMs: 90, paints: 2, paintsWithoutGap: 6 };
 const PAINTS_BETWEEN_PARTIAL = 15;
 /** A costly picture is not begun while the view moves more often than this. */
 const REST_MS = 60;
+const LAST_BLOCKS_MS = 600;
 /** A busy machine must not make the timeline wait without end. */
 const MOST_PAINT_MS = 400;
 
@@ -30,6 +31,11 @@ export class Pace {
     this.drawnAt = performance.now();
     this.paintMs = Math.min(MOST_PAINT_MS, paintMs);
     this.deadline = undefined;
+  }
+
+  /** The last blocks' tiles are about to come, and a picture without them would only delay the first whole one. */
+  noteIndexed(): void {
+    this.deadline = performance.now() + LAST_BLOCKS_MS;
   }
 
   /** Whether the last picture, stretched, leaves no gap. */

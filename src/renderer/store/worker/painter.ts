@@ -16,7 +16,7 @@ const REFRESH_MS = { loading: 350, firstBlocks: 90, indexing: 700 };
 
 /** Brings the picture up to the latest request, in steps: with stand-ins if it must, then whole, then sharp. */
 export class Painter {
-  isIndexed = false;
+  private isIndexed = false;
   private readonly composer: Composer;
   private readonly overview: OverviewPainter;
   private readonly pace = new Pace();
@@ -56,6 +56,12 @@ export class Painter {
     clearTimeout(this.keepTimer);
     this.request = request;
     this.progress = 'open';
+    this.wakeWithin(0);
+  }
+
+  finishIndex(): void {
+    this.isIndexed = true;
+    this.pace.noteIndexed();
     this.wakeWithin(0);
   }
 
