@@ -1,7 +1,8 @@
-import { expect, test, waitForMark } from '../test/window/fixtures';
+import { expect, test } from '../test/window/fixtures';
 import { openPanel } from '../test/window/workbench-steps';
 import { timeReference } from './support/measure';
 import { print, ratio, seconds } from './support/print';
+import { findingsShown } from './support/window';
 import { chosenWorkloads, withWorkload } from './support/workloads';
 
 /** Those that the workloads have data for. The matrix comes last, since it stays in sight beside the others. */
@@ -51,7 +52,9 @@ for (const name of chosenWorkloads.filter((name) => name !== 'wide')) {
     withWorkload(name, async ({ anchor, truth }) => {
       const reference = await timeReference(anchor);
       const page = await openInBrowser(anchor);
-      for (const mark of ['analysed', 'stored']) await waitForMark(page, mark);
+      await findingsShown(page);
+      // Otherwise the first panel would be timed while the replay takes a core.
+      if (truth.delays.length > 0) await page.getByText('What if it were gone?').first().waitFor({ timeout: 600_000 });
 
       const rows = {};
       for (const title of titles) {
