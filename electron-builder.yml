@@ -16,8 +16,6 @@ electronFuses:
   runAsNode: false
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
-  # The page comes from a protocol of its own.
-  grantFileProtocolExtraPrivileges: false
   # No cookie is ever set, and macOS would ask for the keychain. The two fuses for archives need `asar`.
   enableCookieEncryption: false
   # Changing a fuse breaks the signature, without which Apple silicon refuses to start an app.

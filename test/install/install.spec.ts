@@ -1,7 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { parse } from 'yaml';
 import { isolatedEnvironment } from '../support/command';
 import { example, expect, test } from '../window/fixtures';
 import { electronIsMissing, electronPath, rootSwitches } from '../window/runtimes';
@@ -45,15 +44,14 @@ test('the packed file, installed elsewhere, analyses a trace, runs a script and 
 test('the unpacked Linux app finds its workers, its page and its example', async ({ folder, display }) => {
   const runtime = dirname(electronPath);
   const version = readFileSync(join(runtime, 'version'), 'utf8').trim();
-  const config = parse(readFileSync('electron-builder.yml', 'utf8'));
-  // An older runtime has no such fuse.
-  if (Number.parseInt(version.replace(/^v/, ''), 10) < 29) delete config.electronFuses.grantFileProtocolExtraPrivileges;
-  Object.assign(config, { electronDist: runtime, electronVersion: version });
-  config.directories.output = folder;
-  writeFileSync(join(folder, 'builder.json'), JSON.stringify(config));
-  output('node_modules/.bin/electron-builder', ['--linux', 'dir', '--config', join(folder, 'builder.json')], {
-    env: { ...process.env, NO_UPDATE_NOTIFIER: '1' },
-  });
+  const settings = [`electronDist=${runtime}`, `electronVersion=${version}`, `directories.output=${folder}`];
+  output(
+    'node_modules/.bin/electron-builder',
+    ['--linux', 'dir', ...settings.map((setting) => `--config.${setting}`)],
+    {
+      env: { ...process.env, NO_UPDATE_NOTIFIER: '1' },
+    },
+  );
   const words = [`--user-data-dir=${join(folder, 'profile')}`, DEBUGGING, ...rootSwitches];
   const env = { ...isolatedEnvironment(folder), DISPLAY: display };
   await expectAnalysedWindow(spawn(join(folder, 'linux-unpacked/idlewave'), words, { cwd: folder, env }));
