@@ -2,7 +2,7 @@ import { expect, test } from '../test/window/fixtures';
 import { openPanel } from '../test/window/workbench-steps';
 import { timeReference } from './support/measure';
 import { print, ratio, seconds } from './support/print';
-import { findingsShown } from './support/window';
+import { answered, findingsShown } from './support/window';
 import { chosenWorkloads, withWorkload } from './support/workloads';
 
 /** Those that the workloads have data for. The matrix comes last, since it stays in sight beside the others. */
@@ -19,8 +19,6 @@ const titles = [
   'Message matrix',
 ];
 const ZOOMS = 4;
-
-const answered = (panel) => expect(panel.locator('.loading, [aria-busy=true]')).toHaveCount(0, { timeout: 120_000 });
 
 /** Runs in the page: the seconds from the panel's next question until its answer is laid out, and the longest task. */
 function watchUpdate(panel) {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { inScratchFolder } from '../test/support/open-trace';
-import { expect, test } from '../test/window/fixtures';
+import { test } from '../test/window/fixtures';
 import { openPanel } from '../test/window/workbench-steps';
 import { shapes } from './inputs/shapes';
 import { timeCommand, timeReference } from './support/measure';
 import { print, ratio, seconds } from './support/print';
-import { explore, findingsShown, secondsTo } from './support/window';
+import { answered, explore, findingsShown, secondsTo } from './support/window';
 
 const commandsOn = (run, folder) => ({
   analyze: ['analyze', run, '--json'],
@@ -40,8 +40,7 @@ for (const [name, write] of Object.entries(shapes)) {
     await page.getByRole('button', { name: 'Zoom out fully' }).click();
     for (const title of panels) {
       const start = performance.now();
-      const panel = await openPanel(page, title);
-      await expect(panel.locator('.loading, [aria-busy=true]')).toHaveCount(0, { timeout: 120_000 });
+      await answered(await openPanel(page, title));
       rows[title] = seconds((performance.now() - start) / 1000);
     }
     print(`Every feature on ${name}, R = ${seconds(reference)}`, rows);

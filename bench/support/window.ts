@@ -1,3 +1,4 @@
+import { expect } from '@playwright/test';
 import { seededRandom } from '../../test/support/random';
 import { quantile } from './measure';
 
@@ -71,3 +72,6 @@ export async function explore(page) {
 
 /** The findings come last, after the delay costs. */
 export const findingsShown = (page) => page.locator('.finding').first().waitFor({ timeout: 600_000 });
+
+export const answered = (panel) =>
+  expect(panel.locator('.loading, [aria-busy=true]')).toHaveCount(0, { timeout: 120_000 });
