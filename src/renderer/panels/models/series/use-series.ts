@@ -1,4 +1,4 @@
-import pLimit from 'p-limit';
+import PQueue from 'p-queue';
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import { defaultOptions } from '../../../../shared/analysis/options';
@@ -24,7 +24,7 @@ export const useSeriesChoices = create<SeriesChoices>(() => ({ aggregate: 'mean'
 
 const answers = new Map<string, Promise<unknown>>();
 /** A series may be far larger than memory, so only one of its runs is open at a time. */
-const oneAtATime = pLimit(1);
+const oneAtATime = new PQueue({ concurrency: 1 });
 
 export function readRunsAgain(): void {
   answers.clear();
@@ -45,7 +45,7 @@ function askRun<Name extends QueryName>(
     answers.set(key, answer);
     return answer;
   };
-  return (answers.get(key) ?? oneAtATime(() => answers.get(key) ?? ask())) as Promise<QueryResult<Name>>;
+  return (answers.get(key) ?? oneAtATime.add(() => answers.get(key) ?? ask())) as Promise<QueryResult<Name>>;
 }
 
 /** The answers of the runs that could be read, and what went wrong with the others. */
