@@ -11,7 +11,7 @@ import type { AnalysisOptions } from '../../shared/analysis/options';
 import { Team } from '../../shared/analysis/team';
 import { wavesLayer } from '../../shared/analysis/waves/waves-layer';
 import type { Subject } from './analysis-jobs';
-import { forgetOnAllThreads } from './forgetting';
+import { collectOnAllThreads } from './forgetting';
 import type { JobOptions, Threads } from './threads';
 import type { WholeIndex } from './whole-index';
 
@@ -122,7 +122,7 @@ export class Layers {
     if (events < MANY_EVENTS) return;
     this.results.delete(matchedLayer.name);
     // By then the job that corrected them has let go too.
-    setTimeout(forgetOnAllThreads, 0, null);
+    setTimeout(collectOnAllThreads);
   }
 
   /** Failing to store a layer loses only time. */
