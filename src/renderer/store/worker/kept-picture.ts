@@ -49,8 +49,9 @@ export class KeptPicture {
   /** Paints the view as it would reopen, without a selection. */
   keep(shown: SceneRequest, composer: Composer): void {
     const request = { ...shown, selection: null, trail: null, search: '' };
+    if (this.find(request)?.picture.isFinal) return;
     const [draft, overview] = [composer.scene(request), composer.overview(request)];
-    if (draft.missing.length + overview.missing.length > 0 || this.find(request)?.picture.isFinal) return;
+    if (draft.missing.length + overview.missing.length > 0) return;
     const { width, height } = request;
     const picture = { scene: draft.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
     const kept = { request, picture, overview: overview.paint() };
