@@ -28,10 +28,15 @@ export function maxBy<Item>(items: readonly Item[], scoreOf: (item: Item) => num
 
 /** The groups are in the order of their first items. */
 export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
+  return [...grouped(items, keyOf).values()];
+}
+
+/** The same groups, under their keys. */
+export function grouped<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
-  return [...groups.values()];
+  return groups;
 }

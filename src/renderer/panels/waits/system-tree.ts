@@ -1,6 +1,5 @@
-import { grouped } from '../../../shared/analysis/matching/rows';
 import type { Placement } from '../../../shared/analysis/waits/placement';
-import { sumOf } from '../../../shared/lists';
+import { grouped, sumOf } from '../../../shared/lists';
 import type { LocationShare } from '../../../shared/query/waits/wait-breakdown';
 import type { Definitions } from '../../../shared/trace/definitions';
 

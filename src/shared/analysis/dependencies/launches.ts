@@ -1,9 +1,10 @@
 import type { Trace } from '../../index/trace';
+import { grouped } from '../../lists';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Process, type Role } from '../../trace/definitions';
 import { regionOfCall } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
-import { endRow, firstRow, grouped, locationOfRow } from '../matching/rows';
+import { endRow, firstRow, locationOfRow } from '../matching/rows';
 import { streamIdleSince } from './flows';
 import type { Links } from './links';
 

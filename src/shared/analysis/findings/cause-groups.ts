@@ -1,7 +1,6 @@
-import { maxBy, sumOf } from '../../lists';
+import { grouped, maxBy, sumOf } from '../../lists';
 import { type PathIndex, ROOT } from '../../trace/call-tree';
 import type { LocationIndex } from '../../trace/definitions';
-import { grouped } from '../matching/rows';
 import { type WaitPattern, waitPatterns } from '../waits/waits';
 import type { Disturbance } from '../waves/waves';
 import type { Context } from './context';

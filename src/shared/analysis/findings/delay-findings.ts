@@ -1,8 +1,7 @@
 import { formatCount, formatNumber } from '../../format';
-import { maxOf, sumOf } from '../../lists';
+import { grouped, maxOf, sumOf } from '../../lists';
 import { NONE } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
-import { grouped } from '../matching/rows';
 import type { Disturbance, Wave } from '../waves/waves';
 import { type Context, capitalised } from './context';
 import type { Draft } from './finding';

@@ -1,11 +1,11 @@
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
+import { grouped, sumOf } from '../../lists';
 import { type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';
 import { Channels, sendsByReceiver } from './match-messages';
 import { type Posts, placeInRounds } from './place-in-rounds';
-import { endRow, firstRow, grouped, locationOfRow } from './rows';
+import { endRow, firstRow, locationOfRow } from './rows';
 
 /** EZTrace records the posts of non-blocking operations, but hardly any completion. A killed run lacks only the last. */
 function lacksCompletions(tables: Tables): boolean {

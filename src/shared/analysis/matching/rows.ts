@@ -96,16 +96,6 @@ export function sharedRows(length: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4 * length)).fill(NONE);
 }
 
-/** Rows by a key of any size, each group in the order given. */
-export function grouped(rows: Iterable<number>, keyOf: (row: number) => number): Map<number, number[]> {
-  const groups = new Map<number, number[]>();
-  for (const row of rows) {
-    const key = keyOf(row);
-    if (!groups.get(key)?.push(row)) groups.set(key, [row]);
-  }
-  return groups;
-}
-
 /** A process's records of the given kinds, thread by thread. */
 export function recordsOfKind(records: AllRows<'records'>, process: Process, ...kinds: number[]): number[] {
   const found: number[] = [];

@@ -1,11 +1,11 @@
 import type { Trace } from '../../index/trace';
-import { maxBy, sumOf } from '../../lists';
+import { grouped, maxBy, sumOf } from '../../lists';
 import { firstAbove, firstAtLeast } from '../../sorted';
 import { median } from '../../statistics';
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import type { Tables } from '../matching/communication';
-import { grouped, locationOfRow } from '../matching/rows';
+import { locationOfRow } from '../matching/rows';
 import { Pattern, type Waits } from '../waits/waits';
 import type { TaskMeasures } from './task-measures';
 import type { TaskStatistics } from './task-problems';

@@ -1,8 +1,8 @@
 import type { Trace } from '../../index/trace';
+import { grouped } from '../../lists';
 import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import type { Tables } from '../matching/communication';
-import { grouped } from '../matching/rows';
 import { isAccess, Windows } from './windows';
 
 /** When accesses to a rank's window were issued, which splits Wait at Fence and Early Wait in two. */

@@ -1,10 +1,9 @@
 import type { Trace } from '../../index/trace';
-import { maxBy } from '../../lists';
+import { grouped, maxBy } from '../../lists';
 import { NONE, type Rank } from '../../trace/definitions';
 import { collectiveOperations, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
-import { grouped } from '../matching/rows';
 import type { LooseWaits } from './loose-waits';
 import { Pattern } from './waits';
 import { Windows } from './windows';

@@ -1,8 +1,8 @@
 import type { Trace } from '../../index/trace';
+import { grouped } from '../../lists';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { Tables } from '../matching/communication';
-import { grouped } from '../matching/rows';
 import type { Teams } from '../tasks/teams';
 import { Metric } from './metrics';
 import type { SeveritySums } from './severities';

@@ -1,7 +1,7 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
-import { grouped } from '../../analysis/matching/rows';
 import { placementOf } from '../../analysis/waits/placement';
+import { grouped } from '../../lists';
 import type { Rank } from '../../trace/definitions';
 import { binsOf, ranksIn } from '../profile/buckets';
 import { MessageSums, type MessageTotals } from './message-sums';

@@ -1,7 +1,7 @@
-import { grouped } from '../../analysis/matching/rows';
 import { formatSeconds } from '../../format';
 import type { Trace } from '../../index/trace';
 import { InputError } from '../../input-error';
+import { grouped } from '../../lists';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { allocateSteps } from '../../trace/steps';

@@ -1,5 +1,5 @@
-import { grouped } from '../../analysis/matching/rows';
 import { InputError } from '../../input-error';
+import { grouped } from '../../lists';
 import { type Definitions, emptyDefinitions, NONE, type Rank, type RegionIndex } from '../../trace/definitions';
 import { classifyRegion } from '../../trace/regions';
 import { collectiveOperations } from '../../trace/tables';
