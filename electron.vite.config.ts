@@ -34,7 +34,7 @@ export default defineConfig({
         input: {
           desktop: 'src/main/desktop/main.ts',
           'engine-process': 'src/main/desktop/engine-process.ts',
-          cli: 'src/main/cli/main.ts',
+          cli: 'src/main/cli/program/main.ts',
           library: 'src/main/library.ts',
           worker: 'src/main/engine/worker.ts',
         },

@@ -1,9 +1,9 @@
 import { communicationLayer } from '../shared/analysis/matching/communication-layer';
 import type { AnalysisOptions } from '../shared/analysis/options';
 import type { Trace } from '../shared/index/trace';
-import type { QueryName, QueryParameters, QueryResult } from '../shared/query/queries';
+import type { QueryName, QueryParameters, QueryResult } from '../shared/query/registry/queries';
 import type { Definitions, LocationIndex, Rank, Ticks } from '../shared/trace/definitions';
-import { createEngine } from './create-engine';
+import { createEngine } from './backend/create-engine';
 import { type CallEvent, callEvents } from './library/call-events';
 import { type Message, messagesOf } from './library/messages';
 

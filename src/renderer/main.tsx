@@ -1,9 +1,9 @@
 import './styles/index.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app';
-import { messageOf } from './app/app-store';
 import { startApp } from './app/start';
 import { connectHost } from './host/connect';
+import { messageOf } from './store/app-store';
 import { GlCanvas } from './timeline/gl-canvas';
 import { Failure, Loading } from './ui/empty';
 

@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { BusyTimes } from '../../src/shared/analysis/delays/busy-times';
 import { PathSums } from '../../src/shared/analysis/delays/path-sums';
 import { RangeValues } from '../../src/shared/analysis/delays/range-values';
-import { StepPages } from '../../src/shared/analysis/delays/step-pages';
 import { communicationLayer } from '../../src/shared/analysis/matching/communication-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { StepPages } from '../../src/shared/analysis/step-pages';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { makeTrace } from '../support/made-trace';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
 import { dependencyKinds } from '../../src/shared/analysis/dependencies/dependencies';
 import { dependenciesLayer } from '../../src/shared/analysis/dependencies/dependencies-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { NONE } from '../../src/shared/trace/definitions';
 import { RecordKind } from '../../src/shared/trace/tables';
 import { makeTrace } from '../support/made-trace';

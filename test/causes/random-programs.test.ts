@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
 import { delayCostsLayer, findDelayCosts, prepareDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
 import { intervalNeeds } from '../../src/shared/analysis/delays/intervals';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { Team } from '../../src/shared/analysis/team';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
-import { sumOf } from '../../src/shared/lists';
+import { sumOf } from '../../src/shared/base/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { whyWait } from '../../src/shared/query/causes/why-wait';

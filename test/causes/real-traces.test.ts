@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
 import { dependencyKinds } from '../../src/shared/analysis/dependencies/dependencies';
 import { dependenciesLayer } from '../../src/shared/analysis/dependencies/dependencies-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
-import { sumOf } from '../../src/shared/lists';
+import { sumOf } from '../../src/shared/base/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { whyWait } from '../../src/shared/query/causes/why-wait';

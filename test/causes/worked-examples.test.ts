@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { causeQueries } from '../../src/shared/query/causes';
 import { RecordKind } from '../../src/shared/trace/tables';
 import { makeTrace } from '../support/made-trace';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { printable, table } from '../../src/main/cli/output';
-import { parseRanks, parseSeconds } from '../../src/shared/parse';
+import { parseRanks, parseSeconds } from '../../src/shared/text/parse';
 
 test.each([
   ['1.5', 1.5],

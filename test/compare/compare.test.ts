@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { alignRuns } from '../../src/shared/query/compare/alignment';
 import { compareRuns } from '../../src/shared/query/compare/compare-runs';
 import { twinOfCall } from '../../src/shared/query/compare/twin';

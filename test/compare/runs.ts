@@ -1,4 +1,4 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { excerptOf } from '../../src/shared/convert/excerpt';
 import { playback } from '../../src/shared/convert/playback';
 import { makeTrace } from '../support/made-trace';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { launchOf } from '../../src/main/engine/launcher';
-import { originOf } from '../../src/main/engine/origin';
+import { originOf } from '../../src/main/engine/origin-of';
 import { Threads } from '../../src/main/engine/threads';
 import { writeIndexTogether } from '../../src/main/engine/write-index-together';
 import { inScratchFolder, writeOtf2 } from '../support/open-trace';

@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
 import { Engine } from '../../src/main/engine/engine';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { delayCostsLayer } from '../../src/shared/analysis/delays/delay-costs-layer';
 import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { simulate } from '../support/command';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 import { seededRandom } from '../support/random';

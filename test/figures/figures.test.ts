@@ -1,12 +1,12 @@
 import { crc32, inflateSync } from 'node:zlib';
 import { SaxesParser } from 'saxes';
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { FIGURE_START } from '../../src/shared/figures/figure';
 import { figureTasks } from '../../src/shared/figures/figure-task';
 import { stripsSvg } from '../../src/shared/figures/strips-svg';
 import { channelsOf } from '../../src/shared/scene/colours';
-import { defaultView } from '../../src/shared/scene/view';
+import { defaultView } from '../../src/shared/view/view';
 import { colourAt, drawer, palette } from '../scene/draw';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2 } from '../support/open-trace';

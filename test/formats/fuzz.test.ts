@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../src/shared/input-error';
+import { InputError } from '../../src/shared/base/input-error';
 import { seededRandom } from '../support/random';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
 import { filesIn, tarOf, zipOf } from './archives';

@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { pajeHead } from '../../bench/inputs/paje';
-import { diskFiles } from '../../src/main/engine/disk-files';
-import { InputError } from '../../src/shared/input-error';
+import { diskFiles } from '../../src/main/disk/disk-files';
+import { InputError } from '../../src/shared/base/input-error';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 import { filesIn, tarOf, zipOf } from './archives';
 import {

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { diskFiles } from '../../src/main/engine/disk-files';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { diskFiles } from '../../src/main/disk/disk-files';
 import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
 import { locationOfRow } from '../../src/shared/analysis/matching/rows';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { functionProfile } from '../../src/shared/query/profile/function-profile';
 import { analyze } from '../../src/shared/query/report/analyze';
 import { isEnter } from '../../src/shared/trace/steps';

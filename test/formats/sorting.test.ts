@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { diskFiles } from '../../src/main/engine/disk-files';
+import { diskFiles } from '../../src/main/disk/disk-files';
 import { Decimal } from '../../src/shared/formats/bytes/decimal';
 import { Names } from '../../src/shared/formats/bytes/names';
 import { Draft, DraftProcess } from '../../src/shared/formats/sorting/draft';

@@ -8,7 +8,7 @@ import { writers } from '../../bench/inputs';
 import { receiveBatches, sendBatches } from '../../src/main/engine/batch-channel';
 import { indexSource } from '../../src/main/engine/indexing';
 import { Threads } from '../../src/main/engine/threads';
-import { formatNamed } from '../../src/shared/formats/formats';
+import { formatNamed } from '../../src/shared/formats/registry/formats';
 import { run } from '../support/command';
 import { inScratchFolder } from '../support/open-trace';
 import { inPiecesOf } from './read';

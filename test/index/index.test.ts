@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { Block } from '../../src/shared/index/block';
 import { ByteWriter } from '../../src/shared/index/byte-writer';
 import { CellWriter, regionOfWord, shareOfWord } from '../../src/shared/index/cells';

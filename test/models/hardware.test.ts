@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { parseProcessor } from '../../src/shared/models/counters/processor-file';
 import { boundsOf } from '../../src/shared/models/hardware/bounds';
 import { bounds, roofline, topDown } from '../../src/shared/query/models/hardware';

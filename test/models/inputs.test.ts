@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readMeasurements } from '../../src/shared/models/inputs/read-measurements';
-import { guessParameters, parseParameters, runNames } from '../../src/shared/models/series/run-parameters';
+import { guessParameters, parseParameters, runNames } from '../../src/shared/models/inputs/run-parameters';
 
 async function read(text, parameters?) {
   const { metrics, ...rest } = await readMeasurements([{ name: 'input', text }], parameters);

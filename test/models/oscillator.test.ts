@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { FRAMES, Recorder } from '../../src/shared/models/oscillator/recording';
 import { influencesOf } from '../../src/shared/models/oscillator/topology';
 import { modelThisRun, oscillate } from '../../src/shared/query/models/oscillator';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { findRuns } from '../../src/main/engine/find-runs';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { guessParameters, runNames } from '../../src/shared/models/inputs/run-parameters';
 import { fitModels } from '../../src/shared/models/scaling/models';
 import { popRows, popTable, popVerdict } from '../../src/shared/models/series/pop-table';
-import { guessParameters, runNames } from '../../src/shared/models/series/run-parameters';
 import { measurementsOf } from '../../src/shared/models/series/series';
 import { runProfile, runTotals } from '../../src/shared/query/models/runs';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';

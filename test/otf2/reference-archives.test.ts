@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { functionProfile } from '../../src/shared/query/profile/function-profile';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedFolder, sharedIsMissing } from '../support/shared-files';

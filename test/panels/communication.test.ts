@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
-import { sumOf } from '../../src/shared/lists';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { sumOf } from '../../src/shared/base/lists';
 import { collectiveSummary } from '../../src/shared/query/communication/collective-summary';
 import { messageMatrix } from '../../src/shared/query/communication/message-matrix';
 import { messageSizes } from '../../src/shared/query/communication/message-sizes';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { formatLevel } from '../../src/renderer/panels/profile/counter-units';
-import { Analysis } from '../../src/shared/analysis/analysis';
-import { sumOf } from '../../src/shared/lists';
-import { rangeOfBuckets } from '../../src/shared/query/profile/buckets';
-import { counterMap } from '../../src/shared/query/profile/counters/counter-map';
-import { sampledCounters } from '../../src/shared/query/profile/counters/sampled-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { sumOf } from '../../src/shared/base/lists';
+import { rangeOfBuckets } from '../../src/shared/query/buckets';
+import { counterMap } from '../../src/shared/query/counters/counter-map';
+import { sampledCounters } from '../../src/shared/query/counters/sampled-layer';
 import { histogram } from '../../src/shared/query/profile/histogram';
 import { markersIn } from '../../src/shared/query/profile/markers';
 import { NONE } from '../../src/shared/trace/definitions';

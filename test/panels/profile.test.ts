@@ -1,16 +1,16 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
-import { sumOf } from '../../src/shared/lists';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { sumOf } from '../../src/shared/base/lists';
+import { rangeOfBuckets } from '../../src/shared/query/buckets';
 import { activity } from '../../src/shared/query/profile/activity';
-import { rangeOfBuckets } from '../../src/shared/query/profile/buckets';
 import { callPaths } from '../../src/shared/query/profile/call-paths';
 import { callsOf } from '../../src/shared/query/profile/calls-of';
 import { functionSummary, summaryName } from '../../src/shared/query/profile/function-summary';
 import { histogram } from '../../src/shared/query/profile/histogram';
 import { longestCall } from '../../src/shared/query/profile/longest-call';
 import { groupTimes, rankSummary } from '../../src/shared/query/profile/rank-summary';
-import { groupOf, groups } from '../../src/shared/scene/palette';
 import { NONE } from '../../src/shared/trace/definitions';
+import { groupOf, groups } from '../../src/shared/view/palette';
 import { makeTrace } from '../support/made-trace';
 import { overlap, randomRun, randomScopes } from './random-run';
 

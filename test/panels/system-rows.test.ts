@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { systemRows } from '../../src/renderer/panels/profile/system-rows';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { groupTimes } from '../../src/shared/query/profile/rank-summary';
 import { NONE } from '../../src/shared/trace/definitions';
 import { makeTrace } from '../support/made-trace';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { clockLayer } from '../../src/shared/analysis/clocks/clock-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { analyze } from '../../src/shared/query/report/analyze';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { clockLayer } from '../../src/shared/analysis/clocks/clock-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { correctedExtent } from '../../src/shared/query/timeline/clocks';
 import { correctedTime } from '../../src/shared/trace/clock-map';
 import { makeTrace } from '../support/made-trace';

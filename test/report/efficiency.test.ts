@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { efficiency } from '../../src/shared/query/report/efficiency';
 import { makeTrace } from '../support/made-trace';
 

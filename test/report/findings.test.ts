@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
-import { findingsLayer } from '../../src/shared/analysis/findings/findings-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { findingsLayer } from '../../src/shared/findings/findings-layer';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';

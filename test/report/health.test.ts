@@ -1,9 +1,9 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { healthLayer } from '../../src/shared/analysis/health/health-layer';
 import { scorepFilter } from '../../src/shared/analysis/health/scorep-filter';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { makeTrace } from '../support/made-trace';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 

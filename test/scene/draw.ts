@@ -1,9 +1,9 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { LocalSource } from '../../src/shared/figures/local-source';
-import { queries } from '../../src/shared/query/queries';
+import { queries } from '../../src/shared/query/registry/queries';
 import { channelsOf } from '../../src/shared/scene/colours';
-import { paletteOf } from '../../src/shared/scene/palette';
-import { defaultView } from '../../src/shared/scene/view';
+import { paletteOf } from '../../src/shared/view/palette';
+import { defaultView } from '../../src/shared/view/view';
 
 export const palette = paletteOf('light');
 export const noOverlays = { waits: false, waves: false, criticalPath: false, messages: false, collectives: false };

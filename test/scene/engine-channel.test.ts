@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { EngineChannel } from '../../src/renderer/store/worker/engine-channel';
-import { TRACE_CLOSED } from '../../src/shared/protocol';
 import { createPeer } from '../../src/shared/rpc/peer';
+import { TRACE_CLOSED } from '../../src/shared/rpc/protocol';
 
 const key = { kind: 'directory', block: 0 };
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { summaryTileWidth } from '../../src/shared/index/summaries';
 import { timelineQueries } from '../../src/shared/query/timeline';

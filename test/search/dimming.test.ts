@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { channelsOf } from '../../src/shared/scene/colours';
-import { DIMMED } from '../../src/shared/search/dimming';
+import { DIMMED } from '../../src/shared/scene/dimming';
 import { colourAt, drawer, palette, shareBetween } from '../scene/draw';
 import { makeTrace } from '../support/made-trace';
 

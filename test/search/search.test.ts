@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { summaryTileWidth } from '../../src/shared/index/summaries';
 import { searchQueries } from '../../src/shared/query/search';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { phasesLayer } from '../../src/shared/analysis/efficiency/phases';
 import { defineQuery } from '../../src/shared/analysis/layer';
-import { queries } from '../../src/shared/query/queries';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { queries } from '../../src/shared/query/registry/queries';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';
 import { Replay, replayNeeds } from '../../src/shared/simulation/replay/replay';
 import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace';

@@ -1,4 +1,4 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { indexInMemory } from '../../src/shared/index/memory-index';
 import { builtIns } from '../../src/shared/simulation/skeleton/built-in';
 import { parseSettings, setupOf } from '../../src/shared/simulation/skeleton/settings';

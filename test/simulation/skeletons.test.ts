@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { queries } from '../../src/shared/query/queries';
+import { queries } from '../../src/shared/query/registry/queries';
 import { builtIns } from '../../src/shared/simulation/skeleton/built-in';
 import { Grid } from '../../src/shared/simulation/skeleton/grid';
 import { analysisOf, instant, secondsOf, simulate } from './simulated';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { queries } from '../../src/shared/query/queries';
+import { queries } from '../../src/shared/query/registry/queries';
 import { analysisOf, instant, secondsOf, simulate, tracedCalls } from './simulated';
 
 const tenMilliseconds = { ...instant, work: '9ms', latency: '1ms' };

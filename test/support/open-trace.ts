@@ -3,8 +3,8 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { diskFiles } from '../../src/main/engine/disk-files';
-import { recognise } from '../../src/shared/formats/formats';
+import { diskFiles } from '../../src/main/disk/disk-files';
+import { recognise } from '../../src/shared/formats/registry/formats';
 import { indexInMemory } from '../../src/shared/index/memory-index';
 import { sharedFolder } from './shared-files';
 

@@ -1,4 +1,4 @@
-import { mixBits } from '../../src/shared/numbers';
+import { mixBits } from '../../src/shared/base/numbers';
 
 /** A seeded source of numbers in [0, 1), with `below(n)` for whole ones. */
 export function seededRandom(seed) {

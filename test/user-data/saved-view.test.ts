@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { extentOf } from '../../src/shared/index/manifest';
-import { defaultView } from '../../src/shared/scene/view';
 import { emptyDefinitions } from '../../src/shared/trace/definitions';
 import { formatDocument, parseDocument } from '../../src/shared/user-data/documents';
 import { restoreView, savedViewSchema, saveView } from '../../src/shared/user-data/saved-view';
+import { defaultView } from '../../src/shared/view/view';
 
 const whole = { from: -5e6, to: 3.6e12 };
 const four = Array(4).fill({});

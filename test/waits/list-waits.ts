@@ -1,5 +1,5 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { locationOfRow } from '../../src/shared/analysis/matching/rows';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waitTotalsLayer } from '../../src/shared/analysis/waits/totals-layer';
 import { waitPatterns } from '../../src/shared/analysis/waits/waits';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';

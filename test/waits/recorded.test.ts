@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { messageCountsLayer } from '../../src/shared/analysis/matching/message-counts';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { tasksLayer } from '../../src/shared/analysis/tasks/tasks-layer';
 import { metricNames } from '../../src/shared/analysis/waits/metrics';
 import { severitiesLayer } from '../../src/shared/analysis/waits/severities-layer';

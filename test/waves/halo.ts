@@ -1,4 +1,4 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { wavesLayer } from '../../src/shared/analysis/waves/waves-layer';
 import { makeTrace } from '../support/made-trace';
 

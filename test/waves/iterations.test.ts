@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { boundariesOf, iterationsLayer } from '../../src/shared/analysis/iterations/iterations-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waveQueries } from '../../src/shared/query/waves';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';

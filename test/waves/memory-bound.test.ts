@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
-import { shareBandwidth } from '../../src/shared/models/bandwidth-sharing';
+import { shareBandwidth } from '../../src/shared/analysis/bandwidth-sharing';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waveQueries } from '../../src/shared/query/waves';
 import { makeTrace } from '../support/made-trace';
 import { halo } from './halo';

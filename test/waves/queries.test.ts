@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waveQueries } from '../../src/shared/query/waves';
 import { chain, halo, torus } from './halo';
 

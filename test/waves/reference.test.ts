@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Analysis } from '../../src/shared/analysis/analysis';
 import { iterationsLayer } from '../../src/shared/analysis/iterations/iterations-layer';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waveQueries } from '../../src/shared/query/waves';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Buckets } from '../../src/shared/analysis/iterations/buckets';
-import { median, quantile, quantileInPlace, theilSenSlope } from '../../src/shared/statistics';
+import { median, quantile, quantileInPlace, theilSenSlope } from '../../src/shared/base/statistics';
 import { seededRandom } from '../support/random';
 
 test('quantiles equal those of the sorted values, with ties and inside a range', () => {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { paletteOf } from '../../src/shared/scene/palette';
+import { paletteOf } from '../../src/shared/view/palette';
 import { example, expect, test, waitForMark } from './fixtures';
 import { coloursAt, userOf } from './timeline-tools';
 import { indexed, panel } from './workbench-steps';

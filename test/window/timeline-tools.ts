@@ -1,7 +1,7 @@
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { timelineQueries } from '../../src/shared/query/timeline';
 import { RowLayout, RowList } from '../../src/shared/scene/rows';
-import { defaultView } from '../../src/shared/scene/view';
+import { defaultView } from '../../src/shared/view/view';
 import { openTrace } from '../support/open-trace';
 
 /** Waits until the picture is the one for the present view, at the present size. */

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatSeconds } from '../../src/shared/format';
-import { paletteOf } from '../../src/shared/scene/palette';
+import { formatSeconds } from '../../src/shared/text/format';
+import { paletteOf } from '../../src/shared/view/palette';
 import { example, expect, test, waitForMark } from './fixtures';
 import { coloursAt, settled, userOf } from './timeline-tools';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { bytesFrom, ranksFrom, tagFrom } from '../../src/renderer/panels/workspace/filter-text';
-import { Analysis } from '../../src/shared/analysis/analysis';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { rankTimes } from '../../src/shared/query/timeline/rank-times';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';

@@ -1,7 +1,7 @@
 import { csvParseRows } from 'd3-dsv';
 import { expect, test } from 'vitest';
 import { arrangeRows } from '../../src/renderer/ui/table-rows';
-import { toCsv, toTsv } from '../../src/shared/csv';
+import { toCsv, toTsv } from '../../src/shared/text/csv';
 import { seededRandom } from '../support/random';
 
 test('text that a spreadsheet would run stays text, and numbers stay numbers', () => {

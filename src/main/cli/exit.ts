@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
-import { InputError } from '../../shared/input-error';
+import { InputError } from '../../shared/base/input-error';
 import { tell } from './output';
 
 const DONE = 0;

@@ -1,11 +1,11 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../shared/base/input-error';
 import type { Cut } from '../../shared/convert/cut';
-import { formatSeconds } from '../../shared/format';
 import { extentOf, type Manifest } from '../../shared/index/manifest';
-import { InputError } from '../../shared/input-error';
-import { parseRanks, parseSeconds } from '../../shared/parse';
-import type { Scope } from '../../shared/query/scope';
+import { formatSeconds } from '../../shared/text/format';
+import { parseRanks, parseSeconds } from '../../shared/text/parse';
 import type { Rank } from '../../shared/trace/definitions';
+import type { Scope } from '../../shared/trace/scope';
 import { UsageError } from './exit';
 
 /** Makes a parser's complaint about a value a usage error that names the option. */

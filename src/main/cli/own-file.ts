@@ -1,6 +1,6 @@
 import { access, constants, open, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { InputError } from '../../shared/input-error';
+import { InputError } from '../../shared/base/input-error';
 
 async function beginsWith(path: string, start: string): Promise<boolean> {
   const file = await open(path);

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
-import { formatSeconds } from '../../shared/format';
-import { InputError } from '../../shared/input-error';
+import { InputError } from '../../shared/base/input-error';
 import { describeDifference } from '../../shared/simulation/replay/wording';
+import { formatSeconds } from '../../shared/text/format';
 import { type ExportTarget, exportTarget } from '../engine/export-target';
 import { UsageError } from './exit';
 import { optionParser } from './options';

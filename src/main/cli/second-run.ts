@@ -2,9 +2,9 @@ import { pairNames } from '../../shared/analysis/compare/names';
 import { extentOf } from '../../shared/index/manifest';
 import { coloursOfRenamed } from '../../shared/query/compare/colours';
 import { changeOf } from '../../shared/query/compare/wording';
-import { paletteOf, type Theme } from '../../shared/scene/palette';
-import type { View } from '../../shared/scene/view';
 import { rangeOf, restoreView, saveView, spanOf } from '../../shared/user-data/saved-view';
+import { paletteOf, type Theme } from '../../shared/view/palette';
+import type { View } from '../../shared/view/view';
 import type { Engine } from '../engine/engine';
 import type { OpenTrace } from '../engine/open-trace';
 

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import type { Setting } from '../../shared/settings';
+import type { Setting } from '../../shared/text/settings';
 import { optionParser } from './options';
 
 export const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

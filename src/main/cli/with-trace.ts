@@ -1,6 +1,6 @@
 import type { Manifest } from '../../shared/index/manifest';
-import type { TraceEvent } from '../../shared/protocol';
-import { createEngine } from '../create-engine';
+import type { TraceEvent } from '../../shared/rpc/protocol';
+import { createEngine } from '../backend/create-engine';
 import type { Engine } from '../engine/engine';
 import type { OpenTrace } from '../engine/open-trace';
 import { beforeInterruption } from './exit';

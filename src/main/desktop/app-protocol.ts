@@ -1,8 +1,8 @@
 import { join, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { net, protocol } from 'electron';
-import { rendererFolder } from '../installation';
-import { pageHeaders } from '../page-headers';
+import { rendererFolder } from '../backend/installation';
+import { pageHeaders } from '../backend/page-headers';
 
 const SCHEME = 'idlewave';
 

@@ -5,7 +5,7 @@ import {
   EVENT_CHANNEL,
   REQUEST_CHANNEL,
 } from '../../shared/rpc/desktop-bridge';
-import { examplePath, preloadFile } from '../installation';
+import { examplePath, preloadFile } from '../backend/installation';
 import { APP_ADDRESS } from './app-protocol';
 import { pickTrace, saveFile } from './dialogs';
 import type { EngineSupervisor } from './engine-supervisor';

@@ -1,7 +1,7 @@
 // The entry of the utility process. A crash or an out-of-memory here leaves the window standing.
 import { once } from 'node:events';
 import { constants, getPriority, setPriority } from 'node:os';
-import { attachViewer, createBackend } from '../backend';
+import { attachViewer, createBackend } from '../backend/backend';
 
 // Indexing and analysis fill every core, and drawing must not queue behind them.
 setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));

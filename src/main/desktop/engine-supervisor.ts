@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { MessageChannelMain, type UtilityProcess, utilityProcess, type WebContents } from 'electron';
 import { ENGINE_PORT } from '../../shared/rpc/desktop-bridge';
-import { engineProcessFile } from '../installation';
+import { engineProcessFile } from '../backend/installation';
 
 const STOP_MILLISECONDS = 3000;
 

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { app, dialog, Menu } from 'electron';
-import { isServerAddress } from '../addresses';
+import { isServerAddress } from '../backend/addresses';
 import { declareAppProtocol, handleAppProtocol } from './app-protocol';
 import { AppWindow } from './app-window';
 import { EngineSupervisor } from './engine-supervisor';

@@ -1,5 +1,5 @@
-import { InputError } from '../../shared/input-error';
-import { isLoopbackAddress } from '../addresses';
+import { InputError } from '../../shared/base/input-error';
+import { isLoopbackAddress } from '../backend/addresses';
 import { createWindow } from './window';
 
 /** Shows `idlewave serve` in a window of its own. The page comes from the server, so the two always match. */

@@ -1,5 +1,5 @@
 import { app, BrowserWindow, nativeTheme, session } from 'electron';
-import { iconFile } from '../installation';
+import { iconFile } from '../backend/installation';
 
 /** Only the app's own page gets a preload script. A server's page is as powerless as in a browser. */
 export function createWindow(preload?: string): BrowserWindow {

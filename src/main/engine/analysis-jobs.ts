@@ -1,8 +1,8 @@
 import type { Layer } from '../../shared/analysis/layer';
-import { inputOf } from '../../shared/analysis/layer-input';
 import type { AnalysisOptions } from '../../shared/analysis/options';
+import { inputOf } from '../../shared/analysis/runner/layer-input';
 import { Team } from '../../shared/analysis/team';
-import { layerNamed, type WorkName, workNamed } from '../../shared/query/work';
+import { layerNamed, type WorkName, workNamed } from '../../shared/rpc/work';
 import { answerToDraw } from '../../shared/scene/source';
 import { freeingTemporaries } from './garbage';
 import { share } from './shared-memory';

@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import type { TraceIdentity } from '../../shared/protocol';
+import type { TraceIdentity } from '../../shared/rpc/protocol';
 import type { CachedTrace } from '../../shared/rpc/services';
-import { hasCode, isRefusedWrite } from './disk-files';
+import { hasCode, isRefusedWrite } from '../disk/disk-files';
 import { isIndexFolder } from './index-folder';
 
 // CACHE/ID/about.json          whose it is; written at each opening

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import type { ReadableStore, WritableStore } from '../../shared/index/directory';
-import { hasCode, readFully } from './disk-files';
+import { hasCode, readFully } from '../disk/disk-files';
 
 // A checked file is its content, then a digest for each segment of it, then the content's length as a double.
 // A reader checks a segment when it first touches it, so opening a large index costs nothing.

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../../shared/input-error';
-import { diskFiles } from './disk-files';
+import { InputError } from '../../shared/base/input-error';
+import { diskFiles } from '../disk/disk-files';
 
 export interface ExportTarget {
   format: 'otf2' | 'json';

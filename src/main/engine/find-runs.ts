@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { recognise } from '../../shared/formats/formats';
-import { InputError } from '../../shared/input-error';
-import { diskFiles } from './disk-files';
+import { InputError } from '../../shared/base/input-error';
+import { recognise } from '../../shared/formats/registry/formats';
+import { diskFiles } from '../disk/disk-files';
 import { isIndexFolder } from './index-folder';
 
 /** The file that stands for the trace at a path, or null if there is no one trace. */

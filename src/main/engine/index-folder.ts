@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '../../shared/base/input-error';
 import type { ReadableStore } from '../../shared/index/directory';
 import { INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
-import { InputError } from '../../shared/input-error';
 import { CheckedReader, writeCheckedFile } from './checked-file';
 
 /** Where an index's files are. It crosses threads with every job. */

@@ -1,15 +1,15 @@
 import { deserialize, serialize } from 'node:v8';
 import type { MessagePort } from 'node:worker_threads';
 import type { Files, Scan, Source } from '../../shared/formats/format';
-import { formatNamed } from '../../shared/formats/formats';
+import { formatNamed } from '../../shared/formats/registry/formats';
 import { type BlockInfo, type BlockPlan, type Outline, planBlocks } from '../../shared/index/manifest';
 import { MemoryStore } from '../../shared/index/memory-index';
 import { writeBlock } from '../../shared/index/write-block';
 import type { LocationReader } from '../../shared/trace/builder';
 import type { Definitions } from '../../shared/trace/definitions';
+import { diskFiles, isRefusedWrite } from '../disk/disk-files';
 import { receiveBatches, sendBatches } from './batch-channel';
 import { writeCheckedFile } from './checked-file';
-import { diskFiles, isRefusedWrite } from './disk-files';
 import { blockPath } from './index-folder';
 import { sharedCopy } from './shared-memory';
 

@@ -27,7 +27,7 @@ const jobs = {
   draw: lazy(analysis, 'draw'),
   indexExcerpt: lazy(conversion, 'indexExcerpt'),
   exportTrace: lazy(conversion, 'exportTrace'),
-  writeRun: lazy(() => import('../simulation/run-job'), 'writeRun'),
+  writeRun: lazy(() => import('./run-job'), 'writeRun'),
 };
 
 export type JobName = keyof typeof jobs;

@@ -1,13 +1,13 @@
+import type { ChunkKey } from '../../shared/index/chunk-key';
 import { runsOf } from '../../shared/index/read-chunk';
-import { type ChunkKey, TRACE_CLOSED, type TraceEvent } from '../../shared/protocol';
+import type { TraceListener } from '../../shared/rpc/protocol';
+import { TRACE_CLOSED } from '../../shared/rpc/protocol';
 import type { Cache } from './cache';
 import { Layers } from './layers';
 import type { Origin } from './origin';
 import type { JobOptions, Threads } from './threads';
 import { isDamagedIndex, TraceIndex } from './trace-index';
 import type { WholeIndex } from './whole-index';
-
-export type TraceListener = (event: TraceEvent) => void;
 
 /** A trace that the engine has open, shared by all who opened it. */
 export class LoadedTrace {

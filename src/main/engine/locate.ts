@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { InputError } from '../../shared/base/input-error';
 import type { Source } from '../../shared/formats/format';
-import { recognise } from '../../shared/formats/formats';
+import { recognise } from '../../shared/formats/registry/formats';
 import { INDEX_VERSION } from '../../shared/index/manifest';
-import { InputError } from '../../shared/input-error';
-import type { TraceIdentity } from '../../shared/protocol';
-import { titleOf } from '../../shared/trace-title';
-import { diskFiles, hasCode } from './disk-files';
+import type { TraceIdentity } from '../../shared/rpc/protocol';
+import { titleOf } from '../../shared/text/trace-title';
+import { diskFiles, hasCode } from '../disk/disk-files';
 import { isIndexFolder, manifestPath } from './index-folder';
 
 export interface Located {

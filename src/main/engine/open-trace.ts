@@ -1,18 +1,18 @@
 import type { Layer } from '../../shared/analysis/layer';
-import { inputOf } from '../../shared/analysis/layer-input';
 import { type AnalysisOptions, defaultOptions } from '../../shared/analysis/options';
+import { inputOf } from '../../shared/analysis/runner/layer-input';
 import type { Manifest } from '../../shared/index/manifest';
 import type { Trace } from '../../shared/index/trace';
-import type { TraceIdentity } from '../../shared/protocol';
-import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
-import type { WorkName } from '../../shared/query/work';
+import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
+import type { TraceIdentity } from '../../shared/rpc/protocol';
+import type { WorkName } from '../../shared/rpc/work';
 import type { Subject } from './analysis-jobs';
 import type { LoadedTrace } from './loaded-trace';
 import type { Threads } from './threads';
 import { traceOf } from './whole-index';
 
 /** Indexing starts sooner without the code of all queries. */
-const workNamed = async (name: WorkName) => (await import('../../shared/query/work')).workNamed(name);
+const workNamed = async (name: WorkName) => (await import('../../shared/rpc/work')).workNamed(name);
 
 export interface TraceWithOptions {
   trace: OpenTrace;

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
+import { sumOf } from '../../shared/base/lists';
 import type { BlockInfo, Manifest, Outline } from '../../shared/index/manifest';
 import type { ChunkRun } from '../../shared/index/read-chunk';
-import { sumOf } from '../../shared/lists';
-import type { TraceEvent } from '../../shared/protocol';
+import type { TraceEvent } from '../../shared/rpc/protocol';
+import { isRefusedWrite } from '../disk/disk-files';
 import { type Cache, remove } from './cache';
 import { closeCheckedFiles, DAMAGED_INDEX } from './checked-file';
 import { Chunks } from './chunks';
-import { isRefusedWrite } from './disk-files';
 import { forgetOnAllThreads } from './forgetting';
 import { decodeManifest, encodeManifest, type IndexFolder, readManifest, writeManifest } from './index-folder';
 import { builderOf, type Origin } from './origin';

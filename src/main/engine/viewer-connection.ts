@@ -1,12 +1,29 @@
-import { type Handle, TRACE_CLOSED, type TraceService, type ViewerService } from '../../shared/protocol';
-import type { Engine } from './engine';
-import type { OpenTrace } from './open-trace';
+import type { MadeRun } from '../../shared/rpc/made-run';
+import type { TraceListener } from '../../shared/rpc/protocol';
+import { type Handle, TRACE_CLOSED, type TraceService, type ViewerService } from '../../shared/rpc/protocol';
+import type { TaskName, TaskParameters, TaskResult } from '../../shared/rpc/tasks';
+import type { RunOrder } from './make-run';
+import type { OpenTrace, TraceWithOptions } from './open-trace';
+import type { RunStore } from './run-store';
 
 export type OpenTraces = Map<Handle, Promise<OpenTrace>>;
 
+/** The part of the engine that a viewer may use. */
+interface ViewedEngine {
+  runs: RunStore;
+  open(path: string, onEvent: TraceListener): Promise<OpenTrace>;
+  task<Name extends TaskName>(
+    name: Name,
+    traces: TraceWithOptions[],
+    parameters: TaskParameters<Name>,
+    signal?: AbortSignal,
+  ): Promise<TaskResult<Name>>;
+  makeRun(order: RunOrder, target: undefined, signal?: AbortSignal): Promise<MadeRun>;
+}
+
 /** Serves one viewer. All that it opened or asked for ends with `dispose`. `ofAll` has the traces of every viewer. */
 export function connectViewer(
-  engine: Engine,
+  engine: ViewedEngine,
   viewer: ViewerService,
   ofAll: OpenTraces,
 ): TraceService & { dispose(): Promise<void> } {

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError } from '../../shared/base/input-error';
 import type { BlockInfo, Manifest } from '../../shared/index/manifest';
-import { InputError } from '../../shared/input-error';
+import type { TraceListener } from '../../shared/rpc/protocol';
+import { diskFiles } from '../disk/disk-files';
 import { remove } from './cache';
-import { diskFiles } from './disk-files';
 import { blockPath, encodeManifest, isIndexFile, isIndexFolder, SOURCE_ID, writeManifest } from './index-folder';
 import type { Launch } from './launcher';
-import type { TraceListener } from './loaded-trace';
 import { builderOf, type Origin } from './origin';
 import { checkIndexTarget } from './write-index';
 

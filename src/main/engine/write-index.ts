@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { InputError } from '../../shared/input-error';
-import { diskFiles } from './disk-files';
+import { InputError } from '../../shared/base/input-error';
+import type { TraceListener } from '../../shared/rpc/protocol';
+import { diskFiles } from '../disk/disk-files';
 import { encodeManifest, isIndexFile, writeManifest } from './index-folder';
-import type { TraceListener } from './loaded-trace';
 import { builderOf, type Origin } from './origin';
 import { writeAtomically } from './write-atomically';
 

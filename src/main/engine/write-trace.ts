@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
+import { diskFiles } from '../disk/disk-files';
 import { remove } from './cache';
-import { diskFiles } from './disk-files';
 import type { ExportTarget } from './export-target';
 import { writeAtomically } from './write-atomically';
 

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { InputError } from '../../shared/base/input-error';
 import { pathWithCut } from '../../shared/convert/cut';
-import { recognise } from '../../shared/formats/formats';
-import { InputError } from '../../shared/input-error';
-import { diskFiles } from '../engine/disk-files';
+import { recognise } from '../../shared/formats/registry/formats';
+import { diskFiles } from '../disk/disk-files';
 import { isIndexFolder } from '../engine/index-folder';
 import { splitPath } from '../engine/split-path';
 

@@ -1,6 +1,6 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
-import { isLoopbackAddress } from '../addresses';
+import { isLoopbackAddress } from '../backend/addresses';
 
 /**
  * Decides who gets an answer. The token is the first folder of every address and never a cookie: browsers send a

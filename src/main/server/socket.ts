@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import type { WebSocket } from 'ws';
-import type { TraceService } from '../../shared/protocol';
+import type { MadeRun } from '../../shared/rpc/made-run';
+import type { TraceService } from '../../shared/rpc/protocol';
 import type { ServerServices } from '../../shared/rpc/services';
-import type { MadeRun } from '../../shared/simulation/runs';
-import { attachViewer, type Backend } from '../backend';
+import { attachViewer, type Backend } from '../backend/backend';
 import type { Catalogue } from './catalogue';
 
 const PING_MILLISECONDS = 25_000;

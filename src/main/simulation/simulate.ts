@@ -1,5 +1,5 @@
-import type { SkeletonRequest } from '../../shared/simulation/runs';
 import { simulateBuiltIn } from '../../shared/simulation/skeleton/request';
+import type { SkeletonRequest } from '../../shared/simulation/skeleton/runs';
 import { parseSettings, setupOf } from '../../shared/simulation/skeleton/settings';
 import type { Simulation } from '../../shared/simulation/skeleton/simulation';
 

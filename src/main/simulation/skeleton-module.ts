@@ -2,11 +2,11 @@ import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
 import { transform } from 'sucrase';
-import { InputError } from '../../shared/input-error';
+import { InputError } from '../../shared/base/input-error';
 import type { Skeleton } from '../../shared/simulation/skeleton/api';
 import { Simulation } from '../../shared/simulation/skeleton/simulation';
 import type { Setup } from '../../shared/simulation/skeleton/world';
-import { diskFiles } from '../engine/disk-files';
+import { diskFiles } from '../disk/disk-files';
 import { readText } from './text-file';
 
 const MOST_BYTES = 4 << 20;

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { decodeText } from '../../shared/decode-text';
-import { formatBytes } from '../../shared/format';
-import { InputError } from '../../shared/input-error';
+import { InputError } from '../../shared/base/input-error';
+import { decodeText } from '../../shared/text/decode-text';
+import { formatBytes } from '../../shared/text/format';
 
 export function readText(path: string, mostBytes: number): string {
   const stats = statSync(path);

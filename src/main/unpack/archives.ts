@@ -4,8 +4,8 @@ import { pipeline, Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { extract } from 'tar-stream';
 import { type Entry, type Options, open as openZip, type ZipFile } from 'yauzl';
+import { InputError } from '../../shared/base/input-error';
 import type { Files } from '../../shared/formats/format';
-import { InputError } from '../../shared/input-error';
 import { checkLimit } from '../../shared/trace/limits';
 import { checkUnpackedSize } from './gzip';
 

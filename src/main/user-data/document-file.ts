@@ -2,7 +2,7 @@ import { mkdir, readFile, rename, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
-import { InputError } from '../../shared/input-error';
+import { InputError } from '../../shared/base/input-error';
 import {
   type Document,
   type DocumentKind,

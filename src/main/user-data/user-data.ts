@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
+import { InputError } from '../../shared/base/input-error';
 import { pathWithCut } from '../../shared/convert/cut';
-import { InputError } from '../../shared/input-error';
 import type { Bookmark } from '../../shared/user-data/documents';
 import type { TraceKey, UserDataService } from '../../shared/user-data/service';
 import { splitPath } from '../engine/split-path';

@@ -3,14 +3,16 @@ import { useEffect, useState } from 'react';
 import { Help } from '../commands/help';
 import { Palette } from '../commands/palette';
 import { CompareDialog } from '../panels/compare/compare-dialog';
+import { Areas } from '../panels/panel';
+import { activeSession, attempt, dismissNotice, useApp } from '../store/app-store';
+import { keyOf } from '../store/session-key';
 import { IconButton } from '../ui/controls';
 import { Guard } from '../ui/guard';
-import { activeSession, attempt, dismissNotice, useApp } from './app-store';
+import { ConnectDialog, OpenDialog } from '../workspace/open-dialogs';
+import { OpenPartDialog } from '../workspace/open-part';
+import { openDropped } from '../workspace/opening';
 import { Dock } from './dock';
-import { ConnectDialog, OpenDialog } from './open-dialogs';
-import { OpenPartDialog } from './open-part';
-import { openDropped } from './opening';
-import { keyOf } from './session-key';
+import { areas } from './panels';
 import { TitleBar } from './title-bar';
 import { Toolbar } from './toolbar';
 
@@ -36,7 +38,9 @@ export function App({ savedLayout }: { savedLayout: unknown }) {
         </div>
       )}
       {session && <Toolbar key={keyOf(session)} session={session} />}
-      <Dock savedLayout={savedLayout} />
+      <Areas value={areas}>
+        <Dock savedLayout={savedLayout} />
+      </Areas>
       {Dialog && <Dialog />}
       <DropTarget />
       <Notices />

@@ -5,7 +5,7 @@ import type { PanelProps } from '../panels/panel';
 import { showBookmark } from '../panels/workspace/bookmark-actions';
 import { shownExtent } from '../store/navigation';
 import { traceFacts } from '../ui/use-trace';
-import { memoryOf } from './trace-memory';
+import { memoryOf } from '../workspace/trace-memory';
 
 /** On the overview strip. */
 export function BookmarkFlags({ session }: PanelProps) {

@@ -1,9 +1,9 @@
 import type { DockviewApi, DockviewGroupPanel, SerializedDockview } from 'dockview-react';
-import { clamp } from '../../shared/numbers';
+import { clamp } from '../../shared/base/numbers';
 import type { Panel } from '../panels/panel';
-import { panels } from '../panels/panels';
-import type { Dock } from './app-store';
-import { saveWorkspace } from './saving';
+import type { Dock } from '../store/app-store';
+import { saveWorkspace } from '../workspace/saving';
+import { panels } from './panels';
 
 const STAGE = 'timeline';
 

@@ -8,14 +8,14 @@ import { Maximize2, Minimize2 } from 'lucide-react';
 import { type ComponentType, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { Panel, PanelProps } from '../panels/panel';
-import { panels } from '../panels/panels';
+import { activeSession, isIndexed, useApp } from '../store/app-store';
+import { keyOf } from '../store/session-key';
 import { IconButton } from '../ui/controls';
 import { Empty } from '../ui/empty';
 import { Guard } from '../ui/guard';
 import { useSize } from '../ui/use-size';
-import { activeSession, isIndexed, useApp } from './app-store';
 import { arrangeDock } from './dock-layout';
-import { keyOf } from './session-key';
+import { panels } from './panels';
 import { Stage } from './stage';
 
 /** Follows a value that the docking library announces through an event. */

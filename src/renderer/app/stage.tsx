@@ -1,15 +1,15 @@
 import { useStore } from 'zustand';
 import { runCommand } from '../commands/commands';
 import { ComparisonStage } from '../panels/compare/stage';
+import { activeTab, type Tab, useApp } from '../store/app-store';
 import type { Session } from '../store/session';
 import { Timeline } from '../timeline/timeline';
 import { Button } from '../ui/controls';
 import { Failure, Loading } from '../ui/empty';
 import { Guard } from '../ui/guard';
 import { useTheme } from '../ui/theme';
-import { activeTab, type Tab, useApp } from './app-store';
+import { closeTab, nameOf, reloadTab } from '../workspace/tabs';
 import { BookmarkFlags } from './bookmark-flags';
-import { closeTab, nameOf, reloadTab } from './tabs';
 import { Welcome } from './welcome';
 
 /** The middle of the window: the timelines of the active tab. */

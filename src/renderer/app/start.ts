@@ -1,13 +1,15 @@
 import { emptyDocument } from '../../shared/user-data/documents';
 import type { Workspace } from '../../shared/user-data/service';
+import { provideCommands } from '../commands/commands';
 import { listenForHotkeys } from '../commands/hotkeys';
 import { feedNativeMenus } from '../commands/menus';
 import type { Host } from '../host/host';
+import { attempt, messageOf, setHost, useApp } from '../store/app-store';
 import { useThemeChoice } from '../ui/theme';
-import { attempt, messageOf, setHost, useApp } from './app-store';
-import { openPaths } from './opening';
-import { reportProblem, saveWorkspace } from './saving';
-import { openTab, pathOf } from './tabs';
+import { openPaths } from '../workspace/opening';
+import { reportProblem, saveWorkspace } from '../workspace/saving';
+import { openTab, pathOf } from '../workspace/tabs';
+import { appCommands } from './app-commands';
 
 function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
   const opened = (tabs.length > 0 ? tabs : [[host.examplePath]]).map(openTab);
@@ -17,6 +19,7 @@ function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
 /** Opens what was asked for, or else what was open last, or else the example. */
 export async function startApp(host: Host): Promise<Workspace> {
   setHost(host);
+  provideCommands(appCommands);
   host.onConnectionChange((isConnected) => useApp.setState({ isConnected }));
   // Before the traces, which keep the engine busy: the window cannot be laid out without it.
   const stored = host.userData

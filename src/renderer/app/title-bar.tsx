@@ -3,14 +3,14 @@ import { useEffect } from 'react';
 import { useStore } from 'zustand';
 import { runCommand } from '../commands/commands';
 import { menuItems, shownMenus } from '../commands/menus';
+import { host, showDialog, type Tab, useApp } from '../store/app-store';
 import type { Session } from '../store/session';
+import { keyOf } from '../store/session-key';
 import { IconButton, Name } from '../ui/controls';
 import { Keys } from '../ui/keys';
 import { DropMenu, MenuBar } from '../ui/menu';
-import { host, showDialog, type Tab, useApp } from './app-store';
+import { closeTab, nameOf } from '../workspace/tabs';
 import logo from './logo.svg';
-import { keyOf } from './session-key';
-import { closeTab, nameOf } from './tabs';
 
 export function TitleBar() {
   const tabs = useApp((state) => state.tabs);

@@ -1,17 +1,17 @@
 import { Maximize2, Redo2, SlidersHorizontal, TriangleAlert, Undo2, X } from 'lucide-react';
 import { useStore } from 'zustand';
-import { formatCount, formatSeconds } from '../../shared/format';
-import { paletteOf } from '../../shared/scene/palette';
-import type { View } from '../../shared/scene/view';
+import { formatCount, formatSeconds } from '../../shared/text/format';
+import { paletteOf } from '../../shared/view/palette';
+import type { View } from '../../shared/view/view';
 import { runCommand } from '../commands/commands';
 import { overlays, toggleOverlay } from '../commands/view-commands';
 import type { PanelProps } from '../panels/panel';
-import { areas } from '../panels/panels';
+import { activeTab, isIndexed, openPanel } from '../store/app-store';
 import { Button, IconButton, Name } from '../ui/controls';
 import { Guard } from '../ui/guard';
 import { useTheme } from '../ui/theme';
-import { activeTab, isIndexed, openPanel } from './app-store';
-import { closeTab } from './tabs';
+import { closeTab } from '../workspace/tabs';
+import { areas } from './panels';
 
 const extras = areas.flatMap((area) => area.toolbar ?? []).map((Extra, key) => ({ Extra, key }));
 

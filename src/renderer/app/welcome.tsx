@@ -1,9 +1,9 @@
-import { titleOf } from '../../shared/trace-title';
+import { titleOf } from '../../shared/text/trace-title';
 import { runCommand } from '../commands/commands';
+import { host, useApp } from '../store/app-store';
 import { Button, Name, Section } from '../ui/controls';
-import { host, useApp } from './app-store';
+import { openTab } from '../workspace/tabs';
 import logo from './logo.svg';
-import { openTab } from './tabs';
 
 const MOST_SHOWN = 6;
 

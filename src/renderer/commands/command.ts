@@ -1,4 +1,4 @@
-import { indexedSession } from '../app/app-store';
+import { indexedSession } from '../store/app-store';
 import type { Session } from '../store/session';
 
 export const menuNames = ['File', 'View', 'Go', 'Analysis', 'Panels', 'Help'] as const;

@@ -1,20 +1,12 @@
-import { attempt } from '../app/app-store';
-import { areas } from '../panels/panels';
+import { attempt } from '../store/app-store';
 import type { Command } from './command';
-import { fileCommands } from './file-commands';
-import { goCommands } from './go-commands';
-import { viewCommands } from './view-commands';
-import { windowCommands } from './window-commands';
 
-/** In the order of their menus' items. Some come and go, such as those for recent traces. */
-export function allCommands(): Command[] {
-  return [
-    ...fileCommands(),
-    ...viewCommands,
-    ...goCommands,
-    ...areas.flatMap((area) => area.commands),
-    ...windowCommands,
-  ];
+/** Some commands come and go, such as those for recent traces, so the list is made anew each time. */
+export let allCommands: () => Command[] = () => [];
+
+/** The app gathers them, so that a panel can run a command without importing every other panel. */
+export function provideCommands(list: () => Command[]): void {
+  allCommands = list;
 }
 
 export function isEnabled(command: Command): boolean {

@@ -1,7 +1,7 @@
-import { activeTab, host, showDialog, type Tab, useApp } from '../app/app-store';
-import { chooseTrace } from '../app/opening';
-import { closeTab, openTab, reloadTab } from '../app/tabs';
-import { chooseViewFile, saveViewFile } from '../app/view-files';
+import { activeTab, host, showDialog, type Tab, useApp } from '../store/app-store';
+import { chooseTrace } from '../workspace/opening';
+import { closeTab, openTab, reloadTab } from '../workspace/tabs';
+import { chooseViewFile, saveViewFile } from '../workspace/view-files';
 import { type Command, traceCommand } from './command';
 
 function tabCommand(command: Pick<Command, 'id' | 'title' | 'keys'>, run: (tab: Tab) => void): Command {

@@ -1,8 +1,8 @@
-import { useApp } from '../app/app-store';
-import { stepTab } from '../app/tabs';
+import { useApp } from '../store/app-store';
 import { panBy, scrollBy, showMainPhase, showWholeRun, stepHistory, zoomBy } from '../store/navigation';
 import type { Session } from '../store/session';
 import { fitSelection, moveSelection } from '../timeline/actions';
+import { stepTab } from '../workspace/tabs';
 import { type Command, traceCommand } from './command';
 
 function go(

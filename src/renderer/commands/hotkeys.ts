@@ -1,5 +1,5 @@
 import { matchKeyBindingPress } from 'tinykeys';
-import { attempt } from '../app/app-store';
+import { attempt } from '../store/app-store';
 import { isMac } from '../ui/keys';
 import { allCommands, isEnabled } from './commands';
 

@@ -1,5 +1,5 @@
-import { activeSession, host, useApp } from '../app/app-store';
 import type { Menu, MenuItem } from '../host/host';
+import { activeSession, host, useApp } from '../store/app-store';
 import { useThemeChoice } from '../ui/theme';
 import { type Command, menuNames } from './command';
 import { allCommands, isEnabled, runCommand } from './commands';

@@ -2,18 +2,12 @@ import { Command as Picker } from 'cmdk';
 import { Check } from 'lucide-react';
 import { useState } from 'react';
 import { flushSync } from 'react-dom';
-import { showDialog } from '../app/app-store';
+import { containsWords } from '../../shared/text/contains-words';
+import { showDialog } from '../store/app-store';
 import { Dialog } from '../ui/dialog';
 import { Keys } from '../ui/keys';
 import { type Command, menuNames } from './command';
 import { allCommands, isEnabled, runCommand } from './commands';
-
-export function containsWords(text: string, words: string): boolean {
-  return words
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.toLowerCase().includes(word));
-}
 
 export function fullTitle({ menu, submenu, title }: Command): string {
   return submenu && menu !== 'Panels' ? `${submenu}: ${title}` : title;

@@ -1,11 +1,11 @@
-import type { Inks } from '../../shared/scene/palette';
-import type { View } from '../../shared/scene/view';
-import { resetView } from '../app/trace-memory';
+import type { Inks } from '../../shared/view/palette';
+import type { View } from '../../shared/view/view';
 import { fitRows, scaleRows } from '../store/navigation';
 import type { Session } from '../store/session';
 import { unfoldSelection } from '../timeline/actions';
 import { useThemeChoice } from '../ui/theme';
 import { traceFacts } from '../ui/use-trace';
+import { resetView } from '../workspace/trace-memory';
 import { type Command, traceCommand } from './command';
 
 type Overlay = keyof View['overlays'];

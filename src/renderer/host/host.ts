@@ -1,5 +1,5 @@
-import type { ViewerService } from '../../shared/protocol';
 import type { Menu } from '../../shared/rpc/desktop-bridge';
+import type { ViewerService } from '../../shared/rpc/protocol';
 import type { Services } from '../../shared/rpc/services';
 
 export type { Menu, MenuItem } from '../../shared/rpc/desktop-bridge';

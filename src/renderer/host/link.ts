@@ -1,5 +1,5 @@
-import type { Handle, TraceEvent, ViewerService } from '../../shared/protocol';
 import { createPeer, type Peer, remoteService } from '../../shared/rpc/peer';
+import type { Handle, TraceEvent, ViewerService } from '../../shared/rpc/protocol';
 import type { ServerServices } from '../../shared/rpc/services';
 import { Listeners } from './listeners';
 

@@ -1,4 +1,4 @@
-import type { ComponentType } from 'react';
+import { type ComponentType, createContext } from 'react';
 import type { Command } from '../commands/command';
 import type { Session } from '../store/session';
 
@@ -43,3 +43,6 @@ export interface Area {
   /** Sections of the Selection panel. Each renders nothing for a selection that it has no word on. */
   details?: ComponentType<PanelProps>[];
 }
+
+/** All areas of the app, for a panel that shows what the others add to it. */
+export const Areas = createContext<Area[]>([]);

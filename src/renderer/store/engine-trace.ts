@@ -1,6 +1,6 @@
 import type { AnalysisOptions } from '../../shared/analysis/options';
-import type { TraceEvent, TraceIdentity } from '../../shared/protocol';
-import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
+import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
+import type { TraceEvent, TraceIdentity } from '../../shared/rpc/protocol';
 import type { Host } from '../host/host';
 import { despiteResets } from '../host/resets';
 

@@ -1,5 +1,5 @@
+import { clamp } from '../../shared/base/numbers';
 import type { Extent } from '../../shared/index/manifest';
-import { clamp } from '../../shared/numbers';
 import { TALLEST_ROW } from '../../shared/scene/rows';
 import { type LocationIndex, NONE, type TimeRange } from '../../shared/trace/definitions';
 import type { Session, SessionState } from './session';

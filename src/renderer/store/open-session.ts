@@ -1,9 +1,9 @@
 import { createStore } from 'zustand';
 import { type BlockInfo, type Extent, extentOf, type Manifest } from '../../shared/index/manifest';
-import type { TraceEvent, TraceIdentity } from '../../shared/protocol';
+import type { TraceEvent, TraceIdentity } from '../../shared/rpc/protocol';
 import { rowLayouter } from '../../shared/scene/rows';
-import { defaultView } from '../../shared/scene/view';
 import type { TimeRange } from '../../shared/trace/definitions';
+import { defaultView } from '../../shared/view/view';
 import type { Host } from '../host/host';
 import { EngineTrace } from './engine-trace';
 import { reveal } from './navigation';

@@ -1,9 +1,9 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { createStore } from 'zustand';
-import type { Handle } from '../../shared/protocol';
+import type { Handle } from '../../shared/rpc/protocol';
 import type { Overview } from '../../shared/scene/overview';
 import type { SceneRequest } from '../../shared/scene/scene';
-import type { View } from '../../shared/scene/view';
+import type { View } from '../../shared/view/view';
 import type { Channel } from '../host/host';
 import type { Drawn, Picture, WindowService, WorkerService } from './worker/service';
 

@@ -1,11 +1,11 @@
 import type { StoreApi } from 'zustand';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { Extent } from '../../shared/index/manifest';
-import type { Handle, TraceIdentity } from '../../shared/protocol';
-import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
+import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
+import type { Handle, TraceIdentity } from '../../shared/rpc/protocol';
 import type { RowLayout } from '../../shared/scene/rows';
-import type { Selection, Trail, View } from '../../shared/scene/view';
 import type { Definitions, LocationIndex, Ticks, TimeRange } from '../../shared/trace/definitions';
+import type { Selection, Trail, View } from '../../shared/view/view';
 import type { Pictures } from './pictures';
 
 export type Status =

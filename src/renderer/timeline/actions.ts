@@ -1,5 +1,5 @@
-import type { Selection } from '../../shared/scene/view';
 import type { LocationIndex, TimeRange } from '../../shared/trace/definitions';
+import type { Selection } from '../../shared/view/view';
 import { showRange, toggleUnfolded } from '../store/navigation';
 import type { Session } from '../store/session';
 import type { Pointed } from './pointing';

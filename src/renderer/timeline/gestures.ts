@@ -1,5 +1,5 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
-import { clamp } from '../../shared/numbers';
+import { clamp } from '../../shared/base/numbers';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { panBy, scaleRows, scrollBy, showRange, zoomBy } from '../store/navigation';
 import type { Session } from '../store/session';

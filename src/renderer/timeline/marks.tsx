@@ -1,7 +1,7 @@
 import { useStore } from 'zustand';
-import { formatSeconds } from '../../shared/format';
-import { clamp } from '../../shared/numbers';
+import { clamp } from '../../shared/base/numbers';
 import type { LegendEntry } from '../../shared/scene/scene';
+import { formatSeconds } from '../../shared/text/format';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { scrollBy, shownExtent, showRange } from '../store/navigation';
 import type { Session } from '../store/session';

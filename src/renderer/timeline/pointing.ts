@@ -1,8 +1,8 @@
-import { clamp } from '../../shared/numbers';
+import { clamp } from '../../shared/base/numbers';
 import { LANE_HEIGHT } from '../../shared/scene/rows';
 import type { Target } from '../../shared/scene/scene';
-import type { Selection } from '../../shared/scene/view';
 import { type LocationIndex, NONE, type Ticks } from '../../shared/trace/definitions';
+import type { Selection } from '../../shared/view/view';
 import type { Session } from '../store/session';
 import { projectionOf } from './projection';
 

@@ -1,5 +1,5 @@
-import { memoise } from '../../shared/memoise';
-import { paletteOf, type Theme } from '../../shared/scene/palette';
+import { memoise } from '../../shared/base/memoise';
+import { paletteOf, type Theme } from '../../shared/view/palette';
 import { shownExtent } from '../store/navigation';
 import type { Session } from '../store/session';
 import { GlCanvas } from './gl-canvas';

@@ -1,9 +1,9 @@
 import { rowLabels, timeAxis } from '../../shared/scene/axis';
 import type { Overview } from '../../shared/scene/overview';
-import type { Palette } from '../../shared/scene/palette';
 import type { RowLayout } from '../../shared/scene/rows';
 import { LABEL_FONT_SIZE, type Label, shortened } from '../../shared/scene/scene';
 import type { Definitions, Ticks, TimeRange } from '../../shared/trace/definitions';
+import type { Palette } from '../../shared/view/palette';
 
 export const FONT = `${LABEL_FONT_SIZE}px "Inter Variable", system-ui, sans-serif`;
 export const AXIS_HEIGHT = 24;

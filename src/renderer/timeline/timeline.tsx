@@ -1,8 +1,8 @@
 import { type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { gutterWidth } from '../../shared/scene/axis';
-import type { Theme } from '../../shared/scene/palette';
 import { NONE, type TimeRange } from '../../shared/trace/definitions';
+import type { Theme } from '../../shared/view/palette';
 import { toggleUnfolded } from '../store/navigation';
 import type { Session } from '../store/session';
 import { Empty } from '../ui/empty';

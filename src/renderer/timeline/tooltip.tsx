@@ -1,10 +1,10 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { createPortal } from 'react-dom';
 import { waitMetrics } from '../../shared/analysis/waits/metrics';
-import { formatBytes, formatCount, formatSeconds } from '../../shared/format';
 import { formatMoment } from '../../shared/scene/axis';
-import { paletteOf, type Theme } from '../../shared/scene/palette';
 import { waveSpeed } from '../../shared/scene/waves';
+import { formatBytes, formatCount, formatSeconds } from '../../shared/text/format';
+import { paletteOf, type Theme } from '../../shared/view/palette';
 import type { Session } from '../store/session';
 import { useAnswer } from '../ui/use-query';
 import { traceFacts } from '../ui/use-trace';

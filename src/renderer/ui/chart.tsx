@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { Download } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
-import { attempt, host } from '../app/app-store';
+import { attempt, host } from '../store/app-store';
 import { type LegendEntry, pngOf, standaloneSvg } from './chart-export';
 import { IconButton, Name, Swatch } from './controls';
 import { DropMenu } from './menu';

@@ -1,7 +1,7 @@
-import { decodeText, type TextFile } from '../../shared/decode-text';
-import { formatBytes } from '../../shared/format';
-import { InputError } from '../../shared/input-error';
-import { attempt } from '../app/app-store';
+import { InputError } from '../../shared/base/input-error';
+import { decodeText, type TextFile } from '../../shared/text/decode-text';
+import { formatBytes } from '../../shared/text/format';
+import { attempt } from '../store/app-store';
 
 /** The file is read here, so it may lie on this computer while the engine runs on another. */
 export function chooseFile(mostBytes: number, use: (file: TextFile) => unknown): void {

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
-import { messageOf } from '../app/app-store';
+import { messageOf } from '../store/app-store';
 
 export function Button({ primary, ...button }: ComponentProps<'button'> & { primary?: boolean }) {
   return <button type="button" className={primary ? 'button primary' : 'button'} {...button} />;

@@ -1,8 +1,8 @@
 import { Copy, Download } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
-import { type Cell, toCsv, toTsv } from '../../shared/csv';
-import { formatCount } from '../../shared/format';
-import { attempt, host, notify } from '../app/app-store';
+import { type Cell, toCsv, toTsv } from '../../shared/text/csv';
+import { formatCount } from '../../shared/text/format';
+import { attempt, host, notify } from '../store/app-store';
 import { IconButton, PanelBar } from './controls';
 import { Empty } from './empty';
 import { type Column, exportedTitle } from './table-column';

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import { showDialog } from '../app/app-store';
+import { showDialog } from '../store/app-store';
 import { IconButton } from './controls';
 
 interface DialogProps {

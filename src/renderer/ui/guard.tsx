@@ -1,6 +1,6 @@
 import { type ReactNode, Suspense } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
-import { messageOf } from '../app/app-store';
+import { messageOf } from '../store/app-store';
 import { Button } from './controls';
 import { Failure, Loading } from './empty';
 

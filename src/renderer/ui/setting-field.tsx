@@ -1,4 +1,4 @@
-import type { Setting } from '../../shared/settings';
+import type { Setting } from '../../shared/text/settings';
 import { Checkbox, Select, TextField } from './controls';
 
 interface SettingFieldProps {

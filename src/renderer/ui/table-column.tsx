@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Cell } from '../../shared/csv';
-import { formatBytes, formatNumber, formatSeconds, formatShare } from '../../shared/format';
+import type { Cell } from '../../shared/text/csv';
+import { formatBytes, formatNumber, formatSeconds, formatShare } from '../../shared/text/format';
 import { Name, Swatch } from './controls';
 
 const units = {

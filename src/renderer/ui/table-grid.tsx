@@ -5,8 +5,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, useId, useMemo, useRef, useState } from 'react';
-import { sumOf } from '../../shared/lists';
-import { clamp } from '../../shared/numbers';
+import { sumOf } from '../../shared/base/lists';
+import { clamp } from '../../shared/base/numbers';
 import { CellContent, type Column, columnTrack } from './table-column';
 import type { Line, RowKey } from './table-rows';
 

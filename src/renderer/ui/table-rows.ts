@@ -1,4 +1,4 @@
-import type { Cell } from '../../shared/csv';
+import type { Cell } from '../../shared/text/csv';
 
 export type RowKey = string | number;
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Theme } from '../../shared/scene/palette';
+import type { Theme } from '../../shared/view/palette';
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 

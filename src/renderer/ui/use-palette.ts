@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
-import { type Palette, paletteOf } from '../../shared/scene/palette';
+import { type Palette, paletteOf } from '../../shared/view/palette';
 import type { Session } from '../store/session';
 import { useTheme } from './theme';
 

@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { AnalysisOptions } from '../../shared/analysis/options';
-import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/queries';
-import type { TaskName, TaskParameters, TaskResult } from '../../shared/query/tasks';
-import { host, messageOf } from '../app/app-store';
+import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
+import type { TaskName, TaskParameters, TaskResult } from '../../shared/rpc/tasks';
 import { despiteResets } from '../host/resets';
+import { host, messageOf } from '../store/app-store';
 import type { Session } from '../store/session';
 
 export interface Answer<Data> {

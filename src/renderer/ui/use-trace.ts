@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Extent } from '../../shared/index/manifest';
-import type { Scope } from '../../shared/query/scope';
 import type { Definitions, LocationIndex, Ticks } from '../../shared/trace/definitions';
+import type { Scope } from '../../shared/trace/scope';
 import type { Session } from '../store/session';
 import { onSettled } from '../store/settling';
 

@@ -1,5 +1,5 @@
+import { grouped } from '../base/lists';
 import type { Trace } from '../index/trace';
-import { grouped } from '../lists';
 import { type LocationIndex, NONE, type RegionIndex, type Ticks } from '../trace/definitions';
 
 /** Gives the `args` field, or nothing, for each enter and leave of a location in turn. */

@@ -1,4 +1,4 @@
-import { parseRanks, parseSeconds } from '../parse';
+import { parseRanks, parseSeconds } from '../text/parse';
 import type { Rank } from '../trace/definitions';
 
 /** A part of a trace. Times are seconds from its start. */

@@ -1,11 +1,11 @@
 import type { Communication } from '../analysis/matching/communication';
 import { locationOfRow } from '../analysis/matching/rows';
-import { formatSeconds } from '../format';
+import { InputError } from '../base/input-error';
 import { EVERYTHING } from '../index/path-totals';
 import type { Trace } from '../index/trace';
-import { InputError } from '../input-error';
-import { locationsIn } from '../query/scope';
+import { formatSeconds } from '../text/format';
 import { type Definitions, type LocationIndex, NONE, type TimeRange } from '../trace/definitions';
+import { locationsIn } from '../trace/scope';
 import type { Cut } from './cut';
 
 /** A cut, worked out for one trace. Ranks and locations are numbered anew, and keep their names. */

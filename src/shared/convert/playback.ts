@@ -1,6 +1,6 @@
 import type { Communication } from '../analysis/matching/communication';
+import { firstAtLeast } from '../base/sorted';
 import type { Trace } from '../index/trace';
-import { firstAtLeast } from '../sorted';
 import { type PathIndex, ROOT } from '../trace/call-tree';
 import { type LocationIndex, NONE, type Role, type Ticks } from '../trace/definitions';
 import type { EventSink, EventSource } from '../trace/event-sink';

@@ -1,12 +1,12 @@
+import { InputError } from '../base/input-error';
+import { sumOf } from '../base/lists';
 import type { Trace } from '../index/trace';
-import { InputError } from '../input-error';
-import { sumOf } from '../lists';
 import { rowLabels, timeAxis } from '../scene/axis';
-import { paletteOf } from '../scene/palette';
 import { LANE_HEIGHT, RowLayout, RowList } from '../scene/rows';
 import { LABEL_FONT_SIZE } from '../scene/scene';
 import { evened } from '../search/parse-search';
 import type { LocationIndex } from '../trace/definitions';
+import { paletteOf } from '../view/palette';
 import { type Figure, type FigureRun, figureSizes } from './figure';
 import type { LocalSource } from './local-source';
 import { AXIS_HEIGHT, axisSvg, LEGEND_LINE, legendLines, legendSvg, rowLabelsSvg } from './margins-svg';

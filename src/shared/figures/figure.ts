@@ -1,5 +1,5 @@
-import type { Theme } from '../scene/palette';
-import type { Selection, Trail, View } from '../scene/view';
+import type { Theme } from '../view/palette';
+import type { Selection, Trail, View } from '../view/view';
 
 /** One run in a figure. Several are stacked on the first one's axis, so their ranges should be equally long. */
 export interface FigureRun {

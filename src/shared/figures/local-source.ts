@@ -1,7 +1,7 @@
 import { CellWriter } from '../index/cells';
 import { type ChunkRun, readChunks, runsOf } from '../index/read-chunk';
 import type { Trace } from '../index/trace';
-import type { QueryName } from '../query/queries';
+import type { QueryName } from '../query/registry/queries';
 import { Composer, type Draft } from '../scene/composer';
 import { answerToDraw, keyOfNeed, SceneSource } from '../scene/source';
 

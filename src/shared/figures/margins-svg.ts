@@ -1,7 +1,7 @@
 import type { Axis, RowLabel } from '../scene/axis';
 import { channelsOf } from '../scene/colours';
-import type { Palette } from '../scene/palette';
 import type { LegendEntry } from '../scene/scene';
+import type { Palette } from '../view/palette';
 import { fitted, short, tag, text, textWidth } from './markup';
 import { DASHES } from './scene-svg';
 import { hexOf } from './strips-svg';

@@ -1,5 +1,5 @@
 import { gzipSync, zlibSync } from 'fflate';
-import { sumOf } from '../lists';
+import { sumOf } from '../base/lists';
 
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
 const bigEndian = (value: number) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);

@@ -1,8 +1,8 @@
 import { efficiencyTree } from '../analysis/efficiency/efficiency-tree';
-import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../analysis/findings/finding';
-import { formatNumber, formatSeconds, formatShare } from '../format';
+import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../findings/finding';
+import { describeSaving } from '../findings/savings';
 import type { Report } from '../query/report/analyze';
-import { describeSaving } from '../simulation/replay/savings';
+import { formatNumber, formatSeconds, formatShare } from '../text/format';
 import { escapeMarkup } from './markup';
 
 export interface ReportPage {

@@ -1,5 +1,5 @@
 import { strFromU8 } from 'fflate';
-import { maxOf } from '../lists';
+import { maxOf } from '../base/lists';
 import { channelsOf } from '../scene/colours';
 import type { Scene } from '../scene/scene';
 import { short, tag } from './markup';

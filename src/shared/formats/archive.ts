@@ -1,4 +1,4 @@
-import { InputError } from '../input-error';
+import { InputError } from '../base/input-error';
 import { addDefect } from '../trace/health';
 import { baseName, type Files, type Format, recogniseByHead, type Source, textOf } from './format';
 

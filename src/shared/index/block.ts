@@ -1,4 +1,4 @@
-import { firstAbove, firstAtLeast } from '../sorted';
+import { firstAbove, firstAtLeast } from '../base/sorted';
 import { callTreeSchema, type GrowingCallTree } from '../trace/call-tree';
 import type { LocationIndex } from '../trace/definitions';
 import { type Steps, stepSchema } from '../trace/steps';

@@ -1,4 +1,4 @@
-import { firstAbove, firstAtLeast } from '../sorted';
+import { firstAbove, firstAtLeast } from '../base/sorted';
 import type { Region, RegionIndex } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
 import type { Steps } from '../trace/steps';

@@ -1,6 +1,10 @@
 import type { Definitions, LocationIndex, Ticks, TimeRange } from '../trace/definitions';
 import type { Defects } from '../trace/health';
-import type { MessageWidths } from './message-widths';
+import type { NarrowColumn } from '../trace/tables';
+import type { arrayOfWidth } from './table-codec';
+
+/** The bytes that each of these columns needs for a message. */
+export type MessageWidths = Record<NarrowColumn, keyof typeof arrayOfWidth>;
 
 /** Changes with the layout of an index. An index of another version is rebuilt, never migrated. */
 export const INDEX_VERSION = 1;

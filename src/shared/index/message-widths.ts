@@ -1,11 +1,9 @@
 import type { Column } from '../trace/table';
 import { type NarrowColumn, narrowColumns, type Rows } from '../trace/tables';
-import type { Manifest } from './manifest';
+import type { Manifest, MessageWidths } from './manifest';
 import { arrayOfWidth, widthFor } from './table-codec';
 
 // Messages take most of the analysis's memory. Indexing notes how many bytes some of their columns really need.
-
-export type MessageWidths = Record<NarrowColumn, keyof typeof arrayOfWidth>;
 
 export const leastWidths = (): MessageWidths => ({ peer: 1, communicator: 1, tag: 1, bytes: 1 });
 

@@ -1,9 +1,9 @@
-import { firstAtLeast } from '../sorted';
+import { firstAtLeast } from '../base/sorted';
 import type { CallTree } from '../trace/call-tree';
 import { rawTime } from '../trace/clock-map';
 import type { LocationIndex, TimeRange } from '../trace/definitions';
 import { allocateSteps, isEnter, type Steps } from '../trace/steps';
-import { addProfileTotals } from './profile-metrics';
+import { addProfileMetric, enteredPaths, VISITS } from './profile-metrics';
 import type { Trace } from './trace';
 
 /** By path: exclusive ticks, and the calls that began. The root's time is that between outermost calls. */
@@ -28,7 +28,7 @@ const steps = allocateSteps();
  */
 export function addPathTotals(trace: Trace, location: LocationIndex, range: TimeRange, totals: PathTotals): void {
   if (trace.definitions.isProfile) {
-    addProfileTotals(trace, location, totals);
+    addProfileMetric(trace, location, VISITS, totals.calls, enteredPaths(trace, location, totals.exclusive));
     return;
   }
   const from = rawTime(trace.clock, location, range.from);

@@ -1,6 +1,5 @@
 import type { LocationIndex } from '../trace/definitions';
 import { allocateSteps, isEnter } from '../trace/steps';
-import type { PathTotals } from './path-totals';
 import type { Trace } from './trace';
 
 // A profile's metrics are its counters. Each enter of a location has one sample of VISITS, which the samples of the
@@ -11,7 +10,7 @@ export const VISITS = 0;
 const steps = allocateSteps();
 
 /** Returns the paths in the order of their enters, and adds their time to `exclusive`. */
-function enteredPaths(trace: Trace, location: LocationIndex, exclusive?: Float64Array): number[] {
+export function enteredPaths(trace: Trace, location: LocationIndex, exclusive?: Float64Array): number[] {
   const paths: number[] = [];
   const { first, end } = trace.pagesOf(location, 'steps');
   for (let page = first; page < end; page++) {
@@ -37,8 +36,4 @@ export function addProfileMetric(
     if (counter[row] === VISITS) enter++;
     if (counter[row] === metric) byPath[paths[enter]] += value[row];
   }
-}
-
-export function addProfileTotals(trace: Trace, location: LocationIndex, { exclusive, calls }: PathTotals): void {
-  addProfileMetric(trace, location, VISITS, calls, enteredPaths(trace, location, exclusive));
 }

@@ -1,6 +1,6 @@
-import type { ChunkKey } from '../protocol';
 import type { Block } from './block';
 import type { CellWriter } from './cells';
+import type { ChunkKey } from './chunk-key';
 import type { ReadableStore } from './directory';
 import { readEventTile } from './event-tiles';
 import type { BlockInfo } from './manifest';

@@ -1,4 +1,4 @@
-import { clamp } from '../numbers';
+import { clamp } from '../base/numbers';
 import type { TimeRange } from '../trace/definitions';
 import { allocateSteps } from '../trace/steps';
 import type { Block } from './block';

@@ -1,6 +1,5 @@
-import { formatBytes, formatNumber, formatSeconds, formatShare } from '../format';
-import { clamp } from '../numbers';
-import type { PopRow } from './series/pop-table';
+import { clamp } from '../base/numbers';
+import { formatBytes, formatNumber, formatSeconds, formatShare } from '../text/format';
 
 /** A metric's value. Counts that are too long to read get an exponent. */
 export function formatValue(value: number, unit: string): string {
@@ -10,7 +9,7 @@ export function formatValue(value: number, unit: string): string {
   return unit ? `${number} ${unit}` : number;
 }
 
-export function formatPopValue(value: number, unit: PopRow['unit']): string {
+export function formatPopValue(value: number, unit: 'share' | 'number' | 'seconds'): string {
   return { share: formatShare, number: formatNumber, seconds: formatSeconds }[unit](value);
 }
 

@@ -1,5 +1,5 @@
-import { InputError } from '../input-error';
-import { groupBy } from '../lists';
+import { InputError } from '../base/input-error';
+import { groupBy } from '../base/lists';
 
 export interface Metric {
   name: string;

@@ -1,4 +1,4 @@
-import { sumOf } from '../lists';
+import { sumOf } from '../base/lists';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from './measurements';
 
 export const LEAST_REPETITIONS = 3;

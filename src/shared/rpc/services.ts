@@ -1,5 +1,5 @@
-import type { TraceIdentity, TraceService } from '../protocol';
 import type { UserDataService } from '../user-data/service';
+import type { TraceIdentity, TraceService } from './protocol';
 
 export interface CachedTrace extends TraceIdentity {
   bytes: number;

@@ -1,8 +1,8 @@
 import { RUNTIME, WORK } from '../index/cells';
 import type { Region } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
-import { groupOf, type Palette, paletteOf, type Theme } from './palette';
-import type { View } from './view';
+import { groupOf, type Palette, paletteOf, type Theme } from '../view/palette';
+import type { View } from '../view/view';
 
 /** From "#rrggbb" to 0xrrggbb. */
 export function rgbOf(colour: string): number {

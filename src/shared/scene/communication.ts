@@ -1,5 +1,5 @@
-import { formatCount } from '../format';
 import type { Window } from '../query/timeline/window';
+import { formatCount } from '../text/format';
 import { NONE, type Rank, type TimeRange } from '../trace/definitions';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';

@@ -1,4 +1,4 @@
-import { memoise } from '../memoise';
+import { memoise } from '../base/memoise';
 import { Colouring } from './colours';
 import { collectives, messages } from './communication';
 import { criticalPath } from './critical-path';

@@ -1,7 +1,7 @@
-import { memoise } from '../memoise';
-import { firstAbove } from '../sorted';
+import { memoise } from '../base/memoise';
+import { firstAbove } from '../base/sorted';
 import { type Definitions, type LocationIndex, NONE, type Rank } from '../trace/definitions';
-import type { View } from './view';
+import type { View } from '../view/view';
 
 export const LANE_HEIGHT = 17;
 export const TALLEST_ROW = 96;

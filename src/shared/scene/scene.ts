@@ -1,7 +1,7 @@
 import type { LocationIndex, TimeRange } from '../trace/definitions';
-import type { Theme } from './palette';
+import type { Theme } from '../view/palette';
+import type { Selection, Trail, View } from '../view/view';
 import type { ShapeTable } from './shapes';
-import type { Selection, Trail, View } from './view';
 
 /** All that decides a picture. Sizes are CSS pixels. */
 export interface SceneRequest {

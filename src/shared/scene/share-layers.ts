@@ -1,19 +1,8 @@
-import { formatNumber } from '../format';
-import type { TileAddress } from '../query/timeline/share-tile';
-import { searchLayers } from '../search/dimming';
+import { formatNumber } from '../text/format';
 import { channelsOf } from './colours';
-import type { Line } from './line';
-import type { LegendEntry } from './scene';
-import type { Need } from './source';
+import { searchLayers } from './dimming';
+import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
-
-/** A query that gives a share for each cell (see `shareTile`), and what that share does to a row's colours. */
-export interface ShareLayer {
-  needOf(address: TileAddress): Need;
-  /** It is skipped for a row whose shares are all zero. */
-  apply(line: Line, shares: Float32Array): void;
-  legend: LegendEntry;
-}
 
 function tint(query: 'waitShares' | 'waveShares', label: string, colour: string): ShareLayer {
   const channels = channelsOf(colour);

@@ -1,5 +1,5 @@
-import { DIMMED } from '../search/dimming';
 import type { RegionIndex, Ticks } from '../trace/definitions';
+import { DIMMED } from './dimming';
 import type { Line } from './line';
 import { shortened } from './scene';
 import type { Stage } from './stage';

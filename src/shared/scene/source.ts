@@ -1,8 +1,8 @@
 import { Block } from '../index/block';
+import type { ChunkKey } from '../index/chunk-key';
 import { type BlockInfo, extentOf, type Outline } from '../index/manifest';
 import { packRows } from '../index/packed-rows';
-import type { ChunkKey } from '../protocol';
-import type { QueryName, QueryParameters, QueryResult } from '../query/queries';
+import type { QueryName, QueryParameters, QueryResult } from '../query/registry/queries';
 import type { TileAddress } from '../query/timeline/share-tile';
 import { GrowingCallTree } from '../trace/call-tree';
 

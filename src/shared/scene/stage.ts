@@ -1,7 +1,7 @@
 import type { ClockMap } from '../trace/clock-map';
 import type { Definitions, Ticks } from '../trace/definitions';
+import type { Palette } from '../view/palette';
 import type { Colouring } from './colours';
-import type { Palette } from './palette';
 import type { RowLayout } from './rows';
 import { CHARACTER_WIDTH, type Label, type LegendEntry, type SceneRequest, type Target } from './scene';
 import { Shapes } from './shapes';

@@ -1,10 +1,10 @@
+import { firstAbove } from '../base/sorted';
 import { BYTES_PER_CELL } from '../index/cells';
 import { wordsOf } from '../index/packed-rows';
-import { firstAbove } from '../sorted';
 import { rawTime } from '../trace/clock-map';
 import type { LocationIndex, TimeRange } from '../trace/definitions';
 import { type Line, resampleShares } from './line';
-import type { ShareLayer } from './share-layers';
+import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
 import { summaryNeed, TileLevel } from './tiles';
 

@@ -1,5 +1,5 @@
 import type { Wave } from '../analysis/waves/waves';
-import { formatNumber } from '../format';
+import { formatNumber } from '../text/format';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 

@@ -1,6 +1,6 @@
+import { InputError } from '../base/input-error';
+import { memoise } from '../base/memoise';
 import type { Trace } from '../index/trace';
-import { InputError } from '../input-error';
-import { memoise } from '../memoise';
 import type { Rank } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
 import { matchNames } from './match-names';

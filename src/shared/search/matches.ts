@@ -1,5 +1,5 @@
+import { sumOf } from '../base/lists';
 import { addPathTotals, emptyTotals } from '../index/path-totals';
-import { sumOf } from '../lists';
 import { correctedTime } from '../trace/clock-map';
 import type { LocationIndex, RegionIndex, Ticks } from '../trace/definitions';
 import { type Bounds, isWithin } from './criteria';

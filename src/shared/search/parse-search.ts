@@ -1,5 +1,5 @@
-import { InputError } from '../input-error';
-import { parseRanks, parseSeconds } from '../parse';
+import { InputError } from '../base/input-error';
+import { parseRanks, parseSeconds } from '../text/parse';
 import type { Rank } from '../trace/definitions';
 
 export type Quantity = 'duration' | 'waiting' | 'start' | 'rank';

@@ -1,8 +1,8 @@
 import type { Waits } from '../analysis/waits/waits';
+import { firstAbove, firstAtLeast } from '../base/sorted';
 import type { PageSpan } from '../index/block';
+import { edgeOfCall } from '../index/find-call';
 import type { Trace } from '../index/trace';
-import { edgeOfCall } from '../query/timeline/find-call';
-import { firstAbove, firstAtLeast } from '../sorted';
 import { type PathIndex, ROOT } from '../trace/call-tree';
 import { correctedTime } from '../trace/clock-map';
 import { type LocationIndex, NONE, type Ticks } from '../trace/definitions';

@@ -1,8 +1,8 @@
 import { parse, YAMLError } from 'yaml';
-import { InputError } from '../input-error';
-import { parseSeconds } from '../parse';
+import { InputError } from '../base/input-error';
+import { parseSeconds } from '../text/parse';
+import { parseBandwidth, parseBytes, parseCount, parseHertz, parseNamed, parseShare } from '../text/quantities';
 import { defaultMachine, type Link, levels, type Machine, type Network } from './machine';
-import { parseBandwidth, parseBytes, parseCount, parseHertz, parseNamed, parseShare } from './quantities';
 
 const LINK_KEYS = ['latency', 'bandwidth', 'overhead', 'gap'];
 

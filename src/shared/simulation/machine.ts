@@ -1,4 +1,4 @@
-import { maxOf, minOf } from '../lists';
+import { maxOf, minOf } from '../base/lists';
 import type { Rank } from '../trace/definitions';
 
 /** In seconds and bytes per second. LogGP if it has `logGP`; otherwise Hockney. */

@@ -1,4 +1,4 @@
-import { mixBits } from '../numbers';
+import { mixBits } from '../base/numbers';
 
 /** All have the same mean, so they can be compared at the same noise power. */
 export const noiseShapes = ['exponential', 'uniform', 'spikes'] as const;

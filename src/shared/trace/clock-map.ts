@@ -1,4 +1,4 @@
-import { firstAbove } from '../sorted';
+import { firstAbove } from '../base/sorted';
 import type { LocationIndex, Ticks } from './definitions';
 import { type Column, columnOf, type LocatedTable, type Schema } from './table';
 

@@ -1,4 +1,4 @@
-import { sumOf } from '../lists';
+import { sumOf } from '../base/lists';
 
 /** Something wrong with a trace, or done to it, that bears on how far its analysis can be trusted. */
 export interface HealthIssue {

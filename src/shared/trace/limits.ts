@@ -1,5 +1,5 @@
-import { formatNumber } from '../format';
-import { InputError } from '../input-error';
+import { InputError } from '../base/input-error';
+import { formatNumber } from '../text/format';
 
 /** Each lies well above real use. Past one, the input is refused before it can exhaust memory. */
 export const limits = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { decodeText } from '../decode-text';
-import { InputError } from '../input-error';
+import { InputError } from '../base/input-error';
+import { decodeText } from '../text/decode-text';
 import { savedViewSchema, spanSchema } from './saved-view';
 
 /** Every release reads all earlier versions. A file of a later one is neither read nor written. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Extent } from '../index/manifest';
-import type { View } from '../scene/view';
 import type { Definitions, TimeRange } from '../trace/definitions';
+import type { View } from '../view/view';
 
 const index = z.int().nonnegative();
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { formatSeconds } from '../../../shared/format';
 import { orMissing } from '../../../shared/models/format-value';
 import { describeGap, waterfallOf } from '../../../shared/models/hardware/bounds';
 import { boundsFigures, coreFigures } from '../../../shared/models/hardware/figures';
+import { formatSeconds } from '../../../shared/text/format';
 import { type HardwareOptions, hardwareOf, machineOption, processorOption, takeSettings } from '../models/settings';
 import { jsonOption, traceArgument } from '../options';
 import { printResult, table, tell } from '../output';

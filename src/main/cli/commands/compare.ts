@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { Both, NameRule } from '../../../shared/analysis/compare/names';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
+import { InputError } from '../../../shared/base/input-error';
 import type { Manifest } from '../../../shared/index/manifest';
-import { InputError } from '../../../shared/input-error';
 import type { Comparison } from '../../../shared/query/compare/compare-runs';
 import type { FunctionChange } from '../../../shared/query/compare/functions';
 import {
@@ -15,6 +14,7 @@ import {
   regionOf,
   splitRows,
 } from '../../../shared/query/compare/wording';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { jsonOption, wholeNumber } from '../options';
 import { type Column, printResult, table } from '../output';
 import { withEngine } from '../with-trace';

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
+import { InputError } from '../../../shared/base/input-error';
 import { type Cut, pathWithCut } from '../../../shared/convert/cut';
-import { InputError } from '../../../shared/input-error';
 import { exportTarget } from '../../engine/export-target';
 import { locate } from '../../engine/locate';
 import { splitPath } from '../../engine/split-path';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { formatCount, formatShare } from '../../../shared/format';
-import { groupBy } from '../../../shared/lists';
+import { groupBy } from '../../../shared/base/lists';
 import { formatValue, orMissing } from '../../../shared/models/format-value';
+import { describeParameters, type Parameters, parseParameters } from '../../../shared/models/inputs/run-parameters';
 import { fitModels, type ScalingModel, type ScalingModels } from '../../../shared/models/scaling/models';
-import { describeParameters, type Parameters, parseParameters } from '../../../shared/models/series/run-parameters';
+import { formatCount, formatShare } from '../../../shared/text/format';
 import { loadMeasurements, type SeriesOptions, takeMeasurements } from '../models/series-input';
 import { jsonOption, optionParser, wholeNumber } from '../options';
 import { printResult, table, tell } from '../output';

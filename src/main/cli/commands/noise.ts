@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { formatShare } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
+import { InputError } from '../../../shared/base/input-error';
 import { recordingAdvice } from '../../../shared/models/counters/processors';
 import { measureNoise } from '../../../shared/models/noise';
+import { formatShare } from '../../../shared/text/format';
 import { loadMeasurements, type SeriesOptions, takeMeasurements } from '../models/series-input';
 import { jsonOption } from '../options';
 import { printResult, table } from '../output';

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
+import { InputError } from '../../../shared/base/input-error';
 import { orMissing } from '../../../shared/models/format-value';
 import { type Oscillation, runOscillators } from '../../../shared/models/oscillator/oscillator';
 import { FRAMES, type Recording } from '../../../shared/models/oscillator/recording';
 import { dynamicsSettings, oscillatorSettings } from '../../../shared/models/oscillator/settings';
-import { valuesOf } from '../../../shared/settings';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
+import { valuesOf } from '../../../shared/text/settings';
 import { UsageError } from '../exit';
 import { givenSettings, takeSettings } from '../models/settings';
 import { jsonOption, traceArgument } from '../options';

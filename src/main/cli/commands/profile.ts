@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/format';
-import { sumOf } from '../../../shared/lists';
+import { sumOf } from '../../../shared/base/lists';
 import type { RegionProfile } from '../../../shared/query/profile/function-profile';
+import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/text/format';
 import {
   fromOption,
   jsonOption,

@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
-import { formatSeconds } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
-import { parseRanks } from '../../../shared/parse';
+import { InputError } from '../../../shared/base/input-error';
 import { type Noise, noiseShapes } from '../../../shared/simulation/noise';
-import { parseNoise, parseShare } from '../../../shared/simulation/quantities';
 import type { ReplayReport } from '../../../shared/simulation/replay/report';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import { type Sweep, type SweepName, splitValues, sweeps } from '../../../shared/simulation/replay/sweep';
 import { describeDifference, describeFit, parseAddedDelay } from '../../../shared/simulation/replay/wording';
+import { formatSeconds } from '../../../shared/text/format';
+import { parseRanks } from '../../../shared/text/parse';
+import { parseNoise, parseShare } from '../../../shared/text/quantities';
 import type { Rank } from '../../../shared/trace/definitions';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readMachine } from '../../simulation/machine-file';

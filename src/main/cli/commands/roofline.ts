@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { formatNumber, formatSeconds, formatShare } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
+import { InputError } from '../../../shared/base/input-error';
 import { formatRate, orMissing } from '../../../shared/models/format-value';
 import { coreFigures, rooflineFigures } from '../../../shared/models/hardware/figures';
 import { describeCeiling } from '../../../shared/models/hardware/roofline';
+import { formatNumber, formatSeconds, formatShare } from '../../../shared/text/format';
 import { type HardwareOptions, hardwareOf, machineOption, processorOption, takeSettings } from '../models/settings';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, table, tell } from '../output';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
 import { extentOf, type Manifest } from '../../../shared/index/manifest';
 import type { SearchResult } from '../../../shared/query/search/search';
 import { formatMoment } from '../../../shared/scene/axis';
 import { parseSearch, type Search } from '../../../shared/search/parse-search';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { UsageError } from '../exit';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, table } from '../output';

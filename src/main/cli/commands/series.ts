@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { recordingAdvice } from '../../../shared/models/counters/processors';
 import { formatPopValue, orMissing } from '../../../shared/models/format-value';
+import { describeParameters } from '../../../shared/models/inputs/run-parameters';
 import { popRows, popTable, popVerdict, type Scaling } from '../../../shared/models/series/pop-table';
-import { describeParameters } from '../../../shared/models/series/run-parameters';
 import { readMachine } from '../../simulation/machine-file';
 import { askRuns, type SeriesOptions, setOption } from '../models/series-input';
 import { processorOption, readProcessor } from '../models/settings';

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import type { Command } from 'commander';
-import { InputError } from '../../../shared/input-error';
-import { createBackend } from '../../backend';
-import { examplePath, rendererFolder } from '../../installation';
+import { InputError } from '../../../shared/base/input-error';
+import { createBackend } from '../../backend/backend';
+import { examplePath, rendererFolder } from '../../backend/installation';
 import { Catalogue } from '../../server/catalogue';
 import { DEFAULT_PORT, startServer } from '../../server/server';
 import { beforeInterruption } from '../exit';

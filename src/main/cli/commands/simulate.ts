@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Command, Option } from 'commander';
-import { formatCount, formatSeconds } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
+import { InputError } from '../../../shared/base/input-error';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
-import type { SimulationReport } from '../../../shared/simulation/runs';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
+import type { SimulationReport } from '../../../shared/simulation/skeleton/runs';
 import {
   generalSettings,
   type SettingName,
@@ -12,6 +11,7 @@ import {
   settingList,
   sweepValues,
 } from '../../../shared/simulation/skeleton/settings';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { readMachine } from '../../simulation/machine-file';
 import { type SkeletonOrder, simulate } from '../../simulation/simulate';
 import { UsageError } from '../exit';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { formatSeconds, formatShare } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
+import { InputError } from '../../../shared/base/input-error';
 import { slotUses } from '../../../shared/models/counters/processors';
 import { orMissing } from '../../../shared/models/format-value';
 import { slotUseLabels } from '../../../shared/models/hardware/top-down';
+import { formatSeconds, formatShare } from '../../../shared/text/format';
 import { type HardwareOptions, hardwareOf, processorOption } from '../models/settings';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, table } from '../output';

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { formatCount } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
+import { InputError } from '../../../shared/base/input-error';
 import { plainNumber } from '../../../shared/models/inputs/collector';
+import { guessParameters, type RunFacts, runNames } from '../../../shared/models/inputs/run-parameters';
 import { type Measurements, MOST_TEXT_BYTES } from '../../../shared/models/measurements';
-import { guessParameters, type RunFacts, runNames } from '../../../shared/models/series/run-parameters';
 import { type Aggregate, aggregates, measurementsOf } from '../../../shared/models/series/series';
-import { diskFiles } from '../../engine/disk-files';
+import { formatCount } from '../../../shared/text/format';
+import { diskFiles } from '../../disk/disk-files';
 import { findRuns, traceAt } from '../../engine/find-runs';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readText } from '../../simulation/text-file';

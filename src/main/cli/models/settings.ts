@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type Command, Option } from 'commander';
 import { MOST_PROCESSOR_BYTES, type Processor } from '../../../shared/models/counters/processors';
 import type { Hardware } from '../../../shared/models/hardware/figures';
-import type { SettingList } from '../../../shared/settings';
+import type { SettingList } from '../../../shared/text/settings';
 import { readMachine } from '../../simulation/machine-file';
 import { readText } from '../../simulation/text-file';
 import { settingOption } from '../setting-option';

@@ -1,5 +1,5 @@
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
 import type { TraceInfo } from '../../../shared/query/report/info';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { paragraph, section } from './layout';
 
 export function describeInfo({ format, creator, ranks, locations, events, messages, seconds, health }: TraceInfo) {

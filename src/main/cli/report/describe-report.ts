@@ -1,9 +1,9 @@
 import { efficiencyTree } from '../../../shared/analysis/efficiency/efficiency-tree';
-import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/analysis/findings/finding';
 import { metricNames, waitMetrics } from '../../../shared/analysis/waits/metrics';
-import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/format';
+import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/findings/finding';
+import { describeSaving } from '../../../shared/findings/savings';
 import type { Report } from '../../../shared/query/report/analyze';
-import { describeSaving } from '../../../shared/simulation/replay/savings';
+import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/text/format';
 import { type Column, table } from '../output';
 import { describeInfo } from './describe-info';
 import { paragraph, section } from './layout';

@@ -1,13 +1,13 @@
-import type { Evidence, Finding } from '../../../shared/analysis/findings/finding';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { FigureRun } from '../../../shared/figures/figure';
 import { reportHtml } from '../../../shared/figures/report-html';
+import type { Evidence, Finding } from '../../../shared/findings/finding';
 import { extentOf } from '../../../shared/index/manifest';
 import type { Report } from '../../../shared/query/report/analyze';
-import { defaultView, type Selection } from '../../../shared/scene/view';
+import { titleOf } from '../../../shared/text/trace-title';
 import type { Definitions, Rank } from '../../../shared/trace/definitions';
-import { titleOf } from '../../../shared/trace-title';
 import { rangeOf } from '../../../shared/user-data/saved-view';
+import { defaultView, type Selection } from '../../../shared/view/view';
 import type { Engine } from '../../engine/engine';
 import type { OpenTrace } from '../../engine/open-trace';
 import { describeInfo } from './describe-info';

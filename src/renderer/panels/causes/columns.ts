@@ -1,5 +1,5 @@
-import type { Palette } from '../../../shared/scene/palette';
 import type { Definitions, RegionIndex } from '../../../shared/trace/definitions';
+import type { Palette } from '../../../shared/view/palette';
 import type { Column } from '../../ui/data-table';
 
 export function functionColumn<Row>(

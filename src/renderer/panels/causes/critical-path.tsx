@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { formatCount, formatSeconds } from '../../../shared/format';
 import type { CriticalPathProfile, CriticalRegion } from '../../../shared/query/causes/critical-path-profile';
 import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
-import { attempt, notify } from '../../app/app-store';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
+import { attempt, notify } from '../../store/app-store';
 import { Checkbox, IconButton, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';

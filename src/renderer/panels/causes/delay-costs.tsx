@@ -1,9 +1,9 @@
 import { useMemo, useState } from 'react';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
-import { formatCount, formatSeconds } from '../../../shared/format';
 import type { DelayCause, DelayReport, PatternCosts } from '../../../shared/query/causes/delay-costs';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { NONE } from '../../../shared/trace/definitions';
-import { attempt, notify } from '../../app/app-store';
+import { attempt, notify } from '../../store/app-store';
 import { Checkbox, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';

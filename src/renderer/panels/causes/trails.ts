@@ -1,9 +1,9 @@
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
 import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
 import type { Why, WhyParameters } from '../../../shared/query/causes/why-wait';
-import type { Trail } from '../../../shared/scene/view';
-import { attempt, notify, openPanel } from '../../app/app-store';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
+import type { Trail } from '../../../shared/view/view';
+import { attempt, notify, openPanel } from '../../store/app-store';
 import { showRange } from '../../store/navigation';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';

@@ -1,7 +1,7 @@
 import { useStore } from 'zustand';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
-import { formatSeconds } from '../../../shared/format';
-import { attempt } from '../../app/app-store';
+import { formatSeconds } from '../../../shared/text/format';
+import { attempt } from '../../store/app-store';
 import { Button, Facts, Section } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';

@@ -1,7 +1,7 @@
 import { useStore } from 'zustand';
-import { formatBytes, formatNumber, formatSeconds } from '../../../shared/format';
 import type { MessageTotals } from '../../../shared/query/communication/message-sums';
 import type { MessageScope } from '../../../shared/query/communication/messages';
+import { formatBytes, formatNumber, formatSeconds } from '../../../shared/text/format';
 import type { Session } from '../../store/session';
 import type { Column } from '../../ui/data-table';
 import { useScope } from '../../ui/use-trace';

@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { formatBytes, formatCount, formatSeconds } from '../../../shared/format';
-import { maxOf, minOf, sumOf } from '../../../shared/lists';
+import { maxOf, minOf, sumOf } from '../../../shared/base/lists';
 import type { MessageSizes } from '../../../shared/query/communication/message-sizes';
+import { formatBytes, formatCount, formatSeconds } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';

@@ -1,7 +1,7 @@
 import { type ComponentType, type ReactNode, useMemo } from 'react';
-import { formatCount } from '../../../shared/format';
 import type { OperationTotals } from '../../../shared/query/communication/operation-sums';
 import type { TransferSummary } from '../../../shared/query/communication/transfer-summary';
+import { formatCount } from '../../../shared/text/format';
 import type { Definitions } from '../../../shared/trace/definitions';
 import { Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';

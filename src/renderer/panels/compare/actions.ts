@@ -2,10 +2,10 @@ import { type Both, both, sides } from '../../../shared/analysis/compare/names';
 import type { Alignment } from '../../../shared/query/compare/alignment';
 import type { Divergence } from '../../../shared/query/compare/divergence';
 import type { LocationIndex, Rank } from '../../../shared/trace/definitions';
-import { activeTab, attempt, openPanel, useApp } from '../../app/app-store';
-import { closeTab, focusSession, openTab, pathOf } from '../../app/tabs';
+import { activeTab, attempt, openPanel, useApp } from '../../store/app-store';
 import { runTask } from '../../ui/use-query';
 import { traceFacts } from '../../ui/use-trace';
+import { closeTab, focusSession, openTab, pathOf } from '../../workspace/tabs';
 import { alignByHand, nameRules, offsetOf, type Page, type Pair } from './comparison';
 import { rangeAcross, spanning } from './link-views';
 

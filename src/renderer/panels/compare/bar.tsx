@@ -1,12 +1,12 @@
 import { ArrowLeftRight, ChevronLeft, ChevronRight } from 'lucide-react';
 import { useState } from 'react';
 import { useStore } from 'zustand';
-import { formatSeconds } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
-import { parseSeconds } from '../../../shared/parse';
+import { InputError } from '../../../shared/base/input-error';
 import type { Alignment } from '../../../shared/query/compare/alignment';
 import { describeRuntime } from '../../../shared/query/compare/wording';
-import { attempt } from '../../app/app-store';
+import { formatSeconds } from '../../../shared/text/format';
+import { parseSeconds } from '../../../shared/text/parse';
+import { attempt } from '../../store/app-store';
 import { IconButton, Name, PanelBar, Segmented, Select, TextField } from '../../ui/controls';
 import { traceFacts } from '../../ui/use-trace';
 import { align, showPage, swapRuns } from './actions';

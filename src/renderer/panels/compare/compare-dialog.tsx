@@ -1,7 +1,7 @@
 import { Command } from 'cmdk';
-import { activeSession, attempt, host, showDialog, useApp } from '../../app/app-store';
-import { TracePicker } from '../../app/open-dialogs';
-import { openTab, pathOf } from '../../app/tabs';
+import { activeSession, attempt, host, showDialog, useApp } from '../../store/app-store';
+import { TracePicker } from '../../workspace/open-dialogs';
+import { openTab, pathOf } from '../../workspace/tabs';
 
 /** Chooses run B for the active trace. */
 export function CompareDialog() {

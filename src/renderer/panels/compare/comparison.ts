@@ -2,11 +2,11 @@ import { create, createStore, type StoreApi } from 'zustand';
 import { type Both, both, type NameRule } from '../../../shared/analysis/compare/names';
 import type { Alignment } from '../../../shared/query/compare/alignment';
 import type { Workspace } from '../../../shared/user-data/service';
-import { activeTab, host, type Tab, useApp } from '../../app/app-store';
-import { reportProblem, saveWorkspace } from '../../app/saving';
+import { activeTab, host, type Tab, useApp } from '../../store/app-store';
 import { shownExtent } from '../../store/navigation';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
+import { reportProblem, saveWorkspace } from '../../workspace/saving';
 
 export type Page = 'summary' | 'functions' | 'iterations' | 'drift' | 'waves' | 'unpaired' | 'names';
 

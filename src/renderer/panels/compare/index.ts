@@ -1,7 +1,7 @@
 import { lazy } from 'react';
 import { describeDivergence } from '../../../shared/query/compare/wording';
-import { activeSession, notify, showDialog } from '../../app/app-store';
 import type { Command } from '../../commands/command';
+import { activeSession, notify, showDialog } from '../../store/app-store';
 import type { Area } from '../panel';
 import { showDivergence, swapRuns } from './actions';
 import { activePair, type Pair, setLayout, usePreferences } from './comparison';

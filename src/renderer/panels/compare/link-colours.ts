@@ -1,8 +1,8 @@
 import { both, type Name, sides } from '../../../shared/analysis/compare/names';
 import { coloursOfRenamed } from '../../../shared/query/compare/colours';
-import { paletteOf, type Theme } from '../../../shared/scene/palette';
-import { memoryOf, ownColours } from '../../app/trace-memory';
+import { paletteOf, type Theme } from '../../../shared/view/palette';
 import { traceFacts } from '../../ui/use-trace';
+import { memoryOf, ownColours } from '../../workspace/trace-memory';
 import type { Pair } from './comparison';
 
 /** Each run borrows the other's colours where it has none of its own, and B's names for A's functions look like them. */

@@ -1,6 +1,6 @@
 import { both, type Side } from '../../../shared/analysis/compare/names';
-import type { Selection } from '../../../shared/scene/view';
-import { attempt } from '../../app/app-store';
+import type { Selection } from '../../../shared/view/view';
+import { attempt } from '../../store/app-store';
 import { runTask } from '../../ui/use-query';
 import { nameRules, type Pair } from './comparison';
 import { otherSide, rangeAcross } from './link-views';

@@ -1,7 +1,7 @@
 import { both, type Side, sides } from '../../../shared/analysis/compare/names';
 import type { Extent } from '../../../shared/index/manifest';
-import type { View } from '../../../shared/scene/view';
 import type { Ticks, TimeRange } from '../../../shared/trace/definitions';
+import type { View } from '../../../shared/view/view';
 import { shownExtent } from '../../store/navigation';
 import type { SessionState } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';

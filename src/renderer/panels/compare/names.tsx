@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import { type Both, both, type Name as Paired, sides } from '../../../shared/analysis/compare/names';
-import { attempt } from '../../app/app-store';
+import { attempt } from '../../store/app-store';
 import { Button, Name } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import type { PageProps } from './columns';

@@ -1,6 +1,6 @@
 import { type ComponentType, useRef } from 'react';
 import { useStore } from 'zustand';
-import { showDialog, useApp } from '../../app/app-store';
+import { showDialog, useApp } from '../../store/app-store';
 import { Button, Segmented } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import type { PageProps } from './columns';

@@ -1,4 +1,3 @@
-import { formatSeconds } from '../../../shared/format';
 import type { Divergence } from '../../../shared/query/compare/divergence';
 import {
   caveatsOf,
@@ -8,6 +7,7 @@ import {
   regionOf,
   splitRows,
 } from '../../../shared/query/compare/wording';
+import { formatSeconds } from '../../../shared/text/format';
 import { Button, PanelBar, Section } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { showDivergence } from './actions';

@@ -1,7 +1,7 @@
 import { useStore } from 'zustand';
-import { formatSeconds } from '../../../shared/format';
 import { changeOf, formatChange } from '../../../shared/query/compare/wording';
-import { useApp } from '../../app/app-store';
+import { formatSeconds } from '../../../shared/text/format';
+import { useApp } from '../../store/app-store';
 import { Button, Facts, Name, Section } from '../../ui/controls';
 import { useTask } from '../../ui/use-query';
 import type { PanelProps } from '../panel';

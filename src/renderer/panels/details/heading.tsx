@@ -1,6 +1,6 @@
 import { BookmarkPlus, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { clamp } from '../../../shared/numbers';
+import { clamp } from '../../../shared/base/numbers';
 import type { Ticks } from '../../../shared/trace/definitions';
 import { runCommand } from '../../commands/commands';
 import { IconButton, Swatch } from '../../ui/controls';

@@ -1,5 +1,5 @@
-import { formatBytes, formatSeconds } from '../../../shared/format';
-import type { Selection } from '../../../shared/scene/view';
+import { formatBytes, formatSeconds } from '../../../shared/text/format';
+import type { Selection } from '../../../shared/view/view';
 import { Facts, Name, Section } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';

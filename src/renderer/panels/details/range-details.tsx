@@ -1,6 +1,6 @@
 import { useStore } from 'zustand';
-import { formatSeconds, formatShare } from '../../../shared/format';
-import { sumOf } from '../../../shared/lists';
+import { sumOf } from '../../../shared/base/lists';
+import { formatSeconds, formatShare } from '../../../shared/text/format';
 import type { TimeRange } from '../../../shared/trace/definitions';
 import { Facts, Name, Section, Swatch } from '../../ui/controls';
 import { Answered } from '../../ui/empty';

@@ -1,16 +1,17 @@
+import { use } from 'react';
 import { useStore } from 'zustand';
 import { Empty } from '../../ui/empty';
 import { Guard } from '../../ui/guard';
-import type { PanelProps } from '../panel';
-import { areas } from '../panels';
+import { Areas, type PanelProps } from '../panel';
 import { CallDetails } from './call-details';
 import { MessageDetails } from './message-details';
 import { RangeDetails } from './range-details';
 
-const extras = areas.flatMap((area) => area.details ?? []).map((Extra, key) => ({ Extra, key }));
-
 export default function Selection({ session }: PanelProps) {
   const selection = useStore(session.store, (state) => state.selection);
+  const extras = use(Areas)
+    .flatMap((area) => area.details ?? [])
+    .map((Extra, key) => ({ Extra, key }));
   if (!selection)
     return (
       <Empty title="Nothing is selected">

@@ -1,8 +1,8 @@
 import type { Region } from '../../../shared/trace/definitions';
-import { host } from '../../app/app-store';
-import { pathOf } from '../../app/tabs';
+import { host } from '../../store/app-store';
 import { Section } from '../../ui/controls';
 import { useAnswer } from '../../ui/use-query';
+import { pathOf } from '../../workspace/tabs';
 import type { PanelProps } from '../panel';
 
 export function SourceLines({ session, region: { file, line } }: PanelProps & { region: Region }) {

@@ -1,6 +1,6 @@
 import { lazy } from 'react';
-import { openPanel } from '../../app/app-store';
 import { traceCommand } from '../../commands/command';
+import { openPanel } from '../../store/app-store';
 import type { Area } from '../panel';
 
 export const figuresArea: Area = {

@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { formatNumber } from '../../../shared/format';
 import type { Activity } from '../../../shared/query/profile/activity';
-import type { Palette } from '../../../shared/scene/palette';
+import { formatNumber } from '../../../shared/text/format';
 import type { Region, TimeRange } from '../../../shared/trace/definitions';
+import type { Palette } from '../../../shared/view/palette';
 import { Chart } from '../../ui/chart';
 import type { LegendEntry } from '../../ui/chart-export';
 import { Name, PanelBar, Segmented, Swatch } from '../../ui/controls';

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { rangeOfBuckets } from '../../../shared/query/profile/buckets';
+import { rangeOfBuckets } from '../../../shared/query/buckets';
 import { shortened } from '../../../shared/scene/scene';
 import { HeatMap } from '../../ui/heat-map';
 import { useTrace } from '../../ui/use-trace';

@@ -1,6 +1,6 @@
 import { type ComponentType, useCallback } from 'react';
-import type { CounterMap } from '../../../shared/query/profile/counters/counter-map';
-import type { SampledCounter } from '../../../shared/query/profile/counters/sampled-layer';
+import type { CounterMap } from '../../../shared/query/counters/counter-map';
+import type { SampledCounter } from '../../../shared/query/counters/sampled-layer';
 import { NONE } from '../../../shared/trace/definitions';
 import { Button, PanelBar, Segmented, Select } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';

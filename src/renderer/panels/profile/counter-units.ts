@@ -1,5 +1,5 @@
-import { formatBytes, formatNumber, formatSeconds } from '../../../shared/format';
-import { clamp } from '../../../shared/numbers';
+import { clamp } from '../../../shared/base/numbers';
+import { formatBytes, formatNumber, formatSeconds } from '../../../shared/text/format';
 import type { Counter } from '../../../shared/trace/definitions';
 
 const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P', 'E'];

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { rangeOfBuckets } from '../../../shared/query/profile/buckets';
-import type { CounterMap } from '../../../shared/query/profile/counters/counter-map';
+import { rangeOfBuckets } from '../../../shared/query/buckets';
+import type { CounterMap } from '../../../shared/query/counters/counter-map';
 import { shortened } from '../../../shared/scene/scene';
 import { Chart } from '../../ui/chart';
 import { Swatch } from '../../ui/controls';

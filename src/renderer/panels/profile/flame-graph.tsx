@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { formatCount, formatShare } from '../../../shared/format';
 import { channelsOf } from '../../../shared/scene/colours';
 import { shortened } from '../../../shared/scene/scene';
+import { formatCount, formatShare } from '../../../shared/text/format';
 import { NONE } from '../../../shared/trace/definitions';
 import { Chart, type ChartPoint } from '../../ui/chart';
 import { Button, Name, PanelBar } from '../../ui/controls';

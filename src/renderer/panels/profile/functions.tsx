@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { type SummaryKey, type SummaryRow, summaryName } from '../../../shared/query/profile/function-summary';
-import { groupOf } from '../../../shared/scene/palette';
+import { groupOf } from '../../../shared/view/palette';
 import { Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';

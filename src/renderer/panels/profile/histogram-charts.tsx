@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { formatCount, formatNumber } from '../../../shared/format';
-import { maxBy, sumOf } from '../../../shared/lists';
+import { maxBy, sumOf } from '../../../shared/base/lists';
+import { firstAbove } from '../../../shared/base/sorted';
 import type { Histogram } from '../../../shared/query/profile/histogram';
-import { firstAbove } from '../../../shared/sorted';
+import { formatCount, formatNumber } from '../../../shared/text/format';
 import type { Session } from '../../store/session';
 import { Chart } from '../../ui/chart';
 import { HeatMap } from '../../ui/heat-map';

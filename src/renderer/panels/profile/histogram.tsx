@@ -1,8 +1,8 @@
 import { useCallback } from 'react';
 import { useStore } from 'zustand';
-import { formatCount, formatNumber } from '../../../shared/format';
 import type { SummaryRow } from '../../../shared/query/profile/function-summary';
 import { shortened } from '../../../shared/scene/scene';
+import { formatCount, formatNumber } from '../../../shared/text/format';
 import { NONE, type RegionIndex } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
 import { PanelBar, Segmented, Select } from '../../ui/controls';

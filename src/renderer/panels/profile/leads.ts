@@ -1,10 +1,10 @@
-import type { Buckets } from '../../../shared/query/profile/buckets';
-import { rangeOfBuckets } from '../../../shared/query/profile/buckets';
+import type { Buckets } from '../../../shared/query/buckets';
+import { rangeOfBuckets } from '../../../shared/query/buckets';
 import type { CallPlace } from '../../../shared/query/profile/longest-call';
-import type { QueryParameters } from '../../../shared/query/queries';
-import type { Selection } from '../../../shared/scene/view';
+import type { QueryParameters } from '../../../shared/query/registry/queries';
 import type { LocationIndex, Rank, TimeRange } from '../../../shared/trace/definitions';
-import { attempt } from '../../app/app-store';
+import type { Selection } from '../../../shared/view/view';
+import { attempt } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { placeOf } from '../../timeline/actions';
 import { traceFacts } from '../../ui/use-trace';

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import type { QueryResult } from '../../../shared/query/queries';
+import type { QueryResult } from '../../../shared/query/registry/queries';
 import { NONE } from '../../../shared/trace/definitions';
 import { Checkbox } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
-import { formatSeconds } from '../../../shared/format';
-import { sumOf } from '../../../shared/lists';
+import { sumOf } from '../../../shared/base/lists';
 import type { RankSummary } from '../../../shared/query/profile/rank-summary';
+import { formatSeconds } from '../../../shared/text/format';
 import type { Rank } from '../../../shared/trace/definitions';
 import type { LegendEntry } from '../../ui/chart-export';
 import { Select } from '../../ui/controls';

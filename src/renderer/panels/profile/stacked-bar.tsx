@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../../shared/format';
+import { formatSeconds } from '../../../shared/text/format';
 import type { LegendEntry } from '../../ui/chart-export';
 import { Name, Swatch } from '../../ui/controls';
 

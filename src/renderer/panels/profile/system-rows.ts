@@ -1,6 +1,6 @@
-import { ranksIn } from '../../../shared/query/profile/buckets';
-import { groups } from '../../../shared/scene/palette';
+import { ranksIn } from '../../../shared/query/buckets';
 import type { Definitions, LocationIndex, Rank } from '../../../shared/trace/definitions';
+import { groups } from '../../../shared/view/palette';
 
 export interface SystemRow {
   key: string;

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
-import { formatSeconds } from '../../../shared/format';
-import { sumOf } from '../../../shared/lists';
-import { groups } from '../../../shared/scene/palette';
+import { sumOf } from '../../../shared/base/lists';
+import { formatSeconds } from '../../../shared/text/format';
+import { groups } from '../../../shared/view/palette';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';

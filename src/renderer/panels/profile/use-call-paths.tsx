@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { formatCount } from '../../../shared/format';
 import type { CallPaths } from '../../../shared/query/profile/call-paths';
+import { formatCount } from '../../../shared/text/format';
 import type { Session } from '../../store/session';
 import { Segmented } from '../../ui/controls';
 import { usePalette } from '../../ui/use-palette';

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback } from 'react';
-import { formatSeconds } from '../../../shared/format';
+import { formatSeconds } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 
 export function ClockOffsets({ seconds }: { seconds: number[] }) {

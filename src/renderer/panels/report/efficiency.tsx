@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { efficiencyTree } from '../../../shared/analysis/efficiency/efficiency-tree';
-import { formatCount, formatSeconds, formatShare } from '../../../shared/format';
+import { formatCount, formatSeconds, formatShare } from '../../../shared/text/format';
 import { PanelBar, Segmented } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';

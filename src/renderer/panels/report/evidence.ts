@@ -1,6 +1,6 @@
-import type { Evidence } from '../../../shared/analysis/findings/finding';
-import type { Selection } from '../../../shared/scene/view';
-import { openPanel } from '../../app/app-store';
+import type { Evidence } from '../../../shared/findings/finding';
+import type { Selection } from '../../../shared/view/view';
+import { openPanel } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 

@@ -1,7 +1,7 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
-import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/analysis/findings/finding';
-import { describeSaving } from '../../../shared/simulation/replay/savings';
-import { attempt } from '../../app/app-store';
+import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/findings/finding';
+import { describeSaving } from '../../../shared/findings/savings';
+import { attempt } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { Button, Section } from '../../ui/controls';
 import { Answered } from '../../ui/empty';

@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
-import { formatNumber } from '../../../shared/format';
 import { formatMoment } from '../../../shared/scene/axis';
 import type { Match } from '../../../shared/search/matches';
+import { formatNumber } from '../../../shared/text/format';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';

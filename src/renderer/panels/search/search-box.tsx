@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronUp, List, Search, X } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useStore } from 'zustand';
-import { formatCount, formatNumber } from '../../../shared/format';
 import { evened, parseSearch, SearchError } from '../../../shared/search/parse-search';
-import { attempt, openPanel } from '../../app/app-store';
+import { formatCount, formatNumber } from '../../../shared/text/format';
+import { attempt, openPanel } from '../../store/app-store';
 import { IconButton } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';

@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback } from 'react';
-import { formatSeconds } from '../../../shared/format';
 import { describeDifference } from '../../../shared/simulation/replay/wording';
-import { attempt } from '../../app/app-store';
+import { formatSeconds } from '../../../shared/text/format';
+import { attempt } from '../../store/app-store';
 import { Chart } from '../../ui/chart';
 import { Answered } from '../../ui/empty';
 import { useAnswer } from '../../ui/use-query';

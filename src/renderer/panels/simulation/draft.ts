@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import { parseCount, parseNoise, parseShare } from '../../../shared/simulation/quantities';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
 import { parseAddedDelay } from '../../../shared/simulation/replay/wording';
-import { pathOf } from '../../app/tabs';
+import { parseCount, parseNoise, parseShare } from '../../../shared/text/quantities';
 import type { Session } from '../../store/session';
 import { useQuery } from '../../ui/use-query';
+import { pathOf } from '../../workspace/tabs';
 
 /** The What if form, as typed. */
 export const blankDraft = {

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { SkeletonRequest } from '../../../shared/simulation/runs';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
+import type { SkeletonRequest } from '../../../shared/simulation/skeleton/runs';
 import { generalSettings, type SettingName } from '../../../shared/simulation/skeleton/settings';
 
 /** The Simulator form. It outlives its panel, which is made anew for each trace that it opens. */

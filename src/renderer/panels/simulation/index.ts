@@ -1,6 +1,6 @@
 import { lazy } from 'react';
-import { activeTab, openPanel } from '../../app/app-store';
 import { traceCommand } from '../../commands/command';
+import { activeTab, openPanel } from '../../store/app-store';
 import type { Area } from '../panel';
 import { isMadeRun, openReplay, saveRun } from './runs';
 

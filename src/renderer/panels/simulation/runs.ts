@@ -1,9 +1,10 @@
 import { create } from 'zustand';
+import { type MadeRun, RUNS_FOLDER } from '../../../shared/rpc/made-run';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
-import { type MadeRun, RUNS_FOLDER, type SkeletonRequest } from '../../../shared/simulation/runs';
-import { host, notify } from '../../app/app-store';
-import { nameOf, openTab, pathOf } from '../../app/tabs';
+import type { SkeletonRequest } from '../../../shared/simulation/skeleton/runs';
+import { host, notify } from '../../store/app-store';
 import type { Session } from '../../store/session';
+import { nameOf, openTab, pathOf } from '../../workspace/tabs';
 
 /** The ticket of the run that is being made. There is one at a time. */
 export const useMaking = create<{ ticket: string | null }>(() => ({ ticket: null }));

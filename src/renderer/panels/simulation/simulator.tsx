@@ -1,7 +1,7 @@
 import { defaultMachine } from '../../../shared/simulation/machine';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
 import { type SettingName, type SettingTexts, settingList } from '../../../shared/simulation/skeleton/settings';
-import { attempt } from '../../app/app-store';
+import { attempt } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { Button, PanelBar, Section, Select } from '../../ui/controls';
 import { SettingField } from '../../ui/setting-field';

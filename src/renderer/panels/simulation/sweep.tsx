@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { type Sweep, type SweepName, splitValues, sweeps } from '../../../shared/simulation/replay/sweep';
 import { type SettingName, settingList, sweepValues } from '../../../shared/simulation/skeleton/settings';
-import { isIndexed } from '../../app/app-store';
+import { isIndexed } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { PanelBar, Segmented, Select, TextField } from '../../ui/controls';
 import { Loading } from '../../ui/empty';

@@ -1,6 +1,6 @@
-import { formatCount, formatSeconds } from '../../../shared/format';
 import { describeDifference, describeFit } from '../../../shared/simulation/replay/wording';
-import { attempt } from '../../app/app-store';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
+import { attempt } from '../../store/app-store';
 import { Button, Checkbox, Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';

@@ -1,5 +1,5 @@
 import type { Placement } from '../../../shared/analysis/waits/placement';
-import { grouped, sumOf } from '../../../shared/lists';
+import { grouped, sumOf } from '../../../shared/base/lists';
 import type { LocationShare } from '../../../shared/query/waits/wait-breakdown';
 import type { Definitions } from '../../../shared/trace/definitions';
 

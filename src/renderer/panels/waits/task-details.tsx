@@ -1,5 +1,5 @@
 import { useStore } from 'zustand';
-import { formatCount, formatSeconds } from '../../../shared/format';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { Button, Facts, Section } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';

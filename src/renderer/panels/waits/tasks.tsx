@@ -1,5 +1,5 @@
 import type { Evidence } from '../../../shared/analysis/tasks/task-problems';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { Button, Facts, Section } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';

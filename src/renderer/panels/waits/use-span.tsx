@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import type { Scope } from '../../../shared/query/scope';
+import type { Scope } from '../../../shared/trace/scope';
 import type { Session } from '../../store/session';
 import { Segmented } from '../../ui/controls';
 import { useScope } from '../../ui/use-trace';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import { formatSeconds } from '../../../shared/format';
 import type { Grouping } from '../../../shared/query/waits/wait-matrix';
+import { formatSeconds } from '../../../shared/text/format';
 import { Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { HeatMap } from '../../ui/heat-map';

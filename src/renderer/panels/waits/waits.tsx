@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'react';
 import { type Distance, placementOf } from '../../../shared/analysis/waits/placement';
-import { grouped } from '../../../shared/lists';
+import { grouped } from '../../../shared/base/lists';
 import type { MetricKey, MetricNode } from '../../../shared/query/waits/metric-tree';
 import type { LocationShare, PathShare, WaitBreakdown } from '../../../shared/query/waits/wait-breakdown';
 import { ROOT } from '../../../shared/trace/call-tree';

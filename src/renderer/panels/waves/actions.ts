@@ -1,7 +1,7 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { ReportedWave } from '../../../shared/query/waves/wave-report';
 import { NONE, type Rank } from '../../../shared/trace/definitions';
-import { attempt, notify } from '../../app/app-store';
+import { attempt, notify } from '../../store/app-store';
 import type { Session, SessionState } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 

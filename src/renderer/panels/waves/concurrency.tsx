@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
-import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/format';
-import type { QueryResult } from '../../../shared/query/queries';
+import type { QueryResult } from '../../../shared/query/registry/queries';
+import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 import { Facts, PanelBar, Section, Select } from '../../ui/controls';
 import { Answered } from '../../ui/empty';

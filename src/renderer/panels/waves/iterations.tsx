@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'react';
 import type { IterationMeasure } from '../../../shared/analysis/iterations/measures';
-import { formatCount, formatSeconds } from '../../../shared/format';
-import type { QueryResult } from '../../../shared/query/queries';
+import type { QueryResult } from '../../../shared/query/registry/queries';
 import type { Outlier } from '../../../shared/query/waves/iteration-map';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { NONE, type Rank } from '../../../shared/trace/definitions';
 import { PanelBar, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';

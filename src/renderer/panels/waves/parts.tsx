@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { formatSeconds } from '../../../shared/format';
 import type { ReportedWave, WaveReport } from '../../../shared/query/waves/wave-report';
 import type { WaveShape } from '../../../shared/query/waves/wave-shape';
-import { attempt, openPanel } from '../../app/app-store';
+import { formatSeconds } from '../../../shared/text/format';
+import { attempt, openPanel } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { Button, Select } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';

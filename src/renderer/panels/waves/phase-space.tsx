@@ -1,10 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import type { IterationMeasure } from '../../../shared/analysis/iterations/measures';
-import { formatSeconds } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
-import { parseRanks } from '../../../shared/parse';
-import type { QueryResult } from '../../../shared/query/queries';
+import { InputError } from '../../../shared/base/input-error';
+import type { QueryResult } from '../../../shared/query/registry/queries';
+import { formatSeconds } from '../../../shared/text/format';
+import { parseRanks } from '../../../shared/text/parse';
 import type { Rank } from '../../../shared/trace/definitions';
 import { Chart } from '../../ui/chart';
 import { PanelBar, Section, Segmented, TextField } from '../../ui/controls';

@@ -1,7 +1,7 @@
 import { useStore } from 'zustand';
-import { formatSeconds } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
-import { parseSeconds } from '../../../shared/parse';
+import { InputError } from '../../../shared/base/input-error';
+import { formatSeconds } from '../../../shared/text/format';
+import { parseSeconds } from '../../../shared/text/parse';
 import { Section, Select, TextField } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';

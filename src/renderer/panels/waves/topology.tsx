@@ -1,10 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
 import { useStore } from 'zustand';
-import { formatCount, formatSeconds } from '../../../shared/format';
-import { sumOf } from '../../../shared/lists';
+import { sumOf } from '../../../shared/base/lists';
+import { firstAbove } from '../../../shared/base/sorted';
 import type { WaveShape } from '../../../shared/query/waves/wave-shape';
-import { firstAbove } from '../../../shared/sorted';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { NONE, type Rank } from '../../../shared/trace/definitions';
 import { Chart, type ChartPoint } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';

@@ -1,6 +1,6 @@
 import { useStore } from 'zustand';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/format';
-import { openPanel } from '../../app/app-store';
+import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
+import { openPanel } from '../../store/app-store';
 import { Button, Facts, Name, Section } from '../../ui/controls';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';

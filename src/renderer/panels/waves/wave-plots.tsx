@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo } from 'react';
-import { formatNumber, formatSeconds } from '../../../shared/format';
+import { formatNumber, formatSeconds } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';
 import { usePalette } from '../../ui/use-palette';

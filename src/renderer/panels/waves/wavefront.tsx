@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
-import { formatNumber, formatSeconds } from '../../../shared/format';
-import { clamp } from '../../../shared/numbers';
-import type { QueryResult } from '../../../shared/query/queries';
+import { clamp } from '../../../shared/base/numbers';
+import type { QueryResult } from '../../../shared/query/registry/queries';
+import { formatNumber, formatSeconds } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';
 import { Answered } from '../../ui/empty';

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
-import { formatCount, formatSeconds } from '../../../shared/format';
 import type { ReportedWave, WaveReport } from '../../../shared/query/waves/wave-report';
-import { openPanel } from '../../app/app-store';
+import { formatCount, formatSeconds } from '../../../shared/text/format';
+import { openPanel } from '../../store/app-store';
 import { Button, Name, Section } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';

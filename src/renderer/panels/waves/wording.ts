@@ -1,6 +1,6 @@
 import type { IterationMeasure } from '../../../shared/analysis/iterations/measures';
-import { formatNumber } from '../../../shared/format';
 import type { ReportedWave } from '../../../shared/query/waves/wave-report';
+import { formatNumber } from '../../../shared/text/format';
 
 export const measureOptions: [IterationMeasure, string][] = [
   ['computation', 'Computation'],

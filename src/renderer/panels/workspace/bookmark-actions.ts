@@ -1,12 +1,12 @@
-import type { Selection } from '../../../shared/scene/view';
 import type { Bookmark } from '../../../shared/user-data/documents';
 import { rangeOf, spanOf } from '../../../shared/user-data/saved-view';
-import { host, notify, openPanel } from '../../app/app-store';
-import { changeBookmarks, memoryOf } from '../../app/trace-memory';
+import type { Selection } from '../../../shared/view/view';
+import { host, notify, openPanel } from '../../store/app-store';
 import { showRange } from '../../store/navigation';
 import type { Session } from '../../store/session';
 import { placeOf } from '../../timeline/actions';
 import { traceFacts } from '../../ui/use-trace';
+import { changeBookmarks, memoryOf } from '../../workspace/trace-memory';
 
 async function titleOf(session: Session, selection: Selection | null): Promise<string> {
   const call = selection?.kind === 'call' && (await session.query('callDetails', selection));

@@ -1,15 +1,15 @@
 import { BookmarkPlus, Trash2 } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
-import { formatSeconds } from '../../../shared/format';
+import { formatSeconds } from '../../../shared/text/format';
 import type { Bookmark } from '../../../shared/user-data/documents';
-import { attempt, host } from '../../app/app-store';
-import { saveNow, saveSoon } from '../../app/saving';
-import { changeBookmarks, loadBookmarks, memoryOf } from '../../app/trace-memory';
 import { runCommand } from '../../commands/commands';
+import { attempt, host } from '../../store/app-store';
 import { Button, IconButton, Name, PanelBar } from '../../ui/controls';
 import { Empty } from '../../ui/empty';
 import { useTrace } from '../../ui/use-trace';
+import { saveNow, saveSoon } from '../../workspace/saving';
+import { changeBookmarks, loadBookmarks, memoryOf } from '../../workspace/trace-memory';
 import type { PanelProps } from '../panel';
 import { inTimeOrder, showBookmark } from './bookmark-actions';
 

@@ -1,8 +1,8 @@
 import { Eye, EyeOff, RotateCcw } from 'lucide-react';
 import { useMemo } from 'react';
 import { useStore } from 'zustand';
-import { type Group, groupOf } from '../../../shared/scene/palette';
 import type { Region } from '../../../shared/trace/definitions';
+import { type Group, groupOf } from '../../../shared/view/palette';
 import { IconButton, Name, Section } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';

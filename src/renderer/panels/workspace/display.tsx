@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import { useStore } from 'zustand';
+import { InputError } from '../../../shared/base/input-error';
 import { formatRanks } from '../../../shared/convert/cut';
-import { InputError } from '../../../shared/input-error';
 import type { RankMetric } from '../../../shared/query/timeline/rank-times';
-import type { MessageFilter } from '../../../shared/scene/view';
 import { NONE } from '../../../shared/trace/definitions';
-import { attempt, openPanel } from '../../app/app-store';
+import type { MessageFilter } from '../../../shared/view/view';
+import { attempt, openPanel } from '../../store/app-store';
 import { Button, Section, Select, TextField } from '../../ui/controls';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';

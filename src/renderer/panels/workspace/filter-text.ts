@@ -1,6 +1,6 @@
-import { formatCount } from '../../../shared/format';
-import { InputError } from '../../../shared/input-error';
-import { parseRanks } from '../../../shared/parse';
+import { InputError } from '../../../shared/base/input-error';
+import { formatCount } from '../../../shared/text/format';
+import { parseRanks } from '../../../shared/text/parse';
 import type { Rank } from '../../../shared/trace/definitions';
 
 /** Null for no text. */

@@ -1,10 +1,10 @@
 import { RefreshCw, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { formatBytes } from '../../../shared/format';
-import { sumOf } from '../../../shared/lists';
-import type { TraceIdentity } from '../../../shared/protocol';
-import { attempt, host, useApp } from '../../app/app-store';
-import { freeStoredTrace, listStoredTraces } from '../../store/stored-traces';
+import { sumOf } from '../../../shared/base/lists';
+import type { TraceIdentity } from '../../../shared/rpc/protocol';
+import { formatBytes } from '../../../shared/text/format';
+import { attempt, host, useApp } from '../../store/app-store';
+import { freeStoredTrace, listStoredTraces } from '../../store/worker/stored-traces';
 import { Button, IconButton, Name } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';

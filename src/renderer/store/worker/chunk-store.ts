@@ -1,8 +1,8 @@
+import { sumOf } from '../../../shared/base/lists';
 import type { Manifest } from '../../../shared/index/manifest';
-import { sumOf } from '../../../shared/lists';
-import type { TraceIdentity } from '../../../shared/protocol';
-import { chunksOf, database, freeStoredTrace, listStoredTraces, type StoredChunk } from '../stored-traces';
+import type { TraceIdentity } from '../../../shared/rpc/protocol';
 import { byteSizeOf, checksumOf } from './measure';
+import { chunksOf, database, freeStoredTrace, listStoredTraces, type StoredChunk } from './stored-traces';
 
 const TRACE_BUDGET = 2 ** 30;
 const TOTAL_BUDGET = 3 * 2 ** 30;

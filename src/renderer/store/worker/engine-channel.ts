@@ -1,7 +1,8 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
-import { type ChunkKey, type Handle, TRACE_CLOSED, type TraceService } from '../../../shared/protocol';
-import type { QueryName } from '../../../shared/query/queries';
+import type { ChunkKey } from '../../../shared/index/chunk-key';
+import type { QueryName } from '../../../shared/query/registry/queries';
 import { createPeer, type Peer, remoteService } from '../../../shared/rpc/peer';
+import { type Handle, TRACE_CLOSED, type TraceService } from '../../../shared/rpc/protocol';
 
 interface Connection {
   peer: Peer;

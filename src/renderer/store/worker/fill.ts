@@ -1,8 +1,8 @@
 import { Block } from '../../../shared/index/block';
+import type { ChunkKey } from '../../../shared/index/chunk-key';
 import { eventTileCount } from '../../../shared/index/event-tiles';
 import type { BlockInfo } from '../../../shared/index/manifest';
 import { summaryTileWidth } from '../../../shared/index/summaries';
-import type { ChunkKey } from '../../../shared/protocol';
 import { keyOfNeed } from '../../../shared/scene/source';
 import { GrowingCallTree } from '../../../shared/trace/call-tree';
 import type { ChunkStore } from './chunk-store';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
-import type { QueryName } from '../../../shared/query/queries';
+import type { QueryName } from '../../../shared/query/registry/queries';
 import { isTileAddress, keyOfNeed, type Need } from '../../../shared/scene/source';
 import type { ChunkStore } from './chunk-store';
 import type { EngineChannel } from './engine-channel';

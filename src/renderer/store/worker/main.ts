@@ -2,7 +2,6 @@ import { createBirpc } from 'birpc';
 import type { Manifest, Outline } from '../../../shared/index/manifest';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import { SceneSource } from '../../../shared/scene/source';
-import { database } from '../stored-traces';
 import { ChunkStore } from './chunk-store';
 import { EngineChannel } from './engine-channel';
 import { fill } from './fill';
@@ -10,6 +9,7 @@ import { KeptPicture } from './kept-picture';
 import { Loader } from './loader';
 import { Painter } from './painter';
 import type { WindowService, WorkerService } from './service';
+import { database } from './stored-traces';
 
 // While the engine looks at the files. A failure shows with the first use.
 database.open().catch(() => {});

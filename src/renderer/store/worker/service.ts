@@ -1,8 +1,8 @@
 import type { BlockInfo, Manifest, Outline } from '../../../shared/index/manifest';
-import type { TraceIdentity } from '../../../shared/protocol';
+import type { TraceIdentity } from '../../../shared/rpc/protocol';
 import type { Overview } from '../../../shared/scene/overview';
 import type { Scene, SceneRequest } from '../../../shared/scene/scene';
-import type { View } from '../../../shared/scene/view';
+import type { View } from '../../../shared/view/view';
 
 export interface Picture {
   scene: Scene;

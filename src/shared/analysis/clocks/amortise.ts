@@ -1,5 +1,5 @@
-import { maxOf } from '../../lists';
-import { firstAbove } from '../../sorted';
+import { maxOf } from '../../base/lists';
+import { firstAbove } from '../../base/sorted';
 import type { CausalOrder } from './causal-order';
 import { DECAY, type Jumps, SAFETY } from './logical-clock';
 

@@ -1,4 +1,4 @@
-import { sumOf } from '../../lists';
+import { sumOf } from '../../base/lists';
 import { type ClockMap, correctedTime } from '../../trace/clock-map';
 import type { TimeRange } from '../../trace/definitions';
 import { defineLayer } from '../layer';

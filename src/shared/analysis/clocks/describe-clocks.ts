@@ -1,5 +1,5 @@
-import { formatCount, formatNumber, formatSeconds } from '../../format';
 import type { Trace } from '../../index/trace';
+import { formatCount, formatNumber, formatSeconds } from '../../text/format';
 import type { Clocks } from './clock-layer';
 
 /** What was wrong with the clocks, and what was done about it. */

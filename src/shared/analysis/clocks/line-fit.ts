@@ -1,4 +1,4 @@
-import { median, theilSenSlope } from '../../statistics';
+import { median, theilSenSlope } from '../../base/statistics';
 
 export interface Sample {
   time: number;

@@ -1,4 +1,4 @@
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import { NONE, type Rank } from '../../trace/definitions';
 import type { CausalOrder } from './causal-order';
 

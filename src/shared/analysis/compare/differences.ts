@@ -1,4 +1,4 @@
-import { maxOf, sumOf } from '../../lists';
+import { maxOf, sumOf } from '../../base/lists';
 import { BUCKETS, bucketOf, Pool } from './pool';
 import type { Stretch, StretchMeter } from './stretch';
 

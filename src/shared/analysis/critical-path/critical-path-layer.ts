@@ -1,7 +1,7 @@
+import { sumOf } from '../../base/lists';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { addPathTotals, EVERYTHING, emptyTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
-import { firstAbove, firstAtLeast } from '../../sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { columnOf, GrowingTable } from '../../trace/table';

@@ -1,5 +1,5 @@
+import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
 import { ROOT } from '../../trace/call-tree';
 import type { TimeRange } from '../../trace/definitions';
 import { BusyTimes } from '../delays/busy-times';
@@ -7,9 +7,9 @@ import { intervalNeeds } from '../delays/intervals';
 import { endOfStartup } from '../delays/meetings';
 import { PathSums } from '../delays/path-sums';
 import { sharedPaths } from '../delays/shared-paths';
-import { StepPages } from '../delays/step-pages';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
+import { StepPages } from '../step-pages';
 import { criticalPathLayer } from './critical-path-layer';
 import { type PathTimes, timesOnPath } from './path-times';
 

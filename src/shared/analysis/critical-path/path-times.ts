@@ -1,12 +1,12 @@
-import { maxOf } from '../../lists';
-import { firstAtLeast } from '../../sorted';
+import { maxOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
 import { type CallTree, GrowingCallTree, type PathIndex, ROOT, regionsOfPath } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { PathSums } from '../delays/path-sums';
-import type { StepPages } from '../delays/step-pages';
 import { addStepTimes } from '../delays/step-times';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
 import { groupByKey } from '../matching/rows';
+import type { StepPages } from '../step-pages';
 import type { CriticalPath } from './critical-path';
 
 const FORK = dependencyKinds.indexOf('fork');

@@ -1,9 +1,9 @@
-import { firstAbove, firstAtLeast, lastAtMost } from '../../sorted';
+import { firstAbove, firstAtLeast, lastAtMost } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
+import type { StepPages } from '../step-pages';
 import type { Waits } from '../waits/waits';
 import { PathSums } from './path-sums';
-import type { StepPages } from './step-pages';
 import { addStepTimes } from './step-times';
 
 /** A location gets checkpoints once long ranges have covered its steps this often. */

@@ -1,6 +1,7 @@
 import type { Ticks } from '../../trace/definitions';
 import { defineTeamLayer } from '../layer';
 import type { Groups } from '../matching/rows';
+import { StepPages } from '../step-pages';
 import type { Team } from '../team';
 import { Causes } from './causes';
 import type { DelayCosts } from './delay-costs';
@@ -9,7 +10,6 @@ import { Propagation } from './propagation';
 import { serialPhases } from './serial-phases';
 import { allocateSlab, moveBack, type Slab, slabStarts } from './slab';
 import { SlabFiller, UNITS_PER_SLAB } from './slab-filler';
-import { StepPages } from './step-pages';
 
 interface Workspace {
   starts: Ticks[];

@@ -1,5 +1,5 @@
+import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAtLeast } from '../../sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
@@ -10,13 +10,13 @@ import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
 import type { Groups } from '../matching/rows';
 import { groupByKey } from '../matching/rows';
+import { StepPages } from '../step-pages';
 import { Pattern, type Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { BusyTimes } from './busy-times';
 import { Meetings } from './meetings';
 import { PathSums } from './path-sums';
 import { sharedPaths } from './shared-paths';
-import { StepPages } from './step-pages';
 
 export const intervalNeeds = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
 

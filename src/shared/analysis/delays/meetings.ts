@@ -1,6 +1,6 @@
+import { mixBits } from '../../base/numbers';
+import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { mixBits } from '../../numbers';
-import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
 import { pathsWithRole } from '../matching/call-roles';

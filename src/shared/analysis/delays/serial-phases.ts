@@ -1,4 +1,4 @@
-import { firstAtLeast } from '../../sorted';
+import { firstAtLeast } from '../../base/sorted';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { dependencyKinds } from '../dependencies/dependencies';

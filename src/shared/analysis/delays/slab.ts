@@ -1,10 +1,10 @@
-import { sumOf } from '../../lists';
-import { firstAbove } from '../../sorted';
+import { sumOf } from '../../base/lists';
+import { firstAbove } from '../../base/sorted';
 import type { Ticks } from '../../trace/definitions';
 import { allocateTable, type Table } from '../../trace/table';
 import { sharedRows } from '../matching/rows';
+import type { StepPages } from '../step-pages';
 import type { Waits } from '../waits/waits';
-import type { StepPages } from './step-pages';
 
 /**
  * `delay` sums the wait's excesses, which are rows `firstExcess` to `endExcess - 1`. Where there was no room for

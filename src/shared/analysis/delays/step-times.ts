@@ -1,7 +1,7 @@
 import { correctedTime } from '../../trace/clock-map';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import type { StepPages } from '../step-pages';
 import type { PathSums } from './path-sums';
-import type { StepPages } from './step-pages';
 
 /** A range that reaches this many pages ahead is worth looking up in the stored statistics. */
 const LONG_PAGES = 2;

@@ -1,6 +1,6 @@
-import { StepPages } from '../delays/step-pages';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
+import { StepPages } from '../step-pages';
 import type { Dependencies } from './dependencies';
 import { linkFlows } from './flows';
 import { linkLaunches } from './launches';

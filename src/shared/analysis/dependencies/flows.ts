@@ -1,9 +1,9 @@
-import { firstAtLeast } from '../../sorted';
+import { firstAtLeast } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
-import type { StepPages } from '../delays/step-pages';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
+import type { StepPages } from '../step-pages';
 import { idleSince } from './idle-since';
 import type { Links } from './links';
 import { Sources } from './sources';

@@ -1,7 +1,7 @@
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
-import type { StepPages } from '../delays/step-pages';
+import type { StepPages } from '../step-pages';
 
 /** Since when a thread had been outside the program's own code just before `time`; `time` itself if it was working. */
 export function idleSince(pages: StepPages, location: LocationIndex, time: Ticks): Ticks {

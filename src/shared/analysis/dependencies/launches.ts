@@ -1,6 +1,6 @@
+import { grouped } from '../../base/lists';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { grouped } from '../../lists';
-import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Process, type Role } from '../../trace/definitions';
 import { regionOfCall } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';

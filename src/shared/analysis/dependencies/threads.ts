@@ -1,7 +1,7 @@
 import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
 import { type AllRows, RecordKind } from '../../trace/tables';
-import type { StepPages } from '../delays/step-pages';
 import { locationOfRow } from '../matching/rows';
+import type { StepPages } from '../step-pages';
 import { idleSince } from './idle-since';
 import type { Links } from './links';
 import { Sources } from './sources';

@@ -1,5 +1,5 @@
+import { maxOf, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { maxOf, sumOf } from '../../lists';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { isRuntime, UNDEFINED_REGION } from '../../trace/regions';
 import { defineLayer } from '../layer';

@@ -1,5 +1,5 @@
+import { maxOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { maxOf } from '../../lists';
 import type { TimeRange } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import { defineLayer } from '../layer';

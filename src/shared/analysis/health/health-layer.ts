@@ -1,6 +1,6 @@
-import { formatCount, formatNumber, formatSeconds, formatShare } from '../../format';
+import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
+import { formatCount, formatNumber, formatSeconds, formatShare } from '../../text/format';
 import type { HealthIssue } from '../../trace/health';
 import { type Clocks, clockLayer } from '../clocks/clock-layer';
 import { describeClocks } from '../clocks/describe-clocks';

@@ -1,5 +1,5 @@
+import { sumOf } from '../../base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals, sumByRegion } from '../../index/path-totals';
-import { sumOf } from '../../lists';
 import type { RegionIndex } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { defineLayer } from '../layer';

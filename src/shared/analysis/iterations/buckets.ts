@@ -1,4 +1,4 @@
-import { quantileInPlace } from '../../statistics';
+import { quantileInPlace } from '../../base/statistics';
 import { NONE } from '../../trace/definitions';
 
 interface Gathering {

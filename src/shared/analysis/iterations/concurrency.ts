@@ -1,9 +1,9 @@
-import { sumOf } from '../../lists';
-import { shareBandwidth } from '../../models/bandwidth-sharing';
-import { lastAtMost } from '../../sorted';
-import { median } from '../../statistics';
+import { sumOf } from '../../base/lists';
+import { lastAtMost } from '../../base/sorted';
+import { median } from '../../base/statistics';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
+import { shareBandwidth } from '../bandwidth-sharing';
 import { Buckets } from './buckets';
 import { boundariesOf } from './iterations-layer';
 import { type MeasureInput, measureIterations } from './measures';

@@ -1,8 +1,9 @@
+import { median, quantileInPlace } from '../../base/statistics';
 import type { Trace } from '../../index/trace';
-import { median, quantileInPlace } from '../../statistics';
-import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { NONE, type Rank } from '../../trace/definitions';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
+import type { IterationFinder } from './iteration-finder';
 import { markedIterations } from './marked-iterations';
 import { recurringIterations } from './recurring-iterations';
 import { rhythmLayer } from './rhythm-layer';
@@ -27,10 +28,6 @@ export interface Iterations {
 export function boundariesOf({ first, boundaries }: Iterations, rank: Rank): Float64Array {
   return boundaries.subarray(first[rank], first[rank + 1]);
 }
-
-/** A way to find iterations. Where it can find none, it is the reason instead. */
-export type IterationFinder =
-  string | { marker: string; find(rank: Rank): { location: LocationIndex; boundaries: Ticks[] } | null };
 
 export const iterationsLayer = defineLayer({
   name: 'iterations',

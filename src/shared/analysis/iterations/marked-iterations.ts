@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
-import type { IterationFinder } from './iterations-layer';
+import type { IterationFinder } from './iteration-finder';
 
 /** Each outermost call of the named function starts an iteration, on the first thread of each rank that calls it. */
 export function markedIterations(trace: Trace, marker: string): IterationFinder {

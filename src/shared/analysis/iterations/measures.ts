@@ -1,11 +1,12 @@
-import { maxBy } from '../../lists';
+import { maxBy } from '../../base/lists';
 import { NONE, type Rank } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
 import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { boundariesOf, type Iterations, iterationsLayer } from './iterations-layer';
-import { type Rhythm, rhythmLayer } from './rhythm-layer';
+import type { Rhythm } from './rhythm';
+import { rhythmLayer } from './rhythm-layer';
 
 /** `computation` is all time outside MPI calls that can block. `waiting` is a part of `communication`. */
 export type IterationMeasure = 'duration' | 'computation' | 'communication' | 'waiting';

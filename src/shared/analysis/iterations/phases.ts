@@ -1,7 +1,7 @@
-import { sumOf } from '../../lists';
-import { median, quantile } from '../../statistics';
+import { sumOf } from '../../base/lists';
+import { median, quantile } from '../../base/statistics';
 import { NONE } from '../../trace/definitions';
-import type { Rhythm } from './rhythm-layer';
+import type { Rhythm } from './rhythm';
 
 const LEAST_INTERVALS = 20;
 const MOST_INTERVALS = 400;

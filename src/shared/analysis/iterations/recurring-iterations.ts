@@ -1,10 +1,11 @@
+import { maxOf, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { maxOf, sumOf } from '../../lists';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
-import type { IterationFinder } from './iterations-layer';
-import { RECURS, type Rhythm } from './rhythm-layer';
+import type { IterationFinder } from './iteration-finder';
+import type { Rhythm } from './rhythm';
+import { RECURS } from './rhythm-layer';
 
 /** Of groups that take about as much time, all ranks should choose the same one, so the first to occur wins. */
 const ABOUT_AS_MUCH = 0.8;

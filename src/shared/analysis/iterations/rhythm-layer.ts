@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import { correctedTime } from '../../trace/clock-map';
 import { type LocationIndex, NONE } from '../../trace/definitions';
-import { GrowingTable, type LocatedTable, type Table } from '../../trace/table';
+import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
@@ -12,6 +12,7 @@ import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { Buckets, idOf } from './buckets';
 import { agreedPartings, partingLength } from './phases';
+import { groupSchema, type Rhythm } from './rhythm';
 import { findSites, hashPair, type Sites } from './sites';
 
 /** Anything seen this often is part of the program's pattern. */
@@ -19,44 +20,6 @@ export const RECURS = 5;
 
 /** Enough for a quartile. A prime, so that the sample does not fall into step with a period of the program. */
 const SAMPLED_CALLS = 499;
-
-/**
- * A location's intervals between the same two sites. `site` is the second. Groups with the same two call paths share
- * a `pool`, across all locations. `computing` is the part of `total` outside MPI. `spread` is the upper quartile less the
- * median.
- */
-const groupSchema = {
-  pool: 'i32',
-  site: 'i32',
-  count: 'i32',
-  total: 'f64',
-  computing: 'f64',
-  median: 'f64',
-  spread: 'f64',
-} as const;
-
-/**
- * What each location does again and again. An interval runs from the end of the waiting in one MPI call to the entry
- * of the next, so a stall inside MPI is part of it:
- *
- *     MPI_Waitall          compute, posts      MPI_Waitall
- *     ░░░░░░░░░░░▓▓▓▓██████████████████████████░░░▓▓▓▓
- *       waiting  ├───────── interval ─────────┤
- */
-export interface Rhythm {
-  siteOfCall: Int32Array;
-  /** By site: the lower quartile of its calls' waiting, or 0 if it does not recur. */
-  usualWait: Float64Array;
-  siteRecurs: Uint8Array;
-  /**
-   * Of the interval that each call ends. The group is NONE around a flush, and next to MPI_Init and MPI_Finalize unless
-   * the program's loop begins there.
-   */
-  groupOfCall: Int32Array;
-  lengthOfCall: Float64Array;
-  groups: LocatedTable<typeof groupSchema>;
-  poolCount: number;
-}
 
 export const rhythmLayer = defineLayer({
   name: 'rhythm',

@@ -1,5 +1,5 @@
+import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 

@@ -1,5 +1,5 @@
+import { grouped, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { grouped, sumOf } from '../../lists';
 import { type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';

@@ -1,4 +1,4 @@
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
 import type { BufferType } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';

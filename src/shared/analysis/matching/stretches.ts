@@ -1,5 +1,5 @@
-import { minOf } from '../../lists';
-import { firstAtLeast } from '../../sorted';
+import { minOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
 import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { collectiveOperations, OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';

@@ -1,12 +1,12 @@
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { allocateTable, type Table } from '../../trace/table';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
+import type { Threading } from '../threading/threading-layer';
 import type { Waits } from '../waits/waits';
-import type { Threading } from './threading-layer';
 
 /**
  * By task. `running` leaves out the time in which it was suspended or waiting, and `overhead` is that of creating and

@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatSeconds } from '../../format';
+import { formatCount, formatNumber, formatSeconds } from '../../text/format';
 import type { LocationIndex, RegionIndex, Ticks } from '../../trace/definitions';
 
 /** A stretch of one location that shows something. */

@@ -1,15 +1,15 @@
+import { grouped, maxBy, sumOf } from '../../base/lists';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { median } from '../../base/statistics';
 import type { Trace } from '../../index/trace';
-import { grouped, maxBy, sumOf } from '../../lists';
-import { firstAbove, firstAtLeast } from '../../sorted';
-import { median } from '../../statistics';
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import type { Tables } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
+import type { Threading } from '../threading/threading-layer';
 import { Pattern, type Waits } from '../waits/waits';
 import type { TaskMeasures } from './task-measures';
 import type { TaskStatistics } from './task-problems';
-import type { Threading } from './threading-layer';
 
 const idlePatterns = [Pattern.ompExplicitBarrier, Pattern.ompImplicitBarrier, Pattern.ompTaskWait];
 /** A thread counts as a creator from this share of the busiest one's tasks. */

@@ -1,10 +1,10 @@
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
+import { threadingLayer } from '../threading/threading-layer';
 import { waitsLayer } from '../waits/waits-layer';
 import { measureTasks, type TaskMeasures } from './task-measures';
 import { problemsOf, type TaskProblem, type TaskStatistics } from './task-problems';
 import { taskStatistics } from './task-statistics';
-import { threadingLayer } from './threading-layer';
 
 export interface Tasks {
   /** Why the trace shows no tasks, or null if it does. */

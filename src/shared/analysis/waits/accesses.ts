@@ -1,6 +1,6 @@
+import { grouped } from '../../base/lists';
+import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { grouped } from '../../lists';
-import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import type { Tables } from '../matching/communication';
 import { isAccess, Windows } from './windows';

@@ -1,11 +1,11 @@
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAbove, firstAtLeast } from '../../sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
 import { type Groups, groupRows, locationOfRow } from '../matching/rows';
-import type { Threading } from '../tasks/threading-layer';
+import type { Threading } from '../threading/threading-layer';
 import type { LooseWaits } from './loose-waits';
 import { Pattern } from './waits';
 

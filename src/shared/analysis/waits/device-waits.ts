@@ -1,5 +1,5 @@
+import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type Process, type Ticks } from '../../trace/definitions';
 import { isEnter } from '../../trace/steps';
 import { RecordKind } from '../../trace/tables';

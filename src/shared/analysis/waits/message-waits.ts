@@ -1,5 +1,5 @@
+import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAtLeast } from '../../sorted';
 import { NONE, type Process, type Ticks } from '../../trace/definitions';
 import { type AllRows, OperationFlag } from '../../trace/tables';
 import { callAround, markPaths, pathsWithRole } from '../matching/call-roles';

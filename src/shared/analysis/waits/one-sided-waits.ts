@@ -1,5 +1,5 @@
+import { grouped, maxBy } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { grouped, maxBy } from '../../lists';
 import { NONE, type Rank } from '../../trace/definitions';
 import { collectiveOperations, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';

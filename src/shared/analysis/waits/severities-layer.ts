@@ -1,9 +1,9 @@
+import { firstAbove } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
-import { firstAbove } from '../../sorted';
 import type { TimeRange } from '../../trace/definitions';
 import { defineLayer, type Input } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
-import { threadingLayer } from '../tasks/threading-layer';
+import { threadingLayer } from '../threading/threading-layer';
 import { Accesses } from './accesses';
 import { addCompletionTimes } from './completion-times';
 import { Metric } from './metrics';

@@ -1,5 +1,5 @@
-import { formatCount } from '../../format';
 import type { Trace } from '../../index/trace';
+import { formatCount } from '../../text/format';
 import type { Region } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { blocksOnMessage, calledRegions, regionsHolding } from '../matching/call-roles';

@@ -1,9 +1,9 @@
+import { grouped } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { grouped } from '../../lists';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { Tables } from '../matching/communication';
-import type { Teams } from '../tasks/teams';
+import type { Teams } from '../threading/teams';
 import { Metric } from './metrics';
 import type { SeveritySums } from './severities';
 

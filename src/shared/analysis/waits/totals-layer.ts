@@ -1,4 +1,4 @@
-import { sumOf } from '../../lists';
+import { sumOf } from '../../base/lists';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { messageCountsLayer } from '../matching/message-counts';

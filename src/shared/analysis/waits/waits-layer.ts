@@ -1,7 +1,7 @@
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { endRow, firstRow } from '../matching/rows';
-import { threadingLayer } from '../tasks/threading-layer';
+import { threadingLayer } from '../threading/threading-layer';
 import { BarrierWaits } from './barrier-waits';
 import { CollectiveWaits } from './collective-waits';
 import { DeviceWaits } from './device-waits';

@@ -1,8 +1,9 @@
-import { quantile } from '../../statistics';
+import { quantile } from '../../base/statistics';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { Buckets, idOf } from '../iterations/buckets';
-import { RECURS, type Rhythm } from '../iterations/rhythm-layer';
+import type { Rhythm } from '../iterations/rhythm';
+import { RECURS } from '../iterations/rhythm-layer';
 import type { Communication } from '../matching/communication';
 import type { Polls } from './polls';
 

@@ -1,4 +1,4 @@
-import { firstAtLeast } from '../../sorted';
+import { firstAtLeast } from '../../base/sorted';
 import type { Rank } from '../../trace/definitions';
 import { Buckets } from '../iterations/buckets';
 import { endRow, firstRow } from '../matching/rows';

@@ -1,5 +1,5 @@
-import { maxOf, sumOf } from '../../lists';
-import { theilSenSlope } from '../../statistics';
+import { maxOf, sumOf } from '../../base/lists';
+import { theilSenSlope } from '../../base/statistics';
 import { Buckets } from '../iterations/buckets';
 import type { Medium } from './propagation';
 import type { Front, Measurement } from './waves';

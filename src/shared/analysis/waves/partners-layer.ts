@@ -1,5 +1,5 @@
-import { maxOf } from '../../lists';
-import { firstAtLeast } from '../../sorted';
+import { maxOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
 import { NONE, type Rank } from '../../trace/definitions';
 import { RECURS } from '../iterations/rhythm-layer';
 import { defineLayer } from '../layer';

@@ -1,4 +1,4 @@
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import { NONE } from '../../trace/definitions';
 import { holdsEveryone, isPointToPoint, type Medium } from './propagation';
 

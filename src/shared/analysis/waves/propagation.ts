@@ -1,10 +1,10 @@
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAbove, firstAtLeast } from '../../sorted';
 import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
 import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
-import type { Rhythm } from '../iterations/rhythm-layer';
+import type { Rhythm } from '../iterations/rhythm';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
 import { Pattern, type WaitPattern, type Waits, waitPatterns } from '../waits/waits';

@@ -1,6 +1,6 @@
-import { sumOf } from '../../lists';
-import { firstAtLeast } from '../../sorted';
-import { median } from '../../statistics';
+import { sumOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
+import { median } from '../../base/statistics';
 import { NONE, type Rank } from '../../trace/definitions';
 import { boundariesOf } from '../iterations/iterations-layer';
 import { Pattern } from '../waits/waits';

@@ -1,5 +1,5 @@
+import { InputError } from '../../base/input-error';
 import { CHUNK_MAGIC, END_OF_FILE, LITTLE_ENDIAN } from '../../formats/otf2/chunks';
-import { InputError } from '../../input-error';
 import { type Definitions, NONE, type Ticks } from '../../trace/definitions';
 import type { EventSource } from '../../trace/event-sink';
 import type { Output, OutputFile } from '../output';

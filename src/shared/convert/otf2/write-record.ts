@@ -1,9 +1,8 @@
 import { EventId } from '../../formats/otf2/event-ids';
-import { NONE } from '../../trace/definitions';
+import { type Definitions, NONE } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import type { ChunkWriter } from './chunk-writer';
-import type { EventWriter } from './event-writer';
-import { FlowParameter, groupIdOf } from './layout';
+import { FlowParameter, groupIdOf, type Layout } from './layout';
 
 interface Row {
   kind: number;
@@ -13,7 +12,14 @@ interface Row {
   value: number;
 }
 
-type Writer = (to: EventWriter, row: Row) => ChunkWriter;
+interface RecordTarget {
+  definitions: Definitions;
+  layout: Layout;
+  event(id: number): ChunkWriter;
+  within(communicator: number, member: number): number;
+}
+
+type Writer = (to: RecordTarget, row: Row) => ChunkWriter;
 
 const OPENMP = 3;
 const modelOf = (subject: number) => (subject === NONE ? OPENMP : subject);
@@ -39,7 +45,7 @@ const io =
   (to, { subject, id, value }) =>
     to.event(EventId.ioBegin).number(to.layout.fileId(subject)).u8(mode).numbers(0, value, id);
 
-function towards(to: EventWriter, event: number, { subject, peer }: Row): ChunkWriter {
+function towards(to: RecordTarget, event: number, { subject, peer }: Row): ChunkWriter {
   return to.event(event).numbers(subject, to.within(to.definitions.windows[subject]?.communicator ?? NONE, peer));
 }
 
@@ -80,6 +86,6 @@ const writers: Record<number, Writer | undefined> = {
   [RecordKind.flowEnd]: flow(FlowParameter.end),
 };
 
-export function writeRecord(to: EventWriter, row: Row): void {
+export function writeRecord(to: RecordTarget, row: Row): void {
   writers[row.kind]?.(to, row).end();
 }

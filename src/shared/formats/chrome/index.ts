@@ -1,4 +1,4 @@
-import { sumOf } from '../../lists';
+import { sumOf } from '../../base/lists';
 import { readBatches } from '../bytes/batches';
 import { baseName, type Format, HEAD_BYTES, textOf, unpackedSize } from '../format';
 import { Draft, DraftProcess } from '../sorting/draft';

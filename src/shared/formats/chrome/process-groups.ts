@@ -1,5 +1,5 @@
-import { groupBy } from '../../lists';
-import { median } from '../../statistics';
+import { groupBy } from '../../base/lists';
+import { median } from '../../base/statistics';
 import { NONE } from '../../trace/definitions';
 import { operationNamed } from '../sorting/collective-names';
 import type { Draft, DraftProcess, Track } from '../sorting/draft';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../lists';
+import { groupBy } from '../../base/lists';
 import { NONE } from '../../trace/definitions';
 import type { Draft, DraftProcess, Track } from '../sorting/draft';
 import { Flag, Kind } from '../sorting/records';

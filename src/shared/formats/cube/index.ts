@@ -1,5 +1,5 @@
+import { InputError } from '../../base/input-error';
 import { VISITS } from '../../index/profile-metrics';
-import { InputError } from '../../input-error';
 import { NONE } from '../../trace/definitions';
 import { isTar } from '../archive';
 import { type Format, isGzip, readHead, recogniseByHead } from '../format';

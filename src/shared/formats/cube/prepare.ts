@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { type Definitions, emptyDefinitions, type Location, NONE } from '../../trace/definitions';
 import { addDefect, type Defects } from '../../trace/health';
 import { checkLimit } from '../../trace/limits';

@@ -1,5 +1,5 @@
-import { sumOf } from '../../lists';
-import { firstAbove, firstAtLeast } from '../../sorted';
+import { sumOf } from '../../base/lists';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { NONE } from '../../trace/definitions';
 import type { Draft } from '../sorting/draft';
 import { Flag, Kind } from '../sorting/records';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { BIG_ENDIAN, CHUNK_MAGIC, LITTLE_ENDIAN } from './chunks';
 import { Cursor, DamagedRecord } from './cursor';
 

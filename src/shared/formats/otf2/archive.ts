@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { type Candidate, type Files, readHead, type Source } from '../format';
 import { isAnchor } from './anchor';
 

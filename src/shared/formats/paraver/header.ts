@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
 import { type Draft, DraftProcess, type Track } from '../sorting/draft';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { checkLimit } from '../../trace/limits';
 import { doublesIn, readBatches } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';

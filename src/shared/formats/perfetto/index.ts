@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { readBatches } from '../bytes/batches';
 import { baseName, type Format, recogniseByHead, unpackedSize } from '../format';
 import { Draft } from '../sorting/draft';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { type Location, NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
 import type { PreparedTrace } from '../format';

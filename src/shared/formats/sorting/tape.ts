@@ -1,5 +1,5 @@
-import { InputError } from '../../input-error';
-import { sumOf } from '../../lists';
+import { InputError } from '../../base/input-error';
+import { sumOf } from '../../base/lists';
 import type { Files } from '../format';
 import { MOST_WORDS, pack, unpack } from './packing';
 import { RECORD_BYTES, Records } from './records';

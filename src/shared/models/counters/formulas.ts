@@ -1,5 +1,5 @@
 import jsep from 'jsep';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { counts, type Processor, processors, type Quantity, quantities } from './processors';
 
 // Counters have names such as "UOPS_ISSUED.ANY" and "UOPS_ISSUED:ANY".

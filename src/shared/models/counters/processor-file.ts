@@ -1,5 +1,5 @@
 import { parse, YAMLError } from 'yaml';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { compileFormula } from './formulas';
 import { type Processor, processors, quantities } from './processors';
 

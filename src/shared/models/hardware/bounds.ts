@@ -1,6 +1,6 @@
-import { formatSeconds } from '../../format';
-import { maxBy } from '../../lists';
-import type { Values } from '../../settings';
+import { maxBy } from '../../base/lists';
+import { formatSeconds } from '../../text/format';
+import type { Values } from '../../text/settings';
 import { boundsLevels, COMPUTATION_REMEDY, UNEXPLAINED_REMEDY } from './bounds-levels';
 import type { boundsFigures, coreFigures } from './figures';
 

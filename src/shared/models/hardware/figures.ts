@@ -1,9 +1,9 @@
-import { InputError } from '../../input-error';
-import { optional, type Texts } from '../../settings';
+import { InputError } from '../../base/input-error';
 import type { Machine } from '../../simulation/machine';
-import { parseBandwidth, parseHertz } from '../../simulation/quantities';
-import { amount } from '../amount';
+import { parseBandwidth, parseHertz } from '../../text/quantities';
+import { optional, type Texts } from '../../text/settings';
 import type { Processor } from '../counters/processors';
+import { amount } from '../inputs/amount';
 import { plainNumber } from '../inputs/collector';
 
 export interface Ceiling {

@@ -1,4 +1,4 @@
-import { valuesOf } from '../../settings';
+import { valuesOf } from '../../text/settings';
 import { formatRate } from '../format-value';
 import { allFigures, type Ceiling, type Hardware } from './figures';
 

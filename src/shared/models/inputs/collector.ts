@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { GrowingTable } from '../../trace/table';
 import { allocateValues, type Measurements, Numbering } from '../measurements';
 

@@ -1,8 +1,8 @@
 import { dsvFormat } from 'd3-dsv';
-import { InputError } from '../../input-error';
-import { parseSeconds } from '../../parse';
-import { isRepetition } from '../series/run-parameters';
+import { InputError } from '../../base/input-error';
+import { parseSeconds } from '../../text/parse';
 import { at, type Collector, DEFAULT_METRIC, WHOLE_PROGRAM } from './collector';
+import { isRepetition } from './run-parameters';
 import { decimalMarkOf, isNumeric, spreadsheetNumber } from './spreadsheet-numbers';
 
 const REGION = /^(region|function|call ?path|kernel|name|routine)s?( name)?$/i;

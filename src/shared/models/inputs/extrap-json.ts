@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { at, type Collector, DEFAULT_METRIC, plainNumber, WHOLE_PROGRAM } from './collector';
 
 const number = z.union([z.number(), z.string().trim().transform(plainNumber).pipe(z.number())], 'it must be a number');

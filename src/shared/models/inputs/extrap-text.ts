@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { at, type Collector, DEFAULT_METRIC, plainNumber, WHOLE_PROGRAM } from './collector';
 
 export const isExtrapText = (text: string) => /^\s*PARAMETER\s/im.test(text) && /^\s*(POINTS|DATA)\b/im.test(text);

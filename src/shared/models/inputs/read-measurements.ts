@@ -1,5 +1,5 @@
-import type { TextFile } from '../../decode-text';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
+import type { TextFile } from '../../text/decode-text';
 import type { Measurements } from '../measurements';
 import { at, Collector } from './collector';
 import { readCsv } from './csv';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { plainNumber } from './collector';
 
 export type DecimalMark = '.' | ',';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { Random } from '../../simulation/noise';
 import { horizonOf, type Potential, pull, steepestSlope } from './potential';
 import { FRAMES, Recorder, type Recording, TURN } from './recording';

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { Random } from '../../simulation/noise';
 import { integrate, type Stall } from './integrate';
 import { restingGap } from './potential';

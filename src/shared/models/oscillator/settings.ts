@@ -1,9 +1,9 @@
-import { InputError } from '../../input-error';
-import { parseSeconds } from '../../parse';
-import { choice, count, optional, setting, toggle, type Values } from '../../settings';
-import { parseNoise } from '../../simulation/quantities';
+import { InputError } from '../../base/input-error';
 import { settingList } from '../../simulation/skeleton/settings';
-import { amount } from '../amount';
+import { parseSeconds } from '../../text/parse';
+import { parseNoise } from '../../text/quantities';
+import { choice, count, optional, setting, toggle, type Values } from '../../text/settings';
+import { amount } from '../inputs/amount';
 import { potentials } from './potential';
 import { topologies } from './topology';
 

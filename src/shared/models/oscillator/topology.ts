@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 
 /** Who influences whom: those that act on rank i are `ranks[first[i]]` up to `ranks[first[i + 1]]`. */
 export interface Influences {

@@ -1,4 +1,4 @@
-import { groupBy } from '../../lists';
+import { groupBy } from '../../base/lists';
 import { type Measurements, onlyRegion } from '../measurements';
 import { Fitter } from './fitter';
 import type { ModelOptions } from './models';

@@ -1,5 +1,5 @@
-import { sumOf } from '../../lists';
-import { median } from '../../statistics';
+import { sumOf } from '../../base/lists';
+import { median } from '../../base/statistics';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from '../measurements';
 import { LEAST_REPETITIONS, RESILIENT_DEVIATION } from '../noise';
 import type { Design } from './design';

@@ -1,4 +1,4 @@
-import { maxOf, minOf, sumOf } from '../../lists';
+import { maxOf, minOf, sumOf } from '../../base/lists';
 import { Design } from './design';
 import { type Factor, fallingFactors, ONE, risingFactors } from './terms';
 

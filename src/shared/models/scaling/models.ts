@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { isTime, type Measurements } from '../measurements';
 import { NEGLIGIBLE } from './design';
 import { type Fit, type FitOptions, Fitter } from './fitter';

@@ -1,6 +1,6 @@
-import { formatCount } from '../../format';
-import { InputError } from '../../input-error';
-import { groupBy } from '../../lists';
+import { InputError } from '../../base/input-error';
+import { groupBy } from '../../base/lists';
+import { formatCount } from '../../text/format';
 import { type Measurements, pointsOf } from '../measurements';
 import { pointsOnLines } from './search';
 

@@ -1,4 +1,4 @@
-import { groupBy, maxBy } from '../../lists';
+import { groupBy, maxBy } from '../../base/lists';
 import { Design } from './design';
 import { type Choice, EXACT, LineSearch, type Sample } from './line-search';
 import { type Factor, isOne, ONE, type Term, termAt } from './terms';

@@ -1,6 +1,6 @@
 import { efficiencyTree } from '../../analysis/efficiency/efficiency-tree';
-import { formatShare } from '../../format';
-import { maxBy } from '../../lists';
+import { maxBy } from '../../base/lists';
+import { formatShare } from '../../text/format';
 import type { RunTotals } from './series';
 
 export type Scaling = 'strong' | 'weak';

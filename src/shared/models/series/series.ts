@@ -1,7 +1,7 @@
 import type { Efficiency } from '../../analysis/efficiency/efficiency';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
+import type { Parameters } from '../inputs/run-parameters';
 import { allocateValues, type Measurements, type Metric, Numbering } from '../measurements';
-import type { Parameters } from './run-parameters';
 
 /** All that the POP table needs of one run. */
 export interface RunTotals {

@@ -1,8 +1,8 @@
 import { pathProfileLayer } from '../../analysis/critical-path/path-profile-layer';
 import { defineQuery } from '../../analysis/layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
+import { sumOf } from '../../base/lists';
 import { sumByRegion } from '../../index/path-totals';
-import { sumOf } from '../../lists';
 import { type CallTree, ROOT } from '../../trace/call-tree';
 import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
 import { caveatOf } from './caveat';

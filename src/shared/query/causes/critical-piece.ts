@@ -1,12 +1,12 @@
 import type { CriticalPath } from '../../analysis/critical-path/critical-path';
 import { criticalPathLayer } from '../../analysis/critical-path/critical-path-layer';
 import { PathSums } from '../../analysis/delays/path-sums';
-import { StepPages } from '../../analysis/delays/step-pages';
 import { addStepTimes } from '../../analysis/delays/step-times';
 import { defineQuery } from '../../analysis/layer';
+import { StepPages } from '../../analysis/step-pages';
+import { sumOf } from '../../base/lists';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
-import { firstAbove, firstAtLeast } from '../../sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
 import { regionName } from './code-names';

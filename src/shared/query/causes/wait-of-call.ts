@@ -3,7 +3,7 @@ import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 
 export interface CallWait {

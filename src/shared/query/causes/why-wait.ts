@@ -4,7 +4,7 @@ import { sharedCallers } from '../../analysis/delays/shared-paths';
 import { defineQuery } from '../../analysis/layer';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import type { LocationIndex, RegionIndex, Ticks } from '../../trace/definitions';
 import { regionName } from './code-names';
 

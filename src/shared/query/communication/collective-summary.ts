@@ -1,9 +1,9 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { firstAtLeast } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
-import { firstAtLeast } from '../../sorted';
 import { NONE } from '../../trace/definitions';
-import { locationsIn } from '../scope';
+import { locationsIn } from '../../trace/scope';
 import type { MessageScope } from './messages';
 import { OperationSums, type OperationTotals } from './operation-sums';
 

@@ -1,9 +1,9 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { placementOf } from '../../analysis/waits/placement';
-import { grouped } from '../../lists';
+import { grouped } from '../../base/lists';
 import type { Rank } from '../../trace/definitions';
-import { binsOf, ranksIn } from '../profile/buckets';
+import { binsOf, ranksIn } from '../buckets';
 import { MessageSums, type MessageTotals } from './message-sums';
 import { forEachMessage, type MessageScope } from './messages';
 

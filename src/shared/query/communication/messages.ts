@@ -1,12 +1,11 @@
 import type { Communication } from '../../analysis/matching/communication';
+import { firstAtLeast } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
-import type { MessageFilter } from '../../scene/view';
-import { firstAtLeast } from '../../sorted';
 import { type Definitions, type LocationIndex, NONE } from '../../trace/definitions';
+import { locationsIn, rankMask, type Scope } from '../../trace/scope';
 import { OperationFlag } from '../../trace/tables';
-import { locationsIn, type Scope } from '../scope';
+import type { MessageFilter } from '../../view/view';
 import { passes } from '../timeline/arrows';
-import { rankMask } from '../timeline/window';
 
 export interface MessageScope extends Scope {
   filter?: MessageFilter;

@@ -1,9 +1,9 @@
 import { defineLayer, defineQuery } from '../../analysis/layer';
+import { firstAtLeast } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
-import { firstAtLeast } from '../../sorted';
+import { locationsIn, type Scope } from '../../trace/scope';
 import { GrowingTable } from '../../trace/table';
 import { RecordKind } from '../../trace/tables';
-import { locationsIn, type Scope } from '../scope';
 import { OperationSums, type OperationTotals } from './operation-sums';
 
 const transferSchema = { start: 'time', end: 'time', kind: 'u8', subject: 'i32', bytes: 'f64' } as const;

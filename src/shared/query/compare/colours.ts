@@ -1,6 +1,6 @@
 import type { Name } from '../../analysis/compare/names';
-import type { Palette } from '../../scene/palette';
 import type { Region } from '../../trace/definitions';
+import type { Palette } from '../../view/palette';
 
 /** Colours go by name, so B's other names for A's functions need A's colours. */
 export function coloursOfRenamed(names: Name[], regionsOfA: Region[], palette: Palette): [string, string][] {

@@ -1,11 +1,11 @@
 import { type Both, both, titleOfName } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
 import type { Stretch } from '../../analysis/compare/stretch';
+import { findCall } from '../../index/find-call';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
-import { findCall } from '../timeline/find-call';
 
 /** A call that took longer in one run, or that only one run makes. */
 export interface Divergence {

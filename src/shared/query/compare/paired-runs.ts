@@ -1,7 +1,7 @@
 import type { Both, NameRule } from '../../analysis/compare/names';
 import { type Pairing, pairRuns } from '../../analysis/compare/pairing';
+import { memoise } from '../../base/memoise';
 import type { Trace } from '../../index/trace';
-import { memoise } from '../../memoise';
 
 export interface NameParameters {
   names?: NameRule[];

@@ -1,7 +1,7 @@
 import type { Run } from '../../analysis/compare/run';
 import { markPaths } from '../../analysis/matching/call-roles';
+import { sumOf } from '../../base/lists';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
-import { sumOf } from '../../lists';
 import { isRuntime } from '../../trace/regions';
 
 /**

@@ -2,10 +2,10 @@ import { type Both, both, type Side } from '../../analysis/compare/names';
 import { OrderMatcher } from '../../analysis/compare/order-matcher';
 import type { Pairing } from '../../analysis/compare/pairing';
 import { SLOT } from '../../analysis/compare/token-stream';
+import { type FoundCall, findCall } from '../../index/find-call';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
 import { defineTask } from '../task';
-import { type FoundCall, findCall } from '../timeline/find-call';
 import { type NameParameters, pairingOf, twoOf } from './paired-runs';
 
 /**

@@ -1,7 +1,7 @@
 import { type Both, both } from '../../analysis/compare/names';
 import type { Run } from '../../analysis/compare/run';
 import { boundariesOf, type Iterations } from '../../analysis/iterations/iterations-layer';
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import type { Rank } from '../../trace/definitions';
 import { type ReportedWave, waveReport } from '../waves/wave-report';
 

@@ -1,5 +1,5 @@
 import type { Both, Name } from '../../analysis/compare/names';
-import { formatCount, formatSeconds, formatShare } from '../../format';
+import { formatCount, formatSeconds, formatShare } from '../../text/format';
 import type { Comparison } from './compare-runs';
 import type { Divergence } from './divergence';
 

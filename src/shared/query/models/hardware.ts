@@ -1,16 +1,16 @@
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
 import { mainTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
 import { defineQuery, type Input } from '../../analysis/layer';
-import { sumOf } from '../../lists';
+import { sumOf } from '../../base/lists';
 import { Formulas } from '../../models/counters/formulas';
 import { type Quantity, recordingAdvice, slotUses } from '../../models/counters/processors';
 import { type Bounds, boundsOf } from '../../models/hardware/bounds';
 import { allFigures, type Hardware } from '../../models/hardware/figures';
 import { roofOf, underRoof } from '../../models/hardware/roofline';
 import type { SlotShares } from '../../models/hardware/top-down';
-import { valuesOf } from '../../settings';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
 import { Replay, replayNeeds } from '../../simulation/replay/replay';
+import { valuesOf } from '../../text/settings';
 import { pathCountersLayer, usefulCounts } from './path-counters';
 
 const counterNeeds = { counters: pathCountersLayer, spent: mainTimeLayer };

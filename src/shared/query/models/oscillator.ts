@@ -2,14 +2,14 @@ import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterati
 import { defineQuery } from '../../analysis/layer';
 import { partnersLayer, partnersOf } from '../../analysis/waves/partners-layer';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
+import { firstAbove } from '../../base/sorted';
 import { integrate, type Stall } from '../../models/oscillator/integrate';
 import { type Oscillation, runOscillators } from '../../models/oscillator/oscillator';
 import { restingGap } from '../../models/oscillator/potential';
 import { FRAMES, Recorder, type Recording, TURN } from '../../models/oscillator/recording';
 import { dynamicsSettings, oscillatorSettings } from '../../models/oscillator/settings';
 import { influencesFrom, mostInfluences } from '../../models/oscillator/topology';
-import { type Texts, valuesOf } from '../../settings';
-import { firstAbove } from '../../sorted';
+import { type Texts, valuesOf } from '../../text/settings';
 import { defineTask } from '../task';
 
 export const oscillate = defineTask({

@@ -1,9 +1,9 @@
 import { phasesLayer } from '../../analysis/efficiency/phases';
 import { mainTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
 import { defineLayer } from '../../analysis/layer';
+import { sumOf } from '../../base/lists';
 import { addProfileMetric, VISITS } from '../../index/profile-metrics';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
 import { Formulas } from '../../models/counters/formulas';
 import type { Processor, Quantity } from '../../models/counters/processors';
 import { ROOT } from '../../trace/call-tree';

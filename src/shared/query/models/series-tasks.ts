@@ -1,7 +1,7 @@
-import type { TextFile } from '../../decode-text';
 import type { Measurements } from '../../models/measurements';
 import { measureNoise } from '../../models/noise';
 import { fitModels, type ModelOptions } from '../../models/scaling/models';
+import type { TextFile } from '../../text/decode-text';
 import { defineTask } from '../task';
 
 // A series may have more runs than should be open at once, so each run is asked for its profile, and these take no trace.

@@ -1,10 +1,10 @@
 import { defineLayer } from '../../analysis/layer';
+import { firstAbove } from '../../base/sorted';
 import { sumByRegion } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { firstAbove } from '../../sorted';
 import { type LocationIndex, NONE, type TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
-import { type Buckets, bucketsOver, rangeOfBuckets, spread } from './buckets';
+import { type Buckets, bucketsOver, rangeOfBuckets, spread } from '../buckets';
 import { totalsIn } from './function-profile';
 import { chooseSeries } from './series';
 

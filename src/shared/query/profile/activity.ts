@@ -1,10 +1,10 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import { NONE, type TimeRange } from '../../trace/definitions';
-import { locationsIn } from '../scope';
+import { locationsIn } from '../../trace/scope';
+import { type Buckets, bucketsOver, rangeOfBuckets, spread } from '../buckets';
 import { activityLayer, addActivity } from './activity-layer';
-import { type Buckets, bucketsOver, rangeOfBuckets, spread } from './buckets';
 import { type ProfileScope, shownRegions } from './path-values';
 import type { Series } from './series';
 

@@ -1,6 +1,6 @@
 import { defineQuery } from '../../analysis/layer';
+import { quantile } from '../../base/statistics';
 import { inclusiveByPath, type PathTotals } from '../../index/path-totals';
-import { quantile } from '../../statistics';
 import { type CallTree, GrowingCallTree, ROOT } from '../../trace/call-tree';
 import { NONE } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';

@@ -1,12 +1,12 @@
 import { defineLayer } from '../../analysis/layer';
-import { formatNumber } from '../../format';
+import { InputError } from '../../base/input-error';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { InputError } from '../../input-error';
+import { formatNumber } from '../../text/format';
 import type { LocationIndex, RegionIndex, TimeRange } from '../../trace/definitions';
+import { locationsIn, type Scope } from '../../trace/scope';
 import { allocateSteps } from '../../trace/steps';
 import { GrowingTable, type LocatedTable } from '../../trace/table';
-import { locationsIn, type Scope } from '../scope';
 import { pathsOfRegion, rawRange, runsOf } from './runs';
 
 const callSchema = {

@@ -2,7 +2,7 @@ import { defineQuery } from '../../analysis/layer';
 import { addPathTotals, EVERYTHING, emptyTotals, type PathTotals, sumByRegion } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import type { RegionIndex } from '../../trace/definitions';
-import { locationsIn, type Scope } from '../scope';
+import { locationsIn, type Scope } from '../../trace/scope';
 
 /** Times are seconds, summed over locations. */
 export interface RegionProfile {

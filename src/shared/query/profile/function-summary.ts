@@ -1,7 +1,7 @@
 import { defineQuery } from '../../analysis/layer';
 import { sumByRegion } from '../../index/path-totals';
-import { groupOf } from '../../scene/palette';
 import type { Region, RegionIndex } from '../../trace/definitions';
+import { groupOf } from '../../view/palette';
 import { type MetricScope, pathValues, shownRegions } from './path-values';
 
 export type SummaryKey = 'function' | 'group' | 'file';

@@ -1,15 +1,15 @@
 import { defineQuery } from '../../analysis/layer';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { firstAbove, firstAtLeast } from '../../sorted';
 
 import { type LocationIndex, NONE, type Rank, type RegionIndex } from '../../trace/definitions';
+import { locationsIn, type Scope } from '../../trace/scope';
 import { allocateTable, type Table } from '../../trace/table';
-import { locationsIn, type Scope } from '../scope';
-import { binsOf, ranksIn } from './buckets';
+import { binsOf, ranksIn } from '../buckets';
+import { counterOverCalls } from '../counters/over-calls';
+import { type Sampled, sampledLayer } from '../counters/sampled-layer';
 import { type Calls, callsOf, keptCallsLayer } from './calls-of';
-import { counterOverCalls } from './counters/over-calls';
-import { type Sampled, sampledLayer } from './counters/sampled-layer';
 import { callPlace } from './longest-call';
 import { rawRange } from './runs';
 

@@ -1,7 +1,7 @@
+import { counterMap } from '../counters/counter-map';
+import { sampledCounters } from '../counters/sampled-layer';
 import { activity } from './activity';
 import { callPaths } from './call-paths';
-import { counterMap } from './counters/counter-map';
-import { sampledCounters } from './counters/sampled-layer';
 import { functionProfile } from './function-profile';
 import { functionSummary } from './function-summary';
 import { histogram } from './histogram';

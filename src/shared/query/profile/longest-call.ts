@@ -1,12 +1,12 @@
 import { defineQuery } from '../../analysis/layer';
+import { findCall } from '../../index/find-call';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { type PathIndex, ROOT } from '../../trace/call-tree';
 import { correctedTime } from '../../trace/clock-map';
 import type { LocationIndex, RegionIndex, Ticks, TimeRange } from '../../trace/definitions';
+import { locationsIn, type Scope } from '../../trace/scope';
 import { allocateSteps } from '../../trace/steps';
-import { locationsIn, type Scope } from '../scope';
-import { findCall } from '../timeline/find-call';
 import { pathsOfRegion, rawRange, runsOf } from './runs';
 
 /** Where a call lies in the timeline. */

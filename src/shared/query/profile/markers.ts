@@ -2,8 +2,8 @@ import { defineQuery } from '../../analysis/layer';
 import { EVERYTHING } from '../../index/path-totals';
 import { correctedTime } from '../../trace/clock-map';
 import { type Marker, NONE } from '../../trace/definitions';
-import type { Scope } from '../scope';
-import { rankMask } from '../timeline/window';
+import type { Scope } from '../../trace/scope';
+import { rankMask } from '../../trace/scope';
 
 /** The markers that touch the range, on the trace's clock. `index` is a marker's place in the definitions. */
 export const markersIn = defineQuery({

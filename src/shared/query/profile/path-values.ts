@@ -2,7 +2,7 @@ import { addPathTotals, EVERYTHING, emptyTotals, type PathTotals } from '../../i
 import { addProfileMetric } from '../../index/profile-metrics';
 import type { Trace } from '../../index/trace';
 import type { Definitions, LocationIndex } from '../../trace/definitions';
-import { locationsIn, type Scope } from '../scope';
+import { locationsIn, type Scope } from '../../trace/scope';
 import { totalsIn } from './function-profile';
 
 export interface ProfileScope extends Scope {

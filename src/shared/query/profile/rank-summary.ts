@@ -1,8 +1,8 @@
 import { defineQuery } from '../../analysis/layer';
-import { groupOf, groups } from '../../scene/palette';
 import type { Rank } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
-import { ranksIn } from './buckets';
+import { groupOf, groups } from '../../view/palette';
+import { ranksIn } from '../buckets';
 import { clusterRows } from './clusters';
 import { forEachTime, type ProfileScope } from './path-values';
 import { chooseSeries, type Series } from './series';

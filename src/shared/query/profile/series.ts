@@ -1,5 +1,5 @@
-import { type Group, groupOf, groups } from '../../scene/palette';
 import { NONE, type Region, type RegionIndex } from '../../trace/definitions';
+import { type Group, groupOf, groups } from '../../view/palette';
 
 /** One band of a stacked chart: a function, or with NONE all other functions of a group. */
 export interface Series {

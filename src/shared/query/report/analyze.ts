@@ -1,10 +1,10 @@
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
-import { findingsLayer } from '../../analysis/findings/findings-layer';
-import { iterationSummaryLayer } from '../../analysis/findings/iteration-summary';
 import { healthLayer } from '../../analysis/health/health-layer';
+import { iterationSummaryLayer } from '../../analysis/iterations/summary-layer';
 import { defineQuery } from '../../analysis/layer';
 import { tasksLayer } from '../../analysis/tasks/tasks-layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
+import { findingsLayer } from '../../findings/findings-layer';
 import { criticalPathProfile } from '../causes/critical-path-profile';
 import { delayCosts } from '../causes/delay-costs';
 import { waveReport } from '../waves/wave-report';

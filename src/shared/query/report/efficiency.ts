@@ -2,7 +2,7 @@ import { efficiencyLayer, efficiencyOf } from '../../analysis/efficiency/efficie
 import { phasesLayer } from '../../analysis/efficiency/phases';
 import { timeSpent } from '../../analysis/efficiency/useful-time';
 import { defineQuery } from '../../analysis/layer';
-import type { Scope } from '../scope';
+import type { Scope } from '../../trace/scope';
 
 /** Without a range, it covers the time between MPI_Init and MPI_Finalize. */
 export const efficiency = defineQuery({

@@ -1,5 +1,5 @@
-import { findingsLayer } from '../../analysis/findings/findings-layer';
 import { defineQuery } from '../../analysis/layer';
+import { findingsLayer } from '../../findings/findings-layer';
 
 export const findings = defineQuery({
   needs: { found: findingsLayer },

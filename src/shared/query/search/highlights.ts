@@ -1,10 +1,10 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { firstAtLeast } from '../../base/sorted';
 import { FULL_SHARE } from '../../index/cells';
 import { coverMatches } from '../../search/coverage';
 import { criteriaOf } from '../../search/criteria';
 import { Scanner } from '../../search/scanner';
-import { firstAtLeast } from '../../sorted';
 import { correctedTime } from '../../trace/clock-map';
 import type { TimeRange } from '../../trace/definitions';
 import { shareTile, type TileAddress } from '../timeline/share-tile';

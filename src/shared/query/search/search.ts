@@ -6,7 +6,7 @@ import { criteriaOf } from '../../search/criteria';
 import { countMatches, listMatches, type Match } from '../../search/matches';
 import { Scanner } from '../../search/scanner';
 import type { Rank, Ticks } from '../../trace/definitions';
-import { locationsIn } from '../scope';
+import { locationsIn } from '../../trace/scope';
 
 export interface SearchScope {
   text: string;

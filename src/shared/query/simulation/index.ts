@@ -1,12 +1,13 @@
 import { defineQuery } from '../../analysis/layer';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
-import { baselineLayer, replayedEfficiencyLayer, replayedFindingsLayer } from '../../simulation/replay/layers';
+import { replayedFindingsLayer } from '../../findings/replayed-findings-layer';
+import { foundDelays } from '../../findings/savings';
+import { baselineLayer, replayedEfficiencyLayer } from '../../simulation/replay/layers';
 import { Replay, replayNeeds } from '../../simulation/replay/replay';
 import { reportOf } from '../../simulation/replay/report';
-import { foundDelays } from '../../simulation/replay/savings';
 import type { Scenario } from '../../simulation/replay/scenario';
-import type { SkeletonRequest } from '../../simulation/runs';
-import type { Scope } from '../scope';
+import type { SkeletonRequest } from '../../simulation/skeleton/runs';
+import type { Scope } from '../../trace/scope';
 import { defineTask } from '../task';
 
 type None = Record<string, never>;

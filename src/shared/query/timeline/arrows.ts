@@ -3,12 +3,13 @@ import { dependenciesLayer } from '../../analysis/dependencies/dependencies-laye
 import { defineLayer, defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { locationOfRow } from '../../analysis/matching/rows';
-import type { MessageFilter } from '../../scene/view';
-import { firstAbove, firstAtLeast } from '../../sorted';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { NONE, type Rank, type TimeRange } from '../../trace/definitions';
+import { rankMask } from '../../trace/scope';
 import { GrowingTable, type Table } from '../../trace/table';
 import { type AllRows, OperationFlag } from '../../trace/tables';
-import { bucketOf, limitAmong, rankMask, type Window } from './window';
+import type { MessageFilter } from '../../view/view';
+import { bucketOf, limitAmong, type Window } from './window';
 
 /** `send` counts the sends of the location `from`. It is NONE for a flow, such as a kernel launch. */
 const arrowSchema = { from: 'i32', to: 'i32', start: 'time', end: 'time', send: 'i32', inferred: 'u8' } as const;

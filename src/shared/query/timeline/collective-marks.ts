@@ -1,8 +1,8 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
-import { firstAtLeast } from '../../sorted';
+import { firstAtLeast } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
-import { locationsIn } from '../scope';
+import { locationsIn } from '../../trace/scope';
 import { bucketOf, limitAmong, type Window } from './window';
 
 export interface CollectiveMarks {

@@ -2,8 +2,8 @@ import { defineLayer, defineQuery } from '../../analysis/layer';
 import { FULL_SHARE } from '../../index/cells';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Ticks } from '../../trace/definitions';
-import { accumulates, sampledLayer, samples } from '../profile/counters/sampled-layer';
-import { forEachStretch } from '../profile/counters/stretches';
+import { accumulates, sampledLayer, samples } from '../counters/sampled-layer';
+import { forEachStretch } from '../counters/stretches';
 import { shareTile, type TileAddress } from './share-tile';
 
 /** By counter. A rate over a very short call can be absurd, so a scale ends three deviations from the mean. */

@@ -3,13 +3,13 @@ import { communicationLayer } from '../../analysis/matching/communication-layer'
 import { locationOfRow } from '../../analysis/matching/rows';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { firstAbove } from '../../base/sorted';
+import { type FoundCall, findCall, neighbouringSlice } from '../../index/find-call';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { firstAbove } from '../../sorted';
 import { regionsOfPath } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
-import { type FoundCall, findCall, neighbouringSlice } from './find-call';
 
 export interface CallDetails extends Omit<FoundCall, 'path'> {
   region: RegionIndex;

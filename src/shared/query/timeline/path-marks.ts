@@ -1,6 +1,6 @@
 import { criticalPathLayer } from '../../analysis/critical-path/critical-path-layer';
 import { defineQuery } from '../../analysis/layer';
-import { firstAbove, firstAtLeast } from '../../sorted';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { TimeRange } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 

@@ -1,7 +1,7 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { firstAbove } from '../../base/sorted';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
-import { firstAbove } from '../../sorted';
 import type { TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 

@@ -1,6 +1,6 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../sorted';
+import { firstAbove } from '../../base/sorted';
 import { shareTile, type TileAddress } from './share-tile';
 
 /** The share of each cell that was spent waiting. */

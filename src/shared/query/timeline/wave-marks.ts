@@ -2,7 +2,7 @@ import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { Wave } from '../../analysis/waves/waves';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
-import { firstAbove, firstAtLeast } from '../../sorted';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { shareTile, type TileAddress } from './share-tile';
 import { unshared } from './unshared';
 

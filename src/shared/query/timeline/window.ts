@@ -1,4 +1,4 @@
-import type { Definitions, Rank, Ticks, TimeRange } from '../../trace/definitions';
+import type { Rank, Ticks, TimeRange } from '../../trace/definitions';
 
 /** The part of a trace that the timeline shows, cut into buckets of time that are each drawn in full or bundled. */
 export interface Window {
@@ -20,11 +20,4 @@ export function bucketOf({ bucketRange: range, buckets }: Window, time: Ticks): 
 /** The most that a bucket draws, given the counts of all. Beside dense buckets only sparse ones are, or it looks patchy. */
 export function limitAmong(counts: Int32Array, { limit }: Window): number {
   return counts.some((count) => count > limit) ? limit / 4 : limit;
-}
-
-/** By rank, 1 for those listed. */
-export function rankMask({ processes }: Definitions, ranks: Rank[] | null): Uint8Array {
-  const mask = new Uint8Array(processes.length).fill(ranks ? 0 : 1);
-  for (const rank of ranks ?? []) mask[rank] = 1;
-  return mask;
 }

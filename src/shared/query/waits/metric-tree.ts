@@ -7,7 +7,7 @@ import {
 } from '../../analysis/waits/metrics';
 import type { Support } from '../../analysis/waits/support';
 import { waitPatterns } from '../../analysis/waits/waits';
-import { sumOf } from '../../lists';
+import { sumOf } from '../../base/lists';
 
 /** A metric, a group of them, all waiting, or all time. */
 export type MetricKey = WaitMetric | MetricGroup | 'waiting' | 'time';

@@ -3,8 +3,8 @@ import { communicationLayer } from '../../analysis/matching/communication-layer'
 import { locationOfRow } from '../../analysis/matching/rows';
 import type { Evidence } from '../../analysis/tasks/task-problems';
 import { type Tasks, taskMeasuresLayer, tasksLayer } from '../../analysis/tasks/tasks-layer';
-import { threadingLayer } from '../../analysis/tasks/threading-layer';
-import { firstAbove } from '../../sorted';
+import { threadingLayer } from '../../analysis/threading/threading-layer';
+import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 
 export const taskRegions = defineQuery({

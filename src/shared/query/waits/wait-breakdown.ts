@@ -3,13 +3,13 @@ import { Metric, metricNames } from '../../analysis/waits/metrics';
 import { type Distance, distances } from '../../analysis/waits/placement';
 import { severitiesIn, severitiesLayer, severityNeeds } from '../../analysis/waits/severities-layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
+import { sumOf } from '../../base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
 import { type PathIndex, ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
+import { locationsIn, type Scope } from '../../trace/scope';
 import { totalsIn } from '../profile/function-profile';
-import { locationsIn, type Scope } from '../scope';
 import { type MetricKey, type MetricNode, metricsOf, metricTree } from './metric-tree';
 
 export interface BreakdownChoice extends Scope {

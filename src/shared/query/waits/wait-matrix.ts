@@ -1,12 +1,12 @@
 import { defineQuery } from '../../analysis/layer';
 import { placementOf } from '../../analysis/waits/placement';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { InputError } from '../../base/input-error';
+import { firstAbove } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
-import { InputError } from '../../input-error';
-import { parseRanks } from '../../parse';
-import { firstAbove } from '../../sorted';
+import { parseRanks } from '../../text/parse';
 import type { Definitions } from '../../trace/definitions';
-import { locationsIn, type Scope } from '../scope';
+import { locationsIn, type Scope } from '../../trace/scope';
 
 /** `lists` is the user's own grouping, such as "0-3 | 4-7". */
 export type Grouping = { by: 'rank' | 'node' | 'machine' } | { by: 'lists'; lists: string };

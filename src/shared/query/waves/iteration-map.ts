@@ -1,7 +1,7 @@
 import { boundariesOf } from '../../analysis/iterations/iterations-layer';
 import { type IterationMeasure, measureIterations, measureNeeds } from '../../analysis/iterations/measures';
 import { defineQuery } from '../../analysis/layer';
-import { median, quantile } from '../../statistics';
+import { median, quantile } from '../../base/statistics';
 import { NONE, type Rank } from '../../trace/definitions';
 
 const MOST_COLUMNS = 1024;

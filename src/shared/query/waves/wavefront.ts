@@ -1,7 +1,7 @@
 import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
 import { type IterationMeasure, measureIterations, measureNeeds, staggerOf } from '../../analysis/iterations/measures';
 import { defineQuery } from '../../analysis/layer';
-import { maxOf } from '../../lists';
+import { maxOf } from '../../base/lists';
 import type { Rank } from '../../trace/definitions';
 
 /**

@@ -1,5 +1,5 @@
-import { sumOf } from '../../lists';
-import { shareBandwidth } from '../../models/bandwidth-sharing';
+import { shareBandwidth } from '../../analysis/bandwidth-sharing';
+import { sumOf } from '../../base/lists';
 import { NONE } from '../../trace/definitions';
 import { EventQueue } from './event-queue';
 

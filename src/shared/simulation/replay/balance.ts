@@ -1,6 +1,6 @@
 import { sharedPaths } from '../../analysis/delays/shared-paths';
+import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { sumOf } from '../../lists';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import { type PieceTimes, pathOfPiece } from './pieces';

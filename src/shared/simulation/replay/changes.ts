@@ -1,7 +1,7 @@
-import { formatSeconds } from '../../format';
+import { InputError } from '../../base/input-error';
+import { grouped } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { InputError } from '../../input-error';
-import { grouped } from '../../lists';
+import { formatSeconds } from '../../text/format';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { allocateSteps } from '../../trace/steps';

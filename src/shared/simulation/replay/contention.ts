@@ -1,6 +1,6 @@
+import { InputError } from '../../base/input-error';
+import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { InputError } from '../../input-error';
-import { firstAbove } from '../../sorted';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 import type { MemoryLayout } from '../core/memory';

@@ -1,8 +1,8 @@
 import { markPaths } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
 import { locationOfRow } from '../../analysis/matching/rows';
+import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { firstAtLeast } from '../../sorted';
 import { NONE, type Ticks } from '../../trace/definitions';
 import { allocateTable, GrowingTable } from '../../trace/table';
 import { flowOfOperation } from '../collectives';

@@ -1,12 +1,8 @@
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
-import type { Finding } from '../../analysis/findings/finding';
-import { findingsLayer } from '../../analysis/findings/findings-layer';
 import { defineLayer } from '../../analysis/layer';
 import { pathsWithRole } from '../../analysis/matching/call-roles';
-import { wavesLayer } from '../../analysis/waves/waves-layer';
 import { NONE } from '../../trace/definitions';
 import { Replay, type ReplayInput, replayNeeds, whyNoReplay } from './replay';
-import { LEAST_SHARE, remedyFor } from './savings';
 
 /** The runtime of the unchanged replay. What-ifs are set against it, so that the error of the fit cancels. */
 export const baselineLayer = defineLayer({
@@ -49,34 +45,5 @@ export const replayedEfficiencyLayer = defineLayer({
       idealSeconds: ideal,
       noReplay,
     };
-  },
-});
-
-/** An unchanged replay that is further off than this does not understand the run. */
-const MOST_ERROR = 0.1;
-
-/** Those with a saving change places among themselves, so that the largest comes first. */
-export const replayedFindingsLayer = defineLayer({
-  name: 'replayedFindings',
-  needs: { ...replayNeeds, baseline: baselineLayer, findings: findingsLayer, found: wavesLayer },
-  stored: true,
-  compute(input): Finding[] {
-    const { trace, phases, baseline, findings, found } = input;
-    const error = Math.abs((baseline ?? 0) / trace.seconds(phases.main.to - phases.main.from) - 1);
-    const replayed = findings.map((finding): Finding => {
-      const remedy = remedyFor(finding, findings, found);
-      if (!baseline || error > MOST_ERROR || !remedy) return { ...finding, saving: null };
-      const seconds = baseline - new Replay(input, remedy.scenario).seconds;
-      // A longer run means that the change does not suit this program, as when it balances work that takes turns.
-      const isApt = seconds > -LEAST_SHARE * baseline;
-      return {
-        ...finding,
-        saving: isApt ? { seconds: Math.max(0, seconds), share: Math.max(0, seconds) / baseline, ...remedy } : null,
-      };
-    });
-    const ranked = replayed
-      .filter(({ saving }) => saving)
-      .sort((a, b) => (a.saving?.seconds ?? 0) - (b.saving?.seconds ?? 0));
-    return replayed.map((finding) => (finding.saving && ranked.pop()) || finding);
   },
 });

@@ -1,7 +1,7 @@
 import { sharedPaths } from '../../analysis/delays/shared-paths';
 import { markPaths } from '../../analysis/matching/call-roles';
+import { InputError } from '../../base/input-error';
 import type { Trace } from '../../index/trace';
-import { InputError } from '../../input-error';
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Code } from './scenario';

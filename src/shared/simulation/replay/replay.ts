@@ -6,7 +6,7 @@ import { messageCountsLayer } from '../../analysis/matching/message-counts';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { Program, type Signal, Signals } from '../core/program';
 import { Run } from '../core/run';
 import { idealMachine } from '../machine';

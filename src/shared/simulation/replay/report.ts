@@ -1,4 +1,4 @@
-import { formatCount } from '../../format';
+import { formatCount } from '../../text/format';
 import { messageKind } from './graph';
 import type { Replay, ReplayInput } from './replay';
 

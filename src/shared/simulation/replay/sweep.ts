@@ -1,8 +1,8 @@
-import { formatNumber, formatSeconds, formatShare } from '../../format';
-import { InputError } from '../../input-error';
-import { parseSeconds } from '../../parse';
+import { InputError } from '../../base/input-error';
+import { formatNumber, formatSeconds, formatShare } from '../../text/format';
+import { parseSeconds } from '../../text/parse';
+import { parseBandwidth, parseNoise, parseShare } from '../../text/quantities';
 import { idealMachine, withNetwork } from '../machine';
-import { parseBandwidth, parseNoise, parseShare } from '../quantities';
 import type { Scenario } from './scenario';
 
 /** A parameter of a replay that can take one value after another. */

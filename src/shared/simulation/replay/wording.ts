@@ -1,7 +1,7 @@
-import { formatBytes, formatNumber, formatRoughShare, formatSeconds } from '../../format';
-import { InputError } from '../../input-error';
-import { parseSeconds } from '../../parse';
-import { parseCount } from '../quantities';
+import { InputError } from '../../base/input-error';
+import { formatBytes, formatNumber, formatRoughShare, formatSeconds } from '../../text/format';
+import { parseSeconds } from '../../text/parse';
+import { parseCount } from '../../text/quantities';
 import type { ReplayReport } from './report';
 
 /** "5:0.7s:50ms". */

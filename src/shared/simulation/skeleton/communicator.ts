@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { NONE, type Rank } from '../../trace/definitions';
 import { type CollectiveOperation, collectiveOperations } from '../../trace/tables';
 import type { Communicator, Request } from './api';

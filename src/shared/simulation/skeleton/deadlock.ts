@@ -1,4 +1,4 @@
-import { formatCount, formatSeconds } from '../../format';
+import { formatCount, formatSeconds } from '../../text/format';
 import type { Rank } from '../../trace/definitions';
 import { RequestKind } from '../../trace/tables';
 import { flowOfOperation } from '../collectives';

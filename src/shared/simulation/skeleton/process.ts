@@ -1,5 +1,5 @@
-import { formatNumber } from '../../format';
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
+import { formatNumber } from '../../text/format';
 import { NONE, type Rank } from '../../trace/definitions';
 import { RequestKind } from '../../trace/tables';
 import { collectiveTime, flowOfOperation } from '../collectives';

@@ -1,6 +1,6 @@
-import { InputError } from '../../input-error';
-import type { SkeletonRequest } from '../runs';
+import { InputError } from '../../base/input-error';
 import { builtIns } from './built-in';
+import type { SkeletonRequest } from './runs';
 import { parseSettings, setupOf } from './settings';
 import { Simulation } from './simulation';
 

@@ -1,9 +1,9 @@
-import { InputError } from '../../input-error';
-import { parseSeconds } from '../../parse';
-import { choice, count, list, optional, setting, type Texts, toggle, type Values, valuesOf } from '../../settings';
+import { InputError } from '../../base/input-error';
+import { parseSeconds } from '../../text/parse';
+import { parseBandwidth, parseBytes, parseCount, parseNoise } from '../../text/quantities';
+import { choice, count, list, optional, setting, type Texts, toggle, type Values, valuesOf } from '../../text/settings';
 import { defaultMachine, type Machine, withNetwork } from '../machine';
 import { noiseShapes } from '../noise';
-import { parseBandwidth, parseBytes, parseCount, parseNoise } from '../quantities';
 import type { Delay, Setup } from './world';
 
 const MOST_RANKS = 2 ** 20;

@@ -1,18 +1,18 @@
-import { formatCount } from '../../format';
-import { InputError } from '../../input-error';
-import { maxOf } from '../../lists';
+import { InputError } from '../../base/input-error';
+import { maxOf } from '../../base/lists';
+import { formatCount } from '../../text/format';
 import type { Definitions, Rank } from '../../trace/definitions';
 import type { EventSource } from '../../trace/event-sink';
 import { RequestKind } from '../../trace/tables';
 import { Follower, type Lane, Program } from '../core/program';
 import { Run } from '../core/run';
-import type { SimulationReport } from '../runs';
 import type { Skeleton } from './api';
 import { describeDeadlock, StuckRank } from './deadlock';
 import { EventWriter } from './event-writer';
 import type { Observer } from './observer';
 import { MOST_CALLS, Process, SAMPLE, tooLarge } from './process';
 import { SkeletonRank } from './rank';
+import type { SimulationReport } from './runs';
 import { roomFor, type Setup, World } from './world';
 
 /** Beyond this, nanoseconds are no longer exact in a double. */

@@ -1,4 +1,4 @@
-import { InputError } from '../../input-error';
+import { InputError } from '../../base/input-error';
 import { NONE } from '../../trace/definitions';
 import type { Kernel } from '../core/memory';
 import type { Machine } from '../machine';

@@ -1,5 +1,5 @@
-import { InputError } from '../../input-error';
-import { grouped } from '../../lists';
+import { InputError } from '../../base/input-error';
+import { grouped } from '../../base/lists';
 import { type Definitions, emptyDefinitions, NONE, type Rank, type RegionIndex } from '../../trace/definitions';
 import { classifyRegion } from '../../trace/regions';
 import { collectiveOperations } from '../../trace/tables';

@@ -1,14 +1,14 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback } from 'react';
-import { formatSeconds } from '../../../../shared/format';
 import { type Bounds, type BoundsLevel, describeGap, waterfallOf } from '../../../../shared/models/hardware/bounds';
+import { formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { Section } from '../../../ui/controls';
 import { Answered } from '../../../ui/empty';
 import { useQuery } from '../../../ui/use-query';
 import type { Size } from '../../../ui/use-size';
 import type { PanelProps } from '../../panel';
-import { axis } from '../parts';
+import { axis } from '../parts/parts';
 import { HardwareButton, useHardware } from './use-hardware';
 
 const LABEL_WIDTH = 270;

@@ -3,8 +3,8 @@ import { boundsFigures, coreFigures, rooflineFigures } from '../../../../shared/
 import { chooseFile } from '../../../ui/choose-file';
 import { Section, Select } from '../../../ui/controls';
 import { chooseMachine } from '../../simulation/machine-file';
-import { keep, useKept } from '../kept';
-import { Fields } from '../parts';
+import { keep, useKept } from '../parts/kept';
+import { Fields } from '../parts/parts';
 
 function chooseProcessor(): void {
   chooseFile(MOST_PROCESSOR_BYTES, async ({ name, text }) => {

@@ -1,17 +1,17 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
-import { formatNumber, formatSeconds } from '../../../../shared/format';
+import { clamp } from '../../../../shared/base/numbers';
 import { formatRate, orMissing } from '../../../../shared/models/format-value';
 import type { Ceiling } from '../../../../shared/models/hardware/figures';
 import { describeCeiling, type Roof } from '../../../../shared/models/hardware/roofline';
-import { clamp } from '../../../../shared/numbers';
-import type { QueryResult } from '../../../../shared/query/queries';
+import type { QueryResult } from '../../../../shared/query/registry/queries';
+import { formatNumber, formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { type Column, DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { useQuery } from '../../../ui/use-query';
 import type { PanelProps } from '../../panel';
-import { axis, Notes, seriesColour } from '../parts';
+import { axis, Notes, seriesColour } from '../parts/parts';
 import { HardwareButton, NeedsCounters, useHardware } from './use-hardware';
 
 type Point = QueryResult<'roofline'>['regions'][number];

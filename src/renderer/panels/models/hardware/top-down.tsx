@@ -1,15 +1,15 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { formatShare } from '../../../../shared/format';
 import { slotUses } from '../../../../shared/models/counters/processors';
 import { type SlotShares, slotUseLabels } from '../../../../shared/models/hardware/top-down';
+import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { type Column, DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { useQuery } from '../../../ui/use-query';
 import type { Size } from '../../../ui/use-size';
 import type { PanelProps } from '../../panel';
-import { axis } from '../parts';
+import { axis } from '../parts/parts';
 import { HardwareButton, NeedsCounters, useHardware } from './use-hardware';
 
 type Row = SlotShares & { name: string; seconds: number };

@@ -1,9 +1,9 @@
 import type { Hardware } from '../../../../shared/models/hardware/figures';
-import { openPanel } from '../../../app/app-store';
+import { openPanel } from '../../../store/app-store';
 import { Button } from '../../../ui/controls';
 import { Empty } from '../../../ui/empty';
-import { useKept } from '../kept';
-import '../models.css';
+import { useKept } from '../parts/kept';
+import '../parts/models.css';
 
 export function useHardware(): Hardware {
   const { modelMachine, modelProcessor, hardwareFigures } = useKept();

@@ -1,12 +1,12 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { formatNumber, formatSeconds } from '../../../../shared/format';
+import { firstAtLeast } from '../../../../shared/base/sorted';
 import { FRAMES, type PhaseSeries, type Recording } from '../../../../shared/models/oscillator/recording';
-import { firstAtLeast } from '../../../../shared/sorted';
+import { formatNumber, formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { HeatMap } from '../../../ui/heat-map';
 import { secondsAxis } from '../../waves/parts';
-import { axis } from '../parts';
+import { axis } from '../parts/parts';
 
 export interface Source {
   label: string;

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { openPanel } from '../../../app/app-store';
+import { openPanel } from '../../../store/app-store';
 
 /** Whether the panel models the trace in sight, rather than the system of its settings. */
 export const useModelsRun = create(() => false);

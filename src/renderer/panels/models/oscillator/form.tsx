@@ -1,7 +1,7 @@
 import { dynamicsSettings, systemSettings } from '../../../../shared/models/oscillator/settings';
 import { Button, Section } from '../../../ui/controls';
-import { keep } from '../kept';
-import { Fields } from '../parts';
+import { keep } from '../parts/kept';
+import { Fields } from '../parts/parts';
 import { useModelsRun } from './choice';
 
 export default function OscillatorForm() {

@@ -1,13 +1,13 @@
 import { useState } from 'react';
-import { formatCount } from '../../../../shared/format';
 import { MOST_TEXT_BYTES } from '../../../../shared/models/measurements';
-import { attempt, host, useApp } from '../../../app/app-store';
-import { pathOf } from '../../../app/tabs';
-import { containsWords } from '../../../commands/palette';
+import { containsWords } from '../../../../shared/text/contains-words';
+import { formatCount } from '../../../../shared/text/format';
+import { attempt, host, useApp } from '../../../store/app-store';
 import { chooseFile } from '../../../ui/choose-file';
 import { Button, Name } from '../../../ui/controls';
 import { runTask, useAnswer } from '../../../ui/use-query';
-import { keep } from '../kept';
+import { pathOf } from '../../../workspace/tabs';
+import { keep } from '../parts/kept';
 import { useSeriesChoices } from './use-series';
 
 const MOST_LISTED = 200;

@@ -1,14 +1,14 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo, useState } from 'react';
-import { minOf } from '../../../../shared/lists';
+import { minOf } from '../../../../shared/base/lists';
 import { formatValue } from '../../../../shared/models/format-value';
+import type { Parameters } from '../../../../shared/models/inputs/run-parameters';
 import type { Measurements } from '../../../../shared/models/measurements';
 import { curvesOf } from '../../../../shared/models/scaling/curves';
 import type { ModelOptions, ScalingModel } from '../../../../shared/models/scaling/models';
-import type { Parameters } from '../../../../shared/models/series/run-parameters';
 import { Chart } from '../../../ui/chart';
 import { Name, Segmented } from '../../../ui/controls';
-import { axis, seriesColour } from '../parts';
+import { axis, seriesColour } from '../parts/parts';
 
 interface FitChartProps {
   measurements: Measurements;

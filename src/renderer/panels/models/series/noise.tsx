@@ -1,13 +1,13 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
-import { formatShare } from '../../../../shared/format';
 import { recordingAdvice } from '../../../../shared/models/counters/processors';
 import { type MetricNoise, NOISE_BIN, NOISE_BINS_EACH_SIDE } from '../../../../shared/models/noise';
+import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { type Column, DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { runTask, useAnswer } from '../../../ui/use-query';
-import { axis, Notes } from '../parts';
+import { axis, Notes } from '../parts/parts';
 import type { SeriesMeasurements } from './use-series';
 import { NeedsRuns, WithMeasurements } from './with-measurements';
 

@@ -1,21 +1,21 @@
 import * as Plot from '@observablehq/plot';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
-import { formatShare } from '../../../../shared/format';
-import { groupBy } from '../../../../shared/lists';
+import { groupBy } from '../../../../shared/base/lists';
 import { recordingAdvice } from '../../../../shared/models/counters/processors';
 import { formatPopValue } from '../../../../shared/models/format-value';
+import { describeParameters } from '../../../../shared/models/inputs/run-parameters';
 import { type PopRow, popRows, popTable, popVerdict, type Scaling } from '../../../../shared/models/series/pop-table';
-import { describeParameters } from '../../../../shared/models/series/run-parameters';
 import type { RunTotals } from '../../../../shared/models/series/series';
 import type { Machine } from '../../../../shared/simulation/machine';
+import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { Button, Checkbox, Segmented } from '../../../ui/controls';
 import { type Column, DataTable } from '../../../ui/data-table';
 import { Answered, Loading } from '../../../ui/empty';
 import type { Size } from '../../../ui/use-size';
 import { chooseMachine } from '../../simulation/machine-file';
-import { useKept } from '../kept';
-import { axis, Notes, seriesColour } from '../parts';
+import { useKept } from '../parts/kept';
+import { axis, Notes, seriesColour } from '../parts/parts';
 import { useRunAnswers, useSeries } from './use-series';
 import { NeedsRuns } from './with-measurements';
 

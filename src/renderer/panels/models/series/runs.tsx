@@ -1,10 +1,10 @@
 import { RefreshCw, Trash2, X } from 'lucide-react';
-import { formatCount } from '../../../../shared/format';
-import { describeParameters, parseParameters, runNames } from '../../../../shared/models/series/run-parameters';
-import { openPanel } from '../../../app/app-store';
+import { describeParameters, parseParameters, runNames } from '../../../../shared/models/inputs/run-parameters';
+import { formatCount } from '../../../../shared/text/format';
+import { openPanel } from '../../../store/app-store';
 import { Button, IconButton, Name, Section, TextField } from '../../../ui/controls';
-import { keep, useKept } from '../kept';
-import '../models.css';
+import { keep, useKept } from '../parts/kept';
+import '../parts/models.css';
 import { AddRuns } from './add-runs';
 import { readRunsAgain, useSeries, useSeriesChoices } from './use-series';
 

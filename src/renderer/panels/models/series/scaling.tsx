@@ -1,14 +1,14 @@
 import { useMemo, useState } from 'react';
 import { formatValue } from '../../../../shared/models/format-value';
+import { describeParameters, parseParameters } from '../../../../shared/models/inputs/run-parameters';
 import type { ModelOptions, ScalingModel, ScalingModels } from '../../../../shared/models/scaling/models';
 import { scaleOf } from '../../../../shared/models/scaling/parameters';
-import { describeParameters, parseParameters } from '../../../../shared/models/series/run-parameters';
 import { type Aggregate, aggregates } from '../../../../shared/models/series/series';
 import { Select, TextField } from '../../../ui/controls';
 import { type Column, DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { runTask, useAnswer } from '../../../ui/use-query';
-import { Notes } from '../parts';
+import { Notes } from '../parts/parts';
 import { FitChart } from './fit-chart';
 import { type SeriesMeasurements, useSeriesChoices } from './use-series';
 import { NeedsRuns, WithMeasurements } from './with-measurements';

@@ -2,15 +2,15 @@ import PQueue from 'p-queue';
 import { useMemo } from 'react';
 import { create } from 'zustand';
 import { defaultOptions } from '../../../../shared/analysis/options';
-import { formatCount } from '../../../../shared/format';
+import { guessParameters, type Parameters, runNames } from '../../../../shared/models/inputs/run-parameters';
 import type { Measurements } from '../../../../shared/models/measurements';
-import { guessParameters, type Parameters, runNames } from '../../../../shared/models/series/run-parameters';
 import { type Aggregate, measurementsOf, type RunProfile } from '../../../../shared/models/series/series';
-import type { QueryName, QueryParameters, QueryResult } from '../../../../shared/query/queries';
-import { host, messageOf } from '../../../app/app-store';
+import type { QueryName, QueryParameters, QueryResult } from '../../../../shared/query/registry/queries';
+import { formatCount } from '../../../../shared/text/format';
+import { host, messageOf } from '../../../store/app-store';
 import { EngineTrace } from '../../../store/engine-trace';
 import { type Answer, useAnswer } from '../../../ui/use-query';
-import { useKept } from '../kept';
+import { useKept } from '../parts/kept';
 
 interface SeriesChoices {
   aggregate: Aggregate;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { openPanel } from '../../../app/app-store';
+import { openPanel } from '../../../store/app-store';
 import { Button } from '../../../ui/controls';
 import { Answered, Empty, Loading } from '../../../ui/empty';
 import { type SeriesMeasurements, useMeasurements } from './use-series';

@@ -1,0 +1,66 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { InputError } from '../../shared/base/input-error';
+import { RUNS_FOLDER } from '../../shared/rpc/made-run';
+import { formatBytes } from '../../shared/text/format';
+import { remove, sizeOf } from './cache';
+import type { ExportTarget } from './export-target';
+import type { RunOrder } from './make-run';
+
+// CACHE/simulated-runs/TIME-RANDOM/TITLE/traces.otf2
+
+const MOST_RUNS = 30;
+const MOST_BYTES = 4 * 2 ** 30;
+/** It crosses to the window in one message, and a plain zip file has room for no more files. */
+const MOST_PACKED_BYTES = 2 ** 29;
+const MOST_PACKED_FILES = 65_535;
+
+function titleOf(order: RunOrder): string {
+  if (!('scenario' in order)) return `${order.request.skeleton} simulated`;
+  const isChanged = Object.values(order.scenario).some((change) => change !== undefined);
+  return `${order.trace.identity.name.slice(0, 60)} ${isChanged ? 'what if' : 'simulated'}`;
+}
+
+/** The runs that the window makes. The oldest go when there are too many, unless they are open. */
+export class RunStore {
+  constructor(private readonly cacheFolder: string) {}
+
+  newTarget(order: RunOrder, openPaths: string[]): ExportTarget {
+    const { folder: runs } = this;
+    let bytes = 0;
+    for (const [age, name] of readdirSync(runs).sort().reverse().entries()) {
+      const run = join(runs, name);
+      bytes += sizeOf(run);
+      if ((age + 1 >= MOST_RUNS || bytes > MOST_BYTES) && !openPaths.some((path) => path.startsWith(run))) remove(run);
+    }
+    const title = titleOf(order).replace(/[^\p{L}\p{N} ._-]|^\./gu, '_');
+    const folder = join(runs, `${Date.now()}-${randomBytes(8).toString('hex')}`, title);
+    return { format: 'otf2', folder, name: 'traces', path: join(folder, 'traces.otf2') };
+  }
+
+  /** A zip file of the run's folder. */
+  async pack(anchor: string): Promise<Uint8Array> {
+    const run = dirname(dirname(anchor));
+    if (dirname(run) !== this.folder)
+      throw new InputError('This trace is no simulated run; it has its own files already.');
+    const paths = [dirname(anchor), join(dirname(anchor), 'traces')]
+      .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
+      .filter((path) => statSync(path).isFile());
+    if (paths.length > MOST_PACKED_FILES || sizeOf(run) > MOST_PACKED_BYTES)
+      throw new InputError(
+        `This run has ${formatBytes(sizeOf(run))}, too much to pack; copy the folder ${dirname(anchor)} instead.`,
+      );
+    const { zipSync } = await import('fflate');
+    return zipSync(
+      Object.fromEntries(paths.map((path) => [relative(run, path).replaceAll('\\', '/'), readFileSync(path)])),
+      { level: 0 },
+    );
+  }
+
+  private get folder(): string {
+    const folder = join(this.cacheFolder, RUNS_FOLDER);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return realpathSync(folder);
+  }
+}

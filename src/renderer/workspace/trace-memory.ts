@@ -1,0 +1,128 @@
+import { dequal } from 'dequal/lite';
+import { createStore, type StoreApi } from 'zustand';
+import type { TraceIdentity } from '../../shared/rpc/protocol';
+import type { Bookmark } from '../../shared/user-data/documents';
+import { restoreView, type SavedView, saveView } from '../../shared/user-data/saved-view';
+import type { TraceKey } from '../../shared/user-data/service';
+import { defaultView, type View } from '../../shared/view/view';
+import { despiteResets } from '../host/resets';
+import { attempt, host, isIndexed, useApp } from '../store/app-store';
+import { showMainPhase } from '../store/navigation';
+import type { Session, SessionState } from '../store/session';
+import { traceFacts } from '../ui/use-trace';
+import { inBackground, reportProblem, saveSoon } from './saving';
+
+interface Bookmarks {
+  list: Bookmark[];
+  /** The id of the one that was added or shown last. */
+  current?: string;
+}
+
+/** What the user has made of one trace. */
+interface TraceMemory {
+  /** Settles once the trace is indexed and its last view is back. */
+  key: Promise<TraceKey>;
+  bookmarks: StoreApi<Bookmarks>;
+  /** Colours that the view has from the other run of a comparison. They are not saved with this one. */
+  borrowed: Map<string, string>;
+}
+
+const memories = new WeakMap<Session, TraceMemory>();
+
+export function memoryOf(session: Session): TraceMemory {
+  return memories.get(session) as TraceMemory;
+}
+
+export function ownColours(session: Session): Record<string, string> {
+  const { borrowed } = memoryOf(session);
+  const all = Object.entries(session.store.getState().view.colours);
+  return Object.fromEntries(all.filter(([name, colour]) => borrowed.get(name) !== colour));
+}
+
+function when<Value>(session: Session, pick: (state: SessionState) => Value | null | false): Promise<Value> {
+  return new Promise((resolve) => {
+    const check = (state: SessionState) => {
+      const value = pick(state);
+      if (!value) return;
+      unsubscribe();
+      resolve(value);
+    };
+    const unsubscribe = session.store.subscribe(check);
+    check(session.store.getState());
+  });
+}
+
+/** Only what changed is written, so that two windows on one trace keep each other's colours and filters. */
+function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean, stored: View): void {
+  const toSave = (shown: View): SavedView => {
+    const view = saveView(shown, traceFacts(session));
+    // The rest follows the other run, which must not cost this one its own filters.
+    return isCompared ? { colours: view.colours, analysis: view.analysis } : view;
+  };
+  const current = () => toSave({ ...session.store.getState().view, colours: ownColours(session) });
+  let saved = toSave(stored);
+  const save = async () => {
+    const [before, now] = [saved, current()];
+    saved = now;
+    const changedIn = <Part extends object>(old: Part, part: Part) =>
+      Object.fromEntries(
+        Object.entries(part).filter(
+          ([name, value]) =>
+            value !== old[name as keyof Part] && JSON.stringify(value) !== JSON.stringify(old[name as keyof Part]),
+        ),
+      );
+    const [oldColours, colours] = [before.colours ?? {}, now.colours ?? {}];
+    const change: SavedView = { ...changedIn(before, now), colours: changedIn(oldColours, colours) };
+    const removed = Object.keys(oldColours).filter((name) => !Object.hasOwn(colours, name));
+    await host.userData.changeView(key, change, removed).catch((error) => {
+      saved = before;
+      throw error;
+    });
+  };
+  // The user may have changed the view while the trace was opening.
+  if (!dequal(saved, current())) saveSoon(save);
+  session.store.subscribe(
+    ({ view }, before) => view !== before.view && isIndexed(session.store.getState()) && saveSoon(save),
+  );
+}
+
+async function bringBack(session: Session, isCompared: boolean): Promise<TraceKey> {
+  const { path } = await when<TraceIdentity>(session, (state) => state.identity);
+  useApp.setState(({ recent }) => ({ recent: [...new Set([path, ...recent])] }));
+  inBackground(() => host.userData.addRecent(path));
+  const key = await despiteResets(host, () => host.userData.traceKey(path));
+  const saved = reportProblem(await despiteResets(host, () => host.userData.readView(key)));
+  await when(session, isIndexed);
+  const { view, history } = session.store.getState();
+  // Someone who has begun to look around during indexing stays where they are.
+  const wanted = history.back.length > 0 ? { ...saved, seconds: undefined } : saved;
+  if (Object.keys(saved).length > 0) session.changeView(restoreView(wanted, view, traceFacts(session)));
+  const untouched = { ...defaultView, range: history.back[0] ?? view.range };
+  keepViewSaved(session, key, isCompared, restoreView(saved, untouched, traceFacts(session)));
+  return key;
+}
+
+export function remember(session: Session, isCompared: boolean): void {
+  memories.set(session, {
+    key: bringBack(session, isCompared),
+    bookmarks: createStore<Bookmarks>(() => ({ list: [] })),
+    borrowed: new Map(),
+  });
+  attempt(() => loadBookmarks(session));
+}
+
+export async function loadBookmarks(session: Session): Promise<void> {
+  await changeBookmarks(session, async (key) => reportProblem(await host.userData.readBookmarks(key)));
+}
+
+export async function changeBookmarks(session: Session, change: (key: TraceKey) => Promise<Bookmark[]>): Promise<void> {
+  const { key, bookmarks } = memoryOf(session);
+  bookmarks.setState({ list: await change(await key) });
+}
+
+/** The view of a first opening, with the user's colours. */
+export function resetView(session: Session): void {
+  const { colours, range } = session.store.getState().view;
+  session.changeView({ ...defaultView, colours, range });
+  showMainPhase(session);
+}

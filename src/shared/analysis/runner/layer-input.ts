@@ -1,0 +1,36 @@
+import type { Trace } from '../../index/trace';
+import { type Clocks, clockLayer } from '../clocks/clock-layer';
+import type { Input, Layer, Needs } from '../layer';
+import type { AnalysisOptions } from '../options';
+
+type Work = Pick<Layer<unknown>, 'needs' | 'rawTimes'>;
+
+/** The layers that must be at hand before a layer or query can run. */
+export function prerequisites(work: Work, options: AnalysisOptions): Layer<unknown>[] {
+  const needs = Object.values(work.needs);
+  return work.rawTimes || !options.clockCorrection ? needs : [clockLayer, ...needs];
+}
+
+export function inputOf(
+  work: Work,
+  rawTrace: Trace,
+  options: AnalysisOptions,
+  resultOf: (layer: Layer<unknown>) => unknown,
+): Input<Needs> {
+  const corrected = !work.rawTimes && options.clockCorrection;
+  const trace = corrected ? rawTrace.withClock((resultOf(clockLayer) as Clocks).map) : rawTrace;
+  const needs = Object.entries(work.needs).map(([key, layer]) => [key, resultOf(layer)]);
+  return { trace, options, ...Object.fromEntries(needs) };
+}
+
+function optionsRead(layer: Layer<unknown>, into = new Set<keyof AnalysisOptions>()): Set<keyof AnalysisOptions> {
+  if (!layer.rawTimes) into.add('clockCorrection');
+  for (const option of layer.options ?? []) into.add(option);
+  for (const need of Object.values(layer.needs)) optionsRead(need, into);
+  return into;
+}
+
+/** Equal for all options that give the layer the same result, so changing one redoes only what reads it. */
+export function layerKey(layer: Layer<unknown>, options: AnalysisOptions): string {
+  return JSON.stringify([layer.name, ...[...optionsRead(layer)].sort().map((option) => options[option] ?? null)]);
+}

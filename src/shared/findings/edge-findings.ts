@@ -1,0 +1,51 @@
+import { formatRoughShare } from '../text/format';
+import { NONE } from '../trace/definitions';
+import type { Context } from './context';
+import type { Draft } from './finding';
+
+/** A start-up or shut-down that takes less of the trace goes unmentioned. */
+const LEAST_SHARE = 0.05;
+
+/** Start-up and shut-down, which would otherwise top every list of a short run. */
+export function edgeFindings(context: Context): Draft[] {
+  const { phases, waits } = context.input;
+  const { whole, main } = phases;
+  const { startup, finalize } = context.waiting;
+  const length = whole.to - whole.from;
+  const took = (ticks: number) => `${context.time(ticks)}, ${formatRoughShare(ticks / length)} of the trace`;
+  const drafts: Draft[] = [];
+
+  if (main.from - whole.from > LEAST_SHARE * length) {
+    const interval = context.interval({ from: whole.from, to: main.from });
+    const waited = context.isNotable(startup.ticks) ? ` Early ranks waited ${context.time(startup.ticks)} in all.` : '';
+    drafts.push({
+      kind: 'startup',
+      title: 'Start-up',
+      message: `Getting all ranks through MPI_Init took ${took(main.from - whole.from)}.${waited} The other findings leave it out.`,
+      subject: { interval },
+      evidence: { range: interval },
+    });
+  }
+  if (context.isNotable(finalize.ticks)) {
+    const last = waits.causeLocation[finalize.longest];
+    drafts.push({
+      kind: 'shutdown',
+      title: 'Ranks finish at different times',
+      message: `The others waited in MPI_Finalize for ${context.who(last)}, ${context.summed(finalize.ticks)}.`,
+      cost: finalize.ticks,
+      subject: context.subject(last, NONE),
+      evidence: context.evidenceOfWait(finalize.longest),
+    });
+  }
+  if (whole.to - main.to > LEAST_SHARE * length) {
+    const interval = context.interval({ from: main.to, to: whole.to });
+    drafts.push({
+      kind: 'shutdown',
+      title: 'Shut-down',
+      message: `After the last rank had finished, shutting down took ${took(whole.to - main.to)}. The other findings leave it out.`,
+      subject: { interval },
+      evidence: { range: interval },
+    });
+  }
+  return drafts;
+}

@@ -1,8 +1,0 @@
-import { InputError } from '../input-error';
-import { plainNumber } from './inputs/collector';
-
-export function amount(text: string): number {
-  const value = plainNumber(text.normalize('NFKC').trim());
-  if (value > 0) return value;
-  throw new InputError('Give a number above 0, with a decimal point if any, such as 0.3 or 8e9.');
-}

@@ -1,0 +1,8 @@
+import { InputError } from '../../base/input-error';
+import { plainNumber } from './collector';
+
+export function amount(text: string): number {
+  const value = plainNumber(text.normalize('NFKC').trim());
+  if (value > 0) return value;
+  throw new InputError('Give a number above 0, with a decimal point if any, such as 0.3 or 8e9.');
+}
