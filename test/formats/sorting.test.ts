@@ -3,12 +3,12 @@ import { describe, expect, it } from 'vitest';
 import { diskFiles } from '../../src/main/disk/disk-files';
 import { Decimal } from '../../src/shared/formats/bytes/decimal';
 import { Names } from '../../src/shared/formats/bytes/names';
-import { Draft, DraftProcess } from '../../src/shared/formats/sorting/draft';
-import { finishDraft } from '../../src/shared/formats/sorting/finish-draft';
 import { pack, unpack } from '../../src/shared/formats/sorting/packing';
 import { Kind, LAST_TIE, Records } from '../../src/shared/formats/sorting/records';
 import { sortedOrder } from '../../src/shared/formats/sorting/sort';
+import { sortTrace } from '../../src/shared/formats/sorting/sort-trace';
 import { sortedReader } from '../../src/shared/formats/sorting/sorted-reader';
+import { UnsortedProcess, UnsortedTrace } from '../../src/shared/formats/sorting/unsorted-trace';
 import { indexInMemory } from '../../src/shared/index/memory-index';
 import { inScratchFolder } from '../support/open-trace';
 import { seededRandom } from '../support/random';
@@ -51,16 +51,16 @@ describe('the sort stage', () => {
   it('plays records as a stable sort would, however late they come', () =>
     inScratchFolder((scratch) => {
       const random = seededRandom(5);
-      const draft = new Draft('test', { files: diskFiles, scratch, progress: () => {} });
-      const counter = draft.counter({ name: 'order', unit: '', accumulated: false });
-      const track = draft.addTrack(new DraftProcess(''), '');
+      const unsorted = new UnsortedTrace('test', { files: diskFiles, scratch, progress: () => {} });
+      const counter = unsorted.counter({ name: 'order', unit: '', accumulated: false });
+      const track = unsorted.addTrack(new UnsortedProcess(''), '');
       const keys = Array.from(
         { length: 90_000 },
         (_, row) => 4 * Math.max(0, (row >> 2) - random.below(random.below(9) ? 3 : 40)) + random.below(4),
       );
       for (const [row, key] of keys.entries())
-        draft.spool.add(track, key >> 2, Kind.sample, key & 3, counter, 0, 0, row);
-      const { definitions, plan } = finishDraft(draft, 'test');
+        unsorted.spool.add(track, key >> 2, Kind.sample, key & 3, counter, 0, 0, row);
+      const { definitions, plan } = sortTrace(unsorted, 'test');
       const { value } = indexInMemory(definitions, sortedReader(definitions, plan, diskFiles)).read('samples', 0);
       expect(plan.strands[0].late).not.toEqual([]);
       expect(value.join()).toBe([...keys.keys()].sort((a, b) => keys[a] - keys[b]).join());
@@ -107,17 +107,17 @@ describe('the sort stage', () => {
   it('spills what does not fit in memory, and sorts it all the same', () =>
     inScratchFolder((scratch) => {
       const COUNT = 400_000;
-      const draft = new Draft('test', { files: diskFiles, scratch, progress: () => {} });
-      const [nested, stacked] = ['nested', 'stacked'].map((name) => draft.addTrack(new DraftProcess(name), name));
-      const [one, other] = [draft.region('one'), draft.region('other')];
+      const unsorted = new UnsortedTrace('test', { files: diskFiles, scratch, progress: () => {} });
+      const [nested, stacked] = ['nested', 'stacked'].map((name) => unsorted.addTrack(new UnsortedProcess(name), name));
+      const [one, other] = [unsorted.region('one'), unsorted.region('other')];
       nested.nestsByTime = true;
       for (let call = COUNT; call > 0; call--) {
-        draft.spool.add(nested, 10 * call, Kind.slice, 0, one, 0, 0, 10 * call + 3);
-        draft.spool.add(stacked, 10 * call + 5, Kind.leave, 0, 0, 0, 0, 0);
-        draft.spool.add(stacked, 10 * call, Kind.enter, 0, other, 0, 0, 0);
+        unsorted.spool.add(nested, 10 * call, Kind.slice, 0, one, 0, 0, 10 * call + 3);
+        unsorted.spool.add(stacked, 10 * call + 5, Kind.leave, 0, 0, 0, 0, 0);
+        unsorted.spool.add(stacked, 10 * call, Kind.enter, 0, other, 0, 0, 0);
       }
       expect(existsSync(`${scratch}/records`)).toBe(true);
-      const { definitions, plan } = finishDraft(draft, 'test');
+      const { definitions, plan } = sortTrace(unsorted, 'test');
       const trace = indexInMemory(definitions, sortedReader(definitions, plan, diskFiles));
       expect(trace.health).toEqual([]);
       expect(profileOf(trace)).toMatchObject(

@@ -1,7 +1,7 @@
 import type { RegionIndex } from '../../trace/definitions';
 import type { NameId } from '../bytes/names';
-import type { Draft, Track } from '../sorting/draft';
 import { attributeOwner, Kind } from '../sorting/records';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
 import { QUOTE } from './json';
 
@@ -17,7 +17,7 @@ export class Arguments {
   private readonly attributeOfName: number[] = [];
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly event: TraceEvent,
   ) {}
 
@@ -38,12 +38,12 @@ export class Arguments {
 
   private readonly addAttribute = (name: NameId, from: number, to: number): void => {
     if (to - from > LONGEST_TEXT) return;
-    const { draft, event } = this;
-    this.attributeOfName[name] ??= draft.attributeName(event.argumentNames.texts[name]);
+    const { unsorted, event } = this;
+    this.attributeOfName[name] ??= unsorted.attributeName(event.argumentNames.texts[name]);
     const number = event.window.bytes[from] === QUOTE ? Number.NaN : event.numberAt(from, to);
     const isText = !Number.isFinite(number);
-    const value = isText ? draft.string(event.textAt(from, to)) : number;
-    draft.spool.add(
+    const value = isText ? unsorted.string(event.textAt(from, to)) : number;
+    unsorted.spool.add(
       this.track,
       this.time,
       Kind.attribute,
@@ -56,17 +56,17 @@ export class Arguments {
   };
 
   private readonly addSample = (series: NameId, from: number, to: number): void => {
-    const { draft, event, prefix } = this;
+    const { unsorted, event, prefix } = this;
     const value = event.numberAt(from, to);
     if (!Number.isFinite(value)) return;
     const text = event.argumentNames.texts[series];
     const name = text === 'value' || text === prefix ? prefix : `${prefix} ${text}`;
-    draft.spool.add(
+    unsorted.spool.add(
       this.track,
       this.time,
       Kind.sample,
       0,
-      draft.counter({ name, unit: '', accumulated: false }),
+      unsorted.counter({ name, unit: '', accumulated: false }),
       0,
       0,
       value,

@@ -3,9 +3,9 @@ import { doublesIn, viewOf } from '../bytes/batches';
 import { hashBytes, type NameId } from '../bytes/names';
 import type { Batch } from '../format';
 import { AsyncSlices } from '../sorting/async-slices';
-import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, type Flows } from '../sorting/flows';
 import { Flag, isTime, Kind } from '../sorting/records';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import { Arguments } from './arguments';
 import { FileClock } from './clock';
 import { TraceEvent } from './event';
@@ -18,7 +18,7 @@ import type { Findings } from './scan';
 
 /** What the files of one run share. */
 export interface Run {
-  draft: Draft;
+  unsorted: UnsortedTrace;
   flows: Flows;
   groups: ProcessGroups;
   keepsArguments: boolean;
@@ -36,7 +36,7 @@ const code = (letter: string) => letter.charCodeAt(0);
 const [COMPLETE, BEGIN, END, METADATA, GLOBAL, FLOW_START, FLOW_STEP, FLOW_END] = [...'XBEMgstf'].map(code);
 const MOST_MARKERS = 10_000;
 
-/** Reads the events of one JSON file into a draft. */
+/** Reads the events of one JSON file into an unsorted trace. */
 export class FileReader {
   private readonly event = new TraceEvent();
   readonly clock = new FileClock();
@@ -60,22 +60,22 @@ export class FileReader {
     private readonly run: Run,
     readonly name: string,
   ) {
-    this.rows = new Rows(run.draft, this.event);
-    this.asyncSlices = new AsyncSlices(run.draft);
-    this.arguments = new Arguments(run.draft, this.event);
+    this.rows = new Rows(run.unsorted, this.event);
+    this.asyncSlices = new AsyncSlices(run.unsorted);
+    this.arguments = new Arguments(run.unsorted, this.event);
   }
 
   read({ bytes, rows, note }: Batch<Findings>): void {
     const { event } = this;
-    const { draft } = this.run;
+    const { unsorted } = this.run;
     for (const name of note.names) event.names.texts.push(name);
     for (const [key, value] of note.properties) this.property(key, value);
-    for (const [kind, position] of note.defects) draft.defect(kind, `byte ${position} of ${this.name}`);
+    for (const [kind, position] of note.defects) unsorted.defect(kind, `byte ${position} of ${this.name}`);
     event.window = { bytes, view: viewOf(bytes) };
     const doubles = doublesIn(rows);
     for (let row = 0; row < rows.length; row += ROW_WORDS) {
       loadEvent(event, rows, doubles, row);
-      if (!this.add()) draft.defect('damagedRecord', `byte ${note.offset + rows[row + POSITION]} of ${this.name}`);
+      if (!this.add()) unsorted.defect('damagedRecord', `byte ${note.offset + rows[row + POSITION]} of ${this.name}`);
     }
   }
 
@@ -90,7 +90,7 @@ export class FileReader {
   private add(): boolean {
     const { event } = this;
     const { phase } = event;
-    const { draft } = this.run;
+    const { unsorted } = this.run;
     if (phase === METADATA) this.rows.addMetadata(this.text(event.name));
     else {
       const time = this.clock.startOf(event);
@@ -105,19 +105,19 @@ export class FileReader {
       } else if (phase === BEGIN) this.addCall(Kind.enter, time, 0, 0);
       else if (phase === END) {
         const region = event.name === NONE || this.text(event.name) === '' ? NONE : this.meaning().region;
-        draft.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
+        unsorted.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
         this.addArguments(this.rows.thread(), time, region);
       } else if (phase === FLOW_START) this.addFlow(FlowPart.start, time);
       else if (phase === FLOW_STEP) this.addFlow(FlowPart.step, time);
       else if (phase === FLOW_END) this.addFlow(FlowPart.end, time);
       else this.addRare(String.fromCharCode(phase), time);
     }
-    draft.events++;
+    unsorted.events++;
     return true;
   }
 
   finish(): void {
-    this.run.draft.defect('unbalancedLeave', `async events in ${this.name}`, this.asyncSlices.finish(this.last));
+    this.run.unsorted.defect('unbalancedLeave', `async events in ${this.name}`, this.asyncSlices.finish(this.last));
   }
 
   private addCall(kind: number, time: number, end: number, flags: number): void {
@@ -126,14 +126,14 @@ export class FileReader {
     let track = this.rows.thread();
     if (category === 'span' && kind === Kind.slice) {
       // The profiler's own span is no work of the program's.
-      run.draft.markers.push({ track, time, duration: end - time, text: this.text(event.name) });
+      run.unsorted.markers.push({ track, time, duration: end - time, text: this.text(event.name) });
       return;
     }
     if (category !== 'other') {
       track.kind = 'stream';
       if (category === 'annotation' && kind === Kind.slice) track = this.rows.annotationsOf(track);
     }
-    run.draft.spool.add(track, time, kind, 0, region, 0, flags, end);
+    run.unsorted.spool.add(track, time, kind, 0, region, 0, flags, end);
     if (communication !== undefined && kind === Kind.slice)
       run.groups.add(track, time, end, communication, event.argumentsByName());
     this.addArguments(track, time, region);
@@ -152,10 +152,10 @@ export class FileReader {
 
   private addRare(phase: string, time: number): void {
     const { event, rows } = this;
-    const { draft } = this.run;
+    const { unsorted } = this.run;
     if ('iIR'.includes(phase)) {
-      if (event.instantScope === GLOBAL && draft.markers.length < MOST_MARKERS)
-        draft.markers.push({ track: rows.thread(), time, duration: 0, text: this.text(event.name) });
+      if (event.instantScope === GLOBAL && unsorted.markers.length < MOST_MARKERS)
+        unsorted.markers.push({ track: rows.thread(), time, duration: 0, text: this.text(event.name) });
       else this.addCall(Kind.slice, time, time, 0);
     } else if (phase === 'C') {
       const { bytes, view } = event.window;
@@ -170,7 +170,7 @@ export class FileReader {
       const key = this.hashOf(event.idAt, seed + (isLocal ? track.id + 1 : 0));
       if ('eF'.includes(phase)) this.asyncSlices.add(track, time, key, NONE);
       else if ('bS'.includes(phase)) this.asyncSlices.add(track, time, key, this.meaning().region);
-      else draft.spool.add(track, time, Kind.slice, 0, this.meaning().region, 0, 0, time);
+      else unsorted.spool.add(track, time, Kind.slice, 0, this.meaning().region, 0, 0, time);
     }
   }
 
@@ -222,7 +222,7 @@ export class FileReader {
     const text = this.text(name).trim();
     // A program may be called "mpi_allreduce", and only its category tells it from that function.
     const isProgram = text.startsWith('mpi_') && this.text(categoryName) === 'user';
-    const region = this.run.draft.region(
+    const region = this.run.unsorted.region(
       text,
       isProgram ? { paradigm: 'user', role: 'function' } : declaredBy(text, category),
     );

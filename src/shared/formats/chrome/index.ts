@@ -1,10 +1,10 @@
 import { sumOf } from '../../base/lists';
 import { readBatches } from '../bytes/batches';
 import { baseName, type Format, HEAD_BYTES, textOf, unpackedSize } from '../format';
-import { Draft, DraftProcess } from '../sorting/draft';
-import { compareNames, finishDraft, type SortedPlan } from '../sorting/finish-draft';
 import { Flows } from '../sorting/flows';
+import { compareNames, type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
+import { UnsortedProcess, UnsortedTrace } from '../sorting/unsorted-trace';
 import { FileReader, type Run } from './file-reader';
 import { ProcessGroups } from './process-groups';
 import { scan } from './scan';
@@ -21,15 +21,15 @@ export function isTraceJson(head: Uint8Array): boolean {
 }
 
 /** Each file has its own pids. A file with one, or from the PyTorch profiler, is one rank. Gives the ranks that files name. */
-function rankFiles(readers: FileReader[]): Map<DraftProcess, number> {
-  const ranks = new Map<number, DraftProcess>();
+function rankFiles(readers: FileReader[]): Map<UnsortedProcess, number> {
+  const ranks = new Map<number, UnsortedProcess>();
   let order = 0;
   readers.sort((one, other) => (one.rank ?? Infinity) - (other.rank ?? Infinity) || compareNames(one.name, other.name));
   for (const { rows, rank, name, isPyTorch } of readers) {
     const stem = name.replace(/(\.pt\.trace)?\.json(\.gz)?$/i, '');
     if (isPyTorch) {
       // A profiler schedule writes a file for each of a rank's cycles.
-      const process = ranks.get(rank ?? -1) ?? new DraftProcess(rank === null ? stem : `Rank ${rank}`, order++);
+      const process = ranks.get(rank ?? -1) ?? new UnsortedProcess(rank === null ? stem : `Rank ${rank}`, order++);
       if (rank !== null) ranks.set(rank, process);
       rows.merge(process);
     } else if (readers.length > 1) {
@@ -67,9 +67,9 @@ export const chrome: Format<SortedPlan> = {
 
   async prepare(source, preparation) {
     const { files } = preparation;
-    const draft = new Draft(chrome.name, preparation);
+    const unsorted = new UnsortedTrace(chrome.name, preparation);
     const keepsArguments = sumOf(source.files, (path) => unpackedSize(files, path)) <= ARGUMENT_BYTES;
-    const run: Run = { draft, flows: new Flows(draft), groups: new ProcessGroups(draft), keepsArguments };
+    const run: Run = { unsorted, flows: new Flows(unsorted), groups: new ProcessGroups(unsorted), keepsArguments };
     const readers: FileReader[] = [];
     await readBatches(scan, source, preparation, (batch) => {
       const { file } = batch.note;
@@ -81,14 +81,14 @@ export const chrome: Format<SortedPlan> = {
       for (const track of reader.rows.tracks) track.file = index;
     }
     if (!keepsArguments && readers.some(({ hasArguments }) => hasArguments))
-      draft.defect('argumentsLeftOut', readers[0].name);
+      unsorted.defect('argumentsLeftOut', readers[0].name);
     const isPyTorch = readers.some((reader) => reader.isPyTorch);
-    if (isPyTorch) draft.definitions.creator = 'PyTorch profiler';
+    if (isPyTorch) unsorted.definitions.creator = 'PyTorch profiler';
     const rankOf = rankFiles(readers);
     alignClocks(readers);
     run.flows.finish(readers.length > 1 && !isPyTorch);
     run.groups.finish(rankOf);
-    return finishDraft(draft, source.path);
+    return sortTrace(unsorted, source.path);
   },
 
   reader: sortedReader,

@@ -2,8 +2,8 @@ import { groupBy } from '../../base/lists';
 import { median } from '../../base/statistics';
 import { NONE } from '../../trace/definitions';
 import { operationNamed } from '../sorting/collective-names';
-import type { Draft, DraftProcess, Track } from '../sorting/draft';
 import { collectiveBits, Flag, Kind } from '../sorting/records';
+import type { Track, UnsortedProcess, UnsortedTrace } from '../sorting/unsorted-trace';
 import { matchTransfers, type Transfer } from './transfers';
 
 /** One rank's part in a collective, on its file's clock. */
@@ -46,7 +46,7 @@ export class ProcessGroups {
   private readonly parts: Part[] = [];
   private readonly transfers: Transfer[] = [];
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   /** `named` is the operation in the name of the slice. */
   add(track: Track, start: number, end: number, named: string, values: Map<string, string>): void {
@@ -73,8 +73,8 @@ export class ProcessGroups {
   }
 
   /** Once every track has its process and its shift. */
-  finish(rankOf: Map<DraftProcess, number>): void {
-    matchTransfers(this.draft, this.transfers, rankOf);
+  finish(rankOf: Map<UnsortedProcess, number>): void {
+    matchTransfers(this.unsorted, this.transfers, rankOf);
     const groups = new Map<string, Member[]>();
     this.parts.sort((one, other) => one.start - other.start);
     for (const own of groupBy(this.parts, ({ track }) => track.process)) {
@@ -96,10 +96,10 @@ export class ProcessGroups {
    * different steps, or lose events.
    */
   private match(name: string, members: Member[]): void {
-    const { draft } = this;
+    const { unsorted } = this;
     const [first] = members;
     for (const member of members) member.offset = offsetOf(member, first);
-    const communicator = draft.addCommunicator(
+    const communicator = unsorted.addCommunicator(
       name,
       members.map(({ parts }) => parts[0].track),
     );
@@ -115,11 +115,20 @@ export class ProcessGroups {
         continue;
       }
       const flags = first.parts[0].group ? 0 : Flag.inferred;
-      if (flags) draft.defect('inferredCollective', name);
+      if (flags) unsorted.defect('inferredCollective', name);
       for (const member of members) {
         const { track, start, sent, received } = member.parts[member.next++];
-        draft.spool.add(track, start, Kind.bytesReceived, 0, 0, 0, 0, received);
-        draft.spool.add(track, start, Kind.collective, 0, communicator, NONE, collectiveBits(operation, flags), sent);
+        unsorted.spool.add(track, start, Kind.bytesReceived, 0, 0, 0, 0, received);
+        unsorted.spool.add(
+          track,
+          start,
+          Kind.collective,
+          0,
+          communicator,
+          NONE,
+          collectiveBits(operation, flags),
+          sent,
+        );
       }
     }
   }

@@ -1,9 +1,9 @@
-import { type Draft, DraftProcess, type Track } from '../sorting/draft';
+import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
 
 /** What one pid has in one file. */
 interface Pid {
-  process: DraftProcess;
+  process: UnsortedProcess;
   threads: Map<number, Track>;
   /** Its tracks that are no thread's, by name. */
   others: Map<string, Track>;
@@ -20,7 +20,7 @@ export class Rows {
   private readonly recentIds = new Float64Array(2 * 1024).fill(Number.NaN);
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly event: TraceEvent,
   ) {}
 
@@ -40,14 +40,14 @@ export class Rows {
   /** A track that belongs to the event's process as a whole. */
   ofProcess(name: string, kind: 'lane' | 'counters'): Track {
     const { process, others } = this.pid();
-    const track = others.get(name) ?? this.own(this.draft.addTrack(process, name, kind));
+    const track = others.get(name) ?? this.own(this.unsorted.addTrack(process, name, kind));
     others.set(name, track);
     return track;
   }
 
   /** For slices that describe a stream's work rather than being it. */
   annotationsOf(stream: Track): Track {
-    const track = this.annotations.get(stream) ?? this.own(this.draft.addLane(stream, 'Annotations'));
+    const track = this.annotations.get(stream) ?? this.own(this.unsorted.addLane(stream, 'Annotations'));
     this.annotations.set(stream, track);
     return track;
   }
@@ -64,12 +64,12 @@ export class Rows {
       this.thread().order = order;
   }
 
-  get processes(): DraftProcess[] {
+  get processes(): UnsortedProcess[] {
     return [...new Set(this.tracks.filter(({ count }) => count > 0).map(({ process }) => process))];
   }
 
   /** Makes one rank of the whole file. The PyTorch profiler gives each device a pid of its own. */
-  merge(process: DraftProcess): void {
+  merge(process: UnsortedProcess): void {
     for (const { threads, label } of this.pids.values()) {
       for (const track of threads.values()) {
         if (track.kind === 'stream' && label) track.name = `${label}, ${track.name}`;
@@ -84,7 +84,7 @@ export class Rows {
     if (!found) {
       const text = this.event.textOfId(pid);
       const isNumber = text === String(pid);
-      const process = new DraftProcess(isNumber ? `Process ${text}` : text, isNumber ? pid : Number.MAX_VALUE);
+      const process = new UnsortedProcess(isNumber ? `Process ${text}` : text, isNumber ? pid : Number.MAX_VALUE);
       found = { process, threads: new Map(), others: new Map(), label: '' };
       this.pids.set(pid, found);
     }
@@ -96,7 +96,7 @@ export class Rows {
     const { process, threads } = this.pid();
     const text = this.event.textOfId(tid);
     const isNumber = text === String(tid);
-    const track = this.own(this.draft.addTrack(process, isNumber ? `Thread ${text}` : text));
+    const track = this.own(this.unsorted.addTrack(process, isNumber ? `Thread ${text}` : text));
     // On Linux the main thread has the process's own number, which is then a large one.
     const isMain = tid === pid && pid > 1024;
     track.order = isMain ? -Number.MAX_VALUE : isNumber ? tid >>> 0 : Number.MAX_VALUE;

@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/lists';
 import { NONE } from '../../trace/definitions';
-import type { Draft, DraftProcess, Track } from '../sorting/draft';
 import { Flag, Kind } from '../sorting/records';
+import type { Track, UnsortedProcess, UnsortedTrace } from '../sorting/unsorted-trace';
 
 /** A kernel that sends to one rank, or receives from one. Its times are on its file's clock. */
 export interface Transfer {
@@ -39,7 +39,11 @@ function pairsOf(sends: Transfer[], receives: Transfer[], byOrder: boolean): [se
 }
 
 /** Makes messages of NCCL's single sends and receives, once every track has its process and its shift. */
-export function matchTransfers(draft: Draft, transfers: Transfer[], rankOf: Map<DraftProcess, number>): void {
+export function matchTransfers(
+  unsorted: UnsortedTrace,
+  transfers: Transfer[],
+  rankOf: Map<UnsortedProcess, number>,
+): void {
   const channelOf = ({ group, isSend, peer, track }: Transfer) => {
     const own = rankOf.get(track.process);
     return `${group} ${isSend ? [own, peer] : [peer, own]}`;
@@ -52,9 +56,18 @@ export function matchTransfers(draft: Draft, transfers: Transfer[], rankOf: Map<
     const byOrder = holdSameMessages(sends, receives);
     const flags = byOrder ? 0 : Flag.inferred;
     for (const [send, receive] of pairsOf(sends, receives, byOrder)) {
-      if (flags) draft.defect('inferredMessage', send.track.process.name);
-      draft.spool.add(send.track, send.start, Kind.send, 0, receive.track.id, tag, flags, send.bytes);
-      draft.spool.add(receive.track, receive.start, Kind.receive, 0, send.track.id, tag++, flags | Flag.atLeave, NONE);
+      if (flags) unsorted.defect('inferredMessage', send.track.process.name);
+      unsorted.spool.add(send.track, send.start, Kind.send, 0, receive.track.id, tag, flags, send.bytes);
+      unsorted.spool.add(
+        receive.track,
+        receive.start,
+        Kind.receive,
+        0,
+        send.track.id,
+        tag++,
+        flags | Flag.atLeave,
+        NONE,
+      );
     }
   }
 }

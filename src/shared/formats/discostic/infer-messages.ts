@@ -1,9 +1,9 @@
 import { sumOf } from '../../base/lists';
 import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { NONE } from '../../trace/definitions';
-import type { Draft } from '../sorting/draft';
 import { Flag, Kind } from '../sorting/records';
 import { sortedOrder } from '../sorting/sort';
+import type { UnsortedTrace } from '../sorting/unsorted-trace';
 import type { RankOperations } from './repair-rank';
 
 /** How far a flow's start may lie from the middle of its send, in nanoseconds. */
@@ -55,7 +55,7 @@ function countVotes(ranks: RankOperations[]): Votes {
  * The file says when each message left, but not from where. Of the sends of that time, a receive takes the one that
  * fits the pattern best, and without a pattern that of the nearest rank. Returns how many messages it found.
  */
-export function inferMessages(draft: Draft, ranks: RankOperations[]): number {
+export function inferMessages(unsorted: UnsortedTrace, ranks: RankOperations[]): number {
   const count = ranks.length;
   const votes = countVotes(ranks);
   const voted = [...votes.offsets].sort((one, other) => other[1] - one[1]).map(([offset]) => offset);
@@ -77,15 +77,24 @@ export function inferMessages(draft: Draft, ranks: RankOperations[]): number {
         if (score > bestScore) [bestScore, bestSender, bestSend] = [score, sender, send];
       }
       if (bestSender === NONE) {
-        draft.defect('unmatchedLink', track.process.name);
+        unsorted.defect('unmatchedLink', track.process.name);
         continue;
       }
       const { track: from, sends } = ranks[bestSender];
       isTaken[bestSender][bestSend] = 1;
       heardFrom.add(bestSender);
       const tag = sends.slot[bestSend];
-      draft.spool.add(from, sends.time[bestSend], Kind.send, 0, track.id, tag, Flag.inferred, 0);
-      draft.spool.add(track, receives.time[receive], Kind.receive, 0, from.id, tag, Flag.inferred | Flag.atLeave, NONE);
+      unsorted.spool.add(from, sends.time[bestSend], Kind.send, 0, track.id, tag, Flag.inferred, 0);
+      unsorted.spool.add(
+        track,
+        receives.time[receive],
+        Kind.receive,
+        0,
+        from.id,
+        tag,
+        Flag.inferred | Flag.atLeave,
+        NONE,
+      );
       found++;
     }
   }

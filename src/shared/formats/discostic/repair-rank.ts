@@ -1,7 +1,7 @@
 import { GrowingTable, type Table } from '../../trace/table';
-import type { Draft, Track } from '../sorting/draft';
 import { Kind } from '../sorting/records';
 import { orderByTime } from '../sorting/sort';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 
 /** `left` is when the message left its sender. `slot` counts the rank's operations of that kind since it computed. */
 const schema = { time: 'f64', left: 'f64', slot: 'i32' } as const;
@@ -12,13 +12,13 @@ export interface RankOperations {
   receives: Table<typeof schema>;
 }
 
-export function defineRegions(draft: Draft) {
+export function defineRegions(unsorted: UnsortedTrace) {
   return {
-    compute: draft.region('COMP'),
-    delay: draft.region('delay'),
+    compute: unsorted.region('COMP'),
+    delay: unsorted.region('delay'),
     // Its length is the model's overhead, never a wait for the receiver.
-    send: draft.region('SEND', { paradigm: 'mpi', role: 'postSend' }),
-    receive: draft.region('RECV', { paradigm: 'mpi', role: 'receive' }),
+    send: unsorted.region('SEND', { paradigm: 'mpi', role: 'postSend' }),
+    receive: unsorted.region('RECV', { paradigm: 'mpi', role: 'receive' }),
   };
 }
 
@@ -39,8 +39,12 @@ function addOperation(table: GrowingTable<typeof schema>, time: number, left: nu
  *                                     SEND ────────         COMP ───
  *     repaired   COMP ─── delay  SEND SEND ──────── RECV ── COMP ───
  */
-export function repairRank(draft: Draft, track: Track, regions: ReturnType<typeof defineRegions>): RankOperations {
-  const records = draft.spool.take(track);
+export function repairRank(
+  unsorted: UnsortedTrace,
+  track: Track,
+  regions: ReturnType<typeof defineRegions>,
+): RankOperations {
+  const records = unsorted.spool.take(track);
   const order = orderByTime(records);
   const slices = order.filter((row) => records.kind(row) === Kind.slice);
   const arrivals = order.filter((row) => records.kind(row) === Kind.flowEnd);
@@ -50,7 +54,7 @@ export function repairRank(draft: Draft, track: Track, regions: ReturnType<typeo
 
   const [sends, receives] = [new GrowingTable(schema), new GrowingTable(schema)];
   const add = (region: number, start: number, end: number) =>
-    draft.spool.add(track, start, Kind.slice, 0, region, 0, 0, end);
+    unsorted.spool.add(track, start, Kind.slice, 0, region, 0, 0, end);
   let [sendSlot, receiveSlot, arrival] = [0, 0, 0];
   let previousEnd = records.time(slices[0]);
   for (const [index, row] of slices.entries()) {

@@ -1,7 +1,7 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
-import { type Draft, DraftProcess, type Track } from '../sorting/draft';
 import { Kind, LAST_TIE } from '../sorting/records';
+import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
 
 export interface EntityType {
   id: number;
@@ -23,7 +23,7 @@ export class Container {
   destroyed = Number.NaN;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     readonly name: string,
     readonly type: EntityType | null,
     readonly parent: Container | null,
@@ -31,14 +31,14 @@ export class Container {
     readonly depth: number = parent ? parent.depth + 1 : 0,
   ) {
     checkLimit('nested calls', depth);
-    this.track = draft.addTrack(new DraftProcess(name), name);
+    this.track = unsorted.addTrack(new UnsortedProcess(name), name);
     if (parent) parent.hasChildren = true;
   }
 
   trackOf(type: EntityType): Track {
     this.stateType ??= type;
     if (type === this.stateType) return this.track;
-    const lane = this.lanes.get(type) ?? this.draft.addLane(this.track, type.name);
+    const lane = this.lanes.get(type) ?? this.unsorted.addLane(this.track, type.name);
     this.lanes.set(type, lane);
     return lane;
   }
@@ -48,14 +48,14 @@ export class Container {
 export const isRank = ({ name, type }: Container): boolean => type?.name === 'MPI' && /^rank-\d+$/.test(name);
 
 /** Ends what is open in each container: when it or an ancestor is destroyed, or else with the trace. */
-export function endContainers(draft: Draft, containers: Container[], last: number): void {
+export function endContainers(unsorted: UnsortedTrace, containers: Container[], last: number): void {
   for (const container of containers) {
     if (Number.isNaN(container.destroyed)) container.destroyed = container.parent?.destroyed ?? Number.NaN;
     if (!container.stateType) continue;
     const { destroyed, track, lanes } = container;
     for (const own of [track, ...lanes.values()]) {
-      if (!Number.isNaN(destroyed)) draft.spool.add(own, destroyed, Kind.reset, LAST_TIE, 0, 0, 0, 0);
-      else if (!isRank(container)) draft.spool.add(own, last, Kind.touch, LAST_TIE, 0, 0, 0, 0);
+      if (!Number.isNaN(destroyed)) unsorted.spool.add(own, destroyed, Kind.reset, LAST_TIE, 0, 0, 0, 0);
+      else if (!isRank(container)) unsorted.spool.add(own, last, Kind.touch, LAST_TIE, 0, 0, 0, 0);
     }
   }
 }
@@ -64,12 +64,12 @@ export function endContainers(draft: Draft, containers: Container[], last: numbe
  * A container with states or links is a rank, or a thread of one if it lies in a process (in StarPU, a program). Those that
  * have only variables, such as a simulation's network links, are rows of counters.
  */
-export function rankContainers(draft: Draft, containers: Container[]): void {
-  const { system } = draft.definitions;
+export function rankContainers(unsorted: UnsortedTrace, containers: Container[]): void {
+  const { system } = unsorted.definitions;
   const isActive = (container: Container) => container.stateType !== null || container.isActive;
   const hasRanks = containers.some(isRank);
   const isEmpty = containers.every(({ track }) => track.count === 0);
-  const programType = draft.definitions.creator === 'StarPU' ? 'Program' : 'Process';
+  const programType = unsorted.definitions.creator === 'StarPU' ? 'Program' : 'Process';
   const programs = new Map<Container | null, Container>();
   const nodes = new Map<Container | null, number>();
   const first = containers.find(hasRanks ? isRank : isActive);

@@ -1,11 +1,11 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { hashBytes, type NameId } from '../bytes/names';
-import type { Draft, Fault, Track } from '../sorting/draft';
 import { Flag, isTime, Kind } from '../sorting/records';
+import type { Fault, Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import { Container, type EntityType, endContainers, rankContainers } from './containers';
 import type { EventDefinition } from './event-definitions';
 import type { Line } from './line';
-import { Links } from './links';
+import { LinkJoiner } from './link-joiner';
 import { SimGridRanks, starPuRole, tagInKey } from './producers';
 
 export type Handler = (definition: EventDefinition, time: number) => Fault;
@@ -17,25 +17,25 @@ function register<T>(entries: (T | undefined)[], entry: T, name: NameId, alias: 
   entries[alias] = entry;
 }
 
-/** Applies the events of a Pajé file to a draft. */
+/** Applies the events of a Pajé file to an unsorted trace. */
 export class Events {
   lineNumber = 0;
   private readonly types: (EntityType | undefined)[] = [];
   private readonly containersByName: (Container | undefined)[] = [];
   private readonly containers: Container[];
-  private readonly links: Links;
+  private readonly links: LinkJoiner;
   private readonly simGrid: SimGridRanks;
   private isStarPu = false;
   private origin = Number.NaN;
   private last = -Infinity;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly line: Line,
   ) {
-    this.links = new Links(draft);
-    this.simGrid = new SimGridRanks(draft);
-    this.containers = [new Container(draft, 'root', null, null, 0)];
+    this.links = new LinkJoiner(unsorted);
+    this.simGrid = new SimGridRanks(unsorted);
+    this.containers = [new Container(unsorted, 'root', null, null, 0)];
     const root = line.names.id(new DataView(Uint8Array.of(48, 0, 0, 0).buffer), 0, 1);
     register(this.containersByName, this.containers[0], root, root);
   }
@@ -72,11 +72,11 @@ export class Events {
   }
 
   finish(file: string): void {
-    if (this.isStarPu) this.draft.definitions.creator = 'StarPU';
+    if (this.isStarPu) this.unsorted.definitions.creator = 'StarPU';
     this.links.finish(file);
     this.simGrid.finish(file);
-    endContainers(this.draft, this.containers, this.last);
-    rankContainers(this.draft, this.containers);
+    endContainers(this.unsorted, this.containers, this.last);
+    rankContainers(this.unsorted, this.containers);
   }
 
   private aliasIn({ alias, name }: EventDefinition): NameId {
@@ -102,7 +102,7 @@ export class Events {
     const type = this.types[line.name(definition.type)];
     if (!type) return 'undefinedReference';
     const parent = this.containersByName[line.name(definition.container)] ?? this.containers[0];
-    const container = new Container(this.draft, line.text(definition.name), type, parent, time);
+    const container = new Container(this.unsorted, line.text(definition.name), type, parent, time);
     this.containers.push(container);
     register(this.containersByName, container, line.name(definition.name), this.aliasIn(definition));
     this.simGrid.create(container);
@@ -119,7 +119,7 @@ export class Events {
     const known = type.regions[value];
     if (known !== undefined) return known;
     const name = SimGridRanks.nameOf(type.valueNames.get(value) ?? this.line.names.texts[value], type);
-    type.regions[value] = this.draft.region(name, this.isStarPu ? starPuRole(name) : undefined);
+    type.regions[value] = this.unsorted.region(name, this.isStarPu ? starPuRole(name) : undefined);
     return type.regions[value];
   }
 
@@ -131,7 +131,7 @@ export class Events {
   /** `ending` is the kind of record that ends states first, or NONE. */
   private changeState(definition: EventDefinition, time: number, ending: number, begins: boolean): Fault {
     const { line } = this;
-    const { spool } = this.draft;
+    const { spool } = this.unsorted;
     const type = this.types[line.name(definition.type)];
     const container = this.containersByName[line.name(definition.container)];
     if (!type || !container) return 'undefinedReference';
@@ -148,12 +148,12 @@ export class Events {
   }
 
   private addExtras({ extras }: EventDefinition, track: Track, time: number, tie: number): void {
-    const { draft, line } = this;
+    const { unsorted, line } = this;
     for (const [name, field] of extras) {
       const { value } = line.number(field);
       const isText = !Number.isFinite(value);
-      const stored = isText ? draft.string(line.text(field)) : value;
-      draft.spool.add(track, time, Kind.attribute, tie, draft.attributeName(name), Number(isText), 0, stored);
+      const stored = isText ? unsorted.string(line.text(field)) : value;
+      unsorted.spool.add(track, time, Kind.attribute, tie, unsorted.attributeName(name), Number(isText), 0, stored);
     }
   }
 
@@ -163,7 +163,7 @@ export class Events {
     if (!type || !container) return 'undefinedReference';
     const tie = container.track.tieAt(time);
     container.isActive = true;
-    this.draft.spool.add(
+    this.unsorted.spool.add(
       container.track,
       time,
       Kind.enter,
@@ -173,19 +173,19 @@ export class Events {
       0,
       0,
     );
-    this.draft.spool.add(container.track, time, Kind.leave, tie, NONE, 0, 0, 0);
+    this.unsorted.spool.add(container.track, time, Kind.leave, tie, NONE, 0, 0, 0);
     return null;
   }
 
   private changeVariable(definition: EventDefinition, time: number, kind: number, sign: number): Fault {
-    const { draft, line } = this;
+    const { unsorted, line } = this;
     const type = this.types[line.name(definition.type)];
     const container = this.containersByName[line.name(definition.container)];
     if (!type || !container) return 'undefinedReference';
     const { value } = line.number(definition.value);
     if (!Number.isFinite(value)) return 'damagedRecord';
-    const counter = draft.counter({ name: type.name, unit: '', accumulated: false });
-    draft.spool.add(container.track, time, kind, container.track.tieAt(time), counter, 0, 0, sign * value);
+    const counter = unsorted.counter({ name: type.name, unit: '', accumulated: false });
+    unsorted.spool.add(container.track, time, kind, container.track.tieAt(time), counter, 0, 0, sign * value);
     return null;
   }
 

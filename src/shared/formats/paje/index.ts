@@ -2,9 +2,9 @@ import { NONE } from '../../trace/definitions';
 import { readBatches } from '../bytes/batches';
 import { PADDING } from '../bytes/byte-window';
 import { baseName, type Format, type Preparation, recogniseByHead, type Source, textOf } from '../format';
-import { Draft, type Fault } from '../sorting/draft';
-import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
+import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
+import { type Fault, UnsortedTrace } from '../sorting/unsorted-trace';
 import { EventDefinition } from './event-definitions';
 import { Events, type Handler } from './events';
 import { Line } from './line';
@@ -12,10 +12,10 @@ import { scan } from './scan';
 
 const PERCENT = 37;
 
-async function readFile(source: Source, preparation: Preparation, draft: Draft): Promise<void> {
+async function readFile(source: Source, preparation: Preparation, unsorted: UnsortedTrace): Promise<void> {
   const file = baseName(source.path);
   const line = new Line();
-  const events = new Events(draft, line);
+  const events = new Events(unsorted, line);
   /** By the name of an event's id. */
   const known: ({ definition: EventDefinition; apply: Handler } | undefined)[] = [];
   let defining: { id: number; definition: EventDefinition } | null = null;
@@ -44,7 +44,7 @@ async function readFile(source: Source, preparation: Preparation, draft: Draft):
     if (definition.time === NONE) return event.apply(definition, 0);
     const time = events.timeIn(definition.time);
     const fault = Number.isNaN(time) ? 'damagedRecord' : event.apply(definition, time);
-    if (!fault) draft.events++;
+    if (!fault) unsorted.events++;
     return fault;
   };
   /** A last line without its end is whole, unless its last word could be the start of another. */
@@ -68,10 +68,10 @@ async function readFile(source: Source, preparation: Preparation, draft: Draft):
       if (line.count === 0) continue;
       const fault = isOpen && mayBeCut() ? 'damagedRecord' : bytes[line.start(0)] === PERCENT ? define() : apply();
       if (fault && isOpen) isCut = true;
-      else if (fault) draft.defect(fault, where());
+      else if (fault) unsorted.defect(fault, where());
     }
   });
-  if (isCut || cutAt !== null) draft.defect('truncatedFile', where());
+  if (isCut || cutAt !== null) unsorted.defect('truncatedFile', where());
   events.finish(file);
 }
 
@@ -85,10 +85,10 @@ export const paje: Format<SortedPlan> = {
   async prepare(source, preparation) {
     const { path } = source;
     const { files } = preparation;
-    const draft = new Draft(paje.name, preparation);
-    draft.definitions.creator = /generated using (SimGrid\S*)/.exec(textOf(files.head(path, 1024)))?.[1] ?? '';
-    await readFile(source, preparation, draft);
-    return finishDraft(draft, path);
+    const unsorted = new UnsortedTrace(paje.name, preparation);
+    unsorted.definitions.creator = /generated using (SimGrid\S*)/.exec(textOf(files.head(path, 1024)))?.[1] ?? '';
+    await readFile(source, preparation, unsorted);
+    return sortTrace(unsorted, path);
   },
 
   reader: sortedReader,

@@ -1,7 +1,7 @@
 import { NONE, type Region, type RegionIndex } from '../../trace/definitions';
 import { operationNamed } from '../sorting/collective-names';
-import type { Draft } from '../sorting/draft';
 import { collectiveBits, Flag, Kind } from '../sorting/records';
+import type { UnsortedTrace } from '../sorting/unsorted-trace';
 import { type Container, type EntityType, isRank } from './containers';
 import type { Line } from './line';
 
@@ -39,14 +39,23 @@ export class SimGridRanks {
   private readonly digests = new Map<Container, number>();
   private count = 0;
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   create(container: Container): void {
     if (!isRank(container)) return;
-    const { draft } = this;
+    const { unsorted } = this;
     this.digests.set(container, 0);
     this.members.push(container.track);
-    draft.spool.add(container.track, container.created, Kind.state, 0, draft.region('computing'), NONE, 0, Infinity);
+    unsorted.spool.add(
+      container.track,
+      container.created,
+      Kind.state,
+      0,
+      unsorted.region('computing'),
+      NONE,
+      0,
+      Infinity,
+    );
   }
 
   /** Its calls are named for the profiling interface, unlike in any other trace. */
@@ -55,23 +64,23 @@ export class SimGridRanks {
   }
 
   isCollective(region: RegionIndex): boolean {
-    const { draft, operations } = this;
+    const { unsorted, operations } = this;
     while (operations.length <= region) {
-      const { name, role } = draft.definitions.regions[operations.length];
+      const { name, role } = unsorted.definitions.regions[operations.length];
       operations.push(role === 'collective' ? (operationNamed(name) ?? NONE) : NONE);
     }
     return operations[region] !== NONE;
   }
 
   addCollective(container: Container, region: RegionIndex, time: number, tie: number, bytes: number): void {
-    const { draft } = this;
+    const { unsorted } = this;
     const operation = this.operations[region];
     const digest = this.digests.get(container);
     if (digest === undefined) return;
-    if (this.communicator === NONE) this.communicator = draft.addCommunicator('All ranks (inferred)', this.members);
+    if (this.communicator === NONE) this.communicator = unsorted.addCommunicator('All ranks (inferred)', this.members);
     this.digests.set(container, (Math.imul(digest, 31) + operation + 1) | 0);
     this.count++;
-    draft.spool.add(
+    unsorted.spool.add(
       container.track,
       time,
       Kind.collective,
@@ -86,6 +95,6 @@ export class SimGridRanks {
   /** Ranks that differ in their collectives cannot all share them, so theirs stay unmatched. */
   finish(file: string): void {
     if (new Set(this.digests.values()).size > 1) this.members.length = 0;
-    else this.draft.defect('inferredCollective', file, this.count / Math.max(1, this.members.length));
+    else this.unsorted.defect('inferredCollective', file, this.count / Math.max(1, this.members.length));
   }
 }

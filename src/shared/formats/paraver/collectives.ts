@@ -1,8 +1,8 @@
 import { NONE } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
-import type { Draft, Track } from '../sorting/draft';
 import { collectiveBits, Kind } from '../sorting/records';
 import { sortedOrder } from '../sorting/sort';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 
 const schema = {
   time: 'f64',
@@ -18,7 +18,7 @@ const schema = {
 export class Collectives {
   private readonly parts = new GrowingTable(schema);
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   add(
     track: Track,
@@ -42,7 +42,7 @@ export class Collectives {
 
   finish(tie: number): void {
     const { length, time, sent, received, track, communicator, operation, isRoot } = this.parts.view();
-    const { spool, tracks, communicators } = this.draft;
+    const { spool, tracks, communicators } = this.unsorted;
     const keyOf = (row: number, number: number) => number * (communicators.length + 2) + communicator[row] + 1;
     /** By process and communicator, how many collectives there were; by that count and communicator, the root. */
     const [counts, roots] = [new Map<number, number>(), new Map<number, number>()];

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/input-error';
 import { NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
-import { type Draft, DraftProcess, type Track } from '../sorting/draft';
+import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
 import type { Labels } from './labels';
 
 interface Task {
@@ -22,13 +22,13 @@ export class Header {
   constructor(
     line: string,
     path: string,
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly labels: Labels,
   ) {
     const [, end, unit, rest] =
       /^#Paraver\s*\([^)]*\)\s*:(\d+)(?:_([a-z]+))?:\d+(?:\([^)]*\))?:\d+:(.*)/.exec(line) ?? [];
     this.end = Number(end);
-    const { definitions } = draft;
+    const { definitions } = unsorted;
     definitions.ticksPerSecond = ticksByUnit[unit] ?? 1e6;
     const nodes = new Map<string, number>();
     let [rows, ranks] = [0, 0];
@@ -38,7 +38,7 @@ export class Header {
       this.applications.push(tasks);
       for (const [, threads, node] of list.matchAll(/(?:^|,)(\d+):(\d+)/g)) {
         checkLimit('locations', rows + Number(threads));
-        const process = new DraftProcess(`Task ${this.applications.length}.${tasks.length + 1}`, ranks++);
+        const process = new UnsortedProcess(`Task ${this.applications.length}.${tasks.length + 1}`, ranks++);
         const name = labels.rows.get('NODE')?.[Number(node) - 1] ?? `Node ${node}`;
         if (!nodes.has(node))
           nodes.set(node, node === '0' ? NONE : definitions.system.push({ name, kind: 'node', parent: NONE }) - 1);
@@ -65,9 +65,9 @@ export class Header {
     return found.tracks[index] ?? this.addThread(found, found.tracks[0].process, index);
   }
 
-  private addThread(task: Task, process: DraftProcess, thread: number): Track {
+  private addThread(task: Task, process: UnsortedProcess, thread: number): Track {
     const name = this.labels.rows.get('THREAD')?.[task.firstRow + thread] ?? `Thread ${thread + 1}`;
-    const track = this.draft.addTrack(process, name);
+    const track = this.unsorted.addTrack(process, name);
     track.order = thread;
     task.tracks[thread] = track;
     return track;

@@ -3,16 +3,21 @@ import { checkLimit } from '../../trace/limits';
 import { doublesIn, readBatches } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
 import { baseName, type Files, type Format, HEAD_BYTES, type Preparation, type Source, textOf } from '../format';
-import { Draft, type Fault } from '../sorting/draft';
-import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
+import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
+import { type Fault, UnsortedTrace } from '../sorting/unsorted-trace';
 import { Header } from './header';
 import { type Labels, parseLabels } from './labels';
 import { Meanings } from './meanings';
 import { ParaverRecords } from './records';
 import { scan } from './scan';
 
-async function readFile(source: Source, preparation: Preparation, draft: Draft, labels: Labels): Promise<void> {
+async function readFile(
+  source: Source,
+  preparation: Preparation,
+  unsorted: UnsortedTrace,
+  labels: Labels,
+): Promise<void> {
   const { path } = source;
   let opened: { header: Header; records: ParaverRecords } | undefined;
   let lineNumber = 0;
@@ -20,8 +25,8 @@ async function readFile(source: Source, preparation: Preparation, draft: Draft, 
 
   const readTextLine = (text: string): Fault => {
     if (!opened && text.startsWith('#Paraver')) {
-      const header = new Header(text, path, draft, labels);
-      opened = { header, records: new ParaverRecords(draft, header, new Meanings(draft, labels)) };
+      const header = new Header(text, path, unsorted, labels);
+      opened = { header, records: new ParaverRecords(unsorted, header, new Meanings(unsorted, labels)) };
     } else if (/^c:/i.test(text)) opened?.records.defineCommunicator(text.split(':').slice(1).map(Number));
     else if (!/^(#|i:|new format|$)/i.test(text)) return 'damagedRecord';
     return null;
@@ -40,15 +45,15 @@ async function readFile(source: Source, preparation: Preparation, draft: Draft, 
       else if (count === 0) fault = readTextLine(textOf(bytes.slice(-head, bytes.indexOf(NEWLINE, -head))).trim());
       else {
         fault = opened ? opened.records.add(numbers, row, count) : 'damagedRecord';
-        if (!fault) draft.events++;
+        if (!fault) unsorted.events++;
       }
-      if (fault) draft.defect(isOpen ? 'truncatedFile' : fault, where());
+      if (fault) unsorted.defect(isOpen ? 'truncatedFile' : fault, where());
       row += count;
     }
   });
-  if (!opened || draft.events === 0)
+  if (!opened || unsorted.events === 0)
     throw new InputError(`${path} holds no events; check that the run finished and that the copy is complete.`);
-  if (isCut || cutAt !== null || opened.records.latest < opened.header.end) draft.defect('truncatedFile', where());
+  if (isCut || cutAt !== null || opened.records.latest < opened.header.end) unsorted.defect('truncatedFile', where());
   opened.records.finish();
 }
 
@@ -90,9 +95,9 @@ export const paraver: Format<SortedPlan> = {
         others.find((file) => ending.test(file)),
       );
     const labels = parseLabels(await textIn(/\.pcf(\.gz)?$/), await textIn(/\.row(\.gz)?$/));
-    const draft = new Draft(paraver.name, preparation);
-    await readFile(source, preparation, draft, labels);
-    return finishDraft(draft, path);
+    const unsorted = new UnsortedTrace(paraver.name, preparation);
+    await readFile(source, preparation, unsorted, labels);
+    return sortTrace(unsorted, path);
   },
 
   reader: sortedReader,

@@ -1,7 +1,7 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { NumberMap } from '../bytes/number-map';
 import { operationNamed } from '../sorting/collective-names';
-import type { Draft } from '../sorting/draft';
+import type { UnsortedTrace } from '../sorting/unsorted-trace';
 import * as extrae from './extrae';
 import type { Labels } from './labels';
 
@@ -21,7 +21,7 @@ export interface Meaning {
 
 const CACHE_BITS = 10;
 
-/** Gives states, event types and their values their place in a draft's definitions, when each first appears. */
+/** Gives states, event types and their values their place in an unsorted trace's definitions, when each first appears. */
 export class Meanings {
   /** By region: its collective operation, or NONE. */
   readonly operations = new NumberMap();
@@ -30,7 +30,7 @@ export class Meanings {
   private readonly recent: (Meaning | null)[] = Array(1 << CACHE_BITS).fill(null);
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly labels: Labels,
   ) {}
 
@@ -38,7 +38,7 @@ export class Meanings {
     let region = this.states.get(state);
     if (region === NONE) {
       const name = this.labels.states.get(state) ?? extrae.stateNames[state] ?? `State ${state}`;
-      region = this.draft.region(name, extrae.declaredByState(state));
+      region = this.unsorted.region(name, extrae.declaredByState(state));
       this.states.set(state, region);
     }
     return region;
@@ -60,7 +60,7 @@ export class Meanings {
       index =
         meaning.use === Use.call
           ? this.learnCall(meaning.type, value)
-          : this.draft.string(this.nameOfValue(meaning.type, value));
+          : this.unsorted.string(this.nameOfValue(meaning.type, value));
       meaning.known.set(value, index);
     }
     return index;
@@ -77,7 +77,7 @@ export class Meanings {
 
   private learnCall(type: number, value: number): RegionIndex {
     const { name = this.nameOfValue(type, value), declared } = extrae.callTypes.get(type) as extrae.CallType;
-    const region = this.draft.region(name, declared);
+    const region = this.unsorted.region(name, declared);
     const operation = extrae.isMpiType(type) ? operationNamed(name) : undefined;
     if (operation !== undefined) this.operations.set(region, operation);
     return region;
@@ -94,14 +94,14 @@ export class Meanings {
   private useOf(type: number): [use: number, index: number] {
     const name = this.nameOfType(type);
     const counter = (accumulated: boolean) =>
-      this.draft.counter({ name: name.replace(/ \[.*\]$/, ''), unit: '', accumulated });
+      this.unsorted.counter({ name: name.replace(/ \[.*\]$/, ''), unit: '', accumulated });
     const field = type - extrae.FIRST_COLLECTIVE_TYPE;
     if (field >= 0 && field < extrae.COLLECTIVE_FIELDS) return [Use.collectiveField, field];
     if (extrae.isCounterIncrease(type)) return [Use.increment, counter(true)];
     if (extrae.isCounterTotal(type)) return [Use.sample, counter(true)];
     const isOwn = type < extrae.FIRST_TRACER_TYPE || type >= 3 * extrae.FIRST_TRACER_TYPE;
     if (!isOwn && !extrae.callerTypes.includes(type)) return [Use.ignored, NONE];
-    if (this.labels.types.get(type)?.values.size) return [Use.label, this.draft.attributeName(name)];
+    if (this.labels.types.get(type)?.values.size) return [Use.label, this.unsorted.attributeName(name)];
     return isOwn ? [Use.sample, counter(false)] : [Use.ignored, NONE];
   }
 }

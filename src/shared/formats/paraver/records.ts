@@ -1,6 +1,6 @@
 import { NONE } from '../../trace/definitions';
-import type { Draft, Fault, Track } from '../sorting/draft';
 import { Flag, isTime, Kind } from '../sorting/records';
+import type { Fault, Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import { Collectives } from './collectives';
 import { COLLECTIVE_FIELDS, INNERMOST_LEVEL } from './extrae';
 import type { Header } from './header';
@@ -10,7 +10,7 @@ import { type Meanings, Use } from './meanings';
 const Tie = { receive: 0, leave: 1 + INNERMOST_LEVEL, state: 10, enter: 11, inside: 20 } as const;
 const [STATE, EVENT, MESSAGE, OLD_COLLECTIVE] = [1, 2, 3, 4];
 
-/** Adds the lines of a .prv file to a draft, given their numbers. */
+/** Adds the lines of a .prv file to an unsorted trace, given their numbers. */
 export class ParaverRecords {
   latest = 0;
   private readonly collectives: Collectives;
@@ -21,18 +21,21 @@ export class ParaverRecords {
   private messages = 0;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly header: Header,
     private readonly meanings: Meanings,
   ) {
-    this.collectives = new Collectives(draft);
+    this.collectives = new Collectives(unsorted);
     this.idle = meanings.regionOfState(0);
   }
 
   /** `application:id:count:task:task…` */
   defineCommunicator([application, id, , ...tasks]: number[]): void {
     const members = tasks.flatMap((task) => this.header.trackOf(application, task, 1) ?? []);
-    this.communicators.set(communicatorKey(application, id), this.draft.addCommunicator(`Communicator ${id}`, members));
+    this.communicators.set(
+      communicatorKey(application, id),
+      this.unsorted.addCommunicator(`Communicator ${id}`, members),
+    );
   }
 
   add(numbers: Float64Array, at: number, count: number): Fault {
@@ -45,7 +48,7 @@ export class ParaverRecords {
     else if (kind === STATE && count === 8 && numbers[at + 6] >= numbers[at + 5] && isTime(numbers[at + 6])) {
       const region = this.meanings.regionOfState(numbers[at + 7]);
       if (numbers[at + 6] > numbers[at + 5])
-        this.draft.spool.add(
+        this.unsorted.spool.add(
           track,
           numbers[at + 5],
           Kind.state,
@@ -66,7 +69,7 @@ export class ParaverRecords {
 
   private addEvents(track: Track, numbers: Float64Array, at: number, count: number): void {
     const { meanings, fields } = this;
-    const { spool } = this.draft;
+    const { spool } = this.unsorted;
     const time = numbers[at + 5];
     if (time > this.latest) this.latest = time;
     let operation = NONE;
@@ -104,7 +107,7 @@ export class ParaverRecords {
 
   /** A message runs from when the program asked to send it until it has arrived. */
   private addMessage(sender: Track, numbers: Float64Array, at: number): Fault {
-    const { spool } = this.draft;
+    const { spool } = this.unsorted;
     const receiver = this.header.trackOf(numbers[at + 8], numbers[at + 9], numbers[at + 10]);
     const [posted, arrived, bytes, tag] = [numbers[at + 11], numbers[at + 12], numbers[at + 13], numbers[at + 14]];
     if (!receiver) return 'undefinedReference';

@@ -1,5 +1,5 @@
 import { NONE } from '../../trace/definitions';
-import { type Draft, DraftProcess, type Track } from '../sorting/draft';
+import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
 import { idOf, type Wire } from './wire';
 
 const counterUnits = ['', 'ns', '', 'bytes'];
@@ -33,7 +33,7 @@ export class Descriptors {
   private readonly asyncLanes = new Map<Track, Track>();
   private readonly processNames = new Map<number | null, string>();
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   withUuid(high: number, low: number): Descriptor {
     const slot = Math.imul(low, 0x9e3779b1) >>> 22;
@@ -41,14 +41,15 @@ export class Descriptors {
     if (recent !== null && recent.low === low && recent.high === high) return recent;
     const uuid = idOf(high, low);
     const descriptor =
-      this.byUuid.get(uuid) ?? new Descriptor(high, low, this.draft.addTrack(new DraftProcess(''), ''));
+      this.byUuid.get(uuid) ?? new Descriptor(high, low, this.unsorted.addTrack(new UnsortedProcess(''), ''));
     this.byUuid.set(uuid, descriptor);
     this.recent[slot] = descriptor;
     return descriptor;
   }
 
   asyncLaneOf(track: Track): Track {
-    const lane = this.asyncLanes.get(track) ?? Object.assign(this.draft.addLane(track, 'Async'), { nestsByTime: true });
+    const lane =
+      this.asyncLanes.get(track) ?? Object.assign(this.unsorted.addLane(track, 'Async'), { nestsByTime: true });
     this.asyncLanes.set(track, lane);
     return lane;
   }
@@ -73,7 +74,7 @@ export class Descriptors {
 
   /** A track belongs to the process that it lies under. One that lies under none is a rank of its own. */
   finish(): void {
-    const processes = new Map<number, DraftProcess>();
+    const processes = new Map<number, UnsortedProcess>();
     const descriptors = [...this.byUuid.values()];
     const hasThreads = new Set(
       descriptors.filter(({ tid, track }) => tid !== null && track.count > 0).map(({ pid }) => pid),
@@ -88,10 +89,10 @@ export class Descriptors {
       if (pid === null)
         track.process = Object.assign(owner.track.process, { name: owner.name || 'Events', order: Number.MAX_VALUE });
       else {
-        track.process = processes.get(pid) ?? new DraftProcess(this.processNames.get(pid) ?? `Process ${pid}`, pid);
+        track.process = processes.get(pid) ?? new UnsortedProcess(this.processNames.get(pid) ?? `Process ${pid}`, pid);
         processes.set(pid, track.process);
       }
-      if (counter !== NONE) Object.assign(this.draft.definitions.counters[counter], { name: track.name, unit });
+      if (counter !== NONE) Object.assign(this.unsorted.definitions.counters[counter], { name: track.name, unit });
       if (isCounter) track.kind = 'counters';
       else if (tid === null && pid !== null && hasThreads.has(pid)) track.kind = 'lane';
       if (track.kind === 'lane' && owner.tid !== null) track.under = owner.track;

@@ -1,9 +1,9 @@
 import { InputError } from '../../base/input-error';
 import { readBatches } from '../bytes/batches';
 import { baseName, type Format, recogniseByHead, unpackedSize } from '../format';
-import { Draft } from '../sorting/draft';
-import { finishDraft, type SortedPlan } from '../sorting/finish-draft';
+import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
+import { UnsortedTrace } from '../sorting/unsorted-trace';
 import { startsPackets } from './packet-finder';
 import { Packets } from './packets';
 import { scan } from './scan';
@@ -19,17 +19,17 @@ export const perfetto: Format<SortedPlan> = {
 
   async prepare(source, preparation) {
     const { path } = source;
-    const draft = new Draft(perfetto.name, preparation);
+    const unsorted = new UnsortedTrace(perfetto.name, preparation);
     const file = baseName(path);
-    const packets = new Packets(draft, file, unpackedSize(preparation.files, path) <= ARGUMENT_BYTES);
+    const packets = new Packets(unsorted, file, unpackedSize(preparation.files, path) <= ARGUMENT_BYTES);
     const cutAt = await readBatches(scan, source, preparation, (batch) => packets.add(batch));
-    if (cutAt !== null) draft.defect('truncatedFile', `byte ${cutAt} of ${file}`);
-    if (draft.events === 0 && Object.keys(draft.defects).length === 0)
+    if (cutAt !== null) unsorted.defect('truncatedFile', `byte ${cutAt} of ${file}`);
+    if (unsorted.events === 0 && Object.keys(unsorted.defects).length === 0)
       throw new InputError(
         `${path} holds no track events, which are all that can be shown; record it with the track_event data source.`,
       );
     packets.finish();
-    return finishDraft(draft, path);
+    return sortTrace(unsorted, path);
   },
 
   reader: sortedReader,

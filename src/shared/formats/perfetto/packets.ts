@@ -1,8 +1,8 @@
 import { checkLimit } from '../../trace/limits';
 import { Names } from '../bytes/names';
 import type { Batch } from '../format';
-import type { Draft } from '../sorting/draft';
 import { isTime } from '../sorting/records';
+import type { UnsortedTrace } from '../sorting/unsorted-trace';
 import { Clocks } from './clocks';
 import { Descriptors } from './descriptors';
 import { type Place, positionIn } from './packet-finder';
@@ -13,7 +13,7 @@ import { Wire } from './wire';
 
 const [SNAPSHOT, INTERNED, DEFAULTS, DESCRIPTOR] = [6, 12, 59, 60];
 
-/** Adds TracePacket messages to a draft. */
+/** Adds TracePacket messages to an unsorted trace. */
 export class Packets {
   private readonly names = new Names();
   private readonly clocks = new Clocks();
@@ -25,16 +25,16 @@ export class Packets {
   private sequence: Sequence | null = null;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly file: string,
     keepsArguments: boolean,
   ) {
-    this.descriptors = new Descriptors(draft);
-    this.events = new TrackEvents(draft, this.descriptors, this.names, keepsArguments);
+    this.descriptors = new Descriptors(unsorted);
+    this.events = new TrackEvents(unsorted, this.descriptors, this.names, keepsArguments);
   }
 
   add({ bytes, rows, note }: Batch<Place>): void {
-    const noteDamage = (position: number) => this.draft.defect('damagedRecord', `byte ${position} of ${this.file}`);
+    const noteDamage = (position: number) => this.unsorted.defect('damagedRecord', `byte ${position} of ${this.file}`);
     for (const position of note.damaged) noteDamage(position);
     this.wire.over(bytes);
     for (let row = 0; row < rows.length; row += ROW_WORDS)
@@ -44,7 +44,7 @@ export class Packets {
   finish(): void {
     this.descriptors.finish();
     this.events.finish(this.file);
-    if (this.events.hasLeftOutArguments) this.draft.defect('argumentsLeftOut', this.file);
+    if (this.events.hasLeftOutArguments) this.unsorted.defect('argumentsLeftOut', this.file);
   }
 
   /** False if the packet is damaged. */
@@ -59,7 +59,7 @@ export class Packets {
     if (bits & Bit.clearsState) sequence.clear();
     else if (bits & Bit.followsLoss && known) sequence.isBroken = true;
     if (sequence.isBroken && bits & Bit.needsState) {
-      this.draft.defect('lostPacket', this.file);
+      this.unsorted.defect('lostPacket', this.file);
       return true;
     }
     wire.isDamaged = false;

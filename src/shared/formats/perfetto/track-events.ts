@@ -2,9 +2,9 @@ import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { NameId, Names } from '../bytes/names';
 import type { NumberMap } from '../bytes/number-map';
 import { AsyncSlices } from '../sorting/async-slices';
-import type { Draft, Track } from '../sorting/draft';
 import { FlowPart, Flows } from '../sorting/flows';
 import { isTime, Kind } from '../sorting/records';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import type { Clocks } from './clocks';
 import type { Descriptor, Descriptors } from './descriptors';
 import { Bit, EventField, Row, TYPE_SHIFT } from './packet-rows';
@@ -13,7 +13,7 @@ import type { Wire } from './wire';
 
 const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
 
-/** Adds TrackEvent messages to a draft. */
+/** Adds TrackEvent messages to an unsorted trace. */
 export class TrackEvents {
   hasLeftOutArguments = false;
   private readonly flows: Flows;
@@ -34,19 +34,19 @@ export class TrackEvents {
   private readonly wanted: number;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly unsorted: UnsortedTrace,
     private readonly descriptors: Descriptors,
     private readonly names: Names,
     private readonly keepsArguments: boolean,
   ) {
     this.wanted = Bit.details | (keepsArguments ? Bit.annotations : 0);
-    this.flows = new Flows(draft);
-    this.asyncSlices = new AsyncSlices(draft);
+    this.flows = new Flows(unsorted);
+    this.asyncSlices = new AsyncSlices(unsorted);
   }
 
   /** Adds the event of a packet that was scanned into `rows`. */
   add(wire: Wire, rows: Int32Array, row: number, sequence: Sequence, { time }: Clocks): void {
-    const { draft, descriptors } = this;
+    const { unsorted, descriptors } = this;
     const bits = rows[row + Row.bits];
     const type = bits >> TYPE_SHIFT;
     const hasDetails = (bits & this.wanted) !== 0;
@@ -62,18 +62,18 @@ export class TrackEvents {
     const tie = track.tieAt(time);
     if (time > this.last) this.last = time;
     if (type === BEGIN || type === INSTANT)
-      draft.spool.add(track, time, Kind.enter, tie, this.regionOf(this.name), 0, 0, 0);
+      unsorted.spool.add(track, time, Kind.enter, tie, this.regionOf(this.name), 0, 0, 0);
     else if (type === COUNTER) this.addSample(descriptor, time, this.value);
     else if (this.legacyEnd > 0) this.addLegacy(wire, this.legacyAt, this.legacyEnd, track, time, this.name);
     if (hasDetails) this.addExtras(wire, sequence, track, time, tie);
-    if (type === END || type === INSTANT) draft.spool.add(track, time, Kind.leave, track.tieAt(time), NONE, 0, 0, 0);
-    draft.events++;
+    if (type === END || type === INSTANT) unsorted.spool.add(track, time, Kind.leave, track.tieAt(time), NONE, 0, 0, 0);
+    unsorted.events++;
   }
 
   /** Once every track has its process. */
   finish(file: string): void {
     this.flows.finish();
-    this.draft.defect('unbalancedLeave', `async events in ${file}`, this.asyncSlices.finish(this.last));
+    this.unsorted.defect('unbalancedLeave', `async events in ${file}`, this.asyncSlices.finish(this.last));
   }
 
   private readDetails(wire: Wire, from: number, end: number, sequence: Sequence): void {
@@ -107,7 +107,7 @@ export class TrackEvents {
   }
 
   private addAnnotation(wire: Wire, end: number, sequence: Sequence, track: Track, time: number, tie: number): void {
-    const { draft } = this;
+    const { unsorted } = this;
     const textOf = (table: NumberMap) => this.names.texts[table.get(wire.id)];
     let name: string | undefined;
     let value: string | number | undefined;
@@ -120,13 +120,13 @@ export class TrackEvents {
       else if (field === 17) value = textOf(sequence.annotationValues);
     }
     if (name === undefined || value === undefined) return;
-    const stored = typeof value === 'string' ? draft.string(value) : value;
-    draft.spool.add(
+    const stored = typeof value === 'string' ? unsorted.string(value) : value;
+    unsorted.spool.add(
       track,
       time,
       Kind.attribute,
       tie,
-      draft.attributeName(name),
+      unsorted.attributeName(name),
       Number(typeof value === 'string'),
       0,
       stored,
@@ -138,8 +138,8 @@ export class TrackEvents {
     if (!Number.isFinite(value)) return;
     // It gets its name at the end, since its descriptor may still come.
     if (descriptor.counter === NONE)
-      descriptor.counter = this.draft.counter({ name: `${track.id}`, unit: '', accumulated: isIncremental });
-    this.draft.spool.add(
+      descriptor.counter = this.unsorted.counter({ name: `${track.id}`, unit: '', accumulated: isIncremental });
+    this.unsorted.spool.add(
       track,
       time,
       isIncremental ? Kind.increment : Kind.sample,
@@ -153,7 +153,7 @@ export class TrackEvents {
 
   /** Chrome still writes some events with the phases of its JSON. */
   private addLegacy(wire: Wire, from: number, end: number, track: Track, time: number, name: NameId): void {
-    const { spool } = this.draft;
+    const { spool } = this.unsorted;
     let [phase, duration, id] = [' ', 0, 0];
     wire.at = from;
     for (let field = wire.next(end); field; field = wire.next(end)) {
@@ -181,7 +181,7 @@ export class TrackEvents {
   private regionOf(name: NameId): RegionIndex {
     const { regions } = this;
     while (regions.length <= name + 1) regions.push(NONE);
-    if (regions[name + 1] === NONE) regions[name + 1] = this.draft.region(this.names.texts[name] ?? '');
+    if (regions[name + 1] === NONE) regions[name + 1] = this.unsorted.region(this.names.texts[name] ?? '');
     return regions[name + 1];
   }
 }

@@ -1,9 +1,9 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { OpenRequests } from '../../trace/open-requests';
 import { GrowingTable } from '../../trace/table';
-import type { Draft, Track } from './draft';
 import { Flag, Kind } from './records';
 import { sortedOrder } from './sort';
+import type { Track, UnsortedTrace } from './unsorted-trace';
 
 const schema = { time: 'f64', key: 'f64', track: 'i32', region: 'i32' } as const;
 
@@ -11,7 +11,7 @@ const schema = { time: 'f64', key: 'f64', track: 'i32', region: 'i32' } as const
 export class AsyncSlices {
   private readonly ends = new GrowingTable(schema);
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   /** An end has NONE for its region. */
   add(track: Track, time: number, key: number, region: RegionIndex): void {
@@ -26,7 +26,7 @@ export class AsyncSlices {
   /** Slices that never end last until `last`. Returns how many ends had no beginning. */
   finish(last: number): number {
     const { length, time, key, track, region } = this.ends.view();
-    const { spool, tracks } = this.draft;
+    const { spool, tracks } = this.unsorted;
     const write = (row: number, end: number, flags: number) =>
       spool.add(tracks[track[row]], time[row], Kind.slice, 0, region[row], 0, flags, end);
     const open = new OpenRequests();

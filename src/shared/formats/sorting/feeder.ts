@@ -2,9 +2,9 @@ import type { Builder } from '../../trace/builder';
 import { type Definitions, NONE } from '../../trace/definitions';
 import { OpenRequests } from '../../trace/open-requests';
 import { OperationFlag, RecordKind } from '../../trace/tables';
-import { WORLD } from './draft';
 import { OpenCalls } from './open-calls';
 import { Flag, Kind, OPERATION_SHIFT, ownerOfAttribute, Records } from './records';
+import { WORLD } from './unsorted-trace';
 
 const flagsOf = (bits: number) => (bits & Flag.inferred ? OperationFlag.inferred : 0);
 

@@ -1,9 +1,9 @@
 import { NONE } from '../../trace/definitions';
 import { OpenRequests } from '../../trace/open-requests';
 import { GrowingTable } from '../../trace/table';
-import type { Draft, Track } from './draft';
 import { Flag, Kind } from './records';
 import { sortedOrder } from './sort';
+import type { Track, UnsortedTrace } from './unsorted-trace';
 
 /** A `source` may have several targets, and a `link` continues whatever flow has its id. */
 export const FlowPart = { start: 0, step: 1, end: 2, source: 3, target: 4, link: 5 } as const;
@@ -26,7 +26,7 @@ export class Flows {
   private readonly parts = new GrowingTable(schema);
   private joined = 0;
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   add(track: Track, time: number, tie: number, key: number, part: number, flags = 0, tag = NONE, bytes = 0): void {
     const row = this.parts.add();
@@ -44,7 +44,7 @@ export class Flows {
   /** Once every track has its process. With `spanFiles`, parts that have no partner in their own file may find one in another. */
   finish(spanFiles = false): void {
     const { length, time, key, part, track } = this.parts.view();
-    const { tracks } = this.draft;
+    const { tracks } = this.unsorted;
     const times = new Float64Array(length);
     const ownKeys = new Float64Array(length);
     for (let row = 0; row < length; row++) {
@@ -89,7 +89,7 @@ export class Flows {
 
   private write(start: number, end: number): void {
     const { time, track, flags, tie, tag, bytes } = this.parts.rows;
-    const { spool, tracks } = this.draft;
+    const { spool, tracks } = this.unsorted;
     const from = tracks[track[start]];
     const to = tracks[track[end]];
     const serial = this.joined++;

@@ -2,9 +2,9 @@ import type { LocationReader } from '../../trace/builder';
 import type { Definitions } from '../../trace/definitions';
 import type { Files } from '../format';
 import { Feeder } from './feeder';
-import type { SortedPlan } from './finish-draft';
 import type { Records } from './records';
 import { orderByTimeAndTie } from './sort';
+import type { SortedPlan } from './sort-trace';
 import { PART_FIELDS, TapeReader } from './tape';
 
 /** Plays sorted records, and between them the late ones from `order[next]` on. Returns the first that is left. */

@@ -1,8 +1,8 @@
 import { NONE } from '../../trace/definitions';
 import { OpenRequests } from '../../trace/open-requests';
 import { GrowingTable } from '../../trace/table';
-import type { Draft, Track } from '../sorting/draft';
 import { Kind } from '../sorting/records';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 
 const schema = {
   time: 'f64',
@@ -15,14 +15,14 @@ const schema = {
 } as const;
 
 /** Joins the two halves of links, whichever comes first, into messages. */
-export class Links {
+export class LinkJoiner {
   /** The halves that wait for their other one. Those with one key are chained, oldest first. */
   private readonly halves = new GrowingTable(schema);
   private readonly open = new OpenRequests();
   private readonly freeRows: number[] = [];
   private joined = 0;
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly unsorted: UnsortedTrace) {}
 
   /** Without a tag, a message gets one that no other has, so that matching finds this same pair. */
   add(
@@ -58,7 +58,7 @@ export class Links {
       this.open.put(key, other);
     }
     this.freeRows.push(oldest);
-    const { spool, tracks } = this.draft;
+    const { spool, tracks } = this.unsorted;
     const peer = tracks[rows.track[oldest]];
     const shared = tag === NONE ? this.joined++ : tag;
     const size = Math.max(bytes, rows.bytes[oldest]);
@@ -70,6 +70,6 @@ export class Links {
   finish(file: string): void {
     const { line, next } = this.halves.rows;
     const first = this.open.drain().reduce((least, [, newest]) => Math.min(least, line[next[newest]]), Infinity);
-    this.draft.defect('unmatchedLink', `line ${first} of ${file}`, this.halves.length - this.freeRows.length);
+    this.unsorted.defect('unmatchedLink', `line ${first} of ${file}`, this.halves.length - this.freeRows.length);
   }
 }

@@ -21,7 +21,7 @@ export type Fault = 'damagedRecord' | 'undefinedReference' | null;
 export const WORLD = 0;
 
 /** Processes are ranked by `order`, and then by name, with 2 before 10. So are the tracks of a process. */
-export class DraftProcess {
+export class UnsortedProcess {
   node = NONE;
 
   constructor(
@@ -30,7 +30,7 @@ export class DraftProcess {
   ) {}
 }
 
-/** A location that has no number yet. All but its id may change until the draft is finished. */
+/** A location that has no number yet. All but its id may change until the trace is sorted. */
 export class Track extends Strand {
   order = 0;
   /** The track that it is a lane of. */
@@ -50,7 +50,7 @@ export class Track extends Strand {
 
   constructor(
     readonly id: number,
-    public process: DraftProcess,
+    public process: UnsortedProcess,
     public name: string,
     public kind: Location['kind'],
   ) {
@@ -83,8 +83,8 @@ function indexIn<T>(indexes: Map<string, number>, list: T[], key: string, make: 
   return index;
 }
 
-/** A trace while its file is read: what a format with interleaved, unsorted events fills, and `finishDraft` orders. */
-export class Draft {
+/** A trace while its file is read: what a format with interleaved, unsorted events fills, and `sortTrace` orders. */
+export class UnsortedTrace {
   readonly definitions: Definitions;
   readonly defects: Defects = {};
   readonly tracks: Track[] = [];
@@ -104,7 +104,7 @@ export class Draft {
     this.spool = new Spool(files, `${scratch}/records`);
   }
 
-  addTrack(process: DraftProcess, name: string, kind: Location['kind'] = 'thread'): Track {
+  addTrack(process: UnsortedProcess, name: string, kind: Location['kind'] = 'thread'): Track {
     const track = new Track(this.tracks.length, process, name, kind);
     checkLimit('threads and other rows', this.tracks.push(track));
     return track;

@@ -2,9 +2,9 @@ import { InputError } from '../../base/input-error';
 import { type Location, NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
 import type { PreparedTrace } from '../format';
-import type { Draft, DraftProcess, Track } from './draft';
 import { nest } from './nest';
 import { type Parts, recordsIn, type StoredTape } from './tape';
+import type { Track, UnsortedProcess, UnsortedTrace } from './unsorted-trace';
 
 export interface SortedPlan {
   tape: StoredTape;
@@ -25,7 +25,7 @@ export function compareNames(one: string, other: string): number {
   return collator.compare(one, other);
 }
 
-const byOrder = (one: DraftProcess | Track, other: DraftProcess | Track) =>
+const byOrder = (one: UnsortedProcess | Track, other: UnsortedProcess | Track) =>
   Math.sign(one.order - other.order) || compareNames(one.name, other.name);
 
 const kindOrder: Location['kind'][] = ['thread', 'stream', 'lane', 'counters'];
@@ -38,9 +38,9 @@ function compareTracks(one: Track, other: Track): number {
   );
 }
 
-function tracksByProcess(tracks: Track[]): [DraftProcess, Track[]][] {
+function tracksByProcess(tracks: Track[]): [UnsortedProcess, Track[]][] {
   for (const track of tracks) if (track.under && track.count > 0) track.under.isKept = true;
-  const groups = new Map<DraftProcess, Track[]>();
+  const groups = new Map<UnsortedProcess, Track[]>();
   for (const track of tracks) {
     if (track.count === 0 && !track.isKept) continue;
     const { process } = track.under ?? track;
@@ -50,12 +50,13 @@ function tracksByProcess(tracks: Track[]): [DraftProcess, Track[]][] {
   return [...groups].sort(([one], [other]) => byOrder(one, other));
 }
 
-/** Numbers the ranks and locations of a draft, and puts all its records on the tape. */
-export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPlan> {
-  const { definitions, spool, defects } = draft;
+/** Numbers the ranks and locations of an unsorted trace, and puts all its records on the tape. */
+export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<SortedPlan> {
+  const { definitions, spool, defects } = unsorted;
   const { locations, processes } = definitions;
-  if (draft.markers.length > 0 && draft.tracks.every(({ count }) => count === 0)) draft.markers[0].track.isKept = true;
-  const groups = tracksByProcess(draft.tracks);
+  if (unsorted.markers.length > 0 && unsorted.tracks.every(({ count }) => count === 0))
+    unsorted.markers[0].track.isKept = true;
+  const groups = tracksByProcess(unsorted.tracks);
   if (groups.length === 0) {
     const broken = defects.damagedRecord ?? defects.truncatedFile;
     throw new InputError(
@@ -64,11 +65,11 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
   }
   const nested = new Map<Track, Parts[]>();
   // The largest first, so that one buffer serves all.
-  for (const track of draft.tracks.filter((track) => track.nestsByTime).sort((a, b) => b.count - a.count)) {
+  for (const track of unsorted.tracks.filter((track) => track.nestsByTime).sort((a, b) => b.count - a.count)) {
     if (track.count === 0) continue;
     const { parts, unmatchedLeaves, leftOut } = nest(spool.take(track), definitions.regions, spool.tape);
-    draft.defect('unbalancedLeave', `${track.process.name}, ${track.name}`, unmatchedLeaves);
-    draft.defect('tooManyOverlaps', `${track.process.name}, ${track.name}`, leftOut);
+    unsorted.defect('unbalancedLeave', `${track.process.name}, ${track.name}`, unmatchedLeaves);
+    unsorted.defect('tooManyOverlaps', `${track.process.name}, ${track.name}`, leftOut);
     nested.set(track, parts);
   }
   spool.spill();
@@ -89,16 +90,16 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
   }
 
   const ranks = new Map(groups.map(([process], rank) => [process, rank]));
-  const rankOfTrack = Int32Array.from(draft.tracks, (track) => ranks.get((track.under ?? track).process) ?? NONE);
+  const rankOfTrack = Int32Array.from(unsorted.tracks, (track) => ranks.get((track.under ?? track).process) ?? NONE);
   definitions.communicators = [
     { name: 'All ranks', kind: 'processes', members: Int32Array.from(processes.keys()) },
-    ...draft.communicators.map(({ name, members }) => ({
+    ...unsorted.communicators.map(({ name, members }) => ({
       name,
       kind: 'processes' as const,
       members: Int32Array.from(members, ({ id }) => rankOfTrack[id]).filter((rank) => rank !== NONE),
     })),
   ];
-  definitions.markers = draft.markers
+  definitions.markers = unsorted.markers
     .map(({ track, time, duration, text }) => ({
       time: time + track.shift,
       duration,
@@ -112,6 +113,6 @@ export function finishDraft(draft: Draft, path: string): PreparedTrace<SortedPla
     definitions,
     defects,
     sourceBytes,
-    plan: { tape: spool.tape.stored(), strands, rankOfTrack, events: draft.events },
+    plan: { tape: spool.tape.stored(), strands, rankOfTrack, events: unsorted.events },
   };
 }
