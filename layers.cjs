@@ -18,7 +18,7 @@ module.exports = {
 
   'src/shared': [
     ['rpc'],
-    ['figures'],
+    ['figures', 'sections'],
     ['scene'],
     ['query', 'user-data'],
     ['findings', 'models', 'search', 'view'],
@@ -27,6 +27,7 @@ module.exports = {
     ['analysis', 'formats'],
     ['index'],
     ['trace'],
+    ['report'],
     ['text'],
     ['base'],
   ],

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { printable, table } from '../../src/main/cli/output';
+import { table } from '../../src/main/cli/output';
+import { printable } from '../../src/shared/text/escape';
 import { parseRanks, parseSeconds } from '../../src/shared/text/parse';
 
 test.each([

@@ -44,10 +44,10 @@ test('analyze --html writes one page with a picture of each finding', async ({ f
   const path = join(folder, 'report.html');
   const { stdout } = await run(['analyze', example, '--html', path, '--json'], folder);
   const page = readFileSync(path, 'utf8');
-  const articles = page.match(/<article>.*?<\/article>/gs);
+  const articles = page.slice(page.indexOf('<h2>Findings')).match(/<article.*?<\/article>/gs);
   expect(articles).toHaveLength(JSON.parse(stdout).findings.length);
   expect(articles[0]).toMatch(/Idle wave from rank 5.*<svg.*injected_delay/s);
-  expect(page).not.toMatch(/<script|<link|\bsrc="|href="(?!data:)|url\(/);
+  expect(page).not.toMatch(/<script|<link|\bsrc="|href="(?!data:|#)|url\(/);
 
   const { stdout: hostile } = await run(['analyze', hostileNames, '--html'], folder);
   expect(hostile).toMatch(/^<!doctype html>.*&#60;img src=x onerror=alert\(1\)&#62;.*<\/html>\n$/s);

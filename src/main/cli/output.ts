@@ -1,12 +1,4 @@
-// Control characters, and the marks that reverse the direction of text.
-const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
-
-const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-
-/** Names come from files that anyone may have written, and a terminal would obey the escape sequences in them. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, escaped);
-}
+import { printable } from '../../shared/text/escape';
 
 /** One line on standard error. */
 export function tell(message: string): void {

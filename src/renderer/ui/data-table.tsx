@@ -1,22 +1,18 @@
 import { Copy, Download } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type Column, exportedTitle, type Table } from '../../shared/report/table';
 import { type Cell, toCsv, toTsv } from '../../shared/text/csv';
 import { formatCount } from '../../shared/text/format';
 import { attempt, host, notify } from '../store/app-store';
 import { IconButton, PanelBar } from './controls';
 import { Empty } from './empty';
-import { type Column, exportedTitle } from './table-column';
 import { type Sort, TableGrid } from './table-grid';
 import { type Arrangement, arrangeRows, type RowKey } from './table-rows';
 
 export type { Column };
 
-interface DataTableProps<Row> {
-  /** Names the table for screen readers, and its exported file. */
-  label: string;
-  rows: readonly Row[];
-  /** Keep the array stable (a constant, or `useMemo`) where there are many rows. */
-  columns: readonly Column<Row>[];
+/** Keep `columns` stable (a constant, or `useMemo`) where there are many rows. */
+interface DataTableProps<Row> extends Omit<Table<Row>, 'empty'> {
   /** Why there are no rows. */
   empty: ReactNode;
   /** Keeps a row selected and expanded when the data changes. A tree needs it. */

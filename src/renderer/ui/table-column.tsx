@@ -1,40 +1,15 @@
 import type { ReactNode } from 'react';
-import type { Cell } from '../../shared/text/csv';
-import { formatBytes, formatNumber, formatSeconds, formatShare } from '../../shared/text/format';
+import { type BarOf, type Column, cellText } from '../../shared/report/table';
 import { Name, Swatch } from './controls';
 
-const units = {
-  seconds: { format: formatSeconds, suffix: ' (s)' },
-  bytes: { format: formatBytes, suffix: ' (bytes)' },
-  share: { format: formatShare, suffix: ' (share)' },
-  number: { format: formatNumber, suffix: '' },
-  /** A rank or a tag: no digit grouping. */
-  index: { format: String, suffix: '' },
-};
-
-export interface Column<Row> {
-  title: string;
-  /** What is sorted, filtered and exported. Null is "not available". */
-  value(row: Row): Cell;
-  /** Makes it a column of numbers, aligned right. */
-  unit?: keyof typeof units;
-  /** Replaces the formatted value on screen. */
-  render?(row: Row): ReactNode;
-  /** Draws a bar behind the number, scaled to the column's largest. */
-  bar?: boolean;
-  /** A CSS colour, for the bar or for a swatch before the text. */
-  colour?(row: Row): string;
-  /** In pixels. By default numbers are narrow and text shares the rest. */
-  width?: number;
-  /** The least width of a column that shares the rest. */
-  least?: number;
-  /** What the column means, as its heading's tooltip. */
-  hint?: string;
+declare module '../../shared/report/table' {
+  interface Column<Row> {
+    /** Replaces the cell's text by elements, in the window alone. */
+    render?(row: Row): ReactNode;
+  }
 }
 
-export function exportedTitle<Row>({ title, unit }: Column<Row>): string {
-  return unit ? title + units[unit].suffix : title;
-}
+const INDENT = 12;
 
 export function columnTrack<Row>(column: Column<Row>): { least: number; track: string } {
   const { width, unit, bar, title } = column;
@@ -43,26 +18,39 @@ export function columnTrack<Row>(column: Column<Row>): { least: number; track: s
   return { least, track: share ? `minmax(${least}px, ${share}fr)` : `${least}px` };
 }
 
-export function CellContent<Row>({ column, row, largest }: { column: Column<Row>; row: Row; largest: number }) {
+interface CellProps<Row> {
+  column: Column<Row>;
+  row: Row;
+}
+
+function CellText<Row>({ column, row }: CellProps<Row>) {
   const value = column.value(row);
-  const colour = column.colour?.(row);
-  const formatted = () => {
-    if (value === null)
-      return (
-        <span className="faint" title="Not available">
-          n/a
-        </span>
-      );
-    if (typeof value === 'string') return <Name>{value}</Name>;
-    return <span>{units[column.unit ?? 'number'].format(value)}</span>;
-  };
+  const text = cellText(column, row);
+  if (value === null)
+    return (
+      <span className="faint" title="Not available">
+        {text}
+      </span>
+    );
+  return typeof value === 'string' ? <Name>{text}</Name> : <span data-tone={column.tone?.(row)}>{text}</span>;
+}
+
+/** All of a cell but its bar. */
+export function CellValue<Row>({ column, row }: CellProps<Row>) {
+  const depth = column.depth?.(row) ?? 0;
   return (
     <>
-      {column.bar && typeof value === 'number' && largest > 0 && (
-        <i className="bar" style={{ transform: `scaleX(${Math.abs(value) / largest})`, background: colour }} />
-      )}
-      {!column.bar && colour && <Swatch colour={colour} />}
-      {column.render ? column.render(row) : formatted()}
+      {depth > 0 && <span style={{ flex: 'none', width: depth * INDENT }} />}
+      {!column.bar && column.colour && <Swatch colour={column.colour(row)} />}
+      {column.render ? column.render(row) : <CellText column={column} row={row} />}
     </>
   );
+}
+
+/** It lies behind the number, and grows from the right. */
+export function CellBar<Row>({ column, row, barOf }: CellProps<Row> & { barOf: BarOf<Row> }) {
+  const bar = barOf(row);
+  if (!bar) return null;
+  const transform = `translateX(${-100 * bar.start}%) scaleX(${bar.length})`;
+  return <i className="bar" style={{ transform, background: column.colour?.(row) }} />;
 }

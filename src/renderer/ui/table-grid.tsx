@@ -7,7 +7,8 @@ import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, useId, useMemo, useRef, useState } from 'react';
 import { sumOf } from '../../shared/base/lists';
 import { clamp } from '../../shared/base/numbers';
-import { CellContent, type Column, columnTrack } from './table-column';
+import { barsOf, type Column } from '../../shared/report/table';
+import { CellBar, CellValue, columnTrack } from './table-column';
 import type { Line, RowKey } from './table-rows';
 
 export interface Sort {
@@ -46,13 +47,10 @@ export function TableGrid<Row>(props: TableGridProps<Row>) {
     scrollPaddingStart: ROW_HEIGHT,
     overscan: 6,
   });
-  const largest = useMemo(
-    () =>
-      columns.map(({ bar, value }) =>
-        bar ? lines.reduce((most, { row }) => Math.max(most, Math.abs(Number(value(row)))), 0) : 0,
-      ),
-    [lines, columns],
-  );
+  const bars = useMemo(() => {
+    const rows = lines.map(({ row }) => row);
+    return columns.map((column) => barsOf(column, rows));
+  }, [lines, columns]);
   const tracks = columns.map(columnTrack);
   const gridTemplateColumns = tracks.map(({ track }) => track).join(' ');
 
@@ -131,7 +129,8 @@ export function TableGrid<Row>(props: TableGridProps<Row>) {
                   {isTree && position === 0 && (
                     <Twisty depth={depth} expanded={expanded} onToggle={() => onToggle(key)} />
                   )}
-                  <CellContent column={column} row={row} largest={largest[position]} />
+                  <CellBar column={column} row={row} barOf={bars[position]} />
+                  <CellValue column={column} row={row} />
                 </div>
               ))}
             </div>

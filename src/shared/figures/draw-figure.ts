@@ -5,12 +5,13 @@ import { rowLabels, timeAxis } from '../scene/axis';
 import { LANE_HEIGHT, RowLayout, RowList } from '../scene/rows';
 import { LABEL_FONT_SIZE } from '../scene/scene';
 import { evened } from '../search/parse-search';
+import { escapeMarkup } from '../text/escape';
 import type { LocationIndex } from '../trace/definitions';
 import { paletteOf } from '../view/palette';
 import { type Figure, type FigureRun, figureSizes } from './figure';
 import type { LocalSource } from './local-source';
 import { AXIS_HEIGHT, axisSvg, LEGEND_LINE, legendLines, legendSvg, rowLabelsSvg } from './margins-svg';
-import { escapeMarkup, fitted, tag, text, textWidth } from './markup';
+import { fitted, tag, text, textWidth } from './markup';
 import { sceneSvg } from './scene-svg';
 
 export interface DrawableRun extends FigureRun {

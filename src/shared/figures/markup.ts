@@ -1,10 +1,4 @@
-// What XML cannot hold, and the marks that would reverse the text around a name.
-const UNWRITABLE = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu;
-
-/** For the text and the attributes of SVG and HTML. */
-export function escapeMarkup(text: string): string {
-  return text.replace(UNWRITABLE, '\ufffd').replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
-}
+import { escapeMarkup } from '../text/escape';
 
 /** To a hundredth of a pixel. */
 export const short = (value: number): number => Math.round(value * 100) / 100;

@@ -5,14 +5,15 @@ import writeFileAtomic from 'write-file-atomic';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { InputError } from '../../../shared/base/input-error';
-import { REPORT_START } from '../../../shared/figures/report-html';
 import type { Report } from '../../../shared/query/report/analyze';
+import { REPORT_START } from '../../../shared/report/html';
+import { analysisReport } from '../../../shared/sections/analysis';
 import type { OpenTrace } from '../../engine/open-trace';
 import { UsageError } from '../exit';
 import { duration, jsonOption, traceArgument, wholeNumber } from '../options';
-import { printResult, tell } from '../output';
+import { tell } from '../output';
 import { checkOutput } from '../own-file';
-import { describeReport } from '../report/describe-report';
+import { printReport } from '../print-report';
 import { withEngine } from '../with-trace';
 
 type Options = AnalysisOptions & {
@@ -58,7 +59,7 @@ export function define(command: Command): void {
         if (filterPath !== undefined) await writeFilter(filterPath, report);
         if (page && !pagePath) return void process.stdout.write(page);
         if (page && pagePath) await writeFileAtomic(pagePath, page);
-        printResult(report, { json }, () => describeReport(report, top));
+        printReport(report, { json }, () => analysisReport(report, top));
       },
     );
 }

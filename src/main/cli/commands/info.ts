@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { defaultOptions } from '../../../shared/analysis/options';
+import { infoReport } from '../../../shared/sections/trace-info';
 import { jsonOption, traceArgument } from '../options';
-import { printResult } from '../output';
-import { describeInfo } from '../report/describe-info';
+import { printReport } from '../print-report';
 import { withTrace } from '../with-trace';
 
 export function define(command: Command): void {
@@ -12,6 +12,6 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, options: { json?: boolean }) => {
       const info = await withTrace(path, (trace) => trace.query('info', {}, defaultOptions));
-      printResult(info, options, describeInfo);
+      printReport(info, options, infoReport);
     });
 }

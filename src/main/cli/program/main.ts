@@ -1,9 +1,10 @@
 // The entry of the `idlewave` command.
+
 import { Command } from 'commander';
+import { printable } from '../../../shared/text/escape';
 import { version } from '../../backend/installation';
 import { commands } from '../commands';
 import { exitWithError } from '../exit';
-import { printable } from '../output';
 
 async function main(words: string[]): Promise<void> {
   const program = new Command('idlewave')

@@ -1,17 +1,17 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { FigureRun } from '../../../shared/figures/figure';
-import { reportHtml } from '../../../shared/figures/report-html';
 import type { Evidence, Finding } from '../../../shared/findings/finding';
 import { extentOf } from '../../../shared/index/manifest';
 import type { Report } from '../../../shared/query/report/analyze';
+import { pageHtml } from '../../../shared/report/html';
+import { analysisReport } from '../../../shared/sections/analysis';
 import { titleOf } from '../../../shared/text/trace-title';
 import type { Definitions, Rank } from '../../../shared/trace/definitions';
 import { rangeOf } from '../../../shared/user-data/saved-view';
 import { defaultView, type Selection } from '../../../shared/view/view';
+import { version } from '../../backend/installation';
 import type { Engine } from '../../engine/engine';
 import type { OpenTrace } from '../../engine/open-trace';
-import { describeInfo } from './describe-info';
-import { describeDetails } from './describe-report';
 
 const MOST_PICTURES = 12;
 const [WIDTH, HEIGHT] = [1000, 460];
@@ -63,14 +63,11 @@ export async function htmlReport(
     }
     if (view.range.to > view.range.from) pictures.set(finding, await draw({ view, selection }));
   }
-  return reportHtml({
+  const overview = hasTimeline ? await draw({ view: { ...defaultView, range: main } }) : null;
+  return pageHtml({
+    kind: 'Performance report',
     title: titleOf(trace.identity.path),
-    summary: describeInfo(report.trace).slice(0, 2),
-    report,
-    overview: hasTimeline ? await draw({ view: { ...defaultView, range: main } }) : null,
-    pictures,
-    details: describeDetails(report, top)
-      .filter((section) => section.length > 0)
-      .map(([, title, ...lines]) => ({ title, lines })),
+    report: analysisReport(report, top, { overview, findings: pictures }),
+    footer: `Written by idlewave ${version}. Times count from the start of the trace.`,
   });
 }

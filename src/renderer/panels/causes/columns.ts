@@ -1,23 +1,17 @@
+import { type Table, withColumns } from '../../../shared/report/table';
 import type { Definitions, RegionIndex } from '../../../shared/trace/definitions';
 import type { Palette } from '../../../shared/view/palette';
-import type { Column } from '../../ui/data-table';
 
-export function functionColumn<Row>(
+/** Puts each function's colour in the timeline before its name. */
+export function withFunctionColours<Row>(
+  table: Table<Row>,
   { regions }: Definitions,
   palette: Palette,
-  codeOf: (row: Row) => [name: string, region: RegionIndex],
-): Column<Row> {
-  return {
-    title: 'Function',
-    value: (row) => codeOf(row)[0],
-    colour(row) {
-      const region = regions[codeOf(row)[1]];
-      return region ? palette.region(region) : 'transparent';
-    },
+  regionOf: (row: Row) => RegionIndex,
+): Table<Row> {
+  const colour = (row: Row) => {
+    const region = regions[regionOf(row)];
+    return region ? palette.region(region) : 'transparent';
   };
-}
-
-/** A column of seconds that shows one field. */
-export function secondsColumn<Key extends string>(title: string, key: Key, hint: string): Column<Record<Key, number>> {
-  return { title, value: (row) => row[key], unit: 'seconds', hint };
+  return { ...table, columns: withColumns(table.columns, { Function: { colour } }) };
 }

@@ -1,7 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import type { CriticalPathProfile, CriticalRegion } from '../../../shared/query/causes/critical-path-profile';
+import type { CriticalPathProfile } from '../../../shared/query/causes/critical-path-profile';
 import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
+import { secondsColumn } from '../../../shared/report/table';
+import { criticalPathTable } from '../../../shared/sections/critical-path';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { attempt, notify } from '../../store/app-store';
 import { Checkbox, IconButton, Segmented } from '../../ui/controls';
@@ -12,10 +14,8 @@ import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { Caveat } from './caveat';
-import { functionColumn, secondsColumn } from './columns';
+import { withFunctionColours } from './columns';
 import { showPiece, stepAlongPath } from './trails';
-
-const EMPTY = 'The trace has no calls, so it has no critical path.';
 
 const views = [
   ['functions', 'Functions'],
@@ -23,23 +23,6 @@ const views = [
 ] as const;
 
 type View = (typeof views)[number][0];
-
-const regionColumns: Column<CriticalRegion>[] = [
-  { ...secondsColumn('On the path', 'exclusive', 'Its own time on the critical path'), bar: true },
-  secondsColumn('Inclusive', 'inclusive', 'With the functions that it calls'),
-  secondsColumn('Imbalance', 'imbalance', 'How much longer it is on the path than on the average thread'),
-  secondsColumn(
-    'Within partition',
-    'intraPartition',
-    'Idle time that it forces on threads that run it too, summed over them',
-  ),
-  secondsColumn(
-    'Between partitions',
-    'interPartition',
-    'Idle time that it forces on threads that never run it, summed over them',
-  ),
-  secondsColumn('Impact', 'impact', 'Its own time on all threads, and the idle time that it forces'),
-];
 
 const rankColumns: Column<CriticalPathProfile['ranks'][number]>[] = [
   { title: 'Rank', value: (row) => row.rank, unit: 'index' },
@@ -52,11 +35,11 @@ function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfi
   const [view, setView] = useState<View>('functions');
   const [withStartup, setWithStartup] = useState(false);
   const { seconds, startupSeconds, ranks } = profile;
-  const columns = useMemo(
-    () => [functionColumn<CriticalRegion>(definitions, palette, (row) => [row.name, row.region]), ...regionColumns],
-    [definitions, palette],
+  const functions = useMemo(
+    () =>
+      withFunctionColours(criticalPathTable(profile.regions, withStartup), definitions, palette, (row) => row.region),
+    [profile, withStartup, definitions, palette],
   );
-  const regions = useMemo(() => profile.regions.filter((row) => withStartup || !row.startup), [profile, withStartup]);
   const show = (choice: PieceChoice) =>
     attempt(async () => (await showPiece(session, choice)) || notify('That function is not on the critical path.'));
   const step = (direction: 'earlier' | 'later') => () => attempt(() => stepAlongPath(session, direction));
@@ -79,7 +62,7 @@ function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfi
       )}
     </>
   );
-  const shared = { empty: EMPTY, sortBy: 'On the path', children: controls };
+  const shared = { empty: functions.empty, sortBy: 'On the path', children: controls };
   return view === 'ranks' ? (
     <DataTable
       label="Critical path by rank"
@@ -89,13 +72,7 @@ function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfi
       {...shared}
     />
   ) : (
-    <DataTable
-      label="Critical path"
-      rows={regions}
-      columns={columns}
-      onRowClick={({ region }) => show({ region })}
-      {...shared}
-    />
+    <DataTable {...functions} onRowClick={({ region }) => show({ region })} {...shared} />
   );
 }
 

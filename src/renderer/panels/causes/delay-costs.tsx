@@ -1,6 +1,8 @@
 import { useMemo, useState } from 'react';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
 import type { DelayCause, DelayReport, PatternCosts } from '../../../shared/query/causes/delay-costs';
+import { secondsColumn } from '../../../shared/report/table';
+import { delayCostsTable } from '../../../shared/sections/delay-costs';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { NONE } from '../../../shared/trace/definitions';
 import { attempt, notify } from '../../store/app-store';
@@ -12,11 +14,10 @@ import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { Caveat } from './caveat';
-import { functionColumn, secondsColumn } from './columns';
+import { withFunctionColours } from './columns';
 import { askWhy } from './trails';
 
 const MOST_CAUSES = 20_000;
-const EMPTY = 'No delay made another thread wait between start-up and shut-down.';
 
 const views = [
   ['rankAndFunction', 'Causes'],
@@ -26,39 +27,19 @@ const views = [
 
 type View = (typeof views)[number][0];
 
-const rankColumn: Column<DelayCause> = { title: 'Rank', value: (row) => row.rank, unit: 'index' };
-
-const costColumns: Column<DelayCause>[] = [
-  {
-    title: 'Waiting caused',
-    value: (row) => row.shortTerm + row.longTerm,
-    unit: 'seconds',
-    bar: true,
-    hint: 'Summed over all threads, so it is not lost runtime',
-  },
-  secondsColumn('Short term', 'shortTerm', 'The waiting of those that waited for it'),
-  secondsColumn('Long term', 'longTerm', 'The waiting that those waits caused in turn'),
-];
-
-const idleColumn = secondsColumn(
-  'Idle threads',
-  'idleThreads',
-  'How long it left OpenMP workers idle, by being serial or by making their master wait',
-);
-
 const patternColumns: Column<PatternCosts>[] = [
   { title: 'Pattern', value: (row) => waitMetrics[row.pattern].label },
   { ...secondsColumn('Waiting', 'seconds', 'Summed over all threads'), bar: true },
-  secondsColumn('Direct', 'direct', 'Owed to the work of the one waited for'),
-  secondsColumn('Indirect', 'indirect', 'Owed to the waiting of the one waited for'),
-  secondsColumn('Propagating', 'propagating', 'Made others wait in turn'),
-  secondsColumn('Terminal', 'terminal', 'Made nobody wait'),
+  secondsColumn('Direct', 'direct', 'The thread that it waited for was still working'),
+  secondsColumn('Indirect', 'indirect', 'The thread that it waited for was late because it had waited too'),
+  secondsColumn('Propagating', 'propagating', 'The part that made other threads wait later'),
+  secondsColumn('Terminal', 'terminal', 'The part that made no other thread wait'),
 ];
 
 function summaryOf({ explained, unattributed, shutdown, omitted }: DelayReport): string {
   return [
     `${formatSeconds(explained)} of waiting`,
-    `${formatSeconds(unattributed)} unattributed`,
+    `${formatSeconds(unattributed)} without a known cause`,
     omitted.count > 0 && `${formatSeconds(omitted.seconds)} from ${formatCount(omitted.count, 'smaller cause')}`,
     shutdown > 0 && `${formatSeconds(shutdown)} more in MPI_Finalize`,
   ]
@@ -72,15 +53,10 @@ export default function DelayCosts({ session }: PanelProps) {
   const [view, setView] = useState<View>('rankAndFunction');
   const [withStartup, setWithStartup] = useState(false);
   const answer = useQuery(session, 'delayCosts', { by: view === 'patterns' ? 'function' : view, limit: MOST_CAUSES });
-  const threaded = answer.data?.causes.some((row) => row.idleThreads > 0);
-  const columns = useMemo(() => {
-    const name = functionColumn<DelayCause>(definitions, palette, (row) => [row.region, row.regionIndex]);
-    return [name, ...(view === 'function' ? [] : [rankColumn]), ...costColumns, ...(threaded ? [idleColumn] : [])];
-  }, [definitions, palette, view, threaded]);
-  const causes = useMemo(
-    () => answer.data?.causes.filter((row) => withStartup || !row.startup) ?? [],
-    [answer.data, withStartup],
-  );
+  const causes = useMemo(() => {
+    const table = delayCostsTable(answer.data?.causes ?? [], { withStartup, byRank: view !== 'function' });
+    return withFunctionColours(table, definitions, palette, (row) => row.regionIndex);
+  }, [answer.data, withStartup, view, definitions, palette]);
   const explain = ({ wait, regionIndex }: DelayCause) =>
     wait === NONE
       ? notify('It made nobody wait; it only left workers idle.')
@@ -102,7 +78,7 @@ export default function DelayCosts({ session }: PanelProps) {
         )}
       </>
     );
-    const shared = { empty: EMPTY, children: controls };
+    const shared = { empty: causes.empty, children: controls };
     return view === 'patterns' ? (
       <DataTable
         key="patterns"
@@ -113,14 +89,7 @@ export default function DelayCosts({ session }: PanelProps) {
         {...shared}
       />
     ) : (
-      <DataTable
-        label="Delay costs"
-        rows={causes}
-        columns={columns}
-        sortBy="Waiting caused"
-        onRowClick={explain}
-        {...shared}
-      />
+      <DataTable {...causes} sortBy="Waiting caused" onRowClick={explain} {...shared} />
     );
   };
   return <Answered answer={answer}>{table}</Answered>;

@@ -1,21 +1,17 @@
 import { useState } from 'react';
-import { efficiencyTree } from '../../../shared/analysis/efficiency/efficiency-tree';
-import { formatCount, formatSeconds, formatShare } from '../../../shared/text/format';
-import { PanelBar, Segmented } from '../../ui/controls';
+import { describeEfficiencyScope, efficiencyTable } from '../../../shared/sections/efficiency';
+import { PanelBar, Section, Segmented } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
+import { PlainTable } from '../../ui/report-view';
 import { useQuery } from '../../ui/use-query';
 import { useScope, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { useReplay } from './use-replay';
-import './report.css';
 
 const spans = [
   ['run', 'Whole run'],
   ['visible', 'In view'],
 ] as const;
-
-/** POP's own bar for a factor that is worth working on. */
-const ACCEPTABLE = 0.8;
 
 export default function Efficiency({ session }: PanelProps) {
   const [span, setSpan] = useState<(typeof spans)[number][0]>('run');
@@ -34,10 +30,7 @@ export default function Efficiency({ session }: PanelProps) {
       <PanelBar>
         <Segmented label="Time span" value={span} options={spans} onChange={(chosen) => setSpan(chosen)} />
         {data && !data.unavailable && (
-          <span className="muted">
-            {formatSeconds(data.seconds)} from {formatSeconds(secondsAt(data.range.from))}, on{' '}
-            {formatCount(data.threads, data.hybrid ? 'thread' : 'rank')}
-          </span>
+          <span className="muted">{describeEfficiencyScope(data, secondsAt(data.range.from))}</span>
         )}
         {isWholeRun && offer}
       </PanelBar>
@@ -47,28 +40,9 @@ export default function Efficiency({ session }: PanelProps) {
             <Empty title="Efficiency is not available">{efficiency.unavailable}</Empty>
           ) : (
             <div className="scroll">
-              <table className="efficiency" aria-label="Efficiency">
-                <tbody>
-                  {efficiencyTree({ ...efficiency, noReplay, ...replayed.data }).map(
-                    ({ label, depth, value, meaning }) => (
-                      <tr key={label} data-depth={depth}>
-                        <th scope="row" style={{ paddingLeft: 12 + 14 * depth }}>
-                          {label}
-                        </th>
-                        <td className={value === null ? 'faint' : ''}>{value === null ? 'n/a' : formatShare(value)}</td>
-                        <td>
-                          {value !== null && (
-                            <div className="gauge" data-low={value < ACCEPTABLE}>
-                              <i style={{ width: `${value * 100}%` }} />
-                            </div>
-                          )}
-                        </td>
-                        <td className="muted">{meaning}</td>
-                      </tr>
-                    ),
-                  )}
-                </tbody>
-              </table>
+              <Section>
+                <PlainTable {...efficiencyTable({ ...efficiency, noReplay, ...replayed.data })} />
+              </Section>
             </div>
           )
         }

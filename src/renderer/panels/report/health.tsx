@@ -2,6 +2,7 @@ import { CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import { useStore } from 'zustand';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { TinyFunction } from '../../../shared/analysis/health/tiny-functions';
+import { traceFacts } from '../../../shared/sections/trace-info';
 import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { attempt, host } from '../../store/app-store';
 import { Button, Checkbox, Facts, Section } from '../../ui/controls';
@@ -72,17 +73,7 @@ export default function Health({ session }: PanelProps) {
           </Section>
           {tinyFunctions.length > 0 && <TinyFunctions functions={tinyFunctions} />}
           <Section title="Trace">
-            <Facts
-              facts={{
-                Format: info.format,
-                'Recorded with': info.creator,
-                Length: formatSeconds(info.seconds),
-                Ranks: formatNumber(info.ranks),
-                Locations: formatNumber(info.locations),
-                Events: formatNumber(info.events),
-                Messages: formatNumber(info.messages),
-              }}
-            />
+            <Facts facts={traceFacts(info)} />
           </Section>
         </div>
       )}

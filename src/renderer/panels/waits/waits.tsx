@@ -3,6 +3,7 @@ import { type Distance, placementOf } from '../../../shared/analysis/waits/place
 import { grouped } from '../../../shared/base/lists';
 import type { MetricKey, MetricNode } from '../../../shared/query/waits/metric-tree';
 import type { LocationShare, PathShare, WaitBreakdown } from '../../../shared/query/waits/wait-breakdown';
+import { waitMetricColumn, waitTimeColumn } from '../../../shared/sections/waits';
 import { ROOT } from '../../../shared/trace/call-tree';
 import { NONE } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
@@ -58,7 +59,7 @@ export default function Waits({ session }: PanelProps) {
       whole: number | null | undefined,
       hint: string,
     ): Column<Row>[] => [
-      { title: 'Time', value: (row) => row.seconds, unit: 'seconds', bar: true, width: 84, colour: () => palette.wait },
+      { ...waitTimeColumn, colour: () => palette.wait },
       {
         title: 'Share',
         value: (row) => (row.seconds === null || !whole ? null : row.seconds / whole),
@@ -85,8 +86,7 @@ export default function Waits({ session }: PanelProps) {
             rows={metrics}
             columns={[
               {
-                title: 'Metric',
-                value: (row) => row.label,
+                ...waitMetricColumn,
                 render: (row) => marked(row.label, row === chosen, row.note),
               },
               ...amounts<MetricNode>(metrics[0].seconds, 'Of all time'),

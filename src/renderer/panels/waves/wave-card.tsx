@@ -1,4 +1,5 @@
 import { useStore } from 'zustand';
+import { describeEnding, originName } from '../../../shared/sections/waves';
 import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { openPanel } from '../../store/app-store';
 import { Button, Facts, Name, Section } from '../../ui/controls';
@@ -9,7 +10,7 @@ import { Heading } from '../details/heading';
 import type { PanelProps } from '../panel';
 import { selectedWave } from './actions';
 import { OrderButton } from './parts';
-import { describeEnding, formatSpeed, originName } from './wording';
+import { formatSpeed } from './wording';
 
 const ranksPerSecond = (speed: number | null) => speed && `${formatNumber(speed)} ranks/s`;
 

@@ -1,9 +1,10 @@
 import { useMemo } from 'react';
-import type { ReportedWave, WaveReport } from '../../../shared/query/waves/wave-report';
+import type { WaveReport } from '../../../shared/query/waves/wave-report';
+import { type DelayRow, wavesTable } from '../../../shared/sections/waves';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { openPanel } from '../../store/app-store';
 import { Button, Name, Section } from '../../ui/controls';
-import { type Column, DataTable } from '../../ui/data-table';
+import { DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
@@ -11,45 +12,6 @@ import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { showWave } from './actions';
 import { noWaveReason, SettingsButton, Unavailable } from './parts';
-import { describeEnding, originName } from './wording';
-
-/** A wave, or a delay that made none. */
-type Row = WaveReport['disturbances'][number] & { wave?: ReportedWave };
-
-/** One unit for all rows, so that they sort and export as numbers. */
-function speedColumns(waves: ReportedWave[]): Column<Row>[] {
-  const [unit, measured, predicted] = waves.every((wave) => wave.ranksPerSecond !== null)
-    ? (['Ranks/s', 'ranksPerSecond', 'predictedRanksPerSecond'] as const)
-    : (['Hops/s', 'hopsPerSecond', 'predictedHopsPerSecond'] as const);
-  return [
-    { title: unit, value: ({ wave }) => wave?.[measured] ?? null, unit: 'number', hint: 'The measured speed' },
-    { title: 'Predicted', value: ({ wave }) => wave?.[predicted] ?? null, unit: 'number', hint: `${unit}, as σ·κ/T` },
-  ];
-}
-
-const columnsFor = (waves: ReportedWave[]): Column<Row>[] => [
-  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 52 },
-  { title: 'Delayed in', value: (row) => originName(row.region), least: 100 },
-  { title: 'Start', value: (row) => row.start, unit: 'seconds' },
-  { title: 'Delay', value: (row) => row.amplitude, unit: 'seconds' },
-  ...speedColumns(waves),
-  {
-    title: 'Reach',
-    value: ({ wave }) => wave?.ranksReached ?? null,
-    render: ({ wave }) => wave && formatCount(wave.ranksReached, 'rank'),
-    unit: 'number',
-    width: 76,
-  },
-  {
-    title: 'Waiting',
-    value: (row) => row.waiting + row.collectiveWaiting,
-    unit: 'seconds',
-    bar: true,
-    width: 84,
-    hint: 'Summed over ranks, so not the runtime that was lost',
-  },
-  { title: 'Ending', value: ({ wave }) => (wave ? describeEnding(wave) : 'Made no wave'), least: 100 },
-];
 
 export default function Waves({ session }: PanelProps) {
   return (
@@ -71,20 +33,13 @@ export default function Waves({ session }: PanelProps) {
 function Delays({ session, report }: PanelProps & { report: WaveReport }) {
   const { ticksAt } = useTrace(session);
   const { waves, disturbances, disturbanceCount } = report;
-  const rows = useMemo(
-    (): Row[] => [
-      ...waves.map((wave) => ({ ...wave, rank: wave.originRank, region: wave.originRegion, wave })),
-      ...disturbances,
-    ],
-    [waves, disturbances],
-  );
-  const columns = useMemo(() => columnsFor(waves), [waves]);
-  const show = ({ wave, start, end, location }: Row) =>
+  const table = useMemo(() => wavesTable(waves, disturbances), [waves, disturbances]);
+  const show = ({ wave, start, end, location }: DelayRow) =>
     wave
       ? showWave(session, waves.indexOf(wave), wave)
       : session.reveal({ range: { from: ticksAt(start), to: ticksAt(end) }, location });
   return (
-    <DataTable label="Waves" rows={rows} columns={columns} empty={noWaveReason(report)} onRowClick={show}>
+    <DataTable {...table} empty={noWaveReason(report)} onRowClick={show}>
       <span className="muted">
         {formatCount(waves.length, 'wave')}
         {disturbanceCount ? `, ${formatCount(disturbanceCount, 'other delay')}` : ''} · threshold{' '}

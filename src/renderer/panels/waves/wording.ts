@@ -9,8 +9,6 @@ export const measureOptions: [IterationMeasure, string][] = [
   ['duration', 'Whole iteration'],
 ];
 
-export const originName = (region: string | null) => region ?? 'untraced code';
-
 /** In ranks where rank numbers are distances, otherwise in hops. */
 function speedsOf(wave: ReportedWave) {
   const { ranksPerSecond, predictedRanksPerSecond } = wave;
@@ -22,14 +20,4 @@ function speedsOf(wave: ReportedWave) {
 export function formatSpeed(wave: ReportedWave, which: 'measured' | 'predicted'): string {
   const speeds = speedsOf(wave);
   return `${formatNumber(speeds[which])} ${speeds.unit}`;
-}
-
-export function describeEnding({ ending, metRank, originRank }: ReportedWave): string {
-  if (ending === 'collision') return metRank === originRank ? 'Met itself' : `Met rank ${metRank}'s wave`;
-  return {
-    boundary: 'At the boundary',
-    collective: 'In a collective',
-    decay: 'Decayed',
-    'end of run': 'The run ended',
-  }[ending];
 }

@@ -1,0 +1,35 @@
+import type { Report as Analysis } from '../query/report/analyze';
+import { facts, figure, type Report } from '../report/report';
+import { criticalPathSection } from './critical-path';
+import { delayCostsSection } from './delay-costs';
+import { efficiencySection } from './efficiency';
+import { type FindingPictures, findingSections } from './findings';
+import { healthSection, traceFacts } from './trace-info';
+import { waitsSection } from './waits';
+import { wavesSection } from './waves';
+
+/** As SVG. */
+export interface Pictures {
+  overview: string | null;
+  findings: FindingPictures;
+}
+
+/** What `analyze` prints and writes as HTML. Health comes before any conclusion. */
+export function analysisReport(analysis: Analysis, top: number, pictures?: Pictures): Report {
+  const { trace, findings, efficiency, waits, waitDetails, delays, criticalPath, waves, waveSearch } = analysis;
+  return [
+    {
+      blocks: [
+        facts(traceFacts(trace)),
+        figure(pictures?.overview, 'The run without its start-up and shut-down. Time goes from left to right.'),
+      ],
+    },
+    healthSection(trace),
+    ...findingSections(findings, pictures?.findings),
+    efficiencySection(efficiency),
+    waitsSection(waits, waitDetails),
+    delayCostsSection(delays, top),
+    criticalPathSection(criticalPath, top),
+    wavesSection(waves, waveSearch, analysis.iterations.count, top),
+  ];
+}

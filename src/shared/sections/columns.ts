@@ -1,0 +1,13 @@
+import type { Column } from '../report/table';
+import type { Rank } from '../trace/definitions';
+
+export function functionColumn<Row>(nameOf: (row: Row) => string | null, title = 'Function'): Column<Row> {
+  return { title, value: nameOf, isName: true };
+}
+
+export const rankColumn: Column<{ rank: Rank }> = {
+  title: 'Rank',
+  value: ({ rank }) => rank,
+  unit: 'index',
+  width: 56,
+};

@@ -1,0 +1,40 @@
+import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../findings/finding';
+import { describeSaving } from '../findings/savings';
+import { type Entry, figure, list, type Section, text } from '../report/report';
+import { formatSeconds } from '../text/format';
+
+/** As SVG. */
+export type FindingPictures = ReadonlyMap<Finding, string>;
+
+function findingEntry(finding: Finding, pictures?: FindingPictures): Entry {
+  const { kind, title, message, advice, saving, evidence } = finding;
+  const when = evidence.range && `${formatSeconds(evidence.range.from)} to ${formatSeconds(evidence.range.to)}`;
+  return {
+    title,
+    tone: kind === 'healthy' ? 'good' : undefined,
+    aside: when,
+    blocks: [
+      text(saving && describeSaving(saving), 'strong'),
+      text(message),
+      text(advice, 'advice'),
+      figure(pictures?.get(finding), `The timeline around this finding, which lasts from ${when}.`),
+    ],
+  };
+}
+
+/** Caveats are left out, since the section on health has them. */
+export function findingSections(findings: Finding[], pictures?: FindingPictures): Section[] {
+  const entriesOf = (section: Finding['section']) =>
+    findings.filter((finding) => finding.section === section).map((finding) => findingEntry(finding, pictures));
+  const hasSums = findings.some(({ section, cost }) => section === 'run' && cost !== null);
+  return [
+    {
+      title: 'Findings',
+      blocks: [
+        list(entriesOf('run').map((entry, at) => ({ ...entry, number: at + 1 }))),
+        hasSums && text(SUMS_ARE_NOT_RUNTIME, 'muted'),
+      ],
+    },
+    { title: 'Start-up and shut-down', blocks: [list(entriesOf('startupAndShutdown'))] },
+  ];
+}

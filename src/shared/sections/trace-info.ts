@@ -1,0 +1,30 @@
+import type { RatedIssue } from '../analysis/health/health-layer';
+import type { TraceInfo } from '../query/report/info';
+import { type Entry, type Facts, facts, list, type Report, type Section, text } from '../report/report';
+import { formatNumber, formatSeconds } from '../text/format';
+
+export function traceFacts({ format, creator, seconds, ranks, locations, events, messages }: TraceInfo): Facts {
+  return {
+    Format: format,
+    'Recorded with': creator,
+    Length: formatSeconds(seconds),
+    Ranks: formatNumber(ranks),
+    Locations: formatNumber(locations),
+    Events: formatNumber(events),
+    Messages: formatNumber(messages),
+  };
+}
+
+function issueEntry({ severity, title, count, message }: RatedIssue): Entry {
+  const tone = severity === 'warning' ? severity : undefined;
+  return { title, tone, aside: `count: ${formatNumber(count)}`, blocks: [text(message)] };
+}
+
+export function healthSection({ health }: TraceInfo): Section {
+  return {
+    title: 'Health',
+    blocks: [list(health.map(issueEntry)) ?? text('Nothing is missing, damaged or repaired.')],
+  };
+}
+
+export const infoReport = (info: TraceInfo): Report => [{ blocks: [facts(traceFacts(info))] }, healthSection(info)];
