@@ -2,7 +2,8 @@ import { communicationLayer } from '../shared/analysis/matching/communication-la
 import type { AnalysisOptions } from '../shared/analysis/options';
 import type { Trace } from '../shared/index/trace';
 import type { QueryName, QueryParameters, QueryResult } from '../shared/query/registry/queries';
-import type { Definitions, LocationIndex, Rank, Ticks } from '../shared/trace/definitions';
+import type { Definitions, LocationIndex, RankNumber, Ticks } from '../shared/trace/definitions';
+import { knownRanks } from '../shared/trace/rank-numbers';
 import { createEngine } from './backend/create-engine';
 import { type CallEvent, callEvents } from './library/call-events';
 import { type Message, messagesOf } from './library/messages';
@@ -30,7 +31,7 @@ export interface Span {
 export interface ScriptTrace {
   readonly definitions: Definitions;
   /** The location of a rank's main thread. Its other threads and streams follow it. */
-  locationOf(rank: Rank): LocationIndex;
+  locationOf(rank: RankNumber): LocationIndex;
   /** A location's enters and leaves, in order. */
   events(location: LocationIndex, span?: Span): Iterable<CallEvent>;
   /** The matched messages that a location sent or received, in the order in which it posted them. */
@@ -59,17 +60,21 @@ export async function openTrace(path: string, options: Partial<AnalysisOptions> 
     if (trace.definitions.locations[location]) return location;
     throw new RangeError(`There is no location ${location}.`);
   };
+  const withKnownRanks = <Parameters>(parameters: Parameters): Parameters => {
+    const { ranks } = Object(parameters);
+    return Array.isArray(ranks) ? { ...parameters, ranks: knownRanks(trace.definitions, ranks) } : parameters;
+  };
   return {
     definitions: trace.definitions,
     locationOf(rank) {
-      const process = trace.definitions.processes[rank];
+      const process = trace.definitions.processes[knownRanks(trace.definitions, [rank])[0]];
       if (process) return process.firstLocation;
       throw new RangeError(`There is no rank ${rank}.`);
     },
     events: (location, { from = -Infinity, to = Infinity } = {}) =>
       callEvents(trace, checked(location), trace.timeAt(from), trace.timeAt(to)),
     messages: async (location) => messagesOf(trace, await opened.layer(communicationLayer, options), checked(location)),
-    query: (name, parameters) => opened.query(name, parameters, options),
+    query: (name, parameters) => opened.query(name, withKnownRanks(parameters), options),
     ticksAt: (seconds) => trace.timeAt(seconds),
     secondsAt: (ticks) => trace.secondsAt(ticks),
     close: () => engine.dispose(),

@@ -76,6 +76,6 @@ test.each([
 
 test('says why nothing can match', () => {
   expect(ask('nothing').note).toMatch(/No function/);
-  expect(ask('MPI rank:4').note).toBe('The trace has ranks 0 to 0.');
+  expect(ask('MPI rank:4').note).toBe('The trace has only rank 0.');
   expect(ask('MPI dur>1s').note).toBeNull();
 });

@@ -52,7 +52,7 @@ test('filters, order and colours go into a view file', async ({ openInBrowser })
     await page.keyboard.press('Enter');
   };
   await enter('Ranks', '2-9');
-  await expect(display.getByRole('alert')).toHaveText('The trace has 4 ranks, from 0 to 3.');
+  await expect(display.getByRole('alert')).toHaveText('There is no rank 4: the trace has ranks 0 to 3.');
   await enter('Ranks', '1–3');
   await enter('Pinned ranks', '2');
   await enter('At least', '1 KiB');

@@ -6,8 +6,9 @@ import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 
 test('ranks that the trace does not have are refused', () => {
-  expect(ranksFrom('0-3, 8, 10-11', 12)).toEqual([0, 1, 2, 3, 8, 10, 11]);
-  expect(() => ranksFrom('12', 12)).toThrow('from 0 to 11');
+  const { definitions } = makeTrace(Array(12).fill(() => {}));
+  expect(ranksFrom('0-3, 8, 10-11', definitions)).toEqual([0, 1, 2, 3, 8, 10, 11]);
+  expect(() => ranksFrom('12', definitions)).toThrow('ranks 0 to 11');
 });
 
 test('sizes and tags are read as people type them, or refused', () => {

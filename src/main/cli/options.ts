@@ -4,7 +4,8 @@ import type { Cut } from '../../shared/convert/cut';
 import { extentOf, type Manifest } from '../../shared/index/manifest';
 import { formatSeconds } from '../../shared/text/format';
 import { parseRanks, parseSeconds } from '../../shared/text/parse';
-import type { Rank } from '../../shared/trace/definitions';
+import type { RankNumber } from '../../shared/trace/definitions';
+import { ranksNumbered } from '../../shared/trace/rank-numbers';
 import type { Scope } from '../../shared/trace/scope';
 import { UsageError } from './exit';
 
@@ -43,7 +44,7 @@ export const ranksOption = () =>
 export interface ScopeOptions {
   from?: number;
   to?: number;
-  ranks?: Rank[];
+  ranks?: RankNumber[];
 }
 
 export function cutOf({ from, to, ranks }: Cut): Cut {
@@ -53,10 +54,8 @@ export function cutOf({ from, to, ranks }: Cut): Cut {
 
 /** The part of a trace that --from, --to and --ranks select. */
 export function scopeOf(options: ScopeOptions, { definitions, blocks }: Manifest): Scope {
-  const { from, to, ranks } = cutOf(options);
-  const lastRank = definitions.processes.length - 1;
-  const missing = ranks?.find((rank) => rank > lastRank);
-  if (missing !== undefined) throw new InputError(`There is no rank ${missing}: the trace has ranks 0 to ${lastRank}.`);
+  const { from, to, ranks: numbers } = cutOf(options);
+  const ranks = numbers && ranksNumbered(definitions, numbers);
   if (from === undefined && to === undefined) return { ranks };
 
   const { whole } = extentOf(blocks);

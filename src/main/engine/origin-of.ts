@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
-import { type Cut, formatRanks, pathWithCut } from '../../shared/convert/cut';
+import { type Cut, pathWithCut } from '../../shared/convert/cut';
 import { unpackedSize } from '../../shared/formats/format';
 import type { TraceIdentity, TraceListener } from '../../shared/rpc/protocol';
 import { formatSeconds } from '../../shared/text/format';
+import { formatRanks } from '../../shared/trace/rank-numbers';
 import { diskFiles } from '../disk/disk-files';
 import type { MatchedTrace } from './convert-jobs';
 import { type IndexRequest, indexSource } from './indexing';

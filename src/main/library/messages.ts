@@ -1,11 +1,12 @@
 import type { Communication } from '../../shared/analysis/matching/communication';
 import { locationOfRow } from '../../shared/analysis/matching/rows';
 import type { Trace } from '../../shared/index/trace';
-import { type LocationIndex, NONE, type Rank, type Region } from '../../shared/trace/definitions';
+import { type LocationIndex, NONE, type RankNumber, type Region } from '../../shared/trace/definitions';
+import { rankNumber } from '../../shared/trace/rank-numbers';
 import { OperationFlag } from '../../shared/trace/tables';
 
 export interface MessageEnd {
-  rank: Rank;
+  rank: RankNumber;
   location: LocationIndex;
   /** When the call that started the operation began, and when the message left or had arrived. */
   posted: number;
@@ -34,7 +35,7 @@ export function* messagesOf(trace: Trace, communication: Communication, location
   const endOf = (table: typeof sends | typeof receives, row: number): MessageEnd => {
     const [holder, call] = [locationOfRow(table, row), table.call[row]];
     return {
-      rank: locations[holder].rank,
+      rank: rankNumber(trace.definitions, locations[holder].rank),
       location: holder,
       posted: trace.secondsAt(table.posted[row]),
       time: trace.secondsAt(table.time[row]),

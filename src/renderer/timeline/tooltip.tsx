@@ -19,7 +19,7 @@ interface Card {
 }
 
 async function describe(session: Session, pointed: Pointed, theme: Theme, signal: AbortSignal): Promise<Card | null> {
-  const { definitions, seconds, secondsAt, locationName } = traceFacts(session);
+  const { definitions, seconds, secondsAt, locationName, rankNumber } = traceFacts(session);
   const { view, plot } = session.store.getState();
   const palette = paletteOf(theme, view.colours);
   const duration = (ticks: number) => formatSeconds(seconds(ticks));
@@ -29,7 +29,7 @@ async function describe(session: Session, pointed: Pointed, theme: Theme, signal
   if (pointed.kind === 'wave') {
     const wave = (await session.query('waveMarks', {}, signal))[pointed.wave];
     return {
-      title: `Idle wave from rank ${wave.rank}`,
+      title: `Idle wave from rank ${rankNumber(wave.rank)}`,
       colour: palette.wave,
       place: definitions.regions[wave.region]?.name ?? locationName(wave.location),
       facts: [

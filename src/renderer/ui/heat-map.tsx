@@ -1,5 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { type ReactNode, useCallback } from 'react';
+import type { Definitions } from '../../shared/trace/definitions';
+import { rankNumber } from '../../shared/trace/rank-numbers';
 import { Chart, type ChartPoint } from './chart';
 import { svgElement } from './chart-export';
 import { useTheme } from './theme';
@@ -17,6 +19,12 @@ export interface HeatAxis {
 /** For `count` things that share fewer cells. */
 export const binnedAxis = (label: string, cells: number, count: number): HeatAxis =>
   cells === count ? { label, cells } : { label, cells, domain: [-0.5, count - 0.5], format: String };
+
+/** All ranks of a trace, in so many cells. */
+export function binnedRankAxis(definitions: Definitions, cells: number): HeatAxis {
+  const format = (rank: number) => String(rankNumber(definitions, rank));
+  return { ...binnedAxis('Rank', cells, definitions.processes.length), format };
+}
 
 interface HeatMapProps {
   label: string;

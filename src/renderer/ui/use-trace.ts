@@ -1,7 +1,8 @@
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Extent } from '../../shared/index/manifest';
-import type { Definitions, LocationIndex, Ticks } from '../../shared/trace/definitions';
+import type { Definitions, LocationIndex, Rank, RankNumber, Ticks } from '../../shared/trace/definitions';
+import { rankNumber } from '../../shared/trace/rank-numbers';
 import type { Scope } from '../../shared/trace/scope';
 import type { Session } from '../store/session';
 import { onSettled } from '../store/settling';
@@ -14,6 +15,8 @@ export interface TraceFacts {
   /** A moment as users see it: seconds from the trace's start. */
   secondsAt(time: Ticks): number;
   ticksAt(seconds: number): Ticks;
+  /** What users read for a rank. */
+  rankNumber(rank: Rank): RankNumber;
   /** "Rank 5", or "Rank 5 · OMP thread 1". */
   locationName(location: LocationIndex): string;
 }
@@ -29,9 +32,11 @@ export function traceFacts(session: Session): TraceFacts {
     seconds: (ticks) => ticks / ticksPerSecond,
     secondsAt: (time) => (time - extent.whole.from) / ticksPerSecond,
     ticksAt: (seconds) => extent.whole.from + seconds * ticksPerSecond,
+    rankNumber: (rank) => rankNumber(definitions, rank),
     locationName(location) {
       const { rank, name } = locations[location];
-      return processes[rank].locationCount > 1 ? `Rank ${rank} · ${name}` : `Rank ${rank}`;
+      const owner = `Rank ${rankNumber(definitions, rank)}`;
+      return processes[rank].locationCount > 1 ? `${owner} · ${name}` : owner;
     },
   };
 }

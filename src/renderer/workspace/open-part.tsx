@@ -1,7 +1,8 @@
 import { type FormEvent, useState } from 'react';
 import { InputError } from '../../shared/base/input-error';
-import { formatRanks, pathWithCut, splitCut } from '../../shared/convert/cut';
+import { pathWithCut, splitCut } from '../../shared/convert/cut';
 import { parseRanks, parseSeconds } from '../../shared/text/parse';
+import { formatRanks, rankNumbers } from '../../shared/trace/rank-numbers';
 import { activeSession, attempt, host, indexedSession, messageOf, showDialog } from '../store/app-store';
 import { Button } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
@@ -16,7 +17,11 @@ function suggestion() {
     if (!session || !indexedSession()) return {};
     const { range, ranks } = session.store.getState().view;
     const seconds = (time: number) => Math.max(0, Number(traceFacts(session).secondsAt(time).toFixed(9)));
-    return { from: seconds(range.from), to: seconds(range.to), ranks: ranks ?? undefined };
+    return {
+      from: seconds(range.from),
+      to: seconds(range.to),
+      ranks: ranks ? rankNumbers(traceFacts(session).definitions, ranks) : undefined,
+    };
   };
   const { from, to, ranks } = cut ?? inSight();
   const time = (seconds?: number) => (seconds === undefined ? '' : `${seconds} s`);

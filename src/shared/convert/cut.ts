@@ -1,18 +1,12 @@
 import { parseRanks, parseSeconds } from '../text/parse';
-import type { Rank } from '../trace/definitions';
+import type { RankNumber } from '../trace/definitions';
+import { formatRanks } from '../trace/rank-numbers';
 
 /** A part of a trace. Times are seconds from its start. */
 export interface Cut {
   from?: number;
   to?: number;
-  ranks?: Rank[];
-}
-
-/** "0-3,8" */
-export function formatRanks(ranks: Rank[]): string {
-  const starts = ranks.filter((rank, index) => ranks[index - 1] !== rank - 1);
-  const ends = ranks.filter((rank, index) => ranks[index + 1] !== rank + 1);
-  return starts.map((start, index) => (start === ends[index] ? start : `${start}-${ends[index]}`)).join(',');
+  ranks?: RankNumber[];
 }
 
 /** A part of a trace is opened by a path of its own, such as "run/traces.otf2#from=1&to=2&ranks=0-3". */

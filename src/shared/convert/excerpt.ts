@@ -5,10 +5,11 @@ import { EVERYTHING } from '../index/path-totals';
 import type { Trace } from '../index/trace';
 import { formatSeconds } from '../text/format';
 import { type Definitions, type LocationIndex, NONE, type TimeRange } from '../trace/definitions';
+import { numberRanks, rankNumbers, ranksNumbered } from '../trace/rank-numbers';
 import { locationsIn } from '../trace/scope';
 import type { Cut } from './cut';
 
-/** A cut, worked out for one trace. Ranks and locations are numbered anew, and keep their names. */
+/** A cut, worked out for one trace. Ranks and locations get new indexes, and keep their names and rank numbers. */
 export interface Excerpt {
   definitions: Definitions;
   range: TimeRange;
@@ -105,10 +106,7 @@ function droppedOperations(
 export function excerptOf(trace: Trace, communication: Communication, cut: Cut): Excerpt {
   const all = trace.definitions;
   if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
-  const ranks = cut.ranks ?? [...all.processes.keys()];
-  const missing = ranks.find((rank) => rank >= all.processes.length);
-  if (missing !== undefined)
-    throw new InputError(`There is no rank ${missing}: the trace has ranks 0 to ${all.processes.length - 1}.`);
+  const ranks = cut.ranks ? ranksNumbered(all, cut.ranks) : [...all.processes.keys()];
   const locations = locationsIn(all, { ranks });
   const numbers = {
     range: rangeOfCut(trace, cut),
@@ -116,9 +114,11 @@ export function excerptOf(trace: Trace, communication: Communication, cut: Cut):
     newRanks: renumbering(ranks, all.processes.length),
     newLocations: renumbering(locations, all.locations.length),
   };
+  const definitions = cutDefinitions(all, numbers);
+  numberRanks(definitions, rankNumbers(all, ranks));
   return {
     ...numbers,
-    definitions: cutDefinitions(all, numbers),
+    definitions,
     dropped: droppedOperations(communication, numbers.range, numbers.newRanks, numbers.newLocations),
   };
 }

@@ -2,6 +2,7 @@ import type { Communication } from '../analysis/matching/communication';
 import { locationOfRow } from '../analysis/matching/rows';
 import type { Trace } from '../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../trace/definitions';
+import { rankNumbers } from '../trace/rank-numbers';
 import { isEnter } from '../trace/steps';
 import { RecordKind } from '../trace/tables';
 import { argumentWriter } from './chrome-arguments';
@@ -26,17 +27,18 @@ export function writeChrome(file: OutputFile, trace: Trace, communication: Commu
   };
   // Viewers keep nanoseconds, which are the third decimal of the format's microseconds.
   const microseconds = (time: Ticks) => Math.round((time - trace.extent.whole.from) * (1e9 / ticksPerSecond)) / 1000;
+  const pids = rankNumbers(trace.definitions);
   const threads: string[] = [];
   for (const [location, { rank, isOverflow }] of locations.entries())
     threads.push(
-      isOverflow ? threads[location - 1] : `"pid":${rank},"tid":${location - processes[rank].firstLocation}`,
+      isOverflow ? threads[location - 1] : `"pid":${pids[rank]},"tid":${location - processes[rank].firstLocation}`,
     );
   const at = (location: LocationIndex, time: Ticks) => `${threads[location]},"ts":${microseconds(time)}`;
   const slices = regions.map(({ name, paradigm }) => `"name":${quote(name)},"cat":"${paradigm}"`);
 
   processes.forEach(({ name }, rank) => {
-    add(`"ph":"M","name":"process_name","pid":${rank},"args":${quote({ name })}`);
-    add(`"ph":"M","name":"process_sort_index","pid":${rank},"args":{"sort_index":${rank}}`);
+    add(`"ph":"M","name":"process_name","pid":${pids[rank]},"args":${quote({ name, rank: pids[rank] })}`);
+    add(`"ph":"M","name":"process_sort_index","pid":${pids[rank]},"args":{"sort_index":${rank}}`);
   });
   locations.forEach(({ name, isOverflow }, location) => {
     if (!isOverflow) add(`"ph":"M","name":"thread_name",${threads[location]},"args":${quote({ name })}`);

@@ -7,6 +7,7 @@ import { LABEL_FONT_SIZE } from '../scene/scene';
 import { evened } from '../search/parse-search';
 import { escapeMarkup } from '../text/escape';
 import type { LocationIndex } from '../trace/definitions';
+import { highestRankNumber } from '../trace/rank-numbers';
 import { paletteOf } from '../view/palette';
 import { type Figure, type FigureRun, figureSizes } from './figure';
 import type { LocalSource } from './local-source';
@@ -38,7 +39,7 @@ function measure(run: DrawableRun) {
   const lanes = sumOf(view.unfolded, (at) => (rows.rowOf[at] >= 0 ? depths[at] * LANE_HEIGHT : 0));
   const fittedHeight = Math.max(Math.min(count * natural.row, natural.usual), count * natural.rowAmongMany);
   const wanted = (view.rowHeight === null ? fittedHeight : count * view.rowHeight) + lanes;
-  let widest = textWidth(`Rank ${processes.length - 1}`);
+  let widest = textWidth(`Rank ${highestRankNumber({ processes })}`);
   for (const [row, location] of rows.locations.entries())
     if (rows.places[row] < 0) widest = Math.max(widest, textWidth(locations[location].name.slice(0, WIDEST_GUTTER)));
   return {

@@ -13,6 +13,7 @@ import { waitsLayer } from '../analysis/waits/waits-layer';
 import { wavesLayer } from '../analysis/waves/waves-layer';
 import { formatCount, formatRoughShare, formatSeconds } from '../text/format';
 import { type LocationIndex, NONE, type RegionIndex, type TimeRange } from '../trace/definitions';
+import { rankNumber } from '../trace/rank-numbers';
 import { type Evidence, type Interval, NOTABLE, type Subject } from './finding';
 import { sumWaiting, type WaitingSums } from './waiting-sums';
 
@@ -83,7 +84,8 @@ export class Context {
     const { firstLocation } = processes[rank];
     const part = kind === 'thread' ? `thread ${location - firstLocation}` : name;
     if (processes.length === 1) return part;
-    return this.unit === 'rank' && location === firstLocation ? `rank ${rank}` : `${part} of rank ${rank}`;
+    const owner = `rank ${rankNumber({ processes }, rank)}`;
+    return this.unit === 'rank' && location === firstLocation ? owner : `${part} of ${owner}`;
   }
 
   /** A few locations by name, and more by their number. */
@@ -99,10 +101,11 @@ export class Context {
   }
 
   subject(location: LocationIndex | null, region: RegionIndex): Partial<Subject> {
-    const { locations, regions } = this.input.trace.definitions;
+    const { definitions } = this.input.trace;
+    const { locations, regions } = definitions;
     return {
       location,
-      rank: location === null ? null : locations[location].rank,
+      rank: location === null ? null : rankNumber(definitions, locations[location].rank),
       region: regions[region]?.name ?? null,
       regionIndex: region === NONE ? null : region,
     };

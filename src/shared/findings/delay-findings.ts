@@ -2,6 +2,7 @@ import type { Disturbance, Wave } from '../analysis/waves/waves';
 import { grouped, maxOf, sumOf } from '../base/lists';
 import { formatCount, formatNumber } from '../text/format';
 import { NONE } from '../trace/definitions';
+import { rankNumber } from '../trace/rank-numbers';
 import { isRuntime } from '../trace/regions';
 import { type Context, capitalised } from './context';
 import type { Draft } from './finding';
@@ -20,8 +21,10 @@ function describeWave(context: Context, wave: Wave): string {
     wave.ranksPerSecond === null
       ? `${formatNumber(wave.hopsPerSecond)} hops/s`
       : `${formatNumber(wave.ranksPerSecond)} ranks/s`;
-  const collided = context.input.found.waves.some((other) => other.rank === wave.metRank && other.rank !== wave.rank);
-  const met = collided ? ` until it met the wave from rank ${wave.metRank}` : '';
+  const partner = context.input.found.waves.find((other) => other.rank === wave.metRank && other.rank !== wave.rank);
+  const met = partner
+    ? ` until it met the wave from rank ${rankNumber(context.input.trace.definitions, partner.rank)}`
+    : '';
   const reached = formatCount(wave.front.length, 'rank');
   const missedSome = wave.front.length < context.input.trace.definitions.processes.length - 1;
   return missedSome && wave.collectiveWaiting > 0.05 * costOf(wave)

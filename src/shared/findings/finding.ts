@@ -1,6 +1,6 @@
 import type { Scenario } from '../simulation/replay/scenario';
 import type { PathIndex } from '../trace/call-tree';
-import type { LocationIndex, Rank, RegionIndex } from '../trace/definitions';
+import type { LocationIndex, RankNumber, RegionIndex } from '../trace/definitions';
 
 export type FindingKind =
   | 'caveat'
@@ -32,7 +32,7 @@ export interface Interval {
 /** What would have to change for the finding to go away. */
 export interface Subject {
   /** Null where it concerns all ranks, or no one function, or the whole run. */
-  rank: Rank | null;
+  rank: RankNumber | null;
   location: LocationIndex | null;
   region: string | null;
   regionIndex: RegionIndex | null;

@@ -1,4 +1,5 @@
 import { type Definitions, NONE, type Ticks, type TimeRange } from '../trace/definitions';
+import { highestRankNumber, rankNumber } from '../trace/rank-numbers';
 import type { RowLayout } from './rows';
 import { CHARACTER_WIDTH } from './scene';
 
@@ -61,7 +62,7 @@ const LABEL_HEIGHT = 12;
 
 /** Room for the longest row label, within reason. */
 export function gutterWidth({ locations, processes }: Definitions): number {
-  let longest = `Rank ${processes.length - 1}`.length;
+  let longest = `Rank ${highestRankNumber({ processes })}`.length;
   for (const [location, { name, rank }] of locations.entries()) {
     if (location !== processes[rank].firstLocation) longest = Math.max(longest, name.length + 1);
   }
@@ -88,7 +89,7 @@ export function rowLabels({ locations, processes }: Definitions, layout: RowLayo
     const { rank, name } = locations[rows.locations[row]];
     labels.push({
       y,
-      text: isNested ? name : `Rank ${rank}`,
+      text: isNested ? name : `Rank ${rankNumber({ processes }, rank)}`,
       isNested,
       isUnfolded: isTall || isUnfolded ? isUnfolded : null,
     });

@@ -1,5 +1,6 @@
 import type { Wave } from '../analysis/waves/waves';
 import { formatNumber } from '../text/format';
+import { rankNumber } from '../trace/rank-numbers';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
@@ -71,7 +72,7 @@ export const waves: Part = (stage) => {
 
       const anchor = isInside(x, y) ? [x, y] : front.find(([x, y]) => isInside(x, y));
       if (anchor && isShown && labels++ < MOST_LABELS) {
-        const text = `Wave from rank ${wave.rank} · ${waveSpeed(wave)}`;
+        const text = `Wave from rank ${rankNumber(stage.definitions, wave.rank)} · ${waveSpeed(wave)}`;
         const reach = text.length * 3.2 + 20;
         const [left, right] = [anchor[0] - reach, Math.min(width, Math.max(anchor[0], stage.x(wave.end))) + reach];
         const pill = stage.pill(text, left > reach - 20 ? left : right, anchor[1] - 6, palette.background, colour);

@@ -2,6 +2,7 @@ import { InputError } from '../base/input-error';
 import { memoise } from '../base/memoise';
 import type { Trace } from '../index/trace';
 import type { Rank } from '../trace/definitions';
+import { rankNumbers } from '../trace/rank-numbers';
 import { isRuntime } from '../trace/regions';
 import { matchNames } from './match-names';
 import { parseSearch, type Quantity, type Search } from './parse-search';
@@ -43,7 +44,7 @@ function boundsOf({ limits }: Search, wanted: Quantity, scale: number, zero = 0)
 
 function compile({ definitions, callTree, extent }: Trace, text: string): Criteria {
   const search = parseSearch(text);
-  const { ticksPerSecond, processes, isProfile } = definitions;
+  const { ticksPerSecond, isProfile } = definitions;
   if (isProfile) throw new InputError('A profile holds no single calls to search for; list its functions instead.');
   const hasName = search.names.some(({ negated }) => !negated);
   const waiting = boundsOf(search, 'waiting', ticksPerSecond);
@@ -53,6 +54,7 @@ function compile({ definitions, callTree, extent }: Trace, text: string): Criter
     for (const [index, region] of definitions.regions.entries()) if (!isRuntime(region)) regions[index] = 0;
   const paths = new Uint8Array(callTree.length);
   for (let path = 1; path < paths.length; path++) paths[path] = regions[callTree.region[path]];
+  const listed = search.ranks && new Set(search.ranks);
   const ranks = boundsOf(search, 'rank', 1) ?? ANY;
   return {
     regions,
@@ -61,7 +63,9 @@ function compile({ definitions, callTree, extent }: Trace, text: string): Criter
     duration: boundsOf(search, 'duration', ticksPerSecond),
     waiting,
     start: boundsOf(search, 'start', ticksPerSecond, extent.whole.from) ?? ANY,
-    ranks: (search.ranks ?? [...processes.keys()]).filter((rank) => rank in processes && isWithin(rank, ranks)),
+    ranks: rankNumbers(definitions).flatMap((number, rank) =>
+      (listed?.has(number) ?? true) && isWithin(number, ranks) ? rank : [],
+    ),
   };
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../base/input-error';
 import { parseRanks, parseSeconds } from '../text/parse';
-import type { Rank } from '../trace/definitions';
+import type { RankNumber } from '../trace/definitions';
 
 export type Quantity = 'duration' | 'waiting' | 'start' | 'rank';
 export type Comparison = '<' | '<=' | '>' | '>=';
@@ -17,7 +17,7 @@ export interface Search {
   names: NameTerm[];
   limits: { quantity: Quantity; comparison: Comparison; value: number }[];
   /** Null for any. */
-  ranks: Rank[] | null;
+  ranks: RankNumber[] | null;
 }
 
 /** `from` and `to` enclose the fault in `text`, which is the query as it was understood. */

@@ -3,6 +3,7 @@ import type { GrowingCallTree } from './call-tree';
 import { type Definitions, type LocationIndex, NONE, type RegionIndex, type Ticks } from './definitions';
 import { addDefect, type DefectKind, type Defects } from './health';
 import { Operations } from './operations';
+import { rankNumber } from './rank-numbers';
 import type { Steps } from './steps';
 import { GrowingTable } from './table';
 import { RecordKind, type Rows, schemas, type TableName } from './tables';
@@ -149,7 +150,7 @@ export class Builder {
   /** `where` is a position in the file. Without it, the defect is placed by its location. */
   defect(kind: DefectKind, where?: string): void {
     const { name, rank } = this.definitions.locations[this.location];
-    addDefect(this.defects, kind, where ?? `rank ${rank}, ${name}`);
+    addDefect(this.defects, kind, where ?? `rank ${rankNumber(this.definitions, rank)}, ${name}`);
   }
 
   /** Closes what is still open, and hands over the location's last pages. */

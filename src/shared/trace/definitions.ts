@@ -3,8 +3,10 @@ export type Ticks = number;
 export type RegionIndex = number;
 /** An index into `Definitions.locations`: one row of the timeline. */
 export type LocationIndex = number;
-/** An index into `Definitions.processes`. In an MPI trace it is the rank in MPI_COMM_WORLD. */
+/** An index into `Definitions.processes`. Users never see it: they read and type its `rankNumber`. */
 export type Rank = number;
+/** What the run itself called a rank: in MPI, its number in MPI_COMM_WORLD. */
+export type RankNumber = number;
 
 /** Stands for a missing index of any kind. */
 export const NONE = -1;
@@ -73,6 +75,8 @@ export interface Location {
 
 export interface Process {
   name: string;
+  /** Only where that is not its index, as in a part of a run. */
+  rankNumber?: RankNumber;
   /** An index into `Definitions.system`, or NONE. */
   node: number;
   /** Its main thread. Its other locations follow it. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Extent } from '../index/manifest';
 import type { Definitions, TimeRange } from '../trace/definitions';
+import { knownRanks, rankNumbers } from '../trace/rank-numbers';
 import type { View } from '../view/view';
 
 const index = z.int().nonnegative();
@@ -16,6 +17,8 @@ export const savedViewSchema = z
     mainStart: z.number(),
     rowHeight: z.number().positive().nullable(),
     topRow: z.number().nonnegative(),
+    /** Without it, ranks count the trace's rows from 0, if it has that many. The two differ in a part of a run. */
+    ownRankNumbers: z.boolean(),
     ranks: z.array(index).nullable(),
     order: z.union([
       z.object({ by: z.enum(['rank', 'node']) }),
@@ -68,12 +71,36 @@ function movedBy({ from, to }: Span, seconds: number): Span {
   return seconds === 0 ? { from, to } : { from: Math.max(0, from + seconds), to: to + seconds };
 }
 
+type RankLists = Pick<SavedView, 'ranks' | 'pinned' | 'order'>;
+
+function mapRanks({ ranks, pinned, order }: RankLists, change: (list: number[]) => number[]): RankLists {
+  return {
+    ...(ranks && { ranks: change(ranks) }),
+    ...(pinned && { pinned: change(pinned) }),
+    ...(order?.by === 'list' && { order: { ...order, ranks: change(order.ranks) } }),
+  };
+}
+
 export function saveView({ range, ...view }: View, trace: IndexedTrace): SavedView {
-  return { seconds: spanOf(range, trace), mainStart: mainStartOf(trace), ...view, analysis: { ...view.analysis } };
+  return {
+    seconds: spanOf(range, trace),
+    mainStart: mainStartOf(trace),
+    ...view,
+    ownRankNumbers: true,
+    ...mapRanks(view, (ranks) => rankNumbers(trace.definitions, ranks)),
+    analysis: { ...view.analysis },
+  };
+}
+
+function restoreRanks(saved: SavedView, definitions: Definitions): RankLists {
+  const named = [saved.ranks, saved.pinned, saved.order?.by === 'list' ? saved.order.ranks : null];
+  const countsRows = !saved.ownRankNumbers && named.flat().every((rank) => (rank ?? 0) < definitions.processes.length);
+  return countsRows ? {} : mapRanks(saved, (numbers) => knownRanks(definitions, numbers));
 }
 
 /** Lays a saved view over `base`. What the trace does not have is dropped: the view may come from another run. */
-export function restoreView({ seconds, mainStart, ...saved }: SavedView, base: View, trace: IndexedTrace): View {
+export function restoreView(given: SavedView, base: View, trace: IndexedTrace): View {
+  const { seconds, mainStart, ownRankNumbers: _, ...saved } = { ...given, ...restoreRanks(given, trace.definitions) };
   const { processes, locations, counters, communicators } = trace.definitions;
   const below = (count: number, indices: number[]) => [...new Set(indices)].filter((index) => index < count);
   const view: View = { ...base, ...saved, overlays: { ...base.overlays, ...saved.overlays } };

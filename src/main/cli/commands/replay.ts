@@ -9,7 +9,8 @@ import { describeDifference, describeFit, parseAddedDelay } from '../../../share
 import { formatSeconds } from '../../../shared/text/format';
 import { parseRanks } from '../../../shared/text/parse';
 import { parseNoise, parseShare } from '../../../shared/text/quantities';
-import type { Rank } from '../../../shared/trace/definitions';
+import type { RankNumber } from '../../../shared/trace/definitions';
+import { ranksNumbered } from '../../../shared/trace/rank-numbers';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readMachine } from '../../simulation/machine-file';
 import { duration, jsonOption, optionParser, traceArgument, wholeNumber } from '../options';
@@ -33,7 +34,7 @@ interface Options extends RunOptions, AnalysisOptions, Pick<Scenario, 'scale' | 
   noiseShape: Noise['shape'];
   seed: number;
   delay?: Scenario['addDelays'];
-  removeDelays?: Rank[] | true;
+  removeDelays?: RankNumber[] | true;
   sweep?: ReturnType<typeof parseSweep>;
 }
 
@@ -140,7 +141,8 @@ async function changesOf(options: Options): Promise<Scenario> {
 
 async function delaysToRemove(trace: OpenTrace, { removeDelays }: Options, analysis: AnalysisOptions) {
   if (!removeDelays) return undefined;
-  const delays = await trace.query('foundDelays', { ranks: removeDelays === true ? null : removeDelays }, analysis);
+  const ranks = removeDelays === true ? null : ranksNumbered((await trace.indexed).definitions, removeDelays);
+  const delays = await trace.query('foundDelays', { ranks }, analysis);
   if (delays.length === 0) tell('No delay was found to remove; --delay-threshold finds smaller ones.');
   return delays;
 }

@@ -4,6 +4,7 @@ import type { SearchResult } from '../../../shared/query/search/search';
 import { formatMoment } from '../../../shared/scene/axis';
 import { parseSearch, type Search } from '../../../shared/search/parse-search';
 import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
+import { rankNumber } from '../../../shared/trace/rank-numbers';
 import { UsageError } from '../exit';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
 import { printResult, table } from '../output';
@@ -74,7 +75,7 @@ function forUsers({ count, matches, note }: SearchResult, { definitions, blocks 
     omitted: count - matches.length,
     note,
     matches: matches.map(({ location, region, start, ticks }) => ({
-      rank: locations[location].rank,
+      rank: rankNumber(definitions, locations[location].rank),
       location,
       name: regions[region].name,
       start: (start - zero) / ticksPerSecond,

@@ -28,16 +28,17 @@ interface MatrixProps extends PanelProps {
 }
 
 function Cells({ session, matrix: { parties, pairs }, measure, noun }: MatrixProps & { noun: string }) {
+  const { rankNumber } = useTrace(session);
   const map = useMemo(() => {
     const values = new Float64Array(parties.length ** 2).fill(Number.NaN);
     for (const [row, cell] of pairs.cell.entries()) values[cell] = measures[measure].of(pairs, row);
     const format = (party: number) => {
       const own = parties[party];
-      return !own ? '' : noun === 'rank' ? String(own.ranks[0]) : endOf(own.label);
+      return !own ? '' : noun === 'rank' ? String(rankNumber(own.ranks[0])) : endOf(own.label);
     };
     const axis = (label: string) => ({ label, cells: parties.length, format });
     return { values, x: axis(`Receiving ${noun}`), y: axis(`Sending ${noun}`) };
-  }, [parties, pairs, measure, noun]);
+  }, [parties, pairs, measure, noun, rankNumber]);
   return (
     <HeatMap
       {...map}

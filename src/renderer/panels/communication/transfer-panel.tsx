@@ -40,7 +40,7 @@ export function transferPanel({
     const subject = useMemo(() => subjectColumn(trace.definitions), [trace]);
     const columns = useMemo(
       (): Column<OperationTotals>[] => [
-        answeredBy === 'subject' ? subject : { title: 'Rank', value: (row) => `Rank ${row.subject}` },
+        answeredBy === 'subject' ? subject : { title: 'Rank', value: (row) => `Rank ${trace.rankNumber(row.subject)}` },
         { title: 'Operation', value: (row) => kinds[row.kind], width: 90 },
         ...operationColumns(trace, 'Volume'),
         rateColumn((row) => row.bytes / row.seconds),

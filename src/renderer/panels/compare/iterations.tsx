@@ -7,7 +7,8 @@ import { NONE } from '../../../shared/trace/definitions';
 import { Chart } from '../../ui/chart';
 import { PanelBar, Select } from '../../ui/controls';
 import { Empty } from '../../ui/empty';
-import { binnedAxis, HeatMap } from '../../ui/heat-map';
+import { binnedAxis, binnedRankAxis, HeatMap } from '../../ui/heat-map';
+import { useTrace } from '../../ui/use-trace';
 import { countAxis } from '../waves/parts';
 import { showIteration } from './actions';
 import type { PageProps } from './columns';
@@ -33,10 +34,11 @@ export function ErrorMap({ pair, comparison: { map, unavailable }, choice }: Pag
 }
 
 function Cells({ pair, map, measure }: { pair: Pair; map: NonNullable<Comparison['map']>; measure: ErrorMeasure }) {
-  const { columns, rows, count, ranks } = map;
+  const { columns, rows, count } = map;
+  const { definitions, rankNumber } = useTrace(pair.sessions[0]);
   const { seconds, rank, iteration } = map.errors[measure];
   const x = useMemo(() => binnedAxis('Iteration', columns, count), [columns, count]);
-  const y = useMemo(() => binnedAxis('Rank', rows, ranks), [rows, ranks]);
+  const y = useMemo(() => binnedRankAxis(definitions, rows), [definitions, rows]);
   return (
     <HeatMap
       label="Error by rank and iteration"
@@ -47,7 +49,7 @@ function Cells({ pair, map, measure }: { pair: Pair; map: NonNullable<Comparison
       format={formatChange}
       describe={(column, row) => {
         const cell = row * columns + column;
-        return rank[cell] !== NONE && `Rank ${rank[cell]}, iteration ${iteration[cell]}`;
+        return rank[cell] !== NONE && `Rank ${rankNumber(rank[cell])}, iteration ${iteration[cell]}`;
       }}
       onPick={(column, row) => {
         const cell = row * columns + column;

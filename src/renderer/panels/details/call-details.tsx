@@ -74,7 +74,7 @@ function Figures({ session, selection, call }: Props & { call: Call }) {
       <Heading title={region.name} colour={usePalette(session).region(region)}>
         <IconButton
           icon={isPinned ? PinOff : Pin}
-          label={`${isPinned ? 'Unpin' : 'Pin'} rank ${rank} (P)`}
+          label={`${isPinned ? 'Unpin' : 'Pin'} rank ${trace.rankNumber(rank)} (P)`}
           onClick={() => runCommand('pin')}
         />
       </Heading>

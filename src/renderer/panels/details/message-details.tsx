@@ -26,7 +26,15 @@ export function MessageDetails({
             <Facts
               facts={{
                 From: <Name>{trace.locationName(from)}</Name>,
-                To: <Name>{to !== null ? trace.locationName(to) : peer >= 0 ? `Rank ${peer}` : 'Not recorded'}</Name>,
+                To: (
+                  <Name>
+                    {to !== null
+                      ? trace.locationName(to)
+                      : peer >= 0
+                        ? `Rank ${trace.rankNumber(peer)}`
+                        : 'Not recorded'}
+                  </Name>
+                ),
                 Size: formatBytes(bytes),
                 'Until received': seconds === null ? null : <strong>{formatSeconds(seconds)}</strong>,
                 'Effective rate':

@@ -19,7 +19,7 @@ function CounterHeatMap({ session, map: { buckets, rows, values }, name, format 
     }),
     [trace, buckets, name],
   );
-  const y = useMemo(() => rankAxis(rows), [rows]);
+  const y = useMemo(() => rankAxis(trace.definitions, rows), [trace, rows]);
   return (
     <HeatMap
       label={name}
@@ -29,7 +29,7 @@ function CounterHeatMap({ session, map: { buckets, rows, values }, name, format 
       format={format}
       describe={(column, row) => {
         const moment = x.format(trace.secondsAt(buckets.from + (column + 0.5) * buckets.width));
-        return `${nameRanks(rows[row])} at ${moment}${rows[row].length > 1 ? ', the highest' : ''}`;
+        return `${nameRanks(trace.definitions, rows[row])} at ${moment}${rows[row].length > 1 ? ', the highest' : ''}`;
       }}
       onPick={(column, row) => leadToBucket(session, buckets, column, rows[row][0])}
     />

@@ -3,6 +3,7 @@ import { useCallback, useMemo } from 'react';
 import { rangeOfBuckets } from '../../../shared/query/buckets';
 import type { CounterMap } from '../../../shared/query/counters/counter-map';
 import { shortened } from '../../../shared/scene/scene';
+import type { Definitions } from '../../../shared/trace/definitions';
 import { Chart } from '../../ui/chart';
 import { Swatch } from '../../ui/controls';
 import type { Size } from '../../ui/use-size';
@@ -14,10 +15,10 @@ import { bucketAt, bucketEdges, nameRanks, timeAxis } from './parts';
 const MOST_LINES = 4;
 
 /** A line for each of a few ranks, or else the extremes and the mean. */
-function linesOf({ rows, values, buckets: { count }, least, mean, most }: CounterMap) {
+function linesOf(definitions: Definitions, { rows, values, buckets: { count }, least, mean, most }: CounterMap) {
   if (rows.length <= MOST_LINES)
     return rows.map((ranks, row) => ({
-      label: nameRanks(ranks),
+      label: nameRanks(definitions, ranks),
       colour: `var(--series-${row + 1})`,
       values: values.subarray(row * count, (row + 1) * count),
     }));
@@ -31,7 +32,7 @@ function linesOf({ rows, values, buckets: { count }, least, mean, most }: Counte
 function CounterLines({ session, map, name, binary, format }: CounterChartProps) {
   const trace = useTrace(session);
   const { buckets, rows, values } = map;
-  const lines = useMemo(() => linesOf(map), [map]);
+  const lines = useMemo(() => linesOf(trace.definitions, map), [trace, map]);
   const plot = useCallback(
     ({ width, height }: Size): Plot.PlotOptions => {
       const edges = bucketEdges(trace, map.buckets);

@@ -8,6 +8,7 @@ import type { Session } from '../../store/session';
 import { Chart } from '../../ui/chart';
 import { HeatMap } from '../../ui/heat-map';
 import type { Size } from '../../ui/use-size';
+import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToCall } from './leads';
 import { nameRanks, rankAxis, roundValues } from './parts';
@@ -115,6 +116,7 @@ export function HistogramBars({ session, data, label, format, colour }: Histogra
 }
 
 export function HistogramByRank({ session, data, label, format }: HistogramProps) {
+  const { definitions } = useTrace(session);
   const { rows, edges } = data;
   const bins = edges.length - 1;
   const map = useMemo(() => {
@@ -122,7 +124,7 @@ export function HistogramByRank({ session, data, label, format }: HistogramProps
     return {
       values: data.counts.map((calls) => Math.log1p(calls) || Number.NaN),
       x: { label, cells: bins, format: middle },
-      y: rankAxis(rows),
+      y: rankAxis(definitions, rows),
     };
   }, [data, rows, edges, bins, label, format]);
   return (
@@ -131,7 +133,9 @@ export function HistogramByRank({ session, data, label, format }: HistogramProps
       label="Histogram by rank"
       format={formatLogOfCalls}
       scale="sqrt"
-      describe={(bin, row) => `${nameRanks(rows[row])}, ${format(edges[bin])} to ${format(edges[bin + 1])}`}
+      describe={(bin, row) =>
+        `${nameRanks(definitions, rows[row])}, ${format(edges[bin])} to ${format(edges[bin + 1])}`
+      }
       onPick={(bin, row) => leadToCell(session, data, row * bins + bin)}
     />
   );

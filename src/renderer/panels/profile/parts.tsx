@@ -1,12 +1,12 @@
 import type * as Plot from '@observablehq/plot';
 import type { ComponentType } from 'react';
 import { useStore } from 'zustand';
-import { formatRanks } from '../../../shared/convert/cut';
 import type { Buckets } from '../../../shared/query/buckets';
 import type { ProfileScope } from '../../../shared/query/profile/path-values';
 import type { Series } from '../../../shared/query/profile/series';
 import { formatMoment } from '../../../shared/scene/axis';
-import { NONE, type Rank, type Region, type TimeRange } from '../../../shared/trace/definitions';
+import { type Definitions, NONE, type Rank, type Region, type TimeRange } from '../../../shared/trace/definitions';
+import { formatRanks, rankNumber, rankNumbers } from '../../../shared/trace/rank-numbers';
 import type { Palette } from '../../../shared/view/palette';
 import type { Session } from '../../store/session';
 import type { LegendEntry } from '../../ui/chart-export';
@@ -38,12 +38,13 @@ export function keyOfSeries({ region, group }: Series, regions: Region[], palett
   return { label: `${group}, other`, colour: palette.group(group) };
 }
 
-export function nameRanks(ranks: Rank[]): string {
-  return `${ranks.length === 1 ? 'Rank' : 'Ranks'} ${formatRanks(ranks).replaceAll(',', ', ')}`;
+export function nameRanks(definitions: Definitions, ranks: Rank[]): string {
+  return `${ranks.length === 1 ? 'Rank' : 'Ranks'} ${formatRanks(rankNumbers(definitions, ranks)).replaceAll(',', ', ')}`;
 }
 
-export function rankAxis(rows: Rank[][]): HeatAxis {
-  return { label: 'Rank', cells: rows.length, format: (row) => String(rows[row]?.[0] ?? '') };
+export function rankAxis(definitions: Definitions, rows: Rank[][]): HeatAxis {
+  const format = (row: number) => (rows[row] ? String(rankNumber(definitions, rows[row][0])) : '');
+  return { label: 'Rank', cells: rows.length, format };
 }
 
 /** Seconds from the trace's start, with as many digits as the range needs. */

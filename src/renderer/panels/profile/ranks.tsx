@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { sumOf } from '../../../shared/base/lists';
 import type { RankSummary } from '../../../shared/query/profile/rank-summary';
 import { formatSeconds } from '../../../shared/text/format';
-import type { Rank } from '../../../shared/trace/definitions';
+import type { Definitions, Rank } from '../../../shared/trace/definitions';
 import type { LegendEntry } from '../../ui/chart-export';
 import { Select } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
@@ -30,10 +30,15 @@ interface Row {
   members: Row[];
 }
 
-function tableOf({ series, ranks, seconds, clusters }: RankSummary, keys: LegendEntry[], clustered: boolean) {
+function tableOf(
+  definitions: Definitions,
+  { series, ranks, seconds, clusters }: RankSummary,
+  keys: LegendEntry[],
+  clustered: boolean,
+) {
   const singles = ranks.map(
     (rank, row): Row => ({
-      name: `Rank ${rank}`,
+      name: nameRanks(definitions, [rank]),
       ranks: [rank],
       seconds: seconds.subarray(row * series.length, (row + 1) * series.length),
       members: [],
@@ -44,7 +49,7 @@ function tableOf({ series, ranks, seconds, clusters }: RankSummary, keys: Legend
     if (members.length === 1) return members[0];
     const own = members.map((member) => member.ranks[0]);
     const means = Float64Array.from(series, (_, at) => sumOf(members, (row) => row.seconds[at]) / own.length);
-    return { name: nameRanks(own), ranks: own, seconds: means, members };
+    return { name: nameRanks(definitions, own), ranks: own, seconds: means, members };
   };
   const full = singles.reduce((most, row) => Math.max(most, sumOf(row.seconds)), 0);
   const columns: Column<Row>[] = [
@@ -71,15 +76,15 @@ const keyOf = (row: Row) => row.name;
 const membersOf = (row: Row) => row.members;
 
 export default function Ranks({ session }: PanelProps) {
-  const { regions } = useTrace(session).definitions;
+  const { definitions } = useTrace(session);
   const palette = usePalette(session);
   const [clusters, setClusters] = useChoice(session, 'clusters', 8);
   const answer = useQuery(session, 'rankSummary', { ...useProfileScope(session), clusters: Math.max(1, clusters) });
   const table = useMemo(() => {
     if (!answer.data) return undefined;
-    const keys = answer.data.series.map((series) => keyOfSeries(series, regions, palette));
-    return { keys, ...tableOf(answer.data, keys, clusters !== NO_CLUSTERS) };
-  }, [answer.data, clusters, regions, palette]);
+    const keys = answer.data.series.map((series) => keyOfSeries(series, definitions.regions, palette));
+    return { keys, ...tableOf(definitions, answer.data, keys, clusters !== NO_CLUSTERS) };
+  }, [answer.data, clusters, definitions, palette]);
   return (
     <Answered answer={{ ...answer, data: table }}>
       {({ rows, columns, keys }) => (

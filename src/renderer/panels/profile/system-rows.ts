@@ -1,5 +1,6 @@
 import { ranksIn } from '../../../shared/query/buckets';
 import type { Definitions, LocationIndex, Rank } from '../../../shared/trace/definitions';
+import { rankNumber } from '../../../shared/trace/rank-numbers';
 import { groups } from '../../../shared/view/palette';
 
 export interface SystemRow {
@@ -33,7 +34,7 @@ export function systemRows(definitions: Definitions, shown: Rank[] | null, secon
   const places = new Map<number, SystemRow>();
   for (const rank of ranksIn(definitions, { ranks: shown })) {
     const { node, firstLocation, locationCount } = processes[rank];
-    const row = { ...newRow(`rank ${rank}`, `Rank ${rank}`, 'process'), ranks: [rank] };
+    const row = { ...newRow(`rank ${rank}`, `Rank ${rankNumber(definitions, rank)}`, 'process'), ranks: [rank] };
     for (let location = firstLocation; location < firstLocation + locationCount; location++) {
       const { name, kind } = locations[location];
       const own = seconds.subarray(location * groups.length, (location + 1) * groups.length);

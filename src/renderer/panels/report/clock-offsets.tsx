@@ -1,16 +1,18 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback } from 'react';
 import { formatSeconds } from '../../../shared/text/format';
+import type { Definitions } from '../../../shared/trace/definitions';
+import { rankNumber } from '../../../shared/trace/rank-numbers';
 import { Chart } from '../../ui/chart';
 
-export function ClockOffsets({ seconds }: { seconds: number[] }) {
+export function ClockOffsets({ definitions, seconds }: { definitions: Definitions; seconds: number[] }) {
   const plot = useCallback(
     (): Plot.PlotOptions => ({
       x: {
         label: 'Rank',
         domain: [-0.5, seconds.length - 0.5],
         ticks: Math.min(5, seconds.length - 1),
-        tickFormat: 'd',
+        tickFormat: (rank: number) => (Number.isInteger(rank) ? String(rankNumber(definitions, rank)) : ''),
       },
       y: { label: 'Mean time added', ticks: 3, tickFormat: formatSeconds, grid: true, zero: true },
       marks: [
@@ -23,7 +25,7 @@ export function ClockOffsets({ seconds }: { seconds: number[] }) {
         }),
       ],
     }),
-    [seconds],
+    [definitions, seconds],
   );
   return (
     <div className="clock-offsets">

@@ -8,6 +8,7 @@ import { attempt, host } from '../../store/app-store';
 import { Button, Checkbox, Facts, Section } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
+import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { ClockOffsets } from './clock-offsets';
 import { setClockCorrection } from './clock-switch';
@@ -33,6 +34,7 @@ function TinyFunctions({ functions }: { functions: TinyFunction[] }) {
 
 export default function Health({ session }: PanelProps) {
   const corrected = useStore(session.store, (state) => state.view.analysis.clockCorrection);
+  const { definitions } = useTrace(session);
   const answer = useQuery(session, 'health', {});
   return (
     <Answered answer={answer}>
@@ -69,7 +71,9 @@ export default function Health({ session }: PanelProps) {
             }
           >
             <p>{clocks}</p>
-            {clockOffsets.some((seconds) => seconds !== 0) && <ClockOffsets seconds={clockOffsets} />}
+            {clockOffsets.some((seconds) => seconds !== 0) && (
+              <ClockOffsets definitions={definitions} seconds={clockOffsets} />
+            )}
           </Section>
           {tinyFunctions.length > 0 && <TinyFunctions functions={tinyFunctions} />}
           <Section title="Trace">

@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import { formatMoment } from '../../../shared/scene/axis';
 import type { Match } from '../../../shared/search/matches';
 import { formatNumber } from '../../../shared/text/format';
+import { rankNumber } from '../../../shared/trace/rank-numbers';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
@@ -20,7 +21,11 @@ export default function Matches({ session }: PanelProps) {
   const columns = useMemo(
     (): Column<Match>[] => [
       { title: 'Function', value: ({ region }) => definitions.regions[region].name },
-      { title: 'Rank', value: ({ location }) => definitions.locations[location].rank, unit: 'index' },
+      {
+        title: 'Rank',
+        value: ({ location }) => rankNumber(definitions, definitions.locations[location].rank),
+        unit: 'index',
+      },
       {
         title: 'Start',
         value: ({ start }) => secondsAt(start),

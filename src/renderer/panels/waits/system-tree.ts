@@ -2,6 +2,7 @@ import type { Placement } from '../../../shared/analysis/waits/placement';
 import { grouped, sumOf } from '../../../shared/base/lists';
 import type { LocationShare } from '../../../shared/query/waits/wait-breakdown';
 import type { Definitions } from '../../../shared/trace/definitions';
+import { rankNumber } from '../../../shared/trace/rank-numbers';
 
 export interface SystemRow {
   key: string;
@@ -23,7 +24,7 @@ function parentOf(key: string, name: string, children: SystemRow[]): SystemRow {
 
 /** Machines, nodes, ranks and threads. A level with a single entry is left out. */
 export function systemTree(
-  { locations, system }: Definitions,
+  { locations, processes, system }: Definitions,
   placement: Placement | null,
   shares: LocationShare[],
 ): SystemRow[] {
@@ -41,7 +42,7 @@ export function systemTree(
     children: [],
   }));
   let rows = gather(threads, rankOf).map(([rank, own]) => ({
-    ...parentOf(`rank ${rank}`, `Rank ${rank}`, own),
+    ...parentOf(`rank ${rank}`, `Rank ${rankNumber({ processes }, rank)}`, own),
     children: own.length > 1 ? own : [],
   }));
   for (const [level, places] of Object.entries<number[]>({ ...placement })) {

@@ -1,6 +1,6 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { ReportedWave } from '../../../shared/query/waves/wave-report';
-import { NONE, type Rank } from '../../../shared/trace/definitions';
+import { NONE, type Rank, type RankNumber } from '../../../shared/trace/definitions';
 import { attempt, notify } from '../../store/app-store';
 import type { Session, SessionState } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
@@ -29,12 +29,15 @@ export async function showNextWave(session: Session): Promise<void> {
   showWave(session, next, waves[next]);
 }
 
-export const hopOrderLabel = (origin: Rank) => `Hops from rank ${origin}`;
+export const hopOrderLabel = (origin: RankNumber) => `Hops from rank ${origin}`;
 
 export async function orderByHops(session: Session, wave: number): Promise<void> {
   const ranks = await session.query('ranksByHop', { wave });
   if (!ranks) return notify(NO_WAVE);
-  session.changeView({ order: { by: 'list', ranks, label: hopOrderLabel(ranks[0]) }, topRow: 0 });
+  session.changeView({
+    order: { by: 'list', ranks, label: hopOrderLabel(traceFacts(session).rankNumber(ranks[0])) },
+    topRow: 0,
+  });
 }
 
 /** Zooms to the iteration, and selects the longest call of the function that grew most in it. */

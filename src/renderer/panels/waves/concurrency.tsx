@@ -6,6 +6,7 @@ import { Chart } from '../../ui/chart';
 import { Facts, PanelBar, Section, Select } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
+import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { showIteration } from './actions';
 import { countAxis, Unavailable } from './parts';
@@ -45,9 +46,10 @@ export default function Concurrency({ session }: PanelProps) {
 }
 
 function Speeds({ session, node: { points, levels, saturation, ranks } }: PanelProps & { node: Node }) {
+  const { rankNumber } = useTrace(session);
   const plot = useCallback((): Plot.PlotOptions => {
     const title = (point: Point) =>
-      `Rank ${point.rank}, iteration ${point.iteration}: ${formatShare(point.speed)} with ${formatNumber(point.ranks)} ranks computing`;
+      `Rank ${rankNumber(point.rank)}, iteration ${point.iteration}: ${formatShare(point.speed)} with ${formatNumber(point.ranks)} ranks computing`;
     const fastest = levels.reduce((most, { speed }) => Math.max(most, speed), 1);
     return {
       x: { ...countAxis('Ranks of the node computing at once'), domain: [0.5, ranks + 0.5] },
@@ -66,7 +68,7 @@ function Speeds({ session, node: { points, levels, saturation, ranks } }: PanelP
         Plot.line(levels, { x: 'ranks', y: 'speed', stroke: MEDIAN, marker: 'dot' }),
       ],
     };
-  }, [points, levels, saturation, ranks]);
+  }, [points, levels, saturation, ranks, rankNumber]);
   return (
     <Chart<Point>
       label="Speed against concurrency"

@@ -7,9 +7,9 @@ import { NONE, type Rank } from '../../../shared/trace/definitions';
 import { PanelBar, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
-import { binnedAxis, HeatMap } from '../../ui/heat-map';
+import { binnedAxis, binnedRankAxis, HeatMap } from '../../ui/heat-map';
 import { useQuery } from '../../ui/use-query';
-import { useTrace } from '../../ui/use-trace';
+import { type TraceFacts, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { showIteration } from './actions';
 import { Unavailable } from './parts';
@@ -21,8 +21,8 @@ interface Cell {
   iteration: number;
 }
 
-const outlierColumns: Column<Outlier>[] = [
-  { title: 'Rank', value: (row) => row.rank, unit: 'index', width: 56 },
+const outlierColumns = ({ rankNumber }: TraceFacts): Column<Outlier>[] => [
+  { title: 'Rank', value: (row) => rankNumber(row.rank), unit: 'index', width: 56 },
   { title: 'Iteration', value: (row) => row.iteration, unit: 'index', width: 76 },
   {
     title: 'Excess',
@@ -38,6 +38,8 @@ export default function Iterations({ session }: PanelProps) {
   const [measure, setMeasure] = useState<IterationMeasure>('computation');
   const answer = useQuery(session, 'iterationMap', { measure });
   const map = answer.data;
+  const trace = useTrace(session);
+  const columns = useMemo(() => outlierColumns(trace), [trace]);
   const [picked, setPicked] = useState<Cell | null>(null);
   const pick = ({ rank, iteration }: Cell) => {
     setPicked({ rank, iteration });
@@ -58,7 +60,11 @@ export default function Iterations({ session }: PanelProps) {
         </PanelBar>
         <Answered answer={answer}>
           {(data) =>
-            data.unavailable ? <Unavailable>{data.unavailable}</Unavailable> : <Cells map={data} onPick={pick} />
+            data.unavailable ? (
+              <Unavailable>{data.unavailable}</Unavailable>
+            ) : (
+              <Cells trace={trace} map={data} onPick={pick} />
+            )
           }
         </Answered>
         {picked && <Growth session={session} {...picked} />}
@@ -68,7 +74,7 @@ export default function Iterations({ session }: PanelProps) {
           <DataTable
             label="Outliers"
             rows={map.outliers}
-            columns={outlierColumns}
+            columns={columns}
             empty="No iteration stands out from the rest of its rank."
             onRowClick={pick}
           >
@@ -81,13 +87,13 @@ export default function Iterations({ session }: PanelProps) {
 }
 
 function Growth({ session, rank, iteration }: PanelProps & Cell) {
-  const { regions } = useTrace(session).definitions;
+  const { definitions, rankNumber } = useTrace(session);
   const { data, loading } = useQuery(session, 'iterationGrowth', { rank, iteration });
   if (!data || loading) return <p className="iteration-growth" />;
   const { seconds, region, excess } = data;
   return (
     <p className="iteration-growth" role="status">
-      Iteration {iteration} took {formatSeconds(seconds)} on rank {rank}
+      Iteration {iteration} took {formatSeconds(seconds)} on rank {rankNumber(rank)}
       {excess > 0 && (
         <>
           , with {formatSeconds(excess)} more than usual{' '}
@@ -95,7 +101,7 @@ function Growth({ session, rank, iteration }: PanelProps & Cell) {
             'between calls'
           ) : (
             <>
-              in <strong>{regions[region].name}</strong>
+              in <strong>{definitions.regions[region].name}</strong>
             </>
           )}
         </>
@@ -105,10 +111,18 @@ function Growth({ session, rank, iteration }: PanelProps & Cell) {
   );
 }
 
-function Cells({ map, onPick }: { map: QueryResult<'iterationMap'>; onPick(cell: Cell): void }) {
-  const { columns, rows, count, ranks, rankOfCell, iterationOfCell } = map;
+function Cells({
+  trace,
+  map,
+  onPick,
+}: {
+  trace: TraceFacts;
+  map: QueryResult<'iterationMap'>;
+  onPick(cell: Cell): void;
+}) {
+  const { columns, rows, count, rankOfCell, iterationOfCell } = map;
   const x = useMemo(() => binnedAxis('Iteration', columns, count), [columns, count]);
-  const y = useMemo(() => binnedAxis('Rank', rows, ranks), [rows, ranks]);
+  const y = useMemo(() => binnedRankAxis(trace.definitions, rows), [trace, rows]);
   return (
     <HeatMap
       label="Iterations by rank"
@@ -118,7 +132,9 @@ function Cells({ map, onPick }: { map: QueryResult<'iterationMap'>; onPick(cell:
       format={formatSeconds}
       describe={(column, row) => {
         const cell = row * columns + column;
-        return rankOfCell[cell] !== NONE && `Rank ${rankOfCell[cell]}, iteration ${iterationOfCell[cell]}`;
+        return (
+          rankOfCell[cell] !== NONE && `Rank ${trace.rankNumber(rankOfCell[cell])}, iteration ${iterationOfCell[cell]}`
+        );
       }}
       onPick={(column, row) => {
         const cell = row * columns + column;

@@ -6,6 +6,7 @@ import type { QueryResult } from '../../../shared/query/registry/queries';
 import { formatSeconds } from '../../../shared/text/format';
 import { parseRanks } from '../../../shared/text/parse';
 import type { Rank } from '../../../shared/trace/definitions';
+import { ranksNumbered } from '../../../shared/trace/rank-numbers';
 import { Chart } from '../../ui/chart';
 import { PanelBar, Section, Segmented, TextField } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
@@ -21,25 +22,25 @@ type Point = QueryResult<'phaseSpace'>['points'][number];
 const [EARLY, LATE] = ['#4f8fdc', '#e08a1e'];
 
 export default function PhaseSpace({ session }: PanelProps) {
-  const ranks = useTrace(session).definitions.processes.length;
+  const { definitions, rankNumber } = useTrace(session);
   const [rank, setRank] = useState(0);
   const [measure, setMeasure] = useState<IterationMeasure>('communication');
   const answer = useQuery(session, 'phaseSpace', { rank, measure });
   const chooseRank = (text: string) => {
-    const chosen = parseRanks(text);
-    if (chosen.length > 1 || chosen[0] >= ranks) throw new InputError(`Give one rank from 0 to ${ranks - 1}.`);
+    const chosen = ranksNumbered(definitions, parseRanks(text));
+    if (chosen.length > 1) throw new InputError('Give one rank.');
     setRank(chosen[0]);
   };
   return (
     <>
       <PanelBar>
         <Segmented<IterationMeasure> label="Measure" value={measure} options={measureOptions} onChange={setMeasure} />
-        <TextField label="Rank" value={String(rank)} onChange={chooseRank} />
+        <TextField label="Rank" value={String(rankNumber(rank))} onChange={chooseRank} />
       </PanelBar>
       <Answered answer={answer}>
         {({ unavailable, points }) => {
           if (unavailable) return <Unavailable>{unavailable}</Unavailable>;
-          if (points.length === 0) return <Empty>Rank {rank} has no iterations.</Empty>;
+          if (points.length === 0) return <Empty>Rank {rankNumber(rank)} has no iterations.</Empty>;
           return (
             <div className="split">
               <Cloud session={session} rank={rank} points={points} />

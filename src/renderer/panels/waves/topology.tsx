@@ -6,6 +6,7 @@ import { firstAbove } from '../../../shared/base/sorted';
 import type { WaveShape } from '../../../shared/query/waves/wave-shape';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { NONE, type Rank } from '../../../shared/trace/definitions';
+import { highestRankNumber, rankNumber } from '../../../shared/trace/rank-numbers';
 import { Chart, type ChartPoint } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';
 import { usePalette } from '../../ui/use-palette';
@@ -63,7 +64,7 @@ function Spread({ session, shape, controls }: ChosenWave) {
       const stateOf = (cell: number) => stateOfRank[cells[cell]];
       const box = { x1: x, y1: y, x2: (cell: number) => x(cell) + 1, y2: (cell: number) => y(cell) + 1 };
       const inset = side > 8 ? 1 : 0;
-      const labelled = filled.length <= MOST_SHAPES && side >= 6 + 7 * String(stateOfRank.length - 1).length;
+      const labelled = filled.length <= MOST_SHAPES && side >= 6 + 7 * String(highestRankNumber(definitions)).length;
       return {
         marginLeft: across,
         marginRight: across,
@@ -90,7 +91,7 @@ function Spread({ session, shape, controls }: ChosenWave) {
             ? Plot.text(filled, {
                 x: (cell) => x(cell) + 0.5,
                 y: (cell) => y(cell) + 0.5,
-                text: (cell) => String(cells[cell]),
+                text: (cell) => String(rankNumber(definitions, cells[cell])),
                 fill: {
                   value: (cell) => ['var(--muted)', 'var(--surface)', 'var(--surface)', 'var(--text)'][stateOf(cell)],
                   scale: null,
@@ -100,7 +101,7 @@ function Spread({ session, shape, controls }: ChosenWave) {
         ],
       };
     },
-    [cells, columns, rows, stateOfRank, colours, origin],
+    [cells, columns, rows, stateOfRank, colours, origin, definitions],
   );
 
   const rankAt = ({ x, y }: ChartPoint): Rank =>
@@ -108,8 +109,9 @@ function Spread({ session, shape, controls }: ChosenWave) {
   const describe = (point: ChartPoint) => {
     const rank = rankAt(point);
     const row = front.rank.indexOf(rank);
-    if (row < 0) return rank !== NONE && `Rank ${rank}: ${rank === origin.rank ? 'the origin' : 'never reached'}`;
-    return `Rank ${rank}: hop ${front.hop[row]}, reached at ${formatSeconds(secondsAt(front.time[row]))}`;
+    const name = `Rank ${rankNumber(definitions, rank)}`;
+    if (row < 0) return rank !== NONE && `${name}: ${rank === origin.rank ? 'the origin' : 'never reached'}`;
+    return `${name}: hop ${front.hop[row]}, reached at ${formatSeconds(secondsAt(front.time[row]))}`;
   };
   const show = (point: ChartPoint) => {
     if (rankAt(point) !== NONE) session.reveal({ location: definitions.processes[rankAt(point)].firstLocation });

@@ -17,7 +17,7 @@ export default function WavePlots({ session }: PanelProps) {
 }
 
 function Plots({ session, wave, shape, controls }: ChosenWave) {
-  const { seconds } = useTrace(session);
+  const { seconds, rankNumber } = useTrace(session);
   const palette = usePalette(session);
   const { front, profile, origin } = shape;
 
@@ -34,7 +34,8 @@ function Plots({ session, wave, shape, controls }: ChosenWave) {
         y: (row) => convert(ticks[row]),
         fill: palette.wave,
         r: dots.length > 200 ? 1.5 : 3,
-        title: (row) => `Rank ${front.rank[row]}, hop ${front.hop[row]}: ${formatSeconds(convert(ticks[row]))}`,
+        title: (row) =>
+          `Rank ${rankNumber(front.rank[row])}, hop ${front.hop[row]}: ${formatSeconds(convert(ticks[row]))}`,
         tip: true,
       });
     const predicted = profile.hops.map((hop) => [

@@ -7,6 +7,7 @@ import { Chart } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
+import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { showIteration } from './actions';
 import { countAxis, Slider, secondsAxis, Unavailable } from './parts';
@@ -61,19 +62,20 @@ function Plots({
   choose,
 }: PanelProps & { data: QueryResult<'wavefront'>; choose(iteration: number): void }) {
   const { iteration, amplitudes, behind } = data;
+  const { rankNumber } = useTrace(session);
   const plotFront = useCallback((): Plot.PlotOptions => {
     const ranks = peaksOf(behind);
     const place = { x: (rank: number) => rank, y: (rank: number) => behind[rank] };
-    const title = (rank: number) => `Rank ${rank}: ${formatSeconds(behind[rank])} after the first`;
+    const title = (rank: number) => `Rank ${rankNumber(rank)}: ${formatSeconds(behind[rank])} after the first`;
     return {
-      x: countAxis('Rank'),
+      x: { ...countAxis('Rank'), tickFormat: (rank: number) => (rank in behind ? String(rankNumber(rank)) : '') },
       y: { ...secondsAxis(`Start of iteration ${iteration}, after the first rank`), zero: true, nice: true, ticks: 4 },
       marks: [
         Plot.line(ranks, { ...place, stroke: LINE, title, tip: true, z: null }),
         ranks.length <= 128 ? Plot.dot(ranks, { ...place, fill: LINE }) : null,
       ],
     };
-  }, [behind, iteration]);
+  }, [behind, iteration, rankNumber]);
   const plotAmplitude = useCallback((): Plot.PlotOptions => {
     const title = (index: number) => `Iteration ${index}: ${formatNumber(amplitudes[index])} iterations apart`;
     return {

@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import { useStore } from 'zustand';
 import { InputError } from '../../../shared/base/input-error';
-import { formatRanks } from '../../../shared/convert/cut';
 import type { RankMetric } from '../../../shared/query/timeline/rank-times';
 import { NONE } from '../../../shared/trace/definitions';
+import { formatRanks, rankNumbers } from '../../../shared/trace/rank-numbers';
 import type { MessageFilter } from '../../../shared/view/view';
 import { attempt, openPanel } from '../../store/app-store';
 import { Button, Section, Select, TextField } from '../../ui/controls';
@@ -34,7 +34,7 @@ const metricTitles: Record<RankMetric, string> = {
 };
 
 function Rows({ session }: PanelProps) {
-  const rankCount = useTrace(session).definitions.processes.length;
+  const { definitions } = useTrace(session);
   const ranks = useStore(session.store, (state) => state.view.ranks);
   const pinned = useStore(session.store, (state) => state.view.pinned);
   const order = useStore(session.store, (state) => state.view.order);
@@ -54,14 +54,14 @@ function Rows({ session }: PanelProps) {
       <TextField
         label="Ranks"
         placeholder="All, or such as 0-3,8"
-        value={formatRanks(ranks ?? [])}
-        onChange={(text) => session.changeView({ ranks: ranksFrom(text, rankCount), topRow: 0 })}
+        value={formatRanks(rankNumbers(definitions, ranks ?? []))}
+        onChange={(text) => session.changeView({ ranks: ranksFrom(text, definitions), topRow: 0 })}
       />
       <TextField
         label="Pinned ranks"
         placeholder="None"
-        value={formatRanks(pinned.toSorted((a, b) => a - b))}
-        onChange={(text) => session.changeView({ pinned: ranksFrom(text, rankCount) ?? [] })}
+        value={formatRanks(rankNumbers(definitions, pinned))}
+        onChange={(text) => session.changeView({ pinned: ranksFrom(text, definitions) ?? [] })}
       />
       <Select<'rank' | 'node' | 'list' | RankMetric>
         label="Order"

@@ -1,15 +1,11 @@
 import { InputError } from '../../../shared/base/input-error';
-import { formatCount } from '../../../shared/text/format';
 import { parseRanks } from '../../../shared/text/parse';
-import type { Rank } from '../../../shared/trace/definitions';
+import type { Definitions, Rank } from '../../../shared/trace/definitions';
+import { ranksNumbered } from '../../../shared/trace/rank-numbers';
 
 /** Null for no text. */
-export function ranksFrom(text: string, rankCount: number): Rank[] | null {
-  if (text === '') return null;
-  const ranks = parseRanks(text);
-  if (ranks[ranks.length - 1] >= rankCount)
-    throw new InputError(`The trace has ${formatCount(rankCount, 'rank')}, from 0 to ${rankCount - 1}.`);
-  return ranks;
+export function ranksFrom(text: string, definitions: Definitions): Rank[] | null {
+  return text === '' ? null : ranksNumbered(definitions, parseRanks(text));
 }
 
 export function tagFrom(text: string): number | undefined {

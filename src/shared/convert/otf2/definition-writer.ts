@@ -128,6 +128,12 @@ export class DefinitionWriter {
       if (kind === 'lane') mark(Extension.lane);
       if (isOverflow) mark(Extension.overflow);
     });
+    for (const { firstLocation, rankNumber } of processes) {
+      if (rankNumber === undefined) continue;
+      const text = this.string(String(rankNumber));
+      const out = this.named(Id.locationProperty, firstLocation, Extension.rankNumber);
+      out.number(text).u8(ValueType.string).number(text).end();
+    }
   }
 
   private writeCommunicators(): void {

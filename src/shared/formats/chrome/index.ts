@@ -30,6 +30,7 @@ function rankFiles(readers: FileReader[]): Map<UnsortedProcess, number> {
     if (isPyTorch) {
       // A profiler schedule writes a file for each of a rank's cycles.
       const process = ranks.get(rank ?? -1) ?? new UnsortedProcess(rank === null ? stem : `Rank ${rank}`, order++);
+      process.rankNumber = rank;
       if (rank !== null) ranks.set(rank, process);
       rows.merge(process);
     } else if (readers.length > 1) {

@@ -56,6 +56,8 @@ export class Rows {
     const values = this.event.argumentsByName();
     const text = values.get('name')?.trim();
     const order = Number(values.get('sort_index'));
+    const rank = values.get('rank') ?? '';
+    if (name === 'process_name' && /^\d{1,7}$/.test(rank)) this.pid().process.rankNumber = Number(rank);
     if (name === 'process_name' && text) this.pid().process.name = text;
     else if (name === 'process_labels') this.pid().label = values.get('labels') ?? '';
     else if (name === 'thread_name' && text) this.thread().name = text;

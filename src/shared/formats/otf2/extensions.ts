@@ -6,6 +6,8 @@ export const Extension = {
   /** Location properties: the location is a lane, and its slices are calls of the location before it. */
   lane: 'idlewave::lane',
   overflow: 'idlewave::overflow',
+  /** A property of a process's first location: its number in the run, as text. */
+  rankNumber: 'idlewave::rankNumber',
   /** An attribute of a send or a receive. */
   inferred: 'idlewave::inferred',
   /** Parameters, whose value pairs them. */

@@ -34,7 +34,7 @@ export class GlobalDefinitions {
     number,
     { name: number; description: number; file: number; line: number; role: number; paradigm: number }
   >();
-  readonly locationProperties: { location: number | bigint; name: number }[] = [];
+  readonly locationProperties: { location: number | bigint; name: number; text: number }[] = [];
   readonly groups = new Map<number, Group>();
   /** For each paradigm, the list of locations that its communicators index. */
   readonly worlds = new Map<number, Group>();
@@ -148,7 +148,7 @@ const readers: Record<number, (c: Cursor, all: GlobalDefinitions) => unknown> = 
   22: (c, all) => addCommunicator(c, all, 1),
   23: (c, all) => all.parameters.set(c.c32(), c.c32()),
   24: (c, all) => all.windows.set(c.c32(), { name: c.c32(), communicator: c.c32() }),
-  29: (c, all) => all.locationProperties.push({ location: readLocationId(c), name: c.c32() }),
+  29: (c, all) => all.locationProperties.push({ location: readLocationId(c), name: c.c32(), text: c.c32() }),
   30: (c, all) => {
     const [id, _name, size, periodic] = [c.c32(), c.c32(), c.c32(), c.u8() === 1];
     all.dimensions.set(id, { size, periodic });

@@ -1,4 +1,5 @@
 import { type Definitions, type Location, type LocationIndex, NONE } from '../../trace/definitions';
+import { numberRanks } from '../../trace/rank-numbers';
 import { Extension } from './extensions';
 import { type GlobalDefinitions, Paradigms } from './global-definitions';
 
@@ -80,5 +81,14 @@ export function resolveLocations(all: GlobalDefinitions, definitions: Definition
     if (process.locationCount++ === 0) process.firstLocation = index;
     return { ...location, name: location.name || `${location.kind} ${index - process.firstLocation}` };
   });
+  const stated = new Map(
+    all.locationProperties
+      .filter(({ name, text }) => all.text(name) === Extension.rankNumber && /^\d{1,7}$/.test(all.text(text)))
+      .map(({ location, text }) => [location, Number(all.text(text))]),
+  );
+  numberRanks(
+    definitions,
+    definitions.processes.map(({ firstLocation }, rank) => stated.get(sorted[firstLocation].id) ?? rank),
+  );
   return new Map(sorted.map(({ id }, index) => [id, index]));
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../../base/input-error';
 import { type Location, NONE } from '../../trace/definitions';
 import { checkLimit } from '../../trace/limits';
+import { numberRanks, rankNumberIn } from '../../trace/rank-numbers';
 import type { PreparedTrace } from '../format';
 import { nest } from './nest';
 import { type Parts, recordsIn, type StoredTape } from './tape';
@@ -88,6 +89,10 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
     }
     processes.push({ name, node, firstLocation, locationCount: locations.length - firstLocation });
   }
+  numberRanks(
+    definitions,
+    groups.map(([{ rankNumber, name }]) => rankNumber ?? rankNumberIn(name)),
+  );
 
   const ranks = new Map(groups.map(([process], rank) => [process, rank]));
   const rankOfTrack = Int32Array.from(unsorted.tracks, (track) => ranks.get((track.under ?? track).process) ?? NONE);

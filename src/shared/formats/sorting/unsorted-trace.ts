@@ -4,6 +4,7 @@ import {
   emptyDefinitions,
   type Location,
   NONE,
+  type RankNumber,
   type Region,
   type RegionIndex,
 } from '../../trace/definitions';
@@ -23,6 +24,8 @@ export const WORLD = 0;
 /** Processes are ranked by `order`, and then by name, with 2 before 10. So are the tracks of a process. */
 export class UnsortedProcess {
   node = NONE;
+  /** If the file states it. Otherwise the name may hold it. */
+  rankNumber: RankNumber | null = null;
 
   constructor(
     public name: string,

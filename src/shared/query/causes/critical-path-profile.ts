@@ -4,7 +4,8 @@ import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { sumOf } from '../../base/lists';
 import { sumByRegion } from '../../index/path-totals';
 import { type CallTree, ROOT } from '../../trace/call-tree';
-import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
+import { NONE, type RankNumber, type RegionIndex } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 import { caveatOf } from './caveat';
 import { regionName, startupPaths } from './code-names';
 
@@ -33,7 +34,7 @@ export interface CriticalPathProfile {
   caveat: string | null;
   /** Both by their time on the path. */
   regions: CriticalRegion[];
-  ranks: { rank: Rank; seconds: number }[];
+  ranks: { rank: RankNumber; seconds: number }[];
 }
 
 export const criticalPathProfile = defineQuery({
@@ -74,7 +75,10 @@ export const criticalPathProfile = defineQuery({
           impact: busy(region) + forced(region),
         }))
         .sort((a, b) => b.exclusive - a.exclusive || b.impact - a.impact),
-      ranks: Array.from(byRank, (ticks, rank) => ({ rank, seconds: trace.seconds(ticks) }))
+      ranks: Array.from(byRank, (ticks, rank) => ({
+        rank: rankNumber(trace.definitions, rank),
+        seconds: trace.seconds(ticks),
+      }))
         .filter(({ seconds }) => seconds > 0)
         .sort((a, b) => b.seconds - a.seconds),
     };

@@ -8,11 +8,12 @@ import { sumOf } from '../../base/lists';
 import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
-import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
+import { type LocationIndex, NONE, type RankNumber, type RegionIndex, type Ticks } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 import { regionName } from './code-names';
 
 /** The first piece that ends after a time, the last that starts before one, or the one with most of a rank or a function. */
-export type PieceChoice = { after: Ticks } | { before: Ticks } | { rank: Rank } | { region: RegionIndex };
+export type PieceChoice = { after: Ticks } | { before: Ticks } | { rank: RankNumber } | { region: RegionIndex };
 
 export interface CriticalPiece {
   /** Counted from 0, of `count`. */
@@ -55,7 +56,8 @@ export const criticalPiece = defineQuery({
       if ('after' in choice) return firstAbove(end, choice.after, 0, length);
       if ('before' in choice) return firstAtLeast(start, choice.before, 0, length) - 1;
       if ('rank' in choice) {
-        const onRank = (piece: number) => definitions.locations[location[piece]].rank === choice.rank;
+        const onRank = (piece: number) =>
+          rankNumber(definitions, definitions.locations[location[piece]].rank) === choice.rank;
         return heaviest(length, (piece) => (onRank(piece) ? end[piece] - start[piece] : 0));
       }
       const inside = new Uint8Array(callTree.length);

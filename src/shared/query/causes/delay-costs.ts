@@ -7,7 +7,8 @@ import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { Trace } from '../../index/trace';
-import { NONE, type Rank, type RegionIndex } from '../../trace/definitions';
+import { NONE, type RankNumber, type RegionIndex } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 import { GrowingTable, type Table } from '../../trace/table';
 import { caveatOf } from './caveat';
 import { regionName, startupPaths } from './code-names';
@@ -15,7 +16,7 @@ import { regionName, startupPaths } from './code-names';
 /** Costs are seconds of waiting, summed over locations. */
 export interface DelayCause {
   /** The rank whose delays cost most, where causes are by function alone. */
-  rank: Rank;
+  rank: RankNumber;
   region: string;
   /** NONE for time outside any function. */
   regionIndex: RegionIndex;
@@ -116,7 +117,7 @@ function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: D
       const row = costliest[at];
       const regionIndex = trace.callTree.region[causes.path[row]];
       return {
-        rank: trace.definitions.locations[causes.location[row]].rank,
+        rank: rankNumber(trace.definitions, trace.definitions.locations[causes.location[row]].rank),
         region: regionName(trace, regionIndex),
         regionIndex,
         startup: startup[causes.path[row]] === 1,

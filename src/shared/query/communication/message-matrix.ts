@@ -3,6 +3,7 @@ import { communicationLayer } from '../../analysis/matching/communication-layer'
 import { placementOf } from '../../analysis/waits/placement';
 import { grouped } from '../../base/lists';
 import type { Rank } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 import { binsOf, ranksIn } from '../buckets';
 import { MessageSums, type MessageTotals } from './message-sums';
 import { forEachMessage, type MessageScope } from './messages';
@@ -23,7 +24,7 @@ export const messageMatrix = defineQuery({
     const { definitions } = trace;
     const nodes = scope.by === 'node' ? placementOf(definitions)?.nodes : null;
     const places = grouped(ranksIn(definitions, scope), (rank) => nodes?.[rank] ?? rank);
-    const nameOf = (place: number) => (nodes ? definitions.system[place].name : String(place));
+    const nameOf = (place: number) => (nodes ? definitions.system[place].name : String(rankNumber(definitions, place)));
     const parties = binsOf([...places], scope.most ?? MOST_PARTIES).map((bin) => ({
       label: bin.length > 1 ? `${nameOf(bin[0][0])}–${nameOf(bin[bin.length - 1][0])}` : nameOf(bin[0][0]),
       ranks: bin.flatMap(([, ranks]) => ranks),

@@ -5,6 +5,7 @@ import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterati
 import { InputError } from '../../base/input-error';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 import { allocateSteps } from '../../trace/steps';
 import { defineTask } from '../task';
 import { type NameParameters, pairingOf, twoOf } from './paired-runs';
@@ -66,7 +67,10 @@ export const iterationInBoth = defineTask({
     if (to === undefined) throw new InputError(`Run A has iterations 0 to ${iterations.count - 1}; name one of those.`);
     const own = { location: iterations.locationOfRank[rank], from, to };
     const other = counterpartOf(traces, pairingOf(runs, parameters), 0, own.location, own);
-    if (!other) throw new InputError(`Run B has no calls on rank ${rank} to find the iteration by; align another way.`);
+    if (!other)
+      throw new InputError(
+        `Run B has no calls on rank ${rankNumber(traces[0].definitions, rank)} to find the iteration by; align another way.`,
+      );
     const places = [own, other];
     return {
       location: both((side) => places[side].location),

@@ -4,12 +4,13 @@ import type { Stretch } from '../../analysis/compare/stretch';
 import { findCall } from '../../index/find-call';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
-import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type RankNumber, type TimeRange } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 import { allocateSteps } from '../../trace/steps';
 
 /** A call that took longer in one run, or that only one run makes. */
 export interface Divergence {
-  rank: Rank;
+  rank: RankNumber;
   /** Null for the time between calls. */
   region: string | null;
   start: Both<number>;
@@ -66,7 +67,7 @@ export function describeStretch(traces: Both<Trace>, pairing: Pairing, stretch: 
     return call && !spansRun ? { from: call.start, to: call.end } : (own[side] ?? ranges[side]);
   });
   return {
-    rank: traces[0].definitions.locations[locations[0]].rank,
+    rank: rankNumber(traces[0].definitions, traces[0].definitions.locations[locations[0]].rank),
     region: name === NONE ? null : titleOfName(pairing.names[name]),
     start: both((side) => traces[side].secondsAt(places[side].from)),
     seconds: both((side) => traces[side].seconds(places[side].to - places[side].from)),

@@ -2,7 +2,7 @@ import { type Both, both } from '../../analysis/compare/names';
 import type { Run } from '../../analysis/compare/run';
 import { boundariesOf, type Iterations } from '../../analysis/iterations/iterations-layer';
 import { firstAbove } from '../../base/sorted';
-import type { Rank } from '../../trace/definitions';
+import type { RankNumber } from '../../trace/definitions';
 import { type ReportedWave, waveReport } from '../waves/wave-report';
 
 /** `index` is its place among its own run's waves. */
@@ -22,7 +22,7 @@ export function pairWaves(runs: Both<Run>, iterationsInB: Iterations): Both<Comp
       };
     }),
   );
-  const keyOf = (rank: Rank, iteration: number) => `${rank} ${iteration}`;
+  const keyOf = (rank: RankNumber, iteration: number) => `${rank} ${iteration}`;
   const waiting = new Map<string, ComparedWave[]>();
   for (const { wave, iteration } of [...inB].reverse()) {
     const key = keyOf(wave.originRank, iteration);

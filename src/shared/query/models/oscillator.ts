@@ -10,6 +10,7 @@ import { FRAMES, Recorder, type Recording, TURN } from '../../models/oscillator/
 import { dynamicsSettings, oscillatorSettings } from '../../models/oscillator/settings';
 import { influencesFrom, mostInfluences } from '../../models/oscillator/topology';
 import { type Texts, valuesOf } from '../../text/settings';
+import { rankNumber } from '../../trace/rank-numbers';
 import { defineTask } from '../task';
 
 export const oscillate = defineTask({
@@ -90,7 +91,7 @@ export const modelThisRun = defineQuery({
     const inTrace = ({ series, shownRanks, ...rest }: Recording): Recording => ({
       ...rest,
       series: { ...series, seconds: series.seconds.map((seconds) => zero + seconds) },
-      shownRanks: shownRanks.map((index) => ranks[index]),
+      shownRanks: shownRanks.map((index) => rankNumber(trace.definitions, ranks[index])),
     });
     return {
       unavailable: null,

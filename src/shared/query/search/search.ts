@@ -6,6 +6,7 @@ import { criteriaOf } from '../../search/criteria';
 import { countMatches, listMatches, type Match } from '../../search/matches';
 import { Scanner } from '../../search/scanner';
 import type { Rank, Ticks } from '../../trace/definitions';
+import { describeRanks } from '../../trace/rank-numbers';
 import { locationsIn } from '../../trace/scope';
 
 export interface SearchScope {
@@ -46,7 +47,7 @@ function run(
   const notes: [isSo: boolean, note: string][] = [
     [criteria.waiting !== null && waits?.length === 0, 'No waiting was found in this trace, or it cannot show any.'],
     [!criteria.paths.includes(1), 'No function that was called has such a name.'],
-    [criteria.ranks.length === 0, `The trace has ranks 0 to ${definitions.processes.length - 1}.`],
+    [criteria.ranks.length === 0, `The trace has ${describeRanks(definitions)}.`],
     [locations.length === 0, 'The rank filter hides those ranks.'],
   ];
   return {

@@ -6,6 +6,7 @@ import { firstAbove } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
 import { parseRanks } from '../../text/parse';
 import type { Definitions } from '../../trace/definitions';
+import { rankNumber, rankNumbers, ranksNumbered } from '../../trace/rank-numbers';
 import { locationsIn, type Scope } from '../../trace/scope';
 
 /** `lists` is the user's own grouping, such as "0-3 | 4-7". */
@@ -25,7 +26,7 @@ const MOST_CELLS = 256;
 
 function groupsOf(definitions: Definitions, grouping: Grouping): { names: string[]; groupOfRank: number[] } {
   const ranks = [...definitions.processes.keys()];
-  if (grouping.by === 'rank') return { names: ranks.map(String), groupOfRank: ranks };
+  if (grouping.by === 'rank') return { names: rankNumbers(definitions).map(String), groupOfRank: ranks };
   if (grouping.by === 'lists') {
     const names = grouping.lists
       .normalize('NFKC')
@@ -34,11 +35,9 @@ function groupsOf(definitions: Definitions, grouping: Grouping): { names: string
       .filter(Boolean);
     const groupOfRank = ranks.map(() => names.length);
     for (const [group, list] of names.entries()) {
-      for (const rank of parseRanks(list)) {
-        if (rank >= ranks.length)
-          throw new InputError(`The trace has no rank ${rank}. Its ranks are 0 to ${ranks.length - 1}.`);
+      for (const rank of ranksNumbered(definitions, parseRanks(list))) {
         if (groupOfRank[rank] !== names.length)
-          throw new InputError(`Rank ${rank} is in two groups. Give each rank once.`);
+          throw new InputError(`Rank ${rankNumber(definitions, rank)} is in two groups. Give each rank once.`);
         groupOfRank[rank] = group;
       }
     }

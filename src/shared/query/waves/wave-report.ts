@@ -2,6 +2,8 @@ import { defineQuery } from '../../analysis/layer';
 import { predictedSpeed } from '../../analysis/waves/prediction';
 import type { Disturbance } from '../../analysis/waves/waves';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
+import type { Rank } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
 
 /** Waves, other delays and the remaining kinds of waiting, in seconds. A wave's index is that of a wave selection. */
 export const waveReport = defineQuery({
@@ -21,10 +23,12 @@ export const waveReport = defineQuery({
       collectiveWaiting: seconds(delay.collectiveWaiting),
     });
 
+    const numberOf = (rank: Rank) => rankNumber(trace.definitions, rank);
+    const slowestRank = background?.waiting.slowestRank ?? null;
     const waves = found.waves.map((wave) => {
       const { front, stride } = wave;
       return {
-        originRank: wave.rank,
+        originRank: numberOf(wave.rank),
         originRegion: nameOf(wave),
         ...common(wave),
         hopsPerSecond: wave.hopsPerSecond,
@@ -44,14 +48,18 @@ export const waveReport = defineQuery({
         /** When the last rank that it reached went on. */
         over: trace.secondsAt(front.until[front.length - 1]),
         ending: wave.ending,
-        metRank: wave.metRank,
+        metRank: wave.metRank === null ? null : numberOf(wave.metRank),
       };
     });
 
     return {
       unavailable,
       waves,
-      disturbances: found.disturbances.map((delay) => ({ rank: delay.rank, region: nameOf(delay), ...common(delay) })),
+      disturbances: found.disturbances.map((delay) => ({
+        rank: numberOf(delay.rank),
+        region: nameOf(delay),
+        ...common(delay),
+      })),
       disturbanceCount: background && disturbanceCount,
       iterationSeconds: background && iterationSeconds,
       thresholdSeconds: background && seconds(background.threshold),
@@ -64,7 +72,7 @@ export const waveReport = defineQuery({
         noise: seconds(background.waiting.noise),
         oneOff: seconds(background.waiting.oneOff),
       },
-      slowestRank: background?.waiting.slowestRank ?? null,
+      slowestRank: slowestRank === null ? null : numberOf(slowestRank),
     };
   },
 });

@@ -3,6 +3,7 @@ import { grouped } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { formatSeconds } from '../../text/format';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import { rankNumber, ranksNumbered } from '../../trace/rank-numbers';
 import { isRuntime } from '../../trace/regions';
 import { allocateSteps } from '../../trace/steps';
 import { Balance } from './balance';
@@ -69,7 +70,12 @@ export class Changes {
     this.isCalmed = removeNoise === true ? pathsInside(trace, true) : removeNoise ? workInside(removeNoise) : null;
     this.contention = memoryBound ? new Contention(trace, range, workInside(memoryBound.region), memoryBound) : null;
     this.removed = grouped(removeDelays.keys(), (index) => removeDelays[index].location);
-    for (const { rank, at } of addDelays) this.checkDelay(rank, at);
+    if (addDelays.length > 0)
+      ranksNumbered(
+        trace.definitions,
+        addDelays.map(({ rank }) => rank),
+      );
+    for (const { at } of addDelays) this.checkDelay(at);
   }
 
   /** By piece: its mean length on a location. */
@@ -81,8 +87,10 @@ export class Changes {
   /** Latest first. */
   addedTo(location: LocationIndex): { time: Ticks; ticks: number }[] {
     const { processes, ticksPerSecond } = this.trace.definitions;
+    const { rank: own } = this.trace.definitions.locations[location];
+    if (processes[own].firstLocation !== location) return [];
     return (this.scenario.addDelays ?? [])
-      .filter(({ rank }) => processes[rank].firstLocation === location)
+      .filter(({ rank }) => rank === rankNumber({ processes }, own))
       .map(({ at, seconds }) => ({ time: this.trace.timeAt(at), ticks: seconds * ticksPerSecond }))
       .sort((a, b) => b.time - a.time);
   }
@@ -111,10 +119,8 @@ export class Changes {
     return { ...delay, inRegion: left(inRegion, delay.ticks), elsewhere: left(elsewhere, rest) };
   }
 
-  private checkDelay(rank: number, at: number): void {
+  private checkDelay(at: number): void {
     const { trace, range } = this;
-    const ranks = trace.definitions.processes.length;
-    if (rank >= ranks) throw new InputError(`There is no rank ${rank}: the trace has ranks 0 to ${ranks - 1}.`);
     if (trace.timeAt(at) >= range.from && trace.timeAt(at) < range.to) return;
     const [from, to] = [range.from, range.to].map((time) => formatSeconds(trace.secondsAt(time)));
     throw new InputError(

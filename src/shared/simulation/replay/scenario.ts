@@ -1,5 +1,5 @@
 import type { PathIndex } from '../../trace/call-tree';
-import type { LocationIndex, Rank, RegionIndex, TimeRange } from '../../trace/definitions';
+import type { LocationIndex, RankNumber, RegionIndex, TimeRange } from '../../trace/definitions';
 import type { Machine } from '../machine';
 import type { Noise } from '../noise';
 
@@ -35,6 +35,6 @@ export interface Scenario {
   memoryBound?: MemoryBound;
   addNoise?: Noise;
   /** `at` is seconds from the start of the trace. */
-  addDelays?: { rank: Rank; at: number; seconds: number }[];
+  addDelays?: { rank: RankNumber; at: number; seconds: number }[];
   removeDelays?: FoundDelay[];
 }
