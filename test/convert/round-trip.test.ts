@@ -18,7 +18,7 @@ const withEngine = (test) =>
   inScratchFolder(async (folder) => {
     const engine = new Engine({ cacheFolder: join(folder, 'cache'), buildId: 'test' });
     const convert = async (path, name, force = false) => {
-      const target = exportTarget(join(folder, name), force);
+      const target = exportTarget(join(folder, name), { force, inputs: [path] });
       await engine.convert(path, target);
       return target.path;
     };
@@ -199,7 +199,7 @@ describe.skipIf(sharedIsMissing)('converting', () => {
       const json = await convert(source, 'a.json');
       expect(JSON.parse(readFileSync(json, 'utf8')).traceEvents.filter(({ ph }) => ph === 's')).toHaveLength(2);
       await expect(convert(source, 'a.json')).rejects.toThrow('--force');
-      expect(() => exportTarget('-', false)).toThrow('standard output');
+      expect(() => exportTarget('-', { inputs: [] })).toThrow('standard output');
       await convert(recorded('scorep-a-chain-eager'), 'b.otf2');
       await convert(source, 'b.otf2', true);
       expect(readdirSync(join(folder, 'b'))).toHaveLength(6);

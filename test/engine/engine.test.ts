@@ -202,12 +202,13 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
 
   it(
     'writes an index that opens without its source, and replaces nothing else',
-    withSetup(async ({ start, open, source, folder }) => {
+    withSetup(async ({ start, open, source, folder, cacheFolder }) => {
       const expected = await (await open()).profile();
       const target = join(folder, 'my index');
       await start().writeIndex(source, target);
       await start().writeIndex(source, target);
-      await expect(start().writeIndex(source, source)).rejects.toThrow('holds something other than an index');
+      await expect(start().writeIndex(source, source)).rejects.toThrow('files that are read');
+      await expect(start().writeIndex(source, cacheFolder)).rejects.toThrow('holds something other than an index');
       rmSync(source, { recursive: true });
       expect(await (await open(target)).profile()).toEqual(expected);
       flipByte(join(target, 'block-0'));

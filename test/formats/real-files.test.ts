@@ -200,7 +200,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
   ])('converts %s without loss', (path) =>
     inScratchFolder(async (folder) => {
       const engine = new Engine({ cacheFolder: join(folder, 'cache'), buildId: 'test' });
-      const [otf2, json] = ['copy.otf2', 'copy.json'].map((name) => exportTarget(join(folder, name), false));
+      const [otf2, json] = ['copy.otf2', 'copy.json'].map((name) => exportTarget(join(folder, name), { inputs: [] }));
       await engine
         .convert(path, otf2)
         .then(() => engine.convert(path, json))

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect } from 'vitest';
+import { writeTrace } from '../../src/main/engine/export-target';
 import { RunStore } from '../../src/main/engine/run-store';
-import { writeTrace } from '../../src/main/engine/write-trace';
 import { example, run } from '../support/command';
 import { scratchFolder } from '../support/scratch';
 

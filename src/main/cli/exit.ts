@@ -20,6 +20,7 @@ const SYSTEM_FAULTS: Record<string, string> = {
   EISDIR: 'it is a folder',
   EEXIST: 'it exists already',
   ENOSPC: 'the disk is full',
+  EFBIG: 'the file is larger than the system allows',
   EDQUOT: 'the disk quota is used up',
 };
 

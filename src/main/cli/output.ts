@@ -1,4 +1,17 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { printable } from '../../shared/text/escape';
+
+const STANDARD_OUTPUT = 1;
+
+/** Writes all of the text, or fails. To a file, `process.stdout` writes what fits on the disk and reports nothing. */
+export function print(text: string): void {
+  if (!fstatSync(STANDARD_OUTPUT).isFile()) return void process.stdout.write(text);
+  try {
+    writeFileSync(STANDARD_OUTPUT, text);
+  } catch (error) {
+    throw Object.assign(error as Error, { path: 'standard output' });
+  }
+}
 
 /** One line on standard error. */
 export function tell(message: string): void {
@@ -13,7 +26,7 @@ export function printResult<Result>(
 ): void {
   const lines = json ? JSON.stringify(result, listTypedArrays, 2).split('\n') : describe(result);
   // Inside a JSON string, the escape that `printable` writes means the same character.
-  process.stdout.write(`${lines.map(printable).join('\n')}\n`);
+  print(`${lines.map(printable).join('\n')}\n`);
 }
 
 function listTypedArrays(_key: string, value: unknown): unknown {

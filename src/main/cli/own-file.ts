@@ -1,6 +1,7 @@
 import { access, constants, open, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
+import { type Permission, refuseToReplaceInputs } from '../engine/inputs';
 
 async function beginsWith(path: string, start: string): Promise<boolean> {
   const file = await open(path);
@@ -14,9 +15,10 @@ async function beginsWith(path: string, start: string): Promise<boolean> {
 
 /**
  * Refuses a path that cannot be written, before the work begins. A file that is there may be replaced if it is empty,
- * if its `start` shows that the same command wrote it, or with `force`.
+ * if its `start` shows that the same command wrote it, or with `force`; but never if it is one of the `inputs`.
  */
-export async function checkOutput(path: string, start: string, force = false): Promise<void> {
+export async function checkOutput(path: string, start: string, { force, inputs }: Permission): Promise<void> {
+  refuseToReplaceInputs([path], inputs);
   await access(dirname(path), constants.W_OK);
   const status = await stat(path).catch(() => null);
   if (!status) return;

@@ -3,6 +3,7 @@ import { InputError } from '../../shared/base/input-error';
 import { describeDifference } from '../../shared/simulation/replay/wording';
 import { formatSeconds } from '../../shared/text/format';
 import { type ExportTarget, exportTarget } from '../engine/export-target';
+import type { Permission } from '../engine/inputs';
 import { UsageError } from './exit';
 import { optionParser } from './options';
 import { table } from './output';
@@ -17,11 +18,11 @@ export const outputOption = () =>
   new Option('-o, --output <OUT>', 'write the run as a trace: NAME.otf2, or a folder for traces.otf2');
 export const forceOption = () => new Option('--force', 'replace a trace of that name');
 
-export function targetOf({ output, force = false }: RunOptions): ExportTarget | null {
+export function targetOf({ output, force }: RunOptions, inputs: Permission['inputs']): ExportTarget | null {
   if (output === undefined) return null;
   if (/\.json$/i.test(output))
     throw new UsageError('A run is written as OTF2; "idlewave convert" turns that into JSON.');
-  return exportTarget(output, force);
+  return exportTarget(output, { force, inputs });
 }
 
 /** For an option that may be given several times. */

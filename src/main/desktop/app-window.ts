@@ -43,7 +43,7 @@ export class AppWindow {
       },
       connectEngine: () => this.engine.connect(window.webContents),
       pickTrace: (kind) => pickTrace(window, kind),
-      saveFile: (name, content) => saveFile(window, name, content),
+      saveFile: (name, content, inputs) => saveFile(window, name, content, inputs),
       setMenus: (menus) => showMenus(menus, (id) => this.send('menuCommand', id)),
       connectServer: openServerWindow,
     };

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type BrowserWindow, dialog } from 'electron';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../disk/write-atomically';
 
 export async function pickTrace(window: BrowserWindow, kind: 'file' | 'folder'): Promise<string | null> {
   const { filePaths } = await dialog.showOpenDialog(window, {
@@ -10,13 +10,21 @@ export async function pickTrace(window: BrowserWindow, kind: 'file' | 'folder'):
   return filePaths[0] ?? null;
 }
 
-export async function saveFile(window: BrowserWindow, suggestedName: string, content: Uint8Array): Promise<void> {
+export async function saveFile(
+  window: BrowserWindow,
+  suggestedName: string,
+  content: Uint8Array,
+  inputs: string[],
+): Promise<void> {
   const { filePath } = await dialog.showSaveDialog(window, {
     defaultPath: basename(suggestedName),
     properties: ['showOverwriteConfirmation', 'createDirectory'],
   });
   if (!filePath) return;
-  await writeFileAtomic(filePath, Buffer.from(content)).catch((error: NodeJS.ErrnoException) => {
+  const { refuseToReplaceInputs, refuseToReplaceTrace } = await import('../engine/inputs');
+  refuseToReplaceTrace(filePath);
+  refuseToReplaceInputs([filePath], inputs);
+  await replaceFile(filePath, content).catch((error: NodeJS.ErrnoException) => {
     throw new Error(`${filePath} could not be written (${error.code}): choose another place.`);
   });
 }

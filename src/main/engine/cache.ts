@@ -1,19 +1,22 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import envPaths from 'env-paths';
+import { sumOf } from '../../shared/base/lists';
 import type { TraceIdentity } from '../../shared/rpc/protocol';
 import type { CachedTrace } from '../../shared/rpc/services';
-import { hasCode, isRefusedWrite } from '../disk/disk-files';
-import { isIndexFolder } from './index-folder';
+import { namesIn, orElse, remove, removeIfEmpty, sizeOf } from '../disk/housekeeping';
+import { hasEnded, newProcessTag, tagIn } from '../disk/process-tag';
+import { isIndexFolder, isLayerFile } from './index-folder';
 
-// CACHE/ID/about.json          whose it is; written at each opening
-//          index@HOST@PID@N/   an index, whole once it has a manifest
-//          layer-HASH          stored layers
+// CACHE/ID/about.json   whose it is; written at each opening
+//          index@TAG/   an index, whole once it has a manifest
+//          layer-HASH   stored layers
+//
+// The user may point the cache at any folder, so nothing else in it is counted or removed.
 
 const ABOUT = 'about.json';
+const INDEX = 'index@';
 const ID = /^[0-9a-f]{32}$/;
-const DAY = 86_400_000;
 const DEFAULT_LIMIT_GIB = 16;
 
 export function defaultCacheFolder(): string {
@@ -23,39 +26,6 @@ export function defaultCacheFolder(): string {
 export function defaultCacheLimit(): number {
   return (Number(process.env.IDLEWAVE_CACHE_GIB) || DEFAULT_LIMIT_GIB) * 2 ** 30;
 }
-
-/** Other processes use the cache too, and it may be full or read-only. None of that may stop a trace from opening. */
-function orElse<T>(fallback: T, attempt: () => T): T {
-  try {
-    return attempt();
-  } catch (error) {
-    if (isRefusedWrite(error) || error instanceof SyntaxError) return fallback;
-    throw error;
-  }
-}
-
-const namesIn = (folder: string) => orElse([], () => readdirSync(folder));
-
-export function sizeOf(path: string): number {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isDirectory()
-    ? namesIn(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0)
-    : (stats?.size ?? 0);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
-}
-
-export function remove(path: string): void {
-  orElse(undefined, () => rmSync(path, { recursive: true, force: true, maxRetries: 3 }));
-}
-
-let indexCount = 0;
 
 /** Indexes and stored layers on disk, bounded in size and evicted least recently used. */
 export class Cache {
@@ -80,36 +50,37 @@ export class Cache {
 
   /** A place for a new index. Two processes may index one trace at once, so each has its own. */
   newIndexOf(id: string): string {
-    const folder = join(this.folder, id, ['index', hostname(), process.pid, `${Date.now()}-${indexCount++}`].join('@'));
+    const folder = join(this.folder, id, INDEX + newProcessTag());
     orElse(undefined, () => mkdirSync(folder, { recursive: true, mode: 0o700 }));
     return folder;
   }
 
   /** Most recently used first. */
   list(): CachedTrace[] {
-    const describe = (id: string): CachedTrace => {
-      const about = join(this.folder, id, ABOUT);
-      const identity = orElse({ path: '', name: id }, () => JSON.parse(readFileSync(about, 'utf8')));
-      const lastUsed =
-        statSync(existsSync(about) ? about : join(this.folder, id), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      return { ...identity, id, bytes: sizeOf(join(this.folder, id)), lastUsed };
+    const describe = (id: string): CachedTrace[] => {
+      const paths = this.pathsOf(id);
+      if (paths.length === 0) return [];
+      const lastUsed = orElse(0, () => statSync(join(this.folder, id, ABOUT)).mtimeMs);
+      return [{ path: '', name: id, ...this.identityOf(id), id, bytes: sumOf(paths, sizeOf), lastUsed }];
     };
     return this.ids()
-      .map(describe)
+      .flatMap(describe)
       .sort((a, b) => b.lastUsed - a.lastUsed);
   }
 
   free(id: string): void {
-    if (ID.test(id)) remove(join(this.folder, id));
+    const paths = ID.test(id) ? this.pathsOf(id) : [];
+    paths.forEach(remove);
+    if (paths.length > 0) removeIfEmpty(join(this.folder, id));
   }
 
   /** Removes what killed processes left, then the oldest traces beyond the limit. */
   tidy(inUse: Set<string>): void {
     for (const index of this.ids().flatMap((id) => this.indexesOf(id))) {
-      if (!isIndexFolder(index) && isAbandoned(index)) remove(index);
+      if (!isIndexFolder(index) && hasEnded(basename(index).slice(INDEX.length))) remove(index);
     }
     const traces = this.list();
-    let total = traces.reduce((sum, { bytes }) => sum + bytes, 0);
+    let total = sumOf(traces, ({ bytes }) => bytes);
     for (const { id, bytes } of traces.reverse()) {
       if (total <= this.limit || inUse.has(id)) continue;
       this.free(id);
@@ -122,14 +93,29 @@ export class Cache {
   }
 
   private indexesOf(id: string): string[] {
+    return this.pathsNamed(id, (name) => tagIn(name, INDEX) !== null);
+  }
+
+  /** What idlewave wrote for a trace. Other programs name folders by hashes too; those have none of it. */
+  private pathsOf(id: string): string[] {
+    const indexes = this.indexesOf(id);
+    if (indexes.length === 0 && !this.identityOf(id)) return [];
+    return [...this.pathsNamed(id, isLayerFile), ...indexes, join(this.folder, id, ABOUT)];
+  }
+
+  private pathsNamed(id: string, fits: (name: string) => boolean): string[] {
     return namesIn(join(this.folder, id))
-      .filter((name) => name.startsWith('index@'))
+      .filter(fits)
       .map((name) => join(this.folder, id, name));
   }
-}
 
-/** A cluster's nodes share the cache, and only its age tells that another node's process has gone. */
-function isAbandoned(index: string): boolean {
-  const [host, pid, started] = index.split('@').slice(-3);
-  return host === hostname() ? !isRunning(Number(pid)) : Date.now() - Number.parseInt(started, 10) > DAY;
+  /** Null unless the folder holds just what `enter` writes. */
+  private identityOf(id: string): TraceIdentity | null {
+    try {
+      const about = JSON.parse(readFileSync(join(this.folder, id, ABOUT), 'utf8'));
+      return about.id === id && Object.keys(about).sort().join() === 'id,name,path' ? about : null;
+    } catch {
+      return null;
+    }
+  }
 }

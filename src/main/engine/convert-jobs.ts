@@ -6,10 +6,10 @@ import { playback } from '../../shared/convert/playback';
 import { writeChrome } from '../../shared/convert/write-chrome';
 import { INDEX_VERSION, type Manifest, planBlocks } from '../../shared/index/manifest';
 import { writeBlock } from '../../shared/index/write-block';
+import { outputTo } from '../disk/write-atomically';
 import { writeCheckedFile } from './checked-file';
 import { blockPath } from './index-folder';
 import { traceOf, type WholeIndex } from './whole-index';
-import { outputTo } from './write-atomically';
 
 /** A trace on its recorded clocks, with its messages matched. */
 export interface MatchedTrace {

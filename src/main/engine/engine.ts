@@ -4,6 +4,8 @@ import type { CachedTrace } from '../../shared/rpc/services';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/rpc/tasks';
 import { Cache, defaultCacheFolder, defaultCacheLimit } from './cache';
 import type { ExportTarget } from './export-target';
+import { writeTrace } from './export-target';
+import { refuseToReplaceInputs } from './inputs';
 import type { Launch } from './launcher';
 import { LoadedTrace } from './loaded-trace';
 import { makeRun, type RunOrder } from './make-run';
@@ -15,7 +17,6 @@ import { Threads } from './threads';
 import { connectViewer, type OpenTraces } from './viewer-connection';
 import { writeIndex } from './write-index';
 import { writeIndexTogether } from './write-index-together';
-import { writeTrace } from './write-trace';
 
 export interface EngineOptions {
   cacheFolder?: string;
@@ -96,6 +97,7 @@ export class Engine {
     launch: Launch | null = null,
   ): Promise<void> {
     const origin = this.originOf(path);
+    refuseToReplaceInputs([folder], [path]);
     const { signal } = this.disposal;
     await this.track(
       launch

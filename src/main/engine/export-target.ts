@@ -1,6 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
 import { diskFiles } from '../disk/disk-files';
+import { writeAtomically } from '../disk/write-atomically';
+import { type Permission, refuseToReplaceInputs } from './inputs';
 
 export interface ExportTarget {
   format: 'otf2' | 'json';
@@ -9,36 +11,66 @@ export interface ExportTarget {
   name: string;
   /** What opens the result. */
   path: string;
+  /** Whether it may replace a trace of that name. */
+  force: boolean;
 }
 
 const LOCATION_FILE = /^\d+\.(evt|def|snap)$/;
 
-/**
- * Where a trace is to be written: "NAME.json", "NAME.otf2", or a folder that gets "traces.otf2". It refuses to
- * overwrite without `force`, and even then to replace a folder that is more than an archive's events.
- */
-export function exportTarget(given: string, force: boolean): ExportTarget {
+/** All that belongs to the trace, with the file that opens it last. Old markers would be taken for the new trace's. */
+function namesOf({ format, name }: ExportTarget): string[] {
+  return format === 'json' ? [name] : [name, `${name}.def`, `${name}.marker`, `${name}.otf2`];
+}
+
+/** A message names the first that is at fault, and people know a trace by the file that opens it. */
+const pathsOf = (target: ExportTarget) =>
+  namesOf(target)
+    .map((name) => join(target.folder, name))
+    .reverse();
+
+/** Even with `force`, only a trace is replaced: `app.def` without `app.otf2` is somebody's own file. */
+function checkRoom(target: ExportTarget): void {
+  const hasTrace = diskFiles.status(target.path) !== null;
+  for (const path of pathsOf(target)) {
+    const status = diskFiles.status(path);
+    if (!status) continue;
+    const isEventFolder = target.format === 'otf2' && basename(path) === target.name;
+    const holdsEvents = () => diskFiles.list(path).every((name) => LOCATION_FILE.test(name));
+    if (isEventFolder ? !status.isFolder || !holdsEvents() : status.isFolder || !hasTrace)
+      throw new InputError(`${path} is in the way, and is no part of a trace; choose another name.`);
+    if (!target.force) throw new InputError(`${path} exists; choose another name, or add --force to replace it.`);
+  }
+}
+
+/** Where a trace is to be written: "NAME.json", "NAME.otf2", or a folder that gets "traces.otf2". */
+export function exportTarget(given: string, { force = false, inputs }: Permission): ExportTarget {
   if (given === '-') throw new InputError('Traces cannot be written to standard output; name a file.');
   const ending = /\.([a-z]\w*)$/i.exec(basename(given))?.[1].toLowerCase();
   if (ending && ending !== 'json' && ending !== 'otf2' && !diskFiles.status(given)?.isFolder) {
     throw new InputError(`Traces cannot be written as .${ending}; end the name in .otf2 or .json.`);
   }
-  const path = ending === 'json' || ending === 'otf2' ? resolve(given) : resolve(given, 'traces.otf2');
-  const format = ending === 'json' ? 'json' : 'otf2';
-  const base = format === 'json' ? path : path.slice(0, -'.otf2'.length);
-  const paths = format === 'json' ? [path] : [`${base}.otf2`, `${base}.def`, `${base}.marker`, base];
-  for (const taken of paths) {
-    const status = diskFiles.status(taken);
-    const isEvents = () =>
-      format === 'otf2' && taken === base && diskFiles.list(taken).every((name) => LOCATION_FILE.test(name));
-    if (status && (status.isFolder ? !isEvents() : format === 'otf2' && taken === base))
-      throw new InputError(`${taken} is in the way, and is no part of a trace; choose another name.`);
-    if (status && !force) throw new InputError(`${taken} exists; choose another name, or add --force to replace it.`);
-  }
-  return {
-    format,
-    folder: dirname(path),
-    name: basename(base),
-    path: format === 'json' ? path : join(dirname(path), `${basename(base)}.otf2`),
-  };
+  const file = ending === 'json' || ending === 'otf2' ? resolve(given) : resolve(given, 'traces.otf2');
+  const folder = dirname(file);
+  const name = ending === 'json' ? basename(file) : basename(file).slice(0, -'.otf2'.length);
+  const target: ExportTarget =
+    ending === 'json'
+      ? { format: 'json', folder, name, path: file, force }
+      : { format: 'otf2', folder, name, path: join(folder, `${name}.otf2`), force };
+  refuseToReplaceInputs(pathsOf(target), inputs);
+  checkRoom(target);
+  return target;
+}
+
+/** Lets `fill` write the trace into a staging folder, and puts it in place once it is whole. */
+export async function writeTrace<Result>(
+  target: ExportTarget,
+  fill: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  let result!: Result;
+  await writeAtomically(target.folder, namesOf(target), async (staging) => {
+    result = await fill(staging);
+    // That may have taken minutes.
+    checkRoom(target);
+  });
+  return result;
 }

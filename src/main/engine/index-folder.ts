@@ -21,8 +21,10 @@ export const blockPath = (folder: string, block: number) => join(folder, `block-
 export const isIndexFolder = (folder: string) => existsSync(manifestPath(folder));
 /** Names what an index was made from, so that a second launch can tell that nothing is left to do. */
 export const SOURCE_ID = 'source-id';
+/** Whole, or left unfinished by a killed process. */
+export const isLayerFile = (name: string) => /^layer-[0-9a-f]{40}(\.[\w-]+\.part)?$/.test(name);
 export const isIndexFile = (name: string) =>
-  name === MANIFEST || name === SOURCE_ID || /^(block-\d+|layer-[\w.]+)$/.test(name);
+  name === MANIFEST || name === SOURCE_ID || /^block-\d+$/.test(name) || isLayerFile(name);
 
 export function storeOf(folder: IndexFolder, block: number): ReadableStore {
   const held = folder.held[block];

@@ -7,7 +7,7 @@ import { formatNamed } from '../../shared/formats/registry/formats';
 import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
 import type { TraceEvent } from '../../shared/rpc/protocol';
 import { isRefusedWrite } from '../disk/disk-files';
-import { remove } from './cache';
+import { remove } from '../disk/housekeeping';
 import type { IndexFolder } from './index-folder';
 import type { Prepared } from './index-jobs';
 import type { JobOptions, Threads } from './threads';

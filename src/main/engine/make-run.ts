@@ -4,10 +4,10 @@ import { replayNeeds } from '../../shared/simulation/replay/replay';
 import type { Scenario } from '../../shared/simulation/replay/scenario';
 import type { SkeletonOrder } from '../simulation/simulate';
 import type { ExportTarget } from './export-target';
+import { writeTrace } from './export-target';
 import type { TraceWithOptions } from './open-trace';
 import type { RunJob } from './run-job';
 import type { Threads } from './threads';
-import { writeTrace } from './write-trace';
 
 export type RunOrder = SkeletonOrder | (TraceWithOptions & { scenario: Scenario });
 

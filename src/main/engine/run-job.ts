@@ -4,9 +4,9 @@ import { replayedTrace } from '../../shared/simulation/replay/replayed-trace';
 import { type ReplayReport, reportOf } from '../../shared/simulation/replay/report';
 import type { Scenario } from '../../shared/simulation/replay/scenario';
 import type { SimulationReport } from '../../shared/simulation/skeleton/runs';
+import { outputTo } from '../disk/write-atomically';
 import { type SkeletonOrder, simulate } from '../simulation/simulate';
 import { inputFor, type Subject } from './analysis-jobs';
-import { outputTo } from './write-atomically';
 
 export interface RunJob {
   source: SkeletonOrder | { subject: Subject; scenario: Scenario };

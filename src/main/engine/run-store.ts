@@ -4,12 +4,13 @@ import { dirname, join, relative } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
 import { RUNS_FOLDER } from '../../shared/rpc/made-run';
 import { formatBytes } from '../../shared/text/format';
-import { remove, sizeOf } from './cache';
+import { remove, sizeOf } from '../disk/housekeeping';
 import type { ExportTarget } from './export-target';
 import type { RunOrder } from './make-run';
 
 // CACHE/simulated-runs/TIME-RANDOM/TITLE/traces.otf2
 
+const RUN_NAME = /^\d{13}-[0-9a-f]{16}$/;
 const MOST_RUNS = 30;
 const MOST_BYTES = 4 * 2 ** 30;
 /** It crosses to the window in one message, and a plain zip file has room for no more files. */
@@ -28,15 +29,16 @@ export class RunStore {
 
   newTarget(order: RunOrder, openPaths: string[]): ExportTarget {
     const { folder: runs } = this;
+    const names = readdirSync(runs).filter((name) => RUN_NAME.test(name));
     let bytes = 0;
-    for (const [age, name] of readdirSync(runs).sort().reverse().entries()) {
+    for (const [age, name] of names.sort().reverse().entries()) {
       const run = join(runs, name);
       bytes += sizeOf(run);
       if ((age + 1 >= MOST_RUNS || bytes > MOST_BYTES) && !openPaths.some((path) => path.startsWith(run))) remove(run);
     }
     const title = titleOf(order).replace(/[^\p{L}\p{N} ._-]|^\./gu, '_');
     const folder = join(runs, `${Date.now()}-${randomBytes(8).toString('hex')}`, title);
-    return { format: 'otf2', folder, name: 'traces', path: join(folder, 'traces.otf2') };
+    return { format: 'otf2', folder, name: 'traces', path: join(folder, 'traces.otf2'), force: false };
   }
 
   /** A zip file of the run's folder. */

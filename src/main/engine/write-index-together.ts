@@ -5,7 +5,7 @@ import { InputError } from '../../shared/base/input-error';
 import type { BlockInfo, Manifest } from '../../shared/index/manifest';
 import type { TraceListener } from '../../shared/rpc/protocol';
 import { diskFiles } from '../disk/disk-files';
-import { remove } from './cache';
+import { remove } from '../disk/housekeeping';
 import { blockPath, encodeManifest, isIndexFile, isIndexFolder, SOURCE_ID, writeManifest } from './index-folder';
 import type { Launch } from './launcher';
 import { builderOf, type Origin } from './origin';

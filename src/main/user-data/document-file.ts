@@ -1,7 +1,6 @@
 import { mkdir, readFile, rename, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
-import writeFileAtomic from 'write-file-atomic';
 import { InputError } from '../../shared/base/input-error';
 import {
   type Document,
@@ -13,6 +12,7 @@ import {
   parseDocument,
 } from '../../shared/user-data/documents';
 import type { Stored } from '../../shared/user-data/service';
+import { replaceFile } from '../disk/write-atomically';
 
 /** The lock keeps processes apart, but would let this one's changes overtake each other. */
 let lastChange: Promise<unknown> = Promise.resolve();
@@ -61,7 +61,7 @@ async function rewrite<Kind extends DocumentKind>(
     const changed = change(value);
     const text = formatDocument(kind, changed);
     if (fault) await rename(path, `${path}.damaged-${Date.now()}`);
-    await writeFileAtomic(path, text);
+    await replaceFile(path, text);
     return changed;
   } finally {
     await release();

@@ -13,6 +13,7 @@ export async function connectDesktop(bridge: DesktopBridge): Promise<Host> {
   const requestPort = portRequester(bridge);
   let runCommand: (commandId: string) => void;
   let crashes = 0;
+  const inputs: string[] = [];
 
   async function connectEngine(failure?: string): Promise<void> {
     const port = await requestPort();
@@ -35,11 +36,13 @@ export async function connectDesktop(bridge: DesktopBridge): Promise<Host> {
     onOpenRequest: openRequests.add,
     openChannel: () => requestPort().then((port) => ({ port, close: () => port.close() })),
     examplePath,
-    saveFile: async (name, content) => bridge.request('saveFile', name, new Uint8Array(await content.arrayBuffer())),
+    saveFile: async (name, content) =>
+      bridge.request('saveFile', name, new Uint8Array(await content.arrayBuffer()), inputs),
     listTraces: null,
     desktop: {
       pickTrace: (kind) => bridge.request('pickTrace', kind),
       pathOfDroppedFile: bridge.pathOfFile,
+      protect: (file) => void inputs.push(bridge.pathOfFile(file)),
       setMenus(menus, run) {
         runCommand = run;
         bridge.request('setMenus', menus);

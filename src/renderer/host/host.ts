@@ -35,6 +35,8 @@ export interface Host extends Readonly<Services> {
     /** Null if the user cancelled. */
     pickTrace(kind: 'file' | 'folder'): Promise<string | null>;
     pathOfDroppedFile(file: File): string;
+    /** No export will replace this file, which the window has read. */
+    protect(file: File): void;
     setMenus(menus: Menu[], run: (commandId: string) => void): void;
     /** Opens a window on the address that `idlewave serve` printed. Rejects with a message fit for users. */
     connect(address: string): Promise<void>;

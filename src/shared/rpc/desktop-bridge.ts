@@ -20,7 +20,8 @@ export interface DesktopRequests {
   /** Answered by a window message named `ENGINE_PORT` that carries a MessagePort. */
   connectEngine(): void;
   pickTrace(kind: 'file' | 'folder'): Promise<string | null>;
-  saveFile(suggestedName: string, content: Uint8Array): Promise<void>;
+  /** It replaces no file of a trace, and none of the `inputs`. */
+  saveFile(suggestedName: string, content: Uint8Array, inputs: string[]): Promise<void>;
   setMenus(menus: Menu[]): void;
   /** Opens a window on `idlewave serve`. */
   connectServer(address: string): Promise<void>;

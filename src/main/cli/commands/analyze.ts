@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { InputError } from '../../../shared/base/input-error';
 import type { Report } from '../../../shared/query/report/analyze';
 import { REPORT_START } from '../../../shared/report/html';
 import { analysisReport } from '../../../shared/sections/analysis';
+import { replaceFile } from '../../disk/write-atomically';
 import type { OpenTrace } from '../../engine/open-trace';
 import { UsageError } from '../exit';
 import { duration, jsonOption, traceArgument, wholeNumber } from '../options';
-import { tell } from '../output';
+import { print, tell } from '../output';
 import { checkOutput } from '../own-file';
 import { printReport } from '../print-report';
 import { withEngine } from '../with-trace';
@@ -45,7 +45,7 @@ export function define(command: Command): void {
     .action(
       async (path: string, { top, replay, scorepFilter: filterPath, html, force, json, ...analysis }: Options) => {
         const pagePath = html === true || html === '-' ? undefined : html;
-        if (pagePath !== undefined) await checkOutput(pagePath, REPORT_START, force);
+        if (pagePath !== undefined) await checkOutput(pagePath, REPORT_START, { force, inputs: [path] });
         else if (html && json) throw new UsageError('With --json, give --html a file to write.');
         if (filterPath !== undefined && existsSync(filterPath))
           throw new InputError(`${filterPath} exists already; give --scorep-filter a new name.`);
@@ -57,8 +57,8 @@ export function define(command: Command): void {
           return { report: found, page: await htmlReport(engine, trace, analysis, found, top) };
         });
         if (filterPath !== undefined) await writeFilter(filterPath, report);
-        if (page && !pagePath) return void process.stdout.write(page);
-        if (page && pagePath) await writeFileAtomic(pagePath, page);
+        if (page && !pagePath) return print(page);
+        if (page && pagePath) await replaceFile(pagePath, page);
         printReport(report, { json }, () => analysisReport(report, top));
       },
     );

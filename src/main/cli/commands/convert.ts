@@ -1,10 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
-import { InputError } from '../../../shared/base/input-error';
 import { type Cut, pathWithCut } from '../../../shared/convert/cut';
 import { exportTarget } from '../../engine/export-target';
-import { locate } from '../../engine/locate';
-import { splitPath } from '../../engine/split-path';
 import { cutOf, fromOption, jsonOption, ranksOption, toOption, traceArgument } from '../options';
 import { printResult } from '../output';
 import { withEngine } from '../with-trace';
@@ -22,9 +18,7 @@ export function define(command: Command): void {
     .option('--force', 'replace a trace of that name')
     .addOption(jsonOption())
     .action(async (path: string, options: Cut & { output: string; force?: boolean; json?: boolean }) => {
-      const target = exportTarget(options.output, options.force ?? false);
-      if (existsSync(target.path) && realpathSync(target.path) === locate(splitPath(path).path, '').source.path)
-        throw new InputError(`${target.path} is the trace that is read; choose another name.`);
+      const target = exportTarget(options.output, { force: options.force, inputs: [path] });
       await withEngine(({ engine, onEvent }) => engine.convert(pathWithCut(path, cutOf(options)), target, onEvent));
       printResult({ path: target.path }, options, () => [`Wrote ${target.path}`]);
     });

@@ -1,6 +1,5 @@
 import { extname } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { DEFAULT_WIDTH, FIGURE_START, figureSizes } from '../../../shared/figures/figure';
 import { extentOf } from '../../../shared/index/manifest';
 import { titleOfRun } from '../../../shared/query/compare/wording';
@@ -8,6 +7,7 @@ import { parseSearch } from '../../../shared/search/parse-search';
 import { restoreView, type SavedView } from '../../../shared/user-data/saved-view';
 import type { Theme } from '../../../shared/view/palette';
 import { defaultView, type View } from '../../../shared/view/view';
+import { replaceFile } from '../../disk/write-atomically';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readViewFile } from '../../user-data/document-file';
 import { UsageError } from '../exit';
@@ -23,7 +23,7 @@ import {
   traceArgument,
   wholeNumber,
 } from '../options';
-import { printResult, tell } from '../output';
+import { print, printResult, tell } from '../output';
 import { checkOutput } from '../own-file';
 import { viewsOfBoth } from '../second-run';
 import { withEngine } from '../with-trace';
@@ -86,7 +86,7 @@ export function define(command: Command): void {
       if (output !== '-') {
         if (extname(output).toLowerCase() !== '.svg')
           throw new UsageError('End the name of the figure in .svg. The window also exports PNG.');
-        await checkOutput(output, FIGURE_START, options.force);
+        await checkOutput(output, FIGURE_START, { force: options.force, inputs: [path, secondPath, options.view] });
       }
       const saved = options.view === undefined ? {} : (await readViewFile(options.view)).view;
       const warnings: string[] = [];
@@ -107,8 +107,8 @@ export function define(command: Command): void {
         );
       });
       warnings.forEach(tell);
-      if (output === '-') return void process.stdout.write(svg);
-      await writeFileAtomic(output, svg);
+      if (output === '-') return print(svg);
+      await replaceFile(output, svg);
       printResult({ path: output }, options, () => [`Wrote ${output}`]);
     });
 }

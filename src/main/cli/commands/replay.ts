@@ -98,7 +98,7 @@ export function define(command: Command): void {
     .addOption(forceOption())
     .addOption(jsonOption())
     .action(async (path: string, options: Options) => {
-      const target = targetOf(options);
+      const target = targetOf(options, [path, options.network]);
       const analysis = { clockCorrection: options.clockCorrection, delayThreshold: options.delayThreshold };
       const changes = await changesOf(options);
       const result = await withEngine(async ({ engine, open }) => {

@@ -8,7 +8,7 @@ import { Catalogue } from '../../server/catalogue';
 import { DEFAULT_PORT, startServer } from '../../server/server';
 import { beforeInterruption } from '../exit';
 import { wholeNumber } from '../options';
-import { tell } from '../output';
+import { print, tell } from '../output';
 
 interface ServeOptions {
   port?: number;
@@ -37,7 +37,7 @@ export async function serve(traces: string[], { port, folder: folders = [] }: Se
   const backend = createBackend({ mayRead: (path) => catalogue.holds(path) });
   const server = await startServer({ backend, catalogue, rendererFolder, port });
   beforeInterruption(() => Promise.all([server.close(), backend.engine.dispose()]));
-  console.log(server.address);
+  print(`${server.address}\n`);
   if (process.env.SSH_CONNECTION)
     tell(
       `To reach it from your own machine, run there: ssh -N -L ${server.port}:127.0.0.1:${server.port} ${hostname()}`,

@@ -74,7 +74,7 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .addHelpText('after', `\nBuilt-in skeletons:\n${list.slice(1).join('\n')}`)
     .action(async (skeleton: string, options: Options) => {
-      const target = targetOf(options);
+      const target = targetOf(options, [skeleton, options.machine]);
       const order = await orderOf(skeleton, options);
       const result = target
         ? await (await import('../with-trace')).withEngine(({ engine }) => engine.makeRun(order, target))

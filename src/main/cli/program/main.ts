@@ -5,6 +5,7 @@ import { printable } from '../../../shared/text/escape';
 import { version } from '../../backend/installation';
 import { commands } from '../commands';
 import { exitWithError } from '../exit';
+import { print } from '../output';
 
 async function main(words: string[]): Promise<void> {
   const program = new Command('idlewave')
@@ -16,6 +17,7 @@ async function main(words: string[]): Promise<void> {
     .helpCommand(true)
     .showHelpAfterError('Add --help to see how it is used.')
     .configureOutput({
+      writeOut: print,
       outputError: (text, write) =>
         write(
           `idlewave: ${printable(
@@ -41,5 +43,7 @@ async function main(words: string[]): Promise<void> {
   await program.parseAsync(words, { from: 'user' });
 }
 
+// Past `ulimit -f` a write should fail like any other. A library's exit handler would end the process instead.
+process.on('SIGXFSZ', () => {});
 process.on('uncaughtException', exitWithError);
 main(process.argv.slice(2)).catch(exitWithError);
