@@ -50,6 +50,7 @@ test.extend({ folder: scratchFolder })(
     expect(broken.sort()).toEqual([
       'circle-of-files shared/index/a.ts',
       'circle-of-folders shared/analysis/one',
+      'circle-of-folders shared/analysis/two',
       'electron main/cli/electron.ts',
       'layers renderer/app/engine.ts',
       'layers shared/search/sideways.ts',

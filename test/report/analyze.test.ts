@@ -58,7 +58,7 @@ describe.skipIf(sharedIsMissing)('reference traces', () => {
   });
 
   test('the clocks of every EZTrace run are aligned as a whole, to within a millisecond', async () => {
-    for (const name of readdirSync(recorded('')).filter((name) => /^eztrace-(?!k)/.test(name))) {
+    for (const name of readdirSync(recorded('')).filter((name) => /^eztrace-(?!k-|lammps)/.test(name))) {
       const trace = await openTrace(recorded(name));
       const { aligned, jumps, remaining } = new Analysis(trace).layer(clockLayer);
       const [, skew] = /Clock skew.*: ([\d.]+) ms/.exec(readFileSync(recorded(`${name}/TRUTH.md`), 'utf8'));

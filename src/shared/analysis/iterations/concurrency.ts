@@ -5,9 +5,9 @@ import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { shareBandwidth } from '../bandwidth-sharing';
 import { Buckets } from './buckets';
+import { LEAST_REPEATS } from './call-intervals-layer';
 import { boundariesOf } from './iterations-layer';
 import { type MeasureInput, measureIterations } from './measures';
-import { RECURS } from './rhythm-layer';
 
 /**
  * One iteration of one rank. `ranks` is how many of its node computed at once while it did, on average and with
@@ -18,14 +18,14 @@ const sampleSchema = { rank: 'i32', iteration: 'i32', ranks: 'f64', speed: 'f64'
 export type Samples = Table<typeof sampleSchema>;
 
 /** The stretches between a rank's MPI calls, as start, end, start, end…, from its first iteration to its last. */
-function computing({ communication: { calls }, rhythm, iterations }: MeasureInput, rank: Rank): Ticks[] {
+function computing({ communication: { calls }, callIntervals, iterations }: MeasureInput, rank: Rank): Ticks[] {
   const boundaries = boundariesOf(iterations, rank);
   const location = iterations.locationOfRank[rank];
   const end = boundaries[boundaries.length - 1];
   const edges: Ticks[] = [];
   let from = boundaries[0];
   for (let call = calls.first[location]; call < calls.first[location + 1] && calls.enter[call] < end; call++) {
-    if (rhythm.siteOfCall[call] === NONE) continue;
+    if (callIntervals.siteOfCall[call] === NONE) continue;
     if (calls.enter[call] > from) edges.push(from, calls.enter[call]);
     from = Math.max(from, calls.leave[call]);
   }
@@ -93,24 +93,28 @@ export interface Level {
 export function speedLevels(samples: Samples, nodeSize: number): Level[] {
   const speeds = new Buckets(nodeSize + 1, Int32Array.from(samples.ranks, Math.round), samples.speed);
   return Array.from({ length: nodeSize + 1 }, (_, ranks) => ranks)
-    .filter((ranks) => speeds.sizes[ranks] >= RECURS)
+    .filter((ranks) => speeds.sizes[ranks] >= LEAST_REPEATS)
     .map((ranks) => ({ ranks, speed: speeds.quantile(ranks, 0.5) }));
 }
 
 /** Ranks are in step while at least this share of the node computes at once. */
 const IN_STEP = 0.9;
 
+/** Having more of the node cannot make a rank slower. Below this speed-up, its work must have changed. */
+const LEAST_SPEED_UP = 0.8;
+
 /** Typical iterations in step and out of step, or why the run does not show both. Durations are ticks. */
 export function compareSteps(samples: Samples, nodeSize: number) {
   const states = Int32Array.from(samples.ranks, (ranks) => Number(ranks >= IN_STEP * nodeSize));
   const durations = new Buckets(2, states, samples.duration);
   const speeds = new Buckets(2, states, samples.speed);
-  if (durations.sizes[0] < RECURS * nodeSize) return 'The ranks of the node stay in step.';
+  if (durations.sizes[0] < LEAST_REPEATS * nodeSize) return 'The ranks of the node stay in step.';
   if (durations.sizes[1] < 2 * nodeSize)
     return 'The ranks of the node are hardly ever in step, so there is nothing to compare with.';
   const speedUp = speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5);
-  // Having more of the node cannot make a rank slower, nor faster than having all of it.
-  if (speedUp < 0.8 || speedUp > nodeSize) return 'The iterations differ too much in their work to be compared.';
+  // No rank can gain more than the whole node's bandwidth either.
+  if (speedUp < LEAST_SPEED_UP || speedUp > nodeSize)
+    return 'The iterations differ too much in their work to be compared.';
   return {
     inStep: durations.quantile(1, 0.5),
     outOfStep: durations.quantile(0, 0.5),

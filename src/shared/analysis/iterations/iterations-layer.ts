@@ -3,10 +3,10 @@ import type { Trace } from '../../index/trace';
 import { NONE, type Rank } from '../../trace/definitions';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
+import { callIntervalsLayer } from './call-intervals-layer';
 import type { IterationFinder } from './iteration-finder';
 import { markedIterations } from './marked-iterations';
 import { recurringIterations } from './recurring-iterations';
-import { rhythmLayer } from './rhythm-layer';
 
 export interface Iterations {
   /** Why the trace shows no iterations, or null if it does. */
@@ -31,12 +31,12 @@ export function boundariesOf({ first, boundaries }: Iterations, rank: Rank): Flo
 
 export const iterationsLayer = defineLayer({
   name: 'iterations',
-  needs: { communication: communicationLayer, rhythm: rhythmLayer },
+  needs: { communication: communicationLayer, callIntervals: callIntervalsLayer },
   options: ['iterationMarker', 'iterationSeconds'],
-  compute({ trace, options, communication, rhythm }): Iterations {
+  compute({ trace, options, communication, callIntervals }): Iterations {
     const finder = options.iterationMarker
       ? markedIterations(trace, options.iterationMarker)
-      : recurringIterations(trace, communication, rhythm);
+      : recurringIterations(trace, communication, callIntervals);
     const found = collect(trace, finder);
     const { iterationSeconds } = options;
     return iterationSeconds ? { ...found, ticks: iterationSeconds * trace.definitions.ticksPerSecond } : found;

@@ -4,9 +4,9 @@ import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
 import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
+import type { CallIntervals } from './call-intervals';
+import { callIntervalsLayer } from './call-intervals-layer';
 import { boundariesOf, type Iterations, iterationsLayer } from './iterations-layer';
-import type { Rhythm } from './rhythm';
-import { rhythmLayer } from './rhythm-layer';
 
 /** `computation` is all time outside MPI calls that can block. `waiting` is a part of `communication`. */
 export type IterationMeasure = 'duration' | 'computation' | 'communication' | 'waiting';
@@ -14,20 +14,20 @@ export type IterationMeasure = 'duration' | 'computation' | 'communication' | 'w
 export const measureNeeds = {
   communication: communicationLayer,
   waits: waitsLayer,
-  rhythm: rhythmLayer,
+  callIntervals: callIntervalsLayer,
   iterations: iterationsLayer,
 };
 
 export interface MeasureInput {
   communication: Communication;
   waits: Waits;
-  rhythm: Rhythm;
+  callIntervals: CallIntervals;
   iterations: Iterations;
 }
 
 /** Ticks, for each of a rank's iterations. */
 export function measureIterations(input: MeasureInput, rank: Rank, measure: IterationMeasure): Float64Array {
-  const { communication, waits, rhythm, iterations } = input;
+  const { communication, waits, callIntervals, iterations } = input;
   const { calls } = communication;
   const boundaries = boundariesOf(iterations, rank);
   const durations = boundaries.subarray(1).map((end, index) => end - boundaries[index]);
@@ -40,7 +40,7 @@ export function measureIterations(input: MeasureInput, rank: Rank, measure: Iter
   let iteration = 0;
   let counted = boundaries[0];
   for (let row = first[location]; row < first[location + 1]; row++) {
-    if (rhythm.siteOfCall[measure === 'waiting' ? waits.call[row] : row] === NONE) continue;
+    if (callIntervals.siteOfCall[measure === 'waiting' ? waits.call[row] : row] === NONE) continue;
     counted = Math.max(counted, starts[row]);
     while (iteration < sums.length && counted < ends[row]) {
       const until = Math.min(ends[row], boundaries[iteration + 1]);

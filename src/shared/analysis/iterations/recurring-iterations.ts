@@ -3,46 +3,61 @@ import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
+import type { CallIntervals } from './call-intervals';
+import { LEAST_REPEATS } from './call-intervals-layer';
 import type { IterationFinder } from './iteration-finder';
-import type { Rhythm } from './rhythm';
-import { RECURS } from './rhythm-layer';
 
 /** Of groups that take about as much time, all ranks should choose the same one, so the first to occur wins. */
 const ABOUT_AS_MUCH = 0.8;
 
+/** A program that spends less of its intervals outside MPI, such as a ping-pong, has no computation to go by. */
 const LEAST_COMPUTING = 0.05;
 
-/** The pool whose recurring groups weigh most, or NONE if such groups hold under half of all time. */
-function mainPool({ groups, poolCount }: Rhythm, weights: Float64Array): number {
-  const byPool = new Float64Array(poolCount);
+/** If less of the run repeats, its loops are side issues, such as a set-up that exchanges tables. */
+const LEAST_REPEATED_SHARE = 0.5;
+
+/** A stretch with less than these shares of an iteration's time and of its calls is a gap inside an exchange. */
+const LEAST_ITERATION = { time: 0.25, calls: 0.5 };
+
+/** An interval from an unusual call starts an iteration too, if it has this share of the computation's length. */
+const LEAST_UNUSUAL_START = 0.5;
+
+/** The kind whose recurring groups weigh most, or NONE if too little of the run repeats. */
+function mainKind({ groups, kindCount }: CallIntervals, weights: Float64Array): number {
+  const byKind = new Float64Array(kindCount);
   let all = 0;
   let recurring = 0;
   for (let group = 0; group < groups.length; group++) {
     all += groups.total[group];
-    if (groups.count[group] < RECURS) continue;
+    if (groups.count[group] < LEAST_REPEATS) continue;
     recurring += groups.total[group];
-    byPool[groups.pool[group]] += weights[group];
+    byKind[groups.kind[group]] += weights[group];
   }
-  if (recurring === 0 || recurring < all / 2) return NONE;
-  return byPool.indexOf(maxOf(byPool));
+  if (recurring === 0 || recurring < LEAST_REPEATED_SHARE * all) return NONE;
+  return byKind.indexOf(maxOf(byKind));
 }
 
 /** An iteration starts with each stretch of the computation that takes a rank the most time. */
-export function recurringIterations(trace: Trace, { calls }: Communication, rhythm: Rhythm): IterationFinder {
-  const { groups, groupOfCall, siteOfCall, lengthOfCall } = rhythm;
+export function recurringIterations(
+  trace: Trace,
+  { calls }: Communication,
+  callIntervals: CallIntervals,
+): IterationFinder {
+  const { groups, groupOfCall, siteOfCall, lengthOfCall } = callIntervals;
   const { processes, regions } = trace.definitions;
   if (!siteOfCall.some((site) => site !== NONE)) return 'The trace has no MPI calls to find iterations by.';
   // Long stalls inside MPI, as on shared cores, must not mark the iterations of a program that also computes.
   const weights = sumOf(groups.computing) > LEAST_COMPUTING * sumOf(groups.total) ? groups.computing : groups.total;
-  const pool = mainPool(rhythm, weights);
-  if (pool === NONE) return `Too few iterations: most of the run is not repeated at least ${RECURS} times.`;
+  const kind = mainKind(callIntervals, weights);
+  if (kind === NONE) return `Too few iterations: most of the run is not repeated at least ${LEAST_REPEATS} times.`;
 
-  const mainGroup = (from: number, to: number, ofPool: number): number => {
-    const fits = (group: number) => groups.count[group] >= RECURS && (ofPool === NONE || groups.pool[group] === ofPool);
+  const mainGroup = (from: number, to: number, ofKind: number): number => {
+    const fits = (group: number) =>
+      groups.count[group] >= LEAST_REPEATS && (ofKind === NONE || groups.kind[group] === ofKind);
     let most = 0;
     for (let group = from; group < to; group++) if (fits(group)) most = Math.max(most, weights[group]);
     for (let group = from; group < to; group++) if (fits(group) && weights[group] >= ABOUT_AS_MUCH * most) return group;
-    return ofPool === NONE ? NONE : mainGroup(from, to, NONE);
+    return ofKind === NONE ? NONE : mainGroup(from, to, NONE);
   };
 
   const boundariesOn = (location: LocationIndex, group: number): Ticks[] => {
@@ -58,17 +73,16 @@ export function recurringIterations(trace: Trace, { calls }: Communication, rhyt
         groupOfCall[call] === group ||
         (siteOfCall[call] === groups.site[group] && isAlike(groupOfCall[call], lengthOfCall[call], group));
       const start = begins && previous !== NONE ? Math.min(calls.leave[previous], calls.enter[call]) : null;
-      // A sliver of an iteration, in time and in calls, is a gap inside an exchange that looked like the computation.
-      const isSliver =
+      const isTooShort =
         start !== null &&
-        start - starts[starts.length - 1] < groups.median[group] / 4 &&
-        2 * callsSinceStart < callsInLast;
-      if (start !== null && !isSliver) {
+        start - starts[starts.length - 1] < LEAST_ITERATION.time * groups.median[group] &&
+        callsSinceStart < LEAST_ITERATION.calls * callsInLast;
+      if (start !== null && !isTooShort) {
         starts.push(start);
         callsInLast = callsSinceStart;
         callsSinceStart = 0;
       }
-      if (callsSinceStart++ < callsInLast && rhythm.siteRecurs[siteOfCall[call]]) end = calls.leave[call];
+      if (callsSinceStart++ < callsInLast && callIntervals.siteRecurs[siteOfCall[call]]) end = calls.leave[call];
       previous = call;
     }
     starts.push(Math.max(end, starts[starts.length - 1]));
@@ -76,16 +90,17 @@ export function recurringIterations(trace: Trace, { calls }: Communication, rhyt
   };
 
   const isAlike = (other: number, length: number, group: number): boolean =>
-    length >= groups.median[group] / 2 && (other === NONE || groups.count[other] < groups.count[group] * ABOUT_AS_MUCH);
+    length >= LEAST_UNUSUAL_START * groups.median[group] &&
+    (other === NONE || groups.count[other] < groups.count[group] * ABOUT_AS_MUCH);
 
   const example = groupOfCall.findIndex(
-    (group) => group !== NONE && groups.pool[group] === pool && groups.count[group] >= RECURS,
+    (group) => group !== NONE && groups.kind[group] === kind && groups.count[group] >= LEAST_REPEATS,
   );
   return {
     marker: regions[trace.callTree.region[calls.path[example]]]?.name ?? 'a message',
     find(rank) {
       const { firstLocation, locationCount } = processes[rank];
-      const group = mainGroup(groups.first[firstLocation], groups.first[firstLocation + locationCount], pool);
+      const group = mainGroup(groups.first[firstLocation], groups.first[firstLocation + locationCount], kind);
       if (group === NONE) return null;
       const location = locationOfRow(groups, group);
       return { location, boundaries: boundariesOn(location, group) };

@@ -33,14 +33,14 @@ const ANY_ORDER = /(wait|test)(any|some)/i;
 export function findSites(trace: Trace, communication: Communication, waits: Waits): Sites {
   const { calls, sends, receives } = communication;
   const ofCall = new Int32Array(new SharedArrayBuffer(4 * calls.length));
-  const holds = new Uint8Array(calls.length);
-  addPartners(sends, communication.receiveOfSend, 0, ofCall, holds);
-  addPartners(receives, communication.sendOfReceive, 1, ofCall, holds);
+  const matchState = new Uint8Array(calls.length);
+  addPartners(sends, communication.receiveOfSend, 0, ofCall, matchState);
+  addPartners(receives, communication.sendOfReceive, 1, ofCall, matchState);
 
   const freeAt = new Float64Array(new SharedArrayBuffer(8 * calls.length));
   for (let call = 0; call < calls.length; call++)
-    freeAt[call] = holds[call] === MATCHED ? calls.enter[call] : calls.leave[call];
-  freeFromCollectives(communication, freeAt, holds);
+    freeAt[call] = matchState[call] === MATCHED ? calls.enter[call] : calls.leave[call];
+  freeFromCollectives(communication, freeAt, matchState);
   for (let wait = 0; wait < waits.length; wait++) {
     const call = waits.call[wait];
     if (call !== NONE && waits.end[wait] > freeAt[call]) freeAt[call] = waits.end[wait];
@@ -57,7 +57,7 @@ export function findSites(trace: Trace, communication: Communication, waits: Wai
     let free = Infinity;
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
       const path = calls.path[call];
-      if (isMpi[path] || holds[call]) {
+      if (isMpi[path] || matchState[call]) {
         ofCall[call] = first[location] + idOf(ids, hashPair(path, anyOrder[path] ? 0 : ofCall[call]));
         const length = Math.max(0, calls.enter[call] - free);
         free = freeAt[call];
@@ -77,17 +77,17 @@ function addPartners(
   matches: Int32Array,
   direction: number,
   hashes: Int32Array,
-  holds: Uint8Array,
+  matchState: Uint8Array,
 ): void {
   for (let row = 0; row < length; row++) {
     if (call[row] === NONE || peer[row] === NONE) continue;
     hashes[call[row]] += hashPair(peer[row], direction);
-    holds[call[row]] |= matches[row] === NONE ? UNMATCHED : MATCHED;
+    matchState[call[row]] |= matches[row] === NONE ? UNMATCHED : MATCHED;
   }
 }
 
 /** Any member may be held up until the last has entered, and until the first can leave, whatever waits are booked. */
-function freeFromCollectives(communication: Communication, freeAt: Float64Array, holds: Uint8Array): void {
+function freeFromCollectives(communication: Communication, freeAt: Float64Array, matchState: Uint8Array): void {
   const { calls, collectives, instances } = communication;
   for (let instance = 0; instance < instances.length; instance++) {
     const [from, to] = [instances.first[instance], instances.first[instance + 1]];
@@ -101,7 +101,7 @@ function freeFromCollectives(communication: Communication, freeAt: Float64Array,
       const call = collectives.call[instances.members[member]];
       if (call === NONE) continue;
       freeAt[call] = Math.min(calls.leave[call], Math.max(calls.enter[call], lastEnter, firstLeave));
-      holds[call] |= MATCHED;
+      matchState[call] |= MATCHED;
     }
   }
 }

@@ -4,12 +4,18 @@ import { Buckets } from '../iterations/buckets';
 import { endRow, firstRow } from '../matching/rows';
 import type { Delay } from './delays';
 import { type Partners, partnersOf } from './partners-layer';
-import type { Medium, Propagation } from './propagation';
+import type { Propagation } from './propagation';
+import type { WaveContext } from './wave-context';
 import type { Front, Wave } from './waves';
 
+/** A rank passes a wave on in its next exchange. With noise, that comes within this many iterations. */
+const ITERATIONS_TO_PASS_ON = 1.75;
+/** Another wave meets this one if it came this many iterations earlier at most: one for each of the two to move. */
+const ITERATIONS_TO_MEET = 2;
+
 /** Tells how each wave ended, by what stood in the way of the last rank that it reached. */
-export function endingFinder(medium: Medium, partners: Partners, delays: Delay[], propagation: Propagation) {
-  const { trace, iteration, communication } = medium;
+export function endingFinder(context: WaveContext, partners: Partners, delays: Delay[], propagation: Propagation) {
+  const { trace, iteration, communication } = context;
   const { locations, processes } = trace.definitions;
   const { synchronisations } = propagation;
   const lags = propagation.lags.table.finish();
@@ -49,13 +55,17 @@ export function endingFinder(medium: Medium, partners: Partners, delays: Delay[]
       const surrounded = around.length === partners.most && around.every((rank) => reached.has(rank));
       return surrounded ? { ending: 'collision', metRank: origin } : { ending: 'boundary', metRank: null };
     }
-    // By then the rank would have passed the wave on.
-    const due = front.until[last] + 1.75 * iteration;
+    const due = front.until[last] + ITERATIONS_TO_PASS_ON * iteration;
     const stopped = synchronisations[firstAtLeast(synchronisations, delays[delay].end)];
     if (stopped <= due) return { ending: 'collective', metRank: null };
     if (trace.extent.main.to <= due) return { ending: 'end of run', metRank: null };
     for (const rank of ahead) {
-      const metRank = otherOrigin(rank, delay, front.time[last] - 2 * iteration, due + delays[delay].amplitude);
+      const metRank = otherOrigin(
+        rank,
+        delay,
+        front.time[last] - ITERATIONS_TO_MEET * iteration,
+        due + delays[delay].amplitude,
+      );
       if (metRank !== null) return { ending: 'collision', metRank };
     }
     return { ending: 'decay', metRank: null };

@@ -2,7 +2,7 @@ import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import { ROOT } from '../../trace/call-tree';
 import { NONE, type Role } from '../../trace/definitions';
 import type { Delay } from './delays';
-import type { Medium } from './propagation';
+import type { WaveContext } from './wave-context';
 import type { Disturbance } from './waves';
 
 /** Time in these grows on the threads that wait for a delayed one. */
@@ -10,13 +10,13 @@ const waitingRoles = new Set<Role>(['barrier', 'implicitBarrier', 'taskWait', 'j
 const CALLS_SEARCHED = 2000;
 
 /** Finds the function, on any thread of the delayed rank, that took most beyond its time in an ordinary interval. */
-export function grownRegionFinder({ trace, communication: { calls }, rhythm }: Medium) {
+export function grownRegionFinder({ trace, communication: { calls }, callIntervals }: WaveContext) {
   const { locations, processes, regions } = trace.definitions;
-  const { groups, groupOfCall, lengthOfCall } = rhythm;
+  const { groups, groupOfCall, lengthOfCall } = callIntervals;
   const tree = trace.callTree;
   const [delayed, ordinary] = [emptyTotals(tree), emptyTotals(tree)];
 
-  /** A nearby call whose interval is of the same pool and closest to its usual length, or NONE. */
+  /** A nearby call whose interval is of the same kind and closest to its usual length, or NONE. */
   const ordinaryCall = ({ location, call, start, end, amplitude }: Delay): number => {
     const usual = end - start - amplitude;
     let best = NONE;
@@ -24,7 +24,7 @@ export function grownRegionFinder({ trace, communication: { calls }, rhythm }: M
     const to = Math.min(calls.first[location + 1], call + CALLS_SEARCHED);
     for (let other = Math.max(calls.first[location], call - CALLS_SEARCHED); other < to; other++) {
       const off = Math.abs(lengthOfCall[other] - usual);
-      if (off >= nearest || groups.pool[groupOfCall[other]] !== groups.pool[groupOfCall[call]]) continue;
+      if (off >= nearest || groups.kind[groupOfCall[other]] !== groups.kind[groupOfCall[call]]) continue;
       nearest = off;
       best = other;
     }

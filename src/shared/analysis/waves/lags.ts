@@ -3,7 +3,7 @@ import { GrowingTable } from '../../trace/table';
 
 /**
  * One rank's lag behind its undisturbed course, due to one delay. It began at `time`, and `until` ends its last
- * unbroken run of instalments. `wait` is the first point-to-point wait charged to it, or NONE, `charge` that wait's
+ * unbroken series of waits. `wait` is the first point-to-point wait charged to it, or NONE, `charge` that wait's
  * share, and `cause` the row of the rank waited for.
  */
 const lagSchema = {
@@ -20,7 +20,7 @@ const lagSchema = {
 } as const;
 
 /** A rank passes on only its latest lags. The older ones have long moved on, and following all would be quadratic. */
-const REMEMBERED = 16;
+const MOST_LAGS_PER_RANK = 16;
 
 export class Lags {
   readonly table = new GrowingTable(lagSchema);
@@ -69,16 +69,20 @@ export class Lags {
   }
 
   /**
-   * The row of `cause` with the largest lead over `waiter`, or NONE if none has any. A lag whose `until` is before `fresh`
+   * The row of `cause` with the largest lead over `waiter`, or NONE if none has any. A lag whose `until` is before `oldest`
    * counts only if its delay has reached the waiter already.
    */
-  largestLead(cause: Rank, waiter: Rank, fresh: Ticks): number {
+  largestLead(cause: Rank, waiter: Rank, oldest: Ticks): number {
     const { delay, older, lag, until } = this.table.rows;
     let best = NONE;
     let largest = 0;
-    for (let row = this.newest[cause], left = REMEMBERED; row >= this.firstLive && left > 0; row = older[row], left--) {
+    for (
+      let row = this.newest[cause], left = MOST_LAGS_PER_RANK;
+      row >= this.firstLive && left > 0;
+      row = older[row], left--
+    ) {
       const lead = lag[row] > largest ? this.lead(row, waiter) : 0;
-      if (lead <= largest || (until[row] < fresh && !this.rowsOfDelay[delay[row]].has(waiter))) continue;
+      if (lead <= largest || (until[row] < oldest && !this.rowsOfDelay[delay[row]].has(waiter))) continue;
       largest = lead;
       best = row;
     }

@@ -1,11 +1,16 @@
 import { maxOf, sumOf } from '../../base/lists';
 import { theilSenSlope } from '../../base/statistics';
 import { Buckets } from '../iterations/buckets';
-import type { Medium } from './propagation';
+import { kindOfDelay } from './criteria';
+import type { WaveContext } from './wave-context';
 import type { Front, Measurement } from './waves';
 
 /** Noise only ever makes a rank late, so the earlier ranks of a hop tell best when the wave got there. */
-const EARLY = 0.25;
+const EARLY_QUANTILE = 0.25;
+/** Below this share of its amplitude a wave is lost in the noise, and later hops are left out of its speed. */
+const FADED_SHARE = 0.25;
+/** However noisy the run, the middle of a wave stands in for its leading edge only if they differ by at most this share. */
+const MOST_EDGE_DIFFERENCE = 0.1;
 
 /** For each hop that a front has, nearest first: when its first waits began and ended, and its median charge and lag. */
 export function profileOf(front: Front) {
@@ -15,48 +20,37 @@ export function profileOf(front: Front) {
     const buckets = new Buckets(count, front.hop, values);
     return hops.map((hop) => buckets.quantile(hop, share));
   };
-  const [time, until] = [byHop(front.time, EARLY), byHop(front.until, EARLY)];
+  const [time, until] = [byHop(front.time, EARLY_QUANTILE), byHop(front.until, EARLY_QUANTILE)];
   return { hops, time, until, charge: byHop(front.charge, 0.5), lag: byHop(front.lag, 0.5) };
 }
 
 /**
- * Ticks per step. Noise makes the leading edge jitter and the trailing edge gain on it, so the middle of the wave is
+ * Noise makes the leading edge jitter and the trailing edge gain on it, so the middle of the wave is
  * the steadier measure. But edges that differ by more than `noise` explains over so few `points` are of a wave that is
  * changing shape, and there the leading edge holds.
  */
-function pace(leading: number, trailing: number, noise: number, points: number): number {
+function ticksPerStep(leading: number, trailing: number, noise: number, points: number): number {
   const middle = Math.min((leading + trailing) / 2, trailing * (1 + noise));
-  const most = leading * Math.min(0.1, 2 * noise) * (1 + 3 / (points - 1));
+  const most = leading * Math.min(MOST_EDGE_DIFFERENCE, 2 * noise) * (1 + 3 / (points - 1));
   return Math.abs(middle - leading) <= most ? middle : leading;
-}
-
-/**
- * Whether one rank passed the delay on to another, in waits that are both long enough to be delays themselves. Noise
- * alone makes ranks wait a little in every iteration, and such waits can be strung into a front from any delay.
- */
-function isPassedOn({ hop, from, charge }: Front, threshold: number): boolean {
-  return hop.some((hop, row) => hop > 1 && Math.min(charge[row], charge[from[row]]) >= threshold);
 }
 
 /** A wave's speed and decay, or else what the delay's waiting counts as, if its front does not travel. */
 export function measure(
-  { trace, iteration, noise, threshold }: Medium,
+  context: WaveContext,
   front: Front,
   amplitude: number,
   isLine: boolean,
 ): Measurement | 'delays' | 'pipeline' {
+  const { trace, noise } = context;
   if (!front.hop.some((hop) => hop > 1)) return 'delays';
   const { hops, time, until, charge } = profileOf(front);
-  const faded = charge.findIndex((ticks, index) => index >= 2 && ticks < amplitude / 4);
+  const faded = charge.findIndex((ticks, index) => index >= 2 && ticks < FADED_SHARE * amplitude);
   const fitted = faded < 0 ? hops : hops.slice(0, faded);
   const [leading, trailing] = [theilSenSlope(fitted, time), theilSenSlope(fitted, until)];
 
-  // In a pipeline the waits end one after another but begin together, and the delay is just its first stage.
-  if (!(leading >= Math.max(iteration / 50, trailing / 4))) return amplitude <= 2 * trailing ? 'pipeline' : 'delays';
-  if (!isPassedOn(front, threshold)) return 'delays';
-  // Partners exchange in every iteration. Without a third hop, a second that comes much later is a coincidence, and one
-  // that comes at once is part of the same exchange.
-  if (fitted.length === 2 && (leading > 1.5 * iteration || leading < iteration / 10)) return 'delays';
+  const kind = kindOfDelay(context, amplitude, front, { hops: fitted.length, leading, trailing });
+  if (kind !== 'waves') return kind;
 
   const { ticksPerSecond } = trace.definitions;
   const hopsFitted = fitted[fitted.length - 1];
@@ -68,7 +62,7 @@ export function measure(
         distances,
         rows.map((row) => times[row]),
       );
-    const ticksPerRank = pace(slopeOf(front.time), slopeOf(front.until), noise, rows.length);
+    const ticksPerRank = ticksPerStep(slopeOf(front.time), slopeOf(front.until), noise, rows.length);
     const span = distances[distances.length - 1] - distances[0];
     // Ranks that are all reached within one exchange tell nothing about speed.
     return ticksPerRank > 0 && ticksPerRank * span >= leading / 2
@@ -80,7 +74,7 @@ export function measure(
   return {
     hopsReached: hops[hops.length - 1],
     hopsFitted,
-    hopsPerSecond: ticksPerSecond / pace(leading, trailing, noise, fitted.length),
+    hopsPerSecond: ticksPerSecond / ticksPerStep(leading, trailing, noise, fitted.length),
     leadingHopsPerSecond: ticksPerSecond / leading,
     ranksPerSecond: span > 0 ? sumOf(ways, (way) => way.speed * way.span) / span : null,
     ranksPerSecondUp: up?.speed ?? null,

@@ -1,7 +1,7 @@
 import { maxOf } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
 import { NONE, type Rank } from '../../trace/definitions';
-import { RECURS } from '../iterations/rhythm-layer';
+import { LEAST_REPEATS } from '../iterations/call-intervals-layer';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 
@@ -44,7 +44,7 @@ export const partnersLayer = defineLayer({
       for (const { first, peer } of [sends, receives])
         for (let row = first[firstLocation], end = first[firstLocation + locationCount]; row < end; row++)
           if (peer[row] !== NONE && messages[peer[row]]++ === 0) peers.push(peer[row]);
-      const list = new Int32Array(peers.filter((peer) => peer !== rank && messages[peer] >= RECURS)).sort();
+      const list = new Int32Array(peers.filter((peer) => peer !== rank && messages[peer] >= LEAST_REPEATS)).sort();
       for (const peer of peers) messages[peer] = 0;
       first[rank + 1] = first[rank] + list.length;
       return list;
@@ -60,6 +60,9 @@ export const partnersLayer = defineLayer({
   },
 });
 
+/** A grid two or more ranks wide lacks the pairs at the ends of its rows. A line has at least this share of its pairs. */
+const LEAST_LINE_PAIRS = 0.9;
+
 /** The distances are one value or all from 1 up, and nearly all pairs at those are partners, unlike in a narrow grid. */
 function formLine(lists: Int32Array[]): boolean {
   const distances = new Set<number>();
@@ -72,5 +75,5 @@ function formLine(lists: Int32Array[]): boolean {
   }
   const longest = maxOf([...distances], 0);
   if (distances.size > 1 && (distances.size < longest || 2 * longest >= ranks)) return false;
-  return pairs > 0 && pairs >= 0.9 * [...distances].reduce((sum, distance) => sum + ranks - distance, 0);
+  return pairs > 0 && pairs >= LEAST_LINE_PAIRS * [...distances].reduce((sum, distance) => sum + ranks - distance, 0);
 }

@@ -1,6 +1,14 @@
 import { firstAbove } from '../../base/sorted';
 import { NONE } from '../../trace/definitions';
-import { holdsEveryone, isPointToPoint, type Medium } from './propagation';
+import { isPointToPoint, waitsForAllRanks } from './propagation';
+import type { WaveContext } from './wave-context';
+
+/** How many of a cause's waits are searched for a long one. */
+const MOST_BRIEF_WAITS = 16;
+/** Two waits begin together if they begin less than this share of a stage's work apart. */
+const MOST_START_GAP = 0.25;
+/** A collective waits for the pipeline to drain if the last rank's waiting in the pipeline explains this share of it. */
+const LEAST_DRAIN_SHARE = 0.5;
 
 /**
  * Marks the waits in which a pipeline fills. A wave's waits begin one after another. These begin together, and only
@@ -13,7 +21,7 @@ import { holdsEveryone, isPointToPoint, type Medium } from './propagation';
  * So does the collective in which the ranks upstream wait for the pipeline to drain. `unexplained` is by wait.
  */
 export function pipelineWaits(
-  { trace, communication, waits, leastCharge }: Medium,
+  { trace, communication, waits, leastCharge }: WaveContext,
   unexplained: Float64Array,
 ): Uint8Array {
   const { first, start, end, pattern, causeLocation, causeTime } = waits;
@@ -25,7 +33,7 @@ export function pipelineWaits(
     const cause = causeLocation[wait];
     if (cause === NONE) return NONE;
     let inner = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
-    for (let left = BRIEF_WAITS; left > 0 && inner >= first[cause] && end[inner] > start[wait]; inner--, left--)
+    for (let left = MOST_BRIEF_WAITS; left > 0 && inner >= first[cause] && end[inner] > start[wait]; inner--, left--)
       if (isLong(inner)) return inner;
     return NONE;
   };
@@ -36,7 +44,7 @@ export function pipelineWaits(
     const inner = waitOfCause(wait);
     if (inner === NONE || !isPointToPoint[pattern[inner]]) continue;
     const work = end[wait] - end[inner];
-    if (work < leastCharge || start[wait] - start[inner] > work / 4) continue;
+    if (work < leastCharge || start[wait] - start[inner] > MOST_START_GAP * work) continue;
     marked[wait] = marked[inner] = 1;
     any = true;
   }
@@ -53,18 +61,16 @@ export function pipelineWaits(
   const behind = new Float64Array(waits.length);
   for (let location = 0; location + 1 < first.length; location++) {
     for (let wait = first[location], sum = 0; wait < first[location + 1]; wait++) {
-      if (holdsEveryone[pattern[wait]]) sum = 0;
+      if (waitsForAllRanks[pattern[wait]]) sum = 0;
       else if (marked[wait]) sum += unexplained[wait];
       behind[wait] = sum;
     }
   }
   for (let wait = 0; wait < waits.length; wait++) {
     const cause = causeLocation[wait];
-    if (!holdsEveryone[pattern[wait]] || !isLong(wait) || cause === NONE) continue;
+    if (!waitsForAllRanks[pattern[wait]] || !isLong(wait) || cause === NONE) continue;
     const last = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
-    if (last >= first[cause] && behind[last] >= unexplained[wait] / 2) marked[wait] = 1;
+    if (last >= first[cause] && behind[last] >= LEAST_DRAIN_SHARE * unexplained[wait]) marked[wait] = 1;
   }
   return marked;
 }
-
-const BRIEF_WAITS = 16;

@@ -1,32 +1,16 @@
 import { firstAbove, firstAtLeast } from '../../base/sorted';
-import type { Trace } from '../../index/trace';
 import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
-import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
-import type { Rhythm } from '../iterations/rhythm';
-import type { Communication } from '../matching/communication';
+import { boundariesOf } from '../iterations/iterations-layer';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
-import { Pattern, type WaitPattern, type Waits, waitPatterns } from '../waits/waits';
+import { Pattern, type WaitPattern, waitPatterns } from '../waits/waits';
 import type { Delay } from './delays';
 import { Lags } from './lags';
+import type { WaveContext } from './wave-context';
 
-/** What following delays through a trace needs. */
-export interface Medium {
-  trace: Trace;
-  communication: Communication;
-  waits: Waits;
-  rhythm: Rhythm;
-  iterations: Iterations;
-  /** The length of an iteration. */
-  iteration: number;
-  /** The mean noise of the main computation, as a share of an iteration. */
-  noise: number;
-  /** The smallest excess that counts as a delay in the main computation. */
-  threshold: number;
-  /** Smaller waits are not charged, except by the collective that ends a delay. */
-  leastCharge: number;
-}
+/** Less than any real wait, but more than a rounding error. */
+const LEAST_REAL_WAIT = 1e-3;
 
 const chargeSchema = { wait: 'i32', delay: 'i32', ticks: 'f64' } as const;
 
@@ -39,18 +23,18 @@ export interface Propagation {
 
 const patternSet = (...names: WaitPattern[]) => Uint8Array.from(waitPatterns, (name) => Number(names.includes(name)));
 export const isPointToPoint = patternSet('lateSender', 'lateReceiver');
-export const holdsEveryone = patternSet('waitAtBarrier', 'waitAtNxN');
+export const waitsForAllRanks = patternSet('waitAtBarrier', 'waitAtNxN');
 
 /** Whether a wait is in an MPI call, before the shut-down. */
-export function isBetweenRanks({ waits, rhythm }: Medium, wait: number): boolean {
+export function isBetweenRanks({ waits, callIntervals }: WaveContext, wait: number): boolean {
   const call = waits.call[wait];
-  return call !== NONE && rhythm.siteOfCall[call] !== NONE && waits.pattern[wait] !== Pattern.waitAtFinalize;
+  return call !== NONE && callIntervals.siteOfCall[call] !== NONE && waits.pattern[wait] !== Pattern.waitAtFinalize;
 }
 
 /** The part of a wait beyond what its call usually waits. A call may hold two waits, which share that allowance. */
-function excessOf({ waits, rhythm }: Medium, wait: number): number {
+function excessOf({ waits, callIntervals }: WaveContext, wait: number): number {
   const { call, start, end } = waits;
-  let usual = rhythm.usualWait[rhythm.siteOfCall[call[wait]]];
+  let usual = callIntervals.usualWait[callIntervals.siteOfCall[call[wait]]];
   for (let before = wait - 1; usual > 0 && before >= 0 && call[before] === call[wait]; before--)
     usual -= end[before] - start[before];
   return end[wait] - start[wait] - Math.max(0, usual);
@@ -61,7 +45,7 @@ function excessOf({ waits, rhythm }: Medium, wait: number): number {
  * what that partner waits for some iterations later is noise. So a lag explains a rank's first wait only if it grew
  * after this time, when the wait's cause last posted before its previous iteration. A collective may collect any lag.
  */
-function freshSince({ trace, communication, waits, iterations }: Medium, wait: number): Ticks {
+function oldestLagThatCounts({ trace, communication, waits, iterations }: WaveContext, wait: number): Ticks {
   if (!isPointToPoint[waits.pattern[wait]]) return -Infinity;
   const cause = waits.causeLocation[wait];
   const boundaries = boundariesOf(iterations, trace.definitions.locations[cause].rank);
@@ -77,8 +61,8 @@ const Step = { delay: 0, wait: 1, synchronisation: 2 } as const;
 const stepSchema = { time: 'f64', kind: 'u8', subject: 'i32', location: 'i32' } as const;
 
 /** In time order: the delays, the waits that are long enough to be charged, and the collectives that hold all ranks. */
-function stepsOf(medium: Medium, delays: Delay[]) {
-  const { waits, communication, leastCharge, rhythm, trace } = medium;
+function stepsOf(context: WaveContext, delays: Delay[]) {
+  const { waits, communication, leastCharge, callIntervals, trace } = context;
   const { instances, instanceOfCollective, collectives } = communication;
   const steps = new GrowingTable(stepSchema);
   const add = (time: Ticks, kind: number, subject: number, location: number) => {
@@ -93,19 +77,19 @@ function stepsOf(medium: Medium, delays: Delay[]) {
   const earliest = delays.reduce((time, delay) => Math.min(time, delay.start), Infinity);
 
   const everyone = trace.definitions.processes.filter(
-    (process) => endRow(rhythm.groups, process) > firstRow(rhythm.groups, process),
+    (process) => endRow(callIntervals.groups, process) > firstRow(callIntervals.groups, process),
   ).length;
   const synchronisedAt = new Float64Array(instances.length).fill(-Infinity);
   for (let location = 0; location + 1 < waits.first.length; location++) {
     const end = waits.first[location + 1];
     for (let wait = firstAbove(waits.end, earliest, waits.first[location], end); wait < end; wait++) {
-      const operation = holdsEveryone[waits.pattern[wait]] ? waits.operation[wait] : NONE;
+      const operation = waitsForAllRanks[waits.pattern[wait]] ? waits.operation[wait] : NONE;
       const blocks = operation !== NONE && !(collectives.flags[operation] & OperationFlag.nonBlocking);
       const instance = blocks ? instanceOfCollective[operation] : NONE;
       if (instance !== NONE && instances.first[instance + 1] - instances.first[instance] >= everyone)
         synchronisedAt[instance] = Math.max(synchronisedAt[instance], waits.end[wait]);
-      else if (waits.end[wait] - waits.start[wait] < leastCharge || !isBetweenRanks(medium, wait)) continue;
-      else if (excessOf(medium, wait) >= leastCharge) add(waits.end[wait], Step.wait, wait, location);
+      else if (waits.end[wait] - waits.start[wait] < leastCharge || !isBetweenRanks(context, wait)) continue;
+      else if (excessOf(context, wait) >= leastCharge) add(waits.end[wait], Step.wait, wait, location);
     }
   }
   for (let instance = 0; instance < instances.length; instance++)
@@ -118,8 +102,8 @@ function stepsOf(medium: Medium, delays: Delay[]) {
 }
 
 /** Follows each delay forwards: a rank that waits for one that lags takes over the lag, as far as it had to wait. */
-export function propagate(medium: Medium, delays: Delay[]): Propagation {
-  const { trace, waits, communication, leastCharge } = medium;
+export function propagate(context: WaveContext, delays: Delay[]): Propagation {
+  const { trace, waits, communication, leastCharge } = context;
   const { instances, collectives } = communication;
   const rankOf = Int32Array.from(trace.definitions.locations, ({ rank }) => rank);
   const lags = new Lags(trace.definitions.processes.length, delays.length);
@@ -129,9 +113,9 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
   const charge = (wait: number, location: number, least: number) => {
     if (waits.causeLocation[wait] === NONE) return;
     const [waiter, cause] = [rankOf[location], rankOf[waits.causeLocation[wait]]];
-    const fresh = freshSince(medium, wait);
-    for (let left = excessOf(medium, wait); left >= least; ) {
-      const source = lags.largestLead(cause, waiter, fresh);
+    const oldest = oldestLagThatCounts(context, wait);
+    for (let left = excessOf(context, wait); left >= least; ) {
+      const source = lags.largestLead(cause, waiter, oldest);
       const ticks = source === NONE ? 0 : Math.min(left, lags.lead(source, waiter));
       if (ticks < least) return;
       left -= ticks;
@@ -142,7 +126,7 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
       charges.rows.ticks[row] = ticks;
       const lag = lags.add(delay, waiter, ticks, waits.start[wait]);
       const { rows } = lags.table;
-      if (Math.max(rows.until[source], rows.until[lag]) >= fresh) rows.until[lag] = waits.end[wait];
+      if (Math.max(rows.until[source], rows.until[lag]) >= oldest) rows.until[lag] = waits.end[wait];
       if (rows.wait[lag] !== NONE || !isPointToPoint[waits.pattern[wait]]) continue;
       rows.wait[lag] = wait;
       rows.charge[lag] = ticks;
@@ -156,12 +140,12 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
       const location = locationOfRow(collectives, operation);
       const call = collectives.call[operation];
       const wait = firstAtLeast(waits.call, call, waits.first[location], waits.first[location + 1]);
-      if (wait < waits.first[location + 1] && waits.call[wait] === call) charge(wait, location, SLIVER);
+      if (wait < waits.first[location + 1] && waits.call[wait] === call) charge(wait, location, LEAST_REAL_WAIT);
     }
     lags.endAll();
   };
 
-  const { order, time, kind, subject, location } = stepsOf(medium, delays);
+  const { order, time, kind, subject, location } = stepsOf(context, delays);
   /** By location: its step that ends a wait now and has not been taken, or NONE. */
   const pending = new Int32Array(rankOf.length).fill(NONE);
   for (let from = 0, to = 0; from < order.length; from = to) {
@@ -191,6 +175,3 @@ export function propagate(medium: Medium, delays: Delay[]): Propagation {
   }
   return { lags, charges: charges.finish(), synchronisations };
 }
-
-/** Less than any real wait, but more than a rounding error. */
-const SLIVER = 1e-3;

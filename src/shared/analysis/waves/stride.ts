@@ -5,7 +5,7 @@ import { NONE, type Rank } from '../../trace/definitions';
 import { boundariesOf } from '../iterations/iterations-layer';
 import { Pattern } from '../waits/waits';
 import { type Partners, partnersOf, ringDistance } from './partners-layer';
-import type { Medium } from './propagation';
+import type { WaveContext } from './wave-context';
 import type { Front, Wave } from './waves';
 
 const SAMPLED_ITERATIONS = 9;
@@ -16,7 +16,7 @@ const SAMPLED_ITERATIONS = 9;
  * So partners at 1 to j give j with one MPI_Waitall, and j(j + 1)/2 with one for each distance.
  */
 export function strideOf(
-  { trace, communication, waits, iterations }: Medium,
+  { trace, communication, waits, iterations }: WaveContext,
   partners: Partners,
   front: Front,
 ): Wave['stride'] {

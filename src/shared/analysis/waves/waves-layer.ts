@@ -1,12 +1,13 @@
 import { NONE } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
+import { callIntervalsLayer } from '../iterations/call-intervals-layer';
 import { iterationsLayer } from '../iterations/iterations-layer';
-import { rhythmLayer } from '../iterations/rhythm-layer';
 import { defineLayer } from '../layer';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
 import { Pattern } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
+import type { DelayKind } from './criteria';
 import { findDelays } from './delays';
 import { endingFinder } from './endings';
 import { frontOf } from './front';
@@ -14,13 +15,17 @@ import { grownRegionFinder } from './grown-region';
 import { measure } from './measurement';
 import { partnersLayer } from './partners-layer';
 import { Polls } from './polls';
-import { isPointToPoint, type Medium, type Propagation, propagate } from './propagation';
+import { isPointToPoint, type Propagation, propagate } from './propagation';
 import { strideOf } from './stride';
-import { type DelayKind, waitingKinds } from './waiting-kinds';
+import { waitingKinds } from './waiting-kinds';
+import type { WaveContext } from './wave-context';
 import type { Disturbance, Wave, Waves } from './waves';
 
 /** Naming the function that grew means reading events, which is done for this many waves and as many disturbances. */
 const MOST_NAMED = 1000;
+
+/** Waits below the smaller of these, as shares of an iteration and of the user's threshold, are left to the noise. */
+const LEAST_CHARGE = { ofIteration: 0.1, ofThreshold: 0.2 };
 
 const chargeSchema = { wait: 'i32', wave: 'i32', ticks: 'f64' } as const;
 
@@ -30,19 +35,19 @@ export const wavesLayer = defineLayer({
   needs: {
     communication: communicationLayer,
     waits: waitsLayer,
-    rhythm: rhythmLayer,
+    callIntervals: callIntervalsLayer,
     iterations: iterationsLayer,
     partners: partnersLayer,
   },
   options: ['delayThreshold'],
   stored: true,
-  compute({ trace, options, communication, waits, rhythm, iterations, partners }): Waves {
+  compute({ trace, options, communication, waits, callIntervals, iterations, partners }): Waves {
     const { ticksPerSecond, locations, processes } = trace.definitions;
     const iteration = iterations.ticks;
     const unavailable =
       lacksCommunication(communication, processes.length) ??
       (iteration > 0 ? null : iterations.unavailable) ??
-      (rhythm.groups.length > 0 ? null : 'No rank makes two MPI calls with anything between them to compare.');
+      (callIntervals.groups.length > 0 ? null : 'No rank makes two MPI calls with anything between them to compare.');
     if (unavailable) {
       const charges = allocateTable(chargeSchema, 0);
       return { unavailable, waves: [], disturbances: [], disturbanceCount: 0, charges, background: null };
@@ -51,24 +56,24 @@ export const wavesLayer = defineLayer({
     const chosen = options.delayThreshold ? options.delayThreshold * ticksPerSecond : undefined;
     const { delays, threshold, noise, sharedSlowdowns } = findDelays(
       communication,
-      rhythm,
+      callIntervals,
       new Polls(trace, communication),
       iteration,
       chosen,
     );
-    const leastCharge = Math.min(iteration / 10, (chosen ?? Infinity) / 5);
-    const medium: Medium = {
+    const leastCharge = Math.min(LEAST_CHARGE.ofIteration * iteration, LEAST_CHARGE.ofThreshold * (chosen ?? Infinity));
+    const context: WaveContext = {
       trace,
       communication,
       waits,
-      rhythm,
+      callIntervals,
       iterations,
       iteration,
       noise,
       threshold,
       leastCharge,
     };
-    const propagation = propagate(medium, delays);
+    const propagation = propagate(context, delays);
     const { charges } = propagation;
 
     const costs = delays.map(() => ({ waiting: 0, collectiveWaiting: 0 }));
@@ -78,14 +83,14 @@ export const wavesLayer = defineLayer({
     }
     const costOf = (index: number) => costs[index].waiting + costs[index].collectiveWaiting;
 
-    const grownRegion = grownRegionFinder(medium);
+    const grownRegion = grownRegionFinder(context);
     const describe = (index: number, place: number): Disturbance => {
       const { location, start, end, amplitude } = delays[index];
       const grown = place < MOST_NAMED ? grownRegion(delays[index]) : { location, region: NONE };
       return { rank: locations[location].rank, ...grown, start, end, amplitude, ...costs[index] };
     };
 
-    const endingOf = endingFinder(medium, partners, delays, propagation);
+    const endingOf = endingFinder(context, partners, delays, propagation);
     const waves: Wave[] = [];
     const disturbances: Disturbance[] = [];
     const kinds = delays.map((): DelayKind => 'delays');
@@ -95,7 +100,7 @@ export const wavesLayer = defineLayer({
     );
     for (const index of byCost) {
       const front = frontOf(index, propagation.lags, waits, partners);
-      const measured = measure(medium, front, delays[index].amplitude, partners.isLine);
+      const measured = measure(context, front, delays[index].amplitude, partners.isLine);
       if (typeof measured === 'object') {
         kinds[index] = 'waves';
         waveOfDelay[index] = waves.length;
@@ -105,7 +110,7 @@ export const wavesLayer = defineLayer({
           ...endingOf(index, front),
           front,
           ranksReachedBackwards: front.wait.filter((wait) => waits.pattern[wait] === Pattern.lateReceiver).length,
-          stride: strideOf(medium, partners, front),
+          stride: strideOf(context, partners, front),
         });
       } else if (measured === 'pipeline') kinds[index] = measured;
       else if (disturbances.length < MOST_NAMED) disturbances.push(describe(index, disturbances.length));
@@ -117,7 +122,7 @@ export const wavesLayer = defineLayer({
       disturbances,
       disturbanceCount: kinds.filter((kind) => kind === 'delays').length,
       charges: chargesOfWaves(charges, waveOfDelay),
-      background: { iteration, threshold, sharedSlowdowns, waiting: waitingKinds(medium, charges, kinds) },
+      background: { iteration, threshold, sharedSlowdowns, waiting: waitingKinds(context, charges, kinds) },
     };
   },
 });

@@ -1,4 +1,4 @@
-import { RECURS } from '../../analysis/iterations/rhythm-layer';
+import { LEAST_REPEATS } from '../../analysis/iterations/call-intervals-layer';
 import { defineQuery } from '../../analysis/layer';
 import { addPathTotals, EVERYTHING, emptyTotals, sumByRegion } from '../../index/path-totals';
 
@@ -16,7 +16,7 @@ export const iterationMarkers = defineQuery({
     const calls = sumByRegion(trace.callTree, regions.length, totals.calls).exclusive;
     const { inclusive } = sumByRegion(trace.callTree, regions.length, totals.exclusive);
     const names = [...regions.keys()]
-      .filter((region) => calls[region] >= Math.max(RECURS, 2 * sampled.length + 1))
+      .filter((region) => calls[region] >= Math.max(LEAST_REPEATS, 2 * sampled.length + 1))
       .sort((a, b) => inclusive[b] - inclusive[a])
       .map((region) => regions[region].name);
     return [...new Set(names)].slice(0, MOST_MARKERS);

@@ -11,26 +11,29 @@ import { batchesOf, sharedRows } from '../matching/rows';
 import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { Buckets, idOf } from './buckets';
-import { agreedPartings, partingLength } from './phases';
-import { groupSchema, type Rhythm } from './rhythm';
+import { type CallIntervals, groupSchema } from './call-intervals';
+import { splitLength, splitsOfMostRanks } from './interval-splits';
 import { findSites, hashPair, type Sites } from './sites';
 
 /** Anything seen this often is part of the program's pattern. */
-export const RECURS = 5;
+export const LEAST_REPEATS = 5;
+
+/** Delays only add to a call's waiting, so what it usually waits is read from the low end. */
+const USUAL_WAIT_QUANTILE = 0.25;
 
 /** Enough for a quartile. A prime, so that the sample does not fall into step with a period of the program. */
 const SAMPLED_CALLS = 499;
 
-export const rhythmLayer = defineLayer({
-  name: 'rhythm',
+export const callIntervalsLayer = defineLayer({
+  name: 'callIntervals',
   needs: { communication: communicationLayer, waits: waitsLayer },
-  compute({ trace, communication, waits }): Rhythm {
+  compute({ trace, communication, waits }): CallIntervals {
     const sites = findSites(trace, communication, waits);
     let intervals = groupIntervals(trace, communication, sites);
-    const parting = agreedPartings(intervals, measureGroups(communication, sites, intervals));
-    if (parting) {
+    const splits = splitsOfMostRanks(intervals, measureGroups(communication, sites, intervals));
+    if (splits) {
       const { groupOfCall } = intervals;
-      intervals = groupIntervals(trace, communication, sites, (call, length) => length > parting[groupOfCall[call]]);
+      intervals = groupIntervals(trace, communication, sites, (call, length) => length > splits[groupOfCall[call]]);
       measureGroups(communication, sites, intervals);
     }
     const { ofCall: siteOfCall, lengthOfCall } = sites;
@@ -38,25 +41,25 @@ export const rhythmLayer = defineLayer({
   },
 });
 
-/** Sets the median and the spread of each group, and returns its `partingLength`. */
+/** Sets the median and the spread of each group, and returns its `splitLength`. */
 function measureGroups(
   { calls }: Communication,
   { lengthOfCall }: Sites,
-  { groups, groupOfCall }: Pick<Rhythm, 'groups' | 'groupOfCall'>,
+  { groups, groupOfCall }: Pick<CallIntervals, 'groups' | 'groupOfCall'>,
 ): Float64Array {
-  const parting = new Float64Array(groups.length);
+  const splits = new Float64Array(groups.length);
   for (const { from, to } of batchesOf(calls)) {
     const rows = [calls.first[from], calls.first[to]];
     const firstKey = groups.first[from];
     const count = groups.first[to] - firstKey;
     const lengths = new Buckets(count, groupOfCall.subarray(...rows), lengthOfCall.subarray(...rows), { firstKey });
     for (let bucket = 0, group = firstKey; bucket < count; bucket++, group++) {
-      parting[group] = partingLength(lengths.values.subarray(lengths.first[bucket], lengths.first[bucket + 1]));
+      splits[group] = splitLength(lengths.values.subarray(lengths.first[bucket], lengths.first[bucket + 1]));
       groups.median[group] = lengths.quantile(bucket, 0.5);
       groups.spread[group] = lengths.quantile(bucket, 0.75) - groups.median[group];
     }
   }
-  return parting;
+  return splits;
 }
 
 function usualWaits({ calls }: Communication, sites: Sites, waits: Waits) {
@@ -71,9 +74,9 @@ function usualWaits({ calls }: Communication, sites: Sites, waits: Waits) {
     const firstKey = sites.first[from];
     const waiting = new Buckets(sites.first[to] - firstKey, ofCall, waitingOfCall, { firstKey, most: SAMPLED_CALLS });
     for (let bucket = 0; bucket < waiting.sizes.length; bucket++) {
-      if (waiting.sizes[bucket] < RECURS) continue;
+      if (waiting.sizes[bucket] < LEAST_REPEATS) continue;
       siteRecurs[firstKey + bucket] = 1;
-      usualWait[firstKey + bucket] = waiting.quantile(bucket, 0.25);
+      usualWait[firstKey + bucket] = waiting.quantile(bucket, USUAL_WAIT_QUANTILE);
     }
   }
   return { usualWait, siteRecurs };
@@ -88,13 +91,13 @@ function groupIntervals(
   const { calls, sends } = communication;
   const { locations } = trace.definitions;
   const paths = trace.callTree;
-  const isBookend = pathsWithRole(trace, 'init', 'finalize');
+  const isInitOrFinalize = pathsWithRole(trace, 'init', 'finalize');
   const isInit = pathsWithRole(trace, 'init');
   const isFlush = pathsWithRole(trace, 'flush');
   const groupOfCall = sharedRows(calls.length);
   const groups = new GrowingTable(groupSchema);
   const first = new Int32Array(locations.length + 1);
-  const pools = new Map<number, number>();
+  const kindIds = new Map<number, number>();
 
   for (let location = 0; location < locations.length; location++) {
     const ids = new Map<number, number>();
@@ -118,13 +121,13 @@ function groupIntervals(
       while (flush < flushes.length && flushes[flush].to < start) flush++;
       if (flush < flushes.length && flushes[flush].from < enter) continue;
       if (isInit[calls.path[before]]) opening = call;
-      if (isBookend[calls.path[before]] || isBookend[calls.path[call]]) continue;
+      if (isInitOrFinalize[calls.path[before]] || isInitOrFinalize[calls.path[call]]) continue;
 
       const variant = 2 * posts + (isLong?.(call, enter - start) ? 1 : 0);
       const group = first[location] + idOf(ids, hashPair(sites.ofCall[before], 4 * site + variant));
       if (group === groups.length) {
         groups.add();
-        groups.rows.pool[group] = idOf(pools, (calls.path[before] * paths.length + calls.path[call]) * 4 + variant);
+        groups.rows.kind[group] = idOf(kindIds, (calls.path[before] * paths.length + calls.path[call]) * 4 + variant);
         groups.rows.site[group] = site;
       }
       groupOfCall[call] = group;
@@ -138,7 +141,7 @@ function groupIntervals(
   return {
     groupOfCall,
     groups: Object.assign(groups.finish(SharedArrayBuffer), { first }),
-    poolCount: pools.size,
+    kindCount: kindIds.size,
   };
 }
 
@@ -146,7 +149,7 @@ function groupIntervals(
 function loopEndingAt(groups: Table<typeof groupSchema>, from: number, site: number): number {
   let best = NONE;
   for (let group = from; group < groups.length; group++) {
-    const fits = groups.site[group] === site && groups.count[group] >= RECURS;
+    const fits = groups.site[group] === site && groups.count[group] >= LEAST_REPEATS;
     if (fits && (best === NONE || groups.total[group] > groups.total[best])) best = group;
   }
   return best;

@@ -1,12 +1,12 @@
 import type { LocatedTable } from '../../trace/table';
 
 /**
- * A location's intervals between the same two sites. `site` is the second. Groups with the same two call paths share
- * a `pool`, across all locations. `computing` is the part of `total` outside MPI. `spread` is the upper quartile less the
+ * A location's intervals between the same two sites. `site` is the second. Groups with the same two call paths are of
+ * one `kind`, across all locations. `computing` is the part of `total` outside MPI. `spread` is the upper quartile less the
  * median.
  */
 export const groupSchema = {
-  pool: 'i32',
+  kind: 'i32',
   site: 'i32',
   count: 'i32',
   total: 'f64',
@@ -23,7 +23,7 @@ export const groupSchema = {
  *     ░░░░░░░░░░░▓▓▓▓██████████████████████████░░░▓▓▓▓
  *       waiting  ├───────── interval ─────────┤
  */
-export interface Rhythm {
+export interface CallIntervals {
   siteOfCall: Int32Array;
   /** By site: the lower quartile of its calls' waiting, or 0 if it does not recur. */
   usualWait: Float64Array;
@@ -35,5 +35,5 @@ export interface Rhythm {
   groupOfCall: Int32Array;
   lengthOfCall: Float64Array;
   groups: LocatedTable<typeof groupSchema>;
-  poolCount: number;
+  kindCount: number;
 }
