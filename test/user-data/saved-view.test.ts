@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { extentOf } from '../../src/shared/index/manifest';
 import { emptyDefinitions } from '../../src/shared/trace/definitions';
 import { formatDocument, parseDocument } from '../../src/shared/user-data/documents';
-import { restoreView, savedViewSchema, saveView } from '../../src/shared/user-data/saved-view';
+import { addForeignView, restoreView, savedViewSchema, saveView } from '../../src/shared/user-data/saved-view';
 import { defaultView } from '../../src/shared/view/view';
 
 const whole = { from: -5e6, to: 3.6e12 };
@@ -57,4 +57,16 @@ test.each([
   ['{"format":"idlewave view","version":9}', /newer/],
 ])('%s is refused with its cause', (text, cause) => {
   expect(() => parseDocument('view', new TextEncoder().encode(text), 'a')).toThrow(cause);
+});
+
+test('another trace’s view adds what it sets, and takes nothing away', () => {
+  const own = { ...defaultView, ranks: [1, 2], pinned: [3], search: 'MPI_Wait', messageFilter: { tag: 7 } };
+  const theirs = { ...defaultView, pinned: [0], ranks: [900], colourBy: { by: 'waiting' } };
+  expect(addForeignView(saveView(theirs, trace), own, trace)).toMatchObject({
+    ranks: [1, 2],
+    pinned: [3, 0],
+    search: 'MPI_Wait',
+    messageFilter: { tag: 7 },
+    colourBy: { by: 'waiting' },
+  });
 });

@@ -1,11 +1,15 @@
+import { createHash } from 'node:crypto';
 import {
+  chmodSync,
   cpSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
+  statSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
@@ -15,7 +19,7 @@ import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { createUserData } from '../../src/main/user-data/user-data';
-import { example } from '../support/command';
+import { example, run } from '../support/command';
 
 const FIXTURE = 'test/fixtures/user-data-v1';
 const KEY = 'a'.repeat(32);
@@ -62,6 +66,92 @@ test('a trace keeps its key when it is copied, and another run in its place has 
   expect(await service.traceKey(`${copy}#to=1`)).not.toBe(await service.traceKey(copy));
   cpSync('test/fixtures/hostile-names/traces.def', join(folder, 'copy/traces.def'));
   expect(await service.traceKey(copy)).not.toBe(await service.traceKey(example));
+});
+
+describe('a trace that is a folder', () => {
+  const rankFile = (rank, end) =>
+    JSON.stringify({ traceEvents: [{ name: 'solve', ph: 'X', pid: rank, tid: 0, ts: 0, dur: end }] });
+  const writeRun = (name, ends = [10, 20]) => {
+    for (const [rank, end] of ends.entries()) put(join(folder, name, `rank${rank}.json`), rankFile(rank, end));
+    return join(folder, name);
+  };
+  /** Under the key of release 0.1.0, which was the hash of the path. */
+  const storeAsReleased = (path, bookmarks) => {
+    const key = createHash('sha256').update(path).digest('hex').slice(0, 32);
+    const file = (kind, content) => JSON.stringify({ format: `idlewave ${kind}`, version: 1, ...content });
+    put(join(folder, 'traces', key, 'bookmarks.json'), file('bookmarks', { bookmarks }));
+    put(join(folder, 'traces', key, 'view.json'), file('view', { view: { pinned: [1] } }));
+    return key;
+  };
+  const bookmarksOf = async (path) => (await service.readBookmarks(await service.traceKey(path))).value;
+
+  test('keeps its key when it is moved or gets a log, and a run that differs in one rank has another', async () => {
+    const key = await service.traceKey(writeRun('run'));
+    expect(key).toBe('b3029c7deb41362d3fcd484c9e6694e7');
+    renameSync(join(folder, 'run'), join(folder, 'moved'));
+    put(join(folder, 'moved/job.log'), 'done');
+    expect(await service.traceKey(join(folder, 'moved'))).toBe(key);
+    expect(await service.traceKey(writeRun('run', [10, 21]))).not.toBe(key);
+  });
+
+  test('takes along what was kept under its path, and leaves none of it to the next run there', async () => {
+    const former = storeAsReleased(writeRun('run'), [bookmark('a')]);
+    expect(await service.formerTraceKey(join(folder, 'run'))).toBe(former);
+    expect(await bookmarksOf(join(folder, 'run'))).toEqual([bookmark('a')]);
+    renameSync(join(folder, 'run'), join(folder, 'moved'));
+    expect(await bookmarksOf(join(folder, 'moved'))).toEqual([bookmark('a')]);
+    expect((await service.readView(await service.traceKey(join(folder, 'moved')))).value).toEqual({ pinned: [1] });
+    expect(await bookmarksOf(writeRun('run', [10, 30]))).toEqual([]);
+  });
+
+  test('joins the bookmarks of its copies', async () => {
+    storeAsReleased(writeRun('one'), [bookmark('a')]);
+    storeAsReleased(writeRun('two'), [bookmark('b')]);
+    await bookmarksOf(join(folder, 'one'));
+    expect(await bookmarksOf(join(folder, 'two'))).toEqual([bookmark('a'), bookmark('b')]);
+    await service.deleteBookmark(await service.traceKey(join(folder, 'one')), 'b');
+    expect(await bookmarksOf(join(folder, 'two'))).toEqual([bookmark('a')]);
+  });
+
+  test('may be an index', async () => {
+    await run(['index', example, '-o', join(folder, 'run.index')], folder);
+    storeAsReleased(join(folder, 'run.index'), [bookmark('a')]);
+    await bookmarksOf(join(folder, 'run.index'));
+    renameSync(join(folder, 'run.index'), join(folder, 'home.index'));
+    expect(await bookmarksOf(join(folder, 'home.index'))).toEqual([bookmark('a')]);
+  });
+});
+
+test.skipIf(process.platform === 'win32')('only its owner can read user data, also in an open folder', async () => {
+  const openToOthers = (names) => names.filter((name) => statSync(join(folder, name)).mode & 0o077);
+  cpSync(FIXTURE, folder, { recursive: true });
+  for (const name of ['.', 'traces', 'workspace.json', 'halo-chain.idlewave']) chmodSync(join(folder, name), 0o755);
+  service = createUserData({ folder });
+  expect(openToOthers(readdirSync(folder))).toEqual(['halo-chain.idlewave']);
+
+  chmodSync(join(folder, 'workspace.json'), 0o644);
+  await service.addRecent('/secret');
+  await service.changeNameRules([['a', 'b']], []);
+  await service.addBookmarks(KEY, [bookmark('a')]);
+  await service.folderId();
+  expect(openToOthers([...readdirSync(folder), `traces/${KEY}`, `traces/${KEY}/bookmarks.json`])).toEqual([
+    'halo-chain.idlewave',
+  ]);
+});
+
+test('a folder keeps its id, and another has its own', async () => {
+  const id = await service.folderId();
+  expect(await createUserData({ folder }).folderId()).toBe(id);
+  expect([id, null]).not.toContain(await createUserData({ folder: join(folder, 'other') }).folderId());
+});
+
+test('the settings of panels are changed one by one', async () => {
+  await service.changePanelStates(KEY, { 'a.by': 'rank', 'b.span': 'view' });
+  await service.changeView(KEY, { pinned: [1] }, []);
+  await service.changePanelStates(KEY, { 'a.by': null });
+  await service.changePanelStates(null, { 'c.form': { ranks: '8' } });
+  expect(await service.readPanelStates(KEY)).toEqual({ 'b.span': 'view' });
+  expect((await service.readWorkspace()).value.panels).toEqual({ 'c.form': { ranks: '8' } });
 });
 
 describe('two windows', () => {

@@ -99,7 +99,7 @@ test('a colleague’s view adds to one’s own bookmarks, and a damaged one chan
   writeFileSync(join(folder, 'cut.idlewave'), '{"format":"idlewave view","version":1,"view":{"ranks":[1');
   await openView(join(folder, 'cut.idlewave'));
   await expect(page.getByText('cut.idlewave is damaged')).toBeVisible();
-  await page.getByRole('button', { name: 'Dismiss' }).click();
+  await page.getByRole('alert').getByRole('button', { name: 'Dismiss' }).click();
 
   await page.getByRole('button', { name: 'Delete bookmark' }).first().click();
   await expect(titles).toHaveCount(2);

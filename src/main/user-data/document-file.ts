@@ -13,6 +13,7 @@ import {
 } from '../../shared/user-data/documents';
 import type { Stored } from '../../shared/user-data/service';
 import { replaceFile } from '../disk/write-atomically';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './data-folder';
 
 /** The lock keeps processes apart, but would let this one's changes overtake each other. */
 let lastChange: Promise<unknown> = Promise.resolve();
@@ -53,7 +54,7 @@ async function rewrite<Kind extends DocumentKind>(
   path: string,
   change: (document: Document<Kind>) => Document<Kind>,
 ) {
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await mkdir(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
   const release = await lock(path, lockOptions);
   try {
     const { value, fault } = await load(kind, path);
@@ -61,7 +62,7 @@ async function rewrite<Kind extends DocumentKind>(
     const changed = change(value);
     const text = formatDocument(kind, changed);
     if (fault) await rename(path, `${path}.damaged-${Date.now()}`);
-    await replaceFile(path, text);
+    await replaceFile(path, text, PRIVATE_FILE);
     return changed;
   } finally {
     await release();

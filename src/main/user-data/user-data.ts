@@ -1,13 +1,17 @@
-import { realpath } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { realpath, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
 import { pathWithCut } from '../../shared/convert/cut';
-import type { Bookmark } from '../../shared/user-data/documents';
+import { withAdded, withEdited, withReceived } from '../../shared/user-data/bookmark-edits';
+import type { Bookmark, PanelStateValues } from '../../shared/user-data/documents';
+import { nameRulesAfter } from '../../shared/user-data/edits';
 import type { TraceKey, UserDataService } from '../../shared/user-data/service';
 import { splitPath } from '../engine/split-path';
+import { folderId, makePrivate } from './data-folder';
 import { changeDocument, readDocument, readViewFile } from './document-file';
 import { readSource } from './source-lines';
-import { traceKey } from './trace-key';
+import { formerTraceKey, traceKey } from './trace-key';
 import { workspaceService } from './workspace';
 
 export interface UserDataOptions {
@@ -20,10 +24,12 @@ export interface UserDataOptions {
 export function createUserData(options: UserDataOptions): UserDataService {
   const { folder, mayRead = () => true } = options;
   const namesPath = join(folder, 'names.json');
-  const pathOf = (key: TraceKey, kind: 'view' | 'bookmarks') => {
+  const workspacePath = join(folder, 'workspace.json');
+  const folderOf = (key: TraceKey) => {
     if (!/^[\da-f]{32}$/.test(key)) throw new InputError('That is not the key of a trace.');
-    return join(folder, 'traces', key, `${kind}.json`);
+    return join(folder, 'traces', key);
   };
+  const pathOf = (key: TraceKey, kind: 'view' | 'bookmarks') => join(folderOf(key), `${kind}.json`);
   const permitted = async (path: string) => {
     const real = await realpath(path).catch(() => path);
     if (!mayRead(real)) throw new InputError(`${path} is outside the folders that are served.`);
@@ -33,19 +39,36 @@ export function createUserData(options: UserDataOptions): UserDataService {
     const path = pathOf(key, 'bookmarks');
     return (await changeDocument('bookmarks', path, (old) => ({ ...old, bookmarks: change(old.bookmarks) }))).bookmarks;
   };
-  const withNew = (bookmarks: Bookmark[], added: Bookmark[]) => {
-    const byId = new Map(bookmarks.map((bookmark) => [bookmark.id, bookmark]));
-    for (const bookmark of added) if (!byId.has(bookmark.id)) byId.set(bookmark.id, bookmark);
-    return [...byId.values()];
+  const traceAt = async (given: string) => {
+    const { path, cut } = splitPath(given);
+    return [await permitted(path), cut ? pathWithCut('', cut) : ''] as const;
   };
+  /** What was kept under a trace's path moves to the key of its content, so the next run there starts clean. */
+  const migrate = async (former: TraceKey, key: TraceKey) => {
+    if (former === key || !existsSync(folderOf(former))) return;
+    if (!existsSync(folderOf(key))) return rename(folderOf(former), folderOf(key));
+    // A copy of the trace was opened first. Its view stays, and the bookmarks are joined.
+    const { value, problem } = await readDocument('bookmarks', pathOf(former, 'bookmarks'));
+    if (problem) return;
+    await changeBookmarks(key, (old) => withAdded(old, value.bookmarks));
+    await rename(folderOf(former), join(folderOf(key), `before-${former}-${Date.now()}`));
+  };
+  makePrivate(folder);
 
   return {
-    ...workspaceService(join(folder, 'workspace.json'), options.mayRead),
+    ...workspaceService(workspacePath, options.mayRead),
+    folderId: () => folderId(folder),
 
     async traceKey(given) {
-      const { path, cut } = splitPath(given);
-      return traceKey(await permitted(path), cut ? pathWithCut('', cut) : '');
+      const trace = await traceAt(given);
+      const [key, former] = await Promise.all([traceKey(...trace), formerTraceKey(...trace)]);
+      // Where nothing can be moved, it is read where it is. Another window may just have moved it.
+      return migrate(former, key).then(
+        () => key,
+        () => (existsSync(folderOf(key)) ? key : former),
+      );
     },
+    formerTraceKey: async (given) => formerTraceKey(...(await traceAt(given))),
     async readView(key) {
       const { value, problem } = await readDocument('view', pathOf(key, 'view'));
       return { value: value.view, problem };
@@ -57,17 +80,24 @@ export function createUserData(options: UserDataOptions): UserDataService {
         return { ...old, view: { ...old.view, ...change, colours } };
       });
     },
+    readPanelStates: async (key) => (await readDocument('view', pathOf(key, 'view'))).value.panels ?? {},
+    async changePanelStates(key, change) {
+      const changed = <Old extends { panels?: PanelStateValues }>(old: Old): Old => ({
+        ...old,
+        panels: Object.fromEntries(Object.entries({ ...old.panels, ...change }).filter(([, value]) => value !== null)),
+      });
+      if (key === null) await changeDocument('workspace', workspacePath, changed);
+      else await changeDocument('view', pathOf(key, 'view'), changed);
+    },
     readViewFile: async (path) => readViewFile(await permitted(path)),
 
     async readBookmarks(key) {
       const { value, problem } = await readDocument('bookmarks', pathOf(key, 'bookmarks'));
       return { value: value.bookmarks, problem };
     },
-    addBookmarks: (key, added) => changeBookmarks(key, (old) => withNew(old, added)),
-    editBookmark: (key, edited, change) =>
-      changeBookmarks(key, (old) =>
-        withNew(old, [edited]).map((bookmark) => (bookmark.id === edited.id ? { ...bookmark, ...change } : bookmark)),
-      ),
+    addBookmarks: (key, added) => changeBookmarks(key, (old) => withAdded(old, added)),
+    receiveBookmarks: (key, received) => changeBookmarks(key, (old) => withReceived(old, received)),
+    editBookmark: (key, before, change) => changeBookmarks(key, (old) => withEdited(old, before, change)),
     deleteBookmark: (key, id) => changeBookmarks(key, (old) => old.filter((bookmark) => bookmark.id !== id)),
 
     async readNameRules() {
@@ -75,10 +105,9 @@ export function createUserData(options: UserDataOptions): UserDataService {
       return { value: value.names, problem };
     },
     async changeNameRules(added, removed) {
-      const gone = new Set([...added, ...removed].map((rule) => JSON.stringify(rule)));
       const { names } = await changeDocument('names', namesPath, (old) => ({
         ...old,
-        names: [...added, ...old.names.filter((rule) => !gone.has(JSON.stringify(rule)))],
+        names: nameRulesAfter(old.names, added, removed),
       }));
       return names;
     },

@@ -1,18 +1,18 @@
-import { X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Help } from '../commands/help';
 import { Palette } from '../commands/palette';
 import { CompareDialog } from '../panels/compare/compare-dialog';
 import { Areas } from '../panels/panel';
-import { activeSession, attempt, dismissNotice, useApp } from '../store/app-store';
+import { activeSession, attempt, useApp } from '../store/app-store';
 import { keyOf } from '../store/session-key';
-import { IconButton } from '../ui/controls';
 import { Guard } from '../ui/guard';
 import { ConnectDialog, OpenDialog } from '../workspace/open-dialogs';
 import { OpenPartDialog } from '../workspace/open-part';
 import { openDropped } from '../workspace/opening';
 import { Dock } from './dock';
+import { Notices } from './notices';
 import { areas } from './panels';
+import { SavingBanner } from './saving-banner';
 import { TitleBar } from './title-bar';
 import { Toolbar } from './toolbar';
 
@@ -28,15 +28,10 @@ const dialogs = {
 export function App({ savedLayout }: { savedLayout: unknown }) {
   const session = useApp(activeSession);
   const Dialog = useApp(({ dialog }) => dialog && dialogs[dialog]);
-  const isConnected = useApp((state) => state.isConnected);
   return (
     <Guard>
       <TitleBar />
-      {!isConnected && (
-        <div className="banner" role="status">
-          <span className="spinner" /> The engine is out of reach. Reconnecting…
-        </div>
-      )}
+      <SavingBanner />
       {session && <Toolbar key={keyOf(session)} session={session} />}
       <Areas value={areas}>
         <Dock savedLayout={savedLayout} />
@@ -72,18 +67,4 @@ function DropTarget() {
     return () => controller.abort();
   }, []);
   return isOver && <div className="drop-target">Drop a trace, its folder, or a saved view</div>;
-}
-
-function Notices() {
-  const notices = useApp((state) => state.notices);
-  return (
-    <div className="notices">
-      {notices.map(({ id, kind, message }) => (
-        <div key={id} className={`notice ${kind}`} role={kind === 'error' ? 'alert' : 'status'}>
-          <p>{message}</p>
-          <IconButton icon={X} label="Dismiss" onClick={() => dismissNotice(id)} />
-        </div>
-      ))}
-    </div>
-  );
 }

@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import { rangeOf } from '../../shared/user-data/saved-view';
 import type { PanelProps } from '../panels/panel';
 import { showBookmark } from '../panels/workspace/bookmark-actions';
+import { attempt } from '../store/app-store';
 import { shownExtent } from '../store/navigation';
 import { traceFacts } from '../ui/use-trace';
 import { memoryOf } from '../workspace/trace-memory';
@@ -23,7 +24,7 @@ export function BookmarkFlags({ session }: PanelProps) {
         aria-label={`Go to ${bookmark.title}`}
         title={`${bookmark.title}\n${bookmark.note}`.trim()}
         style={{ left: `clamp(6px, ${share * 100}%, 100% - 6px)` }}
-        onClick={() => showBookmark(session, bookmark)}
+        onClick={() => attempt(() => showBookmark(session, bookmark))}
       >
         <Bookmark size={14} />
       </button>

@@ -5,7 +5,7 @@ import {
   type IDockviewPanelProps,
 } from 'dockview-react';
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { type ComponentType, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
+import { type ComponentType, useCallback, useEffect, useMemo, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
 import type { Panel, PanelProps } from '../panels/panel';
 import { activeSession, isIndexed, useApp } from '../store/app-store';
@@ -13,7 +13,9 @@ import { keyOf } from '../store/session-key';
 import { IconButton } from '../ui/controls';
 import { Empty } from '../ui/empty';
 import { Guard } from '../ui/guard';
+import { PanelPlace } from '../ui/use-panel-state';
 import { useSize } from '../ui/use-size';
+import { panelStatesOf } from '../workspace/kept-state';
 import { arrangeDock } from './dock-layout';
 import { panels } from './panels';
 import { Stage } from './stage';
@@ -40,6 +42,8 @@ function PanelHolder({ api }: IDockviewPanelProps) {
     giveWay();
     return session?.store.subscribe(({ history }, before) => history !== before.history && giveWay());
   }, [session, api]);
+  const states = panelStatesOf(panel?.standalone ? null : session);
+  const place = useMemo(() => ({ states, panel: api.id }), [states, api]);
   if (!panel) return null;
   const content = () => {
     if (panel.standalone) return <panel.component session={session} />;
@@ -50,7 +54,11 @@ function PanelHolder({ api }: IDockviewPanelProps) {
     <section className="panel" aria-label={`${panel.title} panel`}>
       {/* A standalone panel may hold a half-filled form, so it stays. */}
       {(isVisible || panel.standalone) && (
-        <Guard key={panel.standalone || !session ? 'any' : keyOf(session)}>{content()}</Guard>
+        <PanelPlace value={place}>
+          <Guard key={panel.standalone || !session ? 'any' : keyOf(session)} onRetry={() => states.reset(api.id)}>
+            {content()}
+          </Guard>
+        </PanelPlace>
       )}
     </section>
   );

@@ -6,8 +6,9 @@ import { feedNativeMenus } from '../commands/menus';
 import type { Host } from '../host/host';
 import { attempt, messageOf, setHost, useApp } from '../store/app-store';
 import { useThemeChoice } from '../ui/theme';
+import { windowPanelStates } from '../workspace/kept-state';
 import { openPaths } from '../workspace/opening';
-import { reportProblem, saveWorkspace } from '../workspace/saving';
+import { readSaved, reportProblem, saveWorkspace, startSaving } from '../workspace/saving';
 import { openTab, pathOf } from '../workspace/tabs';
 import { appCommands } from './app-commands';
 
@@ -20,13 +21,16 @@ function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
 export async function startApp(host: Host): Promise<Workspace> {
   setHost(host);
   provideCommands(appCommands);
-  host.onConnectionChange((isConnected) => useApp.setState({ isConnected }));
+  host.onConnectionChange((connection) => useApp.setState({ connection }));
+  startSaving();
   // Before the traces, which keep the engine busy: the window cannot be laid out without it.
-  const stored = host.userData
-    .readWorkspace()
-    .catch((error) => ({ value: emptyDocument('workspace'), problem: messageOf(error) }));
+  const stored = readSaved(() => host.userData.readWorkspace()).catch((error) => ({
+    value: emptyDocument('workspace'),
+    problem: messageOf(error),
+  }));
   host.onOpenRequest((paths) => attempt(() => openPaths(paths, true)));
   const workspace = reportProblem(await stored);
+  windowPanelStates.load(workspace.panels ?? {});
   useThemeChoice.setState({ choice: workspace.theme });
   useApp.setState(({ recent }) => ({ recent: [...new Set([...recent, ...workspace.recent])] }));
   if (useApp.getState().tabs.length === 0) restoreTabs(host, workspace);

@@ -5,7 +5,8 @@ import type { Session } from '../store/session';
 import { unfoldSelection } from '../timeline/actions';
 import { useThemeChoice } from '../ui/theme';
 import { traceFacts } from '../ui/use-trace';
-import { resetView } from '../workspace/trace-memory';
+import { memoryOf } from '../workspace/trace-memory';
+import { resetView, undoReplacedView } from '../workspace/view-files';
 import { type Command, traceCommand } from './command';
 
 type Overlay = keyof View['overlays'];
@@ -106,4 +107,12 @@ export const viewCommands: Command[] = [
     }),
   ),
   traceCommand({ id: 'reset-view', title: 'Reset the view', menu: 'View', section: 'looks', run: resetView }),
+  traceCommand({
+    id: 'undo-view',
+    title: 'Undo a saved view or a reset',
+    menu: 'View',
+    section: 'looks',
+    enabled: (session) => memoryOf(session).replacedViews.length > 0,
+    run: undoReplacedView,
+  }),
 ];

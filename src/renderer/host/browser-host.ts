@@ -3,6 +3,8 @@ import type { Channel, Host } from './host';
 import { Link } from './link';
 import { OpenRequests } from './listeners';
 
+const FORBIDDEN = 403;
+
 export async function connectServer(): Promise<Host> {
   const link = new Link();
   // The server's token is part of the page's address, and so of this one.
@@ -16,7 +18,18 @@ export async function connectServer(): Promise<Host> {
   });
   socket.binaryType = 'arraybuffer';
   socket.addEventListener('message', ({ data }) => link.receive(new Uint8Array(data)));
-  socket.addEventListener('close', () => link.disconnect());
+  let isExpired = false;
+  socket.addEventListener('open', () => {
+    isExpired = false;
+  });
+  socket.addEventListener('close', async () => {
+    if (!isExpired) link.disconnect();
+    // A socket does not tell why it was refused, but the page's own address does.
+    const answer = await fetch(location.href, { method: 'HEAD', cache: 'no-store' }).catch(() => null);
+    if (answer?.status !== FORBIDDEN || socket.readyState === socket.OPEN) return;
+    isExpired = true;
+    link.disconnect('expired');
+  });
 
   const catalogue = link.service('catalogue');
   const { examplePath, pathsToOpen } = await new Promise<Awaited<ReturnType<typeof catalogue.describe>>>((resolve) => {

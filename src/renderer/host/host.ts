@@ -10,12 +10,15 @@ export interface Channel {
   close(): void;
 }
 
+/** `expired` is a server that answers but no longer knows the page's token, as after a restart. */
+export type Connection = 'connected' | 'lost' | 'expired';
+
 /** All that differs between the desktop app and a browser. */
 export interface Host extends Readonly<Services> {
   /** Each `on…` returns a function that unsubscribes. */
   onTraceEvent(listener: ViewerService['onTraceEvent']): () => void;
   /** The engine crashed or the server is out of reach. Calls wait until it is back. */
-  onConnectionChange(listener: (isConnected: boolean) => void): () => void;
+  onConnectionChange(listener: (connection: Connection) => void): () => void;
   /**
    * The engine was restarted or reconnected and has forgotten all handles, so open traces must be opened again.
    * Calls that were waiting are rejected right after this.

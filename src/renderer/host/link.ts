@@ -1,6 +1,7 @@
 import { createPeer, type Peer, remoteService } from '../../shared/rpc/peer';
 import type { Handle, TraceEvent, ViewerService } from '../../shared/rpc/protocol';
 import type { ServerServices } from '../../shared/rpc/services';
+import type { Connection } from './host';
 import { Listeners } from './listeners';
 
 type Send = (message: Uint8Array<ArrayBuffer>) => void;
@@ -9,7 +10,7 @@ type Send = (message: Uint8Array<ArrayBuffer>) => void;
 export class Link {
   private readonly traceEvents = new Listeners<[Handle, TraceEvent]>();
   private readonly resets = new Listeners<[]>();
-  private readonly connectionChanges = new Listeners<[isConnected: boolean]>();
+  private readonly connectionChanges = new Listeners<[Connection]>();
   private readonly openHandles = new Set<Handle>();
   private peer: Peer | null = null;
 
@@ -40,7 +41,7 @@ export class Link {
     this.peer = createPeer({ viewer }, send);
     if (!previous) return;
     this.openHandles.clear();
-    this.connectionChanges.emit(true);
+    this.connectionChanges.emit('connected');
     if (failure) for (const handle of handles) this.traceEvents.emit(handle, { type: 'failed', message: failure });
     else this.resets.emit();
     previous.close(new Error(failure ?? 'The connection to the engine was interrupted.'));
@@ -50,7 +51,7 @@ export class Link {
     this.peer?.receive(message);
   }
 
-  disconnect(): void {
-    this.connectionChanges.emit(false);
+  disconnect(connection: Exclude<Connection, 'connected'> = 'lost'): void {
+    this.connectionChanges.emit(connection);
   }
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Host } from '../host/host';
+import type { Connection, Host } from '../host/host';
 import type { Session, SessionState } from './session';
 
 /** One trace, or two that are shown together. */
@@ -14,6 +14,7 @@ export interface Notice {
   id: number;
   kind: 'info' | 'error';
   message: string;
+  action?: { label: string; run(): unknown };
 }
 
 export interface Dock {
@@ -31,7 +32,7 @@ interface AppState {
   activeTab: number | null;
   dock: Dock | null;
   dialog: 'palette' | 'help' | 'open' | 'compare' | 'part' | 'connect' | null;
-  isConnected: boolean;
+  connection: Connection;
   recent: string[];
   notices: Notice[];
 }
@@ -41,7 +42,7 @@ export const useApp = create<AppState>(() => ({
   activeTab: null,
   dock: null,
   dialog: null,
-  isConnected: true,
+  connection: 'connected',
   recent: [],
   notices: [],
 }));
@@ -86,13 +87,12 @@ export function messageOf(error: unknown): string {
 
 let noticeCount = 0;
 
-/** Shows a line in the window's corner. An error stays until it is dismissed. */
-export function notify(message: string, kind: Notice['kind'] = 'info'): void {
+/** Shows a line over the timeline, for as long as it takes to read. */
+export function notify(message: string, kind: Notice['kind'] = 'info', action?: Notice['action']): void {
   const id = noticeCount++;
   useApp.setState(({ notices }) => ({
-    notices: [...notices.filter((notice) => notice.message !== message), { id, kind, message }],
+    notices: [...notices.filter((notice) => notice.message !== message), { id, kind, message, action }],
   }));
-  if (kind === 'info') setTimeout(() => dismissNotice(id), 4000);
 }
 
 export function dismissNotice(id: number): void {

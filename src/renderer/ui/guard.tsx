@@ -12,10 +12,17 @@ function Broken({ error, resetErrorBoundary }: FallbackProps) {
   );
 }
 
+interface GuardProps {
+  children: ReactNode;
+  waiting?: ReactNode;
+  /** Removes what may have caused the fault, before the user tries again. */
+  onRetry?(): void;
+}
+
 /** Waits for lazy children, and keeps a fault in them from blanking the rest of the window. */
-export function Guard({ children, waiting = <Loading /> }: { children: ReactNode; waiting?: ReactNode }) {
+export function Guard({ children, waiting = <Loading />, onRetry }: GuardProps) {
   return (
-    <ErrorBoundary FallbackComponent={Broken}>
+    <ErrorBoundary FallbackComponent={Broken} onReset={onRetry}>
       <Suspense fallback={waiting}>{children}</Suspense>
     </ErrorBoundary>
   );

@@ -1,54 +1,122 @@
+import { create } from 'zustand';
+import type { Edit } from '../../shared/user-data/edits';
 import type { Stored, Workspace } from '../../shared/user-data/service';
+import { despiteResets } from '../host/resets';
 import { host, messageOf, notify } from '../store/app-store';
+import { Outbox } from './outbox';
 
 const SAVE_DELAY = 300;
-const pending = new Map<() => unknown, number>();
-const reported = new Set<string>();
+const RETRY_DELAY = 2000;
+/** A tunnel can die without a sign. A busy engine answers sooner than this. */
+const OVERDUE_DELAY = 5000;
 
-/** Saving is tried again and again, and one notice of each trouble is enough. */
-function reportOnce(message: string): void {
-  if (!reported.has(message)) notify(message, 'error');
-  reported.add(message);
+interface Unsaved {
+  edits: Edit[];
+  /** Why the engine refused one. */
+  failure: string | null;
+  isOverdue: boolean;
+  /** Whether the browser keeps them when the page is closed. */
+  outlivesPage: boolean;
 }
 
-export function reportProblem<Value>({ value, problem }: Stored<Value>): Value {
-  if (problem) reportOnce(problem);
-  return value;
-}
+export const useUnsaved = create<Unsaved>(() => ({ edits: [], failure: null, isOverdue: false, outlivesPage: true }));
 
-/** For saving that the user did not ask for. */
-export async function inBackground(action: () => unknown): Promise<void> {
+function browserStorage(): Storage | null {
   try {
-    await action();
-  } catch (error) {
-    reportOnce(`Not saved: ${messageOf(error)}`);
+    return localStorage;
+  } catch {
+    // The user has forbidden it.
+    return null;
   }
 }
 
-/** Runs `save` shortly, and once however often it is asked for until then. */
-export function saveSoon(save: () => unknown): void {
-  if (!pending.has(save)) pending.set(save, window.setTimeout(saveNow, SAVE_DELAY));
+let oldest: unknown;
+let overdueTimer: number | undefined;
+let retryTimer: number | undefined;
+
+const outbox: Outbox = new Outbox({
+  storage: browserStorage(),
+  send: ({ method, parameters }) =>
+    despiteResets(host, () => Reflect.apply(host.userData[method], host.userData, parameters)),
+  onChange() {
+    const { waiting, failure, outlivesPage } = outbox;
+    useUnsaved.setState({
+      edits: waiting.map(({ edit }) => edit),
+      failure: failure === null ? null : messageOf(failure),
+      outlivesPage,
+    });
+    clearTimeout(retryTimer);
+    if (waiting.length > 0) retryTimer = window.setTimeout(send, RETRY_DELAY);
+    if (waiting[0] === oldest) return;
+    oldest = waiting[0];
+    clearTimeout(overdueTimer);
+    useUnsaved.setState({ isOverdue: false });
+    if (oldest) overdueTimer = window.setTimeout(() => useUnsaved.setState({ isOverdue: true }), OVERDUE_DELAY);
+  },
+});
+
+const send = () => outbox.send();
+export const waitingEdits = () => [...outbox.waiting];
+export const discardUnsaved = () => outbox.discard();
+
+const pending = new Map<() => unknown, number>();
+
+/** Runs `action` shortly, and once however often it is asked for until then. */
+export function saveSoon(action: () => unknown): void {
+  if (!pending.has(action)) pending.set(action, window.setTimeout(saveNow, SAVE_DELAY));
 }
 
 export function saveNow(): void {
-  for (const [save, timer] of pending) {
+  // What an action asks to save is sent in the same round.
+  for (const [action, timer] of pending) {
     clearTimeout(timer);
-    pending.delete(save);
-    inBackground(save);
+    pending.delete(action);
+    action();
   }
 }
 
-addEventListener('beforeunload', saveNow);
-
-let unsaved: Partial<Workspace> = {};
-
-function writeWorkspace(): Promise<void> {
-  const change = unsaved;
-  unsaved = {};
-  return host.userData.changeWorkspace(change);
+/** Every change of the user's data goes through here. It is kept, and tried again, until the engine has it. */
+export function save(edit: Edit): void {
+  outbox.add(edit);
+  saveSoon(send);
 }
 
 export function saveWorkspace(change: Partial<Workspace>): void {
-  unsaved = { ...unsaved, ...change };
-  saveSoon(writeWorkspace);
+  save({ method: 'changeWorkspace', parameters: [change] });
+}
+
+let leftoversSent: Promise<unknown> = Promise.resolve();
+
+/** Sends what earlier pages could not, now and whenever the user comes back from another. */
+export function startSaving(): void {
+  const sendLeftovers = async () => {
+    outbox.folderId ??= await despiteResets(host, () => host.userData.folderId());
+    outbox.adopt();
+    await send();
+  };
+  const first = sendLeftovers().catch(() => {});
+  // Mostly there are none, and the start need not wait.
+  if (outbox.hasLeftovers) leftoversSent = first;
+  addEventListener('focus', () => sendLeftovers().catch(() => {}));
+  addEventListener('beforeunload', (event) => {
+    const { isOverdue, failure } = useUnsaved.getState();
+    saveNow();
+    outbox.sendAllAtOnce();
+    if (!host.desktop && !outbox.outlivesPage && (isOverdue || failure)) event.preventDefault();
+  });
+}
+
+/** Reads user data, once what an earlier page left unsaved is in it. */
+export async function readSaved<Result>(read: () => Promise<Result>): Promise<Result> {
+  await leftoversSent;
+  return despiteResets(host, read);
+}
+
+const reported = new Set<string>();
+
+/** A file is read again and again, and one notice of its trouble is enough. */
+export function reportProblem<Value>({ value, problem }: Stored<Value>): Value {
+  if (problem && !reported.has(problem)) notify(problem, 'error');
+  if (problem) reported.add(problem);
+  return value;
 }

@@ -2,20 +2,23 @@ import { dequal } from 'dequal/lite';
 import { createStore, type StoreApi } from 'zustand';
 import type { TraceIdentity } from '../../shared/rpc/protocol';
 import type { Bookmark } from '../../shared/user-data/documents';
+import { bookmarksAfter, type Edit } from '../../shared/user-data/edits';
 import { restoreView, type SavedView, saveView } from '../../shared/user-data/saved-view';
 import type { TraceKey } from '../../shared/user-data/service';
 import { defaultView, type View } from '../../shared/view/view';
 import { despiteResets } from '../host/resets';
 import { attempt, host, isIndexed, useApp } from '../store/app-store';
-import { showMainPhase } from '../store/navigation';
 import type { Session, SessionState } from '../store/session';
+import { PanelStates } from '../ui/use-panel-state';
 import { traceFacts } from '../ui/use-trace';
-import { inBackground, reportProblem, saveSoon } from './saving';
+import { readSaved, reportProblem, save, saveSoon, waitingEdits } from './saving';
 
 interface Bookmarks {
   list: Bookmark[];
   /** The id of the one that was added or shown last. */
   current?: string;
+  /** The id of one whose note is to get the focus. */
+  toWrite?: string;
 }
 
 /** What the user has made of one trace. */
@@ -23,6 +26,9 @@ interface TraceMemory {
   /** Settles once the trace is indexed and its last view is back. */
   key: Promise<TraceKey>;
   bookmarks: StoreApi<Bookmarks>;
+  panelStates: PanelStates;
+  /** What the view was before a view file or a reset replaced it, latest last. */
+  replacedViews: View[];
   /** Colours that the view has from the other run of a comparison. They are not saved with this one. */
   borrowed: Map<string, string>;
 }
@@ -61,7 +67,7 @@ function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean, sto
   };
   const current = () => toSave({ ...session.store.getState().view, colours: ownColours(session) });
   let saved = toSave(stored);
-  const save = async () => {
+  const saveChange = () => {
     const [before, now] = [saved, current()];
     saved = now;
     const changedIn = <Part extends object>(old: Part, part: Part) =>
@@ -74,24 +80,25 @@ function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean, sto
     const [oldColours, colours] = [before.colours ?? {}, now.colours ?? {}];
     const change: SavedView = { ...changedIn(before, now), colours: changedIn(oldColours, colours) };
     const removed = Object.keys(oldColours).filter((name) => !Object.hasOwn(colours, name));
-    await host.userData.changeView(key, change, removed).catch((error) => {
-      saved = before;
-      throw error;
-    });
+    save({ method: 'changeView', parameters: [key, change, removed] });
   };
   // The user may have changed the view while the trace was opening.
-  if (!dequal(saved, current())) saveSoon(save);
+  if (!dequal(saved, current())) saveSoon(saveChange);
   session.store.subscribe(
-    ({ view }, before) => view !== before.view && isIndexed(session.store.getState()) && saveSoon(save),
+    ({ view }, before) => view !== before.view && isIndexed(session.store.getState()) && saveSoon(saveChange),
   );
 }
 
 async function bringBack(session: Session, isCompared: boolean): Promise<TraceKey> {
   const { path } = await when<TraceIdentity>(session, (state) => state.identity);
   useApp.setState(({ recent }) => ({ recent: [...new Set([path, ...recent])] }));
-  inBackground(() => host.userData.addRecent(path));
+  save({ method: 'addRecent', parameters: [path] });
   const key = await despiteResets(host, () => host.userData.traceKey(path));
-  const saved = reportProblem(await despiteResets(host, () => host.userData.readView(key)));
+  const [stored, panels] = await readSaved(() =>
+    Promise.all([host.userData.readView(key), host.userData.readPanelStates(key)]),
+  );
+  const saved = reportProblem(stored);
+  memoryOf(session).panelStates.load(panels);
   await when(session, isIndexed);
   const { view, history } = session.store.getState();
   // Someone who has begun to look around during indexing stays where they are.
@@ -103,26 +110,37 @@ async function bringBack(session: Session, isCompared: boolean): Promise<TraceKe
 }
 
 export function remember(session: Session, isCompared: boolean): void {
+  const key = bringBack(session, isCompared);
   memories.set(session, {
-    key: bringBack(session, isCompared),
+    key,
     bookmarks: createStore<Bookmarks>(() => ({ list: [] })),
+    panelStates: new PanelStates((change) =>
+      attempt(async () => save({ method: 'changePanelStates', parameters: [await key, change] })),
+    ),
+    replacedViews: [],
     borrowed: new Map(),
   });
   attempt(() => loadBookmarks(session));
 }
 
+/** What the file holds, with the edits that it has not got yet. */
 export async function loadBookmarks(session: Session): Promise<void> {
-  await changeBookmarks(session, async (key) => reportProblem(await host.userData.readBookmarks(key)));
+  const memory = memoryOf(session);
+  const key = await memory.key;
+  const waitingBefore = waitingEdits();
+  const stored = reportProblem(await readSaved(() => host.userData.readBookmarks(key)));
+  const waiting = [...new Set([...waitingBefore, ...waitingEdits()])];
+  const list = waiting.reduce(
+    (bookmarks, { edit }) => (edit.parameters[0] === key ? bookmarksAfter(bookmarks, edit) : bookmarks),
+    stored,
+  );
+  memory.bookmarks.setState({ list });
 }
 
-export async function changeBookmarks(session: Session, change: (key: TraceKey) => Promise<Bookmark[]>): Promise<void> {
+/** Shows the edit at once, whether or not the engine is in reach. */
+export function changeBookmarks(session: Session, editFor: (key: TraceKey) => Edit): void {
   const { key, bookmarks } = memoryOf(session);
-  bookmarks.setState({ list: await change(await key) });
-}
-
-/** The view of a first opening, with the user's colours. */
-export function resetView(session: Session): void {
-  const { colours, range } = session.store.getState().view;
-  session.changeView({ ...defaultView, colours, range });
-  showMainPhase(session);
+  // The key may still be on its way, and only the file needs it.
+  bookmarks.setState(({ list }) => ({ list: bookmarksAfter(list, editFor('')) }));
+  attempt(async () => save(editFor(await key)));
 }

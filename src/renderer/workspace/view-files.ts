@@ -6,22 +6,23 @@ import {
   parseDocument,
   VIEW_FILE_ENDING,
 } from '../../shared/user-data/documents';
-import { restoreView, saveView } from '../../shared/user-data/saved-view';
-import { defaultView } from '../../shared/view/view';
-import { attempt, host, notify } from '../store/app-store';
-import { showRange } from '../store/navigation';
+import { addForeignView, restoreView, saveView } from '../../shared/user-data/saved-view';
+import { defaultView, type View } from '../../shared/view/view';
+import { attempt, host, notify, useApp } from '../store/app-store';
+import { shownExtent, showRange } from '../store/navigation';
 import type { Session } from '../store/session';
 import { traceFacts } from '../ui/use-trace';
-import { nameOf } from './tabs';
+import { nameOf, pathOf } from './tabs';
 import { changeBookmarks, loadBookmarks, memoryOf } from './trace-memory';
 
 export async function saveViewFile(session: Session, view = session.store.getState().view): Promise<void> {
-  await loadBookmarks(session);
+  // Without a connection, this is the way to take unsaved notes along.
+  if (useApp.getState().connection === 'connected') await loadBookmarks(session);
   const { key, bookmarks } = memoryOf(session);
   const text = formatDocument('view', {
     trace: { name: nameOf(session), key: await key },
     view: saveView(view, traceFacts(session)),
-    bookmarks: bookmarks.getState().list,
+    bookmarks: bookmarks.getState().list.map(({ received: _, ...bookmark }) => bookmark),
   });
   await host.saveFile(nameOf(session) + VIEW_FILE_ENDING, new Blob([text], { type: 'application/octet-stream' }));
 }
@@ -38,14 +39,43 @@ export function chooseViewFile(session: Session): void {
   input.click();
 }
 
-/** Takes nothing from the user: their own colours and bookmarks stay, and the zoom history leads back. */
+/** Changes much of the view at once, in a way that can be taken back. */
+function replaceView(session: Session, { range, ...view }: View, news: string): void {
+  memoryOf(session).replacedViews.push(session.store.getState().view);
+  session.changeView(view);
+  showRange(session, range);
+  notify(news, 'info', { label: 'Undo', run: () => undoReplacedView(session) });
+}
+
+/** Colours stay: none of the user's was replaced, and some may have been chosen since. */
+export function undoReplacedView(session: Session): void {
+  const before = memoryOf(session).replacedViews.pop();
+  if (!before) return;
+  const { range, colours: _, ...view } = before;
+  session.changeView(view);
+  showRange(session, range);
+}
+
+/** The view of a first opening, with the user's colours. */
+export function resetView(session: Session): void {
+  const state = session.store.getState();
+  const { colours, range } = state.view;
+  replaceView(session, { ...defaultView, colours, range: shownExtent(state)?.main ?? range }, 'The view is reset.');
+}
+
+/** The user's own colours and notes stay. */
 export async function applyView(session: Session, { trace, view, bookmarks = [] }: Document<'view'>): Promise<void> {
   const key = await memoryOf(session).key;
+  const isForeign =
+    trace !== undefined && trace.key !== key && trace.key !== (await host.userData.formerTraceKey(pathOf(session)));
   const own = session.store.getState().view;
-  const { range, colours, ...rest } = restoreView(view, { ...defaultView, range: own.range }, traceFacts(session));
-  session.changeView({ ...rest, colours: { ...colours, ...own.colours } });
-  showRange(session, range);
-  if (trace && trace.key !== key)
-    notify(`This view was saved from another trace, ${trace.name}, so its bookmarks are left out.`, 'error');
-  else if (bookmarks.length > 0) await changeBookmarks(session, () => host.userData.addBookmarks(key, bookmarks));
+  const shown = (isForeign ? addForeignView : restoreView)(view, own, traceFacts(session));
+  const leftOut = bookmarks.length > 0 ? ', so its bookmarks are left out' : '';
+  replaceView(
+    session,
+    { ...shown, colours: { ...shown.colours, ...own.colours } },
+    isForeign ? `This view was saved from another trace, ${trace.name}${leftOut}.` : 'The saved view is shown.',
+  );
+  if (!isForeign && bookmarks.length > 0)
+    changeBookmarks(session, (key) => ({ method: 'receiveBookmarks', parameters: [key, bookmarks] }));
 }

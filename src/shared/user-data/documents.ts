@@ -17,7 +17,20 @@ const bookmarkSchema = z.looseObject({
   note: z.string(),
   seconds: spanSchema,
   location: z.int().nonnegative().optional(),
+  /** What was selected at `location`. */
+  selected: z
+    .union([
+      z.object({ kind: z.literal('call'), depth: z.int() }),
+      z.object({ kind: z.literal('message'), send: z.int() }),
+      z.object({ kind: z.literal('wave') }),
+    ])
+    .optional(),
+  /** Its texts as a view file gave them, which tells whether the user has written in it since. */
+  received: z.object({ title: z.string(), note: z.string() }).optional(),
 });
+
+/** The settings of panels, by "panel.setting". Each panel checks its own. */
+const panelStatesSchema = z.record(z.string(), z.unknown());
 
 const openTabs = {
   /** The paths in each tab. */
@@ -43,6 +56,7 @@ const schemas = {
     recent: z.array(z.string()).default([]),
     ...seriesFields,
     comparisonLayout: z.enum(['stacked', 'beside']).optional(),
+    panels: panelStatesSchema.optional(),
   }),
   /** Names that mean the same function in two runs. Null says that a name has no partner. */
   names: z.looseObject({ names: z.array(z.tuple([z.string(), z.string().nullable()])).default([]) }),
@@ -51,12 +65,15 @@ const schemas = {
     trace: z.object({ name: z.string(), key: z.string() }).optional(),
     view: savedViewSchema.default({}),
     bookmarks: z.array(bookmarkSchema).optional(),
+    panels: panelStatesSchema.optional(),
   }),
 };
 
 export type DocumentKind = keyof typeof schemas;
 export type Document<Kind extends DocumentKind> = z.infer<(typeof schemas)[Kind]>;
 export type Bookmark = z.infer<typeof bookmarkSchema>;
+
+export type PanelStateValues = z.infer<typeof panelStatesSchema>;
 
 export class NewerDocumentError extends InputError {}
 

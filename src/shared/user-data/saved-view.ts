@@ -1,8 +1,9 @@
+import { dequal } from 'dequal/lite';
 import { z } from 'zod';
 import type { Extent } from '../index/manifest';
 import type { Definitions, TimeRange } from '../trace/definitions';
 import { knownRanks, rankNumbers } from '../trace/rank-numbers';
-import type { View } from '../view/view';
+import { defaultView, type View } from '../view/view';
 
 const index = z.int().nonnegative();
 
@@ -119,5 +120,19 @@ export function restoreView(given: SavedView, base: View, trace: IndexedTrace): 
     unfolded: below(locations.length, view.unfolded),
     colourBy: view.colourBy.by === 'counter' && !counters[view.colourBy.counter] ? base.colourBy : view.colourBy,
     messageFilter: communicator === undefined || communicators[communicator] ? view.messageFilter : otherConditions,
+  };
+}
+
+/** Adds what another trace's view sets. That it has no filter, pin or search is no reason to drop the user's. */
+export function addForeignView(saved: SavedView, own: View, trace: IndexedTrace): View {
+  const isSet = ([name, value]: [string, unknown]) => !dequal(value, defaultView[name as keyof View]);
+  const view = restoreView(Object.fromEntries(Object.entries(saved).filter(isSet)), own, trace);
+  const joined = <Item>(mine: Item[], theirs: Item[]) => [...new Set([...mine, ...theirs])];
+  return {
+    ...view,
+    ranks: view.ranks ?? own.ranks,
+    pinned: joined(own.pinned, view.pinned),
+    unfolded: joined(own.unfolded, view.unfolded),
+    hiddenFunctions: joined(own.hiddenFunctions, view.hiddenFunctions),
   };
 }

@@ -1,5 +1,6 @@
 import type { NameRule } from '../analysis/compare/names';
-import type { Bookmark, Document } from './documents';
+import type { BookmarkChange } from './bookmark-edits';
+import type { Bookmark, Document, PanelStateValues } from './documents';
 import type { SavedView } from './saved-view';
 
 /** Names a trace by its content, so it stays the same when the trace is moved, copied or indexed again. */
@@ -20,32 +21,43 @@ export interface SourceLines {
   lines: string[];
 }
 
-/** What people made, in files on the engine's side. A change touches only what it names, so windows can share them. */
-export interface UserDataService {
-  /** Without the paths that this viewer may not see. They stay in the file. */
-  readWorkspace(): Promise<Stored<Workspace>>;
+/** A change touches only what it names, so windows can share the files, and making it twice does no harm. */
+export interface UserDataChanges {
   changeWorkspace(change: Partial<Workspace>): Promise<void>;
   /** Puts a path first among the recent ones, and returns them. */
   addRecent(path: string): Promise<string[]>;
+  /** The colours in `change` are added to those there. */
+  changeView(key: TraceKey, change: SavedView, removedColours: string[]): Promise<void>;
+  /** Of a trace, or else of the window. A value of null removes a setting. */
+  changePanelStates(key: TraceKey | null, change: PanelStateValues): Promise<void>;
+
+  /** These four return all bookmarks. Their rules are in `bookmark-edits.ts`. */
+  addBookmarks(key: TraceKey, bookmarks: Bookmark[]): Promise<Bookmark[]>;
+  receiveBookmarks(key: TraceKey, fromViewFile: Bookmark[]): Promise<Bookmark[]>;
+  editBookmark(key: TraceKey, before: Bookmark, change: BookmarkChange): Promise<Bookmark[]>;
+  deleteBookmark(key: TraceKey, id: string): Promise<Bookmark[]>;
+
+  /** Returns all rules. */
+  changeNameRules(added: NameRule[], removed: NameRule[]): Promise<NameRule[]>;
+}
+
+/** What people made, in files on the engine's side. */
+export interface UserDataService extends UserDataChanges {
+  /** Tells this folder of user data from all others. Null if it cannot be written. */
+  folderId(): Promise<string | null>;
+  /** Without the paths that this viewer may not see. They stay in the file. */
+  readWorkspace(): Promise<Stored<Workspace>>;
 
   /** `path` is that of the trace's identity. */
   traceKey(path: string): Promise<TraceKey>;
+  /** The key that release 0.1.0 gave it, and wrote into view files. For most traces it is the same. */
+  formerTraceKey(path: string): Promise<TraceKey>;
   readView(key: TraceKey): Promise<Stored<SavedView>>;
-  /** The colours in `change` are added to those there. */
-  changeView(key: TraceKey, change: SavedView, removedColours: string[]): Promise<void>;
+  readPanelStates(key: TraceKey): Promise<PanelStateValues>;
   /** A view that was saved for others. */
   readViewFile(path: string): Promise<Document<'view'>>;
-
   readBookmarks(key: TraceKey): Promise<Stored<Bookmark[]>>;
-  /** These three return all bookmarks. One whose id is there already is not added, and not changed. */
-  addBookmarks(key: TraceKey, bookmarks: Bookmark[]): Promise<Bookmark[]>;
-  /** A bookmark that another window has deleted comes back, so that the new text is not lost. */
-  editBookmark(key: TraceKey, bookmark: Bookmark, change: { title?: string; note?: string }): Promise<Bookmark[]>;
-  deleteBookmark(key: TraceKey, id: string): Promise<Bookmark[]>;
-
   readNameRules(): Promise<Stored<NameRule[]>>;
-  /** Returns all rules. The added ones come first, so they win over older ones. */
-  changeNameRules(added: NameRule[], removed: NameRule[]): Promise<NameRule[]>;
 
   /** The lines around one of a source file, or null if the file is not at hand. */
   readSource(tracePath: string, file: string, line: number): Promise<SourceLines | null>;

@@ -1,12 +1,13 @@
 import { create, createStore, type StoreApi } from 'zustand';
 import { type Both, both, type NameRule } from '../../../shared/analysis/compare/names';
 import type { Alignment } from '../../../shared/query/compare/alignment';
+import { nameRulesAfter } from '../../../shared/user-data/edits';
 import type { Workspace } from '../../../shared/user-data/service';
 import { activeTab, host, type Tab, useApp } from '../../store/app-store';
 import { shownExtent } from '../../store/navigation';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
-import { reportProblem, saveWorkspace } from '../../workspace/saving';
+import { readSaved, reportProblem, save, saveWorkspace } from '../../workspace/saving';
 
 export type Page = 'summary' | 'functions' | 'iterations' | 'drift' | 'waves' | 'unpaired' | 'names';
 
@@ -72,7 +73,9 @@ export const nameRules = () => ({ names: usePreferences.getState().names ?? [] }
 
 export async function loadPreferences(): Promise<void> {
   try {
-    const [workspace, names] = await Promise.all([host.userData.readWorkspace(), host.userData.readNameRules()]);
+    const [workspace, names] = await readSaved(() =>
+      Promise.all([host.userData.readWorkspace(), host.userData.readNameRules()]),
+    );
     usePreferences.setState({ layout: workspace.value.comparisonLayout ?? 'stacked', names: reportProblem(names) });
   } finally {
     usePreferences.setState(nameRules());
@@ -84,6 +87,7 @@ export function setLayout(layout: Layout): void {
   saveWorkspace({ comparisonLayout: layout });
 }
 
-export async function changeNameRules(added: NameRule[], removed: NameRule[]): Promise<void> {
-  usePreferences.setState({ names: await host.userData.changeNameRules(added, removed) });
+export function changeNameRules(added: NameRule[], removed: NameRule[]): void {
+  usePreferences.setState({ names: nameRulesAfter(nameRules().names, added, removed) });
+  save({ method: 'changeNameRules', parameters: [added, removed] });
 }

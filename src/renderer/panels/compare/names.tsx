@@ -1,6 +1,5 @@
 import { useMemo, useState } from 'react';
 import { type Both, both, type Name as Paired, sides } from '../../../shared/analysis/compare/names';
-import { attempt } from '../../store/app-store';
 import { Button, Name } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import type { PageProps } from './columns';
@@ -9,12 +8,13 @@ import { changeNameRules, nameRules } from './comparison';
 const reasons = { spelling: 'Spelling', computation: 'All computation', user: 'You' };
 
 /** Takes back the user's rule about a row, or else overrules the guess. */
-function undo({ names, pairedBy }: Paired): Promise<void> {
-  if (pairedBy !== 'user') return changeNameRules([[names[0] as string, null]], []);
-  return changeNameRules(
-    [],
-    nameRules().names.filter((rule) => rule.every((name) => names.includes(name))),
-  );
+function undo({ names, pairedBy }: Paired): void {
+  if (pairedBy !== 'user') changeNameRules([[names[0] as string, null]], []);
+  else
+    changeNameRules(
+      [],
+      nameRules().names.filter((rule) => rule.every((name) => names.includes(name))),
+    );
 }
 
 const pairColumns: Column<Paired>[] = [
@@ -26,7 +26,7 @@ const pairColumns: Column<Paired>[] = [
     width: 76,
     value: () => '',
     render: (row) => (
-      <button type="button" className="quiet-button" onClick={() => attempt(() => undo(row))}>
+      <button type="button" className="quiet-button" onClick={() => undo(row)}>
         {row.pairedBy === 'user' ? 'Forget' : 'Part'}
       </button>
     ),
@@ -72,7 +72,7 @@ export function Names({ comparison: { regions }, choice }: PageProps) {
         </div>
         <div className="compare-pairing">
           <Name>{a && b ? `${a} = ${b}` : 'Click a name in each list to pair them.'}</Name>
-          <Button primary disabled={!a || !b} onClick={() => a && b && attempt(() => changeNameRules([[a, b]], []))}>
+          <Button primary disabled={!a || !b} onClick={() => a && b && changeNameRules([[a, b]], [])}>
             Pair
           </Button>
         </div>

@@ -1,17 +1,17 @@
 import { BookmarkPlus, Trash2 } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { formatSeconds } from '../../../shared/text/format';
+import type { BookmarkChange } from '../../../shared/user-data/bookmark-edits';
 import type { Bookmark } from '../../../shared/user-data/documents';
 import { runCommand } from '../../commands/commands';
-import { attempt, host } from '../../store/app-store';
+import { attempt } from '../../store/app-store';
 import { Button, IconButton, Name, PanelBar } from '../../ui/controls';
 import { Empty } from '../../ui/empty';
 import { useTrace } from '../../ui/use-trace';
-import { saveNow, saveSoon } from '../../workspace/saving';
 import { changeBookmarks, loadBookmarks, memoryOf } from '../../workspace/trace-memory';
 import type { PanelProps } from '../panel';
-import { inTimeOrder, showBookmark } from './bookmark-actions';
+import { editBookmark, inTimeOrder, showBookmark } from './bookmark-actions';
 
 export default function Bookmarks({ session }: PanelProps) {
   const { list, current } = useStore(memoryOf(session).bookmarks);
@@ -25,13 +25,12 @@ export default function Bookmarks({ session }: PanelProps) {
     return () => removeEventListener('focus', refresh);
   }, [session]);
 
-  const remove = async (bookmark: Bookmark) => {
-    saveNow();
-    await changeBookmarks(session, (key) => host.userData.deleteBookmark(key, bookmark.id));
-    setDeleted((others) => [...others, bookmark]);
+  const remove = (bookmark: Bookmark) => {
+    changeBookmarks(session, (key) => ({ method: 'deleteBookmark', parameters: [key, bookmark.id] }));
+    setDeleted([...deleted, bookmark]);
   };
-  const undo = async () => {
-    await changeBookmarks(session, (key) => host.userData.addBookmarks(key, deleted.slice(-1)));
+  const undo = () => {
+    changeBookmarks(session, (key) => ({ method: 'addBookmarks', parameters: [key, deleted.slice(-1)] }));
     setDeleted(deleted.slice(0, -1));
   };
   return (
@@ -40,7 +39,7 @@ export default function Bookmarks({ session }: PanelProps) {
         <Button onClick={() => runCommand('add-bookmark')}>
           <BookmarkPlus size={14} /> Add
         </Button>
-        {deleted.length > 0 && <Button onClick={() => attempt(undo)}>Undo delete</Button>}
+        {deleted.length > 0 && <Button onClick={undo}>Undo delete</Button>}
         <span className="spacer" />
         <Button onClick={() => runCommand('save-view')}>Save to a file…</Button>
       </PanelBar>
@@ -54,7 +53,7 @@ export default function Bookmarks({ session }: PanelProps) {
               session={session}
               bookmark={bookmark}
               isCurrent={bookmark.id === current}
-              onDelete={(typed) => attempt(() => remove(typed))}
+              onDelete={() => remove(bookmark)}
             />
           ))}
         </ul>
@@ -63,32 +62,23 @@ export default function Bookmarks({ session }: PanelProps) {
   );
 }
 
-type Texts = { title?: string; note?: string };
-
 function Card({
   session,
   bookmark,
   isCurrent,
   onDelete,
-}: PanelProps & { bookmark: Bookmark; isCurrent: boolean; onDelete(bookmark: Bookmark): void }) {
+}: PanelProps & { bookmark: Bookmark; isCurrent: boolean; onDelete(): void }) {
   const { locationName, definitions } = useTrace(session);
-  // What is typed stays on screen until the file has it, so a failed save loses nothing that can still be copied.
-  const [typed, setTyped] = useState<Texts>({});
-  const unsaved = useRef(typed);
-  const [save] = useState(() => async () => {
-    const change = unsaved.current;
-    await changeBookmarks(session, (key) => host.userData.editBookmark(key, bookmark, change));
-    if (unsaved.current !== change) return;
-    unsaved.current = {};
-    setTyped({});
-  });
-  const type = (texts: Texts) => {
-    unsaved.current = { ...unsaved.current, ...texts };
-    setTyped(unsaved.current);
-    saveSoon(save);
-  };
-  const shown = { ...bookmark, ...typed };
-  const { title, note, seconds, location } = shown;
+  const { bookmarks } = memoryOf(session);
+  const wantsFocus = useStore(bookmarks, ({ toWrite }) => toWrite === bookmark.id);
+  const noteField = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (!wantsFocus) return;
+    noteField.current?.focus();
+    bookmarks.setState({ toWrite: undefined });
+  }, [wantsFocus, bookmarks]);
+  const type = (texts: BookmarkChange) => editBookmark(session, bookmark, texts);
+  const { title, note, seconds, location } = bookmark;
   const where = location !== undefined && location < definitions.locations.length ? `${locationName(location)}, ` : '';
   return (
     <li className="section" aria-current={isCurrent}>
@@ -100,12 +90,13 @@ function Card({
           value={title}
           onChange={({ target }) => type({ title: target.value })}
         />
-        <IconButton icon={Trash2} label="Delete bookmark" onClick={() => onDelete(shown)} />
+        <IconButton icon={Trash2} label="Delete bookmark" onClick={onDelete} />
       </header>
-      <button type="button" className="link" onClick={() => showBookmark(session, bookmark)}>
+      <button type="button" className="link" onClick={() => attempt(() => showBookmark(session, bookmark))}>
         <Name title="Show it in the timeline">{`${where}${formatSeconds(seconds.to - seconds.from)} from ${formatSeconds(seconds.from)}`}</Name>
       </button>
       <textarea
+        ref={noteField}
         aria-label="Note"
         placeholder="Note"
         rows={Math.min(
@@ -114,6 +105,7 @@ function Card({
         )}
         value={note}
         onChange={({ target }) => type({ note: target.value })}
+        onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
       />
     </li>
   );

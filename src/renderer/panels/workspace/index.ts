@@ -2,6 +2,7 @@ import { lazy } from 'react';
 import { traceCommand } from '../../commands/command';
 import type { Area } from '../panel';
 import { addBookmark, stepBookmark } from './bookmark-actions';
+import Bookmarks from './bookmarks';
 
 const bookmarks = { menu: 'Go', section: 'bookmarks' } as const;
 
@@ -20,7 +21,8 @@ export const workspaceArea: Area = {
       title: 'Bookmarks',
       group: 'Workspace',
       place: 'right',
-      component: lazy(() => import('./bookmarks')),
+      // Not lazy: B must work at once, and while the server is out of reach.
+      component: Bookmarks,
     },
     {
       id: 'storage',

@@ -4,7 +4,7 @@ import type { Processor } from '../../../../shared/models/counters/processors';
 import type { Machine } from '../../../../shared/simulation/machine';
 import { seriesFields } from '../../../../shared/user-data/documents';
 import { attempt, host } from '../../../store/app-store';
-import { reportProblem } from '../../../workspace/saving';
+import { readSaved, reportProblem, saveWorkspace, waitingEdits } from '../../../workspace/saving';
 
 const texts = z.record(z.string(), z.string()).catch({});
 const parsedFile = <Value>() =>
@@ -24,23 +24,28 @@ const schema = z.object({
 
 export type Kept = z.infer<typeof schema>;
 
-const read = async (): Promise<Kept> => schema.parse(reportProblem(await host.userData.readWorkspace()));
-
 export const useKept = create<Kept>(() => schema.parse({}));
 
-let saving = attempt(async () => useKept.setState(await read()));
-let unsaved = 0;
+let changeCount = 0;
 
-/** Shows the change at once, and makes it to the file as that is now, which another window may have changed. */
+/** Takes in what another window has set up, unless this one has changes that the file lacks. */
+async function load(): Promise<void> {
+  const countBefore = changeCount;
+  const isUnsaved = changeCount > 0 && waitingEdits().some(({ edit }) => edit.method === 'changeWorkspace');
+  const stored = schema.parse(reportProblem(await readSaved(() => host.userData.readWorkspace())));
+  if (!isUnsaved && changeCount === countBefore) useKept.setState(stored);
+}
+
+let loading: Promise<void> | null = attempt(load).then(() => {
+  loading = null;
+});
+addEventListener('focus', () => attempt(load));
+
+/** A change builds on what is stored, so the first waits until that is read. */
 export function keep(change: (kept: Kept) => Partial<Kept>): void {
-  useKept.setState(change);
-  unsaved++;
-  saving = saving.then(() =>
-    attempt(async () => {
-      const stored = await read().finally(() => unsaved--);
-      const changed = change(stored);
-      await host.userData.changeWorkspace(changed);
-      if (unsaved === 0) useKept.setState(changed);
-    }),
-  );
+  if (loading) return void loading.then(() => keep(change));
+  const changed = change(useKept.getState());
+  changeCount++;
+  useKept.setState(changed);
+  saveWorkspace(changed);
 }
