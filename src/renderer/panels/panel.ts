@@ -1,4 +1,5 @@
 import { type ComponentType, createContext } from 'react';
+import type { TraceContent } from '../../shared/query/contents';
 import type { Command } from '../commands/command';
 import type { Session } from '../store/session';
 
@@ -19,6 +20,10 @@ export const panelGroups = [
   'Workspace',
 ] as const;
 
+/** What a user sets out to do. Each has a layout, made of the panels that name it. */
+export const jobs = { diagnose: 'Diagnose', communicate: 'Communication', gpu: 'GPU', compare: 'Compare' } as const;
+export type Job = keyof typeof jobs;
+
 export type Panel = {
   id: string;
   /** One or two words: it is the tab's label. */
@@ -28,6 +33,11 @@ export type Panel = {
   place: 'right' | 'below';
   /** Whether it is part of the default layout. */
   startsOpen?: boolean;
+  /** The layouts that it is part of. It is in front of its neighbours in those that it `leads`. */
+  jobs?: Job[];
+  leads?: Job[];
+  /** It is set aside for a trace that lacks this. `pair` is a second run in the tab. */
+  needs?: TraceContent | 'pair';
 } & (
   | { standalone?: false; component: ComponentType<PanelProps> }
   /** Works with no trace open. */
