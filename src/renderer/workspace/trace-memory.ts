@@ -79,6 +79,10 @@ function keepViewSaved(session: Session, key: TraceKey, isCompared: boolean, sto
       );
     const [oldColours, colours] = [before.colours ?? {}, now.colours ?? {}];
     const change: SavedView = { ...changedIn(before, now), colours: changedIn(oldColours, colours) };
+    // The file's other lists of ranks may be numbered as release 0.1.0 did, and one key says that for all.
+    const { ranks, pinned, order, ownRankNumbers } = now;
+    if (['ranks', 'pinned', 'order'].some((name) => name in change))
+      Object.assign(change, { ranks, pinned, order, ownRankNumbers });
     const removed = Object.keys(oldColours).filter((name) => !Object.hasOwn(colours, name));
     save({ method: 'changeView', parameters: [key, change, removed] });
   };
