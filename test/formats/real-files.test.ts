@@ -9,6 +9,7 @@ import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
 import { sumOf } from '../../src/shared/base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../src/shared/index/path-totals';
 import { addProfileMetric } from '../../src/shared/index/profile-metrics';
+import { holdsAnnotations } from '../../src/shared/trace/devices';
 import { OperationFlag } from '../../src/shared/trace/tables';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
@@ -29,7 +30,9 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     const trace = await openTrace(publicTrace(name));
     expect(trace.events).toBe(events);
     const calls = sumOf([...'XBiIbnST'].map((phase) => phases[phase] ?? 0));
-    expect(sumOf(profileOf(trace).map((region) => region.calls)) + trace.definitions.markers.length).toBe(calls);
+    const annotations = sumOf(callsOf(trace), (own, at) => (holdsAnnotations(trace.definitions, at) ? own.length : 0));
+    const profiled = sumOf(profileOf(trace).map((region) => region.calls));
+    expect(profiled + annotations + trace.definitions.markers.length).toBe(calls);
     const withSlices = callsOf(trace).filter(
       (own, at) => own.length > 0 && trace.definitions.locations[at].kind !== 'lane',
     );
@@ -182,8 +185,10 @@ describe.skipIf(sharedIsMissing)('real files', () => {
 
   it('matches the NCCL kernels of two ranks that lost different events', async () => {
     const trace = await openTrace(publicTrace('chrome/kineto-2rank'));
-    expect([trace.definitions.processes.length, trace.load('collectives').length]).toEqual([2, 10]);
-    expect(reportOf(trace).waits.waitAtNxN).toBeGreaterThan(0);
+    const { waits, trace: info } = reportOf(trace);
+    const counts = Object.fromEntries(info.health.map(({ kind, count }) => [kind, count]));
+    expect(counts).toMatchObject({ inferredCollective: 5, unmatchedCollective: 10, missingRanks: 2 });
+    expect(waits.waitAtNxN).toBeGreaterThan(0);
   });
 
   it.each(['scorep-k-killed-early', 'scorep-k-killed-after-flush', 'scorep-k-killed-after-flush/traces.tar.gz'])(

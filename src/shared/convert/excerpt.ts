@@ -6,7 +6,7 @@ import type { Trace } from '../index/trace';
 import { formatSeconds } from '../text/format';
 import { type Definitions, type LocationIndex, NONE, type TimeRange } from '../trace/definitions';
 import { numberRanks, rankNumbers, ranksNumbered } from '../trace/rank-numbers';
-import { locationsIn } from '../trace/scope';
+import { allLocationsIn } from '../trace/scope';
 import type { Cut } from './cut';
 
 /** A cut, worked out for one trace. Ranks and locations get new indexes, and keep their names and rank numbers. */
@@ -107,7 +107,7 @@ export function excerptOf(trace: Trace, communication: Communication, cut: Cut):
   const all = trace.definitions;
   if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
   const ranks = cut.ranks ? ranksNumbered(all, cut.ranks) : [...all.processes.keys()];
-  const locations = locationsIn(all, { ranks });
+  const locations = allLocationsIn(all, { ranks });
   const numbers = {
     range: rangeOfCut(trace, cut),
     locations,

@@ -1,6 +1,7 @@
 import type { LocationReader } from '../trace/builder';
 import type { Definitions } from '../trace/definitions';
 import type { Defects } from '../trace/health';
+import type { KernelPattern } from '../trace/kernel-patterns';
 
 export interface OpenFile {
   size: number;
@@ -88,6 +89,8 @@ export interface Preparation {
   scratch: string;
   /** From 0 to 1. */
   progress(fraction: number): void;
+  /** The user's additions to the table of communication kernels. */
+  kernelPatterns?: KernelPattern[];
   /** Stands in for the format's `scan`, if another thread runs that. */
   receive?(use: (batch: Batch) => void): ReturnType<Scan>;
 }

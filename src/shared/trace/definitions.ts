@@ -16,10 +16,14 @@ export interface TimeRange {
   to: Ticks;
 }
 
-export type Paradigm = 'user' | 'mpi' | 'openmp' | 'pthread' | 'gpu' | 'io' | 'measurement';
+/** `ccl` is a collective communication library, such as NCCL or Gloo. */
+export type Paradigm = 'user' | 'mpi' | 'ccl' | 'openmp' | 'pthread' | 'gpu' | 'io' | 'measurement';
 
 export type Role =
   | 'function'
+  /** Work too: a framework's operator, such as `aten::mm`, and a range that the program named. */
+  | 'operator'
+  | 'annotation'
   | 'init'
   | 'finalize'
   /** Blocking point-to-point calls. */
@@ -99,6 +103,8 @@ export interface Communicator {
   members: Int32Array;
   /** The other side of an inter-communicator. */
   remoteMembers?: Int32Array;
+  /** How many members it had in the run, where the trace may hold only some of them. */
+  size?: number;
 }
 
 /** A window of one-sided communication. GPU tracers record copies between host and device on one too. */

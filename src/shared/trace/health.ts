@@ -23,6 +23,9 @@ const explanations = {
   unmatchedLink: 'Links have only one end, and were left out.',
   inferredMessage: 'The file does not name the senders of messages; they were inferred from the times.',
   inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
+  unpairedKernel: 'Kernels that send or receive have no partner in the trace. Waiting in them is not seen.',
+  missingRanks:
+    'The trace holds only some ranks of its job. Waiting for the others cannot be told from the communication itself.',
   tooManyOverlaps: 'Slices overlap so many others that they were left out.',
   argumentsLeftOut:
     'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',

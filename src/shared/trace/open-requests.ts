@@ -19,6 +19,11 @@ export class OpenRequests {
     return previous;
   }
 
+  /** The id's value, or NONE. */
+  get(id: number): number {
+    return this.values[this.slotOf(id)];
+  }
+
   /** Removes the id, and returns its value or NONE. */
   take(id: number): number {
     const { ids, values } = this;

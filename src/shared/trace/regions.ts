@@ -1,4 +1,5 @@
 import type { Paradigm, Region, Role } from './definitions';
+import { kindOfKernel } from './devices';
 
 /** The name of a function that events use but the trace does not define. */
 export const UNDEFINED_REGION = '(undefined)';
@@ -50,7 +51,7 @@ const pthreadRules: Rule[] = [
 const gpuRules: Rule[] = [
   [/Synchronize|^Finish$|^WaitForEvents$/, 'deviceSync'],
   [/Launch|^Enqueue(NDRangeKernel|Task)/, 'launch'],
-  [/^Memcpy|^Enqueue(Read|Write|Copy)/, 'transfer'],
+  [/^Mem(cpy|set)|^Enqueue(Read|Write|Copy)/, 'transfer'],
 ];
 
 /** Whole names that Score-P makes up for the device. */
@@ -85,10 +86,11 @@ export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' 
     if (declared?.paradigm === 'user' && /^mpi_.*[^_]$/.test(name) && !/_f08$/.test(name)) break;
     if (role || unmistakable || declared?.paradigm === paradigm) return { name, paradigm, role: role ?? otherwise };
   }
+  if (declared?.role === 'kernel') return { name, ...kindOfKernel(name) };
   return { name, paradigm: declared?.paradigm ?? 'user', role: declared?.role ?? 'function' };
 }
 
-const workRoles = new Set<Role>(['function', 'parallel', 'task', 'kernel']);
+const workRoles = new Set<Role>(['function', 'operator', 'annotation', 'parallel', 'task', 'kernel']);
 
 /** Whether time in the region goes to a parallel runtime or the tracer, rather than to the program's own work. */
 export function isRuntime(region: Region): boolean {

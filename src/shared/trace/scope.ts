@@ -1,4 +1,5 @@
 import type { Definitions, LocationIndex, Rank, TimeRange } from './definitions';
+import { holdsAnnotations } from './devices';
 
 /** The part of a trace that a query is about. The window passes its visible range and its rank filter. */
 export interface Scope {
@@ -8,7 +9,12 @@ export interface Scope {
   ranks?: Rank[] | null;
 }
 
-export function locationsIn({ processes, locations }: Definitions, { ranks }: Scope): LocationIndex[] {
+/** The locations whose time counts. A device's copy of an annotation is no second call. */
+export function locationsIn(definitions: Definitions, scope: Scope): LocationIndex[] {
+  return allLocationsIn(definitions, scope).filter((location) => !holdsAnnotations(definitions, location));
+}
+
+export function allLocationsIn({ processes, locations }: Definitions, { ranks }: Scope): LocationIndex[] {
   if (!ranks) return locations.map((_, location) => location);
   return ranks.flatMap((rank) => {
     const process = processes[rank];

@@ -8,6 +8,7 @@ export const groups = [
   'GPU kernels',
   'I/O',
   'MPI',
+  'Communication',
   'OpenMP',
   'Pthreads',
   'GPU runtime',
@@ -18,6 +19,7 @@ export type Group = (typeof groups)[number];
 const runtimeGroups: Record<Paradigm, Group> = {
   user: 'Tracer',
   mpi: 'MPI',
+  ccl: 'Communication',
   openmp: 'OpenMP',
   pthread: 'Pthreads',
   gpu: 'GPU runtime',
@@ -29,6 +31,12 @@ export function groupOf(region: Region): Group {
   if (region.paradigm === 'io' || isRuntime(region)) return runtimeGroups[region.paradigm];
   return region.role === 'kernel' ? 'GPU kernels' : 'Computation';
 }
+
+/** Communication is red, whichever library does it. */
+const reds = {
+  light: ['#cf4a42', '#bd3b3b', '#dc6153', '#c44a55', '#ad3535'],
+  dark: ['#d0504a', '#bb4141', '#de6658', '#c5505c', '#aa3b3b'],
+};
 
 /** Each group's own colour comes first; its functions are spread over all of its shades. */
 const shades: Record<Theme, Record<Group, string[]>> = {
@@ -48,7 +56,8 @@ const shades: Record<Theme, Record<Group, string[]>> = {
     ],
     'GPU kernels': ['#7fbf8e', '#9ccb86', '#68b397', '#aed3a0'],
     'I/O': ['#a8a06a', '#bab27e'],
-    MPI: ['#cf4a42', '#bd3b3b', '#dc6153', '#c44a55', '#ad3535'],
+    MPI: reds.light,
+    Communication: reds.light,
     OpenMP: ['#c9805e', '#b96f52', '#d69574'],
     Pthreads: ['#b07f86', '#a06c76'],
     'GPU runtime': ['#cf7f9d', '#bd6a8b', '#db97b0'],
@@ -70,7 +79,8 @@ const shades: Record<Theme, Record<Group, string[]>> = {
     ],
     'GPU kernels': ['#3f8055', '#587f42', '#2f7a62', '#5f8d58'],
     'I/O': ['#7d7644', '#8f8750'],
-    MPI: ['#d0504a', '#bb4141', '#de6658', '#c5505c', '#aa3b3b'],
+    MPI: reds.dark,
+    Communication: reds.dark,
     OpenMP: ['#a86445', '#96563c', '#b87755'],
     Pthreads: ['#91646c', '#80555e'],
     'GPU runtime': ['#a85c7b', '#954c6b', '#b9728e'],

@@ -39,7 +39,16 @@ const Id = {
 /** The longest string kept, in UTF-16 units: three bytes for each still fit the smallest chunk. */
 export const LONGEST_STRING = 80_000;
 const THREADS = 3;
-const paradigmIds: Record<Paradigm, number> = { user: 1, mpi: 4, openmp: 3, pthread: 7, gpu: 5, io: 1, measurement: 6 };
+const paradigmIds: Record<Paradigm, number> = {
+  user: 1,
+  mpi: 4,
+  ccl: 5,
+  openmp: 3,
+  pthread: 7,
+  gpu: 5,
+  io: 1,
+  measurement: 6,
+};
 const roleIds: Partial<Record<Role, number>> = {
   send: 28,
   receive: 28,

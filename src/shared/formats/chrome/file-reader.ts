@@ -1,7 +1,10 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
+import type { KernelPattern } from '../../trace/kernel-patterns';
 import { doublesIn, viewOf } from '../bytes/batches';
 import { hashBytes, type NameId } from '../bytes/names';
 import type { Batch } from '../format';
+import type { DeviceLinks } from '../gpu/device-links';
+import type { ProcessGroups } from '../gpu/process-groups';
 import { AsyncSlices } from '../sorting/async-slices';
 import { FlowPart, type Flows } from '../sorting/flows';
 import { Flag, isTime, Kind } from '../sorting/records';
@@ -11,8 +14,8 @@ import { FileClock } from './clock';
 import { TraceEvent } from './event';
 import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
 import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from './json';
-import type { ProcessGroups } from './process-groups';
-import { type Category, categoryNamed, communicationIn, declaredBy } from './pytorch';
+import { categoryNamed, meaningOf, type PyTorchMeaning } from './pytorch';
+import { PyTorchEvents } from './pytorch-events';
 import { Rows } from './rows';
 import type { Findings } from './scan';
 
@@ -21,15 +24,17 @@ export interface Run {
   unsorted: UnsortedTrace;
   flows: Flows;
   groups: ProcessGroups;
+  links: DeviceLinks;
+  kernelPatterns?: KernelPattern[];
   keepsArguments: boolean;
 }
 
 /** What a name means in a category. */
 interface Meaning {
   categoryName: NameId;
-  category: Category;
   region: RegionIndex;
-  communication: string | undefined;
+  /** Null in other files than the PyTorch profiler's. */
+  pytorch: PyTorchMeaning | null;
 }
 
 const code = (letter: string) => letter.charCodeAt(0);
@@ -44,6 +49,7 @@ export class FileReader {
   /** What the PyTorch profiler says of the file, if it wrote it. */
   isPyTorch = false;
   rank: number | null = null;
+  jobSize = 0;
   baseNanoseconds = 0n;
   hasArguments = false;
   private last = -Infinity;
@@ -53,6 +59,7 @@ export class FileReader {
   private readonly seeds: number[] = [];
   private readonly asyncSlices: AsyncSlices;
   private readonly arguments: Arguments;
+  private readonly pytorchEvents: PyTorchEvents;
   /** By name plus one: the meaning that it had last. */
   private readonly meanings: (Meaning | undefined)[] = [];
 
@@ -62,6 +69,7 @@ export class FileReader {
   ) {
     this.rows = new Rows(run.unsorted, this.event);
     this.asyncSlices = new AsyncSlices(run.unsorted);
+    this.pytorchEvents = new PyTorchEvents(run, this.event, this.rows);
     this.arguments = new Arguments(run.unsorted, this.event);
   }
 
@@ -83,6 +91,7 @@ export class FileReader {
     if (['schemaVersion', 'distributedInfo', 'deviceProperties'].includes(key)) this.isPyTorch = true;
     const rank = key === 'distributedInfo' ? /"rank"\s*:\s*(\d+)/.exec(value) : null;
     if (rank) this.rank = Number(rank[1]);
+    if (key === 'distributedInfo') this.jobSize = Number(/"world_size"\s*:\s*(\d+)/.exec(value)?.[1] ?? 0);
     if (key === 'baseTimeNanoseconds') this.baseNanoseconds = BigInt(/^"?(\d{1,19})/.exec(value)?.[1] ?? 0);
   }
 
@@ -117,25 +126,21 @@ export class FileReader {
   }
 
   finish(): void {
+    this.pytorchEvents.finish();
     this.run.unsorted.defect('unbalancedLeave', `async events in ${this.name}`, this.asyncSlices.finish(this.last));
   }
 
   private addCall(kind: number, time: number, end: number, flags: number): void {
     const { event, run } = this;
-    const { category, region, communication } = this.meaning();
-    let track = this.rows.thread();
-    if (category === 'span' && kind === Kind.slice) {
+    const { region, pytorch } = this.meaning();
+    const track = pytorch ? this.pytorchEvents.trackOf(pytorch) : this.rows.thread();
+    if (pytorch?.category === 'span' && kind === Kind.slice) {
       // The profiler's own span is no work of the program's.
       run.unsorted.markers.push({ track, time, duration: end - time, text: this.text(event.name) });
       return;
     }
-    if (category !== 'other') {
-      track.kind = 'stream';
-      if (category === 'annotation' && kind === Kind.slice) track = this.rows.annotationsOf(track);
-    }
     run.unsorted.spool.add(track, time, kind, 0, region, 0, flags, end);
-    if (communication !== undefined && kind === Kind.slice)
-      run.groups.add(track, time, end, communication, event.argumentsByName());
+    if (pytorch && kind === Kind.slice) this.pytorchEvents.add(pytorch, region, track, time, end);
     this.addArguments(track, time, region);
     if (event.bindIdAt === NONE) return;
     const key = this.hashOf(event.bindIdAt, 0);
@@ -176,6 +181,9 @@ export class FileReader {
 
   private addFlow(part: number, time: number): void {
     const { event } = this;
+    const category = this.isPyTorch ? categoryNamed(this.text(event.category)) : 'other';
+    // A backward operator does not wait for its forward one.
+    if (category === 'gradientFlow' || (category === 'launchFlow' && this.pytorchEvents.hasCorrelations)) return;
     const key = this.hashOf(event.idAt, this.seedOf(event.category) * 65599 + this.seedOf(event.name));
     const flags = part === FlowPart.end && !event.bindsToEnclosing ? Flag.atNextSlice : 0;
     this.tag = NONE;
@@ -218,16 +226,18 @@ export class FileReader {
   private learnMeaning(): Meaning {
     const { name, category: categoryName } = this.event;
     this.isPyTorch ||= this.text(categoryName) === 'cpu_op';
-    const category = this.isPyTorch ? categoryNamed(this.text(categoryName)) : 'other';
     const text = this.text(name).trim();
+    const category = categoryNamed(this.text(categoryName));
+    const isKnown = this.isPyTorch || text.startsWith('gloo:');
+    const pytorch = isKnown ? meaningOf(text, category, this.run.kernelPatterns) : null;
     // A program may be called "mpi_allreduce", and only its category tells it from that function.
     const isProgram = text.startsWith('mpi_') && this.text(categoryName) === 'user';
     const region = this.run.unsorted.region(
-      text,
-      isProgram ? { paradigm: 'user', role: 'function' } : declaredBy(text, category),
+      pytorch?.name ?? text,
+      isProgram ? { paradigm: 'user', role: 'function' } : pytorch?.declared,
     );
     while (this.meanings.length <= name + 1) this.meanings.push(undefined);
-    const meaning = { categoryName, category, region, communication: communicationIn(text, category) };
+    const meaning = { categoryName, region, pytorch };
     this.meanings[name + 1] = meaning;
     return meaning;
   }

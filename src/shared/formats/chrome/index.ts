@@ -1,12 +1,13 @@
-import { sumOf } from '../../base/lists';
+import { maxOf, sumOf } from '../../base/lists';
 import { readBatches } from '../bytes/batches';
 import { baseName, type Format, HEAD_BYTES, textOf, unpackedSize } from '../format';
+import { DeviceLinks } from '../gpu/device-links';
+import { ProcessGroups } from '../gpu/process-groups';
 import { Flows } from '../sorting/flows';
 import { compareNames, type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
 import { UnsortedProcess, UnsortedTrace } from '../sorting/unsorted-trace';
 import { FileReader, type Run } from './file-reader';
-import { ProcessGroups } from './process-groups';
 import { scan } from './scan';
 
 /** Arguments outnumber events many times over, so only traces up to this size keep them. */
@@ -20,8 +21,8 @@ export function isTraceJson(head: Uint8Array): boolean {
   return text.startsWith('{') && keys.test(text);
 }
 
-/** Each file has its own pids. A file with one, or from the PyTorch profiler, is one rank. Gives the ranks that files name. */
-function rankFiles(readers: FileReader[]): Map<UnsortedProcess, number> {
+/** Each file has its own pids. A file with one, or from the PyTorch profiler, is one rank. */
+function rankFiles(readers: FileReader[]): void {
   const ranks = new Map<number, UnsortedProcess>();
   let order = 0;
   readers.sort((one, other) => (one.rank ?? Infinity) - (other.rank ?? Infinity) || compareNames(one.name, other.name));
@@ -41,7 +42,6 @@ function rankFiles(readers: FileReader[]): Map<UnsortedProcess, number> {
       }
     }
   }
-  return new Map(Array.from(ranks, ([rank, process]) => [process, rank]));
 }
 
 function alignClocks(readers: FileReader[]): void {
@@ -67,10 +67,12 @@ export const chrome: Format<SortedPlan> = {
   scan,
 
   async prepare(source, preparation) {
-    const { files } = preparation;
+    const { files, kernelPatterns } = preparation;
     const unsorted = new UnsortedTrace(chrome.name, preparation);
     const keepsArguments = sumOf(source.files, (path) => unpackedSize(files, path)) <= ARGUMENT_BYTES;
-    const run: Run = { unsorted, flows: new Flows(unsorted), groups: new ProcessGroups(unsorted), keepsArguments };
+    const flows = new Flows(unsorted);
+    const [groups, links] = [new ProcessGroups(unsorted), new DeviceLinks(unsorted, flows)];
+    const run: Run = { unsorted, flows, groups, links, kernelPatterns, keepsArguments };
     const readers: FileReader[] = [];
     await readBatches(scan, source, preparation, (batch) => {
       const { file } = batch.note;
@@ -85,10 +87,11 @@ export const chrome: Format<SortedPlan> = {
       unsorted.defect('argumentsLeftOut', readers[0].name);
     const isPyTorch = readers.some((reader) => reader.isPyTorch);
     if (isPyTorch) unsorted.definitions.creator = 'PyTorch profiler';
-    const rankOf = rankFiles(readers);
+    rankFiles(readers);
     alignClocks(readers);
     run.flows.finish(readers.length > 1 && !isPyTorch);
-    run.groups.finish(rankOf);
+    run.links.finish();
+    run.groups.finish(maxOf(readers.map(({ jobSize }) => jobSize)));
     return sortTrace(unsorted, source.path);
   },
 

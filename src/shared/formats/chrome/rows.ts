@@ -1,3 +1,4 @@
+import { ANNOTATION_LANE } from '../../trace/devices';
 import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
 
@@ -29,12 +30,16 @@ export class Rows {
     const { pid, tid } = this.event;
     const slot = (((pid | 0) * 37 + (tid | 0) * 2) % 1021) & 1023;
     if (this.recentIds[2 * slot] === pid && this.recentIds[2 * slot + 1] === tid) return this.recent[slot] as Track;
-    const { threads } = this.pid();
-    const track = threads.get(tid) ?? this.addThread();
+    const track = this.threadNumbered(tid);
     this.recent[slot] = track;
     this.recentIds[2 * slot] = pid;
     this.recentIds[2 * slot + 1] = tid;
     return track;
+  }
+
+  /** Another thread of the event's process. */
+  threadNumbered(tid: number): Track {
+    return this.pid().threads.get(tid) ?? this.addThread(tid);
   }
 
   /** A track that belongs to the event's process as a whole. */
@@ -47,7 +52,7 @@ export class Rows {
 
   /** For slices that describe a stream's work rather than being it. */
   annotationsOf(stream: Track): Track {
-    const track = this.annotations.get(stream) ?? this.own(this.unsorted.addLane(stream, 'Annotations'));
+    const track = this.annotations.get(stream) ?? this.own(this.unsorted.addLane(stream, ANNOTATION_LANE));
     this.annotations.set(stream, track);
     return track;
   }
@@ -72,10 +77,11 @@ export class Rows {
 
   /** Makes one rank of the whole file. The PyTorch profiler gives each device a pid of its own. */
   merge(process: UnsortedProcess): void {
-    for (const { threads, label } of this.pids.values()) {
-      for (const track of threads.values()) {
-        if (track.kind === 'stream' && label) track.name = `${label}, ${track.name}`;
-      }
+    const streamsOf = ({ threads }: Pid) => [...threads.values()].filter(({ kind }) => kind === 'stream');
+    const devices = [...this.pids].filter(([, pid]) => streamsOf(pid).length > 0);
+    for (const [number, pid] of devices) {
+      const device = pid.label || (devices.length > 1 && `GPU ${this.event.textOfId(number)}`);
+      if (device) for (const stream of streamsOf(pid)) stream.name = `${device}, ${stream.name}`;
     }
     for (const track of this.tracks) track.process = process;
   }
@@ -93,8 +99,8 @@ export class Rows {
     return found;
   }
 
-  private addThread(): Track {
-    const { pid, tid } = this.event;
+  private addThread(tid: number): Track {
+    const { pid } = this.event;
     const { process, threads } = this.pid();
     const text = this.event.textOfId(tid);
     const isNumber = text === String(tid);

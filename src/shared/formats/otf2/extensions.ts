@@ -20,6 +20,6 @@ export const describeRegion = ({ paradigm, role }: Region) => `idlewave::${parad
 
 export function describedRegion(description: string): Pick<Region, 'paradigm' | 'role'> | null {
   const [, paradigm, role] =
-    /^idlewave::(user|mpi|openmp|pthread|gpu|io|measurement)::([a-zA-Z]+)$/.exec(description) ?? [];
+    /^idlewave::(user|mpi|ccl|openmp|pthread|gpu|io|measurement)::([a-zA-Z]+)$/.exec(description) ?? [];
   return paradigm ? { paradigm: paradigm as Paradigm, role: role as Role } : null;
 }

@@ -96,6 +96,8 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
       rows.findIndex((lane) => owns(lane.at(-1))),
     );
   };
+  /** Where the latest call of a device or a runtime went. */
+  let laneOfRuntime = 0;
   let own = 0;
   let leftOut = 0;
   for (let at = 0; at < order.length; at++) {
@@ -112,7 +114,9 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
       if (lane === ends.length) [ends[lane], rows[lane]] = [[], []];
       // The builder refuses calls that nest too deeply.
       ends[lane].push(records.value(row));
+      if (regions[records.a(row)].paradigm !== 'user') laneOfRuntime = lane;
     } else if (kind === Kind.attribute && rows.length > 1) lane = laneOfOwner(row);
+    else if (kind !== Kind.attribute && records.c(row) & Flag.ofSlice) lane = laneOfRuntime;
     if (lane === 0) order[own++] = row;
     else rows[lane].push(row);
   }

@@ -51,6 +51,8 @@ export const Flag = {
   atLeave: 32,
   /** It happens when the next slice begins. */
   atNextSlice: 64,
+  /** It belongs to the kernel or runtime call that begins at its time, also if that goes to a lane. */
+  ofSlice: 128,
 } as const;
 
 export const OPERATION_SHIFT = 8;

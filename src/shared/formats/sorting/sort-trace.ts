@@ -98,8 +98,9 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
   const rankOfTrack = Int32Array.from(unsorted.tracks, (track) => ranks.get((track.under ?? track).process) ?? NONE);
   definitions.communicators = [
     { name: 'All ranks', kind: 'processes', members: Int32Array.from(processes.keys()) },
-    ...unsorted.communicators.map(({ name, members }) => ({
+    ...unsorted.communicators.map(({ name, members, size }) => ({
       name,
+      ...(size && { size }),
       kind: 'processes' as const,
       members: Int32Array.from(members, ({ id }) => rankOfTrack[id]).filter((rank) => rank !== NONE),
     })),

@@ -92,7 +92,7 @@ export class UnsortedTrace {
   readonly defects: Defects = {};
   readonly tracks: Track[] = [];
   /** The communicators after WORLD, with a track of each member. */
-  readonly communicators: { name: string; members: Track[] }[] = [];
+  readonly communicators: { name: string; members: Track[]; size?: number }[] = [];
   readonly markers: { track: Track; time: number; duration: number; text: string }[] = [];
   readonly spool: Spool;
   /** How many event records the source has. */
@@ -117,8 +117,8 @@ export class UnsortedTrace {
     return Object.assign(this.addTrack(under.process, name, 'lane'), { under });
   }
 
-  addCommunicator(name: string, members: Track[]): number {
-    return this.communicators.push({ name, members });
+  addCommunicator(name: string, members: Track[], size?: number): number {
+    return this.communicators.push({ name, members, size });
   }
 
   region(given: string, declared?: Pick<Region, 'paradigm' | 'role'>): RegionIndex {

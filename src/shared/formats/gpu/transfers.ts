@@ -1,18 +1,18 @@
 import { groupBy } from '../../base/lists';
-import { NONE } from '../../trace/definitions';
+import { NONE, type RankNumber } from '../../trace/definitions';
+import type { Communicating } from '../../trace/kernel-patterns';
 import { Flag, Kind } from '../sorting/records';
-import type { Track, UnsortedProcess, UnsortedTrace } from '../sorting/unsorted-trace';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 
-/** A kernel that sends to one rank, or receives from one. Its times are on its file's clock. */
-export interface Transfer {
+/** A kernel or a call that sends to one rank, or receives from one. Its times are on its file's clock. */
+export interface Transfer extends Communicating {
   track: Track;
   start: number;
   end: number;
-  group: string | undefined;
-  isSend: boolean;
-  /** The other rank's number in the whole job. */
-  peer: number;
-  bytes: number;
+  group?: string;
+  peer: RankNumber;
+  tag?: number;
+  sent?: number;
 }
 
 const startOf = ({ start, track }: Transfer) => start + track.shift;
@@ -38,36 +38,28 @@ function pairsOf(sends: Transfer[], receives: Transfer[], byOrder: boolean): [se
   return pairs;
 }
 
-/** Makes messages of NCCL's single sends and receives, once every track has its process and its shift. */
-export function matchTransfers(
-  unsorted: UnsortedTrace,
-  transfers: Transfer[],
-  rankOf: Map<UnsortedProcess, number>,
-): void {
-  const channelOf = ({ group, isSend, peer, track }: Transfer) => {
-    const own = rankOf.get(track.process);
-    return `${group} ${isSend ? [own, peer] : [peer, own]}`;
+/** Makes messages of single sends and receives, which are in time order. Returns those that found their partner. */
+export function matchTransfers(unsorted: UnsortedTrace, transfers: Transfer[]): Set<object> {
+  const { spool } = unsorted;
+  const isSend = ({ operation }: Transfer) => operation === 'send';
+  const channelOf = (transfer: Transfer) => {
+    const { group, peer, tag, track } = transfer;
+    const own = track.process.rankNumber;
+    return `${group} ${tag} ${isSend(transfer) ? [own, peer] : [peer, own]}`;
   };
-  transfers.sort((one, other) => startOf(one) - startOf(other));
-  // Each message gets a tag that no other has, so that matching finds this same pair.
-  let tag = 0;
+  const paired = new Set<Transfer>();
   for (const channel of groupBy(transfers, channelOf)) {
-    const [sends, receives] = [true, false].map((wanted) => channel.filter(({ isSend }) => isSend === wanted));
+    const [sends, receives] = [true, false].map((wanted) => channel.filter((each) => isSend(each) === wanted));
     const byOrder = holdSameMessages(sends, receives);
-    const flags = byOrder ? 0 : Flag.inferred;
+    const flags = Flag.ofSlice | (byOrder ? 0 : Flag.inferred);
     for (const [send, receive] of pairsOf(sends, receives, byOrder)) {
-      if (flags) unsorted.defect('inferredMessage', send.track.process.name);
-      unsorted.spool.add(send.track, send.start, Kind.send, 0, receive.track.id, tag, flags, send.bytes);
-      unsorted.spool.add(
-        receive.track,
-        receive.start,
-        Kind.receive,
-        0,
-        send.track.id,
-        tag++,
-        flags | Flag.atLeave,
-        NONE,
-      );
+      if (!byOrder) unsorted.defect('inferredMessage', send.track.process.name);
+      // Each message gets a tag that no other has, so that matching finds this same pair.
+      const tag = paired.size / 2;
+      spool.add(send.track, send.start, Kind.send, 0, receive.track.id, tag, flags, send.sent ?? 0);
+      spool.add(receive.track, receive.start, Kind.receive, 0, send.track.id, tag, flags | Flag.atLeave, NONE);
+      paired.add(send).add(receive);
     }
   }
+  return paired;
 }

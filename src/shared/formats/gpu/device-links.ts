@@ -1,0 +1,124 @@
+import { groupBy } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
+import { NONE } from '../../trace/definitions';
+import { OpenRequests } from '../../trace/open-requests';
+import { GrowingTable } from '../../trace/table';
+import type { Flows } from '../sorting/flows';
+import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
+
+/** What a profiler recorded of a call that makes the host or a stream wait. Calls are named by their correlation ids. */
+export interface SyncRecord {
+  call: number;
+  /** The stream that waits, or null if the host does. */
+  waiting: Track | null;
+  /** The stream that is waited for. */
+  awaited: Track;
+  /** The call that recorded the event on it. Without one, the wait is for all that was launched before `call`. */
+  eventCall?: number;
+}
+
+const schema = { track: 'i32', time: 'f64', correlation: 'f64' } as const;
+
+/** A row of `calls`, and one of `activities`. */
+type CallRow = number;
+type ActivityRow = number;
+
+/** A stream's activities in the order of their launches. */
+interface Launched {
+  rows: ActivityRow[];
+  launchTimes: number[];
+}
+
+/**
+ * Joins a device's kernels and copies to the host's calls by their correlation ids, and writes what it finds as flows:
+ *
+ *     call → activity        the call launched it
+ *     activity → activity    the second waited for the first, which is on another stream
+ *     activity → call        the call waited for it
+ */
+export class DeviceLinks {
+  private readonly calls = new GrowingTable(schema);
+  private readonly activities = new GrowingTable(schema);
+  private readonly syncs: SyncRecord[] = [];
+
+  constructor(
+    private readonly unsorted: UnsortedTrace,
+    private readonly flows: Flows,
+  ) {}
+
+  /** A call into the device's runtime, by its start. */
+  addCall(thread: Track, start: number, correlation: number): void {
+    addRow(this.calls, thread, start, correlation);
+  }
+
+  /** A kernel, a copy or a memset, by its start. */
+  addActivity(stream: Track, start: number, correlation: number): void {
+    addRow(this.activities, stream, start, correlation);
+  }
+
+  addSync(record: SyncRecord): void {
+    this.syncs.push(record);
+  }
+
+  /** Once every track has its process and its file. An id counts only within both. */
+  finish(): void {
+    const [calls, activities] = [this.calls.view(), this.activities.view()];
+    const { tracks } = this.unsorted;
+    const callsOfTrack: OpenRequests[] = [];
+    for (const ofProcess of groupBy(tracks, ({ process }) => process)) {
+      for (const scope of groupBy(ofProcess, ({ file }) => file)) {
+        const byCorrelation = new OpenRequests();
+        for (const { id } of scope) callsOfTrack[id] = byCorrelation;
+      }
+    }
+    for (let call = 0; call < calls.length; call++) callsOfTrack[calls.track[call]].put(calls.correlation[call], call);
+
+    const launches = new Int32Array(activities.length);
+    for (let activity = 0; activity < activities.length; activity++) {
+      const stream = activities.track[activity];
+      const call = callsOfTrack[stream].get(activities.correlation[activity]);
+      launches[activity] = call;
+      if (call === NONE) continue;
+      this.flows.joinSlices(tracks[calls.track[call]], calls.time[call], tracks[stream], activities.time[activity]);
+    }
+    if (this.syncs.length > 0) this.joinSyncs(launches, callsOfTrack);
+  }
+
+  private joinSyncs(launches: Int32Array, callsOfTrack: OpenRequests[]): void {
+    const [calls, activities] = [this.calls.rows, this.activities.rows];
+    const { tracks } = this.unsorted;
+    const launchTimeOf = (row: ActivityRow) => (launches[row] === NONE ? -Infinity : calls.time[launches[row]]);
+    const launchedOn = new Map<Track | null, Launched>();
+    for (const rows of groupBy(launches.keys(), (row) => activities.track[row])) {
+      rows.sort(
+        (one, other) => launchTimeOf(one) - launchTimeOf(other) || activities.time[one] - activities.time[other],
+      );
+      launchedOn.set(tracks[activities.track[rows[0]]], { rows, launchTimes: rows.map(launchTimeOf) });
+    }
+    /** The activity that is `offset` places from the first one launched after a call began. */
+    const activityAround = (stream: Track, call: CallRow, offset: number): ActivityRow | undefined => {
+      const launched = launchedOn.get(stream);
+      return launched?.rows[firstAtLeast(launched.launchTimes, calls.time[call]) + offset];
+    };
+
+    for (const { call: correlation, waiting, awaited, eventCall } of this.syncs) {
+      const call = callsOfTrack[awaited.id].get(correlation);
+      const recording = callsOfTrack[awaited.id].get(eventCall ?? correlation);
+      if (call === NONE || recording === NONE || waiting === awaited) continue;
+      const source = activityAround(awaited, recording, -1);
+      if (source === undefined) continue;
+      const target = waiting && activityAround(waiting, call, 0);
+      if (!waiting)
+        this.flows.joinSlices(awaited, activities.time[source], tracks[calls.track[call]], calls.time[call]);
+      else if (typeof target === 'number')
+        this.flows.joinSlices(awaited, activities.time[source], waiting, activities.time[target]);
+    }
+  }
+}
+
+function addRow(table: GrowingTable<typeof schema>, track: Track, time: number, correlation: number): void {
+  const row = table.add();
+  table.rows.track[row] = track.id;
+  table.rows.time[row] = time;
+  table.rows.correlation[row] = correlation;
+}
