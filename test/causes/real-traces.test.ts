@@ -5,11 +5,15 @@ import { criticalPathLayer } from '../../src/shared/analysis/critical-path/criti
 import { dependencyKinds } from '../../src/shared/analysis/dependencies/dependencies';
 import { dependenciesLayer } from '../../src/shared/analysis/dependencies/dependencies-layer';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { waitTotalsLayer } from '../../src/shared/analysis/waits/totals-layer';
+import { Pattern, waitSchema } from '../../src/shared/analysis/waits/waits';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { sumOf } from '../../src/shared/base/lists';
+import { firstAtLeast } from '../../src/shared/base/sorted';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { whyWait } from '../../src/shared/query/causes/why-wait';
+import { reorderedTable } from '../../src/shared/trace/table';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedFolder, sharedIsMissing } from '../support/shared-files';
 import { rowsOf } from './rows';
@@ -62,6 +66,19 @@ const missedByScalasca = {
   'motiv-mpi-pthreads': /pthread_join/,
 };
 
+/** Where ranks also wait in calls in which Scalasca never looks for waiting, and for how many seconds in all. */
+const withLateMembers = { 'scorep-lammps': 0.003, 'school-mpi-io': 0.0127, 'scorep-h-collectives': 0.2 };
+
+/** The analysis, with only those waits in collectives that Scalasca knows. */
+function withoutLateMembers(analysis) {
+  const waits = analysis.layer(waitsLayer);
+  const kept = [...waits.pattern.keys()].filter((wait) => waits.pattern[wait] !== Pattern.lateMember);
+  Object.assign(waits, reorderedTable(waitSchema, waits, kept), {
+    first: waits.first.map((row) => firstAtLeast(kept, row)),
+  });
+  return analysis;
+}
+
 /** Scalasca finds no cause for some of its waiting, and idle threads multiply that difference. */
 const lostByScalasca = 'motiv-partdiff-run7-hybrid';
 
@@ -74,7 +91,11 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
   test.each(folders.filter(([name]) => !(name in missedByScalasca) && name !== 'scorep-p-omp-tasks'))(
     '%s: each function is within 1% of the total',
     async (trace, folder) => {
-      const [found, expected] = [ours(await analyse(folder)), scalasca(folder)];
+      const analysis = await analyse(folder);
+      const [found, expected] = [
+        ours(trace in withLateMembers ? withoutLateMembers(analysis) : analysis),
+        scalasca(folder),
+      ];
       for (const kind of ['path', 'costs', ...(trace === lostByScalasca ? [] : ['withIdle'])]) {
         const total = sumOf(Object.values(expected[kind]), (seconds) => seconds);
         for (const name of Object.keys({ ...found[kind], ...expected[kind] }))
@@ -92,6 +113,14 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
       const inCalls = ({ path }) =>
         sumOf(Object.entries(path), ([call, seconds]) => (missedByScalasca[name].test(call) ? seconds : 0));
       expect(inCalls(ours(await analyse(folder)))).toBeLessThan(inCalls(scalasca(folder)) - 1e-4);
+    },
+  );
+
+  test.each(folders.filter(([name]) => name in withLateMembers))(
+    '%s: late members are found too',
+    async (name, folder) => {
+      const { seconds } = (await analyse(folder)).layer(waitTotalsLayer);
+      expect(seconds.lateMember / withLateMembers[name]).toBeCloseTo(1, 1);
     },
   );
 
@@ -119,7 +148,10 @@ describe.skipIf(sharedIsMissing)('against Scalasca', () => {
 
   test('the costs of Early Scan are there, and those of idle threads are apart', async () => {
     const scan = recorded('scorep-h-collectives');
-    expect(ours(await analyse(scan)).costs.compute - scalasca(scan).costs.compute).toBeCloseTo(0.6, 1);
+    expect(ours(withoutLateMembers(await analyse(scan))).costs.compute - scalasca(scan).costs.compute).toBeCloseTo(
+      0.6,
+      1,
+    );
     const { costs, withIdle } = ours(await analyse(recorded('scorep-o-omp-locks')));
     expect(withIdle.compute - costs.compute).toBeCloseTo(0.3, 1);
     expect(costs.compute).toBeCloseTo(0.288 + 0.36 + 0.192 + 0.24 + 0.192, 1);

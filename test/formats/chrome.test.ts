@@ -1,6 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { EVERYTHING } from '../../src/shared/index/path-totals';
 import { RecordKind } from '../../src/shared/trace/tables';
 import { seededRandom } from '../support/random';
@@ -49,7 +51,7 @@ describe('Chrome JSON', () => {
       const trace = await openEvents([...before, slice('a', 0, 5), slice('b', 3, 7)]);
       expect(callsOf(trace, 1000).slice(-2)).toEqual([['a 0-5'], ['b 3-7']]);
       expect(trace.definitions.locations.at(-1).kind).toBe('lane');
-      expect(timeSpent(trace, EVERYTHING).threads.at(-1).useful).toBe(7000);
+      expect(timeSpent(trace, new Analysis(trace).layer(waitsLayer), EVERYTHING).threads.at(-1).useful).toBe(7000);
     }
   });
 

@@ -6,6 +6,8 @@ import { describe, expect, it } from 'vitest';
 import { Engine } from '../../src/main/engine/engine';
 import { exportTarget } from '../../src/main/engine/export-target';
 import { timeSpent } from '../../src/shared/analysis/efficiency/useful-time';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { sumOf } from '../../src/shared/base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../src/shared/index/path-totals';
 import { addProfileMetric } from '../../src/shared/index/profile-metrics';
@@ -75,9 +77,9 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     );
     // This old tracer leaves some microseconds without a state, and calls others inside MPI calls Running.
     const expectedTicks = (ticks) => (name.includes('qsort') ? expect.closeTo(ticks, -2) : ticks);
-    expect(timeSpent(trace, EVERYTHING).threads.map(({ useful }) => useful)).toEqual(
-      running.map(([, ticks]) => expectedTicks(ticks)),
-    );
+    expect(
+      timeSpent(trace, new Analysis(trace).layer(waitsLayer), EVERYTHING).threads.map(({ useful }) => useful),
+    ).toEqual(running.map(([, ticks]) => expectedTicks(ticks)));
     const { efficiency, trace: info } = reportOf(trace);
     expect(info.messages).toBe(expected.records[3] ?? 0);
     expect(efficiency).toMatchObject({

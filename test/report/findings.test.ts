@@ -17,10 +17,9 @@ describe('made traces', () => {
     expect(kinds(aboutRun(halo({ iterations: 4, delays: [[5, 1, 500]] })))).toEqual(['imbalance']);
   });
 
-  test('where polling hides the waiting, the delay is still named and MPI is not blamed', () => {
+  test('where ranks poll, a delay sends out a wave as it does where they block', () => {
     expect(aboutRun(halo({ delays: [[5, 2, 50]], polls: () => true }))).toMatchObject([
-      { kind: 'runtimeCalls', message: expect.stringContaining('Some of it may be waiting'), advice: null },
-      { kind: 'delay', cost: null, subject: { rank: 5, excess: 0.05 } },
+      { kind: 'wave', cost: 0.75, subject: { rank: 5, excess: 0.05 } },
     ]);
   });
 

@@ -93,9 +93,9 @@ describe('collective waits', () => {
   it.each([
     ['barrier', {}, ['0: waitAtBarrier 0-5 by 2', '1: waitAtBarrier 2-5 by 2']],
     ['allreduce', {}, ['0: waitAtNxN 0-5 by 2', '1: waitAtNxN 2-5 by 2']],
-    ['reduce', { root: 0 }, ['0: earlyReduce 0-5 by 2']],
-    ['bcast', { root: 1 }, ['0: lateBroadcast 0-2 by 1']],
-    ['alltoallv', {}, []],
+    ['reduce', { root: 0 }, ['0: earlyReduce 0-5 by 2', '1: lateMember 2-5 by 2']],
+    ['bcast', { root: 1 }, ['0: lateBroadcast 0-2 by 1', '0: lateMember 2-5 by 2', '1: lateMember 2-5 by 2']],
+    ['alltoallv', {}, ['0: waitAtAlltoallv 0-5 by 2', '1: waitAtAlltoallv 2-5 by 2']],
   ])('in %s', (operation, options, expected) => {
     expect(together(operation, options)).toEqual(expected);
   });

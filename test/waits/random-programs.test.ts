@@ -14,6 +14,15 @@ const patterns = {
 
 const latest = (causes) => causes.toSorted((a, b) => b.enter - a.enter || a.rank - b.rank)[0];
 
+/** The members that only the times show a call to have waited for, once it was free to go. */
+function lateMembersOf({ collective: { members, root }, leave }, free) {
+  const hadEntered = (member, { enter, leave }) => member.enter < leave + 0.01 * (leave - enter);
+  if (members.every((a) => members.every((b) => hadEntered(a, b)))) return members;
+  const last = latest(members.filter(({ enter }) => enter <= leave));
+  const roots = members.filter(({ rank, enter }) => rank === root && enter <= leave);
+  return last.enter - free > leave - last.enter && last.enter !== roots[0]?.enter ? [last] : roots;
+}
+
 /** The definitions, applied to each call of the program as it was generated. */
 function bruteForce(calls) {
   return calls.flat().flatMap((call) => {
@@ -32,6 +41,7 @@ function bruteForce(calls) {
       call.sent.map(({ post }) => post).filter(({ enter }) => enter < call.leave),
     );
     if (call.collective) waitFor(patterns[call.collective.operation], neededBy(call));
+    if (call.collective) waitFor('lateMember', lateMembersOf(call, found.at(-1)?.cause.enter ?? call.enter));
     if (call.name === 'MPI_Finalize')
       waitFor(
         'waitAtFinalize',

@@ -1,4 +1,4 @@
-import type { Communication } from '../../shared/analysis/matching/communication';
+import type { Matches } from '../../shared/analysis/matching/communication';
 import type { Cut } from '../../shared/convert/cut';
 import { excerptOf } from '../../shared/convert/excerpt';
 import { writeOtf2 } from '../../shared/convert/otf2/write-otf2';
@@ -14,7 +14,7 @@ import { traceOf, type WholeIndex } from './whole-index';
 /** A trace on its recorded clocks, with its messages matched. */
 export interface MatchedTrace {
   index: WholeIndex;
-  matched: Communication;
+  matched: Matches;
 }
 
 export function indexExcerpt({ index, matched, cut, folder }: MatchedTrace & { cut: Cut; folder: string }): Manifest {

@@ -1,4 +1,4 @@
-import type { Communication } from '../analysis/matching/communication';
+import type { Matches } from '../analysis/matching/communication';
 import { locationOfRow } from '../analysis/matching/rows';
 import { type LocationIndex, NONE, type Process, type Ticks } from '../trace/definitions';
 import { GrowingTable, type Table } from '../trace/table';
@@ -38,12 +38,7 @@ export const postsOf = (item: number): number =>
   operationItems.findIndex(({ post, complete }) => item === post || item === complete);
 
 /** The operations and records of a location, as the single events that they were made from, in time order. */
-export function agendaOf(
-  communication: Communication,
-  excerpt: Excerpt,
-  location: LocationIndex,
-  process: Process,
-): Agenda {
+export function agendaOf(communication: Matches, excerpt: Excerpt, location: LocationIndex, process: Process): Agenda {
   const { calls, records } = communication;
   const { range, dropped } = excerpt;
   const agenda = new GrowingTable(agendaSchema);

@@ -1,4 +1,4 @@
-import type { Communication } from '../analysis/matching/communication';
+import type { Matches } from '../analysis/matching/communication';
 import { locationOfRow } from '../analysis/matching/rows';
 import { InputError } from '../base/input-error';
 import { EVERYTHING } from '../index/path-totals';
@@ -74,7 +74,7 @@ function cutDefinitions(
  * whole or not at all.
  */
 function droppedOperations(
-  communication: Communication,
+  communication: Matches,
   range: TimeRange,
   newRanks: Int32Array,
   newLocations: Int32Array,
@@ -103,7 +103,7 @@ function droppedOperations(
   return dropped;
 }
 
-export function excerptOf(trace: Trace, communication: Communication, cut: Cut): Excerpt {
+export function excerptOf(trace: Trace, communication: Matches, cut: Cut): Excerpt {
   const all = trace.definitions;
   if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
   const ranks = cut.ranks ? ranksNumbered(all, cut.ranks) : [...all.processes.keys()];

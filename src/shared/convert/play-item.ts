@@ -1,4 +1,4 @@
-import type { Communication } from '../analysis/matching/communication';
+import type { Matches } from '../analysis/matching/communication';
 import { NONE } from '../trace/definitions';
 import type { EventSink } from '../trace/event-sink';
 import { OperationFlag, RecordKind, RequestKind, taskKey } from '../trace/tables';
@@ -17,7 +17,7 @@ const targetKinds: number[] = [
 /** A task that began before a cut has no enter to resume, so a cut in time turns tasks into plain calls. */
 export const keepsTasks = ({ range }: Excerpt) => range.from === -Infinity;
 
-function playRecord({ records }: Communication, excerpt: Excerpt, row: number, sink: EventSink): void {
+function playRecord({ records }: Matches, excerpt: Excerpt, row: number, sink: EventSink): void {
   const { definitions, newRanks, newLocations } = excerpt;
   const [kind, subject, id] = [records.kind[row], records.subject[row], records.id[row]];
   let peer = records.peer[row];
@@ -34,13 +34,7 @@ function playRecord({ records }: Communication, excerpt: Excerpt, row: number, s
 }
 
 /** Plays one entry of an agenda. A request's id is made from its row, so it is unique in the trace. */
-export function playItem(
-  communication: Communication,
-  excerpt: Excerpt,
-  item: number,
-  row: number,
-  sink: EventSink,
-): void {
+export function playItem(communication: Matches, excerpt: Excerpt, item: number, row: number, sink: EventSink): void {
   const { sends, receives, collectives } = communication;
   const { operations } = sink;
   const rank = (old: number) => excerpt.newRanks[old] ?? NONE;

@@ -1,4 +1,4 @@
-import type { Communication } from '../analysis/matching/communication';
+import type { Matches } from '../analysis/matching/communication';
 import { firstAtLeast } from '../base/sorted';
 import type { Trace } from '../index/trace';
 import { type PathIndex, ROOT } from '../trace/call-tree';
@@ -35,7 +35,7 @@ class Player {
 
   constructor(
     private readonly trace: Trace,
-    private readonly communication: Communication,
+    private readonly communication: Matches,
     private readonly excerpt: Excerpt,
     private readonly location: LocationIndex,
     private readonly sink: EventSink,
@@ -182,6 +182,6 @@ class Player {
 }
 
 /** The events of an excerpt, by its own locations. Calls that cross an edge of its range are clipped there. */
-export function playback(trace: Trace, communication: Communication, excerpt: Excerpt): EventSource {
+export function playback(trace: Trace, communication: Matches, excerpt: Excerpt): EventSource {
   return (location, sink) => new Player(trace, communication, excerpt, excerpt.locations[location], sink).play();
 }

@@ -1,4 +1,4 @@
-import type { Communication } from '../analysis/matching/communication';
+import type { Matches } from '../analysis/matching/communication';
 import { locationOfRow } from '../analysis/matching/rows';
 import type { Trace } from '../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../trace/definitions';
@@ -13,7 +13,7 @@ const utf8 = new TextEncoder();
 const quote = JSON.stringify;
 
 /** Writes Chrome's trace JSON: a process for each rank, slices, counters, markers, and messages as flows. */
-export function writeChrome(file: OutputFile, trace: Trace, communication: Communication): void {
+export function writeChrome(file: OutputFile, trace: Trace, communication: Matches): void {
   const { processes, locations, regions, counters, markers, ticksPerSecond } = trace.definitions;
   const { sends, receives, receiveOfSend, records } = communication;
   let text = '{"displayTimeUnit":"ns","traceEvents":[';

@@ -16,7 +16,7 @@ export interface TimeRange {
   to: Ticks;
 }
 
-/** `ccl` is a collective communication library, such as NCCL or Gloo. */
+/** `mpi` includes SHMEM. `ccl` is a collective communication library, such as NCCL or Gloo. */
 export type Paradigm = 'user' | 'mpi' | 'ccl' | 'openmp' | 'pthread' | 'gpu' | 'io' | 'measurement';
 
 export type Role =

@@ -28,6 +28,14 @@ const mpiRules: Rule[] = [
   [/^file_/, 'file'],
 ];
 
+const shmemRules: Rule[] = [
+  [/^init(_thread)?$/, 'init'],
+  [/^finalize$/, 'finalize'],
+  [/^(barrier|(team_)?sync)(_all)?$|_(to_all|reduce)$|(^|_)(broadcast|f?collect|alltoalls?)(\d+|mem)?$/, 'collective'],
+  [/^((m|c|re)alloc|align|free)$/, 'collective'],
+  [/(^|_)(i?(put|get)(\d+|mem)?|[pg]|atomic|c?swap|f?add|f?inc|fetch|set|quiet|fence|wait)(_|$)/, 'oneSided'],
+];
+
 /** Matched against the construct, as OPARI2 ("!$omp barrier @a.c:3"), OMPT and EZTrace ("OpenMP barrier") name it. */
 const openMpRules: Rule[] = [
   [/^parallel/, 'parallel'],
@@ -63,6 +71,7 @@ const deviceRegions: Rule[] = [
 /** Each prefix captures the rest of the name, which the rules then match. */
 const runtimes: [prefix: RegExp, paradigm: Paradigm, rules: Rule[], otherwise: Role][] = [
   [/^p?mpi_(\w+?)(?:_c|_f08|_f)?_*(?:\(\))?$/i, 'mpi', mpiRules, 'management'],
+  [/^p?shmemx?_(\w+?)_*(?:\(\))?$/, 'mpi', shmemRules, 'management'],
   [/^(?:!\$omp |OpenMP |omp_)(.+)/, 'openmp', openMpRules, 'function'],
   [/^pthread_(\w+)$/, 'pthread', pthreadRules, 'management'],
   [/^(?:cuda|cu|hip|cl)([A-Z]\w+)$/, 'gpu', gpuRules, 'management'],
@@ -123,7 +132,16 @@ const synchronisingRoles = new Set<Role>([
   'flush',
 ]);
 
+/** MPI functions that all ranks of a group must call, although they move no data between them. */
+const COLLECTIVE_MANAGEMENT =
+  /^p?mpi_(comm_(dup|split|create(?!_(errhandler|keyval)))|cart_(create|sub)|(dist_)?graph_create|intercomm_|file_(open|close|sync|set_(view|size)|\w+_(all|ordered)(?!_(begin|end))))/i;
+
+/** Whether the function makes a communicator, or opens, reads or writes a file, together with other ranks. */
+export function managesCollectively({ paradigm, name }: Region): boolean {
+  return paradigm === 'mpi' && COLLECTIVE_MANAGEMENT.test(name);
+}
+
 /** Whether every call of the region gets a row in the `calls` table, even one that holds no record. */
 export function synchronises(region: Region): boolean {
-  return synchronisingRoles.has(region.role);
+  return synchronisingRoles.has(region.role) || managesCollectively(region);
 }

@@ -1,5 +1,12 @@
 import type { LocatedTable, Table } from './table';
 
+// Rows of the tables of all locations, as `Trace.load` gives them.
+export type CallIndex = number;
+export type SendIndex = number;
+export type ReceiveIndex = number;
+export type CollectiveIndex = number;
+export type RecordIndex = number;
+
 /**
  * What a location holds besides its steps. Rows are in time order. A `call` column is a row of the same
  * location's `calls`, counted from that location's first, or NONE. Peers and roots are ranks, not locations.
@@ -74,7 +81,7 @@ export const OperationFlag = {
   unclaimed: 8,
 } as const;
 
-/** The values of `collectives.operation`, in OTF2's order. */
+/** The values of `collectives.operation`: OTF2's, in its order, and then those that are only ever inferred. */
 export const collectiveOperations = [
   'barrier',
   'bcast',
@@ -99,6 +106,9 @@ export const collectiveOperations = [
   'deallocate',
   'createHandleAndAllocate',
   'destroyHandleAndDeallocate',
+  'neighbours',
+  'shmem',
+  'otherCollective',
 ] as const;
 
 export type CollectiveOperation = (typeof collectiveOperations)[number];

@@ -1,6 +1,6 @@
 import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { type CollectiveOperation, collectiveOperations, OperationFlag } from '../../trace/tables';
-import type { Communication } from '../matching/communication';
+import type { Matches } from '../matching/communication';
 
 /**
  * Receives what must have happened before what. An arrival follows all sources since the last `begin`, so a
@@ -42,7 +42,7 @@ export class Links {
 
   constructor(
     readonly definitions: Definitions,
-    readonly communication: Communication,
+    readonly communication: Matches,
   ) {
     const { first, length, sent } = communication.collectives;
     this.hasSizes = sent.some((bytes) => bytes > 0);

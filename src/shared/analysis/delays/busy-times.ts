@@ -2,7 +2,7 @@ import { firstAbove, firstAtLeast, lastAtMost } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import type { StepPages } from '../step-pages';
-import type { Waits } from '../waits/waits';
+import { isPolling, type Waits } from '../waits/waits';
 import { PathSums } from './path-sums';
 import { addStepTimes } from './step-times';
 
@@ -61,10 +61,14 @@ export class BusyTimes {
 
   private scan(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): number {
     if (from >= to) return 0;
-    const { start, end, call, first } = this.waits;
+    const { start, end, call, first, pattern } = this.waits;
     const { path } = this.calls;
-    for (let wait = this.waitAfter(location, from); wait < first[location + 1] && start[wait] < to; wait++)
-      sums.add(path[call[wait]], weight * (Math.max(start[wait], from) - Math.min(end[wait], to)));
+    for (let wait = this.waitAfter(location, from); wait < first[location + 1] && start[wait] < to; wait++) {
+      const waitFrom = Math.max(start[wait], from);
+      const waitTo = Math.min(end[wait], to);
+      if (isPolling[pattern[wait]]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
+      else sums.add(path[call[wait]], weight * (waitFrom - waitTo));
+    }
     return addStepTimes(this.pages, location, from, to, weight, sums);
   }
 

@@ -6,6 +6,9 @@ import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { allocateTable } from '../../trace/table';
 import { defineLayer } from '../layer';
+import { addPollingTime } from '../waits/polling-time';
+import type { Waits } from '../waits/waits';
+import { waitsLayer } from '../waits/waits-layer';
 import { phasesLayer } from './phases';
 
 /** How one thread spent a range, in ticks. */
@@ -56,24 +59,28 @@ export function usefulPaths(trace: Trace): Uint8Array {
 /**
  * The CPU threads of the ranks that have any events. A main thread works whenever it is outside the runtime, also
  * between its outermost calls, since many traces hold nothing but MPI. Other threads are idle there, and an OpenMP
- * worker is idle everywhere outside parallel regions.
+ * worker is idle everywhere outside parallel regions. The pauses of a polling loop count as time in MPI.
  */
-export function timeSpent(trace: Trace, range: TimeRange, ranks?: Rank[] | null): TimeSpent {
+export function timeSpent(trace: Trace, waits: Waits, range: TimeRange, ranks?: Rank[] | null): TimeSpent {
   const { locations, processes } = trace.definitions;
   const traits = classifyPaths(trace);
   const totals = emptyTotals(trace.callTree);
+  const polled = new Float64Array(traits.length);
   const paths = allocateTable({ total: 'f64', most: 'f64', mostLocation: 'i32' }, traits.length);
 
   const timeOf = (location: LocationIndex, isMain: boolean): ThreadTime => {
     const byTraits = new Float64Array(2 * RUNTIME);
     addPathTotals(trace, location, range, totals);
+    addPollingTime(trace, waits, location, range, polled);
     // Where ranks have paths of their own, those of the whole trace are many times more.
     const ofBlock = trace.blockOf(location).paths;
     for (let index = 0; index < ofBlock.length; index++) {
       const path = ofBlock[index];
       const ticks = isMain || path !== ROOT ? totals.exclusive[path] : 0;
-      totals.exclusive[path] = 0;
-      byTraits[traits[path]] += ticks;
+      const idle = Math.min(ticks, polled[path]);
+      totals.exclusive[path] = polled[path] = 0;
+      byTraits[traits[path]] += ticks - idle;
+      byTraits[traits[path] | MPI] += idle;
       paths.total[path] += ticks;
       if (ticks <= paths.most[path]) continue;
       paths.most[path] = ticks;
@@ -111,6 +118,6 @@ export function timeSpent(trace: Trace, range: TimeRange, ranks?: Rank[] | null)
 
 export const mainTimeLayer = defineLayer({
   name: 'mainTime',
-  needs: { phases: phasesLayer },
-  compute: ({ trace, phases }) => timeSpent(trace, phases.main),
+  needs: { phases: phasesLayer, waits: waitsLayer },
+  compute: ({ trace, phases, waits }) => timeSpent(trace, waits, phases.main),
 });

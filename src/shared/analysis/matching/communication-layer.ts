@@ -1,19 +1,29 @@
 import { correctedTable } from '../../trace/clock-map';
-import { schemas } from '../../trace/tables';
+import { type AllRows, schemas } from '../../trace/tables';
 import { defineLayer } from '../layer';
-import type { Communication } from './communication';
+import { type Communication, type PollingLoops, pollingLoopSchema } from './communication';
 import { matchedLayer } from './matched-layer';
+import { pollingLayer } from './polling-layer';
+
+function withLoops(calls: AllRows<'calls'>, loops: PollingLoops): AllRows<'calls'> {
+  if (loops.length === 0) return calls;
+  const enter = new Float64Array(new SharedArrayBuffer(calls.enter.byteLength));
+  enter.set(calls.enter);
+  for (let loop = 0; loop < loops.length; loop++) enter[loops.call[loop]] = loops.start[loop];
+  return { ...calls, enter };
+}
 
 /** The matched records on the trace's clock. */
 export const communicationLayer = defineLayer({
   name: 'communication',
-  needs: { matched: matchedLayer },
-  compute: ({ trace: { clock }, matched }): Communication => ({
+  needs: { matched: matchedLayer, polling: pollingLayer },
+  compute: ({ trace: { clock }, matched, polling }): Communication => ({
     ...matched,
-    calls: correctedTable(clock, schemas.calls, matched.calls),
+    calls: correctedTable(clock, schemas.calls, withLoops(matched.calls, polling.loops)),
     sends: correctedTable(clock, schemas.sends, matched.sends),
     receives: correctedTable(clock, schemas.receives, matched.receives),
     collectives: correctedTable(clock, schemas.collectives, matched.collectives),
     records: correctedTable(clock, schemas.records, matched.records),
+    pollingLoops: correctedTable(clock, pollingLoopSchema, polling.loops),
   }),
 });

@@ -1,10 +1,14 @@
+import type { LocatedTable } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
+
+/** A row of `instances`: one collective operation of all its members. */
+export type InstanceIndex = number;
 
 /**
  * The communication records of all locations, with their partners. `call` columns index the whole `calls` table.
  * An operation's row is on the thread that posted it; its `call` may be on another thread of the same process.
  */
-export interface Communication extends Tables {
+export interface Matches extends Tables {
   /** By row: the partner's row, or NONE. */
   receiveOfSend: Int32Array;
   sendOfReceive: Int32Array;
@@ -12,6 +16,19 @@ export interface Communication extends Tables {
   instances: { length: number; first: Int32Array; members: Int32Array };
   /** By row of `collectives`: its instance, or NONE if some member never got that far. */
   instanceOfCollective: Int32Array;
+}
+
+/**
+ * A loop that polled until it succeeded. It lasts from `start` to `end`, inside the call path `path`. `call` completed
+ * what it polled for, and was entered at `entered`: it is the last poll itself, or a receive or wait right after that.
+ */
+export const pollingLoopSchema = { call: 'i32', start: 'time', end: 'time', entered: 'time', path: 'i32' } as const;
+
+export type PollingLoops = LocatedTable<typeof pollingLoopSchema>;
+
+/** A polling loop blocks like one call. So here, the call that ends a loop is entered at the start of that loop. */
+export interface Communication extends Matches {
+  pollingLoops: PollingLoops;
 }
 
 export interface Tables {

@@ -1,7 +1,8 @@
 import type { Trace } from '../../index/trace';
 import { NONE, type Region } from '../../trace/definitions';
+import { managesCollectively } from '../../trace/regions';
 import { allocateTable, columnOf } from '../../trace/table';
-import { type AllRows, collectiveOperations, OperationFlag, schemas } from '../../trace/tables';
+import { type AllRows, type CallIndex, collectiveOperations, OperationFlag, schemas } from '../../trace/tables';
 import { calledRegions, markPaths, pathsWithRole } from './call-roles';
 import type { Tables } from './communication';
 import { locationOfRow } from './rows';
@@ -35,41 +36,46 @@ function onlyCommunicator(trace: Trace): number {
   return communicators.indexOf(candidates.find(({ name }) => name === 'MPI_COMM_WORLD') ?? candidates[0]);
 }
 
-/**
- * Adds the collectives that a tracer records as mere calls, as Score-P before version 8 does with non-blocking ones.
- * That takes a program in which all ranks made the same such calls. Their roots and sizes remain unknown.
- */
-export function inferCollectives(trace: Trace, tables: Tables): AllRows<'collectives'> {
-  const { calls, collectives } = tables;
-  const { definitions, callTree } = trace;
-  const operationOf = (call: number) => operationOfRegion(definitions.regions[callTree.region[calls.path[call]]]);
-  const nonBlocking = pathsWithRole(trace, 'postCollective');
-  const postsRecorded = collectives.flags.some((flags) => flags & OperationFlag.nonBlocking);
-  const candidates = markPaths(
-    trace,
-    (region) => operationOfRegion(region) !== NONE && !(postsRecorded && region.role === 'postCollective'),
-  );
-  const recorded = new Set<number>();
-  for (const call of collectives.call) recorded.add(calls.path[call]);
-  for (const path of recorded) candidates[path] = 0;
-  const communicator = onlyCommunicator(trace);
-  if (communicator === NONE || !candidates.includes(1)) return collectives;
+export const NEIGHBOURS = collectiveOperations.indexOf('neighbours');
+const SHMEM = collectiveOperations.indexOf('shmem');
+const OTHER = collectiveOperations.indexOf('otherCollective');
 
+/** Whether the trace does not say who took part in a collective with this operation. */
+export const hasUnknownMembers = (operation: number) => operation >= NEIGHBOURS;
+
+const isCollective = (region: Region) =>
+  region.paradigm === 'mpi' &&
+  (region.role === 'collective' || region.role === 'postCollective' || managesCollectively(region));
+
+/** By call path: 1 for collectives that the tracer records as mere calls. */
+function unrecordedPaths(trace: Trace, { calls, collectives }: Tables): Uint8Array {
+  const postsRecorded = collectives.flags.some((flags) => flags & OperationFlag.nonBlocking);
+  const paths = markPaths(
+    trace,
+    (region) => isCollective(region) && !(postsRecorded && region.role === 'postCollective'),
+  );
+  for (const call of collectives.call) paths[calls.path[call]] = 0;
+  return paths;
+}
+
+/** The call that began each unrecorded collective, and the one that completed it or NONE. Both rise. */
+function findPosts(trace: Trace, tables: Tables, unrecorded: Uint8Array) {
+  const { calls } = tables;
+  const nonBlocking = pathsWithRole(trace, 'postCollective');
   const waits = pathsWithRole(trace, 'wait');
   const waitsForAll = markPaths(trace, ({ name }) => /waitall/i.test(name));
-  const busy = callsWithRecords(tables);
-  const posts: number[] = [];
-  const completions: number[] = [];
-  const sequences = definitions.processes.map((): number[] => []);
-  definitions.locations.forEach(({ rank }, location) => {
+  const anyNonBlocking = unrecorded.some((marked, path) => marked && nonBlocking[path]);
+  const busy = anyNonBlocking ? callsWithRecords(tables) : null;
+  const posts: CallIndex[] = [];
+  const completions: CallIndex[] = [];
+  for (const location of trace.definitions.locations.keys()) {
     let oldest = posts.length;
-    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
+    for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
       const path = calls.path[call];
-      if (candidates[path]) {
+      if (unrecorded[path]) {
         posts.push(call);
         completions.push(nonBlocking[path] ? NONE : call);
-        sequences[rank].push(operationOf(call));
-      } else if (waitsForAll[path] || (waits[path] && !busy[call])) {
+      } else if (busy && (waitsForAll[path] || (waits[path] && !busy[call]))) {
         for (let left = waitsForAll[path] ? Infinity : 1; left > 0 && oldest < posts.length; oldest++) {
           if (completions[oldest] !== NONE) continue;
           completions[oldest] = call;
@@ -77,34 +83,76 @@ export function inferCollectives(trace: Trace, tables: Tables): AllRows<'collect
         }
       }
     }
-  });
-  const agrees = (sequence: number[]) =>
-    sequence.length === sequences[0].length && sequence.every((operation, index) => operation === sequences[0][index]);
-  if (!sequences.every(agrees)) return collectives;
+  }
+  return { posts, completions };
+}
+
+/** Whether all ranks made the same sequence of those calls whose operation is known. */
+function allAgree(
+  { definitions }: Trace,
+  { calls }: Tables,
+  posts: CallIndex[],
+  operationOf: (post: CallIndex) => number,
+) {
+  const sequences = definitions.processes.map((): number[] => []);
+  for (const post of posts)
+    if (operationOf(post) !== NONE)
+      sequences[definitions.locations[locationOfRow(calls, post)].rank].push(operationOf(post));
+  const [first] = sequences;
+  return sequences.every((own) => own.length === first.length && own.every((each, index) => each === first[index]));
+}
+
+export interface InferredCollectives {
+  collectives: AllRows<'collectives'>;
+  /** By row, for those with unknown members: the function that began it. Null if nothing was inferred. */
+  functions: Int32Array | null;
+}
+
+/**
+ * Adds the collectives that a tracer records as mere calls, as Score-P 6 does with non-blocking and neighbourhood
+ * ones. Their roots and sizes remain unknown. So do their members, unless all ranks made the same such calls and the
+ * program had only one communicator that they could have been on.
+ */
+export function inferCollectives(trace: Trace, tables: Tables): InferredCollectives {
+  const { calls, collectives } = tables;
+  const { definitions, callTree } = trace;
+  const unrecorded = unrecordedPaths(trace, tables);
+  if (definitions.isProfile || !unrecorded.includes(1)) return { collectives, functions: null };
+  const { posts, completions } = findPosts(trace, tables, unrecorded);
+  const regionOf = (call: CallIndex) => callTree.region[calls.path[call]];
+  const known = definitions.regions.map(operationOfRegion);
+  const unknown = definitions.regions.map(({ name }) =>
+    /neighbor/i.test(name) ? NEIGHBOURS : /shmem/i.test(name) ? SHMEM : OTHER,
+  );
+  const world = allAgree(trace, tables, posts, (post) => known[regionOf(post)]) ? onlyCommunicator(trace) : NONE;
 
   const merged = allocateTable(schemas.collectives, collectives.length + posts.length, SharedArrayBuffer);
+  const functions = new Int32Array(merged.length).fill(NONE);
   const columns = Object.keys(schemas.collectives).map((name) => [columnOf(collectives, name), columnOf(merged, name)]);
   const first = new Int32Array(new SharedArrayBuffer(collectives.first.byteLength));
   for (let location = 0, old = 0, added = 0; location < definitions.locations.length; location++) {
     for (;;) {
       const row = old + added;
       const hasOld = old < collectives.first[location + 1];
-      const hasNew = added < posts.length && locationOfRow(calls, posts[added]) === location;
+      const hasNew = added < posts.length && posts[added] < calls.first[location + 1];
       if (hasOld && !(hasNew && calls.enter[posts[added]] < collectives.posted[old])) {
         for (const [from, to] of columns) to[row] = from[old];
         old++;
       } else if (hasNew) {
         const [post, call] = [posts[added], completions[added++]];
+        const region = regionOf(post);
+        const isOnWorld = world !== NONE && known[region] !== NONE;
         merged.posted[row] = calls.enter[post];
         merged.time[row] = calls.leave[call === NONE ? post : call];
         merged.call[row] = call;
-        merged.operation[row] = operationOf(post);
-        merged.communicator[row] = communicator;
+        merged.operation[row] = isOnWorld ? known[region] : unknown[region];
+        merged.communicator[row] = isOnWorld ? world : NONE;
         merged.root[row] = NONE;
         merged.flags[row] = OperationFlag.inferred | (call === post ? 0 : OperationFlag.nonBlocking);
+        if (!isOnWorld) functions[row] = region;
       } else break;
     }
     first[location + 1] = old + added;
   }
-  return { ...merged, first };
+  return { collectives: { ...merged, first }, functions };
 }

@@ -1,27 +1,34 @@
+import { grouped } from '../../base/lists';
 import { type Communicator, type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { collectiveOperations, OperationFlag } from '../../trace/tables';
-import type { Communication, Tables } from './communication';
+import type { Matches, Tables } from './communication';
+import { hasUnknownMembers } from './infer-collectives';
 import { endRow, firstRow, groupRows, locationOfRow, sharedRows } from './rows';
 
 const FIRST_HANDLE_OPERATION = collectiveOperations.indexOf('createHandle');
 
 /** Making and freeing communicators, windows and files, which tracers record as collectives too. */
 export function managesHandle(operation: number): boolean {
-  return operation >= FIRST_HANDLE_OPERATION;
+  return operation >= FIRST_HANDLE_OPERATION && !hasUnknownMembers(operation);
 }
 
-/** The k-th collective that each member posted on a communicator is one operation. */
+/**
+ * The k-th collective that each member posted on a communicator is one operation. Where the members are unknown,
+ * `functions` names the function by row, and the ranks that called it equally often stand in for the communicator.
+ */
 export function matchCollectives(
   { collectives, calls }: Tables,
-  { communicators, processes, locations }: Definitions,
-): Pick<Communication, 'instances' | 'instanceOfCollective'> {
+  { communicators, processes, locations, regions }: Definitions,
+  functions: Int32Array | null,
+): Pick<Matches, 'instances' | 'instanceOfCollective'> {
   const { communicator, operation, flags } = collectives;
   // Only some members take part in calls such as MPI_Comm_create_group, which must not shift the count of the others.
-  const sequences = groupRows(collectives, collectives.posted, processes, 2 * communicators.length, (row) =>
-    communicators[communicator[row]] === undefined || flags[row] & OperationFlag.cancelled
-      ? NONE
-      : 2 * communicator[row] + Number(managesHandle(operation[row])),
-  );
+  const firstFunctionKey = 2 * communicators.length;
+  const sequences = groupRows(collectives, collectives.posted, processes, firstFunctionKey + regions.length, (row) => {
+    if (functions && functions[row] !== NONE) return firstFunctionKey + functions[row];
+    if (communicators[communicator[row]] === undefined || flags[row] & OperationFlag.cancelled) return NONE;
+    return 2 * communicator[row] + Number(managesHandle(operation[row]));
+  });
   const instanceOfCollective = sharedRows(collectives.length);
   const members = sharedRows(collectives.length);
   const first = new Int32Array(new SharedArrayBuffer(4 * (collectives.length + 1)));
@@ -50,7 +57,7 @@ export function matchCollectives(
   for (let key = 0; key + 1 < sequences.first.length; key++) {
     const rows = sequences.rows.subarray(sequences.first[key], sequences.first[key + 1]);
     if (rows.length === 0) continue;
-    if (communicators[key >> 1].kind !== 'processes') {
+    if (key < firstFunctionKey && communicators[key >> 1].kind !== 'processes') {
       addInstances(rows, [0], rows.length);
       continue;
     }
@@ -61,6 +68,15 @@ export function matchCollectives(
       for (const end = endRow(collectives, processes[rank]); position < rows.length && rows[position] < end; )
         position++;
       runs.set(rank, { start, count: position - start });
+    }
+    if (key >= firstFunctionKey) {
+      for (const [count, group] of grouped(runs.values(), (run) => run.count))
+        addInstances(
+          rows,
+          group.map((run) => run.start),
+          count,
+        );
+      continue;
     }
     const ofMembers = [...new Set(ranksOf(communicators[key >> 1]))].map(
       (rank) => runs.get(rank) ?? { start: 0, count: 0 },

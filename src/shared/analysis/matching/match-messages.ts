@@ -1,6 +1,6 @@
 import { type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { type AllRows, OperationFlag } from '../../trace/tables';
-import type { Communication, Tables } from './communication';
+import type { Matches, Tables } from './communication';
 import { endRow, firstRow, type Groups, groupRows, locationOfRow, mergedRows, sharedRows } from './rows';
 
 /** The sends that went to each rank, by sender and then in the order posted. */
@@ -81,7 +81,7 @@ export class Channels {
 export function matchMessages(
   { sends, receives }: Tables,
   definitions: Definitions,
-): Pick<Communication, 'receiveOfSend' | 'sendOfReceive'> {
+): Pick<Matches, 'receiveOfSend' | 'sendOfReceive'> {
   const receiveOfSend = sharedRows(sends.length);
   const sendOfReceive = sharedRows(receives.length);
   const incoming = sendsByReceiver(sends, definitions);

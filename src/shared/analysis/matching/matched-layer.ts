@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import { defineTeamLayer } from '../layer';
 import type { UnitOfWork } from '../team';
-import type { Communication, Tables } from './communication';
+import type { Matches, Tables } from './communication';
 import { joinHandedOverRequests } from './handed-over-requests';
 import { inferCollectives } from './infer-collectives';
 import { inferCompletions } from './infer-messages';
@@ -29,13 +29,14 @@ export const matchedLayer = defineTeamLayer({
     records: trace.allocate('records'),
   }),
   help: ({ trace }, tables, team) => team.serve(blockLoader(trace, tables)),
-  lead({ trace }, tables, team): Communication {
+  lead({ trace }, tables, team): Matches {
     const { definitions } = trace;
     team.share(trace.manifest.blocks.length, blockLoader(trace, tables));
     team.dismiss();
     joinHandedOverRequests(tables, definitions);
-    tables.collectives = inferCollectives(trace, tables);
+    const { collectives, functions } = inferCollectives(trace, tables);
+    tables.collectives = collectives;
     inferCompletions(trace, tables);
-    return { ...tables, ...matchMessages(tables, definitions), ...matchCollectives(tables, definitions) };
+    return { ...tables, ...matchMessages(tables, definitions), ...matchCollectives(tables, definitions, functions) };
   },
 });

@@ -1,14 +1,14 @@
 import type { Trace } from '../../index/trace';
 import { type Definitions, NONE, type Process } from '../../trace/definitions';
-import { type CollectiveOperation, collectiveOperations } from '../../trace/tables';
-import { pathsWithRole } from '../matching/call-roles';
+import { type CollectiveIndex, type CollectiveOperation, collectiveOperations } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import { findLateMembers } from './late-members';
 import type { LatestCauses } from './latest-causes';
 import { flagsOfWait } from './message-waits';
-import { Pattern, type WaitPattern } from './waits';
+import { Pattern, WaitFlag, type WaitPattern } from './waits';
 
-/** Alltoallv and Alltoallw are missing because their records do not say who needs data from whom. */
+/** The operations in which MPI says whom each member needs. */
 const operationsByPattern: Partial<Record<WaitPattern, CollectiveOperation[]>> = {
   waitAtBarrier: ['barrier'],
   waitAtNxN: ['allreduce', 'allgather', 'allgatherv', 'alltoall', 'reduceScatter', 'reduceScatterBlock'],
@@ -36,7 +36,10 @@ export function dataFlow({ collectives }: Communication) {
 }
 
 /** By row of `collectives`: the row of the member that it had to wait for, or NONE. */
-function findCauses(communication: Communication, { communicators, locations, processes }: Definitions): Int32Array {
+function findNeededMembers(
+  communication: Communication,
+  { communicators, locations, processes }: Definitions,
+): Int32Array {
   const { collectives, instances } = communication;
   const { posted } = collectives;
   const { gives, takes } = dataFlow(communication);
@@ -76,33 +79,65 @@ function findCauses(communication: Communication, { communicators, locations, pr
   return causes;
 }
 
+const patternsOfLateMembers: Partial<Record<CollectiveOperation, WaitPattern>> = {
+  alltoallv: 'waitAtAlltoallv',
+  alltoallw: 'waitAtAlltoallv',
+  neighbours: 'waitForNeighbours',
+  shmem: 'waitAtShmemCollective',
+};
+
+/** By `collectives.operation`: the pattern of a wait for a member that only the times show to have been needed. */
+const patternOfLateMember = collectiveOperations.map((name) => Pattern[patternsOfLateMembers[name] ?? 'lateMember']);
+
 /** Waits in collectives, blocking or not, a process at a time. */
 export class CollectiveWaits {
-  private readonly causes: Int32Array;
-  private readonly polls: Uint8Array;
+  private readonly needed: Int32Array;
+  private readonly lateMembers: Int32Array;
 
   constructor(
     trace: Trace,
     private readonly communication: Communication,
   ) {
-    this.causes = findCauses(communication, trace.definitions);
-    this.polls = pathsWithRole(trace, 'test');
+    const { operation } = communication.collectives;
+    this.needed = findNeededMembers(communication, trace.definitions);
+    const needsAll = patternOfOperation.map(
+      (pattern) => pattern === Pattern.waitAtBarrier || pattern === Pattern.waitAtNxN,
+    );
+    this.lateMembers = findLateMembers(trace, communication, this.needed, (row) => !needsAll[operation[row]]);
   }
 
-  find(process: Process, causes: LatestCauses): void {
+  find(process: Process, needed: LatestCauses, lateMembers: LatestCauses): void {
     const { calls, collectives } = this.communication;
+    const offer = (
+      causes: LatestCauses,
+      row: CollectiveIndex,
+      cause: CollectiveIndex,
+      pattern: number,
+      flags: number,
+    ) =>
+      causes.offer(
+        collectives.call[row],
+        collectives.posted[cause],
+        locationOfRow(collectives, cause),
+        pattern,
+        row,
+        flags,
+        collectives.time[row],
+      );
+
     for (let row = firstRow(collectives, process), end = endRow(collectives, process); row < end; row++) {
       const call = collectives.call[row];
-      const cause = this.causes[row];
-      if (call === NONE || cause === NONE || this.polls[calls.path[call]]) continue;
-      const time = collectives.posted[cause];
-      if (time <= calls.enter[call]) continue;
-      const pattern = patternOfOperation[collectives.operation[row]];
+      if (call === NONE) continue;
+      const operation = collectives.operation[row];
+      if (this.lateMembers[row] !== NONE)
+        offer(lateMembers, row, this.lateMembers[row], patternOfLateMember[operation], WaitFlag.inferred);
+      const cause = this.needed[row];
+      if (cause === NONE || collectives.posted[cause] <= calls.enter[call]) continue;
+      const pattern = patternOfOperation[operation];
       // Where the root is unknown, a call that returned before the last member came did not need that member.
       const rooted = pattern === Pattern.lateBroadcast || pattern === Pattern.earlyReduce;
-      if (rooted && collectives.root[row] === NONE && time > calls.leave[call]) continue;
-      const flags = flagsOfWait(collectives.flags[row]);
-      causes.offer(call, time, locationOfRow(collectives, cause), pattern, row, flags, collectives.time[row]);
+      if (rooted && collectives.root[row] === NONE && collectives.posted[cause] > calls.leave[call]) continue;
+      offer(needed, row, cause, pattern, flagsOfWait(collectives.flags[row]));
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
+import type { CallIndex } from '../../trace/tables';
 
 const causeSchema = {
   time: 'time',
@@ -17,9 +18,9 @@ const causeSchema = {
 export class LatestCauses {
   /** By call, counted from `firstCall`. A call without a cause has the time -Infinity. */
   rows = allocateTable(causeSchema, 0);
-  firstCall = 0;
+  firstCall: CallIndex = 0;
 
-  reset(firstCall: number, endCall: number): void {
+  reset(firstCall: CallIndex, endCall: CallIndex): void {
     const count = endCall - firstCall;
     if (count > this.rows.length) this.rows = allocateTable(causeSchema, count);
     this.rows.time.fill(-Infinity, 0, count);
@@ -28,7 +29,7 @@ export class LatestCauses {
 
   /** `limit` is when the operation is known to have ended, if that is before its call did. */
   offer(
-    call: number,
+    call: CallIndex,
     time: Ticks,
     location: LocationIndex,
     pattern: number,

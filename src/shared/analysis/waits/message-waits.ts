@@ -12,7 +12,7 @@ import { Pattern, WaitFlag } from './waits';
  * Tracers that record no completions do not align their clocks either, and estimated offsets are not exact. So a post
  * still counts if it seems to follow the end of a call by this share of the call's length.
  */
-const CLOCK_SLACK = 0.01;
+export const CLOCK_SLACK = 0.01;
 
 /** The wait flags that follow from the flags of the operations that it rests on. */
 export function flagsOfWait(operationFlags: number): number {
@@ -23,7 +23,7 @@ export function flagsOfWait(operationFlags: number): number {
 export class MessageWaits {
   private readonly processes: Process[];
   /** By call path. */
-  private readonly polls: Uint8Array;
+  private readonly sendsAndReceives: Uint8Array;
   private readonly completes: Uint8Array;
   private readonly blocksOnSend: Uint8Array;
   private readonly probes: Uint8Array | null;
@@ -33,24 +33,25 @@ export class MessageWaits {
     private readonly communication: Communication,
   ) {
     this.processes = trace.definitions.processes;
-    this.polls = pathsWithRole(trace, 'test');
-    this.completes = pathsWithRole(trace, 'wait');
+    this.sendsAndReceives = pathsWithRole(trace, 'sendReceive');
+    this.completes = pathsWithRole(trace, 'wait', 'test');
     // MPI_Bsend copies the message and returns, and MPI_Rsend needs the receive to be there already.
     this.blocksOnSend = markPaths(
       trace,
-      ({ role, name }) => role === 'wait' || (role === 'send' && !/[br]send/i.test(name)),
+      ({ role, name }) =>
+        role === 'wait' || role === 'test' || role === 'sendReceive' || (role === 'send' && !/[br]send/i.test(name)),
     );
     const probes = pathsWithRole(trace, 'probe');
     this.probes = probes.includes(1) ? probes : null;
   }
 
   findLateSenders(process: Process, causes: LatestCauses): void {
-    const { calls, sends, receives, sendOfReceive } = this.communication;
+    const { sends, receives, sendOfReceive } = this.communication;
     for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
       const send = sendOfReceive[receive];
       if (send === NONE) continue;
       const call = this.blockedCall(receives, receive, sends.posted[send]);
-      if (call === NONE || this.polls[calls.path[call]]) continue;
+      if (call === NONE) continue;
       this.offerSender(call, receive, flagsOfWait(receives.flags[receive]), causes);
     }
     if (this.probes) this.findLateProbes(process, this.probes, causes);
@@ -69,7 +70,8 @@ export class MessageWaits {
       const slack = flags ? CLOCK_SLACK * (calls.leave[call] - calls.enter[call]) : 0;
       if (posted <= calls.enter[call] || posted >= calls.leave[call] + slack) continue;
       const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
-      causes.offer(call, posted, receiver, Pattern.lateReceiver, send, flags);
+      const pattern = this.sendsAndReceives[calls.path[call]] ? Pattern.lateReceiverInSendrecv : Pattern.lateReceiver;
+      causes.offer(call, posted, receiver, pattern, send, flags);
     }
   }
 

@@ -66,6 +66,12 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
     'lateSenderWrongOrder',
   ),
   lateReceiver: message('Late Receiver', 'A send could not finish until its receive was posted.'),
+  lateReceiverInSendrecv: message(
+    'Late Receiver in Sendrecv',
+    'A Sendrecv could not finish its send until the receive for it was posted.',
+  ),
+  pollingForSender: message('Polling for Sender', 'A loop of Test or Iprobe ran until a message was sent.'),
+  pollingForReceiver: message('Polling for Receiver', 'A loop of Test ran until the receive for its send was posted.'),
 
   waitAtBarrier: collective('Wait at Barrier', 'A rank waited for the last one to reach the barrier.'),
   barrierCompletion: collective('Barrier Completion', 'A rank was still in the barrier after the first had left it.'),
@@ -74,6 +80,17 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
   lateBroadcast: collective('Late Broadcast', 'A rank waited for the root to reach a Bcast or Scatter.'),
   earlyReduce: collective('Early Reduce', 'The root of a Reduce or Gather waited for the last sender.'),
   earlyScan: collective('Early Scan', 'A rank waited for the lower ranks to reach a Scan.'),
+  waitAtAlltoallv: collective('Wait at Alltoallv', 'A rank waited for another to reach an Alltoallv or Alltoallw.'),
+  waitForNeighbours: collective('Late Neighbour', 'A rank waited for a neighbour to reach a neighbourhood collective.'),
+  waitAtShmemCollective: collective(
+    'Wait at SHMEM Collective',
+    'A rank waited for another to reach a SHMEM collective.',
+  ),
+  lateMember: collective(
+    'Late Member',
+    'A rank stayed in a collective until another had entered it, as a sender in a large Gather waits for the root.',
+  ),
+  pollingForCollective: collective('Polling for Collective', 'A loop of Test ran until a rank began the collective.'),
 
   initCompletion: startAndEnd('Init Completion', 'A rank was still in MPI_Init after the first had left it.'),
   waitAtFinalize: startAndEnd('Wait at Finalize', 'A rank waited for the last one to reach MPI_Finalize.'),

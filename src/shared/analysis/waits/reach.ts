@@ -3,9 +3,10 @@ import type { LocationIndex } from '../../trace/definitions';
 import type { Tables } from '../matching/communication';
 import { patternOfOperation } from './collective-waits';
 import { distanceBetween, type Placement, placementOf, spanOf } from './placement';
-import { Pattern, type Waits } from './waits';
+import { Pattern, patternSet, type Waits, waitPatterns } from './waits';
 
-const windowCollectives = [Pattern.waitAtFence, Pattern.waitAtWindowCreate, Pattern.waitAtWindowFree];
+const isCollectiveAsWhole = waitPatterns.map((_, pattern) => patternOfOperation.includes(pattern));
+const isWindowCollective = patternSet('waitAtFence', 'waitAtWindowCreate', 'waitAtWindowFree');
 
 /**
  * How far a wait reaches, as an index into `distances`: between the two ranks, or across the communicator of a
@@ -38,12 +39,9 @@ export class Reach {
     const pattern = waits.pattern[wait];
     const operation = waits.operation[wait];
     if (pattern === Pattern.waitAtFinalize) return this.ofAllRanks;
-    if (pattern > Pattern.lateReceiver) {
-      if (patternOfOperation.includes(pattern))
-        return this.ofCommunicator(this.tables.collectives.communicator[operation]);
-      if (windowCollectives.includes(pattern))
-        return this.ofCommunicator(windows[this.tables.records.subject[operation]].communicator);
-    }
+    if (isCollectiveAsWhole[pattern]) return this.ofCommunicator(this.tables.collectives.communicator[operation]);
+    if (isWindowCollective[pattern])
+      return this.ofCommunicator(windows[this.tables.records.subject[operation]].communicator);
     return distanceBetween(this.placement, locations[location].rank, locations[waits.causeLocation[wait]].rank);
   }
 }

@@ -7,6 +7,7 @@ import { threadingLayer } from '../threading/threading-layer';
 import { Accesses } from './accesses';
 import { addCompletionTimes } from './completion-times';
 import { Metric } from './metrics';
+import { pathOfWait } from './polling-time';
 import { Reach } from './reach';
 import { type Severities, SeveritySums } from './severities';
 import { addTeamTimes } from './team-times';
@@ -31,7 +32,7 @@ export function severitiesIn(
       const end = waits.end[wait];
       if (start >= range.to) break;
       const pattern = waits.pattern[wait];
-      const path = communication.calls.path[waits.call[wait]];
+      const path = pathOfWait(communication, waits, wait);
       const distance = reach.ofWait(waits, wait, location);
       sums.add(metricOfPattern[pattern], location, path, start, end, distance);
       if (waits.flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource)) {

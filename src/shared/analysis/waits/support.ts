@@ -1,11 +1,12 @@
 import type { Trace } from '../../index/trace';
 import { formatCount } from '../../text/format';
-import type { Region } from '../../trace/definitions';
+import { NONE, type Region } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { blocksOnMessage, calledRegions, regionsHolding } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
-import { operationOfRegion } from '../matching/infer-collectives';
+import { hasUnknownMembers, operationOfRegion } from '../matching/infer-collectives';
 import type { MessageCounts } from '../matching/message-counts';
+import type { Polling } from '../matching/polling-layer';
 import { patternOfOperation } from './collective-waits';
 import { type MetricGroup, metricNames, type WaitMetric, waitMetrics } from './metrics';
 import { Pattern, type WaitPattern } from './waits';
@@ -30,9 +31,14 @@ const collectiveMetrics: [WaitPattern, ...WaitMetric[]][] = [
 ];
 
 /** A metric is zero if the tracer watched its runtime and saw no such wait. If it could not have seen one, it is not. */
-export function supportOf(trace: Trace, communication: Communication, counts: MessageCounts): Support {
+export function supportOf(
+  trace: Trace,
+  communication: Communication,
+  counts: MessageCounts,
+  polling: Polling,
+): Support {
   const { definitions } = trace;
-  const { calls, sends, receives, collectives, records, instances } = communication;
+  const { calls, sends, collectives, records, instances } = communication;
   const called = calledRegions(trace);
   const ran = (test: (region: Region) => boolean) => called.some(test);
   const kinds = new Set(records.kind);
@@ -49,8 +55,12 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
-  const polls = ({ role }: Region) => role === 'test';
-  const recorded = regionsHolding(trace, calls, ran(polls) ? [sends, receives, collectives] : [collectives]);
+  const recorded = regionsHolding(trace, calls, [
+    {
+      length: collectives.length,
+      call: collectives.call.map((call, row) => (hasUnknownMembers(collectives.operation[row]) ? NONE : call)),
+    },
+  ]);
   const namesOf = (test: (region: Region) => boolean) =>
     called
       .filter(test)
@@ -73,8 +83,13 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
   if (unmatched > 0) note(support.incomplete, messages, lost);
   const silent = counts.silentFunctions.join(', ');
   if (silent) note(support.incomplete, messages, `The trace records no messages of ${silent}.`);
-  const polled = namesOf((region) => polls(region) && recorded.has(region));
-  if (polled) note(support.incomplete, messages, `Polling with ${polled} never counts as waiting.`);
+  const paused = polling.undecided.map((region) => definitions.regions[region].name).join(', ');
+  if (paused)
+    note(
+      support.incomplete,
+      ['pollingForSender', 'pollingForReceiver', 'pollingForCollective'],
+      `The trace does not show whether ranks worked or idled between their calls of ${paused}.`,
+    );
 
   const matched = new Set<number>();
   for (let instance = 0; instance < instances.length; instance++)
@@ -86,14 +101,6 @@ export function supportOf(trace: Trace, communication: Communication, counts: Me
     rule(metrics, ran(belongs) && !matched.has(Pattern[metrics[0]]), reason);
     if (names) note(support.incomplete, metrics, reason);
   }
-
-  const sparse = namesOf(({ paradigm, name }) => paradigm === 'mpi' && /alltoall[vw]|neighbor_all/i.test(name));
-  if (sparse)
-    note(
-      support.incomplete,
-      ['waitAtNxN', 'nxnCompletion'],
-      `The records of ${sparse} do not say who needs whose data.`,
-    );
 
   const windowRecords = [RecordKind.windowCollective, RecordKind.windowGroupSync, RecordKind.windowLockRelease];
   rule(

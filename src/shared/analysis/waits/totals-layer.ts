@@ -2,6 +2,7 @@ import { sumOf } from '../../base/lists';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { messageCountsLayer } from '../matching/message-counts';
+import { pollingLayer } from '../matching/polling-layer';
 import { metricNames, type WaitMetric } from './metrics';
 import { type Distance, distances, placementOf } from './placement';
 import { severitiesLayer } from './severities-layer';
@@ -29,12 +30,13 @@ export const waitTotalsLayer = defineLayer({
   needs: {
     communication: communicationLayer,
     counts: messageCountsLayer,
+    polling: pollingLayer,
     waits: waitsLayer,
     severities: severitiesLayer,
   },
   stored: true,
-  compute({ trace, communication, counts, waits, severities }): WaitTotals {
-    const support = supportOf(trace, communication, counts);
+  compute({ trace, communication, counts, polling, waits, severities }): WaitTotals {
+    const support = supportOf(trace, communication, counts, polling);
     const ticks = distances.map(() => new Float64Array(metricNames.length));
     for (let row = 0; row < severities.length; row++)
       ticks[severities.distance[row]][severities.metric[row]] += severities.ticks[row];

@@ -1,9 +1,15 @@
-import type { LocationIndex, Ticks } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { allocateTable, columnOf, type Table } from '../../trace/table';
-import type { AllRows } from '../../trace/tables';
+import type { AllRows, CallIndex } from '../../trace/tables';
+import type { Communication, PollingLoops } from '../matching/communication';
 import type { LatestCauses } from './latest-causes';
 import type { LooseWaits } from './loose-waits';
-import { type Waits, waitSchema } from './waits';
+import { isForReceiver, isForSender, Pattern, WaitFlag, type Waits, waitSchema } from './waits';
+
+function pollingPatternOf(pattern: number): number {
+  if (isForSender[pattern]) return Pattern.pollingForSender;
+  return isForReceiver[pattern] ? Pattern.pollingForReceiver : Pattern.pollingForCollective;
+}
 
 /** Writes the waits of one location after another in time order, and cuts off what an earlier one covers. */
 export class WaitWriter {
@@ -13,25 +19,32 @@ export class WaitWriter {
   private coveredUntil: Ticks = -Infinity;
   private readonly looseOrder: Int32Array;
   private nextLoose = 0;
+  private readonly calls: AllRows<'calls'>;
+  private readonly loops: PollingLoops;
 
   constructor(
-    private readonly calls: AllRows<'calls'>,
+    { calls, pollingLoops }: Communication,
     private readonly loose: LooseWaits,
   ) {
+    this.calls = calls;
+    this.loops = pollingLoops;
     this.looseOrder = loose.order();
     // Pages that are never written take no memory, and few calls hold two waits.
     this.rows = allocateTable(waitSchema, calls.length + this.looseOrder.length, SharedArrayBuffer);
     this.first = new Int32Array(new SharedArrayBuffer(calls.first.byteLength));
   }
 
-  /** In each call, the wait for `leading` comes first, and that for `following` gets what remains. */
-  writeLocation(location: LocationIndex, leading: LatestCauses, following: LatestCauses): void {
-    const { calls } = this;
+  /** In each call, the waits for these causes follow each other, and each gets what the one before has left. */
+  writeLocation(location: LocationIndex, senders: LatestCauses, others: LatestCauses, members: LatestCauses): void {
+    const { calls, loops } = this;
     this.coveredUntil = -Infinity;
+    let nextLoop = loops.first[location];
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
       this.writeLoose(location, calls.enter[call]);
-      this.writeCall(call, leading);
-      this.writeCall(call, following);
+      const loop = nextLoop < loops.length && loops.call[nextLoop] === call ? nextLoop++ : NONE;
+      this.writeCall(call, loop, senders);
+      this.writeCall(call, loop, others);
+      this.writeCall(call, loop, members);
     }
     this.writeLoose(location, Infinity);
     this.first[location + 1] = this.length;
@@ -43,15 +56,23 @@ export class WaitWriter {
     return { ...Object.fromEntries(columns), length, first };
   }
 
-  private writeCall(call: number, { rows: causes, firstCall }: LatestCauses): void {
+  private writeCall(call: CallIndex, loop: number, { rows: causes, firstCall }: LatestCauses): void {
     const cause = call - firstCall;
     if (causes.time[cause] === -Infinity) return;
-    if (!this.open(this.calls.enter[call], Math.min(causes.time[cause], causes.limit[cause], this.calls.leave[call])))
-      return;
+    const { calls, loops } = this;
+    const end = Math.min(causes.time[cause], causes.limit[cause], calls.leave[call]);
+    const pattern = causes.pattern[cause];
+    if (loop !== NONE && this.open(calls.enter[call], Math.min(end, loops.end[loop])))
+      this.close(call, causes, cause, pollingPatternOf(pattern), WaitFlag.inferred);
+    if (this.open(loop === NONE ? calls.enter[call] : loops.entered[loop], end))
+      this.close(call, causes, cause, pattern, causes.flags[cause]);
+  }
+
+  private close(call: CallIndex, causes: LatestCauses['rows'], cause: number, pattern: number, flags: number): void {
     const { rows } = this;
     const row = this.length++;
-    rows.pattern[row] = causes.pattern[cause];
-    rows.flags[row] = causes.flags[cause];
+    rows.pattern[row] = pattern;
+    rows.flags[row] = flags;
     rows.call[row] = call;
     rows.operation[row] = causes.operation[cause];
     rows.causeLocation[row] = causes.location[cause];
@@ -77,7 +98,7 @@ export class WaitWriter {
   }
 
   private grow(): void {
-    const rows = allocateTable(waitSchema, 2 * this.calls.length + this.looseOrder.length, SharedArrayBuffer);
+    const rows = allocateTable(waitSchema, 2 * this.length, SharedArrayBuffer);
     for (const name in waitSchema) columnOf(rows, name).set(columnOf(this.rows, name));
     this.rows = rows;
   }

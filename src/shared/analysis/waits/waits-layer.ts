@@ -38,16 +38,17 @@ export const waitsLayer = defineLayer({
     const collectives = new CollectiveWaits(trace, communication);
     const lateSenders = new LatestCauses();
     const others = new LatestCauses();
-    const writer = new WaitWriter(calls, loose);
+    const lateMembers = new LatestCauses();
+    const writer = new WaitWriter(communication, loose);
     for (const process of trace.definitions.processes) {
-      lateSenders.reset(firstRow(calls, process), endRow(calls, process));
-      others.reset(firstRow(calls, process), endRow(calls, process));
+      for (const causes of [lateSenders, others, lateMembers])
+        causes.reset(firstRow(calls, process), endRow(calls, process));
       messages.findLateSenders(process, lateSenders);
       wrongOrder.mark(process, lateSenders);
       messages.findLateReceivers(process, others);
-      collectives.find(process, others);
+      collectives.find(process, others, lateMembers);
       for (let thread = 0; thread < process.locationCount; thread++) {
-        writer.writeLocation(process.firstLocation + thread, lateSenders, others);
+        writer.writeLocation(process.firstLocation + thread, lateSenders, others, lateMembers);
       }
     }
     return writer.finish();

@@ -4,8 +4,10 @@ import { NONE, type Rank } from '../../trace/definitions';
 import { LEAST_REPEATS } from '../iterations/call-intervals-layer';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
+import { gridNeighbours } from '../matching/grid-neighbours';
+import { NEIGHBOURS } from '../matching/infer-collectives';
 
-/** Who exchanges messages with whom, again and again. */
+/** Who exchanges data with whom, again and again. */
 export interface Partners {
   /** Read these with `partnersOf`. */
   first: Int32Array;
@@ -35,15 +37,20 @@ export function ringDistance(from: Rank, to: Rank, size: number): number {
 export const partnersLayer = defineLayer({
   name: 'partners',
   needs: { communication: communicationLayer },
-  compute({ trace, communication: { sends, receives } }): Partners {
+  compute({ trace, communication: { sends, receives, collectives } }): Partners {
     const { processes } = trace.definitions;
     const first = new Int32Array(processes.length + 1);
     const messages = new Int32Array(processes.length);
+    const neighbours = collectives.operation.includes(NEIGHBOURS) ? gridNeighbours(trace.definitions) : [];
     const lists = processes.map(({ firstLocation, locationCount }, rank) => {
       const peers: Rank[] = [];
       for (const { first, peer } of [sends, receives])
         for (let row = first[firstLocation], end = first[firstLocation + locationCount]; row < end; row++)
           if (peer[row] !== NONE && messages[peer[row]]++ === 0) peers.push(peer[row]);
+      for (const peer of neighbours[rank] ?? []) {
+        if (messages[peer] === 0) peers.push(peer);
+        messages[peer] = LEAST_REPEATS;
+      }
       const list = new Int32Array(peers.filter((peer) => peer !== rank && messages[peer] >= LEAST_REPEATS)).sort();
       for (const peer of peers) messages[peer] = 0;
       first[rank + 1] = first[rank] + list.length;

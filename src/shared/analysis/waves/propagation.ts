@@ -4,7 +4,7 @@ import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
 import { boundariesOf } from '../iterations/iterations-layer';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
-import { Pattern, type WaitPattern, waitPatterns } from '../waits/waits';
+import { isForReceiver, isForSender, Pattern, patternSet } from '../waits/waits';
 import type { Delay } from './delays';
 import { Lags } from './lags';
 import type { WaveContext } from './wave-context';
@@ -21,8 +21,9 @@ export interface Propagation {
   synchronisations: Ticks[];
 }
 
-const patternSet = (...names: WaitPattern[]) => Uint8Array.from(waitPatterns, (name) => Number(names.includes(name)));
-export const isPointToPoint = patternSet('lateSender', 'lateReceiver');
+export const isPointToPoint = patternSet('waitForNeighbours').map(
+  (marked, pattern) => marked | isForSender[pattern] | isForReceiver[pattern],
+);
 export const waitsForAllRanks = patternSet('waitAtBarrier', 'waitAtNxN');
 
 /** Whether a wait is in an MPI call, before the shut-down. */
@@ -51,7 +52,9 @@ function oldestLagThatCounts({ trace, communication, waits, iterations }: WaveCo
   const boundaries = boundariesOf(iterations, trace.definitions.locations[cause].rank);
   const previous = firstAtLeast(boundaries, waits.causeTime[wait]) - 2;
   if (previous < 0) return -Infinity;
-  const { first, posted } = waits.pattern[wait] === Pattern.lateSender ? communication.sends : communication.receives;
+  const { sends, receives, collectives } = communication;
+  const pattern = waits.pattern[wait];
+  const { first, posted } = isForSender[pattern] ? sends : isForReceiver[pattern] ? receives : collectives;
   const last = firstAtLeast(posted, boundaries[previous], first[cause], first[cause + 1]) - 1;
   return last < first[cause] ? -Infinity : posted[last];
 }

@@ -3,7 +3,7 @@ import { firstAtLeast } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import { NONE, type Rank } from '../../trace/definitions';
 import { boundariesOf } from '../iterations/iterations-layer';
-import { Pattern } from '../waits/waits';
+import { isForSender } from '../waits/waits';
 import { type Partners, partnersOf, ringDistance } from './partners-layer';
 import type { WaveContext } from './wave-context';
 import type { Front, Wave } from './waves';
@@ -29,7 +29,7 @@ export function strideOf(
   const direction = Math.sign(ringDistance(source, rank, processes.length));
   const distanceFrom = (peer: Rank) =>
     partners.isLine ? ringDistance(peer, rank, processes.length) * direction : Number(peer === source);
-  const incoming = waits.pattern[wait] === Pattern.lateSender ? receives : sends;
+  const incoming = isForSender[waits.pattern[wait]] ? receives : sends;
   const posted = sends.posted.subarray(sends.first[location], sends.first[location + 1]);
 
   const boundaries = boundariesOf(iterations, rank).subarray(0, SAMPLED_ITERATIONS + 1);

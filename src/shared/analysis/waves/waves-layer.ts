@@ -5,7 +5,7 @@ import { iterationsLayer } from '../iterations/iterations-layer';
 import { defineLayer } from '../layer';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
-import { Pattern } from '../waits/waits';
+import { isForReceiver } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import type { DelayKind } from './criteria';
 import { findDelays } from './delays';
@@ -109,7 +109,7 @@ export const wavesLayer = defineLayer({
           ...measured,
           ...endingOf(index, front),
           front,
-          ranksReachedBackwards: front.wait.filter((wait) => waits.pattern[wait] === Pattern.lateReceiver).length,
+          ranksReachedBackwards: front.wait.filter((wait) => isForReceiver[waits.pattern[wait]]).length,
           stride: strideOf(context, partners, front),
         });
       } else if (measured === 'pipeline') kinds[index] = measured;

@@ -10,6 +10,7 @@ const paradigms: Record<number, Paradigm> = {
   4: 'mpi',
   5: 'gpu',
   7: 'pthread',
+  13: 'mpi',
   18: 'gpu',
   19: 'gpu',
   23: 'gpu',

@@ -2,8 +2,8 @@ import type { Matched } from '../../analysis/compare/match-runs';
 import { type Both, both, type Name, titleOfName } from '../../analysis/compare/names';
 import { type Pairing, sumByName } from '../../analysis/compare/pairing';
 import type { Run } from '../../analysis/compare/run';
-import { sumByRegion } from '../../index/path-totals';
-import { NONE } from '../../trace/definitions';
+import { waitingByPath } from '../../analysis/waits/polling-time';
+import { EVERYTHING, sumByRegion } from '../../index/path-totals';
 
 /** Times are seconds, summed over all locations. A run that never calls the function has 0. */
 export interface FunctionChange extends Name {
@@ -17,22 +17,16 @@ export interface FunctionChange extends Name {
   unpaired: Both<number> | null;
 }
 
-function waitingByPath({ trace, waits, communication: { calls } }: Run): Float64Array {
-  const ticks = new Float64Array(trace.callTree.length);
-  for (let wait = 0; wait < waits.length; wait++)
-    if (waits.call[wait] !== NONE) ticks[calls.path[waits.call[wait]]] += waits.end[wait] - waits.start[wait];
-  return ticks;
-}
-
 /** By largest change of exclusive time. */
 export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matched | null): FunctionChange[] {
   const { names, nameOfPath, totals, pairedCalls, isMatched } = pairing;
   const sums = both((side) => {
-    const tree = { ...runs[side].trace.callTree, region: nameOfPath[side] };
+    const { trace, communication, waits } = runs[side];
+    const tree = { ...trace.callTree, region: nameOfPath[side] };
     return {
       ...sumByRegion(tree, names.length, totals[side].exclusive),
       calls: sumByName(nameOfPath[side], names.length, totals[side].calls),
-      waiting: sumByName(nameOfPath[side], names.length, waitingByPath(runs[side])),
+      waiting: sumByName(nameOfPath[side], names.length, waitingByPath(trace, communication, waits, EVERYTHING)),
     };
   });
   const changes = names.map((name, at): FunctionChange => {

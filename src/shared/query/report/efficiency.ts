@@ -2,15 +2,16 @@ import { efficiencyLayer, efficiencyOf } from '../../analysis/efficiency/efficie
 import { phasesLayer } from '../../analysis/efficiency/phases';
 import { timeSpent } from '../../analysis/efficiency/useful-time';
 import { defineQuery } from '../../analysis/layer';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { Scope } from '../../trace/scope';
 
 /** Without a range, it covers the time between MPI_Init and MPI_Finalize. */
 export const efficiency = defineQuery({
-  needs: { phases: phasesLayer, ofRun: efficiencyLayer },
-  run({ trace, phases: { whole, main }, ofRun }, { range, ranks }: Scope) {
+  needs: { waits: waitsLayer, phases: phasesLayer, ofRun: efficiencyLayer },
+  run({ trace, waits, phases: { whole, main }, ofRun }, { range, ranks }: Scope) {
     if (!range && !ranks) return ofRun;
     const { from, to } = range && !trace.definitions.isProfile ? range : main;
     const withinRun = { from: Math.max(from, whole.from), to: Math.min(to, whole.to) };
-    return efficiencyOf(trace, timeSpent(trace, withinRun, ranks));
+    return efficiencyOf(trace, timeSpent(trace, waits, withinRun, ranks));
   },
 });

@@ -98,7 +98,7 @@ export class MachineCosts implements Costs {
 
   private ofCollective(signal: Signal): number {
     const { sends, collectives, instances, instanceOfCollective } = this.communication;
-    const row = signal - sends.length;
+    const row = (signal - sends.length) % collectives.length;
     const instance = instanceOfCollective[row];
     const members = instances.first[instance + 1] - instances.first[instance];
     const operation = collectives.operation[row];

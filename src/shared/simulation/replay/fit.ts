@@ -81,7 +81,7 @@ function sampleCalls({ calls }: Communication, graph: Graph, main: TimeRange): n
   const chance = MOST_SAMPLES / graph.waits.length;
   const sample: number[] = [];
   for (let call = 0; call < calls.length; call++) {
-    const counts = graph.firstWait[call] !== NONE && graph.starts[call] >= main.from && calls.leave[call] <= main.to;
+    const counts = graph.firstWait[call] !== NONE && calls.enter[call] >= main.from && calls.leave[call] <= main.to;
     if (counts && random.next() < chance) sample.push(call);
   }
   return sample;
@@ -102,14 +102,14 @@ export const fitLayer = defineLayer({
     const sample = sampleCalls(communication, graph, phases.main);
     for (const call of sample) {
       const { signal, next } = graph.waits.rows;
-      let start = graph.starts[call];
+      let start = calls.enter[call];
       for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
         const sincePost = calls.leave[call] - graph.readyOf(signal[wait]);
         // A message that was sent long before its call began says little of the time that it took.
         transfers.bound(
           graph.kindOf(signal[wait]),
           sincePost,
-          sincePost <= 2 * (calls.leave[call] - graph.starts[call]),
+          sincePost <= 2 * (calls.leave[call] - calls.enter[call]),
         );
         start = Math.max(start, graph.readyOf(signal[wait]));
       }
@@ -119,7 +119,7 @@ export const fitLayer = defineLayer({
     const model = new CallModel(trace, calls, graph, fit);
     for (let round = 0; round < ROUNDS; round++) {
       for (const call of sample) {
-        model.look(call, graph.starts[call]);
+        model.look(call, calls.enter[call]);
         const cost = model.measured - (round < ROUGH_ROUNDS ? 0 : model.stall);
         if (model.signal === NONE) overheads.add(model.region, model.bytes, cost);
         else transfers.add(graph.kindOf(model.signal), graph.bytesOf(model.signal), cost);

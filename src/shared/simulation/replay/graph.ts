@@ -1,13 +1,15 @@
 import { markPaths } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
+import { gridNeighbours } from '../../analysis/matching/grid-neighbours';
+import { hasUnknownMembers, NEIGHBOURS } from '../../analysis/matching/infer-collectives';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { NONE, type Ticks } from '../../trace/definitions';
+import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { allocateTable, GrowingTable } from '../../trace/table';
+import type { CallIndex, CollectiveIndex } from '../../trace/tables';
 import { flowOfOperation } from '../collectives';
 import type { Signal } from '../core/program';
-import { startsOfWaiting } from './polling';
 
 /** Signals of one kind cost the same for each byte. Messages have the first kinds, and collectives those after them. */
 export const messageKind = (isRemote: boolean, isRendezvous: boolean) => (isRemote ? 2 : 0) + (isRendezvous ? 1 : 0);
@@ -42,9 +44,8 @@ export class Graph {
   /** By row of `calls`: the first of its `waits`, a linked list. */
   readonly firstWait: Int32Array;
   readonly waits: GrowingTable<{ signal: 'i32'; next: 'i32' }>;
-  /** By row of `calls`: when its waiting began. */
-  readonly starts: Float64Array;
   kinds = MESSAGE_KINDS;
+  private neighbours: Rank[][] | undefined;
 
   constructor(
     private readonly trace: Trace,
@@ -60,7 +61,6 @@ export class Graph {
     this.postOfCollective = new Int32Array(collectives.length).fill(NONE);
     this.firstWait = new Int32Array(calls.length).fill(NONE);
     this.waits = new GrowingTable({ signal: 'i32', next: 'i32' }, sends.length + collectives.length);
-    this.starts = startsOfWaiting(trace, calls);
     this.addMessages(protocol);
     this.addCollectives(protocol.blocked !== null);
   }
@@ -120,12 +120,16 @@ export class Graph {
     const { calls, sends, collectives, instances } = this.communication;
     const { signals } = this;
     const { locations } = this.trace.definitions;
+    const manages = markPaths(this.trace, ({ role }) => role === 'management');
     const kinds = new Map<number, number>();
     const isRoot = (row: number) =>
       collectives.root[row] !== NONE && collectives.root[row] === locations[locationOfRow(collectives, row)].rank;
     for (let instance = 0; instance < instances.length; instance++) {
       const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
       const operation = collectives.operation[members[0]];
+      // As in the POP tools, making a communicator is free on another network.
+      if (!keepsAlgorithm && hasUnknownMembers(operation) && manages[calls.path[collectives.call[members[0]]]])
+        continue;
       const flow = flowOfOperation[operation];
       if (flow === 'prefix') {
         this.addScan(members);
@@ -148,14 +152,18 @@ export class Graph {
         signals.posts[first]++;
         signals.ready[first] = Math.max(signals.ready[first], collectives.posted[row]);
       }
+      const obeys = (row: number) => calls.leave[collectives.call[row]] >= signals.ready[first];
+      // Where the trace does not say who needed whom, one member that left early shows that they need only some.
+      const needSome = hasUnknownMembers(operation) && !members.every(obeys);
       const unbound: number[] = [];
       for (const row of members) {
-        const needsOthers = root === undefined || (row === root) === (flow === 'toRoot');
-        if (needsOthers && calls.leave[collectives.call[row]] >= signals.ready[first])
-          this.addWait(collectives.call[row], signal);
-        else unbound.push(row);
+        const needsOthers = root === undefined ? !needSome : (row === root) === (flow === 'toRoot');
+        const isBound = needsOthers && obeys(row);
+        if (isBound) this.addWait(collectives.call[row], signal);
+        if (!isBound || flow === 'fromRoot') unbound.push(row);
       }
-      if (keepsAlgorithm && unbound.length > 0) this.addRelays(members, unbound, signals.kind[first]);
+      if ((keepsAlgorithm || needSome) && unbound.length > 0) this.addRelays(members, unbound);
+      if (needSome && operation === NEIGHBOURS) this.addNeighbours(members);
     }
   }
 
@@ -164,22 +172,43 @@ export class Graph {
   }
 
   /** Members that MPI would let go may still have waited, as inner nodes of a tree do, for one that entered meanwhile. */
-  private addRelays(members: Int32Array, unbound: number[], kind: number): void {
+  private addRelays(members: Int32Array, unbound: number[]): void {
     const { calls, collectives } = this.communication;
-    const { signals } = this;
     const byEntry = members.slice().sort((a, b) => collectives.posted[a] - collectives.posted[b]);
     const entries = Float64Array.from(byEntry, (row) => collectives.posted[row]);
     for (const row of unbound) {
       const call = collectives.call[row];
       const last = firstAtLeast(entries, calls.leave[call]) - 1;
       if (!(entries[last] > calls.enter[call])) continue;
-      const entry = collectives.length + byEntry[last];
-      signals.kind[entry] = kind;
-      signals.posts[entry] = 1;
-      signals.ready[entry] = entries[last];
-      signals.bytes[entry] = signals.bytes[members[0]];
-      this.addWait(call, this.entryOf(byEntry[last]));
+      this.addRelay(call, byEntry[last], members[0]);
     }
+  }
+
+  /** Each member needs its neighbours in the program's grid, whichever of them came last this time. */
+  private addNeighbours(members: Int32Array): void {
+    const { calls, collectives } = this.communication;
+    const { definitions } = this.trace;
+    this.neighbours ??= gridNeighbours(definitions);
+    const byRank = new Map(
+      Array.from(members, (row) => [definitions.locations[locationOfRow(collectives, row)].rank, row]),
+    );
+    for (const [rank, row] of byRank) {
+      const call = collectives.call[row];
+      for (const neighbour of this.neighbours[rank].flatMap((other) => byRank.get(other) ?? []))
+        if (collectives.posted[neighbour] <= calls.leave[call]) this.addRelay(call, neighbour, members[0]);
+    }
+  }
+
+  /** Makes a call wait for the entry of one member, at the cost of the collective whose first member is given. */
+  private addRelay(call: CallIndex, member: CollectiveIndex, first: CollectiveIndex): void {
+    const { collectives } = this.communication;
+    const { signals } = this;
+    const entry = collectives.length + member;
+    signals.kind[entry] = signals.kind[first];
+    signals.posts[entry] = 1;
+    signals.ready[entry] = collectives.posted[member];
+    signals.bytes[entry] = signals.bytes[first];
+    this.addWait(call, this.entryOf(member));
   }
 
   private addScan(members: Int32Array): void {

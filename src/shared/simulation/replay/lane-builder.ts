@@ -72,9 +72,9 @@ export class LaneBuilder {
   private stopIn(call: number): void {
     const { lane, clock } = this;
     const { communication, graph, costs, changes } = this.plan;
-    const { leave, path } = communication.calls;
+    const { enter, leave, path } = communication.calls;
     const { signal, next } = graph.waits.rows;
-    const isReplayed = this.approach(graph.starts[call], leave[call]);
+    const isReplayed = this.approach(enter[call], leave[call]);
     const scale = changes.scale[path[call]];
     costs.look(call, clock.now);
     if (isReplayed) lane.work(costs.before * scale);

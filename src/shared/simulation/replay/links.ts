@@ -1,6 +1,6 @@
 import type { Dependencies } from '../../analysis/dependencies/dependencies';
 import type { Communication } from '../../analysis/matching/communication';
-import { Pattern, type Waits } from '../../analysis/waits/waits';
+import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from '../../analysis/waits/waits';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 import type { Signal, Signals } from '../core/program';
@@ -50,10 +50,10 @@ export class Links {
   addWaits(waits: Waits, { sends, receives }: Communication, isRendezvous: Uint8Array): void {
     const { first, pattern, call, operation, start, end, causeLocation, causeTime } = waits;
     const isInGraph = (wait: number) => {
-      if (pattern[wait] === Pattern.lateSender) return receives.call[operation[wait]] === call[wait];
-      if (pattern[wait] === Pattern.lateReceiver)
+      if (isForSender[pattern[wait]]) return receives.call[operation[wait]] === call[wait];
+      if (isForReceiver[pattern[wait]])
         return sends.call[operation[wait]] === call[wait] || !isRendezvous[operation[wait]];
-      return pattern[wait] < Pattern.waitAtFinalize;
+      return isInCollective[pattern[wait]] === 1;
     };
     for (let location = 0; location + 1 < first.length; location++) {
       for (let wait = first[location]; wait < first[location + 1]; wait++) {

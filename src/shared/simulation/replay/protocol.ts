@@ -1,5 +1,5 @@
 import type { Communication } from '../../analysis/matching/communication';
-import { Pattern, type Waits } from '../../analysis/waits/waits';
+import { isForReceiver, type Waits } from '../../analysis/waits/waits';
 import { NONE } from '../../trace/definitions';
 import type { Protocol } from './graph';
 
@@ -17,7 +17,7 @@ export function fitProtocol({ calls, sends, receives, receiveOfSend }: Communica
   const evidence = new Float64Array(SIZE_CLASSES);
   const blocked: number[] = [];
   for (let wait = 0; wait < waits.length; wait++) {
-    if (waits.pattern[wait] !== Pattern.lateReceiver) continue;
+    if (!isForReceiver[waits.pattern[wait]]) continue;
     blocked.push(waits.operation[wait]);
     evidence[sizeClass(sends.bytes[waits.operation[wait]])]++;
   }

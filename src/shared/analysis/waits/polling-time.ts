@@ -1,0 +1,51 @@
+import { firstAbove, firstAtLeast } from '../../base/sorted';
+import type { Trace } from '../../index/trace';
+import type { PathIndex } from '../../trace/call-tree';
+import type { LocationIndex, TimeRange } from '../../trace/definitions';
+import type { Communication } from '../matching/communication';
+import { isPolling, type WaitIndex, type Waits } from './waits';
+
+/** The innermost call path that holds all of a wait: that of its call, or the function that runs its polling loop. */
+export function pathOfWait({ calls, pollingLoops }: Communication, waits: Waits, wait: WaitIndex): PathIndex {
+  const call = waits.call[wait];
+  return isPolling[waits.pattern[wait]] ? pollingLoops.path[firstAtLeast(pollingLoops.call, call)] : calls.path[call];
+}
+
+/** Adds a location's waiting in polling loops within a range to the call paths that it was spent in. */
+export function addPollingTime(
+  trace: Trace,
+  { first, start, end, pattern }: Waits,
+  location: LocationIndex,
+  range: TimeRange,
+  byPath: Float64Array,
+): void {
+  const last = firstAtLeast(start, range.to, first[location], first[location + 1]);
+  const pollingFrom = (row: WaitIndex) => {
+    while (row < last && !isPolling[pattern[row]]) row++;
+    return row;
+  };
+  let wait = pollingFrom(firstAbove(end, range.from, first[location], last));
+  if (wait === last) return;
+  for (const { length, time, path } of trace.steps(location, start[wait], range.to)) {
+    for (let step = 1; step < length; step++) {
+      while (start[wait] < time[step]) {
+        const from = Math.max(start[wait], time[step - 1], range.from);
+        byPath[path[step - 1]] += Math.max(0, Math.min(end[wait], time[step], range.to) - from);
+        if (end[wait] > time[step]) break;
+        wait = pollingFrom(wait + 1);
+        if (wait === last) return;
+      }
+    }
+  }
+}
+
+/** By call path: the ticks of all locations' waits in a range. Each is part of that path's exclusive time. */
+export function waitingByPath(trace: Trace, { calls }: Communication, waits: Waits, range: TimeRange): Float64Array {
+  const ticks = new Float64Array(trace.callTree.length);
+  for (let wait = 0; wait < waits.length; wait++) {
+    const inRange = Math.min(waits.end[wait], range.to) - Math.max(waits.start[wait], range.from);
+    if (inRange > 0 && !isPolling[waits.pattern[wait]]) ticks[calls.path[waits.call[wait]]] += inRange;
+  }
+  for (const location of trace.definitions.locations.keys()) addPollingTime(trace, waits, location, range, ticks);
+  return ticks;
+}
