@@ -91,6 +91,29 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
   );
 
   it(
+    'gives no mixture of two runs when a trace is replaced while it is read',
+    withSetup(async ({ start, source, folder, cached }) => {
+      const replace = ({ type }) =>
+        type === 'outline' && cpSync(recorded('scorep-f-control'), source, { recursive: true });
+      await expect((await start().open(source, replace)).indexed).rejects.toThrow('has changed');
+      expect(cached(/index@/)).toEqual([]);
+      await expect(start().writeIndex(source, join(folder, 'index'), replace)).rejects.toThrow('has changed');
+      expect(readdirSync(folder).sort()).toEqual(['cache', 'run']);
+    }),
+  );
+
+  it(
+    'gives no mixture of two runs when an open index folder is written again',
+    withSetup(async ({ start, open, source, folder }) => {
+      const target = join(folder, 'index');
+      await start().writeIndex(source, target);
+      const { profile } = await open(target);
+      await start().writeIndex(recorded('scorep-f-control'), target);
+      await expect(profile()).rejects.toThrow('has changed');
+    }),
+  );
+
+  it(
     'leaves nothing of an index that was cancelled',
     withSetup(async ({ start, source, cached, open }) => {
       let closing = null;

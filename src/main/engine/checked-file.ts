@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import type { ReadableStore, WritableStore } from '../../shared/index/directory';
@@ -124,7 +124,7 @@ class CheckedWriter implements WritableStore {
 
 /** The file has its name only once it is whole. */
 export function writeCheckedFile<Result>(path: string, fill: (store: WritableStore) => Result): Result {
-  const unfinished = `${path}.${process.pid}.part`;
+  const unfinished = `${path}.${randomUUID()}.part`;
   const descriptor = openSync(unfinished, 'w+');
   let result: Result;
   try {

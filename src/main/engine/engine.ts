@@ -49,7 +49,7 @@ export class Engine {
 
   connect(viewer: ViewerService): ReturnType<typeof connectViewer> {
     this.hasViewers = true;
-    if (this.options.workerFile) void this.threads.start();
+    this.threads.start();
     return connectViewer(this, viewer, this.viewed);
   }
 

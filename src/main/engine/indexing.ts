@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
 import type { Source } from '../../shared/formats/format';
 import { formatNamed } from '../../shared/formats/registry/formats';
-import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
+import { type BlockInfo, type BlockPlan, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
 import type { TraceEvent } from '../../shared/rpc/protocol';
 import { isRefusedWrite } from '../disk/disk-files';
 import { remove } from '../disk/housekeeping';
@@ -21,8 +21,8 @@ export interface IndexRequest extends JobOptions {
   /** Whether blocks that the disk refuses go to `folder.held`. */
   mayHold: boolean;
   emit(event: TraceEvent): void;
-  /** Blocks that another process writes. The manifest has holes for them. */
-  skip?(block: number): boolean;
+  /** Asked just before a block is read. The manifest has holes for those that another process writes. */
+  claim?(block: number): boolean;
 }
 
 const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(8 * count));
@@ -55,7 +55,7 @@ async function finishAll(jobs: Promise<unknown>[], failure: AbortController): Pr
 export async function indexSource(
   threads: Threads,
   located: { format: string; source: Source },
-  { folder, mayHold, emit, skip, inline, signal }: IndexRequest,
+  { folder, mayHold, emit, claim, inline, signal }: IndexRequest,
 ): Promise<Manifest> {
   const prepared = sharedNumbers(1);
   let blockShare = () => 0;
@@ -83,9 +83,9 @@ export async function indexSource(
     const total = sourceBytes.reduce((sum, bytes) => sum + bytes, 1);
     blockShare = () => sourceBytes.reduce((sum, bytes, block) => sum + Math.min(bytes, read[block]), 0) / total;
     const blocks: BlockInfo[] = [];
-    const jobs = outline.plans.map(async (plan, block) => {
+    const readBlock = async (block: number, plan: BlockPlan) => {
       const bytesRead = read.subarray(block, block + 1);
-      if (skip?.(block)) return void bytesRead.fill(sourceBytes[block]);
+      if (claim && !claim(block)) return void bytesRead.fill(sourceBytes[block]);
       const { info, held } = await threads.run(
         'indexBlock',
         { folder: folder.path, recipe, block, plan, bytesRead, mayHold },
@@ -95,8 +95,13 @@ export async function indexSource(
       bytesRead[0] = sourceBytes[block];
       blocks[block] = info;
       emit({ type: 'block', index: block, block: info });
+    };
+    // One loop for each thread, so that no block is claimed before a thread is free for it.
+    const unread = outline.plans.entries();
+    const loops = Array.from({ length: threads.helpers + 1 }, async () => {
+      for (const [block, plan] of unread) await readBlock(block, plan);
     });
-    await finishAll(jobs, failure);
+    await finishAll(loops, failure);
     return { ...outline, version: INDEX_VERSION, blocks };
   } finally {
     clearInterval(timer);

@@ -1,19 +1,24 @@
-/** This process's place among those that a cluster's launcher started. */
+import { isatty } from 'node:tty';
+
+/** This process's place among those that a cluster's launcher started. Not every launcher tells how many they are. */
 export interface Launch {
   task: number;
-  tasks: number;
 }
 
 /** Innermost launcher first. A batch script has SLURM_PROCID too, but only a step of `srun` has the step's count. */
-const variables = [
-  ['OMPI_COMM_WORLD_RANK', 'OMPI_COMM_WORLD_SIZE'],
-  ['PMI_RANK', 'PMI_SIZE'],
-  ['SLURM_PROCID', 'SLURM_STEP_NUM_TASKS'],
+const launchers = [
+  { rank: 'OMPI_COMM_WORLD_RANK', count: 'OMPI_COMM_WORLD_SIZE' },
+  { rank: 'PMI_RANK', count: 'PMI_SIZE' },
+  { rank: 'PALS_RANKID' },
+  { rank: 'PMIX_RANK' },
+  { rank: 'SLURM_PROCID', count: 'SLURM_STEP_NUM_TASKS' },
 ];
 
-/** Null unless this is one of several tasks. */
-export function launchOf(environment: NodeJS.ProcessEnv): Launch | null {
-  const [task, tasks] =
-    variables.find((names) => names.every((name) => environment[name]))?.map((name) => Number(environment[name])) ?? [];
-  return tasks > 1 && task < tasks ? { task, tasks } : null;
+/** Null if this process is known to be alone. */
+export function launchOf(environment: NodeJS.ProcessEnv, hasTerminal = isatty(0)): Launch | null {
+  // A command typed in `srun --pty bash` inherits the shell's place. The tasks of an `srun` typed there have no terminal.
+  if (environment.SLURM_PTY_PORT && hasTerminal) return null;
+  const launcher = launchers.find(({ rank, count }) => environment[rank] && (!count || environment[count]));
+  if (!launcher || (launcher.count && Number(environment[launcher.count]) <= 1)) return null;
+  return { task: Number(environment[launcher.rank]) || 0 };
 }

@@ -1,15 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Clocks, clockLayer } from '../../shared/analysis/clocks/clock-layer';
-import { criticalPathLayer } from '../../shared/analysis/critical-path/critical-path-layer';
 import type { Layer } from '../../shared/analysis/layer';
-import { communicationLayer } from '../../shared/analysis/matching/communication-layer';
-import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import { layerKey, prerequisites } from '../../shared/analysis/runner/layer-input';
 import { Team } from '../../shared/analysis/team';
-import { wavesLayer } from '../../shared/analysis/waves/waves-layer';
 import type { Subject } from './analysis-jobs';
 import { collectOnAllThreads } from './forgetting';
 import type { JobOptions, Threads } from './threads';
@@ -21,21 +16,21 @@ const VARIANTS_KEPT = 2;
 /** What the leader of a team does alone would leave more of them idle. */
 const MOST_HELPERS = 3;
 
-const MANY_EVENTS = 50e6;
+/** Below this, a superseded layer takes too little memory to be worth computing again. Above, a third of all. */
+export const MANY_EVENTS = 50e6;
 
-const withNeeds = (layer: Layer<unknown>): Layer<unknown>[] => [
-  layer,
-  ...Object.values(layer.needs).flatMap(withNeeds),
-];
-
-/** The timeline draws these, so they go before what only panels show. */
-const drawn = new Set([clockLayer, criticalPathLayer, wavesLayer].flatMap(withNeeds));
 const Priority = { drawn: 2, other: 1, helping: -1 };
+
+/** Indexing starts sooner without the code of all layers. */
+const registry = () => import('../../shared/rpc/work');
+
+const digestOf = (data: string | Uint8Array) => createHash('sha1').update(data).digest('hex');
 
 /** The layers of one trace. Each is loaded or computed once, as soon as those that it needs are there. */
 export class Layers {
   private readonly results = new Map<string, Map<string, Promise<unknown>>>();
   private readonly writes = new Set<Promise<unknown>>();
+  private manifestDigest?: string;
 
   constructor(
     private readonly folder: string,
@@ -81,12 +76,9 @@ export class Layers {
     index: WholeIndex,
     options: AnalysisOptions,
   ): Promise<unknown> {
-    const path = join(
-      this.folder,
-      `layer-${createHash('sha1')
-        .update(this.buildId + key)
-        .digest('hex')}`,
-    );
+    // A user's folder may come to hold another run's index while this one is analysed.
+    this.manifestDigest ??= digestOf(index.manifest);
+    const path = join(this.folder, `layer-${digestOf(this.buildId + this.manifestDigest + key)}`);
     if (layer.stored && existsSync(path)) {
       // One that cannot be read is computed again.
       const loaded = await this.threads.run('loadLayer', { path }, this.jobs).catch(() => undefined);
@@ -94,8 +86,8 @@ export class Layers {
     }
     const subject = await this.subjectFor(layer, index, options);
     const result = await this.compute(layer, subject);
-    if (layer === communicationLayer && (subject.layers[clockLayer.name] as Clocks | undefined)?.map)
-      this.dropRawMessages(index);
+    if (index.events >= MANY_EVENTS)
+      for (const need of Object.values(layer.needs)) void this.releaseIfSuperseded(need, options);
     if (layer.stored) this.store(path, result);
     return result;
   }
@@ -103,7 +95,10 @@ export class Layers {
   private async compute(layer: Layer<unknown>, subject: Subject): Promise<unknown> {
     const { threads } = this;
     const job = { name: layer.name, subject };
-    const options = { ...this.jobs, priority: drawn.has(layer) ? Priority.drawn : Priority.other };
+    const options = {
+      ...this.jobs,
+      priority: (await registry()).isNeededToDraw(layer) ? Priority.drawn : Priority.other,
+    };
     const helpers = layer.teamwork && !options.inline ? Math.min(threads.helpers, MOST_HELPERS) : 0;
     if (helpers === 0) return threads.run('computeLayer', job, options);
 
@@ -117,12 +112,19 @@ export class Layers {
     }).finally(() => team.dismiss());
   }
 
-  /** Once their corrected copy is there, few ask for them, and they take a third of a large trace's memory. */
-  private dropRawMessages({ events }: WholeIndex): void {
-    if (events < MANY_EVENTS) return;
-    this.results.delete(matchedLayer.name);
-    // By then the job that corrected them has let go too.
-    setTimeout(collectOnAllThreads);
+  private async releaseIfSuperseded(layer: Layer<unknown>, options: AnalysisOptions): Promise<void> {
+    if (!layer.isSuperseded) return;
+    const readers: Record<string, unknown> = {};
+    for (const reader of (await registry()).readersOf(layer)) {
+      // One that has yet to be asked for comes here again when it has run.
+      readers[reader.name] = await this.results
+        .get(reader.name)
+        ?.get(layerKey(reader, options))
+        ?.catch(() => {});
+      if (readers[reader.name] === undefined) return;
+    }
+    // By the next turn, the job that read it last has let go too.
+    if (layer.isSuperseded(readers) && this.results.delete(layer.name)) setTimeout(collectOnAllThreads);
   }
 
   /** Failing to store a layer loses only time. */

@@ -4,7 +4,7 @@ import type { TraceListener } from '../../shared/rpc/protocol';
 import { TRACE_CLOSED } from '../../shared/rpc/protocol';
 import type { Cache } from './cache';
 import { Layers } from './layers';
-import type { Origin } from './origin';
+import { checkUnchanged, type Origin } from './origin';
 import type { JobOptions, Threads } from './threads';
 import { isDamagedIndex, TraceIndex } from './trace-index';
 import type { WholeIndex } from './whole-index';
@@ -60,15 +60,16 @@ export class LoadedTrace {
   /** An index is a cache. Indexing gives the same bytes every time, so a damaged one is replaced unnoticed. */
   private async repairing<Result>(use: (index: TraceIndex) => Promise<Result>): Promise<Result> {
     const { index } = this;
+    // The user's folder is read for as long as it is open, and `idlewave index` may write it again.
+    if (this.origin.indexFolder !== null) return use(index).finally(() => checkUnchanged(this.origin));
     try {
       return await use(index);
     } catch (error) {
-      if (!isDamagedIndex(error) || this.origin.indexFolder !== null) throw error;
+      if (!isDamagedIndex(error)) throw error;
       // A query may outlast its trace, whose cache the user is then free to remove.
       this.closing.signal.throwIfAborted();
       if (this.index === index) {
-        if (!this.origin.isUnchanged())
-          throw new Error(`${this.origin.identity.path} has changed or is gone; open it again.`);
+        checkUnchanged(this.origin);
         index.discard(true);
         this.cache.enter(this.origin.identity);
         this.index = this.newIndex(() => {});

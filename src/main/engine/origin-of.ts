@@ -60,15 +60,15 @@ export function originOf(given: string, buildId: string, threads: Threads, open:
   const located = locate(path, buildId);
   const { identity, format } = located;
   const isSmall = format !== null && unpackedBytesOf(located) < SMALL_BYTES;
-  const buildable = { identity, isSmall, indexFolder: null, isUnchanged: () => isUnchanged(located) };
+  const origin = { identity, isSmall, indexFolder: null, isUnchanged: () => isUnchanged(located) };
   if (cut) {
     // Only the whole trace tells which messages cross the edges.
     const build = ({ folder, emit, signal }: IndexRequest) =>
       withMatchedTrace(open, path, emit, signal, (whole, inline) =>
         threads.run('indexExcerpt', { ...whole, cut, folder: folder.path }, { inline, signal }),
       );
-    return { ...buildable, identity: identityOfCut(identity, cut), build };
+    return { ...origin, identity: identityOfCut(identity, cut), build };
   }
-  if (format === null) return { identity, isSmall, indexFolder: located.source.path };
-  return { ...buildable, build: (request) => indexSource(threads, { format, source: located.source }, request) };
+  if (format === null) return { ...origin, indexFolder: located.source.path };
+  return { ...origin, build: (request) => indexSource(threads, { format, source: located.source }, request) };
 }

@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import type { Piscina } from 'piscina';
+import { clamp } from '../../shared/base/numbers';
 import { type JobInput, type JobName, type JobResult, runJob } from './jobs';
+import { freeAddressSpace, threadLimits } from './thread-limits';
 
 const CORES = Math.min(availableParallelism(), 16);
 const ANSWERING_THREADS = 2;
@@ -24,7 +26,8 @@ export interface JobOptions {
 /** Runs jobs. Queries never queue behind indexing or analysis, and those of the timeline not behind other queries. */
 export class Threads {
   private pool: Promise<Piscina> | null = null;
-  private readonly working = new PQueue({ concurrency: CORES });
+  private readonly limits = threadLimits(freeAddressSpace());
+  private readonly working = new PQueue({ concurrency: clamp(this.limits.most, 1, CORES) });
   private readonly answering = new PQueue({ concurrency: ANSWERING_THREADS });
   private readonly drawing = new PQueue({ concurrency: DRAWING_THREADS });
 
@@ -32,13 +35,23 @@ export class Threads {
   constructor(private readonly workerFile?: string) {}
 
   /** Starts the threads ahead of their first job. */
-  start(): Promise<Piscina> {
+  start(): void {
+    if (this.hasThreads) void this.startPool();
+  }
+
+  private get hasThreads(): boolean {
+    return this.workerFile !== undefined && this.limits.most > 0;
+  }
+
+  private startPool(): Promise<Piscina> {
+    const { most, resourceLimits } = this.limits;
     this.pool ??= import('piscina').then(
       ({ Piscina }) =>
         new Piscina({
           filename: this.workerFile,
-          minThreads: Math.min(CORES, 2),
-          maxThreads: CORES + ANSWERING_THREADS + DRAWING_THREADS,
+          minThreads: Math.min(CORES, 2, most),
+          maxThreads: Math.min(CORES + ANSWERING_THREADS + DRAWING_THREADS, most),
+          resourceLimits,
           idleTimeout: IDLE_MILLISECONDS,
           recordTiming: false,
           // An idle thread must still hear that a trace was closed.
@@ -50,7 +63,7 @@ export class Threads {
 
   /** How many threads could join one that is at work. */
   get helpers(): number {
-    return this.workerFile ? CORES - 1 : 0;
+    return this.hasThreads ? this.working.concurrency - 1 : 0;
   }
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobResult<Name>> {
@@ -78,7 +91,7 @@ export class Threads {
     { inline, signal, transferList }: JobOptions,
   ): Promise<JobResult<Name>> {
     signal?.throwIfAborted();
-    if (inline || !this.workerFile) return runJob({ name, input });
+    if (inline || !this.hasThreads) return runJob({ name, input });
     const stop = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     const onAbort = () => {
@@ -86,7 +99,7 @@ export class Threads {
     };
     signal?.addEventListener('abort', onAbort);
     try {
-      return await (await this.start()).run({ name, input }, { signal: stop.signal, transferList });
+      return await (await this.startPool()).run({ name, input }, { signal: stop.signal, transferList });
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', onAbort);

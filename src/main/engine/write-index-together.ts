@@ -1,111 +1,120 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../../shared/base/input-error';
-import type { BlockInfo, Manifest } from '../../shared/index/manifest';
+import type { Manifest } from '../../shared/index/manifest';
 import type { TraceListener } from '../../shared/rpc/protocol';
-import { diskFiles } from '../disk/disk-files';
-import { remove } from '../disk/housekeeping';
-import { blockPath, encodeManifest, isIndexFile, isIndexFolder, SOURCE_ID, writeManifest } from './index-folder';
+import { namesIn, orElse, remove } from '../disk/housekeeping';
+import { Claims } from './claims';
+import { encodeManifest, isIndexFile, isIndexFolder, SOURCE_ID, writeManifest } from './index-folder';
 import type { Launch } from './launcher';
-import { builderOf, type Origin } from './origin';
+import { builderOf, checkUnchanged, type Origin } from './origin';
 import { checkIndexTarget } from './write-index';
 
-// Tasks talk only through a folder that they all see. Each block leaves a receipt there, and each task a pulse.
-// Task 0 waits for all receipts and moves the folder into place. After a failure it stays, for the next attempt.
+// Tasks talk only through a folder that they all see. Each claims the next free block, and leaves a receipt for it.
+// The first to find all receipts claims the manifest, and moves the folder into place. So it does not matter how many
+// tasks there are, or when they start. After a failure the folder stays, for the next attempt.
 
-const PULSE_MILLISECONDS = 1000;
 const POLL_MILLISECONDS = 100;
-/** Network file systems may take this long to show a change. */
-const SILENCE_MILLISECONDS = 60_000;
+const MANIFEST_UNIT = 'manifest';
 
-const textOf = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : null);
-const receiptPath = (staging: string, block: number) => `${blockPath(staging, block)}.done`;
-const pulsePath = (staging: string, task: number) => join(staging, `task-${task}`);
+const textOf = (path: string) => orElse(null, () => readFileSync(path, 'utf8'));
+const unitOf = (block: number) => `block-${block}`;
 
 export interface Share extends Launch {
   origin: Origin;
   folder: string;
   emit: TraceListener;
   signal: AbortSignal;
+  /** In milliseconds: after so long, the work of a silent task is done again. */
   silence?: number;
 }
 
-async function collectBlocks(
-  staging: string,
-  count: number,
-  { tasks, signal, silence = SILENCE_MILLISECONDS }: Share,
-): Promise<BlockInfo[]> {
-  const blocks: BlockInfo[] = [];
-  const pulses = new Map<number, { text: string | null; since: number }>();
-  for (let block = 0; block < count; ) {
-    const receipt = textOf(receiptPath(staging, block));
-    if (receipt) {
-      blocks[block++] = JSON.parse(receipt);
-      continue;
-    }
-    const task = block % tasks;
-    const text = textOf(pulsePath(staging, task));
-    const last = pulses.get(task);
-    if (last?.text !== text) pulses.set(task, { text, since: Date.now() });
-    else if (Date.now() - last.since > silence) {
-      throw new InputError(
-        `Task ${task} stopped before its share was indexed; run the same command again, which does only what is missing.`,
-      );
-    }
-    await sleep(POLL_MILLISECONDS, null, { signal });
-  }
-  return blocks;
-}
+class Task {
+  private readonly target: string;
+  private readonly staging: string;
+  private readonly claims: Claims;
 
-function indexShare(staging: string, { origin, task, tasks, emit, signal }: Share): Promise<Manifest> {
-  return builderOf(origin)({
-    folder: { path: staging, trusted: true, held: {} },
-    mayHold: false,
-    // The pulse needs this thread.
-    inline: false,
-    signal,
-    skip: (block) => block % tasks !== task || existsSync(receiptPath(staging, block)),
-    emit(event) {
-      if (event.type === 'block') {
-        const path = receiptPath(staging, event.index);
+  constructor(private readonly share: Share) {
+    this.target = resolve(share.folder);
+    this.staging = `${this.target}.${share.origin.identity.id.slice(0, 8)}.part`;
+    this.claims = new Claims(this.staging, share.silence);
+  }
+
+  async run(): Promise<void> {
+    try {
+      checkIndexTarget(this.target);
+      if (!this.isDone()) mkdirSync(this.staging, { recursive: true });
+      // A task may start only after the others have finished.
+      while (!this.isDone()) {
+        const manifest = await this.indexFreeBlocks();
+        this.join(manifest);
+        if (this.share.task !== 0) return;
+        await this.waitForOthers(manifest);
+      }
+    } catch (error) {
+      if (!this.isDone()) throw error;
+    } finally {
+      this.claims.close();
+      if (this.isDone() || !this.share.origin.isUnchanged()) remove(this.staging);
+    }
+  }
+
+  private isDone(): boolean {
+    return isIndexFolder(this.target) && textOf(join(this.target, SOURCE_ID)) === this.share.origin.identity.id;
+  }
+
+  private receiptOf(block: number): string {
+    return join(this.staging, `${unitOf(block)}.done`);
+  }
+
+  private missingBlocks({ plans }: Manifest): number[] {
+    const names = new Set(namesIn(this.staging));
+    return [...plans.keys()].filter((block) => !names.has(`${unitOf(block)}.done`));
+  }
+
+  private indexFreeBlocks(): Promise<Manifest> {
+    const { origin, task, emit, signal } = this.share;
+    return builderOf(origin)({
+      folder: { path: this.staging, trusted: true, held: {} },
+      mayHold: false,
+      // The heartbeat needs this thread.
+      inline: false,
+      signal,
+      claim: (block) => !existsSync(this.receiptOf(block)) && this.claims.take(unitOf(block)),
+      emit: (event) => {
+        if (event.type !== 'block') return task === 0 && emit(event);
+        const path = this.receiptOf(event.index);
         writeFileSync(`${path}.part`, JSON.stringify(event.block));
         renameSync(`${path}.part`, path);
-      } else if (task === 0) emit(event);
-    },
-  });
+        this.claims.finish(unitOf(event.index));
+      },
+    });
+  }
+
+  /** Puts the index in place, if all its blocks are there and no other task does so. */
+  private join(manifest: Manifest): void {
+    const { staging, target } = this;
+    if (this.missingBlocks(manifest).length > 0 || !this.claims.take(MANIFEST_UNIT)) return;
+    checkUnchanged(this.share.origin);
+    const blocks = manifest.plans.map((_, block) => JSON.parse(readFileSync(this.receiptOf(block), 'utf8')));
+    writeManifest(staging, encodeManifest({ ...manifest, blocks }));
+    writeFileSync(join(staging, SOURCE_ID), this.share.origin.identity.id);
+    checkIndexTarget(target);
+    if (existsSync(target)) renameSync(target, join(staging, 'replaced'));
+    renameSync(staging, target);
+    for (const name of namesIn(target)) if (!isIndexFile(name)) remove(join(target, name));
+  }
+
+  /** Until the index is in place, or a block is free again. */
+  private async waitForOthers(manifest: Manifest): Promise<void> {
+    while (!this.isDone()) {
+      const missing = this.missingBlocks(manifest);
+      if (missing.filter((block) => this.claims.reclaim(unitOf(block))).length > 0) return;
+      if (missing.length === 0 && this.claims.reclaim(MANIFEST_UNIT)) this.join(manifest);
+      else await sleep(POLL_MILLISECONDS, null, { signal: this.share.signal });
+    }
+  }
 }
 
 /** One task's part in writing an index. Task 0 returns once the whole index is in place. */
-export async function writeIndexTogether(share: Share): Promise<void> {
-  const target = resolve(share.folder);
-  const { id } = share.origin.identity;
-  const staging = `${target}.${id.slice(0, 8)}.part`;
-  // A task with nothing left to do may start only after the others have finished.
-  const isDone = () => isIndexFolder(target) && textOf(join(target, SOURCE_ID)) === id;
-  if (isDone()) return;
-  checkIndexTarget(target);
-  mkdirSync(staging, { recursive: true });
-  const pulse = setInterval(
-    () => existsSync(staging) && writeFileSync(pulsePath(staging, share.task), String(Date.now())),
-    PULSE_MILLISECONDS,
-  );
-  try {
-    const manifest = await indexShare(staging, share);
-    if (share.task !== 0) return;
-    writeManifest(
-      staging,
-      encodeManifest({ ...manifest, blocks: await collectBlocks(staging, manifest.plans.length, share) }),
-    );
-    writeFileSync(join(staging, SOURCE_ID), id);
-    checkIndexTarget(target);
-    rmSync(target, { recursive: true, force: true });
-    renameSync(staging, target);
-    for (const name of diskFiles.list(target)) if (!isIndexFile(name)) remove(join(target, name));
-  } catch (error) {
-    if (!isDone()) throw error;
-  } finally {
-    clearInterval(pulse);
-    if (isDone()) remove(staging);
-  }
-}
+export const writeIndexTogether = (share: Share): Promise<void> => new Task(share).run();

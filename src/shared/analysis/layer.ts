@@ -23,6 +23,13 @@ export interface Layer<Result, N extends Needs = Needs> {
   rawTimes?: boolean;
   /** It is written beside the index, because reading it is quicker than computing it. */
   stored?: boolean;
+  /** The timeline draws it, so it and all that it needs are computed before what only panels show. */
+  drawn?: boolean;
+  /**
+   * Asked once all the layers that need it have run, with their results by name. If they have made it redundant, a large
+   * trace's copy is released, and computed again for whoever asks later.
+   */
+  isSuperseded?(readers: Record<string, unknown>): boolean;
   compute(input: Input<N>): Result;
   /** The same on several threads. */
   teamwork?: Teamwork<Result, N, unknown>;

@@ -37,3 +37,10 @@ function named<Value>(map: Map<string, Value>, name: string): Value {
 
 export const workNamed = (name: WorkName) => named(work, name);
 export const layerNamed = (name: string) => named(layers, name);
+
+/** The layers that need this one. */
+export const readersOf = (layer: Layer<unknown>): Layer<unknown>[] =>
+  [...layers.values()].filter(({ needs }) => Object.values(needs).includes(layer));
+
+/** Whether the timeline waits for it. */
+export const isNeededToDraw = (layer: Layer<unknown>): boolean => layer.drawn || readersOf(layer).some(isNeededToDraw);

@@ -57,6 +57,7 @@ function largest(values: ArrayLike<number>): number {
 /** Every layer and query gets its trace on these clocks, unless `clockCorrection` is off. */
 export const clockLayer = defineLayer({
   name: 'clocks',
+  drawn: true,
   needs: { matched: matchedLayer },
   rawTimes: true,
   stored: true,

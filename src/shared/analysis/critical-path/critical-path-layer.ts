@@ -107,6 +107,7 @@ function walkBack({ trace, communication, waits, dependencies }: IntervalInput):
 
 export const criticalPathLayer = defineLayer({
   name: 'criticalPath',
+  drawn: true,
   needs: intervalNeeds,
   stored: true,
   compute: walkBack,

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import type { ClockMap } from '../../trace/clock-map';
 import { defineTeamLayer } from '../layer';
 import type { UnitOfWork } from '../team';
 import type { Matches, Tables } from './communication';
@@ -21,6 +22,8 @@ export const matchedLayer = defineTeamLayer({
   name: 'matched',
   needs: {},
   rawTimes: true,
+  // Then `communication` holds a corrected copy. Without a clock map it shares these tables, and releasing frees nothing.
+  isSuperseded: ({ clocks }) => (clocks as { map: ClockMap | null }).map !== null,
   prepare: ({ trace }): Tables => ({
     calls: trace.allocate('calls'),
     sends: trace.allocate('sends'),
