@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { table } from '../../src/main/cli/output';
 import { printable } from '../../src/shared/text/escape';
 import { parseRanks, parseSeconds } from '../../src/shared/text/parse';
 
@@ -31,16 +30,4 @@ test('control characters never reach the terminal, and JSON stays the same value
   const name = 'a\x1b[2J\r\n\x9b\u202eb';
   expect(printable(name)).toMatch(/^[ -~]+$/);
   expect(JSON.parse(printable(JSON.stringify(name)))).toBe(name);
-});
-
-test('a table aligns numbers right and leaves the last column unpadded', () => {
-  const columns = [
-    { title: 'Calls', cell: ([calls]) => calls },
-    { title: 'Name', cell: ([, name]) => name, align: 'left' },
-  ];
-  const rows = [
-    ['1', 'main'],
-    ['123456', 'f'],
-  ];
-  expect(table(rows, columns)).toEqual([' Calls  Name', '     1  main', '123456  f']);
 });

@@ -41,7 +41,7 @@ test('model warns of too few points in a spreadsheet', slow, async ({ folder }) 
   const { status, stdout, stderr } = await run(['model', path, '--predict', 'Ranks=100'], folder);
   expect(status).toBe(0);
   expect(stderr).toMatch(/Too few points: Ranks has only 3 values/);
-  expect(stdout).toMatch(/3\.5 ms.*0\.0025 \+ 0\.1 \* Ranks\^\(-1\)/);
+  expect(stdout).toMatch(/0\.0025 \+ 0\.1 \* Ranks\^\(-1\) +3\.5 ms/);
 });
 
 test('roofline, top-down and bounds read counters, or say which to record', slow, async ({ folder }) => {

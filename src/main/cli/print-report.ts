@@ -1,8 +1,27 @@
-import type { Report } from '../../shared/report/report';
+import { type Report, text } from '../../shared/report/report';
 import { terminalLines } from '../../shared/report/terminal';
-import { printResult } from './output';
+import { printable } from '../../shared/text/escape';
+import { print } from './output';
+import { warningsSoFar } from './warnings';
+
+function listTypedArrays(_key: string, value: unknown): unknown {
+  return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+}
+
+function jsonLines(result: object): string[] {
+  const json = JSON.stringify({ ...result, warnings: warningsSoFar() }, listTypedArrays, 2);
+  // Inside a JSON string, the escape that `printable` writes means the same character.
+  return json.split('\n').map(printable);
+}
 
 /** Prints a command's result: as JSON under --json, otherwise as the report that `layOut` gives. */
-export function printReport<Result>(result: Result, options: { json?: boolean }, layOut: (result: Result) => Report) {
-  printResult(result, options, () => terminalLines(layOut(result)));
+export function printReport<Result extends object>(
+  result: Result,
+  { json }: { json?: boolean },
+  layOut: (result: Result) => Report,
+): void {
+  print(`${(json ? jsonLines(result) : terminalLines(layOut(result))).join('\n')}\n`);
 }
+
+/** The end of a report that names what the command wrote, if anything. */
+export const wrote = (what: string | undefined): Report => [{ blocks: [text(what && `Wrote ${what}`, 'verbatim')] }];

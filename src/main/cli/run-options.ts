@@ -1,12 +1,9 @@
 import { Option } from 'commander';
 import { InputError } from '../../shared/base/input-error';
-import { describeDifference } from '../../shared/simulation/replay/wording';
-import { formatSeconds } from '../../shared/text/format';
 import { type ExportTarget, exportTarget } from '../engine/export-target';
 import type { Permission } from '../engine/inputs';
 import { UsageError } from './exit';
 import { optionParser } from './options';
-import { table } from './output';
 
 export interface RunOptions {
   output?: string;
@@ -34,12 +31,4 @@ export function repeatable<Value>(parse: (text: string) => Value): (text: string
 export function splitAssignment(text: string, example: string, at = text.lastIndexOf('=')): [string, string] {
   if (at < 1) throw new InputError(`Give a name and a value, such as ${example}.`);
   return [text.slice(0, at).trim(), text.slice(at + 1)];
-}
-
-export function describeSweep(points: { text: string; seconds: number }[], reference: number): string[] {
-  return table(points, [
-    { title: 'Value', cell: ({ text }) => text },
-    { title: 'Runtime', cell: ({ seconds }) => formatSeconds(seconds) },
-    { title: 'Change', cell: ({ seconds }) => describeDifference(seconds, reference) },
-  ]);
 }

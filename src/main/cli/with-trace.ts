@@ -6,13 +6,14 @@ import type { OpenTrace } from '../engine/open-trace';
 import { beforeInterruption } from './exit';
 import { tell } from './output';
 import { ProgressBar } from './progress';
+import { type TraceUse, warnOfTrace } from './warnings';
 
 export interface Work {
   engine: Engine;
   /** Shows the progress of indexing. */
   onEvent(event: TraceEvent): void;
-  /** Opens traces and waits for their indexes. Call it once, with all of them. */
-  open(paths: string[]): Promise<OpenTrace[]>;
+  /** Opens traces, waits for their indexes and warns of what is wrong with them. Call it once, with all of them. */
+  open(paths: string[], use?: TraceUse): Promise<OpenTrace[]>;
 }
 
 /**
@@ -35,7 +36,13 @@ export async function withEngine<Result>(run: (work: Work) => Promise<Result>): 
     }
   };
 
-  async function open(paths: string[]): Promise<OpenTrace[]> {
+  async function warnOfAll(traces: OpenTrace[], paths: string[], use: TraceUse): Promise<void> {
+    bar.clear();
+    for (const [at, trace] of traces.entries()) await warnOfTrace(trace, use, paths.length > 1 ? paths[at] : undefined);
+  }
+  let warnOfAnalysis = async () => {};
+
+  async function open(paths: string[], use: TraceUse = {}): Promise<OpenTrace[]> {
     const traces: OpenTrace[] = [];
     for (const path of paths) {
       const trace = await engine.open(path, onEvent);
@@ -44,12 +51,17 @@ export async function withEngine<Result>(run: (work: Work) => Promise<Result>): 
     }
     // Analysis may keep this thread too busy to run a handler, and there is no partial index any more.
     stopWatching();
+    await warnOfAll(traces, paths, { inReport: use.inReport });
+    // The work computes most of what these need, so they wait for it.
+    if (use.analysis) warnOfAnalysis = () => warnOfAll(traces, paths, use);
     bar.show('Analysing');
     return traces;
   }
 
   try {
-    return await run({ engine, onEvent, open });
+    const result = await run({ engine, onEvent, open });
+    await warnOfAnalysis();
+    return result;
   } finally {
     await cleanUp();
     stopWatching();
@@ -59,9 +71,10 @@ export async function withEngine<Result>(run: (work: Work) => Promise<Result>): 
 export function withTrace<Result>(
   path: string,
   run: (trace: OpenTrace, manifest: Manifest) => Promise<Result>,
+  use?: TraceUse,
 ): Promise<Result> {
   return withEngine(async ({ open }) => {
-    const [trace] = await open([path]);
+    const [trace] = await open([path], use);
     return run(trace, await trace.indexed);
   });
 }

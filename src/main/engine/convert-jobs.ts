@@ -3,9 +3,11 @@ import type { Cut } from '../../shared/convert/cut';
 import { excerptOf } from '../../shared/convert/excerpt';
 import { writeOtf2 } from '../../shared/convert/otf2/write-otf2';
 import { playback } from '../../shared/convert/playback';
+import { markersWithWarnings } from '../../shared/convert/warning-markers';
 import { writeChrome } from '../../shared/convert/write-chrome';
 import { INDEX_VERSION, type Manifest, planBlocks } from '../../shared/index/manifest';
 import { writeBlock } from '../../shared/index/write-block';
+import { mergeDefects } from '../../shared/trace/health';
 import { outputTo } from '../disk/write-atomically';
 import { writeCheckedFile } from './checked-file';
 import { blockPath } from './index-folder';
@@ -26,7 +28,9 @@ export function indexExcerpt({ index, matched, cut, folder }: MatchedTrace & { c
   const blocks = plans.map((plan, block) =>
     writeCheckedFile(blockPath(folder, block), (store) => writeBlock(definitions, plan, source, store)),
   );
-  return { version: INDEX_VERSION, definitions, defects: trace.manifest.defects, plans, blocks };
+  // The events of a part are played back well formed, so its blocks would hide what was wrong with the whole.
+  const defects = mergeDefects([trace.manifest.defects, ...trace.manifest.blocks.map((block) => block.defects)]);
+  return { version: INDEX_VERSION, definitions, defects, plans, blocks };
 }
 
 export function exportTrace({
@@ -43,7 +47,7 @@ export function exportTrace({
     writeOtf2(
       output,
       name,
-      trace.definitions,
+      { ...trace.definitions, markers: markersWithWarnings(trace) },
       trace.extent.whole.from,
       playback(trace, matched, excerptOf(trace, matched, {})),
     );

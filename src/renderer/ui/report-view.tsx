@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: the parts of a report have no identity but their place
 
-import { type Block, type Blocks, type Entry, presentIn, type TextStyle } from '../../shared/report/report';
+import { type Block, type Blocks, type Entry, presentIn } from '../../shared/report/report';
 import { barsOf, type Table } from '../../shared/report/table';
 import { Facts } from './controls';
 import { CellValue } from './table-column';
@@ -43,8 +43,6 @@ export function PlainTable<Row>({ label, rows, columns }: Table<Row>) {
   );
 }
 
-const classOf: Record<TextStyle, string> = { strong: 'strong', muted: 'muted', advice: 'muted', warning: 'warning' };
-
 function EntryView({ title, number, tone, aside, blocks }: Entry) {
   return (
     <li value={number}>
@@ -57,7 +55,7 @@ function EntryView({ title, number, tone, aside, blocks }: Entry) {
 function BlockView({ block }: { block: Block }) {
   switch (block.kind) {
     case 'text':
-      return <p className={block.style && classOf[block.style]}>{block.text}</p>;
+      return <p className={block.style}>{block.text}</p>;
     case 'facts':
       return <Facts facts={block.facts} />;
     case 'table':

@@ -28,7 +28,7 @@ function CellText<Row>({ column, row }: CellProps<Row>) {
   const text = cellText(column, row);
   if (value === null)
     return (
-      <span className="faint" title="Not available">
+      <span className="faint" title={column.missing ?? 'Not available'}>
         {text}
       </span>
     );

@@ -4,9 +4,10 @@ import { InputError } from '../base/input-error';
 import { EVERYTHING } from '../index/path-totals';
 import type { Trace } from '../index/trace';
 import { formatSeconds } from '../text/format';
-import { type Definitions, type LocationIndex, NONE, type TimeRange } from '../trace/definitions';
+import { type Definitions, type LocationIndex, type Marker, NONE, type TimeRange } from '../trace/definitions';
 import { numberRanks, rankNumbers, ranksNumbered } from '../trace/rank-numbers';
 import { allLocationsIn } from '../trace/scope';
+import { isWarningMarker } from '../trace/warnings';
 import type { Cut } from './cut';
 
 /** A cut, worked out for one trace. Ranks and locations get new indexes, and keep their names and rank numbers. */
@@ -50,6 +51,8 @@ function cutDefinitions(
   const keep = (members: Int32Array, numbers: Int32Array) =>
     members.map((member) => numbers[member] ?? NONE).filter((member) => member !== NONE);
   const isKeptRank = (_: unknown, rank: number) => newRanks[rank] !== NONE;
+  const isInside = ({ time, location }: Marker) =>
+    time >= range.from && time <= range.to && newLocations[location] !== NONE;
   return {
     ...all,
     expectedRange: null,
@@ -63,7 +66,7 @@ function cutDefinitions(
       remoteMembers: remoteMembers && keep(remoteMembers, newRanks),
     })),
     markers: all.markers
-      .filter(({ time, location }) => time >= range.from && time <= range.to && newLocations[location] !== NONE)
+      .filter((marker) => isWarningMarker(marker) || isInside(marker))
       .map((marker) => ({ ...marker, location: newLocations[marker.location] ?? NONE })),
     grids: all.grids.map((grid) => ({ ...grid, coordinatesByRank: grid.coordinatesByRank.filter(isKeptRank) })),
   };

@@ -7,6 +7,7 @@ import { isEnter } from '../trace/steps';
 import { RecordKind } from '../trace/tables';
 import { argumentWriter } from './chrome-arguments';
 import type { OutputFile } from './output';
+import { markersWithWarnings } from './warning-markers';
 
 const FLUSH_CHARACTERS = 1 << 18;
 const utf8 = new TextEncoder();
@@ -14,7 +15,7 @@ const quote = JSON.stringify;
 
 /** Writes Chrome's trace JSON: a process for each rank, slices, counters, markers, and messages as flows. */
 export function writeChrome(file: OutputFile, trace: Trace, communication: Matches): void {
-  const { processes, locations, regions, counters, markers, ticksPerSecond } = trace.definitions;
+  const { processes, locations, regions, counters, ticksPerSecond } = trace.definitions;
   const { sends, receives, receiveOfSend, records } = communication;
   let text = '{"displayTimeUnit":"ns","traceEvents":[';
   let separator = '\n';
@@ -89,7 +90,7 @@ export function writeChrome(file: OutputFile, trace: Trace, communication: Match
         );
     }
   });
-  for (const { time, text: name, category, location } of markers) {
+  for (const { time, text: name, category, location } of markersWithWarnings(trace)) {
     add(
       `"ph":"i","s":"${location === NONE ? 'g' : 't'}","name":${quote(name)},"cat":${quote(category)},${at(Math.max(0, location), time)}`,
     );

@@ -14,6 +14,7 @@ import type { LocalSource } from './local-source';
 import { AXIS_HEIGHT, axisSvg, LEGEND_LINE, legendLines, legendSvg, rowLabelsSvg } from './margins-svg';
 import { fitted, tag, text, textWidth } from './markup';
 import { sceneSvg } from './scene-svg';
+import { warningsSvg } from './warnings-svg';
 
 export interface DrawableRun extends FigureRun {
   trace: Trace;
@@ -68,7 +69,8 @@ export function drawFigure(figure: Figure, drawable: DrawableRun[]): string {
   const [left, plotWidth] = [MARGIN + gutter, width - 2 * MARGIN - gutter];
   const pixelRatio = width <= WIDEST_AT_DOUBLE ? 2 : 1;
   const titles = runs.filter(({ title }) => title).length * TITLE_HEIGHT;
-  const fixed = 2 * MARGIN + titles + (runs.length - 1) * GAP_BETWEEN_RUNS + AXIS_HEIGHT;
+  const warnings = warningsSvg(figure.omitsWarnings ? [] : runs.map(({ trace }) => trace), plotWidth, theme);
+  const fixed = 2 * MARGIN + warnings.height + titles + (runs.length - 1) * GAP_BETWEEN_RUNS + AXIS_HEIGHT;
   const naturalSum = sumOf(runs, (run) => run.naturalHeight);
 
   const paint = (lineCount: number) => {
@@ -108,8 +110,8 @@ export function drawFigure(figure: Figure, drawable: DrawableRun[]): string {
   if (figure.height !== null && lineCount !== 2) ({ plots, legend } = paint(lineCount));
 
   const at = (y: number, content: string) => tag('g', { transform: `translate(${left} ${y})` }, content);
-  const parts: string[] = [];
-  let y = MARGIN - GAP_BETWEEN_RUNS;
+  const parts = warnings.svg ? [at(MARGIN, warnings.svg)] : [];
+  let y = MARGIN + warnings.height - GAP_BETWEEN_RUNS;
   for (const { run, layout, scene } of plots) {
     y += GAP_BETWEEN_RUNS;
     if (run.title) {

@@ -17,6 +17,8 @@ export interface Figure {
   /** Null suits it to the rows. */
   height: number | null;
   theme: Theme;
+  /** For a figure inside a report that has the trace's warnings already. */
+  omitsWarnings?: boolean;
 }
 
 export const DEFAULT_WIDTH = 1200;

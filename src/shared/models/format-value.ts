@@ -1,5 +1,5 @@
 import { clamp } from '../base/numbers';
-import { formatBytes, formatNumber, formatSeconds, formatShare } from '../text/format';
+import { formatBytes, formatNumber, formatSeconds } from '../text/format';
 
 /** A metric's value. Counts that are too long to read get an exponent. */
 export function formatValue(value: number, unit: string): string {
@@ -7,10 +7,6 @@ export function formatValue(value: number, unit: string): string {
   if (unit === 'bytes') return formatBytes(value);
   const number = Math.abs(value) >= 1e7 ? value.toExponential(2).replace('+', '') : formatNumber(value);
   return unit ? `${number} ${unit}` : number;
-}
-
-export function formatPopValue(value: number, unit: 'share' | 'number' | 'seconds'): string {
-  return { share: formatShare, number: formatNumber, seconds: formatSeconds }[unit](value);
 }
 
 /** "3.33 Gflop/s", "53.2 GB/s". */

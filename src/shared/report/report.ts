@@ -3,7 +3,8 @@ import type { Table, Tone } from './table';
 /** Named values. One that is null is left out. */
 export type Facts = Record<string, string | null>;
 
-export type TextStyle = 'strong' | 'muted' | 'advice' | 'warning';
+/** `verbatim` is for a path or a command, which the terminal must not break into lines. */
+export type TextStyle = 'strong' | 'muted' | 'advice' | 'warning' | 'verbatim';
 
 /** An entry of a list, such as a finding or a defect of the trace. */
 export interface Entry {

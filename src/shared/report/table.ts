@@ -24,6 +24,8 @@ export interface Column<Row> {
   unit?: Unit;
   /** What people read in place of the formatted value. It is not asked where the value is null. */
   text?(row: Row): string;
+  /** What people read where the value is null, if not "n/a". */
+  missing?: string;
   /** What the column means: a tooltip in the window, and a line below the table in HTML. */
   hint?: string;
   /** Holds names from the trace. They can be of any length, so the terminal prints this column last. */
@@ -59,13 +61,11 @@ export interface Table<Row> {
   empty: string;
 }
 
-export const NOT_AVAILABLE = 'n/a';
-
 export const formatUnit = (value: number, unit: Unit = 'number') => units[unit].format(value);
 
 export function cellText<Row>(column: Column<Row>, row: Row): string {
   const value = column.value(row);
-  if (value === null) return NOT_AVAILABLE;
+  if (value === null) return column.missing ?? 'n/a';
   return column.text?.(row) ?? (typeof value === 'string' ? value : formatUnit(value, column.unit));
 }
 

@@ -49,7 +49,7 @@ function entryLines({ title, number, tone, aside, blocks }: Entry, width: number
 function blockLines(block: Block, width: number): string[] {
   switch (block.kind) {
     case 'text':
-      return wrapped(block.text, width);
+      return block.style === 'verbatim' ? [printable(block.text)] : wrapped(block.text, width);
     case 'facts':
       return aligned(shownFacts(block.facts), [false, false]);
     case 'table': {

@@ -1,7 +1,7 @@
-import type { RatedIssue } from '../analysis/health/health-layer';
 import type { TraceInfo } from '../query/report/info';
 import { type Entry, type Facts, facts, list, type Report, type Section, text } from '../report/report';
 import { formatNumber, formatSeconds } from '../text/format';
+import type { RatedIssue } from '../trace/warnings';
 
 export function traceFacts({ format, creator, seconds, ranks, locations, events, messages }: TraceInfo): Facts {
   return {

@@ -1,5 +1,3 @@
-import { sumOf } from '../base/lists';
-
 /** Something wrong with a trace, or done to it, that bears on how far its analysis can be trusted. */
 export interface HealthIssue {
   kind: string;
@@ -41,11 +39,17 @@ export function addDefect(defects: Defects, kind: DefectKind, where: string, cou
   defects[kind].count += count;
 }
 
+export function mergeDefects(parts: Defects[]): Defects {
+  const all: Defects = {};
+  for (const part of parts)
+    for (const [kind, { first, count }] of Object.entries(part)) addDefect(all, kind as DefectKind, first, count);
+  return all;
+}
+
 export function describeDefects(parts: Defects[]): HealthIssue[] {
+  const all = mergeDefects(parts);
   return (Object.keys(explanations) as DefectKind[]).flatMap((kind) => {
-    const found = parts.flatMap((defects) => defects[kind] ?? []);
-    if (found.length === 0) return [];
-    const count = sumOf(found, (part) => part.count);
-    return { kind, count, message: `${explanations[kind]} First: ${found[0].first}.` };
+    const found = all[kind];
+    return found ? { kind, count: found.count, message: `${explanations[kind]} First: ${found.first}.` } : [];
   });
 }

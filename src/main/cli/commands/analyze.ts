@@ -50,10 +50,10 @@ export function define(command: Command): void {
         if (filterPath !== undefined && existsSync(filterPath))
           throw new InputError(`${filterPath} exists already; give --scorep-filter a new name.`);
         const { report, page } = await withEngine(async ({ engine, open }) => {
-          const [trace] = await open([path]);
+          const [trace] = await open([path], { analysis, inReport: !json });
           const found = await (replay ? analyzeWithReplays(trace, analysis) : trace.query('analyze', {}, analysis));
           if (!html) return { report: found };
-          const { htmlReport } = await import('../report/html-report');
+          const { htmlReport } = await import('../html-report');
           return { report: found, page: await htmlReport(engine, trace, analysis, found, top) };
         });
         if (filterPath !== undefined) await writeFilter(filterPath, report);

@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
-import { orMissing } from '../../../shared/models/format-value';
-import { describeGap, waterfallOf } from '../../../shared/models/hardware/bounds';
 import { boundsFigures, coreFigures } from '../../../shared/models/hardware/figures';
-import { formatSeconds } from '../../../shared/text/format';
+import { boundsReport } from '../../../shared/sections/hardware';
 import { type HardwareOptions, hardwareOf, machineOption, processorOption, takeSettings } from '../models/settings';
 import { jsonOption, traceArgument } from '../options';
-import { printResult, table, tell } from '../output';
-import { paragraph } from '../report/layout';
+import { printReport } from '../print-report';
+import { warn } from '../warnings';
 import { withTrace } from '../with-trace';
 
 const figures = { ...coreFigures, ...boundsFigures };
@@ -21,19 +19,8 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, options: HardwareOptions) => {
       const hardware = await hardwareOf(options, figures);
-      const bounds = await withTrace(path, (trace) => trace.query('bounds', hardware));
-      for (const warning of bounds.warnings) tell(warning);
-      printResult(bounds, options, ({ largestGap, advice }) => [
-        ...table(waterfallOf(bounds), [
-          { title: 'Level', cell: ({ level }) => level, align: 'left' },
-          { title: 'Adds', cell: ({ adds }) => adds, align: 'left' },
-          { title: 'Time', cell: ({ seconds }) => orMissing(seconds, formatSeconds) },
-          { title: 'Gap', cell: ({ gap }) => orMissing(gap, formatSeconds) },
-          { title: 'Status', cell: ({ status, needs }) => status + (needs ? `: needs ${needs}` : ''), align: 'left' },
-        ]),
-        '',
-        ...paragraph(`${describeGap(largestGap)} ${largestGap.remedy}`),
-        ...paragraph(advice ?? ''),
-      ]);
+      const bounds = await withTrace(path, (trace) => trace.query('bounds', hardware), { analysis: {} });
+      for (const warning of bounds.warnings) warn(warning);
+      printReport(bounds, options, boundsReport);
     });
 }

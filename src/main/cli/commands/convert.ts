@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type Cut, pathWithCut } from '../../../shared/convert/cut';
 import { exportTarget } from '../../engine/export-target';
 import { cutOf, fromOption, jsonOption, ranksOption, toOption, traceArgument } from '../options';
-import { printResult } from '../output';
+import { printReport, wrote } from '../print-report';
 import { withEngine } from '../with-trace';
 
 export function define(command: Command): void {
@@ -19,7 +19,11 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (path: string, options: Cut & { output: string; force?: boolean; json?: boolean }) => {
       const target = exportTarget(options.output, { force: options.force, inputs: [path] });
-      await withEngine(({ engine, onEvent }) => engine.convert(pathWithCut(path, cutOf(options)), target, onEvent));
-      printResult({ path: target.path }, options, () => [`Wrote ${target.path}`]);
+      const part = pathWithCut(path, cutOf(options));
+      await withEngine(async ({ engine, onEvent, open }) => {
+        await open([part]);
+        await engine.convert(part, target, onEvent);
+      });
+      printReport({ path: target.path }, options, () => wrote(target.path));
     });
 }

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { defaultOptions } from '../../../shared/analysis/options';
 import { infoReport } from '../../../shared/sections/trace-info';
 import { jsonOption, traceArgument } from '../options';
 import { printReport } from '../print-report';
@@ -11,7 +10,7 @@ export function define(command: Command): void {
     .addArgument(traceArgument())
     .addOption(jsonOption())
     .action(async (path: string, options: { json?: boolean }) => {
-      const info = await withTrace(path, (trace) => trace.query('info', {}, defaultOptions));
+      const info = await withTrace(path, (trace) => trace.query('info', {}), { analysis: {}, inReport: !options.json });
       printReport(info, options, infoReport);
     });
 }

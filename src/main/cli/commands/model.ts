@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
-import { groupBy } from '../../../shared/base/lists';
-import { formatValue, orMissing } from '../../../shared/models/format-value';
-import { describeParameters, type Parameters, parseParameters } from '../../../shared/models/inputs/run-parameters';
-import { fitModels, type ScalingModel, type ScalingModels } from '../../../shared/models/scaling/models';
-import { formatCount, formatShare } from '../../../shared/text/format';
+import { type Parameters, parseParameters } from '../../../shared/models/inputs/run-parameters';
+import { fitModels } from '../../../shared/models/scaling/models';
+import { scalingReport } from '../../../shared/sections/scaling-models';
 import { loadMeasurements, type SeriesOptions, takeMeasurements } from '../models/series-input';
 import { jsonOption, optionParser, wholeNumber } from '../options';
-import { printResult, table, tell } from '../output';
-import { section } from '../report/layout';
+import { printReport } from '../print-report';
+import { warn } from '../warnings';
 
 interface Options extends SeriesOptions {
   predict?: Parameters;
@@ -37,35 +35,7 @@ export function define(command: Command): void {
         median,
         prior: prior === false ? null : prior,
       });
-      result.warnings.forEach(tell);
-      printResult(result, options, () => describe(result, options.top));
+      for (const warning of result.warnings) warn(warning);
+      printReport(result, options, () => scalingReport(result, options.top));
     });
-}
-
-function describe({ models, at }: ScalingModels, top: number): string[] {
-  if (models.length === 0) return ['All values are zero.'];
-  const value =
-    ({ unit }: ScalingModel) =>
-    (number: number) =>
-      formatValue(number, unit);
-  return groupBy(models, ({ metric }) => metric)
-    .flatMap((ofMetric) => {
-      const lines = table(ofMetric.slice(0, top), [
-        { title: 'Predicted', cell: (model) => orMissing(model.prediction, value(model)) },
-        { title: 'Interval', cell: (model) => model.interval?.map(value(model)).join(' to ') ?? 'n/a' },
-        { title: 'Share', cell: ({ share }) => orMissing(share, formatShare) },
-        { title: 'Now', cell: ({ measuredShare }) => orMissing(measuredShare, formatShare) },
-        { title: 'Error', cell: ({ error }) => `${(100 * error).toFixed(1)}%` },
-        {
-          title: 'Model',
-          cell: ({ formula, prior }) => formula + (prior ? ` (shape of ${prior})` : ''),
-          align: 'left',
-        },
-        { title: 'Function', cell: ({ region }) => region, align: 'left' },
-      ]);
-      if (ofMetric.length > top) lines.push(`and ${formatCount(ofMetric.length - top, 'more function')} (see --top)`);
-      const [{ metric, unit }] = ofMetric;
-      return section(`${metric}${unit && ` (${unit})`} at ${describeParameters(at)}`, lines);
-    })
-    .slice(1);
 }

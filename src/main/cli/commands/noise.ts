@@ -1,12 +1,10 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../shared/base/input-error';
-import { recordingAdvice } from '../../../shared/models/counters/processors';
 import { measureNoise } from '../../../shared/models/noise';
-import { formatShare } from '../../../shared/text/format';
+import { noiseReport } from '../../../shared/sections/noise';
 import { loadMeasurements, type SeriesOptions, takeMeasurements } from '../models/series-input';
 import { jsonOption } from '../options';
-import { printResult, table } from '../output';
-import { paragraph } from '../report/layout';
+import { printReport } from '../print-report';
 
 export function define(command: Command): void {
   takeMeasurements(command)
@@ -15,16 +13,6 @@ export function define(command: Command): void {
     .action(async (paths: string[], options: SeriesOptions & { json?: boolean }) => {
       const { unavailable, metrics, hasCounters } = measureNoise(await loadMeasurements(paths, options));
       if (unavailable) throw new InputError(unavailable);
-      printResult({ metrics }, options, () => [
-        ...table(metrics, [
-          { title: 'Metric', cell: ({ metric }) => metric, align: 'left' },
-          { title: 'Median', cell: ({ median }) => formatShare(median) },
-          { title: '95% below', cell: ({ percentile95 }) => formatShare(percentile95) },
-          { title: 'Largest', cell: ({ largest }) => formatShare(largest) },
-          { title: 'Resists noise', cell: ({ resilient }) => (resilient ? 'yes' : 'no') },
-          { title: 'Noisiest function', cell: ({ noisiest }) => noisiest ?? 'none', align: 'left' },
-        ]),
-        ...(hasCounters ? [] : ['', ...paragraph(recordingAdvice.noise)]),
-      ]);
+      printReport({ metrics }, options, () => noiseReport(metrics, hasCounters));
     });
 }

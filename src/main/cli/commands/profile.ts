@@ -1,7 +1,5 @@
 import type { Command } from 'commander';
-import { sumOf } from '../../../shared/base/lists';
-import type { RegionProfile } from '../../../shared/query/profile/function-profile';
-import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/text/format';
+import { profileReport } from '../../../shared/sections/profile';
 import {
   fromOption,
   jsonOption,
@@ -12,10 +10,8 @@ import {
   traceArgument,
   wholeNumber,
 } from '../options';
-import { printResult, table } from '../output';
+import { printReport } from '../print-report';
 import { withTrace } from '../with-trace';
-
-type Region = Omit<RegionProfile, 'region'>;
 
 export function define(command: Command): void {
   command
@@ -31,20 +27,6 @@ export function define(command: Command): void {
         trace.query('functionProfile', scopeOf(options, manifest), { clockCorrection: false }),
       );
       const regions = profile.map(({ name, calls, inclusive, exclusive }) => ({ name, calls, inclusive, exclusive }));
-      printResult({ regions }, options, () => describe(regions, options.top));
+      printReport({ regions }, options, () => profileReport(regions, options.top));
     });
-}
-
-function describe(regions: Region[], top: number): string[] {
-  if (regions.length === 0) return ['No function was running in this part of the trace.'];
-  const total = sumOf(regions, ({ exclusive }) => exclusive);
-  const lines = table(regions.slice(0, top), [
-    { title: 'Exclusive', cell: ({ exclusive }) => formatSeconds(exclusive) },
-    { title: 'Share', cell: ({ exclusive }) => formatShare(total && exclusive / total) },
-    { title: 'Inclusive', cell: ({ inclusive }) => formatSeconds(inclusive) },
-    { title: 'Calls', cell: ({ calls }) => formatNumber(calls) },
-    { title: 'Function', cell: ({ name }) => name, align: 'left' },
-  ]);
-  if (regions.length > top) lines.push(`and ${formatCount(regions.length - top, 'more function')} (see --top)`);
-  return lines;
 }

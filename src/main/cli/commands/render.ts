@@ -23,9 +23,11 @@ import {
   traceArgument,
   wholeNumber,
 } from '../options';
-import { print, printResult, tell } from '../output';
+import { print } from '../output';
 import { checkOutput } from '../own-file';
+import { printReport, wrote } from '../print-report';
 import { viewsOfBoth } from '../second-run';
+import { warn } from '../warnings';
 import { withEngine } from '../with-trace';
 
 const overlayNames: Record<string, keyof View['overlays']> = {
@@ -91,7 +93,9 @@ export function define(command: Command): void {
       const saved = options.view === undefined ? {} : (await readViewFile(options.view)).view;
       const warnings: string[] = [];
       const svg = await withEngine(async ({ engine, open }) => {
-        const traces = await open(secondPath === undefined ? [path] : [path, secondPath]);
+        const traces = await open(secondPath === undefined ? [path] : [path, secondPath], {
+          analysis: saved.analysis ?? {},
+        });
         const [first, second] = traces;
         const view = await viewOf(first, saved, options, warnings);
         const runs = second
@@ -106,10 +110,10 @@ export function define(command: Command): void {
           { runs, width, height, theme },
         );
       });
-      warnings.forEach(tell);
+      for (const warning of warnings) warn(warning);
       if (output === '-') return print(svg);
       await replaceFile(output, svg);
-      printResult({ path: output }, options, () => [`Wrote ${output}`]);
+      printReport({ path: output }, options, () => wrote(output));
     });
 }
 

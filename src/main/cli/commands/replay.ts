@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { InputError } from '../../../shared/base/input-error';
+import { replayReport } from '../../../shared/sections/simulation';
 import { type Noise, noiseShapes } from '../../../shared/simulation/noise';
 import type { ReplayReport } from '../../../shared/simulation/replay/report';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import { type Sweep, type SweepName, splitValues, sweeps } from '../../../shared/simulation/replay/sweep';
-import { describeDifference, describeFit, parseAddedDelay } from '../../../shared/simulation/replay/wording';
-import { formatSeconds } from '../../../shared/text/format';
+import { parseAddedDelay } from '../../../shared/simulation/replay/wording';
 import { parseRanks } from '../../../shared/text/parse';
 import { parseNoise, parseShare } from '../../../shared/text/quantities';
 import type { RankNumber } from '../../../shared/trace/definitions';
@@ -14,16 +14,10 @@ import { ranksNumbered } from '../../../shared/trace/rank-numbers';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readMachine } from '../../simulation/machine-file';
 import { duration, jsonOption, optionParser, traceArgument, wholeNumber } from '../options';
-import { printResult, table, tell } from '../output';
-import {
-  describeSweep,
-  forceOption,
-  outputOption,
-  type RunOptions,
-  repeatable,
-  splitAssignment,
-  targetOf,
-} from '../run-options';
+import { tell } from '../output';
+import { printReport, wrote } from '../print-report';
+import { forceOption, outputOption, type RunOptions, repeatable, splitAssignment, targetOf } from '../run-options';
+import { warn } from '../warnings';
 import { withEngine } from '../with-trace';
 
 interface Options extends RunOptions, AnalysisOptions, Pick<Scenario, 'scale' | 'balance' | 'removeNoise'> {
@@ -102,7 +96,7 @@ export function define(command: Command): void {
       const analysis = { clockCorrection: options.clockCorrection, delayThreshold: options.delayThreshold };
       const changes = await changesOf(options);
       const result = await withEngine(async ({ engine, open }) => {
-        const [trace] = await open([path]);
+        const [trace] = await open([path], { analysis });
         const scenario = { ...changes, removeDelays: await delaysToRemove(trace, options, analysis) };
         const report = target
           ? ((await engine.makeRun({ trace, options: analysis, scenario }, target)) as ReplayReport)
@@ -117,12 +111,8 @@ export function define(command: Command): void {
           }));
         return { ...report, sweep: points && (await Promise.all(points)) };
       });
-      for (const warning of result.warnings) tell(warning);
-      printResult(result, options, () => [
-        ...describe(result),
-        ...(result.sweep ? ['', ...describeSweep(result.sweep, result.seconds)] : []),
-        ...(target ? [`Wrote ${target.path}`] : []),
-      ]);
+      for (const warning of result.warnings) warn(warning);
+      printReport(result, options, () => [...replayReport(result), ...wrote(target?.path)]);
     });
 }
 
@@ -145,16 +135,4 @@ async function delaysToRemove(trace: OpenTrace, { removeDelays }: Options, analy
   const delays = await trace.query('foundDelays', { ranks }, analysis);
   if (delays.length === 0) tell('No delay was found to remove; --delay-threshold finds smaller ones.');
   return delays;
-}
-
-function describe({ seconds, measuredSeconds, fitted }: ReplayReport): string[] {
-  const facts = {
-    Measured: formatSeconds(measuredSeconds),
-    Replayed: `${formatSeconds(seconds)}, ${describeDifference(seconds, measuredSeconds)}`,
-    ...(fitted && describeFit(fitted)),
-  };
-  return table(Object.entries(facts), [
-    { title: '', cell: ([label]) => label, align: 'left' },
-    { title: '', cell: ([, value]) => value, align: 'left' },
-  ]).slice(1);
 }

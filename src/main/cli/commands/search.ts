@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import { extentOf, type Manifest } from '../../../shared/index/manifest';
 import type { SearchResult } from '../../../shared/query/search/search';
-import { formatMoment } from '../../../shared/scene/axis';
 import { parseSearch, type Search } from '../../../shared/search/parse-search';
-import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
+import { searchReport } from '../../../shared/sections/matches';
 import { rankNumber } from '../../../shared/trace/rank-numbers';
 import { UsageError } from '../exit';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
-import { printResult, table } from '../output';
+import { printReport } from '../print-report';
 import { withTrace } from '../with-trace';
 
 const LISTED = { table: 20, json: 10_000, most: 1_000_000 };
@@ -54,7 +53,7 @@ export function define(command: Command): void {
           manifest,
         ),
       );
-      printResult(result, options, describe);
+      printReport(result, options, searchReport);
     });
 }
 
@@ -82,17 +81,4 @@ function forUsers({ count, matches, note }: SearchResult, { definitions, blocks 
       seconds: ticks / ticksPerSecond,
     })),
   };
-}
-
-function describe({ count, matches, note, omitted }: ReturnType<typeof forUsers>): string[] {
-  const heading = `${formatCount(count, 'match', 'matches')}.${note ? ` ${note}` : ''}`;
-  if (matches.length === 0) return [heading];
-  const latest = matches[matches.length - 1].start;
-  const rows = table(matches, [
-    { title: 'Start', cell: ({ start }) => formatMoment(start, 1e-6, Math.max(latest, 1e-3)) },
-    { title: 'Duration', cell: ({ seconds }) => formatSeconds(seconds) },
-    { title: 'Rank', cell: ({ rank }) => String(rank) },
-    { title: 'Function', cell: ({ name }) => name, align: 'left' },
-  ]);
-  return [heading, ...rows, ...(omitted > 0 ? [`and ${formatNumber(omitted)} more (see --limit)`] : [])];
 }

@@ -1,14 +1,11 @@
 import { type Command, Option } from 'commander';
-import { recordingAdvice } from '../../../shared/models/counters/processors';
-import { formatPopValue, orMissing } from '../../../shared/models/format-value';
-import { describeParameters } from '../../../shared/models/inputs/run-parameters';
-import { popRows, popTable, popVerdict, type Scaling } from '../../../shared/models/series/pop-table';
+import { popTable, type Scaling } from '../../../shared/models/series/pop-table';
+import { seriesReport } from '../../../shared/sections/series';
 import { readMachine } from '../../simulation/machine-file';
 import { askRuns, type SeriesOptions, setOption } from '../models/series-input';
 import { processorOption, readProcessor } from '../models/settings';
 import { jsonOption } from '../options';
-import { printResult, table } from '../output';
-import { paragraph } from '../report/layout';
+import { printReport } from '../print-report';
 import { repeatable } from '../run-options';
 
 interface Options extends SeriesOptions {
@@ -32,7 +29,7 @@ export function define(command: Command): void {
       const processor = await readProcessor(options.processor);
       const asked = await askRuns(
         paths,
-        options,
+        { ...options, analysis: {} },
         (trace) => trace.query('runTotals', { processor, machines }),
         ([{ ranks, efficiency }]) => ({ ranks, threads: efficiency.threads }),
       );
@@ -46,26 +43,6 @@ export function define(command: Command): void {
         const efficiency = { parallel, loadBalance, communication, serialisation, transfer, hybrid };
         return { ...run, ...totals, threads, seconds, efficiency, ...measures };
       });
-      printResult({ scaling, runs }, options, () => {
-        const rows = [
-          { label: 'Parameters', cells: runs.map(({ parameters }) => describeParameters(parameters)) },
-          ...(machines.length > 0
-            ? [{ label: 'Network', cells: runs.map(({ machine }) => machine ?? 'measured') }]
-            : []),
-          ...popRows(columns).map(({ label, depth, unit, values }) => ({
-            label: '  '.repeat(depth) + label,
-            cells: values.map((value) => orMissing(value, (known) => formatPopValue(known, unit))),
-          })),
-        ];
-        return [
-          ...table(rows, [
-            { title: `${scaling === 'weak' ? 'Weak' : 'Strong'} scaling`, cell: ({ label }) => label, align: 'left' },
-            ...runs.map(({ name }, run) => ({ title: name, cell: ({ cells }: (typeof rows)[0]) => cells[run] })),
-          ]),
-          '',
-          ...paragraph(popVerdict(popRows(columns), runs[runs.length - 1].name) ?? ''),
-          ...(runs.some(({ ipc }) => ipc === null) ? paragraph(recordingAdvice.scalability) : []),
-        ];
-      });
+      printReport({ scaling, runs }, options, () => seriesReport(scaling, columns));
     });
 }

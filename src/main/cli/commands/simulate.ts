@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Command, Option } from 'commander';
 import { InputError } from '../../../shared/base/input-error';
+import { facts } from '../../../shared/report/report';
+import { terminalLines } from '../../../shared/report/terminal';
+import { simulationReport } from '../../../shared/sections/simulation';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
 import type { SimulationReport } from '../../../shared/simulation/skeleton/runs';
@@ -11,22 +14,14 @@ import {
   settingList,
   sweepValues,
 } from '../../../shared/simulation/skeleton/settings';
-import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { readMachine } from '../../simulation/machine-file';
 import { type SkeletonOrder, simulate } from '../../simulation/simulate';
 import { UsageError } from '../exit';
 import { jsonOption, optionParser } from '../options';
-import { printResult, table, tell } from '../output';
-import {
-  describeSweep,
-  forceOption,
-  outputOption,
-  type RunOptions,
-  repeatable,
-  splitAssignment,
-  targetOf,
-} from '../run-options';
+import { printReport, wrote } from '../print-report';
+import { forceOption, outputOption, type RunOptions, repeatable, splitAssignment, targetOf } from '../run-options';
 import { flagOf, settingOption } from '../setting-option';
+import { warn } from '../warnings';
 
 type Options = RunOptions &
   SettingTexts & { sweep?: ReturnType<typeof parseSweep>; machine?: string; set?: [string, string][] };
@@ -49,10 +44,8 @@ function parseSweep(text: string): { name: SettingName; values: string[] } {
 }
 
 export function define(command: Command): void {
-  const list = table(Object.entries(builtIns), [
-    { title: '', cell: ([name]) => `  ${name}`, align: 'left' },
-    { title: '', cell: ([, { summary }]) => summary, align: 'left' },
-  ]);
+  const summaries = Object.fromEntries(Object.entries(builtIns).map(([name, { summary }]) => [name, summary]));
+  const list = terminalLines([{ title: 'Built-in skeletons:', blocks: [facts(summaries)] }]);
   command
     .description('Simulate an MPI program from a skeleton, and give its runtime or write its trace.')
     .argument('<SKELETON>', 'a built-in one, or a TypeScript or JavaScript module, which is run with your rights')
@@ -72,20 +65,19 @@ export function define(command: Command): void {
     )
     .addOption(forceOption())
     .addOption(jsonOption())
-    .addHelpText('after', `\nBuilt-in skeletons:\n${list.slice(1).join('\n')}`)
+    .addHelpText('after', `\n${list.join('\n')}`)
     .action(async (skeleton: string, options: Options) => {
       const target = targetOf(options, [skeleton, options.machine]);
       const order = await orderOf(skeleton, options);
       const result = target
         ? await (await import('../with-trace')).withEngine(({ engine }) => engine.makeRun(order, target))
         : (await simulate(order)).report;
-      const { seconds, ranks, calls, warnings } = result as SimulationReport;
-      for (const warning of warnings) tell(warning);
+      const run = result as SimulationReport;
+      for (const warning of run.warnings) warn(warning);
       const sweep = options.sweep && (await sweepOf(order, options.sweep));
-      printResult({ ...result, sweep }, options, () => [
-        `${skeleton} on ${formatCount(ranks, 'rank')} takes ${formatSeconds(seconds)}, in ${formatCount(calls, 'call')}.`,
-        ...(sweep ? ['', ...describeSweep(sweep, seconds)] : []),
-        ...(target ? [`Wrote ${target.path}`] : []),
+      printReport({ ...run, sweep }, options, (swept) => [
+        ...simulationReport(skeleton, swept),
+        ...wrote(target?.path),
       ]);
     });
 }

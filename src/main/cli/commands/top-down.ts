@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
 import { InputError } from '../../../shared/base/input-error';
-import { slotUses } from '../../../shared/models/counters/processors';
-import { orMissing } from '../../../shared/models/format-value';
-import { slotUseLabels } from '../../../shared/models/hardware/top-down';
-import { formatSeconds, formatShare } from '../../../shared/text/format';
+import { topDownReport } from '../../../shared/sections/hardware';
 import { type HardwareOptions, hardwareOf, processorOption } from '../models/settings';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
-import { printResult, table } from '../output';
+import { printReport } from '../print-report';
 import { withTrace } from '../with-trace';
 
 export function define(command: Command): void {
@@ -22,21 +19,6 @@ export function define(command: Command): void {
         trace.query('topDown', hardware),
       );
       if (unavailable || !total) throw new InputError(unavailable ?? '');
-      printResult({ processor, total, regions }, options, () => [
-        `Formulas for ${processor}`,
-        ...table(
-          [total, ...regions.slice(0, options.top)],
-          [
-            { title: 'Time', cell: ({ seconds }) => formatSeconds(seconds) },
-            ...slotUses
-              .filter((use) => total[use] !== null)
-              .map((use) => ({
-                title: slotUseLabels[use],
-                cell: (row: typeof total) => orMissing(row[use], formatShare),
-              })),
-            { title: 'Function', cell: ({ name }) => name, align: 'left' },
-          ],
-        ),
-      ]);
+      printReport({ processor, total, regions }, options, () => topDownReport(processor, total, regions, options.top));
     });
 }

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { type Cut, pathWithCut } from '../../../shared/convert/cut';
 import { launchOf } from '../../engine/launcher';
 import { cutOf, fromOption, jsonOption, ranksOption, toOption, traceArgument } from '../options';
-import { printResult } from '../output';
+import { printReport, wrote } from '../print-report';
 import { withEngine } from '../with-trace';
 
 export function define(command: Command): void {
@@ -28,8 +28,10 @@ export function define(command: Command): void {
       if (path !== whole && !isFirst) return;
       await withEngine(async ({ engine, onEvent, open }) => {
         await engine.writeIndex(path, folder, onEvent, path === whole ? launch : null);
-        if (isFirst && (launch || options.analyze)) await (await open([folder]))[0].query('analyze', {});
+        if (!isFirst) return;
+        const [written] = await open([folder]);
+        if (launch || options.analyze) await written.query('analyze', {});
       });
-      if (isFirst) printResult({ folder }, options, () => [`Wrote the index to ${folder}`]);
+      if (isFirst) printReport({ folder }, options, () => wrote(`the index to ${folder}`));
     });
 }

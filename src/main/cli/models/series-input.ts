@@ -11,6 +11,7 @@ import { findRuns, traceAt } from '../../engine/find-runs';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readText } from '../../simulation/text-file';
 import { UsageError } from '../exit';
+import { type TraceUse, warnOfTrace } from '../warnings';
 import { withEngine } from '../with-trace';
 
 /** By parameter: its value in each run. */
@@ -53,7 +54,7 @@ export function takeMeasurements(command: Command): Command {
 /** Asks each run in turn, so that only one is open at a time. */
 export async function askRuns<Answer>(
   paths: string[],
-  { set = [] }: SeriesOptions,
+  { set = [], analysis }: SeriesOptions & TraceUse,
   ask: (trace: OpenTrace) => Promise<Answer>,
   sizeOf: (answer: Answer) => Omit<RunFacts, 'name'>,
 ) {
@@ -69,6 +70,7 @@ export async function askRuns<Answer>(
     for (const [index, path] of found.entries()) {
       const trace = await engine.open(path, onEvent);
       answers.push({ path, name: names[index], answer: await ask(trace) });
+      await warnOfTrace(trace, { analysis }, names[index]);
       await trace.close();
     }
     return answers;

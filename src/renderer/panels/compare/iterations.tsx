@@ -11,8 +11,8 @@ import { binnedAxis, binnedRankAxis, HeatMap } from '../../ui/heat-map';
 import { useTrace } from '../../ui/use-trace';
 import { countAxis } from '../waves/parts';
 import { showIteration } from './actions';
-import type { PageProps } from './columns';
 import type { Pair } from './comparison';
+import type { PageProps } from './page';
 
 const measures = errorMeasures.map((measure) => [measure, measure] as const);
 

@@ -2,8 +2,8 @@ import { useMemo, useState } from 'react';
 import { type Both, both, type Name as Paired, sides } from '../../../shared/analysis/compare/names';
 import { Button, Name } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
-import type { PageProps } from './columns';
 import { changeNameRules, nameRules } from './comparison';
+import type { PageProps } from './page';
 
 const reasons = { spelling: 'Spelling', computation: 'All computation', user: 'You' };
 

@@ -2,44 +2,22 @@ import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { type Both, both, sides } from '../../../shared/analysis/compare/names';
 import type { ComparedWave } from '../../../shared/query/compare/wave-pairs';
+import { colourOfRun, type WaveRow, wavePairsTable } from '../../../shared/sections/comparison-tables';
 import { Chart } from '../../ui/chart';
-import { type Column, DataTable } from '../../ui/data-table';
+import { DataTable } from '../../ui/data-table';
 import { useQuery } from '../../ui/use-query';
 import { traceFacts } from '../../ui/use-trace';
 import { selectWave, showWave } from '../waves/actions';
 import { countAxis, secondsAxis } from '../waves/parts';
 import { showBoth } from './actions';
-import type { PageProps } from './columns';
 import type { Pair } from './comparison';
+import type { PageProps } from './page';
 
 type Waves = Both<ComparedWave | null>;
 
-interface Row {
-  pair: number;
-  side: 0 | 1;
-  wave: ComparedWave;
-  isAlone: boolean;
-}
+const legend = sides.map((side) => ({ label: 'AB'[side], colour: colourOfRun(side) }));
 
-const legend = sides.map((side) => ({ label: 'AB'[side], colour: `var(--series-${side + 1})` }));
-
-const columns: Column<Row>[] = [
-  {
-    title: 'Wave',
-    width: 104,
-    value: ({ pair, side, isAlone }) => `${pair + 1} ${isAlone ? 'only ' : ''}in ${'AB'[side]}`,
-    colour: ({ side }) => legend[side].colour,
-  },
-  { title: 'Origin', unit: 'index', width: 62, value: ({ wave }) => wave.originRank },
-  { title: 'Function', value: ({ wave }) => wave.originRegion },
-  { title: 'Amplitude', unit: 'seconds', value: ({ wave }) => wave.amplitude },
-  { title: 'Hops/s', unit: 'number', value: ({ wave }) => wave.hopsPerSecond },
-  { title: 'Decay/hop', unit: 'seconds', value: ({ wave }) => wave.decayPerHop },
-  { title: 'Ranks', unit: 'number', width: 62, value: ({ wave }) => wave.ranksReached },
-  { title: 'Waiting', unit: 'seconds', value: ({ wave }) => wave.waiting },
-];
-
-function show(pair: Pair, [a, b]: Waves, { side, wave }: Row): void {
+function show(pair: Pair, [a, b]: Waves, { side, wave }: WaveRow): void {
   if (!a || !b) {
     showWave(pair.sessions[side], wave.index, wave);
     return;
@@ -52,20 +30,15 @@ function show(pair: Pair, [a, b]: Waves, { side, wave }: Row): void {
   });
 }
 
-export function WavePairs({ pair, comparison: { waves, unavailable }, choice }: PageProps) {
+export function WavePairs({ pair, comparison, choice }: PageProps) {
   const [chosen, choose] = useState(0);
-  const rows = waves.flatMap((two, at) =>
-    sides.flatMap((side): Row | [] => (two[side] ? { pair: at, side, wave: two[side], isAlone: !two[1 - side] } : [])),
-  );
+  const { waves } = comparison;
   const shown = waves[chosen] ?? waves[0];
   return (
     <div className="split">
       <div className="fill">
         <DataTable
-          label="Waves of both runs"
-          rows={rows}
-          columns={columns}
-          empty={unavailable.waves ?? 'Neither run has an idle wave.'}
+          {...wavePairsTable(comparison)}
           onRowClick={(row) => {
             choose(row.pair);
             show(pair, waves[row.pair], row);

@@ -1,5 +1,6 @@
 import { useMemo } from 'react';
 import { type SummaryKey, type SummaryRow, summaryName } from '../../../shared/query/profile/function-summary';
+import { profileColumns } from '../../../shared/sections/profile';
 import { groupOf } from '../../../shared/view/palette';
 import { Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
@@ -26,11 +27,10 @@ export default function Functions({ session }: PanelProps) {
   const hasFiles = useMemo(() => regions.some(({ file }) => file), [regions]);
 
   const columns = useMemo((): Column<SummaryRow>[] => {
-    const total = answer.data?.reduce((sum, row) => sum + row.exclusive, 0);
     const colour = ({ region }: SummaryRow) =>
       by === 'group' ? palette.group(groupOf(regions[region])) : palette.region(regions[region]);
     const nameOf = (row: SummaryRow) => summaryName(regions[row.region], by);
-    const amount = (title: string, value: (row: SummaryRow) => number | null) => metricColumn(unit, title, value);
+    const amount = <Row,>(title: string, value: (row: Row) => number | null) => metricColumn(unit, title, value);
     return [
       {
         title: titles[by],
@@ -38,12 +38,9 @@ export default function Functions({ session }: PanelProps) {
         colour,
         render: by === 'file' ? (row) => <FileName path={nameOf(row)} /> : undefined,
       },
-      { ...amount('Exclusive', (row) => row.exclusive), bar: true, hint: 'Without what it calls, summed over ranks' },
-      { title: 'Share', value: (row) => (total ? row.exclusive / total : null), unit: 'share', width: 92 },
-      { ...amount('Inclusive', (row) => row.inclusive), bar: true, hint: 'With what it calls, summed over ranks' },
-      { title: 'Calls', value: (row) => row.calls, unit: 'number', width: 96, hint: 'Those that began in the range' },
+      ...profileColumns(answer.data ?? [], amount),
       {
-        ...amount('Per call', (row) => (row.calls > 0 ? row.inclusive / row.calls : null)),
+        ...amount('Per call', (row: SummaryRow) => (row.calls > 0 ? row.inclusive / row.calls : null)),
         hint: 'Inclusive, divided by the calls',
       },
     ];

@@ -30,9 +30,6 @@ export function useMetric(session: Session): [Metric, ReactNode] {
 
 export function metricColumn<Row>(unit: string, title: string, value: (row: Row) => number | null): Column<Row> {
   if (unit === 's') return { title, value, unit: 'seconds' };
-  const render = (row: Row) => {
-    const amount = value(row);
-    return amount === null ? 'n/a' : formatAmount(amount, unit);
-  };
-  return { title, value, unit: unit === 'bytes' ? 'bytes' : 'number', render };
+  const text = (row: Row) => formatAmount(value(row) ?? 0, unit);
+  return { title, value, unit: unit === 'bytes' ? 'bytes' : 'number', text };
 }

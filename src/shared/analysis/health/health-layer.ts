@@ -1,18 +1,13 @@
 import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../text/format';
-import type { HealthIssue } from '../../trace/health';
+import type { RatedIssue } from '../../trace/warnings';
 import { type Clocks, clockLayer } from '../clocks/clock-layer';
 import { describeClocks } from '../clocks/describe-clocks';
 import { defineLayer } from '../layer';
 import { type MessageCounts, messageCountsLayer } from '../matching/message-counts';
+import { NEGLIGIBLE, readingIssues } from './reading-issues';
 import { TINY_SECONDS, type TinyFunction, tinyFunctionsLayer } from './tiny-functions';
-
-/** A `warning` bears on the conclusions, so the findings repeat it. A `note` is only good to know. */
-export interface RatedIssue extends HealthIssue {
-  severity: 'warning' | 'note';
-  title: string;
-}
 
 export interface Health {
   /** Warnings first. */
@@ -24,37 +19,6 @@ export interface Health {
   /** By rank: the mean seconds added to its clock. */
   clockOffsets: number[];
   tinyFunctions: TinyFunction[];
-}
-
-/** The others are "Irregular records". */
-const defectTitles: Record<string, string> = {
-  missingFile: 'Missing files',
-  missingDefinitions: 'Missing definitions',
-  truncatedFile: 'Truncated files',
-  unfinishedCall: 'Unfinished calls',
-  bufferFlush: 'The tracer stalled the run',
-  lostPacket: 'Lost events',
-  inferredMessage: 'Inferred messages',
-  inferredCollective: 'Inferred collectives',
-  argumentsLeftOut: 'Arguments left out',
-};
-
-const harmless = new Set(['inferredMessage', 'inferredCollective', 'argumentsLeftOut']);
-
-/** A flaw that touches less than this share of the messages, or of the run's length, changes no conclusion. */
-const NEGLIGIBLE = 0.001;
-
-/** Tracers leave a few of these at the start or the end of each location, where they do no harm. */
-const slips = new Set(['unfinishedCall', 'unbalancedLeave', 'timeRanBackwards', 'unmatchedLink']);
-const SLIPS_PER_LOCATION = 8;
-
-function defectIssues(trace: Trace): RatedIssue[] {
-  const tolerated = Math.max(SLIPS_PER_LOCATION * trace.definitions.locations.length, NEGLIGIBLE * trace.events);
-  return trace.health.map((issue) => ({
-    ...issue,
-    title: defectTitles[issue.kind] ?? 'Irregular records',
-    severity: harmless.has(issue.kind) || (slips.has(issue.kind) && issue.count <= tolerated) ? 'note' : 'warning',
-  }));
 }
 
 function matchingIssues(trace: Trace, counts: MessageCounts): RatedIssue[] {
@@ -145,7 +109,7 @@ export const healthLayer = defineLayer({
   stored: true,
   compute({ trace, options: { clockCorrection }, counts, clocks, tinyFunctions }): Health {
     const issues = [
-      ...defectIssues(trace),
+      ...readingIssues(trace),
       ...matchingIssues(trace, counts),
       clockIssue(trace, clocks, clockCorrection),
       ...tinyFunctionIssue(tinyFunctions),

@@ -36,7 +36,7 @@ export function caveatsOf({ ranks, iterations, unpairedLocations }: Comparison):
   const caveats = [];
   if (ranks[0] !== ranks[1])
     caveats.push(
-      `A has ${formatCount(ranks[0], 'rank')} and B ${ranks[1]}: calls are matched on the ranks that both have, and functions are summed over all.`,
+      `A has ${formatCount(ranks[0], 'rank')} and B ${ranks[1]}. Calls are matched only on the ranks that both have.`,
     );
   else if (unpairedLocations.some(Boolean))
     caveats.push(
@@ -45,10 +45,4 @@ export function caveatsOf({ ranks, iterations, unpairedLocations }: Comparison):
   if (iterations[0] && iterations[1] && iterations[0] !== iterations[1])
     caveats.push(`A has ${formatCount(iterations[0], 'iteration')} and B ${iterations[1]}.`);
   return caveats;
-}
-
-/** The main phase and its parts, as rows of a table. */
-export function splitRows({ mainSeconds, split }: Comparison): { part: string; seconds: Both<number> }[] {
-  const parts = split && { Computation: split.computation, Transfer: split.transfer, Waiting: split.waiting };
-  return Object.entries({ Runtime: mainSeconds, ...parts }).map(([part, seconds]) => ({ part, seconds }));
 }

@@ -1,6 +1,7 @@
-import { type Health, healthLayer, type RatedIssue } from '../../analysis/health/health-layer';
+import { type Health, healthLayer } from '../../analysis/health/health-layer';
 import { defineQuery } from '../../analysis/layer';
 import type { Trace } from '../../index/trace';
+import type { RatedIssue } from '../../trace/warnings';
 
 export interface TraceInfo {
   format: string;

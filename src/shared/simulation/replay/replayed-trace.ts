@@ -1,6 +1,7 @@
 import { REPLAYED_RANGE } from '../../analysis/efficiency/phases';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
+import { warningMarkers } from '../../convert/warning-markers';
 import { type Definitions, NONE, type Ticks } from '../../trace/definitions';
 import type { EventSource } from '../../trace/event-sink';
 import { GrowingTable } from '../../trace/table';
@@ -21,7 +22,11 @@ export function replayedTrace({ plan, program, run, seconds }: Replay): {
   const marker = { ...REPLAYED_RANGE, time: changes.range.from, duration, location: NONE };
   const knots = new GrowingTable(knotSchema);
   return {
-    definitions: { ...changes.trace.definitions, expectedRange: null, markers: [marker] },
+    definitions: {
+      ...changes.trace.definitions,
+      expectedRange: null,
+      markers: [...warningMarkers(changes.trace), marker],
+    },
     start: origin,
     source(location, sink) {
       const follower = new Follower(run.times, program.first[location]);

@@ -1,10 +1,13 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback } from 'react';
-import { type Bounds, type BoundsLevel, describeGap, waterfallOf } from '../../../../shared/models/hardware/bounds';
+import { type Bounds, type BoundsLevel, waterfallOf } from '../../../../shared/models/hardware/bounds';
+import { text } from '../../../../shared/report/report';
+import { largestGapBlocks } from '../../../../shared/sections/hardware';
 import { formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { Section } from '../../../ui/controls';
 import { Answered } from '../../../ui/empty';
+import { BlocksView } from '../../../ui/report-view';
 import { useQuery } from '../../../ui/use-query';
 import type { Size } from '../../../ui/use-size';
 import type { PanelProps } from '../../panel';
@@ -24,15 +27,9 @@ export default function BoundsPanel({ session }: PanelProps) {
           </div>
           <div className="scroll">
             <Section title="Largest gap" action={<HardwareButton />}>
-              <p>
-                <strong>{describeGap(bounds.largestGap)}</strong> {bounds.largestGap.remedy}
-              </p>
-              {bounds.warnings.map((warning) => (
-                <p key={warning} className="warning">
-                  {warning}
-                </p>
-              ))}
-              {bounds.advice && <p className="muted">{bounds.advice}</p>}
+              <BlocksView
+                blocks={[...largestGapBlocks(bounds), ...bounds.warnings.map((warning) => text(warning, 'warning'))]}
+              />
             </Section>
           </div>
         </div>

@@ -4,17 +4,15 @@ import { clamp } from '../../../../shared/base/numbers';
 import { formatRate, orMissing } from '../../../../shared/models/format-value';
 import type { Ceiling } from '../../../../shared/models/hardware/figures';
 import { describeCeiling, type Roof } from '../../../../shared/models/hardware/roofline';
-import type { QueryResult } from '../../../../shared/query/registry/queries';
+import { type RooflinePoint, rooflineTable } from '../../../../shared/sections/hardware';
 import { formatNumber, formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
-import { type Column, DataTable } from '../../../ui/data-table';
+import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { useQuery } from '../../../ui/use-query';
 import type { PanelProps } from '../../panel';
 import { axis, Notes, seriesColour } from '../parts/parts';
 import { HardwareButton, NeedsCounters, useHardware } from './use-hardware';
-
-type Point = QueryResult<'roofline'>['regions'][number];
 
 const MOST_PLOTTED = 200;
 const LABELLED = 4;
@@ -22,24 +20,6 @@ const flopRate = (rate: number) => formatRate(rate, 'flop');
 
 /** The first two colours are those of the functions. */
 const ceilingColour = (index: number) => seriesColour(2 + (index % 4));
-
-const columns: Column<Point>[] = [
-  { title: 'Function', value: ({ name }) => name },
-  { title: 'Time', value: ({ seconds }) => seconds, unit: 'seconds' },
-  { title: 'Flop/byte', value: ({ intensity }) => intensity, unit: 'number' },
-  {
-    title: 'Flop/s a core',
-    value: ({ flopsPerSecond }) => flopsPerSecond,
-    unit: 'number',
-    render: ({ flopsPerSecond }) => <span>{flopRate(flopsPerSecond)}</span>,
-  },
-  {
-    title: 'Of roof',
-    value: ({ flopsPerSecond, attainable }) => attainable && flopsPerSecond / attainable,
-    unit: 'share',
-  },
-  { title: 'Limit', value: ({ limit }) => limit, width: 76 },
-];
 
 export default function Roofline({ session }: PanelProps) {
   const answer = useQuery(session, 'roofline', useHardware());
@@ -52,13 +32,7 @@ export default function Roofline({ session }: PanelProps) {
         ) : (
           <>
             <div className="split">
-              <DataTable
-                label="Roofline"
-                rows={regions}
-                columns={columns}
-                empty="No function counted any flops."
-                onRowClick={({ name }) => setPicked(name)}
-              >
+              <DataTable {...rooflineTable(regions)} onRowClick={({ name }) => setPicked(name)}>
                 <HardwareButton />
               </DataTable>
               {regions.some(({ intensity }) => intensity) && (
@@ -73,7 +47,7 @@ export default function Roofline({ session }: PanelProps) {
   );
 }
 
-function RoofChart({ roof, regions, picked }: { roof: Roof; regions: Point[]; picked?: string }) {
+function RoofChart({ roof, regions, picked }: { roof: Roof; regions: RooflinePoint[]; picked?: string }) {
   const plot = useCallback((): Plot.PlotOptions => {
     const points = regions.filter(
       ({ name, intensity }, index) => intensity && (index < MOST_PLOTTED || name === picked),
@@ -114,7 +88,7 @@ function RoofChart({ roof, regions, picked }: { roof: Roof; regions: Point[]; pi
           fill: ({ name }) => `var(--series-${name === picked ? 2 : 1})`,
           fillOpacity: 0.8,
           tip: true,
-          title: ({ name, seconds, flopsPerSecond, attainable }: Point) =>
+          title: ({ name, seconds, flopsPerSecond, attainable }: RooflinePoint) =>
             `${name}\n${formatSeconds(seconds)} at ${flopRate(flopsPerSecond)}\nRoof: ${orMissing(attainable, flopRate)}`,
         }),
         Plot.text(

@@ -1,18 +1,16 @@
 import * as Plot from '@observablehq/plot';
 import { useCallback, useMemo } from 'react';
-import { slotUses } from '../../../../shared/models/counters/processors';
-import { type SlotShares, slotUseLabels } from '../../../../shared/models/hardware/top-down';
+import { slotUseLabels } from '../../../../shared/models/hardware/top-down';
+import { knownSlotUses, type SlotRow, topDownTable } from '../../../../shared/sections/hardware';
 import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
-import { type Column, DataTable } from '../../../ui/data-table';
+import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { useQuery } from '../../../ui/use-query';
 import type { Size } from '../../../ui/use-size';
 import type { PanelProps } from '../../panel';
 import { axis } from '../parts/parts';
 import { HardwareButton, NeedsCounters, useHardware } from './use-hardware';
-
-type Row = SlotShares & { name: string; seconds: number };
 
 const ROW_HEIGHT = 20;
 const colours = [3, 4, 2, 1, 6].map((series) => `var(--series-${series})`);
@@ -32,16 +30,10 @@ export default function TopDown({ session }: PanelProps) {
   );
 }
 
-function Shares({ processor, total, regions }: { processor: string | null; total: Row; regions: Row[] }) {
-  const { rows, uses, columns } = useMemo(() => {
-    const uses = slotUses.filter((use) => total[use] !== null);
-    const columns: Column<Row>[] = [
-      { title: 'Function', value: ({ name }) => name },
-      { title: 'Time', value: ({ seconds }) => seconds, unit: 'seconds' },
-      ...uses.map((use): Column<Row> => ({ title: slotUseLabels[use], value: (row) => row[use], unit: 'share' })),
-    ];
-    return { rows: [total, ...regions], uses, columns };
-  }, [total, regions]);
+function Shares({ processor, total, regions }: { processor: string | null; total: SlotRow; regions: SlotRow[] }) {
+  const table = useMemo(() => topDownTable(total, regions), [total, regions]);
+  const uses = useMemo(() => knownSlotUses(total), [total]);
+  const { rows } = table;
 
   const plot = useCallback(
     ({ height }: Size): Plot.PlotOptions => {
@@ -71,7 +63,7 @@ function Shares({ processor, total, regions }: { processor: string | null; total
   return (
     <div className="split">
       <div className="fill model-wide">
-        <DataTable label="Top-Down" rows={rows} columns={columns} empty="No function ran.">
+        <DataTable {...table}>
           <HardwareButton />
           <span className="muted">Formulas for {processor}</span>
         </DataTable>

@@ -2,9 +2,10 @@ import * as Plot from '@observablehq/plot';
 import { useCallback, useState } from 'react';
 import { recordingAdvice } from '../../../../shared/models/counters/processors';
 import { type MetricNoise, NOISE_BIN, NOISE_BINS_EACH_SIDE } from '../../../../shared/models/noise';
+import { colourOfNoise, noiseTable } from '../../../../shared/sections/noise';
 import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
-import { type Column, DataTable } from '../../../ui/data-table';
+import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { runTask, useAnswer } from '../../../ui/use-query';
 import { axis, Notes } from '../parts/parts';
@@ -13,27 +14,8 @@ import { NeedsRuns, WithMeasurements } from './with-measurements';
 
 const MOST_PLOTTED = 6;
 const legend = [
-  { label: 'Resists noise', colour: 'var(--series-3)' },
-  { label: 'Noisy', colour: 'var(--series-2)' },
-];
-const colourOf = ({ resilient }: MetricNoise) => legend[Number(!resilient)].colour;
-
-const columns: Column<MetricNoise>[] = [
-  { title: 'Metric', value: ({ metric }) => metric, colour: colourOf },
-  {
-    title: 'Median',
-    value: ({ median }) => median,
-    unit: 'share',
-    hint: 'Of the deviation from the mean of the repetitions',
-  },
-  {
-    title: '95% below',
-    value: ({ percentile95 }) => percentile95,
-    unit: 'share',
-    hint: 'Below 1%, a metric resists noise',
-  },
-  { title: 'Resists', value: ({ resilient }) => (resilient ? 'yes' : 'no'), width: 70 },
-  { title: 'Noisiest function', value: ({ noisiest }) => noisiest ?? 'none' },
+  { label: 'Resists noise', colour: colourOfNoise(true) },
+  { label: 'Noisy', colour: colourOfNoise(false) },
 ];
 
 export default function Noise() {
@@ -51,13 +33,7 @@ function Report({ series: { measurements, warnings, key } }: { series: SeriesMea
         ) : (
           <>
             <div className="split">
-              <DataTable
-                label="Noise"
-                rows={metrics}
-                columns={columns}
-                empty="No metrics."
-                onRowClick={({ metric }) => setPicked(metric)}
-              />
+              <DataTable {...noiseTable(metrics)} onRowClick={({ metric }) => setPicked(metric)} />
               <Distributions metrics={metrics} picked={picked} />
             </div>
             <Notes warnings={warnings} advice={!hasCounters && recordingAdvice.noise} />
@@ -78,7 +54,7 @@ function Distributions({ metrics, picked }: { metrics: MetricNoise[]; picked?: s
       const tallest = Math.max(...noise.histogram);
       return noise.histogram.map((share, bin) => ({
         metric: noise.metric,
-        colour: colourOf(noise),
+        colour: colourOfNoise(noise.resilient),
         share,
         deviation: (bin - NOISE_BINS_EACH_SIDE) * NOISE_BIN,
         height: share / tallest,

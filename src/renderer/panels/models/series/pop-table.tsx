@@ -1,16 +1,15 @@
 import * as Plot from '@observablehq/plot';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import { groupBy } from '../../../../shared/base/lists';
-import { recordingAdvice } from '../../../../shared/models/counters/processors';
-import { formatPopValue } from '../../../../shared/models/format-value';
 import { describeParameters } from '../../../../shared/models/inputs/run-parameters';
-import { type PopRow, popRows, popTable, popVerdict, type Scaling } from '../../../../shared/models/series/pop-table';
+import { popTable, type Scaling } from '../../../../shared/models/series/pop-table';
 import type { RunTotals } from '../../../../shared/models/series/series';
+import { seriesTable } from '../../../../shared/sections/series';
 import type { Machine } from '../../../../shared/simulation/machine';
 import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { Button, Checkbox, Segmented } from '../../../ui/controls';
-import { type Column, DataTable } from '../../../ui/data-table';
+import { DataTable } from '../../../ui/data-table';
 import { Answered, Loading } from '../../../ui/empty';
 import type { Size } from '../../../ui/use-size';
 import { chooseMachine } from '../../simulation/machine-file';
@@ -21,19 +20,6 @@ import { NeedsRuns } from './with-measurements';
 
 const LABEL_WIDTH = 120;
 const PLOTTED = ['Global efficiency', 'Load balance', 'Communication', 'Computation scalability'];
-/** POP calls a share above the first good, and one below the second poor. */
-const [GOOD, POOR] = [0.8, 0.6];
-
-function Cell({ value, unit }: { value: number | null; unit: PopRow['unit'] }) {
-  if (value === null) return <span className="model-cell faint">n/a</span>;
-  const tone = value >= GOOD ? 'good' : value >= POOR ? 'warning' : 'danger';
-  const background = unit === 'share' ? `color-mix(in srgb, var(--${tone}) 20%, transparent)` : undefined;
-  return (
-    <span className="model-cell" style={{ background }}>
-      {formatPopValue(value, unit)}
-    </span>
-  );
-}
 
 export default function PopTable() {
   const processor = useKept((kept) => kept.modelProcessor);
@@ -93,32 +79,12 @@ function Table({ runs: all, warnings, children }: TableProps) {
   const hasRepeats = medians.length > 1 && medians.length < all.length;
   const runs = hasRepeats && !showsAll ? medians : all;
   const [chosen, setScaling] = useState<Scaling>();
-  const { scaling, rows, titles, columns, hasCounters } = useMemo(() => {
-    const table = popTable(
-      runs.flatMap(({ name, answer }) => answer.map((totals) => ({ name, totals }))),
-      chosen,
-    );
-    const names = table.columns.map(({ run }) => run.name + (run.totals.machine ? ` on ${run.totals.machine}` : ''));
-    const titles = names.map((name, index) => (names.indexOf(name) < index ? `${name} (${index + 1})` : name));
-    const columns: Column<PopRow>[] = [
-      {
-        title: 'Metric',
-        value: ({ label }) => label,
-        render: ({ label, depth }) => <span style={{ paddingLeft: 12 * depth }}>{label}</span>,
-        width: 200,
-      },
-      ...titles.map(
-        (title, run): Column<PopRow> => ({
-          title,
-          unit: 'number',
-          value: ({ values }) => values[run],
-          render: ({ values, unit }) => <Cell value={values[run]} unit={unit} />,
-        }),
-      ),
-    ];
-    const hasCounters = table.columns.every(({ ipc }) => ipc !== null);
-    return { scaling: table.scaling, rows: popRows(table.columns), titles, columns, hasCounters };
+  const { scaling, titles, advice, ...table } = useMemo(() => {
+    const totals = runs.flatMap(({ name, answer }) => answer.map((totals) => ({ name, totals })));
+    const { scaling, columns } = popTable(totals, chosen);
+    return { scaling, ...seriesTable(columns) };
   }, [runs, chosen]);
+  const { rows } = table;
 
   const plot = useCallback(
     ({ width }: Size): Plot.PlotOptions => {
@@ -159,7 +125,7 @@ function Table({ runs: all, warnings, children }: TableProps) {
     <>
       <div className="split">
         <div className="fill model-wide pop-table">
-          <DataTable label="POP table" rows={rows} columns={columns} empty="No runs.">
+          <DataTable {...table}>
             <Segmented<Scaling>
               label="Scaling"
               value={scaling}
@@ -179,12 +145,7 @@ function Table({ runs: all, warnings, children }: TableProps) {
           legend={PLOTTED.map((label, index) => ({ label, colour: seriesColour(index) }))}
         />
       </div>
-      <Notes
-        warnings={warnings}
-        advice={[popVerdict(rows, titles[titles.length - 1]), !hasCounters && recordingAdvice.scalability]
-          .filter(Boolean)
-          .join(' ')}
-      />
+      <Notes warnings={warnings} advice={advice} />
     </>
   );
 }

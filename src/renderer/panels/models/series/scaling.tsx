@@ -1,44 +1,17 @@
 import { useMemo, useState } from 'react';
-import { formatValue } from '../../../../shared/models/format-value';
 import { describeParameters, parseParameters } from '../../../../shared/models/inputs/run-parameters';
-import type { ModelOptions, ScalingModel, ScalingModels } from '../../../../shared/models/scaling/models';
+import type { ModelOptions, ScalingModels } from '../../../../shared/models/scaling/models';
 import { scaleOf } from '../../../../shared/models/scaling/parameters';
 import { type Aggregate, aggregates } from '../../../../shared/models/series/series';
+import { scalingTable } from '../../../../shared/sections/scaling-models';
 import { Select, TextField } from '../../../ui/controls';
-import { type Column, DataTable } from '../../../ui/data-table';
+import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { runTask, useAnswer } from '../../../ui/use-query';
 import { Notes } from '../parts/parts';
 import { FitChart } from './fit-chart';
 import { type SeriesMeasurements, useSeriesChoices } from './use-series';
 import { NeedsRuns, WithMeasurements } from './with-measurements';
-
-const columns: Column<ScalingModel>[] = [
-  { title: 'Function', value: ({ region }) => region, least: 100 },
-  { title: 'Model', value: ({ formula }) => formula, least: 190 },
-  {
-    title: 'Predicted',
-    value: ({ prediction }) => prediction,
-    unit: 'number',
-    bar: true,
-    least: 88,
-    render: ({ prediction, unit }) => <span>{prediction === null ? 'n/a' : formatValue(prediction, unit)}</span>,
-  },
-  {
-    title: 'Share',
-    value: ({ share }) => share,
-    unit: 'share',
-    width: 68,
-    hint: 'Of all functions, at the predicted scale',
-  },
-  {
-    title: 'Now',
-    value: ({ measuredShare }) => measuredShare,
-    unit: 'share',
-    width: 68,
-    hint: 'Its share in the largest run',
-  },
-];
 
 export default function Scaling() {
   // What was chosen for some parameters means nothing for others.
@@ -86,11 +59,8 @@ function Ranking({ series: { measurements, warnings }, options, fitted, onChange
       <div className="split">
         <div className="fill model-wide">
           <DataTable
-            label="Scaling models"
-            rows={rows}
-            columns={columns}
+            {...scalingTable(rows)}
             rowKey={(model) => model.region}
-            empty="All values of this metric are zero."
             onRowClick={(model) => setRegion(model.region)}
           >
             <TextField label="Predict" value={describeParameters(fitted.at)} onChange={predictAt} />

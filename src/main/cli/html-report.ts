@@ -1,17 +1,17 @@
-import type { AnalysisOptions } from '../../../shared/analysis/options';
-import type { FigureRun } from '../../../shared/figures/figure';
-import type { Evidence, Finding } from '../../../shared/findings/finding';
-import { extentOf } from '../../../shared/index/manifest';
-import type { Report } from '../../../shared/query/report/analyze';
-import { pageHtml } from '../../../shared/report/html';
-import { analysisReport } from '../../../shared/sections/analysis';
-import { titleOf } from '../../../shared/text/trace-title';
-import type { Definitions, Rank } from '../../../shared/trace/definitions';
-import { rangeOf } from '../../../shared/user-data/saved-view';
-import { defaultView, type Selection } from '../../../shared/view/view';
-import { version } from '../../backend/installation';
-import type { Engine } from '../../engine/engine';
-import type { OpenTrace } from '../../engine/open-trace';
+import type { AnalysisOptions } from '../../shared/analysis/options';
+import type { FigureRun } from '../../shared/figures/figure';
+import type { Evidence, Finding } from '../../shared/findings/finding';
+import { extentOf } from '../../shared/index/manifest';
+import type { Report } from '../../shared/query/report/analyze';
+import { pageHtml } from '../../shared/report/html';
+import { analysisReport } from '../../shared/sections/analysis';
+import { titleOf } from '../../shared/text/trace-title';
+import type { Definitions, Rank } from '../../shared/trace/definitions';
+import { rangeOf } from '../../shared/user-data/saved-view';
+import { defaultView, type Selection } from '../../shared/view/view';
+import { version } from '../backend/installation';
+import type { Engine } from '../engine/engine';
+import type { OpenTrace } from '../engine/open-trace';
 
 const MOST_PICTURES = 12;
 const [WIDTH, HEIGHT] = [1000, 460];
@@ -42,7 +42,13 @@ export async function htmlReport(
   const { main, whole } = (await trace.query('correctedExtent', {}, options)) ?? facts.extent;
   const height = definitions.locations.length < FEW_ROWS ? null : HEIGHT;
   const draw = (run: FigureRun) =>
-    engine.task('figure', [{ trace, options }], { runs: [run], width: WIDTH, height, theme: 'light' });
+    engine.task('figure', [{ trace, options }], {
+      runs: [run],
+      width: WIDTH,
+      height,
+      theme: 'light',
+      omitsWarnings: true,
+    });
 
   const hasTimeline = !definitions.isProfile && main.to > main.from;
   const pictures = new Map<Finding, string>();

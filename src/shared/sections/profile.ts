@@ -1,0 +1,41 @@
+import { sumOf } from '../base/lists';
+import { type Report, table } from '../report/report';
+import type { Column } from '../report/table';
+import { functionColumn } from './columns';
+
+/** Seconds, or a profile's other metric, summed over locations. */
+interface Totals {
+  calls: number;
+  inclusive: number;
+  exclusive: number;
+}
+
+type AmountColumn = (title: string, value: (row: Totals) => number | null) => Column<Totals>;
+
+const inSeconds: AmountColumn = (title, value) => ({ title, value, unit: 'seconds' });
+
+/** All but the name, which may be that of a function, a group or a file. */
+export function profileColumns(rows: readonly Totals[], amount = inSeconds): Column<Totals>[] {
+  const total = sumOf(rows, ({ exclusive }) => exclusive);
+  return [
+    {
+      ...amount('Exclusive', (row) => row.exclusive),
+      bar: true,
+      hint: 'Without the functions that it calls, summed over ranks',
+    },
+    { title: 'Share', value: (row) => (total ? row.exclusive / total : null), unit: 'share', width: 92 },
+    {
+      ...amount('Inclusive', (row) => row.inclusive),
+      bar: true,
+      hint: 'With the functions that it calls, summed over ranks',
+    },
+    { title: 'Calls', value: (row) => row.calls, unit: 'number', width: 96, hint: 'The calls that began in the range' },
+  ];
+}
+
+/** What `profile` prints. */
+export function profileReport(rows: (Totals & { name: string })[], top: number): Report {
+  const columns = [functionColumn<(typeof rows)[number]>(({ name }) => name), ...profileColumns(rows)];
+  const empty = 'No function was running in this part of the trace.';
+  return [{ blocks: [table({ label: 'Functions', rows, columns, empty }, top)] }];
+}

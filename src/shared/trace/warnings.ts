@@ -1,0 +1,21 @@
+import type { Marker } from './definitions';
+import type { HealthIssue } from './health';
+
+/** A `warning` bears on the conclusions, so every result repeats it. A `note` is only good to know. */
+export interface RatedIssue extends HealthIssue {
+  severity: 'warning' | 'note';
+  title: string;
+}
+
+/** In the words that every command, figure and written trace uses. */
+export function warningsOf(issues: RatedIssue[]): string[] {
+  return issues.filter(({ severity }) => severity === 'warning').map(({ title, message }) => `${title}. ${message}`);
+}
+
+/**
+ * A trace that idlewave writes is well formed even if its source was not, so it holds the source's warnings as markers.
+ * Other viewers show these too. Chrome JSON keeps only a marker's text, so the text tells them from other markers.
+ */
+export const WARNING_MARKER = { category: 'idlewave: warning', start: 'Warning from idlewave: ' };
+
+export const isWarningMarker = ({ text }: Marker) => text.startsWith(WARNING_MARKER.start);
