@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
-const DEBIAN_PACKAGES = ['chromium', 'xvfb', 'xauth'];
+const DEBIAN_PACKAGES = ['chromium', 'firefox-esr', 'xvfb', 'xauth'];
 /** Only the tests that use the reference traces and tools need these. */
 const REFERENCE_PACKAGES = [
   'gcc',

@@ -4,7 +4,7 @@ import { App } from './app/app';
 import { startApp } from './app/start';
 import { connectHost } from './host/connect';
 import { messageOf } from './store/app-store';
-import { GlCanvas } from './timeline/gl-canvas';
+import { prepareCanvas } from './timeline/take-canvas';
 import { Failure, Loading } from './ui/empty';
 
 const root = createRoot(document.getElementById('root') as HTMLElement);
@@ -15,4 +15,4 @@ connectHost()
     ({ layout }) => root.render(<App savedLayout={layout} />),
     (error) => root.render(<Failure title="idlewave cannot start">{messageOf(error)}</Failure>),
   );
-GlCanvas.prepare();
+prepareCanvas();

@@ -15,7 +15,7 @@ export function drawer(trace, answers = {}, options = {}) {
     trace,
     (query, parameters) => answers[query] ?? analysis.query(queries[query], parameters),
   );
-  const draft = (view = {}, request = {}) =>
+  const plan = (view = {}, request = {}) =>
     source.composer.scene({
       ...{
         width: 500,
@@ -29,7 +29,7 @@ export function drawer(trace, answers = {}, options = {}) {
       },
       view: { ...defaultView, range: trace.extent.whole, overlays: noOverlays, ...view },
     });
-  return { draft, draw: async (view, request) => source.paint(() => draft(view, request)) };
+  return { plan, draw: async (view, request) => source.paint(() => plan(view, request)) };
 }
 
 export function colourAt({ strips: { columns, left, right, top, bottom, pixels } }, x, y) {

@@ -119,10 +119,10 @@ describe('rows', () => {
   });
 
   test('show a coarser level while the right one is missing', async () => {
-    const { draw, draft } = drawer(stairs);
-    expect(draft({ rowHeight: 5 }).covered).toBe(false);
+    const { draw, plan } = drawer(stairs);
+    expect(plan({ rowHeight: 5 }).covered).toBe(false);
     await draw({ ...byGroup, rowHeight: 5 });
-    const zoomed = draft({ ...byGroup, rowHeight: 5, range: { from: 30_000, to: 35_000 } });
+    const zoomed = plan({ ...byGroup, rowHeight: 5, range: { from: 30_000, to: 35_000 } });
     const scene = zoomed.paint();
     expect([zoomed.missing.length > 0, zoomed.covered]).toEqual([true, true]);
     expect(Math.abs(workEnd(scene, 32 * 5 + 1) - 300)).toBeLessThan(8);

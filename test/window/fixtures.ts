@@ -30,7 +30,9 @@ export const test = base.extend({
   watchPage: async ({}, use) => {
     const faults = [];
     await use((page) => {
-      page.on('pageerror', (error) => faults.push(error.stack || error.message));
+      // Libraries try `eval` and do without it. Firefox reports such a try even though they catch its error.
+      const isProbe = ({ message }) => /settings blocked a JavaScript eval/.test(message);
+      page.on('pageerror', (error) => isProbe(error) || faults.push(error.stack || error.message));
       page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     });
     expect(faults).toEqual([]);

@@ -7,14 +7,17 @@ import { _electron } from '@playwright/test';
 import { isolatedEnvironment } from '../support/command';
 import { sharedFolder } from '../support/shared-files';
 
+function findProgram(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export const firefoxPath = findProgram('firefox-esr', 'firefox');
+
 /** The system's Chromium or Chrome if there is one, otherwise Playwright's own. */
 export function chromiumOptions() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
   return {
-    executablePath: process.env.IDLEWAVE_CHROMIUM ?? candidates.find(existsSync),
+    executablePath: process.env.IDLEWAVE_CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome'),
     args: ['--enable-unsafe-swiftshader'],
   };
 }

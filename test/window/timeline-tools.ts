@@ -21,7 +21,7 @@ export async function settled(page) {
 
 /** The colours on the screen at points of the window, as "#rrggbb". */
 export async function coloursAt(page, points) {
-  const png = (await page.screenshot({ scale: 'css' })).toString('base64');
+  const png = Buffer.from(await page.screenshot({ scale: 'css' })).toString('base64');
   return page.evaluate(
     async ([png, points]) => {
       const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
@@ -41,7 +41,7 @@ export async function userOf(page, path) {
   const trace = await openTrace(path);
   const analysis = new Analysis(trace);
   await settled(page);
-  const box = await page.locator('.timeline-plot').boundingBox();
+  const box = await page.evaluate(() => document.querySelector('.timeline-plot').getBoundingClientRect().toJSON());
   const width = Math.floor(box.width);
   const layout = new RowLayout(new RowList(trace.definitions, defaultView), defaultView, {}, Math.floor(box.height));
   const user = {

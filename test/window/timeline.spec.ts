@@ -1,8 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { chromium } from '@playwright/test';
+import puppeteer from 'puppeteer-core';
 import { formatSeconds } from '../../src/shared/text/format';
 import { paletteOf } from '../../src/shared/view/palette';
 import { example, expect, test, waitForMark } from './fixtures';
+import { chromiumOptions, firefoxPath } from './runtimes';
 import { coloursAt, settled, userOf } from './timeline-tools';
 
 const palette = paletteOf('light');
@@ -58,6 +61,23 @@ async function expectWave(page, user) {
   await expect.poll(() => coloursAt(page, points)).toContain(palette.wave);
 }
 
+async function selectMessage(page, user, message) {
+  await user.zoomTo({ from: message.sent, to: message.received });
+  const [tail, head] = [user.pointOf(message.from, message.sent), user.pointOf(message.to, message.received)];
+  const onArrow = { x: tail.x * 0.8 + head.x * 0.2, y: tail.y * 0.8 + head.y * 0.2 };
+  await page.mouse.move(onArrow.x, onArrow.y);
+  const tooltip = expect.poll(() => page.evaluate(() => document.querySelector('[role=tooltip]')?.textContent ?? ''));
+  await tooltip.toContain(`Rank ${message.from} → Rank ${message.peer}`);
+  await tooltip.toContain(formatSeconds(user.trace.seconds(message.received - message.sent)));
+  await page.mouse.click(onArrow.x, onArrow.y);
+  await page.mouse.move(0, 0);
+  await expect.poll(() => coloursAt(page, [onArrow])).toEqual([palette.selection]);
+}
+
+async function hideOverlays(page) {
+  for (const key of ['Escape', '1', '2', '3', '4']) await page.keyboard.press(key);
+}
+
 test('under Electron, zooms to one message, draws what the trace holds, and reopens from IndexedDB', async ({
   openInElectron,
   folder,
@@ -68,21 +88,8 @@ test('under Electron, zooms to one message, draws what the trace holds, and reop
   await expectWave(first.page, user);
 
   const message = user.ask('messageDetails', { location: 9, send: 50 });
-  await user.zoomTo({ from: message.sent, to: message.received });
-  const [tail, head] = [user.pointOf(message.from, message.sent), user.pointOf(message.to, message.received)];
-  const onArrow = { x: tail.x * 0.8 + head.x * 0.2, y: tail.y * 0.8 + head.y * 0.2 };
-  await first.page.mouse.move(onArrow.x, onArrow.y);
-  await expect(first.page.getByRole('tooltip')).toContainText(`Rank 9 → Rank ${message.peer}`);
-  await expect(first.page.getByRole('tooltip')).toContainText(
-    formatSeconds(user.trace.seconds(message.received - message.sent)),
-  );
-  await first.page.mouse.click(onArrow.x, onArrow.y);
-  await first.page.mouse.move(0, 0);
-  await expect.poll(() => coloursAt(first.page, [onArrow])).toEqual([palette.selection]);
-
-  await first.page.keyboard.press('Escape');
-  for (const name of ['Waits', 'Waves', 'Critical path', 'Messages'])
-    await first.page.getByRole('switch', { name }).click();
+  await selectMessage(first.page, user, message);
+  await hideOverlays(first.page);
   await expectCallsOf(first.page, user, [message.from, message.to]);
   await first.app.close();
 
@@ -136,6 +143,40 @@ test('draws again after a lost WebGL context, and after damage to its stored chu
   await expectWave(page, user);
   expect(await page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
 });
+
+const viewport = { width: 1280, height: 800 };
+/** Playwright cannot drive a Firefox that it has not built, but Puppeteer can, through WebDriver BiDi. */
+const withoutWebGl = {
+  Chromium: () => chromium.launch({ ...chromiumOptions(), args: ['--disable-3d-apis'] }),
+  Firefox: () =>
+    puppeteer.launch({
+      browser: 'firefox',
+      executablePath: firefoxPath,
+      defaultViewport: viewport,
+      extraPrefsFirefox: { 'webgl.disabled': true },
+    }),
+};
+
+for (const [name, launch] of Object.entries(withoutWebGl))
+  test(`${name} without WebGL draws the calls, the waves and a selection`, async ({ startServer, watchPage }) => {
+    test.skip(name === 'Firefox' && !firefoxPath && !process.env.CI, 'Firefox is not installed');
+    const browser = await launch();
+    try {
+      const page = await browser.newPage({ viewport });
+      watchPage(page);
+      await page.goto((await startServer(example)).address);
+      await page.waitForFunction(() => performance.getEntriesByName('idlewave:analysed').length > 0);
+      expect(await page.evaluate(() => document.createElement('canvas').getContext('webgl2'))).toBeNull();
+      const user = await userOf(page, example);
+      await expectWave(page, user);
+      const message = user.ask('messageDetails', { location: 9, send: 50 });
+      await selectMessage(page, user, message);
+      await hideOverlays(page);
+      await expectCallsOf(page, user, [message.from, message.to]);
+    } finally {
+      await browser.close();
+    }
+  });
 
 test('a view that has rested reopens from its kept picture, and any other from tiles', async ({ openInBrowser }) => {
   const page = await openInBrowser(example);

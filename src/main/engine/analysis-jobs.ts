@@ -2,8 +2,8 @@ import type { Layer } from '../../shared/analysis/layer';
 import type { AnalysisOptions } from '../../shared/analysis/options';
 import { inputOf } from '../../shared/analysis/runner/layer-input';
 import { Team } from '../../shared/analysis/team';
+import { answerToDraw, type Question } from '../../shared/query/timeline/question';
 import { layerNamed, type WorkName, workNamed } from '../../shared/rpc/work';
-import { answerToDraw } from '../../shared/scene/source';
 import { freeingTemporaries } from './garbage';
 import { share } from './shared-memory';
 import { traceOf, type WholeIndex } from './whole-index';
@@ -72,8 +72,8 @@ export function answer({
   );
 }
 
-export function draw({ name, subject, parameters }: { name: WorkName; subject: Subject; parameters: unknown[] }) {
+export function draw({ name, subject, questions }: { name: WorkName; subject: Subject; questions: Question[] }) {
   const work = workNamed(name);
   const input = inputFor(work, subject);
-  return parameters.map((each) => answerToDraw(input.trace.manifest, each, work.run([input], each)));
+  return questions.map((each) => answerToDraw(input.trace.manifest, each, work.run([input], each.parameters)));
 }

@@ -4,6 +4,7 @@ import { inputOf } from '../../shared/analysis/runner/layer-input';
 import type { Manifest } from '../../shared/index/manifest';
 import type { Trace } from '../../shared/index/trace';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
+import type { Question } from '../../shared/query/timeline/question';
 import type { TraceIdentity } from '../../shared/rpc/protocol';
 import type { WorkName } from '../../shared/rpc/work';
 import type { Subject } from './analysis-jobs';
@@ -52,11 +53,11 @@ export class OpenTrace {
     ) as Promise<QueryResult<Name>>;
   }
 
-  answersToDraw(name: QueryName, parameters: unknown[], options: AnalysisOptions): Promise<unknown[]> {
+  answersToDraw(name: QueryName, questions: Question[], options: AnalysisOptions): Promise<unknown[]> {
     const { layers, jobs } = this.loaded;
     return this.loaded.withIndex(async (index) => {
       const subject = await layers.subjectFor(await workNamed(name), index, options);
-      return this.threads.run('draw', { name, subject, parameters }, { inline: jobs.inline });
+      return this.threads.run('draw', { name, subject, questions }, { inline: jobs.inline });
     });
   }
 

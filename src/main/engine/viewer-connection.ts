@@ -66,8 +66,8 @@ export function connectViewer(
     },
     close,
     chunks: (handle, keys) => borrowing(handle, ({ loaded }) => loaded.chunks(keys)),
-    answersToDraw: (handle, name, parameters, options) =>
-      borrowing(handle, (trace) => trace.answersToDraw(name, parameters, options)),
+    answersToDraw: (handle, name, questions, options) =>
+      borrowing(handle, (trace) => trace.answersToDraw(name, questions, options)),
     query: (handle, name, parameters, options, ticket) =>
       cancellable(ticket, async (signal) => (await traceOf(handle)).query(name, parameters, options, signal)),
     task: (name, subjects, parameters, ticket) =>

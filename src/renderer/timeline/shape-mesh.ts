@@ -37,6 +37,8 @@ const fragment = `
     float outside = length(vec2(max(beyond, 0.0), vPlace.y)) - vPlace.w;
     if (abs(vKind.x - ${ShapeKind.head}.0) < 0.5) {
       outside = max(beyond, abs(vPlace.y) - vPlace.w * (1.0 - vPlace.x / max(vPlace.z, 0.001)));
+    } else if (abs(vKind.x - ${ShapeKind.bar}.0) < 0.5) {
+      outside = max(beyond, abs(vPlace.y) - vPlace.w);
     } else if (abs(vKind.x - ${ShapeKind.dashed}.0) < 0.5) {
       outside = max(outside, (abs(mod(vPlace.x / vKind.y, 7.0) - 3.5) - 2.0) * vKind.y);
     }

@@ -2,12 +2,13 @@ import { memoise } from '../../shared/base/memoise';
 import { paletteOf, type Theme } from '../../shared/view/palette';
 import { shownExtent } from '../store/navigation';
 import type { Session } from '../store/session';
-import { GlCanvas } from './gl-canvas';
 import { projectionOf } from './projection';
+import type { SceneCanvas } from './scene-canvas';
+import { takeCanvas } from './take-canvas';
 import { drawAxis, drawGutter, drawLabels, drawOverview, FONT } from './text';
 
 export interface SurfaceElements {
-  /** The WebGL canvas goes in here. */
+  /** The scene's canvas goes in here. */
   rows: HTMLElement;
   labels: HTMLCanvasElement;
   axis: HTMLCanvasElement;
@@ -20,7 +21,7 @@ const MOST_STRETCH = 1.35;
 
 /** Keeps the canvases in step with a session, outside React: at most once a frame, and only those that changed. */
 export class Surface {
-  private gl: GlCanvas | null = null;
+  private canvas: SceneCanvas | null = null;
   private theme: Theme | null = null;
   private gutterWidth = 0;
   private frame = 0;
@@ -44,7 +45,7 @@ export class Surface {
       session.store.subscribe(() => this.update()),
       session.pictures.latest.subscribe(() => this.update()),
     ];
-    this.startGl();
+    this.startCanvas();
     this.watchPixelRatio();
     // If the server is out of reach just then, the system's font stays.
     Promise.allSettled([document.fonts.load(FONT)]).then(() => {
@@ -64,26 +65,24 @@ export class Surface {
     this.stop.abort();
     for (const stop of this.unsubscribe) stop();
     cancelAnimationFrame(this.frame);
-    this.gl?.destroy();
+    this.canvas?.destroy();
   }
 
-  /** A lost context may never be given back, so it is replaced. */
-  private async startGl(): Promise<void> {
-    const gl = await GlCanvas.take().catch(() => null);
-    if (this.isDisposed) return gl?.destroy();
-    if (!gl)
-      return this.session.store.setState({
-        warning: 'The timeline needs WebGL, which is switched off or has failed here.',
-      });
+  /** A lost WebGL context may never be given back, so it is replaced. */
+  private async startCanvas(): Promise<void> {
+    const canvas = await takeCanvas().catch(({ message }: Error) =>
+      this.session.store.setState({ warning: `The timeline cannot be drawn: ${message}` }),
+    );
+    if (!canvas || this.isDisposed) return canvas?.destroy();
     const replace = () => {
-      this.gl = null;
-      gl.destroy();
-      this.startGl();
+      this.canvas = null;
+      canvas.destroy();
+      this.startCanvas();
     };
-    if (gl.isLost) return replace();
-    gl.element.addEventListener('webglcontextlost', replace, { once: true, signal: this.stop.signal });
-    this.elements.rows.replaceChildren(gl.element);
-    this.gl = gl;
+    if (canvas.isLost) return replace();
+    canvas.element.addEventListener('webglcontextlost', replace, { once: true, signal: this.stop.signal });
+    this.elements.rows.replaceChildren(canvas.element);
+    this.canvas = canvas;
     this.update();
   }
 
@@ -144,20 +143,20 @@ export class Surface {
   }
 
   private drawPicture(): void {
-    const { session, elements, once, gl } = this;
+    const { session, elements, once, canvas } = this;
     const { view, plot } = session.store.getState();
     const { picture } = session.pictures.latest.getState();
     const layout = session.layout();
-    if (!picture || !layout || !gl) return;
+    if (!picture || !layout || !canvas) return;
     const { scene } = picture;
     once.labels([picture, this.fontsLoaded], () =>
       drawLabels(elements.labels, scene.labels, picture.width, picture.height),
     );
-    once.rows([gl, picture, view.range, layout, plot, devicePixelRatio], () => {
+    once.rows([canvas, picture, view.range, layout, plot, devicePixelRatio], () => {
       const projection = projectionOf(picture, view.range, plot.width, layout);
       const { scaleX, scaleY, x0, y0 } = projection;
-      gl.draw(scene, projection, plot.width, plot.height, devicePixelRatio);
-      Object.assign(gl.element.style, { width: `${plot.width}px`, height: `${plot.height}px` });
+      canvas.draw(scene, projection, { ...plot, pixelRatio: devicePixelRatio });
+      Object.assign(canvas.element.style, { width: `${plot.width}px`, height: `${plot.height}px` });
       Object.assign(elements.labels.style, {
         transform: `matrix(${scaleX}, 0, 0, ${scaleY}, ${x0}, ${y0})`,
         visibility: Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible',

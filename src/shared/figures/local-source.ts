@@ -2,8 +2,9 @@ import { CellWriter } from '../index/cells';
 import { type ChunkRun, readChunks, runsOf } from '../index/read-chunk';
 import type { Trace } from '../index/trace';
 import type { QueryName } from '../query/registry/queries';
-import { Composer, type Draft } from '../scene/composer';
-import { answerToDraw, keyOfNeed, SceneSource } from '../scene/source';
+import { answerToDraw } from '../query/timeline/question';
+import { Composer, type PicturePlan } from '../scene/composer';
+import { keyOfNeed, SceneSource } from '../scene/source';
 
 /** Draws a trace that is on this thread, with the code that the window feeds from afar. */
 export class LocalSource {
@@ -21,20 +22,20 @@ export class LocalSource {
     this.cells = new CellWriter(trace.definitions.regions);
   }
 
-  /** Loads all that a draft lacks, and paints it. */
-  paint<Picture>(draft: () => Draft<Picture>): Picture {
+  /** Loads all that a plan lacks, and paints it. */
+  paint<Picture>(plan: () => PicturePlan<Picture>): Picture {
     for (;;) {
-      const { missing, paint } = draft();
+      const { missing, paint } = plan();
       if (missing.length === 0) return paint();
-      const chunks = missing.flatMap((need) => ('chunk' in need ? need.chunk : []));
+      const chunks = missing.flatMap((need) => (need.kind === 'chunk' ? need.chunk : []));
       const cut = runsOf(chunks)
         .flatMap((run) => this.cut(run))
         .values();
       for (const need of missing) {
         const value =
-          'chunk' in need
+          need.kind === 'chunk'
             ? cut.next().value
-            : answerToDraw(this.trace.manifest, need.parameters, this.answer(need.query, need.parameters));
+            : answerToDraw(this.trace.manifest, need, this.answer(need.query, need.parameters));
         this.loaded.set(keyOfNeed(need), value);
       }
     }

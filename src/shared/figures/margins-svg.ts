@@ -1,10 +1,9 @@
 import type { Axis, RowLabel } from '../scene/axis';
-import { channelsOf } from '../scene/colours';
+import { channelsOf, hexOf } from '../scene/colours';
 import type { LegendEntry } from '../scene/scene';
+import { DASHES } from '../scene/shape-paths';
 import type { Palette } from '../view/palette';
 import { fitted, short, tag, text, textWidth } from './markup';
-import { DASHES } from './scene-svg';
-import { hexOf } from './strips-svg';
 
 // What stands around the plot. Each part counts from its own origin.
 
@@ -69,7 +68,7 @@ function symbolSvg({ symbol, colour, toColour = colour }: LegendEntry, x: number
   if (symbol !== 'ramp') {
     const style = {
       'stroke-width': symbol === 'bold' ? 3 : 1.5,
-      'stroke-dasharray': symbol === 'dashed' ? DASHES : undefined,
+      'stroke-dasharray': symbol === 'dashed' ? DASHES.join(' ') : undefined,
     };
     return tag('path', { d: `M${short(x)} ${y}h${SYMBOL_WIDTH}`, stroke: colour, ...style });
   }

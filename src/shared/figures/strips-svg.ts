@@ -1,14 +1,12 @@
 import { strFromU8 } from 'fflate';
 import { maxOf } from '../base/lists';
-import { channelsOf } from '../scene/colours';
+import { channelsOf, hexOf } from '../scene/colours';
 import type { Scene } from '../scene/scene';
 import { short, tag } from './markup';
 import { encodePng } from './png';
 
 /** Beyond this the calls are finer than the eye can tell, and programs that edit SVG grow slow. */
 const MOST_RECTANGLES = 20_000;
-
-export const hexOf = (rgb: number): string => `#${rgb.toString(16).padStart(6, '0')}`;
 
 /** A path for each colour, in units of columns and device pixels. Null if it takes too many rectangles. */
 function asRectangles({ strips, background }: Scene, pixelRatio: number): string | null {

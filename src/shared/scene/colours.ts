@@ -9,6 +9,8 @@ export function rgbOf(colour: string): number {
   return Number.parseInt(colour.slice(1), 16);
 }
 
+export const hexOf = (rgb: number): string => `#${rgb.toString(16).padStart(6, '0')}`;
+
 export type Channels = [red: number, green: number, blue: number];
 
 export function channelsOf(colour: string): Channels {

@@ -3,12 +3,12 @@ import { Colouring } from './colours';
 import { collectives, messages } from './communication';
 import { criticalPath } from './critical-path';
 import { selected, trail } from './highlights';
-import { draftOverview, type Overview } from './overview';
+import { type Overview, planOverview } from './overview';
 import { rowLayouter } from './rows';
 import type { Scene, SceneRequest } from './scene';
 import { Lookup, type Need, type SceneSource } from './source';
 import { type Part, Stage } from './stage';
-import { StripsDraft } from './strips';
+import { StripPainter } from './strips';
 import { waves } from './waves';
 
 /** Back to front. */
@@ -17,13 +17,13 @@ const parts: Part[] = [messages, collectives, criticalPath, waves, trail, select
 /** How many cells a picture may read: while a trace opens, while the view moves, and for one that stays. */
 export const cellBudgets = { opening: 3 << 18, moving: 1 << 21, sharp: 1 << 23 };
 
-/** Drafting is cheap. Painting is not, and works with whatever was there. */
-export interface Draft<Picture> {
+/** Planning is cheap. Painting is not, and works with whatever was there. */
+export interface PicturePlan<Picture> {
   missing: Need[];
   paint(): Picture;
 }
 
-export interface SceneDraft extends Draft<Scene> {
+export interface ScenePlan extends PicturePlan<Scene> {
   /** A larger budget would give a sharper picture. */
   isCoarse: boolean;
   /** Every row has its calls, though perhaps coarsely. */
@@ -37,9 +37,9 @@ export class Composer {
 
   constructor(private readonly source: SceneSource) {}
 
-  scene(request: SceneRequest, cellBudget = cellBudgets.sharp): SceneDraft {
+  scene(request: SceneRequest, cellBudget = cellBudgets.sharp): ScenePlan {
     const stage = this.stage(request);
-    const calls = new StripsDraft(stage, cellBudget);
+    const calls = new StripPainter(stage, cellBudget);
     const overlays = parts.map((part) => part(stage));
     return {
       missing: [...stage.lookup.missing.values()],
@@ -65,9 +65,9 @@ export class Composer {
     };
   }
 
-  overview(request: SceneRequest): Draft<Overview> {
+  overview(request: SceneRequest): PicturePlan<Overview> {
     const stage = this.stage(request);
-    const paint = draftOverview(
+    const paint = planOverview(
       stage,
       (stage.lookup.answer('correctedExtent', {}) ?? this.source.extent).whole,
       cellBudgets.opening,

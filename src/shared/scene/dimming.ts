@@ -35,7 +35,7 @@ export function searchLayers({ request: { search: text }, palette }: Stage): Sha
   if (!text) return [];
   return [
     {
-      needOf: (address) => ({ query: 'searchShares', parameters: { ...address, text } }),
+      needOf: (address) => ({ kind: 'tile', query: 'searchShares', parameters: { ...address, text } }),
       apply: (line, shares) => dim(line, shares, palette.selection),
       legend: { label: `Short matches of ${text}`, colour: palette.selection, symbol: 'area' },
     },

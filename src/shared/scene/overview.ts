@@ -14,7 +14,7 @@ export interface Overview {
   matches: { parts: Uint8Array; colour: string } | null;
 }
 
-export function draftOverview(stage: Stage, whole: TimeRange, cellBudget: number): () => Overview {
+export function planOverview(stage: Stage, whole: TimeRange, cellBudget: number): () => Overview {
   const { locations } = stage.layout.rows;
   const { palette, colouring } = stage;
   const cells = Math.max(16, Math.min(2048, cellBudget / Math.max(1, locations.length)));

@@ -1,8 +1,11 @@
 import { GrowingTable, type Table } from '../trace/table';
 import { rgbOf } from './colours';
 
-/** A `line` has round ends, so one of no length is a dot. A `head` tapers from its width to a point at its end. */
-export const ShapeKind = { line: 0, dashed: 1, head: 2 } as const;
+/**
+ * A `line` has round ends, so one of no length is a dot, and a `bar` has square ones. A `head` tapers from its width to a
+ * point at its end.
+ */
+export const ShapeKind = { line: 0, dashed: 1, head: 2, bar: 3 } as const;
 
 /** `colour` is 0xrrggbb. */
 const shapeSchema = {
@@ -41,6 +44,10 @@ export class Shapes {
   /** Returns the part that is drawn. */
   line(segment: Segment, stroke: Stroke): Segment | null {
     return this.add(stroke.dashed ? ShapeKind.dashed : ShapeKind.line, segment, stroke);
+  }
+
+  bar(segment: Segment, stroke: Stroke): Segment | null {
+    return this.add(ShapeKind.bar, segment, stroke);
   }
 
   dot(x: number, y: number, stroke: Stroke): void {

@@ -7,7 +7,7 @@ import type { Stage } from './stage';
 function tint(query: 'waitShares' | 'waveShares', label: string, colour: string): ShareLayer {
   const channels = channelsOf(colour);
   return {
-    needOf: (parameters) => ({ query, parameters }),
+    needOf: (address) => ({ kind: 'tile', query, parameters: { ...address } }),
     apply: (line, shares) => line.tint(shares, channels),
     legend: { label, colour, symbol: 'area' },
   };
@@ -18,7 +18,7 @@ function counterLayer({ lookup, definitions, palette }: Stage, counter: number):
   const scale = lookup.answer('counterScale', { counter });
   const span = scale && `${formatNumber(scale.low)} to ${formatNumber(scale.high)} ${unit}${scale.isRate ? '/s' : ''}`;
   return {
-    needOf: (address) => ({ query: 'counterShares', parameters: { ...address, counter } }),
+    needOf: (address) => ({ kind: 'tile', query: 'counterShares', parameters: { ...address, counter } }),
     apply: (line, values) => line.ramp(values, palette.counterLow, palette.counterHigh),
     legend: {
       label: `${name}: ${span ?? 'no values'}`,

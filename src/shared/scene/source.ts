@@ -1,23 +1,16 @@
 import { Block } from '../index/block';
 import type { ChunkKey } from '../index/chunk-key';
 import { type BlockInfo, extentOf, type Outline } from '../index/manifest';
-import { packRows } from '../index/packed-rows';
 import type { QueryName, QueryParameters, QueryResult } from '../query/registry/queries';
-import type { TileAddress } from '../query/timeline/share-tile';
+import type { Question } from '../query/timeline/question';
 import { GrowingCallTree } from '../trace/call-tree';
 
-/** Something that a scene is made of: a chunk of the index, or the answer to a query. */
-export type Need = { chunk: ChunkKey } | { query: QueryName; parameters: unknown };
+/** Something that a scene is made of: a chunk of the index, a tile of shares, or the answer to another query. */
+export type Need = { kind: 'chunk'; chunk: ChunkKey } | (Question & { query: QueryName });
 
 export const keyOfNeed = (need: Need): string => JSON.stringify(need);
 
-/** Those of `shareTile`. */
-export const isTileAddress = (parameters: unknown): parameters is TileAddress => 'block' in (parameters as object);
-
-/** A query's answer as a scene takes it. */
-export function answerToDraw({ plans }: Outline, parameters: unknown, answer: unknown): unknown {
-  return isTileAddress(parameters) ? packRows(answer as Uint8Array, plans[parameters.block].locationCount) : answer;
-}
+export const chunkNeed = (chunk: ChunkKey): Need => ({ kind: 'chunk', chunk });
 
 /** What is at hand of a trace. Nothing here waits: drawing takes what there is, and lists what it lacks. */
 export class SceneSource {
@@ -47,7 +40,7 @@ export class SceneSource {
   }
 }
 
-/** Reads a source for one scene. Load what is `missing` and draft again, until nothing is. */
+/** Reads a source for one scene. Load what is `missing` and plan again, until nothing is. */
 export class Lookup {
   readonly missing = new Map<string, Need>();
 
@@ -60,7 +53,7 @@ export class Lookup {
   }
 
   chunk(chunk: ChunkKey): Uint8Array | undefined {
-    return (this.want({ chunk }) as Uint8Array | null) ?? undefined;
+    return (this.want(chunkNeed(chunk)) as Uint8Array | null) ?? undefined;
   }
 
   directory(block: number): Block | undefined {
@@ -69,12 +62,12 @@ export class Lookup {
   }
 
   answer<Name extends QueryName>(query: Name, parameters: QueryParameters<Name>): QueryResult<Name> | undefined {
-    return (this.want({ query, parameters }) as QueryResult<Name> | null) ?? undefined;
+    return (this.want({ kind: 'answer', query, parameters }) as QueryResult<Name> | null) ?? undefined;
   }
 
   /** For answers in times and locations, which stay true when the view moves: the last one stands in for the next. */
   latestAnswer<Name extends QueryName>(query: Name, parameters: QueryParameters<Name>): QueryResult<Name> | undefined {
-    const answer = this.want({ query, parameters });
+    const answer = this.want({ kind: 'answer', query, parameters });
     if (answer !== undefined) this.source.lastAnswers.set(query, answer);
     return (this.source.lastAnswers.get(query) as QueryResult<Name> | null) ?? undefined;
   }

@@ -49,7 +49,7 @@ function bandsOf({ layout, visibleRows, request: { pixelRatio, height } }: Stage
 }
 
 /** The calls of all visible rows. `cellBudget` bounds the work, however many rows there are. */
-export class StripsDraft {
+export class StripPainter {
   private readonly bands: Band[];
   private readonly grid: Grid;
   private readonly rows: SummaryRows;

@@ -1,7 +1,7 @@
 import { unpackRow, wordsOf } from '../index/packed-rows';
 import { summaryTileWidth } from '../index/summaries';
 import type { TileAddress } from '../query/timeline/share-tile';
-import type { Lookup, Need } from './source';
+import { chunkNeed, type Lookup, type Need } from './source';
 
 /** A tile, or the coarser one that stands in for it: then each of its cells is `spread` cells wide. */
 interface FoundTile {
@@ -12,9 +12,7 @@ interface FoundTile {
 /** How many levels up a stand-in is sought. */
 const COARSEST_STAND_IN = 12;
 
-export const summaryNeed = ({ block, level, x }: TileAddress): Need => ({
-  chunk: { kind: 'summary', block, level, x },
-});
+export const summaryNeed = ({ block, level, x }: TileAddress): Need => chunkNeed({ kind: 'summary', block, level, x });
 
 /** One level of summary tiles or share tiles, read a location at a time. */
 export class TileLevel {

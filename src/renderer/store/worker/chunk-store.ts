@@ -8,25 +8,18 @@ const TRACE_BUDGET = 2 ** 30;
 const TOTAL_BUDGET = 3 * 2 ** 30;
 const BATCH_BYTES = 8 << 20;
 const HELD_BYTES = 128 << 20;
-/** A record costs the browser milliseconds, so of all that the user passes, only a view that stays is kept. */
-const REST_MS = 1500;
-const MOST_RECORDS_OF_VIEW = 128;
-/** So few are not worth the wait. */
-const FEW = { records: 16, restMs: 200 };
 
 /** One trace's part of IndexedDB. Nothing here fails: what cannot be read is a miss, and what cannot be written is skipped. */
 export class ChunkStore {
   /** Nothing more is written. */
   isFull = false;
   /** Until the first `flush`, writes wait, so that they take no time from the first picture and the analysis. */
-  private isHolding = true;
+  isHolding = true;
   private batch: StoredChunk[] = [];
   private batchBytes = 0;
   private writing: Promise<unknown>;
   /** So that a miss costs nothing. */
   private knownKeys: Promise<Set<string>> | undefined;
-  private readonly ofView = new Map<string, unknown>();
-  private restTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly identity: TraceIdentity,
@@ -61,19 +54,6 @@ export class ChunkStore {
     return chunk && checksumOf(chunk.value) === chunk.checksum ? chunk.value : undefined;
   }
 
-  /** Keeps what the timeline had to ask the engine for, unless the view moves on first. */
-  offer(key: string, value: unknown): void {
-    if (this.isHolding) this.write(key, value);
-    else if (this.ofView.size < MOST_RECORDS_OF_VIEW) this.ofView.set(key, value);
-    clearTimeout(this.restTimer);
-    if (!this.isHolding)
-      this.restTimer = setTimeout(() => this.keepView(), this.ofView.size > FEW.records ? REST_MS : FEW.restMs);
-  }
-
-  leaveView(): void {
-    if (this.ofView.size > FEW.records) this.ofView.clear();
-  }
-
   /** Resolves when there is room for more. */
   async write(key: string, value: unknown): Promise<void> {
     if (this.isFull) return;
@@ -96,12 +76,6 @@ export class ChunkStore {
     await this.writing;
     const stored = await this.stored;
     for (const { key } of batch) stored.add(key);
-  }
-
-  keepView(): Promise<void> {
-    for (const [key, value] of this.ofView) this.write(key, value);
-    this.ofView.clear();
-    return this.flush();
   }
 
   private get stored(): Promise<Set<string>> {

@@ -1,6 +1,7 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { ChunkKey } from '../../../shared/index/chunk-key';
 import type { QueryName } from '../../../shared/query/registry/queries';
+import type { Question } from '../../../shared/query/timeline/question';
 import { createPeer, type Peer, remoteService } from '../../../shared/rpc/peer';
 import { type Handle, TRACE_CLOSED, type TraceService } from '../../../shared/rpc/protocol';
 
@@ -29,8 +30,8 @@ export class EngineChannel {
     return this.ask(({ engine, handle }) => engine.chunks(handle, keys));
   }
 
-  answers(name: QueryName, parameters: unknown[], options: AnalysisOptions): Promise<unknown[]> {
-    return this.ask(({ engine, handle }) => engine.answersToDraw(handle, name, parameters, options));
+  answers(name: QueryName, questions: Question[], options: AnalysisOptions): Promise<unknown[]> {
+    return this.ask(({ engine, handle }) => engine.answersToDraw(handle, name, questions, options));
   }
 
   private async ask<Result>(call: (connection: Connection) => Promise<Result>): Promise<Result> {

@@ -3,7 +3,7 @@ import type { ChunkKey } from '../../../shared/index/chunk-key';
 import { eventTileCount } from '../../../shared/index/event-tiles';
 import type { BlockInfo } from '../../../shared/index/manifest';
 import { summaryTileWidth } from '../../../shared/index/summaries';
-import { keyOfNeed } from '../../../shared/scene/source';
+import { chunkNeed, keyOfNeed } from '../../../shared/scene/source';
 import { GrowingCallTree } from '../../../shared/trace/call-tree';
 import type { ChunkStore } from './chunk-store';
 import type { EngineChannel } from './engine-channel';
@@ -32,11 +32,11 @@ export async function fill(store: ChunkStore, blocks: BlockInfo[], engine: Engin
   const stored = await store.keys();
   const copy = async (chunks: ChunkKey[]) => {
     const values = await engine.chunks(chunks);
-    for (const [at, chunk] of chunks.entries()) await store.write(keyOfNeed({ chunk }), values[at]);
+    for (const [at, chunk] of chunks.entries()) await store.write(keyOfNeed(chunkNeed(chunk)), values[at]);
     return values;
   };
   const copyAll = async (chunks: ChunkKey[]) => {
-    const queue = chunks.filter((chunk) => !stored.has(keyOfNeed({ chunk })));
+    const queue = chunks.filter((chunk) => !stored.has(keyOfNeed(chunkNeed(chunk))));
     const work = async () => {
       while (queue.length > 0 && !store.isFull) await copy(queue.splice(0, CHUNKS_PER_REQUEST));
     };
@@ -46,7 +46,8 @@ export async function fill(store: ChunkStore, blocks: BlockInfo[], engine: Engin
   for (const [block, info] of blocks.entries()) {
     if (store.isFull) return;
     const chunk = { kind: 'directory', block } as const;
-    const directory = ((await store.read(keyOfNeed({ chunk }))) as Uint8Array | undefined) ?? (await copy([chunk]))[0];
+    const directory =
+      ((await store.read(keyOfNeed(chunkNeed(chunk)))) as Uint8Array | undefined) ?? (await copy([chunk]))[0];
     const length = eventTileCount(new Block(info, directory, new GrowingCallTree()));
     await copyAll(Array.from({ length }, (_, tile) => ({ kind: 'events', block, tile })));
   }

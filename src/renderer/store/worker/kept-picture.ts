@@ -50,10 +50,10 @@ export class KeptPicture {
   keep(shown: SceneRequest, composer: Composer): void {
     const request = { ...shown, selection: null, trail: null, search: '' };
     if (this.find(request)?.picture.isFinal) return;
-    const [draft, overview] = [composer.scene(request), composer.overview(request)];
-    if (draft.missing.length + overview.missing.length > 0) return;
+    const [plan, overview] = [composer.scene(request), composer.overview(request)];
+    if (plan.missing.length + overview.missing.length > 0) return;
     const { width, height } = request;
-    const picture = { scene: draft.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
+    const picture = { scene: plan.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
     const kept = { request, picture, overview: overview.paint() };
     const bytes = encode(kept);
     this.store.replace(KEY, bytes, this.bytes);

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
 import type { QueryName } from '../../../shared/query/registry/queries';
-import { isTileAddress, keyOfNeed, type Need } from '../../../shared/scene/source';
+import { keyOfNeed, type Need } from '../../../shared/scene/source';
 import type { ChunkStore } from './chunk-store';
 import type { EngineChannel } from './engine-channel';
 import { byteSizeOf } from './measure';
+import { timing } from './schedule';
 
 const MEMORY_BYTES = 512 << 20;
 /** While one request is answered, the other is on its way. */
@@ -12,11 +13,10 @@ const [TILE_REQUESTS, TILES_PER_REQUEST] = [2, 32];
 /** IndexedDB takes milliseconds for each tile, so an engine on this machine is much quicker with so many. */
 const MANY_TILES = 16;
 const RETRY_MS = 10_000;
+const MOST_RECORDS_OF_VIEW = 128;
 
 /** A query waits for its layers, so each has a lane of its own and holds up nothing else. */
-const laneOf = (need: Need): string => ('chunk' in need ? 'chunks' : need.query);
-
-const isTile = (need: Need): boolean => 'chunk' in need || isTileAddress(need.parameters);
+const laneOf = (need: Need): string => (need.kind === 'chunk' ? 'chunks' : need.query);
 
 interface Lane {
   queue: Need[];
@@ -47,6 +47,8 @@ export class Loader {
   });
   private readonly lanes = new Map<string, Lane>();
   private readonly loading = new Set<string>();
+  /** What the present view had to ask the engine for. It is stored only if the view stays. */
+  private readonly unstored = new Map<string, unknown>();
 
   constructor(
     private readonly engine: EngineChannel,
@@ -75,14 +77,34 @@ export class Loader {
     for (const lane of this.lanes.values()) this.advance(lane);
   }
 
+  get unstoredCount(): number {
+    return this.unstored.size;
+  }
+
+  leaveView(): void {
+    if (this.unstored.size > timing.fewRecordCount) this.unstored.clear();
+  }
+
+  async storeView(): Promise<void> {
+    const store = await this.store;
+    for (const [key, value] of this.unstored) store.write(key, value);
+    this.unstored.clear();
+    await store.flush();
+  }
+
+  private offer(store: ChunkStore, key: string, value: unknown): void {
+    if (store.isHolding) store.write(key, value);
+    else if (this.unstored.size < MOST_RECORDS_OF_VIEW) this.unstored.set(key, value);
+  }
+
   private keyOf(need: Need): string {
-    return 'chunk' in need ? keyOfNeed(need) : keyOfNeed(need) + this.optionsKey;
+    return need.kind === 'chunk' ? keyOfNeed(need) : keyOfNeed(need) + this.optionsKey;
   }
 
   private advance(lane: Lane): void {
     // The answer for one view is soon outdated, so those are asked for one at a time.
-    while (lane.queue.length > 0 && lane.requests < (isTile(lane.queue[0]) ? TILE_REQUESTS : 1)) {
-      const needs = lane.queue.splice(0, isTile(lane.queue[0]) ? TILES_PER_REQUEST : 1);
+    while (lane.queue.length > 0 && lane.requests < (lane.queue[0].kind === 'answer' ? 1 : TILE_REQUESTS)) {
+      const needs = lane.queue.splice(0, lane.queue[0].kind === 'answer' ? 1 : TILES_PER_REQUEST);
       const batch = new Map(needs.map((need) => [this.keyOf(need), need]));
       for (const key of batch.keys()) if (this.loading.has(key) || this.memory.has(key)) batch.delete(key);
       const keys = [...batch.keys()];
@@ -106,16 +128,16 @@ export class Loader {
     const [first] = needs;
     if (!first) return;
     try {
-      const values = await ('chunk' in first
-        ? this.engine.chunks(needs.flatMap((need) => ('chunk' in need ? need.chunk : [])))
+      const values = await (first.kind === 'chunk'
+        ? this.engine.chunks(needs.flatMap((need) => (need.kind === 'chunk' ? need.chunk : [])))
         : this.engine.answers(
             first.query,
-            needs.map((need) => 'query' in need && need.parameters),
+            needs.flatMap((need) => (need.kind === 'chunk' ? [] : need)),
             options,
           ));
       for (const [at, key] of [...batch.keys()].entries()) {
         this.memory.set(key, { value: values[at] });
-        if (usesStore && ('chunk' in first || !fleeting.has(first.query))) store.offer(key, values[at]);
+        if (usesStore && (first.kind === 'chunk' || !fleeting.has(first.query))) this.offer(store, key, values[at]);
       }
     } catch (error) {
       this.hasFailed = true;

@@ -59,7 +59,6 @@ const service: WorkerService = {
   show(changes, view) {
     request = { ...request, ...changes, view: { ...request?.view, ...view } } as SceneRequest;
     painter?.show(request);
-    if (view.range) storing.then((store) => store.leaveView());
   },
   async store(wholly) {
     const store = await storing;
@@ -67,7 +66,7 @@ const service: WorkerService = {
     // If the engine fails, the trace is drawn as far as it is stored, and the next opening goes on from there.
     if (wholly && manifest)
       await fill(store, manifest.blocks, engine).catch(({ message }: Error) => window.warn(message));
-    await store.keepView();
+    await loader.storeView();
   },
 };
 

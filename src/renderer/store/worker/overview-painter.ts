@@ -1,4 +1,4 @@
-import type { Composer, Draft } from '../../../shared/scene/composer';
+import type { Composer, PicturePlan } from '../../../shared/scene/composer';
 import type { Overview } from '../../../shared/scene/overview';
 import type { SceneRequest } from '../../../shared/scene/scene';
 
@@ -18,7 +18,7 @@ export class OverviewPainter {
   }
 
   /** Null if nothing is left to do. */
-  draft(request: SceneRequest): Draft<void> | null {
+  plan(request: SceneRequest): PicturePlan<void> | null {
     const { view, theme, search } = request;
     const inputs = [theme, search, view.ranks, view.pinned, view.overlays, view.colourBy, view.colours, view.analysis];
     if (inputs.some((input, at) => input !== this.inputs[at])) this.progress = 'none';
@@ -28,7 +28,7 @@ export class OverviewPainter {
     return {
       missing,
       paint: () => {
-        if (missing.some((need) => this.progress === 'partial' || 'chunk' in need)) return;
+        if (missing.some((need) => this.progress === 'partial' || need.kind === 'chunk')) return;
         this.post(paint());
         this.progress = missing.length === 0 ? 'final' : 'partial';
       },

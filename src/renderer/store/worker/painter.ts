@@ -1,36 +1,21 @@
-import { Composer, cellBudgets, type SceneDraft } from '../../../shared/scene/composer';
+import { Composer, cellBudgets } from '../../../shared/scene/composer';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import type { SceneSource } from '../../../shared/scene/source';
 import type { KeptPicture } from './kept-picture';
 import type { Loader } from './loader';
 import { OverviewPainter } from './overview-painter';
-import { Pace } from './pace';
+import { type Prospect, Schedule } from './schedule';
 import type { Drawn } from './service';
 
-const SHARPEN_AFTER_MS = 50;
-const KEEP_AFTER_MS = 1500;
-/** The tiles behind a kept picture are loaded once it is on screen, ready for the first click. */
-const LOAD_AFTER_KEPT_MS = 500;
-/** Between looks while data streams in. During indexing they grow ever rarer, since each takes a core from it. */
-const REFRESH_MS = { loading: 350, firstBlocks: 90, indexing: 700 };
-
-/** Brings the picture up to the latest request, in steps: with stand-ins if it must, then whole, then sharp. */
+/** Does what the schedule says is due, and tells it what came of that. It has the worker's only timer. */
 export class Painter {
-  private isIndexed = false;
+  private readonly schedule = new Schedule();
   private readonly composer: Composer;
   private readonly overview: OverviewPainter;
-  private readonly pace = new Pace();
   /** Nothing is loaded before it is known, since it may be all that is needed. */
   private kept: KeptPicture | undefined;
   private request: SceneRequest | undefined;
-  /** How far the request has come. */
-  private progress: 'open' | 'coarse' | 'done' | 'kept' = 'open';
-  private isLastSharp = false;
   private timer: { id: ReturnType<typeof setTimeout>; due: number } | undefined;
-  private keepTimer: ReturnType<typeof setTimeout> | undefined;
-  private partialPictures = 0;
-  /** Until then, answers take as long as the analysis, and are not worth waiting for. */
-  private isAnalysed = false;
 
   constructor(
     private readonly source: SceneSource,
@@ -42,117 +27,98 @@ export class Painter {
     this.overview = new OverviewPainter(this.composer, (overview) => post({ overview }));
     kept.then((found) => {
       this.kept = found;
-      this.wakeWithin(0);
+      this.setTimer();
     });
   }
 
   show(request: SceneRequest): void {
-    if (request.view.analysis !== this.request?.view.analysis) {
-      this.loader.setOptions(request.view.analysis);
+    const { range, analysis } = request.view;
+    const isNewAnalysis = analysis !== this.request?.view.analysis;
+    if (isNewAnalysis) {
+      this.loader.setOptions(analysis);
       this.source.lastAnswers.clear();
-      this.isAnalysed = false;
     }
-    if (request.view.range !== this.request?.view.range) this.pace.noteMove();
-    clearTimeout(this.keepTimer);
+    if (range !== this.request?.view.range) this.loader.leaveView();
     this.request = request;
-    this.progress = 'open';
-    this.wakeWithin(0);
+    this.schedule.onRequest(performance.now(), range, isNewAnalysis);
+    this.setTimer();
   }
 
   finishIndex(): void {
-    this.isIndexed = true;
-    this.pace.noteIndexed();
-    this.wakeWithin(0);
+    this.schedule.onIndexed(performance.now());
+    this.setTimer();
   }
 
   /** There is new data. `isAll` says that no more of its kind is on the way. */
   refresh(isAll: boolean): void {
-    if (this.isIndexed) this.wakeWithin(isAll ? 0 : REFRESH_MS.loading);
-    else this.wakeWithin(REFRESH_MS.firstBlocks + Math.min(8, this.partialPictures) * REFRESH_MS.indexing);
+    this.schedule.onData(performance.now(), isAll);
+    if (this.loader.unstoredCount > 0) this.schedule.onUnstored(performance.now(), this.loader.unstoredCount);
+    this.setTimer();
   }
 
-  private wakeWithin(milliseconds: number): void {
-    const due = performance.now() + milliseconds;
-    if (this.timer && this.timer.due <= due) return;
+  private setTimer(): void {
+    const due = this.schedule.nextDue;
+    if (!this.kept || due >= (this.timer?.due ?? Infinity)) return;
     clearTimeout(this.timer?.id);
-    this.timer = { id: setTimeout(() => this.wake(), milliseconds), due };
+    this.timer = { id: setTimeout(() => this.wake(), Math.ceil(due - performance.now())), due };
   }
 
   private wake(): void {
     const { request, kept } = this;
     this.timer = undefined;
-    if (!request || !kept) return;
-    const found = this.progress === 'open' && kept.find(request);
-    if (found && (found.picture.isFinal || !this.pace.covers(request))) this.showKept(request, found);
-    else if (this.progress === 'kept') this.loader.want(this.composer.scene(request).missing);
-    else if (this.progress === 'done') this.finishOverview(request);
-    else this.advance(request);
+    for (const task of this.schedule.takeDue(performance.now())) {
+      if (task === 'store') this.loader.storeView();
+      else if (!request || !kept) continue;
+      else if (task === 'look') this.look(request, kept);
+      else if (!this.loader.hasFailed) kept.keep(request, this.composer);
+    }
+    this.setTimer();
   }
 
-  private showKept(request: SceneRequest, drawn: Required<Drawn>): void {
+  private look(request: SceneRequest, kept: KeptPicture): void {
+    const { phase, covers } = this.schedule;
+    const found = phase === 'open' && kept.find(request);
+    if (found && (found.picture.isFinal || !covers)) this.showKept(found);
+    else if (phase === 'kept') this.loader.want(this.composer.scene(request).missing);
+    else if (phase === 'done') this.finishOverview(request);
+    else if (this.schedule.mayBegin(performance.now())) this.advance(request);
+  }
+
+  private showKept(drawn: Required<Drawn>): void {
     this.post(drawn);
     this.loader.want([]);
     this.overview.forget();
-    this.pace.notePicture(request);
-    if (drawn.picture.isFinal) this.progress = 'kept';
-    this.isAnalysed = true;
-    this.wakeWithin(LOAD_AFTER_KEPT_MS);
+    this.schedule.onKeptShown(performance.now(), drawn.picture.isFinal);
   }
 
   private finishOverview(request: SceneRequest): void {
-    const overview = this.overview.draft(request);
+    const overview = this.overview.plan(request);
     this.loader.want(overview?.missing ?? []);
     overview?.paint();
-    this.keepSoon(request);
+    this.schedule.onSettled(performance.now());
   }
 
   /** Asks for what the picture lacks, and paints it unless waiting is better. */
   private advance(request: SceneRequest): void {
-    const { pace } = this;
-    const isSharpening = this.progress === 'coarse';
-    const rest = isSharpening ? 0 : pace.forRest(request);
-    if (rest > 0) {
-      this.wakeWithin(rest);
-      return;
-    }
-    // A coarse picture would be no better than a sharp one that is stretched.
-    const isSharp = isSharpening || (this.isLastSharp && pace.covers(request));
-    const draft = this.composer.scene(request, cellBudgets[isSharp ? 'sharp' : this.isAnalysed ? 'moving' : 'opening']);
-    const overview = this.isIndexed ? this.overview.draft(request) : null;
-    this.loader.want([...draft.missing, ...(overview?.missing ?? [])]);
-    if (draft.missing.length > 0) {
-      if (isSharpening || (!draft.covered && pace.covers(request))) return;
-      const areNear = draft.missing.some((need) => 'chunk' in need || this.isAnalysed);
-      const wait = Math.max(areNear ? pace.forParts(request) : 0, pace.forRepeat(request));
-      if (wait > 0) {
-        this.wakeWithin(wait);
-        return;
-      }
-    }
-    this.paint(request, draft, isSharp);
-    overview?.paint();
-  }
-
-  private paint(request: SceneRequest, draft: SceneDraft, isSharp: boolean): void {
+    const { schedule } = this;
+    const { missing, covered, isCoarse, paint } = this.composer.scene(request, cellBudgets[schedule.budget]);
+    const overview = schedule.isIndexed ? this.overview.plan(request) : null;
+    this.loader.want([...missing, ...(overview?.missing ?? [])]);
+    const lacks = missing.some(({ kind }) => kind === 'chunk') ? 'tiles' : missing.length > 0 ? 'answers' : null;
+    const prospect: Prospect = { lacks, covered, isCoarse };
     const start = performance.now();
-    const scene = draft.paint();
-    const { width, height } = request;
-    const isWhole = this.isIndexed && draft.covered;
-    const [isFinal, isCoarse] = [draft.missing.length === 0, draft.isCoarse && !isSharp];
-    this.post({ picture: { scene, width, height, isWhole, isFinal, isCoarse } }, [scene.strips.pixels.buffer]);
-    this.pace.notePicture(isWhole ? request : null, performance.now() - start);
-    this.isLastSharp = isSharp;
-    if (!this.isIndexed && this.source.blocks.length > 0) this.partialPictures++;
-    if (!isFinal || !this.isIndexed) return;
-    this.isAnalysed = true;
-    this.progress = isCoarse ? 'coarse' : 'done';
-    if (isCoarse) this.wakeWithin(SHARPEN_AFTER_MS);
-    else this.keepSoon(request);
-  }
-
-  private keepSoon(request: SceneRequest): void {
-    clearTimeout(this.keepTimer);
-    if (!this.loader.hasFailed)
-      this.keepTimer = setTimeout(() => this.kept?.keep(request, this.composer), KEEP_AFTER_MS);
+    if (!schedule.mayPaint(start, prospect)) return;
+    const scene = paint();
+    const picture = {
+      scene,
+      width: request.width,
+      height: request.height,
+      isWhole: schedule.isIndexed && covered,
+      isFinal: !lacks,
+      isCoarse: isCoarse && schedule.budget !== 'sharp',
+    };
+    this.post({ picture }, [scene.strips.pixels.buffer]);
+    schedule.onPainted(performance.now(), performance.now() - start, prospect, this.source.blocks.length > 0);
+    overview?.paint();
   }
 }

@@ -1,0 +1,67 @@
+import { CanvasRenderer, CanvasSource, Container, Rectangle, RenderContainer, Sprite, Texture } from 'pixi.js';
+import type { Scene, Strips } from '../../shared/scene/scene';
+import { DASHES, type PathStyle, pathsOf } from '../../shared/scene/shape-paths';
+import type { Projection } from './projection';
+import { SceneCanvas } from './scene-canvas';
+
+/** A sprite for each strip, which stretches one line of the picture. */
+function stripSprites({ columns, left, right, top, bottom, pixels }: Strips): Sprite[] {
+  if (top.length === 0) return [];
+  const canvas = Object.assign(document.createElement('canvas'), { width: columns, height: top.length });
+  const bytes = new Uint8ClampedArray(pixels.buffer as ArrayBuffer, pixels.byteOffset, pixels.length);
+  canvas.getContext('2d')?.putImageData(new ImageData(bytes, columns), 0, 0);
+  const source = new CanvasSource({ resource: canvas, scaleMode: 'nearest' });
+  return top.map((y, strip) => {
+    const texture = new Texture({ source, frame: new Rectangle(0, strip, columns, 1) });
+    return new Sprite({ texture, x: left, y, width: right - left, height: bottom[strip] - y });
+  });
+}
+
+/** Draws without WebGL, which browsers switch off where there is no GPU. */
+export class PlainCanvas extends SceneCanvas<CanvasRenderer> {
+  private readonly strips = this.stage.addChild(new Container());
+  private paths: { style: PathStyle; path: Path2D }[] = [];
+  private matrix = new DOMMatrix();
+
+  constructor() {
+    super(new CanvasRenderer());
+    this.stage.addChild(new RenderContainer(() => this.drawShapes()));
+  }
+
+  protected load({ strips, shapes }: Scene): () => void {
+    const replaced = this.strips.removeChildren() as Sprite[];
+    for (const sprite of stripSprites(strips)) this.strips.addChild(sprite);
+    this.paths = pathsOf(shapes).map(({ style, outline }) => ({ style, path: new Path2D(outline) }));
+    return () => {
+      const source = replaced[0]?.texture.source;
+      for (const sprite of replaced) sprite.destroy({ texture: true });
+      source?.destroy();
+    };
+  }
+
+  protected project({ scaleX, scaleY, x0, y0 }: Projection): void {
+    this.strips.scale.set(scaleX, scaleY);
+    this.strips.position.set(x0, y0);
+    this.matrix = new DOMMatrix([scaleX, 0, 0, scaleY, x0, y0]);
+  }
+
+  /** The ends follow the projection, but widths do not. */
+  private drawShapes(): void {
+    const { canvasContext, resolution } = this.renderer;
+    const context = canvasContext.activeContext;
+    context.save();
+    context.setTransform(resolution, 0, 0, resolution, 0, 0);
+    for (const { style, path } of this.paths) {
+      const projected = new Path2D();
+      projected.addPath(path, this.matrix);
+      context.globalAlpha = style.opacity;
+      context.fillStyle = context.strokeStyle = style.colour;
+      context.lineWidth = style.width;
+      context.lineCap = style.look === 'round' ? 'round' : 'butt';
+      context.setLineDash(style.look === 'dashed' ? DASHES : []);
+      if (style.look === 'filled') context.fill(projected);
+      else context.stroke(projected);
+    }
+    context.restore();
+  }
+}

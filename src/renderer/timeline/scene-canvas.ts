@@ -1,0 +1,62 @@
+import 'pixi.js/unsafe-eval';
+import { type CanvasRenderer, Container, Ticker, type WebGLRenderer } from 'pixi.js';
+import type { Scene } from '../../shared/scene/scene';
+import type { Projection } from './projection';
+
+/** In CSS pixels. */
+export interface Screen {
+  width: number;
+  height: number;
+  pixelRatio: number;
+}
+
+/** Shows a scene's strips and shapes through one of pixi's renderers. It draws only when told to. */
+export abstract class SceneCanvas<Renderer extends WebGLRenderer | CanvasRenderer = WebGLRenderer | CanvasRenderer> {
+  protected readonly stage = new Container();
+  private scene: Scene | undefined;
+
+  constructor(protected readonly renderer: Renderer) {}
+
+  async start(): Promise<this> {
+    const { renderer } = this;
+    await renderer.init({
+      antialias: false,
+      eventFeatures: { move: false, click: false, wheel: false },
+      gcActive: false,
+    });
+    // pixi's input and housekeeping are not used, and would run on every frame even when nothing changes.
+    renderer.events.setTargetElement(null as never);
+    Ticker.system.stop();
+    return this;
+  }
+
+  get element(): HTMLCanvasElement {
+    return this.renderer.canvas;
+  }
+
+  /** It can draw no more, and must be replaced. */
+  get isLost(): boolean {
+    return false;
+  }
+
+  draw(scene: Scene, projection: Projection, screen: Screen): void {
+    const { renderer } = this;
+    const { width, height, pixelRatio } = screen;
+    const release = scene === this.scene ? undefined : this.load(scene);
+    this.scene = scene;
+    if (renderer.width !== width || renderer.height !== height || renderer.resolution !== pixelRatio)
+      renderer.resize(width, height, pixelRatio);
+    this.project(projection, screen);
+    renderer.render({ container: this.stage, clearColor: scene.background });
+    release?.();
+  }
+
+  destroy(): void {
+    this.renderer.destroy({ removeView: true });
+  }
+
+  /** Returns what frees the last scene. That waits for the next frame, since pixi holds on to its texture until then. */
+  protected abstract load(scene: Scene): () => void;
+
+  protected abstract project(projection: Projection, screen: Screen): void;
+}

@@ -1,0 +1,80 @@
+import { expect, test, vi } from 'vitest';
+import { Loader } from '../../src/renderer/store/worker/loader';
+import { timing } from '../../src/renderer/store/worker/schedule';
+import { chunkNeed, keyOfNeed } from '../../src/shared/scene/source';
+
+const tiles = (from, count) =>
+  Array.from({ length: count }, (_, x) => chunkNeed({ kind: 'summary', block: 0, level: 0, x: from + x }));
+const answer = (query, parameters) => ({ kind: 'answer', query, parameters });
+const pause = () => new Promise((resolve) => setTimeout(resolve));
+
+/** The engine answers only when `answerAll` is called. */
+function setUp() {
+  const [requests, stored] = [[], new Map()];
+  const ask = (items) => new Promise((resolve, reject) => requests.push({ items, resolve, reject }));
+  const store = { read: async (key) => stored.get(key), write: (key, value) => stored.set(key, value), flush() {} };
+  const warn = vi.fn();
+  const loader = new Loader({ chunks: ask, answers: (_, items) => ask(items) }, Promise.resolve(store), () => {}, warn);
+  const answerAll = async () => {
+    const asked = [];
+    for (await pause(); requests.length > 0; await pause()) {
+      const { items, resolve } = requests.shift();
+      asked.push(...items);
+      resolve(items.map(() => 'answered'));
+    }
+    return asked;
+  };
+  return { loader, requests, stored, warn, answerAll };
+}
+
+test('what an earlier view wanted is dropped unless it is under way, and nothing is asked twice', async () => {
+  const { loader, answerAll } = setUp();
+  loader.want(tiles(0, 200));
+  loader.want([...tiles(0, 1), ...tiles(1000, 1)]);
+  expect((await answerAll()).map(({ x }) => x)).toEqual([...Array(64).keys(), 1000]);
+});
+
+test('a query that waits for the analysis holds up neither tiles nor other queries', async () => {
+  const { loader, requests } = setUp();
+  loader.want([answer('waveMarks', 1), answer('waveMarks', 2), answer('arrowsIn', 1), ...tiles(0, 1)]);
+  await pause();
+  expect(requests.map(({ items }) => items.map(({ query, kind }) => query ?? kind))).toEqual([
+    ['waveMarks'],
+    ['arrowsIn'],
+    ['summary'],
+  ]);
+});
+
+test('stored tiles come before the engine, unless they are many and the engine is near', async () => {
+  for (const [count, asked] of [
+    [15, 0],
+    [16, 16],
+  ]) {
+    const { loader, stored, answerAll } = setUp();
+    for (const tile of tiles(0, count)) stored.set(keyOfNeed(tile), 'stored');
+    loader.isEngineNear = true;
+    loader.want(tiles(0, count));
+    expect(await answerAll()).toHaveLength(asked);
+  }
+});
+
+test('of a view that the user has left, a few tiles are stored but not many, and never its arrows', async () => {
+  for (const count of [timing.fewRecordCount, timing.fewRecordCount + 1]) {
+    const { loader, stored, answerAll } = setUp();
+    loader.want([...tiles(0, count), answer('arrowsIn', 1)]);
+    await answerAll();
+    loader.leaveView();
+    await loader.storeView();
+    expect(stored.size).toBe(count > timing.fewRecordCount ? 0 : count);
+  }
+});
+
+test('a failure is reported, and counts as an answer so that the picture can be finished', async () => {
+  const { loader, requests, warn } = setUp();
+  loader.want(tiles(0, 1));
+  await pause();
+  requests[0].reject(new Error('No such block.'));
+  await pause();
+  expect([loader.peek(tiles(0, 1)[0]), loader.hasFailed]).toEqual([null, true]);
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining('No such block.'));
+});
