@@ -26,10 +26,11 @@ fileAssociations:
   - { ext: prv, name: Paraver trace, mimeType: application/x-paraver-trace, role: Viewer }
   - { ext: paje, name: Paje trace, mimeType: application/x-paje-trace, role: Viewer }
 
+afterAllArtifactBuild: scripts/build-deb.mjs
 linux:
-  target: [AppImage, deb]
+  # No AppImage: its launcher turns the sandbox off where user namespaces are restricted.
+  target: dir
   category: Development
-  maintainer: The idlewave authors
 mac:
   target: [{ target: dmg, arch: [arm64, x64] }]
   category: public.app-category.developer-tools

@@ -35,6 +35,7 @@ export default defineConfig({
           desktop: 'src/main/desktop/main.ts',
           'engine-process': 'src/main/desktop/engine-process.ts',
           cli: 'src/main/cli/program/main.ts',
+          'install-electron': 'src/main/cli/window/install-electron.ts',
           library: 'src/main/library.ts',
           worker: 'src/main/engine/worker.ts',
         },

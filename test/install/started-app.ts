@@ -13,7 +13,7 @@ const ANALYSED_TEXT = `performance.getEntriesByName('idlewave:analysed').length 
 async function analysedText(host) {
   const signal = AbortSignal.timeout(5000);
   const targets = await (await fetch(`http://${host}/json/list`, { signal })).json();
-  const page = targets.find(({ type, url }) => type === 'page' && url.startsWith('idlewave:'));
+  const page = targets.find(({ type, url }) => type === 'page' && /^(idlewave|http):/.test(url));
   const socket = new WebSocket(page.webSocketDebuggerUrl).on('error', () => {});
   try {
     await once(socket, 'open', { signal });
@@ -26,7 +26,7 @@ async function analysedText(host) {
 }
 
 /** Waits until an app that was started with `DEBUGGING` shows the example's analysis, and ends it. */
-export async function expectAnalysedWindow(child) {
+export async function expectAnalysedWindow(child, meanwhile = () => {}) {
   const exited = once(child, 'exit');
   let output = '';
   // Read to the end, since a full pipe would block the app.
@@ -39,6 +39,7 @@ export async function expectAnalysedWindow(child) {
       expect(output).toContain('ws://');
       expect(await analysedText(/ws:\/\/([^/]+)/.exec(output)[1]), output).toMatch(/rank 5/i);
     }).toPass({ timeout: 60_000 });
+    meanwhile();
   } finally {
     child.kill();
     await exited;

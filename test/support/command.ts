@@ -14,7 +14,10 @@ export function isolatedEnvironment(folder) {
 
 /** Starts `idlewave`. `finished` gives `{ status, stdout, stderr }`. */
 export function start(words, folder, environment = {}) {
-  const child = spawn(process.execPath, [bin, ...words], { env: { ...isolatedEnvironment(folder), ...environment } });
+  return watched(spawn(process.execPath, [bin, ...words], { env: { ...isolatedEnvironment(folder), ...environment } }));
+}
+
+export function watched(child) {
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'])
     child[name].setEncoding('utf8').on('data', (text) => {

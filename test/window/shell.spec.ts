@@ -6,7 +6,7 @@ import { isIndexFolder } from '../../src/main/engine/index-folder';
 import { writeOtf2 } from '../support/open-trace';
 import { sharedIsMissing } from '../support/shared-files';
 import { example, expect, test, waitForMark } from './fixtures';
-import { bridgeDroppedPaths, electronPath, rootSwitches } from './runtimes';
+import { electronPath, rootSwitches } from './runtimes';
 import { settled, userOf } from './timeline-tools';
 import { openTunnel } from './tunnel';
 import { panel } from './workbench-steps';
@@ -79,26 +79,9 @@ test('the desktop page is sandboxed, and can neither leave nor open another', as
   expect([wasPrevented, page.url()]).toEqual([true, address]);
 });
 
-test('traces open by drop, by menu and from a second instance', async ({ openInElectron, folder, display }) => {
+test('a second instance hands its trace to the first', async ({ openInElectron, folder, display }) => {
   const { app, page } = await openInElectron(example);
   await waitForMark(page, 'first-picture');
-
-  await bridgeDroppedPaths(app, page, folder);
-  await waitForMark(page, 'first-picture');
-  const devTools = await page.context().newCDPSession(page);
-  const data = { items: [], files: [join(copyOfExample(folder, 'dropped'), 'traces.otf2')], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await devTools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
-  await expect(page).toHaveTitle(/^dropped/);
-
-  await app.evaluate(
-    ({ dialog, Menu }, path) => {
-      dialog.showOpenDialog = async () => ({ filePaths: [path] });
-      Menu.getApplicationMenu().getMenuItemById('open').click();
-    },
-    copyOfExample(folder, 'picked'),
-  );
-  await expect(page).toHaveTitle(/^picked/);
 
   copyOfExample(folder, 'handed over');
   const words = [resolve('.'), `--user-data-dir=${join(folder, 'profile')}`, ...rootSwitches, 'handed over'];

@@ -9,13 +9,14 @@ import { examplePath, preloadFile } from '../backend/installation';
 import { APP_ADDRESS } from './app-protocol';
 import { pickTrace, saveFile } from './dialogs';
 import type { EngineSupervisor } from './engine-supervisor';
-import { showMenus } from './menu';
+import { MenuBar } from './menu';
 import { openServerWindow } from './server-window';
 import { createWindow } from './window';
 
 /** The window on local traces. It is made when it is needed, and again after it was closed. */
 export class AppWindow {
   private window: BrowserWindow | null = null;
+  private readonly menuBar = new MenuBar();
   private isListening = false;
   /** The latest request, which a page that starts late or is reloaded still has to open. */
   private pathsToOpen: string[] = [];
@@ -35,7 +36,7 @@ export class AppWindow {
   }
 
   private create(): BrowserWindow {
-    const window = createWindow(preloadFile);
+    const window = createWindow({ preload: preloadFile });
     const requests: DesktopRequests = {
       start: () => {
         this.isListening = true;
@@ -44,7 +45,7 @@ export class AppWindow {
       connectEngine: () => this.engine.connect(window.webContents),
       pickTrace: (kind) => pickTrace(window, kind),
       saveFile: (name, content, inputs) => saveFile(window, name, content, inputs),
-      setMenus: (menus) => showMenus(menus, (id) => this.send('menuCommand', id)),
+      setMenus: (menus) => this.menuBar.show(window, menus, (id) => this.send('menuCommand', id)),
       connectServer: openServerWindow,
     };
     // Handled for this window only, and only while it shows the app's own page.
@@ -56,6 +57,7 @@ export class AppWindow {
     window.on('closed', () => {
       this.window = null;
       this.isListening = false;
+      this.menuBar.clear();
     });
     window.loadURL(APP_ADDRESS);
     return window;

@@ -1,8 +1,8 @@
 // The entry of Electron's main process.
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { app, dialog, Menu } from 'electron';
-import { isServerAddress } from '../backend/addresses';
+import { app, dialog } from 'electron';
+import { ADDRESSES_VARIABLE, hideCommandLine, isServerAddress } from '../backend/addresses';
 import { declareAppProtocol, handleAppProtocol } from './app-protocol';
 import { AppWindow } from './app-window';
 import { EngineSupervisor } from './engine-supervisor';
@@ -32,7 +32,6 @@ function run(firstTargets: string[]): void {
 
   // Remote desktops on clusters often have no GPU, and Chromium then draws WebGL only if asked to.
   app.commandLine.appendSwitch('enable-unsafe-swiftshader');
-  Menu.setApplicationMenu(null);
   declareAppProtocol();
   app.whenReady().then(() => {
     confinePages();
@@ -54,7 +53,11 @@ function run(firstTargets: string[]): void {
   });
 }
 
+const given = targetsOf(process.argv);
+if (given.some(isServerAddress)) hideCommandLine();
+const targets = [...given, ...(process.env[ADDRESSES_VARIABLE]?.split('\n').filter(Boolean) ?? [])];
+delete process.env[ADDRESSES_VARIABLE];
+
 // A second process could not open the profile's IndexedDB, so it hands its traces to the first.
-const targets = targetsOf(process.argv);
 if (app.requestSingleInstanceLock(targets)) run(targets);
 else app.quit();

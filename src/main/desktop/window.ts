@@ -1,8 +1,8 @@
-import { app, BrowserWindow, nativeTheme, session } from 'electron';
+import { app, BrowserWindow, nativeTheme, type Session, session, type WebPreferences } from 'electron';
 import { iconFile } from '../backend/installation';
 
 /** Only the app's own page gets a preload script. A server's page is as powerless as in a browser. */
-export function createWindow(preload?: string): BrowserWindow {
+export function createWindow(page: Pick<WebPreferences, 'preload' | 'session'>): BrowserWindow {
   const window = new BrowserWindow({
     title: 'idlewave',
     icon: iconFile,
@@ -11,11 +11,14 @@ export function createWindow(preload?: string): BrowserWindow {
     minWidth: 720,
     minHeight: 480,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#16181d' : '#ffffff',
-    webPreferences: { preload, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
+    webPreferences: { ...page, sandbox: true, contextIsolation: true, nodeIntegration: false, spellcheck: false },
   });
   window.webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'crashed' || reason === 'oom' || reason === 'killed') window.reload();
   });
+  // Edits that are not saved yet wait in the page's storage, which Chromium writes only now and then.
+  const { session: own } = window.webContents;
+  window.on('closed', () => own.flushStorageData());
   return window;
 }
 
@@ -27,9 +30,13 @@ export function confinePages(): void {
     page.on('will-navigate', (event) => event.url !== page.getURL() && event.preventDefault());
     page.on('will-redirect', (event) => event.preventDefault());
   });
+  confineSession(session.defaultSession);
+}
+
+export function confineSession(confined: Session): void {
   const isAllowed = (permission: string) => permission === 'clipboard-sanitized-write';
-  session.defaultSession.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));
-  session.defaultSession.setPermissionCheckHandler((_, permission) => isAllowed(permission));
+  confined.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));
+  confined.setPermissionCheckHandler((_, permission) => isAllowed(permission));
   // Otherwise Chromium fetches dictionaries from the network.
-  session.defaultSession.setSpellCheckerLanguages([]);
+  confined.setSpellCheckerLanguages([]);
 }

@@ -39,7 +39,10 @@ async function main(words: string[]): Promise<void> {
     .argument('[OTHER]', 'a second trace, to open beside it')
     .option('--user-data-dir <DIR>', 'keep the settings, notes and caches of the window in this folder')
     .option('--electron <SWITCH...>', 'pass a switch to Electron, as in --electron=--disable-gpu')
-    .action(async (_first, _second, options) => (await import('./open-window')).openWindow(program.args, options));
+    .option('--download-electron', 'try to download Electron now, although that failed a short while ago')
+    .action(async (_first, _second, options) =>
+      (await import('../window/open-window')).openWindow(program.args, options),
+    );
   await program.parseAsync(words, { from: 'user' });
 }
 
