@@ -14,7 +14,8 @@ import { serveSocket } from './socket';
 /** A browser keeps its cache by port, so the same one is tried first every time. */
 export const DEFAULT_PORT = 7343;
 const PORTS_TRIED = 100;
-const REFUSAL = 'Open the whole address that "idlewave serve" printed, with its token.\n';
+const REFUSAL =
+  'Open the whole address that "idlewave serve" printed, with its token. The token expires when the server ends.\n';
 
 export interface ServerOptions {
   backend: Backend;
