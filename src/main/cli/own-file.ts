@@ -25,6 +25,6 @@ export async function checkOutput(path: string, start: string, { force, inputs }
   if (!status.isFile()) throw new InputError(`${path} is not a plain file; choose another name.`);
   if (!force && status.size > 0 && !(await beginsWith(path, start)))
     throw new InputError(
-      `${path} exists, and is not as idlewave wrote it; choose another name, or add --force to replace it.`,
+      `${path} exists, and idlewave did not write it or it was edited since; choose another name, or add --force to replace it.`,
     );
 }

@@ -75,9 +75,11 @@ function WhenIndexed({
   const indexed = useStore(session.store, isIndexed);
   const failed = useStore(session.store, (state) => state.status.phase === 'failed');
   if (isProfile && groupsOfEvents.includes(group))
-    return <Empty>Not available: a profile holds totals, and no events.</Empty>;
+    return <Empty>Not available. A profile holds only totals, and this panel needs events.</Empty>;
   if (indexed) return <Content session={session} />;
-  return <Empty>{failed ? 'The trace could not be opened.' : 'This fills in once the trace is indexed.'}</Empty>;
+  return (
+    <Empty>{failed ? 'The trace could not be opened.' : 'This panel appears once the trace has been read.'}</Empty>
+  );
 }
 
 function GroupActions({ api, containerApi, group }: IDockviewHeaderActionsProps) {

@@ -22,7 +22,7 @@ const subjects: Record<Edit['method'], string> = {
 
 const troubles = {
   connected: null,
-  lost: 'The engine is out of reach. Reconnecting…',
+  lost: 'The connection to the engine is lost. Reconnecting…',
   expired:
     'This page’s address has expired, as the server was started again. Open the new address that it printed, through the same port.',
 };

@@ -17,7 +17,7 @@ export const windowCommands: Command[] = [
         setTimeout(dock.focusPanel, 50);
       }),
     ),
-  dockCommand({ id: 'timeline-only', title: 'Show only the timeline, or all', keys: ['T'] }, (dock) =>
+  dockCommand({ id: 'timeline-only', title: 'Show only the timeline, or all panels', keys: ['T'] }, (dock) =>
     dock.toggleMaximised('timeline'),
   ),
   dockCommand({ id: 'maximise-panel', title: 'Fill the window with the active panel', keys: ['Shift+T'] }, (dock) =>

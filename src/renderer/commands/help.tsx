@@ -9,7 +9,7 @@ const gestures: [title: string, keys: string[]][] = [
   ['Zoom in, out', ['W / S']],
   ['Pan', ['A / D', 'Drag']],
   ['Zoom', ['CmdOrCtrl+Wheel', 'Pinch']],
-  ['Scroll the rows; zoom if all fit', ['Wheel']],
+  ['Scroll the rows, or zoom if all rows fit', ['Wheel']],
   ['Pan in time', ['Shift+Wheel']],
   ['Change the row height', ['Alt+Wheel']],
   ['Select a range and measure it', ['Shift+Drag']],

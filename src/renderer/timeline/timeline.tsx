@@ -163,7 +163,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
         <canvas ref={labels} className="timeline-labels" />
         <Span session={session} preview={preview} />
         <Cursor session={session} />
-        {isEmpty && <p className="timeline-layer empty muted">No rank passes the filter, or the trace has none.</p>}
+        {isEmpty && <p className="timeline-layer empty muted">The filter hides all ranks, or the trace has none.</p>}
       </div>
       <Scrollbar session={session} />
       <Legend session={session} />

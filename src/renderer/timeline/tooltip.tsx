@@ -69,7 +69,7 @@ async function describe(session: Session, pointed: Pointed, theme: Theme, signal
   ];
   if (call.exclusive < call.end - call.start) facts.push(['Exclusive', duration(call.exclusive)]);
   for (const { pattern, ticks } of call.waits.slice(0, 3)) facts.push([waitMetrics[pattern].label, duration(ticks)]);
-  const note = call.unfinished ? 'It is suspended here, or never finished.' : undefined;
+  const note = call.unfinished ? 'The call is suspended here, or it never finished.' : undefined;
   return { title: region.name, colour: palette.region(region), place: locationName(pointed.location), facts, note };
 }
 

@@ -83,7 +83,7 @@ export function measureNoise(measurements: Measurements): NoiseReport {
   const metrics = measurements.metrics
     .flatMap((metric) => noiseOf(measurements, metric, points) ?? [])
     .sort((a, b) => a.percentile95 - b.percentile95);
-  const advice = `Noise shows only in repetitions: give at least ${LEAST_REPETITIONS} runs with the same parameters.`;
+  const advice = `Noise can be measured only in repeated runs: give at least ${LEAST_REPETITIONS} runs with the same parameters.`;
   const hasCounters = measurements.metrics.some((metric) => !isTime(metric) && !isCalls(metric));
   return { unavailable: metrics.length > 0 ? null : advice, metrics, hasCounters };
 }

@@ -93,7 +93,7 @@ function decodeJson(bytes: Uint8Array, name: string): unknown {
   try {
     return JSON.parse(decodeText(bytes, { fatal: true }));
   } catch (error) {
-    throw new InputError(`${name} is damaged: it is not whole JSON (${(error as Error).message}).`);
+    throw new InputError(`${name} is damaged: it is not valid JSON (${(error as Error).message}).`);
   }
 }
 

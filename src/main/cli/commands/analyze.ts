@@ -29,13 +29,20 @@ export function define(command: Command): void {
   command
     .description('Explain a run: findings, efficiency, waiting and its causes, the critical path, and idle waves.')
     .addArgument(traceArgument())
-    .option('--no-clock-correction', 'use times as recorded, even where messages run backwards')
+    .option('--no-clock-correction', 'use the times as recorded, even where a message arrives before it was sent')
     .option('--replay', 'replay the run, for serialisation, transfer, and the runtime that each finding costs')
-    .option('--delay-threshold <TIME>', 'the smallest excess that counts as a delay, such as 5ms', duration)
+    .option(
+      '--delay-threshold <TIME>',
+      'how much longer than usual work must take to count as a delay, such as 5ms',
+      duration,
+    )
     .option('--iteration-seconds <TIME>', 'the length of an undisturbed iteration', duration)
     .option('--iteration-marker <FUNCTION>', 'the function whose calls start iterations')
     .addOption(
-      new Option('--wave-sigma <N>', 'the protocol factor of the predicted wave speed').argParser(wholeNumber(1, 2)),
+      new Option(
+        '--wave-sigma <N>',
+        'for the predicted wave speed: 2 if large messages go both ways with separate waits, otherwise 1',
+      ).argParser(wholeNumber(1, 2)),
     )
     .option('--scorep-filter <FILE>', 'write a new Score-P filter file that excludes tiny, very frequent functions')
     .option('--html [FILE]', 'write the report as one page with pictures, to FILE or else to standard output')

@@ -11,7 +11,9 @@ const figures = { ...coreFigures, ...boundsFigures };
 
 export function define(command: Command): void {
   command
-    .description('Go from machine peak to the measured time, one idealisation at a time, and name the largest gap.')
+    .description(
+      'Start from the runtime at the peak speed of the machine, add one real limit after another up to the measured runtime, and name the limit that costs most.',
+    )
     .addArgument(traceArgument())
     .addOption(machineOption())
     .addOption(processorOption());

@@ -18,15 +18,15 @@ interface Options {
 
 export function define(command: Command): void {
   command
-    .description('Compare two runs call by call: where they first part, what changed, and their idle waves.')
+    .description('Compare two runs call by call: where they first differ, what changed, and their idle waves.')
     .argument('<A>', 'the trace to compare against')
-    .argument('<B>', 'the other trace; changes are B less A')
+    .argument('<B>', 'the other trace; changes are B minus A')
     .option(
       '--pair <NAME=NAME>',
       'a function of A and its other name in B; may be repeated',
       (text: string, earlier: string[] = []) => [...earlier, text],
     )
-    .option('--no-clock-correction', 'use times as recorded, even where messages run backwards')
+    .option('--no-clock-correction', 'use the times as recorded, even where a message arrives before it was sent')
     .option('--iteration-marker <FUNCTION>', 'the function whose calls start iterations')
     .option('--top <N>', 'the number of rows in each table; JSON has all', wholeNumber(1), 10)
     .addOption(jsonOption())
@@ -53,7 +53,9 @@ function ruleOf(text: string, manifests: Manifest[]): NameRule {
     const names: Both<string> = [text.slice(0, index).trim(), text.slice(index + 1).trim()];
     if (names.every(isKnown)) return names;
   }
-  throw new InputError(`--pair ${text} does not name two functions; write NAME=NAME as "idlewave profile" lists them.`);
+  throw new InputError(
+    `--pair ${text} does not name two functions; write NAME=NAME with the names that "idlewave profile --json" lists.`,
+  );
 }
 
 function checkApplied(rules: NameRule[], { regions }: Comparison): void {

@@ -30,11 +30,15 @@ export const commands: CommandEntry[] = [
   { name: 'noise', summary: 'show which metrics resist noise in repeated runs', load: () => import('./noise') },
   {
     name: 'roofline',
-    summary: "set each function's flop rate against the machine's limits",
+    summary: "compare each function's flop rate with the machine's limits",
     load: () => import('./roofline'),
   },
-  { name: 'top-down', summary: "split each function's pipeline slots", load: () => import('./top-down') },
-  { name: 'bounds', summary: 'go from machine peak to the measured time, gap by gap', load: () => import('./bounds') },
+  {
+    name: 'top-down',
+    summary: "show how each function uses the processor's pipeline slots",
+    load: () => import('./top-down'),
+  },
+  { name: 'bounds', summary: 'find which limit keeps a run furthest from peak speed', load: () => import('./bounds') },
   { name: 'oscillate', summary: 'model ranks as coupled oscillators', load: () => import('./oscillate') },
   { name: 'index', summary: 'write the index of a trace to a folder', load: () => import('./write-index') },
   {

@@ -23,9 +23,9 @@ export function define(command: Command): void {
       'the scale to predict, such as p=1024 or p=64,n=1e6; by default 4 times the largest run',
       (text, earlier?: Parameters) => ({ ...earlier, ...optionParser(parseParameters)(text) }),
     )
-    .option('--prior <METRIC>', "take the shape of time's models from this metric, even without repetitions")
+    .option('--prior <METRIC>', "give the models of time the shape of this metric's models, even if no run is repeated")
     .option('--no-prior', 'never take the shape of a model from a metric that resists noise')
-    .option('--median', 'sum up repetitions by their median, not their mean')
+    .option('--median', 'use the median of repeated runs, not their mean')
     .option('--top <N>', 'the number of functions for each metric; JSON has all', wholeNumber(1), 12)
     .addOption(jsonOption())
     .action(async (paths: string[], options: Options) => {

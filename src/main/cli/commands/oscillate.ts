@@ -13,7 +13,9 @@ import { flagOf } from '../setting-option';
 
 export function define(command: Command): void {
   command
-    .description('Model ranks as coupled oscillators. With a trace, set its own phases beside those of its model.')
+    .description(
+      'Model ranks as coupled oscillators. With a trace, compare its measured phases with those of the model.',
+    )
     .addArgument(traceArgument().argOptional());
   takeSettings(command, oscillatorSettings)
     .addOption(jsonOption())
@@ -34,7 +36,10 @@ export function define(command: Command): void {
 
 async function modelRun(path: string, texts: Record<string, string>) {
   const fixed = Object.keys(texts).find((name) => !(name in dynamicsSettings));
-  if (fixed) throw new UsageError(`${flagOf(fixed)} comes from the trace; leave out one or the other.`);
+  if (fixed)
+    throw new UsageError(
+      `${flagOf(fixed)} cannot be set, because the trace gives its value. Leave out the option or the trace.`,
+    );
   const { withTrace } = await import('../with-trace');
   const run = await withTrace(path, (trace) => trace.query('modelThisRun', texts), { analysis: {} });
   if (run.unavailable !== null) throw new InputError(run.unavailable);

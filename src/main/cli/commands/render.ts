@@ -126,7 +126,7 @@ async function viewOf(trace: OpenTrace, saved: SavedView, options: Options, warn
   const opening = { ...defaultView, range: main };
   const view = restoreView(saved, opening, { definitions: manifest.definitions, extent });
   if (saved.seconds && !range && view.range === main)
-    warnings.push("The view's span of time lies outside this run, so its main part is drawn.");
+    warnings.push('The time range of the view lies outside this run, so the main part of the run is drawn.');
   if (saved.ranks && !ranks && !view.ranks) warnings.push("This run has none of the view's ranks, so all are drawn.");
   const { from, to } = range ? { from: range.from, to: Math.min(range.to, whole.to) } : view.range;
   return {

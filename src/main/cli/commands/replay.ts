@@ -51,7 +51,7 @@ export function define(command: Command): void {
     .addArgument(traceArgument())
     .option(
       '--network <ideal|fitted|FILE>',
-      'no cost at all, the costs in the trace, or those of a machine file',
+      'what messages cost: nothing (ideal), what they cost in the trace (fitted), or what a machine file says',
       'fitted',
     )
     .option(
@@ -63,13 +63,21 @@ export function define(command: Command): void {
     .option('--remove-noise [REGION]', 'let each piece of code always take its mean time')
     .option(
       '--memory-bound <REGION=CORES>',
-      'let ranks share bandwidth in a function that saturates it at so many cores',
+      'treat a function as limited by memory bandwidth, which CORES cores use up together',
       optionParser(parseRegionValue),
     )
-    .option('--ranks-per-domain <N>', 'how many share it (default: those of the first node)', wholeNumber(1))
+    .option(
+      '--ranks-per-domain <N>',
+      'how many ranks share that bandwidth (default: the ranks of the first node)',
+      wholeNumber(1),
+    )
     .option('--noise <SHARE>', 'add this much noise to computation, such as 5%', optionParser(parseNoise))
-    .addOption(new Option('--noise-shape <SHAPE>', 'its distribution').choices(noiseShapes).default(noiseShapes[0]))
-    .option('--seed <N>', 'its seed', wholeNumber(0, 2 ** 31 - 1), 1)
+    .addOption(
+      new Option('--noise-shape <SHAPE>', 'the distribution of that noise')
+        .choices(noiseShapes)
+        .default(noiseShapes[0]),
+    )
+    .option('--seed <N>', 'the seed of that noise', wholeNumber(0, 2 ** 31 - 1), 1)
     .option(
       '--delay <RANK:AT:TIME>',
       "add a delay, such as 5:0.7s:50ms; AT counts from the trace's start",
@@ -80,14 +88,14 @@ export function define(command: Command): void {
       'remove the delays that "analyze" finds, or those of some ranks',
       optionParser(parseRanks),
     )
-    .option('--delay-threshold <TIME>', 'the smallest excess that counts as such a delay', duration)
+    .option('--delay-threshold <TIME>', 'how much longer than usual work must take to count as such a delay', duration)
     .addOption(
       new Option(
         '--sweep <NAME=VALUES>',
         'also replay for each value of noise, latency, bandwidth or scale:FUNCTION, as in noise=0%,5%',
       ).argParser(optionParser(parseSweep)),
     )
-    .option('--no-clock-correction', 'use times as recorded, even where messages run backwards')
+    .option('--no-clock-correction', 'use the times as recorded, even where a message arrives before it was sent')
     .addOption(outputOption())
     .addOption(forceOption())
     .addOption(jsonOption())

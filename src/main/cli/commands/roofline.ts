@@ -12,7 +12,7 @@ const figures = { ...coreFigures, ...rooflineFigures };
 
 export function define(command: Command): void {
   command
-    .description("Set each function's flop rate on one core against what its memory traffic allows.")
+    .description("Compare each function's flop rate on one core with the highest rate that its memory traffic allows.")
     .addArgument(traceArgument())
     .addOption(machineOption())
     .addOption(processorOption());

@@ -39,7 +39,10 @@ export function define(command: Command): void {
       `how many matches to list (default: ${LISTED.table}, or ${LISTED.json} in JSON); all are counted`,
       wholeNumber(0, LISTED.most),
     )
-    .option('--clock-correction', 'correct the clocks as the window does; the default only with a condition on waiting')
+    .option(
+      '--clock-correction',
+      'correct the clocks as the window does; this is the default only if the query has a condition on waiting',
+    )
     .option('--no-clock-correction', 'use times as recorded')
     .addOption(jsonOption())
     .addHelpText('after', HELP)

@@ -17,10 +17,15 @@ interface Options extends SeriesOptions {
 
 export function define(command: Command): void {
   command
-    .description('Give the POP efficiencies of several runs, and their scalability against the smallest.')
+    .description('Give the POP efficiencies of several runs, and how well they scale compared with the smallest run.')
     .argument('<RUN...>', 'traces or profiles, or a folder of them')
     .addOption(setOption())
-    .addOption(new Option('--scaling <KIND>', 'by default, told from how the work grows').choices(['strong', 'weak']))
+    .addOption(
+      new Option('--scaling <KIND>', 'by default, this is guessed from how the total work grows').choices([
+        'strong',
+        'weak',
+      ]),
+    )
     .option('--machine <FILE>', "also replay each run on this machine's network; may be repeated", repeatable(String))
     .addOption(processorOption())
     .addOption(jsonOption())

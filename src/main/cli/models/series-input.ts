@@ -45,7 +45,7 @@ export function takeMeasurements(command: Command): Command {
       new Argument('<INPUT...>', "traces or profiles, a folder of them, or CSV or Extra-P's text, JSON or JSON Lines"),
     )
     .addOption(setOption())
-    .addOption(new Option('--aggregate <HOW>', "how the values of a run's threads become one").choices(aggregates))
+    .addOption(new Option('--aggregate <HOW>', "how to combine the values of a run's threads").choices(aggregates))
     .option('--parameters <LIST>', 'the columns of a CSV file that are parameters, such as p,n', (text) =>
       text.split(',').map((name) => name.trim()),
     );
@@ -95,7 +95,9 @@ export async function loadMeasurements(paths: string[], options: SeriesOptions):
   }
   const other = paths.find((path) => !tables.includes(path));
   if (other !== undefined)
-    throw new InputError(`${tables[0]} is no trace, and ${other} is no file of measurements; give only one kind.`);
+    throw new InputError(
+      `${tables[0]} is not a trace, and ${other} is not a file of measurements. Give only traces, or only files of measurements.`,
+    );
   if (options.set || options.aggregate)
     throw new UsageError('--set and --aggregate apply to traces and profiles only.');
   const { readMeasurements } = await import('../../../shared/models/inputs/read-measurements');

@@ -59,7 +59,7 @@ export default function DelayCosts({ session }: PanelProps) {
   }, [answer.data, withStartup, view, definitions, palette]);
   const explain = ({ wait, regionIndex }: DelayCause) =>
     wait === NONE
-      ? notify('It made nobody wait; it only left workers idle.')
+      ? notify('This function made no thread wait. It only left OpenMP workers without work.')
       : attempt(() => askWhy(session, { wait, through: regionIndex }));
 
   const table = (report: DelayReport) => {

@@ -66,7 +66,8 @@ async function showChain(session: Session, parameters: WhyParameters): Promise<S
     const { analysis } = session.store.getState().view;
     const wait = await session.query('waitOfCallRow', { location, call });
     if (analysis !== session.store.getState().view.analysis) await redo();
-    else if (wait === null) notify('On these clocks, the call that was being explained does not wait.');
+    else if (wait === null)
+      notify('With this setting of the clock correction, the call that was being explained does not wait.');
     else await showChain(session, { ...parameters, wait });
   };
   showTrail(session, `Why ${locationName(location)} waited`, stretches, redo);

@@ -21,7 +21,7 @@ function summaryOf({ waits, origin }: Why, { locationName, seconds }: TraceFacts
   const passed =
     waits.length > 1 ? ` The delay was passed on through ${formatCount(waits.length - 1, 'other wait')}.` : '';
   if (!origin)
-    return `${waited}. The trace shows nothing that took ${locationName(last.causeLocation)} longer than ${locationName(last.location)}.${passed}`;
+    return `${waited}. The trace shows no function in which ${locationName(last.causeLocation)} spent more time than ${locationName(last.location)}.${passed}`;
   return `${waited}, because ${locationName(origin.location)} spent ${formatSeconds(origin.excess)} longer in ${origin.name} than ${locationName(last.location)} did.${passed}`;
 }
 

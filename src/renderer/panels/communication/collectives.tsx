@@ -34,7 +34,7 @@ export default needingEvents(function Collectives({ session }) {
           columns={columns}
           rowKey={operationKey}
           sortBy="Time"
-          empty="No collective operation that passes the filters began on the shown ranks in this range."
+          empty="The shown ranks began no collective operation in this range, or the filters hide all of them."
           onRowClick={({ longest }) => leadToStretch(session, longest.location, longest)}
         />
       )}

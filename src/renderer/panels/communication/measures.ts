@@ -7,7 +7,7 @@ import type { Column } from '../../ui/data-table';
 import { useScope } from '../../ui/use-trace';
 
 export const NO_MESSAGES =
-  'No point-to-point message that passes the filters was sent between the shown ranks in this range.';
+  'The shown ranks sent each other no point-to-point message in this range, or the filters hide all of them.';
 
 /** The visible range, the rank filter and the message filter. */
 export function useMessageScope(session: Session): Required<MessageScope> {

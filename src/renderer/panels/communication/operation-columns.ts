@@ -6,14 +6,19 @@ export const operationKey = ({ kind, subject }: OperationTotals) => `${kind} ${s
 
 export function operationColumns({ seconds }: TraceFacts, volume: string): Column<OperationTotals>[] {
   return [
-    { title: 'Count', value: (row) => row.operations, unit: 'number', hint: 'Each rank counts its own' },
+    {
+      title: 'Count',
+      value: (row) => row.operations,
+      unit: 'number',
+      hint: 'An operation counts once for each rank that takes part',
+    },
     { title: volume, value: (row) => row.bytes, unit: 'bytes', bar: true },
     {
       title: 'Time',
       value: (row) => row.seconds,
       unit: 'seconds',
       bar: true,
-      hint: 'From start to completion, summed',
+      hint: 'The time from start to completion, summed over the operations',
     },
     { title: 'Longest', value: ({ longest }) => seconds(longest.to - longest.from), unit: 'seconds' },
   ];

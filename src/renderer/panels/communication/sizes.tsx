@@ -81,7 +81,8 @@ function Scatter({ session, points }: PanelProps & Pick<MessageSizes, 'points'>)
   if (points.length === 0)
     return (
       <Empty>
-        None of these messages has a transfer time: the trace lacks their receives, or its clocks put them first.
+        None of these messages has a transfer time: their receives are missing from the trace, or are recorded before
+        their sends.
       </Empty>
     );
   return (
@@ -97,7 +98,12 @@ function Classes({ session, classes }: PanelProps & Pick<MessageSizes, 'classes'
   const table = useMemo(() => {
     const leastOf = (row: number) => Math.floor(2 ** (classes.cell[row] - 1));
     const columns: Column<number>[] = [
-      { title: 'Size from', value: leastOf, unit: 'bytes', hint: 'Up to twice this size' },
+      {
+        title: 'Size from',
+        value: leastOf,
+        unit: 'bytes',
+        hint: 'The row counts messages from this size up to twice this size',
+      },
       { ...measureColumn(classes, 'Messages'), bar: true },
       ...(['Volume', 'Mean time', 'Rate', 'Least time', 'Most time'] as const).map((name) =>
         measureColumn(classes, name),

@@ -57,7 +57,7 @@ export function transferPanel({
             columns={columns}
             rowKey={operationKey}
             sortBy="Time"
-            empty="No transfer that completed began on the shown ranks in this range."
+            empty="The shown ranks began no transfer in this range. Transfers that never completed are not counted."
             onRowClick={({ longest }) => leadToStretch(session, longest.location, longest)}
           >
             <Segmented<typeof by>

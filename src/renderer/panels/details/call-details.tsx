@@ -31,7 +31,7 @@ export function CallDetails({ session, selection, children }: Props & { children
     <Answered answer={useQuery(session, 'callDetails', { location, time, depth })}>
       {(call) =>
         call === null ? (
-          <Empty>No call is open at this place.</Empty>
+          <Empty>No function is running at this place.</Empty>
         ) : (
           <>
             <Figures session={session} selection={selection} call={call} />

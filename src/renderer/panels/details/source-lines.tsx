@@ -30,7 +30,9 @@ export function SourceLines({ session, region: { file, line } }: PanelProps & { 
         </pre>
       )}
       {!data && !loading && (
-        <p className="faint">{error ?? 'The file is not at hand. Put a copy beside the trace to see its lines.'}</p>
+        <p className="faint">
+          {error ?? 'The source file was not found. Put a copy in the folder of the trace to see its lines.'}
+        </p>
       )}
     </Section>
   );

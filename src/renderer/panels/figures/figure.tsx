@@ -149,7 +149,10 @@ function FigureOf({ sessions, isComparison }: { sessions: Session[]; isCompariso
         />
       </Section>
       {sessions.length === 1 && (
-        <Section title="Again, for any run" action={<Button onClick={() => attempt(saveView)}>Save the view</Button>}>
+        <Section
+          title="Draw the same figure of another run"
+          action={<Button onClick={() => attempt(saveView)}>Save the view</Button>}
+        >
           <code className="figure-command">{renderCommand(nameOf(sessions[0]), figure)}</code>
         </Section>
       )}

@@ -9,7 +9,9 @@ import { metricColumn } from './use-metric';
 function tableOf({ nodes, childrenOf, nameOf, colourOf }: PathTree, unit: string, bottomUp: boolean) {
   const { key, calls, inclusive, exclusive } = nodes;
   const total = metricColumn(unit, bottomUp ? 'Exclusive' : 'Inclusive', (node: number) => inclusive[node]);
-  const hint = bottomUp ? "The top function's own, when called through these callers" : 'With what it calls';
+  const hint = bottomUp
+    ? 'The exclusive time of the top function, counted only where it was called through these callers'
+    : 'With the functions that it calls';
   const columns: Column<number>[] = [
     { title: bottomUp ? 'Function and its callers' : 'Call path', value: nameOf, colour: colourOf },
     { ...total, bar: true, hint },
@@ -20,7 +22,13 @@ function tableOf({ nodes, childrenOf, nameOf, colourOf }: PathTree, unit: string
       width: 92,
     },
     ...(bottomUp ? [] : [{ ...metricColumn(unit, 'Exclusive', (node: number) => exclusive[node]), bar: true }]),
-    { title: 'Calls', value: (node) => calls[node], unit: 'number', width: 96, hint: 'Those that began in the range' },
+    {
+      title: 'Calls',
+      value: (node) => calls[node],
+      unit: 'number',
+      width: 96,
+      hint: 'The calls that began in the range',
+    },
   ];
   return { rows: childrenOf(0), columns, childrenOf, rowKey: (node: number) => key[node], sortBy: total.title };
 }

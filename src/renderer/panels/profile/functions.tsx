@@ -41,7 +41,7 @@ export default function Functions({ session }: PanelProps) {
       ...profileColumns(answer.data ?? [], amount),
       {
         ...amount('Per call', (row: SummaryRow) => (row.calls > 0 ? row.inclusive / row.calls : null)),
-        hint: 'Inclusive, divided by the calls',
+        hint: 'The inclusive value divided by the number of calls',
       },
     ];
   }, [answer.data, by, unit, palette, regions]);

@@ -57,7 +57,7 @@ function tableOf(
     ...(clustered ? [{ title: 'Count', value: (row: Row) => row.ranks.length, unit: 'number' as const }] : []),
     {
       title: 'Exclusive time by function',
-      hint: "Summed over a rank's threads. A cluster shows the mean of its ranks",
+      hint: 'Summed over the threads of a rank. A cluster of ranks shows their mean',
       value: (row) => formatSeconds(sumOf(row.seconds)),
       render: (row) => <StackedBar seconds={row.seconds} keys={keys} full={full} />,
     },

@@ -66,7 +66,7 @@ export default function System({ session }: PanelProps) {
           rowKey={keyOf}
           childrenOf={childrenOf}
           expandedDepth={levelsThatFit(rows)}
-          empty="The rank filter leaves no rank."
+          empty="The rank filter hides all ranks."
           onRowClick={({ location, ranks }) =>
             location === undefined ? leadToRanks(session, ranks) : leadToLocation(session, location)
           }

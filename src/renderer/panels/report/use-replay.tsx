@@ -13,7 +13,7 @@ export function useReplay(session: Session) {
   const mayReplay = data !== undefined && (data.messages <= MOST_MESSAGES_UNASKED || askedFor === session);
   const offer = data && !mayReplay && (
     <Button
-      title="A run with so many messages is replayed only on request, since that needs about as much memory again"
+      title="This run has so many messages that a replay needs about twice the memory. So it starts only when you ask for it"
       onClick={() => setAskedFor(session)}
     >
       Replay the run

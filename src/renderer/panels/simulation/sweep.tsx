@@ -103,7 +103,7 @@ function OfSkeleton({ children }: { children: ReactNode }) {
           onChange={(each) => setName(each)}
         />
         {field}
-        <span className="muted">Of {request.skeleton}, as set in the Simulator panel</span>
+        <span className="muted">The {request.skeleton} skeleton, with the settings of the Simulator panel</span>
       </PanelBar>
       <Curve label={label} variants={variants} identity={request} />
     </>

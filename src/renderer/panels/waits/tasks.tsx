@@ -23,7 +23,9 @@ export default function Tasks({ session }: PanelProps) {
                 title={region.problems.map(({ kind }) => titles[kind]).join(', ') || 'No problem'}
                 action={<Button onClick={() => show(region.problems[0] ?? region.longest)}>Show</Button>}
               >
-                {region.problems.length === 0 && <p>The tasks of {region.name} suit their threads.</p>}
+                {region.problems.length === 0 && (
+                  <p>The tasks of {region.name} have a good size, and are created fast enough for their threads.</p>
+                )}
                 {region.problems.map(({ kind, sentence }) => (
                   <p key={kind}>{sentence}</p>
                 ))}

@@ -54,7 +54,7 @@ function Speeds({ session, node: { points, levels, saturation, ranks } }: PanelP
     return {
       x: { ...countAxis('Ranks of the node computing at once'), domain: [0.5, ranks + 0.5] },
       y: {
-        label: "Speed against the rank's median",
+        label: "Speed relative to the rank's median",
         labelArrow: 'none',
         tickFormat: formatShare,
         domain: [0, 1.4 * fastest],
@@ -90,10 +90,16 @@ function Verdict({ node: { desynchronisation: result, notCompared } }: { node: N
     <div className="wave-aside">
       <Section title="Desynchronisation">
         {!result && <p className="muted">{notCompared}</p>}
-        {result?.contended === false && <p>Ranks compute no faster out of step, so no shared bottleneck shows.</p>}
+        {result?.contended === false && (
+          <p>
+            The ranks compute no faster when they take turns than when they all compute at once. So they do not seem to
+            share a bottleneck, such as memory bandwidth.
+          </p>
+        )}
         {result?.contended && (
           <p>
-            Out of step, ranks compute {formatShare(result.computeSpeedUp - 1)} faster. The node{' '}
+            When the ranks are out of step, fewer of them compute at once, and each computes{' '}
+            {formatShare(result.computeSpeedUp - 1)} faster. The node{' '}
             {result.gainedSeconds >= 0 ? 'gained' : 'still lost'}{' '}
             <strong>{formatSeconds(Math.abs(result.gainedSeconds))}</strong>.
           </p>

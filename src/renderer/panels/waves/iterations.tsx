@@ -30,7 +30,7 @@ const outlierColumns = ({ rankNumber }: TraceFacts): Column<Outlier>[] => [
     unit: 'seconds',
     bar: true,
     width: 88,
-    hint: "Beyond the rank's median",
+    hint: 'How much longer it took than the median iteration of its rank',
   },
 ];
 

@@ -47,8 +47,9 @@ export default function PhaseSpace({ session }: PanelProps) {
               <div className="wave-aside">
                 <Section title="How to read it">
                   <p className="muted">
-                    Each dot sets one iteration against the next. A tight cloud on the diagonal is a steady state. Drift
-                    along it is gradual change. Dots near the axes are isolated delays.
+                    Each dot shows the value of one iteration on one axis, and the value of the next iteration on the
+                    other. A tight cloud on the diagonal means that the run is steady. Dots that move along the diagonal
+                    mean a gradual change. Dots near the axes are single delays.
                   </p>
                 </Section>
               </div>

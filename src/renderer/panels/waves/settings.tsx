@@ -20,14 +20,17 @@ export default function Settings({ session }: PanelProps) {
       <Section title="Delays">
         <SecondsField session={session} label="Threshold" option="delayThreshold" found={report?.thresholdSeconds} />
         <p className="muted">
-          A rank is delayed when it takes this much longer than usual between two MPI calls. Left empty, the threshold
-          is half an iteration, or more in a noisy run.
+          A rank is delayed when it takes this much longer than usual between two MPI calls. If you leave the field
+          empty, the threshold is half an iteration, or more in a noisy run.
         </p>
       </Section>
       <Section title="Iterations">
         <MarkerSelect session={session} />
         <SecondsField session={session} label="Length" option="iterationSeconds" found={report?.iterationSeconds} />
-        <p className="muted">Each call of the marker starts an iteration. By default the recurring MPI calls tell.</p>
+        <p className="muted">
+          Each call of the marker function starts an iteration. By default, iterations are found from the MPI calls that
+          repeat.
+        </p>
       </Section>
       <Section title="Predicted speed">
         <Select<number>
@@ -37,8 +40,8 @@ export default function Settings({ session }: PanelProps) {
           onChange={(waveSigma) => changeAnalysis(session, { waveSigma })}
         />
         <p className="muted">
-          A wave should travel σ·κ ranks per iteration. κ follows from the messages. σ is 2 where large messages go both
-          ways and complete in separate waits.
+          The model predicts that a wave travels σ·κ ranks per iteration. κ depends on how far the messages go, and is
+          found from the trace. Choose σ = 2 if large messages go in both directions and each has its own wait call.
         </p>
       </Section>
     </div>
@@ -56,7 +59,8 @@ function SecondsField({ session, label, option, found }: SecondsFieldProps) {
   const chosen = useStore(session.store, (state) => state.view.analysis[option]);
   const change = (text: string) => {
     const seconds = text === '' ? undefined : parseSeconds(text);
-    if (seconds === 0) throw new InputError('Give a time above 0, or nothing to have it found from the trace.');
+    if (seconds === 0)
+      throw new InputError('Give a time above 0, or leave the field empty to use the value found in the trace.');
     changeAnalysis(session, { [option]: seconds });
   };
   const placeholder = found && !chosen ? `Automatic: ${formatSeconds(found)}` : 'Automatic';

@@ -46,7 +46,9 @@ export default function Wavefront({ session }: PanelProps) {
                 onChange={choose}
               />
               <span className="spacer" />
-              <span className="muted">The ranks start it {formatNumber(amplitudes[iteration])} iterations apart</span>
+              <span className="muted">
+                The last rank starts it {formatNumber(amplitudes[iteration])} iterations after the first
+              </span>
             </PanelBar>
             <Plots session={session} data={data} choose={choose} />
           </>

@@ -54,10 +54,10 @@ function Delays({ session, report }: PanelProps & { report: WaveReport }) {
 const kinds = [
   ['waves', 'Idle waves', 'Delays that travelled from rank to rank'],
   ['delays', 'Other delays', 'One-off delays that made no wave'],
-  ['pipeline', 'Pipeline fill', 'Ranks wait in a row for work to come down a pipeline, and for it to drain'],
+  ['pipeline', 'Pipeline fill', 'Ranks wait one after another while a pipeline fills with work, and while it empties'],
   ['imbalance', 'Steady imbalance', 'Some ranks always have more to do'],
-  ['noise', 'Noise', 'What is left in recurring calls: small differences from one iteration to the next'],
-  ['oneOff', 'Outside the loop', 'What is left in calls that do not recur, such as in set-up'],
+  ['noise', 'Noise', 'The remaining waiting in calls that repeat, caused by small differences between iterations'],
+  ['oneOff', 'Outside the loop', 'The remaining waiting in calls that do not repeat, such as those of the set-up'],
 ] as const;
 
 function WaitingKinds({ session, report: { waiting, slowestRank } }: PanelProps & { report: WaveReport }) {

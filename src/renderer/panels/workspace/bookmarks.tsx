@@ -44,7 +44,7 @@ export default function Bookmarks({ session }: PanelProps) {
         <Button onClick={() => runCommand('save-view')}>Save to a file…</Button>
       </PanelBar>
       {list.length === 0 ? (
-        <Empty title="No bookmarks yet">Press B to keep the selection, or what is in sight, with a note.</Empty>
+        <Empty title="No bookmarks yet">Press B to bookmark the selection or the visible range, and add a note.</Empty>
       ) : (
         <ul className="scroll bookmarks">
           {inTimeOrder(list).map((bookmark) => (

@@ -59,7 +59,7 @@ export default function Colours({ session }: PanelProps) {
         title: 'Time',
         value: (entry) => entry.seconds,
         unit: 'seconds',
-        hint: 'Exclusive, over the whole run and all ranks',
+        hint: 'Its exclusive time in the whole run, summed over all ranks',
       },
     ],
     [session, hidden],

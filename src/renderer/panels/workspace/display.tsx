@@ -79,7 +79,7 @@ function Rows({ session }: PanelProps) {
       />
       {metric && (
         <p className="muted">
-          For the range that was in sight, so rows stay put while you zoom.{' '}
+          The order is that of the range that was visible when you chose it, so the rows do not move while you zoom.{' '}
           <button type="button" className="link" onClick={() => attempt(() => sortBy(metric))}>
             Sort again
           </button>
@@ -95,7 +95,7 @@ function Messages({ session }: PanelProps) {
   const change = (conditions: MessageFilter) => {
     const { leastBytes = 0, mostBytes = Infinity } = { ...filter, ...conditions };
     if (leastBytes > mostBytes)
-      throw new InputError('The least size is above the greatest, so no message would be left.');
+      throw new InputError('The smallest size is above the largest size, so no message would be shown.');
     const set = Object.entries({ ...filter, ...conditions }).filter(([, value]) => value !== undefined);
     session.changeView({ messageFilter: Object.fromEntries(set) });
   };

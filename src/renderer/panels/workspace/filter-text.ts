@@ -20,7 +20,7 @@ export function bytesFrom(text: string): number | undefined {
   const pattern = /^((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)\s*(?:([kmgt])(i?b?)|b|bytes?)?$/;
   const [, number, prefix, ending] = pattern.exec(text.normalize('NFKC').toLowerCase()) ?? [];
   if (number === undefined || (!prefix && number.includes('.')))
-    throw new InputError('Give a size, with a decimal point if any, such as 512, 64 KiB or 1.5 MB.');
+    throw new InputError('Give a size such as 512, 64 KiB or 1.5 MB. Write decimals with a point.');
   const power = prefix ? 'kmgt'.indexOf(prefix) + 1 : 0;
   return Math.round(Number(number.replaceAll(',', '')) * (ending === 'b' ? 1000 : 1024) ** power);
 }

@@ -85,7 +85,7 @@ export default function Storage() {
             <span className="muted">
               <Name
                 title={folder}
-              >{`${formatBytes(used)} of at most ${formatBytes(limit)}. Freeing keeps bookmarks and views.`}</Name>
+              >{`${formatBytes(used)} of at most ${formatBytes(limit)}. Freeing space does not remove bookmarks or views.`}</Name>
             </span>
           </DataTable>
         );

@@ -8,7 +8,8 @@ export function describeClocks(
   { violations, remaining, aligned, jumps }: Clocks,
   applied: boolean,
 ): string {
-  if (violations.count === 0) return 'No message or collective runs backwards, so all times are as recorded.';
+  if (violations.count === 0)
+    return 'No message or collective call ends before it began, so all times are used as recorded.';
   const time = (ticks: number) => formatSeconds(trace.seconds(ticks));
   const links = (count: number) => formatCount(count, 'message or collective call', 'messages and collective calls');
   const found = `${links(violations.count)} ran backwards in time, by up to ${time(violations.worst)}.`;

@@ -64,7 +64,7 @@ function whyUnavailable({ callTree, definitions }: Trace, threads: ThreadTime[],
   if (elapsed <= 0) return 'The range has no length.';
   const usesRuntime = callTree.region.some((region) => region >= 0 && isRuntime(definitions.regions[region]));
   if (!usesRuntime && callTree.region.some((region) => definitions.regions[region]?.name === UNDEFINED_REGION))
-    return 'The trace does not define its functions, so work cannot be told from communication.';
+    return 'The trace does not define its functions, so computation cannot be distinguished from communication.';
   if (!usesRuntime && threads.length === 1) return 'The run has one thread and no calls into a parallel runtime.';
   return null;
 }

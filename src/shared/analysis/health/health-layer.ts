@@ -37,21 +37,21 @@ function matchingIssues(trace: Trace, counts: MessageCounts): RatedIssue[] {
       count: unmatched,
       severity: unmatched > NEGLIGIBLE * matched ? 'warning' : 'note',
       title: 'Unmatched messages',
-      message: `The trace has ${halves.filter(Boolean).join(' and ')}. Waiting for these messages is not seen.${unmatchedSends > 0 && counts.openReceives > 0 ? ` ${open}` : ''}`,
+      message: `The trace has ${halves.filter(Boolean).join(' and ')}. Waiting for these messages cannot be measured.${unmatchedSends > 0 && counts.openReceives > 0 ? ` ${open}` : ''}`,
     },
     {
       kind: 'unrecordedMessage',
       count: counts.silentFunctions.length,
       severity: 'warning',
       title: 'Unrecorded messages',
-      message: `The trace records no messages of ${counts.silentFunctions.join(', ')}. Waiting there is not seen.`,
+      message: `The trace records no messages of ${counts.silentFunctions.join(', ')}. Waiting in these calls cannot be measured.`,
     },
     {
       kind: 'unmatchedCollective',
       count: unmatchedCollectives,
       severity: 'warning',
       title: 'Incomplete collectives',
-      message: `Some member's record is missing for ${formatCount(unmatchedCollectives, 'collective call')}. Waiting in these is not seen.`,
+      message: `For ${formatCount(unmatchedCollectives, 'collective call')}, the record of at least one rank is missing. Waiting in these calls cannot be measured.`,
     },
     {
       kind: 'inferredCollective',
@@ -59,7 +59,7 @@ function matchingIssues(trace: Trace, counts: MessageCounts): RatedIssue[] {
       count: trace.health.some(({ kind }) => kind === 'inferredCollective') ? 0 : counts.inferredCollectives,
       severity: 'note',
       title: 'Inferred collectives',
-      message: `The trace does not record who took part in ${formatCount(counts.inferredCollectives, 'collective call')}, so all ranks were taken to. Without roots, waiting in them is an estimate.`,
+      message: `The trace does not record who took part in ${formatCount(counts.inferredCollectives, 'collective call')}, so idlewave assumes that all ranks did. Their roots are unknown too, so the waiting in them is an estimate.`,
     },
     {
       kind: 'inferredReceive',

@@ -45,7 +45,7 @@ export function recurringIterations(
 ): IterationFinder {
   const { groups, groupOfCall, siteOfCall, lengthOfCall } = callIntervals;
   const { processes, regions } = trace.definitions;
-  if (!siteOfCall.some((site) => site !== NONE)) return 'The trace has no MPI calls to find iterations by.';
+  if (!siteOfCall.some((site) => site !== NONE)) return 'Iterations are found from MPI calls, and the trace has none.';
   // Long stalls inside MPI, as on shared cores, must not mark the iterations of a program that also computes.
   const weights = sumOf(groups.computing) > LEAST_COMPUTING * sumOf(groups.total) ? groups.computing : groups.total;
   const kind = mainKind(callIntervals, weights);

@@ -96,12 +96,20 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
   waitAtFinalize: startAndEnd('Wait at Finalize', 'A rank waited for the last one to reach MPI_Finalize.'),
 
   waitAtFence: oneSided('Wait at Fence', 'A rank waited for the last one to reach the fence.'),
-  earlyFence: oneSided('Early Fence', 'Accesses to this rank were still being issued.', 'waitAtFence'),
+  earlyFence: oneSided(
+    'Early Fence',
+    'A rank waited in a fence while other ranks still accessed its window.',
+    'waitAtFence',
+  ),
   waitAtWindowCreate: oneSided('Wait at Create', 'A rank waited for the last one to create the window.'),
   waitAtWindowFree: oneSided('Wait at Free', 'A rank waited for the last one to free the window.'),
   latePost: oneSided('Late Post', 'An origin waited for its target to expose the window.'),
   earlyWait: oneSided('Early Wait', 'A target waited for its origins to complete their access.'),
-  lateComplete: oneSided('Late Complete', 'The origin had issued its last access, but not yet completed.', 'earlyWait'),
+  lateComplete: oneSided(
+    'Late Complete',
+    'The origin had made its last access, but had not yet called MPI_Win_complete.',
+    'earlyWait',
+  ),
   windowLockContention: oneSided('Window Lock Contention', 'A rank waited for another to unlock the window.'),
 
   ompExplicitBarrier: openMp('Wait at Explicit Barrier', 'A thread waited in a barrier, with no task to run.'),
@@ -112,9 +120,9 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
   ompCriticalContention: openMp('Critical Contention', 'A thread waited for another to leave a critical section.'),
   ompLockContention: openMp('Lock Contention', 'A thread waited for another to release an OpenMP lock.'),
   ompTaskWait: openMp('Wait at Taskwait', 'A thread waited for tasks that other threads were running.'),
-  ompFork: openMp('Fork', 'From the fork until a thread entered the parallel region.'),
-  ompJoin: openMp('Join', 'From when a thread left the parallel region until the join.'),
-  idleThreads: openMp('Idle Threads', 'Worker threads had no part in what their master was doing.'),
+  ompFork: openMp('Fork', 'The time from the fork until a thread entered the parallel region.'),
+  ompJoin: openMp('Join', 'The time from a thread leaving the parallel region until the join.'),
+  idleThreads: openMp('Idle Threads', 'Worker threads were idle while their master thread ran alone.'),
   limitedParallelism: openMp(
     'Limited Parallelism',
     'A parallel region ran without some of the threads.',

@@ -47,7 +47,9 @@ export const wavesLayer = defineLayer({
     const unavailable =
       lacksCommunication(communication, processes.length) ??
       (iteration > 0 ? null : iterations.unavailable) ??
-      (callIntervals.groups.length > 0 ? null : 'No rank makes two MPI calls with anything between them to compare.');
+      (callIntervals.groups.length > 0
+        ? null
+        : 'Delays are found in the work between two MPI calls, and no rank has such work.');
     if (unavailable) {
       const charges = allocateTable(chargeSchema, 0);
       return { unavailable, waves: [], disturbances: [], disturbanceCount: 0, charges, background: null };

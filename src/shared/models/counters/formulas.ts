@@ -32,7 +32,7 @@ const keyOf = (name: string) =>
 /** Null if a name in it stands for nothing. */
 export function compileFormula(formula: string, lookUp: (name: string) => Evaluate | null): Evaluate | null {
   const fault = (cause: string) =>
-    new InputError(`"${formula}" is no formula (${cause}); use counters, numbers, + - * / and brackets.`);
+    new InputError(`"${formula}" is not a formula (${cause}); use counters, numbers, + - * / and brackets.`);
   function compile(expression: jsep.Expression): Evaluate | null {
     const node = expression as jsep.CoreExpression;
     if (node.type === 'Identifier') return lookUp(node.name);

@@ -103,8 +103,8 @@ const recorded = (counters: string) => `Record ${counters} (Score-P: SCOREP_METR
 
 export const recordingAdvice = {
   scalability: `Instruction, IPC and frequency scalability need counters. ${recorded('PAPI_TOT_INS,PAPI_TOT_CYC')}`,
-  noise: `Counts of work resist noise far better than time. ${recorded('PAPI_DP_OPS or PAPI_TOT_INS')}`,
+  noise: `Counts of operations vary far less between runs than times do. ${recorded('PAPI_DP_OPS or PAPI_TOT_INS')}`,
   roofline: `A roofline needs flops and memory traffic. ${recorded('PAPI_DP_OPS,PAPI_L3_TCM')}`,
-  bounds: `More levels need counters. ${recorded('PAPI_DP_OPS,PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_L1_DCM,PAPI_L3_TCM')}`,
+  bounds: `The missing levels need hardware counters. ${recorded('PAPI_DP_OPS,PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_L1_DCM,PAPI_L3_TCM')}`,
   topDown: `Top-Down needs native counters, which PAPI's presets lack. ${recorded('one of these sets')} Intel: CPU_CLK_UNHALTED:THREAD_P, IDQ_UOPS_NOT_DELIVERED:CORE, UOPS_ISSUED:ANY, UOPS_RETIRED:RETIRE_SLOTS, INT_MISC:RECOVERY_CYCLES. From Ice Lake on: topdown-retiring, topdown-bad-spec, topdown-fe-bound, topdown-be-bound. AMD Zen 4: ls_not_halted_cyc, ex_ret_ops, de_src_op_disp.all, de_no_dispatch_per_slot.no_ops_from_frontend, de_no_dispatch_per_slot.backend_stalls. Arm: op_spec, op_retired, stall_slot, stall_slot_frontend, stall_slot_backend.`,
 };

@@ -13,7 +13,7 @@ export const boundsLevels: LevelDescription[] = [
     level: 'M',
     adds: 'Machine peak',
     needs: 'flops, the clock and flops per cycle',
-    remedy: 'Only an algorithm with fewer operations, or a faster machine, does better.',
+    remedy: 'Only an algorithm with fewer operations, or a faster machine, can reduce this time.',
   },
   {
     level: 'MA',
@@ -37,13 +37,14 @@ export const boundsLevels: LevelDescription[] = [
     level: 'MACS1',
     adds: 'First-level misses',
     needs: 'counted first-level misses, the clock and the cache penalty',
-    remedy: 'Block loops for the first cache, and walk through arrays with unit stride.',
+    remedy: 'Split loops into blocks that fit the first-level cache, and access arrays with a stride of 1.',
   },
   {
     level: 'MACS12',
     adds: 'Memory and messages',
     needs: 'useful time',
-    remedy: 'Block for the last cache and prefetch; send fewer and larger messages, and overlap them with work.',
+    remedy:
+      'Split loops into blocks that fit the last-level cache, and prefetch data. Send fewer and larger messages, and overlap them with work.',
   },
   {
     level: 'MACS12*',
@@ -60,5 +61,6 @@ export const boundsLevels: LevelDescription[] = [
 ];
 
 export const UNEXPLAINED_REMEDY =
-  'No level explains this part. Supply the missing figures, and look for waiting, system noise and I/O.';
-export const COMPUTATION_REMEDY = 'Tune the computation itself. Counters and machine figures would split this gap.';
+  'No level explains this part. Give the missing values of the machine, and look for waiting, system noise and I/O.';
+export const COMPUTATION_REMEDY =
+  'Tune the computation itself. With hardware counters and a machine file, this gap could be split into its causes.';

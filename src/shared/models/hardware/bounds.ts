@@ -117,7 +117,7 @@ export function boundsOf(input: BoundsInput): Bounds {
   });
 
   const tooHigh = levels.find(({ seconds }) => (seconds ?? 0) > measuredSeconds * (1 + 1e-9));
-  const warning = `${tooHigh?.level} lies above the measured ${formatSeconds(measuredSeconds)}, so it is no bound. Check the figures; cores overlap their misses, which the overlap factor allows for.`;
+  const warning = `The time of level ${tooHigh?.level} is above the measured ${formatSeconds(measuredSeconds)}, so it is not a lower bound. Check the values that you gave. A core serves several cache misses at once, so try a higher overlap.`;
   return {
     levels,
     measuredSeconds,

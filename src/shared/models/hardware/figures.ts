@@ -40,26 +40,48 @@ function parseOverlap(text: string): number {
 const figure = (label: string, help: string) => optional(label, 'N', amount, help);
 
 export const coreFigures = {
-  clock: optional('Clock', 'FREQUENCY', parseHertz, "of a core, such as 2.4GHz; else the machine's, or from cycles"),
-  flopsPerCycle: figure('Flops per cycle', "of a core at best; else the machine's"),
+  clock: optional(
+    'Clock',
+    'FREQUENCY',
+    parseHertz,
+    'the clock rate of a core, such as 2.4GHz; by default from the machine file or the counted cycles',
+  ),
+  flopsPerCycle: figure(
+    'Flops per cycle',
+    'the most flops that a core can do in one cycle; by default from the machine file',
+  ),
 };
 
 export const rooflineFigures = {
   peak: optional('Peak', 'RATE', parseFlopRate, 'what one core reaches in a micro-benchmark, such as 35Gflop/s'),
   bandwidth: optional('Bandwidth', 'RATE', parseBandwidth, "one core's share of memory bandwidth, such as 5.3GB/s"),
-  ceilings: optional('More ceilings', 'LIST', parseCeilings, 'for one core, such as L2=40GB/s,scalar=4.4Gflop/s'),
+  ceilings: optional(
+    'More ceilings',
+    'LIST',
+    parseCeilings,
+    'further limits of one core, such as L2=40GB/s,scalar=4.4Gflop/s',
+  ),
 };
 
 /** Counts are totals of all threads. */
 export const boundsFigures = {
-  essentialFlops: figure('Essential flops', 'that the algorithm needs, in all; else the counted ones'),
-  essentialLoadsStores: figure('Essential loads and stores', 'that the algorithm needs, in all'),
-  loadsStoresPerCycle: figure('Loads, stores per cycle', 'of a core at best'),
+  essentialFlops: figure(
+    'Essential flops',
+    'the flops that the algorithm needs, summed over all threads; by default the counted ones',
+  ),
+  essentialLoadsStores: figure(
+    'Essential loads and stores',
+    'the loads and stores that the algorithm needs, summed over all threads',
+  ),
+  loadsStoresPerCycle: figure('Loads, stores per cycle', 'the most loads and stores that a core can do in one cycle'),
   issueWidth: figure('Issue width', 'the instructions that a core can start in one cycle'),
-  cyclesPerInstruction: figure('Cycles per instruction', 'with perfect caches, as a static analyser gives it'),
+  cyclesPerInstruction: figure(
+    'Cycles per instruction',
+    'the cycles per instruction without cache misses, as a static analyser gives them',
+  ),
   cachePenalty: figure('Cache penalty', 'the cycles for a first-level miss that another cache serves'),
   memoryLatency: figure('Memory latency', 'the cycles for a last-level miss on an idle machine'),
-  loadedLatency: figure('Loaded latency', 'the same while all cores use the memory'),
+  loadedLatency: figure('Loaded latency', 'the cycles for a last-level miss while all cores use the memory'),
   overlap: optional('Overlap', 'N', parseOverlap, 'how many misses are under way at once (default: 1)'),
 };
 

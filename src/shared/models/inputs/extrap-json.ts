@@ -28,7 +28,7 @@ function parsed(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`it is not whole JSON (${(error as Error).message}).`);
+    throw new InputError(`it is not valid JSON (${(error as Error).message}).`);
   }
 }
 

@@ -86,7 +86,7 @@ export function parseParameters(text: string): Parameters {
     .map((pair) => /^([^=]+)=(.*)$/.exec(pair) ?? []);
   const entries = pairs.map(([, name, value = '']) => [name, plainNumber(value)] as const);
   if (entries.every(([, value]) => value > 0)) return Object.fromEntries(entries);
-  throw new InputError('Give names and numbers above 0, with a decimal point if any, such as p=1024 or p=64,n=1e6.');
+  throw new InputError('Give names and numbers above 0, such as p=1024 or p=64,n=1e6. Write decimals with a point.');
 }
 
 export function describeParameters(parameters: Parameters): string {

@@ -111,7 +111,7 @@ export function fitModels(measurements: Measurements, options: ModelOptions = {}
   );
   if (sparse.size > 0)
     warnings.push(
-      `${sparse.size} of ${regions.length} functions lack a value at some points, and are fitted to the rest.`,
+      `${sparse.size} of ${regions.length} functions have no value in some runs. Their models are fitted to the other runs.`,
     );
   const order = [...metrics.keys()].sort((a, b) => Number(isTime(metrics[b])) - Number(isTime(metrics[a])));
   return {

@@ -153,7 +153,10 @@ function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingSh
 
 function reasonForNone(trace: Trace, support: Support): string | null {
   const recordsNone = waitPatterns.every((pattern) => support.unavailable[pattern]);
-  return caveatOf(trace, support) ?? (recordsNone ? 'The trace records nothing that one thread could wait for.' : null);
+  return (
+    caveatOf(trace, support) ??
+    (recordsNone ? 'The trace records no communication or synchronisation between threads.' : null)
+  );
 }
 
 export const delayCosts = defineQuery({

@@ -52,9 +52,9 @@ export const roofline = defineQuery({
       }))
       .filter((region) => region.flops > 0);
     const notes = [
-      roof.ridge === null && 'The roof needs a machine file, or figures for the peak and the bandwidth.',
+      roof.ridge === null && 'To draw the roof, give a machine file, or the peak rate and the bandwidth.',
       /misses/i.test(bytes.formula) &&
-        'Cache misses leave out prefetches and write-backs, so intensities may be too high.',
+        'The memory traffic is estimated from cache misses, which leave out prefetches and write-backs. So the flops per byte may be too high.',
     ].filter((note) => note !== false);
     return { unavailable: null, roof, formulas: { flops: flops.formula, bytes: bytes.formula }, regions, notes };
   },

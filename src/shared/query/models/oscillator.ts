@@ -49,7 +49,8 @@ export const modelThisRun = defineQuery({
     // The last iteration ends with the loop rather than with the start of another, so its length says little.
     const to = boundaries.reduce((earliest, times) => Math.min(earliest, times[times.length - 2]), Infinity);
     const count = Math.floor((to - from) / iterations.ticks);
-    if (ranks.length < 2 || count < 1) return { unavailable: 'Phases need two or more ranks that iterate together.' };
+    if (ranks.length < 2 || count < 1)
+      return { unavailable: 'The model needs two or more ranks that run the same iterations.' };
 
     const indexes = new Map(ranks.map((rank, index) => [rank, index]));
     const influences = influencesFrom(ranks.length, (index) =>

@@ -45,7 +45,10 @@ function run(
   const { criteria } = scanner;
   const count = countMatches(scanner, locations);
   const notes: [isSo: boolean, note: string][] = [
-    [criteria.waiting !== null && waits?.length === 0, 'No waiting was found in this trace, or it cannot show any.'],
+    [
+      criteria.waiting !== null && waits?.length === 0,
+      'No waiting was found. Either there is none, or the trace lacks the records that would show it.',
+    ],
     [!criteria.paths.includes(1), 'No function that was called has such a name.'],
     [criteria.ranks.length === 0, `The trace has ${describeRanks(definitions)}.`],
     [locations.length === 0, 'The rank filter hides those ranks.'],

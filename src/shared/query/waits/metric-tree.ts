@@ -75,7 +75,7 @@ export function metricTree(
     node(
       'waiting',
       'All waiting',
-      'Time in which a location could only wait for another. Summed over locations, it is not lost runtime.',
+      'Time in which a thread could only wait for another. It is summed over all threads, so it is not lost runtime.',
       [],
     ),
     ...largestFirst(groups),

@@ -12,7 +12,7 @@ export interface Outlier {
   rank: Rank;
   iteration: number;
   seconds: number;
-  /** Beyond the rank's median. */
+  /** How much longer it took than the median iteration of its rank. */
   excess: number;
 }
 

@@ -41,7 +41,7 @@ function warningsOf({ counts }: ReplayInput, { dropped }: Replay): string[] {
   const unmatched = counts.unmatchedSends + counts.unmatchedReceives + counts.unmatchedCollectives;
   return [
     unmatched > 0 &&
-      `The trace lacks the partners of ${formatCount(unmatched, 'operation')}. The replay cannot know what those waited for.`,
+      `The trace lacks the partners of ${formatCount(unmatched, 'operation')}. The replay cannot know what these operations waited for.`,
     dropped > 0 && `The replay left out ${formatCount(dropped, 'dependency', 'dependencies')} that formed a circle.`,
   ].filter((warning) => warning !== false);
 }

@@ -34,6 +34,6 @@ export function describeFit({
   return {
     ...Object.fromEntries(ofLinks),
     'Eager limit': eagerLimit === null ? 'none was seen' : `below ${formatBytes(eagerLimit + 1)}`,
-    'Stalls kept': `${formatSeconds(stallSeconds)} in all`,
+    'Stalls in MPI': `${formatSeconds(stallSeconds)} over all ranks, kept as measured`,
   };
 }

@@ -132,7 +132,7 @@ export class Simulation {
     const ranToEnd = this.run.position[rank] === end;
     if (operation !== end - 1 || (ranToEnd && Math.abs(now - this.run.clock[rank]) > 1e-9 * now))
       throw new InputError(
-        'It did not do the same twice. Use mpi.random() for chance, and keep no state between ranks.',
+        'It made different calls when it was run again. Use mpi.random() for chance, and keep no state between ranks.',
       );
   }
 }

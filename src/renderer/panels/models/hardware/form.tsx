@@ -62,7 +62,9 @@ export default function HardwareForm() {
       </Section>
       <Section title="Bounds, in cycles and counts">
         <Fields list={boundsFigures} keptAs="hardwareFigures" />
-        <p className="faint">These hold for every trace. A figure given here takes the place of the machine's.</p>
+        <p className="faint">
+          These settings apply to every trace. A value that you give here replaces the one in the machine file.
+        </p>
       </Section>
     </div>
   );

@@ -16,7 +16,9 @@ export default function OscillatorForm() {
       </Section>
       <Section title="System">
         {modelsRun ? (
-          <p className="muted">The ranks, their period, partners, first phases and delays come from the trace.</p>
+          <p className="muted">
+            The trace gives the number of ranks, the period, the partners, the phases at the start and the delays.
+          </p>
         ) : (
           <Fields list={systemSettings} keptAs="oscillatorSettings" />
         )}

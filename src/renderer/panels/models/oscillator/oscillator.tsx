@@ -113,7 +113,7 @@ function Player({ model, measured, view }: { model: Oscillation; measured?: Reco
           />
           <span className="muted">
             {formatCount(model.ranks, 'rank')}, a period of {formatSeconds(model.period)}
-            {model.restingGap > 0 && `, at rest ${model.restingGap.toFixed(2)} rad apart`}
+            {model.restingGap > 0 && `; partners settle ${model.restingGap.toFixed(2)} rad apart`}
           </span>
         </PanelBar>
         <div className="split">

@@ -64,7 +64,7 @@ function Distributions({ metrics, picked }: { metrics: MetricNoise[]; picked?: s
       marginLeft: 110,
       marginTop: 4,
       x: {
-        ...axis('Deviation of a repetition from the mean; the outer bars take all beyond'),
+        ...axis('Deviation from the mean (the outer bars include all larger ones)'),
         tickFormat: formatShare,
         grid: true,
       },
