@@ -101,7 +101,7 @@ test('a trace that cannot show waiting says so', () => {
   const bare = asking([(r) => r.call('MPI_Send', 5, 6), (r) => r.call('MPI_Recv', 0, 6)]);
   expect(bare('delayCosts').unavailable).toContain('not their messages');
   expect(bare('criticalPathProfile').caveat).toContain('counts as work');
-  expect(asking([(r) => r.call('f', 0, 1)])('delayCosts').unavailable).toContain('records nothing');
+  expect(asking([(r) => r.call('f', 0, 1)])('delayCosts').unavailable).toContain('records no communication');
   const prompt = asking([(r) => r.send(0, 1, 1), (r) => r.receive(2, 3, 0)]);
   expect(prompt('delayCosts')).toMatchObject({ unavailable: null, caveat: null, explained: 0 });
 });

@@ -105,9 +105,9 @@ describe('Top-Down', () => {
 
   test.each([
     ['flop: a', /"flop" is unknown/],
-    ['flops: a +', /is no formula/],
-    ['flops: exit(1)', /is no formula/],
-    ['flops: 2,5 * a', /is no formula/],
+    ['flops: a +', /is not a formula/],
+    ['flops: exit(1)', /is not a formula/],
+    ['flops: 2,5 * a', /is not a formula/],
   ])('refuses %j', (text, message) => expect(() => parseProcessor(text, 'file')).toThrow(message));
 });
 
@@ -150,7 +150,7 @@ describe('bounds', () => {
     );
     expect(secondsOf(run.query(bounds, { figures }))).toEqual([0.5, 0.75, 1, 1.2, 1.3, 1.88, 2.08, 2.28]);
     expect(run.query(bounds, { figures: { ...figures, memoryLatency: '900' } }).warnings[0]).toMatch(
-      /^MACS12 lies above/,
+      /^The time of level MACS12 is above/,
     );
   });
 

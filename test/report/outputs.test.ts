@@ -89,3 +89,13 @@ test('the bars of a waterfall begin where the one before ends', () => {
   ]);
   expect(barsOf({ title: '', bar: true, fullBar: 1, value: (share) => share }, [0.5])(0.5).length).toBe(0.5);
 });
+
+test('templates leave the names in a table, which stay apart, and HTML keeps them whole in a tooltip', () => {
+  const kernel = (functor) =>
+    `void at::native::elementwise<4, at::native::${functor}<float>, ${'int, '.repeat(9)}int>(int)`;
+  const rows = [kernel('Add'), kernel('Fill'), 'ns::inner::f(int)'].map((name) => ({ name, calls: 1, seconds: 1 }));
+  const report = [{ blocks: [table({ ...functions, rows })] }];
+  const names = terminalLines(report).map((line) => line.split('  ').pop());
+  expect(names).toEqual(['Function', 'elementwise<Add>', 'elementwise<Fill>', 'ns::inner::f(int)']);
+  expect(htmlOf(report)).toContain('title="ns::inner::f(int)">f<');
+});

@@ -70,7 +70,7 @@ it.each([
   [(mpi) => mpi.irecv(0), 'open requests'],
   [(mpi) => mpi.wait(5), 'Request 5 is not open'],
   [async () => {}, 'must not be async'],
-  [(mpi) => mpi.compute(Math.random()), 'did not do the same twice'],
+  [(mpi) => mpi.compute(Math.random()), 'made different calls when it was run again'],
 ])('explains the mistake in %s', (skeleton, message) => {
   expect(() => simulate(skeleton, { ranks: 4 }).toTrace()).toThrow(message);
 });

@@ -84,7 +84,7 @@ describe('finding iterations', () => {
           r.call('step', from, from + 8, () => r.call('step', from + 1, from + 2));
       },
     ]);
-    expect(new Analysis(trace).layer(iterationsLayer).unavailable).toMatch(/no MPI calls/);
+    expect(new Analysis(trace).layer(iterationsLayer).unavailable).toMatch(/MPI calls, and the trace has none/);
     expect(new Analysis(trace).query(iterationMarkers, {})).toEqual(['step']);
     const iterations = new Analysis(trace, { iterationMarker: 'step' }).layer(iterationsLayer);
     expect([...boundariesOf(iterations, 0)]).toEqual([0, 10, 20, 30, 40, 50, 58]);

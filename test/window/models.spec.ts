@@ -53,7 +53,7 @@ test('counters give a roofline, Top-Down and bounds', async ({ openInBrowser, fo
   const page = await openInBrowser(writeCounterTrace(folder));
   await indexed(page);
   const roofline = await openPanel(page, 'Roofline');
-  await expect(roofline).toContainText('The roof needs a machine file');
+  await expect(roofline).toContainText('To draw the roof, give a machine file');
   const hardware = await openPanel(page, 'Hardware');
   await choose(page, resolve('examples/machines/cluster.yml'), () =>
     hardware.getByRole('combobox').first().selectOption({ label: 'From a file…' }),

@@ -120,7 +120,7 @@ test('the charts of time follow the view, and lead to the timeline', async ({ op
     await undoZoom();
     await (await openPanel(page, 'Rows and filters')).getByLabel('At least').fill('1 GiB');
     await page.keyboard.press('Enter');
-    await expect(sizes).toContainText('No point-to-point message that passes the filters');
+    await expect(sizes).toContainText('no point-to-point message in this range');
   });
 });
 

@@ -55,5 +55,5 @@ test('iterations show their outlier, wavefront, phase space and concurrency', as
 
   await expect(await openPanel(page, 'Wavefront')).toContainText(/4\.9\d iterations apart/);
   await expect((await openPanel(page, 'Phase space')).locator('[aria-label="dot"] circle')).toHaveCount(29);
-  await expect(await openPanel(page, 'Concurrency')).toContainText('no shared bottleneck');
+  await expect(await openPanel(page, 'Concurrency')).toContainText('do not seem to share a bottleneck');
 });

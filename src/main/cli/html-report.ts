@@ -14,7 +14,8 @@ import type { Engine } from '../engine/engine';
 import type { OpenTrace } from '../engine/open-trace';
 
 const MOST_PICTURES = 12;
-const [WIDTH, HEIGHT] = [1000, 460];
+/** Scaled to the width of a sheet of paper, the labels of a wider picture would be too small to read. */
+const [WIDTH, HEIGHT] = [860, 440];
 /** Fewer rows than this do not need the whole height. */
 const FEW_ROWS = 14;
 /** Around the rank that a finding is about: few enough that calls keep their names. */
@@ -69,7 +70,9 @@ export async function htmlReport(
     }
     if (view.range.to > view.range.from) pictures.set(finding, await draw({ view, selection }));
   }
-  const overview = hasTimeline ? await draw({ view: { ...defaultView, range: main } }) : null;
+  // Over a whole run, single messages and collectives would only hide the calls.
+  const overlays = { ...defaultView.overlays, messages: false, collectives: false };
+  const overview = hasTimeline ? await draw({ view: { ...defaultView, range: main, overlays } }) : null;
   return pageHtml({
     kind: 'Performance report',
     title: titleOf(trace.identity.path),

@@ -27,5 +27,5 @@ export async function warnOfTrace(trace: OpenTrace, { analysis, inReport }: Trac
   const issues = analysis
     ? (await trace.query('info', {}, analysis)).health
     : readingIssues(await trace.read({ clockCorrection: false }));
-  for (const warning of warningsOf(issues)) warn(name ? `${name}: ${warning}` : warning, { inReport });
+  for (const warning of warningsOf(issues, name)) warn(warning, { inReport });
 }

@@ -1,16 +1,16 @@
 // biome-ignore-all lint/suspicious/noArrayIndexKey: the parts of a report have no identity but their place
 
 import { type Block, type Blocks, type Entry, presentIn } from '../../shared/report/report';
-import { barsOf, type Table } from '../../shared/report/table';
+import { layOutColumns, type Table } from '../../shared/report/table';
 import { Facts } from './controls';
 import { CellValue } from './table-column';
 
 /** A short table that takes only the room it needs. One that fills its panel, sorts and exports is a `DataTable`. */
 export function PlainTable<Row>({ label, rows, columns }: Table<Row>) {
-  const bars = columns.map((column) => barsOf(column, rows));
+  const laidOut = layOutColumns(columns, rows);
   const cellsOf = (row: Row) =>
-    columns.map((column, at) => {
-      const bar = bars[at](row);
+    laidOut.map((column) => {
+      const bar = column.barOf(row);
       const place = bar && { marginLeft: `${100 * bar.start}%`, width: `${100 * bar.length}%` };
       return (
         <td key={column.title} className={column.unit && 'numeric'}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type BarOf, type Column, cellText } from '../../shared/report/table';
+import { type Column, cellText, type LaidOutColumn } from '../../shared/report/table';
 import { Name, Swatch } from './controls';
 
 declare module '../../shared/report/table' {
@@ -19,20 +19,24 @@ export function columnTrack<Row>(column: Column<Row>): { least: number; track: s
 }
 
 interface CellProps<Row> {
-  column: Column<Row>;
+  column: LaidOutColumn<Row>;
   row: Row;
 }
 
 function CellText<Row>({ column, row }: CellProps<Row>) {
   const value = column.value(row);
-  const text = cellText(column, row);
+  const text = column.textOf(row);
   if (value === null)
     return (
       <span className="faint" title={column.missing ?? 'Not available'}>
         {text}
       </span>
     );
-  return typeof value === 'string' ? <Name>{text}</Name> : <span data-tone={column.tone?.(row)}>{text}</span>;
+  return typeof value === 'string' ? (
+    <Name title={cellText(column, row)}>{text}</Name>
+  ) : (
+    <span data-tone={column.tone?.(row)}>{text}</span>
+  );
 }
 
 /** All of a cell but its bar. */
@@ -48,8 +52,8 @@ export function CellValue<Row>({ column, row }: CellProps<Row>) {
 }
 
 /** It lies behind the number, and grows from the right. */
-export function CellBar<Row>({ column, row, barOf }: CellProps<Row> & { barOf: BarOf<Row> }) {
-  const bar = barOf(row);
+export function CellBar<Row>({ column, row }: CellProps<Row>) {
+  const bar = column.barOf(row);
   if (!bar) return null;
   const transform = `translateX(${-100 * bar.start}%) scaleX(${bar.length})`;
   return <i className="bar" style={{ transform, background: column.colour?.(row) }} />;

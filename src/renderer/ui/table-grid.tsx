@@ -7,7 +7,7 @@ import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, useId, useMemo, useRef, useState } from 'react';
 import { sumOf } from '../../shared/base/lists';
 import { clamp } from '../../shared/base/numbers';
-import { barsOf, type Column } from '../../shared/report/table';
+import { type Column, layOutColumns } from '../../shared/report/table';
 import { CellBar, CellValue, columnTrack } from './table-column';
 import type { Line, RowKey } from './table-rows';
 
@@ -47,9 +47,9 @@ export function TableGrid<Row>(props: TableGridProps<Row>) {
     scrollPaddingStart: ROW_HEIGHT,
     overscan: 6,
   });
-  const bars = useMemo(() => {
+  const laidOut = useMemo(() => {
     const rows = lines.map(({ row }) => row);
-    return columns.map((column) => barsOf(column, rows));
+    return layOutColumns(columns, rows);
   }, [lines, columns]);
   const tracks = columns.map(columnTrack);
   const gridTemplateColumns = tracks.map(({ track }) => track).join(' ');
@@ -124,12 +124,12 @@ export function TableGrid<Row>(props: TableGridProps<Row>) {
                 onActivate?.(row);
               }}
             >
-              {columns.map((column, position) => (
+              {laidOut.map((column, position) => (
                 <div key={column.title} role="gridcell" className={column.unit && 'numeric'}>
                   {isTree && position === 0 && (
                     <Twisty depth={depth} expanded={expanded} onToggle={() => onToggle(key)} />
                   )}
-                  <CellBar column={column} row={row} barOf={bars[position]} />
+                  <CellBar column={column} row={row} />
                   <CellValue column={column} row={row} />
                 </div>
               ))}

@@ -4,7 +4,7 @@ export const PAGE_STYLE = `
   --good: #1c7c4d; --warning: #9a6200; --danger: #c62f3b;
   --series-1: #4574c4; --series-2: #e08a1e; --series-3: #2a9d8f; --series-4: #c8504f; --series-5: #8a63c2;
   --series-6: #7d8798; font-size: 15px; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
-body { max-width: 1000px; margin: 3rem auto; padding: 0 1.5rem; color: var(--text); background: #fff;
+body { max-width: 900px; margin: 3rem auto; padding: 0 1.5rem; color: var(--text); background: #fff;
   font: 1rem/1.5 Inter, system-ui, "Helvetica Neue", Arial, sans-serif; overflow-wrap: break-word; }
 header p { margin: 0; color: var(--accent); font-size: .8rem; font-weight: 600; letter-spacing: .08em;
   text-transform: uppercase; }
@@ -13,7 +13,7 @@ nav { display: flex; flex-wrap: wrap; gap: .2rem 1.2rem; margin: 1rem 0 1.4rem; 
   border-block: 1px solid var(--border); }
 nav a { color: var(--muted); text-decoration: none; }
 nav a:hover { color: var(--accent); text-decoration: underline; }
-h2 { margin: 2.6rem 0 .8rem; padding-bottom: .3rem; border-bottom: 2px solid var(--text); font-size: 1.3rem; }
+h2 { margin: 2.6rem 0 .8rem; padding-bottom: .3rem; border-bottom: 1px solid var(--muted); font-size: 1.3rem; }
 h3 { display: flex; align-items: baseline; gap: .6rem; margin: 0 0 .3rem; font-size: 1.07rem; overflow-wrap: anywhere; }
 h3 small { flex: none; margin-left: auto; color: var(--muted); font-size: .85rem; font-weight: 400; }
 h3 .rank { flex: none; min-width: 1.6rem; border-radius: .8rem; background: var(--accent); color: #fff;
@@ -30,14 +30,14 @@ article article { margin: .5rem 0; }
 article article h3 { font-size: 1rem; }
 article.warning { padding: .6rem .9rem .3rem; border-left: 3px solid var(--series-2); background: #fdf7ec; }
 article.good h3 { color: var(--good); }
-details { margin: .5rem 0; }
+details { margin: .5rem 0; font-size: .93rem; }
 details > :not(summary) { margin-left: 1.1rem; }
 summary { cursor: pointer; }
 dl { display: flex; flex-wrap: wrap; gap: .6rem 2.2rem; margin: .8rem 0; padding: .8rem 1.1rem; border-radius: .4rem;
   background: var(--chrome); }
 dl div { min-width: 0; }
 dt { font-size: .82rem; }
-dd { margin: 0; font-size: 1.07rem; font-weight: 600; }
+dd { margin: 0; overflow-wrap: anywhere; font-size: 1.07rem; font-weight: 600; }
 figure { margin: 1rem 0; }
 figure > svg { display: block; width: 100%; height: auto; }
 .table { margin: .8rem 0; overflow-x: auto; }
@@ -46,7 +46,7 @@ th, td { padding: .3rem 1rem .3rem 0; border-bottom: 1px solid var(--border); te
 tr > :last-child { padding-right: 0; }
 th { color: var(--muted); font-size: .85rem; font-weight: 600; vertical-align: bottom; }
 .number { text-align: right; }
-td.number { white-space: nowrap; }
+td.number, td.label { white-space: nowrap; }
 .name { min-width: 8rem; overflow-wrap: anywhere; }
 .prose { width: 50%; }
 td.prose { color: var(--muted); font-size: .85rem; }
@@ -60,12 +60,16 @@ footer { margin-top: 3rem; padding-top: .6rem; border-top: 1px solid var(--borde
 @page { margin: 16mm 15mm 18mm;
   @bottom-right { content: counter(page) " / " counter(pages); color: #596274; font: 8pt Arial, sans-serif; } }
 @media print {
-  :root { font-size: 9.5pt; }
+  :root { font-size: 9pt; }
   body { max-width: none; margin: 0; padding: 0; }
   nav { display: none; }
   h2 { margin-top: 1.8rem; }
   h2, h3, summary, h2 + p { break-after: avoid; }
-  p, dl, figure, tr, .table, article:not(:has(figure)) { break-inside: avoid; }
+  p, dl, figure, tr, .table.short, article { break-inside: avoid; }
+  .notes, footer, article + p { break-before: avoid; }
+  summary { list-style: none; font-weight: 600; }
+  details > :not(summary) { margin-left: 0; }
+  footer { margin-top: 1.5rem; }
   .table { overflow: visible; }
   details::details-content { content-visibility: visible; }
 }`;

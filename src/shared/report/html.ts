@@ -2,7 +2,7 @@ import { escapeMarkup } from '../text/escape';
 import { formatCount } from '../text/format';
 import { PAGE_STYLE } from './html-style';
 import { type Block, type Blocks, type Entry, presentIn, type Report, shownFacts, shownSections } from './report';
-import { type BarOf, barsOf, type Column, cellText, mainColumns, type Table } from './table';
+import { type Column, cellText, type LaidOutColumn, layOutColumns, mainColumns, type Table } from './table';
 
 export interface Page {
   /** What kind of report it is, above the title. */
@@ -16,6 +16,8 @@ export interface Page {
 export const REPORT_START = '<!doctype html>\n<html lang="en" class="idlewave-report">';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+/** On paper, a longer table may go on to the next page. */
+const MOST_UNBROKEN_ROWS = 12;
 const INDENT_EMS = 1.2;
 
 type Attributes = Record<string, string | false | null | undefined>;
@@ -33,18 +35,25 @@ const classes = (...names: (string | false | null | undefined)[]) => names.filte
 const alignmentOf = ({ unit, isName, isProse }: Column<unknown>) =>
   unit ? 'number' : isName ? 'name' : isProse && 'prose';
 
-function cellHtml(column: Column<unknown>, row: unknown, barOf: BarOf<unknown>): string {
+function cellHtml(column: LaidOutColumn<unknown>, row: unknown): string {
+  const [shown, whole] = [column.textOf(row), cellText(column, row)];
   const depth = column.depth?.(row);
   const cell = element(
     'td',
     {
-      class: classes(alignmentOf(column), column.value(row) === null && 'muted', column.tone?.(row)),
+      class: classes(
+        alignmentOf(column),
+        column.depth && 'label',
+        column.value(row) === null && 'muted',
+        column.tone?.(row),
+      ),
       style: depth ? `padding-left:${(depth * INDENT_EMS).toFixed(1)}em` : null,
+      title: shown !== whole && whole,
     },
-    escapeMarkup(cellText(column, row)),
+    escapeMarkup(shown),
   );
   if (!column.bar) return cell;
-  const bar = barOf(row);
+  const bar = column.barOf(row);
   const style = bar && `margin-left:${percent(bar.start)};width:${percent(bar.length)}`;
   const colour = column.colour ? `;background:${column.colour(row)}` : '';
   return (
@@ -53,16 +62,13 @@ function cellHtml(column: Column<unknown>, row: unknown, barOf: BarOf<unknown>):
 }
 
 function tableHtml(table: Table<unknown>, omitted: number): string {
-  const columns = mainColumns(table);
-  const bars = columns.map((column) => barsOf(column, table.rows));
+  const columns = layOutColumns(mainColumns(table), table.rows);
   const headings = columns.map(
     (column) =>
       element('th', { scope: 'col', class: alignmentOf(column) }, escapeMarkup(column.title)) +
       (column.bar ? element('td', {}) : ''),
   );
-  const rows = table.rows.map((row) =>
-    element('tr', {}, ...columns.map((column, at) => cellHtml(column, row, bars[at]))),
-  );
+  const rows = table.rows.map((row) => element('tr', {}, ...columns.map((column) => cellHtml(column, row))));
   // Paper has no tooltips.
   const notes = [
     ...(omitted > 0 ? [`The table leaves out ${formatCount(omitted, 'more row')}.`] : []),
@@ -72,7 +78,7 @@ function tableHtml(table: Table<unknown>, omitted: number): string {
   ];
   return element(
     'div',
-    { class: 'table' },
+    { class: classes('table', rows.length <= MOST_UNBROKEN_ROWS && 'short') },
     element(
       'table',
       { 'aria-label': table.label },

@@ -1,5 +1,6 @@
 import type { Cell } from '../text/csv';
 import { formatBytes, formatNumber, formatSeconds, formatShare } from '../text/format';
+import { shortName, shortNames } from '../text/short-names';
 
 /** Whether something is good news, a reason for doubt, or bad news. */
 export type Tone = 'good' | 'warning' | 'danger';
@@ -28,7 +29,7 @@ export interface Column<Row> {
   missing?: string;
   /** What the column means: a tooltip in the window, and a line below the table in HTML. */
   hint?: string;
-  /** Holds names from the trace. They can be of any length, so the terminal prints this column last. */
+  /** Holds names of functions. They can be of any length, so they are shortened, and the terminal prints them last. */
   isName?: boolean;
   /** Only for the window and CSV. The terminal and a printed page have no room for it. */
   isDetail?: boolean;
@@ -69,6 +70,20 @@ export function cellText<Row>(column: Column<Row>, row: Row): string {
   return column.text?.(row) ?? (typeof value === 'string' ? value : formatUnit(value, column.unit));
 }
 
+/** Like `cellText`, but without the templates and paths in names. Names that would read the same are told apart. */
+function shortTextsOf<Row>(column: Column<Row>, rows: readonly Row[]): (row: Row) => string {
+  let shortOf: Map<string, string> | undefined;
+  return (row) => {
+    const whole = cellText(column, row);
+    if (!column.isName || shortName(whole) === whole) return whole;
+    if (!shortOf) {
+      const all = rows.map((each) => ({ name: cellText(column, each) }));
+      shortOf = new Map(shortNames(all).map((short, at) => [all[at].name, short]));
+    }
+    return shortOf.get(whole) ?? whole;
+  };
+}
+
 /** An exported cell is a bare number, so its heading names the unit. */
 export function exportedTitle<Row>({ title, unit }: Column<Row>): string {
   return unit ? title + units[unit].suffix : title;
@@ -77,7 +92,7 @@ export function exportedTitle<Row>({ title, unit }: Column<Row>): string {
 export const mainColumns = <Row>({ columns }: Table<Row>) => columns.filter(({ isDetail }) => !isDetail);
 
 /** Where a bar begins and how long it is, as shares of the column's width. */
-export type BarOf<Row> = (row: Row) => { start: number; length: number } | null;
+type BarOf<Row> = (row: Row) => { start: number; length: number } | null;
 
 /** Scales the bars of a column to these rows. */
 export function barsOf<Row>(column: Column<Row>, rows: readonly Row[]): BarOf<Row> {
@@ -100,6 +115,16 @@ export function barsOf<Row>(column: Column<Row>, rows: readonly Row[]): BarOf<Ro
     const ends = endsOf(row);
     return ends && { start: (ends[0] - least) / range, length: (ends[1] - ends[0]) / range };
   };
+}
+
+/** A column with what depends on all of its rows. */
+export interface LaidOutColumn<Row> extends Column<Row> {
+  textOf(row: Row): string;
+  barOf: BarOf<Row>;
+}
+
+export function layOutColumns<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): LaidOutColumn<Row>[] {
+  return columns.map((column) => ({ ...column, textOf: shortTextsOf(column, rows), barOf: barsOf(column, rows) }));
 }
 
 /** A column of seconds that shows one field. */

@@ -1,9 +1,11 @@
 import { printable } from '../text/escape';
 import { formatCount } from '../text/format';
 import { type Block, type Blocks, type Entry, presentIn, type Report, shownFacts, shownSections } from './report';
-import { cellText, mainColumns, type Table } from './table';
+import { cellText, layOutColumns, mainColumns, type Table } from './table';
 
 const WIDTH = 100;
+/** Up to this length a name stays whole, so that it can be copied into a command. */
+const LONGEST_WHOLE_NAME = 80;
 const INDENT = '  ';
 
 /** Breaks text between words. A word longer than a line stays whole, and a number stays with its unit. */
@@ -23,11 +25,14 @@ function aligned(cells: string[][], isNumeric: boolean[]): string[] {
 }
 
 function tableLines(table: Table<unknown>): string[] {
-  const columns = mainColumns(table)
+  const columns = layOutColumns(mainColumns(table), table.rows)
     .filter(({ isProse }) => !isProse)
     .sort((a, b) => Number(a.isName ?? false) - Number(b.isName ?? false));
   const cells = table.rows.map((row) =>
-    columns.map((column) => INDENT.repeat(column.depth?.(row) ?? 0) + cellText(column, row)),
+    columns.map((column) => {
+      const whole = cellText(column, row);
+      return INDENT.repeat(column.depth?.(row) ?? 0) + (whole.length > LONGEST_WHOLE_NAME ? column.textOf(row) : whole);
+    }),
   );
   return aligned(
     [columns.map(({ title }) => title), ...cells],

@@ -21,7 +21,10 @@ export function analysisReport(analysis: Analysis, top: number, pictures?: Pictu
     {
       blocks: [
         facts(traceFacts(trace)),
-        figure(pictures?.overview, 'The run without its start-up and shut-down. Time goes from left to right.'),
+        figure(
+          pictures?.overview,
+          'The main part of the run. Each row is a rank or one of its threads, and time goes from left to right.',
+        ),
       ],
     },
     healthSection(trace),

@@ -17,7 +17,7 @@ function findingEntry(finding: Finding, pictures?: FindingPictures): Entry {
       text(saving && describeSaving(saving), 'strong'),
       text(message),
       text(advice, 'advice'),
-      figure(pictures?.get(finding), `The timeline around this finding, which lasts from ${when}.`),
+      figure(pictures?.get(finding), `The timeline from shortly before to shortly after the range ${when}.`),
     ],
   };
 }

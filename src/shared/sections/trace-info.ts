@@ -1,6 +1,6 @@
 import type { TraceInfo } from '../query/report/info';
 import { type Entry, type Facts, facts, list, type Report, type Section, text } from '../report/report';
-import { formatNumber, formatSeconds } from '../text/format';
+import { formatCount, formatNumber, formatSeconds } from '../text/format';
 import type { RatedIssue } from '../trace/warnings';
 
 export function traceFacts({ format, creator, seconds, ranks, locations, events, messages }: TraceInfo): Facts {
@@ -17,7 +17,7 @@ export function traceFacts({ format, creator, seconds, ranks, locations, events,
 
 function issueEntry({ severity, title, count, message }: RatedIssue): Entry {
   const tone = severity === 'warning' ? severity : undefined;
-  return { title, tone, aside: `count: ${formatNumber(count)}`, blocks: [text(message)] };
+  return { title, tone, aside: formatCount(count, 'case'), blocks: [text(message)] };
 }
 
 export function healthSection({ health }: TraceInfo): Section {

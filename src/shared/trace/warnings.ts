@@ -7,9 +7,11 @@ export interface RatedIssue extends HealthIssue {
   title: string;
 }
 
-/** In the words that every command, figure and written trace uses. */
-export function warningsOf(issues: RatedIssue[]): string[] {
-  return issues.filter(({ severity }) => severity === 'warning').map(({ title, message }) => `${title}. ${message}`);
+/** In the words that every command, panel, figure and written trace uses. `name` tells the trace from others. */
+export function warningsOf(issues: RatedIssue[], name?: string): string[] {
+  return issues
+    .filter(({ severity }) => severity === 'warning')
+    .map(({ title, message }) => `${name ? `${name}: ` : ''}${title}. ${message}`);
 }
 
 /**

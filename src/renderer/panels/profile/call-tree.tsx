@@ -13,7 +13,7 @@ function tableOf({ nodes, childrenOf, nameOf, colourOf }: PathTree, unit: string
     ? 'The exclusive time of the top function, counted only where it was called through these callers'
     : 'With the functions that it calls';
   const columns: Column<number>[] = [
-    { title: bottomUp ? 'Function and its callers' : 'Call path', value: nameOf, colour: colourOf },
+    { title: bottomUp ? 'Function and its callers' : 'Call path', value: nameOf, colour: colourOf, isName: true },
     { ...total, bar: true, hint },
     {
       title: 'Share',

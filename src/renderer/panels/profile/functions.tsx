@@ -36,6 +36,7 @@ export default function Functions({ session }: PanelProps) {
         title: titles[by],
         value: nameOf,
         colour,
+        isName: by === 'function',
         render: by === 'file' ? (row) => <FileName path={nameOf(row)} /> : undefined,
       },
       ...profileColumns(answer.data ?? [], amount),

@@ -7,6 +7,7 @@ import type { Measurements } from '../../../../shared/models/measurements';
 import { type Aggregate, measurementsOf, type RunProfile } from '../../../../shared/models/series/series';
 import type { QueryName, QueryParameters, QueryResult } from '../../../../shared/query/registry/queries';
 import { formatCount } from '../../../../shared/text/format';
+import { warningsOf } from '../../../../shared/trace/warnings';
 import { host, messageOf } from '../../../store/app-store';
 import { EngineTrace } from '../../../store/engine-trace';
 import { type Answer, useAnswer } from '../../../ui/use-query';
@@ -41,11 +42,14 @@ function askRun<Name extends QueryName>(
   const ask = () => {
     signal.throwIfAborted();
     const trace = new EngineTrace(host, path, { onOpened() {}, onEvent() {} });
-    const answer = trace.query(name, parameters, defaultOptions).finally(() => trace.close());
+    const asked = [trace.query(name, parameters, defaultOptions), trace.query('info', {}, defaultOptions)];
+    const answer = Promise.all(asked).finally(() => trace.close());
     answers.set(key, answer);
     return answer;
   };
-  return (answers.get(key) ?? oneAtATime.add(() => answers.get(key) ?? ask())) as Promise<QueryResult<Name>>;
+  return (answers.get(key) ?? oneAtATime.add(() => answers.get(key) ?? ask())) as Promise<
+    [QueryResult<Name>, QueryResult<'info'>]
+  >;
 }
 
 /** The answers of the runs that could be read, and what went wrong with the others. */
@@ -57,16 +61,19 @@ export function useRunAnswers<Name extends QueryName>(name: Name, parameters: Qu
     const runs: { path: string; name: string; answer: QueryResult<Name> }[] = [];
     const names = runNames(paths);
     const failures = new Map<string, string>();
+    const doubts: string[] = [];
     for (const [index, result] of settled.entries()) {
       const path = paths[index];
-      if (result.status === 'fulfilled')
-        runs.push({ path, name: names[index], answer: result.value as QueryResult<Name> });
-      else failures.set(path, messageOf(result.reason));
+      if (result.status === 'fulfilled') {
+        const [answer, { health }] = result.value;
+        runs.push({ path, name: names[index], answer });
+        doubts.push(...warningsOf(health, names[index]));
+      } else failures.set(path, messageOf(result.reason));
     }
     const warnings = [...failures.values()]
       .slice(0, 1)
       .map((first) => `Left out ${formatCount(failures.size, 'run')}: ${first}`);
-    return { runs, failures, warnings };
+    return { runs, failures, warnings: [...warnings, ...doubts] };
   });
 }
 
