@@ -11,6 +11,8 @@ test('search counts what profile counts, and lists the first matches', async ({ 
   const { count, matches } = await json('search', example, 'MPI_Waitall');
   expect([count, matches.length]).toEqual([calls, calls]);
   expect(matches.reduce((sum, { seconds }) => sum + seconds, 0)).toBeCloseTo(inclusive, 9);
+  const longest = await json('search', example, 'MPI_Waitall', '--sort', 'duration', '--limit', '1');
+  expect(longest.matches[0].seconds).toBe(Math.max(...matches.map(({ seconds }) => seconds)));
   expect(await json('search', example, 'wait>40ms', 'rank:8-15', '--limit', '1')).toMatchObject({
     count: 8,
     omitted: 7,

@@ -3,13 +3,14 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { summaryTileWidth } from '../../src/shared/index/summaries';
 import { searchQueries } from '../../src/shared/query/search';
+import { matchAt } from '../../src/shared/search/sorted-matches';
 import { correctedTime } from '../../src/shared/trace/clock-map';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 import { randomProgram } from '../support/random-program';
 import { randomCalls } from './random-calls';
 
-const { search, matchesNear, searchShares, searchMarks } = searchQueries;
+const { search, allMatches, matchesNear, searchShares, searchMarks } = searchQueries;
 
 /** A random query, and the same as a test of one call. */
 function randomSearch(random, zero, end) {
@@ -65,6 +66,29 @@ describe.each([1, 2, 3])('random calls, seed %i', (seed) => {
       const { count, matches } = ask(search, { text, limit: 50 });
       expect(count, text).toBe(expected.length);
       expect(matches.map(placeOf), text).toEqual(expected.slice(0, 50).map(placeOf));
+    }
+  });
+
+  test('sorts and exports all matches, not only the first ones', () => {
+    const keys = {
+      start: ({ start }) => start,
+      duration: ({ start, end }) => end - start,
+      rank: ({ location }) => trace.definitions.locations[location].rank,
+      name: ({ name }) => name,
+    };
+    for (const [nth, { text, meets, isCounted }] of searches.slice(0, 16).entries()) {
+      const order = { by: Object.keys(keys)[nth % 4], descending: nth % 8 < 4 };
+      const key = keys[order.by];
+      const expected = calls
+        .filter((call) => meets(call) && isCounted(call))
+        .sort((a, b) => (order.descending ? -1 : 1) * ((key(a) > key(b)) - (key(a) < key(b))))
+        .map(placeOf);
+      expect(ask(search, { text, order, limit: 7 }).matches.map(placeOf), text).toEqual(expected.slice(0, 7));
+      const all = ask(allMatches, { text, order, limit: expected.length });
+      expect(Array.from({ length: all.length }, (_, row) => placeOf(matchAt(all, row))).join(' '), text).toBe(
+        expected.join(' '),
+      );
+      expect(() => ask(allMatches, { text, order, limit: expected.length - 1 })).toThrow('narrow the search');
     }
   });
 

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { searchWithoutWaits } from '../../src/shared/query/search/search';
 import { parseSearch } from '../../src/shared/search/parse-search';
+import { compilePattern } from '../../src/shared/search/pattern';
 import { makeTrace } from '../support/made-trace';
+import { seededRandom } from '../support/random';
 
 const names = [
   'MPI_Wait',
@@ -67,6 +69,8 @@ test.each([
   ['a dru>1ms', 3, 'dru>1ms', 'Conditions read'],
   ['a rank!=3', 3, 'rank!=3', 'Conditions read'],
   ['a /MPI_(/', 3, '/MPI_(/', 'Unterminated group'],
+  ['a /^(?!MPI)/', 3, '/^(?!MPI)/', 'put - before it'],
+  ['a /(a)\\1/', 3, '/(a)\\1/', 'refer back'],
   ['a /MPI', 3, '/MPI', 'second slash'],
   ['a "omp', 3, '"omp', 'quotation mark'],
 ])('%s is refused, with the place', (text, position, fault, advice) => {
@@ -78,4 +82,32 @@ test('says why nothing can match', () => {
   expect(ask('nothing').note).toMatch(/No function/);
   expect(ask('MPI rank:4').note).toBe('The trace has only rank 0.');
   expect(ask('MPI dur>1s').note).toBeNull();
+});
+
+test.each(['/^(\\w+\\s?)+$/', '^(\\w+\\s?)+$', '/(a|aa)+$/', '/(a*)*b/'])(
+  '%s ends on a name that defeats backtracking',
+  (text) => {
+    const hard = makeTrace([(r) => r.call(`${'a'.repeat(200)}!`, 0, 1)]);
+    expect(searchWithoutWaits.run({ trace: hard }, { text }).count).toBe(0);
+  },
+);
+
+test('a pattern without slashes is refused too, if it needs backtracking', () => {
+  expect(() => ask('^(?!MPI)')).toThrow('look ahead');
+});
+
+test("regular expressions match what JavaScript's do", () => {
+  const random = seededRandom(1);
+  const atoms =
+    String.raw`MPI _ wait s . \w \d \s \W \b [a-m] [^_] [\w:] (a|i) (?:t|l) (?<=_) (?<!a) \( \$ \/ \u00d6 ö < ^ $ |`.split(
+      ' ',
+    );
+  const pick = (list) => list[random.below(list.length)];
+  const piece = (atom) => atom + (/^(\\b|\(\?<|[$^|])/.test(atom) ? '' : pick(['', '', '*', '+', '?', '{1,2}', '+?']));
+  for (let round = 0; round < 500; round++) {
+    const source = Array.from({ length: 1 + random.below(4) }, () => piece(pick(atoms))).join('');
+    expect(names.filter(compilePattern(source)), source).toEqual(
+      names.filter((name) => new RegExp(source, 'i').test(name)),
+    );
+  }
 });

@@ -1,13 +1,12 @@
 import { once } from 'node:events';
 import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { test as base, expect } from 'vitest';
 import { WebSocket } from 'ws';
-import { Catalogue } from '../../src/main/server/catalogue';
 import { createUserData } from '../../src/main/user-data/user-data';
 import { createPeer } from '../../src/shared/rpc/peer';
-import { example, isolatedEnvironment, run, serve } from '../support/command';
+import { example, isolatedEnvironment, run, serve, served, start } from '../support/command';
 import { scratchFolder } from '../support/scratch';
 
 const test = base.extend({
@@ -69,7 +68,7 @@ test('answers only with the token, from its own host and origin', async ({ serve
 test('serves nothing outside its folders', async ({ server: { address }, folder }) => {
   const { call } = await connect(address);
   const open = (path) => call('engine', 'open', [path, `${folder}/${path}`]);
-  expect(await call('catalogue', 'listTraces', [])).toContain(join(folder, 'open/run/traces.otf2'));
+  expect((await call('catalogue', 'listTraces', [])).paths).toContain(join(folder, 'open/run/traces.otf2'));
   await open('open/run');
   await open('open/run/traces.otf2');
   expect(await open('open/run#ranks=0-3')).toMatchObject({ name: 'run (ranks 0-3)' });
@@ -91,13 +90,6 @@ test('serves nothing outside its folders', async ({ server: { address }, folder 
 
   for (const way of ['../../package.json', '..%2f..%2fpackage.json', '%'])
     expect((await request(address, { path: new URL(address).pathname + way })).statusCode).toBe(404);
-});
-
-test('lists the traces of every format', async ({ folder }) => {
-  const names = ['a.cubex', 'a.json.gz', 'a.otf2', 'a.paje', 'a.perfetto-trace', 'a.pftrace', 'a.prv'];
-  for (const name of [...names, 'a.pcf']) writeFileSync(join(folder, name), '');
-  const listed = await new Catalogue([], [folder], example).listTraces();
-  expect(listed.map((path) => basename(path)).sort()).toEqual(names);
 });
 
 test('neither shows nor forgets what the user had open outside its folders', async ({ server, folder }) => {
@@ -148,4 +140,57 @@ test('outlives a garbled message, and keeps its port from a second server', asyn
 
   const second = await run(['serve', '--port', new URL(address).port], folder);
   expect(second).toMatchObject({ status: 1, stderr: expect.stringContaining('is in use') });
+});
+
+test('answers every request for a file, however odd', async ({ server: { address } }) => {
+  for (const [headers, status] of [
+    [{ range: 'bytes=500-100' }, 416],
+    [{ range: 'bytes=99999999-' }, 416],
+    [{ range: 'bytes=0-9' }, 206],
+    [{ range: 'lines=-' }, 200],
+    [{ 'if-match': '"other"' }, 412],
+    [{ 'accept-encoding': ';;q=', 'if-modified-since': 'never' }, 200],
+  ])
+    expect((await request(address, { headers })).statusCode, JSON.stringify(headers)).toBe(status);
+  for (const way of ['%00', 'assets', 'index.html/', 'a'.repeat(5000)])
+    expect((await request(address + way)).statusCode).toBe(404);
+  expect((await request(address, { method: 'DELETE' })).statusCode).toBe(404);
+});
+
+test('outlives calls with wrong arguments', async ({ server, folder }) => {
+  const { call } = await connect(server.address);
+  await call('engine', 'open', ['a', join(folder, 'open/run')]);
+  const methods = {
+    engine: 'chunks answersToDraw query task simulate replay packRun cancel open close',
+    userData: Object.keys(createUserData({ folder })).join(' '),
+    cache: 'freeCachedTrace',
+    series: 'findRuns',
+  };
+  const tiles = [-1, 0.5, 1e308, Number.NaN, 'x'].flatMap((odd) => [
+    [{ kind: 'summary', block: 0, level: odd, x: 0 }],
+    [{ kind: 'summary', block: 0, level: 10, x: odd }],
+    [{ kind: 'events', block: 0, tile: odd }],
+    [{ kind: 'directory', block: odd }],
+  ]);
+  await Promise.allSettled(tiles.map((keys) => call('engine', 'chunks', ['a', keys])));
+  for (const [service, names] of Object.entries(methods))
+    for (const name of names.split(' '))
+      await Promise.allSettled(
+        [[], [null, null, null], ['a', 'search', 7, 7], ['a', {}, [{}]], [{}, []]].map((wrong) =>
+          call(service, name, wrong),
+        ),
+      );
+  expect((await request(server.address)).statusCode).toBe(200);
+  expect(await server.stop()).toMatchObject({ status: 143, stderr: '' });
+});
+
+test.skipIf(process.platform === 'win32')('outlives an error that nothing catches', async ({ folder }) => {
+  writeFileSync(join(folder, 'fault.cjs'), "process.on('SIGUSR2', () => Promise.reject(new Error('Unforeseen.')));");
+  const started = start(['serve', '--port', '0'], folder, { NODE_OPTIONS: `--require "${join(folder, 'fault.cjs')}"` });
+  const server = await served(started);
+  await request(server.address);
+  started.child.kill('SIGUSR2');
+  expect(await once(started.child.stderr, 'data')).toEqual(['idlewave: A request failed: Unforeseen.\n']);
+  expect((await request(server.address)).statusCode).toBe(200);
+  await server.stop();
 });

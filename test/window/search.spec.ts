@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { paletteOf } from '../../src/shared/view/palette';
 import { example, expect, test, waitForMark } from './fixtures';
@@ -58,16 +58,31 @@ test('a search counts, dims, marks and steps', async ({ openInBrowser }) => {
   await expect(countOf(page)).toBeEmpty();
 });
 
-test('a regular expression that never ends can be cancelled', async ({ openInBrowser, folder }) => {
+test('all matches are sorted and exported, also beyond those that are listed', async ({ openInBrowser, folder }) => {
   const trace = join(folder, 'trace.json');
-  writeFileSync(trace, JSON.stringify([{ name: `${'a'.repeat(60)}!`, ph: 'X', ts: 0, dur: 100, pid: 0, tid: 0 }]));
+  const count = 25_000;
+  const call = (_, nth) => ({ name: 'step', ph: 'X', ts: 1000 * nth, dur: nth === 20_000 ? 900 : 10, pid: 0, tid: 0 });
+  writeFileSync(trace, JSON.stringify(Array.from({ length: count }, call)));
   const page = await openInBrowser(trace);
   await indexed(page);
-  // More often than there are threads for queries.
-  for (const pattern of ['/(a+)+$/', '/(a|aa)+$/', '/(a*)*b/']) {
-    await boxOf(page).fill(pattern);
-    await page.getByRole('button', { name: 'Cancel the search' }).click();
-  }
-  await boxOf(page).fill('aaa');
-  await expect(countOf(page)).toHaveText('1 match');
+  await boxOf(page).fill('step');
+  await page.getByRole('button', { name: 'List the matches' }).click();
+  const matches = panel(page, 'Matches');
+  await expect(matches).toContainText('The first 10,000 of 25,000');
+  await matches.getByRole('button', { name: 'Duration' }).click();
+  await expect(matches.getByRole('row').nth(1)).toContainText('900 µs');
+
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    matches.getByRole('button', { name: 'Export as CSV' }).click(),
+  ]);
+  const lines = readFileSync(await download.path(), 'utf8')
+    .trimEnd()
+    .split('\n');
+  expect(lines.slice(0, 3)).toEqual([
+    '\ufeffFunction,Rank,Start (s),Duration (s)',
+    'step,0,20,0.0009',
+    'step,0,0,0.00001',
+  ]);
+  expect(new Set(lines).size).toBe(count + 1);
 });

@@ -40,6 +40,16 @@ export function exitWithError(error: unknown): void {
   process.exit(error instanceof UsageError ? BAD_USAGE : BAD_INPUT);
 }
 
+/** For a server: a fault in one request must not end the work of all its viewers. */
+export function outliveErrors(): void {
+  // The terminal or pipe may go before the server does, and telling of that would fail in turn.
+  process.stderr.on('error', () => {});
+  process.off('uncaughtException', exitWithError).on('uncaughtException', (error) => {
+    if (!isInterrupted) tell(`A request failed: ${error?.message}`);
+    if (process.env.IDLEWAVE_DEBUG) console.error(error?.stack);
+  });
+}
+
 /** Runs `cleanUp` before Ctrl+C or a batch system ends the process, until the returned function is called. */
 export function beforeInterruption(cleanUp: () => Promise<unknown>): () => void {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -1,16 +1,13 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
 import { pathWithCut } from '../../shared/convert/cut';
 import { recognise } from '../../shared/formats/registry/formats';
+import type { TraceList } from '../../shared/rpc/services';
 import { diskFiles } from '../disk/disk-files';
 import { isIndexFolder } from '../engine/index-folder';
 import { splitPath } from '../engine/split-path';
-
-const TRACE_NAME = /\.(otf2|prv|paje|trace|json|pftrace|perfetto-trace|cubex)(\.gz)?$/i;
-const SEARCH_DEPTH = 4;
-const MOST_LISTED = 2000;
+import { listTracesIn } from './list-traces';
 
 /** The traces that a server may show: those it was given by name, and whatever lies inside its folders. */
 export class Catalogue {
@@ -32,10 +29,9 @@ export class Catalogue {
     return { examplePath: this.examplePath, pathsToOpen: this.traces };
   }
 
-  async listTraces(): Promise<string[]> {
-    const found = [...this.traces];
-    for (const folder of this.folders) await findTraces(folder, SEARCH_DEPTH, found);
-    return [...new Set(found)];
+  async listTraces(): Promise<TraceList> {
+    const { paths, isComplete } = await listTracesIn(this.folders);
+    return { paths: [...new Set([...this.traces, ...paths])], isComplete };
   }
 
   /** The path to open. The refusal is the same whether or not a file exists, so it tells nothing of the outside. */
@@ -101,18 +97,4 @@ function partsOf(path: string): string[] {
   return readdirSync(folder)
     .filter((name) => stemOf(name) === stemOf(basename(path)))
     .map((name) => join(folder, name));
-}
-
-async function findTraces(folder: string, depth: number, found: string[]): Promise<void> {
-  // A folder that cannot be read holds nothing that could be opened.
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const names = new Set(entries.map(({ name }) => name));
-  for (const entry of entries) {
-    if (found.length >= MOST_LISTED) return;
-    const path = join(folder, entry.name);
-    const holdsEventFiles = names.has(`${entry.name}.otf2`);
-    if (entry.name.startsWith('.') || holdsEventFiles) continue;
-    if (entry.isFile() && TRACE_NAME.test(entry.name)) found.push(path);
-    else if (entry.isDirectory() && depth > 0) await findTraces(path, depth - 1, found);
-  }
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import compression from 'compression';
-import sirv from 'sirv';
+import serveStatic from 'serve-static';
 import { WebSocketServer } from 'ws';
 import { InputError } from '../../shared/base/input-error';
 import type { Backend } from '../backend/backend';
@@ -33,8 +33,8 @@ export interface RunningServer {
 
 export async function startServer({ backend, catalogue, rendererFolder, port }: ServerOptions): Promise<RunningServer> {
   const gate = new Gate();
-  const compress = compression() as unknown as ReturnType<typeof sirv>;
-  const sendFile = sirv(rendererFolder, { etag: true });
+  const compress = compression() as unknown as ReturnType<typeof serveStatic>;
+  const sendFile = serveStatic(rendererFolder, { redirect: false });
   const server = createServer((request, response) => {
     for (const [name, value] of Object.entries(pageHeaders)) response.setHeader(name, value);
     const path = gate.admit(request);
@@ -42,7 +42,12 @@ export async function startServer({ backend, catalogue, rendererFolder, port }: 
     else if (path === '') response.writeHead(302, { Location: `/${gate.token}/` }).end();
     else {
       request.url = path;
-      compress(request, response, () => sendFile(request, response));
+      const fail = (error?: { status?: number }) => {
+        if (response.headersSent) return void response.destroy();
+        for (const name of ['Content-Length', 'Content-Type']) response.removeHeader(name);
+        response.writeHead(error ? (error.status ?? 500) : 404).end();
+      };
+      compress(request, response, () => sendFile(request, response, fail));
     }
   });
 

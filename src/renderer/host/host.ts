@@ -1,6 +1,6 @@
 import type { Menu } from '../../shared/rpc/desktop-bridge';
 import type { ViewerService } from '../../shared/rpc/protocol';
-import type { Services } from '../../shared/rpc/services';
+import type { Services, TraceList } from '../../shared/rpc/services';
 
 export type { Menu, MenuItem } from '../../shared/rpc/desktop-bridge';
 
@@ -32,7 +32,7 @@ export interface Host extends Readonly<Services> {
   /** Offers a file to the user: a save dialog, or a download. */
   saveFile(suggestedName: string, content: Blob): Promise<void>;
   /** The traces that the server was given, and those in its folders. Null on the desktop. */
-  readonly listTraces: (() => Promise<string[]>) | null;
+  readonly listTraces: (() => Promise<TraceList>) | null;
   /** Null in a browser. */
   readonly desktop: {
     /** Null if the user cancelled. */

@@ -1,13 +1,14 @@
 import { Copy, Download } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { type Column, exportedTitle, type Table } from '../../shared/report/table';
-import { type Cell, toCsv, toTsv } from '../../shared/text/csv';
+import { type Cell, toTsv } from '../../shared/text/csv';
 import { formatCount } from '../../shared/text/format';
 import { attempt, host, notify } from '../store/app-store';
 import { IconButton, PanelBar } from './controls';
+import { csvFile, type RowList } from './csv-file';
 import { Empty } from './empty';
 import { type Sort, TableGrid } from './table-grid';
-import { type Arrangement, arrangeRows, type RowKey } from './table-rows';
+import { type Arrangement, arrangeRows, type Line, type RowKey } from './table-rows';
 
 export type { Column };
 
@@ -23,6 +24,13 @@ interface DataTableProps<Row> extends Omit<Table<Row>, 'empty'> {
   expandedDepth?: number;
   /** The title of the column that is sorted at first. Without it, rows keep their order. */
   sortBy?: string;
+  /** For rows that are sorted elsewhere, since there may be too many to hold. */
+  source?: {
+    sort: Sort;
+    onSort(sort: Sort): void;
+    /** Null if `rows` are all. Otherwise the export uses it, and there is no filter, which would see only a part. */
+    fetchAll: (() => Promise<RowList<Row>>) | null;
+  };
   /** Also called on Enter. */
   onRowClick?(row: Row): void;
   /** Controls for the bar above the table. */
@@ -33,11 +41,13 @@ const byPosition = (_: unknown, position: number) => position;
 
 /** A table or tree of any length that fills its panel. It sorts, filters, copies and exports. */
 export function DataTable<Row>(props: DataTableProps<Row>) {
-  const { label, rows, columns, rowKey, childrenOf, expandedDepth = 1, sortBy } = props;
-  const [chosenSort, setSort] = useState<Sort | null>(null);
+  const { label, rows, columns, rowKey, childrenOf, expandedDepth = 1, sortBy, source } = props;
+  const ownSort = useState<Sort | null>(null);
+  const [chosenSort, setSort] = source ? [source.sort, source.onSort] : ownSort;
+  const fetchAll = source?.fetchAll;
   const [filterText, setFilterText] = useState('');
   const [toggled, setToggled] = useState<ReadonlySet<RowKey>>(new Set());
-  const filter = useDeferredValue(filterText.trim().toLowerCase());
+  const filter = useDeferredValue(fetchAll ? '' : filterText.trim().toLowerCase());
 
   const sortColumn = columns.find((column) => column.title === (chosenSort?.title ?? sortBy));
   const descending = chosenSort?.descending ?? startsDescending(sortColumn);
@@ -55,36 +65,39 @@ export function DataTable<Row>(props: DataTableProps<Row>) {
   const lines = useMemo(() => arrangeRows(rows, arrangement), [rows, arrangement]);
 
   const cellsOf = (row: Row) => columns.map((column) => column.value(row));
-  const allCells = (): Cell[][] => [
-    [...(childrenOf ? ['Depth'] : []), ...columns.map(exportedTitle)],
-    ...arrangeRows(rows, { ...arrangement, isExpanded: () => true }).map(({ row, depth }) =>
-      childrenOf ? [depth, ...cellsOf(row)] : cellsOf(row),
-    ),
-  ];
+  const heading = [...(childrenOf ? ['Depth'] : []), ...columns.map(exportedTitle)];
+  const allLines = () => arrangeRows(rows, { ...arrangement, isExpanded: () => true });
+  const cellsOfLine = ({ row, depth }: Line<Row>) => (childrenOf ? [depth, ...cellsOf(row)] : cellsOf(row));
   const copy = (cells: Cell[][], count: number) =>
     attempt(async () => {
       await navigator.clipboard.writeText(toTsv(cells));
       notify(`Copied ${formatCount(count, 'row')}.`);
     });
   const copyAll = () => {
-    const cells = allCells();
+    const cells = [heading, ...allLines().map(cellsOfLine)];
     copy(cells, cells.length - 1);
   };
-  const save = () => attempt(() => host.saveFile(`${label}.csv`, new Blob([toCsv(allCells())], { type: 'text/csv' })));
+  const save = () =>
+    attempt(async () => {
+      const file = fetchAll ? csvFile(heading, await fetchAll(), cellsOf) : csvFile(heading, allLines(), cellsOfLine);
+      await host.saveFile(`${label}.csv`, await file);
+    });
 
   return (
     <div className="fill">
       <PanelBar>
         {props.children}
         <span className="table-tools">
-          <input
-            type="search"
-            className="table-filter"
-            placeholder="Filter"
-            aria-label={`Filter ${label}`}
-            value={filterText}
-            onChange={(event) => setFilterText(event.target.value)}
-          />
+          {!fetchAll && (
+            <input
+              type="search"
+              className="table-filter"
+              placeholder="Filter"
+              aria-label={`Filter ${label}`}
+              value={filterText}
+              onChange={(event) => setFilterText(event.target.value)}
+            />
+          )}
           <IconButton icon={Copy} label="Copy table" disabled={lines.length === 0} onClick={copyAll} />
           <IconButton icon={Download} label="Export as CSV" disabled={lines.length === 0} onClick={save} />
         </span>

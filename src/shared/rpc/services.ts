@@ -26,10 +26,16 @@ export interface Services {
   series: SeriesService;
 }
 
+export interface TraceList {
+  paths: string[];
+  /** False if the folders were too deep or too full to go through. */
+  isComplete: boolean;
+}
+
 /** What `idlewave serve` was asked to show. */
 export interface CatalogueService {
   describe(): Promise<{ examplePath: string; pathsToOpen: string[] }>;
-  listTraces(): Promise<string[]>;
+  listTraces(): Promise<TraceList>;
 }
 
 export interface ServerServices extends Services {

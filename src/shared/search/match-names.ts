@@ -1,12 +1,8 @@
 import type { Region } from '../trace/definitions';
 import { evened, type NameTerm } from './parse-search';
+import { compilePattern } from './pattern';
 
 type Test = (name: string) => boolean;
-
-function testOfPattern(source: string): Test {
-  const pattern = new RegExp(source, 'i');
-  return (name) => pattern.test(name);
-}
 
 function testOfParts(parts: string[]): Test {
   const folded = parts.map((part) => part.toLowerCase());
@@ -26,20 +22,21 @@ function secondReading(word: string): Test {
   if (/^[\w:]+\(\)$/.test(word)) return testOfParts([word.slice(0, -2)]);
   if (!/[\\^$+?|()[\]{}]|\.\*/.test(word)) return testOfParts(word.split('*'));
   try {
-    return testOfPattern(word);
-  } catch {
-    return () => false;
+    return compilePattern(word);
+  } catch (error) {
+    if (error instanceof SyntaxError) return () => false;
+    throw error;
   }
 }
 
 function testOf({ kind, text }: NameTerm, names: string[]): Test {
   if (kind === 'exact') return (name) => name === text;
-  if (kind === 'pattern') return testOfPattern(text);
+  if (kind === 'pattern') return compilePattern(text);
   const holds = testOfParts([text]);
   return kind === 'phrase' || names.some(holds) ? holds : secondReading(text);
 }
 
-/** By region, 1 if its name meets all terms. A user's regular expression can keep this busy for ever. */
+/** By region, 1 if its name meets all terms. */
 export function matchNames(regions: Region[], terms: NameTerm[]): Uint8Array {
   const names = regions.map(({ name }) => evened(name));
   const matches = new Uint8Array(regions.length).fill(1);

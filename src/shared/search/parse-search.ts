@@ -1,6 +1,7 @@
 import { InputError } from '../base/input-error';
 import { parseRanks, parseSeconds } from '../text/parse';
 import type { RankNumber } from '../trace/definitions';
+import { compilePattern } from './pattern';
 
 export type Quantity = 'duration' | 'waiting' | 'start' | 'rank';
 export type Comparison = '<' | '<=' | '>' | '>=';
@@ -130,8 +131,10 @@ class Parser {
     const phrase = this.take('phrase');
     const pattern = !phrase && this.take('pattern');
     if (phrase) add('phrase', phrase[2]);
-    else if (pattern) add('pattern', this.attempt(() => new RegExp(pattern[1])).source);
-    else {
+    else if (pattern) {
+      this.attempt(() => compilePattern(pattern[1]));
+      add('pattern', pattern[1]);
+    } else {
       const word = this.takeWord();
       if (word.startsWith('"')) this.fail('Close the quotation mark.');
       if (/^\/[^/]+$/.test(word)) this.fail('Close the regular expression with a second slash.');
@@ -167,7 +170,6 @@ class Parser {
   }
 }
 
-/** It compiles regular expressions but never runs one, so the window's thread may call it. */
 export function parseSearch(typed: string): Search {
   const text = evened(typed).replace(/[≥⩾]/g, '>=').replace(/[≤⩽]/g, '<=');
   if (text.length > LONGEST_SEARCH)

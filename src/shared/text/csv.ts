@@ -8,9 +8,13 @@ function inert(cell: Cell): string {
   return /^\s*[=+\-@]|^[\t\r]/.test(cell) ? `'${cell}` : cell;
 }
 
+export function csvLines(rows: Cell[][]): string {
+  return `${csvFormatRows(rows.map((row) => row.map(inert)))}\n`;
+}
+
 /** The byte order mark makes Excel read it as UTF-8. */
 export function toCsv(rows: Cell[][]): string {
-  return `\ufeff${csvFormatRows(rows.map((row) => row.map(inert)))}\n`;
+  return `\ufeff${csvLines(rows)}`;
 }
 
 /** What a spreadsheet expects on the clipboard. */

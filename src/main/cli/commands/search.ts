@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { extentOf, type Manifest } from '../../../shared/index/manifest';
 import type { SearchResult } from '../../../shared/query/search/search';
 import { parseSearch, type Search } from '../../../shared/search/parse-search';
@@ -25,6 +25,7 @@ Example: idlewave search run/traces.otf2 'MPI_Wait dur>1ms rank:8-15'`;
 
 interface Options {
   limit?: number;
+  sort: 'start' | 'duration';
   clockCorrection?: boolean;
   json?: boolean;
 }
@@ -43,6 +44,11 @@ export function define(command: Command): void {
       '--clock-correction',
       'correct the clocks as the window does; this is the default only if the query has a condition on waiting',
     )
+    .addOption(
+      new Option('--sort <ORDER>', 'list the earliest or the longest of all matches')
+        .choices(['start', 'duration'])
+        .default('start'),
+    )
     .option('--no-clock-correction', 'use times as recorded')
     .addOption(jsonOption())
     .addHelpText('after', HELP)
@@ -50,9 +56,10 @@ export function define(command: Command): void {
       const text = words.join(' ');
       const needsWaits = checked(text).limits.some(({ quantity }) => quantity === 'waiting');
       const { limit = options.json ? LISTED.json : LISTED.table, clockCorrection = needsWaits } = options;
+      const order = { by: options.sort, descending: options.sort === 'duration' };
       const result = await withTrace(path, async (trace, manifest) =>
         forUsers(
-          await trace.query(needsWaits ? 'search' : 'searchWithoutWaits', { text, limit }, { clockCorrection }),
+          await trace.query(needsWaits ? 'search' : 'searchWithoutWaits', { text, limit, order }, { clockCorrection }),
           manifest,
         ),
       );

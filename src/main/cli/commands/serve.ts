@@ -6,7 +6,7 @@ import { createBackend } from '../../backend/backend';
 import { examplePath, rendererFolder } from '../../backend/installation';
 import { Catalogue } from '../../server/catalogue';
 import { DEFAULT_PORT, startServer } from '../../server/server';
-import { beforeInterruption } from '../exit';
+import { beforeInterruption, outliveErrors } from '../exit';
 import { wholeNumber } from '../options';
 import { print, tell } from '../output';
 
@@ -38,6 +38,7 @@ export async function serve(traces: string[], { port, folder: folders = [] }: Se
   const server = await startServer({ backend, catalogue, rendererFolder, port });
   beforeInterruption(() => Promise.all([server.close(), backend.engine.dispose()]));
   print(`${server.address}\n`);
+  outliveErrors();
   if (process.env.SSH_CONNECTION)
     tell(
       `To reach it from your own machine, run there: ssh -N -L ${server.port}:127.0.0.1:${server.port} ${hostname()}`,

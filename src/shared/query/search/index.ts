@@ -1,4 +1,12 @@
 import { searchedRegions, searchMarks, searchShares } from './highlights';
-import { matchesNear, search, searchWithoutWaits } from './search';
+import { allMatches, matchesNear, search, searchWithoutWaits } from './search';
 
-export const searchQueries = { search, searchWithoutWaits, matchesNear, searchShares, searchedRegions, searchMarks };
+export const searchQueries = {
+  search,
+  searchWithoutWaits,
+  allMatches,
+  matchesNear,
+  searchShares,
+  searchedRegions,
+  searchMarks,
+};

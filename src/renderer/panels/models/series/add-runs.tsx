@@ -2,15 +2,15 @@ import { useState } from 'react';
 import { MOST_TEXT_BYTES } from '../../../../shared/models/measurements';
 import { containsWords } from '../../../../shared/text/contains-words';
 import { formatCount } from '../../../../shared/text/format';
+import { partsAmong } from '../../../../shared/text/trace-list';
 import { attempt, host, useApp } from '../../../store/app-store';
 import { chooseFile } from '../../../ui/choose-file';
 import { Button, Name } from '../../../ui/controls';
 import { runTask, useAnswer } from '../../../ui/use-query';
+import { MOST_LISTED, Unlisted } from '../../../workspace/open-dialogs';
 import { pathOf } from '../../../workspace/tabs';
 import { keep } from '../parts/kept';
 import { useSeriesChoices } from './use-series';
-
-const MOST_LISTED = 200;
 
 function addRuns(paths: string[]): void {
   useSeriesChoices.setState({ file: null });
@@ -29,22 +29,13 @@ function readMeasurementsFile(): void {
   });
 }
 
-/** The server lists files by their endings, and most JSON beside a run is no trace. */
-async function listServedRuns(): Promise<string[]> {
-  const paths = (await host.listTraces?.()) ?? [];
-  const checked = paths.map((path) => (path.endsWith('.json') ? host.series.findRuns(path).catch(() => []) : [path]));
-  return (await Promise.all(checked)).flat();
-}
-
 /** In a browser, which has no file dialog for the server's disk. */
 function ServedRuns({ onDone }: { onDone(): void }) {
   const [text, setText] = useState('');
-  const served = useAnswer('traces', listServedRuns);
-  const matching = new Set((served.data ?? []).filter((path) => containsWords(path, text.trim())));
-  // A profile beside a trace is the same run.
-  const paths = [...matching]
-    .filter((path) => !path.endsWith('profile.cubex') || !matching.has(path.replace(/profile\.cubex$/, 'traces.otf2')))
-    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const served = useAnswer('traces', async () => host.listTraces?.());
+  const matching = (served.data?.paths ?? []).filter((path) => containsWords(path, text.trim()));
+  const isPart = partsAmong(matching);
+  const paths = matching.filter((path) => !isPart(path)).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   const add = () => {
     addRuns(paths);
     onDone();
@@ -66,6 +57,7 @@ function ServedRuns({ onDone }: { onDone(): void }) {
         ))}
         {served.error}
       </div>
+      <Unlisted count={paths.length} list={served.data} />
       <div className="row">
         <Button primary disabled={paths.length === 0} onClick={add}>
           Add {formatCount(paths.length, 'run')}

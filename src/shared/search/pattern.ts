@@ -1,0 +1,19 @@
+import { RE2JS, RE2JSSyntaxException } from 're2js';
+import { InputError } from '../base/input-error';
+
+const UNSUPPORTED =
+  'A regular expression here cannot look ahead, refer back, or repeat more than 1,000 times. To leave names out, put - before it, as in -/^MPI_/.';
+
+/**
+ * A user's regular expression, in any case. JavaScript only checks its syntax: its own engine can take for ever on one
+ * name, whereas RE2's time is linear in the name's length.
+ */
+export function compilePattern(source: string): (name: string) => boolean {
+  new RegExp(source);
+  try {
+    const pattern = RE2JS.compile(RE2JS.translateRegExp(source), RE2JS.CASE_INSENSITIVE | RE2JS.LOOKBEHINDS);
+    return (name) => pattern.test(name);
+  } catch (error) {
+    throw error instanceof RE2JSSyntaxException ? new InputError(UNSUPPORTED) : error;
+  }
+}
