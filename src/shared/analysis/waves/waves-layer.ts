@@ -32,6 +32,7 @@ const chargeSchema = { wait: 'i32', wave: 'i32', ticks: 'f64' } as const;
 /** Finds the delays first, and then follows each along the causes of waits. A wave is one that travels. */
 export const wavesLayer = defineLayer({
   name: 'waves',
+  drawn: true,
   needs: {
     communication: communicationLayer,
     waits: waitsLayer,
