@@ -40,7 +40,7 @@ describe.each(generatedFormats)('%s', (format) => {
     expect([trace.definitions.format, trace.definitions.processes.length, expected.health]).toEqual([
       format,
       truth.ranks,
-      {},
+      format === 'Paraver' ? { missingLabels: 1 } : {},
     ]);
     expect(expected.messages).toHaveLength(truth.messages);
     expect(expected.calls.flat().filter((call) => !/^(computing|Running) /.test(call))).toHaveLength(truth.calls);

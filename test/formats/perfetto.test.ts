@@ -1,13 +1,50 @@
 import { deflateSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { encodePackets } from '../../bench/inputs/perfetto';
-import { callsOf, defectsOf, openContent, samplesOf } from './read';
+import { callsOf, defectsOf, openContent, openFiles, samplesOf } from './read';
 
 const thread = { 60: { 1: 2n ** 63n + 1n, 4: { 1: 5, 2: 5, 5: 'main' } } };
 const event = (time, fields, more = {}) => ({ 8: time, 10: 1, 11: { 11: 2n ** 63n + 1n, ...fields }, ...more });
 const open = (packets) => openContent(encodePackets(packets));
 
 describe('Perfetto', () => {
+  const ofProcess = (uuid, name, from) => [
+    { 60: { 1: uuid, 3: { 1: 100, 6: 'solver' } } },
+    { 60: { 1: uuid + 1, 4: { 1: 100, 2: 100 } } },
+    event(from, { 9: 1, 11: uuid + 1, 23: name }),
+    event(from + 10, { 9: 2, 11: uuid + 1 }),
+  ];
+
+  it('tells apart the processes of joined files that have one pid', async () => {
+    const [first, second] = [ofProcess(10, 'a', 0), ofProcess(20, 'b', 5)];
+    const trace = await open([...first, ...second, first[0], first[1]]);
+    expect([trace.definitions.processes.length, callsOf(trace)]).toEqual([2, [['a 0-10'], ['b 5-15']]]);
+  });
+
+  it('reads a file for each rank, aligned by the time of day', async () => {
+    const file = (name, boot, day) =>
+      encodePackets([
+        {
+          6: {
+            1: [
+              { 1: 6, 2: boot },
+              { 1: 1, 2: 1672924880617000000n + day },
+            ],
+          },
+        },
+        ...ofProcess(10, name, boot),
+      ]);
+    const [a, b] = [file('a', 5000, 0n), file('b', 100, 3n)];
+    const trace = await openFiles({
+      't-0.proto': a,
+      't-1.proto': Buffer.concat([b, b.subarray(0, 5)]),
+      't-2.proto': '',
+    });
+    expect(callsOf(trace)).toEqual([['a 0-10'], ['b 3-13']]);
+    expect(defectsOf(trace)).toEqual({ unreadableFile: 1, truncatedFile: 1 });
+    await expect(openFiles({ 'before.pftrace': a, 'after.pftrace': b })).rejects.toThrow('several traces');
+  });
+
   it('keeps times since 1970 a nanosecond apart, also in compressed packets', async () => {
     const start = 1672924880617000001n;
     const packets = [event(start + 1n, { 9: 2 }), event(start, { 9: 1, 23: 'größe' }), thread];

@@ -28,7 +28,7 @@ const expectedOf = (name) => jsonIn(publicTrace(name.replace(/\.(json|prv|trace)
 
 describe.skipIf(sharedIsMissing)('real files', () => {
   it.each(namesIn('chrome', /\.json(\.gz)?$/))('%s', async (name) => {
-    const { events, by_phase: phases, slice_tracks: threads, oddities } = expectedOf(name);
+    const { events, by_phase: phases, slice_tracks: threads } = expectedOf(name);
     const trace = await openTrace(publicTrace(name));
     expect(trace.events).toBe(events);
     const calls = sumOf([...'XBiIbnST'].map((phase) => phases[phase] ?? 0));
@@ -41,11 +41,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     // That count leaves out instants, and includes the rows of PyTorch that become markers and lanes.
     if (!phases.i && !phases.I && !name.includes('kineto')) expect(withSlices).toHaveLength(threads);
     const { damagedRecord, timeRanBackwards, truncatedFile } = defectsOf(trace);
-    expect([damagedRecord, timeRanBackwards, truncatedFile]).toEqual([
-      undefined,
-      undefined,
-      oddities.includes('unterminated array') ? 1 : undefined,
-    ]);
+    expect([damagedRecord, timeRanBackwards, truncatedFile]).toEqual([undefined, undefined, undefined]);
   });
 
   it.each(namesIn('paje', /\.trace$/))('%s', async (name) => {

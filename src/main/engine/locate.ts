@@ -36,7 +36,7 @@ function findSource(path: string): Pick<Located, 'format' | 'source'> {
 function stampOf(source: Source): Pick<Located, 'stamp' | 'bytes'> {
   const hash = createHash('sha1');
   let bytes = 0;
-  for (const file of source.files) {
+  for (const file of [...source.files, ...(source.unreadable ?? [])]) {
     const status = diskFiles.status(file);
     hash.update(`\0${file}\0${status?.size} ${status?.modified}`);
     bytes += status?.size ?? 0;

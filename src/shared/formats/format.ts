@@ -54,6 +54,8 @@ export interface Source {
   path: string;
   /** Every file that the trace is read from. If one changes, the trace is indexed again. */
   files: string[];
+  /** Files that are named like those of its ranks, but hold no trace. */
+  unreadable?: string[];
 }
 
 export interface PreparedTrace<Plan> {
@@ -100,6 +102,10 @@ export interface Format<Plan = unknown> {
   name: string;
   /** Null if it is of another format. Decides by content, and quickly. */
   recognise(candidate: Candidate, files: Files): Source | null;
+  /** Whether idlewave wrote the file that begins so. In a folder, such a file gives way to a recording. */
+  isOwnOutput?(head: Uint8Array): boolean;
+  /** If a run may have a file for each rank: how those end, and whether their names must show that they are ranks. */
+  rankFiles?: { ending: RegExp; needRankNames: boolean };
   /** If `prepare` takes the source's bytes from this, through `readBatches`, the two can run at the same time. */
   scan?: Scan;
   /** Runs once. */
@@ -122,6 +128,10 @@ export function readHead(files: Files, path: string, length: number): Uint8Array
 export const HEAD_BYTES = 1 << 16;
 
 export const baseName = (path: string): string => path.replace(/.*[\\/]/, '');
+
+/** What a source's files are called in messages: "rank0.json", or "rank0/trace.json" in a folder for each rank. */
+export const nameWithin = ({ path }: Source, file: string): string =>
+  file === path ? baseName(file) : file.slice(path.length + 1);
 
 export const isGzip = (head: Uint8Array): boolean => head[0] === 0x1f && head[1] === 0x8b;
 

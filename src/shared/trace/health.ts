@@ -8,10 +8,17 @@ export interface HealthIssue {
 /** The defects that reading can meet, each with what it means for the user. */
 const explanations = {
   missingFile: 'Event files are missing, so their locations are empty.',
+  missingRank: 'The run had more ranks than the trace holds. Waiting for them, and what caused it, is not seen.',
+  unreadableFile: 'Files of ranks are empty or hold no events, so these ranks are missing. Copy or record them again.',
+  separateTimes:
+    'The files were read as ranks of one run, but no two of them overlap in time. If they are separate runs, open one of them.',
+  missingLabels:
+    'The .pcf file that names the functions and counters is missing or empty, so many have only a number. Copy it beside the .prv file.',
   missingDefinitions:
     'Definition files of locations are missing, so their names and times may be wrong. Copy the whole archive.',
   truncatedFile: 'The trace is cut short; its whole events were kept.',
   damagedRecord: 'Damaged records were skipped.',
+  eventWithoutTime: 'Events have a time of 0 or less, long before the run began, and were left out.',
   undefinedReference: 'Events refer to something that the trace does not define.',
   unfinishedCall: 'Calls never returned; they end with the last event of their location.',
   unbalancedLeave: 'Calls did not end in the order in which they began.',

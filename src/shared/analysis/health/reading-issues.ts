@@ -4,6 +4,11 @@ import { isWarningMarker, type RatedIssue, WARNING_MARKER } from '../../trace/wa
 /** The others are "Irregular records". */
 const defectTitles: Record<string, string> = {
   missingFile: 'Missing files',
+  missingRank: 'Missing ranks',
+  unreadableFile: 'Empty files',
+  separateTimes: 'Files of different times',
+  missingLabels: 'Missing names',
+  eventWithoutTime: 'Events without a time',
   missingDefinitions: 'Missing definitions',
   truncatedFile: 'Truncated files',
   unfinishedCall: 'Unfinished calls',
@@ -20,7 +25,7 @@ const harmless = new Set(['inferredMessage', 'inferredCollective', 'argumentsLef
 export const NEGLIGIBLE = 0.001;
 
 /** Tracers leave a few of these at the start or the end of each location, where they do no harm. */
-const slips = new Set(['unfinishedCall', 'unbalancedLeave', 'timeRanBackwards', 'unmatchedLink']);
+const slips = new Set(['unfinishedCall', 'unbalancedLeave', 'timeRanBackwards', 'eventWithoutTime', 'unmatchedLink']);
 const SLIPS_PER_LOCATION = 8;
 
 /** What is wrong with the files themselves. */

@@ -19,7 +19,14 @@ const PREVIEW_BYTES = 1024;
 /** Events are read in runs, each of which begins within this many bytes. */
 export const RUN_BYTES = 5 << 16;
 
-/** Walks an array of events, or an object that has one under `traceEvents`, and finds its way back after damage. */
+/** The first event of a file without brackets must show its phase within these bytes. */
+const LONGEST_LINE = 1 << 14;
+
+/** Whether the object at the start is itself an event, rather than one that holds them. */
+export const startsWithEvent = (text: string): boolean =>
+  /"ph"\s*:\s*"\w"/.test(text.slice(0, text.search(/"traceEvents"|$/)));
+
+/** Walks the events of an array, of an object's `traceEvents`, or of lines, and finds its way back after damage. */
 export class Container {
   /** Where the damage began, while the next whole event is being sought. */
   private lostAt: number | null = null;
@@ -35,7 +42,7 @@ export class Container {
   async read(): Promise<void> {
     const { window } = this;
     await window.skipByteOrderMark();
-    const isWhole = (await this.nextByte()) === json.OPEN_ARRAY ? await this.readArrays() : await this.readObject();
+    const isWhole = await this.readParts();
     if (this.lostAt !== null && (isWhole || this.lostAt < window.offset + window.at))
       this.sink.defect('damagedRecord', this.lostAt);
     else if (!isWhole || window.isCut) this.sink.defect('truncatedFile', window.offset + window.end);
@@ -51,13 +58,30 @@ export class Container {
     return 0;
   }
 
-  /** Files that were joined end to end hold several. */
-  private async readArrays(): Promise<boolean> {
-    while ((await this.nextByte()) === json.OPEN_ARRAY) if (!(await this.readEvents())) return false;
-    if ((await this.nextByte()) === 0) return true;
-    // The bracket that ended the array was itself the damage.
-    this.lostAt = this.window.offset + this.window.at;
-    return this.readEvents();
+  /** Files that were joined end to end hold several arrays or objects. */
+  private async readParts(): Promise<boolean> {
+    const { window } = this;
+    for (let byte = await this.nextByte(); byte !== 0; byte = await this.nextByte()) {
+      if (byte !== json.OPEN_ARRAY && byte !== json.OPEN_OBJECT) {
+        // The bracket that ended the last part was itself the damage.
+        this.lostAt = window.offset + window.at;
+        return this.readEvents();
+      }
+      if (byte === json.OPEN_OBJECT && !startsWithEvent(await this.preview(LONGEST_LINE))) {
+        if (!(await this.readObject())) return false;
+        continue;
+      }
+      if (byte === json.OPEN_ARRAY) window.at++;
+      // The format lets a writer leave its array open, and events one to a line have no brackets at all.
+      if (!(await this.readEvents())) return this.lostAt === null && window.at >= window.end;
+    }
+    return true;
+  }
+
+  private async preview(length: number): Promise<string> {
+    const { window } = this;
+    await window.ensure(length);
+    return textOf(window.bytes.subarray(window.at, Math.min(window.end, window.at + length)));
   }
 
   private async readObject(): Promise<boolean> {
@@ -65,20 +89,20 @@ export class Container {
     window.at++;
     for (let byte = await this.nextByte(); byte !== json.CLOSE_OBJECT; byte = await this.nextByte()) {
       if (byte === 0) return false;
-      await window.ensure(PREVIEW_BYTES);
-      const preview = window.bytes.subarray(window.at, Math.min(window.end, window.at + PREVIEW_BYTES));
-      const [, key, value] = /^"([^"]*)"\s*:\s*(.*)/s.exec(textOf(preview)) ?? [];
+      const [, key, value] = /^"([^"]*)"\s*:\s*(.*)/s.exec(await this.preview(PREVIEW_BYTES)) ?? [];
       if (key === undefined) {
         if (window.isLast && byte === json.QUOTE) return false;
         this.lostAt = window.offset + window.at;
         return this.readEvents();
       }
-      window.at += preview.indexOf(json.COLON, preview.indexOf(json.QUOTE, 1)) + 1;
+      window.at = window.bytes.indexOf(json.COLON, window.bytes.indexOf(json.QUOTE, window.at + 1)) + 1;
       const isEvents = (await this.nextByte()) === json.OPEN_ARRAY && key === 'traceEvents';
-      if (!isEvents) this.sink.property(key, value);
+      if (isEvents) window.at++;
+      else this.sink.property(key, value);
       await this.sink.flush?.();
       if (!(await (isEvents ? this.readEvents() : this.skipValue()))) return false;
     }
+    window.at++;
     return true;
   }
 
@@ -101,10 +125,9 @@ export class Container {
     return false;
   }
 
-  /** From the opening bracket. False if the file ends before the closing one. */
+  /** From after the opening bracket. False if the file ends before the closing one. */
   private async readEvents(): Promise<boolean> {
     const { window } = this;
-    if (this.lostAt === null) window.at++;
     for (;;) {
       const from = window.at;
       const isClosed = this.readRun(from + RUN_BYTES);

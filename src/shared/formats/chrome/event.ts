@@ -20,7 +20,7 @@ const [PID, TID, DUR, CAT, ID2] = [0x22646970, 0x22646974, 0x22727564, 0x2274616
 const [NAME, ARGS] = [0x656d616e, 0x73677261];
 const LOWER_T = 116;
 
-/** A pid or tid that is text is this number minus its name. */
+/** A pid or tid that is text, or has too many digits for a double, is this number minus its name. */
 const TEXT_IDS = -(2 ** 40);
 
 /** The fields of the trace event that was read last. Positions are in the window, and NONE if the field is missing. */
@@ -157,11 +157,13 @@ export class TraceEvent {
     let at = from;
     let id = 0;
     for (let digit = bytes[at] - 48; digit >>> 0 < 10; digit = bytes[++at] - 48) id = id * 10 + digit;
-    if (at === from || bytes[at] === 46) {
+    if (at === from || bytes[at] === 46 || id > Number.MAX_SAFE_INTEGER) {
       at = skipValue(bytes, view, from);
       if (at < 0) return at;
       id = this.numberAt(from, at);
-      if (Number.isNaN(id)) id = isText ? TEXT_IDS - this.names.id(view, from + 1, at - 1) : 0;
+      if (Number.isNaN(id) && !isText) id = 0;
+      else if (!(id > TEXT_IDS && id <= Number.MAX_SAFE_INTEGER))
+        id = TEXT_IDS - this.names.id(view, from + Number(isText), at - Number(isText));
     }
     this.lastId = id;
     return at;

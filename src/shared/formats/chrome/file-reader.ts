@@ -7,6 +7,7 @@ import type { DeviceLinks } from '../gpu/device-links';
 import type { ProcessGroups } from '../gpu/process-groups';
 import { AsyncSlices } from '../sorting/async-slices';
 import { FlowPart, type Flows } from '../sorting/flows';
+import type { RankFile } from '../sorting/rank-files';
 import { Flag, isTime, Kind } from '../sorting/records';
 import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import { Arguments } from './arguments';
@@ -38,11 +39,13 @@ interface Meaning {
 }
 
 const code = (letter: string) => letter.charCodeAt(0);
-const [COMPLETE, BEGIN, END, METADATA, GLOBAL, FLOW_START, FLOW_STEP, FLOW_END] = [...'XBEMgstf'].map(code);
+const [COMPLETE, BEGIN, END, METADATA, GLOBAL, FLOW_START, FLOW_STEP, FLOW_END, ASYNC_BEGIN] = [...'XBEMgstfb'].map(
+  code,
+);
 const MOST_MARKERS = 10_000;
 
 /** Reads the events of one JSON file into an unsorted trace. */
-export class FileReader {
+export class FileReader implements RankFile {
   private readonly event = new TraceEvent();
   readonly clock = new FileClock();
   readonly rows: Rows;
@@ -50,9 +53,10 @@ export class FileReader {
   isPyTorch = false;
   rank: number | null = null;
   jobSize = 0;
-  baseNanoseconds = 0n;
+  private baseNanoseconds = 0n;
   hasArguments = false;
-  private last = -Infinity;
+  first = Infinity;
+  last = -Infinity;
   /** Of the flow that is being read. */
   private tag = NONE;
   private bytes = 0;
@@ -73,6 +77,15 @@ export class FileReader {
     this.arguments = new Arguments(run.unsorted, this.event);
   }
 
+  get tracks(): Track[] {
+    return this.rows.tracks;
+  }
+
+  get origin(): bigint | null {
+    const { origin } = this.clock;
+    return Number.isFinite(origin) ? BigInt(origin) * 1000n + this.baseNanoseconds : null;
+  }
+
   read({ bytes, rows, note }: Batch<Findings>): void {
     const { event } = this;
     const { unsorted } = this.run;
@@ -81,6 +94,7 @@ export class FileReader {
     for (const [kind, position] of note.defects) unsorted.defect(kind, `byte ${position} of ${this.name}`);
     event.window = { bytes, view: viewOf(bytes) };
     const doubles = doublesIn(rows);
+    this.clock.lookAhead(doubles);
     for (let row = 0; row < rows.length; row += ROW_WORDS) {
       loadEvent(event, rows, doubles, row);
       if (!this.add()) unsorted.defect('damagedRecord', `byte ${note.offset + rows[row + POSITION]} of ${this.name}`);
@@ -101,19 +115,23 @@ export class FileReader {
     const { phase } = event;
     const { unsorted } = this.run;
     if (phase === METADATA) this.rows.addMetadata(this.text(event.name));
+    else if (this.clock.lacksTime(event, phase === BEGIN || phase === ASYNC_BEGIN))
+      unsorted.defect('eventWithoutTime', `${this.text(event.name)} in ${this.name}`);
     else {
       const time = this.clock.startOf(event);
       if (!isTime(time)) return false;
+      if (time < this.first) this.first = time;
       if (time > this.last) this.last = time;
       if (phase === COMPLETE) {
         // Chrome leaves out the duration of a slice that is still open when the recording stops.
         const isOpen = Number.isNaN(event.duration.whole) || event.duration.whole === -1;
         const end = isOpen ? time : this.clock.endOf(event);
         if (!(end >= time && isTime(end))) return false;
+        if (end > this.last) this.last = end;
         this.addCall(Kind.slice, time, end, isOpen ? Flag.unfinished : 0);
       } else if (phase === BEGIN) this.addCall(Kind.enter, time, 0, 0);
       else if (phase === END) {
-        const region = event.name === NONE || this.text(event.name) === '' ? NONE : this.meaning().region;
+        const region = this.regionOfEnd();
         unsorted.spool.add(this.rows.thread(), time, Kind.leave, 0, region, 0, 0, 0);
         this.addArguments(this.rows.thread(), time, region);
       } else if (phase === FLOW_START) this.addFlow(FlowPart.start, time);
@@ -173,8 +191,8 @@ export class FileReader {
         event.window.bytes[event.idAt] === OPEN_OBJECT && event.textAt(event.idAt, event.idAt + 16).includes('local');
       const seed = this.hashOf(event.scopeAt, event.category * 65599 + ('SF'.includes(phase) ? event.name : NONE));
       const key = this.hashOf(event.idAt, seed + (isLocal ? track.id + 1 : 0));
-      if ('eF'.includes(phase)) this.asyncSlices.add(track, time, key, NONE);
-      else if ('bS'.includes(phase)) this.asyncSlices.add(track, time, key, this.meaning().region);
+      if ('eF'.includes(phase)) this.asyncSlices.end(track, time, key, this.regionOfEnd());
+      else if ('bS'.includes(phase)) this.asyncSlices.begin(track, time, key, this.meaning().region);
       else unsorted.spool.add(track, time, Kind.slice, 0, this.meaning().region, 0, 0, time);
     }
   }
@@ -216,6 +234,10 @@ export class FileReader {
 
   private text(name: NameId): string {
     return name === NONE ? '' : this.event.names.texts[name];
+  }
+
+  private regionOfEnd(): RegionIndex {
+    return this.text(this.event.name) === '' ? NONE : this.meaning().region;
   }
 
   private meaning(): Meaning {

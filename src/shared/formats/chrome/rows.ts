@@ -11,6 +11,8 @@ interface Pid {
   label: string;
 }
 
+const isWholeNumber = (text: string) => /^-?\d+$/.test(text);
+
 /** The tracks of one file, by pid and tid. */
 export class Rows {
   readonly tracks: Track[] = [];
@@ -71,10 +73,6 @@ export class Rows {
       this.thread().order = order;
   }
 
-  get processes(): UnsortedProcess[] {
-    return [...new Set(this.tracks.filter(({ count }) => count > 0).map(({ process }) => process))];
-  }
-
   /** Makes one rank of the whole file. The PyTorch profiler gives each device a pid of its own. */
   merge(process: UnsortedProcess): void {
     const streamsOf = ({ threads }: Pid) => [...threads.values()].filter(({ kind }) => kind === 'stream');
@@ -91,8 +89,11 @@ export class Rows {
     let found = this.pids.get(pid);
     if (!found) {
       const text = this.event.textOfId(pid);
-      const isNumber = text === String(pid);
-      const process = new UnsortedProcess(isNumber ? `Process ${text}` : text, isNumber ? pid : Number.MAX_VALUE);
+      const isNumber = isWholeNumber(text);
+      const process = new UnsortedProcess(
+        isNumber ? `Process ${text}` : text,
+        isNumber ? Number(text) : Number.MAX_VALUE,
+      );
       found = { process, threads: new Map(), others: new Map(), label: '' };
       this.pids.set(pid, found);
     }
@@ -103,11 +104,11 @@ export class Rows {
     const { pid } = this.event;
     const { process, threads } = this.pid();
     const text = this.event.textOfId(tid);
-    const isNumber = text === String(tid);
+    const isNumber = isWholeNumber(text);
     const track = this.own(this.unsorted.addTrack(process, isNumber ? `Thread ${text}` : text));
     // On Linux the main thread has the process's own number, which is then a large one.
     const isMain = tid === pid && pid > 1024;
-    track.order = isMain ? -Number.MAX_VALUE : isNumber ? tid >>> 0 : Number.MAX_VALUE;
+    track.order = isMain ? -Number.MAX_VALUE : isNumber ? Number(text) >>> 0 : Number.MAX_VALUE;
     threads.set(tid, track);
     return track;
   }

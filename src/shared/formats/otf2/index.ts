@@ -1,4 +1,5 @@
-import type { Format } from '../format';
+import { type Format, textOf } from '../format';
+import { isAnchor } from './anchor';
 import { recogniseArchive } from './archive';
 import { ChunkReader, type DefectReporter } from './chunks';
 import { EventReader } from './event-reader';
@@ -10,6 +11,7 @@ import { type Otf2Plan, prepareArchive } from './prepare';
 export const otf2: Format<Otf2Plan> = {
   name: 'OTF2',
   recognise: recogniseArchive,
+  isOwnOutput: (head) => isAnchor(head) && textOf(head).includes('\0idlewave\0'),
   prepare: (source, { files }) => prepareArchive(source.path, files),
 
   reader(definitions, plan, files) {

@@ -1,4 +1,5 @@
 import { InputError } from '../../base/input-error';
+import { decodeText } from '../../text/decode-text';
 import { checkLimit } from '../../trace/limits';
 import { doublesIn, readBatches } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
@@ -44,6 +45,7 @@ async function readFile(
         isCut = true;
       else if (count === 0) fault = readTextLine(textOf(bytes.slice(-head, bytes.indexOf(NEWLINE, -head))).trim());
       else {
+        if (opened) opened.records.bytes = bytes;
         fault = opened ? opened.records.add(numbers, row, count) : 'damagedRecord';
         if (!fault) unsorted.events++;
       }
@@ -58,13 +60,35 @@ async function readFile(
 }
 
 async function readText(files: Files, path: string | undefined): Promise<string> {
-  const decoder = new TextDecoder();
-  let text = '';
+  const pieces: Uint8Array[] = [];
+  let length = 0;
   for await (const { bytes } of path ? files.stream(path, () => {}) : []) {
-    text += decoder.decode(bytes, { stream: true });
-    checkLimit('bytes in one compressed block', text.length);
+    length += bytes.length;
+    checkLimit('bytes in one compressed block', length);
+    pieces.push(new Uint8Array(bytes));
   }
-  return text;
+  const whole = new Uint8Array(length);
+  for (const piece of pieces.reverse()) {
+    length -= piece.length;
+    whole.set(piece, length);
+  }
+  return decodeText(whole);
+}
+
+/** The file of a trace that has this ending. Copies from other systems may have changed the case of its name. */
+function fileBeside(path: string, ending: string, files: Files): string | undefined {
+  const stem = path.replace(/(\.(prv|pcf|row))?(\.gz)?$/i, '');
+  const wanted = [`${stem}.${ending}`, `${stem}.${ending}.gz`];
+  const isFile = (file: string) => files.status(file)?.isFolder === false;
+  const folder = path.slice(0, -baseName(path).length);
+  const isWanted = (file: string) => wanted.some((name) => name.toLowerCase() === file.toLowerCase()) && isFile(file);
+  return (
+    wanted.find(isFile) ??
+    files
+      .list(folder || '.')
+      .map((name) => folder + name)
+      .find(isWanted)
+  );
 }
 
 const isParaver = (head: Uint8Array) => /^\s*(new format\s*)?#Paraver.*\r*(\n|$)/.test(textOf(head.subarray(0, 1024)));
@@ -74,9 +98,7 @@ export const paraver: Format<SortedPlan> = {
 
   recognise({ path, entries, head }, files) {
     if (entries) return null;
-    const stem = path.replace(/(\.(prv|pcf|row))?(\.gz)?$/i, '');
-    const beside = (ending: string) =>
-      [`${stem}.${ending}`, `${stem}.${ending}.gz`].find((file) => files.status(file)?.isFolder === false);
+    const beside = (ending: string) => fileBeside(path, ending, files);
     // People also point at one of the two files of labels.
     const trace = isParaver(head) ? path : /\.(pcf|row)(\.gz)?$/i.test(path) ? beside('prv') : undefined;
     if (!trace || (trace !== path && !isParaver(files.head(trace, HEAD_BYTES)))) return null;
@@ -94,8 +116,9 @@ export const paraver: Format<SortedPlan> = {
         files,
         others.find((file) => ending.test(file)),
       );
-    const labels = parseLabels(await textIn(/\.pcf(\.gz)?$/), await textIn(/\.row(\.gz)?$/));
+    const labels = parseLabels(await textIn(/\.pcf(\.gz)?$/i), await textIn(/\.row(\.gz)?$/i));
     const unsorted = new UnsortedTrace(paraver.name, preparation);
+    if (labels.states.size + labels.types.size === 0) unsorted.defect('missingLabels', baseName(path));
     await readFile(source, preparation, unsorted, labels);
     return sortTrace(unsorted, path);
   },

@@ -5,7 +5,7 @@ import type { UnsortedTrace } from '../sorting/unsorted-trace';
 import * as extrae from './extrae';
 import type { Labels } from './labels';
 
-export const Use = { ignored: 0, call: 1, increment: 2, sample: 3, label: 4, collectiveField: 5 } as const;
+export const Use = { ignored: 0, call: 1, increment: 2, sample: 3, label: 4, collectiveField: 5, phase: 6 } as const;
 
 /** What an event type is read as. */
 export interface Meaning {
@@ -66,13 +66,22 @@ export class Meanings {
     return index;
   }
 
-  private nameOfType(type: number): string {
+  /** A counter needs only the size of a wide value. Elsewhere it stands for a name. */
+  ofDigits({ use }: Meaning, digits: string): number {
+    return use === Use.call || use === Use.label || use === Use.phase ? this.labels.keys.keyOf(digits) : Number(digits);
+  }
+
+  nameOfType(type: number): string {
     return this.labels.types.get(type)?.name ?? `Event ${type}`;
   }
 
-  private nameOfValue(type: number, value: number): string {
+  nameOfValue(type: number, value: number): string {
     const standard = extrae.isMpiType(type) ? extrae.mpiNames.get(value) : undefined;
-    return this.labels.types.get(type)?.values.get(value) ?? standard ?? `${this.nameOfType(type)} ${value}`;
+    return (
+      this.labels.types.get(type)?.values.get(value) ??
+      standard ??
+      `${this.nameOfType(type)} ${this.labels.keys.digitsOf(value)}`
+    );
   }
 
   private learnCall(type: number, value: number): RegionIndex {
@@ -101,7 +110,8 @@ export class Meanings {
     if (extrae.isCounterTotal(type)) return [Use.sample, counter(true)];
     const isOwn = type < extrae.FIRST_TRACER_TYPE || type >= 3 * extrae.FIRST_TRACER_TYPE;
     if (!isOwn && !extrae.callerTypes.includes(type)) return [Use.ignored, NONE];
-    if (this.labels.types.get(type)?.values.size) return [Use.label, this.unsorted.attributeName(name)];
+    if (this.labels.types.get(type)?.values.size)
+      return [isOwn ? Use.phase : Use.label, this.unsorted.attributeName(name)];
     return isOwn ? [Use.sample, counter(false)] : [Use.ignored, NONE];
   }
 }

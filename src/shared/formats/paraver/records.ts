@@ -5,6 +5,8 @@ import { Collectives } from './collectives';
 import { COLLECTIVE_FIELDS, INNERMOST_LEVEL } from './extrae';
 import type { Header } from './header';
 import { type Meanings, Use } from './meanings';
+import { Phases } from './phases';
+import { digitsOfWideValue, isWideValue } from './wide-values';
 
 /** What comes first at one time, whatever the order of the lines. A call's level adds to its enter, and takes from its leave. */
 const Tie = { receive: 0, leave: 1 + INNERMOST_LEVEL, state: 10, enter: 11, inside: 20 } as const;
@@ -13,6 +15,9 @@ const [STATE, EVENT, MESSAGE, OLD_COLLECTIVE] = [1, 2, 3, 4];
 /** Adds the lines of a .prv file to an unsorted trace, given their numbers. */
 export class ParaverRecords {
   latest = 0;
+  /** Of the lines whose numbers are being added. */
+  bytes: Uint8Array = new Uint8Array(0);
+  private readonly phases: Phases;
   private readonly collectives: Collectives;
   private readonly communicators = new Map<number, number>();
   private readonly fields = new Float64Array(COLLECTIVE_FIELDS);
@@ -26,6 +31,7 @@ export class ParaverRecords {
     private readonly meanings: Meanings,
   ) {
     this.collectives = new Collectives(unsorted);
+    this.phases = new Phases(unsorted, meanings);
     this.idle = meanings.regionOfState(0);
   }
 
@@ -64,6 +70,7 @@ export class ParaverRecords {
   }
 
   finish(): void {
+    this.phases.finish(this.latest);
     this.collectives.finish(Tie.inside);
   }
 
@@ -78,10 +85,12 @@ export class ParaverRecords {
     for (let pair = at + 6; pair < at + count; pair += 2) {
       const meaning = meanings.ofType(numbers[pair]);
       const { use, index, level, type } = meaning;
-      const value = numbers[pair + 1];
+      let value = numbers[pair + 1];
+      if (isWideValue(value)) value = meanings.ofDigits(meaning, digitsOfWideValue(value, this.bytes));
+      if (use === Use.phase) this.phases.add(track, time, meaning, value);
       if (use === Use.increment) spool.add(track, time, Kind.increment, Tie.inside, index, 0, 0, value);
       else if (use === Use.sample) spool.add(track, time, Kind.sample, Tie.inside, index, 0, 0, value);
-      else if (use === Use.label)
+      else if (use === Use.label || use === Use.phase)
         spool.add(track, time, Kind.attribute, Tie.inside, index, 1, 0, meanings.ofValue(meaning, value));
       else if (use === Use.collectiveField) fields[index] = value;
       else if (use !== Use.call) continue;

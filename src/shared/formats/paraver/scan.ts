@@ -1,9 +1,11 @@
 import { doublesIn, scanOfLines, viewOf } from '../bytes/batches';
 import { NEWLINE } from '../bytes/byte-window';
 import { countOf, digitsAt, POWERS, spelledBy } from '../bytes/digits';
+import { WIDE, wideValueAt } from './wide-values';
 
 const [SPACE, MINUS, COLON] = [32, 45, 58];
 const ONE_COLON = (COLON ^ 0x30) << 8;
+const EVENT = 2;
 const MOST_NUMBERS = 1 << 14;
 
 function split(bytes: Uint8Array, end: number, rows: Int32Array): number {
@@ -41,7 +43,10 @@ function split(bytes: Uint8Array, end: number, rows: Int32Array): number {
         sign = -1;
         continue;
       }
-      numbers[used++] = sign < 0 ? -number : number;
+      // The values of events stand in the 8th, 10th, … place.
+      if (number >= WIDE && numbers[row + 1] === EVENT && used - row >= 8 && (used - row) % 2 === 0)
+        numbers[used++] = wideValueAt(sign < 0 ? first - 1 : first);
+      else numbers[used++] = sign < 0 ? -number : number;
       sign = 1;
       if (byte === COLON) continue;
       while (bytes[at] <= SPACE && bytes[at] !== NEWLINE) at++;

@@ -1,5 +1,6 @@
 import type { Wire } from './wire';
 
+export const REAL_TIME = 1;
 export const BOOT_TIME = 6;
 const isOfSequence = (id: number) => id >= 64 && id < 128;
 
@@ -46,6 +47,15 @@ export class Clocks {
       clock.ticks += (high * 2 ** 32 + (low >>> 0)) * clock.nanoseconds;
       this.time = clock.ticks;
     }
+  }
+
+  /** What a clock read at the time 0 of the file, in nanoseconds. Null if the file does not say. */
+  originOn(id: number): bigint | null {
+    const clock = this.shared.get(id);
+    if (!clock || !Number.isFinite(clock.ticks)) return null;
+    return (
+      ((BigInt(clock.high) << 32n) + BigInt(clock.low)) * BigInt(clock.nanoseconds) - BigInt(Math.round(clock.ticks))
+    );
   }
 
   /** Reads a ClockSnapshot: the readings of several clocks at one moment. */

@@ -12,6 +12,8 @@ export class Descriptor {
   parent: Descriptor | null = null;
   pid: number | null = null;
   tid: number | null = null;
+  /** The one that it describes, or that had its pid when it came. */
+  process: UnsortedProcess | null = null;
   order = 0;
   isCounter = false;
   unit = '';
@@ -31,7 +33,9 @@ export class Descriptors {
   private readonly byUuid = new Map<number, Descriptor>();
   private readonly recent: (Descriptor | null)[] = Array(CACHE_SLOTS).fill(null);
   private readonly asyncLanes = new Map<Track, Track>();
-  private readonly processNames = new Map<number | null, string>();
+  /** By pid: the process that had it last. */
+  private readonly processes = new Map<number, UnsortedProcess>();
+  private readonly described = new Set<UnsortedProcess>();
 
   constructor(private readonly unsorted: UnsortedTrace) {}
 
@@ -72,12 +76,15 @@ export class Descriptors {
     }
   }
 
+  get tracks(): Track[] {
+    return [...Array.from(this.byUuid.values(), ({ track }) => track), ...this.asyncLanes.values()];
+  }
+
   /** A track belongs to the process that it lies under. One that lies under none is a rank of its own. */
   finish(): void {
-    const processes = new Map<number, UnsortedProcess>();
     const descriptors = [...this.byUuid.values()];
     const hasThreads = new Set(
-      descriptors.filter(({ tid, track }) => tid !== null && track.count > 0).map(({ pid }) => pid),
+      descriptors.filter(({ tid, track }) => tid !== null && track.count > 0).map((thread) => this.processOf(thread)),
     );
     for (const descriptor of descriptors) {
       const { track, tid, isCounter, counter, unit } = descriptor;
@@ -88,13 +95,10 @@ export class Descriptors {
       track.order = tid === null ? descriptor.order : tid === pid ? -1 : tid;
       if (pid === null)
         track.process = Object.assign(owner.track.process, { name: owner.name || 'Events', order: Number.MAX_VALUE });
-      else {
-        track.process = processes.get(pid) ?? new UnsortedProcess(this.processNames.get(pid) ?? `Process ${pid}`, pid);
-        processes.set(pid, track.process);
-      }
+      else track.process = this.processOf(owner);
       if (counter !== NONE) Object.assign(this.unsorted.definitions.counters[counter], { name: track.name, unit });
       if (isCounter) track.kind = 'counters';
-      else if (tid === null && pid !== null && hasThreads.has(pid)) track.kind = 'lane';
+      else if (tid === null && pid !== null && hasThreads.has(track.process)) track.kind = 'lane';
       if (track.kind === 'lane' && owner.tid !== null) track.under = owner.track;
     }
   }
@@ -108,8 +112,24 @@ export class Descriptors {
       else if (isThread && field === 2) descriptor.tid = wire.low;
       else if (field === (isThread ? 5 : 6)) name = wire.text;
     }
+    descriptor.process ??= this.processWith(descriptor.pid, !isThread);
     if (name && isThread) descriptor.name = name;
-    else if (name) this.processNames.set(descriptor.pid, name);
+    else if (name) descriptor.process.name = name;
+  }
+
+  /** In files of several nodes that were joined, a pid may come again. Its process then has a track of its own. */
+  private processWith(pid: number, isDescribed: boolean): UnsortedProcess {
+    const known = this.processes.get(pid);
+    const isSame = known && !(isDescribed && this.described.has(known));
+    const process = isSame ? known : new UnsortedProcess(`Process ${pid}`, pid);
+    this.processes.set(pid, process);
+    if (isDescribed) this.described.add(process);
+    return process;
+  }
+
+  /** Of a descriptor with a pid. A thread may name its process as its parent. */
+  private processOf({ pid, tid, parent, process }: Descriptor): UnsortedProcess {
+    return (tid !== null && parent?.pid === pid && parent.tid === null ? parent.process : process) as UnsortedProcess;
   }
 }
 

@@ -1,22 +1,25 @@
 import { checkLimit } from '../../trace/limits';
 import { Names } from '../bytes/names';
 import type { Batch } from '../format';
+import type { Flows } from '../sorting/flows';
+import type { RankFile } from '../sorting/rank-files';
 import { isTime } from '../sorting/records';
 import type { UnsortedTrace } from '../sorting/unsorted-trace';
 import { Clocks } from './clocks';
 import { Descriptors } from './descriptors';
-import { type Place, positionIn } from './packet-finder';
+import { positionIn } from './packet-finder';
 import { Bit, ROW_WORDS, Row } from './packet-rows';
+import type { FilePlace } from './scan';
 import { Sequence } from './sequence';
 import { TrackEvents } from './track-events';
 import { Wire } from './wire';
 
 const [SNAPSHOT, INTERNED, DEFAULTS, DESCRIPTOR] = [6, 12, 59, 60];
 
-/** Adds TracePacket messages to an unsorted trace. */
+/** Adds the TracePacket messages of one file to an unsorted trace. */
 export class Packets {
   private readonly names = new Names();
-  private readonly clocks = new Clocks();
+  readonly clocks = new Clocks();
   private readonly sequences = new Map<number, Sequence>();
   private readonly descriptors: Descriptors;
   private readonly events: TrackEvents;
@@ -26,25 +29,31 @@ export class Packets {
 
   constructor(
     private readonly unsorted: UnsortedTrace,
+    flows: Flows,
     private readonly file: string,
     keepsArguments: boolean,
   ) {
     this.descriptors = new Descriptors(unsorted);
-    this.events = new TrackEvents(unsorted, this.descriptors, this.names, keepsArguments);
+    this.events = new TrackEvents(unsorted, flows, this.descriptors, this.names, keepsArguments);
   }
 
-  add({ bytes, rows, note }: Batch<Place>): void {
+  add({ bytes, rows, note }: Batch<FilePlace>): void {
     const noteDamage = (position: number) => this.unsorted.defect('damagedRecord', `byte ${position} of ${this.file}`);
     for (const position of note.damaged) noteDamage(position);
+    if (note.cutAt !== undefined) this.unsorted.defect('truncatedFile', `byte ${note.cutAt} of ${this.file}`);
     this.wire.over(bytes);
     for (let row = 0; row < rows.length; row += ROW_WORDS)
       if (!this.read(rows, row)) noteDamage(positionIn(note, rows[row + Row.from]));
   }
 
-  finish(): void {
+  /** `clock` is the one that all files share. */
+  finish(clock: number): RankFile {
     this.descriptors.finish();
     this.events.finish(this.file);
     if (this.events.hasLeftOutArguments) this.unsorted.defect('argumentsLeftOut', this.file);
+    const { first, last } = this.events;
+    const origin = first > last ? null : (this.clocks.originOn(clock) ?? 0n);
+    return { name: this.file, tracks: this.descriptors.tracks, origin, first, last };
   }
 
   /** False if the packet is damaged. */

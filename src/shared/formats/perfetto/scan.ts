@@ -1,15 +1,36 @@
 import { checkLimit, limits } from '../../trace/limits';
 import { BatchMemory } from '../bytes/batches';
 import { withWindow } from '../bytes/byte-window';
-import type { Scan } from '../format';
+import type { Batch, Preparation, Scan } from '../format';
 import { PacketFinder, type Place } from './packet-finder';
 import { ROW_WORDS } from './packet-rows';
 
 const BATCH_WORDS = ROW_WORDS << 13;
 
-/** Makes a `Row` of each packet, also of those inside compressed ones. */
-export const scan: Scan<Place> = ({ path }, { files, progress }, use) => {
+/** The last batch of a file that breaks off says at which byte. */
+export type FilePlace = Place & { file: number; cutAt?: number };
+
+export const scan: Scan<FilePlace> = async ({ files: paths }, { files, progress }, use) => {
   const memory = new BatchMemory();
+  for (const [file, path] of paths.entries()) {
+    const onProgress = (fraction: number) => progress((file + fraction) / paths.length);
+    const cutAt = await scanFile(path, { files, progress: onProgress }, memory, (batch) =>
+      use({ ...batch, note: { ...batch.note, file } }),
+    );
+    if (cutAt === null) continue;
+    const note = { file, cutAt, offset: cutAt, isUnpacked: false, damaged: [] };
+    await use({ bytes: memory.copy(new Uint8Array(0)), rows: memory.rows(0), note });
+  }
+  return null;
+};
+
+/** Makes a `Row` of each packet, also of those inside compressed ones. Gives the byte at which the file breaks off. */
+function scanFile(
+  path: string,
+  { files, progress }: Pick<Preparation, 'files' | 'progress'>,
+  memory: BatchMemory,
+  use: (batch: Batch<Place>) => void | Promise<void>,
+): Promise<number | null> {
   const size = files.status(path)?.size ?? 0;
   let unpacked = 0;
   let damaged: number[] = [];
@@ -51,4 +72,4 @@ export const scan: Scan<Place> = ({ path }, { files, progress }, use) => {
     } while (!window.isLast);
     return finder.lostAt ?? window.cutAt;
   });
-};
+}

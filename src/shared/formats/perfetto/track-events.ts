@@ -2,7 +2,7 @@ import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { NameId, Names } from '../bytes/names';
 import type { NumberMap } from '../bytes/number-map';
 import { AsyncSlices } from '../sorting/async-slices';
-import { FlowPart, Flows } from '../sorting/flows';
+import { FlowPart, type Flows } from '../sorting/flows';
 import { isTime, Kind } from '../sorting/records';
 import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import type { Clocks } from './clocks';
@@ -16,7 +16,8 @@ const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
 /** Adds TrackEvent messages to an unsorted trace. */
 export class TrackEvents {
   hasLeftOutArguments = false;
-  private readonly flows: Flows;
+  first = Infinity;
+  last = -Infinity;
   private readonly asyncSlices: AsyncSlices;
   private readonly regions: RegionIndex[] = [];
   private readonly flowIds: number[] = [];
@@ -24,7 +25,6 @@ export class TrackEvents {
   /** Where each annotation starts and ends. */
   private readonly annotations: number[] = [];
   private readonly lists = [this.flowIds, this.lastFlowIds, this.annotations];
-  private last = -Infinity;
   /** The details of the current event. */
   private name: NameId = NONE;
   private value = 0;
@@ -35,12 +35,12 @@ export class TrackEvents {
 
   constructor(
     private readonly unsorted: UnsortedTrace,
+    private readonly flows: Flows,
     private readonly descriptors: Descriptors,
     private readonly names: Names,
     private readonly keepsArguments: boolean,
   ) {
     this.wanted = Bit.details | (keepsArguments ? Bit.annotations : 0);
-    this.flows = new Flows(unsorted);
     this.asyncSlices = new AsyncSlices(unsorted);
   }
 
@@ -60,6 +60,7 @@ export class TrackEvents {
         : descriptors.withUuid(sequence.trackHigh, sequence.trackLow);
     const { track } = descriptor;
     const tie = track.tieAt(time);
+    if (time < this.first) this.first = time;
     if (time > this.last) this.last = time;
     if (type === BEGIN || type === INSTANT)
       unsorted.spool.add(track, time, Kind.enter, tie, this.regionOf(this.name), 0, 0, 0);
@@ -70,9 +71,7 @@ export class TrackEvents {
     unsorted.events++;
   }
 
-  /** Once every track has its process. */
   finish(file: string): void {
-    this.flows.finish();
     this.unsorted.defect('unbalancedLeave', `async events in ${file}`, this.asyncSlices.finish(this.last));
   }
 
@@ -165,13 +164,10 @@ export class TrackEvents {
     if (phase === 'B') spool.add(track, time, Kind.enter, tie, this.regionOf(name), 0, 0, 0);
     else if (phase === 'E') spool.add(track, time, Kind.leave, tie, NONE, 0, 0, 0);
     else if ('stf'.includes(phase)) this.flows.add(track, time, tie, id, 'stf'.indexOf(phase));
-    else if ('bSeF'.includes(phase))
-      this.asyncSlices.add(
-        this.descriptors.asyncLaneOf(track),
-        time,
-        id,
-        'eF'.includes(phase) ? NONE : this.regionOf(name),
-      );
+    else if ('bS'.includes(phase))
+      this.asyncSlices.begin(this.descriptors.asyncLaneOf(track), time, id, this.regionOf(name));
+    else if ('eF'.includes(phase))
+      this.asyncSlices.end(this.descriptors.asyncLaneOf(track), time, id, name === NONE ? NONE : this.regionOf(name));
     else if ('XiIRn'.includes(phase) && duration >= 0 && isTime(time + duration)) {
       track.nestsByTime = true;
       spool.add(track, time, Kind.slice, tie, this.regionOf(name), 0, 0, time + duration);

@@ -3,11 +3,12 @@ import { archiveOf } from '../archive';
 import { chrome } from '../chrome';
 import { cube } from '../cube';
 import { discostic } from '../discostic';
-import { type Candidate, type Files, type Format, HEAD_BYTES, isGzip, type Source, textOf } from '../format';
+import { type Candidate, type Files, type Format, HEAD_BYTES, isGzip, textOf } from '../format';
 import { otf2 } from '../otf2';
 import { paje } from '../paje';
 import { paraver } from '../paraver';
 import { perfetto } from '../perfetto';
+import { FolderSearch, isOwnOutput, type Recognised } from './folder';
 
 const traceFormats: Format[] = [otf2, paraver, paje, discostic, chrome, cube, perfetto];
 const archive = archiveOf(formatNamed, recognise);
@@ -15,13 +16,8 @@ const archive = archiveOf(formatNamed, recognise);
 /** In the order in which they are asked. A new format is one folder, and one name here. */
 const formats: Format[] = [...traceFormats, archive];
 
-/** A folder with more entries than this is not searched for a single trace. */
-const MOST_ENTRIES = 200;
-
-interface Recognised {
-  format: Format;
-  source: Source;
-}
+/** The path holds nothing that looks like a trace, not even a damaged one. */
+export class UnknownFormat extends InputError {}
 
 export function formatNamed(name: string): Format {
   return formats.find((format) => format.name === name) as Format;
@@ -35,28 +31,13 @@ function ask(candidate: Candidate, files: Files): Recognised | null {
   return null;
 }
 
-/** The trace in a folder that holds one, beside logs and the like. */
-function onlyTraceIn(folder: string, entries: string[], files: Files): Recognised | null {
-  const found = new Map<string, Recognised>();
-  for (const name of entries.length > MOST_ENTRIES ? [] : entries) {
-    const path = `${folder}/${name}`;
-    if (name.startsWith('.') || files.status(path)?.isFolder !== false) continue;
-    const trace = ask({ path, entries: null, head: files.head(path, HEAD_BYTES) }, files);
-    if (trace) found.set(trace.source.path, trace);
-  }
-  if (found.size > 1) {
-    const names = [...found.keys()].map((path) => path.slice(folder.length + 1));
-    const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ', …' : '');
-    throw new InputError(`${folder} holds several traces (${list}); open one of these files.`);
-  }
-  return [...found.values()][0] ?? null;
-}
-
 function whyUnknown({ path, entries, head }: Candidate): string {
   if (isGzip(head)) return `${path} is a damaged gzip file; copy it again.`;
   if (head[0] + head[1] === 0xff + 0xfe) return `${path} is saved as UTF-16; save it as UTF-8.`;
   if (/^[#%][^\n]*\r[^\n]+$/.test(textOf(head)))
     return `${path} ends its lines with carriage returns alone; save it with Unix or Windows line ends.`;
+  if (/^\s*\[[\s,]*\]?\s*$/.test(textOf(head)))
+    return `${path} holds no events to show; check that the run finished and that the copy is complete.`;
   const known = traceFormats.map(({ name }) => name).join(', ');
   return `${path} ${entries ? 'holds no' : 'is not a'} trace in a known format; open one of these: ${known}.`;
 }
@@ -69,7 +50,10 @@ export function recognise(path: string, files: Files): Recognised {
     : { path, entries: null, head: status.size === 0 ? new Uint8Array(0) : files.head(path, HEAD_BYTES) };
   if (!status.isFolder && candidate.head.length === 0)
     throw new InputError(`${path} is empty; check that the run finished and that the copy is complete.`);
-  const found = ask(candidate, files) ?? onlyTraceIn(path, candidate.entries ?? [], files);
-  if (!found) throw new InputError(whyUnknown(candidate));
+  const search = new FolderSearch(files, formats, [cube, archive], (inside) => ask(inside, files));
+  const found = status.isFolder ? search.find(path) : ask(candidate, files);
+  if (!found) throw new UnknownFormat(whyUnknown(candidate));
   return found;
 }
+
+export const wasWrittenByIdlewave = (path: string, files: Files): boolean => isOwnOutput(path, formats, files);

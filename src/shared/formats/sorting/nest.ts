@@ -2,6 +2,7 @@ import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { pairEnds } from './pair-ends';
 import { Flag, Kind, ownerOfAttribute, type Records } from './records';
+import { undoRounding } from './rounding';
 import { endOfTie, orderByTime, sortPart } from './sort';
 import type { Parts, Tape } from './tape';
 
@@ -72,18 +73,18 @@ function orderTies(records: Records, order: Int32Array, regions: Region[]): void
  *     thread   a ──────────   c ────
  *     lane           b ──────────
  */
-export function nest(records: Records, regions: Region[], tape: Tape): Nested {
+export function nest(records: Records, regions: Region[], tape: Tape, isThread: boolean): Nested {
   let order = orderByTime(records);
   const unmatchedLeaves = pairEnds(records, order);
   if (moveToNextSlices(records, order)) order = orderByTime(records);
   orderTies(records, order, regions);
 
-  /** By lane: the ends of its open slices, and its rows. The thread's own rows move to the front of `order`. */
-  const ends: number[][] = [[]];
+  /** By lane: its open slices, and all its rows. The thread's own rows move to the front of `order`. */
+  const stacks: number[][] = [[]];
   const rows: number[][] = [[]];
   const fits = (open: number[], start: number, end: number) => {
-    while (open.length > 0 && open[open.length - 1] <= start) open.pop();
-    return open.length === 0 || end <= open[open.length - 1];
+    while (open.length > 0 && records.value(open[open.length - 1]) <= start) open.pop();
+    return open.length === 0 || end <= records.value(open[open.length - 1]);
   };
   // An attribute follows its slice. Each lane's last row is one of the two if it began there now.
   const laneOfOwner = (attribute: number) => {
@@ -106,14 +107,20 @@ export function nest(records: Records, regions: Region[], tape: Tape): Nested {
     if (kind === Kind.leave) continue;
     let lane = 0;
     if (kind === Kind.slice) {
-      while (lane < ends.length && !fits(ends[lane], records.time(row), records.value(row))) lane++;
+      // A device may well start a kernel just before the last one ends.
+      if (
+        !fits(stacks[0], records.time(row), records.value(row)) &&
+        !(isThread && undoRounding(records, stacks[0], row))
+      )
+        lane++;
+      while (lane > 0 && lane < stacks.length && !fits(stacks[lane], records.time(row), records.value(row))) lane++;
       if (lane > MOST_LANES) {
         leftOut++;
         continue;
       }
-      if (lane === ends.length) [ends[lane], rows[lane]] = [[], []];
+      if (lane === stacks.length) [stacks[lane], rows[lane]] = [[], []];
       // The builder refuses calls that nest too deeply.
-      ends[lane].push(records.value(row));
+      stacks[lane].push(row);
       if (regions[records.a(row)].paradigm !== 'user') laneOfRuntime = lane;
     } else if (kind === Kind.attribute && rows.length > 1) lane = laneOfOwner(row);
     else if (kind !== Kind.attribute && records.c(row) & Flag.ofSlice) lane = laneOfRuntime;

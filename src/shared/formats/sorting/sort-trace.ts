@@ -68,7 +68,12 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
   // The largest first, so that one buffer serves all.
   for (const track of unsorted.tracks.filter((track) => track.nestsByTime).sort((a, b) => b.count - a.count)) {
     if (track.count === 0) continue;
-    const { parts, unmatchedLeaves, leftOut } = nest(spool.take(track), definitions.regions, spool.tape);
+    const { parts, unmatchedLeaves, leftOut } = nest(
+      spool.take(track),
+      definitions.regions,
+      spool.tape,
+      track.kind === 'thread',
+    );
     unsorted.defect('unbalancedLeave', `${track.process.name}, ${track.name}`, unmatchedLeaves);
     unsorted.defect('tooManyOverlaps', `${track.process.name}, ${track.name}`, leftOut);
     nested.set(track, parts);
