@@ -41,7 +41,7 @@ describe('files of measurements', () => {
 
   test.each([
     ['p;time\n2;1,234\n4;2', /input: line 2: column time: "1,234" may mean 1234 or 1.234/],
-    ['p,time\n2,1\n4,2 s', /line 3: column time: "2 s" is not a number/],
+    ['p,time\n2,1\n4,2 s', /column time: its cells have different units \(none, s\)/],
     ['p,time\n2,1\n4,2,5', /line 3: it has more cells than/],
     ['PARAMETER p\nPOINTS 2 4\nDATA 1,5\nDATA 2', /line 3: "1,5" is not a number/],
     ['PARAMETER p\nPOINTS 2 4\nREGION a\nDATA 1\nREGION b', /line 5: a ends after 1 DATA lines/],

@@ -68,7 +68,7 @@ test('a function counts for the threads that call it', () => {
 describe.skipIf(sharedIsMissing)('real series', () => {
   test('EPOCH gives the published scalability to three digits', { timeout: 60_000 }, async () => {
     const folder = publicTrace('paraver/pypop-epoch-mpi');
-    const traces = await Promise.all(findRuns(folder).map((path) => openTrace(path)));
+    const traces = await Promise.all(findRuns(folder).runs.map((path) => openTrace(path)));
     const rows = rowsOf(traces.flatMap((trace) => totalsOf(trace)));
     const published = readFileSync(`${folder}/modelfactors.csv`, 'utf8')
       .split('\n')
@@ -81,7 +81,7 @@ describe.skipIf(sharedIsMissing)('real series', () => {
   });
 
   test.each(['traces.otf2', 'profile.cubex'])('the recorded %s give their designed laws', async (file) => {
-    const paths = findRuns(recorded('scaling')).map((path) => path.replace('traces.otf2', file));
+    const paths = findRuns(recorded('scaling')).runs.map((path) => path.replace('traces.otf2', file));
     expect(paths).toHaveLength(15);
     const runs = await Promise.all(
       paths.map(async (path) => ({

@@ -16,7 +16,7 @@ export function serveSocket(socket: WebSocket, backend: Backend, catalogue: Cata
       ...services,
       engine: confine(services.engine, catalogue),
       // A server lists its runs through the catalogue, which knows what it may show.
-      series: { findRuns: async (path) => [catalogue.admit(path)] },
+      series: { findRuns: async (path) => ({ runs: [catalogue.admit(path)], warnings: [] }) },
       catalogue: { describe: async () => catalogue.describe(), listTraces: () => catalogue.listTraces() },
     }),
   );

@@ -1,3 +1,4 @@
+import { InputError } from '../base/input-error';
 import type { LocationReader } from '../trace/builder';
 import type { Definitions } from '../trace/definitions';
 import type { Defects } from '../trace/health';
@@ -148,4 +149,12 @@ const TYPICAL_COMPRESSION = 15;
 /** An estimate, for a gzipped file. */
 export function unpackedSize(files: Files, path: string): number {
   return (files.status(path)?.size ?? 0) * (isGzip(readHead(files, path, 2)) ? TYPICAL_COMPRESSION : 1);
+}
+
+export class SeveralTraces extends InputError {
+  constructor(folder: string, paths: string[]) {
+    const names = paths.map((path) => path.slice(folder.length + 1));
+    const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ', …' : '');
+    super(`${folder} holds several traces (${list}); open one of these files.`);
+  }
 }

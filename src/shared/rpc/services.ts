@@ -15,7 +15,7 @@ export interface CacheService {
 
 export interface SeriesService {
   /** The runs in a folder that holds several, or else the one at the path. */
-  findRuns(path: string): Promise<string[]>;
+  findRuns(path: string): Promise<FoundRuns>;
 }
 
 /** What a viewer can call, in the desktop app and through a server alike. */
@@ -40,4 +40,10 @@ export interface CatalogueService {
 
 export interface ServerServices extends Services {
   catalogue: CatalogueService;
+}
+
+export interface FoundRuns {
+  runs: string[];
+  /** One for each run that is left out, with the reason. */
+  warnings: string[];
 }

@@ -11,7 +11,7 @@ import { findRuns, traceAt } from '../../engine/find-runs';
 import type { OpenTrace } from '../../engine/open-trace';
 import { readText } from '../../simulation/text-file';
 import { UsageError } from '../exit';
-import { type TraceUse, warnOfTrace } from '../warnings';
+import { type TraceUse, warn, warnOfTrace } from '../warnings';
 import { withEngine } from '../with-trace';
 
 /** By parameter: its value in each run. */
@@ -58,7 +58,9 @@ export async function askRuns<Answer>(
   ask: (trace: OpenTrace) => Promise<Answer>,
   sizeOf: (answer: Answer) => Omit<RunFacts, 'name'>,
 ) {
-  const found = paths.flatMap(findRuns);
+  const folders = paths.map(findRuns);
+  for (const warning of folders.flatMap(({ warnings }) => warnings)) warn(warning);
+  const found = folders.flatMap(({ runs }) => runs);
   for (const [name, values] of set)
     if (values.length !== found.length)
       throw new UsageError(
@@ -83,7 +85,7 @@ export async function askRuns<Answer>(
 }
 
 const isTable = (path: string) =>
-  diskFiles.status(path)?.isFolder === false && (/\.(csv|tsv|txt|jsonl)$/i.test(path) || !traceAt(path));
+  diskFiles.status(path)?.isFolder === false && (/\.(csv|tsv|txt)$/i.test(path) || !traceAt(path));
 
 export async function loadMeasurements(paths: string[], options: SeriesOptions): Promise<Measurements> {
   const tables = paths.filter(isTable);

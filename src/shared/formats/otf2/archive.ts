@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input-error';
-import { type Candidate, type Files, readHead, type Source } from '../format';
+import { type Candidate, type Files, readHead, SeveralTraces, type Source } from '../format';
 import { isAnchor } from './anchor';
 
 // An archive is NAME.otf2 (the anchor), NAME.def, and a folder NAME with an .evt and a .def file for each location.
@@ -20,7 +20,10 @@ function findAnchor({ path, entries, head }: Candidate, files: Files): string | 
   if (isAnchor(head)) return path;
   const inside = (entries ?? []).filter((name) => /\.otf2$/i.test(name) && isAnchorFile(files, `${path}/${name}`));
   if (inside.length > 1)
-    throw new InputError(`${path} holds several traces (${inside.join(', ')}); open one of these files.`);
+    throw new SeveralTraces(
+      path,
+      inside.map((name) => `${path}/${name}`),
+    );
   if (inside.length === 1) return `${path}/${inside[0]}`;
   // People also point at the folder of locations, at a file in it, or at the definitions.
   const beside = `${entries ? path : path.replace(/([\\/]\d+\.(evt|def)|\.def)$/, '')}.otf2`;

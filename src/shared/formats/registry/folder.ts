@@ -1,19 +1,10 @@
-import { InputError } from '../../base/input-error';
 import { groupBy } from '../../base/lists';
-import { type Candidate, type Files, type Format, HEAD_BYTES, readHead, type Source } from '../format';
+import { type Candidate, type Files, type Format, HEAD_BYTES, readHead, SeveralTraces, type Source } from '../format';
 import { nameRankFolders, nameSeparateRuns, patternOf, ranksInNames } from '../numbered-names';
 
 export interface Recognised {
   format: Format;
   source: Source;
-}
-
-export class SeveralTraces extends InputError {
-  constructor(folder: string, paths: string[]) {
-    const names = paths.map((path) => path.slice(folder.length + 1));
-    const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ', …' : '');
-    super(`${folder} holds several traces (${list}); open one of these files.`);
-  }
 }
 
 /** In a folder with more entries than this, only files with the endings of ranks are looked into. */

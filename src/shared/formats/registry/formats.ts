@@ -49,7 +49,7 @@ export function recognise(path: string, files: Files): Recognised {
     ? { path, entries: files.list(path), head: new Uint8Array(0) }
     : { path, entries: null, head: status.size === 0 ? new Uint8Array(0) : files.head(path, HEAD_BYTES) };
   if (!status.isFolder && candidate.head.length === 0)
-    throw new InputError(`${path} is empty; check that the run finished and that the copy is complete.`);
+    throw new UnknownFormat(`${path} is empty; check that the run finished and that the copy is complete.`);
   const search = new FolderSearch(files, formats, [cube, archive], (inside) => ask(inside, files));
   const found = status.isFolder ? search.find(path) : ask(candidate, files);
   if (!found) throw new UnknownFormat(whyUnknown(candidate));

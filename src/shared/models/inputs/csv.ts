@@ -1,62 +1,81 @@
-import { dsvFormat } from 'd3-dsv';
 import { InputError } from '../../base/input-error';
-import { parseSeconds } from '../../text/parse';
+import { grouped } from '../../base/lists';
 import { at, type Collector, DEFAULT_METRIC, WHOLE_PROGRAM } from './collector';
+import { spansGrid } from './grid';
 import { isRepetition } from './run-parameters';
+import { filled, splitTable } from './split-table';
 import { decimalMarkOf, isNumeric, spreadsheetNumber } from './spreadsheet-numbers';
+import { type Amount, amountIn, commonUnit, type Scale, scaleOfHeading } from './units';
 
 const REGION = /^(region|function|call ?path|kernel|name|routine)s?( name)?$/i;
 const PARAMETER =
   /^([a-su-z]|n[pxyz]|(#|n|num|number of|mpi)? ?(ranks?|procs?|process(es|ors)?|tasks?|threads?|nodes?|cores?|gpus?)|(problem |input |grid )?size)$/i;
-const SUMMARY = /^((grand )?totals?|sum|average|mean):?$/i;
+/** Where or when a repetition ran. */
+const PLACE = /^(host|node|date|day|user|comment|note)s?( ?name)?$/i;
 const MISSING = /^(|-|–|n\/?a|#n\/a|nan|null|none)$/i;
-/** Enough to get past any title. */
-const HEAD_LENGTH = 1 << 14;
+/** A column of this name is a metric, whatever its cells look like. */
+const DURATION = /^(?!.*(start|end|date|stamp)).*(time|seconds|duration|elapsed)/i;
 
-const tidy = (cell: string) =>
-  cell
-    .replace(/[\u200b\u200e\u200f\ufeff]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-const filled = (row: string[] = []) => row.filter(Boolean).length;
-const rowsOf = (text: string, delimiter: string) => dsvFormat(delimiter).parseRows(text, (row) => row.map(tidy));
-
-/** The fullest row without numbers above the first row that has several. Titles have fewer cells. */
-function headingsIn(rows: string[][]): number {
-  const firstData = rows.findIndex((row) => row.filter(isNumeric).length >= 2);
-  let best = -1;
-  for (let row = 0; row < firstData; row++)
-    if (filled(rows[row]) >= Math.max(2, filled(rows[best])) && !rows[row].some(isNumeric)) best = row;
-  return best;
+interface Column {
+  name: string;
+  /** "time (ms)" is `time`, in seconds. */
+  scale: Scale;
+  cells: string[];
+  amounts: (Amount | null)[];
 }
 
-function splitTable(text: string) {
-  const [{ delimiter, top }] = [';', '\t', ',', '|']
-    .map((delimiter) => {
-      const rows = rowsOf(text.slice(0, HEAD_LENGTH), delimiter);
-      const top = headingsIn(rows);
-      return { delimiter, top, width: filled(rows[top]) };
-    })
-    .sort((a, b) => b.width - a.width);
-  if (top < 0) throw new InputError('it is neither in a format of Extra-P nor a table of numbers under headings.');
-  const rows = rowsOf(text, delimiter);
-  const lines = rows
-    .map((cells, index) => ({ cells, line: index + 1 }))
-    .slice(top + 1)
-    .filter(({ cells }) => filled(cells) > 0 && !/^#( |$)/.test(cells[0]) && cells.join() !== rows[top].join());
-  // A timer may be called "total" too, but then it has a line at every point.
-  const labelOf = ({ cells }: (typeof lines)[number]) => cells.find(Boolean) ?? '';
-  const last = lines.at(-1);
-  if (last && SUMMARY.test(labelOf(last)) && lines.filter((line) => labelOf(line) === labelOf(last)).length === 1)
-    lines.pop();
-  return { delimiter, headings: rows[top], lines };
-}
-
-/** "time (ms)" is `time`, in seconds. */
-function parseHeading(heading: string): { name: string; unit: string; scale: number } {
+function columnOf(heading: string, cells: string[]): Column {
   const [, name = heading, unit = ''] = /^(.+?) ?[([]([^()[\]]+)[)\]]$/.exec(heading) ?? [];
-  if (/^([mnuµμ]?s|min|h)$/.test(unit)) return { name, unit: 's', scale: parseSeconds(`1${unit}`) };
-  return { name, unit: /^sec(onds)?$/i.test(unit) ? 's' : unit, scale: 1 };
+  return { name, scale: scaleOfHeading(unit), cells, amounts: cells.map(amountIn) };
+}
+
+const matching = (pattern: RegExp) => (column: Column) => pattern.test(column.name.replace(/[_-]/g, ' '));
+const numbersOf = ({ amounts }: Column) => amounts.flatMap((amount) => amount?.number ?? []);
+
+function holdsNumbers(column: Column): boolean {
+  const { cells, amounts } = column;
+  if (cells.some(isNumeric) || (matching(DURATION)(column) && cells.some((cell) => /^\d/.test(cell)))) return true;
+  return amounts.some(Boolean) && cells.every((cell, row) => amounts[row] || MISSING.test(cell));
+}
+
+/** What each column is for. `variants` are columns of text that tell measurements of one function apart. */
+function rolesOf(columns: Column[], parameterNames?: string[]) {
+  const twice = columns.find(({ name }, index) => columns.findIndex((other) => other.name === name) < index);
+  if (twice) throw new InputError(`two columns are called "${twice.name}"; rename or remove one.`);
+  const [metric, value, unit, named] = [/^metric$/i, /^values?$/i, /^units?$/i, REGION].map((pattern) =>
+    columns.find(matching(pattern)),
+  );
+  if (value && unit)
+    value.amounts = value.cells.map((cell, row) => amountIn(`${cell} ${unit.cells[row]}`) ?? amountIn(cell));
+  const others = columns.filter(
+    (column) => ![metric, named, value && unit].includes(column) && !isRepetition(column.name),
+  );
+  const numeric = others.filter(holdsNumbers);
+  const texts = others.filter((column) => !numeric.includes(column) && column.cells.some(Boolean));
+  const region = named ?? texts.shift();
+  const known = numeric.filter(value ? (column) => column !== value : matching(PARAMETER));
+  const parameters =
+    parameterNames?.map((name) => {
+      const column = numeric.find((column) => column.name === name);
+      if (column) return column;
+      throw new InputError(
+        `no column of numbers is called "${name}"; there are ${columns.map(({ name }) => name).join(', ')}.`,
+      );
+    }) ?? (known.length > 0 ? known : numeric.slice(0, 1));
+
+  const variants: Column[] = [];
+  const wasSet = ({ cells }: Column) =>
+    spansGrid(cells, (row) =>
+      [region, metric, ...parameters, ...variants].map((column) => column?.cells[row]).join('\0'),
+    );
+  const measured = () => (value ? [value] : numeric.filter((column) => !parameters.includes(column)));
+  for (const column of parameterNames ? [] : measured()) {
+    const mayBeSet = !matching(DURATION)(column) && column.cells.every((cell) => /^[^0-]|^0[.,]\d/.test(cell));
+    if (measured().length > 1 && mayBeSet && wasSet(column)) parameters.push(column);
+  }
+  for (const column of texts) if (!matching(PLACE)(column) && wasSet(column)) variants.push(column);
+  if (measured().length === 0) throw new InputError('all its numbers are parameters; add a column "value" or "time".');
+  return { region, variants, metric, value, parameters, measured: measured() };
 }
 
 /**
@@ -65,38 +84,30 @@ function parseHeading(heading: string): { name: string; unit: string; scale: num
  */
 export function readCsv(text: string, collector: Collector, parameterNames?: string[]): void {
   const { delimiter, headings, lines } = splitTable(text);
-  const columns = headings
-    .map((heading, index) => {
-      const cells = lines.map(({ cells }) => cells[index] ?? '');
-      return { ...parseHeading(heading), cells, mark: decimalMarkOf(cells) };
-    })
-    .filter(({ name }) => name);
-  type Column = (typeof columns)[number];
-  const matching = (pattern: RegExp) => (column: Column) => pattern.test(column.name.replace(/[_-]/g, ' '));
-  const twice = columns.find(({ name }, index) => columns.findIndex((other) => other.name === name) < index);
-  if (twice) throw new InputError(`two columns are called "${twice.name}"; rename or remove one.`);
+  const cellsOf = (index: number) => lines.map(({ cells }) => cells[index] ?? '');
+  const columns = headings.flatMap((heading, index) => (heading ? columnOf(heading, cellsOf(index)) : []));
+  const { region, variants, metric, value, parameters, measured } = rolesOf(columns, parameterNames);
 
-  const [metric, value] = [columns.find(matching(/^metric$/i)), columns.find(matching(/^values?$/i))];
-  const named = columns.find(matching(REGION));
-  const others = columns.filter((column) => column !== metric && column !== named && !isRepetition(column.name));
-  const numeric = others.filter(({ cells }) => cells.some(isNumeric));
-  const region = named ?? others.find((column) => !numeric.includes(column) && column.cells.some(Boolean));
-  const known = numeric.filter(value ? (column) => column !== value : matching(PARAMETER));
-  const parameters =
-    parameterNames?.map((name) => {
-      const column = numeric.find((column) => column.name === name);
-      if (column) return column;
-      throw new InputError(`no column of numbers is called "${name}"; there are ${headings.join(', ')}.`);
-    }) ?? (known.length > 0 ? known : numeric.slice(0, 1));
-  const measured = value ? [value] : numeric.filter((column) => !parameters.includes(column));
-  if (measured.length === 0) throw new InputError('all its numbers are parameters; add a column "value" or "time".');
-
-  // Where semicolons separate cells, the point may well group thousands.
-  const fileMark = decimalMarkOf(numeric.flatMap(({ cells }) => cells));
-  const numberAt = ({ cells, mark, name, scale }: Column, row: number) => {
-    const usual = delimiter !== ';' && cells[row].includes('.') ? '.' : null;
-    return scale * at(`column ${name}`, () => spreadsheetNumber(cells[row], mark ?? fileMark ?? usual));
+  const numeric = [...parameters, ...measured];
+  const fileMark = decimalMarkOf(numeric.flatMap(numbersOf));
+  const marks = new Map(numeric.map((column) => [column, decimalMarkOf(numbersOf(column)) ?? fileMark]));
+  const numberAt = (column: Column, row: number) => {
+    const { number = column.cells[row], scale } = column.amounts[row] ?? {};
+    // Where semicolons separate cells, the point may well group thousands.
+    const usual = delimiter !== ';' && number.includes('.') ? '.' : null;
+    const mark = marks.get(column) ?? usual;
+    return (scale ?? column.scale).factor * at(`column ${column.name}`, () => spreadsheetNumber(number, mark));
   };
+  const nameOf = (column: Column, row: number) => (value ? metric?.cells[row] || DEFAULT_METRIC : column.name);
+  for (const column of numeric)
+    for (const [name, rows] of grouped(lines.keys(), (row) =>
+      measured.includes(column) ? nameOf(column, row) : null,
+    )) {
+      const amounts = rows.flatMap((row) => column.amounts[row] ?? []);
+      const unit = at(`column ${column.name}`, () => commonUnit(amounts, column.scale));
+      if (name !== null) collector.setUnit(name, unit);
+    }
+
   const names = parameters.map(({ name }) => name);
   for (const [row, { line, cells }] of lines.entries())
     at(`line ${line}`, () => {
@@ -107,11 +118,14 @@ export function readCsv(text: string, collector: Collector, parameterNames?: str
         names,
         parameters.map((column) => numberAt(column, row)),
       );
-      for (const column of measured) {
-        if (MISSING.test(column.cells[row])) continue;
-        const name = value ? metric?.cells[row] || DEFAULT_METRIC : column.name;
-        collector.setUnit(name, column.unit);
-        collector.add(point, region?.cells[row] ?? WHOLE_PROGRAM, name, numberAt(column, row));
-      }
+      const variant = variants.map((column) => ` (${column.cells[row]})`).join('');
+      for (const column of measured)
+        if (!MISSING.test(column.cells[row]))
+          collector.add(
+            point,
+            (region?.cells[row] ?? WHOLE_PROGRAM) + variant,
+            nameOf(column, row),
+            numberAt(column, row),
+          );
     });
 }

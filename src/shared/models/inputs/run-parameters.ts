@@ -1,5 +1,6 @@
 import { InputError } from '../../base/input-error';
 import { plainNumber } from './collector';
+import { factorOf } from './units';
 
 export type Parameters = Record<string, number>;
 
@@ -12,13 +13,16 @@ export interface RunFacts {
 
 const GENERIC_FILE = /^(traces?|eztrace_log|profile|summary)\.[\w.]+$/;
 const ENDINGS = /(\.(otf2|cubex|prv|json|paje|trace|pftrace|gz|tar|tgz|zip))+$/i;
-/** Longer numbers are dates or the ids of jobs. */
-const NUMBER = String.raw`(\d{1,7}(?:\.\d+)?(?:e\d+)?)(?!\d)`;
-const NAME_THEN_NUMBER = new RegExp(`([a-z]+)[=_-]?${NUMBER}(k(?![a-z\\d]))?`, 'gi');
-const NUMBER_THEN_NAME = new RegExp(`(?<![a-z\\d.=])${NUMBER}([a-z]{2,})(?![a-z\\d])`, 'gi');
+const NUMBER = String.raw`(\d+(?:[.,]\d+)?(?:e\d+)?)(?!\d)`;
+/** "250k", "2M" and "64KiB". */
+const SUFFIX = String.raw`([kmgt]i?)b?(?![a-z\d])`;
+const NAME_THEN_NUMBER = new RegExp(`([a-z]+)[=_-]?${NUMBER}(?:${SUFFIX})?`, 'gi');
+const NUMBER_THEN_NAME = new RegExp(`(?<![a-z\\d.,=])${NUMBER}(?![kmgt]i?b?(?![a-z\\d]))([a-z]{2,})(?![a-z\\d])`, 'gi');
+/** If a number has eight digits in every run, and is not round, it is a date or the id of a job. */
+const LEAST_ID = 1e7;
 
 export const isRepetition = (name: string) =>
-  /^(r|reps?|repeat|repetition|run|trial|try|job|jobid|slurm|id|seed)$/i.test(name);
+  /^(r|reps?|repeat|repetition|run|trial|try|job|jobid|slurm|id|seed|sample|index|#|no\.?|nr\.?)$/i.test(name);
 
 /** The name of a run, and that of the folder around it. Tracers give every run's files the same name. */
 function namesOf(path: string): [own: string, around?: string] {
@@ -26,24 +30,46 @@ function namesOf(path: string): [own: string, around?: string] {
   return GENERIC_FILE.test(file) ? [folder, above] : [file.replace(ENDINGS, ''), folder];
 }
 
-/** Runs of one name, as EZTrace gives to all of a program, are told apart by the folders around them. */
+/**
+ * A run's name begins with that of the folder around it, if that holds a parameter, or if the folder alone tells it
+ * from another run: EZTrace gives all runs of a program one name.
+ */
 export function runNames(paths: string[]): string[] {
   const names = paths.map(namesOf);
+  const folderMatters = varyingParameters(names.map(([, around = '']) => around)).size > 0;
   return names.map(([own, around]) =>
-    names.some((other) => other[0] === own && other[1] !== around) ? `${around}/${own}` : own,
+    folderMatters || names.some((other) => other[0] === own && other[1] !== around) ? `${around}/${own}` : own,
   );
 }
 
-/** "kripke.p8.d2.r1", "mm.x10y25", "size=100_np=4" and "epoch_16proc". */
-function parametersInName(name: string): Parameters {
-  const found = new Map<string, number>();
-  const rest = name.replace(NUMBER_THEN_NAME, (_, number, key) => {
-    found.set(key, Number(number));
+/** "kripke.p8.d2.r1", "mm.x10y2,5", "size=2M_np=4" and "epoch_16proc". */
+function parametersInName(name: string): Map<string, { value: number; isId: boolean }> {
+  const found = new Map<string, { value: number; isId: boolean }>();
+  const add = (key: string, digits: string, prefix = '') => {
+    const number = Number(digits.replace(',', '.'));
+    const isId = number >= LEAST_ID && !/e|0{5}$/i.test(digits) && !Number.isInteger(Math.log2(number));
+    if (!isRepetition(key)) found.set(key, { value: number * factorOf(prefix), isId });
     return ' ';
-  });
-  for (const [, key, number, thousands] of rest.matchAll(NAME_THEN_NUMBER))
-    found.set(key, Number(number) * (thousands ? 1000 : 1));
-  return Object.fromEntries([...found].filter(([key]) => !isRepetition(key)));
+  };
+  const rest = name.replace(NUMBER_THEN_NAME, (_, number, key) => add(key, number));
+  for (const [, key, number, prefix] of rest.matchAll(NAME_THEN_NUMBER)) add(key, number, prefix);
+  return found;
+}
+
+const varies = (values: number[]) => values.some((value) => value !== values[0]);
+
+/** By parameter that all names have: its values. Of two with the same values, the first counts. */
+function varyingParameters(names: string[]): Map<string, number[]> {
+  const inNames = names.map(parametersInName);
+  const named = new Map<string, number[]>();
+  for (const key of inNames[0]?.keys() ?? []) {
+    const found = inNames.flatMap((parameters) => parameters.get(key) ?? []);
+    const values = found.map(({ value }) => value);
+    const isNew = ![...named.values()].some((other) => other.join() === values.join());
+    if (found.length === names.length && varies(values) && isNew && !found.every(({ isId }) => isId))
+      named.set(key, values);
+  }
+  return named;
 }
 
 /**
@@ -51,13 +77,7 @@ function parametersInName(name: string): Parameters {
  * rank if it varies, unless the names use those letters for something else.
  */
 export function guessParameters(runs: RunFacts[]): Parameters[] {
-  const inNames = runs.map(({ name }) => parametersInName(name));
-  const varies = (values: number[]) => values.some((value) => value !== values[0]);
-  const named = new Map(
-    Object.keys(inNames[0] ?? {})
-      .map((key) => [key, inNames.map((parameters) => parameters[key])] as const)
-      .filter(([, values]) => values.every((value) => typeof value === 'number') && varies(values)),
-  );
+  const named = varyingParameters(runs.map(({ name }) => name));
   const columns = new Map<string, number[]>();
   const addMeasured = (letter: string, word: string, values: number[]) => {
     for (const [key, other] of named) if (other.join() === values.join()) named.delete(key);

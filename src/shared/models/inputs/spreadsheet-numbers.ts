@@ -32,7 +32,7 @@ export function decimalMarkOf(cells: Iterable<string>): DecimalMark | null {
 export function spreadsheetNumber(cell: string, mark: DecimalMark | null): number {
   const [point, comma] = [readWith('.', cell), readWith(',', cell)];
   if (Number.isNaN(point) && Number.isNaN(comma))
-    throw new InputError(`"${cell}" is not a number; keep units in the heading, and remove totals and notes.`);
+    throw new InputError(`"${cell}" is not a number; write one such as 1.5 or 64 ms, and remove totals and notes.`);
   if (point === comma || Number.isNaN(comma)) return point;
   if (Number.isNaN(point)) return comma;
   if (mark) return mark === '.' ? point : comma;

@@ -2,6 +2,7 @@ import { sumOf } from '../../base/lists';
 import { median } from '../../base/statistics';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from '../measurements';
 import { LEAST_REPETITIONS, RESILIENT_DEVIATION } from '../noise';
+import { splitAtChange } from './change-point';
 import type { Design } from './design';
 import { type Choice, DRIFT, type Sample } from './line-search';
 import { cached, Search } from './search';
@@ -15,6 +16,8 @@ export interface FitOptions {
 }
 
 interface Averaged extends Sample {
+  /** Indexes of the points that it has values at. */
+  present: number[];
   search: Search;
   /** Whether the function's repetitions agree so well that the metric counts as free of noise. */
   isResilient: boolean;
@@ -23,6 +26,8 @@ interface Averaged extends Sample {
 export interface Fit extends Choice, Averaged {
   /** The metric that chose the terms, if another did. */
   prior: string | null;
+  /** If the law changes: that of the points before these. */
+  earlier?: Fit;
 }
 
 /** A borrowed law may miss time by this many standard errors of its noise. */
@@ -46,10 +51,18 @@ export class Fitter {
   fit(region: number): (Fit | null)[] {
     const { metrics } = this.measurements;
     const fits = metrics.map((metric): Fit | null => {
-      const sample = this.average(valuesByRun(this.measurements, metric, region));
-      return sample && { ...sample, ...sample.search.choose(sample), prior: null };
+      const byRun = valuesByRun(this.measurements, metric, region);
+      const whole = this.fitAt(byRun, [...this.points.keys()]);
+      if (!whole || this.measurements.parameters.length > 1) return whole;
+      const laws = splitAtChange(whole, (from, to) => this.fitAt(byRun, whole.present.slice(from, to)));
+      return laws ? { ...laws.later, earlier: laws.earlier } : whole;
     });
     return fits.map((fit, metric) => (fit && isTime(metrics[metric]) ? this.withPrior(fit, fits) : fit));
+  }
+
+  private fitAt(byRun: Float64Array, points: number[]): Fit | null {
+    const sample = this.average(byRun, points);
+    return sample && { ...sample, ...sample.search.choose(sample), prior: null };
   }
 
   private withPrior(time: Fit, fits: (Fit | null)[]): Fit {
@@ -78,10 +91,11 @@ export class Fitter {
     return falls && whole.fit(values).coefficients[0] < 0 ? search.design(varying) : whole;
   }
 
-  private average(byRun: Float64Array): Averaged | null {
+  private average(byRun: Float64Array, points: number[]): Averaged | null {
     const [values, counts, present]: number[][] = [[], [], []];
     let [squares, freedom, deviation, mostCount] = [0, 0, 0, 0];
-    for (const [index, { runs }] of this.points.entries()) {
+    for (const index of points) {
+      const { runs } = this.points[index];
       const repeated = runs.map((run) => byRun[run]).filter((value) => !Number.isNaN(value));
       if (repeated.length === 0) continue;
       const mean = sumOf(repeated) / repeated.length;
@@ -104,6 +118,7 @@ export class Fitter {
     return {
       values: new Float64Array(values),
       variances: new Float64Array(values.map((value, point) => (relative * value ** 2) / counts[point])),
+      present,
       search: cached(this.searches, key, makeSearch, MOST_SEARCHES),
       isResilient: mostCount >= LEAST_REPETITIONS && deviation < RESILIENT_DEVIATION,
     };

@@ -1,9 +1,10 @@
 import { InputError } from '../../base/input-error';
+import { formatCount } from '../../text/format';
 import { isTime, type Measurements } from '../measurements';
 import { NEGLIGIBLE } from './design';
 import { type Fit, type FitOptions, Fitter } from './fitter';
 import { independentParameters, scaleOf } from './parameters';
-import { type Prediction, predict } from './prediction';
+import { lawAt, type Prediction, predict } from './prediction';
 import { describeSum, describeTerm, termAt } from './terms';
 
 export interface ModelOptions extends FitOptions {
@@ -30,6 +31,8 @@ export interface ScalingModel {
   error: number;
   points: number;
   prior: string | null;
+  /** If the law changes: the first measured value of the parameter that follows the later law. */
+  changesAt: number | null;
 }
 
 export interface ScalingModels {
@@ -93,14 +96,15 @@ export function fitModels(measurements: Measurements, options: ModelOptions = {}
         region,
         metric: metrics[metric].name,
         unit: metrics[metric].unit,
-        ...describeFit(fit, parameters, at),
+        ...describeFit(lawAt(fit, at), parameters, at),
         prediction: prediction?.value ?? null,
         interval: prediction?.interval ?? null,
         share: null,
         // A value, until `rank` knows the sum.
         measuredShare: fit.search.points[points - 1] === largest ? fit.values[points - 1] : null,
-        points,
+        points: points + (fit.earlier?.values.length ?? 0),
         prior: fit.prior,
+        changesAt: fit.earlier ? fit.search.points[0][0] : null,
       });
     }
 
@@ -113,6 +117,14 @@ export function fitModels(measurements: Measurements, options: ModelOptions = {}
     warnings.push(
       `${sparse.size} of ${regions.length} functions have no value in some runs. Their models are fitted to the other runs.`,
     );
+  const changing = byMetric.flat().filter(({ changesAt }) => changesAt !== null);
+  if (changing.length > 0) {
+    const [{ metric, region, changesAt }] = changing;
+    const others = changing.length > 1 ? ` So it is with ${formatCount(changing.length - 1, 'more model')}.` : '';
+    warnings.push(
+      `The ${metric} of ${region} follows another law from ${parameters[0]} = ${changesAt} on. Its model uses only the runs on the side of the prediction.${others}`,
+    );
+  }
   const order = [...metrics.keys()].sort((a, b) => Number(isTime(metrics[b])) - Number(isTime(metrics[a])));
   return {
     parameters,

@@ -10,7 +10,12 @@ export interface Prediction {
 const STUDENT_T = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447];
 const studentT = (freedom: number) => STUDENT_T[freedom - 1] ?? 1.96 + 2.4 / freedom + 3 / freedom ** 2;
 
-export function predict({ design, rivals, values, variances }: Fit, at: number[]): Prediction {
+/** Of a fit whose law changes, the part that holds at a place. */
+export const lawAt = (fit: Fit, at: number[]): Fit =>
+  fit.earlier && at[0] < fit.search.points[0][0] ? fit.earlier : fit;
+
+export function predict(fit: Fit, at: number[]): Prediction {
+  const { design, rivals, values, variances } = lawAt(fit, at);
   const floor = values.some((value) => value < 0) ? -Infinity : 0;
   const value = Math.max(floor, design.predict(values, at));
   const freedom = values.length - design.terms.length;

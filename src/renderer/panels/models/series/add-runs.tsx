@@ -3,7 +3,7 @@ import { MOST_TEXT_BYTES } from '../../../../shared/models/measurements';
 import { containsWords } from '../../../../shared/text/contains-words';
 import { formatCount } from '../../../../shared/text/format';
 import { partsAmong } from '../../../../shared/text/trace-list';
-import { attempt, host, useApp } from '../../../store/app-store';
+import { attempt, host, notify, useApp } from '../../../store/app-store';
 import { chooseFile } from '../../../ui/choose-file';
 import { Button, Name } from '../../../ui/controls';
 import { runTask, useAnswer } from '../../../ui/use-query';
@@ -19,7 +19,10 @@ function addRuns(paths: string[]): void {
 
 async function addFromDisk(kind: 'file' | 'folder'): Promise<void> {
   const path = await host.desktop?.pickTrace(kind);
-  if (path) addRuns(await host.series.findRuns(path));
+  if (!path) return;
+  const { runs, warnings } = await host.series.findRuns(path);
+  addRuns(runs);
+  for (const warning of warnings) notify(warning);
 }
 
 function readMeasurementsFile(): void {
