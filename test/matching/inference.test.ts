@@ -115,6 +115,23 @@ describe('without records of completions', () => {
     expect([...receives.tag]).toEqual([0, 10, 20, 0, 10, 20]);
   });
 
+  it.each([
+    [41, 1],
+    [42, 0],
+  ])('a message sent at %i is no match for a receive that ended at 40, however the clocks stood', (sentAt, matched) => {
+    const offset = 5000;
+    const receiver = (r) => {
+      r.collective('barrier', 0, 1);
+      r.irecv(2, 3, 1);
+      r.call('MPI_Wait', 3, 40);
+    };
+    const sender = (r) => {
+      r.collective('barrier', offset, offset + 1);
+      r.send(offset + sentAt, offset + sentAt + 1, 0);
+    };
+    expect(analyse(makeTrace([receiver, sender])).layer(messageCountsLayer).matched).toBe(matched);
+  });
+
   it('nothing is inferred at the end of a run that was merely killed', () => {
     const killed = (peer) => (r) => {
       for (const time of [0, 10, 20]) {

@@ -57,6 +57,25 @@ describe('OpenMP', () => {
     });
   });
 
+  it('waits at the end of a taskgroup only after its body, and only for a task that let it go', () => {
+    const group = (end) =>
+      team(
+        30,
+        (r) => r.call('!$omp taskgroup', 0, end, () => [create(r, 0, 1, 1), r.call('body', 1, 4)]),
+        (r) => runTask(r, 1, 9, 1),
+      );
+    expect([listWaits(group(13)), listWaits(group(14))]).toEqual([['0: ompTaskGroup 4-9 by 1'], []]);
+  });
+
+  it('waits for its turn in an ordered block', () => {
+    const ordered = (enter, start, end) => (r) =>
+      r.call('!$omp ordered', enter, end, () => r.call('!$omp ordered sblock', start, end));
+    expect(listWaits(team(20, ordered(2, 2, 6), ordered(1, 7, 10), ordered(0, 10, 12)))).toEqual([
+      '1: ompOrdered 1-6 by 0',
+      '2: ompOrdered 0-10 by 1',
+    ]);
+  });
+
   it('waits for a task to be created, and in a taskwait for it to end', () => {
     const trace = team(
       12,

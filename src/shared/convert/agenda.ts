@@ -1,4 +1,5 @@
 import type { Matches } from '../analysis/matching/communication';
+import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
 import { locationOfRow } from '../analysis/matching/rows';
 import { type LocationIndex, NONE, type Process, type Ticks } from '../trace/definitions';
 import { GrowingTable, type Table } from '../trace/table';
@@ -63,7 +64,9 @@ export function agendaOf(communication: Matches, excerpt: Excerpt, location: Loc
     const { first, posted, time, call, flags } = communication[name];
     // A request may be posted on one thread and completed on another.
     for (let row = first[process.firstLocation]; row < first[process.firstLocation + process.locationCount]; row++) {
-      if (dropped[name][row]) continue;
+      // No format can hold a collective without its members, and reading infers it anew.
+      if (dropped[name][row] || (name === 'collectives' && hasUnknownMembers(communication[name].operation[row])))
+        continue;
       const isSend = name === 'sends';
       const isSplit = (flags[row] & OperationFlag.nonBlocking) !== 0;
       if (row >= first[location] && row < first[location + 1]) {

@@ -1,5 +1,5 @@
-import { metricNames, type WaitMetric, waitMetrics } from '../analysis/waits/metrics';
-import type { Support } from '../analysis/waits/support';
+import { explainMetric, metricNames, type WaitMetric, waitMetrics } from '../analysis/waits/metrics';
+import type { WaitTotals } from '../analysis/waits/totals-layer';
 import { folded, notAvailable, type Section, table, text } from '../report/report';
 import { type Column, secondsColumn } from '../report/table';
 
@@ -30,16 +30,19 @@ function depthOf(metric: WaitMetric): number {
 
 const distinctReasons = (byMetric: object) => [...new Set(Object.values(byMetric))].join(' ');
 
-export function waitsSection(waits: Record<WaitMetric, number | null>, support: Support): Section {
+export function waitsSection(waits: Record<WaitMetric, number | null>, support: Omit<WaitTotals, 'seconds'>): Section {
   const title = 'Waiting';
   const [unavailable, incomplete] = [support.unavailable, support.incomplete].map(distinctReasons);
   if (metricNames.every((metric) => waits[metric] === null)) return { title, blocks: [notAvailable(unavailable)] };
   const rows = metricNames
     .filter((metric) => waits[metric])
     .map((metric): MetricRow => {
-      const { label, explanation } = waitMetrics[metric];
-      return { label, note: explanation, seconds: waits[metric], depth: depthOf(metric) };
+      const note = explainMetric(metric, waits[metric] ?? 0, support.inferred[metric]);
+      return { label: waitMetrics[metric].label, note, seconds: waits[metric], depth: depthOf(metric) };
     });
+  const inferred = metricNames
+    .flatMap((metric) => (support.inferred[metric] ? waitMetrics[metric].label : []))
+    .join(', ');
   const meaning: Column<MetricRow> = { title: 'Meaning', value: ({ note }) => note, isProse: true };
   const columns = [waitMetricColumn, waitTimeColumn, meaning];
   return {
@@ -50,6 +53,10 @@ export function waitsSection(waits: Record<WaitMetric, number | null>, support: 
           'These times cover the whole trace. They are summed over ranks and threads, so they are not lost runtime.',
         ),
       table({ label: 'Wait metrics', rows, columns, empty: 'No waiting was found.' }),
+      text(
+        inferred && `The trace does not record who was waited for in all cases, so that is inferred for ${inferred}.`,
+        'muted',
+      ),
       text(incomplete && `Some of the times may be too low. ${incomplete}`, 'warning'),
       folded('Why other kinds of waiting are not available', [text(unavailable, 'muted')]),
     ],

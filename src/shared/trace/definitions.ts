@@ -47,6 +47,7 @@ export type Role =
   | 'barrier'
   | 'implicitBarrier'
   | 'critical'
+  | 'ordered'
   | 'lock'
   | 'task'
   | 'taskCreate'

@@ -1,6 +1,7 @@
 import type { Rank, Ticks } from '../../trace/definitions';
 import { allocateTable, type Table } from '../../trace/table';
-import type { LinkSink, Links } from './links';
+import { groupByKey } from '../matching/rows';
+import type { HappenedBefore, OrderVisitor } from './happened-before';
 import type { Correction } from './violations';
 
 /** `begins` marks the first source of a message or collective. */
@@ -8,7 +9,7 @@ const sourceSchema = { rank: 'i32', time: 'f64', begins: 'u8' } as const;
 /** An arrival follows `source` and those before it, back to the one that begins their group. */
 const arrivalSchema = { rank: 'i32', time: 'f64', source: 'i32' } as const;
 
-/** The links as tables, on aligned clocks. */
+/** The happened-before relation as tables, on aligned clocks. */
 export interface CausalOrder {
   sources: Table<typeof sourceSchema>;
   arrivals: Table<typeof arrivalSchema>;
@@ -17,7 +18,7 @@ export interface CausalOrder {
   first: Int32Array;
 }
 
-class LinkRecorder implements LinkSink {
+class OrderRecorder implements OrderVisitor {
   readonly sources: CausalOrder['sources'];
   readonly arrivals: CausalOrder['arrivals'];
   private empty = true;
@@ -52,20 +53,15 @@ class LinkRecorder implements LinkSink {
   }
 }
 
-export function causalOrder(links: Links, align: Correction): CausalOrder {
-  const { receives, collectives } = links.communication;
-  const recorder = new LinkRecorder(receives.length + collectives.length, align);
-  links.visit(recorder);
+export function causalOrder(relation: HappenedBefore, align: Correction): CausalOrder {
+  const { receives, collectives } = relation.communication;
+  const recorder = new OrderRecorder(receives.length + collectives.length, align);
+  relation.visit(recorder);
   const { sources, arrivals } = recorder;
   const { length, rank, time } = arrivals;
 
-  const ranks = links.definitions.processes.length;
-  const first = new Int32Array(ranks + 1);
-  for (let row = 0; row < length; row++) first[rank[row] + 1]++;
-  for (let index = 0; index < ranks; index++) first[index + 1] += first[index];
-  const next = first.slice();
-  const order = new Int32Array(length);
-  for (let row = 0; row < length; row++) order[next[rank[row]]++] = row;
+  const ranks = relation.definitions.processes.length;
+  const { first, rows: order } = groupByKey(length, ranks, (row) => rank[row]);
   for (let index = 0; index < ranks; index++) {
     // They are a few sorted runs. An array's sort merges those in linear time, and a typed array's does not.
     const rows: number[] = [];

@@ -1,8 +1,8 @@
 import { NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
+import type { HappenedBefore } from './happened-before';
 import { fitLine, type Sample } from './line-fit';
-import type { Links } from './links';
 
 /**
  * How much more `peer`'s clock needs added than `rank`'s: `offset + drift × time`, give or take `error` ticks.
@@ -51,12 +51,12 @@ class ClockComparer {
   private rank: Rank = 0;
 
   constructor(
-    private readonly links: Links,
+    private readonly relation: HappenedBefore,
     private readonly run: TimeRange,
     private readonly noise: number,
     private readonly trusted: TrustedExits,
   ) {
-    const ranks = links.definitions.processes.length;
+    const ranks = relation.definitions.processes.length;
     this.outgoing = new BestObservations(ranks);
     this.incoming = new BestObservations(ranks);
     this.exits = new BestObservations(ranks);
@@ -64,9 +64,9 @@ class ClockComparer {
 
   compareWithPeers(rank: Rank): void {
     this.rank = rank;
-    const { firstLocation, locationCount } = this.links.definitions.processes[rank];
+    const { firstLocation, locationCount } = this.relation.definitions.processes[rank];
     this.observeMessages(firstLocation, firstLocation + locationCount);
-    const { first } = this.links.communication.collectives;
+    const { first } = this.relation.communication.collectives;
     for (let row = first[firstLocation]; row < first[firstLocation + locationCount]; row++) this.observeCollective(row);
     for (const peer of this.peers) {
       this.compareByMessages(peer);
@@ -88,7 +88,7 @@ class ClockComparer {
   }
 
   private observeMessages(firstLocation: number, endLocation: number): void {
-    const { sends, receives, calls, receiveOfSend, sendOfReceive } = this.links.communication;
+    const { sends, receives, calls, receiveOfSend, sendOfReceive } = this.relation.communication;
     const blocked = (row: number) =>
       receives.call[row] === NONE ? 0 : receives.time[row] - calls.enter[receives.call[row]];
     for (let send = sends.first[firstLocation]; send < sends.first[endLocation]; send++) {
@@ -107,24 +107,24 @@ class ClockComparer {
 
   /** One member, the root or else the first, is compared with all others. */
   private observeCollective(row: number): void {
-    const { links } = this;
-    const { collectives, instances, instanceOfCollective } = links.communication;
+    const { relation } = this;
+    const { collectives, instances, instanceOfCollective } = relation.communication;
     const { posted, time, root } = collectives;
     const instance = instanceOfCollective[row];
-    const flow = instance !== NONE && links.flowOf(row);
+    const flow = instance !== NONE && relation.flowOf(row);
     if (!flow) return;
     const rooted = flow === 'fromRoot' || flow === 'toRoot';
     if (rooted ? root[row] !== this.rank : instances.members[instances.first[instance]] !== row) return;
     const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
     const shortest = members.reduce<number>((least, other) => Math.min(least, time[other] - posted[other]), Infinity);
     for (const other of members) {
-      const peer = links.rankOfCollective[other];
-      if (!(flow === 'toRoot' ? links.gives(other) : links.takes(other))) continue;
+      const peer = relation.rankOfCollective[other];
+      if (!(flow === 'toRoot' ? relation.data.gives(other) : relation.data.takes(other))) continue;
       if (flow === 'toRoot')
         this.observe(this.incoming, peer, time[row], time[row] - posted[other], time[row] - posted[row]);
       else if (flow !== 'allToAll')
         this.observe(this.outgoing, peer, posted[row], time[other] - posted[row], time[other] - posted[other]);
-      else if (links.takes(row) && !(collectives.flags[row] & OperationFlag.nonBlocking))
+      else if (relation.data.takes(row) && !(collectives.flags[row] & OperationFlag.nonBlocking))
         this.observe(this.exits, peer, time[row], shortest, time[row] - time[other]);
     }
   }
@@ -196,8 +196,13 @@ class ClockComparer {
 }
 
 /** Differences below `noise` ticks are not taken for signs of an offset or a drift. */
-export function compareClocks(links: Links, run: TimeRange, noise: number, trusted: TrustedExits): Comparisons {
-  const comparer = new ClockComparer(links, run, noise, trusted);
-  for (const rank of links.definitions.processes.keys()) comparer.compareWithPeers(rank);
+export function compareClocks(
+  relation: HappenedBefore,
+  run: TimeRange,
+  noise: number,
+  trusted: TrustedExits,
+): Comparisons {
+  const comparer = new ClockComparer(relation, run, noise, trusted);
+  for (const rank of relation.definitions.processes.keys()) comparer.compareWithPeers(rank);
   return comparer.comparisons.view();
 }

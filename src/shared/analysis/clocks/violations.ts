@@ -1,5 +1,5 @@
 import type { Rank, Ticks } from '../../trace/definitions';
-import type { LinkSink, Links } from './links';
+import type { HappenedBefore, OrderVisitor } from './happened-before';
 
 /** Receives and ends of collectives that are older than what they needed. `worst` and `total` are ticks. */
 export interface Violations {
@@ -10,7 +10,7 @@ export interface Violations {
 
 export type Correction = (rank: Rank, time: Ticks) => number;
 
-class ViolationCounter implements LinkSink {
+class ViolationCounter implements OrderVisitor {
   readonly found: Violations = { count: 0, worst: 0, total: 0 };
   private latest = -Infinity;
 
@@ -34,8 +34,8 @@ class ViolationCounter implements LinkSink {
   }
 }
 
-export function findViolations(links: Links, correct: Correction | null = null): Violations {
+export function findViolations(relation: HappenedBefore, correct: Correction | null = null): Violations {
   const counter = new ViolationCounter(correct);
-  links.visit(counter);
+  relation.visit(counter);
   return counter.found;
 }

@@ -3,7 +3,7 @@ import type { Trace } from '../../index/trace';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { isRuntime, UNDEFINED_REGION } from '../../trace/regions';
 import { defineLayer } from '../layer';
-import { mainTimeLayer, type ThreadTime, type TimeSpent } from './useful-time';
+import { ratedTimeLayer, type ThreadTime, type TimeSpent } from './useful-time';
 
 /** Shares from 0 to 1, with `parallel = loadBalance × communication`. */
 export interface Factors {
@@ -100,10 +100,10 @@ export function efficiencyOf(trace: Trace, { range, threads }: TimeSpent): Effic
   };
 }
 
-/** Between MPI_Init and MPI_Finalize. */
+/** Over `Phases.rated`, which is usually the time between MPI_Init and MPI_Finalize. */
 export const efficiencyLayer = defineLayer({
   name: 'efficiency',
-  needs: { spent: mainTimeLayer },
+  needs: { spent: ratedTimeLayer },
   stored: true,
   compute: ({ trace, spent }) => efficiencyOf(trace, spent),
 });

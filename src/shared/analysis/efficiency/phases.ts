@@ -12,6 +12,8 @@ export interface Phases {
   whole: TimeRange;
   /** From the last exit of MPI_Init to the last entry into MPI_Finalize. Start-up lies before it, shut-down after. */
   main: TimeRange;
+  /** What efficiencies cover. That is `main`, except that the Paraver tools rate all of a trace, and so do we. */
+  rated: TimeRange;
 }
 
 /** The marker by which a replayed trace keeps the range of its measured one, whose format it no longer has. */
@@ -58,10 +60,10 @@ export const phasesLayer = defineLayer({
     const ends = trace.definitions.locations.flatMap((_, location) => trace.rangeOf(location)?.to ?? []);
     const whole = { from: trace.extent.whole.from, to: latest([...ends, trace.extent.whole.to], 0) };
     const replayed = trace.definitions.markers.find(({ category }) => category === REPLAYED_RANGE.category);
-    if (replayed?.duration)
-      return { whole, main: { from: replayed.time, to: Math.min(whole.to, replayed.time + replayed.duration) } };
-    // Paraver's tools judge all of a trace, which its users cut to the part that interests them.
-    if (trace.definitions.format === 'Paraver') return { whole, main: whole };
+    if (replayed?.duration) {
+      const main = { from: replayed.time, to: Math.min(whole.to, replayed.time + replayed.duration) };
+      return { whole, main, rated: main };
+    }
     const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));
     const guess = guessMain(trace, calls, whole);
     // In a profile only lengths are true.
@@ -70,7 +72,7 @@ export const phasesLayer = defineLayer({
         list.map((call) => calls.enter[call] - calls.leave[call]),
         0,
       );
-    const main = trace.definitions.isProfile
+    const between = trace.definitions.isProfile
       ? { from: whole.from + shortest(inits), to: whole.to - shortest(finalizes) }
       : {
           from: latest(
@@ -82,6 +84,7 @@ export const phasesLayer = defineLayer({
             guess.to,
           ),
         };
-    return { whole, main: main.from < main.to ? main : whole };
+    const main = between.from < between.to ? between : whole;
+    return { whole, main, rated: trace.definitions.format === 'Paraver' ? whole : main };
   },
 });

@@ -121,3 +121,11 @@ export const mainTimeLayer = defineLayer({
   needs: { phases: phasesLayer, waits: waitsLayer },
   compute: ({ trace, phases, waits }) => timeSpent(trace, waits, phases.main),
 });
+
+/** The same over the range that efficiencies cover. */
+export const ratedTimeLayer = defineLayer({
+  name: 'ratedTime',
+  needs: { phases: phasesLayer, waits: waitsLayer, inMain: mainTimeLayer },
+  compute: ({ trace, phases: { main, rated }, waits, inMain }) =>
+    rated.from === main.from && rated.to === main.to ? inMain : timeSpent(trace, waits, rated),
+});

@@ -62,6 +62,13 @@ function matchingIssues(trace: Trace, counts: MessageCounts): RatedIssue[] {
       message: `The trace does not record who took part in ${formatCount(counts.inferredCollectives, 'collective call')}, so idlewave assumes that all ranks did. Their roots are unknown too, so the waiting in them is an estimate.`,
     },
     {
+      kind: 'collectiveWithoutMembers',
+      count: counts.collectivesWithoutMembers,
+      severity: 'note',
+      title: 'Collectives without members',
+      message: `The trace does not record who took part in ${formatCount(counts.collectivesWithoutMembers, 'collective call')}. Who waited for whom in them is inferred from when ranks entered and left.`,
+    },
+    {
       kind: 'inferredReceive',
       count: inferred,
       severity: 'note',

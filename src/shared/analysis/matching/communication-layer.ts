@@ -2,6 +2,7 @@ import { correctedTable } from '../../trace/clock-map';
 import { type AllRows, schemas } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { type Communication, type PollingLoops, pollingLoopSchema } from './communication';
+import { withInferredTeams } from './infer-teams';
 import { matchedLayer } from './matched-layer';
 import { pollingLayer } from './polling-layer';
 
@@ -17,13 +18,16 @@ function withLoops(calls: AllRows<'calls'>, loops: PollingLoops): AllRows<'calls
 export const communicationLayer = defineLayer({
   name: 'communication',
   needs: { matched: matchedLayer, polling: pollingLayer },
-  compute: ({ trace: { clock }, matched, polling }): Communication => ({
-    ...matched,
-    calls: correctedTable(clock, schemas.calls, withLoops(matched.calls, polling.loops)),
-    sends: correctedTable(clock, schemas.sends, matched.sends),
-    receives: correctedTable(clock, schemas.receives, matched.receives),
-    collectives: correctedTable(clock, schemas.collectives, matched.collectives),
-    records: correctedTable(clock, schemas.records, matched.records),
-    pollingLoops: correctedTable(clock, pollingLoopSchema, polling.loops),
-  }),
+  compute({ trace, matched, polling }): Communication {
+    const { clock } = trace;
+    return {
+      ...matched,
+      calls: correctedTable(clock, schemas.calls, withLoops(matched.calls, polling.loops)),
+      sends: correctedTable(clock, schemas.sends, matched.sends),
+      receives: correctedTable(clock, schemas.receives, matched.receives),
+      collectives: correctedTable(clock, schemas.collectives, matched.collectives),
+      records: correctedTable(clock, schemas.records, withInferredTeams(trace, matched)),
+      pollingLoops: correctedTable(clock, pollingLoopSchema, polling.loops),
+    };
+  },
 });

@@ -1,8 +1,9 @@
 import { grouped, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { type Definitions, NONE, type Rank } from '../../trace/definitions';
-import { OperationFlag } from '../../trace/tables';
+import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { OperationFlag, type SendIndex } from '../../trace/tables';
 import type { Tables } from './communication';
+import { GlobalBarriers } from './global-barriers';
 import { Channels, sendsByReceiver } from './match-messages';
 import { type Posts, placeInRounds } from './place-in-rounds';
 import { endRow, firstRow, locationOfRow } from './rows';
@@ -20,62 +21,70 @@ function lacksCompletions(tables: Tables): boolean {
 
 /**
  * Deduces which call completed each request, and which message each receive got, from the order of events on each
- * thread alone. Each stretch of the run is taken by itself, so that an irregular phase does not spoil the others. A
- * rank's receives in it are filled in only if the messages to it fit its rounds; otherwise they stay open.
+ * thread alone. Each segment of the run is taken by itself, so that an irregular phase does not spoil the others. A
+ * rank's receives in it are filled in only if the messages to it fit its rounds, and none would then have arrived
+ * before it was sent, however the clocks stood. Otherwise they stay open.
  */
 export function inferCompletions(trace: Trace, tables: Tables): void {
   if (!lacksCompletions(tables)) return;
   const { definitions } = trace;
   const { sends, receives } = tables;
-  const { roundOfSend, postsByRank, stretchAt } = placeInRounds(trace, tables);
+  const barriers = new GlobalBarriers(tables, definitions);
+  const { roundOfSend, postsByRank, segmentAt } = placeInRounds(trace, tables, barriers);
   const incoming = sendsByReceiver(sends, definitions);
   const channels = new Channels(sends, definitions);
   const received = new Uint8Array(sends.length);
 
   definitions.processes.forEach((process, rank) => {
-    const postsIn = grouped(postsByRank[rank].keys(), (index) => postsByRank[rank][index].stretch);
+    const postsIn = grouped(postsByRank[rank].keys(), (index) => postsByRank[rank][index].segment);
     const from = firstRow(receives, process);
     const rows = Int32Array.from({ length: endRow(receives, process) - from }, (_, index) => from + index);
     const recordedIn = grouped(
       rows.filter((receive) => receives.peer[receive] !== NONE),
-      (receive) => stretchAt(rank, receives.time[receive]),
+      (receive) => segmentAt(rank, receives.time[receive]),
     );
     const sentIn = grouped(incoming.rows.subarray(incoming.first[rank], incoming.first[rank + 1]), (send) =>
-      stretchAt(senderOf(send, tables, definitions), sends.posted[send]),
+      segmentAt(senderOf(send, tables, definitions), sends.posted[send]),
     );
-    for (const [stretch, sent] of sentIn) {
-      const recorded = recordedIn.get(stretch) ?? [];
+    for (const [segment, sent] of sentIn) {
+      const recorded = recordedIn.get(segment) ?? [];
       if (recorded.length > 0) channels.fill(Int32Array.from(sent));
       for (const receive of recorded) {
         const send = channels.take(receives.peer[receive], receives.communicator[receive], receives.tag[receive]);
         if (send !== NONE) received[send] = 1;
       }
       const unreceived = sent.filter((send) => !received[send]);
-      const posts = (postsIn.get(stretch) ?? []).map((index) => postsByRank[rank][index]);
-      const groups = dealToRounds(unreceived, posts, roundOfSend, tables, definitions);
+      const posts = (postsIn.get(segment) ?? []).map((index) => postsByRank[rank][index]);
+      const wasSentBy = (send: SendIndex, time: Ticks) =>
+        barriers.earliestOn(rank, senderOf(send, tables, definitions), sends.posted[send]) <= time;
+      const groups = waysToDeal(unreceived, posts, roundOfSend, tables, definitions).find(
+        (way) =>
+          fits(way, unreceived.length, posts) &&
+          way.every((group, round) => group.every((send) => wasSentBy(send, tables.calls.leave[posts[round].call]))),
+      );
       if (groups) for (const [round, group] of groups.entries()) fillIn(posts[round], group, tables, definitions);
       else for (const send of unreceived) sends.flags[send] |= OperationFlag.unclaimed;
     }
   });
 }
 
-/** By round: the sends that its receives got. */
-function dealToRounds(
+/** Guesses, the likeliest first. Each lists by round the sends that its receives got. */
+function waysToDeal(
   sent: number[],
   posts: Posts[],
   roundOfSend: Int32Array,
   tables: Tables,
   definitions: Definitions,
-): number[][] | undefined {
+): SendIndex[][][] {
   // Nothing tells which of several threads a message went to.
-  if (posts.length === 0 || posts.some(({ location }) => location !== posts[0].location)) return;
+  if (posts.length === 0 || posts.some(({ location }) => location !== posts[0].location)) return [];
   const byRound = grouped(sent, (send) => roundOfSend[send]);
   // Ranks count their rounds alike, unless some skip those in which they have no neighbour.
   return [
     posts.map(({ round }) => byRound.get(round) ?? []),
     [...byRound].sort(([a], [b]) => a - b).map(([, group]) => group),
     dealtEvenly(sent, posts.length, tables, definitions),
-  ].find((candidate) => fits(candidate, sent.length, posts));
+  ];
 }
 
 function fillIn({ call, receives: open }: Posts, sent: number[], tables: Tables, definitions: Definitions): void {

@@ -3,6 +3,7 @@ import type { ClockMap } from '../../trace/clock-map';
 import { defineTeamLayer } from '../layer';
 import type { UnitOfWork } from '../team';
 import type { Matches, Tables } from './communication';
+import { completePostedSends } from './complete-sends';
 import { joinHandedOverRequests } from './handed-over-requests';
 import { inferCollectives } from './infer-collectives';
 import { inferCompletions } from './infer-messages';
@@ -40,6 +41,7 @@ export const matchedLayer = defineTeamLayer({
     const { collectives, functions } = inferCollectives(trace, tables);
     tables.collectives = collectives;
     inferCompletions(trace, tables);
+    completePostedSends(trace, tables);
     return { ...tables, ...matchMessages(tables, definitions), ...matchCollectives(tables, definitions, functions) };
   },
 });

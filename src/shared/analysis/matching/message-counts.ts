@@ -5,6 +5,7 @@ import { defineLayer } from '../layer';
 import { blocksOnMessage, calledRegions, regionsHolding } from './call-roles';
 import type { Tables } from './communication';
 import { communicationLayer } from './communication-layer';
+import { hasUnknownMembers } from './infer-collectives';
 import { managesHandle } from './match-collectives';
 import { lacksOutcome } from './rounds';
 
@@ -21,7 +22,9 @@ export interface MessageCounts {
   silentFunctions: string[];
   /** Calls of collectives that some member never reached. */
   unmatchedCollectives: number;
+  /** Those that are taken to be on all ranks, and those whose members only their times show. */
   inferredCollectives: number;
+  collectivesWithoutMembers: number;
   cancelled: number;
 }
 
@@ -48,6 +51,7 @@ export const messageCountsLayer = defineLayer({
       silentFunctions: silentFunctions(trace, communication),
       unmatchedCollectives: 0,
       inferredCollectives: 0,
+      collectivesWithoutMembers: 0,
       cancelled: 0,
     };
     for (let send = 0; send < sends.length; send++) {
@@ -66,6 +70,7 @@ export const messageCountsLayer = defineLayer({
     for (let row = 0; row < collectives.length; row++) {
       if (collectives.flags[row] & cancelled || managesHandle(collectives.operation[row])) continue;
       if (instanceOfCollective[row] === NONE) counts.unmatchedCollectives++;
+      else if (hasUnknownMembers(collectives.operation[row])) counts.collectivesWithoutMembers++;
       else if (collectives.flags[row] & inferred) counts.inferredCollectives++;
     }
     return counts;

@@ -2,20 +2,21 @@ import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';
+import type { GlobalBarriers } from './global-barriers';
 import { lacksOutcome, Rounds } from './rounds';
-import { findStretches } from './stretches';
+import { findSegments } from './segments';
 
 /** The receives that a thread posted in one round, and the call by which they were complete. */
 export interface Posts {
   location: LocationIndex;
-  stretch: number;
+  segment: number;
   round: number;
   call: number;
   receives: number[];
 }
 
-/** Completes the sends. Ranks need not have had equally many rounds before a stretch, so each counts its own from 0. */
-export function placeInRounds(trace: Trace, tables: Tables) {
+/** Completes the sends. Ranks need not have had equally many rounds before a segment, so each counts its own from 0. */
+export function placeInRounds(trace: Trace, tables: Tables, barriers: GlobalBarriers) {
   const { definitions } = trace;
   const { calls, sends, receives } = tables;
   const splitter = new Rounds(trace, tables);
@@ -27,17 +28,17 @@ export function placeInRounds(trace: Trace, tables: Tables) {
       for (; receive < receivesEnd; receive++)
         if (lacksOutcome(tables, receive)) completedAt[receive] = calls.leave[call];
   });
-  const stretchAt = findStretches(tables, definitions, completedAt);
+  const segmentAt = findSegments(tables, definitions, barriers, completedAt);
 
   const roundOfSend = new Int32Array(sends.length).fill(NONE);
   const postsByRank: Posts[][] = definitions.processes.map(() => []);
   definitions.locations.forEach(({ rank }, location) => {
     let [send, receive] = [sends.first[location], receives.first[location]];
-    let [stretch, round] = [NONE, 0];
+    let [segment, round] = [NONE, 0];
     for (const { call, sendsEnd, receivesEnd } of rounds[location]) {
-      const previous = stretch;
-      stretch = stretchAt(rank, calls.leave[call]);
-      round = stretch === previous ? round + 1 : 0;
+      const previous = segment;
+      segment = segmentAt(rank, calls.leave[call]);
+      round = segment === previous ? round + 1 : 0;
       for (; send < sendsEnd; send++) {
         roundOfSend[send] = round;
         if (sends.call[send] !== NONE || sends.flags[send] & OperationFlag.cancelled) continue;
@@ -46,8 +47,8 @@ export function placeInRounds(trace: Trace, tables: Tables) {
       }
       const open: number[] = [];
       for (; receive < receivesEnd; receive++) if (lacksOutcome(tables, receive)) open.push(receive);
-      if (open.length > 0) postsByRank[rank].push({ location, stretch, round, call, receives: open });
+      if (open.length > 0) postsByRank[rank].push({ location, segment, round, call, receives: open });
     }
   });
-  return { roundOfSend, postsByRank, stretchAt };
+  return { roundOfSend, postsByRank, segmentAt };
 }

@@ -11,7 +11,12 @@ import { Pattern, type Waits } from '../waits/waits';
 import type { TaskMeasures } from './task-measures';
 import type { TaskStatistics } from './task-problems';
 
-const idlePatterns = [Pattern.ompExplicitBarrier, Pattern.ompImplicitBarrier, Pattern.ompTaskWait];
+const idlePatterns = [
+  Pattern.ompExplicitBarrier,
+  Pattern.ompImplicitBarrier,
+  Pattern.ompTaskWait,
+  Pattern.ompTaskGroup,
+];
 /** A thread counts as a creator from this share of the busiest one's tasks. */
 const CREATOR_SHARE = 0.1;
 

@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import { NONE } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
-import { RecordKind } from '../../trace/tables';
+import { type CallIndex, RecordKind } from '../../trace/tables';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
 
@@ -82,7 +82,11 @@ export function findTeams(trace: Trace, { calls, records }: Tables): Teams {
     for (let record = records.first[location], end = records.first[location + 1]; record <= end; record++) {
       if (record === end && stay === NONE) return;
       const time = record < end ? records.time[record] : Infinity;
-      for (; call < calls.first[location + 1] && calls.enter[call] < time; call++) {
+      // On a coarse clock, the last thread enters the closing barrier just as its stay ends.
+      const ends = records.kind[record] === RecordKind.teamEnd;
+      const isBefore = (row: CallIndex) =>
+        calls.enter[row] < time || (ends && isBarrier[calls.path[row]] && calls.leave[row] <= time);
+      for (; call < calls.first[location + 1] && isBefore(call); call++) {
         if (stay === NONE) continue;
         if (isBarrier[calls.path[call]]) latestBarriers.push(arrive(stay, latestBarriers.pop() ?? NONE, call));
         else if (isParallel[calls.path[call]] && stays.rows.region[stay] === NONE) stays.rows.region[stay] = call;

@@ -1,16 +1,17 @@
 import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import { RecordKind } from '../../trace/tables';
-import { pathsWithRole } from '../matching/call-roles';
+import { type CallIndex, type RecordIndex, RecordKind } from '../../trace/tables';
+import { markPaths, pathsWithRole } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
 import { type Groups, groupRows, locationOfRow } from '../matching/rows';
 import type { Threading } from '../threading/threading-layer';
+import type { CallSteps } from './call-steps';
 import type { LooseWaits } from './loose-waits';
-import { Pattern } from './waits';
+import { Pattern, WaitFlag } from './waits';
 
 /**
- * Waits in OpenMP barriers and taskwaits. A thread runs tasks in there, so it can wait in each gap between them:
+ * Waits in OpenMP barriers, taskwaits and taskgroups. A thread runs tasks in there, so it can wait in each gap between them:
  *
  *     enter ░░░░░ task ░░ task ░░░░░░░░ leave
  *               ↑      ↑             ↑ the last thread arrives, or the last task ends
@@ -30,6 +31,7 @@ export class BarrierWaits {
     private readonly tables: Tables,
     private readonly threading: Threading,
     private readonly waits: LooseWaits,
+    private readonly steps: CallSteps,
   ) {
     const { records } = tables;
     const { processes, locations } = trace.definitions;
@@ -51,30 +53,62 @@ export class BarrierWaits {
   find(): void {
     const { calls } = this.tables;
     const { arrivals, barriers, stays, tasks } = this.threading;
+    const idle = tasks.length === 0 && this.insideTask.includes(1) ? this.findIdleSince() : null;
     for (let arrival = 0; arrival < arrivals.length; arrival++) {
       const call = arrivals.call[arrival];
       const barrier = arrivals.barrier[arrival];
       const pattern = this.implicit[calls.path[call]] ? Pattern.ompImplicitBarrier : Pattern.ompExplicitBarrier;
-      this.findIn(
-        call,
-        pattern,
-        stays.begin[arrivals.stay[arrival]],
-        barriers.lastCall[barrier],
-        barriers.firstLeave[barrier],
-      );
+      const begin = stays.begin[arrivals.stay[arrival]];
+      if (idle) {
+        const last = idle.lastArrival[barrier];
+        const cause = stays.location[arrivals.stay[last]];
+        this.waits.add(call, pattern, begin, cause, idle.since[last], WaitFlag.inferred, idle.since[arrival]);
+      } else this.findIn(call, pattern, begin, barriers.lastCall[barrier], barriers.firstLeave[barrier]);
     }
     if (tasks.length === 0) return;
     const taskWaits = pathsWithRole(this.trace, 'taskWait');
-    for (let call = 0; call < calls.length; call++)
-      if (taskWaits[calls.path[call]]) this.findIn(call, Pattern.ompTaskWait, NONE, NONE, calls.leave[call]);
+    const groups = markPaths(this.trace, ({ name }) => /task ?group/i.test(name));
+    for (let call = 0; call < calls.length; call++) {
+      if (!taskWaits[calls.path[call]]) continue;
+      if (groups[calls.path[call]]) this.findAtEndOfGroup(call);
+      else this.findIn(call, Pattern.ompTaskWait, NONE, NONE, calls.leave[call]);
+    }
+  }
+
+  /** Where tasks have calls but no records, a thread idles only after the last that it ran in the barrier. */
+  private findIdleSince() {
+    const { arrivals, barriers } = this.threading;
+    const since = Float64Array.from(arrivals.call, (call) => this.steps.endOfLastCallee(call));
+    const lastArrival = new Int32Array(barriers.length).fill(NONE);
+    for (const [arrival, barrier] of arrivals.barrier.entries())
+      if (!(since[lastArrival[barrier]] >= since[arrival])) lastArrival[barrier] = arrival;
+    return { since, lastArrival };
+  }
+
+  /** The call of a taskgroup holds its body too. A task was waited for only if the group ended soon after it. */
+  private findAtEndOfGroup(call: CallIndex): void {
+    const { calls, records } = this.tables;
+    const start = this.steps.endOfLastCallee(call);
+    const completion = this.lastCompletion(locationOfRow(calls, call), start, calls.leave[call]);
+    const time = records.time[completion];
+    if (completion !== NONE && time - start > calls.leave[call] - time)
+      this.waits.add(
+        call,
+        Pattern.ompTaskGroup,
+        NONE,
+        locationOfRow(records, completion),
+        time,
+        WaitFlag.inferred,
+        start,
+      );
   }
 
   /** `lastCall` is the last arrival at a barrier, and `released` the time by which it had opened. */
-  private findIn(call: number, pattern: number, operation: number, lastCall: number, released: Ticks): void {
+  private findIn(call: CallIndex, pattern: number, operation: RecordIndex, lastCall: CallIndex, released: Ticks): void {
     const { calls, records } = this.tables;
     const { runs, tasks } = this.threading;
     const location = locationOfRow(calls, call);
-    const endedBy = (record: number, start: Ticks) =>
+    const endedBy = (record: RecordIndex, start: Ticks) =>
       this.waits.add(call, pattern, operation, locationOfRow(records, record), records.time[record], 0, start);
 
     let start = calls.enter[call];
@@ -96,7 +130,7 @@ export class BarrierWaits {
   }
 
   /** The record of the last task that the location's process completed in (from, to], or NONE. */
-  private lastCompletion(location: LocationIndex, from: Ticks, to: Ticks): number {
+  private lastCompletion(location: LocationIndex, from: Ticks, to: Ticks): RecordIndex {
     const { first, rows } = this.completions;
     const { rank } = this.trace.definitions.locations[location];
     const last = firstAbove(this.completionTimes, to, first[rank], first[rank + 1]) - 1;

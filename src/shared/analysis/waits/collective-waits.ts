@@ -2,37 +2,28 @@ import type { Trace } from '../../index/trace';
 import { type Definitions, NONE, type Process } from '../../trace/definitions';
 import { type CollectiveIndex, type CollectiveOperation, collectiveOperations } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
+import { BARRIER, DataFlow, promisedFlows } from '../matching/data-flow';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
 import { findLateMembers } from './late-members';
 import type { LatestCauses } from './latest-causes';
 import { flagsOfWait } from './message-waits';
 import { Pattern, WaitFlag, type WaitPattern } from './waits';
 
-/** The operations in which MPI says whom each member needs. */
-const operationsByPattern: Partial<Record<WaitPattern, CollectiveOperation[]>> = {
-  waitAtBarrier: ['barrier'],
-  waitAtNxN: ['allreduce', 'allgather', 'allgatherv', 'alltoall', 'reduceScatter', 'reduceScatterBlock'],
-  lateBroadcast: ['bcast', 'scatter', 'scatterv'],
-  earlyReduce: ['reduce', 'gather', 'gatherv'],
-  earlyScan: ['scan', 'exscan'],
+const patternOfFlow = {
+  allToAll: Pattern.waitAtNxN,
+  fromRoot: Pattern.lateBroadcast,
+  toRoot: Pattern.earlyReduce,
+  prefix: Pattern.earlyScan,
 };
 
-/** By `collectives.operation`: the pattern of waits in it, or NONE. */
-export const patternOfOperation = collectiveOperations.map((operation) => {
-  const [pattern] = Object.entries(operationsByPattern).find(([, list]) => list.includes(operation)) ?? [];
-  return pattern ? Pattern[pattern as WaitPattern] : NONE;
-});
+/** By `collectives.operation`: the pattern of the waits that MPI says it must have, or NONE. */
+export const patternOfOperation = promisedFlows.map((flow, operation) =>
+  operation === BARRIER ? Pattern.waitAtBarrier : flow ? patternOfFlow[flow] : NONE,
+);
 
-/** Which members of a collective give and take data. All do, if the tracer records no sizes. */
-export function dataFlow({ collectives }: Communication) {
-  const { sent, received, operation } = collectives;
-  const sized = sent.some((bytes) => bytes > 0);
-  const always = (row: number) =>
-    !sized || patternOfOperation[operation[row]] === Pattern.waitAtBarrier || flagsOfWait(collectives.flags[row]) !== 0;
-  return {
-    gives: (row: number) => sent[row] > 0 || always(row),
-    takes: (row: number) => received[row] > 0 || always(row),
-  };
+/** All members are taken to have data if the tracer records no sizes, or not the collective itself. */
+export function dataFlowOf({ collectives }: Communication): DataFlow {
+  return new DataFlow(collectives, (row, hasSizes) => !hasSizes || flagsOfWait(collectives.flags[row]) !== 0);
 }
 
 /** By row of `collectives`: the row of the member that it had to wait for, or NONE. */
@@ -42,7 +33,7 @@ function findNeededMembers(
 ): Int32Array {
   const { collectives, instances } = communication;
   const { posted } = collectives;
-  const { gives, takes } = dataFlow(communication);
+  const data = dataFlowOf(communication);
   const causes = new Int32Array(collectives.length).fill(NONE);
   const later = (a: number, b: number) =>
     a === NONE || posted[b] > posted[a] || (posted[b] === posted[a] && b < a) ? b : a;
@@ -55,9 +46,9 @@ function findNeededMembers(
       return;
     }
     for (const row of givers) {
-      if (pattern === Pattern.lateBroadcast ? isRoot(row) : gives(row)) latest = later(latest, row);
+      if (pattern === Pattern.lateBroadcast ? isRoot(row) : data.gives(row)) latest = later(latest, row);
     }
-    for (const row of takers) if (pattern === Pattern.earlyReduce ? isRoot(row) : takes(row)) causes[row] = latest;
+    for (const row of takers) if (pattern === Pattern.earlyReduce ? isRoot(row) : data.takes(row)) causes[row] = latest;
   };
 
   const remoteRanks = communicators.map(({ remoteMembers }) => remoteMembers && new Set(remoteMembers));
@@ -100,10 +91,11 @@ export class CollectiveWaits {
   ) {
     const { operation } = communication.collectives;
     this.needed = findNeededMembers(communication, trace.definitions);
-    const needsAll = patternOfOperation.map(
-      (pattern) => pattern === Pattern.waitAtBarrier || pattern === Pattern.waitAtNxN,
+    // An Allgatherv with MPI_IN_PLACE has no bytes sent, just like one to which a member gives nothing.
+    const isSettled = promisedFlows.map(
+      (flow, each) => flow === 'allToAll' && collectiveOperations[each] !== 'allgatherv',
     );
-    this.lateMembers = findLateMembers(trace, communication, this.needed, (row) => !needsAll[operation[row]]);
+    this.lateMembers = findLateMembers(trace, communication, this.needed, (row) => !isSettled[operation[row]]);
   }
 
   find(process: Process, needed: LatestCauses, lateMembers: LatestCauses): void {

@@ -2,7 +2,7 @@ import type { Trace } from '../../index/trace';
 import { OperationFlag } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
-import { dataFlow, patternOfOperation } from './collective-waits';
+import { dataFlowOf, patternOfOperation } from './collective-waits';
 import { firstCallsWithRole, lastEntered } from './finalize-waits';
 import { Metric } from './metrics';
 import type { Reach } from './reach';
@@ -12,7 +12,7 @@ import { Pattern } from './waits';
 /** The time in a synchronising collective after all had come and the first had gone. */
 export function addCompletionTimes(trace: Trace, communication: Communication, reach: Reach, sums: SeveritySums): void {
   const { calls, collectives, instances } = communication;
-  const { gives, takes } = dataFlow(communication);
+  const data = dataFlowOf(communication);
   const add = (metric: number, call: number, released: number, end: number, distance: number) =>
     sums.add(
       metric,
@@ -33,14 +33,14 @@ export function addCompletionTimes(trace: Trace, communication: Communication, r
     let firstLeave = Infinity;
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
-      if (gives(row)) lastEnter = Math.max(lastEnter, collectives.posted[row]);
-      if (takes(row)) firstLeave = Math.min(firstLeave, collectives.time[row]);
+      if (data.gives(row)) lastEnter = Math.max(lastEnter, collectives.posted[row]);
+      if (data.takes(row)) firstLeave = Math.min(firstLeave, collectives.time[row]);
     }
     const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
     const distance = reach.ofCommunicator(collectives.communicator[sample]);
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
-      if (gives(row) && takes(row))
+      if (data.gives(row) && data.takes(row))
         add(metric, collectives.call[row], Math.max(lastEnter, firstLeave), collectives.time[row], distance);
     }
   }

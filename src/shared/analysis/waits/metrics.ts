@@ -1,3 +1,4 @@
+import { formatShare } from '../../text/format';
 import type { WaitPattern } from './waits';
 
 export const metricGroups = [
@@ -111,6 +112,7 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
     'earlyWait',
   ),
   windowLockContention: oneSided('Window Lock Contention', 'A rank waited for another to unlock the window.'),
+  latePut: oneSided('Late Put', 'A rank waited in shmem_wait_until for another to write to its memory.'),
 
   ompExplicitBarrier: openMp('Wait at Explicit Barrier', 'A thread waited in a barrier, with no task to run.'),
   ompImplicitBarrier: openMp(
@@ -120,6 +122,8 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
   ompCriticalContention: openMp('Critical Contention', 'A thread waited for another to leave a critical section.'),
   ompLockContention: openMp('Lock Contention', 'A thread waited for another to release an OpenMP lock.'),
   ompTaskWait: openMp('Wait at Taskwait', 'A thread waited for tasks that other threads were running.'),
+  ompTaskGroup: openMp('Wait at Taskgroup', 'A thread waited at the end of a taskgroup for tasks on other threads.'),
+  ompOrdered: openMp('Wait at Ordered', 'A thread waited for the iteration before its own to pass an ordered block.'),
   ompFork: openMp('Fork', 'The time from the fork until a thread entered the parallel region.'),
   ompJoin: openMp('Join', 'The time from a thread leaving the parallel region until the join.'),
   idleThreads: openMp('Idle Threads', 'Worker threads were idle while their master thread ran alone.'),
@@ -134,6 +138,14 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
 
   waitForDevice: device('Wait for Device', 'The host waited for a kernel or a copy on the device.'),
 };
+
+/** A metric's explanation, and whether the rank that was waited for is only inferred. */
+export function explainMetric(metric: WaitMetric, seconds: number, inferredSeconds = 0): string {
+  const { explanation } = waitMetrics[metric];
+  if (inferredSeconds === 0) return explanation;
+  const part = inferredSeconds < seconds ? ` for ${formatShare(inferredSeconds / seconds)} of this time` : '';
+  return `${explanation} The partner is inferred${part}.`;
+}
 
 export const metricNames = Object.keys(waitMetrics) as WaitMetric[];
 

@@ -8,6 +8,7 @@ import { hasUnknownMembers, operationOfRegion } from '../matching/infer-collecti
 import type { MessageCounts } from '../matching/message-counts';
 import type { Polling } from '../matching/polling-layer';
 import { patternOfOperation } from './collective-waits';
+import { awaitsPut } from './late-puts';
 import { type MetricGroup, metricNames, type WaitMetric, waitMetrics } from './metrics';
 import { Pattern, type WaitPattern } from './waits';
 
@@ -50,8 +51,12 @@ export function supportOf(
     lacking && note(support.unavailable, metrics, reason);
 
   rule(metricNames, definitions.isProfile === true, 'A profile has no timeline.');
-  const mpi = ran(({ paradigm }) => paradigm === 'mpi') || sends.length + collectives.length > 0;
-  rule(inGroups('Point-to-point', 'Collective', 'Start and end', 'One-sided'), !mpi, 'The trace records no MPI calls.');
+  const mpi = ran(({ paradigm }) => paradigm === 'mpi' || paradigm === 'ccl') || sends.length + collectives.length > 0;
+  rule(
+    inGroups('Point-to-point', 'Collective', 'Start and end', 'One-sided'),
+    !mpi,
+    'The trace records no communication between ranks.',
+  );
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
@@ -104,9 +109,16 @@ export function supportOf(
 
   const windowRecords = [RecordKind.windowCollective, RecordKind.windowGroupSync, RecordKind.windowLockRelease];
   rule(
-    inGroups('One-sided'),
-    ran(({ role }) => role === 'oneSided') && !windowRecords.some((kind) => kinds.has(kind)),
+    inGroups('One-sided').filter((name) => name !== 'latePut'),
+    ran(({ role, name }) => role === 'oneSided' && !/shmem/i.test(name)) &&
+      !windowRecords.some((kind) => kinds.has(kind)),
     'The trace records one-sided calls, but not their windows.',
+  );
+
+  rule(
+    ['latePut'],
+    ran(awaitsPut) && !kinds.has(RecordKind.put) && !kinds.has(RecordKind.atomic),
+    'The trace does not record where each put went.',
   );
 
   const locksUnrecorded = (paradigm: string, role: string) =>
@@ -127,7 +139,7 @@ export function supportOf(
   rule(['ompCriticalContention'], locksUnrecorded('openmp', 'critical'), noHolder);
   rule(['ompLockContention'], locksUnrecorded('openmp', 'lock'), noHolder);
   rule(
-    ['ompTaskWait'],
+    ['ompTaskWait', 'ompTaskGroup'],
     ran(({ role }) => role === 'taskWait') && !kinds.has(RecordKind.taskComplete),
     'The trace does not record task instances.',
   );

@@ -10,7 +10,11 @@ import type { SeveritySums } from './severities';
 /** What threads lose around parallel regions: starting, ending, and having no part in them. */
 export function addTeamTimes(trace: Trace, tables: Tables, threading: Teams, sums: SeveritySums): void {
   const { calls, records } = tables;
-  const { teams, stays } = threading;
+  const { teams, stays, arrivals } = threading;
+  // In Paraver traces, the closing barrier follows the region.
+  const done = Float64Array.from(stays.region, (region) => calls.leave[region]);
+  for (let arrival = 0; arrival < arrivals.length; arrival++)
+    done[arrivals.stay[arrival]] = Math.max(done[arrivals.stay[arrival]], calls.leave[arrivals.call[arrival]]);
   for (let stay = 0; stay < stays.length; stay++) {
     const region = stays.region[stay];
     if (region === NONE) continue;
@@ -19,7 +23,7 @@ export function addTeamTimes(trace: Trace, tables: Tables, threading: Teams, sum
     if (teams.fork[team] !== NONE)
       sums.add(Metric.ompFork, location, calls.path[region], records.time[teams.fork[team]], calls.enter[region]);
     if (teams.join[team] !== NONE)
-      sums.add(Metric.ompJoin, location, calls.path[region], calls.leave[region], records.time[teams.join[team]]);
+      sums.add(Metric.ompJoin, location, calls.path[region], done[stay], records.time[teams.join[team]]);
   }
   const { locations } = trace.definitions;
   for (const own of grouped(stays.location.keys(), (stay) => locations[stays.location[stay]].rank).values())

@@ -1,11 +1,12 @@
 import type { Trace } from '../../index/trace';
-import { NONE, type Process } from '../../trace/definitions';
-import { RecordKind } from '../../trace/tables';
+import { NONE, type Process, type Ticks } from '../../trace/definitions';
+import { type CallIndex, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
-import { locationOfRow, recordsOfKind } from '../matching/rows';
+import { endRow, firstRow, locationOfRow, recordsOfKind } from '../matching/rows';
+import type { CallSteps } from './call-steps';
 import type { LooseWaits } from './loose-waits';
-import { Pattern } from './waits';
+import { Pattern, WaitFlag } from './waits';
 
 /** A thread that asks for a lock waits until the holder before it lets go. */
 export function findLockWaits(trace: Trace, { calls, records }: Tables, process: Process, waits: LooseWaits): void {
@@ -31,6 +32,26 @@ export function findLockWaits(trace: Trace, { calls, records }: Tables, process:
       holder,
       time[release],
     );
+  }
+}
+
+/** No record says whose turn it is in an ordered block. A thread waited for the one that passed the block before it. */
+export function findOrderedWaits(
+  { calls }: Tables,
+  isOrdered: Uint8Array,
+  process: Process,
+  steps: CallSteps,
+  waits: LooseWaits,
+): void {
+  const turns: { call: CallIndex; start: Ticks }[] = [];
+  for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++)
+    if (isOrdered[calls.path[call]]) turns.push({ call, start: steps.startOfFirstCallee(call) });
+  turns.sort((a, b) => a.start - b.start);
+  for (let turn = 1; turn < turns.length; turn++) {
+    const [before, { call, start }] = [turns[turn - 1].call, turns[turn]];
+    const holder = locationOfRow(calls, before, process);
+    if (holder !== locationOfRow(calls, call, process))
+      waits.add(call, Pattern.ompOrdered, NONE, holder, Math.min(calls.leave[before], start), WaitFlag.inferred);
   }
 }
 

@@ -18,8 +18,9 @@ export interface WaitTotals extends Support {
   seconds: SecondsByMetric;
   /** All waits together, which leaves out completion times, forks, joins and idle threads. */
   waitingSeconds: number;
-  /** The part of that which rests on inferred links. */
+  /** The part of that whose partner is inferred, in all and for each pattern that has any. */
   inferredSeconds: number;
+  inferred: Partial<Record<WaitMetric, number>>;
   /** `waitingSeconds` and `seconds`, split by how far apart the parties were. Null if the trace names no nodes. */
   distances: Record<Distance, number> | null;
   secondsByDistance: Record<Distance, SecondsByMetric> | null;
@@ -52,15 +53,20 @@ export const waitTotalsLayer = defineLayer({
       placementOf(trace.definitions) &&
       (Object.fromEntries(distances.map((name, distance) => [name, valueAt(distance)])) as Record<Distance, Value>);
 
-    let inferred = 0;
+    const inferredTicks = new Float64Array(waitPatterns.length);
     for (let wait = 0; wait < waits.length; wait++)
-      if (waits.flags[wait] & WaitFlag.inferred) inferred += waits.end[wait] - waits.start[wait];
+      if (waits.flags[wait] & WaitFlag.inferred)
+        inferredTicks[waits.pattern[wait]] += waits.end[wait] - waits.start[wait];
+    const inferred = waitPatterns
+      .map((name, pattern) => [name, trace.seconds(inferredTicks[pattern])] as const)
+      .filter(([name, seconds]) => seconds > 0 && !support.unavailable[name]);
     const seconds = secondsOf(ticks);
     return {
       ...support,
       seconds,
       waitingSeconds: waiting(seconds),
-      inferredSeconds: trace.seconds(inferred),
+      inferredSeconds: sumOf(inferred, ([, own]) => own),
+      inferred: Object.fromEntries(inferred),
       distances: byDistance((distance) => waiting(secondsOf([ticks[distance]]))),
       secondsByDistance: byDistance((distance) => secondsOf([ticks[distance]])),
     };

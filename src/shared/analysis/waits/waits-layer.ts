@@ -1,16 +1,19 @@
 import { defineLayer } from '../layer';
+import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
 import { endRow, firstRow } from '../matching/rows';
 import { threadingLayer } from '../threading/threading-layer';
 import { BarrierWaits } from './barrier-waits';
+import { CallSteps } from './call-steps';
 import { CollectiveWaits } from './collective-waits';
 import { DeviceWaits } from './device-waits';
 import { findFinalizeWaits } from './finalize-waits';
+import { findLatePuts } from './late-puts';
 import { LatestCauses } from './latest-causes';
 import { LooseWaits } from './loose-waits';
 import { MessageWaits } from './message-waits';
 import { findOneSidedWaits } from './one-sided-waits';
-import { findJoinWaits, findLockWaits } from './thread-waits';
+import { findJoinWaits, findLockWaits, findOrderedWaits } from './thread-waits';
 import { WaitWriter } from './wait-writer';
 import type { Waits } from './waits';
 import { WrongOrder } from './wrong-order';
@@ -24,11 +27,16 @@ export const waitsLayer = defineLayer({
     const loose = new LooseWaits(calls);
     if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, loose);
     findOneSidedWaits(trace, communication, loose);
-    new BarrierWaits(trace, communication, threading, loose).find();
+    findLatePuts(trace, communication, loose);
+    const steps = new CallSteps(trace, calls);
+    new BarrierWaits(trace, communication, threading, loose, steps).find();
+    const isOrdered = pathsWithRole(trace, 'ordered');
+    const hasOrdered = isOrdered.includes(1);
     const devices = new DeviceWaits(trace, communication);
     for (const process of trace.definitions.processes) {
       if (process.locationCount === 1) continue;
       findLockWaits(trace, communication, process, loose);
+      if (hasOrdered) findOrderedWaits(communication, isOrdered, process, steps, loose);
       findJoinWaits(communication, process, loose);
       devices.find(process, loose);
     }

@@ -58,16 +58,22 @@ export interface CallType {
   nests?: boolean;
   /** The name of all its calls. Otherwise each value has its own. */
   name?: string;
+  /** Values that have a name of their own all the same. */
+  names?: Record<number, string>;
   declared?: Declared;
 }
 
 export const INNERMOST_LEVEL = 4;
+export const OUTLINED_LEVEL = 1;
 
 const runtimeCall = (paradigm: Region['paradigm']): CallType => ({
   level: INNERMOST_LEVEL,
   declared: { paradigm, role: 'management' },
 });
 const kernel: CallType = { level: INNERMOST_LEVEL, declared: { paradigm: 'gpu', role: 'kernel' } };
+
+/** A parallel region on its master, the function that each of its threads runs, and the barrier that ends a construct. */
+export const [PARALLEL_TYPE, OUTLINED_TYPE, JOIN_TYPE] = [60000001, 60000018, 60000016];
 
 export const isMpiType = (type: number): boolean => type >= 50000001 && type <= 50000005;
 
@@ -78,13 +84,13 @@ export const callTypes = new Map<number, CallType>([
     40000003,
     { level: INNERMOST_LEVEL, name: 'Trace buffer flush', declared: { paradigm: 'measurement', role: 'flush' } },
   ],
-  [60000001, { level: 0, nests: true, name: 'OpenMP parallel' }],
-  [60000018, { level: 1, nests: true, declared: { paradigm: 'openmp', role: 'parallel' } }],
+  [PARALLEL_TYPE, { level: 0, nests: true, name: 'OpenMP parallel' }],
+  [OUTLINED_TYPE, { level: OUTLINED_LEVEL, nests: true, declared: { paradigm: 'openmp', role: 'parallel' } }],
   [60000020, { level: 1, nests: true }],
   [60000019, { level: 2, nests: true }],
   [60000023, { level: 3, nests: true, declared: { paradigm: 'openmp', role: 'task' } }],
   [60000005, { level: INNERMOST_LEVEL, name: 'OpenMP barrier' }],
-  [60000016, { level: INNERMOST_LEVEL, name: 'OpenMP implicit barrier' }],
+  [JOIN_TYPE, { level: INNERMOST_LEVEL, name: 'OpenMP implicit barrier', names: { 2: 'OpenMP nowait' } }],
   [60000021, { level: INNERMOST_LEVEL, name: 'OpenMP create task' }],
   [60000022, { level: INNERMOST_LEVEL, nests: true, name: 'OpenMP taskwait' }],
   [61000000, runtimeCall('pthread')],

@@ -85,7 +85,8 @@ export class Meanings {
   }
 
   private learnCall(type: number, value: number): RegionIndex {
-    const { name = this.nameOfValue(type, value), declared } = extrae.callTypes.get(type) as extrae.CallType;
+    const { name: ofAll, names, declared } = extrae.callTypes.get(type) as extrae.CallType;
+    const name = names?.[value] ?? ofAll ?? this.nameOfValue(type, value);
     const region = this.unsorted.region(name, declared);
     const operation = extrae.isMpiType(type) ? operationNamed(name) : undefined;
     if (operation !== undefined) this.operations.set(region, operation);

@@ -2,8 +2,9 @@ import { NONE } from '../../trace/definitions';
 import { Flag, isTime, Kind } from '../sorting/records';
 import type { Fault, Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import { Collectives } from './collectives';
-import { COLLECTIVE_FIELDS, INNERMOST_LEVEL } from './extrae';
+import { COLLECTIVE_FIELDS, INNERMOST_LEVEL, JOIN_TYPE, OUTLINED_LEVEL, OUTLINED_TYPE, PARALLEL_TYPE } from './extrae';
 import type { Header } from './header';
+import { Joins } from './joins';
 import { type Meanings, Use } from './meanings';
 import { Phases } from './phases';
 import { digitsOfWideValue, isWideValue } from './wide-values';
@@ -11,6 +12,8 @@ import { digitsOfWideValue, isWideValue } from './wide-values';
 /** What comes first at one time, whatever the order of the lines. A call's level adds to its enter, and takes from its leave. */
 const Tie = { receive: 0, leave: 1 + INNERMOST_LEVEL, state: 10, enter: 11, inside: 20 } as const;
 const [STATE, EVENT, MESSAGE, OLD_COLLECTIVE] = [1, 2, 3, 4];
+/** Pairs the enter and the leave of a barrier that no event type stands for. */
+const CLOSING_BARRIER = -JOIN_TYPE;
 
 /** Adds the lines of a .prv file to an unsorted trace, given their numbers. */
 export class ParaverRecords {
@@ -19,6 +22,7 @@ export class ParaverRecords {
   bytes: Uint8Array = new Uint8Array(0);
   private readonly phases: Phases;
   private readonly collectives: Collectives;
+  private readonly joins: Joins;
   private readonly communicators = new Map<number, number>();
   private readonly fields = new Float64Array(COLLECTIVE_FIELDS);
   /** Paraver takes a thread for idle where it has no state. */
@@ -32,6 +36,7 @@ export class ParaverRecords {
   ) {
     this.collectives = new Collectives(unsorted);
     this.phases = new Phases(unsorted, meanings);
+    this.joins = new Joins(unsorted);
     this.idle = meanings.regionOfState(0);
   }
 
@@ -72,6 +77,13 @@ export class ParaverRecords {
   finish(): void {
     this.phases.finish(this.latest);
     this.collectives.finish(Tie.inside);
+    const { meanings } = this;
+    const { spool } = this.unsorted;
+    this.joins.forEachIdleThread((track, from, to) => {
+      const barrier = meanings.ofValue(meanings.ofType(JOIN_TYPE), 1);
+      spool.add(track, from, Kind.enter, Tie.enter, barrier, CLOSING_BARRIER, 0, 0);
+      spool.add(track, to, Kind.leave, Tie.leave - OUTLINED_LEVEL, NONE, CLOSING_BARRIER, 0, 0);
+    });
   }
 
   private addEvents(track: Track, numbers: Float64Array, at: number, count: number): void {
@@ -88,6 +100,7 @@ export class ParaverRecords {
       let value = numbers[pair + 1];
       if (isWideValue(value)) value = meanings.ofDigits(meaning, digitsOfWideValue(value, this.bytes));
       if (use === Use.phase) this.phases.add(track, time, meaning, value);
+      if (type === PARALLEL_TYPE || type === OUTLINED_TYPE) this.joins.add(track, time, type, value);
       if (use === Use.increment) spool.add(track, time, Kind.increment, Tie.inside, index, 0, 0, value);
       else if (use === Use.sample) spool.add(track, time, Kind.sample, Tie.inside, index, 0, 0, value);
       else if (use === Use.label || use === Use.phase)

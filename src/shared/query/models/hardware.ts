@@ -1,5 +1,5 @@
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
-import { mainTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
+import { ratedTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
 import { defineQuery, type Input } from '../../analysis/layer';
 import { sumOf } from '../../base/lists';
 import { Formulas } from '../../models/counters/formulas';
@@ -13,7 +13,7 @@ import { Replay, replayNeeds } from '../../simulation/replay/replay';
 import { valuesOf } from '../../text/settings';
 import { pathCountersLayer, usefulCounts } from './path-counters';
 
-const counterNeeds = { counters: pathCountersLayer, spent: mainTimeLayer };
+const counterNeeds = { counters: pathCountersLayer, spent: ratedTimeLayer };
 
 /** Useful time and counts by function, summed over threads, the longest first. Runtimes spin, so they are left out. */
 function functionCounts({ trace, counters, spent }: Input<typeof counterNeeds>) {

@@ -1,5 +1,5 @@
 import { phasesLayer } from '../../analysis/efficiency/phases';
-import { mainTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
+import { ratedTimeLayer, usefulPaths } from '../../analysis/efficiency/useful-time';
 import { defineLayer } from '../../analysis/layer';
 import { sumOf } from '../../base/lists';
 import { addProfileMetric, VISITS } from '../../index/profile-metrics';
@@ -84,13 +84,13 @@ export function emptyPathCounters(trace: Trace, counters: number[]) {
 /** The counters of all CPU threads between MPI_Init and MPI_Finalize, by call path and without what it calls. */
 export const pathCountersLayer = defineLayer({
   name: 'pathCounters',
-  needs: { phases: phasesLayer, spent: mainTimeLayer },
+  needs: { phases: phasesLayer, spent: ratedTimeLayer },
   compute({ trace, phases, spent }) {
     const counters = countingCounters(trace.definitions);
     const totals = emptyPathCounters(trace, counters);
     for (const { location, isMain } of spent.threads) {
       const outside = totals.byPath.map((values) => values[ROOT]);
-      addPathCounters(trace, location, phases.main, counters, totals);
+      addPathCounters(trace, location, phases.rated, counters, totals);
       // Between its calls, only a main thread works.
       if (!isMain) for (const [index, values] of totals.byPath.entries()) values[ROOT] = outside[index];
     }

@@ -1,5 +1,5 @@
 import { efficiencyOf } from '../../analysis/efficiency/efficiency';
-import { mainTimeLayer } from '../../analysis/efficiency/useful-time';
+import { ratedTimeLayer } from '../../analysis/efficiency/useful-time';
 import { defineQuery } from '../../analysis/layer';
 import { addPathTotals, EVERYTHING, emptyTotals } from '../../index/path-totals';
 import type { Processor } from '../../models/counters/processors';
@@ -13,7 +13,7 @@ import { addPathCounters, countingCounters, emptyPathCounters, pathCountersLayer
 
 /** The run as measured, and then as replayed on the network of each of `machines`. */
 export const runTotals = defineQuery({
-  needs: { ...replayNeeds, spent: mainTimeLayer, replayed: replayedEfficiencyLayer, counters: pathCountersLayer },
+  needs: { ...replayNeeds, spent: ratedTimeLayer, replayed: replayedEfficiencyLayer, counters: pathCountersLayer },
   run(input, { processor, machines = [] }: { processor?: Processor | null; machines?: Machine[] }): RunTotals[] {
     const { trace, spent, replayed, counters } = input;
     const count = usefulCounts(trace, counters, processor);

@@ -8,9 +8,9 @@ import type { Scope } from '../../trace/scope';
 /** Without a range, it covers the time between MPI_Init and MPI_Finalize. */
 export const efficiency = defineQuery({
   needs: { waits: waitsLayer, phases: phasesLayer, ofRun: efficiencyLayer },
-  run({ trace, waits, phases: { whole, main }, ofRun }, { range, ranks }: Scope) {
+  run({ trace, waits, phases: { whole, rated }, ofRun }, { range, ranks }: Scope) {
     if (!range && !ranks) return ofRun;
-    const { from, to } = range && !trace.definitions.isProfile ? range : main;
+    const { from, to } = range && !trace.definitions.isProfile ? range : rated;
     const withinRun = { from: Math.max(from, whole.from), to: Math.min(to, whole.to) };
     return efficiencyOf(trace, timeSpent(trace, waits, withinRun, ranks));
   },

@@ -1,11 +1,12 @@
 import {
+  explainMetric,
   type MetricGroup,
   metricGroups,
   metricNames,
   type WaitMetric,
   waitMetrics,
 } from '../../analysis/waits/metrics';
-import type { Support } from '../../analysis/waits/support';
+import type { WaitTotals } from '../../analysis/waits/totals-layer';
 import { waitPatterns } from '../../analysis/waits/waits';
 import { sumOf } from '../../base/lists';
 
@@ -33,7 +34,7 @@ const largestFirst = (nodes: MetricNode[]) => nodes.sort((a, b) => (b.seconds ??
 export function metricTree(
   seconds: (metric: WaitMetric) => number,
   time: number,
-  { unavailable, incomplete }: Support,
+  { unavailable, incomplete, inferred, seconds: ofRun }: WaitTotals,
 ): MetricNode[] {
   const node = (
     key: Exclude<MetricKey, 'time'>,
@@ -58,7 +59,7 @@ export function metricTree(
     node(
       name,
       waitMetrics[name].label,
-      waitMetrics[name].explanation,
+      explainMetric(name, ofRun[name] ?? 0, inferred[name]),
       metricNames.filter((part) => waitMetrics[part].partOf === name).map(metric),
     );
   const groups = metricGroups.map((group) =>

@@ -37,8 +37,9 @@ export const replayedEfficiencyLayer = defineLayer({
       whyNoReplay(input) ?? unavailable ?? (lacksMessages(input) ? 'The trace does not say who sent to whom' : null);
     if (noReplay || !useful?.most)
       return { serialisation: null, transfer: null, idealSeconds: null, noReplay: noReplay ?? 'No useful time' };
+    const overRatedRange = { ...input, phases: { ...input.phases, main: input.phases.rated } };
     // Useful time is on the recorded clocks, so it can pass the bounds by their drift.
-    const ideal = Math.min(seconds, Math.max(useful.most, new Replay(input, { network: 'ideal' }).seconds));
+    const ideal = Math.min(seconds, Math.max(useful.most, new Replay(overRatedRange, { network: 'ideal' }).seconds));
     return {
       serialisation: Math.min(1, useful.most / ideal),
       transfer: ideal / seconds,

@@ -1,0 +1,84 @@
+import type { Trace } from '../../index/trace';
+import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { type CollectiveIndex, OperationFlag } from '../../trace/tables';
+import { markPaths } from '../matching/call-roles';
+import type { Matches } from '../matching/communication';
+import { DataFlow, type Flow, promisedFlows } from '../matching/data-flow';
+
+/**
+ * Receives what must have happened before what. An arrival follows all sources since the last `begin`, so a
+ * collective of n members takes 2n calls rather than n².
+ */
+export interface OrderVisitor {
+  begin(): void;
+  source(rank: Rank, time: Ticks): void;
+  arrival(rank: Rank, time: Ticks): void;
+}
+
+/** What messages and collectives say of the order of events on different clocks. */
+export class HappenedBefore {
+  readonly rankOfCollective: Int32Array;
+  readonly data: DataFlow;
+  readonly definitions: Definitions;
+
+  /** Without `trustsInferred`, only the messages whose both ends are recorded count. */
+  constructor(
+    trace: Trace,
+    readonly communication: Matches,
+    private readonly trustsInferred = true,
+  ) {
+    const { definitions } = trace;
+    const { first, length, flags, call } = communication.collectives;
+    this.definitions = definitions;
+    // An inferred MPI collective is too unsure to move clocks. Those of NCCL and Gloo were checked by their reader.
+    const isChecked = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
+    this.data = new DataFlow(communication.collectives, (row, hasSizes) =>
+      flags[row] & OperationFlag.inferred ? isChecked[communication.calls.path[call[row]]] === 1 : !hasSizes,
+    );
+    this.rankOfCollective = new Int32Array(length);
+    for (const [location, { rank }] of definitions.locations.entries())
+      this.rankOfCollective.fill(rank, first[location], first[location + 1]);
+  }
+
+  flowOf(row: CollectiveIndex): Flow | undefined {
+    const { operation, communicator } = this.communication.collectives;
+    const betweenGroups = this.definitions.communicators[communicator[row]]?.remoteMembers;
+    return betweenGroups ? undefined : promisedFlows[operation[row]];
+  }
+
+  visit(visitor: OrderVisitor): void {
+    const { sends, receives, sendOfReceive, instances } = this.communication;
+    for (const [location, { rank }] of this.definitions.locations.entries()) {
+      for (let row = receives.first[location], end = receives.first[location + 1]; row < end; row++) {
+        const send = sendOfReceive[row];
+        if (send === NONE || receives.peer[row] === rank) continue;
+        if (!this.trustsInferred && receives.flags[row] & OperationFlag.inferred) continue;
+        visitor.begin();
+        visitor.source(receives.peer[row], sends.time[send]);
+        visitor.arrival(rank, receives.time[row]);
+      }
+    }
+    for (let instance = 0; instance < instances.length; instance++)
+      this.visitCollective(visitor, instances.first[instance], instances.first[instance + 1]);
+  }
+
+  private visitCollective(visitor: OrderVisitor, first: number, end: number): void {
+    const { members } = this.communication.instances;
+    const { posted, time, root } = this.communication.collectives;
+    const flow = end - first > 1 && this.flowOf(members[first]);
+    if (!flow) return;
+    visitor.begin();
+    for (let member = first; member < end; member++) {
+      const row = members[member];
+      const rank = this.rankOfCollective[row];
+      if (flow === 'prefix' && this.data.takes(row)) visitor.arrival(rank, time[row]);
+      if (flow === 'fromRoot' ? rank === root[row] : this.data.gives(row)) visitor.source(rank, posted[row]);
+    }
+    if (flow === 'prefix') return;
+    for (let member = first; member < end; member++) {
+      const row = members[member];
+      const rank = this.rankOfCollective[row];
+      if (flow === 'toRoot' ? rank === root[row] : this.data.takes(row)) visitor.arrival(rank, time[row]);
+    }
+  }
+}
