@@ -111,3 +111,8 @@ test("regular expressions match what JavaScript's do", () => {
     );
   }
 });
+
+test('a regular expression may not be of any size', () => {
+  expect(compilePattern('a{1000}'.repeat(49))('a')).toBe(false);
+  expect(() => compilePattern('a{1000}'.repeat(51))).toThrow('repeats too much');
+});

@@ -79,6 +79,7 @@ export function DataTable<Row>(props: DataTableProps<Row>) {
   };
   const save = () =>
     attempt(async () => {
+      if (fetchAll) notify('Exporting all rows. Millions of them can take a minute.');
       const file = fetchAll ? csvFile(heading, await fetchAll(), cellsOf) : csvFile(heading, allLines(), cellsOfLine);
       await host.saveFile(`${label}.csv`, await file);
     });
