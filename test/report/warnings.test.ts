@@ -1,21 +1,16 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { join } from 'node:path';
+import { afterAll, expect, test, vi } from 'vitest';
 import { example, run } from '../support/command';
+import { writeDamagedExample } from '../support/damaged-example';
 
 vi.setConfig({ testTimeout: 60_000 });
 
 const folder = mkdtempSync(join(tmpdir(), 'idlewave-'));
-const damaged = join(folder, 'damaged');
+const damaged = writeDamagedExample(folder);
 const BOTH = /Event files are missing.*The trace is cut short/s;
 
-beforeAll(() => {
-  cpSync(dirname(example), damaged, { recursive: true });
-  rmSync(join(damaged, 'traces/3.evt'));
-  const cutShort = join(damaged, 'traces/9.evt');
-  truncateSync(cutShort, statSync(cutShort).size >> 1);
-});
 afterAll(() => rmSync(folder, { recursive: true }));
 
 async function warningsOf(...words) {

@@ -11,7 +11,7 @@ test('the costliest cause leads to its wait, and Why? leads from a later wait ba
   const costs = await openPanel(page, 'Delay costs');
   const costliest = costs.getByRole('row').nth(1);
   await expect(costliest).toContainText(/injected_delay.*5.*7[45]\d ms/);
-  await expect(costs).toContainText('unattributed');
+  await expect(costs).toContainText('without a known cause');
   await costliest.click();
   const why = panel(page, 'Why?');
   await expect(why).toContainText(/because Rank 5 spent 50\.\d ms longer in injected_delay/);

@@ -46,7 +46,7 @@ test('a file of measurements is modelled, and its noise shown', async ({ openInB
   const series = await openPanel(page, 'Series');
   await choose(page, path, () => series.getByRole('button', { name: 'Measurements…' }).click());
   await expect(await openPanel(page, 'Scaling models')).toContainText(/solve = 10 \* p.*shape of flops/);
-  await expect((await openPanel(page, 'Noise')).getByRole('row').last()).toContainText('time10%10%no');
+  await expect((await openPanel(page, 'Noise')).getByRole('row').last()).toContainText('time10%10%10%no');
 });
 
 test('counters give a roofline, Top-Down and bounds', async ({ openInBrowser, folder }) => {
@@ -76,7 +76,7 @@ test('oscillators play, and model the open run', async ({ openInBrowser }) => {
   await expect(oscillator).toContainText(/Order (0\.9|1\.0)/);
   const settings = await openPanel(page, 'Oscillator settings');
   await settings.getByLabel('Potential').selectOption({ label: 'bottlenecked' });
-  await expect(oscillator).toContainText('at rest 2.09 rad apart');
+  await expect(oscillator).toContainText('partners settle 2.09 rad apart');
 });
 
 test('the desktop app finds the runs in a folder', async ({ openInElectron }) => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeDamagedExample } from '../support/damaged-example';
 import { writeOtf2 } from '../support/open-trace';
 import { sharedIsMissing } from '../support/shared-files';
 import { example, expect, test } from './fixtures';
@@ -33,4 +34,13 @@ test('a caveat leads to the health of the trace, which offers a filter file', as
   const download = page.waitForEvent('download');
   await panel(page, 'Health').getByRole('button', { name: 'Save Score-P filter' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('EXCLUDE kernel_1\n');
+});
+
+test('a comparison and a series warn of a damaged run', async ({ openInBrowser, folder }) => {
+  const page = await openInBrowser(example, writeDamagedExample(folder));
+  await expect(panel(page, 'Comparison')).toContainText('Run B: Missing files');
+  const series = await openPanel(page, 'Series');
+  await series.getByRole('button', { name: 'Served runs…' }).click();
+  await series.getByRole('button', { name: 'Add 2 runs' }).click();
+  await expect(await openPanel(page, 'POP table')).toContainText('damaged: Missing files');
 });

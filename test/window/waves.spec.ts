@@ -53,7 +53,7 @@ test('iterations show their outlier, wavefront, phase space and concurrency', as
   await expect(iterations).toContainText('60 iterations');
   await iterations.getByLabel('Marker').selectOption({ label: 'Automatic' });
 
-  await expect(await openPanel(page, 'Wavefront')).toContainText(/4\.9\d iterations apart/);
+  await expect(await openPanel(page, 'Wavefront')).toContainText(/4\.9\d iterations after the first/);
   await expect((await openPanel(page, 'Phase space')).locator('[aria-label="dot"] circle')).toHaveCount(29);
   await expect(await openPanel(page, 'Concurrency')).toContainText('do not seem to share a bottleneck');
 });

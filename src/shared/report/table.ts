@@ -143,3 +143,8 @@ export function withColumns<Row>(
 ): Column<Row>[] {
   return columns.map((column) => ({ ...column, ...changesByTitle[column.title] }));
 }
+
+/** For a narrow panel that shows these values in another place. */
+export function withoutColumns<Row>(table: Table<Row>, ...titles: string[]): Table<Row> {
+  return { ...table, columns: table.columns.filter(({ title }) => !titles.includes(title)) };
+}

@@ -7,7 +7,7 @@ export interface HealthIssue {
 
 /** The defects that reading can meet, each with what it means for the user. */
 const explanations = {
-  missingFile: 'Event files are missing, so their locations are empty.',
+  missingFile: 'Event files are missing, so their threads have no events.',
   missingRank: 'The run had more ranks than the trace holds. Waiting for them, and what caused it, is not seen.',
   unreadableFile: 'Files of ranks are empty or hold no events, so these ranks are missing. Copy or record them again.',
   separateTimes:
@@ -16,22 +16,23 @@ const explanations = {
     'The .pcf file that names the functions and counters is missing or empty, so many have only a number. Copy it beside the .prv file.',
   missingDefinitions:
     'Definition files of locations are missing, so their names and times may be wrong. Copy the whole archive.',
-  truncatedFile: 'The trace is cut short; its whole events were kept.',
+  truncatedFile: 'The trace is cut short. The events before the cut were kept.',
   damagedRecord: 'Damaged records were skipped.',
   eventWithoutTime: 'Events have a time of 0 or less, long before the run began, and were left out.',
   undefinedReference: 'Events refer to something that the trace does not define.',
-  unfinishedCall: 'Calls never returned; they end with the last event of their location.',
-  unbalancedLeave: 'Calls did not end in the order in which they began.',
-  timeRanBackwards: 'Events were older than the ones before them, and were moved up to these.',
+  unfinishedCall: 'Some calls never returned. They are taken to end at the last event of their thread.',
+  unbalancedLeave: 'Some calls are not properly nested: one ended before a call that it had made.',
+  timeRanBackwards:
+    'Some events have an earlier time than the event before them. They were given the time of that event.',
   bufferFlush: 'The tracer stalled to write its buffer, which disturbs the run. A larger buffer avoids this.',
   lostPacket: 'The tracer lost data, and the events that depend on it were left out. A larger buffer avoids this.',
-  unmatchedLink: 'Links have only one end, and were left out.',
+  unmatchedLink: 'Some links have only a start or only an end. They were left out.',
   inferredMessage: 'The file does not name the senders of messages; they were inferred from the times.',
   inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
-  unpairedKernel: 'Kernels that send or receive have no partner in the trace. Waiting in them is not seen.',
+  unpairedKernel: 'Kernels that send or receive have no partner in the trace. Waiting in them cannot be measured.',
   missingRanks:
-    'The trace holds only some ranks of its job. Waiting for the others cannot be told from the communication itself.',
-  tooManyOverlaps: 'Slices overlap so many others that they were left out.',
+    'The trace holds only some ranks of its job. Waiting for the other ranks cannot be distinguished from the communication itself.',
+  tooManyOverlaps: 'Some slices overlap too many others to be shown. They were left out.',
   argumentsLeftOut:
     'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',
 } as const;

@@ -4,6 +4,7 @@ import { clamp } from '../../../../shared/base/numbers';
 import { formatRate, orMissing } from '../../../../shared/models/format-value';
 import type { Ceiling } from '../../../../shared/models/hardware/figures';
 import { describeCeiling, type Roof } from '../../../../shared/models/hardware/roofline';
+import { withoutColumns } from '../../../../shared/report/table';
 import { type RooflinePoint, rooflineTable } from '../../../../shared/sections/hardware';
 import { formatNumber, formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
@@ -32,7 +33,7 @@ export default function Roofline({ session }: PanelProps) {
         ) : (
           <>
             <div className="split">
-              <DataTable {...rooflineTable(regions)} onRowClick={({ name }) => setPicked(name)}>
+              <DataTable {...withoutColumns(rooflineTable(regions), 'Roof')} onRowClick={({ name }) => setPicked(name)}>
                 <HardwareButton />
               </DataTable>
               {regions.some(({ intensity }) => intensity) && (

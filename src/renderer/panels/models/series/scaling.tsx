@@ -3,6 +3,7 @@ import { describeParameters, parseParameters } from '../../../../shared/models/i
 import type { ModelOptions, ScalingModels } from '../../../../shared/models/scaling/models';
 import { scaleOf } from '../../../../shared/models/scaling/parameters';
 import { type Aggregate, aggregates } from '../../../../shared/models/series/series';
+import { withoutColumns } from '../../../../shared/report/table';
 import { scalingTable } from '../../../../shared/sections/scaling-models';
 import { Select, TextField } from '../../../ui/controls';
 import { DataTable } from '../../../ui/data-table';
@@ -59,7 +60,7 @@ function Ranking({ series: { measurements, warnings }, options, fitted, onChange
       <div className="split">
         <div className="fill model-wide">
           <DataTable
-            {...scalingTable(rows)}
+            {...withoutColumns(scalingTable(rows), 'Error', 'Interval')}
             rowKey={(model) => model.region}
             onRowClick={(model) => setRegion(model.region)}
           >
