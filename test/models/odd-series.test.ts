@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { test as base, describe, expect } from 'vitest';
 import { findRuns } from '../../src/main/engine/find-runs';
+import { parseProcessor } from '../../src/shared/models/counters/processor-file';
 import { readMeasurements } from '../../src/shared/models/inputs/read-measurements';
 import { guessParameters, runNames } from '../../src/shared/models/inputs/run-parameters';
 import { fitModels } from '../../src/shared/models/scaling/models';
@@ -30,6 +31,22 @@ describe('files of measurements', () => {
     expect(await read(JSON.stringify(linked))).toEqual(expected);
     expect(await read(lines.join('\n').replaceAll(',', ';').replaceAll('params', 'parameters'))).toEqual(expected);
     await expect(read(JSON.stringify({ ...linked, metrics: [] }))).rejects.toThrow('none of its metrics has the id 1');
+  });
+
+  test.for([
+    'p,time（ms）\n１,500\n2,250',
+    'p,time\n,ms\n1,500\n2,250',
+    'p,time\n[-],[ms]\n1,500\n2,250',
+    '```csv\np,time (ms)\n1,\u001b[32m500\u001b[0m\n2,250\0\n```',
+    'p,metric,value (s)\r1,time,0.5\r2, TIME ,0.25',
+  ])('%j equals a clean table', async (text) => {
+    expect(await read(text)).toEqual(await read('p,time (s)\n1,0.5\n2,0.25'));
+  });
+
+  test('a processor file may be pasted from a page', () => {
+    expect(parseProcessor('cycles:\u00a0a – b\rinstructions: c\r', 'f')).toEqual(
+      parseProcessor('cycles: a - b\ninstructions: c', 'f'),
+    );
   });
 
   test('cells may have units', async () => {

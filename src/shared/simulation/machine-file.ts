@@ -1,5 +1,6 @@
 import { parse, YAMLError } from 'yaml';
 import { InputError } from '../base/input-error';
+import { plainText } from '../text/decode-text';
 import { parseSeconds } from '../text/parse';
 import { parseBandwidth, parseBytes, parseCount, parseHertz, parseNamed, parseShare } from '../text/quantities';
 import { defaultMachine, type Link, levels, type Machine, type Network } from './machine';
@@ -136,7 +137,7 @@ function kerncraftNode(file: Section, name: string): Node {
 /** Reads a machine file: idlewave's own, or Kerncraft's. It loads the YAML library, so import it lazily. */
 export function parseMachine(text: string, fileName: string): Machine {
   try {
-    const plain = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+    const plain = plainText(text);
     // In this schema every value stays text, as it was typed.
     const file = new Section(parse(plain, { schema: 'failsafe', merge: true, logLevel: 'error' }));
     const isKerncraft = file.keys.includes('memory hierarchy') || file.keys.includes('kerncraft version');

@@ -8,3 +8,14 @@ export interface TextFile {
   name: string;
   text: string;
 }
+
+/** Undoes what editors, web pages and terminals do to text. Unlike NFKC, it leaves "10³" and "x²" as they are. */
+export function plainText(text: string): string {
+  return (
+    text
+      .replace(/\r\n?/g, '\n')
+      .replace(/[\uff01-\uff5e\u00a0\u3000]/g, (wide) => wide.normalize('NFKC'))
+      // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes, and the padding of fixed widths
+      .replace(/\u001b\[[\d;]*m|[\0\u200b\u200e\u200f\ufeff]/g, '')
+  );
+}

@@ -55,6 +55,6 @@ export function numberRanks({ processes }: Ranks, numbers: (RankNumber | null)[]
 
 /** The 5 of "MPI Rank 5", "rank-5" or "trace_rank5". */
 export function rankNumberIn(name: string): RankNumber | null {
-  const digits = /(?<![a-z]|(?:local|node)[ _-])rank[ _=-]?(\d{1,7})(?!\d)/i.exec(name)?.[1];
+  const digits = /(?<![a-z]|(?:local|node)[ _-])rank[\s_=-]?(\d{1,7})(?!\d)/i.exec(name)?.[1];
   return digits === undefined ? null : Number(digits);
 }

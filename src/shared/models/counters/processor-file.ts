@@ -1,5 +1,6 @@
 import { parse, YAMLError } from 'yaml';
 import { InputError } from '../../base/input-error';
+import { plainText } from '../../text/decode-text';
 import { compileFormula } from './formulas';
 import { type Processor, processors, quantities } from './processors';
 
@@ -16,7 +17,7 @@ function formulasOf(key: string, value: unknown): string[] {
 /** A YAML file of lines such as "flops: 2 * mhpmcounter3". It loads the YAML library, so import it lazily. */
 export function parseProcessor(text: string, fileName: string): Processor {
   try {
-    const file: unknown = parse(text, { schema: 'failsafe', logLevel: 'error' });
+    const file: unknown = parse(plainText(text).replace(/[–−]/g, '-'), { schema: 'failsafe', logLevel: 'error' });
     if (typeof file !== 'object' || file === null || Array.isArray(file))
       throw new InputError('It must hold lines of the form "quantity: formula".');
     const processor: Processor = { name: fileName, formulas: {} };

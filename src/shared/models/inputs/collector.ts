@@ -13,6 +13,8 @@ export class Collector {
   private readonly pointNumbers = new Numbering();
   private readonly regions = new Numbering();
   private readonly metrics = new Numbering();
+  /** By a metric's name in lower case: how it was first spelled. */
+  private readonly spellings = new Map<string, string>();
   private readonly units = new Map<string, string>();
   private readonly entries = new GrowingTable({ point: 'i32', region: 'i32', metric: 'i32', value: 'f64' } as const);
 
@@ -30,7 +32,8 @@ export class Collector {
     return point;
   }
 
-  setUnit(metric: string, unit: string): void {
+  setUnit(spelled: string, unit: string): void {
+    const metric = this.metricNamed(spelled);
     const known = this.units.get(metric);
     if (known && unit && known !== unit)
       throw new InputError(`${metric} is in ${unit} here, but in ${known} before; use one unit in all files.`);
@@ -42,8 +45,15 @@ export class Collector {
     const { rows } = this.entries;
     rows.point[row] = point;
     rows.region[row] = this.regions.numberOf(region.trim().normalize() || WHOLE_PROGRAM);
-    rows.metric[row] = this.metrics.numberOf(metric);
+    rows.metric[row] = this.metrics.numberOf(this.metricNamed(metric));
     rows.value[row] = value;
+  }
+
+  private metricNamed(spelled: string): string {
+    const name = spelled.trim().normalize() || DEFAULT_METRIC;
+    const key = name.length > 1 ? name.toLowerCase() : name;
+    if (!this.spellings.has(key)) this.spellings.set(key, name);
+    return this.spellings.get(key) as string;
   }
 
   get size(): number {

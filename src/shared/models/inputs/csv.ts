@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input-error';
-import { grouped } from '../../base/lists';
+import { groupBy, grouped } from '../../base/lists';
 import { at, type Collector, DEFAULT_METRIC, WHOLE_PROGRAM } from './collector';
 import { spansGrid } from './grid';
 import { isRepetition } from './run-parameters';
@@ -40,7 +40,9 @@ function holdsNumbers(column: Column): boolean {
 
 /** What each column is for. `variants` are columns of text that tell measurements of one function apart. */
 function rolesOf(columns: Column[], parameterNames?: string[]) {
-  const twice = columns.find(({ name }, index) => columns.findIndex((other) => other.name === name) < index);
+  // Only single letters, such as n and N, may differ by case alone.
+  const keyOf = ({ name }: Column) => (name.length > 1 ? name.toLowerCase() : name);
+  const twice = groupBy(columns, keyOf).find(({ length }) => length > 1)?.[0];
   if (twice) throw new InputError(`two columns are called "${twice.name}"; rename or remove one.`);
   const [metric, value, unit, named] = [/^metric$/i, /^values?$/i, /^units?$/i, REGION].map((pattern) =>
     columns.find(matching(pattern)),

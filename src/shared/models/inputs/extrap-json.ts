@@ -83,7 +83,7 @@ function addLinked(document: z.output<typeof linkedSchema>, collector: Collector
 /** Extra-P's two forms of JSON, its JSON Lines, those lines as one list, or the lines of TaLPas. */
 export function readExtrapJson(text: string, collector: Collector): void {
   if (/^\s*\{.*\}\s*[\r\n]\s*\{/.test(text)) {
-    for (const [index, line] of text.split(/\r\n?|\n/).entries())
+    for (const [index, line] of text.split('\n').entries())
       if (line.trim()) at(`line ${index + 1}`, () => addRecord(parsed(line), collector));
     return;
   }

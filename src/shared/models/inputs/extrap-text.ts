@@ -46,7 +46,7 @@ export function readExtrapText(text: string, collector: Collector): void {
     else throw new InputError(`"${keyword}" is unknown; use PARAMETER, POINTS, METRIC, REGION or DATA.`);
   }
 
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of text.split('\n').entries()) {
     const [, keyword, rest] = /^\s*([^\s#(]+)(.*)/.exec(line) ?? [];
     if (keyword) at(`line ${index + 1}`, () => readLine(keyword.toUpperCase(), rest.trim()));
   }

@@ -1,5 +1,5 @@
 import { InputError } from '../../base/input-error';
-import type { TextFile } from '../../text/decode-text';
+import { plainText, type TextFile } from '../../text/decode-text';
 import type { Measurements } from '../measurements';
 import { at, Collector } from './collector';
 import { readCsv } from './csv';
@@ -8,7 +8,8 @@ import { isExtrapText, readExtrapText } from './extrap-text';
 /** Reads Extra-P's text, JSON and JSON Lines, and CSV. `parameters` names the columns of a CSV file that are such. */
 export async function readMeasurements(files: TextFile[], parameters?: string[]): Promise<Measurements> {
   const collector = new Collector();
-  for (const { name, text } of files) {
+  for (const { name, text: saved } of files) {
+    const text = plainText(saved).replace(/^```.*$/gm, '');
     const json = /^\s*(\{|\[\s*\{)/.test(text) ? await import('./extrap-json') : null;
     const before = collector.size;
     at(name, () => {

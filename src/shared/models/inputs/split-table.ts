@@ -1,26 +1,32 @@
 import { dsvFormat } from 'd3-dsv';
 import { InputError } from '../../base/input-error';
 import { isNumeric } from './spreadsheet-numbers';
-import { amountIn } from './units';
+import { amountIn, scaleOfHeading } from './units';
 
 const SUMMARY = /^((grand )?totals?|sum|average|mean):?$/i;
 /** Enough to get past any title. */
 const HEAD_LENGTH = 1 << 14;
 
-const tidy = (cell: string) =>
-  cell
-    .replace(/[\u200b\u200e\u200f\ufeff]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+const tidy = (cell: string) => cell.replace(/\s+/g, ' ').trim();
 export const filled = (row: string[] = []) => row.filter(Boolean).length;
 const rowsOf = (text: string, delimiter: string) => dsvFormat(delimiter).parseRows(text, (row) => row.map(tidy));
+
+/** Such as ",,ms" or "[-],[s]". */
+const isRowOfUnits = (row: string[]) =>
+  !row.some(amountIn) &&
+  (row.every((cell) => /^(|-|[([].*[)\]])$/.test(cell)) || row.some((cell) => scaleOfHeading(cell).unit === 's'));
 
 /** The fullest row without numbers above the first row that has several. Titles have fewer cells. */
 function headingsIn(rows: string[][]): number {
   const firstData = rows.findIndex((row) => row.filter(amountIn).length >= 2);
   let best = -1;
   for (let row = 0; row < firstData; row++)
-    if (filled(rows[row]) >= Math.max(2, filled(rows[best])) && !rows[row].some(isNumeric)) best = row;
+    if (
+      filled(rows[row]) >= Math.max(2, filled(rows[best])) &&
+      !rows[row].some(isNumeric) &&
+      !(best >= 0 && best === row - 1 && isRowOfUnits(rows[row]))
+    )
+      best = row;
   return best;
 }
 
@@ -44,5 +50,8 @@ export function splitTable(text: string) {
   const last = lines.at(-1);
   if (last && SUMMARY.test(labelOf(last)) && lines.filter((line) => labelOf(line) === labelOf(last)).length === 1)
     lines.pop();
-  return { delimiter, headings: rows[top], lines };
+  const hasUnits = lines.length > 0 && isRowOfUnits(lines[0].cells);
+  const units = hasUnits ? lines[0].cells.map((cell) => cell.replace(/^[([]|[)\]]$|^-$/g, '')) : [];
+  const headings = rows[top].map((name, at) => (units[at] && !/[)\]]$/.test(name) ? `${name} (${units[at]})` : name));
+  return { delimiter, headings, lines: lines.slice(Number(hasUnits)) };
 }
