@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
-import { findingsLayer } from '../../src/shared/findings/findings-layer';
+import { findingsLayer } from '../../src/shared/findings/diagnosis/findings-layer';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { recorded, sharedIsMissing } from '../support/shared-files';
@@ -14,7 +14,7 @@ const kinds = (findings) => findings.map(({ kind }) => kind);
 
 describe('made traces', () => {
   test('the order of messages is no finding where MPI_Waitall takes them all', () => {
-    expect(kinds(aboutRun(halo({ iterations: 4, delays: [[5, 1, 500]] })))).toEqual(['imbalance']);
+    expect(kinds(aboutRun(halo({ iterations: 4, delays: [[5, 1, 500]] })))).toEqual(['serialWork']);
   });
 
   test('where ranks poll, a delay sends out a wave as it does where they block', () => {
@@ -30,7 +30,7 @@ describe('made traces', () => {
       r.receive(100, 101, peer);
     };
     expect(aboutRun(makeTrace([rank(1), rank(0)]))).toMatchObject([
-      { kind: 'runtimeCalls', message: expect.stringMatching(/^Apart from waiting.*in MPI_Send\.$/) },
+      { kind: 'runtimeCalls', message: expect.stringMatching(/^Apart from waiting.*in MPI_Send\./) },
     ]);
   });
 
@@ -67,7 +67,7 @@ describe('made traces', () => {
   test('ranks that only meet in MPI_Finalize are not healthy', () => {
     const rank = (end) => (r) => [r.call('f', 0, end), r.call('MPI_Finalize', end, 101)];
     expect(findingsOf(made([rank(80), rank(100)]))).toMatchObject([
-      { kind: 'inefficiency', message: expect.stringContaining('rank 1 computes for 100 ms') },
+      { kind: 'imbalance', subject: { ranks: [1], region: 'f' }, saving: { seconds: expect.closeTo(0.01) } },
       { kind: 'shutdown', cost: 0.02, subject: { rank: 1 } },
     ]);
   });
@@ -76,7 +76,7 @@ describe('made traces', () => {
     const findings = findingsOf(made([(r) => [r.call('f', 0, 99), r.send(99, 100, 1)], (r) => r.call('f', 0, 100)]));
     expect(findings.map(({ title }) => title)).toEqual([
       'Unmatched messages',
-      'This run looks healthy, as far as the trace shows',
+      'The trace cannot show whether this run is healthy',
     ]);
   });
 
@@ -101,7 +101,9 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
           evidence: { wave: 0 },
         },
       ]);
-      expect(findings[0].message).toMatch(/^Rank 5 spent 50(\.\d)? ms extra in injected_delay\. .* 7\d\d ms in all/);
+      expect(findings[0].message).toMatch(
+        /^Rank 5 spent 50(\.\d)? ms extra in injected_delay( \(work\.c:20\))?\. .* 7\d\d ms in all/,
+      );
     },
   );
 
@@ -110,16 +112,16 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
     ['eztrace-f-control', ['healthy']],
     ['scorep-e-collision', ['wave', 'wave']],
     ['scorep-j-sweep', ['pipeline']],
-    ['scorep-l-hybrid', ['imbalance', 'wave']],
-    ['scorep-o-omp-locks', ['contention', 'contention', 'serialCode', 'imbalance']],
-    ['scorep-p-omp-tasks', ['tasks', 'tasks', 'tasks']],
+    ['scorep-l-hybrid', ['wave', 'imbalance']],
+    ['scorep-o-omp-locks', ['contention', 'contention', 'serialCode', 'imbalance', 'imbalance']],
+    ['scorep-p-omp-tasks', ['tasks', 'tasks']],
   ])('%s gives %j', async (name, expected) => {
     expect(kinds(await ofRecording(name))).toEqual(expected);
   });
 
   test('the coupled run is held up by the atmosphere', async () => {
     expect((await ofRecording('scorep-q-mpmd')).map(({ title }) => title)).toEqual([
-      'Load imbalance in atmosphere_dynamics › compute',
+      'The group that runs atmosphere_dynamics › compute has too few ranks',
       'Load imbalance in atmosphere_physics › compute',
     ]);
   });

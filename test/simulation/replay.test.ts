@@ -5,7 +5,8 @@ import { defineQuery } from '../../src/shared/analysis/layer';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { queries } from '../../src/shared/query/registry/queries';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';
-import { Replay, replayNeeds } from '../../src/shared/simulation/replay/replay';
+import { replayNeeds } from '../../src/shared/simulation/replay/measured-run';
+import { Replay } from '../../src/shared/simulation/replay/replay';
 import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
@@ -196,7 +197,7 @@ describe.skipIf(sharedIsMissing)('measured runs', () => {
     ['scorep-a-chain-eager', 0.05, 0.02],
     ['scorep-l-hybrid', 0.045, 0.02],
     ['eztrace-b2-ring-rendezvous-oneway', 0.05, 0.05],
-    ['scorep-h-collectives', 0.075, 0.02],
+    ['scorep-h-collectives', 0.15, 0.02],
   ])('knows what the first finding of %s costs', async (name, seconds, share) => {
     const findings = (await open(name)).query(queries.replayedFindings, {});
     within(share, findings.find(({ saving }) => saving).saving.seconds, seconds);

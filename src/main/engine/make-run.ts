@@ -1,6 +1,6 @@
 import { defaultOptions } from '../../shared/analysis/options';
 import type { MadeRun } from '../../shared/rpc/made-run';
-import { replayNeeds } from '../../shared/simulation/replay/replay';
+import { replayNeeds } from '../../shared/simulation/replay/measured-run';
 import type { Scenario } from '../../shared/simulation/replay/scenario';
 import type { SkeletonOrder } from '../simulation/simulate';
 import type { ExportTarget } from './export-target';

@@ -1,5 +1,6 @@
 import { writeOtf2 } from '../../shared/convert/otf2/write-otf2';
-import { Replay, type ReplayInput, replayNeeds } from '../../shared/simulation/replay/replay';
+import { type ReplayInput, replayNeeds } from '../../shared/simulation/replay/measured-run';
+import { Replay } from '../../shared/simulation/replay/replay';
 import { replayedTrace } from '../../shared/simulation/replay/replayed-trace';
 import { type ReplayReport, reportOf } from '../../shared/simulation/replay/report';
 import type { Scenario } from '../../shared/simulation/replay/scenario';

@@ -78,14 +78,23 @@ function cutDefinitions(
  */
 function droppedOperations(
   communication: Matches,
-  range: TimeRange,
+  rangeOf: (location: LocationIndex) => TimeRange,
   newRanks: Int32Array,
   newLocations: Int32Array,
 ): Excerpt['dropped'] {
   const { sends, receives, collectives, receiveOfSend, instances } = communication;
-  const isOutside = (time: number) => time < range.from || time > range.to;
-  const outside = ({ length, time }: { length: number; time: Float64Array }, peers?: ArrayLike<number>) =>
-    new Uint8Array(length).map((_, row) => (isOutside(time[row]) || (peers && newRanks[peers[row]] === NONE) ? 1 : 0));
+  const outside = (
+    { length, first, time }: Matches['sends' | 'receives' | 'collectives'],
+    peers?: ArrayLike<number>,
+  ) => {
+    const marks = new Uint8Array(length);
+    for (let location = 0; location + 1 < first.length; location++) {
+      const { from, to } = rangeOf(location);
+      for (let row = first[location]; row < first[location + 1]; row++)
+        if (time[row] < from || time[row] > to || (peers && newRanks[peers[row]] === NONE)) marks[row] = 1;
+    }
+    return marks;
+  };
   const dropped = {
     sends: outside(sends, sends.peer),
     receives: outside(receives, receives.peer),
@@ -106,7 +115,13 @@ function droppedOperations(
   return dropped;
 }
 
-export function excerptOf(trace: Trace, communication: Matches, cut: Cut): Excerpt {
+/** `rangeOf` may give each location a range of its own. Each must then be played back with that. */
+export function excerptOf(
+  trace: Trace,
+  communication: Matches,
+  cut: Cut,
+  rangeOf?: (location: LocationIndex) => TimeRange,
+): Excerpt {
   const all = trace.definitions;
   if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
   const ranks = cut.ranks ? ranksNumbered(all, cut.ranks) : [...all.processes.keys()];
@@ -122,6 +137,6 @@ export function excerptOf(trace: Trace, communication: Matches, cut: Cut): Excer
   return {
     ...numbers,
     definitions,
-    dropped: droppedOperations(communication, numbers.range, numbers.newRanks, numbers.newLocations),
+    dropped: droppedOperations(communication, rangeOf ?? (() => numbers.range), numbers.newRanks, numbers.newLocations),
   };
 }

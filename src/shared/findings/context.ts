@@ -1,25 +1,33 @@
-import { delayCostsLayer } from '../analysis/delays/delay-costs-layer';
+import { sharedPaths } from '../analysis/delays/shared-paths';
+import { dependenciesLayer } from '../analysis/dependencies/dependencies-layer';
 import { efficiencyLayer } from '../analysis/efficiency/efficiency';
 import { phasesLayer } from '../analysis/efficiency/phases';
 import { mainTimeLayer } from '../analysis/efficiency/useful-time';
 import { healthLayer } from '../analysis/health/health-layer';
+import { iterationsLayer } from '../analysis/iterations/iterations-layer';
 import { iterationSummaryLayer } from '../analysis/iterations/summary-layer';
 import type { Input } from '../analysis/layer';
 import { communicationLayer } from '../analysis/matching/communication-layer';
+import { messageCountsLayer } from '../analysis/matching/message-counts';
 import { locationOfRow } from '../analysis/matching/rows';
 import { tasksLayer } from '../analysis/tasks/tasks-layer';
 import { waitTotalsLayer } from '../analysis/waits/totals-layer';
 import { waitsLayer } from '../analysis/waits/waits-layer';
 import { wavesLayer } from '../analysis/waves/waves-layer';
 import { formatCount, formatRoughShare, formatSeconds } from '../text/format';
-import { type LocationIndex, NONE, type RegionIndex, type TimeRange } from '../trace/definitions';
-import { rankNumber } from '../trace/rank-numbers';
+import { shortNames } from '../text/short-names';
+import { type PathIndex, ROOT } from '../trace/call-tree';
+import { type LocationIndex, NONE, type Rank, type RegionIndex, type TimeRange } from '../trace/definitions';
+import { formatRanks, rankNumber, rankNumbers } from '../trace/rank-numbers';
+import { isState } from '../trace/regions';
 import { type Evidence, type Interval, NOTABLE, type Subject } from './finding';
 import { sumWaiting, type WaitingSums } from './waiting-sums';
 
 export const findingNeeds = {
   communication: communicationLayer,
-  costs: delayCostsLayer,
+  counts: messageCountsLayer,
+  dependencies: dependenciesLayer,
+  iterations: iterationsLayer,
   efficiency: efficiencyLayer,
   found: wavesLayer,
   health: healthLayer,
@@ -31,20 +39,24 @@ export const findingNeeds = {
   waits: waitsLayer,
 };
 
-const LONGEST_NAME = 60;
+/** Longer lists of ranks are counted, and only begun. */
+const MOST_RANGES_NAMED = 6;
 
 /** The results that findings rest on, and the words in which all of them speak. Durations are ticks. */
 export class Context {
   readonly waiting: WaitingSums;
   /** The time of all threads between MPI_Init and MPI_Finalize. */
   readonly capacity: number;
+  /** The ticks from MPI_Init to MPI_Finalize. */
+  readonly runtime: number;
   /** What the run is made of. */
   readonly unit: 'rank' | 'thread';
 
   constructor(readonly input: Input<typeof findingNeeds>) {
     const { phases, efficiency } = input;
-    this.waiting = sumWaiting(input.trace, input.waits, input.communication, phases.main);
-    this.capacity = Math.max(1, efficiency.threads) * (phases.main.to - phases.main.from);
+    this.waiting = sumWaiting(input.trace, input.waits, phases.main);
+    this.runtime = phases.main.to - phases.main.from;
+    this.capacity = Math.max(1, efficiency.threads) * this.runtime;
     this.unit = efficiency.hybrid || input.trace.definitions.processes.length === 1 ? 'thread' : 'rank';
   }
 
@@ -71,10 +83,55 @@ export class Context {
     return formatRoughShare(ticks / this.capacity);
   }
 
+  /** Whether the region is one of the program or of a library, rather than a state or the time between calls. */
+  isFunction(region: RegionIndex): boolean {
+    const { definitions } = this.input.trace;
+    return region !== NONE && !isState(definitions, definitions.regions[region]);
+  }
+
   name(region: RegionIndex): string {
-    if (region === NONE) return 'untraced code';
-    const { name } = this.input.trace.definitions.regions[region];
-    return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
+    return this.isFunction(region) ? shortNames(this.input.trace.definitions.regions)[region] : 'untraced code';
+  }
+
+  /** The function of a call path, with its caller if it is called from several places. */
+  place(path: PathIndex): string {
+    const { callTree, definitions } = this.input.trace;
+    const { region, parent } = callTree;
+    const shared = sharedPaths(this.input.trace);
+    const name = this.name(region[path]);
+    if (!this.isFunction(region[path])) return name;
+    if (!region.some((other, at) => other === region[path] && shared[at] !== shared[path])) return name;
+    let caller = parent[path];
+    while (caller > ROOT && definitions.regions[region[caller]].paradigm !== 'user') caller = parent[caller];
+    if (caller <= ROOT) caller = parent[path];
+    return this.isFunction(region[caller]) && region[caller] !== region[path]
+      ? `${this.name(region[caller])} › ${name}`
+      : name;
+  }
+
+  /** "solve (solver.c:12)". For a call into a library, that of its caller: "MPI_Send in exchange (halo.c:7)". */
+  placeInSource(path: PathIndex): string {
+    const { region } = this.input.trace.callTree;
+    const source = this.sourceOf(path);
+    if (source === ROOT || source === path) return this.nameInSource(region[path], this.place(path));
+    return `${this.name(region[path])} in ${this.nameInSource(region[source])}`;
+  }
+
+  nameInSource(region: RegionIndex, name = this.name(region)): string {
+    const { file, line } = this.subject(null, region);
+    const where = `${file?.split(/[\\/]/).at(-1)}:${line}`;
+    // An OpenMP construct has its place in its name.
+    return !file || name.endsWith(where) ? name : `${name} (${where})`;
+  }
+
+  /** The path itself or its caller, whichever has a file and a line, or else ROOT. */
+  private sourceOf(path: PathIndex): PathIndex {
+    const { callTree, definitions } = this.input.trace;
+    const hasLine = (own: PathIndex) => {
+      const { file, line } = definitions.regions[callTree.region[own]] ?? {};
+      return Boolean(file && line);
+    };
+    return [path, callTree.parent[path]].find(hasLine) ?? ROOT;
   }
 
   /** "rank 5", "thread 1", or "thread 1 of rank 5". */
@@ -88,12 +145,9 @@ export class Context {
     return this.unit === 'rank' && location === firstLocation ? owner : `${part} of ${owner}`;
   }
 
-  /** A few locations by name, and more by their number. */
-  whoAll(locations: LocationIndex[]): string {
-    if (locations.length === 1) return this.who(locations[0]);
-    const numbers = locations.map((location) => /^(?:rank|thread) (\d+)$/.exec(this.who(location))?.[1]);
-    if (locations.length > 4 || numbers.includes(undefined)) return formatCount(locations.length, this.unit);
-    return `${this.unit}s ${listOf(numbers.map(Number).sort((a, b) => a - b))}`;
+  /** "rank 5", "ranks 2, 5 and 8 to 11", or "40 ranks (1, 3, 5, 7, 9, 11, …)". */
+  ranks(ranks: Rank[]): string {
+    return numbered('rank', rankNumbers(this.input.trace.definitions, ranks));
   }
 
   interval({ from, to }: TimeRange): Interval {
@@ -102,18 +156,41 @@ export class Context {
 
   subject(location: LocationIndex | null, region: RegionIndex): Partial<Subject> {
     const { definitions } = this.input.trace;
-    const { locations, regions } = definitions;
+    const rank = location === null ? null : rankNumber(definitions, definitions.locations[location].rank);
+    const own = this.isFunction(region) ? definitions.regions[region] : null;
     return {
       location,
-      rank: location === null ? null : rankNumber(definitions, locations[location].rank),
-      region: regions[region]?.name ?? null,
-      regionIndex: region === NONE ? null : region,
+      rank,
+      ranks: rank === null ? null : [rank],
+      region: own?.name ?? null,
+      regionIndex: own && region,
+      file: (own?.line && own.file) || null,
+      line: (own?.file && own.line) || null,
     };
   }
 
-  /** A wait with the time before it, in which its cause lies. */
-  evidenceOfWait(wait: number): Evidence {
-    const { waits, trace, communication, phases } = this.input;
+  /** A call path on some ranks, or on all. */
+  subjectAt(path: PathIndex, ranks: Rank[] | null = null): Partial<Subject> {
+    const { callTree, definitions } = this.input.trace;
+    const { file, line } = this.subject(null, callTree.region[this.sourceOf(path)]);
+    return {
+      ...this.subject(
+        ranks?.length === 1 ? definitions.processes[ranks[0]].firstLocation : null,
+        callTree.region[path],
+      ),
+      ranks: ranks && rankNumbers(definitions, ranks).sort((a, b) => a - b),
+      file,
+      line,
+      path,
+    };
+  }
+
+  /** A wait with the time before it, in which its cause lies. It is a row of the whole run's waits, unless others are given. */
+  evidenceOfWait(
+    wait: number,
+    { waits, communication }: Pick<Context['input'], 'waits' | 'communication'> = this.input,
+  ): Evidence {
+    const { trace, phases } = this.input;
     const [start, end] = [waits.start[wait], waits.end[wait]];
     return {
       range: this.interval({ from: Math.max(phases.whole.from, start - (end - start)), to: end }),
@@ -126,10 +203,25 @@ export class Context {
   }
 }
 
-function listOf(items: (string | number)[]): string {
-  return new Intl.ListFormat('en-GB').format(items.map(String));
+/** "a, b and c". */
+export function listOf(items: string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
 }
 
+/** "thread 1", or "threads 0 to 3 and 6". */
+export function numbered(noun: string, numbers: number[]): string {
+  if (numbers.length === 1) return `${noun} ${numbers[0]}`;
+  const ranges = formatRanks(numbers)
+    .split(',')
+    .flatMap((range) => {
+      const [first, last] = range.split('-');
+      return Number(last) === Number(first) + 1 ? [first, last] : range.replace('-', ' to ');
+    });
+  if (ranges.length <= MOST_RANGES_NAMED) return `${noun}s ${listOf(ranges)}`;
+  return `${formatCount(numbers.length, noun)} (${ranges.slice(0, MOST_RANGES_NAMED).join(', ')}, …)`;
+}
+
+/** Only the words of findings are changed, never the name of a function. */
 export function capitalised(text: string): string {
-  return text.replace(/^(rank|thread)/, (word) => word[0].toUpperCase() + word.slice(1));
+  return text.replace(/^(ranks? |threads? |the |untraced )/, (word) => word[0].toUpperCase() + word.slice(1));
 }

@@ -6,10 +6,20 @@ export type FindingKind =
   | 'caveat'
   | 'healthy'
   | 'serialRun'
+  | 'undecided'
   | 'wave'
   | 'delay'
   | 'pipeline'
   | 'imbalance'
+  | 'serialWork'
+  | 'movingLoad'
+  | 'slowNode'
+  | 'groupSizes'
+  | 'busyMaster'
+  | 'exchangeOrder'
+  | 'barrier'
+  | 'smallMessages'
+  | 'noiseAmplified'
   | 'noise'
   | 'slowCall'
   | 'contention'
@@ -20,6 +30,7 @@ export type FindingKind =
   | 'runtimeCalls'
   | 'desynchronisation'
   | 'inefficiency'
+  | 'allFixes'
   | 'startup'
   | 'shutdown';
 
@@ -33,9 +44,14 @@ export interface Interval {
 export interface Subject {
   /** Null where it concerns all ranks, or no one function, or the whole run. */
   rank: RankNumber | null;
+  /** All the ranks at fault, ascending. `rank` and `location` are set only if there is one. */
+  ranks: RankNumber[] | null;
   location: LocationIndex | null;
   region: string | null;
   regionIndex: RegionIndex | null;
+  /** Where the function is defined, if the trace says. */
+  file: string | null;
+  line: number | null;
   /** Where the function is called from, if that matters. */
   path: PathIndex | null;
   interval: Interval | null;
@@ -55,8 +71,8 @@ export interface Evidence {
 
 export interface Finding {
   kind: FindingKind;
-  /** Findings come in this order. Those about the run are costliest first. */
-  section: 'caveat' | 'run' | 'startupAndShutdown';
+  /** Findings come in this order. Those about the run are ranked by their saving. */
+  section: 'caveat' | 'run' | 'summary' | 'startupAndShutdown';
   title: string;
   message: string;
   advice: string | null;
@@ -66,32 +82,44 @@ export interface Finding {
   share: number | null;
   subject: Subject;
   evidence: Evidence;
-  /** The runtime that its removal would save. Missing before the replays, and null if none can remove it. */
-  saving?: Saving | null;
+  /** Null if there is no fix to try, or if the trace cannot tell what it would gain. */
+  saving: Saving | null;
+  /** The titles of other findings that go away with this one. */
+  symptoms: string[];
 }
 
-/** A finding as a rule states it. */
-export type Draft = Pick<Finding, 'kind' | 'title' | 'message' | 'evidence'> & {
+/** What a rule has to say. `cost` is in ticks. */
+export type Observation = Pick<Finding, 'kind' | 'title' | 'message' | 'evidence'> & {
   advice?: string;
   cost?: number;
   subject?: Partial<Subject>;
 };
 
-/** What costs less than this share of all threads' time is not worth a user's attention. */
+/** What costs less than this share of the runtime, or of all threads' time, is not worth a user's attention. */
 export const NOTABLE = 0.03;
 
 export const SUMS_ARE_NOT_RUNTIME =
   'Times "in all" are summed over ranks and threads. They are not the runtime that a fix would save.';
 
+export const mentionsSums = (findings: Finding[]) => findings.some(({ message }) => message.includes(' in all ('));
+
 export const NO_TIMELINE = 'A profile has no timeline, so it cannot show who waited for whom.';
 
-/** What a replay says of a finding. */
+/** What a fix would gain. */
 export interface Saving {
   /** Of runtime, against the unchanged replay. */
   seconds: number;
   share: number;
+  /** Where other findings hide this one: the seconds that it gains once they are fixed. Otherwise null. */
+  secondsAfterOthers: number | null;
   /** What was changed, as the start of a sentence. */
   change: string;
-  /** Reports leave it out, since it is in ticks. */
+  /** The change cannot be made in full, so the real gain is less. */
+  isUpperBound: boolean;
+  /** The run is large, and was not replayed as a whole. */
+  isSampled: boolean;
+  /** What the figure rests on, in a sentence. Null if the whole run was replayed. */
+  basis: string | null;
+  /** Missing if the changed run cannot be shown. Reports leave it out, since it is in ticks. */
   scenario?: Scenario;
 }

@@ -1,4 +1,5 @@
 import type { LocationReader } from '../trace/builder';
+import type { CallTree } from '../trace/call-tree';
 import type { Definitions } from '../trace/definitions';
 import type { Defects } from '../trace/health';
 import { ByteWriter } from './byte-writer';
@@ -24,9 +25,14 @@ export class MemoryStore implements WritableStore {
 }
 
 /** Indexes a small trace without files or threads. */
-export function indexInMemory(definitions: Definitions, read: LocationReader, defects: Defects = {}): Trace {
+export function indexInMemory(
+  definitions: Definitions,
+  read: LocationReader,
+  defects: Defects = {},
+  knownTree?: CallTree,
+): Trace {
   const plans = planBlocks(new Uint8Array(definitions.locations.length));
   const stores = plans.map(() => new MemoryStore());
   const blocks = plans.map((plan, index) => writeBlock(definitions, plan, read, stores[index]));
-  return Trace.open({ version: INDEX_VERSION, definitions, defects, plans, blocks }, stores);
+  return Trace.open({ version: INDEX_VERSION, definitions, defects, plans, blocks }, stores, knownTree);
 }

@@ -37,8 +37,10 @@ export class Trace {
     this.extent = extentOf(manifest.blocks);
   }
 
-  static open(manifest: Manifest, stores: ReadableStore[]): Trace {
+  /** The paths of `knownTree` keep their indexes. */
+  static open(manifest: Manifest, stores: ReadableStore[], knownTree?: CallTree): Trace {
     const tree = new GrowingCallTree();
+    if (knownTree) tree.merge(knownTree);
     const byLocation = manifest.blocks.flatMap((info, index) => {
       const store = stores[index];
       const block = new Block(info, store.read(info.directory.offset, info.directory.length), tree);

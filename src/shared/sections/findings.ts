@@ -1,5 +1,5 @@
-import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../findings/finding';
-import { describeSaving } from '../findings/savings';
+import { type Finding, mentionsSums, SUMS_ARE_NOT_RUNTIME } from '../findings/finding';
+import { describeSaving, describeSymptoms } from '../findings/savings';
 import { type Entry, figure, list, type Section, text } from '../report/report';
 import { formatSeconds } from '../text/format';
 
@@ -7,7 +7,7 @@ import { formatSeconds } from '../text/format';
 export type FindingPictures = ReadonlyMap<Finding, string>;
 
 function findingEntry(finding: Finding, pictures?: FindingPictures): Entry {
-  const { kind, title, message, advice, saving, evidence } = finding;
+  const { kind, title, message, advice, saving, symptoms, evidence } = finding;
   const when = evidence.range && `${formatSeconds(evidence.range.from)} to ${formatSeconds(evidence.range.to)}`;
   return {
     title,
@@ -17,6 +17,7 @@ function findingEntry(finding: Finding, pictures?: FindingPictures): Entry {
       text(saving && describeSaving(saving), 'strong'),
       text(message),
       text(advice, 'advice'),
+      text(describeSymptoms(symptoms), 'muted'),
       figure(pictures?.get(finding), `The timeline from shortly before to shortly after the range ${when}.`),
     ],
   };
@@ -26,12 +27,13 @@ function findingEntry(finding: Finding, pictures?: FindingPictures): Entry {
 export function findingSections(findings: Finding[], pictures?: FindingPictures): Section[] {
   const entriesOf = (section: Finding['section']) =>
     findings.filter((finding) => finding.section === section).map((finding) => findingEntry(finding, pictures));
-  const hasSums = findings.some(({ section, cost }) => section === 'run' && cost !== null);
+  const hasSums = mentionsSums(findings);
   return [
     {
       title: 'Findings',
       blocks: [
         list(entriesOf('run').map((entry, at) => ({ ...entry, number: at + 1 }))),
+        list(entriesOf('summary')),
         hasSums && text(SUMS_ARE_NOT_RUNTIME, 'muted'),
       ],
     },

@@ -1,4 +1,4 @@
-import type { Paradigm, Region, Role } from './definitions';
+import type { Definitions, Paradigm, Region, Role } from './definitions';
 import { kindOfKernel } from './devices';
 
 /** The name of a function that events use but the trace does not define. */
@@ -98,6 +98,18 @@ export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' 
   }
   if (declared?.role === 'kernel') return { name, ...kindOfKernel(name) };
   return { name, paradigm: declared?.paradigm ?? 'user', role: declared?.role ?? 'function' };
+}
+
+/** By format: the states that it writes as if they were functions, and in which a thread works or does not exist yet. `Working` is EZTrace's. */
+const stateNames: Record<string, string[]> = {
+  Paraver: ['Running', 'Idle', 'Not created'],
+  Pajé: ['computing'],
+  OTF2: ['Working'],
+};
+
+/** Whether the region only says what state a thread is in, so that it names no code. */
+export function isState({ format }: Pick<Definitions, 'format'>, { name }: Pick<Region, 'name'>): boolean {
+  return stateNames[format]?.includes(name) ?? false;
 }
 
 const workRoles = new Set<Role>(['function', 'operator', 'annotation', 'parallel', 'task', 'kernel']);

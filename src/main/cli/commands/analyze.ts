@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import { scorepFilter } from '../../../shared/analysis/health/scorep-filter';
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import { InputError } from '../../../shared/base/input-error';
+import { withoutScenarios } from '../../../shared/findings/savings';
 import type { Report } from '../../../shared/query/report/analyze';
 import { REPORT_START } from '../../../shared/report/html';
 import { analysisReport } from '../../../shared/sections/analysis';
@@ -30,7 +31,7 @@ export function define(command: Command): void {
     .description('Explain a run: findings, efficiency, waiting and its causes, the critical path, and idle waves.')
     .addArgument(traceArgument())
     .option('--no-clock-correction', 'use the times as recorded, even where a message arrives before it was sent')
-    .option('--replay', 'replay the run, for serialisation, transfer, and the runtime that each finding costs')
+    .option('--replay', 'replay the whole run, however large: for serialisation, transfer, and gains without sampling')
     .option(
       '--delay-threshold <TIME>',
       'how much longer than usual work must take to count as a delay, such as 5ms',
@@ -80,10 +81,7 @@ async function analyzeWithReplays(trace: OpenTrace, options: AnalysisOptions): P
   return {
     ...report,
     efficiency: { ...report.efficiency, ...efficiency },
-    findings: findings.map(({ saving, ...rest }) => ({
-      ...rest,
-      saving: saving && { ...saving, scenario: undefined },
-    })),
+    findings: withoutScenarios(findings),
   };
 }
 

@@ -1,6 +1,7 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
-import { type Finding, SUMS_ARE_NOT_RUNTIME } from '../../../shared/findings/finding';
-import { describeSaving } from '../../../shared/findings/savings';
+import { useState } from 'react';
+import { type Finding, mentionsSums, SUMS_ARE_NOT_RUNTIME } from '../../../shared/findings/finding';
+import { describeSaving, describeSymptoms } from '../../../shared/findings/savings';
 import { attempt } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { Button, Section } from '../../ui/controls';
@@ -9,14 +10,13 @@ import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 import { openReplay } from '../simulation/runs';
 import { showEvidence } from './evidence';
-import { useReplay } from './use-replay';
 import './report.css';
 
 /** A line must not break between a number and its unit. */
 const unbroken = (text: string) => text.replace(/(?<=\d) (?=[mµn]?s\b)/g, '\u00a0');
 
 function Card({ session, finding, place }: { session: Session; finding: Finding; place?: number }) {
-  const { kind, title, message, advice, evidence, saving } = finding;
+  const { kind, title, message, advice, evidence, saving, symptoms } = finding;
   return (
     <li>
       <button
@@ -35,8 +35,9 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
         {saving && <b className="finding-text">{unbroken(describeSaving(saving))}</b>}
         <span className="finding-text">{unbroken(message)}</span>
         {advice && <span className="finding-text muted">{advice}</span>}
+        {symptoms.length > 0 && <span className="finding-text faint">{describeSymptoms(symptoms)}</span>}
       </button>
-      {saving && (
+      {saving?.scenario && (
         <div className="finding-what-if">
           <Button onClick={() => attempt(() => openReplay(session, saving.scenario))}>What if it were gone?</Button>
         </div>
@@ -47,11 +48,10 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
 
 export default function Findings({ session }: PanelProps) {
   const answer = useQuery(session, 'findings', {});
-  const { mayReplay, offer } = useReplay(session);
-  // The replays take longer, so the findings show without them at first.
-  const replayed = useQuery(session, 'replayedFindings', mayReplay && answer.data && !answer.loading ? {} : null);
+  const [wholeOf, setWholeOf] = useState<Session | null>(null);
+  const replayed = useQuery(session, 'replayedFindings', wholeOf === session ? {} : null);
   return (
-    <Answered answer={replayed.data ? replayed : answer}>
+    <Answered answer={wholeOf === session && replayed.data ? replayed : answer}>
       {(findings) => {
         const list = (section: Finding['section'], label: string) => (
           <ol className="findings" aria-label={label}>
@@ -71,10 +71,20 @@ export default function Findings({ session }: PanelProps) {
           <div className="scroll">
             {list('caveat', 'Caveats')}
             {list('run', 'Findings')}
-            {findings.some(({ cost }) => cost !== null) && (
-              <p className="findings-note faint">{SUMS_ARE_NOT_RUNTIME}</p>
+            {list('summary', 'Summary')}
+            {mentionsSums(findings) && <p className="findings-note faint">{SUMS_ARE_NOT_RUNTIME}</p>}
+            {findings.some(({ saving }) => saving?.isSampled) && (
+              <p className="findings-note">
+                <Button
+                  title="This needs a few times the memory of the analysis"
+                  disabled={wholeOf === session}
+                  onClick={() => setWholeOf(session)}
+                >
+                  Replay the whole run
+                </Button>{' '}
+                for gains that rest on no sample.
+              </p>
             )}
-            {offer && <p className="findings-note">{offer} to learn how much runtime each finding costs.</p>}
             {replayed.error && <p className="findings-note muted">The run could not be replayed. {replayed.error}</p>}
             {findings.some(({ section }) => section === 'startupAndShutdown') && (
               <div className="findings-apart">

@@ -1,7 +1,7 @@
 import { sumOf } from '../../base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals, sumByRegion } from '../../index/path-totals';
 import type { RegionIndex } from '../../trace/definitions';
-import { isRuntime } from '../../trace/regions';
+import { isRuntime, isState } from '../../trace/regions';
 import { defineLayer } from '../layer';
 
 /** A function whose calls are so short and so many that recording them distorts the run. */
@@ -20,9 +20,6 @@ export const TINY_SECONDS = 5e-6;
 const LEAST_CALLS = 1000;
 /** With fewer tiny calls than this in a second of a thread's time, recording them costs under about 0.1%. */
 const LEAST_CALLS_PER_SECOND = 5000;
-
-/** By format: the state of a thread that is at work. It is read as a region, but no filter can exclude it. */
-const WORKING_STATES: Record<string, string> = { Paraver: 'Running', Pajé: 'computing' };
 
 /** Most calls first. Callers of a parallel runtime are left out, since they tell its calls apart. */
 export const tinyFunctionsLayer = defineLayer({
@@ -44,7 +41,7 @@ export const tinyFunctionsLayer = defineLayer({
 
     const tiny = regions.flatMap(({ name }, region): TinyFunction[] => {
       const secondsPerCall = trace.seconds(inclusive[region]) / calls[region];
-      if (name === WORKING_STATES[definitions.format]) return [];
+      if (isState(definitions, { name })) return [];
       if (reachesRuntime[region] > 0 || calls[region] < LEAST_CALLS || secondsPerCall >= TINY_SECONDS) return [];
       return [{ region, name, calls: calls[region], secondsPerCall, share: calls[region] / allCalls }];
     });

@@ -9,7 +9,8 @@ import { allFigures, type Hardware } from '../../models/hardware/figures';
 import { roofOf, underRoof } from '../../models/hardware/roofline';
 import type { SlotShares } from '../../models/hardware/top-down';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
-import { Replay, replayNeeds } from '../../simulation/replay/replay';
+import { replayNeeds } from '../../simulation/replay/measured-run';
+import { Replay } from '../../simulation/replay/replay';
 import { valuesOf } from '../../text/settings';
 import { pathCountersLayer, usefulCounts } from './path-counters';
 

@@ -7,7 +7,8 @@ import { Numbering } from '../../models/measurements';
 import type { Aggregate, RunProfile, RunTotals } from '../../models/series/series';
 import type { Machine } from '../../simulation/machine';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
-import { Replay, replayNeeds } from '../../simulation/replay/replay';
+import { replayNeeds } from '../../simulation/replay/measured-run';
+import { Replay } from '../../simulation/replay/replay';
 import type { TimeRange } from '../../trace/definitions';
 import { addPathCounters, countingCounters, emptyPathCounters, pathCountersLayer, usefulCounts } from './path-counters';
 

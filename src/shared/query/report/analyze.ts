@@ -4,7 +4,8 @@ import { iterationSummaryLayer } from '../../analysis/iterations/summary-layer';
 import { defineQuery } from '../../analysis/layer';
 import { tasksLayer } from '../../analysis/tasks/tasks-layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
-import { findingsLayer } from '../../findings/findings-layer';
+import { findingsLayer } from '../../findings/diagnosis/findings-layer';
+import { withoutScenarios } from '../../findings/savings';
 import { criticalPathProfile } from '../causes/critical-path-profile';
 import { delayCosts } from '../causes/delay-costs';
 import { waveReport } from '../waves/wave-report';
@@ -64,7 +65,7 @@ export const analyze = defineQuery({
       waveSearch,
       iterations: input.iterationSummary,
       efficiency: { ...efficiency, range: inSeconds(efficiency.range) },
-      findings,
+      findings: withoutScenarios(findings),
     };
   },
 });

@@ -1,5 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
-import { findingsLayer } from '../../findings/findings-layer';
+import { findingsLayer } from '../../findings/diagnosis/findings-layer';
 
 export const findings = defineQuery({
   needs: { found: findingsLayer },

@@ -1,9 +1,10 @@
 import { defineQuery } from '../../analysis/layer';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
-import { replayedFindingsLayer } from '../../findings/replayed-findings-layer';
+import { replayedFindingsLayer } from '../../findings/diagnosis/findings-layer';
 import { foundDelays } from '../../findings/savings';
 import { baselineLayer, replayedEfficiencyLayer } from '../../simulation/replay/layers';
-import { Replay, replayNeeds } from '../../simulation/replay/replay';
+import { replayNeeds } from '../../simulation/replay/measured-run';
+import { Replay } from '../../simulation/replay/replay';
 import { reportOf } from '../../simulation/replay/report';
 import type { Scenario } from '../../simulation/replay/scenario';
 import type { SkeletonRequest } from '../../simulation/skeleton/runs';

@@ -2,59 +2,54 @@ import { InputError } from '../../base/input-error';
 import { grouped } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { formatSeconds } from '../../text/format';
-import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import type { LocationIndex, Rank, Ticks, TimeRange } from '../../trace/definitions';
 import { rankNumber, ranksNumbered } from '../../trace/rank-numbers';
-import { isRuntime } from '../../trace/regions';
 import { allocateSteps } from '../../trace/steps';
-import { Balance } from './balance';
 import { Contention } from './contention';
-import { pathsInside, pathsUnder, workPaths } from './paths';
+import { LevelledWork } from './levelled-work';
+import type { MeasuredRun } from './measured-run';
+import { pathsInside, pathsUnder } from './paths';
 import { PieceTimes } from './pieces';
-import type { Code, FoundDelay, Scenario } from './scenario';
-
-/** What remains of a removed delay's function, and of the other work around it. */
-export interface Removal extends FoundDelay {
-  inRegion: number;
-  elsewhere: number;
-}
+import { RemovedDelays } from './removed-delays';
+import type { Code, FoundDelay, Levelling, Scenario } from './scenario';
 
 /** How a scenario changes the time that each location spends by itself. */
 export class Changes {
+  readonly trace: Trace;
+  readonly range: TimeRange;
   /** Then a location without a delay keeps all its own time, and its steps need not be read. */
   readonly onlyDelays: boolean;
-  /** By call path: what `scale` alone asks for. It holds for the cost of communication too. */
+  /** By call path: what `scale` asks for on all ranks. It holds for the cost of communication too. */
   readonly scale: Float64Array;
   readonly isWork: Uint8Array;
   /** By call path, or null if noise stays. */
   readonly isCalmed: Uint8Array | null;
   readonly steps = allocateSteps();
-  /** By call path: `scale`, without the time that another network replaces. */
-  readonly factors: Float64Array;
-  readonly balance: Balance | null;
+  readonly levelled: LevelledWork;
   readonly contention: Contention | null;
+  /** By call path: `scale`, without the time that another network replaces. */
+  private readonly factors: Float64Array;
+  private readonly scalesOfRanks: { ranks: Set<Rank>; isInside: Uint8Array; factor: number }[] = [];
   private readonly times: PieceTimes;
-  private readonly removed: Map<number, number[]>;
+  private readonly removed: Map<LocationIndex, FoundDelay[]>;
 
   constructor(
-    readonly trace: Trace,
-    readonly range: TimeRange,
+    private readonly measured: MeasuredRun,
     readonly scenario: Scenario,
   ) {
-    const {
-      network,
-      scale = [],
-      balance,
-      removeNoise,
-      memoryBound,
-      addNoise,
-      addDelays = [],
-      removeDelays = [],
-    } = scenario;
-    this.onlyDelays = !(network || balance || removeNoise || memoryBound || addNoise?.share) && scale.length === 0;
-    this.isWork = workPaths(trace);
+    const { trace, range, isWork } = measured.workload;
+    const { network, scale = [], removeNoise, memoryBound, addNoise, addDelays = [], removeDelays = [] } = scenario;
+    const levellings = [...(scenario.level ?? []), ...this.balancing()];
+    this.trace = trace;
+    this.range = range;
+    this.isWork = isWork;
+    this.onlyDelays =
+      !(network || removeNoise || memoryBound || addNoise?.share) && scale.length + levellings.length === 0;
     this.scale = new Float64Array(trace.callTree.length).fill(1);
-    for (const { region, factor } of scale) {
-      for (const [path, isInside] of pathsInside(trace, region).entries()) if (isInside) this.scale[path] *= factor;
+    for (const { region, factor, ranks } of scale) {
+      const isInside = pathsInside(trace, region);
+      if (ranks) this.scalesOfRanks.push({ ranks: new Set(ranks), isInside, factor });
+      else for (const path of isInside.keys()) if (isInside[path]) this.scale[path] *= factor;
     }
     // Another network changes nothing about files. The ideal run has no tracer either, and all its ranks start at once.
     const replaced = pathsUnder(
@@ -63,19 +58,29 @@ export class Changes {
         (paradigm === 'mpi' && role !== 'file') || (network === 'ideal' && (role === 'flush' || role === 'idle')),
     );
     this.factors = this.scale.map((factor, path) => (network && replaced[path] ? 0 : factor));
-    const workInside = (code: Code) => pathsInside(trace, code).map((isInside, path) => isInside & this.isWork[path]);
+    const workInside = (code: Code) => pathsInside(trace, code).map((isInside, path) => isInside & isWork[path]);
     this.times = new PieceTimes(trace, range);
-    this.balance = balance ? new Balance(trace, this.times, workInside(balance)) : null;
     // Stalls in MPI go only with the noise of the whole program.
     this.isCalmed = removeNoise === true ? pathsInside(trace, true) : removeNoise ? workInside(removeNoise) : null;
     this.contention = memoryBound ? new Contention(trace, range, workInside(memoryBound.region), memoryBound) : null;
-    this.removed = grouped(removeDelays.keys(), (index) => removeDelays[index].location);
+    this.removed = grouped(removeDelays, ({ location }) => location);
+    this.levelled = new LevelledWork(measured, levellings, (location) => this.workBeforeLevelling(location));
     if (addDelays.length > 0)
       ranksNumbered(
         trace.definitions,
         addDelays.map(({ rank }) => rank),
       );
     for (const { at } of addDelays) this.checkDelay(at);
+  }
+
+  /** By call path. */
+  factorsOn(location: LocationIndex): Float64Array {
+    const { rank } = this.trace.definitions.locations[location];
+    return this.scalesOfRanks.reduce(
+      (factors, { ranks, isInside, factor }) =>
+        ranks.has(rank) ? factors.map((own, path) => (isInside[path] ? own * factor : own)) : factors,
+      this.factors,
+    );
   }
 
   /** By piece: its mean length on a location. */
@@ -95,28 +100,31 @@ export class Changes {
       .sort((a, b) => b.time - a.time);
   }
 
-  /** Latest first. */
-  removedFrom(location: LocationIndex): Removal[] {
-    const { removeDelays = [] } = this.scenario;
-    return (this.removed.get(location) ?? [])
-      .map((index) => this.removalOf(removeDelays[index]))
-      .sort((a, b) => b.from - a.from);
+  removedFrom(location: LocationIndex): RemovedDelays {
+    return new RemovedDelays(this.trace, this.isWork, this.removed.get(location) ?? []);
   }
 
-  private removalOf(delay: FoundDelay): Removal {
-    const { callTree, definitions } = this.trace;
-    let [inRegion, elsewhere] = [0, 0];
-    for (const { length, time, path } of this.trace.steps(delay.location, delay.from, delay.to, this.steps)) {
-      for (let row = 1; row < length; row++) {
-        const ticks = Math.max(0, Math.min(time[row], delay.to) - Math.max(time[row - 1], delay.from));
-        if (callTree.region[path[row - 1]] === delay.region) inRegion += ticks;
-        else if (this.isWork[path[row - 1]]) elsewhere += ticks;
-      }
-    }
-    const left = (ticks: number, excess: number) => (ticks > 0 ? Math.max(0, 1 - Math.max(0, excess) / ticks) : 1);
-    const region = definitions.regions[delay.region];
-    const rest = region && isRuntime(region) ? 0 : delay.ticks - inRegion;
-    return { ...delay, inRegion: left(inRegion, delay.ticks), elsewhere: left(elsewhere, rest) };
+  /** `balance` levels the threads of each team, and then the ranks. */
+  private balancing(): Levelling[] {
+    const { balance: code } = this.scenario;
+    if (!code) return [];
+    const { workload } = this.measured;
+    const ranks = [...workload.trace.definitions.processes.keys()];
+    const isInCode = pathsInside(workload.trace, code);
+    const paths = [...isInCode.keys()].filter((path) => isInCode[path] && workload.isInParallelRegion[path]);
+    return [
+      { code: { paths }, pools: ranks.map((rank) => workload.teamOf(rank)), differences: 'all' },
+      { code, pools: workload.poolsAcross(ranks), differences: 'all' },
+    ];
+  }
+
+  private workBeforeLevelling(location: LocationIndex): Float64Array {
+    const { length, start, path, work } = this.measured.workload.track(location);
+    const [factors, removed] = [this.factorsOn(location), this.removedFrom(location)];
+    const changed = new Float64Array(length);
+    for (let row = 0; row < length; row++)
+      if (work[row] > 0) changed[row] = work[row] * factors[path[row]] * (removed.factorAt(start[row], path[row]) ?? 1);
+    return changed;
   }
 
   private checkDelay(at: number): void {

@@ -1,5 +1,5 @@
 import { phasesLayer } from '../../analysis/efficiency/phases';
-import { defineLayer } from '../../analysis/layer';
+import { defineLayer, type Input } from '../../analysis/layer';
 import type { Communication } from '../../analysis/matching/communication';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
@@ -87,46 +87,41 @@ function sampleCalls({ calls }: Communication, graph: Graph, main: TimeRange): n
   return sample;
 }
 
-/** It alternates between finding what ends each call, and fitting each line to the calls that it ends. */
-export const fitLayer = defineLayer({
-  name: 'networkFit',
-  needs: { communication: communicationLayer, waits: waitsLayer, phases: phasesLayer },
-  stored: true,
-  compute({ trace, communication, waits, phases }): Fit {
-    const { calls } = communication;
-    const protocol = fitProtocol(communication, waits);
-    const graph = new Graph(trace, communication, protocol);
-    const overheads = new LineFitter(trace.definitions.regions.length);
-    const transfers = new LineFitter(graph.kinds);
-    const fit = { protocol, overheads: overheads.lines, transfers: transfers.lines };
-    const sample = sampleCalls(communication, graph, phases.main);
-    for (const call of sample) {
-      const { signal, next } = graph.waits.rows;
-      let start = calls.enter[call];
-      for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
-        const sincePost = calls.leave[call] - graph.readyOf(signal[wait]);
-        // A message that was sent long before its call began says little of the time that it took.
-        transfers.bound(
-          graph.kindOf(signal[wait]),
-          sincePost,
-          sincePost <= 2 * (calls.leave[call] - calls.enter[call]),
-        );
-        start = Math.max(start, graph.readyOf(signal[wait]));
-      }
-      overheads.bound(trace.callTree.region[calls.path[call]], calls.leave[call] - start, true);
-    }
+const needs = { communication: communicationLayer, waits: waitsLayer, phases: phasesLayer };
 
-    const model = new CallModel(trace, calls, graph, fit);
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const call of sample) {
-        model.look(call, calls.enter[call]);
-        const cost = model.measured - (round < ROUGH_ROUNDS ? 0 : model.stall);
-        if (model.signal === NONE) overheads.add(model.region, model.bytes, cost);
-        else transfers.add(graph.kindOf(model.signal), graph.bytesOf(model.signal), cost);
-      }
-      overheads.fit();
-      transfers.fit();
+/** It alternates between finding what ends each call, and fitting each line to the calls that it ends. */
+export function fitNetwork({ trace, communication, waits, phases }: Input<typeof needs>): Fit {
+  const { calls } = communication;
+  const protocol = fitProtocol(communication, waits);
+  const graph = new Graph(trace, communication, protocol);
+  const overheads = new LineFitter(trace.definitions.regions.length);
+  const transfers = new LineFitter(graph.kinds);
+  const fit = { protocol, overheads: overheads.lines, transfers: transfers.lines };
+  const sample = sampleCalls(communication, graph, phases.main);
+  for (const call of sample) {
+    const { signal, next } = graph.waits.rows;
+    let start = calls.enter[call];
+    for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
+      const sincePost = calls.leave[call] - graph.readyOf(signal[wait]);
+      // A message that was sent long before its call began says little of the time that it took.
+      transfers.bound(graph.kindOf(signal[wait]), sincePost, sincePost <= 2 * (calls.leave[call] - calls.enter[call]));
+      start = Math.max(start, graph.readyOf(signal[wait]));
     }
-    return fit;
-  },
-});
+    overheads.bound(trace.callTree.region[calls.path[call]], calls.leave[call] - start, true);
+  }
+
+  const model = new CallModel(trace, calls, graph, fit);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const call of sample) {
+      model.look(call, calls.enter[call]);
+      const cost = model.measured - (round < ROUGH_ROUNDS ? 0 : model.stall);
+      if (model.signal === NONE) overheads.add(model.region, model.bytes, cost);
+      else transfers.add(graph.kindOf(model.signal), graph.bytesOf(model.signal), cost);
+    }
+    overheads.fit();
+    transfers.fit();
+  }
+  return fit;
+}
+
+export const fitLayer = defineLayer({ name: 'networkFit', needs, stored: true, compute: fitNetwork });

@@ -1,11 +1,12 @@
 import type { Communication } from '../../analysis/matching/communication';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import type { Lane } from '../core/program';
+import type { Lane, Signal } from '../core/program';
 import type { Changes } from './changes';
 import type { Costs } from './costs';
 import type { Graph } from './graph';
 import type { Links } from './links';
 import { LocalClock, type OnKnot } from './local-clock';
+import { Waiting } from './loosened-calls';
 
 /** All that the lanes of one replay are made from. Their time 0 is `origin`. */
 export interface Plan {
@@ -14,6 +15,8 @@ export interface Plan {
   links: Links;
   costs: Costs;
   changes: Changes;
+  /** By row of `calls`: its `Waiting`, or null if all wait as measured. */
+  waiting: Uint8Array | null;
   origin: Ticks;
 }
 
@@ -28,6 +31,7 @@ export class LaneBuilder {
   private collective: number;
   private link = 0;
   private readonly linkPosts: number[];
+  private readonly deferred: Signal[] = [];
 
   constructor(
     private readonly plan: Plan,
@@ -45,7 +49,7 @@ export class LaneBuilder {
 
   build(): this {
     const { location } = this;
-    const { communication, graph, links, changes } = this.plan;
+    const { communication, graph, links, changes, waiting } = this.plan;
     const { calls } = communication;
     const stops = links.stops.of(location);
     const { from, time, signal } = links.stops.table.rows;
@@ -59,9 +63,12 @@ export class LaneBuilder {
       }
     };
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
-      if (graph.firstWait[call] === NONE) continue;
+      const endsDeferral = waiting?.[call] === Waiting.defersLast;
+      if (graph.firstWait[call] === NONE && !endsDeferral) continue;
       stopUpTo(calls.leave[call]);
-      this.stopIn(call);
+      if (graph.firstWait[call] !== NONE) this.stopIn(call);
+      if (endsDeferral && this.approach(calls.leave[call], calls.leave[call]))
+        for (const deferred of this.deferred.splice(0)) this.lane.wait(deferred);
     }
     stopUpTo(Infinity);
     this.postUpTo(Infinity, Infinity);
@@ -71,15 +78,17 @@ export class LaneBuilder {
 
   private stopIn(call: number): void {
     const { lane, clock } = this;
-    const { communication, graph, costs, changes } = this.plan;
+    const { communication, graph, costs, changes, waiting } = this.plan;
     const { enter, leave, path } = communication.calls;
     const { signal, next } = graph.waits.rows;
     const isReplayed = this.approach(enter[call], leave[call]);
-    const scale = changes.scale[path[call]];
+    const rule = waiting?.[call] ?? Waiting.asMeasured;
+    const scale = rule === Waiting.skips ? 0 : changes.scale[path[call]];
     costs.look(call, clock.now);
     if (isReplayed) lane.work(costs.before * scale);
     for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
-      if (isReplayed) lane.wait(signal[wait]);
+      if (isReplayed && rule === Waiting.asMeasured) lane.wait(signal[wait]);
+      else if (isReplayed && rule !== Waiting.skips) this.deferred.push(signal[wait]);
       const forward = graph.forwardOf(signal[wait]);
       if (forward !== NONE) lane.post(forward);
     }

@@ -2,7 +2,8 @@ import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
 import { defineLayer } from '../../analysis/layer';
 import { pathsWithRole } from '../../analysis/matching/call-roles';
 import { NONE } from '../../trace/definitions';
-import { Replay, type ReplayInput, replayNeeds, whyNoReplay } from './replay';
+import { type ReplayInput, replayNeeds } from './measured-run';
+import { Replay, whyNoReplay } from './replay';
 
 /** The runtime of the unchanged replay. What-ifs are set against it, so that the error of the fit cancels. */
 export const baselineLayer = defineLayer({

@@ -4,6 +4,7 @@ import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from 
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 import type { Signal, Signals } from '../core/program';
+import { Waiting } from './loosened-calls';
 
 /** Waits in which all who meet need each other, whoever came last this time. */
 const meetings = new Set([
@@ -47,7 +48,12 @@ export class Links {
 
   constructor(private readonly signals: Signals) {}
 
-  addWaits(waits: Waits, { sends, receives }: Communication, isRendezvous: Uint8Array): void {
+  addWaits(
+    waits: Waits,
+    { sends, receives }: Communication,
+    isRendezvous: Uint8Array,
+    waiting: Uint8Array | null,
+  ): void {
     const { first, pattern, call, operation, start, end, causeLocation, causeTime } = waits;
     const isInGraph = (wait: number) => {
       if (isForSender[pattern[wait]]) return receives.call[operation[wait]] === call[wait];
@@ -58,7 +64,9 @@ export class Links {
     for (let location = 0; location + 1 < first.length; location++) {
       for (let wait = first[location]; wait < first[location + 1]; wait++) {
         if (isInGraph(wait) || causeLocation[wait] < 0) continue;
-        if (!meetings.has(pattern[wait]))
+        if (waiting?.[call[wait]] === Waiting.skips)
+          this.stops.add(location, start[wait], end[wait], this.signals.add(0, 0));
+        else if (!meetings.has(pattern[wait]))
           this.link(causeLocation[wait], causeTime[wait], location, start[wait], end[wait]);
         // A thread may idle several times in a barrier, between tasks. It has arrived only in the last of them.
         else if (end[wait] === causeTime[wait]) this.meet(causeLocation[wait], end[wait], location, start[wait]);

@@ -1,10 +1,11 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { Lane } from '../core/program';
 import { Random } from '../noise';
-import type { BalancedPace } from './balance';
-import type { Changes, Removal } from './changes';
+import type { Changes } from './changes';
 import type { Contention } from './contention';
+import type { TakenOver } from './levelled-work';
 import { pieceBefore } from './pieces';
+import type { RemovedDelays } from './removed-delays';
 
 /** Is told each measured time at which the pace changes, once the lane has got there. */
 export type OnKnot = (measured: Ticks, endsStop: boolean) => void;
@@ -25,11 +26,14 @@ export class LocalClock {
   private row = 0;
   private readonly endPage: number;
   private readonly random: Random;
-  private readonly balance: BalancedPace | undefined;
+  /** By call path. */
+  private readonly factors: Float64Array;
+  private readonly levelledPace: (time: Ticks) => number | null;
+  private readonly takenOver: TakenOver[];
   /** By piece. */
   private readonly means: Float64Array | null;
   private readonly added: { time: Ticks; ticks: number }[];
-  private readonly removed: Removal[];
+  private readonly removed: RemovedDelays;
 
   constructor(
     private readonly changes: Changes,
@@ -40,11 +44,13 @@ export class LocalClock {
   ) {
     const { trace, range, scenario } = changes;
     this.random = new Random(scenario.addNoise?.seed ?? 0, location);
-    this.balance = changes.balance?.paceOf(location);
+    this.factors = changes.factorsOn(location);
+    this.levelledPace = changes.levelled.paceOf(location);
+    this.takenOver = changes.levelled.takenOverBy(location);
     this.means = changes.isCalmed && changes.meansOf(location);
     this.added = changes.addedTo(location);
     this.removed = changes.removedFrom(location);
-    this.end = changes.onlyDelays && this.added.length + this.removed.length === 0 ? Infinity : range.from;
+    this.end = changes.onlyDelays && this.added.length === 0 && this.removed.isEmpty ? Infinity : range.from;
     ({ first: this.page, end: this.endPage } = trace.pagesOf(location, 'steps', range.from));
     changes.steps.length = 0;
     this.drawNoise();
@@ -63,7 +69,7 @@ export class LocalClock {
         this.lane.share(0, length);
         work = 0;
       } else work += length;
-      work += this.delay + (this.isWork ? length * this.noise : 0);
+      work += this.delay + this.takeOverUpTo(to) + (this.isWork ? length * this.noise : 0);
       this.delay = 0;
       this.now = to;
       if (!this.onKnot) continue;
@@ -71,7 +77,7 @@ export class LocalClock {
       work = 0;
       this.onKnot(to, false);
     }
-    this.lane.work(work);
+    this.lane.work(work + this.takeOverUpTo(time));
   }
 
   /** Passes over a stop, whose length the lane's waits decide. */
@@ -83,9 +89,7 @@ export class LocalClock {
 
   /** What remains of the stall in a call that ends at a time. */
   stallOf(stall: number, path: number, leave: Ticks): number {
-    if (this.changes.isCalmed?.[path]) return 0;
-    const removal = this.removalAt(leave - 0.5);
-    return removal?.region === this.changes.trace.callTree.region[path] ? Math.max(0, stall - removal.ticks) : stall;
+    return this.changes.isCalmed?.[path] ? 0 : this.removed.stallOf(stall, path, leave);
   }
 
   private drawNoise(): void {
@@ -93,10 +97,11 @@ export class LocalClock {
     if (addNoise) this.noise = this.random.noise(addNoise);
   }
 
-  private removalAt(time: Ticks): Removal | undefined {
-    const { removed } = this;
-    while (removed.length > 0 && removed[removed.length - 1].to <= time) removed.pop();
-    return removed.length > 0 && removed[removed.length - 1].from <= time ? removed[removed.length - 1] : undefined;
+  private takeOverUpTo(time: Ticks): number {
+    const { takenOver } = this;
+    let ticks = 0;
+    while (takenOver.length > 0 && takenOver[takenOver.length - 1].time <= time) ticks += takenOver.pop()?.ticks ?? 0;
+    return ticks;
   }
 
   /** Moves to the piece that holds `now`. */
@@ -124,15 +129,12 @@ export class LocalClock {
     const path = steps.path[row - 1];
     this.isWork = changes.isWork[path] === 1;
     const ticks = Math.min(this.end, changes.range.to) - Math.max(steps.time[row - 1], changes.range.from);
-    const balanced = this.balance && ticks > 0 ? this.balance(pieceBefore(steps, row), ticks) : 1;
-    this.rate = changes.factors[path] * balanced;
     if (changes.contention?.isShared[path]) this.contention = changes.contention;
-    const removal = this.removalAt(now);
-    if (removal && changes.trace.callTree.region[path] === removal.region) this.rate *= removal.inRegion;
-    else if (removal && this.isWork) this.rate *= removal.elsewhere;
-    // Balancing has changed the length of each turn already.
-    else if (this.means && this.isWork && changes.isCalmed?.[path] && ticks > 0 && balanced === 1)
-      this.rate *= this.means[pieceBefore(steps, row)] / ticks;
+    const calmed =
+      this.means && this.isWork && changes.isCalmed?.[path] && ticks > 0
+        ? this.means[pieceBefore(steps, row)] / ticks
+        : 1;
+    this.rate = this.levelledPace(now) ?? this.factors[path] * (this.removed.factorAt(now, path) ?? calmed);
     while (this.isWork && added.length > 0 && added[added.length - 1].time < this.end)
       this.delay += added.pop()?.ticks ?? 0;
   }

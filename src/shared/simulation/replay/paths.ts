@@ -2,6 +2,7 @@ import { sharedPaths } from '../../analysis/delays/shared-paths';
 import { markPaths } from '../../analysis/matching/call-roles';
 import { InputError } from '../../base/input-error';
 import type { Trace } from '../../index/trace';
+import type { PathIndex } from '../../trace/call-tree';
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Code } from './scenario';
@@ -17,16 +18,18 @@ export function pathsUnder(trace: Trace, test: (region: Region) => boolean): Uin
   return withCallees(trace, markPaths(trace, test));
 }
 
+/** By call path: 1 for these, also where another thread of a team runs them. */
+export function markedPaths(trace: Trace, paths: PathIndex[]): Uint8Array {
+  const shared = sharedPaths(trace);
+  const marks = new Uint8Array(shared.length);
+  for (const path of paths) marks[shared[path]] = 1;
+  return marks.map((_, path) => marks[shared[path]]);
+}
+
 /** By call path: 1 inside the code. */
 export function pathsInside(trace: Trace, code: Code): Uint8Array {
   if (code === true) return new Uint8Array(trace.callTree.length).fill(1);
-  if (typeof code === 'object') {
-    const shared = sharedPaths(trace);
-    return withCallees(
-      trace,
-      Uint8Array.from(shared, (path) => Number(path === shared[code.path])),
-    );
-  }
+  if (typeof code === 'object') return markedPaths(trace, code.paths);
   const marks = pathsUnder(trace, ({ name }) => name === code);
   if (marks.includes(1)) return marks;
   throw new InputError(`The run calls no function named "${code}"; "idlewave profile" lists those that it does.`);

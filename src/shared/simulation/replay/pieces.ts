@@ -1,5 +1,5 @@
 import type { Trace } from '../../index/trace';
-import { type LocationIndex, NONE, type TimeRange } from '../../trace/definitions';
+import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { allocateSteps, isEnter, type Steps } from '../../trace/steps';
 
 // A piece is the code between two steps. It is named by where it leads: into a call path, or out of its own. So even
@@ -7,10 +7,6 @@ import { allocateSteps, isEnter, type Steps } from '../../trace/steps';
 
 export const pieceBefore = (steps: Steps, row: number) =>
   isEnter(steps, row) ? 2 * steps.path[row] : 2 * steps.path[row - 1] + 1;
-
-/** The call path that a piece's time is spent in. */
-export const pathOfPiece = ({ callTree }: Trace, piece: number) =>
-  piece & 1 ? piece >> 1 : callTree.parent[piece >> 1];
 
 /** By piece: the ticks of one location at a time, and how often it ran. */
 export class PieceTimes {
@@ -26,12 +22,7 @@ export class PieceTimes {
     this.counts = new Int32Array(2 * trace.callTree.length);
   }
 
-  /** `keys` books each piece on another, or on NONE. `visit` sees each turn of a piece. */
-  measure(
-    location: LocationIndex,
-    keys?: Int32Array,
-    visit?: (piece: number, turn: number, ticks: number) => void,
-  ): this {
+  measure(location: LocationIndex): this {
     const { from, to } = this.range;
     const [ticks, counts] = [this.ticks.fill(0), this.counts.fill(0)];
     for (const steps of this.trace.steps(location, from, to, this.steps)) {
@@ -39,9 +30,7 @@ export class PieceTimes {
       for (let row = 1; row < length; row++) {
         const inRange = Math.min(time[row], to) - Math.max(time[row - 1], from);
         if (inRange <= 0) continue;
-        const piece = keys ? keys[pieceBefore(steps, row)] : pieceBefore(steps, row);
-        if (piece === NONE) continue;
-        visit?.(piece, counts[piece], inRange);
+        const piece = pieceBefore(steps, row);
         ticks[piece] += inRange;
         counts[piece]++;
       }

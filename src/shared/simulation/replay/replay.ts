@@ -1,33 +1,18 @@
-import { dependenciesLayer } from '../../analysis/dependencies/dependencies-layer';
-import { phasesLayer } from '../../analysis/efficiency/phases';
-import type { Input } from '../../analysis/layer';
-import { communicationLayer } from '../../analysis/matching/communication-layer';
-import { messageCountsLayer } from '../../analysis/matching/message-counts';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
-import { waitsLayer } from '../../analysis/waits/waits-layer';
 import { InputError } from '../../base/input-error';
 import { Program, type Signal, Signals } from '../core/program';
 import { Run } from '../core/run';
 import { idealMachine } from '../machine';
+import { headStarts } from './blocks';
 import { Changes } from './changes';
 import { type Costs, FittedCosts, MachineCosts } from './costs';
-import { fitLayer } from './fit';
-import { Graph } from './graph';
+import type { Graph } from './graph';
 import { LaneBuilder, type Plan } from './lane-builder';
 import { Links } from './links';
+import { loosenedCalls } from './loosened-calls';
+import { MeasuredRun, type ReplayInput } from './measured-run';
 import type { Scenario } from './scenario';
-
-export const replayNeeds = {
-  communication: communicationLayer,
-  counts: messageCountsLayer,
-  dependencies: dependenciesLayer,
-  fit: fitLayer,
-  phases: phasesLayer,
-  waits: waitsLayer,
-};
-
-export type ReplayInput = Input<typeof replayNeeds>;
 
 export function whyNoReplay({ trace }: Pick<ReplayInput, 'trace'>): string | null {
   if (trace.definitions.isProfile) return 'A profile has no timeline, so it cannot be replayed.';
@@ -49,25 +34,29 @@ export class Replay {
   readonly program: Program;
   readonly run: Run;
 
-  constructor(input: ReplayInput, scenario: Scenario = {}) {
+  /** Many replays of one run are quicker if they share a `MeasuredRun`. */
+  constructor(source: ReplayInput | MeasuredRun, scenario: Scenario = {}) {
+    const measured = source instanceof MeasuredRun ? source : new MeasuredRun(source);
+    const { input } = measured;
     const { trace, communication, phases, fit } = input;
     const obstacle = whyNoReplay(input);
     if (obstacle) throw new InputError(obstacle);
     const machine = scenario.network === 'ideal' ? idealMachine : scenario.network;
-    const changes = new Changes(trace, phases.main, scenario);
+    const changes = new Changes(measured, scenario);
     const protocol = machine ? { eagerLimit: machine.network.eagerLimit, blocked: null } : fit.protocol;
-    const graph = new Graph(trace, communication, protocol);
+    const graph = measured.graph(protocol);
     const costs = machine
       ? new MachineCosts(trace, communication, graph, machine)
       : new FittedCosts(trace, communication, graph, fit);
     const signals = signalsOf(input, graph, costs, changes);
+    const waiting = loosenedCalls(trace, communication, scenario);
     const links = new Links(signals);
-    links.addWaits(input.waits, communication, graph.isRendezvous);
+    links.addWaits(input.waits, communication, graph.isRendezvous, waiting);
     links.addDependencies(input.dependencies);
     const end = addEnd(input, signals, links);
 
     const { locations } = trace.definitions;
-    this.plan = { communication, graph, links, costs, changes, origin: phases.whole.from };
+    this.plan = { communication, graph, links, costs, changes, waiting, origin: phases.whole.from };
     this.program = new Program(2 * graph.waits.length + 3 * links.posts.table.length + locations.length);
     let stalled = 0;
     for (const location of locations.keys()) {
@@ -88,7 +77,12 @@ export class Replay {
 }
 
 /** Scaling a call scales the transfer that it waits for. */
-function signalsOf({ communication }: ReplayInput, graph: Graph, costs: Costs, { scale, scenario }: Changes): Signals {
+function signalsOf(
+  { trace, communication }: ReplayInput,
+  graph: Graph,
+  costs: Costs,
+  { scale, scenario }: Changes,
+): Signals {
   const { calls, sends, receives, collectives, receiveOfSend } = communication;
   const { length } = graph;
   const factorOf = (signal: Signal) => {
@@ -98,11 +92,12 @@ function signalsOf({ communication }: ReplayInput, graph: Graph, costs: Costs, {
         : collectives.call[(signal - sends.length) % collectives.length];
     return scale[calls.path[call]] ?? 1;
   };
+  const earlier = headStarts(trace, communication, scenario);
   const signals = new Signals(length + calls.first.length + 2);
   for (let signal = 0; signal < length; signal++) {
     const posts = graph.postsOf(signal);
     const delay = posts > 0 ? costs.delayOf(signal) : 0;
-    signals.add(posts, scenario.scale ? delay * factorOf(signal) : delay);
+    signals.add(posts, (scenario.scale ? delay * factorOf(signal) : delay) - (earlier?.[signal] ?? 0));
   }
   return signals;
 }

@@ -1,6 +1,7 @@
 import { formatCount } from '../../text/format';
 import { messageKind } from './graph';
-import type { Replay, ReplayInput } from './replay';
+import type { ReplayInput } from './measured-run';
+import type { Replay } from './replay';
 
 /** In seconds and bytes per second. The bandwidth is null where sizes did not vary enough to tell it from latency. */
 export interface FittedLink {

@@ -1,18 +1,27 @@
-import type { Disturbance, Wave } from '../analysis/waves/waves';
-import { grouped, maxOf, sumOf } from '../base/lists';
-import { formatCount, formatNumber } from '../text/format';
-import { NONE } from '../trace/definitions';
-import { rankNumber } from '../trace/rank-numbers';
-import { isRuntime } from '../trace/regions';
-import { type Context, capitalised } from './context';
-import type { Draft } from './finding';
+import { boundariesOf } from '../../analysis/iterations/iterations-layer';
+import type { Disturbance, Wave } from '../../analysis/waves/waves';
+import { groupBy, maxOf, minOf, sumOf } from '../../base/lists';
+import { formatCount, formatNumber } from '../../text/format';
+import { NONE } from '../../trace/definitions';
+import { rankNumber } from '../../trace/rank-numbers';
+import { isRuntime } from '../../trace/regions';
+import { type Context, capitalised } from '../context';
+import { farmOf } from '../evidence/farm';
+import type { Fix, Proposal } from '../experiments/proposal';
+import type { Evidence } from '../finding';
+import { asFoundDelay, LEAST_SHARE } from '../savings';
 
 /** Further origins are summed up in one finding. */
 const MOST_ORIGINS = 3;
 /** A delay of this many iterations is worth knowing of, however long the run. */
 const STRIKING_ITERATIONS = 2;
+/** A function that delays this share of the iterations, and at least `RECURS` of them, fluctuates as a rule. */
+const MOST_DELAYED_ITERATIONS = 0.1;
+const RECURS = 4;
+/** Delays keep a schedule if their longest distance is within this multiple of the shortest. */
+const REGULAR = 1.25;
 
-export const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
+const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
 const totalCostOf = (delays: Disturbance[]) => sumOf(delays, costOf);
 const isWave = (delay: Disturbance): delay is Wave => 'front' in delay;
 
@@ -32,20 +41,37 @@ function describeWave(context: Context, wave: Wave): string {
     : `The delay spread at ${speed}${met}, and ${reached} waited`;
 }
 
-function evidenceOf(context: Context, delay: Disturbance): Draft['evidence'] {
+function evidenceOf(context: Context, delay: Disturbance): Evidence {
   const { location, start, end } = delay;
   if (!isWave(delay)) return { range: context.interval({ from: start, to: end }), location };
   const to = maxOf(delay.front.until, end);
   return { range: context.interval({ from: start, to }), location, wave: context.input.found.waves.indexOf(delay) };
 }
 
+function withoutDelays(context: Context, delays: Disturbance[]): Pick<Proposal, 'fix' | 'leastGain'> {
+  const others = Math.max(1, context.input.efficiency.threads - 1);
+  // A delay that reaches all others holds up the run by what each of them waits.
+  const heldUp = (delay: Disturbance) => Math.min(delay.amplitude, costOf(delay) / others || Infinity);
+  const fix: Fix = {
+    change: delays.length === 1 ? 'Without this delay' : 'Without these delays',
+    scenario: { removeDelays: delays.map(asFoundDelay) },
+    estimate: sumOf(delays, heldUp),
+  };
+  return { fix, leastGain: standsOut(context, delays) ? LEAST_SHARE : undefined };
+}
+
+const isStriking = ({ input }: Context, { amplitude }: Disturbance) =>
+  amplitude >= STRIKING_ITERATIONS * (input.found.background?.iteration ?? Infinity);
+const standsOut = (context: Context, delays: Disturbance[]) =>
+  delays.some(isWave) || (delays.length === 1 && isStriking(context, delays[0]));
+
 /** All delays of one function on one location, costliest first. */
-function ofOrigin(context: Context, delays: Disturbance[]): Draft {
+function ofOrigin(context: Context, delays: Disturbance[]): Proposal {
   const { trace } = context.input;
   const [worst] = delays;
   const { location, region } = worst;
   const waves = delays.filter(isWave).length;
-  const [who, name] = [context.who(location), context.name(region)];
+  const [who, name] = [context.who(location), context.nameInSource(region)];
   const [excess, cost] = [sumOf(delays, ({ amplitude }) => amplitude), totalCostOf(delays)];
   const once = delays.length === 1;
   const when = once ? '' : ` on ${formatCount(delays.length, 'occasion')}`;
@@ -65,7 +91,8 @@ function ofOrigin(context: Context, delays: Disturbance[]): Draft {
     message: `${capitalised(who)} spent ${context.time(excess)} extra in ${name}${when}. ${cost > 0 ? `${effect} ${context.summed(cost)}` : 'The trace does not show who waited for it'}.`,
     advice: inRuntime
       ? 'The call stalled without waiting for anyone: suspect the network or a shared core.'
-      : undefined,
+      : `Find out what ${who} did differently then. If the program did nothing special, suspect the machine.`,
+    ...withoutDelays(context, delays),
     cost: cost > 0 ? cost : undefined,
     subject: {
       ...context.subject(location, region),
@@ -76,7 +103,7 @@ function ofOrigin(context: Context, delays: Disturbance[]): Draft {
   };
 }
 
-function ofManyOrigins(context: Context, others: Disturbance[], adjective: string): Draft {
+function ofManyOrigins(context: Context, others: Disturbance[], adjective: string): Proposal {
   const delays = [...others].sort((a, b) => costOf(b) - costOf(a));
   const waves = delays.filter(isWave).length;
   const longest = delays.reduce((most, { amplitude }) => Math.max(most, amplitude), 0);
@@ -93,35 +120,52 @@ function ofManyOrigins(context: Context, others: Disturbance[], adjective: strin
       `${region === NONE ? '' : `, all in ${context.name(region)},`} made others wait ${context.summed(totalCostOf(delays))}.` +
       (waves > 0 && waves < delays.length ? ` They set off ${formatCount(waves, 'idle wave')}.` : ''),
     advice: 'Delays that strike many ranks at odd times usually come from the machine, not from the program.',
+    ...withoutDelays(context, delays),
     cost: totalCostOf(delays),
     subject: context.subject(null, region),
     evidence: { ...evidenceOf(context, delays[0]), panel: 'waves' },
   };
 }
 
-/** Waves and other one-off delays, by origin. `told` are the delays that the findings account for. */
-export function delayFindings(context: Context): { drafts: Draft[]; told: Disturbance[] } {
-  const { found, trace } = context.input;
-  const iteration = found.background?.iteration ?? Infinity;
-  const isStriking = (delay: Disturbance) => delay.amplitude >= STRIKING_ITERATIONS * iteration;
-  const delays = [...found.waves, ...found.disturbances].filter(
-    (delay) => costOf(delay) > 0 || (context.missesWaiting && isStriking(delay)),
-  );
-  const originOf = (index: number) =>
-    delays[index].location * (trace.definitions.regions.length + 1) + delays[index].region + 1;
-  const origins = [...grouped(delays.keys(), originOf).values()]
-    .map((indexes) => indexes.map((index) => delays[index]).sort((a, b) => costOf(b) - costOf(a)))
+/** Whether they come at even distances, as output or a checkpoint does. */
+function keepsSchedule(delays: Disturbance[]): boolean {
+  const starts = Float64Array.from(delays, ({ start }) => start).sort();
+  const distances = starts.slice(1).map((start, index) => start - starts[index]);
+  return distances.length >= 2 && maxOf(distances) <= REGULAR * minOf(distances);
+}
+
+/** The delays by origin, without those that belong to the program's routine. Other proposers explain those. */
+function oneOffOrigins(context: Context): Disturbance[][] {
+  const { found, iterations } = context.input;
+  // Where tasks go to whoever is free, a long one holds up nobody.
+  if (farmOf(context.input)) return [];
+  const delays = [...found.waves, ...found.disturbances].filter((delay) => {
+    const boundaries = boundariesOf(iterations, delay.rank);
+    const isInLoop =
+      boundaries.length === 0 || (delay.end > boundaries[0] && delay.start < boundaries[boundaries.length - 1]);
+    return (isInLoop || isWave(delay)) && (costOf(delay) > 0 || (context.missesWaiting && isStriking(context, delay)));
+  });
+  const most = Math.max(RECURS, MOST_DELAYED_ITERATIONS * iterations.count);
+  return groupBy(delays, ({ region }) => region)
+    .filter((ofRegion) => ofRegion.length < most)
+    .flatMap((ofRegion) => groupBy(ofRegion, ({ location }) => location))
+    .filter((origin) => !keepsSchedule(origin))
+    .map((origin) => origin.sort((a, b) => costOf(b) - costOf(a)))
     .sort((a, b) => totalCostOf(b) - totalCostOf(a));
+}
+
+/** Waves and other one-off delays, by origin. */
+export function delayProposals(context: Context): Proposal[] {
+  const origins = oneOffOrigins(context);
   const isNotable = (group: Disturbance[]) => context.isNotable(totalCostOf(group));
-  const standsOut = (group: Disturbance[]) => group.some(isWave) || (group.length === 1 && isStriking(group[0]));
-  const listed = origins.filter((group) => isNotable(group) || standsOut(group));
-  const total = totalCostOf(delays);
+  const listed = origins.filter((group) => isNotable(group) || standsOut(context, group));
+  const total = totalCostOf(origins.flat());
   // Among many origins, one is named only if it matters by itself or towers over the others.
   const isMajor = (group: Disturbance[]) => isNotable(group) || totalCostOf(group) >= total / 3;
   const named = listed.length > MOST_ORIGINS ? listed.filter(isMajor).slice(0, MOST_ORIGINS) : listed;
   const others = origins.filter((group) => !named.includes(group)).flat();
   const summed = (listed.length > named.length && totalCostOf(others) > 0) || isNotable(others) ? others : [];
-  const drafts = named.map((group) => ofOrigin(context, group));
-  if (summed.length > 0) drafts.push(ofManyOrigins(context, summed, named.length > 0 ? 'other' : 'scattered'));
-  return { drafts, told: [...named.flat(), ...summed] };
+  const proposals = named.map((group) => ofOrigin(context, group));
+  if (summed.length > 0) proposals.push(ofManyOrigins(context, summed, named.length > 0 ? 'other' : 'scattered'));
+  return proposals;
 }

@@ -1,24 +1,24 @@
-import { formatRoughShare } from '../text/format';
-import { NONE } from '../trace/definitions';
-import type { Context } from './context';
-import type { Draft } from './finding';
+import { formatRoughShare } from '../../text/format';
+import { NONE } from '../../trace/definitions';
+import type { Context } from '../context';
+import type { Observation } from '../finding';
 
 /** A start-up or shut-down that takes less of the trace goes unmentioned. */
 const LEAST_SHARE = 0.05;
 
 /** Start-up and shut-down, which would otherwise top every list of a short run. */
-export function edgeFindings(context: Context): Draft[] {
+export function edgeFindings(context: Context): Observation[] {
   const { phases, waits } = context.input;
   const { whole, main } = phases;
   const { startup, finalize } = context.waiting;
   const length = whole.to - whole.from;
   const took = (ticks: number) => `${context.time(ticks)}, ${formatRoughShare(ticks / length)} of the trace`;
-  const drafts: Draft[] = [];
+  const observations: Observation[] = [];
 
   if (main.from - whole.from > LEAST_SHARE * length) {
     const interval = context.interval({ from: whole.from, to: main.from });
     const waited = context.isNotable(startup.ticks) ? ` Early ranks waited ${context.time(startup.ticks)} in all.` : '';
-    drafts.push({
+    observations.push({
       kind: 'startup',
       title: 'Start-up',
       message: `Getting all ranks through MPI_Init took ${took(main.from - whole.from)}.${waited} The other findings leave it out.`,
@@ -28,7 +28,7 @@ export function edgeFindings(context: Context): Draft[] {
   }
   if (context.isNotable(finalize.ticks)) {
     const last = waits.causeLocation[finalize.longest];
-    drafts.push({
+    observations.push({
       kind: 'shutdown',
       title: 'Ranks finish at different times',
       message: `The others waited in MPI_Finalize for ${context.who(last)}, ${context.summed(finalize.ticks)}.`,
@@ -39,7 +39,7 @@ export function edgeFindings(context: Context): Draft[] {
   }
   if (whole.to - main.to > LEAST_SHARE * length) {
     const interval = context.interval({ from: main.to, to: whole.to });
-    drafts.push({
+    observations.push({
       kind: 'shutdown',
       title: 'Shut-down',
       message: `After the last rank had finished, shutting down took ${took(whole.to - main.to)}. The other findings leave it out.`,
@@ -47,5 +47,5 @@ export function edgeFindings(context: Context): Draft[] {
       evidence: { range: interval },
     });
   }
-  return drafts;
+  return observations;
 }

@@ -1,0 +1,98 @@
+import { sumByRegion } from '../../index/path-totals';
+import { formatRoughShare, formatSeconds, formatShare } from '../../text/format';
+import { NONE } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import type { Context } from '../context';
+import type { Observation } from '../finding';
+
+/** The parallel efficiency from which a run without other findings is healthy. */
+const HEALTHY = 0.85;
+
+function hottestFunction(context: Context): { region: number; sentence: string } {
+  const { trace, spent } = context.input;
+  const { regions } = trace.definitions;
+  const { exclusive } = sumByRegion(trace.callTree, regions.length, spent.paths.total);
+  const region = exclusive.reduce(
+    (top, ticks, other) =>
+      !isRuntime(regions[other]) && context.isFunction(other) && ticks > (exclusive[top] ?? 0) ? other : top,
+    NONE,
+  );
+  if (region === NONE) return { region, sentence: '' };
+  return {
+    region,
+    sentence: ` The costliest function is ${context.name(region)}, with ${context.share(exclusive[region])} of the time.`,
+  };
+}
+
+/** What to say of a run in which no fix gains anything. `doubt` is why the trace may hide a fault. */
+export function verdict(context: Context, doubt: string | null): Observation {
+  const { parallel, loadBalance, communication, unavailable, threads, useful } = context.input.efficiency;
+  const hottest = hottestFunction(context);
+  if (parallel === null || useful === null || threads === 1) {
+    return {
+      kind: 'serialRun',
+      title: 'No parallel work to judge',
+      message: `${unavailable ?? 'The run has one CPU thread.'}${hottest.sentence}`,
+      subject: context.subject(null, hottest.region),
+      evidence: { panel: 'functions' },
+    };
+  }
+  if (parallel >= HEALTHY && doubt) {
+    return {
+      kind: 'undecided',
+      title: 'The trace cannot show whether this run is healthy',
+      message: `${doubt} Apart from that no fault was found, and parallel efficiency is ${formatShare(parallel)}.${hottest.sentence}`,
+      subject: context.subject(null, hottest.region),
+      evidence: { panel: 'health' },
+    };
+  }
+  if (parallel >= HEALTHY) {
+    const doubtful =
+      context.missesWaiting || context.input.health.issues.some(({ severity }) => severity === 'warning');
+    const { ticks } = context.waiting.main;
+    const waves = context.input.found.unavailable ? '' : ' There is no idle wave.';
+    const waiting = ticks > 0 ? `, and waiting takes ${context.share(ticks)} of all ${context.unit} time` : '';
+    return {
+      kind: 'healthy',
+      title: doubtful ? 'This run looks healthy, as far as the trace shows' : 'This run is healthy',
+      message: `Parallel efficiency is ${formatShare(parallel)}${waiting}.${waves}${hottest.sentence}`,
+      subject: context.subject(null, hottest.region),
+      evidence: { panel: 'efficiency' },
+    };
+  }
+  const factor =
+    loadBalance !== null && loadBalance < (communication ?? 1)
+      ? `Work is spread unevenly: ${context.who(useful.busiest)} computes for ${formatSeconds(useful.most)}, against a mean of ${formatSeconds(useful.mean)}`
+      : `Even the busiest ${context.unit} computes only ${formatShare(communication ?? 0)} of the time`;
+  return {
+    kind: 'inefficiency',
+    title: `Parallel efficiency is ${formatShare(parallel)}`,
+    message: `${factor}. ${doubt ? `${doubt} So it cannot show why.` : 'No single fix was found that would change much.'}${hottest.sentence}`,
+    evidence: { panel: 'efficiency' },
+  };
+}
+
+export function withoutGains(doubt: string): Observation {
+  return {
+    kind: 'undecided',
+    title: 'No gains can be given',
+    message: `${doubt} So the findings rest on the measured times alone, and their order is uncertain.`,
+    evidence: { panel: 'health' },
+  };
+}
+
+/** On memory-bound nodes, ranks that fall out of step compute faster, which can outweigh their waiting. */
+export function desynchronisationFindings(context: Context): Observation[] {
+  const { desynchronisation } = context.input.iterationSummary;
+  if (!desynchronisation) return [];
+  const { node, computeSpeedUp, gainedSeconds } = desynchronisation;
+  return [
+    {
+      kind: 'desynchronisation',
+      title: 'Ranks compete for a resource of their node',
+      message: `On ${node}, ranks compute ${formatRoughShare(computeSpeedUp - 1)} faster when they are out of step. Being so ${gainedSeconds < 0 ? 'lost' : 'gained'} that node ${formatSeconds(Math.abs(gainedSeconds))} of runtime.`,
+      advice: 'That is typical of code bound by memory bandwidth, where a barrier can make the run slower.',
+      evidence: { panel: 'concurrency' },
+    },
+  ];
+}

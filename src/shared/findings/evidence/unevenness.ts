@@ -1,0 +1,120 @@
+import { maxBy, maxOf, sumOf } from '../../base/lists';
+import { loadsOf, type SiteTimes } from '../../simulation/replay/round-times';
+
+/**
+ * `steady`: the same members have more to do, by more than chance could give.
+ * `recurring`: it is always the same members that are last, but by changing amounts.
+ * `mixed`: it is others at each point of the program, or there are too few rounds to see a rule.
+ * `moving`: who is last changes, and follows a pattern. `noise`: it follows none.
+ */
+export type Shape = 'steady' | 'recurring' | 'mixed' | 'moving' | 'noise';
+
+/** How the members of a pool differ in some code. Members are counted from 0 within the pool. */
+export interface Unevenness {
+  /** By member: its ticks in all rounds. */
+  totals: Float64Array;
+  /** The members that have clearly more than the mean. */
+  slow: number[];
+  /** A steady difference may have fluctuations on top. */
+  shapes: Shape[];
+  rounds: number;
+}
+
+/** With fewer rounds, nothing can be said about fluctuations. */
+const LEAST_ROUNDS = 8;
+/** A member is slow if it exceeds the mean by this share of what the slowest does. */
+const SLOW = 0.2;
+/** Standard errors that chance does not reach. The more members there are, the further it carries the slowest. */
+const significant = (members: number) => Math.max(4, 2 * Math.sqrt(Math.log(members)));
+/** The share of the excess that the slow members must have to be its only cause. */
+const STAYS_PUT = 0.8;
+/** One rank that is late this often, and is the only one, does not have bad luck. */
+const LEAST_REPEATS = 3;
+/** If the members' sum varies less than this share of what independent members would give, work only changes hands. */
+const CONSERVED = 0.25;
+const LEAST_CORRELATION = 0.4;
+/** The longest period, in rounds, of a pattern that is looked for. */
+const LONGEST_PERIOD = 12;
+
+/** The ticks by which the last of each round exceeds its mean. */
+export const excessOf = (sites: SiteTimes[]) =>
+  sumOf(sites, (site) => sumOf(site, ({ ticks, mean }) => maxOf(ticks) - mean));
+
+/** By round and member: what is left after the size of the round and the steady load of the member. */
+function residualsOf(site: SiteTimes): Float64Array[] {
+  const loads = loadsOf(site);
+  return site.map(({ ticks, mean }) => ticks.map((own, member) => own - loads[member] * mean));
+}
+
+/** Whether the residuals repeat after some rounds, on the same member or on its neighbour. */
+function repeats(residuals: Float64Array[]): boolean {
+  const members = residuals[0].length;
+  const power = sumOf(residuals, (round) => sumOf(round, (value) => value * value)) / residuals.length;
+  const least = Math.max(LEAST_CORRELATION, significant(members) / Math.sqrt(residuals.length * members));
+  const correlates = (lag: number, shift: number) => {
+    let sum = 0;
+    for (let round = lag; round < residuals.length; round++) {
+      const [now, before] = [residuals[round], residuals[round - lag]];
+      for (let member = 0; member < members; member++) sum += now[(member + shift) % members] * before[member];
+    }
+    return sum / (residuals.length - lag) > least * power;
+  };
+  for (let lag = 1; lag <= Math.min(LONGEST_PERIOD, residuals.length / 3); lag++) if (correlates(lag, 0)) return true;
+  return members > 2 && (correlates(1, 1) || correlates(1, members - 1));
+}
+
+function isConserved(site: SiteTimes): boolean {
+  const members = site[0].ticks.length;
+  const mean = sumOf(site, (round) => round.mean) / site.length;
+  const loads = loadsOf(site);
+  const apart = sumOf(site, ({ ticks }) => sumOf(ticks, (own, member) => (own - loads[member] * mean) ** 2));
+  return sumOf(site, (round) => (members * (round.mean - mean)) ** 2) < CONSERVED * apart;
+}
+
+/** How far chance could carry one member's total from the mean, judged by its own scatter and by that of all. */
+function chanceOf(residuals: Float64Array[], member: number): number {
+  const members = residuals[0].length;
+  const ofAll = sumOf(residuals, (round) => sumOf(round, (value) => value * value)) / members;
+  return (
+    significant(members) *
+    Math.sqrt(
+      Math.max(
+        ofAll,
+        sumOf(residuals, (round) => round[member] ** 2),
+      ),
+    )
+  );
+}
+
+/** Fluctuations count if they make the last member late by `least` ticks in all. */
+export function unevennessOf(sites: SiteTimes[], least: number): Unevenness {
+  const rounds = sites.flat();
+  const totals = new Float64Array(rounds[0].ticks.length);
+  for (const { ticks } of rounds)
+    for (let member = 0; member < totals.length; member++) totals[member] += ticks[member];
+  const [most, mean] = [maxOf(totals), sumOf(totals) / totals.length];
+  const slow = [...totals.keys()].filter((member) => totals[member] - mean > SLOW * (most - mean));
+  const described = (...shapes: Shape[]) => ({ totals, slow, shapes, rounds: rounds.length });
+
+  const excess = excessOf(sites);
+  const ofSlow = rounds.map(({ ticks, mean }) =>
+    maxOf(
+      slow.map((member) => ticks[member] - mean),
+      0,
+    ),
+  );
+  const staysPut = sumOf(ofSlow) >= STAYS_PUT * excess;
+  const main = maxBy(sites, (site) => excessOf([site]));
+  if (main.length < LEAST_ROUNDS) return described(staysPut ? 'recurring' : 'mixed');
+
+  const residuals = sites.flatMap(residualsOf);
+  const fluctuation = sumOf(residuals, (round) => maxOf(round));
+  const isSteady = most - mean > chanceOf(residuals, totals.indexOf(most));
+  const isPatterned = isConserved(main) || repeats(residualsOf(main));
+  const half = maxOf(ofSlow) / 2;
+  const recurs = slow.length === 1 && ofSlow.filter((ticks) => ticks > half).length >= LEAST_REPEATS;
+  if (staysPut && (isSteady ? isPatterned : recurs)) return described('recurring');
+  if (!staysPut && fluctuation < (1 - STAYS_PUT) * excess) return described('mixed');
+  const onTop: Shape[] = fluctuation < least ? [] : [isPatterned ? 'moving' : 'noise'];
+  return isSteady ? described('steady', ...onTop) : described(...onTop);
+}

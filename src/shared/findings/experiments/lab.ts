@@ -1,0 +1,107 @@
+import { sumOf } from '../../base/lists';
+import { fitNetwork } from '../../simulation/replay/fit';
+import { MeasuredRun } from '../../simulation/replay/measured-run';
+import { Replay } from '../../simulation/replay/replay';
+import { combined, type Scenario } from '../../simulation/replay/scenario';
+import { formatRoughShare } from '../../text/format';
+import type { Context } from '../context';
+import { NOTABLE } from '../finding';
+import { blindSpotOf } from './blind-spots';
+import { Part } from './part';
+import type { Fix } from './proposal';
+import { samplesOf } from './sample';
+import { busiestWork } from './totals-model';
+
+/** Some twenty replays of a run with this many events take about as long as starting the command. */
+export const MOST_EVENTS_REPLAYED = 400_000;
+/** An unchanged replay that is further off than this does not understand the run. */
+const MOST_ERROR = 0.1;
+
+/** Tries fixes on a run. It reads and replays nothing until it is asked to. Durations are ticks. */
+export class Lab {
+  readonly isSampled: boolean;
+  private readonly blindSpot: string | null;
+  private prepared: { parts: Part[]; baseline: number; settledRuntime: number; error: string | null } | undefined;
+
+  /** `settled` takes away the one-off delays. Other fixes are proposed and tried without them, so that none claims their gain. */
+  constructor(
+    readonly context: Context,
+    private readonly mostEvents: number,
+    private readonly settled: Scenario,
+  ) {
+    const { trace } = context.input;
+    this.isSampled = trace.events > mostEvents && !trace.definitions.isProfile;
+    this.blindSpot = blindSpotOf(context);
+  }
+
+  get parts(): Part[] {
+    return this.prepare().parts;
+  }
+
+  /** Why no gain may be stated, or null. Gains then come from the work alone, and serve only to rank the findings. */
+  get doubt(): string | null {
+    return this.blindSpot ?? this.prepared?.error ?? null;
+  }
+
+  /** What lasts less than this in a part cannot be a notable share of the run. */
+  notableIn({ weight }: Part): number {
+    return (NOTABLE * this.context.runtime) / weight;
+  }
+
+  /** Whether the fix is tried in a replay. */
+  replays({ scenario }: Pick<Fix, 'scenario'>): boolean {
+    if (!scenario || this.blindSpot || this.context.input.trace.definitions.isProfile) return false;
+    // A sample does not hold what happened only once.
+    return !(this.isSampled && scenario.removeDelays) && !this.prepare().error;
+  }
+
+  /** What a gain rests on, or null for a replay of the whole run. */
+  basisOf(fix: Fix): string | null {
+    if (this.context.input.trace.definitions.isProfile) return "This is an estimate from the profile's totals.";
+    if (!this.replays(fix)) return 'This is an estimate from the measured waiting.';
+    if (!this.isSampled) return null;
+    const share = sumOf(this.parts, ({ ticks }) => ticks) / this.context.runtime;
+    return `This is an estimate from a sample of ${formatRoughShare(Math.min(1, share))} of the run.`;
+  }
+
+  /** The runtime that these fixes gain together. */
+  gainOf(fixes: Pick<Fix, 'scenario' | 'estimate'>[]): number {
+    const tried = fixes.filter((fix) => fix.estimate === undefined || this.replays(fix));
+    const estimated = sumOf(fixes, (fix) => (tried.includes(fix) ? 0 : (fix.estimate ?? 0)));
+    const { removeDelays, ...others } = combined(tried.map((fix) => fix.scenario ?? {}));
+    const ofDelays = removeDelays ? this.prepare().baseline - this.replay({ removeDelays }) : 0;
+    if (Object.keys(others).length === 0) return estimated + ofDelays;
+    if (this.replays({ scenario: others }))
+      return estimated + ofDelays + this.prepare().settledRuntime - this.runtimeOf(others);
+    const saved = ({ measured, weight }: Part) =>
+      weight * (busiestWork(measured, this.settled) - busiestWork(measured, { ...this.settled, ...others }));
+    return estimated + sumOf(this.parts, saved);
+  }
+
+  /** Of a replay without the one-off delays. */
+  runtimeOf(scenario: Scenario): number {
+    return this.replay({ ...this.settled, ...scenario });
+  }
+
+  private replay(scenario: Scenario, parts = this.parts): number {
+    const { ticksPerSecond } = this.context.input.trace.definitions;
+    return ticksPerSecond * sumOf(parts, ({ measured, weight }) => weight * new Replay(measured, scenario).seconds);
+  }
+
+  private prepare() {
+    if (this.prepared) return this.prepared;
+    const { input } = this.context;
+    const runs = this.isSampled
+      ? samplesOf(this.context, this.mostEvents / 2)
+      : [{ measured: new MeasuredRun({ ...input, fit: fitNetwork(input) }), weight: 1 }];
+    const parts = runs.map(({ measured, weight }) => new Part(measured, weight, this.settled));
+    const measuredTicks = sumOf(parts, ({ ticks, weight }) => ticks * weight);
+    const canReplay = !this.blindSpot && !input.trace.definitions.isProfile;
+    const baseline = canReplay ? this.replay({}, parts) : measuredTicks;
+    const settledRuntime = canReplay && this.settled.removeDelays ? this.replay(this.settled, parts) : baseline;
+    const off = Math.abs(baseline / measuredTicks - 1);
+    const error = off > MOST_ERROR ? `A replay of the unchanged run is off by ${formatRoughShare(off)}.` : null;
+    this.prepared = { parts, baseline, settledRuntime, error };
+    return this.prepared;
+  }
+}

@@ -1,0 +1,86 @@
+import { locationOfRow } from '../../analysis/matching/rows';
+import type { WaitIndex } from '../../analysis/waits/waits';
+import { firstAbove } from '../../base/sorted';
+import { Changes } from '../../simulation/replay/changes';
+import type { MeasuredRun, ReplayInput } from '../../simulation/replay/measured-run';
+import type { Scenario } from '../../simulation/replay/scenario';
+import type { Workload } from '../../simulation/replay/workload';
+import type { PathIndex } from '../../trace/call-tree';
+import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
+
+/** The whole run, or a sample of it. Its times and call paths are those of the run, but its rows are its own. */
+export class Part {
+  readonly input: ReplayInput;
+  readonly workload: Workload;
+  /** Its length. */
+  readonly ticks: number;
+  private readonly changes: Changes;
+
+  /** It stands for `weight` times its own length. `settled` takes away what needs no further explanation. */
+  constructor(
+    readonly measured: MeasuredRun,
+    readonly weight: number,
+    settled: Scenario,
+  ) {
+    this.input = measured.input;
+    this.workload = measured.workload;
+    this.ticks = this.workload.range.to - this.workload.range.from;
+    this.changes = new Changes(measured, settled);
+  }
+
+  /** The main thread of each rank that ran. */
+  get mainThreads(): LocationIndex[] {
+    return this.input.trace.definitions.processes.flatMap((_, rank) => this.workload.threadsOf(rank)[0] ?? []);
+  }
+
+  readonly rankOf = (location: LocationIndex): Rank => this.input.trace.definitions.locations[location].rank;
+
+  /** By row of the location's track, without the one-off delays. */
+  readonly workOf = (location: LocationIndex): Float64Array => this.changes.levelled.workOf(location);
+
+  /** By shared call path: the work of these locations that begins within a range. */
+  workByPath(locations: LocationIndex[], { from, to }: TimeRange = this.workload.range): Float64Array {
+    const { shared } = this.workload;
+    const sums = new Float64Array(shared.length);
+    for (const location of locations) {
+      const [{ length, start, path }, work] = [this.workload.track(location), this.workOf(location)];
+      for (let row = 0; row < length; row++)
+        if (start[row] >= from && start[row] < to) sums[shared[path[row]]] += work[row];
+    }
+    return sums;
+  }
+
+  readonly ticksOfWait = (wait: WaitIndex): number => this.overlap(wait, this.workload.range);
+
+  readonly pathOfWait = (wait: WaitIndex): PathIndex =>
+    this.input.communication.calls.path[this.input.waits.call[wait]];
+
+  locationOfWait(wait: WaitIndex): LocationIndex {
+    return locationOfRow(this.input.waits, wait);
+  }
+
+  /** The waits within the part that pass a test. */
+  waitsWhere(test: (wait: WaitIndex) => unknown): WaitIndex[] {
+    const found: WaitIndex[] = [];
+    for (let wait = 0; wait < this.input.waits.length; wait++)
+      if (test(wait) && this.ticksOfWait(wait) > 0) found.push(wait);
+    return found;
+  }
+
+  /** The wait of these locations that covers most of a range, or NONE. */
+  longestWaitDuring(range: TimeRange, locations: LocationIndex[]): WaitIndex {
+    const { first, start, end } = this.input.waits;
+    let [longest, most] = [NONE, 0];
+    for (const location of locations) {
+      const last = first[location + 1];
+      for (let wait = firstAbove(end, range.from, first[location], last); wait < last && start[wait] < range.to; wait++)
+        if (this.overlap(wait, range) > most) [longest, most] = [wait, this.overlap(wait, range)];
+    }
+    return longest;
+  }
+
+  private overlap(wait: WaitIndex, { from, to }: TimeRange): number {
+    const { start, end } = this.input.waits;
+    return Math.max(0, Math.min(end[wait], to) - Math.max(start[wait], from));
+  }
+}

@@ -1,0 +1,109 @@
+import { markPaths } from '../../analysis/matching/call-roles';
+import { sumOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
+import { median } from '../../base/statistics';
+import { formatBytes, formatCount } from '../../text/format';
+import { type LocationIndex, NONE, type Role, type TimeRange } from '../../trace/definitions';
+import { heaviest } from '../evidence/named-code';
+import type { Lab } from '../experiments/lab';
+import type { Part } from '../experiments/part';
+import type { Proposal } from '../experiments/proposal';
+
+/** Up to this size a message costs little more than an empty one, on any usual network. */
+const SMALL_BYTES = 4096;
+/** Fewer messages to one partner in a row are the usual faces, edges and corners. */
+const LEAST_IN_A_ROW = 6;
+/** Calls are in a row unless more work lies between them than this many calls take, or than `SHORT_PAUSE`. */
+const PAUSE_IN_CALLS = 4;
+const SHORT_PAUSE_SECONDS = 2e-6;
+/** A tracer spends about this long outside each call that it records. That time goes with the call. */
+const TRACER_SECONDS = 0.2e-6;
+
+const messaging = new Set<Role>(['send', 'receive', 'sendReceive', 'postSend', 'postReceive', 'wait', 'collective']);
+
+/** The operations that a location posted within a range, and to how many different partners or by how many calls. */
+function operationsIn({ input: { communication } }: Part, location: LocationIndex, { from, to }: TimeRange) {
+  const { calls, sends, receives, collectives, sendOfReceive, instances, instanceOfCollective } = communication;
+  const found = { count: 0, bytes: 0, partners: new Set<number>() };
+  const membersOf = (instance: number) => instances.first[instance + 1] - instances.first[instance] || 1;
+  for (const [kind, { first, posted }, partnerOf, bytesOf] of [
+    [0, sends, (row: number) => sends.peer[row], (row: number) => sends.bytes[row]],
+    [1, receives, (row: number) => receives.peer[row], (row: number) => sends.bytes[sendOfReceive[row]] ?? 0],
+    // Some tracers count a collective's bytes once for each member.
+    [
+      2,
+      collectives,
+      (row: number) => calls.path[collectives.call[row]],
+      (row: number) => collectives.sent[row] / membersOf(instanceOfCollective[row]),
+    ],
+  ] as const) {
+    for (
+      let row = firstAtLeast(posted, from, first[location], first[location + 1]);
+      row < first[location + 1] && posted[row] < to;
+      row++
+    ) {
+      found.count++;
+      found.bytes += bytesOf(row);
+      found.partners.add(3 * partnerOf(row) + kind);
+    }
+  }
+  return found;
+}
+
+/** Many small messages in a row to the same partner, which could be one. */
+export function smallMessageProposals(lab: Lab, part: Part): Proposal[] {
+  const { context } = lab;
+  const { trace } = part.input;
+  const { ticksPerSecond, regions } = trace.definitions;
+  const isCall = markPaths(trace, ({ role }) => messaging.has(role));
+  // By call path. Calls count by their number, since their measured time includes waiting.
+  const [all, merged, ticksInRows] = [0, 1, 2].map(() => new Float64Array(isCall.length));
+  const rows = { count: 0, bytes: 0, partners: 0, worst: { ticks: 0, location: NONE, from: 0, to: 0 } };
+  for (const location of part.mainThreads) {
+    const { length, start, end, path, work } = part.workload.track(location);
+    const lengths = end.map((time, row) => time - start[row]).filter((_, row) => isCall[path[row]]);
+    const longestPause = Math.max(SHORT_PAUSE_SECONDS * ticksPerSecond, PAUSE_IN_CALLS * median(lengths));
+    for (let row = 0; row < length; row++) all[path[row]] += isCall[path[row]] || work[row];
+    for (let first = 0, last = 0; first < length; first = ++last) {
+      if (!isCall[path[first]]) continue;
+      let calls = 1;
+      for (let row = first + 1; row < length && start[row] - end[last] <= longestPause; row++) {
+        if (!isCall[path[row]]) continue;
+        last = row;
+        calls++;
+      }
+      if (calls < LEAST_IN_A_ROW) continue;
+      const range = { from: start[first], to: end[last] };
+      const { count, bytes, partners } = operationsIn(part, location, range);
+      if (count < LEAST_IN_A_ROW * partners.size || count === 0 || bytes > SMALL_BYTES * count) continue;
+      for (let row = first; row <= last; row++) {
+        merged[path[row]] +=
+          (isCall[path[row]] || Math.min(work[row], TRACER_SECONDS * ticksPerSecond)) * (1 - partners.size / count);
+        if (isCall[path[row]]) ticksInRows[path[row]] += end[row] - start[row];
+      }
+      rows.count += count;
+      rows.bytes += bytes;
+      rows.partners += partners.size;
+      if (range.to - range.from > rows.worst.ticks) rows.worst = { ticks: range.to - range.from, location, ...range };
+    }
+  }
+  if (!context.isNotable(sumOf(ticksInRows) * part.weight)) return [];
+
+  const main = heaviest(ticksInRows);
+  const noun = regions[trace.callTree.region[main]].role === 'collective' ? 'collective' : 'message';
+  const scale = [...merged.keys()].flatMap((path) =>
+    merged[path] > 0 ? { region: { paths: [path] }, factor: 1 - merged[path] / all[path] } : [],
+  );
+  return [
+    {
+      kind: 'smallMessages',
+      title: `Many small ${noun}s in ${context.place(main)}`,
+      message: `${context.placeInSource(main)} handles ${formatCount(Math.round(rows.count / rows.partners), noun)} in a row${noun === 'message' ? ' for the same partner' : ''}, of ${formatBytes(Math.round(rows.bytes / rows.count))} on average. Each pays the fixed cost of a call, and together they take ${context.summed(sumOf(ticksInRows) * part.weight)}.`,
+      advice: `Pack the values into one ${noun}${noun === 'message' ? ' for each partner' : ''}, unless each depends on the answer to the one before. More bandwidth would not help.`,
+      subject: context.subjectAt(main),
+      evidence: { range: context.interval(rows.worst), location: rows.worst.location },
+      causes: [`call ${main}`],
+      fix: { change: `With one ${noun} in place of each such row`, scenario: { scale } },
+    },
+  ];
+}

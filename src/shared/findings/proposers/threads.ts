@@ -1,0 +1,154 @@
+import { patternSet } from '../../analysis/waits/waits';
+import { groupBy, maxBy, sumOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
+import { formatCount } from '../../text/format';
+import { NONE } from '../../trace/definitions';
+import { heaviest, namedCode } from '../evidence/named-code';
+import type { Lab } from '../experiments/lab';
+import type { Part } from '../experiments/part';
+import type { Proposal } from '../experiments/proposal';
+
+/** Work that main threads do outside parallel regions, while their teams idle. */
+export function serialCodeProposals(lab: Lab, part: Part): Proposal[] {
+  const { context } = lab;
+  const { trace, isWork, isInParallelRegion } = part.workload;
+  const teams = trace.definitions.processes
+    .map((_, rank) => part.workload.teamOf(rank))
+    .filter(({ length }) => length > 1);
+  if (teams.length === 0) return [];
+  const isSerial = isWork.map((is, path) => is & (1 - isInParallelRegion[path]));
+  const work = part.workByPath(teams.map(([main]) => main)).map((ticks) => ticks / teams.length);
+  const sizes = groupBy(teams, ({ length }) => length);
+  const threads = maxBy(sizes, ({ length }) => length)[0].length;
+  return namedCode(trace.callTree, work, lab.notableIn(part), isSerial).map(({ paths, main, weight }) => {
+    const isFunction = context.isFunction(trace.callTree.region[main]);
+    return {
+      kind: 'serialCode',
+      title: isFunction
+        ? `Serial work in ${context.place(main)} leaves threads idle`
+        : 'Serial work leaves threads idle',
+      message: `The main thread ${teams.length > 1 ? 'of a rank ' : ''}spends ${context.time(weight * part.weight)} ${isFunction ? `in ${context.placeInSource(main)}, ` : ''}outside any parallel region. Meanwhile ${threads === 2 ? 'the other thread idles' : `the other ${threads - 1} threads idle`}.`,
+      advice: `Move this work into a parallel region${trace.definitions.processes.length > 1 ? ', or run more ranks with fewer threads' : ''}.`,
+      subject: context.subjectAt(main),
+      evidence: { panel: 'efficiency' },
+      causes: [`work of ${main}`],
+      fix: {
+        change: `With this work shared among ${formatCount(threads, 'thread')}`,
+        scenario: {
+          scale: sizes.map((same) => ({
+            region: { paths },
+            ranks: same.map(([own]) => part.rankOf(own)),
+            factor: 1 / same[0].length,
+          })),
+        },
+      },
+    };
+  });
+}
+
+const isForLock = patternSet(
+  'windowLockContention',
+  'ompCriticalContention',
+  'ompLockContention',
+  'threadLockContention',
+);
+
+export function lockProposals({ context }: Lab, part: Part): Proposal[] {
+  const { waits, trace, communication } = part.input;
+  const { calls } = communication;
+  const byLock = groupBy(
+    part.waitsWhere((wait) => isForLock[waits.pattern[wait]]),
+    (wait) => part.workload.shared[part.pathOfWait(wait)],
+  );
+  return byLock.flatMap((own): Proposal[] => {
+    const ticks = sumOf(own, part.ticksOfWait) * part.weight;
+    const longest = maxBy(own, part.ticksOfWait);
+    const path = part.pathOfWait(longest);
+    // A thread that waits on a condition has nothing to do. It does not compete for the lock.
+    if (!context.isNotable(ticks) || /cond_/.test(context.name(trace.callTree.region[path]))) return [];
+    const [holder, released] = [waits.causeLocation[longest], waits.causeTime[longest]];
+    let taken = firstAtLeast(calls.enter, released, calls.first[holder], calls.first[holder + 1]) - 1;
+    while (taken > calls.first[holder] && trace.callTree.region[calls.path[taken]] !== trace.callTree.region[path])
+      taken--;
+    const held = part.workByPath([holder], { from: calls.enter[taken], to: released });
+    const main = sumOf(held) > 0 ? heaviest(held) : NONE;
+    return [
+      {
+        kind: 'contention',
+        title: `Lock contention at ${context.place(path)}`,
+        message: `${context.unit === 'rank' ? 'Ranks' : 'Threads'} wait ${context.summed(ticks)} at ${context.placeInSource(path)}${main === NONE ? '' : `, while the holder of the lock runs ${context.placeInSource(main)}`}.`,
+        advice: 'Move work out of the locked section, give each its own copy of the data, or split the lock.',
+        cost: ticks,
+        subject: context.subjectAt(main === NONE ? path : main),
+        evidence: context.evidenceOfWait(longest, part.input),
+        fix: {
+          change: 'If nobody had to wait for this lock',
+          scenario: { skipWaits: [{ paths: [path] }] },
+          estimate: (ticks * context.runtime) / context.capacity,
+        },
+      },
+    ];
+  });
+}
+
+const taskWording = {
+  tooFine: [
+    'are too fine',
+    'Merge small tasks, or stop creating them below a cut-off.',
+    'Without the cost of creating these tasks',
+  ],
+  tooCoarse: [
+    'are too coarse',
+    'Split the work into more, smaller tasks.',
+    'With tasks so small that all threads finish together',
+  ],
+  creationBottleneck: [
+    'are created too slowly',
+    'Create them on several threads, or move their preparation into them.',
+    'If no thread had to wait for a task',
+  ],
+};
+
+export function taskProposals({ context }: Lab): Proposal[] {
+  const { tasks, trace, efficiency } = context.input;
+  return tasks.regions.flatMap(({ region, name, problems, threadSeconds }) =>
+    problems.map(({ kind, sentence, idleSeconds, location, from, to }): Proposal => {
+      const [fault, advice, change] = taskWording[kind];
+      const cost = idleSeconds * trace.definitions.ticksPerSecond;
+      return {
+        kind: 'tasks',
+        title: `The tasks of ${context.name(region)} ${fault}`,
+        message: sentence,
+        advice,
+        cost,
+        subject: context.subject(null, region),
+        evidence: { range: context.interval({ from, to }), location },
+        fix: {
+          change,
+          // The region shrinks by the share of its threads' time that was lost.
+          scenario: { scale: [{ region: name, factor: Math.max(0, 1 - idleSeconds / threadSeconds) }] },
+          estimate: cost / efficiency.threads,
+        },
+      };
+    }),
+  );
+}
+
+export function deviceWaitProposals({ context }: Lab): Proposal[] {
+  const { waits, communication, trace } = context.input;
+  const { ticks, longest } = context.waiting.device;
+  if (!context.isNotable(ticks)) return [];
+  const path = communication.calls.path[waits.call[longest]];
+  return [
+    {
+      kind: 'deviceWait',
+      title: 'The host waits for the device',
+      message: `Waiting for kernels and copies on the device took ${context.summed(ticks)}, for instance in ${context.name(trace.callTree.region[path])}.`,
+      advice: 'That is no loss if the host has nothing else to do. Then only faster kernels help.',
+      cost: ticks,
+      subject: context.subjectAt(path),
+      evidence: context.evidenceOfWait(longest),
+      fix: null,
+    },
+  ];
+}

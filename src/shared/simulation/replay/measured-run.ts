@@ -1,0 +1,47 @@
+import { dependenciesLayer } from '../../analysis/dependencies/dependencies-layer';
+import { phasesLayer } from '../../analysis/efficiency/phases';
+import type { Input } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { messageCountsLayer } from '../../analysis/matching/message-counts';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
+import type { LocationIndex } from '../../trace/definitions';
+import { fitLayer } from './fit';
+import { Graph, type Protocol } from './graph';
+import { type Rounds, roundsOf } from './rounds';
+import { Workload } from './workload';
+
+export const replayNeeds = {
+  communication: communicationLayer,
+  counts: messageCountsLayer,
+  dependencies: dependenciesLayer,
+  fit: fitLayer,
+  phases: phasesLayer,
+  waits: waitsLayer,
+};
+
+export type ReplayInput = Input<typeof replayNeeds>;
+
+/** What all replays of one run have in common. Each part is worked out when a replay first needs it. */
+export class MeasuredRun {
+  readonly workload: Workload;
+  private readonly graphs = new Map<Protocol, Graph>();
+  private readonly roundsByPool = new Map<string, Rounds>();
+
+  constructor(readonly input: ReplayInput) {
+    this.workload = new Workload(input.trace, input.phases.main, input.communication, input.waits);
+  }
+
+  graph(protocol: Protocol): Graph {
+    const { trace, communication } = this.input;
+    const graph = this.graphs.get(protocol) ?? new Graph(trace, communication, protocol);
+    this.graphs.set(protocol, graph);
+    return graph;
+  }
+
+  rounds(pool: LocationIndex[]): Rounds {
+    const key = pool.join();
+    const rounds = this.roundsByPool.get(key) ?? roundsOf(this.workload, pool);
+    this.roundsByPool.set(key, rounds);
+    return rounds;
+  }
+}

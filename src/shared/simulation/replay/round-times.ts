@@ -1,0 +1,56 @@
+import { median } from '../../base/statistics';
+import type { LocationIndex } from '../../trace/definitions';
+import type { Rounds } from './rounds';
+import type { Workload } from './workload';
+
+/** The rounds of one site in order. `ticks` is the time of each member in some code. */
+export type SiteTimes = { round: number; ticks: Float64Array; mean: number }[];
+
+/** Only the rounds in which some member ran the code. `isInCode` is by call path, and `workOf` by row of a track. */
+export function timesBySite(
+  workload: Workload,
+  { pool, count, firstRows, site, endOfSite }: Rounds,
+  isInCode: Uint8Array,
+  workOf: (location: LocationIndex) => Float64Array,
+): SiteTimes[] {
+  const all = new Float64Array(count * pool.length);
+  const sums = new Float64Array(count);
+  for (const [member, location] of pool.entries()) {
+    const [{ path }, work, first] = [workload.track(location), workOf(location), firstRows[member]];
+    for (let round = 0, row = 0; round < count; round++) {
+      let ticks = 0;
+      for (; row < first[round + 1]; row++) if (isInCode[path[row]]) ticks += work[row];
+      all[round * pool.length + member] = ticks;
+      sums[round] += ticks;
+    }
+  }
+  const sites = endOfSite.map((): SiteTimes => []);
+  for (let round = 0; round < count; round++) {
+    if (sums[round] === 0) continue;
+    const ticks = all.subarray(round * pool.length, (round + 1) * pool.length);
+    sites[site[round]].push({ round, ticks, mean: sums[round] / pool.length });
+  }
+  return sites.filter((own) => own.length > 0);
+}
+
+/** By member: its time in all these rounds, as a multiple of the mean of the members. */
+export function loadsOf(site: SiteTimes): Float64Array {
+  const loads = new Float64Array(site[0].ticks.length);
+  let sum = 0;
+  for (const { ticks, mean } of site) {
+    for (let member = 0; member < loads.length; member++) loads[member] += ticks[member];
+    sum += mean;
+  }
+  return loads.map((ticks) => ticks / sum);
+}
+
+/** Of two members the quicker one, since a spike only ever adds time. */
+const lowerMedian = (ticks: Float64Array) => ticks.slice().sort()[(ticks.length - 1) >> 1];
+
+/** By round of the site and by member: the time that is usual for that member, given how large the round was for all. */
+export function usualTimes(site: SiteTimes): Float64Array[] {
+  const sizes = site.map(({ ticks }) => lowerMedian(ticks));
+  if (sizes.includes(0)) return site.map(({ ticks }) => ticks);
+  const paces = site[0].ticks.map((_, member) => median(site.map(({ ticks }, index) => ticks[member] / sizes[index])));
+  return sizes.map((size) => paces.map((pace) => pace * size));
+}

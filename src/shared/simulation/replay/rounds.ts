@@ -1,0 +1,117 @@
+import { locationOfRow } from '../../analysis/matching/rows';
+import { maxBy } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
+import { type LocationIndex, NONE } from '../../trace/definitions';
+import type { Workload } from './workload';
+
+/**
+ * Cuts the tracks of a pool of locations at the points of the program that all of them pass, so that what lies between
+ * two such points can be compared:
+ *
+ *     rank 0   | solve | write ............ | MPI_Barrier |
+ *     rank 1   | solve |                    | MPI_Barrier |
+ *     round        0             1                 2
+ */
+export interface Rounds {
+  pool: LocationIndex[];
+  count: number;
+  /** By member: the row of its track at which each round begins, and last the track's length. */
+  firstRows: Int32Array[];
+  /** By round: the same number, counted from 0, for all that lie between the same two points. */
+  site: Int32Array;
+  /** By site: twice the call path whose enter ends its rounds, one more for a leave, or NONE at the end of the run. */
+  endOfSite: number[];
+}
+
+/** By member: the rows at which it passes a point, and for each point what identifies its place in the program. */
+interface Points {
+  rows: number[][];
+  places: number[];
+}
+
+/** Each attempt gives up the calls whose order differs. More than a few mean that the members do different things. */
+const MOST_ATTEMPTS = 6;
+
+/** The enters and leaves of the call paths that all members call equally often, and in the same order. */
+function commonCalls(workload: Workload, pool: LocationIndex[]): Points {
+  const { shared } = workload;
+  // Twice the path for its enter, and one more for its leave.
+  const placesOf = pool.map((location) => {
+    const { path } = workload.track(location);
+    return path.map((own, row) =>
+      row === 0 ? NONE : own > path[row - 1] ? 2 * shared[own] : 2 * shared[path[row - 1]] + 1,
+    );
+  });
+  const countsOf = (places: Int32Array) => {
+    const counts = new Int32Array(2 * shared.length);
+    for (let row = 1; row < places.length; row++) counts[places[row]]++;
+    return counts;
+  };
+  const counts = countsOf(placesOf[0]);
+  let common = [...counts.keys()].filter((place) => counts[place] > 0);
+  for (const own of placesOf.slice(1).map(countsOf)) common = common.filter((place) => own[place] === counts[place]);
+  const isCommon = new Uint8Array(counts.length);
+  for (const place of common) isCommon[place] = 1;
+
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const rows = placesOf.map((places) => {
+      const own: number[] = [];
+      for (let row = 1; row < places.length; row++) if (isCommon[places[row]]) own.push(row);
+      return own;
+    });
+    const places = rows[0].map((row) => placesOf[0][row]);
+    const clashes = rows.flatMap((own, member) => {
+      const point = own.findIndex((row, index) => placesOf[member][row] !== places[index]);
+      return point < 0 ? [] : [places[point], placesOf[member][own[point]]];
+    });
+    if (clashes.length === 0) return { rows, places };
+    for (const place of clashes) isCommon[place] = isCommon[place ^ 1] = 0;
+  }
+  return { rows: pool.map(() => []), places: [] };
+}
+
+/** The enters and leaves of the collectives that all members take part in. They hold in a trace that was cut, too. */
+function commonCollectives(workload: Workload, pool: LocationIndex[]): Points {
+  const { calls, collectives, instances, instanceOfCollective } = workload.communication;
+  const points: Points = { rows: pool.map(() => []), places: [] };
+  const memberOf = new Map(pool.map((location, member) => [location, member]));
+  const tracks = pool.map((location) => workload.track(location));
+  for (let own = collectives.first[pool[0]]; own < collectives.first[pool[0] + 1]; own++) {
+    const instance = instanceOfCollective[own];
+    if (instance === NONE || collectives.call[own] === NONE) continue;
+    const rows = instances.members
+      .subarray(instances.first[instance], instances.first[instance + 1])
+      .filter((row) => memberOf.has(locationOfRow(collectives, row)));
+    if (rows.length !== pool.length) continue;
+    for (const [edge, time] of [collectives.posted, collectives.time].entries()) {
+      points.places.push(2 * calls.path[collectives.call[own]] + edge);
+      for (const row of rows) {
+        const member = memberOf.get(locationOfRow(collectives, row)) as number;
+        const before = points.rows[member].at(-1) ?? 0;
+        points.rows[member].push(firstAtLeast(tracks[member].start, time[row], before));
+      }
+    }
+  }
+  return points;
+}
+
+export function roundsOf(workload: Workload, pool: LocationIndex[]): Rounds {
+  const { rows, places } = maxBy(
+    [commonCalls(workload, pool), commonCollectives(workload, pool)],
+    (points) => points.places.length,
+  );
+  const sites = new Map<number, number>();
+  const endOfSite: number[] = [];
+  const site = new Int32Array(places.length + 1).map((_, round) => {
+    const key = ((places[round - 1] ?? NONE) + 1) * (2 * workload.shared.length + 1) + (places[round] ?? NONE) + 1;
+    if (!sites.has(key)) sites.set(key, endOfSite.push(places[round] ?? NONE) - 1);
+    return sites.get(key) as number;
+  });
+  return {
+    pool,
+    count: site.length,
+    firstRows: rows.map((own, member) => Int32Array.from([0].concat(own, workload.track(pool[member]).length))),
+    site,
+    endOfSite,
+  };
+}

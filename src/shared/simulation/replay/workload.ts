@@ -1,0 +1,94 @@
+import { sharedPaths } from '../../analysis/delays/shared-paths';
+import type { Communication } from '../../analysis/matching/communication';
+import type { Waits } from '../../analysis/waits/waits';
+import { groupBy } from '../../base/lists';
+import type { Trace } from '../../index/trace';
+import { ROOT } from '../../trace/call-tree';
+import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
+import { GrowingTable, type Table } from '../../trace/table';
+import { pathsUnder, workPaths } from './paths';
+
+const trackSchema = { start: 'f64', end: 'f64', path: 'i32', work: 'f64', waiting: 'f64' } as const;
+
+/** The stretches between a location's steps. `work` went to the program's own code, and `waiting` to waits. */
+export type Track = Table<typeof trackSchema>;
+
+/** What each location of a measured run did by itself within a range. A track stays in memory once it is read. */
+export class Workload {
+  /** All by call path. */
+  readonly shared: Int32Array;
+  readonly isWork: Uint8Array;
+  readonly isInParallelRegion: Uint8Array;
+  private readonly tracks = new Map<LocationIndex, Track>();
+
+  constructor(
+    readonly trace: Trace,
+    readonly range: TimeRange,
+    readonly communication: Communication,
+    private readonly waits: Waits,
+  ) {
+    this.shared = sharedPaths(trace);
+    this.isWork = workPaths(trace);
+    this.isInParallelRegion = pathsUnder(trace, ({ role }) => role === 'parallel');
+  }
+
+  track(location: LocationIndex): Track {
+    const track = this.tracks.get(location) ?? this.read(location);
+    this.tracks.set(location, track);
+    return track;
+  }
+
+  /** The CPU threads of a rank that ran within the range, the main one first. */
+  threadsOf(rank: Rank): LocationIndex[] {
+    const { locations, processes } = this.trace.definitions;
+    const { firstLocation, locationCount } = processes[rank];
+    return Array.from({ length: locationCount }, (_, thread) => firstLocation + thread).filter(
+      (location) => locations[location].kind === 'thread' && this.track(location).length > 0,
+    );
+  }
+
+  /** The threads of a rank that enter parallel regions. */
+  teamOf(rank: Rank): LocationIndex[] {
+    if (!this.isInParallelRegion.includes(1)) return [];
+    return this.threadsOf(rank).filter((thread) =>
+      this.track(thread).path.some((path) => this.isInParallelRegion[path]),
+    );
+  }
+
+  /** The main threads of these ranks, then their second threads, and so on. */
+  poolsAcross(ranks: Rank[]): LocationIndex[][] {
+    const threads = ranks.flatMap((rank) => [...this.threadsOf(rank).entries()]);
+    return groupBy(threads, ([place]) => place).map((pool) => pool.map(([, location]) => location));
+  }
+
+  private read(location: LocationIndex): Track {
+    const { trace, range, waits, isWork } = this;
+    const { locations, processes } = trace.definitions;
+    const isMain = processes[locations[location].rank].firstLocation === location;
+    const track = new GrowingTable(trackSchema);
+    const endOfWaits = waits.first[location + 1];
+    let firstWait = waits.first[location];
+    for (const { length, time, path } of trace.steps(location, range.from, range.to)) {
+      for (let step = 1; step < length; step++) {
+        const start = Math.max(time[step - 1], range.from);
+        const end = Math.min(time[step], range.to);
+        if (end < start) continue;
+        let waiting = 0;
+        while (firstWait < endOfWaits && waits.end[firstWait] <= start) firstWait++;
+        for (let wait = firstWait; wait < endOfWaits && waits.start[wait] < end; wait++)
+          waiting += Math.min(end, waits.end[wait]) - Math.max(start, waits.start[wait]);
+        // Between calls, only a main thread works.
+        const works = isWork[path[step - 1]] && (isMain || path[step - 1] !== ROOT);
+        const row = track.add();
+        const { rows } = track;
+        rows.start[row] = start;
+        rows.end[row] = end;
+        rows.path[row] = path[step - 1];
+        // A loop that polls waits in the program's own code too.
+        rows.work[row] = works ? end - start - waiting : 0;
+        rows.waiting[row] = waiting;
+      }
+    }
+    return track.finish();
+  }
+}
