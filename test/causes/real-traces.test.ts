@@ -189,6 +189,16 @@ describe.skipIf(sharedIsMissing)('against what the programs were made to do', ()
       expect(analysis.query(whyWait, { wait: row }).origin).toMatchObject({ location: 5, name: first.region });
   });
 
+  test.each(['scorep-p-omp-tasks', 'eztrace-l-hybrid'])('%s: the profile shows no rounding errors', async (name) => {
+    const { regions } = (await analyse(recorded(name), true)).query(criticalPathProfile, {});
+    const times = regions.flatMap(({ imbalance, intraPartition, interPartition }) => [
+      imbalance,
+      intraPartition,
+      interPartition,
+    ]);
+    expect(times.filter((seconds) => seconds !== 0 && seconds < 1e-12)).toEqual([]);
+  });
+
   test('in coupled programs, the ocean waits for the atmosphere: an imbalance between partitions', async () => {
     const { regions, ranks } = (await analyse(recorded('scorep-q-mpmd'))).query(criticalPathProfile, {});
     const named = (wanted) => regions.find(({ name }) => name === wanted);

@@ -81,6 +81,12 @@ describe('a delay that passes through one rank to the next', () => {
     expect(() => ask('whyWait', { wait: 2 })).toThrow('no wait number 2');
   });
 
+  test('lies on a path whose profile follows a range', () => {
+    const { seconds, regions } = ask('criticalPathProfileIn', { range: { from: 3, to: 7 } });
+    const onPath = regions.filter(({ exclusive }) => exclusive > 0).map(({ name, exclusive }) => [name, exclusive]);
+    expect([seconds, Object.fromEntries(onPath)]).toEqual([4, { f: 2, g: 1, h: 1 }]);
+  });
+
   test('lies on a path that can be stepped along', () => {
     expect(ask('criticalPiece', { after: 0 })).toEqual({ index: 0, count: 3, location: 0, from: 0, to: 5, name: 'f' });
     expect(ask('criticalPiece', { after: 5 })).toMatchObject({ index: 1, name: 'g' });

@@ -16,7 +16,7 @@ import { overlap, randomRun, randomScopes } from './random-run';
 
 describe.each([1, 2])('against brute force, seed %i', (seed) => {
   const { trace, calls, slices, regionOf } = randomRun(seed);
-  const analysis = new Analysis(trace, { keptRegion: regionOf('f0') });
+  const analysis = new Analysis(trace);
   const { regions } = trace.definitions;
   const regionByName = new Map(regions.map((region) => [region.name, region]));
   const cases = randomScopes(seed, trace).map(({ scope, shows, holds }, index) => {
@@ -24,6 +24,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
     return {
       scope: { ...scope, hidden },
       shows,
+      running: calls.filter((call) => shows(call.rank) && call.from < scope.range?.from && call.to > scope.range.from),
       begun: calls.filter((call) => shows(call.rank) && holds(call.from)),
       inside: slices.filter((slice) => shows(slice.rank) && overlap(slice, scope.range) > 0),
       time: (chosen) => sumOf(chosen, (slice) => overlap(slice, scope.range)),
@@ -35,7 +36,7 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
       : regions[series[column].region].name === name;
 
   test.each(['function', 'group'])('the summary by %s', (by) => {
-    for (const { scope, begun, inside, time } of cases) {
+    for (const { scope, begun, running, inside, time } of cases) {
       const keyOf = (name) => (scope.hidden.includes(name) ? null : summaryName(regionByName.get(name), by));
       const expected = [...new Set(regions.map(({ name }) => keyOf(name)))]
         .map((key) => ({
@@ -44,7 +45,11 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
           exclusive: time(inside.filter((slice) => keyOf(slice.name) === key)),
           inclusive: time(inside.filter((slice) => slice.stack.some((name) => keyOf(name) === key))),
         }))
-        .filter(({ key, calls, inclusive }) => key && calls + inclusive > 0);
+        .filter(({ key, calls, inclusive }) => key && calls + inclusive > 0)
+        .map((row) => ({
+          ...row,
+          perCall: row.inclusive / (row.calls + running.filter((call) => keyOf(call.name) === row.key).length),
+        }));
       const found = analysis
         .query(functionSummary, { ...scope, by })
         .map(({ region, ...row }) => ({ ...row, key: summaryName(regions[region], by) }));

@@ -73,6 +73,19 @@ describe('the breakdown', () => {
     expect(byLocation({ metric: 'time', path: second.path })).toEqual([0, 0, 6]);
   });
 
+  it('has rows that add up to the row above them, and none is more than all time', () => {
+    const trace = makeTrace([0, 2, 5].map((enter, rank) => (r) => r.collective('barrier', enter, 6 + rank)));
+    const { metrics } = analyse(trace).query(waitBreakdown, { metric: 'waiting', path: ROOT, distance: null });
+    const given = (nodes) =>
+      nodes.filter(({ seconds }) => seconds).map(({ key, seconds, children }) => [key, seconds, ...given(children)]);
+    expect(given(metrics)).toEqual([
+      ['time', 3 * 8],
+      ['waiting', 8, ['Collective', 8, ['waitAtBarrier', 8]]],
+      ['otherLoss', 3, ['barrierCompletion', 3]],
+    ]);
+    expect(byLocation({ metric: 'time' })).toEqual([6, 6, 6]);
+  });
+
   it('gives the longest wait of each location', () => {
     expect(ask({}).locations[2].longest).toEqual({ from: 2, to: 6, depth: 2 });
   });

@@ -12,6 +12,7 @@ const layoutOf = (run) => new Analysis(halo({ delays, iterations: 12, ...run }))
 test('the prediction follows the pattern and σ', () => {
   expect(firstWave({})).toMatchObject({
     start: 0.019,
+    onset: 0.029,
     amplitude: 0.05,
     predictedRanksPerSecond: 100,
     hopsPerIteration: 1,

@@ -60,6 +60,10 @@ test('a chain of causes is worked out anew when the clocks are switched', async 
   await runCommand(page, 'Correct clocks');
   await expect(summary).not.toHaveText(corrected);
   await expect(summary).toContainText('Rank 8 waited');
+  const selection = await openPanel(page, 'Selection');
+  await expect(selection).toContainText('MPI_Waitall');
+  await expect(selection.getByRole('button', { name: 'Why?' })).toBeVisible();
+  await openPanel(page, 'Why?');
   await runCommand(page, 'Correct clocks');
   await expect(summary).toHaveText(corrected);
 });
@@ -84,4 +88,6 @@ test('the critical path has a profile, and keys step along it', async ({ openInB
 
   await profile.getByRole('checkbox', { name: /MPI_Init/ }).check();
   await expect(profile.getByRole('row', { name: /MPI_Init/ })).toBeVisible();
+  await profile.getByRole('radio', { name: 'In view' }).check();
+  await expect(profile.getByRole('row', { name: /MPI_Init/ })).toBeHidden();
 });

@@ -92,7 +92,8 @@ export async function answer(
       return threads.run('answer', { name, subjects: await Promise.all(pending), parameters }, { inline, signal });
     const { trace, options } = traces[pending.length];
     return trace.loaded.withIndex((index) => {
-      const subject = trace.loaded.layers.subjectFor(work, index, { ...defaultOptions, ...options });
+      const settings = { ...defaultOptions, ...options, argument: work.argumentOf?.(parameters) };
+      const subject = trace.loaded.layers.subjectFor(work, index, settings);
       subject.catch(() => {});
       return withSubjects([...pending, subject]);
     });

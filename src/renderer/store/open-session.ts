@@ -6,6 +6,7 @@ import type { TimeRange } from '../../shared/trace/definitions';
 import { defaultView } from '../../shared/view/view';
 import type { Host } from '../host/host';
 import { EngineTrace } from './engine-trace';
+import { keepSelectionAcrossClocks } from './keep-selection';
 import { reveal } from './navigation';
 import { Pictures } from './pictures';
 import type { Session, SessionState } from './session';
@@ -57,6 +58,7 @@ class OpenSession implements Session {
       if (this.isIndexed && view.analysis !== before.view.analysis) this.analyse();
       if (view.unfolded !== before.view.unfolded) this.measureDepths();
     });
+    keepSelectionAcrossClocks(this);
   }
 
   get handle(): string {

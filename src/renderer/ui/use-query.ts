@@ -1,6 +1,5 @@
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
 import { useStore } from 'zustand';
-import type { AnalysisOptions } from '../../shared/analysis/options';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/rpc/tasks';
 import { despiteResets } from '../host/resets';
@@ -40,11 +39,10 @@ export function useQuery<Name extends QueryName>(
   session: Session,
   name: Name,
   parameters: QueryParameters<Name> | null,
-  furtherOptions?: Partial<AnalysisOptions>,
 ): Answer<QueryResult<Name>> {
   const options = useStore(session.store, (state) => state.view.analysis);
-  const key = parameters === null ? null : JSON.stringify([name, parameters, options, furtherOptions]);
-  return useAnswer(key, (signal) => session.query(name, parameters as QueryParameters<Name>, signal, furtherOptions));
+  const key = parameters === null ? null : JSON.stringify([name, parameters, options]);
+  return useAnswer(key, (signal) => session.query(name, parameters as QueryParameters<Name>, signal));
 }
 
 /** Runs a task in the engine, over any number of traces, each with its own analysis options. */

@@ -1,11 +1,11 @@
 import type { Trace } from '../index/trace';
-import type { AnalysisOptions } from './options';
+import type { LayerSettings } from './options';
 import { Team } from './team';
 
 export type Needs = Record<string, Layer<unknown>>;
 
 /** The trace, the options, and the result of each needed layer under its key. */
-export type Input<N extends Needs> = { trace: Trace; options: AnalysisOptions } & {
+export type Input<N extends Needs> = { trace: Trace; options: LayerSettings } & {
   [Key in keyof N]: N[Key] extends Layer<infer Result> ? Result : never;
 };
 
@@ -18,7 +18,7 @@ export interface Layer<Result, N extends Needs = Needs> {
   name: string;
   needs: N;
   /** The options that it reads, besides `clockCorrection`. */
-  options?: (keyof AnalysisOptions)[];
+  options?: (keyof LayerSettings)[];
   /** It gets the trace on raw clocks. Only the clock layer and what that needs say so. */
   rawTimes?: boolean;
   /** It is written beside the index, because reading it is quicker than computing it. */
@@ -59,6 +59,8 @@ export function defineTeamLayer<Result, N extends Needs, Workspace>({
 /** A question about a trace. The window, the command line and scripts all ask through these. */
 export interface Query<Parameters, Result, N extends Needs = Needs> {
   needs: N;
+  /** For a layer that has one result for each function or the like: which of them it needs. */
+  argumentOf?(parameters: Parameters): number;
   run(input: Input<N>, parameters: Parameters): Result;
 }
 

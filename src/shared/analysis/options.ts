@@ -1,5 +1,3 @@
-import type { RegionIndex } from '../trace/definitions';
-
 /** What the user can change about the analysis. A missing value is found from the trace. */
 export interface AnalysisOptions {
   clockCorrection: boolean;
@@ -11,8 +9,11 @@ export interface AnalysisOptions {
   iterationMarker?: string;
   /** The protocol factor of the predicted wave speed: 2 for two-way rendezvous in separate waits, otherwise 1. */
   waveSigma?: number;
-  /** A function whose calls are kept at hand. It changes no result, but makes that function's histogram quick. */
-  keptRegion?: RegionIndex;
+}
+
+/** All that decides a layer's result besides the trace: the user's options, and the argument that a query gave it. */
+export interface LayerSettings extends AnalysisOptions {
+  argument?: number;
 }
 
 export const defaultOptions: AnalysisOptions = { clockCorrection: true };

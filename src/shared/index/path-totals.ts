@@ -10,6 +10,8 @@ import type { Trace } from './trace';
 export interface PathTotals {
   exclusive: Float64Array;
   calls: Float64Array;
+  /** If it is there, it counts the innermost call of each location that began before the range and runs into it. */
+  running?: Float64Array;
 }
 
 export function emptyTotals(tree: CallTree): PathTotals {
@@ -59,10 +61,15 @@ export function addPathTotals(trace: Trace, location: LocationIndex, range: Time
   }
 }
 
-function addSteps(page: Steps, from: number, to: number, { exclusive, calls }: PathTotals): void {
+function addSteps(page: Steps, from: number, to: number, { exclusive, calls, running }: PathTotals): void {
   const { length, time, path, partial } = page;
   const first = firstAtLeast(time, from, 1, length);
   const end = firstAtLeast(time, to, first, length);
+  if (running && time[0] < from && first < length) {
+    let open = path[first - 1];
+    for (let row = first; row < length && time[row] === from; row++) open = Math.min(open, path[row]);
+    running[open]++;
+  }
   let before = Math.max(time[first - 1], from);
   for (let row = first; row < end; row++) {
     const now = time[row];

@@ -159,16 +159,14 @@ export class Trace {
     return Object.fromEntries([['length', length], ...columns, ['first', first]]);
   }
 
-  /** Fills such a table for locations `start` to `end - 1`. Unlike in `read`, `call` indexes the whole `calls` table. */
+  /** Fills such a table for locations `start` to `end - 1`. */
   load<Name extends TableName>(name: Name, into = this.allocate(name), start = 0, end = this.byLocation.length) {
     const table = into as Rows<Name>;
-    const firstCall = 'call' in schemas[name] ? this.firstRows('calls') : null;
     for (let location = start; location < end; location++) {
       const [from, to] = [into.first[location], into.first[location + 1]];
       if (from === to) continue;
       this.decodeInto(schemas[name], location, this.pagesOf(location, name), table, from);
       this.translate(name, location, table, from, to);
-      if (firstCall) addToCalls(columnOf(table, 'call') as Int32Array, from, to, firstCall[location]);
     }
     return into;
   }
@@ -206,7 +204,7 @@ export class Trace {
       at += new TableReader(this.bytesOf(location, page)).readInto(schema, table, at);
   }
 
-  /** From what a block stores to the trace's clock and call tree. */
+  /** From what a block stores to the trace's clock, call tree and numbering of calls. */
   private translate<Name extends TableName>(
     name: Name,
     location: LocationIndex,
@@ -217,6 +215,8 @@ export class Trace {
     if (this.clock)
       for (const column of timeColumns(schemas[name]))
         correctTimes(this.clock, location, columnOf(rows, column), from, to);
+    if ('call' in schemas[name])
+      addToCalls(columnOf(rows, 'call') as Int32Array, from, to, this.firstRows('calls')[location]);
     if (name === 'calls') this.blockOf(location).mergePaths((rows as Rows<'calls'>).path, from, to);
   }
 

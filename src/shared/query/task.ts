@@ -4,6 +4,7 @@ import type { Input, Needs } from '../analysis/layer';
 export interface Task<Parameters, Result, N extends Needs = Needs> {
   /** Of each trace. */
   needs: N;
+  argumentOf?(parameters: Parameters): number;
   run(inputs: Input<N>[], parameters: Parameters): Result;
 }
 

@@ -10,6 +10,7 @@ export type WorkName = QueryName | TaskName;
 
 const asTask = (query: Query<unknown, unknown>): Task<unknown, unknown> => ({
   needs: query.needs,
+  argumentOf: query.argumentOf,
   run: ([input], parameters) => query.run(input, parameters),
 });
 

@@ -1,4 +1,4 @@
-import type { Wave } from '../analysis/waves/waves';
+import { onsetOf, type Wave } from '../analysis/waves/waves';
 import { formatNumber } from '../text/format';
 import { rankNumber } from '../trace/rank-numbers';
 import type { Segment } from './shapes';
@@ -63,7 +63,7 @@ export const waves: Part = (stage) => {
       const isShown = fronts++ < (cost < LEAST_SHARE * largest ? FEW : MOST_FRONTS) || isSelected;
       const front = isShown ? frontOf(stage, wave) : [];
       // Just before the delay, so that its name stays clear.
-      const [x, y] = [stage.x(Math.max(wave.start, wave.end - wave.amplitude)) - 5, layout.yOf(wave.location)];
+      const [x, y] = [stage.x(onsetOf(wave)) - 5, layout.yOf(wave.location)];
       shapes.rimmed(front, { colour, width: isSelected ? 3 : 2 }, palette.background);
       shapes.dot(x, y, { colour: palette.background, width: 16 });
       shapes.dot(x, y, { colour, width: 13 });

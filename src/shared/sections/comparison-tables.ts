@@ -149,7 +149,7 @@ const waveColumns: Column<WaveRow>[] = [
   },
   { title: 'Origin', unit: 'index', width: 62, value: ({ wave }) => wave.originRank },
   functionColumn(({ wave }) => wave.originRegion),
-  { title: 'Start', unit: 'seconds', value: ({ wave }) => wave.start },
+  { title: 'Start', unit: 'seconds', value: ({ wave }) => wave.onset },
   { title: 'Amplitude', unit: 'seconds', value: ({ wave }) => wave.amplitude },
   { title: 'Hops/s', unit: 'number', value: ({ wave }) => wave.hopsPerSecond },
   { title: 'Decay/hop', unit: 'seconds', value: ({ wave }) => wave.decayPerHop, isDetail: true },

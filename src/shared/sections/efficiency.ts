@@ -42,11 +42,12 @@ export function describeEfficiencyScope({ seconds, threads, hybrid }: Efficiency
 
 /** The range of `efficiency` is in seconds. */
 export function efficiencySection(efficiency: Efficiency): Section {
+  const startup = efficiency.range.from > 0 ? ' That leaves out start-up and shut-down.' : '';
   const rule = 'Each value is the product of the values indented below it, and 100% is best.';
   const blocks = efficiency.unavailable
     ? [notAvailable(efficiency.unavailable)]
     : [
-        text(`${describeEfficiencyScope(efficiency, efficiency.range.from)} ${rule}`),
+        text(`${describeEfficiencyScope(efficiency, efficiency.range.from)}${startup} ${rule}`),
         table(efficiencyTable(efficiency)),
       ];
   return { title: 'Efficiency', blocks };

@@ -54,7 +54,7 @@ export function wavesTable(
     columns: [
       rankColumn,
       { ...functionColumn(({ region }) => originName(region), 'Delayed in'), least: 100 },
-      secondsColumn('Start', 'start'),
+      secondsColumn('Start', 'onset'),
       secondsColumn('Delay', 'amplitude'),
       ...speedColumns(waves),
       {

@@ -1,6 +1,6 @@
 import type { LocatedTable, Table } from './table';
 
-// Rows of the tables of all locations, as `Trace.load` gives them.
+// Each counts the rows of all locations, one location after another.
 export type CallIndex = number;
 export type SendIndex = number;
 export type ReceiveIndex = number;
@@ -8,8 +8,8 @@ export type CollectiveIndex = number;
 export type RecordIndex = number;
 
 /**
- * What a location holds besides its steps. Rows are in time order. A `call` column is a row of the same
- * location's `calls`, counted from that location's first, or NONE. Peers and roots are ranks, not locations.
+ * What a location holds besides its steps. Rows are in time order. A `call` column holds a `CallIndex` or NONE.
+ * (Only the builder and the stored pages count calls from their location's first.) Peers and roots are ranks.
  */
 export const schemas = {
   /**

@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { CriticalPathProfile } from '../../../shared/query/causes/critical-path-profile';
 import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
 import { secondsColumn } from '../../../shared/report/table';
@@ -11,9 +11,10 @@ import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
+import { useSpan } from '../../ui/use-span';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
-import { Caveat } from './caveat';
+import { Caveat, IgnoredFilter } from './caveat';
 import { withFunctionColours } from './columns';
 import { showPiece, stepAlongPath } from './trails';
 
@@ -29,7 +30,11 @@ const rankColumns: Column<CriticalPathProfile['ranks'][number]>[] = [
   { ...secondsColumn('On the path', 'seconds', 'Its time on the critical path, MPI_Init included'), bar: true },
 ];
 
-function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfile }) {
+function Profile({
+  session,
+  profile,
+  spanSwitch,
+}: PanelProps & { profile: CriticalPathProfile; spanSwitch: ReactNode }) {
   const { definitions } = useTrace(session);
   const palette = usePalette(session);
   const [view, setView] = useState<View>('functions');
@@ -47,11 +52,13 @@ function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfi
   const controls = (
     <>
       <Segmented<View> label="Critical path by" value={view} options={views} onChange={setView} />
+      {spanSwitch}
       <IconButton icon={ChevronLeft} label="Previous piece (Shift+C)" onClick={step('earlier')} />
       <IconButton icon={ChevronRight} label="Next piece (C)" onClick={step('later')} />
       <span className="muted">
         {formatSeconds(seconds)} through {formatCount(ranks.length, 'rank')}
       </span>
+      <IgnoredFilter session={session} />
       <Caveat reason={profile.caveat} />
       {startupSeconds > 0 && view === 'functions' && (
         <Checkbox
@@ -77,6 +84,11 @@ function Profile({ session, profile }: PanelProps & { profile: CriticalPathProfi
 }
 
 export default function CriticalPath({ session }: PanelProps) {
-  const answer = useQuery(session, 'criticalPathProfile', {});
-  return <Answered answer={answer}>{(profile) => <Profile session={session} profile={profile} />}</Answered>;
+  const [{ range }, spanSwitch] = useSpan(session);
+  const answer = useQuery(session, range ? 'criticalPathProfileIn' : 'criticalPathProfile', range ? { range } : {});
+  return (
+    <Answered answer={answer}>
+      {(profile) => <Profile session={session} profile={profile} spanSwitch={spanSwitch} />}
+    </Answered>
+  );
 }

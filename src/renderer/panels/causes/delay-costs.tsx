@@ -13,7 +13,7 @@ import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
-import { Caveat } from './caveat';
+import { Caveat, IgnoredFilter } from './caveat';
 import { withFunctionColours } from './columns';
 import { askWhy } from './trails';
 
@@ -38,7 +38,7 @@ const patternColumns: Column<PatternCosts>[] = [
 
 function summaryOf({ explained, unattributed, shutdown, omitted }: DelayReport): string {
   return [
-    `${formatSeconds(explained)} of waiting`,
+    `${formatSeconds(explained)} of waiting in the whole trace`,
     `${formatSeconds(unattributed)} without a known cause`,
     omitted.count > 0 && `${formatSeconds(omitted.seconds)} from ${formatCount(omitted.count, 'smaller cause')}`,
     shutdown > 0 && `${formatSeconds(shutdown)} more in MPI_Finalize`,
@@ -68,6 +68,7 @@ export default function DelayCosts({ session }: PanelProps) {
       <>
         <Segmented<View> label="Delay costs by" value={view} options={views} onChange={setView} />
         <span className="muted">{summaryOf(report)}</span>
+        <IgnoredFilter session={session} />
         <Caveat reason={report.caveat} />
         {report.startup > 0 && view !== 'patterns' && (
           <Checkbox

@@ -34,11 +34,11 @@ function linkOf({ waits, origin }: Why, index: number, { locationName, seconds }
       detail: [name, ...callers.toReversed()].join(' ‹ '),
     };
   }
-  const { location, from, to, pattern, name, causeLocation } = waits[index];
+  const { location, from, to, pattern, name, causeLocation, inferred } = waits[index];
   return {
     place: locationName(location),
     time: formatSeconds(seconds(to - from)),
-    detail: `${waitMetrics[pattern].label} in ${name}, for ${locationName(causeLocation)}`,
+    detail: `${waitMetrics[pattern].label} in ${name}, for ${locationName(causeLocation)}${inferred ? ' (inferred)' : ''}`,
   };
 }
 

@@ -41,8 +41,8 @@ export default function Functions({ session }: PanelProps) {
       },
       ...profileColumns(answer.data ?? [], amount),
       {
-        ...amount('Per call', (row: SummaryRow) => (row.calls > 0 ? row.inclusive / row.calls : null)),
-        hint: 'The inclusive value divided by the number of calls',
+        ...amount('Per call', (row: SummaryRow) => row.perCall),
+        hint: 'The inclusive value in the range, divided by the calls that run in it, also those that began before it',
       },
     ];
   }, [answer.data, by, unit, palette, regions]);

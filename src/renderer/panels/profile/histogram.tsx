@@ -45,9 +45,7 @@ function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[
   const [form, setForm] = useChoice<'all' | 'ranks'>(session, 'histogram form', 'all');
   const chosen = counters.find(({ index }) => index === counter);
   const choice = { ...useScope(session), counter: chosen?.index, bins: BINS };
-  const answer = useQuery(session, 'histogram', region === null ? null : { ...choice, region }, {
-    keptRegion: region ?? undefined,
-  });
+  const answer = useQuery(session, 'histogram', region === null ? null : { ...choice, region });
   const format = useCallback((value: number) => formatAmount(value, chosen?.unit ?? 's'), [chosen]);
   const label = chosen
     ? `${shortened(chosen.name, LABEL_WIDTH)}, ${chosen.accumulated ? 'increase' : 'mean'} in a call`

@@ -1,30 +1,35 @@
-import { useState } from 'react';
 import { describeEfficiencyScope, efficiencyTable } from '../../../shared/sections/efficiency';
 import { PanelBar, Section, Segmented } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { PlainTable } from '../../ui/report-view';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useScope, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { useReplay } from './use-replay';
 
-const spans = [
-  ['run', 'Whole run'],
-  ['visible', 'In view'],
-] as const;
+type Span = 'rated' | 'whole' | 'visible';
+
+const WHOLE_TRACE = { from: Number.MIN_SAFE_INTEGER, to: Number.MAX_SAFE_INTEGER };
 
 export default function Efficiency({ session }: PanelProps) {
-  const [span, setSpan] = useState<(typeof spans)[number][0]>('run');
+  const [span, setSpan] = usePanelState<Span>('span', 'rated', ['rated', 'whole', 'visible']);
   const scope = useScope(session);
   const { secondsAt } = useTrace(session);
-  const answer = useQuery(session, 'efficiency', span === 'run' ? { ranks: scope.ranks } : scope);
+  const range = { rated: undefined, whole: WHOLE_TRACE, visible: scope.range }[span];
+  const answer = useQuery(session, 'efficiency', { range, ranks: scope.ranks });
+  const spans: [Span, string][] = [
+    ['rated', answer.data?.ratesWholeTrace ? 'Whole trace' : 'Main part'],
+    ...(answer.data?.ratesWholeTrace ? [] : [['whole', 'Whole trace'] as [Span, string]]),
+    ['visible', 'In view'],
+  ];
   const { data } = answer;
-  const isWholeRun = span === 'run' && !scope.ranks;
+  const isRatedRun = span === 'rated' && !scope.ranks;
   const { mayReplay, offer } = useReplay(session);
-  const replayed = useQuery(session, 'replayedEfficiency', isWholeRun && mayReplay ? {} : null);
-  const noReplay = isWholeRun
+  const replayed = useQuery(session, 'replayedEfficiency', isRatedRun && mayReplay ? {} : null);
+  const noReplay = isRatedRun
     ? (replayed.error ?? (offer ? 'Needs a replay' : 'Replaying…'))
-    : 'Only for the whole run and all ranks';
+    : `Only for the ${spans[0][1].toLowerCase()} and all ranks`;
   return (
     <>
       <PanelBar>
@@ -32,7 +37,7 @@ export default function Efficiency({ session }: PanelProps) {
         {data && !data.unavailable && (
           <span className="muted">{describeEfficiencyScope(data, secondsAt(data.range.from))}</span>
         )}
-        {isWholeRun && offer}
+        {isRatedRun && offer}
       </PanelBar>
       <Answered answer={answer}>
         {(efficiency) =>

@@ -5,8 +5,8 @@ import { Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { HeatMap } from '../../ui/heat-map';
 import { useQuery } from '../../ui/use-query';
+import { useSpan } from '../../ui/use-span';
 import type { PanelProps } from '../panel';
-import { useSpan } from './use-span';
 
 const groupings: [Grouping['by'], string][] = [
   ['rank', 'Rank'],

@@ -12,10 +12,10 @@ import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
+import { useSpan } from '../../ui/use-span';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { type SystemRow, systemTree } from './system-tree';
-import { useSpan } from './use-span';
 
 const distanceOptions: [Distance | 'any', string][] = [
   ['any', 'Any'],
@@ -93,6 +93,7 @@ export default function Waits({ session }: PanelProps) {
             ]}
             rowKey={(row) => row.key}
             childrenOf={childrenOf}
+            expandedDepth={2}
             empty={nothing}
             onRowClick={(row) => setMetric(row.key)}
           >

@@ -29,7 +29,7 @@ export default function WaveCard({ session }: PanelProps) {
           facts={{
             Origin: locationName(wave.location),
             'Delayed in': <Name>{originName(wave.originRegion)}</Name>,
-            Start: formatSeconds(wave.start),
+            Start: formatSeconds(wave.onset),
             Amplitude: formatSeconds(wave.amplitude),
             Decay: `${formatSeconds(wave.decayPerHop)} per hop`,
             Reach: `${formatCount(wave.ranksReached, 'rank')}, ${formatCount(wave.hopsReached, 'hop')}`,

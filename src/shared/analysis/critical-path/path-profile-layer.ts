@@ -1,15 +1,18 @@
 import { sumOf } from '../../base/lists';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { TimeRange } from '../../trace/definitions';
+import { reorderedTable } from '../../trace/table';
 import { BusyTimes } from '../delays/busy-times';
 import { intervalNeeds } from '../delays/intervals';
 import { endOfStartup } from '../delays/meetings';
 import { PathSums } from '../delays/path-sums';
 import { sharedPaths } from '../delays/shared-paths';
-import { defineLayer } from '../layer';
+import { defineLayer, type Input } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { StepPages } from '../step-pages';
+import { type CriticalPath, pathSegmentSchema } from './critical-path';
 import { criticalPathLayer } from './critical-path-layer';
 import { type PathTimes, timesOnPath } from './path-times';
 
@@ -74,18 +77,39 @@ function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, { from
   };
 }
 
+export const pathProfileNeeds = { ...intervalNeeds, path: criticalPathLayer };
+
+function partOf(path: CriticalPath, { from, to }: TimeRange): CriticalPath {
+  const first = firstAbove(path.end, from, 0, path.length);
+  const pieces = Array.from(
+    { length: firstAtLeast(path.start, to, first, path.length) - first },
+    (_, at) => first + at,
+  );
+  const part = reorderedTable(pathSegmentSchema, path, pieces);
+  return {
+    ...part,
+    start: part.start.map((time) => Math.max(time, from)),
+    end: part.end.map((time) => Math.min(time, to)),
+  };
+}
+
+/** The profile of the whole path, or of its part in a range. */
+export function profileOfPath(input: Input<typeof pathProfileNeeds>, range?: TimeRange): PathProfile {
+  const { trace, communication, waits, dependencies } = input;
+  const path = range ? partOf(input.path, range) : input.path;
+  const busy = new BusyTimes(new StepPages(trace), communication.calls, waits);
+  const { byPath, ...times } = timesOnPath(path, dependencies, busy.pages);
+  const ticks = sumOf(times.byLocation);
+  const to = path.end[path.length - 1] ?? 0;
+  const from = Math.min(to, Math.max(path.start[0] ?? 0, endOfStartup(trace, communication)));
+  const startup = timesOnPath(path, dependencies, busy.pages, from).byPath;
+  const afterStartup = byPath.map((own, node) => own - startup[node]);
+  return { ticks, ...times, ...indicators(trace, busy, afterStartup, { from, to }) };
+}
+
 export const pathProfileLayer = defineLayer({
   name: 'pathProfile',
-  needs: { ...intervalNeeds, path: criticalPathLayer },
+  needs: pathProfileNeeds,
   stored: true,
-  compute({ trace, communication, waits, dependencies, path }): PathProfile {
-    const busy = new BusyTimes(new StepPages(trace), communication.calls, waits);
-    const { byPath, ...times } = timesOnPath(path, dependencies, busy.pages);
-    const ticks = sumOf(times.byLocation);
-    const to = path.end[path.length - 1] ?? 0;
-    const from = Math.min(to, Math.max(path.start[0] ?? 0, endOfStartup(trace, communication)));
-    const startup = timesOnPath(path, dependencies, busy.pages, from).byPath;
-    const afterStartup = byPath.map((own, node) => own - startup[node]);
-    return { ticks, ...times, ...indicators(trace, busy, afterStartup, { from, to }) };
-  },
+  compute: (input) => profileOfPath(input),
 });

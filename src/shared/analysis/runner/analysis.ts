@@ -1,12 +1,12 @@
 import type { Trace } from '../../index/trace';
 import type { Layer, Query } from '../layer';
-import { type AnalysisOptions, defaultOptions } from '../options';
-import { inputOf } from './layer-input';
+import { type AnalysisOptions, defaultOptions, type LayerSettings } from '../options';
+import { inputOf, layerKey } from './layer-input';
 
 /** Computes layers and answers queries on the calling thread, each layer once. The engine does the same on many. */
 export class Analysis {
   readonly options: AnalysisOptions;
-  private readonly results = new Map<Layer<unknown>, unknown>();
+  private readonly results = new Map<Layer<unknown>, Map<string, unknown>>();
 
   constructor(
     private readonly rawTrace: Trace,
@@ -20,16 +20,19 @@ export class Analysis {
     return this.input({ needs: {} }).trace;
   }
 
-  layer<Result>(layer: Layer<Result>): Result {
-    if (!this.results.has(layer)) this.results.set(layer, layer.compute(this.input(layer)));
-    return this.results.get(layer) as Result;
+  layer<Result>(layer: Layer<Result>, settings: LayerSettings = this.options): Result {
+    const variants = this.results.get(layer) ?? new Map<string, unknown>();
+    this.results.set(layer, variants);
+    const key = layerKey(layer, settings);
+    if (!variants.has(key)) variants.set(key, layer.compute(this.input(layer, settings)));
+    return variants.get(key) as Result;
   }
 
   query<Parameters, Result>(query: Query<Parameters, Result>, parameters: Parameters): Result {
-    return query.run(this.input(query), parameters);
+    return query.run(this.input(query, { ...this.options, argument: query.argumentOf?.(parameters) }), parameters);
   }
 
-  private input(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>) {
-    return inputOf(work, this.rawTrace, this.options, (layer) => this.layer(layer));
+  private input(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, settings: LayerSettings = this.options) {
+    return inputOf(work, this.rawTrace, settings, (layer) => this.layer(layer, settings));
   }
 }

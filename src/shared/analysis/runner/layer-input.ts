@@ -1,12 +1,12 @@
 import type { Trace } from '../../index/trace';
 import { type Clocks, clockLayer } from '../clocks/clock-layer';
 import type { Input, Layer, Needs } from '../layer';
-import type { AnalysisOptions } from '../options';
+import type { LayerSettings } from '../options';
 
 type Work = Pick<Layer<unknown>, 'needs' | 'rawTimes'>;
 
 /** The layers that must be at hand before a layer or query can run. */
-export function prerequisites(work: Work, options: AnalysisOptions): Layer<unknown>[] {
+export function prerequisites(work: Work, options: LayerSettings): Layer<unknown>[] {
   const needs = Object.values(work.needs);
   return work.rawTimes || !options.clockCorrection ? needs : [clockLayer, ...needs];
 }
@@ -14,7 +14,7 @@ export function prerequisites(work: Work, options: AnalysisOptions): Layer<unkno
 export function inputOf(
   work: Work,
   rawTrace: Trace,
-  options: AnalysisOptions,
+  options: LayerSettings,
   resultOf: (layer: Layer<unknown>) => unknown,
 ): Input<Needs> {
   const corrected = !work.rawTimes && options.clockCorrection;
@@ -23,7 +23,7 @@ export function inputOf(
   return { trace, options, ...Object.fromEntries(needs) };
 }
 
-function optionsRead(layer: Layer<unknown>, into = new Set<keyof AnalysisOptions>()): Set<keyof AnalysisOptions> {
+function optionsRead(layer: Layer<unknown>, into = new Set<keyof LayerSettings>()): Set<keyof LayerSettings> {
   if (!layer.rawTimes) into.add('clockCorrection');
   for (const option of layer.options ?? []) into.add(option);
   for (const need of Object.values(layer.needs)) optionsRead(need, into);
@@ -31,6 +31,6 @@ function optionsRead(layer: Layer<unknown>, into = new Set<keyof AnalysisOptions
 }
 
 /** Equal for all options that give the layer the same result, so changing one redoes only what reads it. */
-export function layerKey(layer: Layer<unknown>, options: AnalysisOptions): string {
+export function layerKey(layer: Layer<unknown>, options: LayerSettings): string {
   return JSON.stringify([layer.name, ...[...optionsRead(layer)].sort().map((option) => options[option] ?? null)]);
 }

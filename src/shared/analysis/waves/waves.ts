@@ -16,6 +16,9 @@ export interface Disturbance {
   collectiveWaiting: number;
 }
 
+/** When the delayed rank would have gone on, and so began to be late. */
+export const onsetOf = ({ start, end, amplitude }: Disturbance): Ticks => Math.max(start, end - amplitude);
+
 /**
  * Where and when a wave first made each rank wait, in order of arrival. `from` is the row of the rank that passed
  * it on, or NONE if that was the origin. `charge` is the wave's part of that first wait, which is row `wait` of

@@ -6,6 +6,7 @@ import type { Support } from '../../analysis/waits/support';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { withoutResidue } from '../../base/numbers';
 import type { Trace } from '../../index/trace';
 import { NONE, type RankNumber, type RegionIndex } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
@@ -142,10 +143,10 @@ function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingSh
     .map((pattern, index) => ({
       pattern,
       seconds: trace.seconds(all[index]),
-      direct: trace.seconds(all[index] - indirect[index]),
+      direct: trace.seconds(withoutResidue(all[index] - indirect[index], all[index])),
       indirect: trace.seconds(indirect[index]),
       propagating: trace.seconds(propagating[index]),
-      terminal: trace.seconds(all[index] - propagating[index]),
+      terminal: trace.seconds(withoutResidue(all[index] - propagating[index], all[index])),
     }))
     .filter(({ pattern, seconds }) => seconds > 0 && pattern !== 'waitAtFinalize')
     .sort((a, b) => b.seconds - a.seconds);
@@ -165,7 +166,7 @@ export const delayCosts = defineQuery({
     unavailable: costs.explained > 0 ? null : reasonForNone(trace, totals),
     caveat: caveatOf(trace, totals),
     explained: trace.seconds(costs.explained),
-    unattributed: trace.seconds(costs.unattributed),
+    unattributed: trace.seconds(withoutResidue(costs.unattributed, costs.explained)),
     shutdown: trace.seconds(costs.shutdown),
     ...listCauses(trace, costs, parameters),
     patterns: listPatterns(trace, waits, costs),

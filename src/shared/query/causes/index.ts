@@ -1,4 +1,4 @@
-import { criticalPathProfile } from './critical-path-profile';
+import { criticalPathProfile, criticalPathProfileIn } from './critical-path-profile';
 import { criticalPiece } from './critical-piece';
 import { delayCosts } from './delay-costs';
 import { waitCosts, waitOfCall, waitOfCallRow } from './wait-of-call';
@@ -6,6 +6,7 @@ import { whyWait } from './why-wait';
 
 export const causeQueries = {
   criticalPathProfile,
+  criticalPathProfileIn,
   criticalPiece,
   delayCosts,
   waitCosts,

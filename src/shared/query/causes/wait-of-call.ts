@@ -1,13 +1,15 @@
 import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
-import { type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
+import { pathOfWait } from '../../analysis/waits/polling-time';
+import { isPolling, type WaitIndex, type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import type { CallIndex } from '../../trace/tables';
 
 export interface CallWait {
-  wait: number;
+  wait: WaitIndex;
   pattern: WaitPattern;
   causeLocation: LocationIndex;
   seconds: number;
@@ -17,18 +19,22 @@ export interface CallWait {
 export const waitOfCall = defineQuery({
   needs: { communication: communicationLayer, waits: waitsLayer },
   run(
-    { trace, communication: { calls }, waits },
+    { trace, communication, waits },
     { location, time, depth }: { location: LocationIndex; time: Ticks; depth: number },
   ): CallWait | null {
+    const { calls } = communication;
     const [first, end] = [waits.first[location], waits.first[location + 1]];
-    const holdsTime = (wait: number) => calls.enter[waits.call[wait]] <= time && time < calls.leave[waits.call[wait]];
-    const weight = (wait: number) =>
+    const holdsTime = (wait: WaitIndex) =>
+      calls.enter[waits.call[wait]] <= time && time < calls.leave[waits.call[wait]];
+    const weight = (wait: WaitIndex) =>
       waits.start[wait] <= time && time < waits.end[wait] ? Infinity : waits.end[wait] - waits.start[wait];
     const next = firstAbove(waits.start, time, first, end);
     let found = NONE;
     for (const step of [-1, 1]) {
       for (let wait = step < 0 ? next - 1 : next; wait >= first && wait < end && holdsTime(wait); wait += step) {
-        if (trace.callTree.depth[calls.path[waits.call[wait]]] !== depth) continue;
+        // Any call in a polling loop stands for the loop, and so does the function that runs it.
+        const own = trace.callTree.depth[pathOfWait(communication, waits, wait)];
+        if (isPolling[waits.pattern[wait]] ? own > depth : own !== depth) continue;
         if (found === NONE || weight(wait) > weight(found)) found = wait;
       }
     }
@@ -54,7 +60,7 @@ export interface WaitCosts {
 
 export const waitCosts = defineQuery({
   needs: { waits: waitsLayer, costs: delayCostsLayer },
-  run({ trace, waits, costs }, { wait }: { wait: number }): WaitCosts {
+  run({ trace, waits, costs }, { wait }: { wait: WaitIndex }): WaitCosts {
     const seconds = trace.seconds(waits.end[wait] - waits.start[wait]);
     const indirect = seconds * costs.indirectShare[wait];
     const propagating = seconds * costs.propagatingShare[wait];
@@ -66,9 +72,9 @@ export const waitCosts = defineQuery({
 /** The longest wait in a row of `calls`, or null if that call did not wait. */
 export const waitOfCallRow = defineQuery({
   needs: { waits: waitsLayer },
-  run({ waits }, { location, call }: { location: LocationIndex; call: number }): number | null {
-    const lengthOf = (wait: number) => waits.end[wait] - waits.start[wait];
-    let found: number | null = null;
+  run({ waits }, { location, call }: { location: LocationIndex; call: CallIndex }): WaitIndex | null {
+    const lengthOf = (wait: WaitIndex) => waits.end[wait] - waits.start[wait];
+    let found: WaitIndex | null = null;
     for (let wait = waits.first[location]; wait < waits.first[location + 1]; wait++)
       if (waits.call[wait] === call && (found === null || lengthOf(wait) > lengthOf(found))) found = wait;
     return found;

@@ -3,9 +3,11 @@ import { intervalNeeds } from '../../analysis/delays/intervals';
 import { sharedCallers } from '../../analysis/delays/shared-paths';
 import { defineQuery } from '../../analysis/layer';
 import { locationOfRow } from '../../analysis/matching/rows';
-import { type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
+import { pathOfWait } from '../../analysis/waits/polling-time';
+import { WaitFlag, type WaitIndex, type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
 import { InputError } from '../../base/input-error';
 import type { LocationIndex, RegionIndex, Ticks } from '../../trace/definitions';
+import type { CallIndex } from '../../trace/tables';
 import { regionName } from './code-names';
 
 interface Stretch {
@@ -19,11 +21,13 @@ interface Stretch {
 
 /** Durations are seconds. */
 export interface WaitLink extends Stretch {
-  wait: number;
-  /** Its row of `calls`, which unlike `wait` stays the same when clocks are corrected. */
-  call: number;
+  wait: WaitIndex;
+  /** Unlike `wait`, it stays the same when clocks are corrected. */
+  call: CallIndex;
   pattern: WaitPattern;
   causeLocation: LocationIndex;
+  /** The trace does not record that it waited for that location. */
+  inferred: boolean;
   /** The parts owed to the cause's work and to its own waiting. */
   direct: number;
   indirect: number;
@@ -37,8 +41,7 @@ export interface Why {
 }
 
 export interface WhyParameters {
-  /** A row of `waits`. */
-  wait: number;
+  wait: WaitIndex;
   /** Shows what the cause's time in this function did to the wait, even if something else did more. */
   through?: RegionIndex;
 }
@@ -62,9 +65,10 @@ export const whyWait = defineQuery({
         location: locationOfRow(waits, wait),
         from: waits.start[wait],
         to: waits.end[wait],
-        ...codeOf(communication.calls.path[waits.call[wait]]),
+        ...codeOf(pathOfWait(communication, waits, wait)),
         pattern: waitPatterns[waits.pattern[wait]],
         causeLocation: waits.causeLocation[wait],
+        inferred: (waits.flags[wait] & WaitFlag.inferred) !== 0,
         direct: trace.seconds(direct),
         indirect: trace.seconds(indirect),
       })),

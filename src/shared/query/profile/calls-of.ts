@@ -3,7 +3,7 @@ import { InputError } from '../../base/input-error';
 import { EVERYTHING } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { formatNumber } from '../../text/format';
-import type { LocationIndex, RegionIndex, TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type RegionIndex, type TimeRange } from '../../trace/definitions';
 import { locationsIn, type Scope } from '../../trace/scope';
 import { allocateSteps } from '../../trace/steps';
 import { GrowingTable, type LocatedTable } from '../../trace/table';
@@ -69,13 +69,12 @@ function findCalls(trace: Trace, region: RegionIndex, scope: Scope, most: number
   return { ...calls.finish(SharedArrayBuffer), first };
 }
 
-/** All calls of the function that the options name, since finding them may read the whole trace. Null if too many. */
-export const keptCallsLayer = defineLayer({
-  name: 'kept calls',
+/** All calls of the function that is its argument, since finding them may read the whole trace. Null if too many. */
+export const callsOfFunctionLayer = defineLayer({
+  name: 'callsOfFunction',
   needs: {},
-  options: ['keptRegion'],
-  compute: ({ trace, options: { keptRegion } }) =>
-    keptRegion === undefined ? null : findCalls(trace, keptRegion, {}, MOST_CALLS),
+  options: ['argument'],
+  compute: ({ trace, options }) => findCalls(trace, options.argument ?? NONE, {}, MOST_CALLS),
 });
 
 /** At least those calls of a function that begin in a scope. */

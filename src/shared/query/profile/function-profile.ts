@@ -13,8 +13,8 @@ export interface RegionProfile {
   exclusive: number;
 }
 
-export function totalsIn(trace: Trace, scope: Scope): PathTotals {
-  const totals = emptyTotals(trace.callTree);
+export function totalsIn(trace: Trace, scope: Scope): Required<PathTotals> {
+  const totals = { ...emptyTotals(trace.callTree), running: new Float64Array(trace.callTree.length) };
   for (const location of locationsIn(trace.definitions, scope))
     addPathTotals(trace, location, scope.range ?? EVERYTHING, totals);
   return totals;

@@ -1,5 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
-import { sumByRegion } from '../../index/path-totals';
+import { inclusiveByPath, sumByRegion } from '../../index/path-totals';
 import type { Region, RegionIndex } from '../../trace/definitions';
 import { groupOf } from '../../view/palette';
 import { type MetricScope, pathValues, shownRegions } from './path-values';
@@ -15,6 +15,8 @@ export interface SummaryRow {
   calls: number;
   inclusive: number;
   exclusive: number;
+  /** The inclusive value for each call that runs in the range, whether it began there or before. */
+  perCall: number | null;
 }
 
 export function summaryName(region: Region, by: SummaryKey): string {
@@ -46,6 +48,7 @@ export const functionSummary = defineQuery({
     const keyed = { ...tree, region: tree.region.map((region) => keys[region]) };
     const { exclusive, inclusive } = sumByRegion(keyed, spare + 1, values.exclusive);
     const calls = sumByRegion(keyed, spare + 1, values.calls).exclusive;
+    const running = sumByRegion(keyed, spare + 1, inclusiveByPath(tree, values.running)).exclusive;
 
     const own = sumByRegion(tree, spare, values.exclusive).exclusive;
     const largest = new Map<number, RegionIndex>();
@@ -60,6 +63,7 @@ export const functionSummary = defineQuery({
       calls: calls[key],
       inclusive: inclusive[key] / values.perUnit,
       exclusive: exclusive[key] / values.perUnit,
+      perCall: calls[key] + running[key] > 0 ? inclusive[key] / values.perUnit / (calls[key] + running[key]) : null,
     })).sort((a, b) => b.exclusive - a.exclusive);
   },
 });

@@ -9,7 +9,7 @@ import { allocateTable, type Table } from '../../trace/table';
 import { binsOf, ranksIn } from '../buckets';
 import { counterOverCalls } from '../counters/over-calls';
 import { type Sampled, sampledLayer } from '../counters/sampled-layer';
-import { type Calls, callsOf, keptCallsLayer } from './calls-of';
+import { type Calls, callsOf, callsOfFunctionLayer } from './calls-of';
 import { callPlace } from './longest-call';
 import { rawRange } from './runs';
 
@@ -81,10 +81,11 @@ function measure(parts: { values: Float64Array }[]) {
 
 /** The calls of a function that begin in the range, by rank and by their duration or a counter. */
 export const histogram = defineQuery({
-  needs: { sampled: sampledLayer, kept: keptCallsLayer },
+  needs: { sampled: sampledLayer, ofRun: callsOfFunctionLayer },
+  argumentOf: (choice: HistogramChoice) => choice.region,
   run(input, choice: HistogramChoice): Histogram {
-    const { trace, options, kept } = input;
-    const all = kept && options.keptRegion === choice.region ? kept : callsOf(trace, choice.region, choice);
+    const { trace, ofRun } = input;
+    const all = ofRun ?? callsOf(trace, choice.region, choice);
     const rows = binsOf(ranksIn(trace.definitions, choice), MOST_ROWS);
     const parts = rows.map((ranks) =>
       locationsIn(trace.definitions, { ranks }).map((location) => valuesOf(input, all, location, choice)),

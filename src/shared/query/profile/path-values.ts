@@ -22,7 +22,7 @@ export function shownRegions({ regions }: Definitions, { hidden }: ProfileScope)
 }
 
 /** By path: the calls, and the exclusive ticks or the metric. Dividing by `perUnit` gives seconds or the metric's unit. */
-export function pathValues(trace: Trace, scope: MetricScope): PathTotals & { perUnit: number } {
+export function pathValues(trace: Trace, scope: MetricScope): Required<PathTotals> & { perUnit: number } {
   const totals = totalsIn(trace, scope);
   if (scope.metric === undefined) return { ...totals, perUnit: trace.definitions.ticksPerSecond };
   totals.exclusive.fill(0);

@@ -7,11 +7,11 @@ import {
   waitMetrics,
 } from '../../analysis/waits/metrics';
 import type { WaitTotals } from '../../analysis/waits/totals-layer';
-import { waitPatterns } from '../../analysis/waits/waits';
+import { Pattern, waitPatterns } from '../../analysis/waits/waits';
 import { sumOf } from '../../base/lists';
 
-/** A metric, a group of them, all waiting, or all time. */
-export type MetricKey = WaitMetric | MetricGroup | 'waiting' | 'time';
+/** A metric, a group of waits, all waiting, the time that is lost without a wait, or all time. */
+export type MetricKey = WaitMetric | MetricGroup | 'waiting' | 'otherLoss' | 'time';
 
 export interface MetricNode {
   key: MetricKey;
@@ -22,10 +22,13 @@ export interface MetricNode {
   children: MetricNode[];
 }
 
+const otherLosses = metricNames.filter((name) => !(name in Pattern) && !waitMetrics[name].partOf);
+
 /** The metrics that add up to a key. */
 export function metricsOf(key: Exclude<MetricKey, 'time'>): readonly WaitMetric[] {
   if (key === 'waiting') return waitPatterns;
-  return metricNames.filter((name) => name === key || (waitMetrics[name].group === key && !waitMetrics[name].partOf));
+  if (key === 'otherLoss') return otherLosses;
+  return key in waitMetrics ? [key as WaitMetric] : waitPatterns.filter((name) => waitMetrics[name].group === key);
 }
 
 const largestFirst = (nodes: MetricNode[]) => nodes.sort((a, b) => (b.seconds ?? -1) - (a.seconds ?? -1));
@@ -65,20 +68,13 @@ export function metricTree(
   const groups = metricGroups.map((group) =>
     node(group, group, 'The sum of the metrics below it.', metricsOf(group).map(metric)),
   );
+  const allTime = 'All time of all threads and streams, also that outside traced calls.';
+  const waiting =
+    'Time in which a thread could only wait for another. It is summed over threads, so it is not lost runtime.';
+  const otherLoss = 'Time that threads lost without waiting for another thread. It is not part of All waiting.';
   return [
-    {
-      key: 'time',
-      label: 'Time',
-      note: 'All time in traced calls, summed over locations.',
-      seconds: time,
-      children: [],
-    },
-    node(
-      'waiting',
-      'All waiting',
-      'Time in which a thread could only wait for another. It is summed over all threads, so it is not lost runtime.',
-      [],
-    ),
-    ...largestFirst(groups),
+    { key: 'time', label: 'Time', note: allTime, seconds: time, children: [] },
+    node('waiting', 'All waiting', waiting, groups),
+    node('otherLoss', 'Other lost time', otherLoss, otherLosses.map(metric)),
   ];
 }

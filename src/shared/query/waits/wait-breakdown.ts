@@ -1,3 +1,4 @@
+import { phasesLayer } from '../../analysis/efficiency/phases';
 import { defineQuery } from '../../analysis/layer';
 import { Metric, metricNames } from '../../analysis/waits/metrics';
 import { type Distance, distances } from '../../analysis/waits/placement';
@@ -45,7 +46,7 @@ export interface WaitBreakdown {
 }
 
 export const waitBreakdown = defineQuery({
-  needs: { ...severityNeeds, severities: severitiesLayer, totals: waitTotalsLayer },
+  needs: { ...severityNeeds, phases: phasesLayer, severities: severitiesLayer, totals: waitTotalsLayer },
   run(input, choice: BreakdownChoice): WaitBreakdown {
     const { trace, totals } = input;
     const tree = trace.callTree;
@@ -65,6 +66,12 @@ export const waitBreakdown = defineQuery({
     for (const row of rows) byMetric[severities.metric[row]] += severities.ticks[row];
 
     const time = totalsIn(trace, choice).exclusive.fill(0, ROOT, ROOT + 1);
+    const { from, to } = choice.range ?? EVERYTHING;
+    const { whole } = input.phases;
+    const span = Math.max(0, Math.min(to, whole.to) - Math.max(from, whole.from));
+    const spanOf = (location: LocationIndex) => (runsCode(trace, location) ? span : 0);
+    // Threads and streams also have time before their first call, after their last, and between the outermost ones.
+    time[ROOT] = Math.max(0, sumOf([...shares.keys()], spanOf) - sumOf(time));
     const wanted = choice.metric === 'time' ? [] : metricsOf(choice.metric).filter((name) => !totals.unavailable[name]);
     const chosen = rows.filter((row) => wanted.includes(metricNames[severities.metric[row]]));
     const exclusive = choice.metric === 'time' ? time : new Float64Array(tree.length);
@@ -75,6 +82,9 @@ export const waitBreakdown = defineQuery({
     const inside = new Uint8Array(tree.length).fill(1, path, path + 1);
     for (let below = path + 1; below < tree.length; below++) inside[below] = inside[tree.parent[below]];
     if (choice.metric === 'time') addTime(trace, choice, inside, shares.values());
+    if (choice.metric === 'time' && path === ROOT)
+      for (const share of shares.values())
+        share.seconds = Math.max(share.seconds, trace.seconds(spanOf(share.location)));
     for (const row of chosen) {
       const share = shares.get(severities.location[row]);
       if (!share || !inside[severities.path[row]]) continue;
@@ -99,6 +109,11 @@ export const waitBreakdown = defineQuery({
     };
   },
 });
+
+function runsCode(trace: Trace, location: LocationIndex): boolean {
+  const { kind } = trace.definitions.locations[location];
+  return (kind === 'thread' || kind === 'stream') && trace.rangeOf(location) !== null;
+}
 
 function addTime(
   trace: Trace,

@@ -1,6 +1,6 @@
 import { defineQuery } from '../../analysis/layer';
 import { predictedSpeed } from '../../analysis/waves/prediction';
-import type { Disturbance } from '../../analysis/waves/waves';
+import { type Disturbance, onsetOf } from '../../analysis/waves/waves';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
 import type { Rank } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
@@ -17,6 +17,7 @@ export const waveReport = defineQuery({
     const common = (delay: Disturbance) => ({
       location: delay.location,
       start: trace.secondsAt(delay.start),
+      onset: trace.secondsAt(onsetOf(delay)),
       end: trace.secondsAt(delay.end),
       amplitude: seconds(delay.amplitude),
       waiting: seconds(delay.waiting),
