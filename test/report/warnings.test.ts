@@ -48,6 +48,7 @@ test('the text and the HTML of analyze have the warnings once', async () => {
   expect(stderr).toBe('');
   for (const report of [stdout, readFileSync(page, 'utf8')]) {
     expect(report).toMatch(BOTH);
+    expect(report).not.toContain(folder);
     expect(report.split('Event files are missing')).toHaveLength(2);
   }
 });

@@ -5,6 +5,7 @@ import { extentOf } from '../../shared/index/manifest';
 import type { Report } from '../../shared/query/report/analyze';
 import { pageHtml } from '../../shared/report/html';
 import { analysisReport } from '../../shared/sections/analysis';
+import { profileSection } from '../../shared/sections/profile';
 import { titleOf } from '../../shared/text/trace-title';
 import type { Definitions, Rank } from '../../shared/trace/definitions';
 import { rangeOf } from '../../shared/user-data/saved-view';
@@ -15,11 +16,11 @@ import type { OpenTrace } from '../engine/open-trace';
 
 const MOST_PICTURES = 12;
 /** Scaled to the width of a sheet of paper, the labels of a wider picture would be too small to read. */
-const [WIDTH, HEIGHT] = [860, 440];
+const [WIDTH, HEIGHT] = [860, 340];
 /** Fewer rows than this do not need the whole height. */
-const FEW_ROWS = 14;
+const FEW_ROWS = 9;
 /** Around the rank that a finding is about: few enough that calls keep their names. */
-const ROWS_NEAR_A_CALL = 26;
+const ROWS_NEAR_A_CALL = 18;
 const MARGIN = 0.15;
 
 /** A wave needs all ranks to be seen, and one rank's call only its neighbours. */
@@ -73,10 +74,11 @@ export async function htmlReport(
   // Over a whole run, single messages and collectives would only hide the calls.
   const overlays = { ...defaultView.overlays, messages: false, collectives: false };
   const overview = hasTimeline ? await draw({ view: { ...defaultView, range: main, overlays } }) : null;
+  const functions = await trace.query('functionProfile', {}, options);
   return pageHtml({
     kind: 'Performance report',
     title: titleOf(trace.identity.path),
-    report: analysisReport(report, top, { overview, findings: pictures }),
+    report: [...analysisReport(report, top, { overview, findings: pictures }), profileSection(functions, top)],
     footer: `Written by idlewave ${version}. Times count from the start of the trace.`,
   });
 }

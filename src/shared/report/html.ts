@@ -18,6 +18,8 @@ export const REPORT_START = '<!doctype html>\n<html lang="en" class="idlewave-re
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 /** On paper, a longer table may go on to the next page. */
 const MOST_UNBROKEN_ROWS = 12;
+/** About two lines. The tooltip has the rest. */
+const LONGEST_NAME = 120;
 const INDENT_EMS = 1.2;
 
 type Attributes = Record<string, string | false | null | undefined>;
@@ -36,7 +38,8 @@ const alignmentOf = ({ unit, isName, isProse }: Column<unknown>) =>
   unit ? 'number' : isName ? 'name' : isProse && 'prose';
 
 function cellHtml(column: LaidOutColumn<unknown>, row: unknown): string {
-  const [shown, whole] = [column.textOf(row), cellText(column, row)];
+  const [short, whole] = [column.textOf(row), cellText(column, row)];
+  const shown = column.isName && short.length > LONGEST_NAME ? `${short.slice(0, LONGEST_NAME)}…` : short;
   const depth = column.depth?.(row);
   const cell = element(
     'td',

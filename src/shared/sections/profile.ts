@@ -1,5 +1,5 @@
 import { sumOf } from '../base/lists';
-import { type Report, table } from '../report/report';
+import { type Section, table } from '../report/report';
 import type { Column } from '../report/table';
 import { functionColumn } from './columns';
 
@@ -29,13 +29,18 @@ export function profileColumns(rows: readonly Totals[], amount = inSeconds): Col
       bar: true,
       hint: 'With the functions that it calls, summed over ranks',
     },
-    { title: 'Calls', value: (row) => row.calls, unit: 'number', width: 96, hint: 'The calls that began in the range' },
+    {
+      title: 'Calls',
+      value: (row) => row.calls,
+      unit: 'number',
+      width: 96,
+      hint: 'The number of calls that began in the measured time',
+    },
   ];
 }
 
-/** What `profile` prints. */
-export function profileReport(rows: (Totals & { name: string })[], top: number): Report {
+export function profileSection(rows: (Totals & { name: string })[], top: number): Section {
   const columns = [functionColumn<(typeof rows)[number]>(({ name }) => name), ...profileColumns(rows)];
   const empty = 'No function was running in this part of the trace.';
-  return [{ blocks: [table({ label: 'Functions', rows, columns, empty }, top)] }];
+  return { title: 'Time by function', blocks: [table({ label: 'Functions', rows, columns, empty }, top)] };
 }

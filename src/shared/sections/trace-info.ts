@@ -10,8 +10,9 @@ export function traceFacts({ format, creator, seconds, ranks, locations, events,
     Length: formatSeconds(seconds),
     Ranks: formatNumber(ranks),
     Locations: formatNumber(locations),
-    Events: formatNumber(events),
-    Messages: formatNumber(messages),
+    // A profile has no events, so it cannot count messages either.
+    Events: events > 0 ? formatNumber(events) : null,
+    Messages: events > 0 ? formatNumber(messages) : null,
   };
 }
 

@@ -8,7 +8,8 @@ export interface HealthIssue {
 /** The defects that reading can meet, each with what it means for the user. */
 const explanations = {
   missingFile: 'Event files are missing, so their threads have no events.',
-  missingRank: 'The run had more ranks than the trace holds. Waiting for them, and what caused it, is not seen.',
+  missingRank:
+    'The run had more ranks than the trace holds. Waiting for the missing ranks cannot be measured or explained.',
   unreadableFile: 'Files of ranks are empty or hold no events, so these ranks are missing. Copy or record them again.',
   separateTimes:
     'The files were read as ranks of one run, but no two of them overlap in time. If they are separate runs, open one of them.',
@@ -39,7 +40,7 @@ const explanations = {
 
 export type DefectKind = keyof typeof explanations;
 
-/** A count for each kind of defect, with the place of the first. */
+/** A count for each kind of defect, with the place of the first. It gets into reports, so it must name no folder. */
 export type Defects = Partial<Record<DefectKind, { count: number; first: string }>>;
 
 export function addDefect(defects: Defects, kind: DefectKind, where: string, count = 1): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { profileReport } from '../../../shared/sections/profile';
+import { profileSection } from '../../../shared/sections/profile';
 import {
   fromOption,
   jsonOption,
@@ -27,6 +27,6 @@ export function define(command: Command): void {
         trace.query('functionProfile', scopeOf(options, manifest), { clockCorrection: false }),
       );
       const regions = profile.map(({ name, calls, inclusive, exclusive }) => ({ name, calls, inclusive, exclusive }));
-      printReport({ regions }, options, () => profileReport(regions, options.top));
+      printReport({ regions }, options, () => [profileSection(regions, options.top)]);
     });
 }

@@ -5,6 +5,8 @@ import { isWarningMarker, type RatedIssue, WARNING_MARKER } from '../../trace/wa
 const defectTitles: Record<string, string> = {
   missingFile: 'Missing files',
   missingRank: 'Missing ranks',
+  missingRanks: 'Missing ranks',
+  unpairedKernel: 'Unmatched messages',
   unreadableFile: 'Empty files',
   separateTimes: 'Files of different times',
   missingLabels: 'Missing names',

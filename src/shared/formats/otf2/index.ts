@@ -1,4 +1,4 @@
-import { type Format, textOf } from '../format';
+import { baseName, type Format, textOf } from '../format';
 import { isAnchor } from './anchor';
 import { recogniseArchive } from './archive';
 import { ChunkReader, type DefectReporter } from './chunks';
@@ -30,7 +30,7 @@ export const otf2: Format<Otf2Plan> = {
       const ids = new LocationIds(definitions, plan, local, location, builder);
       const events = new EventReader(ids, new LocalClock(local.offsets, plan.origin), builder, regionOfProgram);
       if (!eventChunks.read(`${path}.evt`, (cursor, limit) => events.readChunk(cursor, limit), report))
-        report('missingFile', `${path}.evt`);
+        report('missingFile', `${baseName(path)}.evt`);
       events.finish();
     };
   },

@@ -2,7 +2,7 @@ import { InputError } from '../../base/input-error';
 import { type Definitions, emptyDefinitions, type LocationIndex, type RegionIndex } from '../../trace/definitions';
 import { addDefect, type Defects } from '../../trace/health';
 import { UNDEFINED_REGION } from '../../trace/regions';
-import { type Files, type PreparedTrace, readHead } from '../format';
+import { baseName, type Files, type PreparedTrace, readHead } from '../format';
 import { type Anchor, parseAnchor } from './anchor';
 import { archiveBase } from './archive';
 import { CHUNK_HEADER_BYTES, ChunkReader, type DefectReporter, LITTLE_ENDIAN } from './chunks';
@@ -78,7 +78,7 @@ export function prepareArchive(anchorPath: string, files: Files): PreparedTrace<
   const recorded = paths.filter((_, location) => (sizes[location] ?? 0) > CHUNK_HEADER_BYTES + 2);
   const bare = recorded.filter((path) => !files.status(`${path}.def`));
   if (bare.length < recorded.length || anchor.creator.startsWith('Score-P'))
-    for (const path of bare) report('missingDefinitions', `${path}.def`);
+    for (const path of bare) report('missingDefinitions', `${baseName(path)}.def`);
 
   const [sample] = recorded;
   const origin = chooseOrigin(all, definitions, sample ? firstTime(files, chunks, sample) : null);
