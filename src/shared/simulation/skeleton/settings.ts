@@ -32,23 +32,38 @@ export const settingList = {
   waits: choice(
     'Waits',
     ['together', 'direction', 'distance'],
-    'one MPI_Waitall for all, or one for each direction or distance',
+    'one MPI_Waitall for all messages, or one for each direction or distance',
   ),
   message: setting('Message', 'SIZE', '8KiB', parseBytes, 'the size of a message'),
   allreduce: count('Allreduce every', 0, 0, undefined, 'reduce after every Nth iteration; 0 for never'),
   periodic: toggle('Periodic', 'join the edges of the grid'),
   oneWay: toggle('One way', 'send only towards higher ranks'),
-  delay: list('Delays', 'RANK:ITERATION:TIME', parseDelay, 'inject delays, such as 5:4:50ms; both count from 0'),
+  delay: list(
+    'Delays',
+    'RANK:ITERATION:TIME',
+    parseDelay,
+    'add delays, such as 5:4:50ms; ranks and iterations count from 0',
+  ),
   noise: setting('Noise', 'SHARE', '0%', parseNoise, 'the mean noise after each computation, such as 5%'),
   noiseShape: choice('Noise shape', noiseShapes, 'the distribution of the noise'),
   seed: count('Seed', 1, 0, 2 ** 31 - 1, 'the seed of the noise'),
-  latency: optional('Latency', 'TIME', parseSeconds, "instead of the machine's, on all levels of the network"),
-  bandwidth: optional('Bandwidth', 'RATE', parseBandwidth, "instead of the machine's, such as 10GB/s"),
+  latency: optional(
+    'Latency',
+    'TIME',
+    parseSeconds,
+    "the latency on all levels of the network, in place of the machine's",
+  ),
+  bandwidth: optional(
+    'Bandwidth',
+    'RATE',
+    parseBandwidth,
+    "the bandwidth of the network, such as 10GB/s; it replaces the machine's",
+  ),
   eagerLimit: optional(
     'Eager limit',
     'SIZE',
     parseBytes,
-    "instead of the machine's: larger messages wait for their receive",
+    "messages above this size wait for their receive; it replaces the machine's limit",
   ),
 };
 
