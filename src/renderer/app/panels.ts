@@ -2,6 +2,7 @@ import { causesArea } from '../panels/causes';
 import { communicationArea } from '../panels/communication';
 import { compareArea } from '../panels/compare';
 import { detailsArea } from '../panels/details';
+import { devicesArea } from '../panels/devices';
 import { figuresArea } from '../panels/figures';
 import { modelsArea } from '../panels/models';
 import type { Area, Panel } from '../panels/panel';
@@ -17,6 +18,7 @@ import { workspaceArea } from '../panels/workspace';
 export const areas: Area[] = [
   reportArea,
   detailsArea,
+  devicesArea,
   profileArea,
   communicationArea,
   waitsArea,

@@ -2,6 +2,7 @@ import type { Report as Analysis } from '../query/report/analyze';
 import { facts, figure, type Report } from '../report/report';
 import { criticalPathSection } from './critical-path';
 import { delayCostsSection } from './delay-costs';
+import { deviceSections } from './devices';
 import { efficiencySection } from './efficiency';
 import { type FindingPictures, findingSections } from './findings';
 import { healthSection, traceFacts } from './trace-info';
@@ -29,6 +30,7 @@ export function analysisReport(analysis: Analysis, top: number, pictures?: Pictu
     },
     healthSection(trace),
     ...findingSections(findings, pictures?.findings),
+    ...deviceSections(analysis, top),
     efficiencySection(efficiency),
     waitsSection(waits, waitDetails),
     delayCostsSection(delays, top),

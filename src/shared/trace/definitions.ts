@@ -57,6 +57,8 @@ export type Role =
   | 'kernel'
   | 'launch'
   | 'deviceSync'
+  /** It makes one stream wait for another, and returns at once. */
+  | 'streamWait'
   | 'transfer'
   | 'flush';
 

@@ -28,6 +28,13 @@ export function ownerOf({ locations }: Definitions, location: LocationIndex): Lo
   return owner;
 }
 
+/** The lanes for a location's calls that overlap others. */
+export function overflowLanesOf({ locations }: Definitions, location: LocationIndex): LocationIndex[] {
+  const lanes: LocationIndex[] = [];
+  for (let lane = location + 1; locations[lane]?.isOverflow; lane++) lanes.push(lane);
+  return lanes;
+}
+
 export function isOnDevice(definitions: Definitions, location: LocationIndex): boolean {
   return definitions.locations[ownerOf(definitions, location)].kind === 'stream';
 }

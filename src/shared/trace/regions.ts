@@ -58,7 +58,9 @@ const pthreadRules: Rule[] = [
 ];
 
 const gpuRules: Rule[] = [
-  [/Synchronize|^Finish$|^WaitForEvents$/, 'deviceSync'],
+  [/^StreamWaitEvent/, 'streamWait'],
+  // Freeing memory waits for all that may still use it.
+  [/Synchronize|^(Mem)?Free(_v2)?$|^Finish$|^WaitForEvents$/, 'deviceSync'],
   [/Launch|^Enqueue(NDRangeKernel|Task)/, 'launch'],
   [/^Mem(cpy|set)|^Enqueue(Read|Write|Copy)/, 'transfer'],
 ];
@@ -142,6 +144,7 @@ const synchronisingRoles = new Set<Role>([
   'kernel',
   'launch',
   'deviceSync',
+  'streamWait',
   'transfer',
   'flush',
 ]);

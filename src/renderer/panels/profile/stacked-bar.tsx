@@ -1,6 +1,7 @@
 import { formatSeconds } from '../../../shared/text/format';
 import type { LegendEntry } from '../../ui/chart-export';
 import { Name, Swatch } from '../../ui/controls';
+import './profile.css';
 
 /** Seconds side by side in a table's cell. `full` of them fill it. */
 export function StackedBar({ seconds, keys, full }: { seconds: ArrayLike<number>; keys: LegendEntry[]; full: number }) {

@@ -9,6 +9,7 @@ import { intervalNeeds } from '../delays/intervals';
 import { endOfStartup } from '../delays/meetings';
 import { PathSums } from '../delays/path-sums';
 import { sharedPaths } from '../delays/shared-paths';
+import { helperLocations } from '../devices/host-threads';
 import { defineLayer, type Input } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { StepPages } from '../step-pages';
@@ -44,9 +45,11 @@ function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, { from
   // A location spreads its idle time over all paths that it never runs in proportion to `onPath`. Charging that to
   // every path at the end, and taking it back from those that it does run, keeps the work to the paths it runs.
   let [impactOnAll, interOnAll, count] = [0, 0, 0];
+  const isHelper = helperLocations(trace);
   const sums = new PathSums(byPath.length);
   for (const [location, { kind, rank }] of locations.entries()) {
-    if ((kind !== 'thread' && kind !== 'stream') || times.pages.stepCounts[location] === 0) continue;
+    if ((kind !== 'thread' && kind !== 'stream') || isHelper[location] || times.pages.stepCounts[location] === 0)
+      continue;
     count++;
     sums.clear();
     times.add(location, from, to, 1, sums);

@@ -1,11 +1,12 @@
 import { type PathIndex, ROOT } from '../../trace/call-tree';
-import { type LocationIndex, NONE, type RegionIndex, type Ticks, type TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type RegionIndex, type TimeRange } from '../../trace/definitions';
 import { locationOfRow } from '../matching/rows';
+import type { WaitIndex } from '../waits/waits';
 import { type IntervalInput, Intervals } from './intervals';
 
 export interface Chain {
   /** The wait asked about, then the wait that held up its cause, and so on. `direct` is the part owed to the cause's work. */
-  waits: { wait: number; direct: number; indirect: number }[];
+  waits: { wait: WaitIndex; direct: number; indirect: number }[];
   /** The work that started it: its excess over the waiter, and its longest stretch. Null if the trace shows none. */
   origin: ({ location: LocationIndex; path: PathIndex; excess: number } & TimeRange) | null;
 }
@@ -14,12 +15,12 @@ export interface Chain {
  * Follows the largest single reason for each wait: a wait of its cause, or else the cause's largest excess. Given a
  * region, it goes straight to the cause's excess in that.
  */
-export function chainOfCauses(input: IntervalInput, asked: number, region?: RegionIndex): Chain {
+export function chainOfCauses(input: IntervalInput, asked: WaitIndex, region?: RegionIndex): Chain {
   const { trace, waits } = input;
   const intervals = new Intervals(input);
-  const lengthOf = (wait: number) => waits.end[wait] - waits.start[wait];
+  const lengthOf = (wait: WaitIndex) => waits.end[wait] - waits.start[wait];
   const chain: Chain['waits'] = [];
-  const seen = new Set<number>();
+  const seen = new Set<WaitIndex>();
   for (let wait = asked; ; ) {
     seen.add(wait);
     intervals.compare(locationOfRow(waits, wait), wait);
@@ -41,32 +42,34 @@ export function chainOfCauses(input: IntervalInput, asked: number, region?: Regi
 
     if (region === undefined && longest !== NONE && lengthOf(longest) > excess) wait = longest;
     else {
-      const location = waits.causeLocation[wait];
-      const stretch = excess > 0 && longestStretch(input, intervals, location, path, waits.causeTime[wait]);
-      return { waits: chain, origin: stretch ? { location, path, excess, ...stretch } : null };
+      const stretch = excess > 0 && longestStretch(input, intervals, wait, path);
+      return { waits: chain, origin: stretch ? { path, excess, ...stretch } : null };
     }
   }
 }
 
-/** The longest time without waiting that a location spent in one step of a shared path, in the interval just compared. */
+/** The longest time without waiting in one step of a shared path, in the work that made the cause of a wait late. */
 function longestStretch(
   { trace, waits }: IntervalInput,
-  { from: start, shared, busy }: Intervals,
-  location: LocationIndex,
+  intervals: Intervals,
+  wait: WaitIndex,
   wanted: PathIndex,
-  end: Ticks,
-): TimeRange {
-  let longest = { from: end, to: end };
-  for (const { length, time, path } of trace.steps(location, start, end)) {
-    for (let row = 0; row + 1 < length; row++) {
-      if (shared[path[row]] !== wanted) continue;
-      const to = Math.min(time[row + 1], end);
-      let from = Math.max(time[row], start);
-      if (to - from <= longest.to - longest.from) continue;
-      const lastWait = busy.waitAfter(location, to) - 1;
-      if (lastWait >= waits.first[location]) from = Math.max(from, waits.end[lastWait]);
-      if (to - from > longest.to - longest.from) longest = { from, to };
+): TimeRange & { location: LocationIndex } {
+  const { shared, busy } = intervals;
+  let longest = { location: waits.causeLocation[wait], from: waits.causeTime[wait], to: waits.causeTime[wait] };
+  intervals.forEachStretch(longest.location, intervals.from, longest.to, (location, start, end) => {
+    if (end - start <= longest.to - longest.from) return;
+    for (const { length, time, path } of trace.steps(location, start, end)) {
+      for (let row = 0; row + 1 < length; row++) {
+        if (shared[path[row]] !== wanted) continue;
+        const to = Math.min(time[row + 1], end);
+        let from = Math.max(time[row], start);
+        if (to - from <= longest.to - longest.from) continue;
+        const lastWait = busy.waitAfter(location, to) - 1;
+        if (lastWait >= waits.first[location]) from = Math.max(from, waits.end[lastWait]);
+        if (to - from > longest.to - longest.from) longest = { location, from, to };
+      }
     }
-  }
+  });
   return longest;
 }

@@ -2,21 +2,24 @@ import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { isOnDevice } from '../../trace/devices';
 import { isRuntime } from '../../trace/regions';
 import type { Dependencies } from '../dependencies/dependencies';
 import { dependenciesLayer } from '../dependencies/dependencies-layer';
+import { helperLocations } from '../devices/host-threads';
 import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
 import type { Groups } from '../matching/rows';
 import { groupByKey } from '../matching/rows';
 import { StepPages } from '../step-pages';
-import { Pattern, type Waits } from '../waits/waits';
+import { Pattern, type WaitIndex, type Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { BusyTimes } from './busy-times';
 import { Meetings } from './meetings';
 import { PathSums } from './path-sums';
 import { sharedPaths } from './shared-paths';
+import { BackwardWalk } from './walk-back';
 
 export const intervalNeeds = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
 
@@ -54,7 +57,10 @@ export class Intervals {
   private readonly sharesPaths: boolean;
   private readonly meetings: Meetings;
   private readonly runtime: Uint8Array;
-  private readonly streams: Uint8Array;
+  /** By location: 1 if it runs on a device, and 1 if it only ever does what another asks of it. */
+  private readonly onDevice: Uint8Array;
+  private readonly isDriven: Uint8Array;
+  private readonly walk: BackwardWalk;
 
   constructor(
     private readonly input: IntervalInput,
@@ -68,10 +74,12 @@ export class Intervals {
     this.sharesPaths = this.shared.some((shared, path) => shared !== path);
     this.meetings = new Meetings(trace, communication, dependencies);
     this.runtime = markPaths(trace, isRuntime);
-    this.streams = Uint8Array.from(locations, ({ kind }) => Number(kind === 'stream'));
+    this.onDevice = Uint8Array.from(locations, (_, location) => Number(isOnDevice(trace.definitions, location)));
+    this.isDriven = helperLocations(trace).map((isHelper, location) => isHelper | this.onDevice[location]);
+    this.walk = new BackwardWalk(input);
   }
 
-  compare(waiter: LocationIndex, wait: number): void {
+  compare(waiter: LocationIndex, wait: WaitIndex): void {
     const { busy, excess } = this;
     const { waits } = this.input;
     const cause = waits.causeLocation[wait];
@@ -82,38 +90,51 @@ export class Intervals {
     this.findStart(waiter, wait);
     const { from } = this;
     this.firstWait = busy.waitAfter(cause, from);
-    busy.add(cause, from, causeTime, 1, excess);
-    if (this.streams[cause] && this.streams[waiter]) this.addOtherWork(waiter, wait);
-    // A stream outside its kernels is idle, whereas a thread outside any function runs code that was not traced.
-    if (this.streams[cause]) excess.ticks[ROOT] = 0;
-    busy.add(waiter, this.waiterFrom, waits.start[wait], -1, excess);
+    this.addWork(cause, from, causeTime, 1);
+    this.addWork(waiter, this.waiterFrom, waits.start[wait], -1);
     if (this.sharesPaths) excess.moveTo(this.shared);
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
     this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end[wait])));
   }
 
-  /** A collective's own stream is idle until it starts. What held it up ran on the rank's other streams, or its host. */
-  private addOtherWork(waiter: LocationIndex, wait: number): void {
-    const { trace, waits } = this.input;
-    const { locations, processes } = trace.definitions;
-    const { busy, excess } = this;
-    const addSide = (own: LocationIndex, from: Ticks, to: Ticks, weight: number, onHost: boolean) => {
-      const { firstLocation, locationCount } = processes[locations[own].rank];
-      for (let other = firstLocation; other < firstLocation + locationCount; other++)
-        if (other !== own && locations[other].kind === (onHost ? 'thread' : 'stream'))
-          busy.add(other, from, to, weight, excess);
-    };
-    for (const onHost of [false, true]) {
-      addSide(waits.causeLocation[wait], this.from, waits.causeTime[wait], 1, onHost);
-      addSide(waiter, this.waiterFrom, waits.start[wait], -1, onHost);
-      let explained = 0;
-      for (const path of excess.paths.subarray(0, excess.count))
-        if (path !== ROOT && !this.runtime[path]) explained += excess.ticks[path];
-      if (2 * explained >= waits.end[wait] - waits.start[wait]) return;
+  private addWork(location: LocationIndex, from: Ticks, to: Ticks, weight: number): void {
+    if (!this.isDriven[location]) this.busy.add(location, from, to, weight, this.excess);
+    else this.forEachStretch(location, from, to, (own, start, end) => this.addStretch(own, start, end, weight));
+  }
+
+  private addStretch(location: LocationIndex, from: Ticks, to: Ticks, weight: number): void {
+    const { ticks } = this.excess;
+    const untraced = ticks[ROOT];
+    this.busy.add(location, from, to, weight, this.excess);
+    // A stream outside its kernels is idle, whereas a thread outside any function runs code that was not traced.
+    if (this.onDevice[location]) ticks[ROOT] = untraced;
+  }
+
+  /**
+   * The work that brought a location to `to`, latest first. A stream or a helper thread is idle until it is given
+   * something to do, so for them it is whatever held them up within their rank: other streams, and the host.
+   */
+  forEachStretch(
+    location: LocationIndex,
+    from: Ticks,
+    to: Ticks,
+    use: (location: LocationIndex, from: Ticks, to: Ticks) => void,
+  ): void {
+    if (!this.isDriven[location]) {
+      use(location, from, to);
+      return;
+    }
+    const { locations } = this.input.trace.definitions;
+    const { rank } = locations[location];
+    for (const walk = this.walk.beginAt(location, to); walk.step(from); ) {
+      use(walk.location, walk.start, walk.end);
+      if (walk.next === NONE || locations[walk.next].rank === rank) continue;
+      if (walk.wait !== NONE) walk.stepOverWait();
+      else walk.beginAt(walk.location, Math.min(walk.end - 1, this.input.dependencies.idleFrom[walk.dependency]));
     }
   }
 
-  private findStart(waiter: LocationIndex, wait: number): void {
+  private findStart(waiter: LocationIndex, wait: WaitIndex): void {
     const { waits } = this.input;
     const cause = waits.causeLocation[wait];
     const start = waits.start[wait];
@@ -126,7 +147,7 @@ export class Intervals {
   }
 
   /** The last row before `end` in which `waiter` waited for `cause`, or NONE. */
-  private lastWaitFor(waiter: LocationIndex, cause: LocationIndex, end: number): number {
+  private lastWaitFor(waiter: LocationIndex, cause: LocationIndex, end: WaitIndex): WaitIndex {
     const { rows, first: firstCaused } = this.caused;
     const { first, causeLocation } = this.input.waits;
     const near = Math.max(first[waiter], end - NEARBY_WAITS);
@@ -136,7 +157,7 @@ export class Intervals {
   }
 
   /** After a wait, two locations are in step until the first of them leaves its call. */
-  private startAfter(previous: number, sameWaiter: boolean, latest: Ticks): void {
+  private startAfter(previous: WaitIndex, sameWaiter: boolean, latest: Ticks): void {
     const { waits, communication } = this.input;
     const { pages } = this.busy;
     const end = waits.end[previous];

@@ -3,6 +3,7 @@ import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
+import { hostThreadsOf } from '../devices/host-threads';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
@@ -33,11 +34,20 @@ export class Meetings {
   private readonly groupsOfLocation: number[][];
   private readonly teamTimes: Float64Array[];
   private readonly rankOf: Int32Array;
+  private readonly partyOf: Int32Array;
 
   constructor(trace: Trace, communication: Communication, dependencies: Dependencies) {
     const { locations } = trace.definitions;
     this.rankOf = Int32Array.from(locations, ({ rank }) => rank);
     this.groupsOfLocation = locations.map(() => []);
+    // A library gives each collective to whichever of its workers is free, so they all stand for their rank.
+    this.partyOf = Int32Array.from(locations.keys());
+    for (const { helpers } of hostThreadsOf(trace)) {
+      for (const helper of helpers) {
+        this.partyOf[helper] = helpers[0];
+        this.groupsOfLocation[helper] = this.groupsOfLocation[helpers[0]];
+      }
+    }
     this.initEnd = endOfStartup(trace, communication);
     this.timesOfGroup = this.findGroups(communication).map(inOrder);
     this.teamTimes = teamTimesOf(trace, communication, dependencies).map(inOrder);
@@ -67,7 +77,7 @@ export class Meetings {
     const { first, members } = instances;
     const locationOf = new Int32Array(collectives.length);
     for (let location = 0; location < this.rankOf.length; location++)
-      locationOf.fill(location, collectives.first[location], collectives.first[location + 1]);
+      locationOf.fill(this.partyOf[location], collectives.first[location], collectives.first[location + 1]);
     const groupByHash = new Map<number, number>();
     for (let instance = 0; instance < instances.length; instance++) {
       const pattern = patternOfOperation[collectives.operation[members[first[instance]]]];

@@ -1,7 +1,7 @@
 import { NONE } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
 import { locationOfRow } from '../matching/rows';
-import { Pattern, type Waits } from '../waits/waits';
+import { Pattern, type WaitIndex, type Waits } from '../waits/waits';
 import type { Intervals } from './intervals';
 import { type Excesses, excessSchema, pieceSize, type Slab } from './slab';
 
@@ -51,7 +51,7 @@ export class SlabFiller {
     return this.spare;
   }
 
-  private compare(location: number, wait: number, row: number): void {
+  private compare(location: number, wait: WaitIndex, row: number): void {
     const { intervals } = this;
     const { compared, excesses } = this.slab;
     compared.wait[row] = wait;

@@ -1,27 +1,31 @@
+import { deviceWorkLayer } from '../devices/device-work-layer';
+import { handOffsLayer } from '../devices/hand-offs-layer';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { StepPages } from '../step-pages';
+import { findBackwardPasses } from './backward-passes';
+import { DependencyCollector } from './collector';
 import type { Dependencies } from './dependencies';
-import { linkFlows } from './flows';
-import { linkLaunches } from './launches';
-import { Links } from './links';
-import { linkThreads } from './threads';
+import { findActivityDependencies, findSyncDependencies } from './devices';
+import { findFlows } from './flows';
+import { findHandOffs } from './hand-offs';
+import { findThreadDependencies } from './threads';
 
 export const dependenciesLayer = defineLayer({
   name: 'dependencies',
-  needs: { communication: communicationLayer },
+  needs: { communication: communicationLayer, deviceWork: deviceWorkLayer, handOffs: handOffsLayer },
   stored: true,
-  compute({ trace, communication }): Dependencies {
-    const { processes, locations } = trace.definitions;
-    const links = new Links();
+  compute({ trace, communication, deviceWork, handOffs }): Dependencies {
+    const { definitions } = trace;
+    const found = new DependencyCollector();
     const pages = new StepPages(trace);
-    const streams = linkFlows(communication, pages, links);
-    const ranksWithFlows = new Set([...streams].map((stream) => locations[stream].rank));
-    for (const [rank, process] of processes.entries()) {
-      if (process.locationCount < 2) continue;
-      linkThreads(process, communication.records, pages, links);
-      if (!ranksWithFlows.has(rank)) linkLaunches(trace, process, communication, links);
-    }
-    return links.finish(locations.length);
+    findFlows(communication.records, pages, found);
+    for (const process of definitions.processes)
+      if (process.locationCount > 1) findThreadDependencies(process, communication.records, pages, found);
+    findActivityDependencies(trace, deviceWork, found);
+    findSyncDependencies(communication.calls, deviceWork, found);
+    findBackwardPasses(trace, found);
+    findHandOffs(definitions, communication, handOffs, found);
+    return found.finish(definitions.locations.length);
   },
 });

@@ -1,42 +1,38 @@
-import { firstAtLeast } from '../../base/sorted';
-import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import { RecordKind } from '../../trace/tables';
-import type { Communication } from '../matching/communication';
+import { type LocationIndex, NONE } from '../../trace/definitions';
+import { isOnDevice } from '../../trace/devices';
+import { type AllRows, type RecordIndex, RecordKind } from '../../trace/tables';
 import { locationOfRow } from '../matching/rows';
 import type { StepPages } from '../step-pages';
+import type { DependencyCollector } from './collector';
 import { idleSince } from './idle-since';
-import type { Links } from './links';
-import { Sources } from './sources';
+import { SourceRecords } from './source-records';
 
-/** When a stream finished the last kernel or copy that it began before `time`. */
-export function streamIdleSince({ calls }: Communication, stream: LocationIndex, time: Ticks): Ticks {
-  const previous = firstAtLeast(calls.enter, time, calls.first[stream], calls.first[stream + 1]) - 1;
-  return previous < calls.first[stream] ? -Infinity : Math.min(calls.leave[previous], time);
-}
-
-/** The dependencies that the trace records as flows. Returns the streams that they reach. */
-export function linkFlows(communication: Communication, pages: StepPages, links: Links): Set<LocationIndex> {
-  const { records, calls } = communication;
-  const starts = new Sources(records);
-  for (let row = 0; row < records.length; row++) {
-    if (records.kind[row] === RecordKind.flowStart) starts.add(records.id[row], row);
-  }
-  const streams = new Set<LocationIndex>();
-  for (const [location, { kind }] of pages.trace.definitions.locations.entries()) {
-    for (let row = records.first[location]; row < records.first[location + 1]; row++) {
-      if (records.kind[row] !== RecordKind.flowEnd) continue;
-      const time = records.time[row];
-      const start = starts.find(records.id[row], time);
-      if (start === NONE) continue;
-      const source = locationOfRow(records, start);
-      if (kind === 'stream') {
-        // A launch is done when its call returns, or when the kernel starts if that is sooner.
-        const call = records.call[start];
-        const launched = Math.max(records.time[start], call === NONE ? -Infinity : Math.min(calls.leave[call], time));
-        links.add('launch', source, launched, location, time, streamIdleSince(communication, location, time));
-        streams.add(location);
-      } else links.add('flow', source, records.time[start], location, time, idleSince(pages, location, time));
+/** The dependencies between threads that the trace records as flows. Those of devices are read with their activities. */
+export function findFlows(records: AllRows<'records'>, pages: StepPages, found: DependencyCollector): void {
+  const { definitions } = pages.trace;
+  const threads = [...definitions.locations.keys()].filter((location) => !isOnDevice(definitions, location));
+  const forEachRecord = (kind: number, use: (record: RecordIndex, location: LocationIndex) => void) => {
+    for (const location of threads) {
+      for (let record = records.first[location]; record < records.first[location + 1]; record++)
+        if (records.kind[record] === kind) use(record, location);
     }
-  }
-  return streams;
+  };
+  const wanted = new Set<number>();
+  forEachRecord(RecordKind.flowEnd, (end) => wanted.add(records.id[end]));
+  if (wanted.size === 0) return;
+  const starts = new SourceRecords(records);
+  forEachRecord(RecordKind.flowStart, (start) => wanted.has(records.id[start]) && starts.add(records.id[start], start));
+  forEachRecord(RecordKind.flowEnd, (end, location) => {
+    const time = records.time[end];
+    const start = starts.find(records.id[end], time);
+    if (start === NONE) return;
+    found.add(
+      'flow',
+      locationOfRow(records, start),
+      records.time[start],
+      location,
+      time,
+      idleSince(pages, location, time),
+    );
+  });
 }

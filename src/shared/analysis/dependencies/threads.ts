@@ -1,10 +1,10 @@
 import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
-import { type AllRows, RecordKind } from '../../trace/tables';
+import { type AllRows, type RecordIndex, RecordKind } from '../../trace/tables';
 import { locationOfRow } from '../matching/rows';
 import type { StepPages } from '../step-pages';
+import type { DependencyCollector } from './collector';
 import { idleSince } from './idle-since';
-import type { Links } from './links';
-import { Sources } from './sources';
+import { SourceRecords } from './source-records';
 
 type Records = AllRows<'records'>;
 
@@ -12,17 +12,22 @@ type Records = AllRows<'records'>;
 const THREADS = 2 ** 20;
 
 /** Forks, joins, created threads and tasks that ran on another thread than their creator. */
-export function linkThreads(process: Process, records: Records, pages: StepPages, links: Links): void {
+export function findThreadDependencies(
+  process: Process,
+  records: Records,
+  pages: StepPages,
+  found: DependencyCollector,
+): void {
   const locations = Array.from({ length: process.locationCount }, (_, thread) => process.firstLocation + thread);
-  linkTeams(locations, records, links);
-  linkCreations(locations, records, pages, links);
+  findForksAndJoins(locations, records, found);
+  findCreations(locations, records, pages, found);
 }
 
-function linkTeams(locations: LocationIndex[], records: Records, links: Links): void {
+function findForksAndJoins(locations: LocationIndex[], records: Records, found: DependencyCollector): void {
   const { first, kind, time, subject } = records;
-  const forks = new Sources(records);
+  const forks = new SourceRecords(records);
   /** By the row of the forking thread's own team begin: its fork. */
-  const forkOfBegin = new Map<number, number>();
+  const forkOfBegin = new Map<RecordIndex, RecordIndex>();
   for (const location of locations) {
     for (let row = first[location], fork = NONE; row < first[location + 1]; row++) {
       if (kind[row] === RecordKind.fork) fork = row;
@@ -34,17 +39,17 @@ function linkTeams(locations: LocationIndex[], records: Records, links: Links): 
   }
 
   /** By fork: the team end of the worker that finished last. */
-  const lastEnds = new Map<number, number>();
-  const joins: { fork: number; ownEnd: number; join: number }[] = [];
+  const lastEnds = new Map<RecordIndex, RecordIndex>();
+  const joins: { fork: RecordIndex; ownEnd: RecordIndex; join: RecordIndex }[] = [];
   for (const location of locations) {
-    const open: number[] = [];
+    const open: RecordIndex[] = [];
     let idleFrom = -Infinity;
-    let ended: { fork: number; ownEnd: number } | null = null;
+    let ended: { fork: RecordIndex; ownEnd: RecordIndex } | null = null;
     for (let row = first[location]; row < first[location + 1]; row++) {
       if (kind[row] === RecordKind.teamBegin) {
         const fork = forkOfBegin.get(row) ?? forks.find(subject[row], time[row]);
         open.push(fork);
-        if (fork !== NONE) links.add('fork', locationOfRow(records, fork), time[fork], location, time[row], idleFrom);
+        if (fork !== NONE) found.add('fork', locationOfRow(records, fork), time[fork], location, time[row], idleFrom);
       } else if (kind[row] === RecordKind.teamEnd) {
         idleFrom = time[row];
         const fork = open.pop() ?? NONE;
@@ -62,20 +67,25 @@ function linkTeams(locations: LocationIndex[], records: Records, links: Links): 
     const end = lastEnds.get(fork);
     // Some runtimes tell a worker that its team has ended only when they next wake it. Nobody waited for that.
     if (end === undefined || time[end] > time[join]) continue;
-    links.add('join', locationOfRow(records, end), time[end], locationOfRow(records, join), time[join], time[ownEnd]);
+    found.add('join', locationOfRow(records, end), time[end], locationOfRow(records, join), time[join], time[ownEnd]);
   }
 }
 
-function linkCreations(locations: LocationIndex[], records: Records, pages: StepPages, links: Links): void {
+function findCreations(
+  locations: LocationIndex[],
+  records: Records,
+  pages: StepPages,
+  found: DependencyCollector,
+): void {
   const { first, kind, time, subject, peer, id } = records;
-  const threads = new Sources(records);
-  const tasksByTeam = new Map<number, Sources>();
+  const threads = new SourceRecords(records);
+  const tasksByTeam = new Map<number, SourceRecords>();
   const from = first[locations[0]];
   const to = first[locations[0] + locations.length];
   for (let row = from; row < to; row++) {
     if (kind[row] === RecordKind.threadCreate) threads.add(id[row], row);
     if (kind[row] !== RecordKind.taskCreate) continue;
-    const tasks = tasksByTeam.get(subject[row]) ?? new Sources(records);
+    const tasks = tasksByTeam.get(subject[row]) ?? new SourceRecords(records);
     tasksByTeam.set(subject[row], tasks);
     tasks.add(id[row] * THREADS + peer[row], row);
   }
@@ -86,14 +96,14 @@ function linkCreations(locations: LocationIndex[], records: Records, pages: Step
       if (kind[row] === RecordKind.threadBegin) {
         const create = threads.find(id[row], time[row]);
         if (create === NONE) continue;
-        links.add('threadCreate', locationOfRow(records, create), time[create], location, time[row], -Infinity);
+        found.add('threadCreate', locationOfRow(records, create), time[create], location, time[row], -Infinity);
       } else if (kind[row] === RecordKind.taskSwitch) {
         const create = tasksByTeam.get(subject[row])?.find(id[row] * THREADS + peer[row], time[row]) ?? NONE;
         if (create === NONE || started[create - from]) continue;
         started[create - from] = 1;
         const creator = locationOfRow(records, create);
         if (creator === location) continue;
-        links.add('task', creator, time[create], location, time[row], idleSince(pages, location, time[row]));
+        found.add('task', creator, time[create], location, time[row], idleSince(pages, location, time[row]));
       }
     }
   }

@@ -2,6 +2,7 @@ import { maxOf, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { isRuntime, UNDEFINED_REGION } from '../../trace/regions';
+import { onlyDrivesDevices } from '../devices/host-threads';
 import { defineLayer } from '../layer';
 import { ratedTimeLayer, type ThreadTime, type TimeSpent } from './useful-time';
 
@@ -59,9 +60,12 @@ function hybridOf(threads: ThreadTime[], elapsed: number): Efficiency['hybrid'] 
   };
 }
 
-function whyUnavailable({ callTree, definitions }: Trace, threads: ThreadTime[], elapsed: number): string | null {
+function whyUnavailable(trace: Trace, threads: ThreadTime[], elapsed: number): string | null {
+  const { callTree, definitions } = trace;
   if (threads.length === 0) return 'No CPU thread has any calls.';
   if (elapsed <= 0) return 'The range has no length.';
+  if (onlyDrivesDevices(trace))
+    return 'The threads of this run drive GPUs or wait outside any call, so their time does not show how efficient it is.';
   const usesRuntime = callTree.region.some((region) => region >= 0 && isRuntime(definitions.regions[region]));
   if (!usesRuntime && callTree.region.some((region) => definitions.regions[region]?.name === UNDEFINED_REGION))
     return 'The trace does not define its functions, so computation cannot be distinguished from communication.';

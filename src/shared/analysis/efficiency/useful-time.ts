@@ -5,6 +5,7 @@ import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { allocateTable } from '../../trace/table';
+import { helperLocations } from '../devices/host-threads';
 import { defineLayer } from '../layer';
 import { addPollingTime } from '../waits/polling-time';
 import type { Waits } from '../waits/waits';
@@ -107,10 +108,11 @@ export function timeSpent(trace: Trace, waits: Waits, range: TimeRange, ranks?: 
     return false;
   };
 
+  const isHelper = helperLocations(trace);
   const threads = (ranks?.filter((rank) => rank in processes) ?? [...processes.keys()]).flatMap((rank) => {
     const { firstLocation, locationCount } = processes[rank];
     return Array.from({ length: locationCount }, (_, thread) => firstLocation + thread)
-      .filter((location) => locations[location].kind === 'thread' && trace.rangeOf(location))
+      .filter((location) => locations[location].kind === 'thread' && !isHelper[location] && trace.rangeOf(location))
       .map((location, index) => timeOf(location, index === 0));
   });
   return { range, threads, paths };

@@ -34,7 +34,9 @@ export const tinyFunctionsLayer = defineLayer({
     for (const location of locations.keys()) addPathTotals(trace, location, EVERYTHING, totals);
     const calls = sumByRegion(callTree, regions.length, totals.calls).exclusive;
     const { inclusive } = sumByRegion(callTree, regions.length, totals.exclusive);
-    const isOwn = regions.map((region) => region.paradigm === 'user' && !isRuntime(region));
+    const isOwn = regions.map(
+      (region) => region.paradigm === 'user' && region.role !== 'operator' && !isRuntime(region),
+    );
     const foreign = Float64Array.from(callTree.region, (region) => Number(region >= 0 && !isOwn[region]));
     const reachesRuntime = sumByRegion(callTree, regions.length, foreign).inclusive;
     const allCalls = sumOf(calls);

@@ -1,6 +1,7 @@
 import { median, quantileInPlace } from '../../base/statistics';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank } from '../../trace/definitions';
+import { STEP_FUNCTION } from '../../trace/devices';
 import { defineLayer } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { callIntervalsLayer } from './call-intervals-layer';
@@ -34,9 +35,9 @@ export const iterationsLayer = defineLayer({
   needs: { communication: communicationLayer, callIntervals: callIntervalsLayer },
   options: ['iterationMarker', 'iterationSeconds'],
   compute({ trace, options, communication, callIntervals }): Iterations {
-    const finder = options.iterationMarker
-      ? markedIterations(trace, options.iterationMarker)
-      : recurringIterations(trace, communication, callIntervals);
+    const marker =
+      options.iterationMarker || trace.definitions.regions.find(({ name }) => name === STEP_FUNCTION)?.name;
+    const finder = marker ? markedIterations(trace, marker) : recurringIterations(trace, communication, callIntervals);
     const found = collect(trace, finder);
     const { iterationSeconds } = options;
     return iterationSeconds ? { ...found, ticks: iterationSeconds * trace.definitions.ticksPerSecond } : found;

@@ -1,3 +1,4 @@
+import { deviceWorkLayer } from '../devices/device-work-layer';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
@@ -6,7 +7,7 @@ import { threadingLayer } from '../threading/threading-layer';
 import { BarrierWaits } from './barrier-waits';
 import { CallSteps } from './call-steps';
 import { CollectiveWaits } from './collective-waits';
-import { DeviceWaits } from './device-waits';
+import { findDeviceWaits } from './device-waits';
 import { findFinalizeWaits } from './finalize-waits';
 import { findLatePuts } from './late-puts';
 import { LatestCauses } from './latest-causes';
@@ -20,9 +21,9 @@ import { WrongOrder } from './wrong-order';
 
 export const waitsLayer = defineLayer({
   name: 'waits',
-  needs: { communication: communicationLayer, threading: threadingLayer },
+  needs: { communication: communicationLayer, threading: threadingLayer, deviceWork: deviceWorkLayer },
   stored: true,
-  compute({ trace, communication, threading }): Waits {
+  compute({ trace, communication, threading, deviceWork }): Waits {
     const { calls } = communication;
     const loose = new LooseWaits(calls);
     if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, loose);
@@ -32,13 +33,12 @@ export const waitsLayer = defineLayer({
     new BarrierWaits(trace, communication, threading, loose, steps).find();
     const isOrdered = pathsWithRole(trace, 'ordered');
     const hasOrdered = isOrdered.includes(1);
-    const devices = new DeviceWaits(trace, communication);
+    findDeviceWaits(deviceWork, loose);
     for (const process of trace.definitions.processes) {
       if (process.locationCount === 1) continue;
       findLockWaits(trace, communication, process, loose);
       if (hasOrdered) findOrderedWaits(communication, isOrdered, process, steps, loose);
       findJoinWaits(communication, process, loose);
-      devices.find(process, loose);
     }
 
     const messages = new MessageWaits(trace, communication);

@@ -20,12 +20,12 @@ export interface SyncRecord {
 const schema = { track: 'i32', time: 'f64', correlation: 'f64' } as const;
 
 /** A row of `calls`, and one of `activities`. */
-type CallRow = number;
-type ActivityRow = number;
+type RuntimeCallIndex = number;
+type ActivityIndex = number;
 
 /** A stream's activities in the order of their launches. */
 interface Launched {
-  rows: ActivityRow[];
+  rows: ActivityIndex[];
   launchTimes: number[];
 }
 
@@ -87,7 +87,7 @@ export class DeviceLinks {
   private joinSyncs(launches: Int32Array, callsOfTrack: OpenRequests[]): void {
     const [calls, activities] = [this.calls.rows, this.activities.rows];
     const { tracks } = this.unsorted;
-    const launchTimeOf = (row: ActivityRow) => (launches[row] === NONE ? -Infinity : calls.time[launches[row]]);
+    const launchTimeOf = (row: ActivityIndex) => (launches[row] === NONE ? -Infinity : calls.time[launches[row]]);
     const launchedOn = new Map<Track | null, Launched>();
     for (const rows of groupBy(launches.keys(), (row) => activities.track[row])) {
       rows.sort(
@@ -96,7 +96,7 @@ export class DeviceLinks {
       launchedOn.set(tracks[activities.track[rows[0]]], { rows, launchTimes: rows.map(launchTimeOf) });
     }
     /** The activity that is `offset` places from the first one launched after a call began. */
-    const activityAround = (stream: Track, call: CallRow, offset: number): ActivityRow | undefined => {
+    const activityAround = (stream: Track, call: RuntimeCallIndex, offset: number): ActivityIndex | undefined => {
       const launched = launchedOn.get(stream);
       return launched?.rows[firstAtLeast(launched.launchTimes, calls.time[call]) + offset];
     };

@@ -26,14 +26,16 @@ const endOf = ({ end, track }: Timed) => end + track.shift;
 function offsetOf(parts: Timed[], first: Timed[]): number | null {
   if (parts.length !== first.length || parts.some(({ operation }, at) => operation !== first[at].operation))
     return null;
+  const agreeingAt = (apart: number) =>
+    parts.filter(
+      (part, at) =>
+        rooted.has(part.operation) ||
+        (startOf(part) + apart <= endOf(first[at]) && endOf(part) + apart >= startOf(first[at])),
+    ).length;
   const mayMove = parts.length >= LEAST_PARTS_TO_MOVE_CLOCK;
-  const apart = mayMove ? median(parts.map((part, at) => endOf(first[at]) - endOf(part))) : 0;
-  const agreeing = parts.filter(
-    (part, at) =>
-      rooted.has(part.operation) ||
-      (startOf(part) + apart <= endOf(first[at]) && endOf(part) + apart >= startOf(first[at])),
-  );
-  return agreeing.length >= LEAST_AGREEING_SHARE * parts.length ? apart : null;
+  const moved = mayMove ? median(parts.map((part, at) => endOf(first[at]) - endOf(part))) : 0;
+  const apart = agreeingAt(moved) > agreeingAt(0) ? moved : 0;
+  return agreeingAt(apart) >= LEAST_AGREEING_SHARE * parts.length ? apart : null;
 }
 
 /**

@@ -39,7 +39,10 @@ function beginsSlice(records: Records, order: Int32Array, position: number): boo
   return false;
 }
 
-/** At one time, longer slices come first, then what happens inside them. Nothing depends on the order in the file. */
+/**
+ * At one time, longer slices come first, then what happens inside them. Only operators of equal length keep the order of
+ * the file, in which PyTorch writes the outer one first.
+ */
 function orderTies(records: Records, order: Int32Array, regions: Region[]): void {
   let beginsRuntimeCall = false;
   const stageOf = (row: number) => {
@@ -54,6 +57,8 @@ function orderTies(records: Records, order: Int32Array, regions: Region[]): void
     if (records.value(one) !== records.value(other)) return records.value(other) - records.value(one);
     const [first, second] = [regions[records.a(one)], regions[records.a(other)]];
     if (isRuntime(first) !== isRuntime(second)) return isRuntime(first) ? 1 : -1;
+    if (first.role === 'operator' || second.role === 'operator')
+      return Number(first.role === 'operator') - Number(second.role === 'operator');
     return first.name === second.name ? 0 : first.name < second.name ? -1 : 1;
   };
   for (let from = 0, to = 0; from < order.length; from = to) {

@@ -1,6 +1,7 @@
 import type { Query } from '../../analysis/layer';
 import { causeQueries } from '../causes';
 import { communicationQueries } from '../communication';
+import { deviceQueries } from '../devices';
 import { modelQueries } from '../models';
 import { profileQueries } from '../profile';
 import { reportQueries } from '../report';
@@ -19,6 +20,7 @@ export const queries = {
   ...waveQueries,
   ...reportQueries,
   ...communicationQueries,
+  ...deviceQueries,
   ...searchQueries,
   ...simulationQueries,
   ...modelQueries,

@@ -1,3 +1,4 @@
+import { deviceTimeLayer } from '../../analysis/device-time/device-time-layer';
 import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
 import { healthLayer } from '../../analysis/health/health-layer';
 import { iterationSummaryLayer } from '../../analysis/iterations/summary-layer';
@@ -21,6 +22,7 @@ export const analyze = defineQuery({
     ...delayCosts.needs,
     ...waveReport.needs,
 
+    deviceTime: deviceTimeLayer,
     efficiency: efficiencyLayer,
     findings: findingsLayer,
     health: healthLayer,
@@ -56,6 +58,7 @@ export const analyze = defineQuery({
           problems: region.problems.map(inSeconds),
         })),
       },
+      ...input.deviceTime,
       criticalPath: hasPath
         ? criticalPath
         : { seconds: null, startupSeconds: null, caveat: null, regions: [], ranks: [] },

@@ -1,9 +1,16 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable, reorderedTable } from '../../trace/table';
-import { type Dependencies, type DependencyKind, dependencyKinds, dependencySchema } from './dependencies';
+import { groupByKey } from '../matching/rows';
+import {
+  type Dependencies,
+  type DependencyIndex,
+  type DependencyKind,
+  dependencyKinds,
+  dependencySchema,
+} from './dependencies';
 
 /** Collects dependencies in any order. */
-export class Links {
+export class DependencyCollector {
   private readonly table = new GrowingTable({ ...dependencySchema, location: 'i32' });
 
   add(
@@ -30,13 +37,12 @@ export class Links {
   finish(locationCount: number): Dependencies {
     const rows = this.table.view();
     const { length, location, time, sourceTime } = rows;
-    const order = Array.from({ length }, (_, row) => row).sort(
-      (a, b) => location[a] - location[b] || time[a] - time[b] || sourceTime[a] - sourceTime[b],
-    );
-    const sorted = reorderedTable(dependencySchema, rows, order, SharedArrayBuffer);
-    const first = new Int32Array(locationCount + 1);
-    for (let row = 0; row < length; row++) first[location[row] + 1]++;
-    for (let next = 1; next <= locationCount; next++) first[next] += first[next - 1];
-    return { ...sorted, first };
+    const { first, rows: order } = groupByKey(length, locationCount, (row) => location[row]);
+    const byTime = (one: DependencyIndex, other: DependencyIndex) =>
+      time[one] - time[other] || sourceTime[one] - sourceTime[other];
+    // A plain array's sort is quick on rows that are nearly in order, as these are.
+    for (let own = 0; own < locationCount; own++)
+      order.set(Array.from(order.subarray(first[own], first[own + 1])).sort(byTime), first[own]);
+    return { ...reorderedTable(dependencySchema, rows, order, SharedArrayBuffer), first };
   }
 }

@@ -1,14 +1,14 @@
 import { NONE, type Ticks } from '../../trace/definitions';
-import type { AllRows } from '../../trace/tables';
+import type { AllRows, RecordIndex } from '../../trace/tables';
 
 /** Records at which dependencies start, by a key that may be used again later in the run. */
-export class Sources {
-  private readonly rows = new Map<number, number | number[]>();
-  private readonly unsorted = new Set<number[]>();
+export class SourceRecords {
+  private readonly rows = new Map<number, RecordIndex | RecordIndex[]>();
+  private readonly unsorted = new Set<RecordIndex[]>();
 
   constructor(private readonly records: AllRows<'records'>) {}
 
-  add(key: number, row: number): void {
+  add(key: number, row: RecordIndex): void {
     const known = this.rows.get(key);
     if (known === undefined) this.rows.set(key, row);
     else {
@@ -20,7 +20,7 @@ export class Sources {
   }
 
   /** The latest record of the key up to `time`; its first if clocks put them all later; NONE if it has none. */
-  find(key: number, time: Ticks): number {
+  find(key: number, time: Ticks): RecordIndex {
     const known = this.rows.get(key) ?? NONE;
     if (typeof known === 'number') return known;
     const times = this.records.time;

@@ -1,0 +1,79 @@
+import type { Trace } from '../../index/trace';
+import { NONE } from '../../trace/definitions';
+import { type CollectiveOperation, collectiveOperations } from '../../trace/tables';
+import { markPaths } from '../matching/call-roles';
+import type { Communication } from '../matching/communication';
+
+/** One kind of operation in one group. Counts, bytes and seconds are summed over its ranks. */
+export interface Bandwidth {
+  group: string;
+  operation: CollectiveOperation | 'send';
+  /** In the run. Null if the trace does not say. */
+  ranks: number | null;
+  calls: number;
+  /** The larger of each call's input and output. */
+  bytes: number;
+  /** From when the last rank began. */
+  seconds: number;
+  /** Whether `seconds` may include waiting for ranks that the trace lacks, which makes both bandwidths too low. */
+  includesWaiting: boolean;
+  /** Bytes a second: `bytes / seconds`, and what that asks of each link, as NCCL's tests define it. */
+  algorithmBandwidth: number;
+  busBandwidth: number | null;
+}
+
+/** How often each byte crosses a rank's link. */
+export function busFactor(operation: Bandwidth['operation'], ranks: number): number {
+  if (operation === 'allreduce') return (2 * (ranks - 1)) / ranks;
+  return operation === 'bcast' || operation === 'reduce' || operation === 'send' ? 1 : (ranks - 1) / ranks;
+}
+
+type Sum = Omit<Bandwidth, 'algorithmBandwidth' | 'busBandwidth'>;
+
+/** Of the calls of NCCL and its like whose sizes are recorded, with the longest first. */
+export function bandwidthsOf(trace: Trace, communication: Communication): Bandwidth[] {
+  const { communicators } = trace.definitions;
+  const { calls, collectives, instances, instanceOfCollective, sends, receives, receiveOfSend } = communication;
+  const isLibrary = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
+  if (!isLibrary.includes(1)) return [];
+  const sums = new Map<string, Sum>();
+  const add = (kind: Omit<Sum, 'calls' | 'bytes' | 'seconds'>, bytes: number, ticks: number) => {
+    if (!(bytes > 0 && ticks > 0)) return;
+    const key = `${kind.operation} ${kind.group}`;
+    const sum = sums.get(key) ?? { ...kind, calls: 0, bytes: 0, seconds: 0 };
+    sums.set(key, sum);
+    sum.calls++;
+    sum.bytes += bytes;
+    sum.seconds += trace.seconds(ticks);
+  };
+
+  const lastStarts = new Float64Array(instances.length).fill(-Infinity);
+  for (let row = 0; row < collectives.length; row++) {
+    const instance = instanceOfCollective[row];
+    if (instance !== NONE) lastStarts[instance] = Math.max(lastStarts[instance], collectives.posted[row]);
+  }
+  for (let row = 0; row < collectives.length; row++) {
+    if (!isLibrary[calls.path[collectives.call[row]]]) continue;
+    const { name, members, size = members.length } = communicators[collectives.communicator[row]];
+    const operation = collectiveOperations[collectives.operation[row]];
+    const begins = lastStarts[instanceOfCollective[row]] ?? collectives.posted[row];
+    add(
+      { group: name, operation, ranks: size || null, includesWaiting: members.length < Math.max(2, size) },
+      Math.max(collectives.sent[row], collectives.received[row]),
+      collectives.time[row] - begins,
+    );
+  }
+  for (let send = 0; send < sends.length; send++) {
+    const receive = receiveOfSend[send];
+    if (receive === NONE || !isLibrary[calls.path[sends.call[send]]]) continue;
+    const ticks = receives.time[receive] - Math.max(sends.posted[send], receives.posted[receive]);
+    add({ group: 'Single messages', operation: 'send', ranks: 2, includesWaiting: false }, sends.bytes[send], ticks);
+  }
+  return [...sums.values()]
+    .map((sum) => ({
+      ...sum,
+      algorithmBandwidth: sum.bytes / sum.seconds,
+      busBandwidth: sum.ranks === null ? null : (busFactor(sum.operation, sum.ranks) * sum.bytes) / sum.seconds,
+    }))
+    .sort((one, other) => other.seconds - one.seconds);
+}

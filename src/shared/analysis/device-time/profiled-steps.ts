@@ -1,0 +1,34 @@
+import type { Trace } from '../../index/trace';
+import type { LocationIndex, Rank, Ticks, TimeRange } from '../../trace/definitions';
+import { isStep, STEP_ATTRIBUTE } from '../../trace/devices';
+import { hostThreadsOf } from '../devices/host-threads';
+import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
+import { pathsUnder, stretchesIn } from './marked-calls';
+
+/** A step of the host's. `step` is the profiler's number for it, or else its place, counted from 0. */
+export interface ProfiledStep extends TimeRange {
+  step: number;
+}
+
+function numberOfStep(trace: Trace, thread: LocationIndex, start: Ticks): number | undefined {
+  const wanted = trace.definitions.attributeNames.indexOf(STEP_ATTRIBUTE);
+  const { length, time, name, value } = trace.read('attributes', thread, start, start);
+  for (let row = 0; row < length; row++) if (name[row] === wanted && time[row] === start) return value[row];
+  return undefined;
+}
+
+/** Gives each rank's steps: those that the profiler marks, or else the iterations that were found. */
+export function profiledStepsOf(trace: Trace, iterations: Iterations): (rank: Rank) => ProfiledStep[] {
+  const inStep = pathsUnder(trace, isStep);
+  return (rank) => {
+    const marked = stretchesIn(trace, hostThreadsOf(trace)[rank].main, inStep);
+    if (marked.length > 0)
+      return marked.map(([from, to, location], place) => ({
+        step: numberOfStep(trace, location, from) ?? place,
+        from,
+        to,
+      }));
+    const boundaries = boundariesOf(iterations, rank);
+    return Array.from(boundaries.subarray(1), (to, step) => ({ step, from: boundaries[step], to }));
+  };
+}
