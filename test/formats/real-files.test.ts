@@ -185,7 +185,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     const trace = await openTrace(publicTrace('chrome/kineto-2rank'));
     const { waits, trace: info } = reportOf(trace);
     const counts = Object.fromEntries(info.health.map(({ kind, count }) => [kind, count]));
-    expect(counts).toMatchObject({ inferredCollective: 5, unmatchedCollective: 10, missingRanks: 2 });
+    expect(counts).toMatchObject({ inferredCollective: 5, unmatchedCollective: 10, missingRank: 126 });
     expect(waits.waitAtNxN).toBeGreaterThan(0);
   });
 

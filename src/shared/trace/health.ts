@@ -31,8 +31,6 @@ const explanations = {
   inferredMessage: 'The file does not name the senders of messages; they were inferred from the times.',
   inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
   unpairedKernel: 'Kernels that send or receive have no partner in the trace. Waiting in them cannot be measured.',
-  missingRanks:
-    'The trace holds only some ranks of its job. Waiting for the other ranks cannot be distinguished from the communication itself.',
   tooManyOverlaps: 'Some slices overlap too many others to be shown. They were left out.',
   argumentsLeftOut:
     'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',

@@ -18,6 +18,7 @@ const defectTitles: Record<string, string> = {
   lostPacket: 'Lost events',
   inferredMessage: 'Inferred messages',
   inferredCollective: 'Inferred collectives',
+  unpairedKernel: 'Unmatched messages',
   argumentsLeftOut: 'Arguments left out',
 };
 

@@ -15,7 +15,7 @@ import { FileClock } from './clock';
 import { TraceEvent } from './event';
 import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
 import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from './json';
-import { categoryNamed, meaningOf, type PyTorchMeaning } from './pytorch';
+import { categoryNamed, isOnlyPyTorchs, meaningOf, type PyTorchMeaning } from './pytorch';
 import { PyTorchEvents } from './pytorch-events';
 import { Rows } from './rows';
 import type { Findings } from './scan';
@@ -247,7 +247,7 @@ export class FileReader implements RankFile {
 
   private learnMeaning(): Meaning {
     const { name, category: categoryName } = this.event;
-    this.isPyTorch ||= this.text(categoryName) === 'cpu_op';
+    this.isPyTorch ||= isOnlyPyTorchs(this.text(categoryName));
     const text = this.text(name).trim();
     const category = categoryNamed(this.text(categoryName));
     const isKnown = this.isPyTorch || text.startsWith('gloo:');

@@ -1,4 +1,4 @@
-import { maxOf, sumOf } from '../../base/lists';
+import { sumOf } from '../../base/lists';
 import { readBatches } from '../bytes/batches';
 import { type Format, nameWithin, recogniseByHead, textOf, unpackedSize } from '../format';
 import { DeviceLinks } from '../gpu/device-links';
@@ -76,7 +76,7 @@ export const chrome: Format<SortedPlan> = {
     if (others.length > 0) rankByFileNames(unsorted, others, ENDING, profiled.length);
     run.flows.finish(readers.length > 1 && !isPyTorch);
     run.links.finish();
-    run.groups.finish(maxOf(readers.map(({ jobSize }) => jobSize)));
+    run.groups.finish();
     return sortTrace(unsorted, source.path);
   },
 

@@ -46,6 +46,10 @@ const categories = new Map(
 
 export const categoryNamed = (name: string): Category => categories.get(name) ?? 'other';
 
+/** The keys that name the profiler may follow the events, so the first of these categories must do. */
+export const isOnlyPyTorchs = (category: string): boolean =>
+  /^(cpu_op|(gpu_)?user_annotation|python_function|cuda_(runtime|driver)|gpu_mem(cpy|set))$/.test(category);
+
 /** What a name means in a category. */
 export interface PyTorchMeaning {
   category: Category;

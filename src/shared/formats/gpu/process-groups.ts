@@ -33,8 +33,8 @@ export class ProcessGroups {
     this.parts.push(part);
   }
 
-  /** Once every track has its process and its shift. `jobSize` is how many ranks the whole job had, if that is known. */
-  finish(jobSize = 0): void {
+  /** Once every track has its process and its shift. */
+  finish(): void {
     const isSingle = ({ operation }: Part) => operation === 'send' || operation === 'receive';
     const parts = this.parts.sort((one, other) => one.start + one.track.shift - other.start - other.track.shift);
     const hasPeer = (part: Part): part is Transfer => isSingle(part) && part.peer !== undefined;
@@ -48,19 +48,14 @@ export class ProcessGroups {
       ({ track }) => track.process,
     );
     const members = ranks.flatMap((own) => [...grouped(own, groupNamer(own))]);
-    for (const [name, ofGroup] of grouped(members, ([name]) => name)) {
-      const matched = this.match(
+    for (const [name, ofGroup] of grouped(members, ([name]) => name))
+      this.match(
         name,
         ofGroup.map(([, own]) => own),
       );
-      const size = ofGroup[0][1][0].groupSize ?? jobSize;
-      if (matched && ofGroup.length < size && ranks.length < Math.max(size, jobSize))
-        this.unsorted.defect('missingRanks', `${name} has ${ofGroup.length} of up to ${size} ranks`);
-    }
   }
 
-  /** Returns whether any part was matched. */
-  private match(group: string, members: Part[][]): boolean {
+  private match(group: string, members: Part[][]): void {
     const { unsorted } = this;
     const [[first]] = members;
     const isInferred = first.group === undefined;
@@ -79,7 +74,6 @@ export class ProcessGroups {
     // On a communicator without members they match nothing, but keep their sizes.
     const rest = all.filter((part) => !matched.has(part));
     if (rest.length > 0) this.write(rest, unsorted.addCommunicator(`${name}, not matched`, [], size), 0);
-    return matched.size > 0;
   }
 
   private write(parts: Iterable<Part>, communicator: number, flags: number): void {
