@@ -5,7 +5,6 @@ import { isWarningMarker, type RatedIssue, WARNING_MARKER } from '../../trace/wa
 const defectTitles: Record<string, string> = {
   missingFile: 'Missing files',
   missingRank: 'Missing ranks',
-  missingRanks: 'Missing ranks',
   unpairedKernel: 'Unmatched messages',
   unreadableFile: 'Empty files',
   separateTimes: 'Files of different times',
@@ -18,7 +17,6 @@ const defectTitles: Record<string, string> = {
   lostPacket: 'Lost events',
   inferredMessage: 'Inferred messages',
   inferredCollective: 'Inferred collectives',
-  unpairedKernel: 'Unmatched messages',
   argumentsLeftOut: 'Arguments left out',
 };
 
