@@ -37,6 +37,13 @@ describe('a folder with a file for each rank', () => {
     expect(trace.health[0].message).toContain('rank1.json');
   });
 
+  test('names an empty file whatever it is called', async () => {
+    expect(await summary({ 'alpha.json': plain(), 'beta.json': '', 'job.err': '' })).toEqual([
+      [0],
+      { unreadableFile: 1 },
+    ]);
+  });
+
   test('reads no rank twice', async () => {
     const copies = { 'rank0.json.gz': gzipSync(plain()), 'rank0 (1).json': plain(), 'rank0.json.bak': plain() };
     expect(await summary({ 'rank0.json': plain(), 'rank1.json': plain(), ...copies })).toEqual([[0, 1], {}]);

@@ -75,7 +75,10 @@ export class FolderSearch {
     const names = [...found].filter((name) => ending.test(name));
     const patterns = new Set(names.map(patternOf));
     const read = new Set(names.map(originalOf));
-    const unreadable = entries.filter((name) => patterns.has(patternOf(name)) && !read.has(originalOf(name)));
+    const isEmpty = (name: string) => ending.test(name) && this.files.status(`${folder}/${name}`)?.size === 0;
+    const unreadable = entries.filter(
+      (name) => !read.has(originalOf(name)) && (patterns.has(patternOf(name)) || isEmpty(name)),
+    );
     const all = [...names, ...unreadable];
     if (names.length === 0 || nameSeparateRuns(all)) return null;
     if (needRankNames && (all.length === 1 || !ranksInNames(all))) return null;
