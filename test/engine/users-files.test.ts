@@ -101,7 +101,7 @@ test('the cache counts and removes only what it wrote', async ({ folder }) => {
   };
   write(folder, foreign);
   expect(engine.cachedTraces().traces.map(({ id }) => id)).toEqual([trace.identity.id]);
-  engine.runs.newTarget({ request: { skeleton: 'halo' } }, []);
+  engine.runs.newTarget({ request: { skeleton: 'halo', settings: {} } }, []);
   engine.freeCachedTrace(plain);
   await engine.dispose();
   expect(contentOf(folder)).toEqual(foreign);

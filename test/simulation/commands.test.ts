@@ -81,7 +81,7 @@ test("the window's runs are bounded in number, but an open one stays", async ({ 
   const store = new RunStore(folder);
   const paths = [];
   for (let count = 0; count < 40; count++) {
-    const target = store.newTarget({ request: { skeleton: '../halo' } }, paths.slice(0, 1));
+    const target = store.newTarget({ request: { skeleton: '../halo', settings: {} } }, paths.slice(0, 1));
     await writeTrace(target, async (staging) => writeFileSync(join(staging, 'traces.otf2'), ''));
     paths.push(target.path);
   }

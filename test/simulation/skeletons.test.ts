@@ -24,7 +24,7 @@ it('arranges ranks near to a cube', () => {
       [12, 2],
       [7, 2],
       [1000, 3],
-    ].map(([ranks, axes]) => new Grid(ranks, axes, false).sizes),
+    ].map(([ranks, axes]) => Grid.cubic(ranks, axes, false).sizes),
   ).toEqual([
     [4, 4, 4],
     [4, 3],

@@ -50,9 +50,9 @@ test('the form simulates a skeleton, whose run can be saved and opened again', a
   const chooser = page.waitForEvent('filechooser');
   await form.getByRole('combobox', { name: 'Machine' }).selectOption({ label: 'From a file…' });
   await (await chooser).setFiles('examples/machines/two-sites.yml');
-  await expect(form).toContainText('Two sites');
+  await expect(form.getByLabel('Machine file')).toHaveValue(/Two sites/);
   await form.getByRole('button', { name: 'Simulate', exact: true }).click();
-  await expect(page.getByRole('button', { name: 'halo simulated' }).first()).toBeVisible();
+  await expect(page.getByRole('button', { name: 'halo, ranks 24, delays 5-4-50ms' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 2);
   await expect(form.getByLabel('Ranks')).toHaveValue('24');
   await openPanel(page, 'Sweep');
@@ -63,6 +63,25 @@ test('the form simulates a skeleton, whose run can be saved and opened again', a
   await runCommand(page, 'Save the simulated run');
   await (await download).saveAs(join(folder, 'run.zip'));
   expect(JSON.parse((await run(['info', join(folder, 'run.zip'), '--json'], folder)).stdout).ranks).toBe(24);
+});
+
+test('a fitted skeleton opens beside its run, and its edited file predicts a larger one', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  await runCommand(page, 'Fit a skeleton to this run');
+  await expect(page.getByRole('button', { name: 'halo-chain fitted' }).first()).toBeVisible();
+  await openPanel(page, 'Simulator');
+  const form = panel(page, 'Simulator');
+  await expect(form).toContainText('30 iterations on a chain of 16 ranks');
+
+  const file = form.getByLabel('Skeleton file');
+  await file.fill((await file.inputValue()).replace('periodic: [no]', 'periodic: [yes]'));
+  await type(form, 'Ranks', '48');
+  await page.reload();
+  await openPanel(page, 'Simulator');
+  await expect(file).toHaveValue(/periodic: \[yes\]/);
+  await form.getByRole('button', { name: 'Simulate', exact: true }).click();
+  await expect(page.getByRole('button', { name: 'halo-chain fitted, ranks 48' }).first()).toBeVisible();
 });
 
 test('the desktop app simulates the open run beside it', async ({ openInElectron }) => {

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'no
 import { dirname, join, relative } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
 import { RUNS_FOLDER } from '../../shared/rpc/made-run';
+import { titleOfRequest } from '../../shared/simulation/skeleton/runs';
 import { formatBytes } from '../../shared/text/format';
 import { remove, sizeOf } from '../disk/housekeeping';
 import type { ExportTarget } from './export-target';
@@ -11,6 +12,8 @@ import type { RunOrder } from './make-run';
 // CACHE/simulated-runs/TIME-RANDOM/TITLE/traces.otf2
 
 const RUN_NAME = /^\d{13}-[0-9a-f]{16}$/;
+/** The title is a folder's name, which has at most 255 bytes. */
+const MOST_TITLE_LENGTH = 80;
 const MOST_RUNS = 30;
 const MOST_BYTES = 4 * 2 ** 30;
 /** It crosses to the window in one message, and a plain zip file has room for no more files. */
@@ -18,7 +21,7 @@ const MOST_PACKED_BYTES = 2 ** 29;
 const MOST_PACKED_FILES = 65_535;
 
 function titleOf(order: RunOrder): string {
-  if (!('scenario' in order)) return `${order.request.skeleton} simulated`;
+  if (!('scenario' in order)) return titleOfRequest(order.request);
   const isChanged = Object.values(order.scenario).some((change) => change !== undefined);
   return `${order.trace.identity.name.slice(0, 60)} ${isChanged ? 'what if' : 'simulated'}`;
 }
@@ -36,7 +39,10 @@ export class RunStore {
       bytes += sizeOf(run);
       if ((age + 1 >= MOST_RUNS || bytes > MOST_BYTES) && !openPaths.some((path) => path.startsWith(run))) remove(run);
     }
-    const title = titleOf(order).replace(/[^\p{L}\p{N} ._-]|^\./gu, '_');
+    const title = titleOf(order)
+      .slice(0, MOST_TITLE_LENGTH)
+      .replaceAll(':', '-')
+      .replace(/[^\p{L}\p{N} .,%×_-]|^\.|[. ]$/gu, '_');
     const folder = join(runs, `${Date.now()}-${randomBytes(8).toString('hex')}`, title);
     return { format: 'otf2', folder, name: 'traces', path: join(folder, 'traces.otf2'), force: false };
   }

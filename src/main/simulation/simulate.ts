@@ -1,4 +1,4 @@
-import { simulateBuiltIn } from '../../shared/simulation/skeleton/request';
+import { machineOf, simulateRequest } from '../../shared/simulation/skeleton/request';
 import type { SkeletonRequest } from '../../shared/simulation/skeleton/runs';
 import { parseSettings, setupOf } from '../../shared/simulation/skeleton/settings';
 import type { Simulation } from '../../shared/simulation/skeleton/simulation';
@@ -10,7 +10,7 @@ export interface SkeletonOrder {
 }
 
 export async function simulate({ request, module }: SkeletonOrder): Promise<Simulation> {
-  if (!module) return simulateBuiltIn(request);
-  const setup = setupOf(parseSettings(request.settings), request.machine, module.parameters);
+  if (!module) return simulateRequest(request);
+  const setup = setupOf(parseSettings(request.settings), await machineOf(request), module.parameters);
   return (await import('./skeleton-module')).simulateModule(module.path, setup);
 }

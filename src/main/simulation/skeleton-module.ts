@@ -4,12 +4,12 @@ import { compileFunction } from 'node:vm';
 import { transform } from 'sucrase';
 import { InputError } from '../../shared/base/input-error';
 import type { Skeleton } from '../../shared/simulation/skeleton/api';
+import { MOST_SKELETON_BYTES } from '../../shared/simulation/skeleton/settings';
 import { Simulation } from '../../shared/simulation/skeleton/simulation';
 import type { Setup } from '../../shared/simulation/skeleton/world';
 import { diskFiles } from '../disk/disk-files';
 import { readText } from './text-file';
 
-const MOST_BYTES = 4 << 20;
 const SOURCE = /\.[cm]?[jt]s$/i;
 
 /** As TypeScript resolves them: "./grid" and "./grid.js" may both mean grid.ts. */
@@ -22,7 +22,7 @@ function findSource(base: string): string | undefined {
 function load(path: string, loaded = new Map<string, { exports: unknown }>()): unknown {
   const module = { exports: {} };
   loaded.set(path, module);
-  const { code } = transform(readText(path, MOST_BYTES), {
+  const { code } = transform(readText(path, MOST_SKELETON_BYTES), {
     transforms: ['typescript', 'imports'],
     disableESTransforms: true,
     filePath: path,

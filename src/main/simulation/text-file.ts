@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
-import { decodeText } from '../../shared/text/decode-text';
+import { decodeText, type TextFile } from '../../shared/text/decode-text';
 import { formatBytes } from '../../shared/text/format';
 
 export function readText(path: string, mostBytes: number): string {
@@ -10,3 +11,8 @@ export function readText(path: string, mostBytes: number): string {
     throw new InputError(`${path} is larger than ${formatBytes(mostBytes)}, which is the limit.`);
   return decodeText(readFileSync(path));
 }
+
+export const readTextFile = (path: string, mostBytes: number): TextFile => ({
+  name: basename(path),
+  text: readText(path, mostBytes),
+});

@@ -1,5 +1,6 @@
 import { facts, type Report, type Section, table, text } from '../report/report';
 import { type Column, secondsColumn } from '../report/table';
+import type { SkeletonFit } from '../simulation/fitting/fitted-files';
 import type { ReplayReport } from '../simulation/replay/report';
 import { describeDifference, describeFit } from '../simulation/replay/wording';
 import type { SimulationReport } from '../simulation/skeleton/runs';
@@ -49,4 +50,20 @@ export function simulationReport(skeleton: string, run: SimulationReport & Swept
   const { ranks, seconds, calls } = run;
   const takes = `${skeleton} on ${formatCount(ranks, 'rank')} takes ${formatSeconds(seconds)}`;
   return [{ blocks: [text(`${takes} and makes ${formatCount(calls, 'call')}.`)] }, sweepSection(run)];
+}
+
+/** What `fit` prints, and the Simulator panel shows. */
+export function fitSection({
+  pattern,
+  iterations,
+  measuredSeconds,
+  seconds,
+  notes,
+}: Omit<SkeletonFit, 'files'>): Section {
+  const summary = facts({
+    Program: `${formatCount(iterations, 'iteration')} on ${pattern}`,
+    Measured: formatSeconds(measuredSeconds),
+    Simulated: `${formatSeconds(seconds)}, ${describeDifference(seconds, measuredSeconds)}`,
+  });
+  return { title: 'The fitted skeleton', blocks: [summary, ...notes.map((note) => text(note, 'muted'))] };
 }

@@ -1,67 +1,9 @@
-import { parse, YAMLError } from 'yaml';
 import { InputError } from '../base/input-error';
-import { plainText } from '../text/decode-text';
-import { parseSeconds } from '../text/parse';
-import { parseBandwidth, parseBytes, parseCount, parseHertz, parseNamed, parseShare } from '../text/quantities';
+import { parseBandwidth, parseBytes, parseCount, parseHertz, parseShare } from '../text/quantities';
 import { defaultMachine, type Link, levels, type Machine, type Network } from './machine';
+import { parseTime, readYaml, rounded, type Section, timeText, writeYaml } from './yaml-file';
 
 const LINK_KEYS = ['latency', 'bandwidth', 'overhead', 'gap'];
-
-const normalised = (key: string) =>
-  key
-    .replace(/(?<=[a-z]{2})(?=[A-Z][a-z])|[\s_-]+/g, ' ')
-    .trim()
-    .toLowerCase();
-
-/** One mapping of the file. Its keys may be in any case, and joined in any way. */
-class Section {
-  private readonly values = new Map<string, unknown>();
-
-  constructor(
-    value: unknown,
-    private readonly path = '',
-  ) {
-    if (typeof value !== 'object' || value === null || Array.isArray(value))
-      throw new InputError(`${path ? `"${path.trim()}"` : 'A machine file'} must hold lines of the form "key: value".`);
-    for (const [key, each] of Object.entries(value)) if (each !== '') this.values.set(normalised(key), each);
-  }
-
-  get keys(): string[] {
-    return [...this.values.keys()];
-  }
-
-  /** A misspelt key must not silently leave a default in place. */
-  allow(keys: readonly string[]): this {
-    const unknown = this.keys.find((key) => !keys.includes(key));
-    if (unknown !== undefined) throw new InputError(`"${this.path}${unknown}" is unknown; use ${keys.join(', ')}.`);
-    return this;
-  }
-
-  section(key: string): Section | null {
-    return this.values.has(key) ? new Section(this.values.get(key), `${this.path}${key} `) : null;
-  }
-
-  list<Value>(key: string, read: (text: string) => Value): Value[] {
-    return [this.values.get(key) ?? []].flat().map((text) => parseNamed(`"${this.path}${key}"`, String(text), read));
-  }
-
-  optional<Value>(key: string, read: (text: string) => Value): Value | null {
-    return this.values.has(key) ? parseNamed(`"${this.path}${key}"`, String(this.values.get(key)), read) : null;
-  }
-
-  required<Value>(key: string, read: (text: string) => Value): Value {
-    const value = this.optional(key, read);
-    if (value === null) throw new InputError(`"${this.path}${key}" is missing.`);
-    return value;
-  }
-}
-
-/** A bare "1.5" is far more likely to mean microseconds than seconds. */
-function parseTime(text: string): number {
-  const seconds = parseSeconds(text);
-  if (seconds > 0 && !/\p{L}\s*$/u.test(text)) throw new InputError('Give a time with its unit, such as 1.5 us.');
-  return seconds;
-}
 
 function linkOf(section: Section): Link {
   const link = {
@@ -136,10 +78,7 @@ function kerncraftNode(file: Section, name: string): Node {
 
 /** Reads a machine file: idlewave's own, or Kerncraft's. It loads the YAML library, so import it lazily. */
 export function parseMachine(text: string, fileName: string): Machine {
-  try {
-    const plain = plainText(text);
-    // In this schema every value stays text, as it was typed.
-    const file = new Section(parse(plain, { schema: 'failsafe', merge: true, logLevel: 'error' }));
+  return readYaml(text, fileName, (file) => {
     const isKerncraft = file.keys.includes('memory hierarchy') || file.keys.includes('kerncraft version');
     const node = (isKerncraft ? kerncraftNode : ownNode)(file, fileName);
     if ((node.coreBandwidth ?? 0) > (node.memoryBandwidth ?? Infinity))
@@ -149,8 +88,20 @@ export function parseMachine(text: string, fileName: string): Machine {
       nodesPerCluster: file.optional('nodes per cluster', parseCount),
       network: networkOf(file.section('network')),
     };
-  } catch (error) {
-    if (!(error instanceof InputError || error instanceof YAMLError || error instanceof ReferenceError)) throw error;
-    throw new InputError(`${fileName}: ${error.message.split('\n')[0].replace(/:$/, '.')}`);
-  }
+  });
+}
+
+/** The cores and the network of a machine whose links are Hockney's, as a file. */
+export function formatMachine({ name, coresPerDomain, domainsPerNode, network }: Machine, notes: string[]): string {
+  const [, node, cluster] = network.links.map(({ latency, bandwidth }) => ({
+    latency: timeText(latency),
+    bandwidth: `${rounded(bandwidth / 1e9)} GB/s`,
+  }));
+  const file = {
+    name,
+    'cores per domain': coresPerDomain,
+    'domains per node': domainsPerNode,
+    network: { 'eager limit': `${network.eagerLimit} B`, node, cluster },
+  };
+  return writeYaml(file, notes);
 }

@@ -21,6 +21,7 @@ export const commands: CommandEntry[] = [
   { name: 'render', summary: 'draw the timeline as SVG, without a display', load: () => import('./render') },
   { name: 'replay', summary: 'predict the runtime of a measured run under a change', load: () => import('./replay') },
   { name: 'simulate', summary: 'simulate an MPI program from a skeleton', load: () => import('./simulate') },
+  { name: 'fit', summary: 'derive a skeleton and a machine file from a measured run', load: () => import('./fit') },
   {
     name: 'series',
     summary: 'give the POP efficiencies and scalability of several runs',

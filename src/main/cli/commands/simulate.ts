@@ -1,21 +1,25 @@
 import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { Command, Option } from 'commander';
 import { InputError } from '../../../shared/base/input-error';
 import { facts } from '../../../shared/report/report';
 import { terminalLines } from '../../../shared/report/terminal';
 import { simulationReport } from '../../../shared/sections/simulation';
+import { MOST_MACHINE_BYTES } from '../../../shared/simulation/machine';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
 import type { SimulationReport } from '../../../shared/simulation/skeleton/runs';
 import {
   generalSettings,
+  MOST_SKELETON_BYTES,
   type SettingName,
   type SettingTexts,
   settingList,
   sweepValues,
 } from '../../../shared/simulation/skeleton/settings';
-import { readMachine } from '../../simulation/machine-file';
+import type { TextFile } from '../../../shared/text/decode-text';
 import { type SkeletonOrder, simulate } from '../../simulation/simulate';
+import { readTextFile } from '../../simulation/text-file';
 import { UsageError } from '../exit';
 import { jsonOption, optionParser } from '../options';
 import { printReport, wrote } from '../print-report';
@@ -48,7 +52,10 @@ export function define(command: Command): void {
   const list = terminalLines([{ title: 'Built-in skeletons:', blocks: [facts(summaries)] }]);
   command
     .description('Simulate an MPI program from a skeleton, and give its runtime or write its trace.')
-    .argument('<SKELETON>', 'a built-in one, or a TypeScript or JavaScript module, which is run with your rights')
+    .argument(
+      '<SKELETON>',
+      'a built-in one, a YAML file, or a TypeScript or JavaScript module, which is run with your rights',
+    )
     .addOption(outputOption())
     .option('--machine <FILE>', "a machine in YAML: idlewave's own format, or Kerncraft's");
   for (const name of names) command.addOption(optionFor(name));
@@ -96,20 +103,30 @@ async function sweepOf({ request, module }: SkeletonOrder, { name, values }: Ret
 
 async function orderOf(skeleton: string, options: Options): Promise<SkeletonOrder> {
   const isBuiltIn = Object.hasOwn(builtIns, skeleton);
-  if (!isBuiltIn && !(/\.[cm]?[jt]s$/i.test(skeleton) && existsSync(skeleton)))
-    throw new InputError(`${skeleton} is neither a .ts or .js file nor one of ${Object.keys(builtIns).join(', ')}.`);
+  const isModule = /\.[cm]?[jt]s$/i.test(skeleton);
+  if (!isBuiltIn && !((isModule || /\.ya?ml$/i.test(skeleton)) && existsSync(skeleton)))
+    throw new InputError(
+      `${skeleton} is neither a .yml, .ts or .js file nor one of ${Object.keys(builtIns).join(', ')}.`,
+    );
   const given = names.filter((name) => options[name] !== undefined);
   const varied = options.sweep ? [options.sweep.name] : [];
   const known = [...generalSettings, ...(isBuiltIn ? builtIns[skeleton].uses : [])];
-  const unused = [...given, ...varied].find((name) => !known.includes(name)) ?? (isBuiltIn && options.set && 'set');
+  const unused = [...given, ...varied].find((name) => !known.includes(name)) ?? (!isModule && options.set && 'set');
   if (unused) throw new UsageError(`${flagOf(unused)} means nothing to ${skeleton}.`);
   const settings = Object.fromEntries(given.map((name) => [name, String(options[name])]));
+  const file = isBuiltIn || isModule ? undefined : readTextFile(skeleton, MOST_SKELETON_BYTES);
+  const machine = options.machine ?? (file && (await machineNamedIn(file, dirname(skeleton))));
   return {
     request: {
-      skeleton,
+      skeleton: file ?? skeleton,
       settings,
-      machine: options.machine === undefined ? undefined : await readMachine(options.machine),
+      machine: machine === undefined ? undefined : readTextFile(machine, MOST_MACHINE_BYTES),
     },
-    module: isBuiltIn ? undefined : { path: skeleton, parameters: Object.fromEntries(options.set ?? []) },
+    module: isModule ? { path: skeleton, parameters: Object.fromEntries(options.set ?? []) } : undefined,
   };
+}
+
+async function machineNamedIn(file: TextFile, folder: string): Promise<string | undefined> {
+  const { machine } = (await import('../../../shared/simulation/skeleton/skeleton-file')).parseSkeleton(file);
+  return machine === null ? undefined : resolve(folder, machine);
 }

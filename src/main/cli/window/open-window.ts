@@ -39,7 +39,7 @@ export async function openWindow(targets: string[], options: WindowOptions): Pro
   if (obstacle.advice) tell(obstacle.advice);
   if (addresses.length > 0) throw new InputError(`${obstacle.cause}, so open that address in a browser.`);
   tell(`${obstacle.cause}, so open this address in a browser:`);
-  await (await import('../commands/serve')).serve(targets, {});
+  await (await import('../serving')).serve(targets, {});
 }
 
 function wordsFor(paths: string[], { userDataDir, electron = [] }: WindowOptions): string[] {

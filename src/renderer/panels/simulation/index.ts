@@ -29,6 +29,14 @@ export const simulationArea: Area = {
       enabled: (session) => !session.store.getState().definitions?.isProfile,
       run: (session) => openReplay(session),
     }),
+    traceCommand({
+      id: 'fit-skeleton',
+      title: 'Fit a skeleton to this run',
+      menu: 'Analysis',
+      section: 'simulation',
+      enabled: (session) => !session.store.getState().definitions?.isProfile,
+      run: async (session) => (await import('./skeleton-files')).fitAndOpen(session),
+    }),
     {
       id: 'simulate-skeleton',
       title: 'Simulate a skeleton…',

@@ -1,14 +1,23 @@
-import { defaultMachine } from '../../../shared/simulation/machine';
+import { fitSection } from '../../../shared/sections/simulation';
+import { defaultMachine, MOST_MACHINE_BYTES } from '../../../shared/simulation/machine';
 import { builtIns } from '../../../shared/simulation/skeleton/built-in';
-import { type SettingName, type SettingTexts, settingList } from '../../../shared/simulation/skeleton/settings';
+import {
+  MOST_SKELETON_BYTES,
+  type SettingName,
+  type SettingTexts,
+  settingList,
+} from '../../../shared/simulation/skeleton/settings';
 import { attempt } from '../../store/app-store';
 import type { Session } from '../../store/session';
+import { chooseFile } from '../../ui/choose-file';
 import { Button, PanelBar, Section, Select } from '../../ui/controls';
+import { BlocksView } from '../../ui/report-view';
 import { SettingField } from '../../ui/setting-field';
-import { requestOf, useForm } from './form';
-import { chooseMachine } from './machine-file';
+import { FileEditor } from './file-editor';
+import { changeForm, form, ownSettingsOf, requestOf } from './form';
 import Making from './making';
 import { openSimulation, useMaking } from './runs';
+import { fitAndOpen, takeMachine, takeSkeleton, useFit } from './skeleton-files';
 import './simulation.css';
 
 const disturbances: SettingName[] = ['delay', 'noise', 'noiseShape', 'seed'];
@@ -16,28 +25,40 @@ const network: SettingName[] = ['latency', 'bandwidth', 'eagerLimit'];
 const placeholders: SettingTexts = { delay: 'rank:iteration:time', offsets: 'such as 1, 4' };
 
 function Field({ name }: { name: SettingName }) {
+  const { settings } = form.useValue(null);
   return (
     <SettingField
       setting={settingList[name]}
-      text={useForm(({ settings }) => settings[name])}
+      text={settings[name]}
       placeholder={network.includes(name) ? "the machine's" : placeholders[name]}
-      onChange={(text) => useForm.setState(({ settings }) => ({ settings: { ...settings, [name]: text } }))}
+      onChange={(text) => changeForm({ settings: { ...settings, [name]: text } })}
     />
   );
 }
 
 const fields = (names: SettingName[]) => names.map((name) => <Field key={name} name={name} />);
 
-const simulate = (beside: Session | null) => attempt(() => openSimulation(requestOf(useForm.getState()), beside));
+const simulate = (beside: Session | null) => attempt(() => openSimulation(requestOf(form.get(null)), beside));
+
+function chooseSkeleton(choice: string): void {
+  if (choice === 'file') chooseFile(MOST_SKELETON_BYTES, takeSkeleton);
+  else if (choice !== 'own') changeForm({ skeleton: choice });
+}
+
+function chooseMachine(choice: string): void {
+  if (choice === 'file') chooseFile(MOST_MACHINE_BYTES, takeMachine);
+  if (choice === 'default') changeForm({ machine: undefined });
+}
+
+const fileChoices = (file: { name: string } | undefined) =>
+  [...(file ? [['own', file.name] as const] : []), ['file', 'From a file…']] as const;
 
 export default function Simulator({ session }: { session: Session | null }) {
-  const { skeleton, machine } = useForm();
+  const request = form.useValue(null);
+  const { skeleton, machine } = request;
+  const file = typeof skeleton === 'string' ? undefined : skeleton;
+  const { fit } = useFit();
   const isMaking = useMaking(({ ticket }) => ticket !== null);
-  const { summary, uses } = builtIns[skeleton];
-  const choose = (choice: string) => {
-    if (choice === 'file') chooseMachine((chosen) => useForm.setState({ machine: chosen }));
-    if (choice === 'default') useForm.setState({ machine: undefined });
-  };
   return (
     <>
       <PanelBar>
@@ -56,28 +77,48 @@ export default function Simulator({ session }: { session: Session | null }) {
         <Section title="Program">
           <Select
             label="Skeleton"
-            value={skeleton}
-            options={Object.keys(builtIns).map((name) => [name, name])}
-            onChange={(chosen) => useForm.setState({ skeleton: chosen })}
+            value={typeof skeleton === 'string' ? skeleton : 'own'}
+            options={[...Object.keys(builtIns).map((name) => [name, name] as const), ...fileChoices(file)]}
+            onChange={chooseSkeleton}
           />
-          <p className="setting-note muted">{summary}</p>
-          {fields(['ranks', 'iterations', ...uses])}
+          {typeof skeleton === 'string' && <p className="setting-note muted">{builtIns[skeleton].summary}</p>}
+          {fields(['ranks', 'iterations', ...ownSettingsOf(request)])}
+          {file && (
+            <FileEditor
+              key={file.text}
+              label="Skeleton file"
+              file={file}
+              onChange={(edited) => changeForm({ skeleton: edited })}
+            />
+          )}
+          {file && fit && <BlocksView blocks={fitSection(fit).blocks} />}
+          {session && (
+            <div className="row">
+              <Button disabled={isMaking} onClick={() => attempt(() => fitAndOpen(session))}>
+                Fit a skeleton to this run
+              </Button>
+            </div>
+          )}
         </Section>
         <Section title="Disturbances">{fields(disturbances)}</Section>
         <Section title="Machine">
           <Select
             label="Machine"
             value={machine ? 'own' : 'default'}
-            options={[
-              ['default', defaultMachine.name],
-              ...(machine ? [['own', machine.name] as const] : []),
-              ['file', 'From a file…'],
-            ]}
-            onChange={choose}
+            options={[['default', defaultMachine.name], ...fileChoices(machine)]}
+            onChange={chooseMachine}
           />
+          {machine && (
+            <FileEditor
+              key={machine.text}
+              label="Machine file"
+              file={machine}
+              onChange={(edited) => changeForm({ machine: edited })}
+            />
+          )}
           {fields(network)}
           <p className="faint">
-            To simulate a skeleton of your own, run <code>idlewave simulate FILE.ts -o OUT</code> and open OUT.
+            To simulate a skeleton in TypeScript, run <code>idlewave simulate FILE.ts -o OUT</code> and open OUT.
           </p>
         </Section>
       </div>

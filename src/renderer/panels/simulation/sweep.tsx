@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
 import { type Sweep, type SweepName, splitValues, sweeps } from '../../../shared/simulation/replay/sweep';
+import { nameOfSkeleton } from '../../../shared/simulation/skeleton/runs';
 import { type SettingName, settingList, sweepValues } from '../../../shared/simulation/skeleton/settings';
 import { isIndexed } from '../../store/app-store';
 import type { Session } from '../../store/session';
@@ -9,7 +10,7 @@ import { Loading } from '../../ui/empty';
 import { runTask } from '../../ui/use-query';
 import { Curve, type Variant } from './curve';
 import { useDraft, useFunctionNames } from './draft';
-import { requestOf, settingsOf, useForm } from './form';
+import { form, requestOf, settingsOf } from './form';
 import { isMadeRun, openReplay, openSimulation } from './runs';
 import './simulation.css';
 
@@ -77,8 +78,8 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
 }
 
 function OfSkeleton({ children }: { children: ReactNode }) {
-  const request = requestOf(useForm());
-  const choices = settingsOf(request.skeleton).filter((each) => each in sweepValues);
+  const request = requestOf(form.useValue(null));
+  const choices = settingsOf(request).filter((each) => each in sweepValues);
   const [chosen, setName] = useState<SettingName>('noise');
   const name = choices.includes(chosen) ? chosen : 'noise';
   const { label, parse } = settingList[name];
@@ -103,7 +104,7 @@ function OfSkeleton({ children }: { children: ReactNode }) {
           onChange={(each) => setName(each)}
         />
         {field}
-        <span className="muted">The {request.skeleton} skeleton, with the settings of the Simulator panel</span>
+        <span className="muted">The skeleton {nameOfSkeleton(request)}, with the settings of the Simulator panel</span>
       </PanelBar>
       <Curve label={label} variants={variants} identity={request} />
     </>

@@ -1,4 +1,8 @@
+import { phasesLayer } from '../../analysis/efficiency/phases';
+import { iterationsLayer } from '../../analysis/iterations/iterations-layer';
 import { defineQuery } from '../../analysis/layer';
+import { communicationLayer } from '../../analysis/matching/communication-layer';
+import { waitsLayer } from '../../analysis/waits/waits-layer';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
 import { replayedFindingsLayer } from '../../findings/diagnosis/findings-layer';
 import { foundDelays } from '../../findings/savings';
@@ -36,10 +40,15 @@ export const simulationQueries = {
 };
 
 export const simulationTasks = {
-  /** The runtime of a built-in skeleton, without a trace. */
+  /** A skeleton file and a machine file that describe one measured run. */
+  fitSkeleton: defineTask({
+    needs: { communication: communicationLayer, waits: waitsLayer, iterations: iterationsLayer, phases: phasesLayer },
+    run: async ([input], _: None) => (await import('../../simulation/fitting/fitted-files')).fitFiles(input),
+  }),
+  /** The runtime of a skeleton, without a trace. */
   simulate: defineTask({
     needs: {},
     run: async (_, request: SkeletonRequest) =>
-      (await import('../../simulation/skeleton/request')).simulateBuiltIn(request).report,
+      (await (await import('../../simulation/skeleton/request')).simulateRequest(request)).report,
   }),
 };

@@ -44,7 +44,7 @@ function exchange(mpi: Mpi, rounds: Round[], bytes: number): void {
 
 /** Computes, exchanges with its neighbours on a grid, and now and then reduces. */
 function stencil(settings: Settings, dimensions: number, work: Work, name: string, bytes: number): Skeleton {
-  const grid = new Grid(settings.ranks, dimensions, settings.periodic);
+  const grid = Grid.cubic(settings.ranks, dimensions, settings.periodic);
   return (mpi) => {
     const rounds = roundsOf(grid, mpi.rank, settings);
     mpi.iterate((iteration) => {
@@ -93,7 +93,7 @@ export const builtIns: Record<string, BuiltIn> = {
     uses: ['cells'],
     make(settings) {
       const { ranks, cells } = settings;
-      const grid = new Grid(ranks, 2, false);
+      const grid = Grid.cubic(ranks, 2, false);
       // A row has five values and column indexes, a row pointer, one element read, and one written after a read.
       const product = { flops: 10 * cells, bytes: (5 * 12 + 4 + 3 * DOUBLE) * cells };
       const vectors = (streams: number) => ({ flops: 2 * cells, bytes: streams * DOUBLE * cells });
@@ -118,7 +118,7 @@ export const builtIns: Record<string, BuiltIn> = {
     summary: 'pipelined sweeps from the four corners of a grid, as in Sweep3D',
     uses: ['work', 'blocks', 'message'],
     make({ ranks, work, blocks, message }) {
-      const grid = new Grid(ranks, 2, false);
+      const grid = Grid.cubic(ranks, 2, false);
       const corners = [
         [1, 1],
         [1, -1],

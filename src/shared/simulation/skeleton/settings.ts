@@ -6,7 +6,9 @@ import { defaultMachine, type Machine, withNetwork } from '../machine';
 import { noiseShapes } from '../noise';
 import type { Delay, Setup } from './world';
 
-const MOST_RANKS = 2 ** 20;
+/** For a skeleton's code or file. */
+export const MOST_SKELETON_BYTES = 4 << 20;
+export const MOST_RANKS = 2 ** 20;
 const MOST_DISTANCE = 4096;
 
 function parseDelay(text: string): Delay {
