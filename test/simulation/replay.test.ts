@@ -108,7 +108,9 @@ describe('a replay of a simulated run', () => {
       replay(delayed, { removeDelays: delayed.query(queries.foundDelays, {}) }).seconds,
       replay(calm).measuredSeconds,
     );
-    expect(() => replay(calm, { addDelays: [{ rank: 3, at: 9, seconds: 1 }] })).toThrow('misses the replayed part');
+    expect(() => replay(calm, { addDelays: [{ rank: 3, at: 9, seconds: 1 }] })).toThrow(
+      'lies outside the replayed part',
+    );
   });
 
   it('adds and removes noise', () => {

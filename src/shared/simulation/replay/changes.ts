@@ -132,7 +132,7 @@ export class Changes {
     if (trace.timeAt(at) >= range.from && trace.timeAt(at) < range.to) return;
     const [from, to] = [range.from, range.to].map((time) => formatSeconds(trace.secondsAt(time)));
     throw new InputError(
-      `A delay at ${formatSeconds(at)} misses the replayed part of the run; give a time from ${from} to ${to}.`,
+      `A delay at ${formatSeconds(at)} lies outside the replayed part of the run; give a time from ${from} to ${to}.`,
     );
   }
 }
