@@ -2,10 +2,13 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { test as base, describe, expect } from 'vitest';
 import { findRuns } from '../../src/main/engine/find-runs';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { parseProcessor } from '../../src/shared/models/counters/processor-file';
 import { readMeasurements } from '../../src/shared/models/inputs/read-measurements';
 import { guessParameters, runNames } from '../../src/shared/models/inputs/run-parameters';
 import { fitModels } from '../../src/shared/models/scaling/models';
+import { runProfile } from '../../src/shared/query/models/runs';
+import { openContent } from '../formats/read';
 import { example, run } from '../support/command';
 import { seededRandom } from '../support/random';
 import { scratchFolder } from '../support/scratch';
@@ -154,4 +157,12 @@ describe("a series' folder", () => {
       expect(stderr).toContain('killed');
     }
   });
+});
+
+test("Paraver's states are no functions", async () => {
+  const trace = await openContent(
+    '#Paraver (01/01/24 at 10:00):30_ns:0:1:1(1:1)\n1:0:1:1:1:0:10:2\n1:0:1:1:1:10:30:1\n',
+  );
+  const { regions, metrics } = new Analysis(trace).query(runProfile, {});
+  expect([regions, [...metrics[0].values]]).toEqual([['(work outside the recorded functions)'], [20e-9]]);
 });

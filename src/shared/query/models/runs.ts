@@ -9,7 +9,8 @@ import type { Machine } from '../../simulation/machine';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
 import { replayNeeds } from '../../simulation/replay/measured-run';
 import { Replay } from '../../simulation/replay/replay';
-import type { TimeRange } from '../../trace/definitions';
+import { NONE, type TimeRange } from '../../trace/definitions';
+import { isRuntime, isState } from '../../trace/regions';
 import { addPathCounters, countingCounters, emptyPathCounters, pathCountersLayer, usefulCounts } from './path-counters';
 
 /** The run as measured, and then as replayed on the network of each of `machines`. */
@@ -37,15 +38,21 @@ export const runTotals = defineQuery({
   },
 });
 
+const OTHER_WORK = '(work outside the recorded functions)';
+
 /** The whole run. Functions of the same name are one, since names are all that runs have in common. */
 export const runProfile = defineQuery({
   needs: {},
   run({ trace }, { aggregate = 'mean' }: { aggregate?: Aggregate }): RunProfile {
     const { definitions, callTree } = trace;
     const names = new Numbering();
-    const nameOfPath = callTree.region.map((region) =>
-      region < 0 ? 0 : names.numberOf(definitions.regions[region].name),
-    );
+    // A state names no code. Work in one still scales, but a thread that is idle or not yet created costs nothing.
+    const nameOfPath = callTree.region.map((index) => {
+      const region = definitions.regions[index];
+      if (!region) return NONE;
+      if (!isState(definitions, region)) return names.numberOf(region.name);
+      return isRuntime(region) ? NONE : names.numberOf(OTHER_WORK);
+    });
     const counters = countingCounters(definitions);
     const [times, counted] = [emptyTotals(callTree), emptyPathCounters(trace, counters)];
     const sources = [times.exclusive, times.calls, ...counted.byPath];
@@ -58,8 +65,8 @@ export const runProfile = defineQuery({
       addPathCounters(trace, location, EVERYTHING, counters, counted);
       const called: number[] = [];
       for (let path = 1; path < callTree.length; path++) {
-        if (times.calls[path] === 0 && times.exclusive[path] === 0) continue;
         const name = nameOfPath[path];
+        if (name === NONE || (times.calls[path] === 0 && times.exclusive[path] === 0)) continue;
         if (lastCaller[name] !== location) called.push(name);
         lastCaller[name] = location;
         for (let metric = 0; metric < sources.length; metric++) {
