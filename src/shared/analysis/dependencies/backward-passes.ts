@@ -2,7 +2,7 @@ import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { hostThreadsOf, runsBackward } from '../devices/host-threads';
-import { markPaths } from '../matching/call-roles';
+import { pathsUnder } from '../matching/call-roles';
 import type { DependencyCollector } from './collector';
 
 /**
@@ -16,8 +16,7 @@ import type { DependencyCollector } from './collector';
 export function findBackwardPasses(trace: Trace, found: DependencyCollector): void {
   const hosts = hostThreadsOf(trace).filter(({ autograd }) => autograd.length > 0);
   if (hosts.length === 0) return;
-  const inBackward = markPaths(trace, runsBackward);
-  for (let path = 1; path < inBackward.length; path++) inBackward[path] |= inBackward[trace.callTree.parent[path]];
+  const inBackward = pathsUnder(trace, runsBackward);
 
   for (const { main, autograd } of hosts) {
     if (main === undefined) continue;

@@ -6,7 +6,7 @@ import { StepPages } from '../step-pages';
 import { findBackwardPasses } from './backward-passes';
 import { DependencyCollector } from './collector';
 import type { Dependencies } from './dependencies';
-import { findActivityDependencies, findSyncDependencies } from './devices';
+import { ActivityDependencies, findSyncDependencies } from './devices';
 import { findFlows } from './flows';
 import { findHandOffs } from './hand-offs';
 import { findThreadDependencies } from './threads';
@@ -22,7 +22,7 @@ export const dependenciesLayer = defineLayer({
     findFlows(communication.records, pages, found);
     for (const process of definitions.processes)
       if (process.locationCount > 1) findThreadDependencies(process, communication.records, pages, found);
-    findActivityDependencies(trace, deviceWork, found);
+    new ActivityDependencies(trace, deviceWork, found).find(communication);
     findSyncDependencies(communication.calls, deviceWork, found);
     findBackwardPasses(trace, found);
     findHandOffs(definitions, communication, handOffs, found);

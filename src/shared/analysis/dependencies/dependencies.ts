@@ -10,6 +10,8 @@ export const dependencyKinds = [
   'flow',
   /** An activity on a device follows another. */
   'stream',
+  /** The same on a rank whose host is not traced. The gap between the two went to waiting that is not traced either. */
+  'order',
   /** The host's call needs an activity to have ended: an earlier one, or its own copy. */
   'sync',
   'copy',

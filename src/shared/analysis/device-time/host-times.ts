@@ -7,10 +7,11 @@ import type { DeviceWork } from '../devices/device-work-layer';
 import type { HandOffs } from '../devices/hand-offs-layer';
 import { hostThreadsOf } from '../devices/host-threads';
 import { HostWaitReason } from '../devices/host-waits';
+import { pathsUnder } from '../matching/call-roles';
 import { locationOfRow } from '../matching/rows';
 import { Coverage } from './coverage';
 import type { HostTimes } from './idle-reasons';
-import { pathsUnder, stretchesIn } from './marked-calls';
+import { stretchesIn } from './marked-calls';
 
 /** Gives what each rank's host did when. */
 export function hostTimesOf(

@@ -1,14 +1,6 @@
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, Region, Ticks } from '../../trace/definitions';
+import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { overflowLanesOf } from '../../trace/devices';
-import { markPaths } from '../matching/call-roles';
-
-/** By call path: 1 if it or one of its callers passes the test. */
-export function pathsUnder(trace: Trace, test: (region: Region) => boolean): Uint8Array {
-  const marks = markPaths(trace, test);
-  for (let path = 1; path < marks.length; path++) marks[path] |= marks[trace.callTree.parent[path]];
-  return marks;
-}
 
 /** A location was on marked call paths from the first time to the second. */
 export type Stretch = [from: Ticks, to: Ticks, location: LocationIndex];

@@ -3,7 +3,8 @@ import type { LocationIndex, Rank, Ticks, TimeRange } from '../../trace/definiti
 import { isStep, STEP_ATTRIBUTE } from '../../trace/devices';
 import { hostThreadsOf } from '../devices/host-threads';
 import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
-import { pathsUnder, stretchesIn } from './marked-calls';
+import { pathsUnder } from '../matching/call-roles';
+import { stretchesIn } from './marked-calls';
 
 /** A step of the host's. `step` is the profiler's number for it, or else its place, counted from 0. */
 export interface ProfiledStep extends TimeRange {
@@ -12,6 +13,7 @@ export interface ProfiledStep extends TimeRange {
 
 function numberOfStep(trace: Trace, thread: LocationIndex, start: Ticks): number | undefined {
   const wanted = trace.definitions.attributeNames.indexOf(STEP_ATTRIBUTE);
+  if (wanted < 0) return undefined;
   const { length, time, name, value } = trace.read('attributes', thread, start, start);
   for (let row = 0; row < length; row++) if (name[row] === wanted && time[row] === start) return value[row];
   return undefined;
@@ -29,6 +31,9 @@ export function profiledStepsOf(trace: Trace, iterations: Iterations): (rank: Ra
         to,
       }));
     const boundaries = boundariesOf(iterations, rank);
-    return Array.from(boundaries.subarray(1), (to, step) => ({ step, from: boundaries[step], to }));
+    return Array.from(boundaries.subarray(1), (to, place) => {
+      const from = boundaries[place];
+      return { step: numberOfStep(trace, iterations.locationOfRank[rank], from) ?? place, from, to };
+    });
   };
 }

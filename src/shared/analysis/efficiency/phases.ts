@@ -1,7 +1,8 @@
 import { maxOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import type { TimeRange } from '../../trace/definitions';
+import type { Ticks, TimeRange } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
+import { helperLocations } from '../devices/host-threads';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
@@ -52,6 +53,16 @@ function guessMain(trace: Trace, calls: AllRows<'calls'>, whole: TimeRange): Tim
   };
 }
 
+/** A helper thread, such as a watchdog, may outlive the run. */
+function endOfWork(trace: Trace, whole: TimeRange): Ticks {
+  const isHelper = helperLocations(trace);
+  if (!isHelper.includes(1)) return whole.to;
+  return latest(
+    [...isHelper.keys()].flatMap((location) => (isHelper[location] ? [] : (trace.rangeOf(location)?.to ?? []))),
+    whole.to,
+  );
+}
+
 export const phasesLayer = defineLayer({
   name: 'phases',
   needs: { communication: communicationLayer },
@@ -65,7 +76,7 @@ export const phasesLayer = defineLayer({
       return { whole, main, rated: main };
     }
     const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));
-    const guess = guessMain(trace, calls, whole);
+    const guess = guessMain(trace, calls, { from: whole.from, to: endOfWork(trace, whole) });
     // In a profile only lengths are true.
     const shortest = (list: number[]) =>
       -latest(

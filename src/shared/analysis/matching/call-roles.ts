@@ -11,6 +11,13 @@ export function markPaths({ callTree, definitions }: Trace, test: (region: Regio
   return marks;
 }
 
+/** By call path: 1 if it or one of its callers passes the test. */
+export function pathsUnder(trace: Trace, test: (region: Region) => boolean): Uint8Array {
+  const marks = markPaths(trace, test);
+  for (let path = 1; path < marks.length; path++) marks[path] |= marks[trace.callTree.parent[path]];
+  return marks;
+}
+
 export function pathsWithRole(trace: Trace, ...roles: Role[]): Uint8Array {
   return markPaths(trace, (region) => roles.includes(region.role));
 }

@@ -1,5 +1,5 @@
+import { pathsUnder } from '../../analysis/matching/call-roles';
 import { groupBy, maxOf, sumOf } from '../../base/lists';
-import { pathsUnder } from '../../simulation/replay/paths';
 import type { Levelling } from '../../simulation/replay/scenario';
 import { formatCount, formatNumber } from '../../text/format';
 import { ROOT } from '../../trace/call-tree';

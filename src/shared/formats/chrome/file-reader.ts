@@ -15,6 +15,7 @@ import { FileClock } from './clock';
 import { TraceEvent } from './event';
 import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
 import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from './json';
+import { kindOfOperation, PipelineTimeline } from './pipeline-timeline';
 import { categoryNamed, isOnlyPyTorchs, meaningOf, type PyTorchMeaning } from './pytorch';
 import { PyTorchEvents } from './pytorch-events';
 import { Rows } from './rows';
@@ -36,6 +37,8 @@ interface Meaning {
   region: RegionIndex;
   /** Null in other files than the PyTorch profiler's. */
   pytorch: PyTorchMeaning | null;
+  /** Whether it is an operation of a `PipelineTimeline`. */
+  isOperation: boolean;
 }
 
 const code = (letter: string) => letter.charCodeAt(0);
@@ -49,6 +52,7 @@ export class FileReader implements RankFile {
   private readonly event = new TraceEvent();
   readonly clock = new FileClock();
   readonly rows: Rows;
+  readonly pipeline: PipelineTimeline;
   /** What the PyTorch profiler says of the file, if it wrote it. */
   isPyTorch = false;
   rank: number | null = null;
@@ -74,6 +78,7 @@ export class FileReader implements RankFile {
     this.rows = new Rows(run.unsorted, this.event);
     this.asyncSlices = new AsyncSlices(run.unsorted);
     this.pytorchEvents = new PyTorchEvents(run, this.event, this.rows);
+    this.pipeline = new PipelineTimeline(run, this.event, this.rows);
     this.arguments = new Arguments(run.unsorted, this.event);
   }
 
@@ -150,8 +155,9 @@ export class FileReader implements RankFile {
 
   private addCall(kind: number, time: number, end: number, flags: number): void {
     const { event, run } = this;
-    const { region, pytorch } = this.meaning();
-    const track = pytorch ? this.pytorchEvents.trackOf(pytorch) : this.rows.thread();
+    const { region, pytorch, isOperation } = this.meaning();
+    let track = pytorch ? this.pytorchEvents.trackOf(pytorch) : this.rows.thread();
+    if (isOperation && kind === Kind.slice) track = this.pipeline.add(this.text(event.name), time, end);
     if (pytorch?.category === 'span' && kind === Kind.slice) {
       // The profiler's own span is no work of the program's.
       run.unsorted.markers.push({ track, time, duration: end - time, text: this.text(event.name) });
@@ -254,12 +260,14 @@ export class FileReader implements RankFile {
     const pytorch = isKnown ? meaningOf(text, category, this.run.kernelPatterns) : null;
     // A program may be called "mpi_allreduce", and only its category tells it from that function.
     const isProgram = text.startsWith('mpi_') && this.text(categoryName) === 'user';
+    const kind = text === this.text(categoryName) ? kindOfOperation(text) : undefined;
+    const operation = kind && this.pipeline.holdsOperation ? kind : undefined;
     const region = this.run.unsorted.region(
       pytorch?.name ?? text,
-      isProgram ? { paradigm: 'user', role: 'function' } : pytorch?.declared,
+      isProgram ? { paradigm: 'user', role: 'function' } : (operation ?? pytorch?.declared),
     );
     while (this.meanings.length <= name + 1) this.meanings.push(undefined);
-    const meaning = { categoryName, region, pytorch };
+    const meaning = { categoryName, region, pytorch, isOperation: operation !== undefined };
     this.meanings[name + 1] = meaning;
     return meaning;
   }

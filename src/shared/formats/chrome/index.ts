@@ -74,6 +74,7 @@ export const chrome: Format<SortedPlan> = {
     rankProfilerFiles(unsorted, profiled);
     const others = readers.filter((reader) => !reader.isPyTorch);
     if (others.length > 0) rankByFileNames(unsorted, others, ENDING, profiled.length);
+    for (const { pipeline } of others) pipeline.finish();
     run.flows.finish(readers.length > 1 && !isPyTorch);
     run.links.finish();
     run.groups.finish();

@@ -1,12 +1,11 @@
 import { grouped } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import { NONE, type RegionIndex } from '../../trace/definitions';
-import { STEP_ATTRIBUTE } from '../../trace/devices';
 import { type Communicating, operationIn } from '../../trace/kernel-patterns';
 import type { NameId } from '../bytes/names';
 import type { DeviceLinks } from '../gpu/device-links';
 import type { Part, ProcessGroups } from '../gpu/process-groups';
-import { attributeOwner, Kind } from '../sorting/records';
+import { numberStep } from '../gpu/steps';
 import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
 import type { PyTorchMeaning } from './pytorch';
@@ -54,11 +53,8 @@ export class PyTorchEvents {
     if (communication) this.addCommunication(communication, track, start, end);
     else if (category === 'syncRecord') this.addSync();
     else if (category === 'operator' && name.startsWith('c10d::')) this.addPost(name, track, start);
-    else if (step !== undefined && step >= 0 && track.kind === 'thread') {
-      const { unsorted } = this.run;
-      const attribute = unsorted.attributeName(STEP_ATTRIBUTE);
-      unsorted.spool.add(track, start, Kind.attribute, 0, attribute, 0, attributeOwner(region), step);
-    }
+    else if (step !== undefined && step >= 0 && track.kind === 'thread')
+      numberStep(this.run.unsorted, track, region, step, start);
   }
 
   /** Gives each of Gloo's messages the peer of the operator that began last before it. */

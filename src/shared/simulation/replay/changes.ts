@@ -1,14 +1,16 @@
+import { pathsUnder } from '../../analysis/matching/call-roles';
 import { InputError } from '../../base/input-error';
 import { grouped } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { formatSeconds } from '../../text/format';
-import type { LocationIndex, Rank, Ticks, TimeRange } from '../../trace/definitions';
+import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import { isOnDevice } from '../../trace/devices';
 import { rankNumber, ranksNumbered } from '../../trace/rank-numbers';
 import { allocateSteps } from '../../trace/steps';
 import { Contention } from './contention';
 import { LevelledWork } from './levelled-work';
 import type { MeasuredRun } from './measured-run';
-import { pathsInside, pathsUnder } from './paths';
+import { pathsInside } from './paths';
 import { PieceTimes } from './pieces';
 import { RemovedDelays } from './removed-delays';
 import type { Code, FoundDelay, Levelling, Scenario } from './scenario';
@@ -29,7 +31,8 @@ export class Changes {
   readonly contention: Contention | null;
   /** By call path: `scale`, without the time that another network replaces. */
   private readonly factors: Float64Array;
-  private readonly scalesOfRanks: { ranks: Set<Rank>; isInside: Uint8Array; factor: number }[] = [];
+  private readonly localScales: { holdsOn(location: LocationIndex): boolean; isInside: Uint8Array; factor: number }[] =
+    [];
   private readonly times: PieceTimes;
   private readonly removed: Map<LocationIndex, FoundDelay[]>;
 
@@ -46,9 +49,13 @@ export class Changes {
     this.onlyDelays =
       !(network || removeNoise || memoryBound || addNoise?.share) && scale.length + levellings.length === 0;
     this.scale = new Float64Array(trace.callTree.length).fill(1);
-    for (const { region, factor, ranks } of scale) {
+    for (const { region, factor, ranks, on } of scale) {
       const isInside = pathsInside(trace, region);
-      if (ranks) this.scalesOfRanks.push({ ranks: new Set(ranks), isInside, factor });
+      const chosen = ranks && new Set(ranks);
+      const holdsOn = (location: LocationIndex) =>
+        (!chosen || chosen.has(trace.definitions.locations[location].rank)) &&
+        !(on && isOnDevice(trace.definitions, location));
+      if (ranks || on) this.localScales.push({ holdsOn, isInside, factor });
       else for (const path of isInside.keys()) if (isInside[path]) this.scale[path] *= factor;
     }
     // Another network changes nothing about files. The ideal run has no tracer either, and all its ranks start at once.
@@ -75,10 +82,9 @@ export class Changes {
 
   /** By call path. */
   factorsOn(location: LocationIndex): Float64Array {
-    const { rank } = this.trace.definitions.locations[location];
-    return this.scalesOfRanks.reduce(
-      (factors, { ranks, isInside, factor }) =>
-        ranks.has(rank) ? factors.map((own, path) => (isInside[path] ? own * factor : own)) : factors,
+    return this.localScales.reduce(
+      (factors, { holdsOn, isInside, factor }) =>
+        holdsOn(location) ? factors.map((own, path) => (isInside[path] ? own * factor : own)) : factors,
       this.factors,
     );
   }

@@ -1,3 +1,4 @@
+import { markPaths } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
 import type { Trace } from '../../index/trace';
 import { NONE, type Ticks } from '../../trace/definitions';
@@ -15,29 +16,47 @@ export interface Costs {
   look(call: number, enter: Ticks): void;
   before: number;
   after: number;
+  /** What follows its waiting too, but is no stall. */
+  transfer: number;
   /** What posting a send costs, besides the measured time that the replay keeps. */
   postingOf(send: number): number;
 }
 
+/** The calls of NCCL and its like keep the transfer time that was measured, since they seldom record their sizes. */
 export class FittedCosts implements Costs {
   before = 0;
   after = 0;
+  transfer = 0;
   private readonly model: CallModel;
+  /** By call path. */
+  private readonly isMeasured: Uint8Array;
 
   constructor(
     trace: Trace,
-    communication: Communication,
+    private readonly communication: Communication,
     private readonly graph: Graph,
     private readonly fit: Fit,
   ) {
     this.model = new CallModel(trace, communication.calls, graph, fit);
+    this.isMeasured = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
   }
 
   delayOf(signal: Signal): number {
+    if (this.isMeasured[this.communication.calls.path[this.graph.callOf(signal)]]) return 0;
     return costOn(this.fit.transfers, this.graph.kindOf(signal), this.graph.bytesOf(signal));
   }
 
   look(call: number, enter: Ticks): void {
+    const { graph } = this;
+    const { path, leave } = this.communication.calls;
+    this.before = this.after = this.transfer = 0;
+    if (this.isMeasured[path[call]]) {
+      let ready = enter;
+      for (let wait = graph.firstWait[call]; wait !== NONE; wait = graph.waits.rows.next[wait])
+        ready = Math.max(ready, graph.readyOf(graph.waits.rows.signal[wait]));
+      this.transfer = Math.max(0, leave[call] - ready);
+      return;
+    }
     this.model.look(call, enter);
     this.before = this.model.overhead;
     this.after = this.model.stall;
@@ -51,6 +70,7 @@ export class FittedCosts implements Costs {
 /** Nothing of the measured time in MPI remains. */
 export class MachineCosts implements Costs {
   readonly before = 0;
+  readonly transfer = 0;
   after = 0;
   private readonly ticksPerSecond: number;
   private readonly links: Link[];

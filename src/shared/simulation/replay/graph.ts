@@ -73,6 +73,16 @@ export class Graph {
     return this.isRendezvous[signal] ? Math.max(posted, receives.posted[receiveOfSend[signal]]) : posted;
   }
 
+  /** A call that waits for it, or NONE. */
+  callOf(signal: Signal): CallIndex {
+    const { sends, receives, receiveOfSend, collectives } = this.communication;
+    const call =
+      signal < sends.length
+        ? receives.call[receiveOfSend[signal]]
+        : collectives.call[(signal - sends.length) % collectives.length];
+    return call ?? NONE;
+  }
+
   bytesOf(signal: Signal): number {
     const { sends } = this.communication;
     return signal < sends.length ? sends.bytes[signal] : this.signals.bytes[signal - sends.length];

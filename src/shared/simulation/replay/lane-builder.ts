@@ -57,7 +57,7 @@ export class LaneBuilder {
     const stopUpTo = (limit: Ticks) => {
       for (; next < stops.length && time[stops[next]] < limit; next++) {
         const stop = stops[next];
-        if (!this.approach(from[stop], time[stop])) continue;
+        if (!this.approach(from[stop], time[stop], time[stop])) continue;
         this.lane.wait(signal[stop]);
         this.clock.skipTo(time[stop]);
       }
@@ -94,23 +94,26 @@ export class LaneBuilder {
     }
     if (!isReplayed) return;
     const after = changes.scenario.network ? costs.after : clock.stallOf(costs.after, path[call], leave[call]);
-    lane.work(after * scale);
+    lane.work((after + costs.transfer) * scale);
     this.stalled += after;
     clock.skipTo(leave[call]);
   }
 
   /** Goes to the start of a stop, unless it ends before the replayed range and so stays as it was. */
-  private approach(from: Ticks, to: Ticks): boolean {
+  private approach(from: Ticks, to: Ticks, operationsEnd = Infinity): boolean {
     const { range } = this.plan.changes;
     if (to <= range.from) return false;
     const start = Math.max(from, range.from);
-    this.postUpTo(start, to);
+    this.postUpTo(start, to, operationsEnd);
     this.clock.workUntil(start);
     return true;
   }
 
-  /** Makes the posts that precede a stop. One that lies inside the stop is made at its start. */
-  private postUpTo(start: Ticks, end: Ticks): void {
+  /**
+   * Makes the posts that precede a stop. One that lies inside the stop is made at its start. Messages and
+   * collectives from `operationsEnd` on wait for the stop even if it has no length, as a kernel does for its launch.
+   */
+  private postUpTo(start: Ticks, end: Ticks, operationsEnd = Infinity): void {
     const { location, lane, linkPosts } = this;
     const { communication, graph, links, costs, changes } = this.plan;
     const { sends, receives, collectives, sendOfReceive } = communication;
@@ -126,15 +129,16 @@ export class LaneBuilder {
       const collective =
         this.collective < collectives.first[location + 1] ? collectives.posted[this.collective] : Infinity;
       const link = this.link < linkPosts.length ? links.posts.table.rows.time[linkPosts[this.link]] : Infinity;
-      const time = Math.min(send, receive, collective, link);
+      const operation = Math.min(send, receive, collective);
+      const time = Math.min(operation < operationsEnd ? operation : Infinity, link);
       if (time === Infinity || (time > start && time >= end)) return;
       this.clock.workUntil(Math.min(time, start));
-      if (time === receive) lane.post(sendOfReceive[this.receive++]);
+      if (time === link) lane.post(links.posts.table.rows.signal[linkPosts[this.link++]]);
+      else if (time === receive) lane.post(sendOfReceive[this.receive++]);
       else if (time === send) {
         if (time >= changes.range.from) lane.work(costs.postingOf(this.send));
         lane.post(this.send++);
-      } else if (time === link) lane.post(links.posts.table.rows.signal[linkPosts[this.link++]]);
-      else {
+      } else {
         const row = this.collective++;
         if (graph.postOfCollective[row] !== NONE) lane.post(graph.postOfCollective[row]);
         if (graph.postsOf(graph.entryOf(row)) > 0) lane.post(graph.entryOf(row));

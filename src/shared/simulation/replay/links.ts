@@ -1,6 +1,7 @@
-import type { Dependencies } from '../../analysis/dependencies/dependencies';
+import { type Dependencies, dependencyKinds } from '../../analysis/dependencies/dependencies';
 import type { Communication } from '../../analysis/matching/communication';
 import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from '../../analysis/waits/waits';
+import { firstAbove } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 import type { Signal, Signals } from '../core/program';
@@ -15,6 +16,9 @@ const meetings = new Set([
   Pattern.ompExplicitBarrier,
   Pattern.ompImplicitBarrier,
 ]);
+
+const ORDER = dependencyKinds.indexOf('order');
+const isOfHostCall = dependencyKinds.map((kind) => kind === 'sync' || kind === 'copy');
 
 /** Rows of any location, which can then be gone through by location and time. */
 class Agenda {
@@ -63,7 +67,8 @@ export class Links {
     };
     for (let location = 0; location + 1 < first.length; location++) {
       for (let wait = first[location]; wait < first[location + 1]; wait++) {
-        if (isInGraph(wait) || causeLocation[wait] < 0) continue;
+        // What a wait for a device needs is among the dependencies.
+        if (isInGraph(wait) || causeLocation[wait] < 0 || pattern[wait] === Pattern.waitForDevice) continue;
         if (waiting?.[call[wait]] === Waiting.skips)
           this.stops.add(location, start[wait], end[wait], this.signals.add(0, 0));
         else if (!meetings.has(pattern[wait]))
@@ -74,17 +79,17 @@ export class Links {
     }
   }
 
-  addDependencies({ first, time, idleFrom, sourceLocation, sourceTime }: Dependencies): void {
+  addDependencies(dependencies: Dependencies, { calls }: Communication, waiting: Uint8Array | null): void {
+    const { first, time, idleFrom, kind, sourceLocation, sourceTime } = dependencies;
     for (let location = 0; location + 1 < first.length; location++) {
+      const callAt = (moment: Ticks) =>
+        firstAbove(calls.enter, moment, calls.first[location], calls.first[location + 1]) - 1;
       for (let row = first[location]; row < first[location + 1]; row++) {
         const from = Math.min(idleFrom[row], time[row]);
-        this.link(
-          sourceLocation[row],
-          sourceTime[row],
-          location,
-          from,
-          Math.max(from, Math.min(sourceTime[row], time[row])),
-        );
+        const to = kind[row] === ORDER ? time[row] : Math.max(from, Math.min(sourceTime[row], time[row]));
+        if (isOfHostCall[kind[row]] && waiting?.[callAt(from)] === Waiting.skips)
+          this.stops.add(location, from, to, this.signals.add(0, 0));
+        else this.link(sourceLocation[row], sourceTime[row], location, from, to);
       }
     }
   }

@@ -1,22 +1,10 @@
 import { sharedPaths } from '../../analysis/delays/shared-paths';
-import { markPaths } from '../../analysis/matching/call-roles';
+import { pathsUnder } from '../../analysis/matching/call-roles';
 import { InputError } from '../../base/input-error';
 import type { Trace } from '../../index/trace';
 import type { PathIndex } from '../../trace/call-tree';
-import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Code } from './scenario';
-
-/** Extends marks by call path to all that the marked paths call. */
-function withCallees({ callTree }: Trace, marks: Uint8Array): Uint8Array {
-  for (let path = 1; path < marks.length; path++) marks[path] |= marks[callTree.parent[path]];
-  return marks;
-}
-
-/** By call path: 1 if it or one of its callers passes the test. */
-export function pathsUnder(trace: Trace, test: (region: Region) => boolean): Uint8Array {
-  return withCallees(trace, markPaths(trace, test));
-}
 
 /** By call path: 1 for these, also where another thread of a team runs them. */
 export function markedPaths(trace: Trace, paths: PathIndex[]): Uint8Array {

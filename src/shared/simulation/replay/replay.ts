@@ -1,3 +1,4 @@
+import { helperLocations } from '../../analysis/devices/host-threads';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { InputError } from '../../base/input-error';
@@ -52,7 +53,7 @@ export class Replay {
     const waiting = loosenedCalls(trace, communication, scenario);
     const links = new Links(signals);
     links.addWaits(input.waits, communication, graph.isRendezvous, waiting);
-    links.addDependencies(input.dependencies);
+    links.addDependencies(input.dependencies, communication, waiting);
     const end = addEnd(input, signals, links);
 
     const { locations } = trace.definitions;
@@ -83,15 +84,9 @@ function signalsOf(
   costs: Costs,
   { scale, scenario }: Changes,
 ): Signals {
-  const { calls, sends, receives, collectives, receiveOfSend } = communication;
+  const { calls } = communication;
   const { length } = graph;
-  const factorOf = (signal: Signal) => {
-    const call =
-      signal < sends.length
-        ? receives.call[receiveOfSend[signal]]
-        : collectives.call[(signal - sends.length) % collectives.length];
-    return scale[calls.path[call]] ?? 1;
-  };
+  const factorOf = (signal: Signal) => scale[calls.path[graph.callOf(signal)]] ?? 1;
   const earlier = headStarts(trace, communication, scenario);
   const signals = new Signals(length + calls.first.length + 2);
   for (let signal = 0; signal < length; signal++) {
@@ -111,10 +106,9 @@ function addEnd(
   const finalizes = firstCallsWithRole(trace, calls, 'finalize');
   const ends = finalizes.some((call) => calls.enter[call] === main.to)
     ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]])
-    : trace.definitions.locations.map((_, location) => [
-        location,
-        Math.min(trace.rangeOf(location)?.to ?? main.from, main.to),
-      ]);
+    : Array.from(helperLocations(trace).entries()).flatMap(([location, isHelper]) =>
+        isHelper ? [] : [[location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]],
+      );
   const end = signals.add(ends.length, 0);
   for (const [location, time] of ends) links.posts.add(location, time, time, end);
   return end;

@@ -40,8 +40,8 @@ export interface Levelling {
 export interface Scenario {
   /** Fitted to the trace if missing. */
   network?: Machine | 'ideal';
-  /** The factor multiplies the time of some code. With `ranks` it holds only there, and spares calls that wait. */
-  scale?: { region: Code; factor: number; ranks?: Rank[] }[];
+  /** The factor multiplies the time of some code. With `ranks` or `on` it holds only there, and spares calls that wait. */
+  scale?: { region: Code; factor: number; ranks?: Rank[]; on?: 'host' }[];
   /** All ranks, and all threads of a team, spend the same time in this code. */
   balance?: Code;
   /** In this order, after `scale`. */

@@ -1,4 +1,5 @@
 import { sharedPaths } from '../../analysis/delays/shared-paths';
+import { pathsUnder } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
 import type { Waits } from '../../analysis/waits/waits';
 import { groupBy } from '../../base/lists';
@@ -6,7 +7,7 @@ import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
-import { pathsUnder, workPaths } from './paths';
+import { workPaths } from './paths';
 
 const trackSchema = { start: 'f64', end: 'f64', path: 'i32', work: 'f64', waiting: 'f64' } as const;
 
