@@ -12,7 +12,7 @@ root.render(<Loading>Connecting to the engine…</Loading>);
 connectHost()
   .then(startApp)
   .then(
-    ({ layout }) => root.render(<App savedLayout={layout} />),
+    (workspace) => root.render(<App workspace={workspace} />),
     (error) => root.render(<Failure title="idlewave cannot start">{messageOf(error)}</Failure>),
   );
 prepareCanvas();

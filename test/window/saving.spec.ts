@@ -36,12 +36,15 @@ test('notes typed without a connection are shown as unsaved, and outlive cuts an
   for (const text of ['first 2 bumps', 'then 1 more']) {
     tunnel.cut();
     await expect(page.getByText('Reconnecting')).toBeVisible();
+    await page.getByRole('tab', { name: 'Call tree' }).click();
     await addNote(page, text);
     typed.push(text);
     await expect(page.getByText(UNSAVED)).toBeVisible();
     tunnel.mend();
     await expect(page.getByText(UNSAVED)).toBeHidden();
     await expect.poll(() => storedNotes(folder)).toEqual(typed);
+    // Its code could not be loaded when it was first shown.
+    await expect(panel(page, 'Call tree')).toContainText('MPI_Waitall');
   }
 
   await server.stop();

@@ -47,6 +47,9 @@ test('a search counts, dims, marks and steps', async ({ openInBrowser }) => {
   await page.getByRole('button', { name: 'List the matches' }).click();
   await panel(page, 'Matches').getByRole('row').nth(3).click();
   await expect(selection).toContainText('Rank 10');
+  await expect(countOf(page)).toHaveText('3 of 8');
+  await page.keyboard.press('F3');
+  await expect(selection).toContainText('Rank 11');
 
   // Enter needs no pause after typing, and going back from the first match leads to the last of all.
   await boxOf(page).fill('MPI_Isend');
@@ -85,4 +88,35 @@ test('all matches are sorted and exported, also beyond those that are listed', a
     'step,0,0,0.00001',
   ]);
   expect(new Set(lines).size).toBe(count + 1);
+});
+
+test('hits name their thread, and Next goes on from one clicked in the timeline', async ({ openInBrowser, folder }) => {
+  const trace = join(folder, 'trace.json');
+  const threads = ['main', 'helper'].map((name, tid) => ({
+    name: 'thread_name',
+    ph: 'M',
+    pid: 0,
+    tid,
+    args: { name },
+  }));
+  const calls = [0, 1, 2, 3, 4].map((nth) => ({
+    name: 'step',
+    ph: 'X',
+    ts: 100 * nth,
+    dur: 100,
+    pid: 0,
+    tid: nth % 2,
+  }));
+  writeFileSync(trace, JSON.stringify([...threads, ...calls]));
+  const page = await openInBrowser(trace);
+  await waitForMark(page, 'analysed');
+  await boxOf(page).fill('step');
+  await page.getByRole('button', { name: 'List the matches' }).click();
+  await expect(panel(page, 'Matches').getByRole('row')).toContainText(['Thread', 'main', 'helper']);
+
+  const { width } = await page.getByRole('application').boundingBox();
+  await page.getByRole('application').click({ position: { x: width / 2, y: 8 } });
+  await expect(panel(page, 'Selection')).toContainText('step');
+  await page.keyboard.press('F3');
+  await expect(countOf(page)).toHaveText('4 of 5');
 });

@@ -12,6 +12,6 @@ export function appCommands(): Command[] {
     ...viewCommands,
     ...goCommands,
     ...areas.flatMap((area) => area.commands),
-    ...windowCommands,
+    ...windowCommands(),
   ];
 }

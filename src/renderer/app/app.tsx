@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import type { Workspace } from '../../shared/user-data/service';
 import { Help } from '../commands/help';
 import { Palette } from '../commands/palette';
 import { CompareDialog } from '../panels/compare/compare-dialog';
@@ -25,7 +26,8 @@ const dialogs = {
   connect: ConnectDialog,
 };
 
-export function App({ savedLayout }: { savedLayout: unknown }) {
+export function App({ workspace }: { workspace: Workspace }) {
+  const isStageHidden = useApp((state) => state.isStageHidden);
   const session = useApp(activeSession);
   const Dialog = useApp(({ dialog }) => dialog && dialogs[dialog]);
   return (
@@ -34,11 +36,11 @@ export function App({ savedLayout }: { savedLayout: unknown }) {
       <SavingBanner />
       {session && <Toolbar key={keyOf(session)} session={session} />}
       <Areas value={areas}>
-        <Dock savedLayout={savedLayout} />
+        <Dock workspace={workspace} />
       </Areas>
       {Dialog && <Dialog />}
       <DropTarget />
-      <Notices />
+      {isStageHidden && <Notices />}
     </Guard>
   );
 }

@@ -5,9 +5,18 @@ import {
   type IDockviewPanelProps,
 } from 'dockview-react';
 import { Maximize2, Minimize2 } from 'lucide-react';
-import { type ComponentType, useCallback, useEffect, useMemo, useState, useSyncExternalStore } from 'react';
+import {
+  type ComponentType,
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useMemo,
+  useState,
+  useSyncExternalStore,
+} from 'react';
 import { useStore } from 'zustand';
-import type { Panel, PanelProps } from '../panels/panel';
+import type { Workspace } from '../../shared/user-data/service';
+import type { PanelProps } from '../panels/panel';
 import { activeSession, isIndexed, useApp } from '../store/app-store';
 import { keyOf } from '../store/session-key';
 import { IconButton } from '../ui/controls';
@@ -17,6 +26,7 @@ import { PanelPlace } from '../ui/use-panel-state';
 import { useSize } from '../ui/use-size';
 import { panelStatesOf } from '../workspace/kept-state';
 import { arrangeDock } from './dock-layout';
+import { needsEvents } from './layout-choice';
 import { panels } from './panels';
 import { Stage } from './stage';
 
@@ -48,7 +58,14 @@ function PanelHolder({ api }: IDockviewPanelProps) {
   const content = () => {
     if (panel.standalone) return <panel.component session={session} />;
     if (!session) return <Empty>No trace is open.</Empty>;
-    return <WhenIndexed key={keyOf(session)} session={session} component={panel.component} group={panel.group} />;
+    return (
+      <WhenIndexed
+        key={keyOf(session)}
+        session={session}
+        component={panel.component}
+        needsEvents={needsEvents(panel)}
+      />
+    );
   };
   return (
     <section className="panel" aria-label={`${panel.title} panel`}>
@@ -56,7 +73,7 @@ function PanelHolder({ api }: IDockviewPanelProps) {
       {(isVisible || panel.standalone) && (
         <PanelPlace value={place}>
           <Guard key={panel.standalone || !session ? 'any' : keyOf(session)} onRetry={() => states.reset(api.id)}>
-            {content()}
+            <WhenInReach isLoaded={typeof panel.component === 'function'}>{content()}</WhenInReach>
           </Guard>
         </PanelPlace>
       )}
@@ -64,17 +81,23 @@ function PanelHolder({ api }: IDockviewPanelProps) {
   );
 }
 
-const groupsOfEvents: Panel['group'][] = ['Communication', 'Waiting', 'Waves', 'What if'];
+/** A lazy panel's code comes from the server, and a browser never asks again for code that it failed to get. */
+function WhenInReach({ isLoaded, children }: { isLoaded: boolean; children: ReactNode }) {
+  const isConnected = useApp((state) => state.connection === 'connected');
+  const [mayShow, setMayShow] = useState(isLoaded || isConnected);
+  if (isConnected && !mayShow) setMayShow(true);
+  return mayShow ? children : <Empty>This fills in once the engine is in reach again.</Empty>;
+}
 
 function WhenIndexed({
   session,
   component: Content,
-  group,
-}: PanelProps & { component: ComponentType<PanelProps>; group: Panel['group'] }) {
+  needsEvents,
+}: PanelProps & { component: ComponentType<PanelProps>; needsEvents: boolean }) {
   const isProfile = useStore(session.store, (state) => state.definitions?.isProfile);
   const indexed = useStore(session.store, isIndexed);
   const failed = useStore(session.store, (state) => state.status.phase === 'failed');
-  if (isProfile && groupsOfEvents.includes(group))
+  if (isProfile && needsEvents)
     return <Empty>Not available. A profile holds only totals, and this panel needs events.</Empty>;
   if (indexed) return <Content session={session} />;
   return (
@@ -110,7 +133,7 @@ const theme: DockviewTheme = {
 
 const LEAST_WIDTH = 100;
 
-export function Dock({ savedLayout }: { savedLayout: unknown }) {
+export function Dock({ workspace }: { workspace: Workspace }) {
   // A new window may have no size yet. Panels laid out then would keep the proportions of their least sizes.
   const [sizeRef, { width }] = useSize();
   const [hadRoom, setHadRoom] = useState(innerWidth > LEAST_WIDTH);
@@ -123,7 +146,7 @@ export function Dock({ savedLayout }: { savedLayout: unknown }) {
           theme={theme}
           rightHeaderActionsComponent={GroupActions}
           disableFloatingGroups
-          onReady={({ api }) => useApp.setState({ dock: arrangeDock(api, savedLayout) })}
+          onReady={({ api }) => useApp.setState({ dock: arrangeDock(api, workspace) })}
         />
       )}
     </div>

@@ -10,12 +10,22 @@ import { Guard } from '../ui/guard';
 import { useTheme } from '../ui/theme';
 import { closeTab, nameOf, reloadTab } from '../workspace/tabs';
 import { BookmarkFlags } from './bookmark-flags';
+import { Notices } from './notices';
 import { Welcome } from './welcome';
 
 /** The middle of the window: the timelines of the active tab. */
 export function Stage() {
   const tab = useApp(activeTab);
-  if (!tab) return <Welcome />;
+  const isHidden = useApp((state) => state.isStageHidden);
+  return (
+    <div className="stage-frame">
+      {tab ? <TabStage tab={tab} /> : <Welcome />}
+      {!isHidden && <Notices />}
+    </div>
+  );
+}
+
+function TabStage({ tab }: { tab: Tab }) {
   return (
     <main className="stage fill" tabIndex={-1}>
       {tab.sessions.length === 2 ? (

@@ -11,6 +11,7 @@ import { openPaths } from '../workspace/opening';
 import { readSaved, reportProblem, saveWorkspace, startSaving } from '../workspace/saving';
 import { openTab, pathOf } from '../workspace/tabs';
 import { appCommands } from './app-commands';
+import { followActiveTab, useLayoutChoice } from './layout-choice';
 
 function restoreTabs(host: Host, { tabs, activeTab }: Workspace): void {
   const opened = (tabs.length > 0 ? tabs : [[host.examplePath]]).map(openTab);
@@ -46,7 +47,8 @@ export async function startApp(host: Host): Promise<Workspace> {
     if (now.tabs !== before.tabs || now.activeTab !== before.activeTab || now.recent !== before.recent) saveTabs(now);
   });
   useThemeChoice.subscribe(({ choice }, before) => choice !== before.choice && saveWorkspace({ theme: choice }));
+  followActiveTab(Boolean(workspace.layout));
   listenForHotkeys();
-  feedNativeMenus();
+  feedNativeMenus(useThemeChoice, useLayoutChoice);
   return workspace;
 }

@@ -99,7 +99,7 @@ function History({ session }: PanelProps) {
         disabled={history.forward.length === 0}
         onClick={() => runCommand('forward')}
       />
-      <IconButton icon={Maximize2} label="Zoom out fully" onClick={() => runCommand('main-phase')} />
+      <IconButton icon={Maximize2} label="Zoom out fully" onClick={() => runCommand('whole-run')} />
     </span>
   );
 }

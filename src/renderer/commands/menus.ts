@@ -1,6 +1,5 @@
 import type { Menu, MenuItem } from '../host/host';
 import { activeSession, host, useApp } from '../store/app-store';
-import { useThemeChoice } from '../ui/theme';
 import { type Command, menuNames } from './command';
 import { allCommands, isEnabled, runCommand } from './commands';
 
@@ -38,7 +37,7 @@ export function shownMenus(): Command['menu'][] {
 const MENU_DELAY = 150;
 
 /** Native menus cannot ask for their state when they open, so they are sent again whenever it has changed. */
-export function feedNativeMenus(): void {
+export function feedNativeMenus(...sources: { subscribe(listener: () => void): unknown }[]): void {
   const { desktop } = host;
   if (!desktop) return;
   let sent = '';
@@ -66,7 +65,7 @@ export function feedNativeMenus(): void {
     sendSoon();
   };
   useApp.subscribe(follow);
-  useThemeChoice.subscribe(sendSoon);
+  for (const source of sources) source.subscribe(sendSoon);
   follow();
   send();
 }

@@ -1,5 +1,5 @@
 import { type ComponentType, createContext } from 'react';
-import type { TraceContent } from '../../shared/query/contents';
+import type { TraceContent } from '../../shared/query/profile/contents';
 import type { Command } from '../commands/command';
 import type { Session } from '../store/session';
 
@@ -31,8 +31,6 @@ export type Panel = {
   group: (typeof panelGroups)[number];
   /** Where it opens: `right` is about 340 pixels wide, `below` about 220 high. */
   place: 'right' | 'below';
-  /** Whether it is part of the default layout. */
-  startsOpen?: boolean;
   /** The layouts that it is part of. It is in front of its neighbours in those that it `leads`. */
   jobs?: Job[];
   leads?: Job[];

@@ -31,6 +31,8 @@ interface AppState {
   tabs: Tab[];
   activeTab: number | null;
   dock: Dock | null;
+  /** A panel fills the window. */
+  isStageHidden: boolean;
   dialog: 'palette' | 'help' | 'open' | 'compare' | 'part' | 'connect' | null;
   connection: Connection;
   recent: string[];
@@ -41,6 +43,7 @@ export const useApp = create<AppState>(() => ({
   tabs: [],
   activeTab: null,
   dock: null,
+  isStageHidden: false,
   dialog: null,
   connection: 'connected',
   recent: [],

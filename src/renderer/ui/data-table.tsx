@@ -1,5 +1,5 @@
 import { Copy, Download } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { type Column, exportedTitle, type Table } from '../../shared/report/table';
 import { type Cell, toTsv } from '../../shared/text/csv';
 import { formatCount } from '../../shared/text/format';
@@ -9,6 +9,7 @@ import { csvFile, type RowList } from './csv-file';
 import { Empty } from './empty';
 import { type Sort, TableGrid } from './table-grid';
 import { type Arrangement, arrangeRows, type Line, type RowKey } from './table-rows';
+import { usePanelState } from './use-panel-state';
 
 export type { Column };
 
@@ -37,16 +38,18 @@ interface DataTableProps<Row> extends Omit<Table<Row>, 'empty'> {
   children?: ReactNode;
 }
 
+const NO_KEYS: RowKey[] = [];
 const byPosition = (_: unknown, position: number) => position;
 
 /** A table or tree of any length that fills its panel. It sorts, filters, copies and exports. */
 export function DataTable<Row>(props: DataTableProps<Row>) {
   const { label, rows, columns, rowKey, childrenOf, expandedDepth = 1, sortBy, source } = props;
-  const ownSort = useState<Sort | null>(null);
+  const ownSort = usePanelState<Sort | null>(`${label} sort`, null);
   const [chosenSort, setSort] = source ? [source.sort, source.onSort] : ownSort;
   const fetchAll = source?.fetchAll;
-  const [filterText, setFilterText] = useState('');
-  const [toggled, setToggled] = useState<ReadonlySet<RowKey>>(new Set());
+  const [filterText, setFilterText] = usePanelState(`${label} filter`, '');
+  const [toggledKeys, setToggled] = usePanelState(`${label} toggled`, NO_KEYS);
+  const toggled = useMemo(() => new Set(toggledKeys), [toggledKeys]);
   const filter = useDeferredValue(fetchAll ? '' : filterText.trim().toLowerCase());
 
   const sortColumn = columns.find((column) => column.title === (chosenSort?.title ?? sortBy));
@@ -118,7 +121,7 @@ export function DataTable<Row>(props: DataTableProps<Row>) {
           onToggle={(key) => {
             const next = new Set(toggled);
             if (!next.delete(key)) next.add(key);
-            setToggled(next);
+            setToggled([...next]);
           }}
           onActivate={props.onRowClick}
           onCopy={(row) => copy([cellsOf(row)], 1)}

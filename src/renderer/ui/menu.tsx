@@ -11,7 +11,14 @@ interface MenuProps {
   onPick(id: string): void;
 }
 
-const placement = { className: 'menu', align: 'start', sideOffset: 4, collisionPadding: 8 } as const;
+const placement = {
+  className: 'menu',
+  align: 'start',
+  sideOffset: 4,
+  collisionPadding: 8,
+  // A command that has put the cursor into a field keeps it there.
+  onCloseAutoFocus: (event: Event) => document.activeElement?.matches('input, textarea') && event.preventDefault(),
+} as const;
 
 /** A menu that drops from its child, a button. */
 export function DropMenu({ children, ...menu }: MenuProps & { children: ReactElement }) {

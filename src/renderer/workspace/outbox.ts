@@ -10,7 +10,8 @@ interface Entry {
   stored: string | null;
   /** An edit that may have arrived is never merged with another, or a part of it would be made twice. */
   wasSent: boolean;
-  isUnderWay: boolean;
+  /** While it is under way: whether it gets saved. */
+  answer?: Promise<boolean>;
 }
 
 export interface OutboxSetting {
@@ -55,7 +56,7 @@ export class Outbox {
     if (merged) this.keep(Object.assign(last, { edit: merged }));
     else {
       const id = `${PREFIX}${Date.now()} ${String(this.count++).padStart(9, '0')} ${crypto.randomUUID()}`;
-      const entry = { id, edit, stored: null, wasSent: false, isUnderWay: false };
+      const entry = { id, edit, stored: null, wasSent: false };
       this.entries.push(entry);
       this.keep(entry);
     }
@@ -68,26 +69,27 @@ export class Outbox {
     for (const { id, stored } of this.leftovers()) {
       const left: { folderId: string | null; edit: Edit } = JSON.parse(stored);
       if ((left.folderId ?? this.folderId) === this.folderId)
-        this.entries.push({ id, edit: left.edit, stored, wasSent: true, isUnderWay: false });
+        this.entries.push({ id, edit: left.edit, stored, wasSent: true });
     }
     this.entries.sort((a, b) => (a.id < b.id ? -1 : 1));
     this.setting.onChange();
   }
 
-  /** Sends each file's edits one after the other, up to the first that fails. */
-  async send(): Promise<void> {
+  /** Sends each file's edits one after the other, up to the first that fails. With a `key`, only those of that trace. */
+  async send(key = ''): Promise<void> {
     this.forgetThoseSavedElsewhere();
     const sendFile = async (file: string) => {
       const next = this.entries.find(({ edit }) => fileOf(edit) === file);
-      if (next && !next.isUnderWay && (await this.sendOne(next))) await sendFile(file);
+      if (next && (await this.answerTo(next))) await sendFile(file);
     };
-    await Promise.all([...new Set(this.entries.map(({ edit }) => fileOf(edit)))].map(sendFile));
+    const files = new Set(this.entries.map(({ edit }) => fileOf(edit)));
+    await Promise.all([...files].filter((file) => file.startsWith(key)).map(sendFile));
   }
 
   /** For a page that closes, and so cannot wait for answers. */
   sendAllAtOnce(): void {
     this.forgetThoseSavedElsewhere();
-    for (const entry of this.entries) if (!entry.isUnderWay) this.sendOne(entry);
+    for (const entry of this.entries) this.answerTo(entry);
   }
 
   discard(): void {
@@ -104,9 +106,14 @@ export class Outbox {
       .filter(({ stored }) => stored !== '');
   }
 
+  private answerTo(entry: Entry): Promise<boolean> {
+    entry.answer ??= this.sendOne(entry);
+    return entry.answer;
+  }
+
   private async sendOne(entry: Entry): Promise<boolean> {
     const { storage, send, onChange } = this.setting;
-    Object.assign(entry, { wasSent: true, isUnderWay: true });
+    entry.wasSent = true;
     try {
       await send(entry.edit);
       this.failures.delete(fileOf(entry.edit));
@@ -118,7 +125,7 @@ export class Outbox {
       this.failures.set(fileOf(entry.edit), error);
       return false;
     } finally {
-      entry.isUnderWay = false;
+      entry.answer = undefined;
       onChange();
     }
   }

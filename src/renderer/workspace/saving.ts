@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Edit } from '../../shared/user-data/edits';
-import type { Stored, Workspace } from '../../shared/user-data/service';
+import type { Stored, TraceKey, Workspace } from '../../shared/user-data/service';
 import { despiteResets } from '../host/resets';
 import { host, messageOf, notify } from '../store/app-store';
 import { Outbox } from './outbox';
@@ -106,9 +106,10 @@ export function startSaving(): void {
   });
 }
 
-/** Reads user data, once what an earlier page left unsaved is in it. */
-export async function readSaved<Result>(read: () => Promise<Result>): Promise<Result> {
+/** Reads user data, once what an earlier page left unsaved is in it, and this page's edits of the trace with `key`. */
+export async function readSaved<Result>(read: () => Promise<Result>, key?: TraceKey): Promise<Result> {
   await leftoversSent;
+  if (key) await outbox.send(key);
   return despiteResets(host, read);
 }
 

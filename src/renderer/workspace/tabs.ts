@@ -1,4 +1,6 @@
-import { titleOf } from '../../shared/text/trace-title';
+import { useMemo } from 'react';
+import { splitCut } from '../../shared/convert/cut';
+import { distinctTitles, titleOf } from '../../shared/text/trace-title';
 import { host, type Tab, useApp } from '../store/app-store';
 import { openSession } from '../store/open-session';
 import type { Session } from '../store/session';
@@ -14,6 +16,20 @@ export function pathOf(session: Session): string {
 
 export function nameOf(session: Session): string {
   return session.store.getState().identity?.name ?? titleOf(session.path);
+}
+
+/** The names of all open traces, told apart by their folders where they are the same. */
+export function useLabels(): Map<Session, string> {
+  const tabs = useApp((state) => state.tabs);
+  // The recent paths change when a trace's own path and name become known.
+  const recent = useApp((state) => state.recent);
+  return useMemo(() => {
+    const sessions = tabs.flatMap((tab) => tab.sessions);
+    const titles = distinctTitles(
+      sessions.map((session) => ({ path: splitCut(pathOf(session)).path, name: nameOf(session) })),
+    );
+    return new Map(sessions.map((session, at) => [session, titles[at]]));
+  }, [tabs, recent]);
 }
 
 /** A trace's folder and each of its files lead to the same trace. The newest tab of it stays. */

@@ -98,8 +98,9 @@ async function bringBack(session: Session, isCompared: boolean): Promise<TraceKe
   useApp.setState(({ recent }) => ({ recent: [...new Set([path, ...recent])] }));
   save({ method: 'addRecent', parameters: [path] });
   const key = await despiteResets(host, () => host.userData.traceKey(path));
-  const [stored, panels] = await readSaved(() =>
-    Promise.all([host.userData.readView(key), host.userData.readPanelStates(key)]),
+  const [stored, panels] = await readSaved(
+    () => Promise.all([host.userData.readView(key), host.userData.readPanelStates(key)]),
+    key,
   );
   const saved = reportProblem(stored);
   memoryOf(session).panelStates.load(panels);

@@ -41,6 +41,12 @@ export function formatBytes(bytes: number): string {
   ]);
 }
 
+/** A limit such as the eager one is a matter of single bytes. */
+export function formatExactBytes(bytes: number): string {
+  const [rounded, exact] = [formatBytes(bytes), `${formatNumber(bytes)} B`];
+  return rounded === exact ? exact : `${rounded} (${exact})`;
+}
+
 export function formatShare(share: number): string {
   return share > 0 && share < 1e-4 ? '<0.01%' : `${formatNumber(share * 100)}%`;
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { extentOf, type Manifest } from '../../../shared/index/manifest';
 import type { SearchResult } from '../../../shared/query/search/search';
 import { parseSearch, type Search } from '../../../shared/search/parse-search';
-import { searchReport } from '../../../shared/sections/matches';
+import { searchReport, threadOf } from '../../../shared/sections/matches';
 import { rankNumber } from '../../../shared/trace/rank-numbers';
 import { UsageError } from '../exit';
 import { jsonOption, traceArgument, wholeNumber } from '../options';
@@ -86,6 +86,7 @@ function forUsers({ count, matches, note }: SearchResult, { definitions, blocks 
     matches: matches.map(({ location, region, start, ticks }) => ({
       rank: rankNumber(definitions, locations[location].rank),
       location,
+      thread: threadOf(definitions, location),
       name: regions[region].name,
       start: (start - zero) / ticksPerSecond,
       seconds: ticks / ticksPerSecond,

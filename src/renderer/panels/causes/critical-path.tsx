@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import type { CriticalPathProfile } from '../../../shared/query/causes/critical-path-profile';
 import type { PieceChoice } from '../../../shared/query/causes/critical-piece';
 import { secondsColumn } from '../../../shared/report/table';
@@ -10,6 +10,7 @@ import { Checkbox, IconButton, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useSpan } from '../../ui/use-span';
 import { useTrace } from '../../ui/use-trace';
@@ -37,8 +38,8 @@ function Profile({
 }: PanelProps & { profile: CriticalPathProfile; spanSwitch: ReactNode }) {
   const { definitions } = useTrace(session);
   const palette = usePalette(session);
-  const [view, setView] = useState<View>('functions');
-  const [withStartup, setWithStartup] = useState(false);
+  const [view, setView] = usePanelState<View>('view', 'functions');
+  const [withStartup, setWithStartup] = usePanelState('with start-up', false);
   const { seconds, startupSeconds, ranks } = profile;
   const functions = useMemo(
     () =>

@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
 import type { DelayCause, DelayReport, PatternCosts } from '../../../shared/query/causes/delay-costs';
 import { secondsColumn } from '../../../shared/report/table';
@@ -10,6 +10,7 @@ import { Checkbox, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
@@ -50,8 +51,8 @@ function summaryOf({ explained, unattributed, shutdown, omitted }: DelayReport):
 export default function DelayCosts({ session }: PanelProps) {
   const { definitions } = useTrace(session);
   const palette = usePalette(session);
-  const [view, setView] = useState<View>('rankAndFunction');
-  const [withStartup, setWithStartup] = useState(false);
+  const [view, setView] = usePanelState<View>('view', 'rankAndFunction');
+  const [withStartup, setWithStartup] = usePanelState('with start-up', false);
   const answer = useQuery(session, 'delayCosts', { by: view === 'patterns' ? 'function' : view, limit: MOST_CAUSES });
   const causes = useMemo(() => {
     const table = delayCostsTable(answer.data?.causes ?? [], { withStartup, byRank: view !== 'function' });

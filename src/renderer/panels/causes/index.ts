@@ -31,7 +31,7 @@ export const causesArea: Area = {
       title: 'Critical path',
       group: 'Waiting',
       place: 'below',
-      startsOpen: true,
+      jobs: ['diagnose', 'gpu', 'compare'],
       component: lazy(() => import('./critical-path')),
     },
     {
@@ -39,6 +39,7 @@ export const causesArea: Area = {
       title: 'Delay costs',
       group: 'Waiting',
       place: 'below',
+      jobs: ['diagnose'],
       component: lazy(() => import('./delay-costs')),
     },
     { id: 'why', title: 'Why?', group: 'Waiting', place: 'right', component: lazy(() => import('./why')) },

@@ -1,17 +1,16 @@
 import { useMemo } from 'react';
 import { placementOf } from '../../../shared/analysis/waits/placement';
 import type { MessageMatrix } from '../../../shared/query/communication/message-matrix';
-
 import { PanelBar, Segmented, Select } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
 import { HeatMap } from '../../ui/heat-map';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToMessage } from '../profile/leads';
 import { needingEvents } from '../profile/parts';
-import { useChoice } from '../profile/use-choice';
 import { formatOf, type MeasureName, measureColumn, measures, NO_MESSAGES, useMessageScope } from './measures';
 
 const measureNames = Object.keys(measures) as MeasureName[];
@@ -82,9 +81,9 @@ function Pairs({ session, matrix: { parties, pairs }, measure }: MatrixProps) {
 export default needingEvents(function Matrix({ session }) {
   const { definitions } = useTrace(session);
   const hasNodes = useMemo(() => new Set(placementOf(definitions)?.nodes).size > 1, [definitions]);
-  const [by, setBy] = useChoice<'rank' | 'node'>(session, 'matrix by', 'rank');
-  const [measure, setMeasure] = useChoice<MeasureName>(session, 'matrix measure', 'Volume');
-  const [form, setForm] = useChoice<'map' | 'table'>(session, 'matrix form', 'map');
+  const [by, setBy] = usePanelState<'rank' | 'node'>('by', 'rank');
+  const [measure, setMeasure] = usePanelState<MeasureName>('measure', 'Volume');
+  const [form, setForm] = usePanelState<'map' | 'table'>('form', 'map');
   const answer = useQuery(session, 'messageMatrix', { ...useMessageScope(session), by });
   return (
     <>

@@ -6,12 +6,12 @@ import type { Definitions } from '../../../shared/trace/definitions';
 import { Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useScope, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToStretch } from '../profile/leads';
 import { needingEvents } from '../profile/parts';
-import { useChoice } from '../profile/use-choice';
 import { rateColumn } from './measures';
 import { operationColumns, operationKey } from './operation-columns';
 
@@ -34,7 +34,7 @@ export function transferPanel({
 }: Transfers): ComponentType<PanelProps> {
   return needingEvents(function TransferPanel({ session }) {
     const trace = useTrace(session);
-    const [by, setBy] = useChoice<TransferSummary['by']>(session, `${query} by`, 'subject');
+    const [by, setBy] = usePanelState<TransferSummary['by']>('by', 'subject');
     const answer = useQuery(session, query, { ...useScope(session), by });
     const answeredBy = answer.data?.by;
     const subject = useMemo(() => subjectColumn(trace.definitions), [trace]);

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useMemo, useState } from 'react';
+import { useCallback, useMemo } from 'react';
 import { type ErrorMeasure, errorMeasures } from '../../../shared/analysis/compare/iteration-errors';
 import type { Comparison } from '../../../shared/query/compare/compare-runs';
 import { formatChange } from '../../../shared/query/compare/wording';
@@ -8,6 +8,7 @@ import { Chart } from '../../ui/chart';
 import { PanelBar, Select } from '../../ui/controls';
 import { Empty } from '../../ui/empty';
 import { binnedAxis, binnedRankAxis, HeatMap } from '../../ui/heat-map';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useTrace } from '../../ui/use-trace';
 import { countAxis } from '../waves/parts';
 import { showIteration } from './actions';
@@ -17,7 +18,7 @@ import type { PageProps } from './page';
 const measures = errorMeasures.map((measure) => [measure, measure] as const);
 
 export function ErrorMap({ pair, comparison: { map, unavailable }, choice }: PageProps) {
-  const [measure, setMeasure] = useState<ErrorMeasure>('duration');
+  const [measure, setMeasure] = usePanelState<ErrorMeasure>('measure', 'duration');
   return (
     <>
       <PanelBar>

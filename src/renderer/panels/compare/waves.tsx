@@ -1,10 +1,11 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import { type Both, both, sides } from '../../../shared/analysis/compare/names';
 import type { ComparedWave } from '../../../shared/query/compare/wave-pairs';
 import { colourOfRun, type WaveRow, wavePairsTable } from '../../../shared/sections/comparison-tables';
 import { Chart } from '../../ui/chart';
 import { DataTable } from '../../ui/data-table';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { traceFacts } from '../../ui/use-trace';
 import { selectWave, showWave } from '../waves/actions';
@@ -31,7 +32,7 @@ function show(pair: Pair, [a, b]: Waves, { side, wave }: WaveRow): void {
 }
 
 export function WavePairs({ pair, comparison, choice }: PageProps) {
-  const [chosen, choose] = useState(0);
+  const [chosen, choose] = usePanelState('wave', 0);
   const { waves } = comparison;
   const shown = waves[chosen] ?? waves[0];
   return (

@@ -8,7 +8,7 @@ export const detailsArea: Area = {
       title: 'Selection',
       group: 'Overview',
       place: 'right',
-      startsOpen: true,
+      jobs: ['diagnose', 'communicate', 'gpu', 'compare'],
       component: lazy(() => import('./selection')),
     },
   ],

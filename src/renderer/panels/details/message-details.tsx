@@ -1,4 +1,4 @@
-import { formatBytes, formatSeconds } from '../../../shared/text/format';
+import { formatBytes, formatExactBytes, formatSeconds } from '../../../shared/text/format';
 import type { Selection } from '../../../shared/view/view';
 import { Facts, Name, Section } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
@@ -35,7 +35,7 @@ export function MessageDetails({
                         : 'Not recorded'}
                   </Name>
                 ),
-                Size: formatBytes(bytes),
+                Size: formatExactBytes(bytes),
                 'Until received': seconds === null ? null : <strong>{formatSeconds(seconds)}</strong>,
                 'Effective rate':
                   seconds !== null && seconds > 0 && bytes > 0 ? `${formatBytes(bytes / seconds)}/s` : null,

@@ -1,6 +1,5 @@
 import { use } from 'react';
 import { useStore } from 'zustand';
-import { Empty } from '../../ui/empty';
 import { Guard } from '../../ui/guard';
 import { Areas, type PanelProps } from '../panel';
 import { CallDetails } from './call-details';
@@ -14,9 +13,12 @@ export default function Selection({ session }: PanelProps) {
     .map((Extra, key) => ({ Extra, key }));
   if (!selection)
     return (
-      <Empty title="Nothing is selected">
-        Click a call, a message or a wave, or drag with Shift to measure a range.
-      </Empty>
+      <p
+        className="nothing-selected muted"
+        title="Click a call, a message or a wave, or drag with Shift to measure a range."
+      >
+        Nothing is selected. Click or Shift+drag the timeline.
+      </p>
     );
   const sections = extras.map(({ Extra, key }) => (
     <Guard key={key} waiting={null}>

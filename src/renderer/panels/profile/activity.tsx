@@ -9,13 +9,13 @@ import type { LegendEntry } from '../../ui/chart-export';
 import { Name, PanelBar, Segmented, Swatch } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import type { Size } from '../../ui/use-size';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToBucket } from './leads';
 import { bucketAt, bucketEdges, keyOfSeries, NOTHING_RAN, needingEvents, timeAxis, useProfileScope } from './parts';
-import { useChoice } from './use-choice';
 
 const BUCKETS = 200;
 const TOOLTIP_LINES = 3;
@@ -114,7 +114,7 @@ function Bands({ session, data, by, range }: PanelProps & { data: Activity; by: 
 export default needingEvents(function ActivityPanel({ session }) {
   const { locations, processes } = useTrace(session).definitions;
   const scope = useProfileScope(session);
-  const [by, setBy] = useChoice<By>(session, 'activity by', 'group');
+  const [by, setBy] = usePanelState<By>('by', 'group');
   const answer = useQuery(session, 'activity', { ...scope, buckets: BUCKETS });
   return (
     <>

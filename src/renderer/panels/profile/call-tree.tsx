@@ -34,7 +34,7 @@ function tableOf({ nodes, childrenOf, nameOf, colourOf }: PathTree, unit: string
 }
 
 export default function CallTree({ session }: PanelProps) {
-  const { answer, bottomUp, unit, controls, lead } = useCallPaths(session, 'call tree');
+  const { answer, bottomUp, unit, controls, lead } = useCallPaths(session);
   const table = useMemo(() => answer.data && tableOf(answer.data, unit, bottomUp), [answer.data, unit, bottomUp]);
   return (
     <Answered answer={answer}>

@@ -36,4 +36,4 @@ function CounterHeatMap({ session, map: { buckets, rows, values }, name, format 
   );
 }
 
-export default counterPanel('counter map', CounterHeatMap);
+export default counterPanel(CounterHeatMap);

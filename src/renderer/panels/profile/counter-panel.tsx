@@ -4,12 +4,12 @@ import type { SampledCounter } from '../../../shared/query/counters/sampled-laye
 import { NONE } from '../../../shared/trace/definitions';
 import { Button, PanelBar, Segmented, Select } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useScope } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { formatLevel, isBytes } from './counter-units';
 import { needingEvents } from './parts';
-import { useChoice } from './use-choice';
 
 const BUCKETS = 400;
 
@@ -22,16 +22,15 @@ export interface CounterChartProps extends PanelProps {
 }
 
 interface ChooserProps extends PanelProps {
-  id: string;
   counters: SampledCounter[];
   Drawing: ComponentType<CounterChartProps>;
 }
 
-function Chooser({ session, id, counters, Drawing }: ChooserProps) {
+function Chooser({ session, counters, Drawing }: ChooserProps) {
   const { colourBy } = session.store.getState().view;
-  const [chosen, choose] = useChoice(session, `${id} counter`, colourBy.by === 'counter' ? colourBy.counter : NONE);
-  const [divisor, setDivisor] = useChoice(session, `${id} divisor`, NONE);
-  const [reading, setReading] = useChoice<'rate' | 'total'>(session, `${id} reading`, 'rate');
+  const [chosen, choose] = usePanelState('counter', colourBy.by === 'counter' ? colourBy.counter : NONE);
+  const [divisor, setDivisor] = usePanelState('divisor', NONE);
+  const [reading, setReading] = usePanelState<'rate' | 'total'>('reading', 'rate');
   const counter = counters.find(({ index }) => index === chosen) ?? counters[0];
   const per = counters.find(({ index }) => index === divisor);
   const hasTotal = counter.accumulated && !per;
@@ -91,13 +90,13 @@ function Chooser({ session, id, counters, Drawing }: ChooserProps) {
 }
 
 /** A panel that chooses a counter or a ratio, and shows it with `Drawing`. */
-export function counterPanel(id: string, Drawing: ChooserProps['Drawing']): ComponentType<PanelProps> {
+export function counterPanel(Drawing: ChooserProps['Drawing']): ComponentType<PanelProps> {
   return needingEvents(function CounterPanel({ session }) {
     return (
       <Answered answer={useQuery(session, 'sampledCounters', {})}>
         {(counters) =>
           counters.length > 0 ? (
-            <Chooser session={session} id={id} counters={counters} Drawing={Drawing} />
+            <Chooser session={session} counters={counters} Drawing={Drawing} />
           ) : (
             <Empty>
               The trace holds no counters. Score-P records them with SCOREP_METRIC_PAPI or SCOREP_METRIC_PERF.

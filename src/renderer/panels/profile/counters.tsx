@@ -88,4 +88,4 @@ function CounterLines({ session, map, name, binary, format }: CounterChartProps)
   );
 }
 
-export default counterPanel('counters', CounterLines);
+export default counterPanel(CounterLines);

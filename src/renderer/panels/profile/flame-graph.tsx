@@ -7,12 +7,12 @@ import { NONE } from '../../../shared/trace/definitions';
 import { Chart, type ChartPoint } from '../../ui/chart';
 import { Button, Name, PanelBar } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import type { Size } from '../../ui/use-size';
 import type { PanelProps } from '../panel';
 import { formatAmount } from './counter-units';
 import { NOTHING_RAN } from './parts';
 import { type PathTree, useCallPaths } from './use-call-paths';
-import { useChoice } from './use-choice';
 
 const LEVEL_HEIGHT = 20;
 const MARGINS = { marginTop: 6, marginRight: 30, marginBottom: 6, marginLeft: 8 };
@@ -133,8 +133,8 @@ function Flames({
 }
 
 export default function FlameGraph({ session }: PanelProps) {
-  const { answer, bottomUp, unit, controls, lead } = useCallPaths(session, 'flame graph');
-  const [chosen, setChosen] = useChoice(session, 'flame graph focus', { bottomUp, key: NONE });
+  const { answer, bottomUp, unit, controls, lead } = useCallPaths(session);
+  const [chosen, setChosen] = usePanelState('focus', { bottomUp, key: NONE });
   const focusIn = ({ nodes }: PathTree) => {
     const node = chosen.bottomUp === bottomUp ? nodes.key.indexOf(chosen.key) : 0;
     return nodes.inclusive[node] > 0 ? node : 0;

@@ -4,18 +4,18 @@ import { NONE } from '../../../shared/trace/definitions';
 import { Checkbox } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered, Empty } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useScope, useTrace } from '../../ui/use-trace';
 import { formatMoment } from '../details/heading';
 import { needingEvents } from './parts';
-import { useChoice } from './use-choice';
 
 type Row = QueryResult<'markersIn'>[number];
 
 export default needingEvents(function Markers({ session }) {
   const trace = useTrace(session);
   const { range, ranks } = useScope(session);
-  const [inView, setInView] = useChoice(session, 'markers in view', false);
+  const [inView, setInView] = usePanelState('in view', false);
   const answer = useQuery(session, 'markersIn', inView ? { range, ranks } : { ranks });
   const columns = useMemo(
     (): Column<Row>[] => [

@@ -8,13 +8,13 @@ import { Select } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToRanks } from './leads';
 import { keyOfSeries, NOTHING_RAN, nameRanks, useProfileScope } from './parts';
 import { SeriesKey, StackedBar } from './stacked-bar';
-import { useChoice } from './use-choice';
 
 const NO_CLUSTERS = 0;
 const clusterCounts = [
@@ -78,7 +78,7 @@ const membersOf = (row: Row) => row.members;
 export default function Ranks({ session }: PanelProps) {
   const { definitions } = useTrace(session);
   const palette = usePalette(session);
-  const [clusters, setClusters] = useChoice(session, 'clusters', 8);
+  const [clusters, setClusters] = usePanelState('clusters', 8);
   const answer = useQuery(session, 'rankSummary', { ...useProfileScope(session), clusters: Math.max(1, clusters) });
   const table = useMemo(() => {
     if (!answer.data) return undefined;

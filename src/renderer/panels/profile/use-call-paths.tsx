@@ -4,11 +4,11 @@ import { formatCount } from '../../../shared/text/format';
 import type { Session } from '../../store/session';
 import { Segmented } from '../../ui/controls';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { type Answer, useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import { leadToLongestCall } from './leads';
 import { useProfileScope } from './parts';
-import { useChoice } from './use-choice';
 import { useMetric } from './use-metric';
 
 /** A node is a row of `nodes`, and the root is 0. */
@@ -42,11 +42,11 @@ function childrenIn({ length, parent, inclusive }: CallPaths['nodes']): PathTree
 }
 
 /** What the call tree and the flame graph share. Hidden functions stay, in grey, to hold what they call. */
-export function useCallPaths(session: Session, panel: string): CallPathView {
+export function useCallPaths(session: Session): CallPathView {
   const { regions } = useTrace(session).definitions;
   const palette = usePalette(session);
   const { hidden, ...scope } = useProfileScope(session);
-  const [direction, setDirection] = useChoice<'down' | 'up'>(session, `${panel} direction`, 'down');
+  const [direction, setDirection] = usePanelState<'down' | 'up'>('direction', 'down');
   const [{ metric, unit }, metricControl] = useMetric(session);
   const bottomUp = direction === 'up';
   const answer = useQuery(session, 'callPaths', { ...scope, metric, bottomUp });

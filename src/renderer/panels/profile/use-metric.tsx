@@ -3,9 +3,9 @@ import { NONE } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
 import { Select } from '../../ui/controls';
 import type { Column } from '../../ui/data-table';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useTrace } from '../../ui/use-trace';
 import { formatAmount } from './counter-units';
-import { useChoice } from './use-choice';
 
 export interface Metric {
   /** One of a profile's counters. Time if missing. */
@@ -16,7 +16,7 @@ export interface Metric {
 /** Time, or for a profile any of its metrics, and the control that chooses. */
 export function useMetric(session: Session): [Metric, ReactNode] {
   const { isProfile, counters } = useTrace(session).definitions;
-  const [metric, setMetric] = useChoice(session, 'profile metric', NONE);
+  const [metric, setMetric] = usePanelState('metric', NONE);
   const control = isProfile && (
     <Select<number>
       label="Metric"

@@ -10,7 +10,7 @@ export const reportArea: Area = {
       title: 'Findings',
       group: 'Overview',
       place: 'right',
-      startsOpen: true,
+      jobs: ['diagnose', 'communicate', 'gpu', 'compare'],
       component: lazy(() => import('./findings')),
     },
     {
@@ -18,7 +18,7 @@ export const reportArea: Area = {
       title: 'Health',
       group: 'Overview',
       place: 'right',
-      startsOpen: true,
+      jobs: ['diagnose', 'gpu', 'compare'],
       component: lazy(() => import('./health')),
     },
     {
@@ -26,6 +26,8 @@ export const reportArea: Area = {
       title: 'Efficiency',
       group: 'Overview',
       place: 'below',
+      jobs: ['diagnose'],
+      needs: 'events',
       component: lazy(() => import('./efficiency')),
     },
   ],

@@ -9,7 +9,14 @@ const isSearching = ({ store }: Session) => store.getState().search !== '';
 
 export const searchArea: Area = {
   panels: [
-    { id: 'matches', title: 'Matches', group: 'Workspace', place: 'below', component: lazy(() => import('./matches')) },
+    {
+      id: 'matches',
+      title: 'Matches',
+      group: 'Workspace',
+      place: 'below',
+      needs: 'events',
+      component: lazy(() => import('./matches')),
+    },
   ],
   toolbar: [lazy(() => import('./search-box'))],
   commands: [

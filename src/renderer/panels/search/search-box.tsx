@@ -8,6 +8,7 @@ import { IconButton } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 import { SEARCH_BOX, showSearch, stepToMatch, walkOf } from './stepping';
+import { useSearchedRanks } from './use-searched-ranks';
 import './search.css';
 
 const TYPING_PAUSE_MS = 200;
@@ -38,7 +39,7 @@ export default function SearchBox({ session }: PanelProps) {
 
 function Box({ session }: PanelProps) {
   const text = useStore(session.store, (state) => state.view.search);
-  const ranks = useStore(session.store, (state) => state.view.ranks);
+  const ranks = useSearchedRanks(session);
   const index = useStore(walkOf(session).store, ({ walk }) => walk?.index ?? null);
   /** What is typed but not yet searched for. */
   const [draft, setDraft] = useState<string | null>(null);

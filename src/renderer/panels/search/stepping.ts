@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { createStore, type StoreApi } from 'zustand';
 import type { MatchBatch, SearchScope } from '../../../shared/query/search/search';
 import type { Match } from '../../../shared/search/matches';
@@ -33,8 +34,9 @@ const NARROWEST_SHARE = 1 / 100;
 const SHOWN_SHARE = 1 / 8;
 
 /** Selects a match. The zoom stays if the match can be seen at it. */
-export function showMatch(session: Session, { location, depth, start, end }: Match): void {
-  session.store.setState({ selection: { kind: 'call', location, time: (start + end) / 2, depth } });
+function showMatch(session: Session, match: Match): void {
+  const { location, start, end } = match;
+  session.store.setState({ selection: selectionOf(match) });
   const { from, to } = session.store.getState().view.range;
   const share = (end - start) / (to - from);
   const span = share < NARROWEST_SHARE ? Math.max(20, (end - start) / SHOWN_SHARE) : to - from;
@@ -44,6 +46,27 @@ export function showMatch(session: Session, { location, depth, start, end }: Mat
   session.reveal({ location });
 }
 
+type Call = Pick<Match, 'location' | 'depth' | 'start'>;
+
+/** Where a call stands among the matches. Null if it is none of them. */
+async function find(session: Session, { scope, count }: Walk, { location, depth, start }: Call) {
+  let index: number | undefined;
+  for (;;) {
+    const batch: MatchBatch = await session.query('matchesNear', { ...scope, time: start, index });
+    const at = batch.matches.findIndex(
+      (match) => match.location === location && match.depth === depth && match.start === start,
+    );
+    if (at >= 0) return { batch, index: batch.first + at };
+    index = batch.first + batch.matches.length;
+    // Thousands of ranks may start one call at the same moment.
+    if (index >= count || batch.matches.at(-1)?.start !== start) return null;
+    index += batch.matches.length;
+  }
+}
+
+const selectionOf = ({ location, depth, start, end }: Match) =>
+  ({ kind: 'call', location, time: (start + end) / 2, depth }) as const;
+
 async function step(session: Session, direction: 1 | -1): Promise<void> {
   const { store } = walkOf(session);
   const { walk } = store.getState();
@@ -51,13 +74,27 @@ async function step(session: Session, direction: 1 | -1): Promise<void> {
   const whole = shownExtent(state)?.whole;
   if (!walk?.count || !whole) return;
   const { range } = state.view;
+  const { selection } = state;
+  const isInSight = (call: { start: number; end: number }) => call.end >= range.from && call.start <= range.to;
   const ask = (time: number, index?: number) => session.query('matchesNear', { ...walk.scope, time, index });
   let { batch } = walk;
   const current = walk.index === null ? undefined : batch.matches[walk.index - batch.first];
   let time = current?.start ?? range.from;
   let next = (walk.index ?? 0) + direction;
-  // At first, and after the user has moved elsewhere, it goes on from what is in sight.
-  if (!current || current.end < range.from || current.start > range.to) {
+  const isOtherCall = selection?.kind === 'call' && !dequal(selection, current && selectionOf(current));
+  const clicked = isOtherCall ? await session.query('callDetails', selection) : null;
+  const found =
+    isOtherCall &&
+    clicked &&
+    isInSight(clicked) &&
+    (await find(session, walk, { ...clicked, location: selection.location }));
+  if (found) {
+    // A match that was clicked in the timeline.
+    ({ batch } = found);
+    time = clicked.start;
+    next = found.index + direction;
+  } else if (!current || !isInSight(current)) {
+    // At first, and after the user has moved elsewhere, it goes on from what is in sight.
     time = direction > 0 ? range.from : range.to;
     batch = await ask(time);
     next = direction > 0 ? batch.first : batch.first - 1;
@@ -70,10 +107,25 @@ async function step(session: Session, direction: 1 | -1): Promise<void> {
   showMatch(session, batch.matches[index - batch.first]);
 }
 
+function inTurn(session: Session, move: () => Promise<void>): Promise<void> {
+  const walk = walkOf(session);
+  const moved = walk.steps.then(move);
+  walk.steps = moved.catch(() => {});
+  return moved;
+}
+
 /** Goes round at either end. */
 export function stepToMatch(session: Session, direction: 1 | -1): Promise<void> {
-  const walk = walkOf(session);
-  const stepped = walk.steps.then(() => step(session, direction));
-  walk.steps = stepped.catch(() => {});
-  return stepped;
+  return inTurn(session, () => step(session, direction));
+}
+
+/** Shows a match from the list, and goes on from there. */
+export function goToMatch(session: Session, match: Match): Promise<void> {
+  showMatch(session, match);
+  return inTurn(session, async () => {
+    const { store } = walkOf(session);
+    const { walk } = store.getState();
+    const found = walk && (await find(session, walk, match));
+    if (walk && found && store.getState().walk === walk) store.setState({ walk: { ...walk, ...found } });
+  });
 }

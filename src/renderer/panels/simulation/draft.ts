@@ -1,11 +1,11 @@
-import { create } from 'zustand';
+import { z } from 'zod';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import { splitValues } from '../../../shared/simulation/replay/sweep';
 import { parseAddedDelay } from '../../../shared/simulation/replay/wording';
 import { parseCount, parseNoise, parseShare } from '../../../shared/text/quantities';
 import type { Session } from '../../store/session';
 import { useQuery } from '../../ui/use-query';
-import { pathOf } from '../../workspace/tabs';
+import { keptState } from '../../workspace/kept-state';
 
 /** The What if form, as typed. */
 export const blankDraft = {
@@ -24,8 +24,8 @@ export const blankDraft = {
 
 export type Draft = typeof blankDraft;
 
-/** By the path of a trace, since opening it beside its replay starts a new session. */
-const useDrafts = create<Record<string, Draft>>(() => ({}));
+const draftSchema = z.looseObject({}).transform((stored): Draft => ({ ...blankDraft, ...stored }));
+const drafts = keptState('what-if.form', draftSchema, blankDraft);
 
 /** Throws an `InputError` for text that means nothing. */
 function scenarioOf({ network, region, factor, balance, removeNoise, noise, delays, ...memory }: Draft): Scenario {
@@ -65,13 +65,12 @@ export function describeDraft(draft: Draft): string {
 
 /** The scenario is null while the delays to remove are being found. */
 export function useDraft(session: Session) {
-  const path = pathOf(session);
-  const draft = useDrafts((drafts) => drafts[path] ?? blankDraft);
+  const draft = drafts.useValue(session);
   const found = useQuery(session, 'foundDelays', draft.removeDelays ? {} : null).data;
   const scenario = draft.removeDelays && !found ? null : { ...scenarioOf(draft), removeDelays: found };
   const change = (part: Partial<Draft>) => {
     scenarioOf({ ...draft, ...part });
-    useDrafts.setState({ [path]: { ...draft, ...part } });
+    drafts.change(session, part);
   };
   return { draft, scenario, change };
 }

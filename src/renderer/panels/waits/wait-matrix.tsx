@@ -1,9 +1,9 @@
-import { useState } from 'react';
 import type { Grouping } from '../../../shared/query/waits/wait-matrix';
 import { formatSeconds } from '../../../shared/text/format';
 import { Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { HeatMap } from '../../ui/heat-map';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useSpan } from '../../ui/use-span';
 import type { PanelProps } from '../panel';
@@ -17,8 +17,8 @@ const groupings: [Grouping['by'], string][] = [
 
 export default function WaitMatrix({ session }: PanelProps) {
   const [scope, spanSwitch] = useSpan(session);
-  const [by, setBy] = useState<Grouping['by']>('rank');
-  const [lists, setLists] = useState('');
+  const [by, setBy] = usePanelState<Grouping['by']>('by', 'rank');
+  const [lists, setLists] = usePanelState('lists', '');
   const answer = useQuery(session, 'waitMatrix', { ...scope, ...(by === 'lists' ? { by, lists } : { by }) });
   const noun = by === 'lists' ? 'group' : by;
   return (

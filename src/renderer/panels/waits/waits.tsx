@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { type Distance, placementOf } from '../../../shared/analysis/waits/placement';
 import { grouped } from '../../../shared/base/lists';
 import type { MetricKey, MetricNode } from '../../../shared/query/waits/metric-tree';
@@ -11,6 +11,7 @@ import { Name, PanelBar, Select } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useSpan } from '../../ui/use-span';
 import { useTrace } from '../../ui/use-trace';
@@ -38,9 +39,9 @@ export default function Waits({ session }: PanelProps) {
   const { definitions } = useTrace(session);
   const palette = usePalette(session);
   const [scope, spanSwitch] = useSpan(session);
-  const [metric, setMetric] = useState<MetricKey>('waiting');
-  const [path, setPath] = useState(ROOT);
-  const [distance, setDistance] = useState<Distance | 'any'>('any');
+  const [metric, setMetric] = usePanelState<MetricKey>('metric', 'waiting');
+  const [path, setPath] = usePanelState('call path', ROOT);
+  const [distance, setDistance] = usePanelState<Distance | 'any'>('distance', 'any');
   const placement = useMemo(() => placementOf(definitions), [definitions]);
   const answer = useQuery(session, 'waitBreakdown', {
     ...scope,

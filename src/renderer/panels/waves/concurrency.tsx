@@ -1,10 +1,11 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import type { QueryResult } from '../../../shared/query/registry/queries';
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 import { Facts, PanelBar, Section, Select } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
@@ -17,7 +18,7 @@ type Point = Node['points'][number];
 const [SAMPLE, MEDIAN, MODEL] = ['var(--series-1)', 'var(--series-2)', 'var(--series-6)'];
 
 export default function Concurrency({ session }: PanelProps) {
-  const [node, setNode] = useState(0);
+  const [node, setNode] = usePanelState('node', 0);
   return (
     <Answered answer={useQuery(session, 'concurrency', { node })}>
       {(data) =>

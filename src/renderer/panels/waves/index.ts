@@ -7,7 +7,7 @@ const below = { group: 'Waves', place: 'below' } as const;
 
 export const wavesArea: Area = {
   panels: [
-    { id: 'waves', title: 'Waves', ...below, startsOpen: true, component: lazy(() => import('./waves')) },
+    { id: 'waves', title: 'Waves', ...below, jobs: ['diagnose'], component: lazy(() => import('./waves')) },
     { id: 'wave-front', title: 'Wave plots', ...below, component: lazy(() => import('./wave-plots')) },
     { id: 'topology', title: 'Topology', ...below, component: lazy(() => import('./topology')) },
     { id: 'iterations', title: 'Iterations', ...below, component: lazy(() => import('./iterations')) },

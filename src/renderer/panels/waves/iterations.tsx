@@ -8,6 +8,7 @@ import { PanelBar, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { binnedAxis, binnedRankAxis, HeatMap } from '../../ui/heat-map';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { type TraceFacts, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
@@ -35,7 +36,7 @@ const outlierColumns = ({ rankNumber }: TraceFacts): Column<Outlier>[] => [
 ];
 
 export default function Iterations({ session }: PanelProps) {
-  const [measure, setMeasure] = useState<IterationMeasure>('computation');
+  const [measure, setMeasure] = usePanelState<IterationMeasure>('measure', 'computation');
   const answer = useQuery(session, 'iterationMap', { measure });
   const map = answer.data;
   const trace = useTrace(session);

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import type { IterationMeasure } from '../../../shared/analysis/iterations/measures';
 import { InputError } from '../../../shared/base/input-error';
 import type { QueryResult } from '../../../shared/query/registry/queries';
@@ -10,6 +10,7 @@ import { ranksNumbered } from '../../../shared/trace/rank-numbers';
 import { Chart } from '../../ui/chart';
 import { PanelBar, Section, Segmented, TextField } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
@@ -23,8 +24,8 @@ const [EARLY, LATE] = ['#4f8fdc', '#e08a1e'];
 
 export default function PhaseSpace({ session }: PanelProps) {
   const { definitions, rankNumber } = useTrace(session);
-  const [rank, setRank] = useState(0);
-  const [measure, setMeasure] = useState<IterationMeasure>('communication');
+  const [rank, setRank] = usePanelState('rank', 0, (rank) => rank in definitions.processes);
+  const [measure, setMeasure] = usePanelState<IterationMeasure>('measure', 'communication');
   const answer = useQuery(session, 'phaseSpace', { rank, measure });
   const chooseRank = (text: string) => {
     const chosen = ranksNumbered(definitions, parseRanks(text));

@@ -1,11 +1,12 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import { clamp } from '../../../shared/base/numbers';
 import type { QueryResult } from '../../../shared/query/registry/queries';
 import { formatNumber, formatSeconds } from '../../../shared/text/format';
 import { Chart } from '../../ui/chart';
 import { PanelBar } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
@@ -27,7 +28,7 @@ function peaksOf(values: Float64Array): number[] {
 }
 
 export default function Wavefront({ session }: PanelProps) {
-  const [chosen, choose] = useState<number>();
+  const [chosen, choose] = usePanelState<number | undefined>('iteration', undefined);
   return (
     <Answered answer={useQuery(session, 'wavefront', { iteration: chosen })}>
       {(data) => {

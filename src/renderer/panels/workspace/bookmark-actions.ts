@@ -75,9 +75,9 @@ export async function showBookmark(session: Session, bookmark: Bookmark): Promis
   if (location === undefined || location >= definitions.locations.length) return showRange(session, range);
   const { ranks, pinned } = session.store.getState().view;
   const { rank } = definitions.locations[location];
-  const isFiltered = ranks !== null && !ranks.includes(rank);
+  const isFiltered = ranks !== null && !ranks.includes(rank) && !pinned.includes(rank);
   session.reveal(isFiltered ? { range } : { range, location });
-  if (isFiltered && !pinned.includes(rank))
+  if (isFiltered)
     notify(`The rank filter hides ${locationName(location)}.`, 'info', {
       label: 'Show it',
       run: () => session.reveal({ location }),

@@ -2,6 +2,7 @@ import { counterMap } from '../counters/counter-map';
 import { sampledCounters } from '../counters/sampled-layer';
 import { activity } from './activity';
 import { callPaths } from './call-paths';
+import { contents } from './contents';
 import { functionProfile } from './function-profile';
 import { functionSummary } from './function-summary';
 import { histogram } from './histogram';
@@ -10,6 +11,7 @@ import { markersIn } from './markers';
 import { groupTimes, rankSummary } from './rank-summary';
 
 export const profileQueries = {
+  contents,
   functionProfile,
   functionSummary,
   callPaths,

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import { clamp } from '../../../../shared/base/numbers';
 import { formatRate, orMissing } from '../../../../shared/models/format-value';
 import type { Ceiling } from '../../../../shared/models/hardware/figures';
@@ -10,6 +10,7 @@ import { formatNumber, formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
+import { usePanelState } from '../../../ui/use-panel-state';
 import { useQuery } from '../../../ui/use-query';
 import type { PanelProps } from '../../panel';
 import { axis, Notes, seriesColour } from '../parts/parts';
@@ -24,7 +25,7 @@ const ceilingColour = (index: number) => seriesColour(2 + (index % 4));
 
 export default function Roofline({ session }: PanelProps) {
   const answer = useQuery(session, 'roofline', useHardware());
-  const [picked, setPicked] = useState<string>();
+  const [picked, setPicked] = usePanelState<string | undefined>('function', undefined);
   return (
     <Answered answer={answer}>
       {({ unavailable, roof, regions, notes }) =>

@@ -8,6 +8,7 @@ import { isIndexed, openPanel } from '../../../store/app-store';
 import type { Session } from '../../../store/session';
 import { Button, IconButton, PanelBar, Segmented, Select } from '../../../ui/controls';
 import { Answered, Empty, Loading } from '../../../ui/empty';
+import { usePanelState } from '../../../ui/use-panel-state';
 import { useQuery, useTask } from '../../../ui/use-query';
 import { Slider } from '../../waves/parts';
 import { useKept } from '../parts/kept';
@@ -19,7 +20,7 @@ const FRAME_MILLISECONDS = 50;
 
 export default function Oscillator({ session }: { session: Session | null }) {
   const modelsRun = useModelsRun();
-  const [view, setView] = useState<View>('order');
+  const [view, setView] = usePanelState<View>('view', 'order');
   return (
     <>
       <PanelBar>

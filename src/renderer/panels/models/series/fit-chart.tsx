@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useMemo, useState } from 'react';
+import { useCallback, useMemo } from 'react';
 import { minOf } from '../../../../shared/base/lists';
 import { formatValue } from '../../../../shared/models/format-value';
 import type { Parameters } from '../../../../shared/models/inputs/run-parameters';
@@ -8,6 +8,7 @@ import { curvesOf } from '../../../../shared/models/scaling/curves';
 import type { ModelOptions, ScalingModel } from '../../../../shared/models/scaling/models';
 import { Chart } from '../../../ui/chart';
 import { Name, Segmented } from '../../../ui/controls';
+import { usePanelState } from '../../../ui/use-panel-state';
 import { axis, seriesColour } from '../parts/parts';
 
 interface FitChartProps {
@@ -22,7 +23,7 @@ const WIDE = 50;
 
 export function FitChart({ measurements, options, model, at }: FitChartProps) {
   const parameters = Object.keys(at);
-  const [along, setAlong] = useState(parameters[0]);
+  const [along, setAlong] = usePanelState('along', parameters[0], parameters);
   const curves = useMemo(() => {
     const region = measurements.regions.indexOf(model.region);
     const metric = measurements.metrics.findIndex(({ name }) => name === model.metric);

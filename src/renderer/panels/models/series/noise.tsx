@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import { recordingAdvice } from '../../../../shared/models/counters/processors';
 import { type MetricNoise, NOISE_BIN, NOISE_BINS_EACH_SIDE } from '../../../../shared/models/noise';
 import { colourOfNoise, noiseTable } from '../../../../shared/sections/noise';
@@ -7,6 +7,7 @@ import { formatShare } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
+import { usePanelState } from '../../../ui/use-panel-state';
 import { runTask, useAnswer } from '../../../ui/use-query';
 import { axis, Notes } from '../parts/parts';
 import type { SeriesMeasurements } from './use-series';
@@ -24,7 +25,7 @@ export default function Noise() {
 
 function Report({ series: { measurements, warnings, key } }: { series: SeriesMeasurements }) {
   const answer = useAnswer(key, (signal) => runTask([], 'noise', { measurements }, signal));
-  const [picked, setPicked] = useState<string>();
+  const [picked, setPicked] = usePanelState<string | undefined>('metric', undefined);
   return (
     <Answered answer={answer}>
       {({ unavailable, metrics, hasCounters }) =>

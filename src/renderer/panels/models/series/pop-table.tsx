@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { type ReactNode, useCallback, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useMemo } from 'react';
 import { groupBy } from '../../../../shared/base/lists';
 import { describeParameters } from '../../../../shared/models/inputs/run-parameters';
 import { popTable, type Scaling } from '../../../../shared/models/series/pop-table';
@@ -11,6 +11,7 @@ import { Chart } from '../../../ui/chart';
 import { Button, Checkbox, Segmented } from '../../../ui/controls';
 import { DataTable } from '../../../ui/data-table';
 import { Answered, Loading } from '../../../ui/empty';
+import { usePanelState } from '../../../ui/use-panel-state';
 import type { Size } from '../../../ui/use-size';
 import { chooseMachine } from '../../simulation/machine-file';
 import { useKept } from '../parts/kept';
@@ -23,7 +24,7 @@ const PLOTTED = ['Global efficiency', 'Load balance', 'Communication', 'Computat
 
 export default function PopTable() {
   const processor = useKept((kept) => kept.modelProcessor);
-  const [machines, setMachines] = useState<Machine[]>([]);
+  const [machines, setMachines] = usePanelState<Machine[]>('machines', []);
   const answer = useRunAnswers('runTotals', { processor, machines });
   if (answer.data?.runs.length === 0)
     return answer.loading ? (
@@ -74,11 +75,11 @@ interface TableProps {
 
 function Table({ runs: all, warnings, children }: TableProps) {
   const medians = useMedianRuns(all);
-  const [showsAll, setShowsAll] = useState(false);
+  const [showsAll, setShowsAll] = usePanelState('all runs', false);
   // Runs that differ in no parameter may be from different machines, and are there to be compared.
   const hasRepeats = medians.length > 1 && medians.length < all.length;
   const runs = hasRepeats && !showsAll ? medians : all;
-  const [chosen, setScaling] = useState<Scaling>();
+  const [chosen, setScaling] = usePanelState<Scaling | undefined>('scaling', undefined);
   const { scaling, titles, advice, ...table } = useMemo(() => {
     const totals = runs.flatMap(({ name, answer }) => answer.map((totals) => ({ name, totals })));
     const { scaling, columns } = popTable(totals, chosen);

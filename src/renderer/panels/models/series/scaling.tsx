@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { describeParameters, parseParameters } from '../../../../shared/models/inputs/run-parameters';
 import type { ModelOptions, ScalingModels } from '../../../../shared/models/scaling/models';
 import { scaleOf } from '../../../../shared/models/scaling/parameters';
@@ -8,6 +8,7 @@ import { scalingTable } from '../../../../shared/sections/scaling-models';
 import { Select, TextField } from '../../../ui/controls';
 import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
+import { usePanelState } from '../../../ui/use-panel-state';
 import { runTask, useAnswer } from '../../../ui/use-query';
 import { Notes } from '../parts/parts';
 import { FitChart } from './fit-chart';
@@ -25,7 +26,7 @@ function shapeOf({ measurements: { parameters, runs, metrics } }: SeriesMeasurem
 }
 
 function Models({ series }: { series: SeriesMeasurements }) {
-  const [options, setOptions] = useState<ModelOptions>({});
+  const [options, setOptions] = usePanelState<ModelOptions>(`options for ${shapeOf(series)}`, {});
   const answer = useAnswer(JSON.stringify([series.key, options]), async (signal) => ({
     series,
     options,
@@ -44,8 +45,12 @@ interface RankingProps {
 
 function Ranking({ series: { measurements, warnings }, options, fitted, onChange }: RankingProps) {
   const { aggregate, file } = useSeriesChoices();
-  const [metric, setMetric] = useState(fitted.models[0]?.metric);
-  const [region, setRegion] = useState<string>();
+  const [metric, setMetric] = usePanelState(
+    'metric',
+    fitted.models[0]?.metric,
+    fitted.models.map((model) => model.metric),
+  );
+  const [region, setRegion] = usePanelState<string | undefined>('function', undefined);
   const rows = useMemo(() => fitted.models.filter((model) => model.metric === metric), [fitted, metric]);
   const shown = rows.find((model) => model.region === region) ?? rows[0];
   const names = measurements.metrics.map(({ name }) => [name, name] as const);
