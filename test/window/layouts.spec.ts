@@ -49,7 +49,7 @@ test('a panel’s settings outlive a covering tab and a reload, and stay with th
   }
   await open(page, hostileNames);
   await expect(page).toHaveTitle(/^hostile/);
-  await expect(panel(page, 'Efficiency').getByRole('radio', { name: 'Whole run' })).toBeChecked();
+  await expect(panel(page, 'Efficiency').getByRole('radio', { name: 'In view' })).not.toBeChecked();
 });
 
 test('a trace opens in the layout that suits it, without the panels that it has no data for', async ({

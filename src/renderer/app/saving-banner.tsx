@@ -8,6 +8,7 @@ import { discardUnsaved, useUnsaved } from '../workspace/saving';
 
 const NOTES = 'bookmarks and notes';
 
+/** What matters most comes first. */
 const subjects: Record<Edit['method'], string> = {
   addBookmarks: NOTES,
   receiveBookmarks: NOTES,
@@ -33,7 +34,8 @@ export function SavingBanner() {
   const { edits, failure, isOverdue, outlivesPage } = useUnsaved();
   const [dismissed, setDismissed] = useState<string | null>(null);
   const trouble = troubles[connection];
-  const unsaved = trouble || failure || isOverdue ? [...new Set(edits.map(({ method }) => subjects[method]))] : [];
+  const isUnsaved = (subject: string) => edits.some(({ method }) => subjects[method] === subject);
+  const unsaved = trouble || failure || isOverdue ? [...new Set(Object.values(subjects))].filter(isUnsaved) : [];
   const hasNotes = unsaved.includes(NOTES);
   // A folder that cannot be written need not nag about every zoom.
   const mayDismiss = !trouble && !hasNotes && failure !== null;

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { keptState } from '../../workspace/kept-state';
 import type { ReactNode } from 'react';
 import { NONE } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
@@ -6,6 +8,9 @@ import type { Column } from '../../ui/data-table';
 import { usePanelState } from '../../ui/use-panel-state';
 import { useTrace } from '../../ui/use-trace';
 import { formatAmount } from './counter-units';
+
+/** One for all panels of a profile. */
+const choice = keptState('profile.metric', z.object({ metric: z.int() }), { metric: NONE });
 
 export interface Metric {
   /** One of a profile's counters. Time if missing. */
@@ -16,13 +21,13 @@ export interface Metric {
 /** Time, or for a profile any of its metrics, and the control that chooses. */
 export function useMetric(session: Session): [Metric, ReactNode] {
   const { isProfile, counters } = useTrace(session).definitions;
-  const [metric, setMetric] = usePanelState('metric', NONE);
+  const { metric } = choice.useValue(session);
   const control = isProfile && (
     <Select<number>
       label="Metric"
       value={metric}
       options={[[NONE, 'time'], ...counters.map(({ name }, counter) => [counter, name] as const)]}
-      onChange={setMetric}
+      onChange={(chosen) => choice.change(session, { metric: chosen })}
     />
   );
   return [metric === NONE ? { unit: 's' } : { metric, unit: counters[metric].unit }, control];
