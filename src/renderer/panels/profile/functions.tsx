@@ -6,12 +6,12 @@ import { Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { leadToLongestCall } from './leads';
 import { FileName, NOTHING_RAN, useProfileScope } from './parts';
-import { useChoice } from './use-choice';
 import { metricColumn, useMetric } from './use-metric';
 
 const titles: Record<SummaryKey, string> = { function: 'Function', group: 'Group', file: 'File' };
@@ -21,7 +21,7 @@ export default function Functions({ session }: PanelProps) {
   const { regions } = useTrace(session).definitions;
   const palette = usePalette(session);
   const scope = useProfileScope(session);
-  const [by, setBy] = useChoice<SummaryKey>(session, 'functions by', 'function');
+  const [by, setBy] = usePanelState<SummaryKey>('by', 'function');
   const [{ metric, unit }, metricControl] = useMetric(session);
   const answer = useQuery(session, 'functionSummary', { ...scope, by, metric });
   const hasFiles = useMemo(() => regions.some(({ file }) => file), [regions]);

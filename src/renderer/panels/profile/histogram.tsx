@@ -8,13 +8,13 @@ import type { Session } from '../../store/session';
 import { PanelBar, Segmented, Select } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
+import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
 import { useScope, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
 import { formatAmount } from './counter-units';
 import { HistogramBars, HistogramByRank } from './histogram-charts';
 import { needingEvents } from './parts';
-import { useChoice } from './use-choice';
 
 const BINS = 60;
 const LABEL_WIDTH = 300;
@@ -26,7 +26,7 @@ function useFunction(session: Session, functions: SummaryRow[]): [RegionIndex | 
   const { locations } = useTrace(session).definitions;
   const selection = useStore(session.store, (state) => state.selection);
   const costliest = (functions.find(({ calls }) => calls > locations.length) ?? functions[0]).region;
-  const [picked, pick] = useChoice(session, 'histogram function', {
+  const [picked, pick] = usePanelState('function', {
     region: costliest,
     over: null as typeof selection,
   });
@@ -41,8 +41,8 @@ function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[
   const counters = useQuery(session, 'sampledCounters', {}).data ?? [];
   const palette = usePalette(session);
   const [region, setRegion] = useFunction(session, functions);
-  const [counter, setCounter] = useChoice(session, 'histogram counter', NONE);
-  const [form, setForm] = useChoice<'all' | 'ranks'>(session, 'histogram form', 'all');
+  const [counter, setCounter] = usePanelState('counter', NONE);
+  const [form, setForm] = usePanelState<'all' | 'ranks'>('form', 'all');
   const chosen = counters.find(({ index }) => index === counter);
   const choice = { ...useScope(session), counter: chosen?.index, bins: BINS };
   const answer = useQuery(session, 'histogram', region === null ? null : { ...choice, region });

@@ -7,6 +7,7 @@ import { isIndexed } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { PanelBar, Segmented, Select, TextField } from '../../ui/controls';
 import { Loading } from '../../ui/empty';
+import { usePanelState } from '../../ui/use-panel-state';
 import { runTask } from '../../ui/use-query';
 import { Curve, type Variant } from './curve';
 import { useDraft, useFunctionNames } from './draft';
@@ -16,7 +17,7 @@ import './simulation.css';
 
 /** The values of a parameter, and the field in which to type them. Each parameter keeps its own. */
 function useValues(name: string, initial: string, parse: (text: string) => unknown): [string[], ReactNode] {
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [typed, setTyped] = usePanelState<Record<string, string>>('values', {});
   const change = (list: string) => {
     for (const text of splitValues(list)) parse(text);
     setTyped({ ...typed, [name]: list });
@@ -34,8 +35,8 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
   const { draft, scenario } = useDraft(session);
   const options = useStore(session.store, (state) => state.view.analysis);
   const names = useFunctionNames(session);
-  const [name, setName] = useState<SweepName>('noise');
-  const [chosenRegion, setRegion] = useState(draft.region);
+  const [name, setName] = usePanelState<SweepName>('replay sweep', 'noise', (name) => name in sweeps);
+  const [chosenRegion, setRegion] = usePanelState('function', draft.region, names);
   const sweep: Sweep = sweeps[name];
   const region = chosenRegion || names[0];
   const [texts, field] = useValues(name, sweep.values, sweep.parse);
@@ -80,7 +81,7 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
 function OfSkeleton({ children }: { children: ReactNode }) {
   const request = requestOf(form.useValue(null));
   const choices = settingsOf(request).filter((each) => each in sweepValues);
-  const [chosen, setName] = useState<SettingName>('noise');
+  const [chosen, setName] = usePanelState<SettingName>('skeleton sweep', 'noise');
   const name = choices.includes(chosen) ? chosen : 'noise';
   const { label, parse } = settingList[name];
   const [texts, field] = useValues(name, sweepValues[name] ?? '', parse);
