@@ -56,7 +56,7 @@ for (const name of chosenWorkloads.filter((name) => name !== 'wide')) {
 
       const rows = {};
       for (const title of titles) {
-        await page.getByRole('button', { name: 'Zoom out fully' }).click();
+        await page.keyboard.press('0');
         const opened = performance.now();
         const panel = await openPanel(page, title);
         await expect(panel.locator('[role=grid], .chart, .empty:not(.loading)').first()).toBeVisible({

@@ -37,7 +37,7 @@ for (const [name, write] of Object.entries(shapes)) {
     await findingsShown(page);
     const { script, sharp } = await explore(page);
     rows['a gesture, 95%'] = `sharp after ${seconds(sharp)}, ${seconds(script)} of script a frame`;
-    await page.getByRole('button', { name: 'Zoom out fully' }).click();
+    await page.keyboard.press('0');
     for (const title of panels) {
       const start = performance.now();
       await answered(await openPanel(page, title));

@@ -59,6 +59,20 @@ test('notes typed without a connection are shown as unsaved, and outlive cuts an
   tunnel.cut();
 });
 
+test('a connection that dies without a sign is noticed by what stays unsaved', async ({ openInBrowser, page }) => {
+  let isDead = false;
+  await page.routeWebSocket(/rpc$/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => isDead || server.send(message));
+  });
+  await analysed(openInBrowser(example));
+  isDead = true;
+  await addNote(page, 'lost in the tunnel');
+  const banner = page.getByRole('status').filter({ hasText: UNSAVED });
+  await expect(banner).toContainText('does not answer');
+  expect(await downloaded(page, () => banner.getByRole('button').click())).toContain('lost in the tunnel');
+});
+
 test('a note that the disk refuses outlives quitting, and is saved once it can be', async ({
   openInElectron,
   folder,

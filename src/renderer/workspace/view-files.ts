@@ -12,12 +12,13 @@ import { attempt, host, notify, useApp } from '../store/app-store';
 import { shownExtent, showRange } from '../store/navigation';
 import type { Session } from '../store/session';
 import { traceFacts } from '../ui/use-trace';
+import { useUnsaved } from './saving';
 import { nameOf, pathOf } from './tabs';
 import { changeBookmarks, loadBookmarks, memoryOf } from './trace-memory';
 
 export async function saveViewFile(session: Session, view = session.store.getState().view): Promise<void> {
   // Without a connection, this is the way to take unsaved notes along.
-  if (useApp.getState().connection === 'connected') await loadBookmarks(session);
+  if (useApp.getState().connection === 'connected' && !useUnsaved.getState().isOverdue) await loadBookmarks(session);
   const { key, bookmarks } = memoryOf(session);
   const text = formatDocument('view', {
     trace: { name: nameOf(session), key: await key },

@@ -1,12 +1,11 @@
-import { z } from 'zod';
-import { keptState } from '../../workspace/kept-state';
 import type { ReactNode } from 'react';
+import { z } from 'zod';
 import { NONE } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
 import { Select } from '../../ui/controls';
 import type { Column } from '../../ui/data-table';
-import { usePanelState } from '../../ui/use-panel-state';
 import { useTrace } from '../../ui/use-trace';
+import { keptState } from '../../workspace/kept-state';
 import { formatAmount } from './counter-units';
 
 /** One for all panels of a profile. */
