@@ -256,6 +256,23 @@ test('a view file opens as Windows editors save it', async () => {
     );
 });
 
+test('misspelled keys of a view file are named, and the rest is used', async () => {
+  const view = {
+    pined: [5],
+    search: 'x',
+    overlays: { wave: false },
+    messageFilter: { tags: 1 },
+    colours: { f: '#000000' },
+  };
+  const content = { format: 'idlewave view', version: 1, view, bookmarks: [{ ...bookmark('a'), rank: 1 }], notes: [] };
+  expect(await service.readViewFile(put(join(folder, 'a.idlewave'), JSON.stringify(content)))).toMatchObject({
+    view: { search: 'x' },
+    warning: expect.stringContaining(
+      ': “view.pined”, “view.overlays.wave”, “view.messageFilter.tags”, “bookmarks.rank”, “notes”. Check',
+    ),
+  });
+});
+
 describe('source lines', () => {
   const lines = Array.from({ length: 60 }, (_, at) => `line ${at + 1}`);
 

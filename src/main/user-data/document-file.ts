@@ -12,6 +12,7 @@ import {
   parseDocument,
 } from '../../shared/user-data/documents';
 import type { Stored } from '../../shared/user-data/service';
+import { parseViewFile, type ViewFile } from '../../shared/user-data/view-file';
 import { replaceFile } from '../disk/write-atomically';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './data-folder';
 
@@ -81,10 +82,10 @@ export function changeDocument<Kind extends DocumentKind>(
 }
 
 /** A view that was saved for others. Unlike the user's own files, it has to exist and be sound. */
-export async function readViewFile(path: string): Promise<Document<'view'>> {
+export async function readViewFile(path: string): Promise<ViewFile> {
   const status = await stat(path).catch(() => null);
   if (!status) throw new InputError(`${path} does not exist; check the path.`);
   if (!status.isFile() || status.size > LARGEST_VIEW_FILE)
     throw new InputError(`${path} is not an idlewave view file.`);
-  return parseDocument('view', await readFile(path), path);
+  return parseViewFile(await readFile(path), path);
 }

@@ -1,12 +1,7 @@
 import { InputError } from '../../shared/base/input-error';
-import {
-  type Document,
-  formatDocument,
-  LARGEST_VIEW_FILE,
-  parseDocument,
-  VIEW_FILE_ENDING,
-} from '../../shared/user-data/documents';
+import { formatDocument, LARGEST_VIEW_FILE, VIEW_FILE_ENDING } from '../../shared/user-data/documents';
 import { addForeignView, restoreView, saveView } from '../../shared/user-data/saved-view';
+import { parseViewFile, type ViewFile } from '../../shared/user-data/view-file';
 import { defaultView, type View } from '../../shared/view/view';
 import { attempt, host, notify, useApp } from '../store/app-store';
 import { shownExtent, showRange } from '../store/navigation';
@@ -28,9 +23,9 @@ export async function saveViewFile(session: Session, view = session.store.getSta
   await host.saveFile(nameOf(session) + VIEW_FILE_ENDING, new Blob([text], { type: 'application/octet-stream' }));
 }
 
-export async function readViewFile(file: File): Promise<Document<'view'>> {
+export async function readViewFile(file: File): Promise<ViewFile> {
   if (file.size > LARGEST_VIEW_FILE) throw new InputError(`${file.name} is not an idlewave view file.`);
-  return parseDocument('view', new Uint8Array(await file.arrayBuffer()), file.name);
+  return parseViewFile(new Uint8Array(await file.arrayBuffer()), file.name);
 }
 
 export function chooseViewFile(session: Session): void {
@@ -65,7 +60,8 @@ export function resetView(session: Session): void {
 }
 
 /** The user's own colours and notes stay. */
-export async function applyView(session: Session, { trace, view, bookmarks = [] }: Document<'view'>): Promise<void> {
+export async function applyView(session: Session, { trace, view, bookmarks = [], warning }: ViewFile): Promise<void> {
+  if (warning) notify(warning, 'error');
   const key = await memoryOf(session).key;
   const isForeign =
     trace !== undefined && trace.key !== key && trace.key !== (await host.userData.formerTraceKey(pathOf(session)));

@@ -45,7 +45,7 @@ export const seriesFields = {
 };
 
 /** The kinds of file. Their objects are loose, so that rewriting one keeps the keys that this release does not know. */
-const schemas = {
+export const schemas = {
   workspace: z.looseObject({
     theme: z.enum(['system', 'light', 'dark']).default('system'),
     /** As the docking library serialises it. */
@@ -89,7 +89,7 @@ export function formatDocument<Kind extends DocumentKind>(kind: Kind, document: 
   return `${text.replace(/\[\n[\d\s,]+\]/g, (list) => list.replace(/\s/g, ''))}\n`;
 }
 
-function decodeJson(bytes: Uint8Array, name: string): unknown {
+export function decodeJson(bytes: Uint8Array, name: string): unknown {
   try {
     return JSON.parse(decodeText(bytes, { fatal: true }));
   } catch (error) {

@@ -2,6 +2,7 @@ import type { NameRule } from '../analysis/compare/names';
 import type { BookmarkChange } from './bookmark-edits';
 import type { Bookmark, Document, PanelStateValues } from './documents';
 import type { SavedView } from './saved-view';
+import type { ViewFile } from './view-file';
 
 /** Names a trace by its content, so it stays the same when the trace is moved, copied or indexed again. */
 export type TraceKey = string;
@@ -55,7 +56,7 @@ export interface UserDataService extends UserDataChanges {
   readView(key: TraceKey): Promise<Stored<SavedView>>;
   readPanelStates(key: TraceKey): Promise<PanelStateValues>;
   /** A view that was saved for others. */
-  readViewFile(path: string): Promise<Document<'view'>>;
+  readViewFile(path: string): Promise<ViewFile>;
   readBookmarks(key: TraceKey): Promise<Stored<Bookmark[]>>;
   readNameRules(): Promise<Stored<NameRule[]>>;
 
