@@ -1,6 +1,6 @@
 import { sharedPaths } from '../analysis/delays/shared-paths';
 import { dependenciesLayer } from '../analysis/dependencies/dependencies-layer';
-import { efficiencyLayer } from '../analysis/efficiency/efficiency';
+import { type Efficiency, efficiencyOf } from '../analysis/efficiency/efficiency';
 import { phasesLayer } from '../analysis/efficiency/phases';
 import { mainTimeLayer } from '../analysis/efficiency/useful-time';
 import { healthLayer } from '../analysis/health/health-layer';
@@ -14,21 +14,21 @@ import { tasksLayer } from '../analysis/tasks/tasks-layer';
 import { waitTotalsLayer } from '../analysis/waits/totals-layer';
 import { waitsLayer } from '../analysis/waits/waits-layer';
 import { wavesLayer } from '../analysis/waves/waves-layer';
-import { formatCount, formatRoughShare, formatSeconds } from '../text/format';
+import { formatRoughShare, formatSeconds } from '../text/format';
 import { shortNames } from '../text/short-names';
 import { type PathIndex, ROOT } from '../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type TimeRange } from '../trace/definitions';
-import { formatRanks, rankNumber, rankNumbers } from '../trace/rank-numbers';
+import { rankNumber, rankNumbers } from '../trace/rank-numbers';
 import { isState } from '../trace/regions';
 import { type Evidence, type Interval, NOTABLE, type Subject } from './finding';
 import { sumWaiting, type WaitingSums } from './waiting-sums';
+import { numbered } from './words';
 
 export const findingNeeds = {
   communication: communicationLayer,
   counts: messageCountsLayer,
   dependencies: dependenciesLayer,
   iterations: iterationsLayer,
-  efficiency: efficiencyLayer,
   found: wavesLayer,
   health: healthLayer,
   iterationSummary: iterationSummaryLayer,
@@ -39,12 +39,11 @@ export const findingNeeds = {
   waits: waitsLayer,
 };
 
-/** Longer lists of ranks are counted, and only begun. */
-const MOST_RANGES_NAMED = 6;
-
 /** The results that findings rest on, and the words in which all of them speak. Durations are ticks. */
 export class Context {
   readonly waiting: WaitingSums;
+  /** Between MPI_Init and MPI_Finalize, whatever the format. */
+  readonly efficiency: Efficiency;
   /** The time of all threads between MPI_Init and MPI_Finalize. */
   readonly capacity: number;
   /** The ticks from MPI_Init to MPI_Finalize. */
@@ -53,7 +52,9 @@ export class Context {
   readonly unit: 'rank' | 'thread';
 
   constructor(readonly input: Input<typeof findingNeeds>) {
-    const { phases, efficiency } = input;
+    const { phases } = input;
+    const efficiency = efficiencyOf(input.trace, input.spent);
+    this.efficiency = efficiency;
     this.waiting = sumWaiting(input.trace, input.waits, phases.main);
     this.runtime = phases.main.to - phases.main.from;
     this.capacity = Math.max(1, efficiency.threads) * this.runtime;
@@ -75,7 +76,7 @@ export class Context {
 
   /** "750 ms in all (13% of all rank time)". The sum must never read as time on the clock. */
   summed(ticks: number): string {
-    if (this.input.efficiency.threads <= 1) return `${this.time(ticks)} (${this.share(ticks)} of the run)`;
+    if (this.efficiency.threads <= 1) return `${this.time(ticks)} (${this.share(ticks)} of the run)`;
     return `${this.time(ticks)} in all (${this.share(ticks)} of all ${this.unit} time)`;
   }
 
@@ -201,27 +202,4 @@ export class Context {
       },
     };
   }
-}
-
-/** "a, b and c". */
-export function listOf(items: string[]): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
-}
-
-/** "thread 1", or "threads 0 to 3 and 6". */
-export function numbered(noun: string, numbers: number[]): string {
-  if (numbers.length === 1) return `${noun} ${numbers[0]}`;
-  const ranges = formatRanks(numbers)
-    .split(',')
-    .flatMap((range) => {
-      const [first, last] = range.split('-');
-      return Number(last) === Number(first) + 1 ? [first, last] : range.replace('-', ' to ');
-    });
-  if (ranges.length <= MOST_RANGES_NAMED) return `${noun}s ${listOf(ranges)}`;
-  return `${formatCount(numbers.length, noun)} (${ranges.slice(0, MOST_RANGES_NAMED).join(', ')}, …)`;
-}
-
-/** Only the words of findings are changed, never the name of a function. */
-export function capitalised(text: string): string {
-  return text.replace(/^(ranks? |threads? |the |untraced )/, (word) => word[0].toUpperCase() + word.slice(1));
 }

@@ -29,6 +29,7 @@ export type FindingKind =
   | 'serialCode'
   | 'runtimeCalls'
   | 'desynchronisation'
+  | 'waiting'
   | 'inefficiency'
   | 'allFixes'
   | 'startup'

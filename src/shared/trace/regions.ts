@@ -50,6 +50,7 @@ const openMpRules: Rule[] = [
   [/^(task ?(wait|group)|wait_task)/, 'taskWait'],
   [/^(untied +)?task\b/, 'task'],
   [/^idle/, 'idle'],
+  [/^(offloading |target ?(data|update))/, 'management'],
 ];
 
 const pthreadRules: Rule[] = [

@@ -7,13 +7,13 @@ import type { Fix, Proposal } from '../experiments/proposal';
 import { type Finding, NOTABLE, type Observation, type Saving } from '../finding';
 import { delayProposals } from '../proposers/delays';
 import { partProposers, runProposers } from '../proposers/proposers';
-import { desynchronisationFindings, verdict, withoutGains } from './verdict';
+import { desynchronisationFindings, tooShort, verdict, withoutGains } from './verdict';
 
 export type Stated = Observation & Partial<Pick<Finding, 'saving' | 'symptoms'>>;
 
 /** No fix gains more than the share of the threads' time that is not useful, so an efficient run needs no search. */
 function mayGainMore(context: Context, delays: Proposal[]): boolean {
-  const { parallel } = context.input.efficiency;
+  const { parallel } = context.efficiency;
   return (
     parallel !== null && context.isNotable((1 - parallel) * context.capacity - sumOf(delays, ({ cost = 0 }) => cost))
   );
@@ -84,6 +84,8 @@ function allFixes(lab: Lab, chosen: Trial[], together: number): Stated {
 
 /** Proposes fixes from the evidence, tries them, and states those that gain runtime. */
 export function diagnose(context: Context, mostEvents: number): { run: Stated[]; summary: Stated[] } {
+  const short = tooShort(context);
+  if (short) return { run: [short], summary: [] };
   const delays = delayProposals(context);
   const lab = new Lab(context, mostEvents, combined(delays.map(({ fix }) => fix?.scenario ?? {})));
   const proposals = [

@@ -1,3 +1,4 @@
+import { calledRegions } from '../../analysis/matching/call-roles';
 import { sumByRegion } from '../../index/path-totals';
 import { formatRoughShare, formatSeconds, formatShare } from '../../text/format';
 import { NONE } from '../../trace/definitions';
@@ -24,10 +25,12 @@ function hottestFunction(context: Context): { region: number; sentence: string }
   };
 }
 
-/** What to say of a run in which no fix gains anything. `doubt` is why the trace may hide a fault. */
-export function verdict(context: Context, doubt: string | null): Observation {
-  const { parallel, loadBalance, communication, unavailable, threads, useful } = context.input.efficiency;
+/** What to say of a run in which no fix gains anything. `blindSpot` is why the trace may hide a fault. */
+export function verdict(context: Context, blindSpot: string | null): Observation {
+  const { parallel, loadBalance, communication, unavailable, threads, useful } = context.efficiency;
   const hottest = hottestFunction(context);
+  const usesRuntime = calledRegions(context.input.trace).some(isRuntime);
+  const doubt = usesRuntime ? blindSpot : 'The trace records no call that communicates or synchronises.';
   if (parallel === null || useful === null || threads === 1) {
     return {
       kind: 'serialRun',
@@ -69,6 +72,28 @@ export function verdict(context: Context, doubt: string | null): Observation {
     title: `Parallel efficiency is ${formatShare(parallel)}`,
     message: `${factor}. ${doubt ? `${doubt} So it cannot show why.` : 'No single fix was found that would change much.'}${hottest.sentence}`,
     evidence: { panel: 'efficiency' },
+  };
+}
+
+/** The first call of each function takes up to a millisecond to load code and open connections. */
+const SHORTEST_SECONDS = 1e-3;
+/** With so many calls for each thread, the first ones no longer decide. */
+const ENOUGH_CALLS = 30;
+
+/** What to say of a run that is over before it has warmed up, or null if it is longer. */
+export function tooShort(context: Context): Observation | null {
+  const { trace, communication, phases } = context.input;
+  const { runtime, efficiency } = context;
+  const isShort =
+    trace.seconds(runtime) < SHORTEST_SECONDS && communication.calls.length < ENOUGH_CALLS * efficiency.threads;
+  // A trace that was cut from a long run has no start-up, and is warm.
+  if (!isShort || phases.main.from - phases.whole.from <= runtime || trace.definitions.isProfile) return null;
+  return {
+    kind: 'undecided',
+    title: 'The run is too short to judge',
+    message: `Only ${context.time(runtime)} pass between MPI_Init and MPI_Finalize. So few calls show mostly what the first use of each function costs.`,
+    advice: 'Record a run that does more work.',
+    evidence: { range: context.interval(phases.main) },
   };
 }
 

@@ -3,10 +3,10 @@ import { groupBy, maxBy, sumOf } from '../../base/lists';
 import { formatCount, formatRoughShare } from '../../text/format';
 import type { PathIndex } from '../../trace/call-tree';
 import type { Region } from '../../trace/definitions';
-import { listOf } from '../context';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
+import { listOf } from '../words';
 
 /** The trace cannot show that a barrier is needless, so a fix of the work that gains nearly as much comes first. */
 const PREFERENCE = 0.8;
@@ -79,7 +79,7 @@ export function barrierProposals(lab: Lab, part: Part): Proposal[] {
 }
 
 /** Reductions that make all ranks pay for the noise of each. */
-export function amplifierProposals(lab: Lab, part: Part, noise: Proposal): Proposal[] {
+export function amplifierProposals(lab: Lab, part: Part, noise: Proposal, noisyCode: string): Proposal[] {
   const { context } = lab;
   const reductions = waitedIn(lab, part, ({ role, name }) => role === 'collective' && /allreduce/i.test(name)).filter(
     ({ calls }) => calls >= 2 * TEST_EVERY,
@@ -89,8 +89,8 @@ export function amplifierProposals(lab: Lab, part: Part, noise: Proposal): Propo
   return reductions.map(({ path, ticks, calls, evidence }) => ({
     kind: 'noiseAmplified',
     title: `${context.place(path)} amplifies noise`,
-    message: `${noise.message.split(/(?<=\.) (?=In each)/)[0]} Each of the ${formatCount(calls, 'call')} of ${context.placeInSource(path)} makes all ranks wait for the last one: ${context.summed(ticks)}. Between rarer calls the losses would even out.`,
-    advice: `If the result only tests for convergence, test less often. Otherwise start it with MPI_Iallreduce and compute meanwhile.${lab.doubt ? '' : ` Removing the noise itself would gain ${quiet}.`}`,
+    message: `The time in ${noisyCode} varies at random, on every rank. Each of the ${formatCount(calls, 'call')} of ${context.placeInSource(path)} makes all ranks wait for the last one: ${context.summed(ticks)}. Between rarer calls the losses would even out.`,
+    advice: `If the result only tests for convergence, test less often. Otherwise start it with MPI_Iallreduce and compute meanwhile.${lab.doubt ? '' : ` Removing the noise itself would gain up to ${quiet}.`}`,
     subject: context.subjectAt(path),
     evidence,
     causes: ['noise'],

@@ -5,11 +5,12 @@ import { formatCount, formatNumber } from '../../text/format';
 import { NONE } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
 import { isRuntime } from '../../trace/regions';
-import { type Context, capitalised } from '../context';
+import type { Context } from '../context';
 import { farmOf } from '../evidence/farm';
 import type { Fix, Proposal } from '../experiments/proposal';
 import type { Evidence } from '../finding';
 import { asFoundDelay, LEAST_SHARE } from '../savings';
+import { capitalised } from '../words';
 
 /** Further origins are summed up in one finding. */
 const MOST_ORIGINS = 3;
@@ -49,7 +50,7 @@ function evidenceOf(context: Context, delay: Disturbance): Evidence {
 }
 
 function withoutDelays(context: Context, delays: Disturbance[]): Pick<Proposal, 'fix' | 'leastGain'> {
-  const others = Math.max(1, context.input.efficiency.threads - 1);
+  const others = Math.max(1, context.efficiency.threads - 1);
   // A delay that reaches all others holds up the run by what each of them waits.
   const heldUp = (delay: Disturbance) => Math.min(delay.amplitude, costOf(delay) / others || Infinity);
   const fix: Fix = {

@@ -1,12 +1,12 @@
 import { maxBy, sumOf } from '../../base/lists';
 import { formatCount } from '../../text/format';
-import { capitalised, listOf } from '../context';
 import { farmOf } from '../evidence/farm';
 import { heaviest } from '../evidence/named-code';
 import { rolesOf } from '../evidence/roles';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
+import { capitalised, listOf } from '../words';
 
 /** Groups of ranks that run different code, and whose sizes do not match their work. */
 export function groupSizeProposals({ context }: Lab, part: Part): Proposal[] {

@@ -7,12 +7,13 @@ import { farmProposals } from './farm';
 import { groupSizeProposals } from './group-sizes';
 import { rankImbalanceProposals, threadImbalanceProposals } from './imbalance';
 import { runtimeCallProposals } from './runtime-calls';
+import { scalascaProposals } from './scalasca-profile';
 import { slowNodeProposals } from './slow-node';
 import { smallMessageProposals } from './small-messages';
 import { deviceWaitProposals, lockProposals, serialCodeProposals, taskProposals } from './threads';
 
 /** These look at the layers of the whole run, which `lab.context` holds. They are always asked. */
-export const runProposers: ((lab: Lab) => Proposal[])[] = [taskProposals, deviceWaitProposals];
+export const runProposers: ((lab: Lab) => Proposal[])[] = [taskProposals, deviceWaitProposals, scalascaProposals];
 
 /** These look at the steps and messages of one part. They are asked only if the run is inefficient. */
 export const partProposers: ((lab: Lab, part: Part) => Proposal[])[] = [

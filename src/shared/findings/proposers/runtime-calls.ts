@@ -1,9 +1,11 @@
 import { maxOf, sumOf } from '../../base/lists';
-import { formatRoughShare } from '../../text/format';
+import { formatBytes, formatRoughShare } from '../../text/format';
+import type { PathIndex } from '../../trace/call-tree';
 import type { Region } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
 import { heaviest } from '../evidence/named-code';
+import { scalascaWaiting } from '../evidence/scalasca-metrics';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
@@ -13,8 +15,8 @@ import { NO_TIMELINE } from '../finding';
 const LEAST_SHARE = 0.1;
 /** Of that time, the share from which functions with unrecorded waiting put it in doubt. */
 const LEAST_UNSEEN_SHARE = 0.2;
-/** No change makes these calls free, so a fix that says how to gain most of that comes first. */
-const PREFERENCE = 0.5;
+/** Any network moves a message this quickly. A call that takes much longer was kept from running, or met no progress. */
+const SLOWEST_NETWORK = { latency: 100e-6, bandwidth: 100e6 };
 
 const services = {
   file: {
@@ -27,7 +29,7 @@ const services = {
     title: 'Much time goes to MPI calls',
     noun: 'MPI',
     besides: 'others',
-    advice: 'Move less data, or overlap its transfer with work. Ranks that share a core look the same.',
+    advice: 'Move less data, or overlap its transfer with work.',
   },
   openmp: {
     title: 'Much time goes to the OpenMP runtime',
@@ -54,7 +56,7 @@ function serviceOf(region: Region | undefined): string | null {
 function unseenWaiting(context: Context, ticks: Float64Array): string | null {
   const { trace, totals } = context.input;
   const { regions, isProfile } = trace.definitions;
-  if (isProfile) return NO_TIMELINE;
+  if (isProfile) return scalascaWaiting(trace) ? null : NO_TIMELINE;
   const regionOf = (path: number) => regions[trace.callTree.region[path]];
   const isMuch = (test: (region: Region) => boolean) =>
     sumOf(ticks, (own, path) => (own > 0 && test(regionOf(path)) ? own : 0)) > LEAST_UNSEEN_SHARE * sumOf(ticks);
@@ -64,12 +66,36 @@ function unseenWaiting(context: Context, ticks: Float64Array): string | null {
   return gaps.find((reason) => isMuch(({ name }) => reason.split(/[\s,.]+/).includes(name))) ?? null;
 }
 
+/** What a call path of MPI calls moves, against what it takes. Null if the network could explain that. */
+function stalling(context: Context, part: Part, path: PathIndex, ticks: number): string | null {
+  const { calls, sends, receives, collectives, receiveOfSend } = part.input.communication;
+  const isOwn = (call: number) => calls.path[call] === path;
+  const count = sumOf(calls.path, (own) => Number(own === path));
+  const bytes =
+    sumOf(sends.bytes, (own, send) =>
+      isOwn(sends.call[send]) || isOwn(receives.call[receiveOfSend[send]]) ? own : 0,
+    ) + sumOf(collectives.call, (call, row) => (isOwn(call) ? collectives.sent[row] + collectives.received[row] : 0));
+  const each = ticks / part.weight / count;
+  const expected = SLOWEST_NETWORK.latency + bytes / count / SLOWEST_NETWORK.bandwidth;
+  if (!(bytes > 0 && part.input.trace.seconds(each) > expected)) return null;
+  return `One call takes ${context.time(each)} for ${formatBytes(Math.round(bytes / count))}, far longer than a network needs. Check that each rank has a core of its own, and that its partner calls MPI while the message is under way.`;
+}
+
+/** Advice that suits the costliest call better than that of its service, or null. */
+function adviceFor(context: Context, part: Part, path: PathIndex, ticks: number): string | null {
+  const { name, role, paradigm } = part.input.trace.definitions.regions[part.input.trace.callTree.region[path]];
+  if (role === 'management' || /open|close/i.test(name))
+    return 'This call sets something up and moves little data. Make it once, and keep what it made.';
+  return paradigm === 'mpi' && role !== 'file' ? stalling(context, part, path, ticks) : null;
+}
+
 /** Time in runtimes and files that is not waiting. */
 export function runtimeCallProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;
   const { callTree, definitions } = part.input.trace;
   const serviceOfPath = Array.from(callTree.region, (region) => serviceOf(definitions.regions[region]));
   const threads = definitions.processes.flatMap((_, rank) => part.workload.threadsOf(rank));
+  const waitedInProfile = scalascaWaiting(part.input.trace)?.byPath;
   return Object.entries(services).flatMap(([key, { title, noun, besides, advice }]): Proposal[] => {
     if (!serviceOfPath.includes(key)) return [];
     const ticks = new Float64Array(callTree.length);
@@ -84,36 +110,35 @@ export function runtimeCallProposals(lab: Lab, part: Part): Proposal[] {
       }
       return sum;
     });
+    const measured = sumOf(ticks);
+    for (const [path, waited] of waitedInProfile?.entries() ?? []) ticks[path] = Math.max(0, ticks[path] - waited);
     const [cost, most] = [sumOf(ticks), maxOf(ofThreads)];
-    if (most < LEAST_SHARE * context.runtime) return [];
+    if (!((most * cost) / measured >= LEAST_SHARE * context.runtime)) return [];
     const busy = threads.filter((_, index) => ofThreads[index] > most / 2);
     const ranks = [...new Set(busy.map(part.rankOf))];
-    const areFew = 2 * ranks.length <= definitions.processes.length;
     const main = heaviest(ticks);
     const unseen = key === 'file' ? null : ((key === 'mpi' ? lab.doubt : null) ?? unseenWaiting(context, ticks));
+    // Where the time may be waiting, the ranks that have it are not at fault.
+    const areFew = !unseen && !waitedInProfile && 2 * ranks.length <= definitions.processes.length;
     const paths = [...ticks.keys()].filter((path) => ticks[path] > 0);
-    const share = formatRoughShare(
-      sumOf(paths, (path) => (callTree.region[path] === callTree.region[main] ? ticks[path] : 0)) / cost,
-    );
     const fix = {
-      change: besides
-        ? `If these calls returned as soon as they had no more to wait for`
-        : 'If file access took no time',
+      change: besides ? 'If these calls took no time apart from their waiting' : 'If file access took no time',
       scenario: { scale: [{ region: { paths }, factor: 0 }] },
       estimate: cost / busy.length,
       isUpperBound: true,
     };
-    if (unseen && !context.isNotable(cost)) return [];
+    if (unseen && cost < LEAST_SHARE * context.runtime * definitions.processes.length) return [];
     return [
       {
-        kind: areFew && !unseen ? 'slowCall' : 'runtimeCalls',
+        kind: areFew ? 'slowCall' : 'runtimeCalls',
         title: areFew ? `${title} on ${context.ranks(ranks)}` : title,
-        message: `${unseen || !besides ? noun : `Apart from waiting for ${besides}, ${noun}`} takes ${context.summed(cost)}, ${share} of it in ${context.name(callTree.region[main])}.${unseen ? ` Some of it may be waiting. ${unseen}` : ` The costliest call is ${context.placeInSource(main)}.`}`,
-        advice: unseen ? undefined : advice,
+        message: `${unseen || !besides ? noun : `Apart from waiting for ${besides}, ${noun}`} takes ${context.summed(cost)}, ${formatRoughShare(ticks[main] / cost)} of it in ${context.placeInSource(main)}.${unseen ? ` Some of it may be waiting. ${unseen}` : ''}`,
+        advice: unseen ? undefined : (adviceFor(context, part, main, ticks[main]) ?? advice),
         cost,
         subject: context.subjectAt(main, areFew ? ranks : null),
         evidence: { panel: 'functions' },
-        preference: PREFERENCE,
+        // No change makes these calls free, so every fix that says how to gain a part of this comes first.
+        isLastResort: true,
         causes: [`call ${main}`],
         fix: unseen ? null : fix,
       },

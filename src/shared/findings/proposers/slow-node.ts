@@ -2,24 +2,25 @@ import { maxOf, minOf, sumOf } from '../../base/lists';
 import { median, quantile } from '../../base/statistics';
 import { formatCount, formatNumber, formatRoughShare } from '../../text/format';
 import { type LocationIndex, NONE } from '../../trace/definitions';
-import { capitalised } from '../context';
 import { heaviest } from '../evidence/named-code';
 import { rolesOf } from '../evidence/roles';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
-import { namesInSource } from './uneven-words';
+import { capitalised, namesOf } from '../words';
 
 /** Cores of one kind differ by less than this. */
 const LEAST_SLOWDOWN = 1.08;
 /** Functions with less of the work are too short to measure a speed. */
 const LEAST_SHARE = 0.04;
+/** A speed shows only in work that recurs. */
+const LEAST_STRETCHES = 10;
 /** Speeds are alike if they differ by less than this share of the gap between slow and fast ranks. */
 const ALIKE = 0.3;
 /** Ranks that send this many times the bytes of all others have more data, not slower cores. */
 const MORE_DATA = 1.15;
 
-/** The name of the node that these ranks have to themselves: null if there is none, and '' if the trace cannot say. */
+/** The names of the nodes that the slow ranks have to themselves. It is empty if they may share a socket, and else null. */
 function ownNodes(part: Part, slow: LocationIndex[], fast: LocationIndex[]): string[] | null {
   const { processes, system } = part.input.trace.definitions;
   const [ofSlow, ofFast] = [slow, fast].map(
@@ -41,6 +42,8 @@ function sendsMore(part: Part, slow: LocationIndex[], fast: LocationIndex[]): bo
 export function slowNodeProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;
   return rolesOf(part, part.mainThreads).flatMap((pool): Proposal[] => {
+    const stretches = sumOf(part.workOf(pool[0]), (ticks) => Number(ticks > 0));
+    if (stretches < LEAST_STRETCHES && !context.input.trace.definitions.isProfile) return [];
     const all = part.workByPath(pool);
     const paths = [...all.keys()].filter((path) => all[path] >= LEAST_SHARE * sumOf(all));
     const times = pool.map((location) => part.workByPath([location]).filter((_, path) => paths.includes(path)));
@@ -79,7 +82,7 @@ export function slowNodeProposals(lab: Lab, part: Part): Proposal[] {
     const named = common.map((index) => paths[index]).sort((a, b) => all[b] - all[a]);
     const where =
       common.length > 1
-        ? `in every function: ${namesInSource(named.map((path) => context.placeInSource(path)))}`
+        ? `in every function: ${namesOf(named.map((path) => context.placeInSource(path)))}`
         : 'to compute';
     const node =
       nodes.length === 0

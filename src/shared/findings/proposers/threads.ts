@@ -50,6 +50,7 @@ const isForLock = patternSet(
   'windowLockContention',
   'ompCriticalContention',
   'ompLockContention',
+  'ompOrdered',
   'threadLockContention',
 );
 
@@ -110,7 +111,7 @@ const taskWording = {
 };
 
 export function taskProposals({ context }: Lab): Proposal[] {
-  const { tasks, trace, efficiency } = context.input;
+  const { tasks, trace } = context.input;
   return tasks.regions.flatMap(({ region, name, problems, threadSeconds }) =>
     problems.map(({ kind, sentence, idleSeconds, location, from, to }): Proposal => {
       const [fault, advice, change] = taskWording[kind];
@@ -127,7 +128,7 @@ export function taskProposals({ context }: Lab): Proposal[] {
           change,
           // The region shrinks by the share of its threads' time that was lost.
           scenario: { scale: [{ region: name, factor: Math.max(0, 1 - idleSeconds / threadSeconds) }] },
-          estimate: cost / efficiency.threads,
+          estimate: cost / context.efficiency.threads,
         },
       };
     }),

@@ -28,7 +28,10 @@ export class MeasuredRun {
   private readonly roundsByPool = new Map<string, Rounds>();
 
   constructor(readonly input: ReplayInput) {
-    this.workload = new Workload(input.trace, input.phases.main, input.communication, input.waits);
+    const { trace, phases } = input;
+    // A profile's calls lie end to end in no order of time, so none may be cut off.
+    const range = trace.definitions.isProfile ? phases.whole : phases.main;
+    this.workload = new Workload(trace, range, input.communication, input.waits);
   }
 
   graph(protocol: Protocol): Graph {

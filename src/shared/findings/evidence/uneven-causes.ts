@@ -1,0 +1,68 @@
+import { maxOf, sumOf } from '../../base/lists';
+import { ROOT } from '../../trace/call-tree';
+import type { LocationIndex } from '../../trace/definitions';
+import type { Part } from '../experiments/part';
+import type { UnevenCode } from './uneven-code';
+import type { Shape } from './unevenness';
+
+/** A member with less than this share of the busiest one's time has no real part in the code. */
+const NO_PART = 0.05;
+/** Code is serial if one member runs it, or one of each so many, as the roots of groups do. */
+const LEAST_GROUP = 4;
+/** Code in which the same members are slow, to this correlation, has the same cause. */
+const SAME_MEMBERS = 0.9;
+
+type Pattern = 'serial' | Exclude<Shape, 'recurring'>;
+
+/** Pieces of code that are uneven for one reason, the most uneven one first. */
+export interface UnevenCause {
+  pattern: Pattern;
+  codes: UnevenCode[];
+}
+
+export const runnersOf = ({ totals }: UnevenCode) =>
+  [...totals.keys()].filter((member) => totals[member] > NO_PART * maxOf(totals));
+
+function patternsOf(code: UnevenCode): Pattern[] {
+  const runners = runnersOf(code).length;
+  const patterns = code.shapes.map((shape) => (shape === 'recurring' ? 'steady' : shape));
+  return runners === 1 || (patterns.includes('steady') && runners * LEAST_GROUP <= code.pool.length)
+    ? ['serial']
+    : patterns;
+}
+
+function correlation(one: Float64Array, other: Float64Array): number {
+  const [a, b] = [one, other].map((values) => values.map((value) => value - sumOf(values) / values.length));
+  const product = (x: Float64Array, y: Float64Array) => sumOf(x, (value, index) => value * y[index]);
+  return product(a, b) / Math.sqrt(product(a, a) * product(b, b));
+}
+
+export function byCause(all: UnevenCode[]): UnevenCause[] {
+  const causes: UnevenCause[] = [];
+  for (const code of [...all].sort((a, b) => b.weight - a.weight)) {
+    for (const pattern of patternsOf(code)) {
+      const belongsTo = (first: UnevenCode) =>
+        pattern === 'noise' ||
+        pattern === 'moving' ||
+        pattern === 'mixed' ||
+        (correlation(first.totals, code.totals) >= SAME_MEMBERS &&
+          (pattern === 'steady' || first.endingAt[0] === code.endingAt[0]));
+      const cause = causes.find((other) => other.pattern === pattern && belongsTo(other.codes[0]));
+      if (cause) cause.codes.push(code);
+      else causes.push({ pattern, codes: [code] });
+    }
+  }
+  return causes;
+}
+
+/** Those who could share serial code: the members that enter the nearest caller which more than its runners enter. */
+export function sharersOf(part: Part, code: UnevenCode): LocationIndex[] {
+  const { shared, trace } = part.workload;
+  for (let path = code.main; path !== ROOT; path = trace.callTree.parent[path]) {
+    const entering = code.pool.filter((location) =>
+      part.workload.track(location).path.some((own) => shared[own] === shared[path]),
+    );
+    if (entering.length > runnersOf(code).length) return entering;
+  }
+  return code.pool;
+}
