@@ -1,7 +1,7 @@
 import type { Communication } from '../../analysis/matching/communication';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { maxBy } from '../../base/lists';
-import { firstAtLeast } from '../../base/sorted';
+import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type TimeRange } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
@@ -41,10 +41,12 @@ export function farmOf({ trace, communication }: { trace: Trace; communication: 
     .filter((row) => receives.call[row] !== NONE)
     .sort((a, b) => receives.time[a] - receives.time[b]);
   const orders = rows(sends).filter((row) => receiveOfSend[row] !== NONE);
+  const precedes = (receive: number, send: number) =>
+    (receives.time[receive] - sends.posted[send] || receives.call[receive] - sends.call[send]) < 0;
   let [answered, next] = [0, 0];
   for (const send of orders) {
     const first = next;
-    while (next < reports.length && receives.time[reports[next]] <= sends.posted[send]) next++;
+    while (next < reports.length && precedes(reports[next], send)) next++;
     // A result may come in a few messages.
     if (next > first && reports.slice(first, next).every((row) => receives.peer[row] === sends.peer[send]))
       answered += next - first;
@@ -54,7 +56,7 @@ export function farmOf({ trace, communication }: { trace: Trace; communication: 
   const tasks = orders.flatMap((send): FarmTask[] => {
     const call = receives.call[receiveOfSend[send]];
     const worker = locationOfRow(calls, call);
-    const reply = firstAtLeast(sends.posted, calls.leave[call], sends.first[worker], sends.first[worker + 1]);
+    const reply = firstAbove(sends.posted, calls.leave[call], sends.first[worker], sends.first[worker + 1]);
     const isNext =
       reply < sends.first[worker + 1] &&
       !(call + 1 < calls.first[worker + 1] && calls.enter[call + 1] < sends.posted[reply]);

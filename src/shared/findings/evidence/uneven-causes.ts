@@ -46,7 +46,7 @@ export function byCause(all: UnevenCode[]): UnevenCause[] {
         pattern === 'moving' ||
         pattern === 'mixed' ||
         (correlation(first.totals, code.totals) >= SAME_MEMBERS &&
-          (pattern === 'steady' || first.endingAt[0] === code.endingAt[0]));
+          (pattern === 'steady' || first.before[0] === code.before[0] || first.main === code.main));
       const cause = causes.find((other) => other.pattern === pattern && belongsTo(other.codes[0]));
       if (cause) cause.codes.push(code);
       else causes.push({ pattern, codes: [code] });

@@ -2,6 +2,7 @@ import { groupBy, maxBy, maxOf, sumOf } from '../../base/lists';
 import { markedPaths } from '../../simulation/replay/paths';
 import { type SiteTimes, timesBySite } from '../../simulation/replay/round-times';
 import type { Rounds } from '../../simulation/replay/rounds';
+import type { PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import type { Part } from '../experiments/part';
 import { type NamedCode, namedCode } from './named-code';
@@ -10,8 +11,8 @@ import { excessOf, type Unevenness, unevennessOf } from './unevenness';
 /** Code in which the members of a pool take different times. */
 export interface UnevenCode extends NamedCode, Unevenness {
   pool: LocationIndex[];
-  /** The points of the program at which its rounds end, the most uneven one first. */
-  endingAt: number[];
+  /** The calls that its rounds lead up to, the most uneven one first. */
+  before: PathIndex[];
   /** The same code is uneven at other points of the program too. */
   isSplit: boolean;
   /** Where one member exceeded the others most. */
@@ -63,7 +64,7 @@ function worstOf(part: Part, { pool, firstRows }: Rounds, sites: SiteTimes[]): U
 export function unevenCode(part: Part, pool: LocationIndex[], isEligible: Uint8Array, least: number): UnevenCode[] {
   const { trace, shared } = part.workload;
   const rounds = part.measured.rounds(pool);
-  const endOf = (site: SiteTimes) => rounds.endOfSite[rounds.site[site[0].round]];
+  const endOf = (site: SiteTimes) => rounds.callOfSite[rounds.site[site[0].round]];
   const blame = blameByPath(part, rounds, isEligible);
   const isShared = isEligible.map((is, path) => is & Number(shared[path] === path));
   return namedCode(trace.callTree, blame, least, isShared).flatMap((code) => {
@@ -76,14 +77,14 @@ export function unevenCode(part: Part, pool: LocationIndex[], isEligible: Uint8A
       const sites = own.flatMap((each) => each.sites);
       const weight = excessOf(sites);
       if (weight < least / 2) return [];
-      const endingAt = [...new Set(sites.map(endOf))];
+      const before = [...new Set(sites.map(endOf))];
       return [
         {
           ...code,
           ...unevennessOf(sites, least / 2),
           weight,
           pool,
-          endingAt,
+          before,
           isSplit: parts.length > 1,
           worst: worstOf(part, rounds, sites),
         },

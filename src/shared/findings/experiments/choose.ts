@@ -68,5 +68,8 @@ export function choose(lab: Lab, proposals: Proposal[]): { chosen: Trial[]; toge
     together += addedBy([]);
   }
   chooseAmong(trialsOf(proposals.filter(({ isLastResort }) => isLastResort)));
-  return { chosen, together };
+  // A slight delay is worth a word only in a run that has nothing worse.
+  const isSlight = ({ proposal, added }: Trial) => proposal.kind === 'delay' && added < NOTABLE * lab.context.runtime;
+  const kept = chosen.every(isSlight) ? chosen : chosen.filter((trial) => !isSlight(trial));
+  return { chosen: kept, together: kept.length < chosen.length ? lab.gainOf(kept.map(({ fix }) => fix)) : together };
 }

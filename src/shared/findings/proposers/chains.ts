@@ -11,6 +11,7 @@ import { heaviest } from '../evidence/named-code';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
+import { NOTABLE } from '../finding';
 
 /** The blocks of a pipeline hold at least this share of the work. Less is only the packing of an exchange. */
 const LEAST_IN_BLOCKS = 0.2;
@@ -56,7 +57,8 @@ function longestChain(part: Part, some: WaitIndex[], longestPause: number): numb
 /** Whether a change still gains once the run is `evened`. If not, it only hides an imbalance or a slow network. */
 function isStructural(lab: Lab, scenario: Scenario, evened: Scenario): boolean {
   const gain = lab.gainOf([{ scenario }]);
-  return gain > 0 && lab.runtimeOf(evened) - lab.runtimeOf({ ...evened, ...scenario }) >= LEAST_STRUCTURAL * gain;
+  const least = Math.max(LEAST_STRUCTURAL * gain, NOTABLE * lab.context.runtime);
+  return gain > 0 && lab.runtimeOf(evened) - lab.runtimeOf({ ...evened, ...scenario }) >= least;
 }
 
 function pipeline(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {

@@ -1,12 +1,11 @@
-import { boundariesOf } from '../../analysis/iterations/iterations-layer';
 import type { Disturbance, Wave } from '../../analysis/waves/waves';
-import { groupBy, maxOf, minOf, sumOf } from '../../base/lists';
+import { maxOf, sumOf } from '../../base/lists';
 import { formatCount, formatNumber } from '../../text/format';
 import { NONE } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
-import { farmOf } from '../evidence/farm';
+import { costOf, isStriking, isWave, oneOffOrigins, totalCostOf } from '../evidence/one-off-delays';
 import type { Fix, Proposal } from '../experiments/proposal';
 import type { Evidence } from '../finding';
 import { asFoundDelay, LEAST_SHARE } from '../savings';
@@ -14,17 +13,6 @@ import { capitalised } from '../words';
 
 /** Further origins are summed up in one finding. */
 const MOST_ORIGINS = 3;
-/** A delay of this many iterations is worth knowing of, however long the run. */
-const STRIKING_ITERATIONS = 2;
-/** A function that delays this share of the iterations, and at least `RECURS` of them, fluctuates as a rule. */
-const MOST_DELAYED_ITERATIONS = 0.1;
-const RECURS = 4;
-/** Delays keep a schedule if their longest distance is within this multiple of the shortest. */
-const REGULAR = 1.25;
-
-const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
-const totalCostOf = (delays: Disturbance[]) => sumOf(delays, costOf);
-const isWave = (delay: Disturbance): delay is Wave => 'front' in delay;
 
 function describeWave(context: Context, wave: Wave): string {
   const speed =
@@ -61,8 +49,6 @@ function withoutDelays(context: Context, delays: Disturbance[]): Pick<Proposal, 
   return { fix, leastGain: standsOut(context, delays) ? LEAST_SHARE : undefined };
 }
 
-const isStriking = ({ input }: Context, { amplitude }: Disturbance) =>
-  amplitude >= STRIKING_ITERATIONS * (input.found.background?.iteration ?? Infinity);
 const standsOut = (context: Context, delays: Disturbance[]) =>
   delays.some(isWave) || (delays.length === 1 && isStriking(context, delays[0]));
 
@@ -126,33 +112,6 @@ function ofManyOrigins(context: Context, others: Disturbance[], adjective: strin
     subject: context.subject(null, region),
     evidence: { ...evidenceOf(context, delays[0]), panel: 'waves' },
   };
-}
-
-/** Whether they come at even distances, as output or a checkpoint does. */
-function keepsSchedule(delays: Disturbance[]): boolean {
-  const starts = Float64Array.from(delays, ({ start }) => start).sort();
-  const distances = starts.slice(1).map((start, index) => start - starts[index]);
-  return distances.length >= 2 && maxOf(distances) <= REGULAR * minOf(distances);
-}
-
-/** The delays by origin, without those that belong to the program's routine. Other proposers explain those. */
-function oneOffOrigins(context: Context): Disturbance[][] {
-  const { found, iterations } = context.input;
-  // Where tasks go to whoever is free, a long one holds up nobody.
-  if (farmOf(context.input)) return [];
-  const delays = [...found.waves, ...found.disturbances].filter((delay) => {
-    const boundaries = boundariesOf(iterations, delay.rank);
-    const isInLoop =
-      boundaries.length === 0 || (delay.end > boundaries[0] && delay.start < boundaries[boundaries.length - 1]);
-    return (isInLoop || isWave(delay)) && (costOf(delay) > 0 || (context.missesWaiting && isStriking(context, delay)));
-  });
-  const most = Math.max(RECURS, MOST_DELAYED_ITERATIONS * iterations.count);
-  return groupBy(delays, ({ region }) => region)
-    .filter((ofRegion) => ofRegion.length < most)
-    .flatMap((ofRegion) => groupBy(ofRegion, ({ location }) => location))
-    .filter((origin) => !keepsSchedule(origin))
-    .map((origin) => origin.sort((a, b) => costOf(b) - costOf(a)))
-    .sort((a, b) => totalCostOf(b) - totalCostOf(a));
 }
 
 /** Waves and other one-off delays, by origin. */

@@ -19,6 +19,9 @@ const SHORT_PAUSE_SECONDS = 2e-6;
 /** A tracer spends about this long outside each call that it records. That time goes with the call. */
 const TRACER_SECONDS = 0.2e-6;
 
+/** Letting all these messages travel at once gains about as much, but leaves their number as it is. */
+const PREFERENCE = 1.5;
+
 const messaging = new Set<Role>(['send', 'receive', 'sendReceive', 'postSend', 'postReceive', 'wait', 'collective']);
 
 /** The operations that a location posted within a range, and to how many different partners or by how many calls. */
@@ -102,6 +105,7 @@ export function smallMessageProposals(lab: Lab, part: Part): Proposal[] {
       advice: `Pack the values into one ${noun}${noun === 'message' ? ' for each partner' : ''}, unless each depends on the answer to the one before. More bandwidth would not help.`,
       subject: context.subjectAt(main),
       evidence: { range: context.interval(rows.worst), location: rows.worst.location },
+      preference: PREFERENCE,
       causes: [`call ${main}`],
       fix: { change: `With one ${noun} in place of each such row`, scenario: { scale } },
     },

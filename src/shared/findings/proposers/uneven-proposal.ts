@@ -3,7 +3,6 @@ import type { Levelling } from '../../simulation/replay/scenario';
 import { formatCount, formatNumber } from '../../text/format';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank } from '../../trace/definitions';
-import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
 import { runnersOf, sharersOf, type UnevenCause } from '../evidence/uneven-causes';
 import type { UnevenCode } from '../evidence/uneven-code';
@@ -24,12 +23,11 @@ export interface Members {
 }
 
 /** What to call the code. Where it is no function, it is named by the call that follows it. */
-function nameOf(context: Context, { main, isScattered, endingAt: [end] }: UnevenCode, name: string): string {
-  const { callTree, definitions } = context.input.trace;
+function nameOf(context: Context, { main, isScattered, before: [call] }: UnevenCode, name: string): string {
+  const { region } = context.input.trace.callTree;
   if (isScattered && main === ROOT) return 'many functions';
-  const next = !isScattered && end !== NONE && end % 2 === 0 ? definitions.regions[callTree.region[end / 2]] : null;
-  const before = next && isRuntime(next) ? `before ${context.name(callTree.region[end / 2])}` : null;
-  return context.isFunction(callTree.region[main]) ? name : `the code ${before ?? 'between calls'}`;
+  if (context.isFunction(region[main])) return name;
+  return isScattered || call === NONE ? 'the code between calls' : `the code before ${context.name(region[call])}`;
 }
 
 /** All the code of a cause, with its places in the source. */
@@ -69,7 +67,7 @@ export function unevenProposal(
     level: codes.map((code) => ({
       code: { paths: code.paths },
       pools: members.poolsOf(pool),
-      endingAt: code.isSplit && pool.length === code.pool.length ? code.endingAt : undefined,
+      before: code.isSplit && pool.length === code.pool.length ? code.before : undefined,
       differences: differences(code),
     })),
   });
@@ -80,9 +78,7 @@ export function unevenProposal(
   const name = nameOf(context, first, context.place(first.main));
   const place = placesOf(context, codes);
   const { evidence, waiting } = effectOf(context, part, first);
-  const keys = codes.map(
-    ({ main, isSplit, endingAt }) => `${noun}s in ${main}${isSplit ? ` up to ${endingAt[0]}` : ''}`,
-  );
+  const keys = codes.map(({ main, isSplit, before }) => `${noun}s in ${main}${isSplit ? ` up to ${before[0]}` : ''}`);
   const lateness = `Each time, the last ${noun} takes on average ${context.time(first.weight / first.rounds)} longer than the mean, ${context.time(first.weight * part.weight)} over the run.`;
   const placed = {
     evidence,
@@ -94,7 +90,7 @@ export function unevenProposal(
   if (pattern === 'serial')
     return {
       ...placed,
-      causes: [...keys, `work of ${first.main}`],
+      causes: codes.every(({ isSplit }) => isSplit) && codes.length === 1 ? keys : [...keys, `work of ${first.main}`],
       kind: noun === 'rank' ? 'serialWork' : 'serialCode',
       title: `Serial work in ${name} on ${who}`,
       message: `Only ${who} ${isOne ? 'runs' : 'run'} ${place}, for ${context.time(most)}.${waiting}`,

@@ -31,7 +31,8 @@ export class LaneBuilder {
   private collective: number;
   private link = 0;
   private readonly linkPosts: number[];
-  private readonly deferred: Signal[] = [];
+  /** What deferred calls wait for. They run side by side, so only the longest of their overheads counts. */
+  private deferred = { signals: [] as Signal[], overhead: 0 };
 
   constructor(
     private readonly plan: Plan,
@@ -67,8 +68,7 @@ export class LaneBuilder {
       if (graph.firstWait[call] === NONE && !endsDeferral) continue;
       stopUpTo(calls.leave[call]);
       if (graph.firstWait[call] !== NONE) this.stopIn(call);
-      if (endsDeferral && this.approach(calls.leave[call], calls.leave[call]))
-        for (const deferred of this.deferred.splice(0)) this.lane.wait(deferred);
+      if (endsDeferral && this.approach(calls.leave[call], calls.leave[call])) this.waitForDeferred();
     }
     stopUpTo(Infinity);
     this.postUpTo(Infinity, Infinity);
@@ -85,10 +85,11 @@ export class LaneBuilder {
     const rule = waiting?.[call] ?? Waiting.asMeasured;
     const scale = rule === Waiting.skips ? 0 : changes.scale[path[call]];
     costs.look(call, clock.now);
-    if (isReplayed) lane.work(costs.before * scale);
+    if (isReplayed && rule === Waiting.asMeasured) lane.work(costs.before * scale);
+    else this.deferred.overhead = Math.max(this.deferred.overhead, isReplayed ? costs.before * scale : 0);
     for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
       if (isReplayed && rule === Waiting.asMeasured) lane.wait(signal[wait]);
-      else if (isReplayed && rule !== Waiting.skips) this.deferred.push(signal[wait]);
+      else if (isReplayed && rule !== Waiting.skips) this.deferred.signals.push(signal[wait]);
       const forward = graph.forwardOf(signal[wait]);
       if (forward !== NONE) lane.post(forward);
     }
@@ -97,6 +98,12 @@ export class LaneBuilder {
     lane.work((after + costs.transfer) * scale);
     this.stalled += after;
     clock.skipTo(leave[call]);
+  }
+
+  private waitForDeferred(): void {
+    this.lane.work(this.deferred.overhead);
+    for (const signal of this.deferred.signals) this.lane.wait(signal);
+    this.deferred = { signals: [], overhead: 0 };
   }
 
   /** Goes to the start of a stop, unless it ends before the replayed range and so stays as it was. */

@@ -1,3 +1,4 @@
+import { firstAbove } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { MeasuredRun } from './measured-run';
 import { pathsInside } from './paths';
@@ -67,7 +68,7 @@ export class LevelledWork {
     };
   }
 
-  private level(pool: LocationIndex[], isInCode: Uint8Array, { differences, endingAt }: Levelling): void {
+  private level(pool: LocationIndex[], isInCode: Uint8Array, { differences, before }: Levelling): void {
     const { workload } = this.measured;
     const rounds = this.measured.rounds(pool);
     const [tracks, works] = [
@@ -75,7 +76,7 @@ export class LevelledWork {
       pool.map((location) => this.workOf(location)),
     ];
     for (const site of timesBySite(workload, rounds, isInCode, (location) => this.workOf(location))) {
-      if (endingAt && !endingAt.includes(rounds.endOfSite[rounds.site[site[0].round]])) continue;
+      if (before && !before.includes(rounds.callOfSite[rounds.site[site[0].round]])) continue;
       for (const [index, wanted] of targets[differences](site).entries()) {
         const { round, ticks } = site[index];
         for (let member = 0; member < pool.length; member++) {
@@ -100,7 +101,9 @@ export class LevelledWork {
     to: number,
     ticks: number,
   ): void {
-    let [time, longest] = [end[to - 1] ?? start[0], ticks];
+    // Calls without length may lie at the very end of the round. Half a tick later is after them, if work follows.
+    const next = firstAbove(end, end[to - 1] ?? start[0], to);
+    let [time, longest] = [(end[to - 1] ?? start[0]) + (work[next] > 0 ? 0.5 : 0), ticks];
     for (let row = from; row < to; row++) {
       const idle = end[row] - start[row] - work[row];
       if (idle >= longest) [time, longest] = [start[row], idle];

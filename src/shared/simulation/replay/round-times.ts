@@ -9,7 +9,7 @@ export type SiteTimes = { round: number; ticks: Float64Array; mean: number }[];
 /** Only the rounds in which some member ran the code. `isInCode` is by call path, and `workOf` by row of a track. */
 export function timesBySite(
   workload: Workload,
-  { pool, count, firstRows, site, endOfSite }: Rounds,
+  { pool, count, firstRows, site, callOfSite }: Rounds,
   isInCode: Uint8Array,
   workOf: (location: LocationIndex) => Float64Array,
 ): SiteTimes[] {
@@ -24,7 +24,7 @@ export function timesBySite(
       sums[round] += ticks;
     }
   }
-  const sites = endOfSite.map((): SiteTimes => []);
+  const sites = callOfSite.map((): SiteTimes => []);
   for (let round = 0; round < count; round++) {
     if (sums[round] === 0) continue;
     const ticks = all.subarray(round * pool.length, (round + 1) * pool.length);

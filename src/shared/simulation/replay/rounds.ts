@@ -1,6 +1,7 @@
 import { locationOfRow } from '../../analysis/matching/rows';
 import { maxBy } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
+import type { PathIndex } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import type { Workload } from './workload';
 
@@ -17,10 +18,10 @@ export interface Rounds {
   count: number;
   /** By member: the row of its track at which each round begins, and last the track's length. */
   firstRows: Int32Array[];
-  /** By round: the same number, counted from 0, for all that lie between the same two points. */
+  /** By round: the same number, counted from 0, for all that lie between the same two points and before the same call. */
   site: Int32Array;
-  /** By site: twice the call path whose enter ends its rounds, one more for a leave, or NONE at the end of the run. */
-  endOfSite: number[];
+  /** By site: the next call into a runtime that all members make, as a shared path, or NONE at the end of the run. */
+  callOfSite: PathIndex[];
 }
 
 /** By member: the rows at which it passes a point, and for each point what identifies its place in the program. */
@@ -100,18 +101,20 @@ export function roundsOf(workload: Workload, pool: LocationIndex[]): Rounds {
     [commonCalls(workload, pool), commonCollectives(workload, pool)],
     (points) => points.places.length,
   );
-  const sites = new Map<number, number>();
-  const endOfSite: number[] = [];
-  const site = new Int32Array(places.length + 1).map((_, round) => {
-    const key = ((places[round - 1] ?? NONE) + 1) * (2 * workload.shared.length + 1) + (places[round] ?? NONE) + 1;
-    if (!sites.has(key)) sites.set(key, endOfSite.push(places[round] ?? NONE) - 1);
-    return sites.get(key) as number;
-  });
+  const sites = new Map<string, number>();
+  const callOfSite: PathIndex[] = [];
+  const site = new Int32Array(places.length + 1);
+  for (let round = places.length, call = NONE; round >= 0; round--) {
+    if (places[round] % 2 === 0 && !workload.isWork[places[round] / 2]) call = places[round] / 2;
+    const key = `${places[round - 1]} ${places[round]} ${call}`;
+    if (!sites.has(key)) sites.set(key, callOfSite.push(call) - 1);
+    site[round] = sites.get(key) as number;
+  }
   return {
     pool,
     count: site.length,
     firstRows: rows.map((own, member) => Int32Array.from([0].concat(own, workload.track(pool[member]).length))),
     site,
-    endOfSite,
+    callOfSite,
   };
 }

@@ -26,8 +26,8 @@ export interface MemoryBound {
 export interface Levelling {
   code: Code;
   pools: LocationIndex[][];
-  /** Only the rounds that end at one of these points of the program, as `Rounds.endOfSite` numbers them. */
-  endingAt?: number[];
+  /** Only the rounds that lead up to one of these calls, as in `Rounds.callOfSite`. */
+  before?: PathIndex[];
   /**
    * `steady`: what a member has too much or too little over the whole run goes to the others, or comes from them.
    * `all`: in every round, each member takes the mean of that round.

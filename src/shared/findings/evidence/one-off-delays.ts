@@ -1,0 +1,94 @@
+import { boundariesOf } from '../../analysis/iterations/iterations-layer';
+import type { Disturbance, Wave } from '../../analysis/waves/waves';
+import { groupBy, maxOf, minOf, sumOf } from '../../base/lists';
+import { firstAbove } from '../../base/sorted';
+import { median } from '../../base/statistics';
+import { type LocationIndex, NONE } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
+import type { Context } from '../context';
+import { farmOf } from './farm';
+
+/** A delay of this many iterations is worth knowing of, however long the run. */
+const STRIKING_ITERATIONS = 2;
+/** Delays in this share of the iterations, and in at least `RECURS` of them, are the rule of the run. */
+const MOST_DELAYED_ITERATIONS = 0.1;
+const RECURS = 4;
+/** Among those, one is an event of its own only if it is this many times as long as most. */
+const TOWERS = 4;
+/** Most of a function's time, as a share. */
+const MOST = 0.8;
+const RANKS_COMPARED = 8;
+/** Delays keep a schedule if their longest distance is within this multiple of the shortest. */
+const REGULAR = 1.25;
+
+export const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
+export const totalCostOf = (delays: Disturbance[]) => sumOf(delays, costOf);
+export const isWave = (delay: Disturbance): delay is Wave => 'front' in delay;
+
+export const isStriking = ({ input }: Context, { amplitude }: Disturbance) =>
+  amplitude >= STRIKING_ITERATIONS * (input.found.background?.iteration ?? Infinity);
+
+/** Whether they come at even distances, as output or a checkpoint does. */
+function keepsSchedule(delays: Disturbance[]): boolean {
+  const starts = Float64Array.from(delays, ({ start }) => start).sort();
+  const distances = starts.slice(1).map((start, index) => start - starts[index]);
+  return distances.length >= 2 && maxOf(distances) <= REGULAR * minOf(distances);
+}
+
+/** Whether their function is a job of that location alone, which it does at other times too. */
+function isRoutine({ input: { trace, spent } }: Context, delays: Disturbance[]): boolean {
+  const [{ region, location }] = delays;
+  const { total, most, mostLocation } = spent.paths;
+  const paths = [...total.keys()].filter((path) => trace.callTree.region[path] === region);
+  const own = sumOf(paths, (path) => (mostLocation[path] === location ? most[path] : 0));
+  return own > MOST * sumOf(paths, (path) => total[path]) && sumOf(delays, ({ amplitude }) => amplitude) < MOST * own;
+}
+
+/** Whether most ranks computed about as long around then. Between many quick calls, any computation looks like a delay. */
+function isShared(
+  { input: { trace, communication } }: Context,
+  { rank, start, end, amplitude, region }: Disturbance,
+): boolean {
+  const { processes, regions } = trace.definitions;
+  if (region !== NONE && isRuntime(regions[region])) return false;
+  const { first, enter, leave } = communication.calls;
+  const longestWork = (location: LocationIndex) => {
+    let longest = 0;
+    const last = first[location + 1];
+    for (let call = firstAbove(enter, start, first[location] + 1, last); call < last && leave[call - 1] < end; call++)
+      longest = Math.max(longest, enter[call] - leave[call - 1]);
+    return longest;
+  };
+  const stride = Math.ceil(processes.length / RANKS_COMPARED);
+  const others = processes.filter((_, other) => other !== rank && other % stride === 0);
+  return median(others.map(({ firstLocation }) => longestWork(firstLocation))) > end - start - amplitude / 2;
+}
+
+/** The delays by origin, without those that belong to the program's routine. Other proposers explain those. */
+export function oneOffOrigins(context: Context): Disturbance[][] {
+  const { found, iterations } = context.input;
+  // Where tasks go to whoever is free, a long one holds up nobody.
+  if (farmOf(context.input)) return [];
+  const delays = [...found.waves, ...found.disturbances].filter((delay) => {
+    const boundaries = boundariesOf(iterations, delay.rank);
+    const isInLoop =
+      boundaries.length === 0 || (delay.end > boundaries[0] && delay.start < boundaries[boundaries.length - 1]);
+    return (
+      (isInLoop || isWave(delay)) &&
+      !isShared(context, delay) &&
+      (costOf(delay) > 0 || (context.missesWaiting && isStriking(context, delay)))
+    );
+  });
+  const irregular = groupBy(delays, ({ location, region }) => `${location} ${region}`).filter(
+    (origin) => !keepsSchedule(origin) && !isRoutine(context, origin),
+  );
+  const amplitudes = irregular.flat().map(({ amplitude }) => amplitude);
+  const unlisted = found.disturbanceCount - found.disturbances.length;
+  const areUsual = amplitudes.length + unlisted >= Math.max(RECURS, MOST_DELAYED_ITERATIONS * iterations.count);
+  const least = areUsual ? TOWERS * median(amplitudes) : 0;
+  return irregular
+    .map((origin) => origin.filter(({ amplitude }) => amplitude >= least))
+    .filter(({ length }) => length > 0)
+    .map((origin) => origin.sort((a, b) => costOf(b) - costOf(a)))
+    .sort((a, b) => totalCostOf(b) - totalCostOf(a));
+}
