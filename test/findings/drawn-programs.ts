@@ -31,7 +31,7 @@ export function judge({ trace, right, gain }, layer = findingsLayer) {
   const findings = new Analysis(trace).layer(layer).filter(({ section }) => section === 'run');
   const [{ kind, subject, saving }] = findings;
   const isRight =
-    kind === right.kind &&
+    new RegExp(`^(${right.kind})$`).test(kind) &&
     (right.region ?? subject.region) === subject.region &&
     String(right.ranks ?? subject.ranks) === String(subject.ranks);
   return { findings, isRight, error: Math.abs((saving?.share ?? 0) - gain) };

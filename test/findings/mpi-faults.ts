@@ -284,6 +284,56 @@ export const mpiFaults = {
     };
   },
 
+  lateReceiver(draw) {
+    const { ranks, loop, spend, step } = plain(draw);
+    const seconds = step * draw.between(0.5, 1);
+    const pair = (mpi, isFixed) => {
+      if (mpi.rank % 2 === 1) return [spend(mpi, seconds, 'prepare'), mpi.recv(mpi.rank - 1)];
+      const request = isFixed ? mpi.isend(mpi.rank + 1, 1e5) : mpi.send(mpi.rank + 1, 1e5);
+      return [spend(mpi, seconds, 'prepare'), isFixed && mpi.wait(request)];
+    };
+    return {
+      ranks: 2 * Math.ceil(ranks / 2),
+      skeleton: (isFixed) => (mpi) => loop(mpi, () => [spend(mpi, step, 'flux'), pair(mpi, isFixed), mpi.allreduce(8)]),
+      right: { kind: 'lateReceiver|exchangeOrder', region: 'MPI_Send' },
+    };
+  },
+
+  wrongOrder(draw) {
+    const { loop, spend, step } = plain(draw);
+    const ranks = draw.whole(6, 16);
+    // Lower ranks finish later, and rank 0 asks for them first.
+    const senders = range(ranks - 1).map((index) => index + 1);
+    const handling = (step * draw.between(0.5, 0.9)) / ranks;
+    const collect = (mpi, isFixed) =>
+      (isFixed ? [...senders].reverse() : senders).map((rank) => [mpi.recv(rank), spend(mpi, handling, 'merge')]);
+    return {
+      ranks,
+      skeleton: (isFixed) => (mpi) =>
+        loop(mpi, () => {
+          if (mpi.rank === 0) collect(mpi, isFixed);
+          else [spend(mpi, step * (1.2 - mpi.rank / ranks), 'flux'), mpi.send(0, 512)].at(0);
+          mpi.bcast(8);
+        }),
+      right: { kind: 'wrongOrder', ranks: [0] },
+    };
+  },
+
+  takingTurns(draw) {
+    const { ranks, work, loop, spend, step } = plain(draw);
+    const [every, seconds] = [draw.one([1, 4]), (step * draw.between(0.5, 2)) / ranks];
+    const write = (mpi, isFixed) =>
+      isFixed
+        ? [spend(mpi, seconds * every, 'write_part'), mpi.barrier()]
+        : range(ranks).map((turn) => [turn === mpi.rank && spend(mpi, seconds * every, 'write_part'), mpi.barrier()]);
+    return {
+      ranks,
+      skeleton: (isFixed) => (mpi) =>
+        loop(mpi, (at) => [work(mpi), mpi.allreduce(8), at % every === 0 && write(mpi, isFixed)]),
+      right: { kind: 'serialWork', region: 'write_part' },
+    };
+  },
+
   shortPipeline(draw) {
     const { work, loop, spend, step } = plain(draw);
     const [columns, rows, blocks] = [draw.whole(3, 8), draw.one([1, 1, 3]), draw.whole(1, 4)];

@@ -42,7 +42,7 @@ describe.skipIf(sharedIsMissing)('reference traces', () => {
       clockOffsets: new Array(16).fill(0),
       waits: { lateSender: expect.closeTo(truth.seconds.lateSender, 8) },
       waves: [{ originRank: 5 }],
-      efficiency: { loadBalance: expect.closeTo(truth.loadBalance, 8), serialisation: null, transfer: null },
+      efficiency: { loadBalance: expect.closeTo(truth.loadBalance, 8), transfer: expect.closeTo(1, 1) },
     });
   });
 

@@ -17,6 +17,7 @@ export type FindingKind =
   | 'groupSizes'
   | 'busyMaster'
   | 'exchangeOrder'
+  | 'lateReceiver'
   | 'barrier'
   | 'smallMessages'
   | 'noiseAmplified'

@@ -7,6 +7,7 @@ import type { Fix, Proposal } from '../experiments/proposal';
 import { type Finding, NOTABLE, type Observation, type Saving } from '../finding';
 import { delayProposals } from '../proposers/delays';
 import { partProposers, runProposers } from '../proposers/proposers';
+import { accessesFilesMuch } from '../proposers/runtime-calls';
 import { desynchronisationFindings, tooShort, verdict, withoutGains } from './verdict';
 
 export type Stated = Observation & Partial<Pick<Finding, 'saving' | 'symptoms'>>;
@@ -14,6 +15,7 @@ export type Stated = Observation & Partial<Pick<Finding, 'saving' | 'symptoms'>>
 /** No fix gains more than the share of the threads' time that is not useful, so an efficient run needs no search. */
 function mayGainMore(context: Context, delays: Proposal[]): boolean {
   const { parallel } = context.efficiency;
+  if (accessesFilesMuch(context)) return true;
   return (
     parallel !== null && context.isNotable((1 - parallel) * context.capacity - sumOf(delays, ({ cost = 0 }) => cost))
   );

@@ -1,6 +1,6 @@
 import { defineLayer, type Input } from '../../analysis/layer';
+import { MOST_EVENTS_REPLAYED } from '../../simulation/replay/layers';
 import { Context, findingNeeds } from '../context';
-import { MOST_EVENTS_REPLAYED } from '../experiments/lab';
 import type { Finding, Subject } from '../finding';
 import { diagnose, type Stated } from './diagnose';
 import { edgeFindings } from './edge-findings';

@@ -12,7 +12,7 @@ const LEAST_GROUP = 4;
 /** Code in which the same members are slow, to this correlation, has the same cause. */
 const SAME_MEMBERS = 0.9;
 
-type Pattern = 'serial' | Exclude<Shape, 'recurring'>;
+type Pattern = 'serial' | 'inTurn' | Exclude<Shape, 'recurring'>;
 
 /** Pieces of code that are uneven for one reason, the most uneven one first. */
 export interface UnevenCause {
@@ -25,6 +25,7 @@ export const runnersOf = ({ totals }: UnevenCode) =>
 
 function patternsOf(code: UnevenCode): Pattern[] {
   const runners = runnersOf(code).length;
+  if (runners > 1 && code.isOneAtATime && !code.shapes.includes('recurring')) return ['inTurn'];
   const patterns = code.shapes.map((shape) => (shape === 'recurring' ? 'steady' : shape));
   return runners === 1 || (patterns.includes('steady') && runners * LEAST_GROUP <= code.pool.length)
     ? ['serial']
@@ -45,6 +46,7 @@ export function byCause(all: UnevenCode[]): UnevenCause[] {
         pattern === 'noise' ||
         pattern === 'moving' ||
         pattern === 'mixed' ||
+        pattern === 'inTurn' ||
         (correlation(first.totals, code.totals) >= SAME_MEMBERS &&
           (pattern === 'steady' || first.before[0] === code.before[0] || first.main === code.main));
       const cause = causes.find((other) => other.pattern === pattern && belongsTo(other.codes[0]));

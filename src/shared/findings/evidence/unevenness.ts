@@ -17,6 +17,8 @@ export interface Unevenness {
   slow: number[];
   /** A steady difference may have fluctuations on top. */
   shapes: Shape[];
+  /** In each round, one member has nearly all the work. */
+  isOneAtATime: boolean;
   rounds: number;
 }
 
@@ -28,6 +30,7 @@ const SLOW = 0.2;
 const significant = (members: number) => Math.max(4, 2 * Math.sqrt(Math.log(members)));
 /** The share of the excess that the slow members must have to be its only cause. */
 const STAYS_PUT = 0.8;
+const NEARLY_ALL = 0.95;
 /** One rank that is late this often, and is the only one, does not have bad luck. */
 const LEAST_REPEATS = 3;
 /** If the members' sum varies less than this share of what independent members would give, work only changes hands. */
@@ -94,7 +97,8 @@ export function unevennessOf(sites: SiteTimes[], least: number): Unevenness {
     for (let member = 0; member < totals.length; member++) totals[member] += ticks[member];
   const [most, mean] = [maxOf(totals), sumOf(totals) / totals.length];
   const slow = [...totals.keys()].filter((member) => totals[member] - mean > SLOW * (most - mean));
-  const described = (...shapes: Shape[]) => ({ totals, slow, shapes, rounds: rounds.length });
+  const isOneAtATime = sumOf(rounds, ({ ticks }) => maxOf(ticks)) >= NEARLY_ALL * sumOf(totals);
+  const described = (...shapes: Shape[]) => ({ totals, slow, shapes, isOneAtATime, rounds: rounds.length });
 
   const excess = excessOf(sites);
   const ofSlow = rounds.map(({ ticks, mean }) =>

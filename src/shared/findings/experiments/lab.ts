@@ -12,8 +12,6 @@ import type { Fix } from './proposal';
 import { samplesOf } from './sample';
 import { busiestWork } from './totals-model';
 
-/** Some twenty replays of a run with this many events take about as long as starting the command. */
-export const MOST_EVENTS_REPLAYED = 400_000;
 /** An unchanged replay that is further off than this does not understand the run. */
 const MOST_ERROR = 0.1;
 

@@ -2,13 +2,14 @@ import { boundariesOf } from '../../analysis/iterations/iterations-layer';
 import { defineQuery } from '../../analysis/layer';
 import { Analysis } from '../../analysis/runner/analysis';
 import { maxBy, sumOf } from '../../base/lists';
+import { firstAbove } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
 import { indexInMemory } from '../../index/memory-index';
+import { Random } from '../../simulation/noise';
 import { MeasuredRun, replayNeeds } from '../../simulation/replay/measured-run';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
-import { STEPS_PER_PAGE } from '../../trace/steps';
 import type { Context } from '../context';
 import { NOTABLE } from '../finding';
 
@@ -54,14 +55,42 @@ function iterationsToReplay(lengths: Float64Array, wanted: number): { first: num
   return chosen;
 }
 
+/** So many times stand for those of all calls. */
+const CALLS_LOOKED_AT = 10_000;
+
+/** The times of a spread of the run's calls, ascending. They show where its events are dense. */
+function timesOfCalls({ input: { communication, phases } }: Context): Float64Array {
+  const { length, enter } = communication.calls;
+  const random = new Random(0, 0);
+  return new Float64Array(Math.min(length, CALLS_LOOKED_AT))
+    .map(() => enter[Math.floor(random.next() * length)])
+    .filter((time) => time >= phases.main.from && time <= phases.main.to)
+    .sort();
+}
+
+/** For a run without iterations: its middle, and its start and end if those are quiet, as set-up and a long last task are. */
+function irregularWindows(context: Context, share: number): Window[] {
+  const { main } = context.input.phases;
+  const times = timesOfCalls(context);
+  const edge = Math.floor((share / 2) * times.length);
+  const isQuiet = (length: number) => length > (share / 2 + NOTABLE) * context.runtime;
+  const from = isQuiet(times[edge] - main.from) ? times[edge] : main.from;
+  const to = isQuiet(main.to - times[times.length - 1 - edge]) ? times[times.length - 1 - edge] : main.to;
+  return [
+    middleOf({ from: main.from, to: from }, Infinity),
+    middleOf({ from, to }, share * (to - from)),
+    middleOf({ from: to, to: main.to }, Infinity),
+  ].filter(({ weight }) => weight > 0);
+}
+
 /** Some of the iterations, and what precedes and follows them. Each window has about `share` of the events. */
-function windowsOf({ input: { trace, iterations, phases }, runtime }: Context, share: number): Window[] {
+function windowsOf(context: Context, share: number): Window[] {
+  const { trace, iterations, phases } = context.input;
   const { main } = phases;
   const { count } = iterations;
   const boundaries = trace.definitions.processes.map((_, rank) => boundariesOf(iterations, rank));
   const wanted = Math.max(LEAST_ITERATIONS, Math.floor(share * count));
-  if (boundaries.some(({ length }) => length !== count + 1) || wanted >= count)
-    return [middleOf(main, share * runtime)];
+  if (boundaries.some(({ length }) => length !== count + 1) || wanted >= count) return irregularWindows(context, share);
 
   const clamped = (time: number) => Math.min(main.to, Math.max(main.from, time));
   const between = (first: number, end: number, weight: number): Window => ({
@@ -75,14 +104,12 @@ function windowsOf({ input: { trace, iterations, phases }, runtime }: Context, s
   const ends = boundaries[0].map(clamped);
   for (const own of boundaries)
     for (let index = 0; index <= count; index++) ends[index] = Math.max(ends[index], clamped(own[index]));
+  const times = timesOfCalls(context);
   const outside = (range: TimeRange, whole: Window): Window[] => {
     const length = range.to - range.from;
-    if (length < NOTABLE * runtime) return [];
-    const steps = sumOf(trace.definitions.locations, (_, location) => {
-      const { first, end } = trace.pagesOf(location, 'steps', range.from, range.to);
-      return Math.max(0, end - first - 1) * STEPS_PER_PAGE;
-    });
-    return [steps <= share * trace.events ? whole : middleOf(range, (length * share * trace.events) / steps)];
+    if (length < NOTABLE * context.runtime) return [];
+    const own = (firstAbove(times, range.to) - firstAbove(times, range.from)) / times.length;
+    return [own <= share ? whole : middleOf(range, (length * share) / own)];
   };
   const lengths = ends.slice(1).map((end, index) => end - ends[index]);
   return [

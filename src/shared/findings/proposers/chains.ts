@@ -89,7 +89,8 @@ function pipeline(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
     kind: 'pipeline',
     title: 'A pipeline has too few blocks',
     message: `Each rank waits in ${context.placeInSource(part.pathOfWait(longest))} for a block from the rank before it, works on it for ${context.time(block)} in ${context.placeInSource(main)}, and passes it on. So the last ranks idle while the pipeline fills, and the first ones while it drains.`,
-    advice: 'Cut the same work into more and smaller blocks, so that each rank passes on its first result sooner.',
+    advice:
+      'Cut the same work into more and smaller blocks, so that each rank passes on its first result sooner. If the ranks only take turns, as for writing one file, let them all work at once.',
     subject: context.subjectAt(main),
     evidence: context.evidenceOfWait(longest, part.input),
     fix: { change: `With ${PARTS} times as many blocks`, scenario },

@@ -1,6 +1,9 @@
 import { pathsUnder } from '../../analysis/matching/call-roles';
-import { groupBy, maxBy, sumOf } from '../../base/lists';
+import { groupBy, maxBy, maxOf, minOf, sumOf } from '../../base/lists';
+import { addPathTotals, emptyTotals } from '../../index/path-totals';
+import { markedPaths } from '../../simulation/replay/paths';
 import type { LocationIndex } from '../../trace/definitions';
+import type { Context } from '../context';
 import { rolesOf } from '../evidence/roles';
 import { byCause, runnersOf } from '../evidence/uneven-causes';
 import { type UnevenCode, unevenCode } from '../evidence/uneven-code';
@@ -21,6 +24,26 @@ function workingThreads(part: Part): LocationIndex[] {
   return pools.length > 1 ? maxBy(pools, (pool) => sumOf(part.workByPath(pool))) : mainThreads;
 }
 
+/** A rank stays slow if it keeps this share of its excess over the whole run. */
+const LEAST_KEPT = 0.5;
+
+/** A load that moves slowly seems to stay put in a sample. The totals of the whole run tell the two apart. */
+function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCode): UnevenCode {
+  const { pool, totals, shapes } = code;
+  if (!shapes.includes('steady') && !shapes.includes('recurring')) return code;
+  const isInCode = markedPaths(trace, code.paths);
+  const ofWholeRun = (member: number) => {
+    const sums = emptyTotals(trace.callTree);
+    addPathTotals(trace, pool[member], phases.main, sums);
+    return sumOf(sums.exclusive, (ticks, path) => ticks * isInCode[path]);
+  };
+  const [slowest, quickest] = [totals.indexOf(maxOf(totals)), totals.indexOf(minOf(totals))];
+  const gap = (most: number, least: number) => (most - least) / (most + least);
+  const staysPut =
+    gap(ofWholeRun(slowest), ofWholeRun(quickest)) >= LEAST_KEPT * gap(totals[slowest], totals[quickest]);
+  return staysPut ? code : { ...code, shapes: ['moving'] };
+}
+
 export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;
   const { workload } = part;
@@ -33,7 +56,12 @@ export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {
     ranksOf: (locations) => locations?.map(part.rankOf) ?? null,
   };
   const roles = rolesOf(part, threads);
-  const causesIn = (pool: LocationIndex[]) => byCause(unevenCode(part, pool, workload.isWork, least));
+  const causesIn = (pool: LocationIndex[]) =>
+    byCause(
+      unevenCode(part, pool, workload.isWork, least).map((code) =>
+        lab.isSampled ? checkedOnWholeRun(context, code) : code,
+      ),
+    );
   const causes = roles.filter(({ length }) => length > 1).flatMap(causesIn);
   // A rank with a job of its own can only share it with the ranks of other jobs.
   const loners = roles.filter(({ length }) => length === 1).flat();

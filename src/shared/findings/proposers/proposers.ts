@@ -6,6 +6,7 @@ import { chainProposals } from './chains';
 import { farmProposals } from './farm';
 import { groupSizeProposals } from './group-sizes';
 import { rankImbalanceProposals, threadImbalanceProposals } from './imbalance';
+import { lateReceiverProposals, wrongOrderProposals } from './message-order';
 import { runtimeCallProposals } from './runtime-calls';
 import { scalascaProposals } from './scalasca-profile';
 import { slowNodeProposals } from './slow-node';
@@ -25,6 +26,8 @@ export const partProposers: ((lab: Lab, part: Part) => Proposal[])[] = [
   serialCodeProposals,
   lockProposals,
   chainProposals,
+  wrongOrderProposals,
+  lateReceiverProposals,
   barrierProposals,
   smallMessageProposals,
   runtimeCallProposals,

@@ -1,3 +1,4 @@
+import { markPaths } from '../../analysis/matching/call-roles';
 import { maxOf, sumOf } from '../../base/lists';
 import { formatBytes, formatRoughShare } from '../../text/format';
 import type { PathIndex } from '../../trace/call-tree';
@@ -35,7 +36,7 @@ const services = {
     title: 'Much time goes to the OpenMP runtime',
     noun: 'OpenMP',
     besides: 'other threads',
-    advice: 'Use fewer, larger parallel constructs. Threads that share a core look the same.',
+    advice: 'Use fewer, larger parallel constructs. Also check that each thread has a core of its own.',
   },
   gpu: {
     title: 'Much time goes to calls to the device',
@@ -87,6 +88,12 @@ function adviceFor(context: Context, part: Part, path: PathIndex, ticks: number)
   if (role === 'management' || /open|close/i.test(name))
     return 'This call sets something up and moves little data. Make it once, and keep what it made.';
   return paradigm === 'mpi' && role !== 'file' ? stalling(context, part, path, ticks) : null;
+}
+
+/** File access counts as useful time, so it can matter in a run that is efficient. */
+export function accessesFilesMuch({ input: { trace, spent }, runtime }: Context): boolean {
+  const isFile = markPaths(trace, (region) => serviceOf(region) === 'file');
+  return sumOf(spent.paths.most, (ticks, path) => ticks * isFile[path]) >= LEAST_SHARE * runtime;
 }
 
 /** Time in runtimes and files that is not waiting. */

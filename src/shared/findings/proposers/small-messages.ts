@@ -4,6 +4,7 @@ import { firstAtLeast } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import { formatBytes, formatCount } from '../../text/format';
 import { type LocationIndex, NONE, type Role, type TimeRange } from '../../trace/definitions';
+import { OperationFlag } from '../../trace/tables';
 import { heaviest } from '../evidence/named-code';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
@@ -13,9 +14,10 @@ import type { Proposal } from '../experiments/proposal';
 const SMALL_BYTES = 4096;
 /** Fewer messages to one partner in a row are the usual faces, edges and corners. */
 const LEAST_IN_A_ROW = 6;
-/** Calls are in a row unless more work lies between them than this many calls take, or than `SHORT_PAUSE`. */
+/** Calls are in a row unless more work lies between them than this many calls take, but within these bounds. */
 const PAUSE_IN_CALLS = 4;
 const SHORT_PAUSE_SECONDS = 2e-6;
+const LONG_PAUSE_SECONDS = 400e-6;
 /** A tracer spends about this long outside each call that it records. That time goes with the call. */
 const TRACER_SECONDS = 0.2e-6;
 
@@ -29,16 +31,15 @@ function operationsIn({ input: { communication } }: Part, location: LocationInde
   const { calls, sends, receives, collectives, sendOfReceive, instances, instanceOfCollective } = communication;
   const found = { count: 0, bytes: 0, partners: new Set<number>() };
   const membersOf = (instance: number) => instances.first[instance + 1] - instances.first[instance] || 1;
+  // Some tracers count a collective's bytes once for each member. The size of an inferred one is unknown.
+  const sizeOfCollective = (row: number) =>
+    collectives.flags[row] & OperationFlag.inferred
+      ? Infinity
+      : collectives.sent[row] / membersOf(instanceOfCollective[row]);
   for (const [kind, { first, posted }, partnerOf, bytesOf] of [
     [0, sends, (row: number) => sends.peer[row], (row: number) => sends.bytes[row]],
     [1, receives, (row: number) => receives.peer[row], (row: number) => sends.bytes[sendOfReceive[row]] ?? 0],
-    // Some tracers count a collective's bytes once for each member.
-    [
-      2,
-      collectives,
-      (row: number) => calls.path[collectives.call[row]],
-      (row: number) => collectives.sent[row] / membersOf(instanceOfCollective[row]),
-    ],
+    [2, collectives, (row: number) => calls.path[collectives.call[row]], (row: number) => sizeOfCollective(row)],
   ] as const) {
     for (
       let row = firstAtLeast(posted, from, first[location], first[location + 1]);
@@ -63,9 +64,12 @@ export function smallMessageProposals(lab: Lab, part: Part): Proposal[] {
   const [all, merged, ticksInRows] = [0, 1, 2].map(() => new Float64Array(isCall.length));
   const rows = { count: 0, bytes: 0, partners: 0, worst: { ticks: 0, location: NONE, from: 0, to: 0 } };
   for (const location of part.mainThreads) {
-    const { length, start, end, path, work } = part.workload.track(location);
-    const lengths = end.map((time, row) => time - start[row]).filter((_, row) => isCall[path[row]]);
-    const longestPause = Math.max(SHORT_PAUSE_SECONDS * ticksPerSecond, PAUSE_IN_CALLS * median(lengths));
+    const { length, start, end, path, work, waiting } = part.workload.track(location);
+    const lengths = end.map((time, row) => time - start[row] - waiting[row]).filter((_, row) => isCall[path[row]]);
+    const longestPause = Math.min(
+      LONG_PAUSE_SECONDS * ticksPerSecond,
+      Math.max(SHORT_PAUSE_SECONDS * ticksPerSecond, PAUSE_IN_CALLS * median(lengths)),
+    );
     for (let row = 0; row < length; row++) all[path[row]] += isCall[path[row]] || work[row];
     for (let first = 0, last = 0; first < length; first = ++last) {
       if (!isCall[path[first]]) continue;

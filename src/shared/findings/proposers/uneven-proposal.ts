@@ -113,6 +113,15 @@ export function unevenProposal(
         scenario: level((code) => (code.shapes.includes('recurring') ? 'all' : 'steady')),
       },
     };
+  if (pattern === 'inTurn')
+    return {
+      ...everywhere,
+      kind: noun === 'rank' ? 'serialWork' : 'serialCode',
+      title: `The ${noun}s take turns in ${name}`,
+      message: `Only one ${noun} at a time runs ${place}, for ${context.time(sumOf(totals))} together.${waiting}`,
+      advice: `Let all ${noun}s do their parts at the same time. If they take turns to write one file, write it in parallel.`,
+      fix: { change: `With all ${noun}s doing this work at once`, scenario: level(() => 'all') },
+    };
   if (pattern === 'mixed')
     return {
       ...everywhere,

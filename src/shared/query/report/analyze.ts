@@ -7,6 +7,7 @@ import { tasksLayer } from '../../analysis/tasks/tasks-layer';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import { findingsLayer } from '../../findings/diagnosis/findings-layer';
 import { withoutScenarios } from '../../findings/savings';
+import { quickEfficiencyLayer } from '../../simulation/replay/layers';
 import { criticalPathProfile } from '../causes/critical-path-profile';
 import { delayCosts } from '../causes/delay-costs';
 import { waveReport } from '../waves/wave-report';
@@ -27,6 +28,7 @@ export const analyze = defineQuery({
     findings: findingsLayer,
     health: healthLayer,
     iterationSummary: iterationSummaryLayer,
+    quickEfficiency: quickEfficiencyLayer,
     tasks: tasksLayer,
     totals: waitTotalsLayer,
   },
@@ -67,7 +69,7 @@ export const analyze = defineQuery({
       disturbances,
       waveSearch,
       iterations: input.iterationSummary,
-      efficiency: { ...efficiency, range: inSeconds(efficiency.range) },
+      efficiency: { ...efficiency, ...input.quickEfficiency, range: inSeconds(efficiency.range) },
       findings: withoutScenarios(findings),
     };
   },

@@ -31,8 +31,8 @@ export class LaneBuilder {
   private collective: number;
   private link = 0;
   private readonly linkPosts: number[];
-  /** What deferred calls wait for. They run side by side, so only the longest of their overheads counts. */
-  private deferred = { signals: [] as Signal[], overhead: 0 };
+  /** What deferred calls wait for. They run side by side, so only the longest overhead and stall count. */
+  private deferred = { signals: [] as Signal[], overhead: 0, stall: 0 };
 
   constructor(
     private readonly plan: Plan,
@@ -95,7 +95,9 @@ export class LaneBuilder {
     }
     if (!isReplayed) return;
     const after = changes.scenario.network ? costs.after : clock.stallOf(costs.after, path[call], leave[call]);
-    lane.work((after + costs.transfer) * scale);
+    const stall = (after + costs.transfer) * scale;
+    if (rule === Waiting.asMeasured) lane.work(stall);
+    else this.deferred.stall = Math.max(this.deferred.stall, stall);
     this.stalled += after;
     clock.skipTo(leave[call]);
   }
@@ -103,7 +105,8 @@ export class LaneBuilder {
   private waitForDeferred(): void {
     this.lane.work(this.deferred.overhead);
     for (const signal of this.deferred.signals) this.lane.wait(signal);
-    this.deferred = { signals: [], overhead: 0 };
+    this.lane.work(this.deferred.stall);
+    this.deferred = { signals: [], overhead: 0, stall: 0 };
   }
 
   /** Goes to the start of a stop, unless it ends before the replayed range and so stays as it was. */

@@ -1,7 +1,8 @@
-import { efficiencyLayer } from '../../analysis/efficiency/efficiency';
+import { type Efficiency, efficiencyLayer } from '../../analysis/efficiency/efficiency';
 import { defineLayer } from '../../analysis/layer';
 import { pathsWithRole } from '../../analysis/matching/call-roles';
 import { NONE } from '../../trace/definitions';
+import { fitNetwork } from './fit';
 import { type ReplayInput, replayNeeds } from './measured-run';
 import { Replay, whyNoReplay } from './replay';
 
@@ -27,25 +28,41 @@ function lacksMessages({ trace, communication }: ReplayInput): boolean {
   return exchanges && communication.receiveOfSend.every((receive) => receive === NONE);
 }
 
+function replayedEfficiency(input: ReplayInput & { efficiency: Efficiency }): ReplayedEfficiency {
+  const { useful, seconds, unavailable } = input.efficiency;
+  const noReplay =
+    whyNoReplay(input) ?? unavailable ?? (lacksMessages(input) ? 'The trace does not say who sent to whom' : null);
+  if (noReplay || !useful?.most)
+    return { serialisation: null, transfer: null, idealSeconds: null, noReplay: noReplay ?? 'No useful time' };
+  const overRatedRange = { ...input, phases: { ...input.phases, main: input.phases.rated } };
+  // Useful time is on the recorded clocks, so it can pass the bounds by their drift.
+  const ideal = Math.min(seconds, Math.max(useful.most, new Replay(overRatedRange, { network: 'ideal' }).seconds));
+  return {
+    serialisation: Math.min(1, useful.most / ideal),
+    transfer: ideal / seconds,
+    idealSeconds: ideal,
+    noReplay,
+  };
+}
+
 /** The two factors of communication efficiency. */
 export const replayedEfficiencyLayer = defineLayer({
   name: 'replayedEfficiency',
   needs: { ...replayNeeds, efficiency: efficiencyLayer },
   stored: true,
-  compute(input): ReplayedEfficiency {
-    const { useful, seconds, unavailable } = input.efficiency;
-    const noReplay =
-      whyNoReplay(input) ?? unavailable ?? (lacksMessages(input) ? 'The trace does not say who sent to whom' : null);
-    if (noReplay || !useful?.most)
-      return { serialisation: null, transfer: null, idealSeconds: null, noReplay: noReplay ?? 'No useful time' };
-    const overRatedRange = { ...input, phases: { ...input.phases, main: input.phases.rated } };
-    // Useful time is on the recorded clocks, so it can pass the bounds by their drift.
-    const ideal = Math.min(seconds, Math.max(useful.most, new Replay(overRatedRange, { network: 'ideal' }).seconds));
-    return {
-      serialisation: Math.min(1, useful.most / ideal),
-      transfer: ideal / seconds,
-      idealSeconds: ideal,
-      noReplay,
-    };
-  },
+  compute: replayedEfficiency,
+});
+
+/** Some twenty replays of a run with this many events take about as long as starting the command. */
+export const MOST_EVENTS_REPLAYED = 400_000;
+
+const { fit: _, ...needsWithoutFit } = replayNeeds;
+
+/** The same for a run that is small enough to be replayed unasked, and otherwise null. */
+export const quickEfficiencyLayer = defineLayer({
+  name: 'quickEfficiency',
+  needs: { ...needsWithoutFit, efficiency: efficiencyLayer },
+  stored: true,
+  compute: (input) =>
+    input.trace.events > MOST_EVENTS_REPLAYED ? null : replayedEfficiency({ ...input, fit: fitNetwork(input) }),
 });

@@ -66,7 +66,9 @@ function commonCalls(workload: Workload, pool: LocationIndex[]): Points {
       return point < 0 ? [] : [places[point], placesOf[member][own[point]]];
     });
     if (clashes.length === 0) return { rows, places };
-    for (const place of clashes) isCommon[place] = isCommon[place ^ 1] = 0;
+    // Where ranks run a function in turns between barriers, it is the barriers that they have in common.
+    const ofWork = clashes.filter((place) => workload.isWork[place >> 1]);
+    for (const place of ofWork.length > 0 ? ofWork : clashes) isCommon[place] = isCommon[place ^ 1] = 0;
   }
   return { rows: pool.map(() => []), places: [] };
 }
