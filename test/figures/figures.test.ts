@@ -71,7 +71,7 @@ test.each([
 
 test('stacks runs on one axis', () => {
   const svg = draw([pair, pair], { height: 600 });
-  const [, above, below] = elementsOf(svg).filter(({ name }) => name === 'svg');
+  const [, , above, , below] = elementsOf(svg).filter(({ name }) => name === 'svg');
   expect([below.x, below.width]).toEqual([above.x, above.width]);
   expect(Number(below.y)).toBeGreaterThan(Number(above.y) + Number(above.height));
   expect(textsOf(svg).filter((text) => /^(Run \d|0 ms|Waiting)$/.test(text))).toEqual([
@@ -81,6 +81,42 @@ test('stacks runs on one axis', () => {
     'Waiting',
   ]);
 });
+
+test('a narrow figure keeps its whole title, several times on its axis, and every colour in its legend', () => {
+  const names = Array.from({ length: 8 }, (_, at) => `a_rather_long_function_name_${at}`);
+  const trace = makeTrace([(r) => names.forEach((name, at) => void r.call(name, 130 * at, 130 * (at + 1)))], {
+    ticksPerSecond: 1000,
+  });
+  const title = 'The time steps of a coupled solver on one rank, before the halo exchange was overlapped';
+  const elements = elementsOf(draw([trace], { width: 350, height: 300 }, { title }));
+  const texts = elements.filter(({ name }) => name === 'text');
+  expect(texts.flatMap((text) => (text['font-weight'] ? text.text : [])).join(' ')).toBe(title);
+  expect(texts.filter(({ text }) => /^[\d.]+ s$/.test(text)).length).toBeGreaterThanOrEqual(3);
+  const { palette } = drawer(trace);
+  const swatches = elements.filter(({ name, rx }) => name === 'rect' && rx === '2').map(({ fill }) => fill);
+  expect(swatches.sort()).toEqual(trace.definitions.regions.map(palette.region).sort());
+  expect(
+    Number(/ (\d+)\)/.exec(elements.findLast(({ transform }) => transform).transform)[1]) + Number(texts.at(-1).y),
+  ).toBeLessThan(300);
+});
+
+test.each([{}, { width: 500, height: 400 }, { width: 3000, height: 900 }])(
+  'shows the rows and the arrows of the screen at the size %o',
+  (size) => {
+    const chain = Array.from({ length: 100 }, (_, rank) => (r) => {
+      for (let at = 0; at < 1000; at += 25) {
+        if (rank < 99) r.send(at, at + 1, rank + 1);
+        if (rank > 0) r.receive(at + 1, at + 20, rank - 1);
+      }
+    });
+    const view = { rowHeight: 20, topRow: 40 };
+    const texts = textsOf(draw([makeTrace(chain)], size, { view, screen: { width: 1400, height: 400 } }));
+    expect(texts.filter((text) => text.startsWith('Rank'))).toEqual(
+      Array.from({ length: 20 }, (_, at) => `Rank ${40 + at}`),
+    );
+    expect([texts.includes('Message'), texts.some((text) => text.includes('messages'))]).toEqual([true, false]);
+  },
+);
 
 test('any name stays text', () => {
   const names = [
@@ -124,7 +160,7 @@ test('dense calls become a sound PNG with the colours of the scene', async () =>
         r.call(random() < 0.5 ? 'work' : 'MPI_Test', time, time + 1 + random.below(9));
     }),
   );
-  const scene = await drawer(trace).draw({}, { height: 600 });
+  const scene = await drawer(trace).draw({}, { width: 1000, height: 600 });
   const png = Buffer.from(elementsOf(stripsSvg(scene, 1).replace('xlink:', ''))[0].href.split(',')[1], 'base64');
   const chunks = {};
   for (let at = 8, end = 0; at < png.length; at = end + 4) {

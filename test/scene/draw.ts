@@ -1,7 +1,10 @@
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { LocalSource } from '../../src/shared/figures/local-source';
 import { queries } from '../../src/shared/query/registry/queries';
-import { channelsOf } from '../../src/shared/scene/colours';
+import { channelsOf, hexOf } from '../../src/shared/scene/colours';
+import { pointedIn } from '../../src/shared/scene/picking';
+import { RowList } from '../../src/shared/scene/row-list';
+import { RowLayout } from '../../src/shared/scene/rows';
 import { paletteOf } from '../../src/shared/view/palette';
 import { defaultView } from '../../src/shared/view/view';
 
@@ -15,22 +18,36 @@ export function drawer(trace, answers = {}, options = {}) {
     trace,
     (query, parameters) => answers[query] ?? analysis.query(queries[query], parameters),
   );
-  const plan = (view = {}, request = {}) =>
-    source.composer.scene({
-      ...{
-        width: 500,
-        height: 200,
-        pixelRatio: 1,
-        theme: 'light',
-        depths: {},
-        selection: null,
-        trail: null,
-        ...request,
-      },
-      view: { ...defaultView, range: trace.extent.whole, overlays: noOverlays, ...view },
-    });
-  return { plan, draw: async (view, request) => source.paint(() => plan(view, request)) };
+  const ask = (query, parameters) => analysis.query(queries[query], parameters);
+  const hints = ask('drawingHints', {});
+  const requestOf = (view = {}, request = {}) => ({
+    ...{ width: 500, height: 200, pixelRatio: 1, theme: 'light', depths: {}, hints, selection: null, trail: null },
+    ...request,
+    view: { ...defaultView, range: trace.extent.whole, overlays: noOverlays, ...view },
+  });
+  const plan = (view, request) => source.composer.scene(requestOf(view, request));
+  const draw = (view, request) => source.paint(() => plan(view, request));
+  /** The scene with its layout, and what a click on it selects. */
+  const show = (view, request) => {
+    const { view: whole, width, height, depths, hints } = requestOf(view, request);
+    const layout = new RowLayout(new RowList(trace.definitions, whole), whole, depths, hints, height);
+    const scene = draw(view, request);
+    const click = (x, y) => {
+      const pointed = pointedIn(scene, width, layout, x, y);
+      return pointed?.kind === 'pixel' ? ask(pointed.query, pointed.pixel) : pointed;
+    };
+    return { scene, layout, click };
+  };
+  return { plan, draw, show, ask, hints, palette: paletteOf('light', {}, hints.costliest) };
 }
+
+/** The mean colour of a column of pixels between two heights. */
+export function meanColourAt(scene, x, top, bottom) {
+  const pixels = Array.from({ length: bottom - top }, (_, y) => colourAt(scene, x, top + y + 0.5));
+  return [0, 1, 2].map((channel) => pixels.reduce((sum, pixel) => sum + pixel[channel], 0) / pixels.length);
+}
+
+export const hexAt = (scene, x, y) => hexOf(colourAt(scene, x, y).reduce((rgb, channel) => rgb * 256 + channel));
 
 export function colourAt({ strips: { columns, left, right, top, bottom, pixels } }, x, y) {
   const strip = top.findIndex((top, strip) => top <= y && y < bottom[strip]);

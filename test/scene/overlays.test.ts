@@ -36,7 +36,7 @@ describe('a wave on a 4 × 4 grid', () => {
   const { draw } = drawer(busy(16), { waveMarks: [wave] });
   const joins = async (order) => {
     const scene = await draw({ order, rowHeight: 10, overlays: { ...noOverlays, waves: true } });
-    expect(scene.labels.map(({ text }) => text)).toEqual(['Wave from rank 0 · 50 hops/s']);
+    expect(scene.notes.labels.map(({ text }) => text)).toEqual(['Wave from rank 0 · 50 hops/s']);
     return shapesOf(scene, palette.waveFront).filter(([, y0, , y1]) => y0 !== y1);
   };
 
@@ -58,7 +58,7 @@ test('a trail points from each cause to its effect, and names the current stretc
   ];
   const scene = await drawer(busy(3)).draw({ rowHeight: 10 }, { trail: { label: 'Causes', stretches, current: 1 } });
   expect(shapesOf(scene, palette.selection, ShapeKind.head)).toEqual([[300, expect.any(Number), 300, 25]]);
-  expect(scene.labels.map(({ text }) => text)).toEqual(['computed']);
+  expect(scene.notes.labels.map(({ text }) => text)).toEqual(['computed']);
 });
 
 test('a message that arrives before it is sent is flagged, and one that only passes through the view is clipped', async () => {

@@ -61,13 +61,25 @@ test.each(seeds)('wait shares equal a count tick by tick (seed %i)', (seed) => {
   );
 });
 
-test.each(seeds)('the critical path is whole when fine, and bounded when coarse (seed %i)', (seed) => {
+test.each(seeds)('the critical path keeps its time on each location, as hops or as shares (seed %i)', (seed) => {
   const { trace } = randomProgram(seed, { ranks: 6, steps: 300 });
   const { analysis, ask } = asker(trace);
   const range = trace.extent.whole;
+  const timesOf = ({ length, location, start, end, share }) => {
+    const times = Array(6).fill(0);
+    for (let at = 0; at < length; at++) times[location[at]] += (end[at] - start[at]) * (share?.[at] ?? 1);
+    return times;
+  };
   const path = analysis.layer(criticalPathLayer);
-  expect([...ask('criticalPathIn', { range, grain: 1 }).start]).toEqual([...path.start.subarray(0, path.length)]);
-  expect(ask('criticalPathIn', { range, grain: (range.to - range.from) / 10 }).length).toBeLessThanOrEqual(11);
+  const hops = [...path.location.subarray(1, path.length)].filter(
+    (location, at) => location !== path.location[at],
+  ).length;
+  const grain = (range.to - range.from) / 3;
+  const [exact, shares] = [hops, hops - 1].map((mostHops) => ask('criticalPathIn', { range, grain, mostHops }));
+  expect([exact.isExact, exact.stretches.length, timesOf(exact.stretches)]).toEqual([true, hops + 1, timesOf(path)]);
+  expect([shares.isExact, shares.stretches.length <= 4 * 6]).toEqual([false, true]);
+  for (const [at, ticks] of timesOf(shares.stretches).entries())
+    expect(Math.abs(ticks - timesOf(path)[at])).toBeLessThan(0.006 * grain);
 });
 
 test('a collective is marked where its last member arrives', () => {
@@ -106,7 +118,15 @@ test('details find the ends of a call many pages away, and the waits inside it',
 
 test('the axis tells single ticks apart an hour into a run', () => {
   const texts = ({ base, marks }) => [base, ...marks.flatMap(({ text }) => text ?? [])];
-  expect(texts(timeAxis({ from: 600e6, to: 700e6 }, 0, 1e9, 200))).toEqual([null, '600 ms', '650 ms', '700 ms']);
+  expect(texts(timeAxis({ from: 600e6, to: 700e6 }, 0, 1e9, 200))).toEqual([
+    null,
+    '600 ms',
+    '620 ms',
+    '640 ms',
+    '660 ms',
+    '680 ms',
+    '700 ms',
+  ]);
   const hour = 3600e9;
   expect(texts(timeAxis({ from: hour + 123.5, to: hour + 125.5 }, 0, 1e9, 800))).toEqual([
     '3600.0000001 s',

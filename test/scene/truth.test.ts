@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { channelsOf } from '../../src/shared/scene/colours';
 import { makeTrace } from '../support/made-trace';
-import { colourAt, drawer, noOverlays, palette, shareBetween } from './draw';
+import { colourAt, drawer, meanColourAt, noOverlays, palette, shareBetween } from './draw';
 
 const [work, mpi] = [palette.group('Computation'), palette.group('MPI')];
 const byGroup = { colourBy: { by: 'group' } };
@@ -45,10 +45,12 @@ describe('1 µs of work alternating with 9 µs of waiting', () => {
       range: { from: 0, to: shown * 10_000 },
       overlays: { ...noOverlays, waits: true },
     };
-    const shares = across(await draw(view), 1).map((pixel) => shareBetween(pixel, work, palette.wait));
+    const scene = draw(view);
+    const pixels = Array.from({ length: 500 }, (_, x) => meanColourAt(scene, x + 0.5, 0, Math.min(rowHeight, 28)));
+    const shares = pixels.map((pixel) => shareBetween(pixel, work, palette.wait));
     expect(Math.abs(mean(shares) - 0.9)).toBeLessThan(0.025);
-    // The last cell reaches beyond the end of the run.
-    if (shown >= 5000) for (const share of shares.slice(0, -2)) expect(Math.abs(share - 0.9)).toBeLessThan(0.025);
+    // The last cell, and so the last bar, reaches beyond the end of the run.
+    if (shown >= 5000) for (const share of shares.slice(0, -7)) expect(Math.abs(share - 0.9)).toBeLessThan(0.025);
   });
 });
 
@@ -113,7 +115,7 @@ describe('rows', () => {
     };
     const scene = await drawer(stairs, { viewerClocks }).draw({ ...byGroup, rowHeight });
     expect(Math.abs(workEnd(scene, 0.5) - 10)).toBeLessThanOrEqual(1);
-    expect(colourAt(scene, 90, rowHeight + 0.5)).toEqual(channelsOf(palette.background));
+    expect(colourAt(scene, 90, rowHeight + 0.5)).toEqual(channelsOf(palette.track));
     expect(shareBetween(colourAt(scene, 137, rowHeight + 0.5), work, mpi)).toBe(0);
     expect(shareBetween(colourAt(scene, 143, rowHeight + 0.5), work, mpi)).toBe(1);
   });
@@ -177,6 +179,6 @@ test('a 512-rank all-to-all is one bundle that counts every message', async () =
   );
   const selection = { kind: 'message', location: 3, send: 100 };
   const scene = await drawer(trace).draw({ overlays: { ...noOverlays, messages: true } }, { selection });
-  expect(scene.labels.map(({ text }) => text)).toEqual(['261,632 messages']);
+  expect(scene.notes.labels.map(({ text }) => text)).toEqual(['261,632 messages: too dense to draw']);
   expect(scene.shapes.length).toBeLessThan(20);
 }, 30_000);

@@ -1,6 +1,8 @@
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { timelineQueries } from '../../src/shared/query/timeline';
-import { RowLayout, RowList } from '../../src/shared/scene/rows';
+import { RowList } from '../../src/shared/scene/row-list';
+import { RowLayout } from '../../src/shared/scene/rows';
+import { paletteOf } from '../../src/shared/view/palette';
 import { defaultView } from '../../src/shared/view/view';
 import { openTrace } from '../support/open-trace';
 
@@ -43,10 +45,18 @@ export async function userOf(page, path) {
   await settled(page);
   const box = await page.evaluate(() => document.querySelector('.timeline-plot').getBoundingClientRect().toJSON());
   const width = Math.floor(box.width);
-  const layout = new RowLayout(new RowList(trace.definitions, defaultView), defaultView, {}, Math.floor(box.height));
+  const hints = analysis.query(timelineQueries.drawingHints, {});
+  const layout = new RowLayout(
+    new RowList(trace.definitions, defaultView),
+    defaultView,
+    {},
+    hints,
+    Math.floor(box.height),
+  );
   const user = {
     trace,
     box,
+    palette: paletteOf('light', {}, hints.costliest),
     range: trace.extent.main,
     ask: (name, parameters) => analysis.query(timelineQueries[name], parameters),
     timeAt: (x) => user.range.from + ((x - box.x) / width) * (user.range.to - user.range.from),

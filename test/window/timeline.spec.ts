@@ -45,7 +45,7 @@ async function expectCallsOf(page, user, locations) {
       probes.push({
         x,
         y: Math.round(user.pointOf(location, 0, 0.1).y),
-        colour: palette.region(user.trace.definitions.regions[region]),
+        colour: user.palette.region(user.trace.definitions.regions[region]),
       });
     }
   }

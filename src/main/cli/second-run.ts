@@ -27,7 +27,7 @@ export async function viewsOfBoth(engine: Engine, traces: OpenTrace[], view: Vie
   const renamed = coloursOfRenamed(
     pairNames([namesA, namesB], []),
     a.definitions.regions,
-    paletteOf(theme, view.colours),
+    paletteOf(theme, view.colours, (await traces[0].query('drawingHints', {}, view.analysis)).costliest),
   );
   return [
     { ...view, range: rangeOf({ from, to }, a) },

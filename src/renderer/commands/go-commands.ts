@@ -2,6 +2,7 @@ import { useApp } from '../store/app-store';
 import { panBy, scrollBy, showMainPhase, showWholeRun, stepHistory, zoomBy } from '../store/navigation';
 import type { Session } from '../store/session';
 import { fitSelection, moveSelection } from '../timeline/actions';
+import { showIteration, stepIteration } from '../timeline/iterations';
 import { stepTab } from '../workspace/tabs';
 import { type Command, traceCommand } from './command';
 
@@ -47,6 +48,12 @@ export const goCommands: Command[] = [
   go('zoom', 'zoom-out', 'Zoom out', ['-'], (session) => zoomBy(session, 0.5)),
   go('zoom', 'main-phase', 'From MPI_Init to MPI_Finalize', ['0'], showMainPhase),
   go('zoom', 'whole-run', 'The whole run', ['Shift+F'], showWholeRun),
+  go('iterations', 'typical-iteration', 'A typical iteration', ['I'], (session) => showIteration(session, 'typical')),
+  go('iterations', 'slowest-iteration', 'The slowest iteration', ['Shift+I'], (session) =>
+    showIteration(session, 'slowest'),
+  ),
+  go('iterations', 'previous-iteration', 'The iteration before', [','], (session) => stepIteration(session, -1)),
+  go('iterations', 'next-iteration', 'The iteration after', ['.'], (session) => stepIteration(session, 1)),
   go('pan', 'earlier', 'Earlier', ['Shift+Left'], (session) => panBy(session, -0.25)),
   go('pan', 'later', 'Later', ['Shift+Right'], (session) => panBy(session, 0.25)),
   go('pan', 'rows-up', 'Rows above', ['PageUp'], scrollPages(-1)),
@@ -65,7 +72,7 @@ export const goCommands: Command[] = [
     submenu: 'Select',
   },
   go('selection', 'deselect', 'Clear the selection', ['Escape'], ({ store }) =>
-    store.setState({ selection: null, trail: null }),
+    store.setState({ selection: null, trail: null, caption: null }),
   ),
   tabStep(1, 'next-tab', 'Next trace', [']', 'Ctrl+Tab']),
   tabStep(-1, 'previous-tab', 'Previous trace', ['[', 'Ctrl+Shift+Tab']),

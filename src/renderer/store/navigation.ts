@@ -1,15 +1,25 @@
 import { clamp } from '../../shared/base/numbers';
 import type { Extent } from '../../shared/index/manifest';
 import { TALLEST_ROW } from '../../shared/scene/rows';
-import { type LocationIndex, NONE, type TimeRange } from '../../shared/trace/definitions';
+import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../shared/trace/definitions';
+import type { Size } from '../../shared/view/view';
 import type { Session, SessionState } from './session';
 
 const HISTORY_LENGTH = 100;
 /** Steps of a wheel or a held key that follow each other this closely are one entry in the history. */
 const GESTURE_PAUSE_MS = 600;
+const [LOWEST_NAMED_ROW, FRAMED_ROW] = [8, 16];
+/** Framed ranks keep some neighbours in sight. */
+const FRAME_MARGIN = 1.2;
 const lastMoves = new WeakMap<Session, number>();
 
 export const shownExtent = (state: SessionState): Extent | null => state.correctedExtent ?? state.extent;
+
+/** The size of the rows on the screen, unless they have no room there. */
+export function screenOf(session: Session): Size | undefined {
+  const { width, height } = session.store.getState().plot;
+  return width >= 1 && height >= 1 ? { width, height } : undefined;
+}
 
 /** Shows a range, kept within the run and at least a tick wide. */
 export function showRange(session: Session, wanted: TimeRange, kind: 'jump' | 'gesture' = 'jump'): void {
@@ -115,10 +125,33 @@ function revealLocation(session: Session, location: LocationIndex): void {
     placeRow(session, row, 0.5, layout.height / 2);
 }
 
-export function reveal(session: Session, { range, location }: Parameters<Session['reveal']>[0]): void {
+/** Makes the rows of some ranks high enough to be named, or as high as shows them all, and puts them in the middle. */
+function frameRanks(session: Session, ranks: Rank[]): void {
+  const { definitions, view } = session.store.getState();
+  const shown = new Set(view.ranks);
+  if (view.ranks && !ranks.every((rank) => shown.has(rank)))
+    session.changeView({ ranks: [...new Set([...view.ranks, ...ranks])].sort((a, b) => a - b) });
+  const layout = session.layout();
+  if (!definitions || !layout) return;
+  const wanted = new Set(ranks);
+  const isWanted = (location: LocationIndex, row: number) =>
+    row >= layout.rows.pinned && wanted.has(definitions.locations[location].rank);
+  const [first, last] = [layout.rows.locations.findIndex(isWanted), layout.rows.locations.findLastIndex(isWanted)];
+  if (first === NONE) return;
+  const room = layout.height - layout.pinnedHeight;
+  const fitting = room / ((last - first + 1) * FRAME_MARGIN);
+  const rowHeight = Math.min(fitting, Math.max(FRAMED_ROW, layout.rowHeight));
+  if (rowHeight * layout.rows.locations.length <= layout.height) fitRows(session);
+  // Rows that all fit and can be named are framed already.
+  else if (view.rowHeight !== null || layout.rowHeight < LOWEST_NAMED_ROW) session.changeView({ rowHeight });
+  placeRow(session, (first + last) >> 1, (last - first) % 2 === 0 ? 0.5 : 1, layout.pinnedHeight + room / 2);
+}
+
+export function reveal(session: Session, { range, location, ranks }: Parameters<Session['reveal']>[0]): void {
   if (range) {
     const margin = Math.max(1, (range.to - range.from) * 0.15);
     showRange(session, { from: range.from - margin, to: range.to + margin });
   }
+  if (ranks?.length) frameRanks(session, ranks);
   if (location !== undefined) revealLocation(session, location);
 }

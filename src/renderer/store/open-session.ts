@@ -3,6 +3,7 @@ import { type BlockInfo, type Extent, extentOf, type Manifest } from '../../shar
 import type { TraceEvent, TraceIdentity } from '../../shared/rpc/protocol';
 import { rowLayouter } from '../../shared/scene/rows';
 import type { TimeRange } from '../../shared/trace/definitions';
+import { colouredLike, type DrawingHints } from '../../shared/view/hints';
 import { defaultView } from '../../shared/view/view';
 import type { Host } from '../host/host';
 import { EngineTrace } from './engine-trace';
@@ -22,12 +23,16 @@ const initialState: SessionState = {
   history: { back: [], forward: [] },
   plot: { width: 0, height: 0 },
   depths: {},
+  hints: null,
   selection: null,
   trail: null,
+  caption: null,
   search: '',
   cursor: null,
   warning: null,
 };
+
+const NO_HINTS: DrawingHints = { costliest: [], quiet: [], stacks: {} };
 
 /** Another block or a clock correction mostly moves the run by a hair, which is no reason to make the picture jump. */
 function differsMuch(a: TimeRange, b: TimeRange): boolean {
@@ -42,6 +47,7 @@ class OpenSession implements Session {
   private readonly blocks: BlockInfo[] = [];
   /** The view follows what is learnt of the trace for as long as it is still this. */
   private openingRange = defaultView.range;
+  private hints: Record<'own' | 'other', DrawingHints | null> = { own: null, other: null };
   private isIndexed = false;
   private isClosed = false;
 
@@ -69,13 +75,15 @@ class OpenSession implements Session {
     this.trace.query(name, parameters, { ...this.store.getState().view.analysis, ...options }, signal);
 
   layout: Session['layout'] = () => {
-    const { definitions, view, depths, plot } = this.store.getState();
-    return definitions && this.layOut(definitions, view, depths, plot.height);
+    const { definitions, view, depths, hints, plot } = this.store.getState();
+    return definitions && this.layOut(definitions, view, depths, hints, plot.height);
   };
 
   changeView: Session['changeView'] = (change) => this.store.setState(({ view }) => ({ view: { ...view, ...change } }));
 
   reveal: Session['reveal'] = (target) => reveal(this, target);
+
+  colourLike: Session['colourLike'] = (other) => this.setHints({ other });
 
   close = (): void => {
     this.isClosed = true;
@@ -129,8 +137,20 @@ class OpenSession implements Session {
     const extent = extentOf(manifest.blocks);
     const definitions = this.store.getState().definitions ?? manifest.definitions;
     this.learn({ status: { phase: 'analysing' }, definitions, extent }, extent.main);
+    this.askForHints();
     this.pictures.worker.setManifest(manifest);
     this.analyse();
+  }
+
+  private async askForHints(): Promise<void> {
+    // If this fails, so does the analysis, which says why.
+    const own = await this.query('drawingHints', {}, undefined, { clockCorrection: false }).catch(() => NO_HINTS);
+    this.setHints({ own });
+  }
+
+  private setHints(change: Partial<OpenSession['hints']>): void {
+    const { own, other } = Object.assign(this.hints, change);
+    this.store.setState({ hints: own && other ? colouredLike(other, own) : own });
   }
 
   private learn(facts: Partial<SessionState>, range: TimeRange | null): void {
@@ -153,7 +173,7 @@ class OpenSession implements Session {
     try {
       await Promise.all([
         this.query('correctedExtent', {}).then(adopt),
-        this.query('criticalPathIn', { range: defaultView.range, grain: 1 }),
+        this.query('criticalPathIn', { range: defaultView.range, grain: 1, mostHops: 0 }),
         this.query('waveMarks', {}),
       ]);
     } catch (error) {

@@ -4,8 +4,9 @@ import type { Extent } from '../../shared/index/manifest';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
 import type { Handle, TraceIdentity } from '../../shared/rpc/protocol';
 import type { RowLayout } from '../../shared/scene/rows';
-import type { Definitions, LocationIndex, Ticks, TimeRange } from '../../shared/trace/definitions';
-import type { Selection, Trail, View } from '../../shared/view/view';
+import type { Definitions, LocationIndex, Rank, Ticks, TimeRange } from '../../shared/trace/definitions';
+import type { DrawingHints } from '../../shared/view/hints';
+import type { Caption, Selection, Trail, View } from '../../shared/view/view';
 import type { Pictures } from './pictures';
 
 export type Status =
@@ -31,8 +32,11 @@ export interface SessionState {
   plot: { width: number; height: number };
   /** How deep the calls of each unfolded row go, once that is known. */
   depths: Record<LocationIndex, number>;
+  /** Null until the trace is indexed. */
+  hints: DrawingHints | null;
   selection: Selection | null;
   trail: Trail | null;
+  caption: Caption | null;
   /** The last `view.search` that the engine answered. The timeline draws this one. */
   search: string;
   /** The time under the pointer, or where a panel has put it. */
@@ -58,8 +62,13 @@ export interface Session {
   /** Where the rows lie. Null until the definitions are known. */
   layout(): RowLayout | null;
   changeView(change: Partial<View>): void;
-  /** Zooms to a range with some margin, scrolls a location into sight, and adds to the zoom history. */
-  reveal(target: { range?: TimeRange; location?: LocationIndex }): void;
+  /**
+   * Zooms to a range with some margin, scrolls a location into sight, and adds to the zoom history. Where rows are too
+   * thin to be named, it also zooms to the rows of `ranks`.
+   */
+  reveal(target: { range?: TimeRange; location?: LocationIndex; ranks?: Rank[] }): void;
+  /** Gives its functions the colours that they have in another run, or with null their own again. */
+  colourLike(other: DrawingHints | null): void;
   /** Also cancels opening. */
   close(): void;
 }

@@ -1,8 +1,9 @@
+import type { Pointed } from '../../shared/scene/picking';
 import type { LocationIndex, TimeRange } from '../../shared/trace/definitions';
 import type { Selection } from '../../shared/view/view';
 import { showRange, toggleUnfolded } from '../store/navigation';
 import type { Session } from '../store/session';
-import type { Pointed } from './pointing';
+import { callOfPixel } from './pointing';
 
 export async function placeOf(
   session: Session,
@@ -19,7 +20,7 @@ export async function placeOf(
   }
   const { location } = selection;
   if (selection.kind === 'call') {
-    const call = await session.query('callDetails', selection);
+    const call = await session.query('callAt', selection);
     return call ? { range: { from: call.start, to: call.end }, location } : {};
   }
   const message = await session.query('messageDetails', selection);
@@ -45,13 +46,12 @@ const latestChoices = new WeakMap<Session, Pointed | null>();
 /** Selects what is pointed at, or nothing where no call is open. */
 export async function select(session: Session, pointed: Pointed | null): Promise<void> {
   latestChoices.set(session, pointed);
-  if (pointed?.kind !== 'call') return session.store.setState({ selection: pointed });
-  const call = await session.query('callDetails', pointed).catch(({ message }: Error) => {
+  if (pointed?.kind !== 'pixel') return session.store.setState({ selection: pointed });
+  const call = await callOfPixel(session, pointed).catch(({ message }: Error) => {
     session.store.setState({ warning: message });
     return null;
   });
-  if (latestChoices.get(session) === pointed)
-    session.store.setState({ selection: call && { ...pointed, depth: call.depth } });
+  if (latestChoices.get(session) === pointed) session.store.setState({ selection: call && { kind: 'call', ...call } });
 }
 
 /** Moves from slice to slice and from row to row. Without a selected call, it starts in the middle of the top row. */
@@ -71,7 +71,7 @@ export async function moveSelection(session: Session, direction: 'previous' | 'n
   let found =
     isSideways && selection?.kind === 'call'
       ? null
-      : await session.query('callDetails', { location, time }).then((call) => call && { time, depth: call.depth });
+      : await session.query('callAt', { location, time }).then((call) => call && { time, depth: call.depth });
   found ??= await session.query('nextSlice', { location, time, direction: step });
   if (!found && !isSideways) found = await session.query('nextSlice', { location, time, direction: step > 0 ? -1 : 1 });
   // A row without calls still takes the selection, or the keys could not pass it.

@@ -89,13 +89,23 @@ export function Scrollbar({ session }: { session: Session }) {
   );
 }
 
+/** Above the shares at the right edge of the row labels. */
+export function PathHeading({ session }: { session: Session }) {
+  const hasShares = useStore(session.pictures.latest, ({ picture }) => Boolean(picture?.scene.pathShares.length));
+  return (
+    <span className="timeline-path-heading" title="How much of the critical path in view lies on each row">
+      {hasShares && 'On critical path'}
+    </span>
+  );
+}
+
 export function Legend({ session }: { session: Session }) {
   // As text, so that a new picture with the same legend renders nothing.
   const entries = useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? []));
   return (
     <ul className="timeline-legend" aria-label="Legend">
-      {(JSON.parse(entries) as LegendEntry[]).map(({ label, colour, toColour = colour, symbol }) => (
-        <li key={label} title={label}>
+      {(JSON.parse(entries) as LegendEntry[]).map(({ label, title = label, colour, toColour = colour, symbol }) => (
+        <li key={label + colour} title={title}>
           <i
             className={symbol}
             style={{

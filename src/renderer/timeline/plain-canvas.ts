@@ -1,6 +1,6 @@
 import { CanvasRenderer, CanvasSource, Container, Rectangle, RenderContainer, Sprite, Texture } from 'pixi.js';
 import type { Scene, Strips } from '../../shared/scene/scene';
-import { DASHES, type PathStyle, pathsOf } from '../../shared/scene/shape-paths';
+import { type CanvasPaths, canvasPathsOf, drawPaths } from './draw-paths';
 import type { Projection } from './projection';
 import { SceneCanvas } from './scene-canvas';
 
@@ -20,7 +20,7 @@ function stripSprites({ columns, left, right, top, bottom, pixels }: Strips): Sp
 /** Draws without WebGL, which browsers switch off where there is no GPU. */
 export class PlainCanvas extends SceneCanvas<CanvasRenderer> {
   private readonly strips = this.stage.addChild(new Container());
-  private paths: { style: PathStyle; path: Path2D }[] = [];
+  private paths: CanvasPaths = [];
   private matrix = new DOMMatrix();
 
   constructor() {
@@ -31,7 +31,7 @@ export class PlainCanvas extends SceneCanvas<CanvasRenderer> {
   protected load({ strips, shapes }: Scene): () => void {
     const replaced = this.strips.removeChildren() as Sprite[];
     for (const sprite of stripSprites(strips)) this.strips.addChild(sprite);
-    this.paths = pathsOf(shapes).map(({ style, outline }) => ({ style, path: new Path2D(outline) }));
+    this.paths = canvasPathsOf(shapes);
     return () => {
       const source = replaced[0]?.texture.source;
       for (const sprite of replaced) sprite.destroy({ texture: true });
@@ -45,23 +45,10 @@ export class PlainCanvas extends SceneCanvas<CanvasRenderer> {
     this.matrix = new DOMMatrix([scaleX, 0, 0, scaleY, x0, y0]);
   }
 
-  /** The ends follow the projection, but widths do not. */
   private drawShapes(): void {
     const { canvasContext, resolution } = this.renderer;
     const context = canvasContext.activeContext;
-    context.save();
     context.setTransform(resolution, 0, 0, resolution, 0, 0);
-    for (const { style, path } of this.paths) {
-      const projected = new Path2D();
-      projected.addPath(path, this.matrix);
-      context.globalAlpha = style.opacity;
-      context.fillStyle = context.strokeStyle = style.colour;
-      context.lineWidth = style.width;
-      context.lineCap = style.look === 'round' ? 'round' : 'butt';
-      context.setLineDash(style.look === 'dashed' ? DASHES : []);
-      if (style.look === 'filled') context.fill(projected);
-      else context.stroke(projected);
-    }
-    context.restore();
+    drawPaths(context, this.paths, this.matrix);
   }
 }

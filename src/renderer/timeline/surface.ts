@@ -1,4 +1,5 @@
 import { memoise } from '../../shared/base/memoise';
+import { NOTES_HEIGHT } from '../../shared/scene/notes';
 import { paletteOf, type Theme } from '../../shared/view/palette';
 import { shownExtent } from '../store/navigation';
 import type { Session } from '../store/session';
@@ -11,6 +12,7 @@ export interface SurfaceElements {
   /** The scene's canvas goes in here. */
   rows: HTMLElement;
   labels: HTMLCanvasElement;
+  notes: HTMLCanvasElement;
   axis: HTMLCanvasElement;
   gutter: HTMLCanvasElement;
   overview: HTMLCanvasElement;
@@ -99,7 +101,7 @@ export class Surface {
   }
 
   private update(): void {
-    const { view, plot, depths, selection, trail, search } = this.session.store.getState();
+    const { view, plot, depths, hints, selection, trail, caption, search } = this.session.store.getState();
     if (this.isDisposed || !this.theme || plot.width < 1 || plot.height < 1) return;
     this.session.pictures.show({
       view,
@@ -107,8 +109,10 @@ export class Surface {
       pixelRatio: devicePixelRatio,
       theme: this.theme,
       depths,
+      hints,
       selection,
       trail,
+      caption,
       search,
     });
     if (!this.session.pictures.isCurrent) this.elements.rows.ariaBusy = 'true';
@@ -123,13 +127,14 @@ export class Surface {
     const { session, elements, once, gutterWidth, theme } = this;
     const state = session.store.getState();
     const { definitions, extent, view, plot } = state;
-    const { overview } = session.pictures.latest.getState();
+    const { overview, picture } = session.pictures.latest.getState();
     const layout = session.layout();
     const whole = shownExtent(state)?.whole;
     const look = [theme, gutterWidth, devicePixelRatio, this.fontsLoaded];
     if (!definitions || !layout || !theme) return;
-    once.gutter([...look, layout], () =>
-      drawGutter(elements.gutter, definitions, layout, gutterWidth, paletteOf(theme)),
+    const shares = picture?.scene.pathShares ?? [];
+    once.gutter([...look, layout, shares.map(({ location, share }) => `${location} ${share.toFixed(3)}`).join()], () =>
+      drawGutter(elements.gutter, definitions, layout, gutterWidth, shares, paletteOf(theme)),
     );
     if (!extent || !whole) return;
     const times = { range: view.range, zero: extent.whole.from, ticksPerSecond: definitions.ticksPerSecond };
@@ -149,18 +154,21 @@ export class Surface {
     const layout = session.layout();
     if (!picture || !layout || !canvas) return;
     const { scene } = picture;
-    once.labels([picture, this.fontsLoaded], () =>
-      drawLabels(elements.labels, scene.labels, picture.width, picture.height),
-    );
+    once.labels([picture, this.fontsLoaded], () => {
+      drawLabels(elements.labels, { labels: scene.labels }, picture.width, picture.height);
+      drawLabels(elements.notes, scene.notes, picture.width, NOTES_HEIGHT);
+    });
     once.rows([canvas, picture, view.range, layout, plot, devicePixelRatio], () => {
       const projection = projectionOf(picture, view.range, plot.width, layout);
       const { scaleX, scaleY, x0, y0 } = projection;
       canvas.draw(scene, projection, { ...plot, pixelRatio: devicePixelRatio });
       Object.assign(canvas.element.style, { width: `${plot.width}px`, height: `${plot.height}px` });
+      const visibility = Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible';
       Object.assign(elements.labels.style, {
         transform: `matrix(${scaleX}, 0, 0, ${scaleY}, ${x0}, ${y0})`,
-        visibility: Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible',
+        visibility,
       });
+      Object.assign(elements.notes.style, { transform: `matrix(${scaleX}, 0, 0, 1, ${x0}, 0)`, visibility });
       elements.rows.ariaBusy = String(!(session.pictures.isCurrent && picture.isFinal && !picture.isCoarse));
       session.pictures.onShown(picture);
     });

@@ -1,13 +1,17 @@
-import { rowLabels, timeAxis } from '../../shared/scene/axis';
+import { timeAxis } from '../../shared/scene/axis';
+import { PILL_HEIGHT } from '../../shared/scene/notes';
 import type { Overview } from '../../shared/scene/overview';
+import { CHEVRON_WIDTH, rowLabels } from '../../shared/scene/row-labels';
 import type { RowLayout } from '../../shared/scene/rows';
-import { LABEL_FONT_SIZE, type Label, shortened } from '../../shared/scene/scene';
+import { type Drawing, LABEL_FONT_SIZE, type Scene } from '../../shared/scene/scene';
 import type { Definitions, Ticks, TimeRange } from '../../shared/trace/definitions';
 import type { Palette } from '../../shared/view/palette';
+import { canvasPathsOf, drawPaths } from './draw-paths';
 
-export const FONT = `${LABEL_FONT_SIZE}px "Inter Variable", system-ui, sans-serif`;
-export const AXIS_HEIGHT = 24;
-export const OVERVIEW_HEIGHT = 30;
+const fontOf = (size: number, weight = 400) => `${weight} ${size}px "Inter Variable", system-ui, sans-serif`;
+export const FONT = fontOf(LABEL_FONT_SIZE);
+export const AXIS_HEIGHT = 21;
+export const OVERVIEW_HEIGHT = 26;
 
 /** Sizes a canvas for the screen, clears it, and makes its units CSS pixels. */
 function begin(canvas: HTMLCanvasElement, width: number, height: number): CanvasRenderingContext2D {
@@ -22,12 +26,18 @@ function begin(canvas: HTMLCanvasElement, width: number, height: number): Canvas
 
 const crisp = (position: number) => Math.round(position * devicePixelRatio) / devicePixelRatio;
 
-export function drawLabels(canvas: HTMLCanvasElement, labels: Label[], width: number, height: number): void {
+export function drawLabels(
+  canvas: HTMLCanvasElement,
+  { labels, shapes }: Pick<Drawing, 'labels'> & Partial<Drawing>,
+  width: number,
+  height: number,
+): void {
   const context = begin(canvas, width, height);
+  if (shapes) drawPaths(context, canvasPathsOf(shapes));
   for (const { text, x, y, width, colour, background } of labels) {
     if (background) {
       context.beginPath();
-      context.roundRect(crisp(x), crisp(y - 9), width, 18, 9);
+      context.roundRect(crisp(x), crisp(y - PILL_HEIGHT / 2), width, PILL_HEIGHT, PILL_HEIGHT / 2);
       context.fillStyle = background;
       context.fill();
     }
@@ -55,10 +65,20 @@ export function drawAxis(
     const length = text ? 15 : 4;
     const isLabelled = text && gutter + x > free;
     context.globalAlpha = text ? 0.6 : 0.4;
-    if (gutter + x > free) context.fillRect(crisp(gutter + x), AXIS_HEIGHT - 2 - length, 1, length);
+    if (gutter + x > free) context.fillRect(crisp(gutter + x), AXIS_HEIGHT - length, 1, length);
     context.globalAlpha = 1;
     if (isLabelled && x + 4 + context.measureText(text).width <= width) context.fillText(text, gutter + x + 4, 11);
   }
+}
+
+/** It points down if the row is open, or else to the right. */
+function drawChevron(context: CanvasRenderingContext2D, x: number, y: number, isOpen: boolean): void {
+  context.beginPath();
+  for (const side of [-2.5, 0, 2.5]) {
+    const ahead = 1.25 - Math.abs(side);
+    context.lineTo(x + (isOpen ? side : ahead), y + (isOpen ? ahead : side));
+  }
+  context.stroke();
 }
 
 export function drawGutter(
@@ -66,31 +86,21 @@ export function drawGutter(
   definitions: Definitions,
   layout: RowLayout,
   width: number,
+  pathShares: Scene['pathShares'],
   palette: Palette,
 ): void {
   const context = begin(canvas, width, layout.height);
-  for (const { y, text, isNested, isUnfolded } of rowLabels(definitions, layout)) {
-    const indent = isNested ? 26 : 20;
-    context.fillStyle = isNested || isUnfolded === null ? palette.mutedText : palette.text;
-    context.fillText(shortened(text, width - indent), indent, crisp(y + 0.5), width - indent - 4);
-    context.fillStyle = context.strokeStyle = palette.mutedText;
-    if (isUnfolded === null) context.fillRect(width - 4, crisp(y), 3, 1);
-    else {
-      const chevron = isUnfolded
-        ? [
-            [-3, -1.5],
-            [0, 1.5],
-            [3, -1.5],
-          ]
-        : [
-            [-1.5, -3],
-            [1.5, 0],
-            [-1.5, 3],
-          ];
-      context.beginPath();
-      for (const [dx, dy] of chevron) context.lineTo(indent - 9 + dx, y + dy);
-      context.stroke();
-    }
+  context.fillStyle = palette.rule;
+  for (const y of layout.dividers()) context.fillRect(0, y - 0.5, width, 1);
+  context.strokeStyle = palette.mutedText;
+  for (const { text, x, y, fontSize, kind, row } of rowLabels(definitions, layout, width, pathShares)) {
+    const isStrong = kind === 'rank' || kind === 'share';
+    context.font = fontOf(fontSize, isStrong ? 550 : 400);
+    context.textAlign = kind === 'share' ? 'right' : 'left';
+    context.fillStyle = isStrong ? palette.text : palette.mutedText;
+    context.fillText(text, x, crisp(y + 0.5), kind === 'share' ? undefined : width - x);
+    if (kind === 'tick') context.fillRect(width - 4, crisp(y), 3, 1);
+    if (row !== undefined) drawChevron(context, x - CHEVRON_WIDTH / 2 - 1, y, layout.lanesOf(row) > 0);
   }
   context.fillStyle = palette.selection;
   if (layout.pinnedHeight > 0) context.fillRect(0, 0, 3, layout.pinnedHeight - 1);

@@ -1,17 +1,20 @@
 import { type PointerEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { useStore } from 'zustand';
-import { gutterWidth } from '../../shared/scene/axis';
-import { NONE, type TimeRange } from '../../shared/trace/definitions';
+import { NOTES_HEIGHT } from '../../shared/scene/notes';
+import type { Pointed } from '../../shared/scene/picking';
+import { gutterWidth } from '../../shared/scene/row-labels';
+import type { TimeRange } from '../../shared/trace/definitions';
 import type { Theme } from '../../shared/view/palette';
 import { toggleUnfolded } from '../store/navigation';
 import type { Session } from '../store/session';
 import { Empty } from '../ui/empty';
 import { useSize } from '../ui/use-size';
+import { traceFacts } from '../ui/use-trace';
 import { fitSelection, select } from './actions';
 import { drag, measuring, onWheel, panning, pointIn, zooming } from './gestures';
 import { listenToKeys } from './keys';
-import { Cursor, Legend, OverviewWindow, Scrollbar, Span } from './marks';
-import { type Point, type Pointed, pointedAt, timeAt } from './pointing';
+import { Cursor, Legend, OverviewWindow, PathHeading, Scrollbar, Span } from './marks';
+import { type Point, pointedAt, timeAt } from './pointing';
 import { Surface } from './surface';
 import { AXIS_HEIGHT, OVERVIEW_HEIGHT } from './text';
 import { Tooltip } from './tooltip';
@@ -50,6 +53,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
   const [root, plot, rows] = [useElement<HTMLElement>(), useElement<HTMLDivElement>(), useElement<HTMLDivElement>()];
   const [labels, axis] = [useElement<HTMLCanvasElement>(), useElement<HTMLCanvasElement>()];
   const [names, overview] = [useElement<HTMLCanvasElement>(), useElement<HTMLCanvasElement>()];
+  const notes = useElement<HTMLCanvasElement>();
   const surface = useRef<Surface>(null);
   const pointer = useRef<Point | null>(null);
   const touches = useRef(new Map<number, Point>());
@@ -62,6 +66,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
     const elements = {
       rows: rows.current,
       labels: labels.current,
+      notes: notes.current,
       axis: axis.current,
       gutter: names.current,
       overview: overview.current,
@@ -69,7 +74,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
     const made = new Surface(session, elements);
     surface.current = made;
     return () => made.dispose();
-  }, [session, rows, labels, axis, names, overview]);
+  }, [session, rows, labels, notes, axis, names, overview]);
 
   // After every render, since the surface may be new.
   useEffect(() => surface.current?.setLook(theme, gutter));
@@ -115,10 +120,20 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
     setHover(null);
   }
 
-  function unfoldAt({ y }: Point) {
+  function locationAt(event: PointerEvent) {
     const layout = session.layout();
-    const row = layout?.rowAt(y) ?? NONE;
-    if (layout && row !== NONE) toggleUnfolded(session, layout.rows.locations[row]);
+    return layout?.rows.locations[layout.rowAt(pointIn(plot.current, event).y)];
+  }
+
+  function unfoldAt(event: PointerEvent) {
+    const location = locationAt(event);
+    if (location !== undefined) toggleUnfolded(session, location);
+  }
+
+  /** Labels are cut short, and thin rows have none. */
+  function nameRow(event: PointerEvent<HTMLElement>) {
+    const location = session.store.getState().extent ? locationAt(event) : undefined;
+    event.currentTarget.title = location === undefined ? '' : traceFacts(session).locationName(location);
   }
 
   return (
@@ -128,7 +143,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
       aria-label="Timeline"
       style={{
         gridTemplateColumns: `${gutter}px minmax(0, 1fr) 10px`,
-        gridTemplateRows: `${OVERVIEW_HEIGHT}px ${AXIS_HEIGHT}px minmax(0, 1fr) 26px`,
+        gridTemplateRows: `${OVERVIEW_HEIGHT}px ${AXIS_HEIGHT}px ${NOTES_HEIGHT}px minmax(0, 1fr) 36px`,
       }}
     >
       <span className="timeline-corner">Whole run</span>
@@ -140,9 +155,20 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
       <div className="timeline-axis" onPointerDown={(event) => drag(event, plot.current, zooming(session, setPreview))}>
         <canvas ref={axis} />
       </div>
+      <PathHeading session={session} />
+      <div
+        className="timeline-notes"
+        onPointerUp={(event) => {
+          const pointed = pointedAt(session, pointIn(event.currentTarget, event), 'notes');
+          if (pointed) select(session, pointed);
+        }}
+      >
+        <canvas ref={notes} className="timeline-labels" />
+      </div>
       <div
         className="timeline-gutter"
-        onPointerUp={(event) => event.button === 0 && unfoldAt(pointIn(plot.current, event))}
+        onPointerMove={nameRow}
+        onPointerUp={(event) => event.button === 0 && unfoldAt(event)}
       >
         <canvas ref={names} />
       </div>

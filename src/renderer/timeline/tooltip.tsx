@@ -1,17 +1,22 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { createPortal } from 'react-dom';
 import { waitMetrics } from '../../shared/analysis/waits/metrics';
+import type { CallDetails } from '../../shared/query/timeline/details';
 import { formatMoment } from '../../shared/scene/axis';
+import type { Pointed } from '../../shared/scene/picking';
 import { waveSpeed } from '../../shared/scene/waves';
 import { formatBytes, formatCount, formatSeconds } from '../../shared/text/format';
+import { shortNames } from '../../shared/text/short-names';
 import { paletteOf, type Theme } from '../../shared/view/palette';
 import type { Session } from '../store/session';
 import { useAnswer } from '../ui/use-query';
 import { traceFacts } from '../ui/use-trace';
-import type { Pointed } from './pointing';
+import { callOfPixel, clocksOnScreen } from './pointing';
 
 interface Card {
   title: string;
+  /** Where the title is a short name. */
+  wholeName?: string;
   colour: string;
   place: string;
   facts: [name: string, value: string][];
@@ -20,8 +25,8 @@ interface Card {
 
 async function describe(session: Session, pointed: Pointed, theme: Theme, signal: AbortSignal): Promise<Card | null> {
   const { definitions, seconds, secondsAt, locationName, rankNumber } = traceFacts(session);
-  const { view, plot } = session.store.getState();
-  const palette = paletteOf(theme, view.colours);
+  const { view, plot, hints, status } = session.store.getState();
+  const palette = paletteOf(theme, view.colours, hints?.costliest);
   const duration = (ticks: number) => formatSeconds(seconds(ticks));
   const moment = (time: number) =>
     formatMoment(secondsAt(time), seconds(Math.max(1, (view.range.to - view.range.from) / plot.width)));
@@ -31,7 +36,7 @@ async function describe(session: Session, pointed: Pointed, theme: Theme, signal
     return {
       title: `Idle wave from rank ${rankNumber(wave.rank)}`,
       colour: palette.wave,
-      place: definitions.regions[wave.region]?.name ?? locationName(wave.location),
+      place: shortNames(definitions.regions)[wave.region] ?? locationName(wave.location),
       facts: [
         ['Delay', duration(wave.amplitude)],
         ['Speed', waveSpeed(wave)],
@@ -60,17 +65,30 @@ async function describe(session: Session, pointed: Pointed, theme: Theme, signal
           : undefined,
     };
   }
-  const call = await session.query('callDetails', pointed, signal);
-  if (!call) return null;
+  const address = await callOfPixel(session, pointed, signal);
+  // The waits are left out until the analysis has them, as an amber pixel shows that it does.
+  const hasWaits = status.phase === 'ready' || pointed.query === 'waitAtPixel';
+  const call =
+    address && (await session.query(hasWaits ? 'callDetails' : 'callAt', address, signal, clocksOnScreen(session)));
+  if (!address || !call) return null;
+  const title = shortNames(definitions.regions)[call.region];
   const region = definitions.regions[call.region];
   const facts: Card['facts'] = [
     ['Start', moment(call.start)],
     ['Duration', duration(call.end - call.start)],
   ];
   if (call.exclusive < call.end - call.start) facts.push(['Exclusive', duration(call.exclusive)]);
-  for (const { pattern, ticks } of call.waits.slice(0, 3)) facts.push([waitMetrics[pattern].label, duration(ticks)]);
+  for (const { pattern, ticks } of (call as Partial<CallDetails>).waits?.slice(0, 3) ?? [])
+    facts.push([waitMetrics[pattern].label, duration(ticks)]);
   const note = call.unfinished ? 'The call is suspended here, or it never finished.' : undefined;
-  return { title: region.name, colour: palette.region(region), place: locationName(pointed.location), facts, note };
+  return {
+    title,
+    wholeName: title === region.name ? undefined : region.name,
+    colour: palette.region(region),
+    place: locationName(address.location),
+    facts,
+    note,
+  };
 }
 
 const GAP = 14;
@@ -105,6 +123,7 @@ export function Tooltip({
         <i style={{ background: card.colour }} />
         {card.title}
       </strong>
+      {card.wholeName && <p className="whole-name muted">{card.wholeName}</p>}
       <p className="muted">{card.place}</p>
       <dl>
         {card.facts.map(([name, value]) => (

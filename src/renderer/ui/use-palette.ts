@@ -8,5 +8,6 @@ import { useTheme } from './theme';
 export function usePalette(session: Session): Palette {
   const theme = useTheme();
   const colours = useStore(session.store, (state) => state.view.colours);
-  return useMemo(() => paletteOf(theme, colours), [theme, colours]);
+  const costliest = useStore(session.store, (state) => state.hints?.costliest);
+  return useMemo(() => paletteOf(theme, colours, costliest), [theme, colours, costliest]);
 }

@@ -4,7 +4,7 @@ import { addForeignView, restoreView, saveView } from '../../shared/user-data/sa
 import { parseViewFile, type ViewFile } from '../../shared/user-data/view-file';
 import { defaultView, type View } from '../../shared/view/view';
 import { attempt, host, notify, useApp } from '../store/app-store';
-import { shownExtent, showRange } from '../store/navigation';
+import { screenOf, shownExtent, showRange } from '../store/navigation';
 import type { Session } from '../store/session';
 import { traceFacts } from '../ui/use-trace';
 import { useUnsaved } from './saving';
@@ -17,7 +17,7 @@ export async function saveViewFile(session: Session, view = session.store.getSta
   const { key, bookmarks } = memoryOf(session);
   const text = formatDocument('view', {
     trace: { name: nameOf(session), key: await key },
-    view: saveView(view, traceFacts(session)),
+    view: { ...saveView(view, traceFacts(session)), screen: screenOf(session) },
     bookmarks: bookmarks.getState().list.map(({ received: _, ...bookmark }) => bookmark),
   });
   await host.saveFile(nameOf(session) + VIEW_FILE_ENDING, new Blob([text], { type: 'application/octet-stream' }));

@@ -1,11 +1,13 @@
 import type { Theme } from '../view/palette';
-import type { Selection, Trail, View } from '../view/view';
+import type { Selection, Size, Trail, View } from '../view/view';
 
 /** One run in a figure. Several are stacked on the first one's axis, so their ranges should be equally long. */
 export interface FigureRun {
   view: View;
   /** Above its rows. */
   title?: string;
+  /** The size of the rows on the screen that it repeats. It then shows the same rows and the same arrows. */
+  screen?: Size;
   selection?: Selection | null;
   trail?: Trail | null;
 }

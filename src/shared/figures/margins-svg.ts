@@ -1,6 +1,7 @@
-import type { Axis, RowLabel } from '../scene/axis';
+import type { Axis } from '../scene/axis';
 import { channelsOf, hexOf } from '../scene/colours';
-import type { LegendEntry } from '../scene/scene';
+import type { RowLabel } from '../scene/row-labels';
+import { LABEL_FONT_SIZE, type LegendEntry } from '../scene/scene';
 import { DASHES } from '../scene/shape-paths';
 import type { Palette } from '../view/palette';
 import { fitted, short, tag, text, textWidth } from './markup';
@@ -8,9 +9,8 @@ import { fitted, short, tag, text, textWidth } from './markup';
 // What stands around the plot. Each part counts from its own origin.
 
 export const AXIS_HEIGHT = 42;
-export const LEGEND_LINE = 18;
-const MOST_LEGEND_LINES = 4;
-const LONGEST_LEGEND_LABEL = 230;
+export const LEGEND_LINE = 16;
+const [SHORTEST_LEGEND_LABEL, LONGEST_LEGEND_LABEL] = [40, 260];
 const [SYMBOL_WIDTH, SYMBOL_GAP, ENTRY_GAP] = [16, 5, 14];
 const RAMP_STEPS = 8;
 
@@ -23,9 +23,13 @@ export function axisSvg(
   palette: Palette,
 ): string {
   const strokes = marks.map(({ x, text }) => `M${short(x)} 2.5v${text ? 5 : 2.5}`);
-  const labels = marks.map(({ x, text: words }) =>
-    words && x + textWidth(words) / 2 <= width + overhang ? text(words, x, 16) : '',
-  );
+  let free = -Infinity;
+  const labels = marks.map(({ x, text: words }) => {
+    const half = textWidth(words ?? '') / 2;
+    if (!words || x - half < free || x + half > width + overhang) return '';
+    free = x + half + 4;
+    return text(words, x, 16);
+  });
   return (
     tag('path', { d: `M0 2.5H${width}${strokes.join('')}`, stroke: palette.mutedText, fill: 'none' }) +
     tag(
@@ -37,21 +41,39 @@ export function axisSvg(
   );
 }
 
-/** To the left of the plot's top corner. */
-export function rowLabelsSvg(labels: RowLabel[], width: number, palette: Palette): string {
-  const written = labels.map(({ y, text: words, isNested, isUnfolded }) => {
-    const pointer = isUnfolded === null ? tag('path', { d: `M-4 ${short(y)}h4`, stroke: palette.mutedText }) : '';
-    return pointer + text(fitted(words, width - 10), -7, y, { fill: isNested ? palette.mutedText : undefined });
-  });
-  return tag('g', { 'text-anchor': 'end' }, written.join('\n'));
+/** To the left of the rows, which begin at `width`. */
+export function rowLabelsSvg(labels: RowLabel[], dividers: number[], width: number, palette: Palette): string {
+  const rules = dividers.map((y) => `M6 ${y}H${width}`).join('');
+  const ticks = labels.flatMap(({ kind, y }) => (kind === 'tick' ? `M${width - 4} ${short(y)}h4` : [])).join('');
+  const written = labels.map(({ text: words, x, y, fontSize, kind }) =>
+    text(words, x, y, {
+      fill: kind === 'lane' ? palette.mutedText : undefined,
+      'font-size': fontSize === LABEL_FONT_SIZE ? undefined : fontSize,
+      'text-anchor': kind === 'share' ? 'end' : undefined,
+    }),
+  );
+  const heading = { fill: palette.mutedText, 'font-size': 10, 'text-anchor': 'end' };
+  return [
+    rules && tag('path', { d: rules, stroke: palette.rule }),
+    ticks && tag('path', { d: ticks, stroke: palette.mutedText }),
+    labels.some(({ kind }) => kind === 'share') && text('On critical path', width - 5, -10, heading),
+    ...written,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
-/** Lines of entries. What does not fit is left out; a scene lists the least important last. */
-export function legendLines(entries: LegendEntry[], width: number): (LegendEntry & { x: number })[][] {
+/** Lines with all the entries. Their labels are cut as far as it takes to need no more than `mostLines`. */
+export function legendLines(
+  entries: LegendEntry[],
+  width: number,
+  mostLines: number,
+  longest = width - 30,
+): (LegendEntry & { x: number })[][] {
   const lines: (LegendEntry & { x: number })[][] = [];
   let x = width;
-  for (const entry of new Map(entries.map((each) => [each.label, each])).values()) {
-    const label = fitted(entry.label, entry.symbol === 'ramp' ? width - 30 : LONGEST_LEGEND_LABEL);
+  for (const entry of new Map(entries.map((each) => [each.label + each.colour, each])).values()) {
+    const label = fitted(entry.label, entry.symbol === 'ramp' ? longest : Math.min(longest, LONGEST_LEGEND_LABEL));
     const room = SYMBOL_WIDTH + SYMBOL_GAP + textWidth(label);
     if (x + room > width) {
       lines.push([]);
@@ -60,7 +82,8 @@ export function legendLines(entries: LegendEntry[], width: number): (LegendEntry
     lines[lines.length - 1].push({ ...entry, label, x });
     x += room + ENTRY_GAP;
   }
-  return lines.slice(0, MOST_LEGEND_LINES);
+  const canCut = lines.length > mostLines && longest > SHORTEST_LEGEND_LABEL;
+  return canCut ? legendLines(entries, width, mostLines, Math.floor(longest * 0.8)) : lines;
 }
 
 function symbolSvg({ symbol, colour, toColour = colour }: LegendEntry, x: number, y: number): string {

@@ -39,3 +39,15 @@ export function fitted(words: string, width: number): string {
   });
   return `${letters.slice(0, tooMany).join('')}…`;
 }
+
+/** Lines that fit a width. A word is broken only if it is longer than a line. */
+export function wrapped(words: string, width: number): string[] {
+  const lines = [''];
+  for (const word of words.split(/(?<=\s)/)) {
+    for (const part of textWidth(word) > width ? word : [word]) {
+      if (textWidth((lines.at(-1) + part).trimEnd()) > width) lines.push('');
+      lines[lines.length - 1] += part;
+    }
+  }
+  return lines.map((line) => line.trimEnd());
+}

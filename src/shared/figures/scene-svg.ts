@@ -1,8 +1,8 @@
-import type { Label, Scene } from '../scene/scene';
+import { PILL_HEIGHT } from '../scene/notes';
+import type { Drawing, Label } from '../scene/scene';
 import { DASHES, type PathStyle, pathsOf } from '../scene/shape-paths';
 import type { ShapeTable } from '../scene/shapes';
 import { type Attributes, fitted, tag, text } from './markup';
-import { stripsSvg } from './strips-svg';
 
 function attributesOf({ look, colour, width, opacity }: PathStyle): Attributes {
   const alpha = opacity < 1 ? opacity : undefined;
@@ -24,17 +24,16 @@ function shapesSvg(shapes: ShapeTable): string {
 function labelSvg({ text: words, x, y, width, colour, background }: Label): string {
   if (!background) return text(fitted(words, width), x, y, { fill: colour });
   return (
-    tag('rect', { x, y: y - 9, width, height: 18, rx: 9, fill: background }) +
+    tag('rect', { x, y: y - PILL_HEIGHT / 2, width, height: PILL_HEIGHT, rx: PILL_HEIGHT / 2, fill: background }) +
     text(words, x + width / 2, y, { fill: colour, 'text-anchor': 'middle' })
   );
 }
 
-/** A scene in a box, which clips it. */
-export function sceneSvg(
-  scene: Scene,
+/** Shapes and labels in a box, which clips them, over what lies `below`. */
+export function drawingSvg(
+  { shapes, labels }: Drawing,
   box: { x: number; y: number; width: number; height: number },
-  pixelRatio: number,
+  below = '',
 ): string {
-  const parts = [stripsSvg(scene, pixelRatio), shapesSvg(scene.shapes), ...scene.labels.map(labelSvg)];
-  return tag('svg', { ...box, overflow: 'hidden' }, parts.join('\n'));
+  return tag('svg', { ...box, overflow: 'hidden' }, [below, shapesSvg(shapes), ...labels.map(labelSvg)].join('\n'));
 }

@@ -1,6 +1,8 @@
 import { RUNTIME, WORK } from '../index/cells';
-import type { Region } from '../trace/definitions';
+import { shortNames } from '../text/short-names';
+import type { Region, RegionIndex } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
+import { families, familyOf } from '../view/families';
 import { groupOf, type Palette, paletteOf, type Theme } from '../view/palette';
 import type { View } from '../view/view';
 
@@ -19,33 +21,60 @@ export function channelsOf(colour: string): Channels {
 }
 
 const OWN_IN_MIXTURE = 0.2;
+const stackingOrder = Object.values(families);
+
+/** The functions that one entry of the legend stands for. */
+export interface Swatch {
+  colour: string;
+  /** What they are called together, or null if they have no colour of their own. */
+  label: string | null;
+  isRuntime: boolean;
+  regions: RegionIndex[];
+}
 
 /** The colour of each region in one view. */
 export class Colouring {
   readonly palette: Palette;
+  /** In the order in which they are stacked, from the bottom. */
+  readonly swatches: Swatch[];
+  /** The functions that do not share the look of their family. */
+  readonly singledOut: RegionIndex[];
+  /** Each is by region. */
+  readonly swatchOf: Int32Array;
+  readonly rgbs: Int32Array;
+  readonly kinds: Uint8Array;
+  readonly names: string[];
   /** Three for each region, then three more for each where it only leads a mixture. */
   readonly channels: Float32Array;
-  readonly kinds: Uint8Array;
   private readonly hidden: Set<string>;
-  private readonly by: View['colourBy']['by'];
 
   constructor(
     readonly regions: Region[],
     theme: Theme,
-    view: Pick<View, 'colours' | 'colourBy' | 'hiddenFunctions'>,
+    private readonly view: Pick<View, 'colours' | 'colourBy' | 'hiddenFunctions'>,
+    costliest: Region[] | undefined,
   ) {
-    this.palette = paletteOf(theme, view.colours);
+    this.palette = paletteOf(theme, view.colours, costliest);
     this.hidden = new Set(view.hiddenFunctions);
-    this.by = view.colourBy.by;
+    this.names = shortNames(regions);
     this.kinds = Uint8Array.from(regions, (region) => (isRuntime(region) ? RUNTIME : WORK));
+    this.swatches = this.sortedSwatches(costliest ?? []);
+    this.singledOut = [...regions.keys()].filter(
+      (at) => this.isHidden(regions[at]) || this.palette.hasOwnColour(regions[at]),
+    );
+    this.swatchOf = new Int32Array(regions.length);
+    this.rgbs = new Int32Array(regions.length);
     this.channels = new Float32Array(regions.length * 6);
-    for (const [index, region] of regions.entries()) {
-      const key = this.keyOf(region);
-      const own = channelsOf(key?.colour ?? this.palette.neutral);
-      const group = key ? channelsOf(this.palette.group(groupOf(region))) : own;
+    for (const [swatch, { colour, label, regions: members }] of this.swatches.entries()) {
+      const own = channelsOf(colour);
+      const group = label === null ? own : channelsOf(this.palette.group(groupOf(regions[members[0]])));
       const mixed = own.map((channel, at) => channel * OWN_IN_MIXTURE + group[at] * (1 - OWN_IN_MIXTURE));
-      this.channels.set(own, index * 3);
-      this.channels.set(mixed, (regions.length + index) * 3);
+      for (const region of members) {
+        this.swatchOf[region] = swatch;
+        this.rgbs[region] = rgbOf(colour);
+        this.channels.set(own, region * 3);
+        this.channels.set(mixed, (regions.length + region) * 3);
+      }
     }
   }
 
@@ -53,10 +82,31 @@ export class Colouring {
     return this.hidden.has(region.name);
   }
 
-  /** What the legend says of a region, or null if it has no colour of its own. */
-  keyOf(region: Region): { label: string; colour: string } | null {
-    if (this.isHidden(region)) return null;
-    if (this.by === 'function') return { label: region.name, colour: this.palette.region(region) };
-    return this.by === 'group' ? { label: groupOf(region), colour: this.palette.group(groupOf(region)) } : null;
+  private lookOf(index: RegionIndex): Pick<Swatch, 'label' | 'colour'> {
+    const { palette, view } = this;
+    const [region, { by }] = [this.regions[index], view.colourBy];
+    const group = groupOf(region);
+    if (this.isHidden(region) || (by !== 'function' && by !== 'group')) return { label: null, colour: palette.neutral };
+    if (by === 'group') return { label: group, colour: palette.group(group) };
+    const shared = Object.hasOwn(view.colours, group) ? group : familyOf(region).others;
+    return { label: palette.hasOwnColour(region) ? this.names[index] : shared, colour: palette.region(region) };
+  }
+
+  /** Work lies under the runtimes' calls, and within a family the costlier function lies lower. */
+  private sortedSwatches(costliest: Region[]): Swatch[] {
+    const swatches = new Map<string, Swatch>();
+    for (const region of this.regions.keys()) {
+      const swatch = { ...this.lookOf(region), isRuntime: this.kinds[region] === RUNTIME, regions: [region] };
+      const key = `${swatch.colour} ${swatch.isRuntime} ${swatch.label}`;
+      if (!swatches.get(key)?.regions.push(region)) swatches.set(key, swatch);
+    }
+    const places = new Map(costliest.map(({ name }, place) => [name, place]));
+    const leader = ({ regions }: Swatch) => this.regions[regions[0]];
+    const familyPlace = (swatch: Swatch) => stackingOrder.indexOf(familyOf(leader(swatch)));
+    const place = (swatch: Swatch) =>
+      (this.palette.hasOwnColour(leader(swatch)) ? places.get(leader(swatch).name) : null) ?? places.size;
+    return [...swatches.values()].sort(
+      (a, b) => Number(a.isRuntime) - Number(b.isRuntime) || familyPlace(a) - familyPlace(b) || place(a) - place(b),
+    );
   }
 }

@@ -1,3 +1,6 @@
+import { grouped } from '../base/lists';
+import { clamp } from '../base/numbers';
+import type { Arrows } from '../query/timeline/arrows';
 import type { Window } from '../query/timeline/window';
 import { formatCount } from '../text/format';
 import { NONE, type Rank, type TimeRange } from '../trace/definitions';
@@ -5,16 +8,22 @@ import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
 const NARROWEST_BUCKET = 130;
+/** Fainter arrows lie so close that they would take the clicks from the calls under them. */
+const FAINTEST_TARGET = 0.7;
+const REACH_OF_ARROW = 2;
+/** Two arrows within this width are still drawn firmly. */
+const [BURST_WIDTH, ROOM_OF_BURST] = [12, 180];
 
 /** The view, widened to whole buckets which stay put while it pans. */
 export function bucketsOf(stage: Stage): { range: TimeRange; buckets: number; bucketPixels: number } {
   const { from, to } = stage.request.view.range;
-  const ticks = 2 ** Math.ceil(Math.log2(NARROWEST_BUCKET * stage.ticksPerPixel));
+  const ticksPerPixel = (to - from) / stage.screen.width;
+  const ticks = 2 ** Math.ceil(Math.log2(NARROWEST_BUCKET * ticksPerPixel));
   const [first, end] = [Math.floor(from / ticks), Math.ceil(to / ticks)];
   return {
     range: { from: first * ticks, to: end * ticks },
     buckets: end - first,
-    bucketPixels: ticks / stage.ticksPerPixel,
+    bucketPixels: ticks / ticksPerPixel,
   };
 }
 
@@ -39,30 +48,52 @@ function windowOf(stage: Stage, perPixel: number): Window {
   };
 }
 
-/** A bracket with a count along the bottom edge, for each run of buckets that is too dense to draw. */
-function drawBundles(
-  stage: Stage,
-  { bucketRange: range, bundled }: { bucketRange: TimeRange; bundled: Int32Array },
-  nouns: [singular: string, plural?: string],
-  lift: number,
-) {
-  const { palette, request, shapes, layout } = stage;
-  const y = Math.min(request.height - 11, layout.fullHeight - layout.scroll + 34) - lift;
-  const edge = (bucket: number) => stage.x(range.from + ((range.to - range.from) * bucket) / bundled.length);
-  for (let first = 0, end = 0; first < bundled.length; first = end + 1) {
-    let count = 0;
-    for (end = first; bundled[end] > 0; end++) count += bundled[end];
-    const [left, right] = [Math.max(0, edge(first)) + 3, Math.min(request.width, edge(end)) - 3];
-    if (count === 0 || right < -3 || left > request.width + 3) continue;
-    const stroke = { colour: palette.message, width: 1, opacity: 0.7 };
-    shapes.line([left, y, right, y], stroke);
-    for (const x of [left, right]) shapes.line([x, y - 4, x, y + 4], stroke);
-    stage.pill(formatCount(count, ...nouns), (left + right) / 2, y, palette.text, palette.background);
+/** What is too dense to draw: how many there are in each bucket, and what they are called. */
+interface Bundles {
+  bucketRange: TimeRange;
+  bundled: Int32Array;
+  nouns: [singular: string, plural?: string];
+}
+
+/** Draws what it can, and returns the rest. */
+type Overlay = (stage: Stage) => (() => Bundles) | undefined;
+
+/** A bracket with the counts, for each run of buckets in which something is not drawn. */
+function noteBundles(stage: Stage, kinds: Bundles[]): void {
+  const spans = kinds.flatMap(({ bucketRange: { from, to }, bundled }, kind) => {
+    const edge = (bucket: number) => stage.x(from + ((to - from) * bucket) / bundled.length);
+    return [...bundled].flatMap((count, at) => (count > 0 ? { left: edge(at), right: edge(at + 1), count, kind } : []));
+  });
+  const runs: { left: number; right: number; counts: number[] }[] = [];
+  for (const { left, right, count, kind } of spans.sort((a, b) => a.left - b.left)) {
+    if (left > (runs.at(-1)?.right ?? -Infinity) + 1) runs.push({ left, right, counts: kinds.map(() => 0) });
+    const run = runs[runs.length - 1];
+    run.right = Math.max(run.right, right);
+    run.counts[kind] += count;
+  }
+  for (const { left, right, counts } of runs) {
+    const text = counts
+      .flatMap((count, kind) => (count > 0 ? formatCount(count, ...kinds[kind].nouns) : []))
+      .join(', ');
+    stage.notes.bracket(left, right, [`${text}: too dense to draw`, text]);
   }
 }
 
-export const messages: Part = (stage) => {
-  const { view, height } = stage.request;
+/** How many pixels each arrow has to itself: the `mean`, or fewer in a burst between the same two rows. */
+function roomOfArrows(stage: Stage, { length, from, to, start }: Arrows['arrows'], mean: number) {
+  const { range } = stage.request.view;
+  const ticks = (BURST_WIDTH * (range.to - range.from)) / stage.screen.width;
+  const keys = Array.from(
+    { length },
+    (_, at) => `${Math.min(from[at], to[at])} ${Math.max(from[at], to[at])} ${Math.floor(start[at] / ticks)}`,
+  );
+  const bursts = grouped(keys, (key) => key);
+  return (arrow: number) => Math.min(mean, ROOM_OF_BURST / (bursts.get(keys[arrow])?.length ?? 1));
+}
+
+const messages: Overlay = (stage) => {
+  const { view } = stage.request;
+  const { width, height } = stage.screen;
   if (!view.overlays.messages) return;
   const { layout, palette, shapes, legend } = stage;
   const ranks = view.ranks && [...view.ranks, ...view.pinned];
@@ -72,15 +103,16 @@ export const messages: Part = (stage) => {
   if (!answer) return;
   return () => {
     const { length, from, to, start, end, send, inferred } = answer.arrows;
-    const pixelsEach = (stage.request.width * Math.max(4, rowsThatTell)) / Math.max(1, length);
-    // They step back behind a trail.
-    const opacity = Math.max(0.22, Math.min(stage.request.trail ? 0.3 : 0.85, pixelsEach / 110));
-    const head = Math.max(3.5, Math.min(7, layout.rowHeight / 3, pixelsEach / 5));
+    const roomOf = roomOfArrows(stage, answer.arrows, (width * Math.max(4, rowsThatTell)) / Math.max(1, length));
     const hasStreams = stage.definitions.locations.some(({ kind }) => kind === 'stream');
     const nouns: [string, string?] = hasStreams ? ['message or launch', 'messages and launches'] : ['message'];
     const seen = { plain: false, backwards: false, inferred: false };
     for (let arrow = 0; arrow < length; arrow++) {
       const isBackwards = end[arrow] < start[arrow];
+      const room = roomOf(arrow);
+      // They step back behind a trail.
+      const opacity = clamp(Math.round(room / 11) / 10, 0.2, stage.request.trail ? 0.3 : 0.8);
+      const head = clamp(Math.min(layout.rowHeight / 3, room / 5), 3.5, 7);
       const segment: Segment = [
         stage.x(start[arrow]),
         layout.yOf(from[arrow]),
@@ -94,24 +126,25 @@ export const messages: Part = (stage) => {
       if (!drawn) continue;
       seen[isBackwards ? 'backwards' : inferred[arrow] ? 'inferred' : 'plain'] = true;
       const [x0, y0, x1, y1] = drawn;
-      if (send[arrow] !== NONE)
+      if (send[arrow] !== NONE && (isBackwards || opacity >= FAINTEST_TARGET))
         stage.targets.push({
           x0,
           y0,
           x1,
           y1,
-          selection: { kind: 'message', location: from[arrow], send: send[arrow] },
+          reach: REACH_OF_ARROW,
+          subject: { kind: 'message', location: from[arrow], send: send[arrow] },
         });
     }
     if (seen.plain)
       legend.push({ label: hasStreams ? 'Message or launch' : 'Message', colour: palette.message, symbol: 'line' });
     if (seen.inferred) legend.push({ label: 'Inferred message', colour: palette.message, symbol: 'dashed' });
     if (seen.backwards) legend.push({ label: 'Received before sent', colour: palette.backwards, symbol: 'line' });
-    drawBundles(stage, answer, nouns, 0);
+    return { ...answer, nouns };
   };
 };
 
-export const collectives: Part = (stage) => {
+const collectives: Overlay = (stage) => {
   if (!stage.request.view.overlays.collectives) return;
   const answer = stage.lookup.latestAnswer('collectivesIn', windowOf(stage, 1 / 14));
   if (!answer) return;
@@ -125,12 +158,22 @@ export const collectives: Part = (stage) => {
       isAnyDrawn = true;
       shapes.line([x, Math.min(...heights), x, Math.max(...heights)], {
         colour: palette.collective,
-        width: 1.25,
+        width: 1,
+        opacity: 0.75,
         dashed: true,
       });
-      if (layout.rowHeight >= 8) for (const y of heights) shapes.dot(x, y, { colour: palette.collective, width: 4.5 });
+      if (layout.rowHeight >= 14) for (const y of heights) shapes.dot(x, y, { colour: palette.collective, width: 4 });
     }
     if (isAnyDrawn) stage.legend.push({ label: 'Collective', colour: palette.collective, symbol: 'dashed' });
-    drawBundles(stage, answer, ['collective'], 21);
+    return { ...answer, nouns: ['collective'] };
   };
+};
+
+export const communication: Part = (stage) => {
+  const overlays = [messages(stage), collectives(stage)];
+  return () =>
+    noteBundles(
+      stage,
+      overlays.flatMap((draw) => draw?.() ?? []),
+    );
 };

@@ -1,8 +1,8 @@
 import { memoise } from '../base/memoise';
 import { Colouring } from './colours';
-import { collectives, messages } from './communication';
-import { criticalPath } from './critical-path';
-import { selected, trail } from './highlights';
+import { communication } from './communication';
+import { criticalPath, pathMarksOf } from './critical-path';
+import { caption, dividers, selected, trail } from './highlights';
 import { type Overview, planOverview } from './overview';
 import { rowLayouter } from './rows';
 import type { Scene, SceneRequest } from './scene';
@@ -12,7 +12,7 @@ import { StripPainter } from './strips';
 import { waves } from './waves';
 
 /** Back to front. */
-const parts: Part[] = [messages, collectives, criticalPath, waves, trail, selected];
+const parts: Part[] = [dividers, communication, criticalPath, waves, trail, selected, caption];
 
 /** How many cells a picture may read: while a trace opens, while the view moves, and for one that stays. */
 export const cellBudgets = { opening: 3 << 18, moving: 1 << 21, sharp: 1 << 23 };
@@ -39,16 +39,16 @@ export class Composer {
 
   scene(request: SceneRequest, cellBudget = cellBudgets.sharp): ScenePlan {
     const stage = this.stage(request);
-    const calls = new StripPainter(stage, cellBudget);
+    const calls = new StripPainter(stage, cellBudget, pathMarksOf(stage)?.isExact === false);
     const overlays = parts.map((part) => part(stage));
     return {
       missing: [...stage.lookup.missing.values()],
       isCoarse: calls.isCoarse,
       covered: calls.covered,
       paint() {
-        const strips = calls.paint();
+        const { strips, origins } = calls.paint();
         for (const draw of overlays) draw?.();
-        const legend = [...new Map(stage.legend.map((entry) => [entry.label, entry])).values()];
+        const legend = [...new Map(stage.legend.map((entry) => [entry.label + entry.colour, entry])).values()];
         return {
           range: request.view.range,
           scroll: stage.layout.scroll,
@@ -57,8 +57,10 @@ export class Composer {
           strips,
           shapes: stage.shapes.finish(),
           labels: stage.labels,
-          // Overlays come before functions, which are the first to be cut off.
-          legend: legend.sort((a, b) => Number(a.symbol === 'area') - Number(b.symbol === 'area')),
+          notes: stage.notes.finish(),
+          legend,
+          pathShares: stage.pathShares,
+          origins,
           targets: stage.targets,
         };
       },
@@ -76,12 +78,17 @@ export class Composer {
   }
 
   private stage(request: SceneRequest): Stage {
-    const { view, theme, depths, height } = request;
+    const { view, theme, depths, hints, height } = request;
     const { definitions } = this.source.outline;
     const colouring = this.colouring(
-      [theme, JSON.stringify([view.colours, view.colourBy, view.hiddenFunctions])],
-      () => new Colouring(definitions.regions, theme, view),
+      [theme, hints?.costliest, JSON.stringify([view.colours, view.colourBy, view.hiddenFunctions])],
+      () => new Colouring(definitions.regions, theme, view, hints?.costliest),
     );
-    return new Stage(request, new Lookup(this.source), this.layOut(definitions, view, depths, height), colouring);
+    return new Stage(
+      request,
+      new Lookup(this.source),
+      this.layOut(definitions, view, depths, hints, height),
+      colouring,
+    );
   }
 }

@@ -1,33 +1,79 @@
+import { sumOf } from '../base/lists';
+import type { PathMarks } from '../query/timeline/path-marks';
+import type { LocationIndex } from '../trace/definitions';
+import { footOf } from './bands';
 import { bucketsOf } from './communication';
 import type { Segment } from './shapes';
-import type { Part } from './stage';
+import type { Part, Stage } from './stage';
 
-/** Where the path runs in a row: low in a tall one, clear of the names. */
-const pathShareOfRow = (rowHeight: number): number => (rowHeight >= 16 ? 0.82 : 0.5);
+/** With fewer pixels for each change of row, the hops would be a scribble. */
+const PIXELS_PER_HOP = 20;
+const NARROWEST_GRAIN = 6;
+const SHADES = 8;
+const WIDTH_OVER_CALLS = 2;
+const MOST_SHARES = 128;
+
+/** As a line, it runs low in a row, clear of the names. As shares, it has a track under the calls if there is room. */
+function trackOf({ layout }: Stage, location: LocationIndex, isExact: boolean) {
+  const height = layout.heightOf(layout.rows.rowOf[location]);
+  const { path, gap } = footOf(height, !isExact);
+  const width = path || (height >= 40 ? 3 : WIDTH_OVER_CALLS);
+  if (gap === 0) return { y: layout.yOf(location), width, isThin: true };
+  const lift = path ? 0 : height >= 16 ? 2 : -gap;
+  return { y: Math.round(layout.yOf(location, 1)) - gap - lift - width / 2, width, isThin: false };
+}
+
+function listShares(stage: Stage, { length, location, start, end, share }: PathMarks['stretches']): void {
+  const { from, to } = stage.request.view.range;
+  const ticks = new Map<LocationIndex, number>();
+  for (let at = 0; at < length; at++) {
+    const within = (Math.min(to, end[at]) - Math.max(from, start[at])) * share[at];
+    if (within > 0) ticks.set(location[at], (ticks.get(location[at]) ?? 0) + within);
+  }
+  const total = sumOf([...ticks.values()]);
+  const largest = [...ticks].sort((a, b) => b[1] - a[1]).slice(0, MOST_SHARES);
+  stage.pathShares.push(...largest.map(([location, own]) => ({ location, share: own / total })));
+}
+
+export function pathMarksOf(stage: Stage): PathMarks | undefined {
+  const { view } = stage.request;
+  if (!view.overlays.criticalPath) return undefined;
+  const { range, buckets, bucketPixels } = bucketsOf(stage);
+  return stage.lookup.latestAnswer('criticalPathIn', {
+    range,
+    grain: 2 ** Math.ceil(Math.log2((NARROWEST_GRAIN * (view.range.to - view.range.from)) / stage.screen.width)),
+    mostHops: buckets * Math.round(bucketPixels / PIXELS_PER_HOP),
+  });
+}
 
 export const criticalPath: Part = (stage) => {
-  if (!stage.request.view.overlays.criticalPath) return;
-  const grain = 2 ** Math.ceil(Math.log2(2 * stage.ticksPerPixel));
-  const pieces = stage.lookup.latestAnswer('criticalPathIn', { range: bucketsOf(stage).range, grain });
-  if (!pieces?.length) return;
-  const { layout, palette, shapes } = stage;
+  const { width } = stage.request;
+  const answer = pathMarksOf(stage);
+  if (!answer?.stretches.length) return;
+  const { palette, shapes } = stage;
+  const colour = palette.criticalPath;
   return () => {
-    const { length, location, start, end } = pieces;
-    const yOf = (piece: number) => layout.yOf(location[piece], pathShareOfRow(layout.rowHeight));
-    const stretches: Segment[] = [];
-    const links: Segment[] = [];
-    for (let piece = 0; piece < length; piece++) {
-      stretches.push([stage.x(start[piece]), yOf(piece), stage.x(end[piece]), yOf(piece)]);
-      if (piece > 0) links.push([stage.x(end[piece - 1]), yOf(piece - 1), stage.x(start[piece]), yOf(piece)]);
+    const { length, location, start, end, share } = answer.stretches;
+    const tracks = Array.from({ length }, (_, at) => trackOf(stage, location[at], answer.isExact));
+    for (let at = 1; at < length && answer.isExact; at++) {
+      const hop: Segment = [stage.x(end[at - 1]), tracks[at - 1].y, stage.x(start[at]), tracks[at].y];
+      shapes.line(hop, { colour, width: 1, opacity: 0.7 });
     }
-    // A path that changes rows every few pixels would otherwise black out what it crosses.
-    const isDense = length > stage.request.width / 8;
-    const colour = palette.criticalPath;
-    shapes.rimmed(stretches, { colour, width: isDense || layout.rowHeight < 8 ? 2 : 3 }, palette.background);
-    for (const link of links) {
-      const isLong = Math.abs(link[3] - link[1]) > 24;
-      shapes.line(link, isDense && isLong ? { colour, width: 1, opacity: 0.5 } : { colour, width: 1.5 });
+    // Sorted by shade, so that a figure needs few paths.
+    for (const at of [...tracks.keys()].sort((a, b) => share[a] - share[b])) {
+      const { y, width: weight, isThin } = tracks[at];
+      const [x0, x1, opacity] = [stage.x(start[at]), stage.x(end[at]), Math.round(share[at] * SHADES) / SHADES];
+      if (opacity === 0 || x1 < 0 || x0 > width) continue;
+      if (answer.isExact) shapes.bar([x0, y, x1, y], { colour: palette.background, width: weight + 2, opacity: 0.55 });
+      shapes.bar([x0, y, x1, y], { colour, width: weight, opacity });
+      if (isThin && opacity === 1)
+        stage.targets.push({ x0, y0: y, x1, y1: y, reach: weight, subject: { kind: 'row', location: location[at] } });
     }
-    stage.legend.push({ label: 'Critical path', colour: palette.criticalPath, symbol: 'bold' });
+    listShares(stage, answer.stretches);
+    stage.legend.push({
+      label: answer.isExact ? 'Critical path' : 'Critical path (darker: more of it)',
+      colour,
+      symbol: 'bold',
+    });
   };
 };

@@ -1,6 +1,5 @@
 import type { LocationIndex, Ticks } from '../trace/definitions';
 import { LANE_HEIGHT } from './rows';
-import { shortened } from './scene';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
@@ -9,8 +8,10 @@ const SMALLEST_BOX = 5;
 /** Around a stretch of a row, or of its lane at `depth` if it is unfolded. It never shrinks out of sight. */
 function boxOf(stage: Stage, location: LocationIndex, from: Ticks, to: Ticks, depth = 0): Segment {
   const { layout } = stage;
-  const isInLane = depth > 0 && depth <= layout.lanesOf(layout.rows.rowOf[location]);
-  const top = isInLane ? layout.yOf(location, 1) + (depth - 1) * LANE_HEIGHT : layout.yOf(location, 0);
+  const row = layout.rows.rowOf[location];
+  const lane = depth - layout.firstLevelOf(row);
+  const isInLane = lane >= 0 && lane < layout.lanesOf(row);
+  const top = isInLane ? layout.yOf(location, 1) + lane * LANE_HEIGHT : layout.yOf(location, 0);
   const bottom = (isInLane ? top + LANE_HEIGHT : layout.yOf(location, 1)) - 1;
   const [left, right] = [stage.x(from), stage.x(to)];
   const [wider, taller] = [right - left, bottom - top].map((size) => Math.max(0, SMALLEST_BOX - size) / 2);
@@ -27,7 +28,7 @@ export const selected: Part = (stage) => {
   const { lookup, layout, palette, shapes } = stage;
   if (selection?.kind === 'call') {
     const { location, time, depth } = selection;
-    const call = lookup.answer('callDetails', { location, time, depth });
+    const call = lookup.answer('callAt', { location, time, depth });
     if (call) return () => drawBox(stage, boxOf(stage, location, call.start, call.end, depth), 2);
   }
   if (selection?.kind !== 'message') return;
@@ -65,11 +66,34 @@ export const trail: Part = (stage) => {
     }
     const stretch = stretches[current];
     if (stretch?.label) {
-      const [left, top, right] = boxOf(stage, stretch.location, stretch.from, stretch.to);
+      const [left, , right] = boxOf(stage, stretch.location, stretch.from, stretch.to);
       const x = (Math.max(0, left) + Math.min(request.width, right)) / 2;
-      const isSeen = right >= 0 && left <= request.width && top >= -1 && top < request.height;
-      if (isSeen) stage.pill(shortened(stretch.label, 420), x, top - 13, palette.background, palette.selection);
+      const isSeen = right >= 0 && left <= request.width;
+      if (isSeen) stage.notes.pill({ text: stretch.label, x, colour: palette.selection, isUrgent: true });
     }
     stage.legend.push({ label: trail.label, colour: palette.selection, symbol: 'line' });
   };
 };
+
+export const caption: Part = (stage) => {
+  const { caption, width } = stage.request;
+  if (!caption) return;
+  const [left, right] = [stage.x(caption.range.from), stage.x(caption.range.to)];
+  if (right < 0 || left > width) return;
+  const { notes, palette } = stage;
+  return () =>
+    notes.pill({
+      text: caption.text,
+      x: (Math.max(0, left) + Math.min(width, right)) / 2,
+      span: [left, right],
+      colour: palette.selection,
+      isUrgent: true,
+    });
+};
+
+/** A rule between ranks that have several rows or lanes. */
+export const dividers: Part =
+  ({ layout, shapes, palette, request }) =>
+  () => {
+    for (const y of layout.dividers()) shapes.bar([0, y, request.width, y], { colour: palette.rule, width: 1 });
+  };

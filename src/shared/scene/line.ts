@@ -1,15 +1,14 @@
 import { FULL_SHARE, RUNTIME, regionOfWord, shareOfWord, WORDS_PER_CELL, WORK } from '../index/cells';
-import { wordsOf } from '../index/packed-rows';
 import type { RegionIndex } from '../trace/definitions';
 import { type Channels, type Colouring, channelsOf } from './colours';
 
-// A column sums red, green, blue and share: first for work, then for runtimes. Last comes the share that tints have
-// taken from the runtimes; their colour is added to the work's.
-const STRIDE = 9;
+// A column sums red, green, blue and share: first for work, then for runtimes, and last for what tints took from them.
+const STRIDE = 12;
 const KIND_STRIDE = 4;
 const SHARE = 3;
 const RUNTIME_SHARE = KIND_STRIDE + SHARE;
-const TINTED_SHARE = 8;
+const TINT = 2 * KIND_STRIDE;
+const TINTED_SHARE = TINT + SHARE;
 
 /** Rounded shares can add up to a little over 1. */
 const toByte = (value: number) => Math.max(0, Math.min(255, (value + 0.5) | 0));
@@ -18,12 +17,28 @@ const toByte = (value: number) => Math.max(0, Math.min(255, (value + 0.5) | 0));
 export const pixelOf = (red: number, green: number, blue: number): number =>
   red | (green << 8) | (blue << 16) | (255 << 24);
 
-const PER_SHARE = 1 / FULL_SHARE;
+export const pixelOfColour = (colour: string): number => pixelOf(...channelsOf(colour));
+
+/** A pixel with so much of another laid over it. */
+export function mixed(under: number, over: number, share: number): number {
+  const channel = (shift: number) => ((under >> shift) & 255) * (1 - share) + ((over >> shift) & 255) * share + 0.5;
+  return pixelOf(channel(0), channel(8), channel(16));
+}
+
+export const PER_SHARE = 1 / FULL_SHARE;
 
 /** How much of a column the cell that starts at `cell` takes. Most columns lie within one cell. */
-function partOfColumn(cell: number, from: number, to: number): number {
+export function partOfColumn(cell: number, from: number, to: number): number {
   if (from >= cell && to <= cell + 1) return 1;
   return (Math.min(to, cell + 1) - Math.max(from, cell)) / (to - from);
+}
+
+/**
+ * Waiting lies in runtime calls, but a polling loop also waits in the program's own function. A small excess over the
+ * runtimes' share is only the rounding of cells.
+ */
+export function waitingInWork(waiting: number, runtime: number, work: number): number {
+  return waiting > 2 * runtime + 0.1 ? Math.min(waiting - runtime, work) : 0;
 }
 
 function addColour(sums: Float64Array, at: number, channels: Float32Array, colour: number, share: number): void {
@@ -33,8 +48,16 @@ function addColour(sums: Float64Array, at: number, channels: Float32Array, colou
   sums[at + SHARE] += share;
 }
 
+/** What the calls of a row are painted on. Positions count in columns. */
+export interface RowPaper {
+  readonly columns: number;
+  addSlice(region: RegionIndex, left: number, right: number, weight: number): void;
+  /** Column `c` covers `edges[c]` to `edges[c + 1]`, counted in cells. */
+  addCells(words: Int32Array, edges: Float64Array): void;
+}
+
 /** One line of pixels. Each is the mean of all that happened in its time, so nothing wins or vanishes by its length. */
-export class Line {
+export class Line implements RowPaper {
   private readonly sums: Float64Array;
   private readonly background: Channels;
 
@@ -43,16 +66,17 @@ export class Line {
     private readonly colouring: Colouring,
     /** By region: how much was painted with it. */
     private readonly areas: Float64Array,
+    /** What shows where no call is open. */
+    ground = colouring.palette.track,
   ) {
     this.sums = new Float64Array(columns * STRIDE);
-    this.background = channelsOf(colouring.palette.background);
+    this.background = channelsOf(ground);
   }
 
   clear(): void {
     this.sums.fill(0);
   }
 
-  /** From `left` to `right`, in columns. */
   addSlice(region: RegionIndex, left: number, right: number, weight: number): void {
     const { channels, kinds } = this.colouring;
     const end = Math.min(right, this.columns);
@@ -63,7 +87,6 @@ export class Line {
     }
   }
 
-  /** Column `c` covers `edges[c]` to `edges[c + 1]`, counted in cells. */
   addCells(words: Int32Array, edges: Float64Array): void {
     const { sums, areas, columns } = this;
     const { channels, kinds } = this.colouring;
@@ -94,20 +117,24 @@ export class Line {
     }
   }
 
-  /** Recolours a share of each column, out of its runtime calls. What earlier tints took counts towards that share. */
+  /** Recolours a share of each column as waiting. What earlier tints took counts towards that share. */
   tint(shares: Float32Array, [red, green, blue]: Channels): void {
     const { sums, columns } = this;
     for (let column = 0, at = 0; column < columns; column++, at += STRIDE) {
       if (shares[column] === 0) continue;
+      const wanted = shares[column] - sums[at + TINTED_SHARE];
+      if (!(wanted > 0)) continue;
+      const work = sums[at + SHARE];
       const runtime = sums[at + RUNTIME_SHARE];
-      const taken = Math.min(shares[column] - sums[at + TINTED_SHARE], runtime);
-      if (!(taken > 0)) continue;
-      const kept = 1 - taken / runtime;
-      sums[at] += red * taken;
-      sums[at + 1] += green * taken;
-      sums[at + 2] += blue * taken;
-      for (let channel = KIND_STRIDE; channel < RUNTIME_SHARE; channel++) sums[at + channel] *= kept;
-      sums[at + RUNTIME_SHARE] -= taken;
+      const ofRuntime = Math.min(wanted, runtime);
+      const ofWork = waitingInWork(wanted, runtime, work);
+      if (ofRuntime > 0)
+        for (let part = KIND_STRIDE; part <= RUNTIME_SHARE; part++) sums[at + part] *= 1 - ofRuntime / runtime;
+      if (ofWork > 0) for (let part = 0; part <= SHARE; part++) sums[at + part] *= 1 - ofWork / work;
+      const taken = ofRuntime + ofWork;
+      sums[at + TINT] += red * taken;
+      sums[at + TINT + 1] += green * taken;
+      sums[at + TINT + 2] += blue * taken;
       sums[at + TINTED_SHARE] += taken;
     }
   }
@@ -146,16 +173,15 @@ export class Line {
     return this.sums[column * STRIDE + RUNTIME_SHARE];
   }
 
-  write(pixels: Uint8Array): void {
+  write(words: Int32Array): void {
     const { sums, columns } = this;
-    const words = wordsOf(pixels);
     const [red, green, blue] = this.background;
     for (let column = 0, at = 0; column < columns; column++, at += STRIDE) {
       const empty = 1 - sums[at + SHARE] - sums[at + RUNTIME_SHARE] - sums[at + TINTED_SHARE];
       words[column] = pixelOf(
-        toByte(sums[at] + sums[at + KIND_STRIDE] + red * empty),
-        toByte(sums[at + 1] + sums[at + KIND_STRIDE + 1] + green * empty),
-        toByte(sums[at + 2] + sums[at + KIND_STRIDE + 2] + blue * empty),
+        toByte(sums[at] + sums[at + KIND_STRIDE] + sums[at + TINT] + red * empty),
+        toByte(sums[at + 1] + sums[at + KIND_STRIDE + 1] + sums[at + TINT + 1] + green * empty),
+        toByte(sums[at + 2] + sums[at + KIND_STRIDE + 2] + sums[at + TINT + 2] + blue * empty),
       );
     }
   }

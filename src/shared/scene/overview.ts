@@ -1,10 +1,11 @@
+import { maxOf } from '../base/lists';
 import type { Ticks, TimeRange } from '../trace/definitions';
 import { Line } from './line';
 import { waitingLayers } from './share-layers';
 import type { Stage } from './stage';
 import { gridOfCells, levelFor, SummaryRows } from './summary-rows';
 
-/** What the shown ranks do over the whole run, as shares of their time. Each series includes those before it. */
+/** What the shown ranks do over the whole run, as shares of the most that they are ever busy. Each series includes those before it. */
 export interface Overview {
   range: TimeRange;
   series: { colour: string; shares: Float32Array }[];
@@ -14,20 +15,18 @@ export interface Overview {
   matches: { parts: Uint8Array; colour: string } | null;
 }
 
+/** More would be spikes that nobody can read. */
+const MOST_CELLS = 600;
+
 export function planOverview(stage: Stage, whole: TimeRange, cellBudget: number): () => Overview {
   const { locations } = stage.layout.rows;
   const { palette, colouring } = stage;
-  const cells = Math.max(16, Math.min(2048, cellBudget / Math.max(1, locations.length)));
+  const cells = Math.max(16, Math.min(MOST_CELLS, cellBudget / Math.max(1, locations.length)));
   const grid = gridOfCells(whole, levelFor(whole, cells));
   const sums = () => new Float32Array(grid.columns);
-  const tints = waitingLayers(stage).map((layer) => ({ layer, colour: layer.legend.colour, shares: sums() }));
-  const summing = tints.map(({ layer, shares }) => ({
-    ...layer,
-    apply(_: Line, row: Float32Array) {
-      for (let column = 0; column < row.length; column++) shares[column] += row[column] / locations.length;
-    },
-  }));
-  const rows = new SummaryRows(stage, grid, summing, 16);
+  const layers = waitingLayers(stage);
+  const tints = layers.map((layer) => ({ colour: layer.legend.colour, shares: sums() }));
+  const rows = new SummaryRows(stage, grid, layers, 16);
   for (const location of locations) {
     rows.requestCalls(location);
     rows.requestShares(location);
@@ -43,7 +42,10 @@ export function planOverview(stage: Stage, whole: TimeRange, cellBudget: number)
     for (const location of locations) {
       line.clear();
       rows.paintCalls(location, line);
-      rows.paintShares(location, line);
+      rows.visitShares(location, (layer, row) => {
+        const { shares } = tints[layers.indexOf(layer)];
+        for (let column = 0; column < row.length; column++) shares[column] += row[column] / locations.length;
+      });
       for (let column = 0; column < grid.columns; column++) {
         runtime[column] += line.runtimeShare(column) / locations.length;
         busy[column] += (line.runtimeShare(column) + line.workShare(column)) / locations.length;
@@ -54,6 +56,13 @@ export function planOverview(stage: Stage, whole: TimeRange, cellBudget: number)
       { colour: palette.group('MPI'), shares: runtime },
       { colour: palette.group('Computation'), shares: busy },
     ];
-    return { range: grid.range, marks, matches, series: series.map(({ colour, shares }) => ({ colour, shares })) };
+    // Threads and streams that are mostly idle would otherwise flatten it.
+    const most = maxOf(busy, 1e-9);
+    return {
+      range: grid.range,
+      marks,
+      matches,
+      series: series.map(({ colour, shares }) => ({ colour, shares: shares.map((share) => share / most) })),
+    };
   };
 }

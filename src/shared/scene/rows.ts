@@ -1,46 +1,30 @@
+import { sumOf } from '../base/lists';
 import { memoise } from '../base/memoise';
+import { clamp } from '../base/numbers';
 import { firstAbove } from '../base/sorted';
-import { type Definitions, type LocationIndex, NONE, type Rank } from '../trace/definitions';
+import { type Definitions, type LocationIndex, NONE } from '../trace/definitions';
+import type { DrawingHints, Levels } from '../view/hints';
 import type { View } from '../view/view';
+import { RowList } from './row-list';
 
 export const LANE_HEIGHT = 17;
-export const TALLEST_ROW = 96;
+export const TALLEST_ROW = 160;
 const LOWEST_PINNED_ROW = 16;
+/** Call stacks take only the height that rows have beyond this. */
+const ROOMY_ROW = 28;
+/** A row needs so much for its name. Where there is less, quiet rows keep only a part of the others' height. */
+const NAMED_ROW = 12;
+const QUIET_PART = 0.3;
+/** Between ranks of several rows: a part of a rank's height, if that is enough for a rule. */
+const RANK_GAP = { part: 0.12, least: 3, most: 9 };
 
-function ranksInOrder({ processes }: Definitions, { order, ranks, pinned }: View): Rank[] {
-  const all = processes.map((_, rank) => rank);
-  if (order.by === 'node') all.sort((a, b) => processes[a].node - processes[b].node);
-  const shown = ranks && new Set([...pinned, ...ranks]);
-  return [...new Set([...pinned, ...(order.by === 'list' ? order.ranks : []), ...all])].filter(
-    (rank) => rank in processes && (!shown || shown.has(rank)),
-  );
-}
-
-/** Which location each row shows. Pinned rows come first. */
-export class RowList {
-  readonly locations: Int32Array;
-  /** By location: its row, or NONE. */
-  readonly rowOf: Int32Array;
-  /** By row: how many ranks come before it if it is its rank's first, or else NONE. */
-  readonly places: Int32Array;
-  readonly pinned: number = 0;
-
-  constructor(definitions: Definitions, view: View) {
-    const rows: LocationIndex[] = [];
-    const pinned = new Set(view.pinned);
-    this.rowOf = new Int32Array(definitions.locations.length).fill(NONE);
-    this.places = this.rowOf.slice();
-    for (const [place, rank] of ranksInOrder(definitions, view).entries()) {
-      this.places[rows.length] = place;
-      const { firstLocation, locationCount } = definitions.processes[rank];
-      for (let location = firstLocation; location < firstLocation + locationCount; location++) {
-        const isEmpty = definitions.locations[location].kind === 'counters' && view.colourBy.by !== 'counter';
-        if (!isEmpty) this.rowOf[location] = rows.push(location) - 1;
-      }
-      if (pinned.has(rank)) this.pinned = rows.length;
-    }
-    this.locations = Int32Array.from(rows);
-  }
+/** As many levels of each stack as fit in so many lanes, if that is at least two. */
+function sharedOut(stacks: [row: number, Levels][], lanes: number): [row: number, Levels][] {
+  const cutTo = (most: number) =>
+    stacks.map(([row, { first, last }]): [number, Levels] => [row, { first, last: Math.min(last, first + most - 1) }]);
+  for (let most = stacks.length > 0 ? lanes : 0; most >= 2; most--)
+    if (sumOf(cutTo(most), ([, { first, last }]) => last - first + 1) <= lanes) return cutTo(most);
+  return [];
 }
 
 /**
@@ -50,35 +34,59 @@ export class RowList {
 export class RowLayout {
   readonly rowHeight: number;
   readonly pinnedHeight: number;
+  /** Below each rank's last row. */
+  readonly rankGap: number;
   /** The height of all rows, and how much of that is scrolled away. */
   readonly fullHeight: number;
   readonly scroll: number;
   /** Before scrolling, with one more for the end. */
   private readonly tops: Float64Array;
-  private readonly lanes = new Map<number, number>();
+  private readonly heights: Float64Array;
+  private readonly levels = new Map<number, Levels>();
 
   constructor(
     readonly rows: RowList,
     view: Pick<View, 'rowHeight' | 'topRow' | 'unfolded'>,
     depths: Record<LocationIndex, number>,
+    hints: DrawingHints | null,
     readonly height: number,
   ) {
     const count = rows.locations.length;
-    let laneHeight = 0;
-    for (const location of view.unfolded) {
-      if (!(rows.rowOf[location] >= 0 && depths[location] > 0)) continue;
-      this.lanes.set(rows.rowOf[location], depths[location]);
-      laneHeight += depths[location] * LANE_HEIGHT;
-    }
+    const laneHeight = () => sumOf([...this.levels.keys()], (row) => this.lanesOf(row)) * LANE_HEIGHT;
+    for (const location of view.unfolded)
+      if (rows.rowOf[location] >= 0 && depths[location] > 0)
+        this.levels.set(rows.rowOf[location], { first: 1, last: depths[location] });
+    const unfoldedHeight = laneHeight();
+    const fitHints = view.rowHeight === null ? hints : null;
+    const stacks = Object.entries(fitHints?.stacks ?? {})
+      .map(([location, levels]): [number, Levels] => [rows.rowOf[Number(location)], levels])
+      .filter(([row]) => row >= 0 && !this.levels.has(row));
+    const spare = height - unfoldedHeight - count * ROOMY_ROW - (rows.rankCount - 1) * RANK_GAP.most;
+    for (const [row, levels] of sharedOut(stacks, Math.floor(spare / LANE_HEIGHT))) this.levels.set(row, levels);
+
+    const rankHeight = (view.rowHeight === null ? height : view.rowHeight * count) / Math.max(1, rows.rankCount);
+    const gap = Math.floor(RANK_GAP.part * rankHeight);
+    const needsGaps = (count > rows.rankCount || this.levels.size > 0) && gap >= RANK_GAP.least - 1;
+    this.rankGap = needsGaps ? clamp(gap, RANK_GAP.least, RANK_GAP.most) : 0;
+    const room = Math.max(
+      height - laneHeight() - (rows.rankCount - 1) * this.rankGap,
+      unfoldedHeight > 0 ? Math.min(height / 2, count * ROOMY_ROW) : 0,
+    );
+    const quietRows = room < count * NAMED_ROW ? fitHints?.quiet.map((location) => rows.rowOf[location]) : [];
+    const quiet = new Set(quietRows?.filter((row) => row >= rows.pinned));
+    const units = count - quiet.size * (1 - QUIET_PART);
     const pinnedRow = Math.min(LOWEST_PINNED_ROW, height / 2 / Math.max(rows.pinned, 1));
-    const room = Math.max(height - laneHeight, height / 2);
-    const even = room / Math.max(count, 1);
-    const fitted = even >= pinnedRow ? even : (room - rows.pinned * pinnedRow) / Math.max(count - rows.pinned, 1);
+    const even = room / Math.max(units, 1);
+    const fitted = even >= pinnedRow ? even : (room - rows.pinned * pinnedRow) / Math.max(units - rows.pinned, 1);
     this.rowHeight = view.rowHeight ?? Math.min(TALLEST_ROW, Math.max(fitted, even / 4));
+    this.heights = new Float64Array(count)
+      .fill(this.rowHeight)
+      .fill(Math.max(this.rowHeight, pinnedRow), 0, rows.pinned);
+    for (const row of quiet) this.heights[row] *= QUIET_PART;
     this.tops = new Float64Array(count + 1);
     for (let row = 0; row < count; row++) {
-      const own = row < rows.pinned ? Math.max(this.rowHeight, pinnedRow) : this.rowHeight;
-      this.tops[row + 1] = this.tops[row] + own + this.lanesOf(row) * LANE_HEIGHT;
+      const gap = row + 1 < count && rows.places[row + 1] !== NONE ? this.rankGap : 0;
+      this.tops[row + 1] = this.tops[row] + this.heights[row] + this.lanesOf(row) * LANE_HEIGHT + gap;
     }
     this.pinnedHeight = this.tops[rows.pinned];
     this.fullHeight = this.tops[count];
@@ -89,7 +97,20 @@ export class RowLayout {
   }
 
   lanesOf(row: number): number {
-    return this.lanes.size > 0 ? (this.lanes.get(row) ?? 0) : 0;
+    const levels = this.levels.size > 0 && this.levels.get(row);
+    return levels ? levels.last - levels.first + 1 : 0;
+  }
+
+  /** The depth of the calls in a row's first lane. */
+  firstLevelOf(row: number): number {
+    return this.levels.get(row)?.first ?? 1;
+  }
+
+  /** The heights of the rules between the visible ranks. */
+  dividers(): number[] {
+    const rows = this.rankGap > 0 ? this.visibleRows().slice(1) : [];
+    const middles = rows.filter((row) => this.rows.places[row] !== NONE).map((row) => this.top(row) - this.rankGap / 2);
+    return middles.map((y) => Math.round(y - 1) + 0.5);
   }
 
   top(row: number): number {
@@ -98,12 +119,12 @@ export class RowLayout {
 
   /** Below its lanes. */
   bottom(row: number): number {
-    return this.top(row) + this.tops[row + 1] - this.tops[row];
+    return this.top(row) + this.heights[row] + this.lanesOf(row) * LANE_HEIGHT;
   }
 
   /** Without its lanes. */
   heightOf(row: number): number {
-    return this.tops[row + 1] - this.tops[row] - this.lanesOf(row) * LANE_HEIGHT;
+    return this.heights[row];
   }
 
   /** The height at `share` of a location's row, or NaN if it has none. Rows under the pinned ones lie at their edge. */
@@ -143,18 +164,19 @@ export function rowLayouter(): (
   definitions: Definitions,
   view: View,
   depths: Record<LocationIndex, number>,
+  hints: DrawingHints | null,
   height: number,
 ) => RowLayout {
   const list = memoise<RowList>();
   const layout = memoise<RowLayout>();
-  return (definitions, view, depths, height) => {
+  return (definitions, view, depths, hints, height) => {
     const rows = list(
       [definitions, view.order, view.ranks, view.pinned, view.colourBy],
       () => new RowList(definitions, view),
     );
     return layout(
-      [rows, view.rowHeight, view.topRow, view.unfolded, depths, height],
-      () => new RowLayout(rows, view, depths, height),
+      [rows, view.rowHeight, view.topRow, view.unfolded, depths, hints, height],
+      () => new RowLayout(rows, view, depths, hints, height),
     );
   };
 }

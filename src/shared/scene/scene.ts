@@ -1,6 +1,8 @@
 import type { LocationIndex, TimeRange } from '../trace/definitions';
+import type { Table } from '../trace/table';
+import type { DrawingHints } from '../view/hints';
 import type { Theme } from '../view/palette';
-import type { Selection, Trail, View } from '../view/view';
+import type { Caption, Selection, Size, Trail, View } from '../view/view';
 import type { ShapeTable } from './shapes';
 
 /** All that decides a picture. Sizes are CSS pixels. */
@@ -12,15 +14,22 @@ export interface SceneRequest {
   theme: Theme;
   /** The answer to `callDepths` for the unfolded rows. */
   depths: Record<LocationIndex, number>;
+  /** Null until the engine has answered `drawingHints`. */
+  hints: DrawingHints | null;
   selection: Selection | null;
   trail: Trail | null;
+  /** A span of time to name above the rows. */
+  caption?: Caption | null;
+  /** The size of the screen that a figure repeats. What is too dense to draw is judged at that size. */
+  screen?: Size | null;
   /** `view.search`, once the engine has answered it: tiles cannot be cancelled, and a regular expression may never end. */
   search?: string;
 }
 
 /**
  * The calls, as lines of opaque RGBA pixels. Each line is stretched over `left` to `right`, and over its own `top` to
- * `bottom`: it is a row, a lane of a call stack, or all the rows that share one pixel of the screen.
+ * `bottom`: it is a row or a lane of a call stack, one level of their stacked shares, or all the rows that share one
+ * pixel of the screen.
  */
 export interface Strips {
   columns: number;
@@ -30,6 +39,19 @@ export interface Strips {
   bottom: number[];
   pixels: Uint8Array;
 }
+
+/** What strips show: so many `rows` from that of `firstLocation` on, or the lane at `depth` of one. */
+export const bandSchema = {
+  firstStrip: 'i32',
+  strips: 'i32',
+  firstLocation: 'i32',
+  rows: 'i32',
+  depth: 'i32',
+} as const;
+
+/** Where one location among many takes most of a line of pixels: its middle, and the columns from `first` to `end`. */
+export const stragglerSchema = { y: 'f64', first: 'i32', end: 'i32', location: 'i32' } as const;
+export type Stragglers = Table<typeof stragglerSchema>;
 
 export const LABEL_FONT_SIZE = 11;
 /** A little above the mean width of a character at that size. */
@@ -47,6 +69,8 @@ export interface Label {
 
 export interface LegendEntry {
   label: string;
+  /** The whole name, where the label is a short one. */
+  title?: string;
   colour: string;
   symbol: 'area' | 'line' | 'bold' | 'dashed' | 'ramp';
   /** The far end of a ramp. */
@@ -59,21 +83,42 @@ export interface Target {
   y0: number;
   x1: number;
   y1: number;
-  selection: Selection;
+  /** How far from it a pointer may be. */
+  reach: number;
+  /** A message, a wave, or whatever call is open on a location. */
+  subject: Extract<Selection, { kind: 'message' | 'wave' }> | { kind: 'row'; location: LocationIndex };
+}
+
+/** Lines, text and what can be pointed at, in one coordinate system. */
+export interface Drawing {
+  shapes: ShapeTable;
+  labels: Label[];
+  targets: Target[];
 }
 
 /** What to draw, back to front, in CSS pixels from the plot's top left corner. */
-export interface Scene {
+export interface Scene extends Drawing {
   range: TimeRange;
   /** Of the rows that it was drawn for. */
   scroll: number;
   rowHeight: number;
   background: string;
   strips: Strips;
-  shapes: ShapeTable;
-  labels: Label[];
+  /** The band above the rows, where brackets and names cover no calls. */
+  notes: Drawing;
   legend: LegendEntry[];
-  targets: Target[];
+  /** How much of the critical path in view lies on each location, the largest share first. */
+  pathShares: { location: LocationIndex; share: number }[];
+  /** What tells which call a pixel shows. The colours are 0xrrggbb. */
+  origins: {
+    bands: Table<typeof bandSchema>;
+    regionColours: Int32Array;
+    waitColours: number[];
+    emptyColours: number[];
+    stragglers: Stragglers | null;
+    /** Its times are those of the analysis, which may have corrected the clocks. */
+    hasClocks: boolean;
+  };
 }
 
 export function shortened(text: string, width: number): string {

@@ -9,4 +9,6 @@ export interface ShareLayer {
   /** It is skipped for a row whose shares are all zero. */
   apply(line: Line, shares: Float32Array): void;
   legend: LegendEntry;
+  /** It gives a share of the runtimes' time its legend's colour. Only such layers leave a row's shares stacked. */
+  isWaiting?: boolean;
 }

@@ -10,6 +10,7 @@ function tint(query: 'waitShares' | 'waveShares', label: string, colour: string)
     needOf: (address) => ({ kind: 'tile', query, parameters: { ...address } }),
     apply: (line, shares) => line.tint(shares, channels),
     legend: { label, colour, symbol: 'area' },
+    isWaiting: true,
   };
 }
 

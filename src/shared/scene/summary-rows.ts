@@ -3,7 +3,7 @@ import { BYTES_PER_CELL } from '../index/cells';
 import { wordsOf } from '../index/packed-rows';
 import { rawTime } from '../trace/clock-map';
 import type { LocationIndex, TimeRange } from '../trace/definitions';
-import { type Line, resampleShares } from './line';
+import { type RowPaper, resampleShares } from './line';
 import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
 import { summaryNeed, TileLevel } from './tiles';
@@ -80,23 +80,24 @@ export class SummaryRows {
       tiles.request(this.blockOf(location), this.grid.range.from, this.grid.range.to);
   }
 
-  paintCalls(location: LocationIndex, line: Line): void {
+  paintCalls(location: LocationIndex, paper: RowPaper): void {
     const block = this.blockOf(location);
     const firstCell = this.stage.clock ? this.findRawEdges(location) : this.firstCell;
     const edges = this.stage.clock ? this.rawEdges : this.edges;
     const count = Math.ceil(edges[this.grid.columns]) | 0;
     const cells = this.summaries.read(block, location - this.firstLocations[block], firstCell, count);
-    if (cells) line.addCells(wordsOf(cells), edges);
+    if (cells) paper.addCells(wordsOf(cells), edges);
   }
 
-  paintShares(location: LocationIndex, line: Line): void {
+  /** The layers whose shares are not all zero on a location. */
+  visitShares(location: LocationIndex, visit: (layer: ShareLayer, shares: Float32Array) => void): void {
     const block = this.blockOf(location);
     const count = Math.ceil(this.edges[this.grid.columns]) | 0;
     for (const { layer, tiles } of this.layers) {
       const cells = tiles.read(block, location - this.firstLocations[block], this.firstCell, count);
       if (!cells) continue;
       resampleShares(cells, this.edges, this.shares);
-      layer.apply(line, this.shares);
+      visit(layer, this.shares);
     }
   }
 

@@ -9,6 +9,8 @@ const MOST_LABELS = 8;
 const MOST_FRONTS = 24;
 /** Noise sets off many small waves, whose fronts would tangle. Past the first few, a wave needs this share of the largest. */
 const [FEW, LEAST_SHARE] = [3, 0.5];
+const RING = 16;
+const REACH_OF_FRONT = 3;
 
 export function waveSpeed({ ranksPerSecond, hopsPerSecond }: Wave): string {
   return ranksPerSecond === null ? `${formatNumber(hopsPerSecond)} hops/s` : `${formatNumber(ranksPerSecond)} ranks/s`;
@@ -65,21 +67,18 @@ export const waves: Part = (stage) => {
       // Just before the delay, so that its name stays clear.
       const [x, y] = [stage.x(onsetOf(wave)) - 5, layout.yOf(wave.location)];
       shapes.rimmed(front, { colour, width: isSelected ? 3 : 2 }, palette.background);
-      shapes.dot(x, y, { colour: palette.background, width: 16 });
+      shapes.dot(x, y, { colour: palette.background, width: RING });
       shapes.dot(x, y, { colour, width: 13 });
       shapes.dot(x, y, { colour: palette.background, width: 5 });
-      const targets: Segment[] = [[x - 4, y, x + 4, y], ...front];
+      const subject = { kind: 'wave', wave: index } as const;
+      stage.targets.push({ x0: x, y0: y, x1: x, y1: y, reach: RING / 2, subject });
+      for (const [x0, y0, x1, y1] of front) stage.targets.push({ x0, y0, x1, y1, reach: REACH_OF_FRONT, subject });
 
       const anchor = isInside(x, y) ? [x, y] : front.find(([x, y]) => isInside(x, y));
       if (anchor && isShown && labels++ < MOST_LABELS) {
         const text = `Wave from rank ${rankNumber(stage.definitions, wave.rank)} · ${waveSpeed(wave)}`;
-        const reach = text.length * 3.2 + 20;
-        const [left, right] = [anchor[0] - reach, Math.min(width, Math.max(anchor[0], stage.x(wave.end))) + reach];
-        const pill = stage.pill(text, left > reach - 20 ? left : right, anchor[1] - 6, palette.background, colour);
-        if (pill) targets.push([pill.x, pill.y, pill.x + pill.width, pill.y]);
+        stage.notes.pill({ text, x: anchor[0], colour, subject, isUrgent: isSelected });
       }
-      for (const [x0, y0, x1, y1] of targets)
-        stage.targets.push({ x0, y0, x1, y1, selection: { kind: 'wave', wave: index } });
     }
     if (labels > 0) stage.legend.push({ label: 'Wave front', colour: palette.waveFront, symbol: 'line' });
   };

@@ -18,6 +18,8 @@ export const savedViewSchema = z
     mainStart: z.number(),
     rowHeight: z.number().positive().nullable(),
     topRow: z.number().nonnegative(),
+    /** In a view file: the size of the rows on the screen, so that a figure can show the same ones. */
+    screen: z.object({ width: z.number().min(1).max(100_000), height: z.number().min(1).max(100_000) }),
     /** Without it, ranks count the trace's rows from 0, if it has that many. The two differ in a part of a run. */
     ownRankNumbers: z.boolean(),
     ranks: z.array(index).nullable(),
@@ -101,7 +103,13 @@ function restoreRanks(saved: SavedView, definitions: Definitions): RankLists {
 
 /** Lays a saved view over `base`. What the trace does not have is dropped: the view may come from another run. */
 export function restoreView(given: SavedView, base: View, trace: IndexedTrace): View {
-  const { seconds, mainStart, ownRankNumbers: _, ...saved } = { ...given, ...restoreRanks(given, trace.definitions) };
+  const {
+    seconds,
+    mainStart,
+    ownRankNumbers: _,
+    screen: __,
+    ...saved
+  } = { ...given, ...restoreRanks(given, trace.definitions) };
   const { processes, locations, counters, communicators } = trace.definitions;
   const below = (count: number, indices: number[]) => [...new Set(indices)].filter((index) => index < count);
   const view: View = { ...base, ...saved, overlays: { ...base.overlays, ...saved.overlays } };

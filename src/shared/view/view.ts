@@ -64,6 +64,18 @@ export type Selection =
   | { kind: 'wave'; wave: number }
   | { kind: 'range'; range: TimeRange };
 
+/** In CSS pixels. */
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A span of time with a name, such as an iteration. */
+export interface Caption {
+  text: string;
+  range: TimeRange;
+}
+
 /** Linked stretches that a panel wants drawn over the timeline, such as the chain of causes of a wait. */
 export interface Trail {
   label: string;

@@ -103,7 +103,7 @@ export function define(command: Command): void {
               view,
               title: titleOfRun(side, traces[side].identity.name, title),
             }))
-          : [{ view, title }];
+          : [{ view, title, screen: options.ranks ? undefined : saved.screen }];
         return engine.task(
           'figure',
           traces.map((trace) => ({ trace, options: view.analysis })),

@@ -16,7 +16,11 @@ export function linkColours({ sessions }: Pair, names: Name[], theme: Theme): ()
     const own = both((side) => ownColours(sessions[side]));
     const borrowed = both((side) => new Map(Object.entries(own[1 - side])));
     for (const { a, b } of renamed) if (Object.hasOwn(own[1], b)) borrowed[0].set(a, own[1][b]);
-    const palette = paletteOf(theme, { ...Object.fromEntries(borrowed[0]), ...own[0] });
+    const palette = paletteOf(
+      theme,
+      { ...Object.fromEntries(borrowed[0]), ...own[0] },
+      sessions[0].store.getState().hints?.costliest,
+    );
     for (const [name, colour] of coloursOfRenamed(names, regions, palette)) borrowed[1].set(name, colour);
     isSharing = true;
     for (const side of sides) {
@@ -32,8 +36,14 @@ export function linkColours({ sessions }: Pair, names: Name[], theme: Theme): ()
   const stops = sessions.map(({ store }) =>
     store.subscribe(({ view }, before) => view.colours !== before.view.colours && share()),
   );
-  share();
+  const lead = () => {
+    sessions[1].colourLike(sessions[0].store.getState().hints);
+    share();
+  };
+  stops.push(sessions[0].store.subscribe(({ hints }, before) => hints !== before.hints && lead()));
+  lead();
   return () => {
     for (const stop of stops) stop();
+    sessions[1].colourLike(null);
   };
 }

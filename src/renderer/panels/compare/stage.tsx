@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { type Side, sides } from '../../../shared/analysis/compare/names';
-import { gutterWidth } from '../../../shared/scene/axis';
+import { gutterWidth } from '../../../shared/scene/row-labels';
 import { formatCount } from '../../../shared/text/format';
 import { attempt, isIndexed, openPanel, type Tab, useApp } from '../../store/app-store';
 import type { Session } from '../../store/session';

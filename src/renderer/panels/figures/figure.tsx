@@ -1,16 +1,19 @@
 import { useEffect, useMemo, useState } from 'react';
+import { z } from 'zod';
 import { create } from 'zustand';
 import { DEFAULT_WIDTH, type Figure, type FigureRun, figureSizes } from '../../../shared/figures/figure';
 import { titleOfRun } from '../../../shared/query/compare/wording';
 import { formatBytes } from '../../../shared/text/format';
 import type { Theme } from '../../../shared/view/palette';
 import { activeTab, attempt, host, useApp } from '../../store/app-store';
+import { screenOf } from '../../store/navigation';
 import type { Session } from '../../store/session';
 import { onSettled } from '../../store/settling';
 import { pngOf } from '../../ui/chart-export';
 import { Button, Checkbox, Section, Select, TextField } from '../../ui/controls';
 import { Failure, Loading } from '../../ui/empty';
 import { runTask, useTask } from '../../ui/use-query';
+import { keptState } from '../../workspace/kept-state';
 import { nameOf } from '../../workspace/tabs';
 import { saveViewFile } from '../../workspace/view-files';
 import type { PanelProps } from '../panel';
@@ -22,7 +25,6 @@ const SETTLE_MILLISECONDS = 300;
 const LARGEST_PNG = 16_384;
 
 interface Settings extends Omit<Figure, 'runs'> {
-  title: string;
   allRows: boolean;
   bothRuns: boolean;
   withSelection: boolean;
@@ -34,18 +36,22 @@ const useSettings = create<Settings>(() => ({
   width: DEFAULT_WIDTH,
   height: null,
   theme: 'light',
-  title: '',
   allRows: false,
   bothRuns: true,
   withSelection: false,
   scale: 2,
 }));
 
-function figureOf(sessions: Session[], { width, height, theme, title, allRows, withSelection }: Settings): Figure {
+/** A title is about one trace. */
+const heading = keptState('figure.heading', z.object({ title: z.string() }), { title: '' });
+
+function figureOf(sessions: Session[], { width, height, theme, allRows, withSelection }: Settings): Figure {
+  const { title } = heading.get(sessions[0]);
   const runs = sessions.map((session, side): FigureRun => {
     const { view, search, selection, trail } = session.store.getState();
     return {
       view: { ...view, search, ...(allRows && { rowHeight: null, topRow: 0 }) },
+      screen: screenOf(session),
       title: sessions.length > 1 ? titleOfRun(side, nameOf(session), title) : title,
       ...(withSelection && { selection, trail }),
     };
@@ -54,17 +60,17 @@ function figureOf(sessions: Session[], { width, height, theme, title, allRows, w
 }
 
 /** The figure, once the view has stopped moving. */
-function useSettledFigure(sessions: Session[], settings: Settings): Figure {
+function useSettledFigure(sessions: Session[], settings: Settings, title: string): Figure {
   const [figure, setFigure] = useState(() => figureOf(sessions, settings));
   useEffect(() => {
     const settle = () => setFigure(figureOf(sessions, settings));
     return onSettled(
       sessions,
-      ({ view, search, selection, trail }) => [view, search, selection, trail],
+      ({ view, plot, search, selection, trail }) => [view, plot, search, selection, trail],
       SETTLE_MILLISECONDS,
       settle,
     );
-  }, [sessions, settings]);
+  }, [sessions, settings, title]);
   return figure;
 }
 
@@ -95,7 +101,8 @@ export default function FigurePanel({ session }: PanelProps) {
 
 function FigureOf({ sessions, isComparison }: { sessions: Session[]; isComparison: boolean }) {
   const settings = useSettings();
-  const figure = useSettledFigure(sessions, settings);
+  const { title } = heading.useValue(sessions[0]);
+  const figure = useSettledFigure(sessions, settings, title);
   const { data: svg, loading, error } = useTask(sessions, 'figure', figure);
   const saveView = () => saveViewFile(sessions[0], figureOf(sessions, settings).runs[0].view);
   const source = useMemo(() => svg && `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
@@ -119,7 +126,12 @@ function FigureOf({ sessions, isComparison }: { sessions: Session[]; isCompariso
         </div>
       </Section>
       <Section>
-        <TextField label="Title" value={settings.title} placeholder="none" onChange={(title) => change({ title })} />
+        <TextField
+          label="Title"
+          value={title}
+          placeholder="none"
+          onChange={(title) => heading.change(sessions[0], { title })}
+        />
         <TextField
           label="Width (px)"
           value={`${settings.width}`}

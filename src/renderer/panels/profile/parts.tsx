@@ -35,7 +35,7 @@ export function needingEvents(Panel: ComponentType<PanelProps>): ComponentType<P
 
 export function keyOfSeries({ region, group }: Series, regions: Region[], palette: Palette): LegendEntry {
   if (region !== NONE) return { label: regions[region].name, colour: palette.region(regions[region]) };
-  return { label: `${group}, other`, colour: palette.group(group) };
+  return { label: `${group}, other`, colour: palette.others(group) };
 }
 
 export function nameRanks(definitions: Definitions, ranks: Rank[]): string {

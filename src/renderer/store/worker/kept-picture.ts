@@ -41,15 +41,16 @@ export class KeptPicture {
     const shift = Math.abs(range.from - drawn.view.range.from) + Math.abs(range.to - drawn.view.range.to);
     const isSame =
       (shift * width) / (range.to - range.from) < SAME_WITHIN_PIXELS &&
-      dequal(request, { ...drawn, width, height, view: { ...drawn.view, range } });
+      // A reopened trace has its picture before the engine has given the same hints again.
+      dequal(request, { ...drawn, width, height, hints: request.hints && drawn.hints, view: { ...drawn.view, range } });
     const isFinal = width === drawn.width && height === drawn.height;
     return isSame ? { picture: { ...picture, isFinal, scene: { ...picture.scene, range } }, overview } : undefined;
   }
 
   /** Paints the view as it would reopen, without a selection. */
   keep(shown: SceneRequest, composer: Composer): void {
-    const request = { ...shown, selection: null, trail: null, search: '' };
-    if (this.find(request)?.picture.isFinal) return;
+    const request = { ...shown, selection: null, trail: null, caption: null, search: '' };
+    if (!request.hints || this.find(request)?.picture.isFinal) return;
     const [plan, overview] = [composer.scene(request), composer.overview(request)];
     if (plan.missing.length + overview.missing.length > 0) return;
     const { width, height } = request;

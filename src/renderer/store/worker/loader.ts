@@ -27,7 +27,8 @@ interface Lane {
 const fleeting = new Set<QueryName>([
   'arrowsIn',
   'collectivesIn',
-  'callDetails',
+  'functionMixes',
+  'callAt',
   'messageDetails',
   'searchShares',
   'searchedRegions',

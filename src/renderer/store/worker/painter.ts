@@ -104,7 +104,9 @@ export class Painter {
     const { missing, covered, isCoarse, paint } = this.composer.scene(request, cellBudgets[schedule.budget]);
     const overview = schedule.isIndexed ? this.overview.plan(request) : null;
     this.loader.want([...missing, ...(overview?.missing ?? [])]);
-    const lacks = missing.some(({ kind }) => kind === 'chunk') ? 'tiles' : missing.length > 0 ? 'answers' : null;
+    // The hints come as soon as tiles do, and a picture without them would soon change its colours.
+    const lacksTiles = missing.some(({ kind }) => kind === 'chunk') || (schedule.isIndexed && !request.hints);
+    const lacks = lacksTiles ? 'tiles' : missing.length > 0 ? 'answers' : null;
     const prospect: Prospect = { lacks, covered, isCoarse };
     const start = performance.now();
     if (!schedule.mayPaint(start, prospect)) return;

@@ -11,21 +11,30 @@ import { regionsOfPath } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type Ticks } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 
-export interface CallDetails extends Omit<FoundCall, 'path'> {
+export interface CallAddress {
+  location: LocationIndex;
+  time: Ticks;
+  depth?: number;
+}
+
+export interface PlainCall extends Omit<FoundCall, 'path'> {
   region: RegionIndex;
   /** Outermost first, with the call itself. */
   path: RegionIndex[];
   depth: number;
   exclusive: Ticks;
+  attributes: { name: string; value: string | number }[];
+}
+
+export interface CallDetails extends PlainCall {
   /** Those of all that it calls too, longest first. */
   waits: { pattern: WaitPattern; ticks: Ticks; count: number }[];
-  attributes: { name: string; value: string | number }[];
 }
 
 function waitsInside(
   { first, start, end, pattern }: Waits,
   location: LocationIndex,
-  call: FoundCall,
+  call: PlainCall,
 ): CallDetails['waits'] {
   const totals = waitPatterns.map((name) => ({ pattern: name, ticks: 0, count: 0 }));
   const last = first[location + 1];
@@ -54,13 +63,10 @@ function attributesOf(trace: Trace, location: LocationIndex, call: FoundCall): C
   });
 }
 
-/** The call at `depth` that is open at a time, or the innermost one. Null if there is none. */
-export const callDetails = defineQuery({
-  needs: { waits: waitsLayer },
-  run(
-    { trace, waits },
-    { location, time, depth }: { location: LocationIndex; time: Ticks; depth?: number },
-  ): CallDetails | null {
+/** The call at `depth` that is open at a time, or the innermost one. Null if there is none. It needs no analysis. */
+export const callAt = defineQuery({
+  needs: {},
+  run({ trace }, { location, time, depth }: CallAddress): PlainCall | null {
     const call = location in trace.definitions.locations ? findCall(trace, location, time, depth) : null;
     if (!call) return null;
     const totals = emptyTotals(trace.callTree);
@@ -71,9 +77,17 @@ export const callDetails = defineQuery({
       path: regionsOfPath(trace.callTree, call.path),
       depth: trace.callTree.depth[call.path],
       exclusive: totals.exclusive[call.path],
-      waits: waitsInside(waits, location, call),
       attributes: attributesOf(trace, location, call),
     };
+  },
+});
+
+/** The same, with its waits. */
+export const callDetails = defineQuery({
+  needs: { waits: waitsLayer },
+  run(input, address: CallAddress): CallDetails | null {
+    const call = callAt.run(input, address);
+    return call && { ...call, waits: waitsInside(input.waits, address.location, call) };
   },
 });
 

@@ -17,7 +17,8 @@ export function bucketOf({ bucketRange: range, buckets }: Window, time: Ticks): 
   return Math.max(0, Math.min(buckets - 1, Math.floor(((time - range.from) / (range.to - range.from)) * buckets)));
 }
 
-/** The most that a bucket draws, given the counts of all. Beside dense buckets only sparse ones are, or it looks patchy. */
+/** The most that a bucket draws, given the counts of all. Beside dense buckets only sparse ones are, or it looks patchy; and none, if most are dense. */
 export function limitAmong(counts: Int32Array, { limit }: Window): number {
-  return counts.some((count) => count > limit) ? limit / 4 : limit;
+  const dense = counts.filter((count) => count > limit).length;
+  return dense === 0 ? limit : 2 * dense >= counts.filter(Boolean).length && dense > 1 ? 0 : limit / 4;
 }

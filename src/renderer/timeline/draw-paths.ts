@@ -1,0 +1,28 @@
+import { DASHES, type PathStyle, pathsOf } from '../../shared/scene/shape-paths';
+import type { ShapeTable } from '../../shared/scene/shapes';
+
+export type CanvasPaths = { style: PathStyle; path: Path2D }[];
+
+export const canvasPathsOf = (shapes: ShapeTable): CanvasPaths =>
+  pathsOf(shapes).map(({ style, outline }) => ({ style, path: new Path2D(outline) }));
+
+/** The ends follow the matrix, but widths do not. */
+export function drawPaths(
+  context: Omit<CanvasRenderingContext2D, 'canvas' | 'getContextAttributes' | 'drawFocusIfNeeded'>,
+  paths: CanvasPaths,
+  matrix?: DOMMatrix,
+): void {
+  context.save();
+  for (const { style, path } of paths) {
+    const projected = new Path2D();
+    projected.addPath(path, matrix);
+    context.globalAlpha = style.opacity;
+    context.fillStyle = context.strokeStyle = style.colour;
+    context.lineWidth = style.width;
+    context.lineCap = style.look === 'round' ? 'round' : 'butt';
+    context.setLineDash(style.look === 'dashed' ? DASHES : []);
+    if (style.look === 'filled') context.fill(projected);
+    else context.stroke(projected);
+  }
+  context.restore();
+}

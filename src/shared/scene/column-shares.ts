@@ -1,0 +1,124 @@
+import { RUNTIME, regionOfWord, shareOfWord, WORDS_PER_CELL, WORK } from '../index/cells';
+import type { RegionIndex } from '../trace/definitions';
+import type { Colouring } from './colours';
+import { PER_SHARE, partOfColumn, type RowPaper, waitingInWork } from './line';
+
+/** Stand for a colour where a column has none, or several. */
+export const [EMPTY, MIXED] = [-1, -2];
+/** Shares in summaries are rounded to 255ths. */
+const WHOLE = 0.99;
+
+function sumAt(planes: Float32Array[], column: number): number {
+  let sum = 0;
+  for (const plane of planes) sum += plane[column];
+  return sum;
+}
+
+/** Takes up to so much of a column from some planes, from each by its share, and returns how much that was. */
+function take(planes: Float32Array[], column: number, wanted: number): number {
+  const held = sumAt(planes, column);
+  if (held > 0) for (const plane of planes) plane[column] *= Math.max(0, 1 - wanted / held);
+  return Math.min(held, wanted);
+}
+
+/** The share of each colour in each column of one row. Colours are the swatches, and after them those of waiting. */
+export class ColumnShares implements RowPaper {
+  /** By colour. */
+  readonly planes: Float32Array[] = [];
+  /** The colours of this row. */
+  readonly used: number[] = [];
+  private readonly isUsed: Uint8Array;
+  private readonly tinted: Float32Array;
+  private readonly sole: Int32Array;
+  private cellWeight = 1;
+
+  constructor(
+    readonly columns: number,
+    private readonly colouring: Colouring,
+    tints: number,
+    /** By region: how much was painted with it. */
+    readonly areas: Float64Array,
+  ) {
+    this.isUsed = new Uint8Array(colouring.swatches.length + tints);
+    this.tinted = new Float32Array(columns);
+    this.sole = new Int32Array(columns);
+  }
+
+  /** Where a mix will follow, it gives the areas, since those of the cells are only their main functions'. */
+  clear(hasMix = false): void {
+    this.cellWeight = hasMix ? 0 : 1;
+    for (const colour of this.used) this.planes[colour].fill(0);
+    this.used.length = 0;
+    this.isUsed.fill(0);
+    this.tinted.fill(0);
+  }
+
+  addSlice(region: RegionIndex, left: number, right: number): void {
+    const [start, end] = [Math.max(0, left), Math.min(right, this.columns)];
+    if (!(start < end)) return;
+    const plane = this.planeOf(this.colouring.swatchOf[region]);
+    for (let column = start | 0; column < end; column++)
+      plane[column] += Math.min(end, column + 1) - Math.max(start, column);
+    this.areas[region] += end - start;
+  }
+
+  addCells(words: Int32Array, edges: Float64Array): void {
+    const { areas, columns, colouring, cellWeight } = this;
+    for (let kind = WORK; kind <= RUNTIME; kind++) {
+      for (let column = 0; column < columns; column++) {
+        const from = edges[column];
+        const to = edges[column + 1];
+        for (let cell = from | 0; cell < to; cell++) {
+          const word = words[cell * WORDS_PER_CELL + kind];
+          if (word === 0) continue;
+          const region = regionOfWord(word);
+          const share = shareOfWord(word) * partOfColumn(cell, from, to) * PER_SHARE;
+          this.planeOf(colouring.swatchOf[region])[column] += share;
+          areas[region] += share * cellWeight;
+        }
+      }
+    }
+  }
+
+  /** Recolours a share of each column as waiting. What earlier tints took counts towards that share. */
+  tint(shares: Float32Array, tint: number): void {
+    const { columns, tinted, colouring } = this;
+    const [work, runtime] = [false, true].map((isRuntime) =>
+      this.used
+        .filter((colour) => colouring.swatches[colour]?.isRuntime === isRuntime)
+        .map((colour) => this.planes[colour]),
+    );
+    const own = this.planeOf(colouring.swatches.length + tint);
+    for (let column = 0; column < columns; column++) {
+      const wanted = shares[column] - tinted[column];
+      if (!(wanted > 0)) continue;
+      const inRuntime = sumAt(runtime, column);
+      const ofWork = waitingInWork(wanted, inRuntime, 1);
+      own[column] = take(runtime, column, wanted) + (ofWork > 0 ? take(work, column, ofWork) : 0);
+      tinted[column] += own[column];
+    }
+  }
+
+  /** By column: the colour that fills it, or EMPTY, or MIXED. */
+  soleColours(): Int32Array {
+    const { sole, columns } = this;
+    sole.fill(EMPTY);
+    for (const colour of this.used) {
+      const plane = this.planes[colour];
+      for (let column = 0; column < columns; column++) {
+        if (plane[column] >= WHOLE) sole[column] = colour;
+        else if (plane[column] > 0 && sole[column] === EMPTY) sole[column] = MIXED;
+      }
+    }
+    return sole;
+  }
+
+  planeOf(colour: number): Float32Array {
+    if (this.isUsed[colour] === 0) {
+      this.isUsed[colour] = 1;
+      this.used.push(colour);
+      this.planes[colour] ??= new Float32Array(this.columns);
+    }
+    return this.planes[colour];
+  }
+}

@@ -1,0 +1,37 @@
+import { groupBy, sumOf } from '../base/lists';
+import type { Colouring } from './colours';
+import type { LegendEntry } from './scene';
+
+/** Of all that is painted. A function with less changes no pixel enough to be seen. */
+const LEAST_SHARE = 0.0002;
+
+/**
+ * An entry for each colour that is painted, the largest area first. Both lists of areas are by region. Those of lanes
+ * come last, or `main` would always lead.
+ */
+export function legendOfAreas(
+  { swatches, swatchOf, regions, names }: Colouring,
+  rows: Float64Array,
+  lanes: Float64Array,
+  /** No function's area went to another of its family. */
+  isExact: boolean,
+): LegendEntry[] {
+  const least = LEAST_SHARE * sumOf(rows);
+  // The tints of "Other computation" are one entry.
+  return groupBy(swatches, (swatch) => (swatch.label?.startsWith('Other ') ? swatch.label : swatch))
+    .flatMap((alike) => {
+      const [{ label }, members] = [alike[0], alike.flatMap((swatch) => swatch.regions)];
+      const painted = members.filter((region) => rows[region] + lanes[region] > 0);
+      const [area, laneArea] = [rows, lanes].map((areas) => sumOf(painted, (region) => areas[region]));
+      if (label === null || area + laneArea <= least) return [];
+      const [only] = painted;
+      const isOne = painted.every((region) => regions[region].name === regions[only].name);
+      // "Other collectives" says less than the name of the only one in view.
+      const isNamed = isOne && (label === names[only] || (isExact && label.startsWith('Other ')));
+      const look = isNamed ? { label: names[only], title: regions[only].name } : { label };
+      const { colour } = swatches[swatchOf[only]];
+      return { area, entry: { ...look, colour, symbol: 'area' as const } };
+    })
+    .sort((a, b) => b.area - a.area)
+    .map(({ entry }) => entry);
+}

@@ -1,0 +1,157 @@
+import { clamp } from '../base/numbers';
+import { formatCount } from '../text/format';
+import { type Definitions, type LocationIndex, NONE } from '../trace/definitions';
+import { isOnDevice } from '../trace/devices';
+import { highestRankNumber, rankNumber } from '../trace/rank-numbers';
+import { nextRound } from './axis';
+import { footOf } from './bands';
+import type { RowLayout } from './rows';
+import { CHARACTER_WIDTH, LABEL_FONT_SIZE, type Scene } from './scene';
+
+/** Left of the rows are up to three columns: ranks, their threads and streams, and shares of the critical path. */
+export interface RowLabel {
+  text: string;
+  /** Where it starts, or ends if it is a `share`; and its middle. */
+  x: number;
+  y: number;
+  fontSize: number;
+  /** `tick` marks a rank among rows that are too thin to name each. */
+  kind: 'rank' | 'tick' | 'lane' | 'share';
+  /** The row that a click on it unfolds, where there is room to show that. */
+  row?: number;
+}
+
+const LABEL_HEIGHT = 12;
+const SMALLEST_FONT = 8;
+/** At the size of a lane's name, which is one less than that of other labels. */
+const LANE_CHARACTER_WIDTH = 5.4;
+const FEWEST_LETTERS = 5;
+export const CHEVRON_WIDTH = 12;
+const [MARGIN, SHARE_WIDTH, WIDEST_LANE_NAME] = [6, 32, 150];
+/** Of the critical path. A thin row with this much of it is named. */
+const LEAST_NAMED_SHARE = 0.1;
+
+const rankName = (definitions: Definitions, location: LocationIndex) =>
+  `Rank ${rankNumber(definitions, definitions.locations[location].rank)}`;
+
+/** A lane for overlapping calls does not repeat the name of the row above it. */
+function laneName({ locations }: Definitions, location: LocationIndex): string {
+  const { name, kind } = locations[location];
+  return (kind === 'lane' && /, (lane \d+)$/.exec(name)?.[1]) || name;
+}
+
+/** Names of one kind mostly differ at their ends, so they are cut in the middle. */
+function cutInMiddle(text: string, letters: number): string {
+  const head = Math.floor((letters - 1) / 2);
+  return text.length <= letters
+    ? text
+    : `${text.slice(0, Math.max(0, head))}…${text.slice(text.length - Math.max(0, letters - 1 - head))}`;
+}
+
+const rankWidth = (definitions: Definitions) =>
+  `Rank ${highestRankNumber(definitions)}`.length * CHARACTER_WIDTH + MARGIN;
+
+/** Room for the longest labels, within reason. */
+export function gutterWidth(definitions: Definitions, widestLaneName = Infinity): number {
+  const { locations, processes } = definitions;
+  let longest = 0;
+  for (const [location, { rank, kind }] of locations.entries())
+    if (processes[rank].locationCount > 1 && kind !== 'counters')
+      longest = Math.max(longest, laneName(definitions, location).length);
+  const lanes = Math.min(widestLaneName, WIDEST_LANE_NAME, longest * LANE_CHARACTER_WIDTH);
+  return Math.round(MARGIN + CHEVRON_WIDTH + rankWidth(definitions) + lanes + SHARE_WIDTH);
+}
+
+/** The names of one rank's rows. Where they are too low for that, threads and streams are counted instead. */
+function laneLabels(definitions: Definitions, layout: RowLayout, rows: number[], x: number, room: number): RowLabel[] {
+  const { locations } = layout.rows;
+  if (layout.heightOf(rows[0]) >= SMALLEST_FONT)
+    return rows.flatMap((row) => {
+      const fontSize = Math.min(LABEL_FONT_SIZE - 1, Math.floor(layout.heightOf(row) + 0.5));
+      const letters = Math.floor(room / ((LANE_CHARACTER_WIDTH * fontSize) / (LABEL_FONT_SIZE - 1)));
+      const text = cutInMiddle(laneName(definitions, locations[row]), letters);
+      return layout.heightOf(row) < SMALLEST_FONT || letters < FEWEST_LETTERS
+        ? []
+        : {
+            kind: 'lane',
+            text,
+            x,
+            y: middleOf(layout, row),
+            fontSize,
+            row: layout.heightOf(row) >= LABEL_HEIGHT ? row : undefined,
+          };
+    });
+  return [false, true].flatMap((onDevice) => {
+    const own = rows.filter((row) => isOnDevice(definitions, locations[row]) === onDevice);
+    const count = own.filter((row) => definitions.locations[locations[row]].kind !== 'lane').length;
+    const [top, bottom] = [layout.top(own[0]), layout.bottom(own[own.length - 1])];
+    const text = formatCount(count, onDevice ? 'stream' : 'thread');
+    if (!(bottom - top >= SMALLEST_FONT) || text.length * LANE_CHARACTER_WIDTH > room) return [];
+    return { kind: 'lane', text, x, y: (top + bottom) / 2, fontSize: LABEL_FONT_SIZE - 1 };
+  });
+}
+
+/** That of its calls. */
+function middleOf(layout: RowLayout, row: number): number {
+  return layout.top(row) + (layout.heightOf(row) - footOf(layout.heightOf(row), false).gap) / 2;
+}
+
+/** Every row's name if there is room, or else the numbers of some ranks. `width` is that of the gutter. */
+export function rowLabels(
+  definitions: Definitions,
+  layout: RowLayout,
+  width: number,
+  pathShares: Scene['pathShares'],
+): RowLabel[] {
+  const { rows, pinnedHeight, height } = layout;
+  const ranks: number[][] = [];
+  for (const row of layout.visibleRows()) {
+    const rankOf = (row: number) => definitions.locations[rows.locations[row]].rank;
+    const last = ranks.at(-1);
+    if (last && rankOf(last[0]) === rankOf(row)) last.push(row);
+    else ranks.push([row]);
+  }
+  const hasLanes = rows.locations.length > rows.rankCount;
+  const rankX = MARGIN + (hasLanes ? 0 : CHEVRON_WIDTH);
+  const laneX = MARGIN + rankWidth(definitions) + CHEVRON_WIDTH;
+  const rankHeight = layout.fullHeight / Math.max(1, rows.rankCount);
+  const every = rankHeight >= LABEL_HEIGHT ? 1 : nextRound((2 * LABEL_HEIGHT) / rankHeight);
+  const columns: Record<'names' | 'shares', RowLabel[]> = { names: [], shares: [] };
+  /** Leaves it out where it would touch an earlier one. */
+  const place = (column: RowLabel[], label: Omit<RowLabel, 'fontSize'>, row: number) => {
+    const y = clamp(label.y, (row < rows.pinned ? 0 : pinnedHeight) + LABEL_HEIGHT / 2, height - LABEL_HEIGHT / 2);
+    const isFree = column.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT - 2);
+    return isFree && column.push({ ...label, y, fontSize: LABEL_FONT_SIZE - (label.kind === 'share' ? 1 : 0) });
+  };
+  for (const { location, share } of pathShares) {
+    const row = rows.rowOf[location];
+    const y = row >= 0 ? middleOf(layout, row) : Number.NaN;
+    const least = layout.heightOf(row) >= SMALLEST_FONT ? 0.005 : LEAST_NAMED_SHARE;
+    if (!(share >= least && y >= (row < rows.pinned ? 0 : pinnedHeight) && y <= height)) continue;
+    const isPlaced = place(
+      columns.shares,
+      { kind: 'share', text: `${Math.round(share * 100)}%`, x: width - 5, y },
+      row,
+    );
+    if (isPlaced && every > 1)
+      place(columns.names, { kind: 'rank', text: rankName(definitions, rows.locations[row]), x: rankX, y }, row);
+  }
+  const lanes: RowLabel[] = [];
+  const isTall = (own: number[]) => layout.bottom(own[own.length - 1]) - layout.top(own[0]) >= LABEL_HEIGHT;
+  for (const own of [...ranks.filter(isTall), ...ranks.filter((own) => !isTall(own))]) {
+    const [row] = own;
+    if (!isTall(own) && (rows.places[row] === NONE || rows.places[row] % every !== 0)) continue;
+    const y = Math.max(middleOf(layout, row), isTall(own) && hasLanes ? layout.top(row) + LABEL_HEIGHT / 2 : -Infinity);
+    const label = {
+      text: rankName(definitions, rows.locations[row]),
+      x: rankX,
+      y,
+      row: isTall(own) && !hasLanes ? row : undefined,
+    };
+    place(columns.names, { ...label, kind: isTall(own) ? 'rank' : 'tick' }, row);
+    if (!hasLanes || !isTall(own)) continue;
+    const named = laneLabels(definitions, layout, own, laneX, width - laneX - SHARE_WIDTH + 4);
+    lanes.push(...named.filter(({ y }) => row < rows.pinned || y > pinnedHeight));
+  }
+  return [...columns.names, ...lanes, ...columns.shares];
+}

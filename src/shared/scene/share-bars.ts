@@ -1,0 +1,108 @@
+import { type ColumnShares, EMPTY, MIXED } from './column-shares';
+import { pixelOf } from './line';
+
+/** In CSS pixels. A stretch of one colour is drawn as itself from this width on. */
+const NARROWEST_SOLID = 4;
+/** Bars are this wide, or up to twice as wide. Narrower ones would flicker with the program's own rhythm. */
+export const NARROWEST_BAR = 3.5;
+
+/** The columns from `first` to `end` have one colour, or are a bar if that is MIXED. */
+export interface Piece {
+  first: number;
+  end: number;
+  colour: number;
+}
+
+/** Where bars begin and end. They are fixed in time, so they stay as they are while the view pans. */
+export class BarGrid {
+  private readonly width: number;
+  private readonly offset: number;
+
+  constructor(
+    from: number,
+    ticksPerColumn: number,
+    readonly columnsPerPixel: number,
+  ) {
+    const ticks = 2 ** Math.ceil(Math.log2(NARROWEST_BAR * columnsPerPixel * ticksPerColumn));
+    this.width = ticks / ticksPerColumn;
+    this.offset = (from - Math.floor(from / ticks) * ticks) / ticksPerColumn;
+  }
+
+  endOfBarAt(column: number): number {
+    return Math.ceil((Math.floor((column + this.offset) / this.width) + 1) * this.width - this.offset - 1e-9);
+  }
+}
+
+/** Cuts a row into its wide stretches of one colour, and bars between them. */
+export function piecesOf(shares: ColumnShares, grid: BarGrid): Piece[] {
+  const { columns, planes } = shares;
+  const sole = shares.soleColours();
+  const pieces: Piece[] = [];
+  const shareOf = (colour: number, column: number) =>
+    colour === EMPTY ? shares.used.reduce((rest, other) => rest - planes[other][column], 1) : planes[colour][column];
+  /** Fills the gap before a solid piece. */
+  const bridge = (next: Piece) => {
+    const last = pieces.at(-1);
+    let first = last?.end ?? 0;
+    if (last && next.first - first === 1 && next.colour !== MIXED && next.colour !== last.colour) {
+      // A column in which one call ends and the next begins goes to the one that has more of it.
+      const [before, after] = [shareOf(last.colour, first), shareOf(next.colour, first)];
+      if (before + after > 0.9) last.end = next.first = first += before > after ? 1 : 0;
+    }
+    while (first < next.first) {
+      const end = Math.min(next.first, Math.max(first + 1, grid.endOfBarAt(first)));
+      pieces.push({ first, end, colour: MIXED });
+      first = end;
+    }
+  };
+  for (let first = 0, end = 1; first < columns; first = end++) {
+    while (end < columns && sole[end] === sole[first]) end++;
+    if (sole[first] === MIXED || end - first < NARROWEST_SOLID * grid.columnsPerPixel) continue;
+    const piece = { first, end, colour: sole[first] };
+    bridge(piece);
+    pieces.push(piece);
+  }
+  bridge({ first: columns, end: columns, colour: MIXED });
+  return pieces;
+}
+
+/** Writes a row's lines, the top one first. `pixels` are by colour. In a bar each colour is as high as its share. */
+export function writePieces(
+  pieces: Piece[],
+  shares: ColumnShares,
+  pixels: Int32Array,
+  ground: number,
+  words: Int32Array,
+): void {
+  const { columns, planes } = shares;
+  const lines = words.length / columns;
+  for (const { first, end, colour } of pieces)
+    if (colour !== MIXED) words.fill(colour === EMPTY ? ground : pixels[colour], first, end);
+  for (let line = 1; line < lines; line++) words.copyWithin(line * columns, 0, columns);
+  const colours = shares.used.sort((a, b) => a - b);
+  for (const { first, end, colour } of pieces) {
+    if (colour !== MIXED) continue;
+    // A line in which one colour ends is a blend, so that even a small share leaves a trace.
+    let [line, filled, red, green, blue] = [lines - 1, 0, 0.5, 0.5, 0.5];
+    for (let at = 0; at <= colours.length && line >= 0; at++) {
+      let height = at < colours.length ? 0 : lines + 1;
+      for (let column = first; column < end && at < colours.length; column++)
+        height += (planes[colours[at]][column] * lines) / (end - first);
+      const pixel = at < colours.length ? pixels[colours[at]] : ground;
+      while (height > 0 && line >= 0) {
+        const part = Math.min(height, 1 - filled);
+        red += (pixel & 255) * part;
+        green += ((pixel >> 8) & 255) * part;
+        blue += ((pixel >> 16) & 255) * part;
+        height -= part;
+        filled += part;
+        if (filled < 1 - 1e-6) break;
+        const word = pixelOf(red, green, blue);
+        for (let to = line * columns + first, stop = to + end - first; to < stop; to++) words[to] = word;
+        line--;
+        filled = 0;
+        red = green = blue = 0.5;
+      }
+    }
+  }
+}
