@@ -144,5 +144,7 @@ test('the typical iteration has the median length, and the slowest is that of th
   const beside = (time, step) => span({ which: 'beside', rank: 1, time, step }).index;
   expect([beside(700, 1), beside(700, -1), beside(0, -1), beside(1e6, 1)]).toEqual([4, 2, 0, 8]);
   const once = drawer(makeTrace([(r) => r.call('main', 0, 10)]));
-  expect(once.ask('iterationSpan', { which: 'typical', ranks: null })).toEqual(expect.stringContaining('Iterations are found from'));
+  expect(once.ask('iterationSpan', { which: 'typical', ranks: null })).toEqual(
+    expect.stringContaining('Iterations are found from'),
+  );
 });

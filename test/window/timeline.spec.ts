@@ -4,9 +4,11 @@ import { chromium } from '@playwright/test';
 import puppeteer from 'puppeteer-core';
 import { formatSeconds } from '../../src/shared/text/format';
 import { paletteOf } from '../../src/shared/view/palette';
+import { simulate } from '../support/command';
 import { example, expect, test, waitForMark } from './fixtures';
 import { chromiumOptions, firefoxPath } from './runtimes';
 import { coloursAt, settled, userOf } from './timeline-tools';
+import { panel } from './workbench-steps';
 
 const palette = paletteOf('light');
 
@@ -226,6 +228,49 @@ test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser 
   await page.keyboard.press('d');
   await expect.poll(async () => (await span()).x).toBeLessThan(left);
   await settled(page);
+});
+
+test('keys go to the slowest iteration, and step on at that zoom', async ({ openInBrowser }) => {
+  const page = await openInBrowser(example);
+  await waitForMark(page, 'analysed');
+  const user = await userOf(page, example);
+  const { range, index, rank } = user.ask('iterationSpan', { which: 'slowest', ranks: null });
+  const notes = page.getByRole('img', { name: /^Iteration/ });
+  const shownSpan = async () => {
+    await page.keyboard.press('m');
+    return page.locator('.timeline-span').textContent();
+  };
+  await page.keyboard.press('Shift+I');
+  await expect(notes).toHaveAccessibleName(new RegExp(`^Iteration ${index} took .* on rank ${rank}, the most`));
+  const span = formatSeconds(user.trace.seconds(1.3 * (range.to - range.from)));
+  expect(await shownSpan()).toBe(span);
+  await page.keyboard.press('.');
+  await expect(notes).toHaveAccessibleName(new RegExp(`^Iteration ${index + 1} took`));
+  expect(await shownSpan()).toBe(span);
+  await page.keyboard.press('i');
+  await expect(notes).toHaveAccessibleName(/typical/);
+});
+
+test("among 600 ranks, a click hits the straggler, and its finding's Show frames its row", async ({
+  openInBrowser,
+  folder,
+}) => {
+  const path = await simulate(folder, 'run', 'halo --ranks 600 --iterations 6 --work 1ms --delay 450:2:5ms');
+  const page = await openInBrowser(path);
+  await waitForMark(page, 'analysed');
+  const user = await userOf(page, path);
+  const [wave] = user.ask('waveMarks', {});
+  const { x, y } = user.pointOf(450, wave.end - wave.amplitude / 2);
+  await page.mouse.click(x, y + 1);
+  await expect(panel(page, 'Selection')).toContainText('Rank 450');
+  await page.locator('.finding').first().click();
+  await settled(page);
+  const gutter = page.locator('.timeline-gutter');
+  const nameAt = async (down) => {
+    await gutter.hover({ position: { x: 20, y: (await gutter.boundingBox()).height / 2 + down } });
+    return gutter.getAttribute('title');
+  };
+  expect([await nameAt(0), await nameAt(16)]).toEqual(['Rank 450', 'Rank 451']);
 });
 
 test('two timelines live at once, and draw although the disk is full', async ({ openInBrowser, page }) => {

@@ -157,6 +157,7 @@ export class Surface {
     once.labels([picture, this.fontsLoaded], () => {
       drawLabels(elements.labels, { labels: scene.labels }, picture.width, picture.height);
       drawLabels(elements.notes, scene.notes, picture.width, NOTES_HEIGHT);
+      elements.notes.setAttribute('aria-label', scene.notes.labels.map(({ text }) => text).join('. '));
     });
     once.rows([canvas, picture, view.range, layout, plot, devicePixelRatio], () => {
       const projection = projectionOf(picture, view.range, plot.width, layout);

@@ -163,7 +163,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
           if (pointed) select(session, pointed);
         }}
       >
-        <canvas ref={notes} className="timeline-labels" />
+        <canvas ref={notes} role="img" className="timeline-labels" />
       </div>
       <div
         className="timeline-gutter"

@@ -1,18 +1,22 @@
-import type { Evidence } from '../../../shared/findings/finding';
+import type { Finding } from '../../../shared/findings/finding';
+import { knownRanks } from '../../../shared/trace/rank-numbers';
 import type { Selection } from '../../../shared/view/view';
 import { openPanel } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 
-export function showEvidence(session: Session, { range, location, wave, call, panel }: Evidence): void {
-  const { ticksAt } = traceFacts(session);
-  let selection: Selection | null = null;
+/** Frames a finding's time and ranks, and selects its wave, its call, or else its span of time. */
+export function showEvidence(session: Session, { evidence, subject }: Pick<Finding, 'evidence' | 'subject'>): void {
+  const { location, wave, call, panel } = evidence;
+  const { ticksAt, definitions } = traceFacts(session);
+  const range = evidence.range && { from: ticksAt(evidence.range.from), to: ticksAt(evidence.range.to) };
+  let selection: Selection | undefined = range && { kind: 'range', range };
   if (wave !== undefined) selection = { kind: 'wave', wave };
   else if (call && location !== undefined)
     selection = { kind: 'call', location, time: Math.round(ticksAt(call.time)), depth: call.depth };
-  if (range) {
-    session.store.setState({ selection });
-    session.reveal({ range: { from: ticksAt(range.from), to: ticksAt(range.to) }, location });
-  }
+  if (selection) session.store.setState({ selection });
+  const ranks = knownRanks(definitions, subject.ranks ?? []);
+  if (location !== undefined) ranks.push(definitions.locations[location].rank);
+  session.reveal({ range, location, ranks });
   if (panel) openPanel(panel);
 }
