@@ -8,7 +8,11 @@ export const canvasPathsOf = (shapes: ShapeTable): CanvasPaths =>
 
 /** The ends follow the matrix, but widths do not. */
 export function drawPaths(
-  context: Omit<CanvasRenderingContext2D, 'canvas' | 'getContextAttributes' | 'drawFocusIfNeeded'>,
+  context: Pick<CanvasState, 'save' | 'restore'> &
+    CanvasDrawPath &
+    CanvasPathDrawingStyles &
+    CanvasCompositing &
+    CanvasFillStrokeStyles,
   paths: CanvasPaths,
   matrix?: DOMMatrix,
 ): void {

@@ -16,7 +16,7 @@ import './report.css';
 const unbroken = (text: string) => text.replace(/(?<=\d) (?=[mµn]?s\b)/g, '\u00a0');
 
 function Card({ session, finding, place }: { session: Session; finding: Finding; place?: number }) {
-  const { kind, title, message, advice, evidence, saving, symptoms } = finding;
+  const { kind, title, message, advice, saving, symptoms } = finding;
   return (
     <li>
       <button
