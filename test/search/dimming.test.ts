@@ -20,8 +20,10 @@ test('a match keeps its colour and the rest fades, in rows and in lanes', async 
   const scene = await drawer(trace).draw(view, { search: 'probe', depths: { 1: 2 } });
   const [row0, row1, outerLane, innerLane] = [20, 60, 95, 112].map((y) => colourAt(scene, 250, y));
   for (const pixel of [row1, innerLane]) expect(pixel).toEqual(channelsOf(colourOf('MPI_Probe')));
-  for (const pixel of [row0, outerLane, colourAt(scene, 50, 60)])
-    expect(shareBetween(pixel, palette.background, colourOf('work'))).toBeCloseTo(DIMMED, 1);
+  const faded = [row0, outerLane, colourAt(scene, 50, 60)];
+  const grounds = [palette.track, palette.background, palette.track];
+  for (const [at, pixel] of faded.entries())
+    expect(shareBetween(pixel, grounds[at], colourOf('work'))).toBeCloseTo(DIMMED, 1);
 });
 
 test.each([2, 2000])('one call of a millionth of the run can be seen among %i ranks', async (ranks) => {
