@@ -63,6 +63,28 @@ describe('without records of completions', () => {
     expect(listWaits(makeTrace([rank(1, 2), rank(0, 8)]))).toEqual(['0: lateSender 3-8 by 1']);
   });
 
+  it('a loop of tests ends its round, and waits', () => {
+    const rank = (peer, start, polls) => (r) => {
+      for (const round of [0, 100]) {
+        r.irecv(round + start, round + start + 1, 1);
+        r.isend(round + start + 1, round + start + 2, 2, peer);
+        for (let poll = 0; poll < polls; poll++) r.call('MPI_Test', round + start + 2 + poll, round + start + 3 + poll);
+      }
+    };
+    expect(listWaits(makeTrace([rank(1, 0, 20), rank(0, 20, 1)]))).toEqual([
+      '0: pollingForSender 2-21 by 1',
+      '0: pollingForSender 102-121 by 1',
+    ]);
+  });
+
+  it.each([
+    [true, ['0: waitForNeighbours 2-9 by 1']],
+    [false, []],
+  ])('a Sendrecv without messages waits if a barrier ties the clocks (%s)', (hasBarrier, expected) => {
+    const rank = (enter) => (r) => [hasBarrier && r.collective('barrier', 0, 1), r.call('MPI_Sendrecv', enter, 10)];
+    expect(listWaits(makeTrace([rank(2), rank(9)]))).toEqual(expected);
+  });
+
   it('receives that are posted a round ahead are not guessed at', () => {
     const ahead = (peer) => (r) => {
       r.irecv(0, 1, 0);
@@ -154,6 +176,14 @@ describe('a collective that is recorded as a mere call', () => {
 
   it('is taken to be on the only communicator', () => {
     expect(listWaits(makeTrace(ranks))).toEqual(['0: waitAtNxN 2-10 by 1']);
+  });
+
+  it('may be completed by a loop of tests', () => {
+    const polling = (post) => (r) => {
+      r.call('MPI_Iallreduce', post, post + 1);
+      for (let time = post + 1; time < 20; time++) r.call('MPI_Test', time, time + 1);
+    };
+    expect(listWaits(makeTrace([polling(0), polling(15)]))).toEqual(['0: pollingForCollective 1-15 by 1']);
   });
 
   it('is named in the health', () => {

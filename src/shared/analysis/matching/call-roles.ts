@@ -1,7 +1,7 @@
 import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '../../trace/definitions';
-import type { AllRows } from '../../trace/tables';
+import type { AllRows, CallIndex } from '../../trace/tables';
 
 /** By call path: 1 if its innermost region passes the test. */
 export function markPaths({ callTree, definitions }: Trace, test: (region: Region) => boolean): Uint8Array {
@@ -23,7 +23,7 @@ export function pathsWithRole(trace: Trace, ...roles: Role[]): Uint8Array {
 }
 
 /** The location's last call that began before `time`, if it still ran then; otherwise NONE. */
-export function callAround(calls: AllRows<'calls'>, location: LocationIndex, time: Ticks): number {
+export function callAround(calls: AllRows<'calls'>, location: LocationIndex, time: Ticks): CallIndex {
   const call = firstAtLeast(calls.enter, time, calls.first[location], calls.first[location + 1]) - 1;
   return call >= calls.first[location] && calls.leave[call] >= time ? call : NONE;
 }
@@ -31,10 +31,13 @@ export function callAround(calls: AllRows<'calls'>, location: LocationIndex, tim
 export function regionOfCall(
   { callTree, definitions }: Trace,
   calls: AllRows<'calls'>,
-  call: number,
+  call: CallIndex,
 ): Region | undefined {
   return definitions.regions[callTree.region[calls.path[call]]];
 }
+
+/** MPI_Test and its kin, but not MPI_Iprobe. */
+export const testsRequest = ({ role, name }: Region) => role === 'test' && !/probe/i.test(name);
 
 export const blocksOnMessage = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
 

@@ -1,11 +1,13 @@
+import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { NONE, type Region } from '../../trace/definitions';
 import { managesCollectively } from '../../trace/regions';
 import { allocateTable, columnOf } from '../../trace/table';
 import { type AllRows, type CallIndex, collectiveOperations, OperationFlag, schemas } from '../../trace/tables';
-import { calledRegions, markPaths, pathsWithRole } from './call-roles';
+import { calledRegions, markPaths, pathsWithRole, regionsHolding } from './call-roles';
 import type { Tables } from './communication';
-import { locationOfRow } from './rows';
+import { GlobalBarriers } from './global-barriers';
+import { endRow, firstRow, locationOfRow } from './rows';
 
 const operationNames = collectiveOperations.map((name) => name.toLowerCase());
 
@@ -47,12 +49,43 @@ const isCollective = (region: Region) =>
   region.paradigm === 'mpi' &&
   (region.role === 'collective' || region.role === 'postCollective' || managesCollectively(region));
 
+/**
+ * EZTrace records no messages of MPI_Sendrecv. If all ranks call it equally often, it works like a neighbourhood
+ * collective. Only the times can then show who waited for whom, so a barrier must have tied the clocks together.
+ */
+function unrecordedExchanges(trace: Trace, tables: Tables): Region[] {
+  const { calls, sends, receives } = tables;
+  const { definitions, callTree } = trace;
+  const exchanges = calledRegions(trace).filter(({ role }) => role === 'sendReceive');
+  if (exchanges.length === 0) return [];
+  const recorded = regionsHolding(trace, calls, [sends, receives]);
+  const silent = exchanges.filter((region) => !recorded.has(region));
+  if (silent.length === 0 || new GlobalBarriers(tables, definitions).entries[0].length === 0) return [];
+  return silent.filter((region) => {
+    const counts = definitions.processes.map((process) =>
+      sumOf(calls.path.subarray(firstRow(calls, process), endRow(calls, process)), (path) =>
+        Number(definitions.regions[callTree.region[path]] === region),
+      ),
+    );
+    return counts.length > 1 && counts.every((count) => count === counts[0]);
+  });
+}
+
+/** Whether the program posted collectives of which the trace has only the calls. */
+export function lacksPostedCollectives(trace: Trace, { collectives }: Tables): boolean {
+  const posts = calledRegions(trace).some((region) => isCollective(region) && region.role === 'postCollective');
+  return posts && !collectives.flags.some((flags) => flags & OperationFlag.nonBlocking);
+}
+
 /** By call path: 1 for collectives that the tracer records as mere calls. */
-function unrecordedPaths(trace: Trace, { calls, collectives }: Tables): Uint8Array {
-  const postsRecorded = collectives.flags.some((flags) => flags & OperationFlag.nonBlocking);
+function unrecordedPaths(trace: Trace, tables: Tables): Uint8Array {
+  const { calls, collectives } = tables;
+  const exchanges = unrecordedExchanges(trace, tables);
+  const postsRecorded = !lacksPostedCollectives(trace, tables);
   const paths = markPaths(
     trace,
-    (region) => isCollective(region) && !(postsRecorded && region.role === 'postCollective'),
+    (region) =>
+      exchanges.includes(region) || (isCollective(region) && !(postsRecorded && region.role === 'postCollective')),
   );
   for (const call of collectives.call) paths[calls.path[call]] = 0;
   return paths;
@@ -62,7 +95,7 @@ function unrecordedPaths(trace: Trace, { calls, collectives }: Tables): Uint8Arr
 function findPosts(trace: Trace, tables: Tables, unrecorded: Uint8Array) {
   const { calls } = tables;
   const nonBlocking = pathsWithRole(trace, 'postCollective');
-  const waits = pathsWithRole(trace, 'wait');
+  const waits = pathsWithRole(trace, 'wait', 'test');
   const waitsForAll = markPaths(trace, ({ name }) => /waitall/i.test(name));
   const anyNonBlocking = unrecorded.some((marked, path) => marked && nonBlocking[path]);
   const busy = anyNonBlocking ? callsWithRecords(tables) : null;
@@ -122,7 +155,7 @@ export function inferCollectives(trace: Trace, tables: Tables): InferredCollecti
   const regionOf = (call: CallIndex) => callTree.region[calls.path[call]];
   const known = definitions.regions.map(operationOfRegion);
   const unknown = definitions.regions.map(({ name }) =>
-    /neighbor/i.test(name) ? NEIGHBOURS : /shmem/i.test(name) ? SHMEM : OTHER,
+    /neighbor|sendrecv/i.test(name) ? NEIGHBOURS : /shmem/i.test(name) ? SHMEM : OTHER,
   );
   const world = allAgree(trace, tables, posts, (post) => known[regionOf(post)]) ? onlyCommunicator(trace) : NONE;
 

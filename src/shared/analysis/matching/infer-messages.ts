@@ -9,7 +9,7 @@ import { type Posts, placeInRounds } from './place-in-rounds';
 import { endRow, firstRow, locationOfRow } from './rows';
 
 /** EZTrace records the posts of non-blocking operations, but hardly any completion. A killed run lacks only the last. */
-function lacksCompletions(tables: Tables): boolean {
+export function lacksCompletions(tables: Tables): boolean {
   const { sends, receives } = tables;
   let lead = 0;
   for (let send = 0; send < sends.length; send++)
@@ -26,7 +26,6 @@ function lacksCompletions(tables: Tables): boolean {
  * before it was sent, however the clocks stood. Otherwise they stay open.
  */
 export function inferCompletions(trace: Trace, tables: Tables): void {
-  if (!lacksCompletions(tables)) return;
   const { definitions } = trace;
   const { sends, receives } = tables;
   const barriers = new GlobalBarriers(tables, definitions);
@@ -70,7 +69,7 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
 
 /** Guesses, the likeliest first. Each lists by round the sends that its receives got. */
 function waysToDeal(
-  sent: number[],
+  sent: SendIndex[],
   posts: Posts[],
   roundOfSend: Int32Array,
   tables: Tables,
@@ -87,7 +86,7 @@ function waysToDeal(
   ];
 }
 
-function fillIn({ call, receives: open }: Posts, sent: number[], tables: Tables, definitions: Definitions): void {
+function fillIn({ call, receives: open }: Posts, sent: SendIndex[], tables: Tables, definitions: Definitions): void {
   const { calls, sends, receives } = tables;
   sent.forEach((send, index) => {
     const receive = open[index];
@@ -101,7 +100,7 @@ function fillIn({ call, receives: open }: Posts, sent: number[], tables: Tables,
 }
 
 /** Every message needs a post. A round may have posts to spare: those from MPI_PROC_NULL, at the edge of a grid. */
-function fits(groups: number[][], messages: number, posts: Posts[]): boolean {
+function fits(groups: SendIndex[][], messages: number, posts: Posts[]): boolean {
   return (
     groups.length === posts.length &&
     sumOf(groups, (group) => group.length) === messages &&
@@ -109,13 +108,13 @@ function fits(groups: number[][], messages: number, posts: Posts[]): boolean {
   );
 }
 
-function senderOf(send: number, { sends }: Tables, { locations }: Definitions): Rank {
+function senderOf(send: SendIndex, { sends }: Tables, { locations }: Definitions): Rank {
   return locations[locationOfRow(sends, send)].rank;
 }
 
 /** For senders that work in other rounds than the receiver: the same share of each one's messages to every round. */
-function dealtEvenly(incoming: number[], rounds: number, tables: Tables, definitions: Definitions): number[][] {
-  const groups = Array.from({ length: rounds }, (): number[] => []);
+function dealtEvenly(incoming: SendIndex[], rounds: number, tables: Tables, definitions: Definitions): SendIndex[][] {
+  const groups = Array.from({ length: rounds }, (): SendIndex[] => []);
   for (const sent of grouped(incoming, (send) => senderOf(send, tables, definitions)).values()) {
     if (sent.length % rounds !== 0) return [];
     for (const [index, send] of sent.entries()) groups[Math.floor((index * rounds) / sent.length)].push(send);

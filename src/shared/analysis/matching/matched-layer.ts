@@ -2,11 +2,12 @@ import type { Trace } from '../../index/trace';
 import type { ClockMap } from '../../trace/clock-map';
 import { defineTeamLayer } from '../layer';
 import type { UnitOfWork } from '../team';
+import { addClosingTests } from './closing-tests';
 import type { Matches, Tables } from './communication';
 import { completePostedSends } from './complete-sends';
 import { joinHandedOverRequests } from './handed-over-requests';
-import { inferCollectives } from './infer-collectives';
-import { inferCompletions } from './infer-messages';
+import { inferCollectives, lacksPostedCollectives } from './infer-collectives';
+import { inferCompletions, lacksCompletions } from './infer-messages';
 import { matchCollectives } from './match-collectives';
 import { matchMessages } from './match-messages';
 
@@ -38,9 +39,11 @@ export const matchedLayer = defineTeamLayer({
     team.share(trace.manifest.blocks.length, blockLoader(trace, tables));
     team.dismiss();
     joinHandedOverRequests(tables, definitions);
+    const infersCompletions = lacksCompletions(tables);
+    if (infersCompletions || lacksPostedCollectives(trace, tables)) addClosingTests(trace, tables);
     const { collectives, functions } = inferCollectives(trace, tables);
     tables.collectives = collectives;
-    inferCompletions(trace, tables);
+    if (infersCompletions) inferCompletions(trace, tables);
     completePostedSends(trace, tables);
     return { ...tables, ...matchMessages(tables, definitions), ...matchCollectives(tables, definitions, functions) };
   },

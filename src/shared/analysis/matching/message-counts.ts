@@ -18,7 +18,7 @@ export interface MessageCounts {
   unmatchedReceives: number;
   /** Receives that were posted, with no known outcome. */
   openReceives: number;
-  /** The blocking functions that send or receive, but never hold a message. */
+  /** The blocking functions that send or receive, but hold neither a message nor an inferred exchange. */
   silentFunctions: string[];
   /** Calls of collectives that some member never reached. */
   unmatchedCollectives: number;
@@ -28,10 +28,10 @@ export interface MessageCounts {
   cancelled: number;
 }
 
-function silentFunctions(trace: Trace, { calls, sends, receives }: Tables): string[] {
+function silentFunctions(trace: Trace, { calls, sends, receives, collectives }: Tables): string[] {
   const blocking = calledRegions(trace).filter(blocksOnMessage);
   if (blocking.length === 0 || trace.definitions.isProfile) return [];
-  const recorded = regionsHolding(trace, calls, [sends, receives]);
+  const recorded = regionsHolding(trace, calls, [sends, receives, collectives]);
   return blocking.filter((region) => !recorded.has(region)).map(({ name }) => name);
 }
 

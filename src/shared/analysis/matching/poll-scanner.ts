@@ -4,6 +4,7 @@ import { type LocationIndex, NONE, type Region, type Ticks } from '../../trace/d
 import { isEnter } from '../../trace/steps';
 import { GrowingTable } from '../../trace/table';
 import type { AllRows, CallIndex } from '../../trace/tables';
+import { testsRequest } from './call-roles';
 
 /** The code of a busy loop takes less than this between two polls. A longer pause is a nap, or untraced work. */
 const LONGEST_SPIN_SECONDS = 10e-6;
@@ -17,8 +18,9 @@ const SLEEPS = /sleep|yield|back_?off|(^|_)(nap|pause|relax)(_|$)/i;
 /** What a call means for a polling loop around it. */
 const Kind = { work: 0, idle: 1, test: 2, probe: 3, blocks: 4, interrupts: 5 } as const;
 
-function kindOf({ name, paradigm, role }: Region): number {
-  if (role === 'test') return /probe/i.test(name) ? Kind.probe : Kind.test;
+function kindOf(region: Region): number {
+  const { name, paradigm, role } = region;
+  if (role === 'test') return testsRequest(region) ? Kind.test : Kind.probe;
   if (role === 'wait' || role === 'receive' || role === 'probe') return Kind.blocks;
   if (paradigm !== 'mpi') return SLEEPS.test(name) ? Kind.idle : Kind.work;
   return role === 'management' || role === 'postReceive' ? Kind.idle : Kind.interrupts;

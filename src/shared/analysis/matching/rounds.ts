@@ -1,14 +1,14 @@
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE } from '../../trace/definitions';
-import { OperationFlag } from '../../trace/tables';
-import { markPaths, pathsWithRole } from './call-roles';
+import { type CallIndex, OperationFlag, type ReceiveIndex, type SendIndex } from '../../trace/tables';
+import { markPaths, pathsWithRole, testsRequest } from './call-roles';
 import type { Tables } from './communication';
 
 /** Rows of `sends` and `receives` up to these ends belong to the round. `call` is its last completion call. */
 export interface Round {
-  call: number;
-  sendsEnd: number;
-  receivesEnd: number;
+  call: CallIndex;
+  sendsEnd: SendIndex;
+  receivesEnd: ReceiveIndex;
 }
 
 /**
@@ -17,7 +17,7 @@ export interface Round {
  *
  *     Irecv Irecv Isend Waitall │ Irecv Isend Wait Isend Wait Wait │
  *
- * A test is among the calls only if the trace records what it completed. Otherwise the next wait takes its place.
+ * A test stands for the loop that it ends, which may have completed any number of requests.
  */
 export class Rounds {
   /** By call path. */
@@ -29,9 +29,9 @@ export class Rounds {
     trace: Trace,
     private readonly tables: Tables,
   ) {
-    this.completes = markPaths(trace, ({ role, name }) => role === 'wait' || (role === 'test' && !/probe/i.test(name)));
+    this.completes = markPaths(trace, (region) => region.role === 'wait' || testsRequest(region));
     this.polls = pathsWithRole(trace, 'test');
-    this.completesMany = markPaths(trace, ({ name }) => /(wait|test)(all|some)/i.test(name));
+    this.completesMany = markPaths(trace, ({ role, name }) => role === 'test' || /wait(all|some)/i.test(name));
   }
 
   of(location: LocationIndex): Round[] {
@@ -79,7 +79,7 @@ export class Rounds {
 }
 
 /** A non-blocking receive whose outcome the trace does not record. */
-export function lacksOutcome({ receives }: Tables, receive: number): boolean {
+export function lacksOutcome({ receives }: Tables, receive: ReceiveIndex): boolean {
   const { nonBlocking, cancelled } = OperationFlag;
   return receives.peer[receive] === NONE && (receives.flags[receive] & (nonBlocking | cancelled)) === nonBlocking;
 }

@@ -82,7 +82,10 @@ export const waitMetrics: Record<WaitMetric, MetricDescription> = {
   earlyReduce: collective('Early Reduce', 'The root of a Reduce or Gather waited for the last sender.'),
   earlyScan: collective('Early Scan', 'A rank waited for the lower ranks to reach a Scan.'),
   waitAtAlltoallv: collective('Wait at Alltoallv', 'A rank waited for another to reach an Alltoallv or Alltoallw.'),
-  waitForNeighbours: collective('Late Neighbour', 'A rank waited for a neighbour to reach a neighbourhood collective.'),
+  waitForNeighbours: collective(
+    'Late Neighbour',
+    'A rank waited for a neighbour in a neighbourhood collective, or in a Sendrecv whose messages are not recorded.',
+  ),
   waitAtShmemCollective: collective(
     'Wait at SHMEM Collective',
     'A rank waited for another to reach a SHMEM collective.',

@@ -2,7 +2,7 @@ import type { Trace } from '../../index/trace';
 import { formatCount } from '../../text/format';
 import { NONE, type Region } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
-import { blocksOnMessage, calledRegions, regionsHolding } from '../matching/call-roles';
+import { calledRegions, regionsHolding } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { hasUnknownMembers, operationOfRegion } from '../matching/infer-collectives';
 import type { MessageCounts } from '../matching/message-counts';
@@ -77,7 +77,8 @@ export function supportOf(
   const unmatched = Math.max(counts.unmatchedSends, counts.unmatchedReceives);
   const lost = `${formatCount(unmatched, 'message')} ${unmatched === 1 ? 'has' : 'have'} only one end in the trace, and the other cannot be inferred.`;
   const messaged = ran(
-    (region) => blocksOnMessage(region) || region.role === 'postSend' || region.role === 'postReceive',
+    ({ name, role }) =>
+      counts.silentFunctions.includes(name) || ['send', 'receive', 'postSend', 'postReceive'].includes(role),
   );
   rule(messages, unmatched > counts.matched, lost);
   rule(
