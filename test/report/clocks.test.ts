@@ -192,3 +192,22 @@ test('collectives show a wrong clock also where the tracer records no sizes', ()
   };
   expect(clocksOf([rank(0), rank(2 * MS)])).toMatchObject({ violations: { count: 10 }, remaining: { count: 0 } });
 });
+
+test.each([
+  [49, true],
+  [51, false],
+])('an inferred message that arrives %i ms early in a run of 1 s moves a clock: %s', (early, moves) => {
+  // Recorded messages in both directions, before and after it, show that the clocks agree.
+  const rank = (peer) => (r) => {
+    const exchange = (time) => [r.send(time, time + US, peer, 1), r.receive(time + US, time + 2 * US, peer, 1)];
+    for (let time = 0; time < 400 * MS; time += 50 * MS) exchange(time);
+    if (peer === 0) r.send((500 + early) * MS, (500 + early) * MS, 0);
+    else {
+      r.irecv(450 * MS, 450 * MS, 1);
+      r.call('MPI_Wait', 450 * MS, 500 * MS);
+    }
+    for (let time = 600 * MS; time <= 1000 * MS; time += 50 * MS) exchange(time);
+  };
+  const { map, remaining } = clocksOf([rank(1), rank(0)]);
+  expect([map !== null, remaining.count]).toEqual([moves, moves ? 0 : 1]);
+});

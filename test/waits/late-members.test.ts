@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { efficiencyLayer } from '../../src/shared/analysis/efficiency/efficiency';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
-import { Replay, replayNeeds } from '../../src/shared/simulation/replay/replay';
+import { replayNeeds } from '../../src/shared/simulation/replay/measured-run';
+import { Replay } from '../../src/shared/simulation/replay/replay';
 import { makeTrace, WORLD } from '../support/made-trace';
 import { analyse, listWaits, totalsOf } from './list-waits';
 

@@ -100,6 +100,9 @@ describe('a loop that polls', () => {
       r.waitall(pollInVain(r, 'MPI_Test', 1000, 200, 10), 9100, [7, 1]);
     });
     expect(listWaits(trace)).toEqual(['0: pollingForSender 1000-2900 by 1', '0: lateSender 3000-9000 by 1']);
+    expect(analyse(trace).query(delayCosts, {}).causes).toMatchObject([
+      { region: 'compute', shortTerm: expect.closeTo(7.9e-6, 12) },
+    ]);
   });
 
   it('with probes and naps is neither useful time nor a cause', () => {

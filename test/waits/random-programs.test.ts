@@ -15,10 +15,10 @@ const patterns = {
 const latest = (causes) => causes.toSorted((a, b) => b.enter - a.enter || a.rank - b.rank)[0];
 
 /** The members that only the times show a call to have waited for, once it was free to go. */
-function lateMembersOf({ collective: { members, root }, leave }, free) {
+function lateMembersOf({ collective: { members, root }, enter: own, leave }, free) {
   const hadEntered = (member, { enter, leave }) => member.enter < leave + 0.01 * (leave - enter);
   if (members.every((a) => members.every((b) => hadEntered(a, b)))) return members;
-  const last = latest(members.filter(({ enter }) => enter <= leave));
+  const last = latest(members.filter(({ enter }) => enter <= leave + 0.01 * (leave - own)));
   const roots = members.filter(({ rank, enter }) => rank === root && enter <= leave);
   return last.enter - free > leave - last.enter && last.enter !== roots[0]?.enter ? [last] : roots;
 }

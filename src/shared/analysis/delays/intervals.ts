@@ -139,7 +139,9 @@ export class Intervals {
     const cause = waits.causeLocation[wait];
     const start = waits.start[wait];
     const met = this.meetings.last(waiter, start, cause, waits.causeTime[wait]);
-    const own = this.lastWaitFor(waiter, cause, wait);
+    // A loop that gave up polling and then blocked has two rows for one cause.
+    const continues = waits.call[wait - 1] === waits.call[wait] && waits.causeTime[wait - 1] === waits.causeTime[wait];
+    const own = this.lastWaitFor(waiter, cause, continues ? wait - 1 : wait);
     const theirs = this.lastWaitFor(cause, waiter, this.busy.waitAfter(cause, start));
     const previous = own === NONE || (theirs !== NONE && waits.end[theirs] > waits.end[own]) ? theirs : own;
     this.from = this.waiterFrom = met;

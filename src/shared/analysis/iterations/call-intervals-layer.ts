@@ -2,6 +2,7 @@ import type { Trace } from '../../index/trace';
 import { correctedTime } from '../../trace/clock-map';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
+import type { CallIndex } from '../../trace/tables';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
@@ -86,7 +87,7 @@ function groupIntervals(
   trace: Trace,
   communication: Communication,
   sites: Sites,
-  isLong?: (call: number, length: number) => boolean,
+  isLong?: (call: CallIndex, length: number) => boolean,
 ) {
   const { calls, sends } = communication;
   const { locations } = trace.definitions;

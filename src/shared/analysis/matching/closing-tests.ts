@@ -9,11 +9,12 @@ import type { Tables } from './communication';
 
 const testSchema = { ...schemas.calls, location: 'i32' } as const;
 
-/** The last test before each post. A call path from which a wait ever follows instead only nudges the library. */
+/** The last test before each post. Tests that never repeat, or that a wait ever follows, only nudge the library. */
 function findClosingTests(trace: Trace, isTest: Uint8Array) {
   const posts = pathsWithRole(trace, 'postSend', 'postReceive', 'postCollective', 'start');
   const waits = pathsWithRole(trace, 'wait');
   const nudges = new Uint8Array(isTest.length);
+  const repeats = new Uint8Array(isTest.length);
   const tests = new GrowingTable(testSchema);
   for (const location of trace.definitions.locations.keys()) {
     let last = NONE;
@@ -24,6 +25,7 @@ function findClosingTests(trace: Trace, isTest: Uint8Array) {
           if (last !== NONE && isTest[steps.path[step - 1]]) tests.rows.leave[last] = steps.time[step];
         } else if (isTest[path]) {
           if (last === NONE || tests.rows.path[last] !== path) last = tests.add();
+          else repeats[path] = 1;
           tests.rows.enter[last] = tests.rows.leave[last] = steps.time[step];
           tests.rows.path[last] = path;
           tests.rows.location[last] = location;
@@ -37,7 +39,9 @@ function findClosingTests(trace: Trace, isTest: Uint8Array) {
   const { rows } = tests;
   return {
     rows,
-    closing: Array.from({ length: tests.length }, (_, row) => row).filter((row) => !nudges[rows.path[row]]),
+    closing: Array.from({ length: tests.length }, (_, row) => row).filter(
+      (row) => repeats[rows.path[row]] && !nudges[rows.path[row]],
+    ),
   };
 }
 

@@ -1,5 +1,6 @@
 import { type Definitions, NONE } from '../../trace/definitions';
 import { columnOf } from '../../trace/table';
+import type { RecordIndex } from '../../trace/tables';
 import { OperationFlag, RecordKind, RequestKind } from '../../trace/tables';
 import type { Tables } from './communication';
 import { endRow, firstRow, locationOfRow } from './rows';
@@ -14,7 +15,7 @@ const collectiveResults = ['time', 'call', 'operation', 'communicator', 'root', 
 export function joinHandedOverRequests(tables: Tables, { processes }: Definitions): void {
   const { records } = tables;
   const byKind = [tables.sends, tables.receives, tables.collectives];
-  const rowOf = (record: number) =>
+  const rowOf = (record: RecordIndex) =>
     byKind[records.subject[record]].first[locationOfRow(records, record)] + records.value[record];
 
   for (const process of processes) {
@@ -27,7 +28,7 @@ export function joinHandedOverRequests(tables: Tables, { processes }: Definition
     }
     const byRequest = (a: number, b: number) =>
       records.subject[a] - records.subject[b] || records.id[a] - records.id[b];
-    const postedAt = (record: number) => byKind[records.subject[record]].posted[rowOf(record)];
+    const postedAt = (record: RecordIndex) => byKind[records.subject[record]].posted[rowOf(record)];
     open.sort((a, b) => byRequest(a, b) || postedAt(a) - postedAt(b));
     completed.sort((a, b) => byRequest(a, b) || records.time[a] - records.time[b]);
 

@@ -1,5 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE } from '../../trace/definitions';
+import type { CallIndex } from '../../trace/tables';
 import { OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';
 import type { GlobalBarriers } from './global-barriers';
@@ -11,7 +12,7 @@ export interface Posts {
   location: LocationIndex;
   segment: number;
   round: number;
-  call: number;
+  call: CallIndex;
   receives: number[];
 }
 

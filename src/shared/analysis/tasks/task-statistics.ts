@@ -7,6 +7,7 @@ import { RecordKind } from '../../trace/tables';
 import type { Tables } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
 import type { Threading } from '../threading/threading-layer';
+import type { WaitIndex } from '../waits/waits';
 import { Pattern, type Waits } from '../waits/waits';
 import type { TaskMeasures } from './task-measures';
 import type { TaskStatistics } from './task-problems';
@@ -41,7 +42,7 @@ export function taskStatistics(
   tasksByRegion.delete(NONE);
   const staysByRegion = grouped(tasksByRegion.size > 0 ? stays.team.keys() : [], regionOfStay);
 
-  const endingOf = (wait: number) => {
+  const endingOf = (wait: WaitIndex) => {
     const end = records.first[waits.causeLocation[wait] + 1];
     let record = firstAtLeast(records.time, waits.causeTime[wait], records.first[waits.causeLocation[wait]], end);
     for (; record < end && records.time[record] === waits.causeTime[wait]; record++) {

@@ -52,7 +52,7 @@ export function findTeams(trace: Trace, { calls, records }: Tables): Teams {
   };
 
   /** Returns the barrier, which follows `previous` in the stay's team. */
-  const arrive = (stay: number, previous: number, call: number) => {
+  const arrive = (stay: number, previous: number, call: CallIndex) => {
     const team = stays.rows.team[stay];
     let barrier = previous === NONE ? teams.rows.firstBarrier[team] : barriers.rows.next[previous];
     if (barrier === NONE) {

@@ -2,6 +2,7 @@ import { grouped } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import type { RecordIndex } from '../../trace/tables';
 import type { Tables } from '../matching/communication';
 import { isAccess, Windows } from './windows';
 
@@ -29,7 +30,7 @@ export class Accesses {
   }
 
   /** The end of the last access up to `time` to the window of a synchronising record, or -Infinity. */
-  lastBefore(record: number, location: LocationIndex, time: Ticks): Ticks {
+  lastBefore(record: RecordIndex, location: LocationIndex, time: Ticks): Ticks {
     const leaves = this.leaves[this.tables.records.subject[record]].get(
       this.trace.definitions.locations[location].rank,
     );

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import type { CallIndex } from '../../trace/tables';
 import { OperationFlag } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
@@ -13,7 +14,7 @@ import { Pattern } from './waits';
 export function addCompletionTimes(trace: Trace, communication: Communication, reach: Reach, sums: SeveritySums): void {
   const { calls, collectives, instances } = communication;
   const data = dataFlowOf(communication);
-  const add = (metric: number, call: number, released: number, end: number, distance: number) =>
+  const add = (metric: number, call: CallIndex, released: number, end: number, distance: number) =>
     sums.add(
       metric,
       locationOfRow(calls, call),

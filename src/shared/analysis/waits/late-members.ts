@@ -2,7 +2,7 @@ import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import type { CollectiveIndex } from '../../trace/tables';
-import type { Communication } from '../matching/communication';
+import type { Communication, Tables } from '../matching/communication';
 import { gridNeighbours } from '../matching/grid-neighbours';
 import { NEIGHBOURS } from '../matching/infer-collectives';
 import { locationOfRow } from '../matching/rows';
@@ -10,6 +10,11 @@ import { CLOCK_SLACK } from './message-waits';
 
 /** The library's own work in a call takes up to this long, and any member may enter meanwhile by chance. */
 const SHORTEST_WAIT_SECONDS = 20e-6;
+
+/** Another member that entered before this time may have let the given one go, allowing for the error of the clocks. */
+export function latestEntryFor({ posted, time }: Tables['collectives'], row: CollectiveIndex): Ticks {
+  return time[row] + CLOCK_SLACK * (time[row] - posted[row]);
+}
 
 /**
  * By row of `collectives`: the member that it was held up by, beyond the one that MPI says it `needed`, or NONE. The
@@ -40,7 +45,7 @@ export function findLateMembers(
   };
   /** Of members that entered together, the lowest counts as the last. */
   const inOrderOfEntry = (a: CollectiveIndex, b: CollectiveIndex) => posted[a] - posted[b] || b - a;
-  const latestEntry = (row: CollectiveIndex): Ticks => time[row] + CLOCK_SLACK * (time[row] - posted[row]);
+  const latestEntry = (row: CollectiveIndex) => latestEntryFor(collectives, row);
 
   /** By rank: its row in the instance at hand, if `instanceOfRank` is that instance. */
   const rowOfRank = new Int32Array(definitions.processes.length);
@@ -75,7 +80,7 @@ export function findLateMembers(
       if (!stays(row)) continue;
       const explains = (entry: Ticks) => entry - freeAt(row) > time[row] - entry;
       const partner = lastOf(operation[row] === NEIGHBOURS ? neighbours[rankOf(row)] : [root[row]], row);
-      const latest = byEntry[firstAbove(entries, time[row]) - 1];
+      const latest = byEntry[firstAbove(entries, latestEntry(row)) - 1];
       const partnerSuffices =
         partner !== NONE &&
         (operation[row] === NEIGHBOURS ? explains(posted[partner]) : posted[partner] >= posted[latest]);

@@ -19,12 +19,14 @@ export class LatestCauses {
   /** By call, counted from `firstCall`. A call without a cause has the time -Infinity. */
   rows = allocateTable(causeSchema, 0);
   firstCall: CallIndex = 0;
+  isEmpty = true;
 
   reset(firstCall: CallIndex, endCall: CallIndex): void {
     const count = endCall - firstCall;
     if (count > this.rows.length) this.rows = allocateTable(causeSchema, count);
     this.rows.time.fill(-Infinity, 0, count);
     this.firstCall = firstCall;
+    this.isEmpty = true;
   }
 
   /** `limit` is when the operation is known to have ended, if that is before its call did. */
@@ -40,6 +42,7 @@ export class LatestCauses {
     const { rows } = this;
     const row = call - this.firstCall;
     if (time < rows.time[row] || (time === rows.time[row] && location >= rows.location[row])) return;
+    this.isEmpty = false;
     rows.time[row] = time;
     rows.limit[row] = limit;
     rows.location[row] = location;

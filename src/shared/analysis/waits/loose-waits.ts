@@ -1,6 +1,6 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
-import type { AllRows } from '../../trace/tables';
+import type { AllRows, CallIndex } from '../../trace/tables';
 import { locationOfRow } from '../matching/rows';
 import { waitSchema } from './waits';
 
@@ -12,7 +12,7 @@ export class LooseWaits {
 
   /** The part of a call from `start` up to `end`, if there is any. By default that is all of it before the cause. */
   add(
-    call: number,
+    call: CallIndex,
     pattern: number,
     operation: number,
     causeLocation: LocationIndex,

@@ -1,6 +1,7 @@
 import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE, type Process, type Ticks } from '../../trace/definitions';
+import type { CallIndex, ReceiveIndex } from '../../trace/tables';
 import { type AllRows, OperationFlag } from '../../trace/tables';
 import { callAround, markPaths, pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
@@ -100,7 +101,7 @@ export class MessageWaits {
     }
   }
 
-  private offerSender(call: number, receive: number, flags: number, causes: LatestCauses): void {
+  private offerSender(call: CallIndex, receive: ReceiveIndex, flags: number, causes: LatestCauses): void {
     const { calls, sends, receives, sendOfReceive } = this.communication;
     const send = sendOfReceive[receive];
     if (sends.posted[send] <= calls.enter[call]) return;

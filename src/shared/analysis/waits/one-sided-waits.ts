@@ -1,6 +1,7 @@
 import { grouped, maxBy } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank } from '../../trace/definitions';
+import type { RecordIndex } from '../../trace/tables';
 import { collectiveOperations, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
@@ -46,7 +47,7 @@ function findGroupWaits(windows: Windows, records: Int32Array, waits: LooseWaits
   const { call, id } = tables.records;
   const { communicators, processes } = trace.definitions;
   const pairs = new Map<number, Record<GroupStep, number[]>>();
-  const nameOf = (record: number) => regionOfCall(trace, tables.calls, call[record])?.name.toLowerCase() ?? '';
+  const nameOf = (record: RecordIndex) => regionOfCall(trace, tables.calls, call[record])?.name.toLowerCase() ?? '';
   for (const record of records) {
     const step = /start|complete|post|wait/.exec(nameOf(record).replace('test', 'wait'))?.[0] as GroupStep | undefined;
     if (!step) continue;

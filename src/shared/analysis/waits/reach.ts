@@ -3,6 +3,7 @@ import type { LocationIndex } from '../../trace/definitions';
 import type { Tables } from '../matching/communication';
 import { patternOfOperation } from './collective-waits';
 import { distanceBetween, type Placement, placementOf, spanOf } from './placement';
+import type { WaitIndex } from './waits';
 import { Pattern, patternSet, type Waits, waitPatterns } from './waits';
 
 const isCollectiveAsWhole = waitPatterns.map((_, pattern) => patternOfOperation.includes(pattern));
@@ -33,7 +34,7 @@ export class Reach {
     return this.byCommunicator[communicator];
   }
 
-  ofWait(waits: Waits, wait: number, location: LocationIndex): number {
+  ofWait(waits: Waits, wait: WaitIndex, location: LocationIndex): number {
     if (!this.placement) return 0;
     const { locations, windows } = this.trace.definitions;
     const pattern = waits.pattern[wait];

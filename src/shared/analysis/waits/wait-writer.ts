@@ -44,7 +44,7 @@ export class WaitWriter {
       const loop = nextLoop < loops.length && loops.call[nextLoop] === call ? nextLoop++ : NONE;
       this.writeCall(call, loop, senders);
       this.writeCall(call, loop, others);
-      this.writeCall(call, loop, members);
+      if (!members.isEmpty) this.writeCall(call, loop, members);
     }
     this.writeLoose(location, Infinity);
     this.first[location + 1] = this.length;

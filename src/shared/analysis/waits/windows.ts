@@ -1,5 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import type { RecordIndex } from '../../trace/tables';
 import { RecordKind } from '../../trace/tables';
 import { callAround, pathsWithRole } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
@@ -34,24 +35,24 @@ export class Windows {
     for (const window of windows.keys()) yield rows.subarray(first[window], first[window + 1]);
   }
 
-  locationOf(record: number): LocationIndex {
+  locationOf(record: RecordIndex): LocationIndex {
     return locationOfRow(this.tables.records, record);
   }
 
-  rankOf(record: number): Rank {
+  rankOf(record: RecordIndex): Rank {
     return this.trace.definitions.locations[this.locationOf(record)].rank;
   }
 
-  enterOf(record: number): Ticks {
+  enterOf(record: RecordIndex): Ticks {
     return this.tables.calls.enter[this.tables.records.call[record]];
   }
 
-  leaveOf(record: number): Ticks {
+  leaveOf(record: RecordIndex): Ticks {
     return this.tables.calls.leave[this.tables.records.call[record]];
   }
 
   /** A library may block in any call of an epoch. This is the one that ran at `time`, or NONE. */
-  blockedCall(opening: number, closing: number, time: Ticks): number {
+  blockedCall(opening: RecordIndex, closing: RecordIndex, time: Ticks): number {
     const { calls, records } = this.tables;
     const call = callAround(calls, this.locationOf(opening), time);
     return call >= records.call[opening] && call <= records.call[closing] && this.oneSided[calls.path[call]]

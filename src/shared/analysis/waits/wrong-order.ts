@@ -1,4 +1,5 @@
 import { NONE, type Process, type Rank, type Ticks } from '../../trace/definitions';
+import type { CallIndex } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow } from '../matching/rows';
 import type { LatestCauses } from './latest-causes';
@@ -38,7 +39,7 @@ export class WrongOrder {
     }
   }
 
-  private findOldest(process: Process, firstCall: number, callCount: number): void {
+  private findOldest(process: Process, firstCall: CallIndex, callCount: number): void {
     if (callCount > this.oldest.length) {
       this.oldest = new Int32Array(callCount);
       this.oldestSent = new Float64Array(callCount);

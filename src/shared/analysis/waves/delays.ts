@@ -1,6 +1,7 @@
 import { quantile } from '../../base/statistics';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
+import type { CallIndex } from '../../trace/tables';
 import { Buckets, idOf } from '../iterations/buckets';
 import type { CallIntervals } from '../iterations/call-intervals';
 import { LEAST_REPEATS } from '../iterations/call-intervals-layer';
@@ -11,7 +12,7 @@ import type { Polls } from './polls';
 export interface Delay {
   location: LocationIndex;
   /** The call that ends it. */
-  call: number;
+  call: CallIndex;
   start: Ticks;
   end: Ticks;
   amplitude: number;

@@ -1,5 +1,6 @@
 import { firstAbove } from '../../base/sorted';
 import { NONE } from '../../trace/definitions';
+import type { WaitIndex } from '../waits/waits';
 import { isPointToPoint, waitsForAllRanks } from './propagation';
 import type { WaveContext } from './wave-context';
 
@@ -26,10 +27,10 @@ export function pipelineWaits(
 ): Uint8Array {
   const { first, start, end, pattern, causeLocation, causeTime } = waits;
   const marked = new Uint8Array(waits.length);
-  const isLong = (wait: number) => unexplained[wait] >= leastCharge;
+  const isLong = (wait: WaitIndex) => unexplained[wait] >= leastCharge;
 
   /** The cause's last long wait that overlaps this one, or NONE. A blocking exchange may put brief ones after it. */
-  const waitOfCause = (wait: number): number => {
+  const waitOfCause = (wait: WaitIndex): number => {
     const cause = causeLocation[wait];
     if (cause === NONE) return NONE;
     let inner = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
@@ -51,7 +52,7 @@ export function pipelineWaits(
   if (!any) return marked;
 
   // Where a call path mostly waits like that, its other long waits are stages whose neighbours had no need to wait.
-  const pathOf = (wait: number) => communication.calls.path[waits.call[wait]];
+  const pathOf = (wait: WaitIndex) => communication.calls.path[waits.call[wait]];
   const balance = new Float64Array(trace.callTree.length);
   for (let wait = 0; wait < waits.length; wait++)
     if (isLong(wait)) balance[pathOf(wait)] += marked[wait] ? unexplained[wait] : -unexplained[wait];

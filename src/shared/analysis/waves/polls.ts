@@ -1,5 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { NONE, type Ticks } from '../../trace/definitions';
+import type { CallIndex } from '../../trace/tables';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 
@@ -12,7 +13,7 @@ export class Polls {
     const isPoll = pathsWithRole(trace, 'test');
     if (!isPoll.includes(1)) return;
     const ready = new Float64Array(calls.length).fill(-Infinity);
-    const polled = (call: number, time: Ticks) => {
+    const polled = (call: CallIndex, time: Ticks) => {
       if (call !== NONE && isPoll[calls.path[call]] && time <= calls.leave[call])
         ready[call] = Math.max(ready[call], time);
     };
@@ -31,7 +32,7 @@ export class Polls {
   }
 
   /** When the last partner of what a poll completed was ready. -Infinity for any other call. */
-  readyAt(call: number): Ticks {
+  readyAt(call: CallIndex): Ticks {
     return this.ready ? this.ready[call] : -Infinity;
   }
 }

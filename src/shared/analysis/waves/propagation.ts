@@ -3,7 +3,9 @@ import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
 import { boundariesOf } from '../iterations/iterations-layer';
+import type { InstanceIndex } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import type { WaitIndex } from '../waits/waits';
 import { isForReceiver, isForSender, Pattern, patternSet } from '../waits/waits';
 import type { Delay } from './delays';
 import { Lags } from './lags';
@@ -27,13 +29,13 @@ export const isPointToPoint = patternSet('waitForNeighbours').map(
 export const waitsForAllRanks = patternSet('waitAtBarrier', 'waitAtNxN');
 
 /** Whether a wait is in an MPI call, before the shut-down. */
-export function isBetweenRanks({ waits, callIntervals }: WaveContext, wait: number): boolean {
+export function isBetweenRanks({ waits, callIntervals }: WaveContext, wait: WaitIndex): boolean {
   const call = waits.call[wait];
   return call !== NONE && callIntervals.siteOfCall[call] !== NONE && waits.pattern[wait] !== Pattern.waitAtFinalize;
 }
 
 /** The part of a wait beyond what its call usually waits. A call may hold two waits, which share that allowance. */
-function excessOf({ waits, callIntervals }: WaveContext, wait: number): number {
+function excessOf({ waits, callIntervals }: WaveContext, wait: WaitIndex): number {
   const { call, start, end } = waits;
   let usual = callIntervals.usualWait[callIntervals.siteOfCall[call[wait]]];
   for (let before = wait - 1; usual > 0 && before >= 0 && call[before] === call[wait]; before--)
@@ -46,7 +48,7 @@ function excessOf({ waits, callIntervals }: WaveContext, wait: number): number {
  * what that partner waits for some iterations later is noise. So a lag explains a rank's first wait only if it grew
  * after this time, when the wait's cause last posted before its previous iteration. A collective may collect any lag.
  */
-function oldestLagThatCounts({ trace, communication, waits, iterations }: WaveContext, wait: number): Ticks {
+function oldestLagThatCounts({ trace, communication, waits, iterations }: WaveContext, wait: WaitIndex): Ticks {
   if (!isPointToPoint[waits.pattern[wait]]) return -Infinity;
   const cause = waits.causeLocation[wait];
   const boundaries = boundariesOf(iterations, trace.definitions.locations[cause].rank);
@@ -113,7 +115,7 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
   const charges = new GrowingTable(chargeSchema);
   const synchronisations: Ticks[] = [];
 
-  const charge = (wait: number, location: number, least: number) => {
+  const charge = (wait: WaitIndex, location: number, least: number) => {
     if (waits.causeLocation[wait] === NONE) return;
     const [waiter, cause] = [rankOf[location], rankOf[waits.causeLocation[wait]]];
     const oldest = oldestLagThatCounts(context, wait);
@@ -137,7 +139,7 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
     }
   };
 
-  const synchronise = (instance: number) => {
+  const synchronise = (instance: InstanceIndex) => {
     for (let member = instances.first[instance]; member < instances.first[instance + 1]; member++) {
       const operation = instances.members[member];
       const location = locationOfRow(collectives, operation);

@@ -4,6 +4,7 @@ import { defineQuery } from '../../analysis/layer';
 import { groupByKey } from '../../analysis/matching/rows';
 import type { Support } from '../../analysis/waits/support';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
+import type { WaitIndex } from '../../analysis/waits/waits';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import { withoutResidue } from '../../base/numbers';
@@ -28,7 +29,7 @@ export interface DelayCause {
   /** Not waiting, so apart from the above: how long it left OpenMP workers idle. */
   idleThreads: number;
   /** The row of `waits` through which it cost most, or NONE if it only left workers idle. */
-  wait: number;
+  wait: WaitIndex;
 }
 
 export interface PatternCosts {

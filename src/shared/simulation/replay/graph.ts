@@ -3,11 +3,13 @@ import type { Communication } from '../../analysis/matching/communication';
 import { gridNeighbours } from '../../analysis/matching/grid-neighbours';
 import { hasUnknownMembers, NEIGHBOURS } from '../../analysis/matching/infer-collectives';
 import { locationOfRow } from '../../analysis/matching/rows';
+import { latestEntryFor } from '../../analysis/waits/late-members';
 import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { allocateTable, GrowingTable } from '../../trace/table';
 import type { CallIndex, CollectiveIndex } from '../../trace/tables';
+import { OperationFlag } from '../../trace/tables';
 import { flowOfOperation } from '../collectives';
 import type { Signal } from '../core/program';
 
@@ -162,7 +164,7 @@ export class Graph {
         signals.posts[first]++;
         signals.ready[first] = Math.max(signals.ready[first], collectives.posted[row]);
       }
-      const obeys = (row: number) => calls.leave[collectives.call[row]] >= signals.ready[first];
+      const obeys = (row: CollectiveIndex) => this.endOf(row) >= signals.ready[first];
       // Where the trace does not say who needed whom, one member that left early shows that they need only some.
       const needSome = hasUnknownMembers(operation) && !members.every(obeys);
       const unbound: number[] = [];
@@ -181,6 +183,15 @@ export class Graph {
     return this.communication.sends.length + this.communication.collectives.length + collective;
   }
 
+  /** When a member left, or NaN. Nothing makes the clocks agree with an inferred collective, so that gets some slack. */
+  private endOf(member: CollectiveIndex): Ticks {
+    const { calls, collectives } = this.communication;
+    const leave = calls.leave[collectives.call[member]];
+    return collectives.flags[member] & OperationFlag.inferred
+      ? Math.max(leave, latestEntryFor(collectives, member))
+      : leave;
+  }
+
   /** Members that MPI would let go may still have waited, as inner nodes of a tree do, for one that entered meanwhile. */
   private addRelays(members: Int32Array, unbound: number[]): void {
     const { calls, collectives } = this.communication;
@@ -188,7 +199,7 @@ export class Graph {
     const entries = Float64Array.from(byEntry, (row) => collectives.posted[row]);
     for (const row of unbound) {
       const call = collectives.call[row];
-      const last = firstAtLeast(entries, calls.leave[call]) - 1;
+      const last = firstAtLeast(entries, this.endOf(row)) - 1;
       if (!(entries[last] > calls.enter[call])) continue;
       this.addRelay(call, byEntry[last], members[0]);
     }
@@ -196,7 +207,7 @@ export class Graph {
 
   /** Each member needs its neighbours in the program's grid, whichever of them came last this time. */
   private addNeighbours(members: Int32Array): void {
-    const { calls, collectives } = this.communication;
+    const { collectives } = this.communication;
     const { definitions } = this.trace;
     this.neighbours ??= gridNeighbours(definitions);
     const byRank = new Map(
@@ -205,7 +216,7 @@ export class Graph {
     for (const [rank, row] of byRank) {
       const call = collectives.call[row];
       for (const neighbour of this.neighbours[rank].flatMap((other) => byRank.get(other) ?? []))
-        if (collectives.posted[neighbour] <= calls.leave[call]) this.addRelay(call, neighbour, members[0]);
+        if (collectives.posted[neighbour] <= this.endOf(row)) this.addRelay(call, neighbour, members[0]);
     }
   }
 
