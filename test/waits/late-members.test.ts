@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { efficiencyLayer } from '../../src/shared/analysis/efficiency/efficiency';
+import { messageCountsLayer } from '../../src/shared/analysis/matching/message-counts';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { replayNeeds } from '../../src/shared/simulation/replay/measured-run';
 import { Replay } from '../../src/shared/simulation/replay/replay';
@@ -53,7 +54,8 @@ describe('where only the times show who was needed', () => {
 
   it('ranks that call a function unequally often are not in one group', () => {
     const twice = (r) => [r.call('MPI_Neighbor_allgather', 0, 10), r.call('MPI_Neighbor_allgather', 20, 21)];
-    expect(listWaits(makeTrace([twice, ...stays('MPI_Neighbor_allgather', [9, 10])]))).toEqual([]);
+    const trace = makeTrace([twice, ...stays('MPI_Neighbor_allgather', [9, 10])]);
+    expect([listWaits(trace), analyse(trace).layer(messageCountsLayer).unmatchedCollectives]).toEqual([[], 3]);
   });
 
   it('a neighbour in the declared grid is preferred to a stranger that came just after it', () => {

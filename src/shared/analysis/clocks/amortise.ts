@@ -1,10 +1,10 @@
 import { maxOf } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import type { CausalOrder } from './causal-order';
-import { DECAY, type Jumps, SAFETY } from './logical-clock';
+import { JUMP_DECAY, type Jumps, ROUNDING_MARGIN } from './logical-clock';
 
 /** The time before a jump is stretched by this share, so that no single interval takes all of it. */
-const STRETCH = 0.01;
+const RAMP_SLOPE = 0.01;
 
 /** A point of the piecewise linear shift of one clock. */
 export interface Knot {
@@ -25,12 +25,12 @@ function limitsOf({ sources, arrivals }: CausalOrder, jumps: Jumps[], latency: n
     if (!sources.begins[row]) deadline[row - 1] = Math.min(deadline[row - 1], deadline[row]);
     const rank = sources.rank[row];
     const time = sources.time[row];
-    const room = deadline[row] - Math.max(latency, SAFETY) - time;
+    const room = deadline[row] - Math.max(latency, ROUNDING_MARGIN) - time;
     if (room >= highest[rank]) continue;
     const next = firstAbove(jumps[rank].time, time);
     if (next === jumps[rank].time.length) continue;
     const shift = Math.max(room, jumps[rank].shiftAt(time));
-    if (highest[rank] - STRETCH * (jumps[rank].time[next] - time) > shift) limits[rank].push({ time, shift });
+    if (highest[rank] - RAMP_SLOPE * (jumps[rank].time[next] - time) > shift) limits[rank].push({ time, shift });
   }
   return limits.map((list) => list.sort((a, b) => a.time - b.time || b.shift - a.shift));
 }
@@ -46,15 +46,15 @@ function limitsOf({ sources, arrivals }: CausalOrder, jumps: Jumps[], latency: n
 function rampUp(jumps: Jumps, limits: Knot[]): Knot[] {
   const last = jumps.time.length - 1;
   if (last < 0) return [];
-  const endOfDecay = (jump: number) => jumps.time[jump] + jumps.shift[jump] / DECAY;
+  const endOfDecay = (jump: number) => jumps.time[jump] + jumps.shift[jump] / JUMP_DECAY;
   let head: Knot = { time: endOfDecay(last), shift: 0 };
   const knots = [head];
   const add = (time: number, shift: number) => {
-    if (time > head.time - SAFETY) return;
+    if (time > head.time - ROUNDING_MARGIN) return;
     head = { time, shift };
     knots.push(head);
   };
-  const ramp = (time: number) => head.shift - STRETCH * (head.time - time);
+  const ramp = (time: number) => head.shift - RAMP_SLOPE * (head.time - time);
   add(jumps.time[last], jumps.shift[last]);
   for (let jump = last - 1, limit = limits.length - 1; jump >= -1; jump--) {
     const from = jump < 0 ? -Infinity : jumps.time[jump];
@@ -62,7 +62,7 @@ function rampUp(jumps: Jumps, limits: Knot[]): Knot[] {
       const { time, shift } = limits[limit];
       if (ramp(time) > shift) add(time, shift);
     }
-    const foot = head.time - head.shift / STRETCH;
+    const foot = head.time - head.shift / RAMP_SLOPE;
     if (jump < 0) add(foot, 0);
     else if (ramp(from) >= jumps.shift[jump]) add(from, ramp(from));
     else {
@@ -70,7 +70,7 @@ function rampUp(jumps: Jumps, limits: Knot[]): Knot[] {
         add(foot, 0);
         add(endOfDecay(jump), 0);
       } else {
-        const meeting = from + (jumps.shift[jump] - ramp(from)) / (STRETCH + DECAY);
+        const meeting = from + (jumps.shift[jump] - ramp(from)) / (RAMP_SLOPE + JUMP_DECAY);
         add(meeting, ramp(meeting));
       }
       add(from, jumps.shift[jump]);

@@ -10,7 +10,7 @@ import { compareClocks } from './comparisons';
 import { clockMapOf, meanShift, totalShift } from './correction-map';
 import { HappenedBefore } from './happened-before';
 import { jumpClocks } from './logical-clock';
-import { alignClocks, type ClockLines, unchangedClocks } from './offsets';
+import { alignClocks, type LinearCorrections, unchangedClocks } from './offsets';
 import { type Correction, findViolations, type Violations } from './violations';
 
 /** Durations are ticks. */
@@ -30,6 +30,8 @@ export interface Clocks {
 
 /** Clocks that disagree by less are as well aligned as an estimate could make them. */
 const NOISE_SECONDS = 50e-6;
+/** An estimate may leave this share of the time that ran backwards: one stray timestamp is no reason to move whole clocks. */
+const MOST_LEFT_BY_ESTIMATE = 0.5;
 /** What a message that ran backwards is given for its journey. */
 const LATENCY_SECONDS = 1e-6;
 /** Inferred messages that would stretch the run by more than this share are wrong, and may not move any clock. */
@@ -39,20 +41,19 @@ function correctionBy(map: ClockMap | null, { processes }: Definitions): Correct
   return (rank, time) => correctedTime(map, processes[rank].firstLocation, time);
 }
 
-function correctionOf({ offset, drift }: ClockLines): Correction {
+function correctionOf({ offset, drift }: LinearCorrections): Correction {
   return (rank, time) => time + offset[rank] + drift[rank] * time;
 }
 
-function estimateLines(relation: HappenedBefore, run: TimeRange, violations: Violations): ClockLines {
+function estimateOffsetsAndDrifts(relation: HappenedBefore, run: TimeRange, violations: Violations): LinearCorrections {
   const ranks = relation.definitions.processes.length;
   const noise = NOISE_SECONDS * relation.definitions.ticksPerSecond;
-  // An estimate must explain most of what is wrong: one stray timestamp is no reason to move whole clocks.
   let best = { lines: unchangedClocks(ranks), total: violations.total, worst: violations.worst };
   for (const trusted of ['all', 'first', 'last'] as const) {
     if (best.worst <= noise || (trusted !== 'all' && relation.communication.instances.length < 2)) break;
     const lines = alignClocks(compareClocks(relation, run, noise, trusted), ranks, run);
     const { total, worst } = findViolations(relation, correctionOf(lines));
-    if (total < best.total / 2) best = { lines, total, worst };
+    if (total < MOST_LEFT_BY_ESTIMATE * best.total) best = { lines, total, worst };
   }
   return best.lines;
 }
@@ -75,7 +76,7 @@ function correctClocks(relation: HappenedBefore, run: TimeRange): Clocks {
     };
   }
 
-  const lines = estimateLines(relation, run, violations);
+  const lines = estimateOffsetsAndDrifts(relation, run, violations);
   const order = causalOrder(relation, correctionOf(lines));
   const latency = LATENCY_SECONDS * ticksPerSecond;
   const jumps = jumpClocks(order, latency);

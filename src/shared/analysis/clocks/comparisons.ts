@@ -1,6 +1,6 @@
 import { NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
-import { OperationFlag } from '../../trace/tables';
+import { type CollectiveIndex, OperationFlag, type ReceiveIndex } from '../../trace/tables';
 import type { HappenedBefore } from './happened-before';
 import { fitLine, type Sample } from './line-fit';
 
@@ -89,7 +89,7 @@ class ClockComparer {
 
   private observeMessages(firstLocation: number, endLocation: number): void {
     const { sends, receives, calls, receiveOfSend, sendOfReceive } = this.relation.communication;
-    const blocked = (row: number) =>
+    const blocked = (row: ReceiveIndex) =>
       receives.call[row] === NONE ? 0 : receives.time[row] - calls.enter[receives.call[row]];
     for (let send = sends.first[firstLocation]; send < sends.first[endLocation]; send++) {
       const receive = receiveOfSend[send];
@@ -106,7 +106,7 @@ class ClockComparer {
   }
 
   /** One member, the root or else the first, is compared with all others. */
-  private observeCollective(row: number): void {
+  private observeCollective(row: CollectiveIndex): void {
     const { relation } = this;
     const { collectives, instances, instanceOfCollective } = relation.communication;
     const { posted, time, root } = collectives;

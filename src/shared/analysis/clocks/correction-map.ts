@@ -2,10 +2,10 @@ import { type ClockMap, clockMapSchema } from '../../trace/clock-map';
 import type { Location, TimeRange } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
 import type { Knot } from './amortise';
-import type { ClockLines } from './offsets';
+import type { LinearCorrections } from './offsets';
 
 /** All that is added to a rank's clock, as knots on its raw times from the start of the run to its end. */
-export function totalShift(lines: ClockLines, rank: number, knots: Knot[], run: TimeRange): Knot[] {
+export function totalShift(lines: LinearCorrections, rank: number, knots: Knot[], run: TimeRange): Knot[] {
   const [offset, drift] = [lines.offset[rank], lines.drift[rank]];
   if (offset === 0 && drift === 0 && knots.length === 0) return [];
   const raw = knots.map(({ time, shift }) => ({ time: (time - offset) / (1 + drift), shift }));

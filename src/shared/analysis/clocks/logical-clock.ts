@@ -3,9 +3,9 @@ import { NONE, type Rank } from '../../trace/definitions';
 import type { CausalOrder } from './causal-order';
 
 /** A clock that has jumped ahead runs this much slower until it is back on its own time. */
-export const DECAY = 1e-5;
+export const JUMP_DECAY = 1e-5;
 /** In ticks. It keeps two times that should be equal in order, whatever the rounding errors. */
-export const SAFETY = 0.01;
+export const ROUNDING_MARGIN = 0.01;
 
 /** What the forward pass adds to one clock: `shift[i]` at `time[i]`, decaying from there. */
 export class Jumps {
@@ -16,7 +16,7 @@ export class Jumps {
     const last = this.time.length - 1;
     if (last < 0) return 0;
     const jump = time >= this.time[last] ? last : firstAbove(this.time, time) - 1;
-    return jump < 0 ? 0 : Math.max(0, this.shift[jump] - DECAY * (time - this.time[jump]));
+    return jump < 0 ? 0 : Math.max(0, this.shift[jump] - JUMP_DECAY * (time - this.time[jump]));
   }
 
   add(time: number, shift: number): void {
@@ -90,8 +90,8 @@ export function jumpClocks({ sources, arrivals, order, first }: CausalOrder, lat
       const time = arrivals.time[arrival];
       const source = latest[arrivals.source[arrival]];
       const needed = corrected(source) - time;
-      if (needed > jumps[rank].shiftAt(time) + SAFETY / 2)
-        jumps[rank].add(time, needed + (sources.time[source] > time ? latency : SAFETY));
+      if (needed > jumps[rank].shiftAt(time) + ROUNDING_MARGIN / 2)
+        jumps[rank].add(time, needed + (sources.time[source] > time ? latency : ROUNDING_MARGIN));
       cursor[rank]++;
     }
   }

@@ -2,12 +2,12 @@ import type { TimeRange } from '../../trace/definitions';
 import type { Comparisons } from './comparisons';
 
 /** By rank: `offset + drift × time` is added to each recorded time. */
-export interface ClockLines {
+export interface LinearCorrections {
   offset: Float64Array;
   drift: Float64Array;
 }
 
-export function unchangedClocks(ranks: number): ClockLines {
+export function unchangedClocks(ranks: number): LinearCorrections {
   return { offset: new Float64Array(ranks), drift: new Float64Array(ranks) };
 }
 
@@ -34,7 +34,7 @@ function mostExactForest({ length, rank, peer, error, offset, bound }: Compariso
 }
 
 /** Turns comparisons of pairs into a line for each clock. No clock is set back, so no event precedes the trace. */
-export function alignClocks(comparisons: Comparisons, ranks: number, run: TimeRange): ClockLines {
+export function alignClocks(comparisons: Comparisons, ranks: number, run: TimeRange): LinearCorrections {
   const forest = mostExactForest(comparisons, ranks);
   const { offset, drift } = unchangedClocks(ranks);
   const placed = new Uint8Array(ranks);

@@ -20,13 +20,19 @@ export const communicationLayer = defineLayer({
   needs: { matched: matchedLayer, polling: pollingLayer },
   compute({ trace, matched, polling }): Communication {
     const { clock } = trace;
+    const [calls, records] = [withLoops(matched.calls, polling.loops), withInferredTeams(trace, matched)];
+    const asRecorded = {
+      calls: correctedTable(clock, schemas.calls, matched.calls),
+      records: correctedTable(clock, schemas.records, matched.records),
+    };
     return {
       ...matched,
-      calls: correctedTable(clock, schemas.calls, withLoops(matched.calls, polling.loops)),
+      asRecorded,
+      calls: calls === matched.calls ? asRecorded.calls : correctedTable(clock, schemas.calls, calls),
       sends: correctedTable(clock, schemas.sends, matched.sends),
       receives: correctedTable(clock, schemas.receives, matched.receives),
       collectives: correctedTable(clock, schemas.collectives, matched.collectives),
-      records: correctedTable(clock, schemas.records, withInferredTeams(trace, matched)),
+      records: records === matched.records ? asRecorded.records : correctedTable(clock, schemas.records, records),
       pollingLoops: correctedTable(clock, pollingLoopSchema, polling.loops),
     };
   },

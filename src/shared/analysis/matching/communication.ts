@@ -29,6 +29,8 @@ export type PollingLoops = LocatedTable<typeof pollingLoopSchema>;
 /** A polling loop blocks like one call. So here, the call that ends a loop is entered at the start of that loop. */
 export interface Communication extends Matches {
   pollingLoops: PollingLoops;
+  /** The two tables without polling loops and inferred teams, for writing the events out again. */
+  asRecorded: Pick<Tables, 'calls' | 'records'>;
 }
 
 export interface Tables {

@@ -45,6 +45,8 @@ const OTHER = collectiveOperations.indexOf('otherCollective');
 /** Whether the trace does not say who took part in a collective with this operation. */
 export const hasUnknownMembers = (operation: number) => operation >= NEIGHBOURS;
 
+export const exchangesData = (operation: number) => operation === NEIGHBOURS || operation === SHMEM;
+
 const isCollective = (region: Region) =>
   region.paradigm === 'mpi' &&
   (region.role === 'collective' || region.role === 'postCollective' || managesCollectively(region));

@@ -2,7 +2,7 @@ import { grouped } from '../../base/lists';
 import { type Communicator, type Definitions, NONE, type Rank } from '../../trace/definitions';
 import { collectiveOperations, OperationFlag } from '../../trace/tables';
 import type { Matches, Tables } from './communication';
-import { hasUnknownMembers } from './infer-collectives';
+import { exchangesData, hasUnknownMembers } from './infer-collectives';
 import { endRow, firstRow, groupRows, locationOfRow, sharedRows } from './rows';
 
 const FIRST_HANDLE_OPERATION = collectiveOperations.indexOf('createHandle');
@@ -70,12 +70,15 @@ export function matchCollectives(
       runs.set(rank, { start, count: position - start });
     }
     if (key >= firstFunctionKey) {
+      // A rank may open a file by itself, but one that is alone with its count of exchanges has partners with another.
+      const needsPartners = exchangesData(operation[rows[0]]) && processes.length > 1;
       for (const [count, group] of grouped(runs.values(), (run) => run.count))
-        addInstances(
-          rows,
-          group.map((run) => run.start),
-          count,
-        );
+        if (group.length > 1 || !needsPartners)
+          addInstances(
+            rows,
+            group.map((run) => run.start),
+            count,
+          );
       continue;
     }
     const ofMembers = [...new Set(ranksOf(communicators[key >> 1]))].map(

@@ -12,6 +12,8 @@ const LONGEST_SPIN_SECONDS = 10e-6;
 const LONGEST_CHECK_SECONDS = 1e-6;
 /** With fewer pauses, a loop says nothing of their kind: a single one may be the computation before it. */
 const FEWEST_NAPS = 3;
+/** What follows a poll within this share of a nap follows at once. After a piece of work, a whole one would pass. */
+const PROMPT_SHARE_OF_NAP = 0.5;
 
 const SLEEPS = /sleep|yield|back_?off|(^|_)(nap|pause|relax)(_|$)/i;
 
@@ -143,7 +145,12 @@ export class PollScanner {
   private enterBlockingCall(call: CallIndex): void {
     const gap = this.worked + this.paused;
     const prompt =
-      gap <= Math.max(this.longestSpin, this.lastLeave - this.spinStart, this.napTicks / this.naps / 2 || 0);
+      gap <=
+      Math.max(
+        this.longestSpin,
+        this.lastLeave - this.spinStart,
+        (PROMPT_SHARE_OF_NAP * this.napTicks) / this.naps || 0,
+      );
     if (prompt && this.kinds[this.poll] === Kind.probe) this.succeed(call, this.lastLeave);
     else {
       if (prompt && this.worked <= this.longestCheck) this.add(call, this.spinStart, this.lastLeave);
@@ -159,7 +166,7 @@ export class PollScanner {
       this.add(call, this.firstPoll, end);
       const leave = this.calls.leave[call];
       if (this.naps >= FEWEST_NAPS)
-        this.succeeded = { poll: this.poll, path: this.path, leave, deadline: leave + nap / 2 };
+        this.succeeded = { poll: this.poll, path: this.path, leave, deadline: leave + PROMPT_SHARE_OF_NAP * nap };
       this.poll = NONE;
     }
     this.abandon();

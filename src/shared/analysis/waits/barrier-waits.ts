@@ -7,7 +7,7 @@ import type { Tables } from '../matching/communication';
 import { type Groups, groupRows, locationOfRow } from '../matching/rows';
 import type { Threading } from '../threading/threading-layer';
 import type { CallSteps } from './call-steps';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { Pattern, WaitFlag } from './waits';
 
 /**
@@ -30,7 +30,7 @@ export class BarrierWaits {
     private readonly trace: Trace,
     private readonly tables: Tables,
     private readonly threading: Threading,
-    private readonly waits: LooseWaits,
+    private readonly waits: UnorderedWaits,
     private readonly steps: CallSteps,
   ) {
     const { records } = tables;

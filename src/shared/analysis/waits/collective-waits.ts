@@ -35,11 +35,12 @@ function findNeededMembers(
   const { posted } = collectives;
   const data = dataFlowOf(communication);
   const causes = new Int32Array(collectives.length).fill(NONE);
-  const later = (a: number, b: number) =>
+  const later = (a: CollectiveIndex, b: CollectiveIndex) =>
     a === NONE || posted[b] > posted[a] || (posted[b] === posted[a] && b < a) ? b : a;
 
   const link = (pattern: number, takers: Int32Array, givers: Int32Array, root: Process | undefined) => {
-    const isRoot = (row: number) => !!root && row >= firstRow(collectives, root) && row < endRow(collectives, root);
+    const isRoot = (row: CollectiveIndex) =>
+      !!root && row >= firstRow(collectives, root) && row < endRow(collectives, root);
     let latest = NONE;
     if (pattern === Pattern.earlyScan) {
       for (const row of takers) causes[row] = latest = later(latest, row);

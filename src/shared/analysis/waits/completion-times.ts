@@ -6,12 +6,17 @@ import { locationOfRow } from '../matching/rows';
 import { dataFlowOf, patternOfOperation } from './collective-waits';
 import { firstCallsWithRole, lastEntered } from './finalize-waits';
 import { Metric } from './metrics';
-import type { Reach } from './reach';
 import type { SeveritySums } from './severities';
+import type { WaitDistances } from './wait-distances';
 import { Pattern } from './waits';
 
 /** The time in a synchronising collective after all had come and the first had gone. */
-export function addCompletionTimes(trace: Trace, communication: Communication, reach: Reach, sums: SeveritySums): void {
+export function addCompletionTimes(
+  trace: Trace,
+  communication: Communication,
+  waitDistances: WaitDistances,
+  sums: SeveritySums,
+): void {
   const { calls, collectives, instances } = communication;
   const data = dataFlowOf(communication);
   const add = (metric: number, call: CallIndex, released: number, end: number, distance: number) =>
@@ -38,7 +43,7 @@ export function addCompletionTimes(trace: Trace, communication: Communication, r
       if (data.takes(row)) firstLeave = Math.min(firstLeave, collectives.time[row]);
     }
     const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
-    const distance = reach.ofCommunicator(collectives.communicator[sample]);
+    const distance = waitDistances.ofCommunicator(collectives.communicator[sample]);
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
       if (data.gives(row) && data.takes(row))
@@ -49,5 +54,5 @@ export function addCompletionTimes(trace: Trace, communication: Communication, r
   const inits = firstCallsWithRole(trace, calls, 'init');
   const firstLeave = inits.reduce((first, call) => Math.min(first, calls.leave[call]), Infinity);
   const released = Math.max(firstLeave, calls.enter[lastEntered(calls, inits)]);
-  for (const call of inits) add(Metric.initCompletion, call, released, calls.leave[call], reach.ofAllRanks);
+  for (const call of inits) add(Metric.initCompletion, call, released, calls.leave[call], waitDistances.ofAllRanks);
 }

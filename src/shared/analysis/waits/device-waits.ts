@@ -1,11 +1,11 @@
 import { NONE } from '../../trace/definitions';
 import type { DeviceWork } from '../devices/device-work-layer';
 import { HostWaitReason } from '../devices/host-waits';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { Pattern, WaitFlag } from './waits';
 
 /** The host waits in a call until the last activity that it needs has ended. The time of its own copy is transfer. */
-export function findDeviceWaits({ activities, hostWaits }: DeviceWork, waits: LooseWaits): void {
+export function findDeviceWaits({ activities, hostWaits }: DeviceWork, waits: UnorderedWaits): void {
   const { length, call, awaited, reason } = hostWaits;
   for (let row = 0; row < length; row++) {
     if (reason[row] === HostWaitReason.ownCopy) continue;

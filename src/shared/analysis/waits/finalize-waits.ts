@@ -1,13 +1,13 @@
 import type { Trace } from '../../index/trace';
 import { NONE, type Role } from '../../trace/definitions';
-import type { AllRows } from '../../trace/tables';
+import type { AllRows, CallIndex } from '../../trace/tables';
 import { pathsWithRole } from '../matching/call-roles';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { Pattern } from './waits';
 
 /** The first call of each process that has one with the role, in rank order. */
-export function firstCallsWithRole(trace: Trace, calls: AllRows<'calls'>, role: Role): number[] {
+export function firstCallsWithRole(trace: Trace, calls: AllRows<'calls'>, role: Role): CallIndex[] {
   const marked = pathsWithRole(trace, role);
   return trace.definitions.processes.flatMap((process) => {
     for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++) {
@@ -18,11 +18,11 @@ export function firstCallsWithRole(trace: Trace, calls: AllRows<'calls'>, role: 
 }
 
 /** The call that was entered last, the lowest among equals. */
-export function lastEntered(calls: AllRows<'calls'>, members: number[]): number {
+export function lastEntered(calls: AllRows<'calls'>, members: CallIndex[]): CallIndex {
   return members.reduce((last, call) => (last === NONE || calls.enter[call] > calls.enter[last] ? call : last), NONE);
 }
 
-export function findFinalizeWaits(trace: Trace, calls: AllRows<'calls'>, waits: LooseWaits): void {
+export function findFinalizeWaits(trace: Trace, calls: AllRows<'calls'>, waits: UnorderedWaits): void {
   const members = firstCallsWithRole(trace, calls, 'finalize');
   const last = lastEntered(calls, members);
   for (const call of members)

@@ -54,8 +54,8 @@ export function findLateMembers(
     const [from, to] = [instances.first[instance], instances.first[instance + 1]];
     if (to - from < 2 || !isConcerned(instances.members[from])) continue;
     const members = instances.members.subarray(from, to);
-    if (!members.some(stays)) continue;
     const last = members.reduce((latest, row) => (inOrderOfEntry(row, latest) > 0 ? row : latest));
+    if (!members.some((row) => stays(row) && posted[last] - freeAt(row) > shortest)) continue;
     if (members.every((row) => posted[last] < latestEntry(row))) {
       for (const row of members) if (stays(row)) book(row, last);
       continue;

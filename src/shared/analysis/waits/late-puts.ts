@@ -5,13 +5,13 @@ import { RecordKind } from '../../trace/tables';
 import { markPaths } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
 import { endRow, firstRow, groupByKey, locationOfRow } from '../matching/rows';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { Pattern, WaitFlag } from './waits';
 
 export const awaitsPut = ({ role, name }: Region) => role === 'oneSided' && /shmem.*_wait/i.test(name);
 
 /** SHMEM's wait returns when a variable changes. The last write to the rank before it returned is taken to have done so. */
-export function findLatePuts(trace: Trace, { calls, records }: Tables, waits: LooseWaits): void {
+export function findLatePuts(trace: Trace, { calls, records }: Tables, waits: UnorderedWaits): void {
   const isWait = markPaths(trace, awaitsPut);
   if (!isWait.includes(1)) return;
   const { processes } = trace.definitions;

@@ -2,7 +2,7 @@ import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE, type Process, type Ticks } from '../../trace/definitions';
 import type { CallIndex, ReceiveIndex } from '../../trace/tables';
-import { type AllRows, OperationFlag } from '../../trace/tables';
+import { type AllRows, OperationFlag, type SendIndex } from '../../trace/tables';
 import { callAround, markPaths, pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
@@ -77,7 +77,11 @@ export class MessageWaits {
   }
 
   /** An inferred completion is only the last of several calls. The one that waited is that which the cause fell in. */
-  private blockedCall(operations: AllRows<'sends'> | AllRows<'receives'>, row: number, causeTime: Ticks): number {
+  private blockedCall(
+    operations: AllRows<'sends'> | AllRows<'receives'>,
+    row: SendIndex | ReceiveIndex,
+    causeTime: Ticks,
+  ): CallIndex {
     const { calls } = this.communication;
     const last = operations.call[row];
     if (!(operations.flags[row] & OperationFlag.inferred) || causeTime > calls.enter[last]) return last;

@@ -5,13 +5,13 @@ import type { RecordIndex } from '../../trace/tables';
 import { collectiveOperations, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { Pattern } from './waits';
 import { Windows } from './windows';
 
 type GroupStep = 'start' | 'complete' | 'post' | 'wait';
 
-export function findOneSidedWaits(trace: Trace, tables: Tables, waits: LooseWaits): void {
+export function findOneSidedWaits(trace: Trace, tables: Tables, waits: UnorderedWaits): void {
   const windows = new Windows(trace, tables);
   for (const records of windows.records()) {
     const ofKind = (...kinds: number[]) => records.filter((record) => kinds.includes(tables.records.kind[record]));
@@ -26,7 +26,7 @@ export function findOneSidedWaits(trace: Trace, tables: Tables, waits: LooseWait
 }
 
 /** Fences, and making and freeing the window. The library need not synchronise in them, so all must overlap. */
-function findCollectiveWaits(windows: Windows, records: Int32Array, waits: LooseWaits): void {
+function findCollectiveWaits(windows: Windows, records: Int32Array, waits: UnorderedWaits): void {
   const { call, id } = windows.tables.records;
   const byRank = [...grouped(records, (record) => windows.rankOf(record)).values()];
   for (let k = 0; byRank.length > 1 && byRank.every((own) => k < own.length); k++) {
@@ -42,7 +42,7 @@ function findCollectiveWaits(windows: Windows, records: Int32Array, waits: Loose
 }
 
 /** An origin's k-th start and complete towards a target go with the target's k-th post and wait for that origin. */
-function findGroupWaits(windows: Windows, records: Int32Array, waits: LooseWaits): void {
+function findGroupWaits(windows: Windows, records: Int32Array, waits: UnorderedWaits): void {
   const { trace, tables } = windows;
   const { call, id } = tables.records;
   const { communicators, processes } = trace.definitions;
@@ -78,7 +78,7 @@ function findGroupWaits(windows: Windows, records: Int32Array, waits: LooseWaits
 }
 
 /** Locks are granted in the order of their releases. A lock on all targets has the target NONE, and is shared. */
-function findLockWaits(windows: Windows, records: Int32Array, waits: LooseWaits): void {
+function findLockWaits(windows: Windows, records: Int32Array, waits: UnorderedWaits): void {
   const { kind, peer, value, time } = windows.tables.records;
   const requestOfRelease = new Map<number, number>();
   for (const own of grouped(records, (record) => windows.rankOf(record)).values()) {

@@ -8,9 +8,9 @@ import { Accesses } from './accesses';
 import { addCompletionTimes } from './completion-times';
 import { Metric } from './metrics';
 import { pathOfWait } from './polling-time';
-import { Reach } from './reach';
 import { type Severities, SeveritySums } from './severities';
 import { addTeamTimes } from './team-times';
+import { WaitDistances } from './wait-distances';
 import { Pattern, WaitFlag, waitPatterns } from './waits';
 import { waitsLayer } from './waits-layer';
 
@@ -23,7 +23,7 @@ export function severitiesIn(
   range: TimeRange,
 ): Severities {
   const sums = new SeveritySums(range);
-  const reach = new Reach(trace, communication);
+  const waitDistances = new WaitDistances(trace, communication);
   const accesses = new Accesses(trace, communication);
   for (let location = 0; location + 1 < waits.first.length; location++) {
     const last = waits.first[location + 1];
@@ -33,7 +33,7 @@ export function severitiesIn(
       if (start >= range.to) break;
       const pattern = waits.pattern[wait];
       const path = pathOfWait(communication, waits, wait);
-      const distance = reach.ofWait(waits, wait, location);
+      const distance = waitDistances.ofWait(waits, wait, location);
       sums.add(metricOfPattern[pattern], location, path, start, end, distance);
       if (waits.flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource)) {
         const source =
@@ -49,7 +49,7 @@ export function severitiesIn(
       }
     }
   }
-  addCompletionTimes(trace, communication, reach, sums);
+  addCompletionTimes(trace, communication, waitDistances, sums);
   addTeamTimes(trace, communication, threading, sums);
   return sums.table.finish(SharedArrayBuffer);
 }

@@ -5,11 +5,11 @@ import { regionOfCall } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
 import { endRow, firstRow, locationOfRow, recordsOfKind } from '../matching/rows';
 import type { CallSteps } from './call-steps';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { Pattern, WaitFlag } from './waits';
 
 /** A thread that asks for a lock waits until the holder before it lets go. */
-export function findLockWaits(trace: Trace, { calls, records }: Tables, process: Process, waits: LooseWaits): void {
+export function findLockWaits(trace: Trace, { calls, records }: Tables, process: Process, waits: UnorderedWaits): void {
   const { kind, subject, id, value, time } = records;
   const events = recordsOfKind(records, process, RecordKind.lockAcquire, RecordKind.lockRelease).sort(
     (a, b) => subject[a] - subject[b] || id[a] - id[b] || value[a] - value[b] || time[a] - time[b] || a - b,
@@ -41,7 +41,7 @@ export function findOrderedWaits(
   isOrdered: Uint8Array,
   process: Process,
   steps: CallSteps,
-  waits: LooseWaits,
+  waits: UnorderedWaits,
 ): void {
   const turns: { call: CallIndex; start: Ticks }[] = [];
   for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++)
@@ -55,7 +55,7 @@ export function findOrderedWaits(
   }
 }
 
-export function findJoinWaits({ records }: Tables, process: Process, waits: LooseWaits): void {
+export function findJoinWaits({ records }: Tables, process: Process, waits: UnorderedWaits): void {
   const ends = new Map(recordsOfKind(records, process, RecordKind.threadEnd).map((end) => [records.id[end], end]));
   for (const join of recordsOfKind(records, process, RecordKind.threadWait)) {
     const end = ends.get(records.id[join]);

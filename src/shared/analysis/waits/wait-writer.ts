@@ -3,7 +3,7 @@ import { allocateTable, columnOf, type Table } from '../../trace/table';
 import type { AllRows, CallIndex } from '../../trace/tables';
 import type { Communication, PollingLoops } from '../matching/communication';
 import type { LatestCauses } from './latest-causes';
-import type { LooseWaits } from './loose-waits';
+import type { UnorderedWaits } from './unordered-waits';
 import { isForReceiver, isForSender, Pattern, WaitFlag, type Waits, waitSchema } from './waits';
 
 function pollingPatternOf(pattern: number): number {
@@ -17,20 +17,20 @@ export class WaitWriter {
   private readonly first: Int32Array;
   private length = 0;
   private coveredUntil: Ticks = -Infinity;
-  private readonly looseOrder: Int32Array;
-  private nextLoose = 0;
+  private readonly unorderedByTime: Int32Array;
+  private nextUnordered = 0;
   private readonly calls: AllRows<'calls'>;
   private readonly loops: PollingLoops;
 
   constructor(
     { calls, pollingLoops }: Communication,
-    private readonly loose: LooseWaits,
+    private readonly unordered: UnorderedWaits,
   ) {
     this.calls = calls;
     this.loops = pollingLoops;
-    this.looseOrder = loose.order();
+    this.unorderedByTime = unordered.order();
     // Pages that are never written take no memory, and few calls hold two waits.
-    this.rows = allocateTable(waitSchema, calls.length + this.looseOrder.length, SharedArrayBuffer);
+    this.rows = allocateTable(waitSchema, calls.length + this.unorderedByTime.length, SharedArrayBuffer);
     this.first = new Int32Array(new SharedArrayBuffer(calls.first.byteLength));
   }
 
@@ -40,13 +40,13 @@ export class WaitWriter {
     this.coveredUntil = -Infinity;
     let nextLoop = loops.first[location];
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-      this.writeLoose(location, calls.enter[call]);
+      this.writeUnordered(location, calls.enter[call]);
       const loop = nextLoop < loops.length && loops.call[nextLoop] === call ? nextLoop++ : NONE;
       this.writeCall(call, loop, senders);
       this.writeCall(call, loop, others);
       if (!members.isEmpty) this.writeCall(call, loop, members);
     }
-    this.writeLoose(location, Infinity);
+    this.writeUnordered(location, Infinity);
     this.first[location + 1] = this.length;
   }
 
@@ -79,21 +79,21 @@ export class WaitWriter {
     rows.causeTime[row] = causes.time[cause];
   }
 
-  private writeLoose(location: LocationIndex, until: Ticks): void {
-    const { looseOrder } = this;
-    const loose = this.loose.table.rows;
-    for (; this.nextLoose < looseOrder.length; this.nextLoose++) {
-      const from = looseOrder[this.nextLoose];
-      if (loose.location[from] !== location || loose.start[from] >= until) return;
-      if (!this.open(loose.start[from], loose.end[from])) continue;
+  private writeUnordered(location: LocationIndex, until: Ticks): void {
+    const { unorderedByTime } = this;
+    const unordered = this.unordered.table.rows;
+    for (; this.nextUnordered < unorderedByTime.length; this.nextUnordered++) {
+      const from = unorderedByTime[this.nextUnordered];
+      if (unordered.location[from] !== location || unordered.start[from] >= until) return;
+      if (!this.open(unordered.start[from], unordered.end[from])) continue;
       const { rows } = this;
       const row = this.length++;
-      rows.pattern[row] = loose.pattern[from];
-      rows.flags[row] = loose.flags[from];
-      rows.call[row] = loose.call[from];
-      rows.operation[row] = loose.operation[from];
-      rows.causeLocation[row] = loose.causeLocation[from];
-      rows.causeTime[row] = loose.causeTime[from];
+      rows.pattern[row] = unordered.pattern[from];
+      rows.flags[row] = unordered.flags[from];
+      rows.call[row] = unordered.call[from];
+      rows.operation[row] = unordered.operation[from];
+      rows.causeLocation[row] = unordered.causeLocation[from];
+      rows.causeTime[row] = unordered.causeTime[from];
     }
   }
 

@@ -11,10 +11,10 @@ import { findDeviceWaits } from './device-waits';
 import { findFinalizeWaits } from './finalize-waits';
 import { findLatePuts } from './late-puts';
 import { LatestCauses } from './latest-causes';
-import { LooseWaits } from './loose-waits';
 import { MessageWaits } from './message-waits';
 import { findOneSidedWaits } from './one-sided-waits';
 import { findJoinWaits, findLockWaits, findOrderedWaits } from './thread-waits';
+import { UnorderedWaits } from './unordered-waits';
 import { WaitWriter } from './wait-writer';
 import type { Waits } from './waits';
 import { WrongOrder } from './wrong-order';
@@ -25,20 +25,20 @@ export const waitsLayer = defineLayer({
   stored: true,
   compute({ trace, communication, threading, deviceWork }): Waits {
     const { calls } = communication;
-    const loose = new LooseWaits(calls);
-    if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, loose);
-    findOneSidedWaits(trace, communication, loose);
-    findLatePuts(trace, communication, loose);
+    const unordered = new UnorderedWaits(calls);
+    if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, unordered);
+    findOneSidedWaits(trace, communication, unordered);
+    findLatePuts(trace, communication, unordered);
     const steps = new CallSteps(trace, calls);
-    new BarrierWaits(trace, communication, threading, loose, steps).find();
+    new BarrierWaits(trace, communication, threading, unordered, steps).find();
     const isOrdered = pathsWithRole(trace, 'ordered');
     const hasOrdered = isOrdered.includes(1);
-    findDeviceWaits(deviceWork, loose);
+    findDeviceWaits(deviceWork, unordered);
     for (const process of trace.definitions.processes) {
       if (process.locationCount === 1) continue;
-      findLockWaits(trace, communication, process, loose);
-      if (hasOrdered) findOrderedWaits(communication, isOrdered, process, steps, loose);
-      findJoinWaits(communication, process, loose);
+      findLockWaits(trace, communication, process, unordered);
+      if (hasOrdered) findOrderedWaits(communication, isOrdered, process, steps, unordered);
+      findJoinWaits(communication, process, unordered);
     }
 
     const messages = new MessageWaits(trace, communication);
@@ -47,7 +47,7 @@ export const waitsLayer = defineLayer({
     const lateSenders = new LatestCauses();
     const others = new LatestCauses();
     const lateMembers = new LatestCauses();
-    const writer = new WaitWriter(communication, loose);
+    const writer = new WaitWriter(communication, unordered);
     for (const process of trace.definitions.processes) {
       for (const causes of [lateSenders, others, lateMembers])
         causes.reset(firstRow(calls, process), endRow(calls, process));

@@ -6,7 +6,7 @@ import type { LatestCauses } from './latest-causes';
 import { WaitFlag } from './waits';
 
 /** How many Late Senders of a thread stay under watch. */
-const WATCHED = 100;
+const MOST_WATCHED_WAITS = 100;
 
 /** Marks each Late Sender during which an older message was under way, which a later call received. */
 export class WrongOrder {
@@ -65,7 +65,7 @@ export class WrongOrder {
     this.watched[position] = row;
     this.sent[position] = sent;
     this.latestSent[position] = position > this.from ? Math.max(sent, this.latestSent[position - 1]) : sent;
-    if (this.to - this.from > WATCHED) this.from++;
+    if (this.to - this.from > MOST_WATCHED_WAITS) this.from++;
   }
 
   private markNewerThan(time: Ticks, source: Rank, { rows }: LatestCauses): void {

@@ -17,7 +17,8 @@ export function replayedTrace({ plan, program, run, seconds }: Replay): {
   source: EventSource;
 } {
   const { communication, changes, origin } = plan;
-  const measured = playback(changes.trace, communication, excerptOf(changes.trace, communication, {}));
+  const recorded = { ...communication, ...communication.asRecorded };
+  const measured = playback(changes.trace, recorded, excerptOf(changes.trace, recorded, {}));
   const duration = Math.round(seconds * changes.trace.definitions.ticksPerSecond);
   const marker = { ...REPLAYED_RANGE, time: changes.range.from, duration, location: NONE };
   const knots = new GrowingTable(knotSchema);

@@ -13,7 +13,7 @@ const isWindowCollective = patternSet('waitAtFence', 'waitAtWindowCreate', 'wait
  * How far a wait reaches, as an index into `distances`: between the two ranks, or across the communicator of a
  * collective. It is 0 where the trace has no placement.
  */
-export class Reach {
+export class WaitDistances {
   private readonly placement: Placement | null;
   readonly ofAllRanks: number;
   private readonly byCommunicator: number[] = [];

@@ -5,7 +5,7 @@ import { locationOfRow } from '../matching/rows';
 import { waitSchema } from './waits';
 
 /** Waits in any order, from the patterns that are not found a process at a time. They may overlap. */
-export class LooseWaits {
+export class UnorderedWaits {
   readonly table = new GrowingTable({ ...waitSchema, location: 'i32' } as const);
 
   constructor(private readonly calls: AllRows<'calls'>) {}
