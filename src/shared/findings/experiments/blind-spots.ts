@@ -1,4 +1,5 @@
-import { markPaths } from '../../analysis/matching/call-roles';
+import { markPaths, pathsWithRole } from '../../analysis/matching/call-roles';
+import { sumOf } from '../../base/lists';
 import { formatCount, formatRoughShare } from '../../text/format';
 import { NONE, type Role } from '../../trace/definitions';
 import type { Context } from '../context';
@@ -9,7 +10,7 @@ const communicates = new Set<Role>(['send', 'receive', 'sendReceive', 'wait', 'c
 const MOST_UNMATCHED = 0.1;
 
 /** The time in calls that communicate with a partner whom the trace does not name. It may be waiting, or transfer. */
-function unexplainedTicks({ input: { trace, communication, waits, phases } }: Context): number {
+function unexplainedTicks({ input: { trace, communication, waits, phases, spent } }: Context): number {
   const { calls, sends, receives, collectives, receiveOfSend, sendOfReceive, instanceOfCollective } = communication;
   const isExplained = new Uint8Array(calls.length);
   for (const [{ length, call }, partner] of [
@@ -21,7 +22,10 @@ function unexplainedTicks({ input: { trace, communication, waits, phases } }: Co
   for (let wait = 0; wait < waits.length; wait++) isExplained[waits.call[wait]] = 1;
   const isCommunication = markPaths(trace, ({ role }) => communicates.has(role));
   const { from, to } = phases.main;
-  let ticks = 0;
+  // A poll that finds nothing has no row. If none ever found anything, the trace does not say what they were for.
+  const polls = pathsWithRole(trace, 'test');
+  const arePollsExplained = !polls.includes(1) || calls.path.some((path, call) => polls[path] && isExplained[call]);
+  let ticks = arePollsExplained ? 0 : sumOf(spent.paths.total, (own, path) => own * polls[path]);
   for (let call = 0; call < calls.length; call++)
     if (!isExplained[call] && isCommunication[calls.path[call]])
       ticks += Math.max(0, Math.min(to, calls.leave[call]) - Math.max(from, calls.enter[call]));

@@ -103,7 +103,7 @@ export class LaneBuilder {
   }
 
   private waitForDeferred(): void {
-    this.lane.work(this.deferred.overhead);
+    this.lane.work(Math.max(0, this.deferred.overhead - this.deferred.stall));
     for (const signal of this.deferred.signals) this.lane.wait(signal);
     this.lane.work(this.deferred.stall);
     this.deferred = { signals: [], overhead: 0, stall: 0 };
