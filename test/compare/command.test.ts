@@ -27,7 +27,7 @@ test('compare prints the documented JSON, and says when nothing differs', { time
     expect(result.regions[0]).toMatchObject({ name: 'operator=', exclusive: [0.0005, 0.0025] });
     expect(result.firstDivergence).toMatchObject({ rank: 0, region: 'operator=', start: [0.001, 0.001] });
     expect(refused).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('cannot apply') });
-    expect(same.stdout).toMatch(/No call differs.*No function differs/s);
+    expect(same.stdout).toMatch(/No single call stands out.*No function differs/s);
   }),
 );
 

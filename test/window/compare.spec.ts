@@ -20,7 +20,7 @@ test('a simulated run lines up with the measured one, with one zoom and cursor',
   const page = await openInBrowser(recorded('scorep-a-chain-eager'), recorded('smpi-a-chain-eager'));
   await waitForMark(page, 'analysed', 2);
   const comparison = panel(page, 'Comparison');
-  await expect(comparison).toContainText('No call differs by more than noise');
+  await expect(comparison).toContainText('No single call stands out');
   await expect(page.getByLabel('Align by')).toBeVisible();
   await settled(page);
 

@@ -6,6 +6,7 @@ import { tell } from './output';
 const DONE = 0;
 const BAD_INPUT = 1;
 const BAD_USAGE = 2;
+export const CHECK_FAILED = 3;
 const CLEAN_UP_MILLISECONDS = 10_000;
 
 /** Options that are each valid but make no sense together. */
@@ -38,6 +39,12 @@ export function exitWithError(error: unknown): void {
   tell(fault ? `Cannot use ${path ?? 'a file'}: ${fault}.` : message);
   if (process.env.IDLEWAVE_DEBUG) console.error(stack);
   process.exit(error instanceof UsageError ? BAD_USAGE : BAD_INPUT);
+}
+
+/** The command did its work, but the result is not what the user demanded. */
+export function failCheck(message: string): void {
+  tell(message);
+  process.exitCode = CHECK_FAILED;
 }
 
 /** For a server: a fault in one request must not end the work of all its viewers. */

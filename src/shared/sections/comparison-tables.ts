@@ -1,9 +1,18 @@
 import { type Both, both, sides } from '../analysis/compare/names';
+import type { Cause } from '../query/compare/cause';
 import type { Comparison } from '../query/compare/compare-runs';
 import type { Divergence } from '../query/compare/divergence';
 import type { FunctionChange } from '../query/compare/functions';
 import type { ComparedWave } from '../query/compare/wave-pairs';
-import { changeOf, formatChange, formatRelativeChange, namesOf, regionOf } from '../query/compare/wording';
+import {
+  BETWEEN_CALLS,
+  changeOf,
+  describeCause,
+  formatChange,
+  formatRelativeChange,
+  NO_DIVERGENCE,
+  namesOf,
+} from '../query/compare/wording';
 import type { Column, Table, Unit } from '../report/table';
 import { functionColumn, rankColumn } from './columns';
 
@@ -35,13 +44,44 @@ export function changeColumn<Row>(of: (row: Row) => number, hint = 'B minus A'):
   };
 }
 
+export interface CauseRow {
+  label: string;
+  /** Null for the total. */
+  cause: Cause | null;
+  /** The sum of the lines above. */
+  start: number;
+  seconds: number;
+}
+
+const causeColumns: Column<CauseRow>[] = [
+  { title: 'Cause', value: ({ label }) => label, least: 300 },
+  {
+    ...changeColumn((row) => row.seconds, 'What it adds to the runtime of B. Each bar begins where the one above ends'),
+    width: 220,
+    barStart: ({ start }) => start,
+    colour: ({ cause, seconds }) => (cause && cause.kind !== 'rest' ? colourOfChange(seconds) : 'var(--series-6)'),
+  },
+];
+
+/** A waterfall that ends at the difference of the runtimes. */
+export function causesTable(comparison: Comparison): Table<CauseRow> {
+  let sum = 0;
+  const rows = comparison.causes.map((cause): CauseRow => {
+    sum += cause.seconds;
+    return { label: describeCause(cause, comparison), cause, start: sum - cause.seconds, seconds: cause.seconds };
+  });
+  if (rows.length > 1)
+    rows.push({ label: 'Together', cause: null, start: 0, seconds: changeOf(comparison.mainSeconds) });
+  return { label: 'Why the runtimes differ', rows, columns: causeColumns, empty: '' };
+}
+
 interface Part {
   part: string;
   seconds: Both<number>;
 }
 
 const partColumns: Column<Part>[] = [
-  { title: 'Mean rank', value: ({ part }) => part, hint: 'From MPI_Init to MPI_Finalize, on the main thread' },
+  { title: 'Average rank', value: ({ part }) => part, hint: 'From MPI_Init to MPI_Finalize, on the main thread' },
   ...bothColumns<Part>('', 'seconds', ({ seconds }) => seconds),
   changeColumn(({ seconds }) => changeOf(seconds)),
 ];
@@ -53,14 +93,14 @@ export function runtimePartsTable({ mainSeconds, split }: Comparison): Table<Par
 }
 
 const divergenceColumns: Column<Divergence>[] = [
-  functionColumn(regionOf, 'Call'),
+  functionColumn(({ region }) => region ?? BETWEEN_CALLS, 'Call'),
   rankColumn,
   ...bothColumns<Divergence>('Start', 'seconds', (row) => row.start),
   changeColumn((row) => row.excess, 'B minus A, without the time spent waiting'),
 ];
 
 export function divergencesTable({ divergences, unavailable }: Comparison): Table<Divergence> {
-  const empty = unavailable.calls ?? 'No single call differs by more than noise and waiting explain.';
+  const empty = unavailable.calls ?? NO_DIVERGENCE;
   return { label: 'Calls that differ', rows: divergences ?? [], columns: divergenceColumns, empty };
 }
 
@@ -84,7 +124,7 @@ const functionColumns: Column<FunctionChange>[] = [
     missing: 'new',
   },
   {
-    title: 'Of it waiting',
+    title: 'Change of waiting',
     unit: 'seconds',
     hint: 'The change of the time that the function spent waiting for others',
     value: waitingChange,
@@ -108,7 +148,7 @@ export function functionChangesTable({ regions, ranks }: Comparison): Table<Func
     rows: isMean ? regions.map((row) => perRank(row, ranks)).sort((a, b) => size(b) - size(a)) : regions,
     columns: functionColumns,
     empty: 'Neither run calls a function.',
-    basis: isMean ? 'Means per rank' : 'Sums over all ranks',
+    basis: isMean ? 'Averages per rank' : 'Sums over all ranks',
   };
 }
 
@@ -119,16 +159,16 @@ const unpairedColumns: Column<FunctionChange>[] = [
     value: ({ names }) =>
       names.includes(null) ? `Only ${names[0] === null ? 'B' : 'A'} has it` : 'Extra calls, or another order',
   },
-  ...bothColumns<FunctionChange>('Without partner in', 'number', (row) => row.unpaired),
+  ...bothColumns<FunctionChange>('Without twin in', 'number', (row) => row.unpaired),
   ...callColumns,
 ];
 
 export function unpairedTable({ regions, unavailable }: Comparison): Table<FunctionChange> {
   return {
-    label: 'Calls without a partner',
+    label: 'Calls without a twin',
     rows: regions.filter(({ unpaired }) => unpaired?.some(Boolean)),
     columns: unpairedColumns,
-    empty: unavailable.calls ?? 'Every call has a partner.',
+    empty: unavailable.calls ?? 'Every call has a twin.',
   };
 }
 
@@ -152,8 +192,20 @@ const waveColumns: Column<WaveRow>[] = [
   { title: 'Start', unit: 'seconds', value: ({ wave }) => wave.onset },
   { title: 'Amplitude', unit: 'seconds', value: ({ wave }) => wave.amplitude },
   { title: 'Hops/s', unit: 'number', value: ({ wave }) => wave.hopsPerSecond },
+  {
+    title: 'Ranks/s',
+    unit: 'number',
+    value: ({ wave }) => wave.ranksPerSecond,
+    hint: 'Its speed along a chain or a ring. One hop can span several ranks',
+  },
   { title: 'Decay/hop', unit: 'seconds', value: ({ wave }) => wave.decayPerHop, isDetail: true },
-  { title: 'Ranks', unit: 'number', width: 62, value: ({ wave }) => wave.ranksReached },
+  {
+    title: 'Reached',
+    unit: 'number',
+    hint: 'The number of ranks that it made wait',
+    width: 76,
+    value: ({ wave }) => wave.ranksReached,
+  },
   { title: 'Waiting', unit: 'seconds', value: ({ wave }) => wave.waiting },
 ];
 

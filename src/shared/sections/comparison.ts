@@ -1,8 +1,9 @@
 import type { Comparison } from '../query/compare/compare-runs';
-import { caveatsOf, changeOf, describeDivergence, describeRuntime } from '../query/compare/wording';
+import { changeOf, describeDivergence, describeMatch, describeRuntime } from '../query/compare/wording';
 import { type Report, type Section, table, text } from '../report/report';
 import type { Table } from '../report/table';
 import {
+  causesTable,
   divergencesTable,
   functionChangesTable,
   runtimePartsTable,
@@ -12,9 +13,10 @@ import {
 
 /** What `compare` prints. */
 export function comparisonReport(comparison: Comparison, top: number): Report {
-  const unlessEmpty = <Row>(whole: Table<Row>): Section => ({
+  const { related } = comparison;
+  const unlessEmpty = <Row>(whole: Table<Row>, most = top): Section => ({
     title: whole.label,
-    blocks: [whole.rows.length > 0 && table(whole, top)],
+    blocks: [whole.rows.length > 0 && table(whole, most)],
   });
   const functions = functionChangesTable(comparison);
   const changed = functions.rows.filter(({ exclusive }) => changeOf(exclusive) !== 0);
@@ -22,17 +24,19 @@ export function comparisonReport(comparison: Comparison, top: number): Report {
     {
       blocks: [
         text(describeRuntime(comparison), 'strong'),
-        text(`First divergence: ${describeDivergence(comparison)}`),
-        ...caveatsOf(comparison).map((caveat) => text(caveat, 'warning')),
+        text(describeMatch(comparison), related ? 'muted' : 'warning'),
       ],
     },
+    unlessEmpty(causesTable(comparison), Number.POSITIVE_INFINITY),
+    { title: 'How the runs differ in structure', blocks: comparison.structure.map(({ message }) => text(message)) },
+    { title: 'First divergence', blocks: [!comparison.unavailable.calls && text(describeDivergence(comparison))] },
     { title: 'Parts of the runtime, from MPI_Init to MPI_Finalize', blocks: [table(runtimePartsTable(comparison))] },
     unlessEmpty(divergencesTable(comparison)),
     {
       title: `${functions.label} (${functions.basis.toLowerCase()})`,
       blocks: [table({ ...functions, rows: changed, empty: 'No function differs.' }, top)],
     },
-    { title: 'Idle waves', blocks: [table(wavePairsTable(comparison), top)] },
+    { title: 'Idle waves', blocks: [related && table(wavePairsTable(comparison), top)] },
     unlessEmpty(unpairedTable(comparison)),
   ];
 }

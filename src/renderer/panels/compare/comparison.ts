@@ -9,7 +9,7 @@ import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 import { readSaved, reportProblem, save, saveWorkspace } from '../../workspace/saving';
 
-export type Page = 'summary' | 'functions' | 'iterations' | 'drift' | 'waves' | 'unpaired' | 'names';
+export type Page = 'summary' | 'calls' | 'functions' | 'iterations' | 'drift' | 'waves' | 'unpaired' | 'names';
 
 interface PairState {
   alignment: Alignment | { by: 'hand' };

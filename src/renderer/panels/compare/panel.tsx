@@ -8,17 +8,18 @@ import { Functions, Unpaired } from './functions';
 import { Drift, ErrorMap } from './iterations';
 import { Names } from './names';
 import type { PageProps } from './page';
-import { Summary } from './summary';
+import { Divergences, Summary } from './summary';
 import { useComparison } from './use-comparison';
 import { WavePairs } from './waves';
 
 const pages: Record<Page, [title: string, component: ComponentType<PageProps>]> = {
   summary: ['Summary', Summary],
+  calls: ['Calls', Divergences],
   functions: ['Functions', Functions],
   iterations: ['Iterations', ErrorMap],
   drift: ['Drift', Drift],
   waves: ['Waves', WavePairs],
-  unpaired: ['No partner', Unpaired],
+  unpaired: ['No twin', Unpaired],
   names: ['Names', Names],
 };
 const options = Object.entries(pages).map(([page, [title]]) => [page as Page, title] as const);

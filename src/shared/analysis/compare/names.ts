@@ -19,6 +19,11 @@ export interface Name {
 /** Simulators have one name for all of a program's own work. */
 const ALL_COMPUTATION = /^comp(ute|uting|utation)?$/i;
 
+/** Names that say nothing of which program it is: those of simulators, of a thread's states, and `main`. */
+export const isGeneralName = (name: string) =>
+  ALL_COMPUTATION.test(name) ||
+  /^(main|delay|noise|running|working|not created|eztrace \w+)$/.test(plainSpelling(name));
+
 /** Without what tracers and compilers add: source places, signatures, modules, underscores and the profiling prefix. */
 function plainSpelling(name: string): string {
   return name

@@ -1,6 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE } from '../../trace/definitions';
-import { pathsWithRole } from '../matching/call-roles';
+import { anchorsOf } from './anchors';
 import { type Both, both, type Side } from './names';
 import type { Pairing } from './pairing';
 import { END, SLOT, TokenStream, tokenOfName } from './token-stream';
@@ -21,7 +21,7 @@ class Search {
   next = 0;
   cost = 0;
   met = 0;
-  /** The next blocking call that has a partner. No search goes beyond it. */
+  /** The next anchor that has a twin. No search goes beyond it. */
   limit = 0;
   limitHoldsUntil = NONE;
 
@@ -49,7 +49,7 @@ class Search {
 
 /**
  * Pairs the steps of two locations by their order, in linear time and fixed memory. Where they disagree, it first
- * finds the next blocking MPI call that both make, and pairs other steps only up to there. So a loop that runs longer
+ * finds the next anchor that both have, usually a blocking MPI call, and pairs other steps only up to there. So a loop that runs longer
  * in one run cannot slip into the other's next iteration:
  *
  *     A   solve solve solve Waitall solve
@@ -59,8 +59,8 @@ class Search {
 export class OrderMatcher {
   /** After `next`, both stand at the paired steps. */
   readonly streams: Both<TokenStream>;
-  /** By token: 1 if it enters a blocking MPI call, or ends the location. */
-  readonly blocks: Uint8Array;
+  /** By token: 1 if it enters an anchor, or ends the location. */
+  readonly isAnchor: Uint8Array;
   /** Whether the last `next` passed over steps. */
   hasPassed = false;
   private readonly a: Search;
@@ -70,19 +70,10 @@ export class OrderMatcher {
   constructor(traces: Both<Trace>, pairing: Pairing) {
     [this.a, this.b] = both((side) => new Search(traces[side], pairing, side));
     this.streams = [this.a.stream, this.b.stream];
-    this.blocks = new Uint8Array(tokenOfName(pairing.names.length));
-    this.blocks[END] = 1;
-    const blocking = pathsWithRole(
-      traces[0],
-      'init',
-      'finalize',
-      'send',
-      'receive',
-      'sendReceive',
-      'wait',
-      'collective',
-    );
-    for (const [path, name] of pairing.nameOfPath[0].entries()) if (blocking[path]) this.blocks[tokenOfName(name)] = 1;
+    this.isAnchor = new Uint8Array(tokenOfName(pairing.names.length));
+    this.isAnchor[END] = 1;
+    for (const [name, isAnchor] of anchorsOf(traces, pairing).entries())
+      if (isAnchor) this.isAnchor[tokenOfName(name)] = 1;
   }
 
   /** Goes to the two locations' START. It is false if either has no steps. */
@@ -134,8 +125,8 @@ export class OrderMatcher {
   }
 
   /** Looks ahead in both runs, always in the one that has cost less so far, until a token has been seen in both. */
-  private meet(onlyBlocking: boolean): boolean {
-    const { a, b, blocks } = this;
+  private meet(onlyAnchors: boolean): boolean {
+    const { a, b, isAnchor } = this;
     const search = ++this.searches;
     a.next = a.stream.at;
     b.next = b.stream.at;
@@ -149,7 +140,7 @@ export class OrderMatcher {
       }
       const position = own.next++;
       const token = own.stream.token[position & SLOT];
-      if (onlyBlocking && !blocks[token]) continue;
+      if (onlyAnchors && !isAnchor[token]) continue;
       const other = own === a ? b : a;
       if (other.seenIn[token] === search) {
         own.met = position;

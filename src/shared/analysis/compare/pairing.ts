@@ -1,6 +1,7 @@
 import { addPathTotals, EVERYTHING, emptyTotals, type PathTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
-import { type Definitions, type LocationIndex, NONE, type Rank } from '../../trace/definitions';
+import { type Definitions, type LocationIndex, NONE, type Rank, type Region } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
 import { type Both, both, type Name, type NameRule, nameOfRegions, pairNames } from './names';
 
 /** What corresponds to what in two runs, before any event is read. */
@@ -15,6 +16,10 @@ export interface Pairing {
   pairedCalls: Both<Float64Array>;
   /** By name: whether its calls are matched by their order. */
   isMatched: boolean[];
+  /** By name: its definition in A, or else in B. */
+  regions: Region[];
+  /** By name: whether it belongs to a parallel runtime, and not to the program's own work. */
+  isRuntime: boolean[];
 }
 
 /** A rank's main threads pair, then its other locations by name, and the rest in order within each kind. */
@@ -79,5 +84,10 @@ export function pairRuns(traces: Both<Trace>, rules: NameRule[]): Pairing {
   // A simulator's one name for all computation may stand for several functions, so its order is the last resort.
   const isSpecific = isShared.map((shared, name) => shared && names[name].pairedBy !== 'computation');
   const isMatched = isSpecific.includes(true) ? isSpecific : isShared;
-  return { names, nameOfPath, locations, totals: both((side) => counted[side].totals), pairedCalls, isMatched };
+  const regions = new Array<Region>(names.length);
+  for (const side of [1, 0])
+    for (const [path, name] of nameOfPath[side].entries())
+      if (name !== NONE) regions[name] = runs[side].regions[regionOfPath[side][path]];
+  const totals = both((side) => counted[side].totals);
+  return { names, nameOfPath, locations, totals, pairedCalls, isMatched, regions, isRuntime: regions.map(isRuntime) };
 }

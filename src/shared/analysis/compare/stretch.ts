@@ -33,6 +33,7 @@ class Half {
   constructor(
     { trace, waits, phases }: Run,
     private readonly stream: TokenStream,
+    private readonly ownPatterns: Uint8Array,
   ) {
     this.tick = trace.seconds(1);
     this.waits = waits;
@@ -49,14 +50,15 @@ class Half {
 
   advance(): void {
     const { stream } = this;
-    const { start, end } = this.waits;
+    const { start, end, pattern } = this.waits;
     const raw = stream.raw[stream.at & SLOT];
     const from = this.to;
     const to = stream.time[stream.at & SLOT];
     let busy = raw - this.raw;
     this.length = busy * this.tick;
     for (; this.wait < this.endWait && start[this.wait] < to; this.wait++) {
-      busy = Math.max(0, busy - Math.max(0, Math.min(end[this.wait], to) - Math.max(start[this.wait], from)));
+      const waiting = Math.min(end[this.wait], to) - Math.max(start[this.wait], from);
+      if (waiting > 0 && !this.ownPatterns[pattern[this.wait]]) busy = Math.max(0, busy - waiting);
       if (end[this.wait] > to) break;
     }
     this.busy = busy * this.tick;
@@ -82,8 +84,8 @@ export class StretchMeter {
   private readonly b: Half;
   locations: Both<LocationIndex> = [NONE, NONE];
 
-  constructor(runs: Both<Run>, streams: Both<TokenStream>) {
-    [this.a, this.b] = both((side) => new Half(runs[side], streams[side]));
+  constructor(runs: Both<Run>, streams: Both<TokenStream>, ownPatterns: Uint8Array) {
+    [this.a, this.b] = both((side) => new Half(runs[side], streams[side], ownPatterns));
     this.ticks = [this.a.tick, this.b.tick];
     this.resolution = 2.5 * Math.max(...this.ticks);
   }

@@ -26,6 +26,8 @@ export class TokenStream {
   /** The first position that has not been read. */
   end = 0;
 
+  /** By slot: the position itself, if steps of other functions came just before it. */
+  private readonly afterOthers = new Int32Array(WINDOW);
   private readonly rawTrace: Trace;
   private readonly steps = allocateSteps();
   private readonly corrected: Float64Array;
@@ -46,6 +48,11 @@ export class TokenStream {
   /** Whether END is in the window. */
   get isRead(): boolean {
     return this.page === this.endPage;
+  }
+
+  /** Whether the stream left steps out between the current position and the one before. It may err towards yes. */
+  get followsOtherSteps(): boolean {
+    return this.afterOthers[this.at & SLOT] === this.at;
   }
 
   open(location: LocationIndex): void {
@@ -75,6 +82,7 @@ export class TokenStream {
       const enters = path[row] > path[row - 1];
       const token = tokenOfPath[path[enters ? row : row - 1]];
       if (token !== NONE) this.add(enters ? token : token + 1, row);
+      else this.afterOthers[this.end & SLOT] = this.end;
     }
     if (this.isRead) this.add(END, length - 1);
   }

@@ -1,5 +1,7 @@
-import { maxOf } from '../../base/lists';
+import { maxOf, minOf, sumOf } from '../../base/lists';
+import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
+import { ROOT } from '../../trace/call-tree';
 import type { Ticks, TimeRange } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import { helperLocations } from '../devices/host-threads';
@@ -63,6 +65,27 @@ function endOfWork(trace: Trace, whole: TimeRange): Ticks {
   );
 }
 
+/**
+ * The main phase from totals alone, as in a profile. All ranks leave MPI_Finalize at about the same time, so the one
+ * with the least time after MPI_Init left that last, and the one with the shortest MPI_Finalize entered it last.
+ */
+export function mainFromTotals(trace: Trace, whole: TimeRange): TimeRange {
+  const [isInit, isFinalize] = [pathsWithRole(trace, 'init'), pathsWithRole(trace, 'finalize')];
+  const totals = emptyTotals(trace.callTree);
+  const ranks = trace.definitions.processes.flatMap(({ firstLocation }) => {
+    totals.exclusive.fill(0);
+    addPathTotals(trace, firstLocation, EVERYTHING, totals);
+    const inclusive = inclusiveByPath(trace.callTree, totals.exclusive);
+    const [init, finalize] = [isInit, isFinalize].map((marks) =>
+      sumOf(inclusive, (ticks, path) => ticks * marks[path]),
+    );
+    return init > 0 ? { afterInit: inclusive[ROOT] - init, finalize } : [];
+  });
+  if (ranks.length === 0) return whole;
+  const least = (key: 'afterInit' | 'finalize') => minOf(ranks.map((rank) => rank[key]));
+  return { from: whole.to - least('afterInit'), to: whole.to - least('finalize') };
+}
+
 export const phasesLayer = defineLayer({
   name: 'phases',
   needs: { communication: communicationLayer },
@@ -77,14 +100,8 @@ export const phasesLayer = defineLayer({
     }
     const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));
     const guess = guessMain(trace, calls, { from: whole.from, to: endOfWork(trace, whole) });
-    // In a profile only lengths are true.
-    const shortest = (list: number[]) =>
-      -latest(
-        list.map((call) => calls.enter[call] - calls.leave[call]),
-        0,
-      );
     const between = trace.definitions.isProfile
-      ? { from: whole.from + shortest(inits), to: whole.to - shortest(finalizes) }
+      ? mainFromTotals(trace, whole)
       : {
           from: latest(
             inits.map((call) => calls.leave[call]),

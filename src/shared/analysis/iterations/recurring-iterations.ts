@@ -68,11 +68,14 @@ export function recurringIterations(
     let end = 0;
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
       if (siteOfCall[call] === NONE) continue;
+      // A trace without MPI_Init has no call before its first computation.
+      const free = previous === NONE ? (trace.rangeOf(location)?.from ?? 0) : calls.leave[previous];
+      const length = previous === NONE ? calls.enter[call] - free : lengthOfCall[call];
       // The first iteration, and any after a rare collective, reach the same site from another one.
       const begins =
         groupOfCall[call] === group ||
-        (siteOfCall[call] === groups.site[group] && isAlike(groupOfCall[call], lengthOfCall[call], group));
-      const start = begins && previous !== NONE ? Math.min(calls.leave[previous], calls.enter[call]) : null;
+        (siteOfCall[call] === groups.site[group] && isAlike(groupOfCall[call], length, group));
+      const start = begins ? Math.min(free, calls.enter[call]) : null;
       const isTooShort =
         start !== null &&
         start - starts[starts.length - 1] < LEAST_ITERATION.time * groups.median[group] &&

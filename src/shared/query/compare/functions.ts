@@ -17,7 +17,7 @@ export interface FunctionChange extends Name {
   unpaired: Both<number> | null;
 }
 
-/** By largest change of exclusive time. */
+/** By name. */
 export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matched | null): FunctionChange[] {
   const { names, nameOfPath, totals, pairedCalls, isMatched } = pairing;
   const sums = both((side) => {
@@ -29,7 +29,7 @@ export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matc
       waiting: sumByName(nameOfPath[side], names.length, waitingByPath(trace, communication, waits, EVERYTHING)),
     };
   });
-  const changes = names.map((name, at): FunctionChange => {
+  return names.map((name, at): FunctionChange => {
     const seconds = (sum: 'exclusive' | 'inclusive' | 'waiting') =>
       both((side) => runs[side].trace.seconds(sums[side][sum][at]));
     const calls = both((side) => sums[side].calls[at]);
@@ -48,9 +48,12 @@ export function functionChanges(runs: Both<Run>, pairing: Pairing, matched: Matc
       ...name,
     };
   });
+}
+
+export function byLargestChange(functions: FunctionChange[]): FunctionChange[] {
   // A call that grows at its caller's expense changes both alike, but only its own inclusive time.
   const size = ([a, b]: Both<number>) => Math.round(Math.abs(b - a) * 1e12);
-  return changes.sort(
+  return [...functions].sort(
     (a, b) =>
       size(b.exclusive) - size(a.exclusive) || size(b.inclusive) - size(a.inclusive) || b.exclusive[0] - a.exclusive[0],
   );
