@@ -90,8 +90,9 @@ export function define(command: Command): void {
           throw new UsageError('End the name of the figure in .svg. The window also exports PNG.');
         await checkOutput(output, FIGURE_START, { force: options.force, inputs: [path, secondPath, options.view] });
       }
-      const saved = options.view === undefined ? {} : (await readViewFile(options.view)).view;
-      const warnings: string[] = [];
+      const viewFile = options.view === undefined ? null : await readViewFile(options.view);
+      const saved = viewFile?.view ?? {};
+      const warnings = viewFile?.warning ? [viewFile.warning] : [];
       const svg = await withEngine(async ({ engine, open }) => {
         const traces = await open(secondPath === undefined ? [path] : [path, secondPath], {
           analysis: saved.analysis ?? {},

@@ -8,7 +8,7 @@ import type { Session } from '../../store/session';
 import { Name } from '../../ui/controls';
 import { useTheme } from '../../ui/theme';
 import { useTask } from '../../ui/use-query';
-import { focusSession, nameOf } from '../../workspace/tabs';
+import { focusSession, useLabels } from '../../workspace/tabs';
 import { memoryOf } from '../../workspace/trace-memory';
 import { ComparisonBar } from './bar';
 import { loadPreferences, type Pair, pairOf, usePreferences } from './comparison';
@@ -81,7 +81,7 @@ export function ComparisonStage({
 
 function Caption({ tab, side }: { tab: Tab; side: Side }) {
   const session = tab.sessions[side];
-  const name = useStore(session.store, () => nameOf(session));
+  const name = useLabels().get(session) ?? '';
   const definitions = useStore(session.store, (state) => state.definitions);
   return (
     <button
