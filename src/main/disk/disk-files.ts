@@ -53,6 +53,10 @@ export const diskFiles: Files = {
   head: (path, length) => unpackedHead(readHead(diskFiles, path, length), length),
   stream: (path, onCut) => streamFile(diskFiles, path, onCut),
   inflate,
+  openDatabase: (path, scratch) =>
+    import('./database')
+      .then(({ openDatabase }) => openDatabase(diskFiles, path, scratch))
+      .catch((error) => Promise.reject(explainRefusedWrite(error))),
   unpack: (archive, kind, folder, progress) =>
     import('../unpack/archives')
       .then(({ unpack }) => unpack[kind](diskFiles, archive, folder, progress))

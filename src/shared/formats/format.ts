@@ -24,6 +24,17 @@ export interface Piece {
   fraction: number;
 }
 
+/** An SQLite file, opened for reading. */
+export interface Database {
+  /** It is shorter than its header says. */
+  isCut: boolean;
+  /** `value` is the query's parameter. Throws a `DamagedDatabase` at the first row that cannot be read. */
+  rows<Row>(sql: string, value?: number | string): Iterable<Row>;
+  close(): void;
+}
+
+export class DamagedDatabase extends InputError {}
+
 /** All that formats know of a file system. They join paths with "/", which every system accepts. */
 export interface Files {
   /** `status` and `open` give null if nothing is there. */
@@ -37,6 +48,8 @@ export interface Files {
   stream(path: string, onCut: () => void): AsyncIterable<Piece>;
   /** Unpacks zlib, gzip or zstd data, or gives null if it is damaged. */
   inflate(bytes: Uint8Array): Uint8Array | null;
+  /** Sees through gzip, and writes only in `scratch`. */
+  openDatabase(path: string, scratch: string): Promise<Database>;
   /** Writes the files of a tar or zip archive into a folder. False if the archive breaks off. */
   unpack(archive: string, kind: 'tar' | 'zip', folder: string, progress: (fraction: number) => void): Promise<boolean>;
 }
@@ -107,6 +120,8 @@ export interface Format<Plan = unknown> {
   isOwnOutput?(head: Uint8Array): boolean;
   /** If a run may have a file for each rank: how those end, and whether their names must show that they are ranks. */
   rankFiles?: { ending: RegExp; needRankNames: boolean };
+  /** The names of files in other formats that the same tool writes beside its own, with no more than the same events. */
+  sideFiles?: RegExp;
   /** If `prepare` takes the source's bytes from this, through `readBatches`, the two can run at the same time. */
   scan?: Scan;
   /** Runs once. */

@@ -45,6 +45,6 @@ export function holdsAnnotations(definitions: Definitions, location: LocationInd
 }
 
 /** A stream's device, by the number in its name: "GPU 2, stream 7", or Score-P's "CUDA[2:7]". */
-export function deviceOfStream({ name }: Location): number {
+export function deviceOfStream({ name }: Pick<Location, 'name'>): number {
   return Number(/^(?:GPU |(?:CUDA|HIP)\[)(\d+)/.exec(name)?.[1] ?? 0);
 }

@@ -31,6 +31,10 @@ const explanations = {
   inferredMessage: 'The file does not name the senders of messages; they were inferred from the times.',
   inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
   unpairedKernel: 'Kernels that send or receive have no partner in the trace. Waiting in them cannot be measured.',
+  wholeGraph:
+    'CUDA graphs were recorded without their kernels, so all of a graph counts as computing, also its communication and its gaps. Record with --cuda-graph-trace=node.',
+  alignedByStart:
+    'The machines share no clock, so their processes were taken to start together. Only matched communication can correct that.',
   tooManyOverlaps: 'Some slices overlap too many others to be shown. They were left out.',
   argumentsLeftOut:
     'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',

@@ -17,6 +17,8 @@ const defectTitles: Record<string, string> = {
   lostPacket: 'Lost events',
   inferredMessage: 'Inferred messages',
   inferredCollective: 'Inferred collectives',
+  wholeGraph: 'Graphs without their kernels',
+  alignedByStart: 'No common clock',
   argumentsLeftOut: 'Arguments left out',
 };
 

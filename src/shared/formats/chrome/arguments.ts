@@ -1,9 +1,9 @@
 import type { RegionIndex } from '../../trace/definitions';
+import { QUOTE } from '../bytes/json';
 import type { NameId } from '../bytes/names';
 import { attributeOwner, Kind } from '../sorting/records';
 import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
-import { QUOTE } from './json';
 
 /** Longer values, such as whole stacks and screenshots, are left out. */
 const LONGEST_TEXT = 256;

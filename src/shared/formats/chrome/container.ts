@@ -1,8 +1,8 @@
 import type { DefectKind } from '../../trace/health';
 import type { ByteWindow } from '../bytes/byte-window';
-import { textOf } from '../format';
+import * as json from '../bytes/json';
+import { nextByte, preview, readKey, skipLongValue } from '../bytes/json-stream';
 import type { TraceEvent } from './event';
-import * as json from './json';
 
 export interface EventSink {
   /** Takes the event at a position of the window. False if it is damaged. */
@@ -15,7 +15,6 @@ export interface EventSink {
   flush?(): void | Promise<void>;
 }
 
-const PREVIEW_BYTES = 1024;
 /** Events are read in runs, each of which begins within this many bytes. */
 export const RUN_BYTES = 5 << 16;
 
@@ -48,26 +47,16 @@ export class Container {
     else if (!isWhole || window.isCut) this.sink.defect('truncatedFile', window.offset + window.end);
   }
 
-  /** Skips white space and commas. 0 at the end of the file. */
-  private async nextByte(): Promise<number> {
-    const { window } = this;
-    for (; await window.ensure(1); window.at++) {
-      const byte = window.bytes[window.at];
-      if (byte > 32 && byte !== json.COMMA) return byte;
-    }
-    return 0;
-  }
-
   /** Files that were joined end to end hold several arrays or objects. */
   private async readParts(): Promise<boolean> {
     const { window } = this;
-    for (let byte = await this.nextByte(); byte !== 0; byte = await this.nextByte()) {
+    for (let byte = await nextByte(window); byte !== 0; byte = await nextByte(window)) {
       if (byte !== json.OPEN_ARRAY && byte !== json.OPEN_OBJECT) {
         // The bracket that ended the last part was itself the damage.
         this.lostAt = window.offset + window.at;
         return this.readEvents();
       }
-      if (byte === json.OPEN_OBJECT && !startsWithEvent(await this.preview(LONGEST_LINE))) {
+      if (byte === json.OPEN_OBJECT && !startsWithEvent(await preview(window, LONGEST_LINE))) {
         if (!(await this.readObject())) return false;
         continue;
       }
@@ -78,51 +67,25 @@ export class Container {
     return true;
   }
 
-  private async preview(length: number): Promise<string> {
-    const { window } = this;
-    await window.ensure(length);
-    return textOf(window.bytes.subarray(window.at, Math.min(window.end, window.at + length)));
-  }
-
   private async readObject(): Promise<boolean> {
     const { window } = this;
     window.at++;
-    for (let byte = await this.nextByte(); byte !== json.CLOSE_OBJECT; byte = await this.nextByte()) {
+    for (let byte = await nextByte(window); byte !== json.CLOSE_OBJECT; byte = await nextByte(window)) {
       if (byte === 0) return false;
-      const [, key, value] = /^"([^"]*)"\s*:\s*(.*)/s.exec(await this.preview(PREVIEW_BYTES)) ?? [];
+      const [key, value = ''] = (await readKey(window)) ?? [];
       if (key === undefined) {
         if (window.isLast && byte === json.QUOTE) return false;
         this.lostAt = window.offset + window.at;
         return this.readEvents();
       }
-      window.at = window.bytes.indexOf(json.COLON, window.bytes.indexOf(json.QUOTE, window.at + 1)) + 1;
-      const isEvents = (await this.nextByte()) === json.OPEN_ARRAY && key === 'traceEvents';
+      const isEvents = (await nextByte(window)) === json.OPEN_ARRAY && key === 'traceEvents';
       if (isEvents) window.at++;
       else this.sink.property(key, value);
       await this.sink.flush?.();
-      if (!(await (isEvents ? this.readEvents() : this.skipValue()))) return false;
+      if (!(await (isEvents ? this.readEvents() : skipLongValue(window)))) return false;
     }
     window.at++;
     return true;
-  }
-
-  /** A value of any size, such as a kernel's whole trace in one string. */
-  private async skipValue(): Promise<boolean> {
-    const { window } = this;
-    let [depth, inString, isEscaped] = [0, false, false];
-    do {
-      for (const { bytes, end } = window; window.at < end; window.at++) {
-        const byte = bytes[window.at];
-        if (isEscaped) isEscaped = false;
-        else if (byte === json.QUOTE) inString = !inString;
-        else if (inString) isEscaped = byte === json.BACKSLASH;
-        else if (byte === json.OPEN_OBJECT || byte === json.OPEN_ARRAY) depth++;
-        else if (byte === json.CLOSE_OBJECT || byte === json.CLOSE_ARRAY) {
-          if (depth-- === 0) return true;
-        } else if (byte === json.COMMA && depth === 0) return true;
-      }
-    } while (await window.more());
-    return false;
   }
 
   /** From after the opening bracket. False if the file ends before the closing one. */

@@ -1,6 +1,5 @@
 import { NONE } from '../../trace/definitions';
 import { Decimal } from '../bytes/decimal';
-import { type NameId, Names } from '../bytes/names';
 import {
   CLOSE_OBJECT,
   COLON,
@@ -12,7 +11,8 @@ import {
   skipString,
   skipValue,
   unescapeString,
-} from './json';
+} from '../bytes/json';
+import { type NameId, Names } from '../bytes/names';
 
 // The first four bytes of a key and its closing quote, as a little-endian word.
 const [PH, TS, ID, BP] = [0x226870, 0x227374, 0x226469, 0x227062];

@@ -1,6 +1,7 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { KernelPattern } from '../../trace/kernel-patterns';
 import { doublesIn, viewOf } from '../bytes/batches';
+import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from '../bytes/json';
 import { hashBytes, type NameId } from '../bytes/names';
 import type { Batch } from '../format';
 import type { DeviceLinks } from '../gpu/device-links';
@@ -14,7 +15,6 @@ import { Arguments } from './arguments';
 import { FileClock } from './clock';
 import { TraceEvent } from './event';
 import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
-import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from './json';
 import { kindOfOperation, PipelineTimeline } from './pipeline-timeline';
 import { categoryNamed, isOnlyPyTorchs, meaningOf, type PyTorchMeaning } from './pytorch';
 import { PyTorchEvents } from './pytorch-events';

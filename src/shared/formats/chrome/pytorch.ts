@@ -6,6 +6,7 @@ import {
   type KernelPattern,
   operationIn,
 } from '../../trace/kernel-patterns';
+import { mayLaunchOrWait } from '../gpu/device-links';
 
 /** What the PyTorch profiler means by a category. */
 export type Category =
@@ -69,8 +70,7 @@ export function meaningOf(name: string, category: Category, kernelPatterns?: Ker
   }
   if (category === 'transfer')
     return { category, name, declared: { paradigm: 'gpu', role: 'transfer' }, isCorrelated: true };
-  if (category === 'runtimeCall')
-    return { category, name, isCorrelated: !/Get|Query|Occupancy|Attribute|IsCapturing|PeekAt/.test(name) };
+  if (category === 'runtimeCall') return { category, name, isCorrelated: mayLaunchOrWait(name) };
   if (category === 'overhead') return { category, name, declared: { paradigm: 'measurement', role: 'management' } };
   if (isStep({ name }))
     return {

@@ -1,10 +1,10 @@
 import { NONE } from '../../trace/definitions';
 import { withWindow } from '../bytes/byte-window';
+import { skipValue } from '../bytes/json';
 import { isTraceJson } from '../chrome';
 import { FileClock } from '../chrome/clock';
 import { Container } from '../chrome/container';
 import { TraceEvent } from '../chrome/event';
-import { skipValue } from '../chrome/json';
 import { Rows } from '../chrome/rows';
 import { baseName, type Format, recogniseByHead, textOf } from '../format';
 import { isTime, Kind } from '../sorting/records';

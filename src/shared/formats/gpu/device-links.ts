@@ -17,6 +17,10 @@ export interface SyncRecord {
   eventCall?: number;
 }
 
+/** Whether the correlation id of a call can matter. Most calls into the runtime only ask for something. */
+export const mayLaunchOrWait = (name: string): boolean =>
+  !/Get|Query|Occupancy|Attribute|IsCapturing|PeekAt/.test(name);
+
 const schema = { track: 'i32', time: 'f64', correlation: 'f64' } as const;
 
 /** A row of `calls`, and one of `activities`. */
@@ -60,9 +64,41 @@ export class DeviceLinks {
     this.syncs.push(record);
   }
 
-  /** Once every track has its process and its file. An id counts only within both. */
+  /** The streams on which each thread launches work. */
+  streamsByThread(): Map<Track, Set<Track>> {
+    const { tracks } = this.unsorted;
+    const launches = this.launchesIn(this.callsByCorrelation());
+    const streams = new Map<Track, Set<Track>>();
+    for (const [activity, call] of launches.entries()) {
+      if (call === NONE) continue;
+      const thread = tracks[this.calls.rows.track[call]];
+      streams.set(thread, (streams.get(thread) ?? new Set<Track>()).add(tracks[this.activities.rows.track[activity]]));
+    }
+    return streams;
+  }
+
+  /** Once every track has its process and its file. */
   finish(): void {
-    const [calls, activities] = [this.calls.view(), this.activities.view()];
+    const [calls, activities] = [this.calls.rows, this.activities.rows];
+    const { tracks } = this.unsorted;
+    const callsOfTrack = this.callsByCorrelation();
+    const launches = this.launchesIn(callsOfTrack);
+    for (let activity = 0; activity < launches.length; activity++) {
+      const call = launches[activity];
+      if (call === NONE) continue;
+      this.flows.joinSlices(
+        tracks[calls.track[call]],
+        calls.time[call],
+        tracks[activities.track[activity]],
+        activities.time[activity],
+      );
+    }
+    if (this.syncs.length > 0) this.joinSyncs(launches, callsOfTrack);
+  }
+
+  /** By track. An id counts only within its process and its file. */
+  private callsByCorrelation(): OpenRequests[] {
+    const calls = this.calls.view();
     const { tracks } = this.unsorted;
     const callsOfTrack: OpenRequests[] = [];
     for (const ofProcess of groupBy(tracks, ({ process }) => process)) {
@@ -72,16 +108,13 @@ export class DeviceLinks {
       }
     }
     for (let call = 0; call < calls.length; call++) callsOfTrack[calls.track[call]].put(calls.correlation[call], call);
+    return callsOfTrack;
+  }
 
-    const launches = new Int32Array(activities.length);
-    for (let activity = 0; activity < activities.length; activity++) {
-      const stream = activities.track[activity];
-      const call = callsOfTrack[stream].get(activities.correlation[activity]);
-      launches[activity] = call;
-      if (call === NONE) continue;
-      this.flows.joinSlices(tracks[calls.track[call]], calls.time[call], tracks[stream], activities.time[activity]);
-    }
-    if (this.syncs.length > 0) this.joinSyncs(launches, callsOfTrack);
+  /** By activity: the call that launched it, or NONE. */
+  private launchesIn(callsOfTrack: OpenRequests[]): Int32Array {
+    const { length, track, correlation } = this.activities.view();
+    return new Int32Array(length).map((_, activity) => callsOfTrack[track[activity]].get(correlation[activity]));
   }
 
   private joinSyncs(launches: Int32Array, callsOfTrack: OpenRequests[]): void {

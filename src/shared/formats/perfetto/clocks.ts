@@ -1,4 +1,4 @@
-import type { Wire } from './wire';
+import type { Wire } from '../bytes/wire';
 
 export const REAL_TIME = 1;
 export const BOOT_TIME = 6;

@@ -1,6 +1,6 @@
 import { NONE } from '../../trace/definitions';
+import { idOf, type Wire } from '../bytes/wire';
 import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
-import { idOf, type Wire } from './wire';
 
 const counterUnits = ['', 'ns', '', 'bytes'];
 const CACHE_SLOTS = 1024;

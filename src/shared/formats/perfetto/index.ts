@@ -1,6 +1,7 @@
 import { InputError } from '../../base/input-error';
 import { sumOf } from '../../base/lists';
 import { readBatches } from '../bytes/batches';
+import { Wire } from '../bytes/wire';
 import { type Format, nameWithin, recogniseByHead, unpackedSize } from '../format';
 import { Flows } from '../sorting/flows';
 import { joinFiles, rankByFileNames } from '../sorting/rank-files';
@@ -11,7 +12,6 @@ import { BOOT_TIME, REAL_TIME } from './clocks';
 import { startsPackets } from './packet-finder';
 import { Packets } from './packets';
 import { scan } from './scan';
-import { Wire } from './wire';
 
 /** Arguments outnumber events many times over, so only traces up to this size keep them. */
 const ARGUMENT_BYTES = 30e6;

@@ -1,8 +1,8 @@
 import { NONE } from '../../trace/definitions';
 import { limits } from '../../trace/limits';
+import { Wire } from '../bytes/wire';
 import { USUAL_BATCH_BYTES } from '../format';
 import { Bit, ROW_WORDS, Row, readPacket } from './packet-rows';
-import { Wire } from './wire';
 
 /** The key before each packet. */
 const PACKET = 0x0a;

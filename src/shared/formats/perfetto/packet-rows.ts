@@ -1,4 +1,4 @@
-import type { Wire } from './wire';
+import type { Wire } from '../bytes/wire';
 
 /** The words that a scan makes of a packet: what nearly all have, and where to find the rest. */
 export const Row = {

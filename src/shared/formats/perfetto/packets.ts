@@ -1,5 +1,6 @@
 import { checkLimit } from '../../trace/limits';
 import { Names } from '../bytes/names';
+import { Wire } from '../bytes/wire';
 import type { Batch } from '../format';
 import type { Flows } from '../sorting/flows';
 import type { RankFile } from '../sorting/rank-files';
@@ -12,7 +13,6 @@ import { Bit, ROW_WORDS, Row } from './packet-rows';
 import type { FilePlace } from './scan';
 import { Sequence } from './sequence';
 import { TrackEvents } from './track-events';
-import { Wire } from './wire';
 
 const [SNAPSHOT, INTERNED, DEFAULTS, DESCRIPTOR] = [6, 12, 59, 60];
 

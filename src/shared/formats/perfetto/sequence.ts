@@ -1,7 +1,7 @@
 import type { NameId, Names } from '../bytes/names';
 import { NumberMap } from '../bytes/number-map';
+import type { Wire } from '../bytes/wire';
 import { BOOT_TIME, type ClockTable } from './clocks';
-import type { Wire } from './wire';
 
 const [EVENT_NAMES, ANNOTATION_NAMES, ANNOTATION_VALUES] = [2, 3, 29];
 

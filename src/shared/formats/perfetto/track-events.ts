@@ -1,6 +1,7 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { NameId, Names } from '../bytes/names';
 import type { NumberMap } from '../bytes/number-map';
+import type { Wire } from '../bytes/wire';
 import { AsyncSlices } from '../sorting/async-slices';
 import { FlowPart, type Flows } from '../sorting/flows';
 import { isTime, Kind } from '../sorting/records';
@@ -9,7 +10,6 @@ import type { Clocks } from './clocks';
 import type { Descriptor, Descriptors } from './descriptors';
 import { Bit, EventField, Row, TYPE_SHIFT } from './packet-rows';
 import type { Sequence } from './sequence';
-import type { Wire } from './wire';
 
 const [BEGIN, END, INSTANT, COUNTER] = [1, 2, 3, 4];
 

@@ -99,7 +99,12 @@ export class FolderSearch {
       const key = trace && originalOf(trace.source.path.slice(folder.length));
       if (key && !found.has(key)) found.set(key, trace);
     }
-    return [...found.values()].sort((one, other) => (one.source.path < other.source.path ? -1 : 1));
+    const formats = [...new Set([...found.values()].map(({ format }) => format))];
+    const isSideFile = ({ format, source }: Recognised) =>
+      formats.some((other) => other !== format && other.sideFiles?.test(source.path));
+    return [...found.values()]
+      .filter((trace) => !isSideFile(trace))
+      .sort((one, other) => (one.source.path < other.source.path ? -1 : 1));
   }
 }
 

@@ -4,13 +4,17 @@ import { chrome } from '../chrome';
 import { cube } from '../cube';
 import { discostic } from '../discostic';
 import { type Candidate, type Files, type Format, HEAD_BYTES, isGzip, textOf } from '../format';
+import { nsight } from '../nsight';
+import { howToExport } from '../nsight/other-files';
 import { otf2 } from '../otf2';
 import { paje } from '../paje';
 import { paraver } from '../paraver';
 import { perfetto } from '../perfetto';
+import { rocprof } from '../rocprof';
+import { xplane } from '../xplane';
 import { FolderSearch, isOwnOutput, type Recognised } from './folder';
 
-const traceFormats: Format[] = [otf2, paraver, paje, discostic, chrome, cube, perfetto];
+const traceFormats: Format[] = [otf2, paraver, paje, discostic, rocprof, chrome, cube, nsight, xplane, perfetto];
 const archive = archiveOf(formatNamed, recognise);
 
 /** In the order in which they are asked. A new format is one folder, and one name here. */
@@ -52,7 +56,7 @@ export function recognise(path: string, files: Files): Recognised {
     throw new UnknownFormat(`${path} is empty; check that the run finished and that the copy is complete.`);
   const search = new FolderSearch(files, formats, [cube, archive], (inside) => ask(inside, files));
   const found = status.isFolder ? search.find(path) : ask(candidate, files);
-  if (!found) throw new UnknownFormat(whyUnknown(candidate));
+  if (!found) throw new UnknownFormat(howToExport(candidate) ?? whyUnknown(candidate));
   return found;
 }
 

@@ -4,7 +4,6 @@ import { OpenRequests } from '../../trace/open-requests';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { OpenCalls } from './open-calls';
 import { Flag, Kind, OPERATION_SHIFT, ownerOfAttribute, Records } from './records';
-import { WORLD } from './unsorted-trace';
 
 const flagsOf = (bits: number) => (bits & Flag.inferred ? OperationFlag.inferred : 0);
 
@@ -19,6 +18,7 @@ export class Feeder {
   private readonly levelOwners: Int32Array;
   private played = 0;
   private bytesReceived = 0;
+  private readonly operands: number[] = [];
   /** Records that wait for a call to return, each with the depth of that call. */
   private waiting = Records.allocate(16);
   private readonly waitingDepths: number[] = [];
@@ -38,7 +38,7 @@ export class Feeder {
     this.calls.begin(builder);
     this.played++;
     this.posted.drain();
-    this.waitingDepths.length = 0;
+    this.waitingDepths.length = this.operands.length = 0;
   }
 
   play(records: Records, row: number): void {
@@ -86,14 +86,18 @@ export class Feeder {
     const { builder, calls } = this;
     const value = records.value(row);
     switch (records.kind(row)) {
+      case Kind.operand:
+        this.operands.push(value);
+        break;
       case Kind.send:
+      case Kind.postSend:
         calls.showState();
         builder.operations.send(
           this.rankOfTrack[records.a(row)],
-          WORLD,
+          records.c(row) >> OPERATION_SHIFT,
           records.b(row),
           value,
-          NONE,
+          records.kind(row) === Kind.postSend ? this.nextOperand() : NONE,
           flagsOf(records.c(row)),
         );
         break;
@@ -112,6 +116,11 @@ export class Feeder {
       case Kind.bytesReceived:
         this.bytesReceived = value;
         break;
+      case Kind.postCollective:
+        builder.operations.postCollective(value);
+        break;
+      case Kind.completeSend:
+      case Kind.completeCollective:
       case Kind.collective:
         if (calls.inRuntimeCall) this.hold(records, row);
         break;
@@ -121,6 +130,10 @@ export class Feeder {
       case Kind.flowEnd:
         builder.record(RecordKind.flowEnd, NONE, NONE, value);
     }
+  }
+
+  private nextOperand(): number {
+    return this.operands.shift() ?? NONE;
   }
 
   private hold(records: Records, row: number): void {
@@ -151,16 +164,20 @@ export class Feeder {
     const value = records.value(row);
     if (records.kind(row) === Kind.receive) {
       const request = value !== NONE && this.posted.take(value) !== NONE ? value : NONE;
-      operations.receive(this.rankOfTrack[a], WORLD, b, request, flagsOf(bits));
+      operations.receive(this.rankOfTrack[a], bits >> OPERATION_SHIFT, b, request, flagsOf(bits));
       return;
     }
-    operations.collective(
-      bits >> OPERATION_SHIFT,
-      a,
-      b === NONE ? NONE : this.rankOfTrack[b],
-      value,
-      this.bytesReceived,
-    );
+    if (records.kind(row) === Kind.completeSend) {
+      operations.completeSend(value);
+      return;
+    }
+    const root = b === NONE ? NONE : this.rankOfTrack[b];
+    if (records.kind(row) === Kind.completeCollective) {
+      const request = this.nextOperand();
+      operations.collective(bits >> OPERATION_SHIFT, a, root, value, this.nextOperand(), request);
+      return;
+    }
+    operations.collective(bits >> OPERATION_SHIFT, a, root, value, this.bytesReceived);
     operations.collectives.rows.flags[operations.collectives.length - 1] |= flagsOf(bits);
     this.bytesReceived = 0;
   }

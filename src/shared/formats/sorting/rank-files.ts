@@ -14,6 +14,8 @@ export interface RankFile {
   /** Its earliest and latest time. */
   first: number;
   last: number;
+  /** How many ranks the run had, if the file says so. */
+  jobSize?: number;
 }
 
 const processesOf = ({ tracks }: RankFile): UnsortedProcess[] =>

@@ -16,9 +16,9 @@ export const Kind = {
   reset: 3,
   /** What the thread does, shown wherever no call tells that: `a` until `value`, then `b`. c: `Flag.overridesCalls`. */
   state: 4,
-  /** a: the peer's track; b: the tag; value: bytes; c: `Flag.inferred`. */
+  /** a: the peer's track; b: the tag; value: bytes; c: `Flag.inferred`, and see `messageBits`. */
   send: 5,
-  /** a: the peer's track; b: the tag; value: its request or NONE; c: `Flag.inferred`, `Flag.atLeave`, `Flag.atNextSlice`. */
+  /** a: the peer's track; b: the tag; value: its request or NONE; c: `Flag.inferred`, `Flag.atLeave`, `Flag.atNextSlice`, as for a send. */
   receive: 6,
   /** value: the request. */
   postReceive: 7,
@@ -36,6 +36,15 @@ export const Kind = {
   attribute: 14,
   /** Nothing happens, but the location lasts until now. */
   touch: 15,
+  /** value: a number for the next record below that has no room for it. */
+  operand: 16,
+  /** As a send. Its operand is its request. */
+  postSend: 17,
+  /** value: the request. */
+  completeSend: 18,
+  postCollective: 19,
+  /** As a collective. Its operands are its request and the bytes that it received. */
+  completeCollective: 20,
 } as const;
 
 export const Flag = {
@@ -57,6 +66,8 @@ export const Flag = {
 
 export const OPERATION_SHIFT = 8;
 export const collectiveBits = (operation: number, flags: number): number => (operation << OPERATION_SHIFT) | flags;
+/** Plain flags stand for the communicator of all ranks. */
+export const messageBits = (communicator: number, flags: number): number => (communicator << OPERATION_SHIFT) | flags;
 
 /** The region of the call that an attribute belongs to, or NONE. Without it, that is the innermost open call. */
 export const attributeOwner = (region: number): number => (region + 2) << OPERATION_SHIFT;

@@ -1,5 +1,5 @@
-import { viewOf } from '../bytes/batches';
 import { textOf } from '../format';
+import { viewOf } from './batches';
 
 const [VARINT, FIXED_64, BYTES, FIXED_32] = [0, 1, 2, 5];
 
