@@ -32,6 +32,12 @@ describe('where only the times show who was needed', () => {
     expect([sparse(10), sparse(11)]).toEqual([[], ['0: waitAtAlltoallv 0-11 by 1']]);
   });
 
+  it('among many ranks, only a stay far longer than the transfer is a wait', () => {
+    const crowd = Array.from({ length: 50 }, (_, rank) => [rank + 1, rank + 11]);
+    const first = (leave) => listWaits(makeTrace(recorded('alltoallv', {}, [0, leave], ...crowd)));
+    expect([first(20), first(21)]).toEqual([[], ['0: waitAtAlltoallv 0-21 by 21']]);
+  });
+
   it('a sender in a large Gather waits for the root, and one in a small Gather does not', () => {
     const trace = makeTrace(recorded('gatherv', { root: 0 }, [10, 40], [0, 30], [1, 2]));
     expect(listWaits(trace)).toEqual(['1: lateMember 0-10 by 0']);
@@ -66,15 +72,19 @@ describe('where only the times show who was needed', () => {
     expect(listWaits(makeTrace(ranks, { define }))[0]).toBe('0: waitForNeighbours 0-10 by 1');
   });
 
-  it('a Sendrecv waits for its receiver after its sender', () => {
+  it.each([
+    [65_537, 6, true],
+    [65_536, 6, false],
+    [8, 7, true],
+  ])('a Sendrecv of %i bytes waits for a receive posted at %i: %s', (bytes, posted, waits) => {
     const middle = (r) =>
       r.call('MPI_Sendrecv', 0, 10, () => {
-        r.builder.operations.send(2, WORLD, 0, 1e6);
+        r.builder.operations.send(2, WORLD, 0, bytes);
         r.builder.at(10).operations.receive(1, WORLD, 0);
       });
-    expect(listWaits(makeTrace([middle, (r) => r.send(3, 4, 0), (r) => r.receive(9, 10, 0)]))).toEqual([
+    expect(listWaits(makeTrace([middle, (r) => r.send(3, 4, 0), (r) => r.receive(posted, 10, 0)]))).toEqual([
       '0: lateSender 0-3 by 1',
-      '0: lateReceiverInSendrecv 3-9 by 2',
+      ...(waits ? [`0: lateReceiverInSendrecv 3-${posted} by 2`] : []),
     ]);
   });
 

@@ -20,6 +20,8 @@ function lateMembersOf({ collective: { members, root }, enter: own, leave }, fre
   if (members.every((a) => members.every((b) => hadEntered(a, b)))) return members;
   const last = latest(members.filter(({ enter }) => enter <= leave + 0.01 * (leave - own)));
   const roots = members.filter(({ rank, enter }) => rank === root && enter <= leave);
+  const lastOfAll = latest(members);
+  if (leave - free <= 2 * (lastOfAll.leave - lastOfAll.enter)) return roots;
   return last.enter - free > leave - last.enter && last.enter !== roots[0]?.enter ? [last] : roots;
 }
 

@@ -4,6 +4,7 @@ import { type CollectiveIndex, OperationFlag } from '../../trace/tables';
 import { markPaths } from '../matching/call-roles';
 import type { Matches } from '../matching/communication';
 import { DataFlow, type Flow, promisedFlows } from '../matching/data-flow';
+import { ranksOfRows } from '../matching/rows';
 
 /**
  * Receives what must have happened before what. An arrival follows all sources since the last `begin`, so a
@@ -28,16 +29,14 @@ export class HappenedBefore {
     private readonly trustsInferred = true,
   ) {
     const { definitions } = trace;
-    const { first, length, flags, call } = communication.collectives;
+    const { flags, call } = communication.collectives;
     this.definitions = definitions;
     // An inferred MPI collective is too unsure to move clocks. Those of NCCL and Gloo were checked by their reader.
     const isChecked = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
     this.data = new DataFlow(communication.collectives, (row, hasSizes) =>
       flags[row] & OperationFlag.inferred ? isChecked[communication.calls.path[call[row]]] === 1 : !hasSizes,
     );
-    this.rankOfCollective = new Int32Array(length);
-    for (const [location, { rank }] of definitions.locations.entries())
-      this.rankOfCollective.fill(rank, first[location], first[location + 1]);
+    this.rankOfCollective = ranksOfRows(communication.collectives, definitions);
   }
 
   flowOf(row: CollectiveIndex): Flow | undefined {

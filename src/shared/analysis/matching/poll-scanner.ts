@@ -111,7 +111,8 @@ export class PollScanner {
   private pass(path: PathIndex, from: Ticks, to: Ticks): void {
     if (path === this.poll) this.lastLeave = to;
     else if (this.kinds[path] !== Kind.work) return;
-    else if (commonCaller(this.trace.callTree, path, this.poll) !== path) this.worked += to - from;
+    else if (path !== this.path && commonCaller(this.trace.callTree, path, this.poll) !== path)
+      this.worked += to - from;
     else {
       this.paused += to - from;
       this.path = Math.min(this.path, path);
@@ -134,8 +135,8 @@ export class PollScanner {
       this.naps++;
       this.napTicks += this.paused;
     }
+    if (path !== this.poll) this.path = commonCaller(this.trace.callTree, this.path, path);
     this.poll = path;
-    this.path = commonCaller(this.trace.callTree, this.path, path);
     this.worked = this.paused = 0;
     this.lastLeave = time;
     if (call !== NONE) this.succeed(call, this.calls.leave[call]);

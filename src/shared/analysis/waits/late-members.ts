@@ -5,11 +5,11 @@ import type { CollectiveIndex } from '../../trace/tables';
 import type { Communication, Tables } from '../matching/communication';
 import { gridNeighbours } from '../matching/grid-neighbours';
 import { NEIGHBOURS } from '../matching/infer-collectives';
-import { locationOfRow } from '../matching/rows';
-import { CLOCK_SLACK } from './message-waits';
+import { ranksOfRows } from '../matching/rows';
+import { CLOCK_SLACK, releases, SHORTEST_WAIT_SECONDS } from './evidence';
 
-/** The library's own work in a call takes up to this long, and any member may enter meanwhile by chance. */
-const SHORTEST_WAIT_SECONDS = 20e-6;
+/** Among many ranks, one always enters just before another leaves. So a stay must also be this many transfers long. */
+const LEAST_STAY_PER_TRANSFER = 2;
 
 /** Another member that entered before this time may have let the given one go, allowing for the error of the clocks. */
 export function latestEntryFor({ posted, time }: Tables['collectives'], row: CollectiveIndex): Ticks {
@@ -23,8 +23,9 @@ export function latestEntryFor({ posted, time }: Tables['collectives'], row: Col
  *     this member     enter ░░░░░░░░░░░░░░░░░░── leave
  *     late member                       enter ──── leave
  *
- * The late member is the last to enter before this one leaves. That is no chance if nobody left before it came, if
- * it is the root or a neighbour in the grid, or if this member left sooner after its entry than it had waited for it.
+ * The late member is the last to enter before this one leaves. That is no chance if nobody left before it came, or if
+ * it is the root or a neighbour in the grid. Otherwise this member must have stayed far longer than the data takes,
+ * and have left sooner after that entry than it had waited for it.
  */
 export function findLateMembers(
   { definitions }: Trace,
@@ -36,7 +37,7 @@ export function findLateMembers(
   const late = new Int32Array(collectives.length).fill(NONE);
   const shortest = SHORTEST_WAIT_SECONDS * definitions.ticksPerSecond;
   const neighbours = operation.includes(NEIGHBOURS) ? gridNeighbours(definitions) : [];
-  const rankOf = (row: CollectiveIndex) => definitions.locations[locationOfRow(collectives, row)].rank;
+  const rankOf = ranksOfRows(collectives, definitions);
   const freeAt = (row: CollectiveIndex): Ticks =>
     Math.max(calls.enter[call[row]], needed[row] === NONE ? -Infinity : posted[needed[row]]);
   const stays = (row: CollectiveIndex) => call[row] !== NONE && time[row] - freeAt(row) > shortest;
@@ -62,9 +63,8 @@ export function findLateMembers(
     }
 
     for (const row of members) {
-      const rank = rankOf(row);
-      rowOfRank[rank] = row;
-      instanceOfRank[rank] = instance;
+      rowOfRank[rankOf[row]] = row;
+      instanceOfRank[rankOf[row]] = instance;
     }
     const lastOf = (ranks: Rank[], row: CollectiveIndex) => {
       let found = NONE;
@@ -74,18 +74,31 @@ export function findLateMembers(
       }
       return found;
     };
-    const byEntry = members.slice().sort(inOrderOfEntry);
-    const entries = Float64Array.from(byEntry, (row) => posted[row]);
+    // The last member waits for nobody, so its stay is the time that the data takes.
+    const longestTransfer = LEAST_STAY_PER_TRANSFER * (time[last] - posted[last]);
+    let lastToEnterBy: ((time: Ticks) => CollectiveIndex) | undefined;
     for (const row of members) {
       if (!stays(row)) continue;
-      const explains = (entry: Ticks) => entry - freeAt(row) > time[row] - entry;
-      const partner = lastOf(operation[row] === NEIGHBOURS ? neighbours[rankOf(row)] : [root[row]], row);
-      const latest = byEntry[firstAbove(entries, latestEntry(row)) - 1];
-      const partnerSuffices =
-        partner !== NONE &&
-        (operation[row] === NEIGHBOURS ? explains(posted[partner]) : posted[partner] >= posted[latest]);
-      book(row, !partnerSuffices && explains(posted[latest]) ? latest : partner);
+      const isInGrid = operation[row] === NEIGHBOURS;
+      const partner = lastOf(isInGrid ? neighbours[rankOf[row]] : [root[row]], row);
+      const explains = (member: CollectiveIndex) => releases(posted[member], freeAt(row), time[row]);
+      book(row, partner);
+      if (time[row] - freeAt(row) <= longestTransfer || (isInGrid && partner !== NONE && explains(partner))) continue;
+      lastToEnterBy ??= entryOrder(members, posted);
+      const latest = lastToEnterBy(latestEntry(row));
+      if (explains(latest) && (partner === NONE || posted[latest] > posted[partner])) book(row, latest);
     }
   }
   return late;
+}
+
+/** Finds the member that entered last up to a time. Of those that entered together, that is the lowest. */
+function entryOrder(members: Int32Array, posted: Float64Array): (time: Ticks) => CollectiveIndex {
+  const entries = new Float64Array(members.length).map((_, member) => posted[members[member]]).sort();
+  const rows = new Int32Array(members.length).fill(NONE);
+  for (const row of members) {
+    const place = firstAbove(entries, posted[row]) - 1;
+    if (rows[place] === NONE || row < rows[place]) rows[place] = row;
+  }
+  return (time) => rows[firstAbove(entries, time) - 1];
 }

@@ -6,14 +6,12 @@ import { type AllRows, OperationFlag, type SendIndex } from '../../trace/tables'
 import { callAround, markPaths, pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import { CLOCK_SLACK, releases, SHORTEST_WAIT_SECONDS } from './evidence';
 import type { LatestCauses } from './latest-causes';
 import { Pattern, WaitFlag } from './waits';
 
-/**
- * Tracers that record no completions do not align their clocks either, and estimated offsets are not exact. So a post
- * still counts if it seems to follow the end of a call by this share of the call's length.
- */
-export const CLOCK_SLACK = 0.01;
+/** Few MPI libraries send a larger message without waiting for its receive. */
+const LARGEST_EAGER_BYTES = 65_536;
 
 /** The wait flags that follow from the flags of the operations that it rests on. */
 export function flagsOfWait(operationFlags: number): number {
@@ -23,6 +21,7 @@ export function flagsOfWait(operationFlags: number): number {
 /** Late Sender and Late Receiver, a process at a time. */
 export class MessageWaits {
   private readonly processes: Process[];
+  private readonly shortestWait: Ticks;
   /** By call path. */
   private readonly sendsAndReceives: Uint8Array;
   private readonly completes: Uint8Array;
@@ -34,6 +33,7 @@ export class MessageWaits {
     private readonly communication: Communication,
   ) {
     this.processes = trace.definitions.processes;
+    this.shortestWait = SHORTEST_WAIT_SECONDS * trace.definitions.ticksPerSecond;
     this.sendsAndReceives = pathsWithRole(trace, 'sendReceive');
     this.completes = pathsWithRole(trace, 'wait', 'test');
     // MPI_Bsend copies the message and returns, and MPI_Rsend needs the receive to be there already.
@@ -58,7 +58,7 @@ export class MessageWaits {
     if (this.probes) this.findLateProbes(process, this.probes, causes);
   }
 
-  findLateReceivers(process: Process, causes: LatestCauses): void {
+  findLateReceivers(process: Process, senders: LatestCauses, causes: LatestCauses): void {
     const { calls, sends, receives, receiveOfSend } = this.communication;
     for (let send = firstRow(sends, process), end = endRow(sends, process); send < end; send++) {
       const receive = receiveOfSend[send];
@@ -70,8 +70,14 @@ export class MessageWaits {
       // A send that returned before its receive was posted did not need it.
       const slack = flags ? CLOCK_SLACK * (calls.leave[call] - calls.enter[call]) : 0;
       if (posted <= calls.enter[call] || posted >= calls.leave[call] + slack) continue;
+      const isExchange = this.sendsAndReceives[calls.path[call]] === 1;
+      if (isExchange && sends.bytes[send] <= LARGEST_EAGER_BYTES) {
+        // A Sendrecv lasts until its own message has come, so a small send may have been long done.
+        const free = Math.max(calls.enter[call], senders.rows.time[call - senders.firstCall]);
+        if (posted - free <= this.shortestWait || !releases(posted, free, calls.leave[call])) continue;
+      }
       const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
-      const pattern = this.sendsAndReceives[calls.path[call]] ? Pattern.lateReceiverInSendrecv : Pattern.lateReceiver;
+      const pattern = isExchange ? Pattern.lateReceiverInSendrecv : Pattern.lateReceiver;
       causes.offer(call, posted, receiver, pattern, send, flags);
     }
   }

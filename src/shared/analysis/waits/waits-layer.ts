@@ -53,7 +53,7 @@ export const waitsLayer = defineLayer({
         causes.reset(firstRow(calls, process), endRow(calls, process));
       messages.findLateSenders(process, lateSenders);
       wrongOrder.mark(process, lateSenders);
-      messages.findLateReceivers(process, others);
+      messages.findLateReceivers(process, lateSenders, others);
       collectives.find(process, others, lateMembers);
       for (let thread = 0; thread < process.locationCount; thread++) {
         writer.writeLocation(process.firstLocation + thread, lateSenders, others, lateMembers);
