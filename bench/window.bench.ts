@@ -3,7 +3,7 @@ import { test, waitForMark } from '../test/window/fixtures';
 import { launchElectron } from '../test/window/runtimes';
 import { medians, memoryOfTree, timeReference } from './support/measure';
 import { gigabytes, perEvent, print, ratio, seconds } from './support/print';
-import { explore, findingsShown, secondsTo } from './support/window';
+import { explore, findingsShown, secondsSinceLaunch, secondsTo } from './support/window';
 import { chosenWorkloads, withWorkload } from './support/workloads';
 
 async function measure(anchor, folder, display) {
@@ -19,6 +19,7 @@ async function measure(anchor, folder, display) {
     await secondsTo(page, 'analysed'),
     await secondsTo(page, 'stored'),
   ];
+  const launch = (await secondsSinceLaunch(app, page, 'first-picture')) - picture;
   await findingsShown(page);
   const storedBytes = (await page.evaluate(() => navigator.storage.estimate())).usage;
   const gestures = await explore(page);
@@ -37,7 +38,7 @@ async function measure(anchor, folder, display) {
   await waitForMark(restarted, 'open', 2);
   const reopened = await secondsTo(restarted, 'first-picture');
   await again.close();
-  return { reference, picture, analysed, stored, storedBytes, memory, afterRestart, reopened, ...gestures };
+  return { reference, launch, picture, analysed, stored, storedBytes, memory, afterRestart, reopened, ...gestures };
 }
 
 for (const name of chosenWorkloads) {
@@ -46,6 +47,7 @@ for (const name of chosenWorkloads) {
       const m = await medians(() => inScratchFolder((folder) => measure(anchor, folder, display)));
       print(`The window on ${name}: R = ${seconds(m.reference)}`, {
         'first picture': ratio(m.picture, m.reference),
+        'first picture, from the launch': ratio(m.launch + m.picture, m.reference),
         'waves and critical path': ratio(m.analysed, m.reference),
         'stored in IndexedDB': `${ratio(m.stored, m.reference)}, ${perEvent(m.storedBytes, truth.events)}`,
         reopened: ratio(m.reopened, m.reference),

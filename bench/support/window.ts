@@ -18,6 +18,16 @@ export async function secondsTo(page, mark) {
   return (await elapsed.jsonValue()) / 1000;
 }
 
+/** Seconds from the start of the app's process to a mark. The engine begins on a trace before the window asks for it. */
+export async function secondsSinceLaunch(app, page, mark) {
+  const started = await app.evaluate(() => Date.now() - 1000 * process.uptime());
+  const marked = await page.evaluate(
+    (name) => performance.timeOrigin + performance.getEntriesByName(`idlewave:${name}`)[0].startTime,
+    mark,
+  );
+  return (marked - started) / 1000;
+}
+
 /** Runs in the page: turns the wheel once a frame, and gives the milliseconds from the last notch to a sharp picture. */
 async function turnWheel({ at, deltaY, shiftKey, notches }) {
   const rows = document.querySelector('.timeline-rows');

@@ -7,12 +7,13 @@ const workloads = {
   small: '--ranks 64 --iterations 460 --delay 20:100:8000000',
   large: '--ranks 1024 --iterations 2900 --delay 100:200:8000000 --allreduce 500',
   deep: '--ranks 4 --iterations 24000 --kernels 500 --functions 5000',
+  dense: '--ranks 1024 --iterations 1400 --kernels 1 --distance 4 --noise 0.05 --delay 100:200:8000000 --allreduce 10',
   wide: '--ranks 65536 --iterations 45 --delay 30000:10:8000000',
   huge: '--ranks 4096 --iterations 7200 --delay 100:200:8000000 --allreduce 500',
 };
 
 /** `huge` takes 17 GB of disk with its index, so it runs only when it is named. */
-export const chosenWorkloads = (process.env.BENCH_WORKLOADS ?? 'small,large,deep,wide').split(',');
+export const chosenWorkloads = (process.env.BENCH_WORKLOADS ?? 'small,large,deep,dense,wide').split(',');
 
 /** Generates a trace for as long as `use` takes. With BENCH_TRACES it is kept in that folder for the next time. */
 export async function withWorkload(name, use, { seed = process.env.BENCH_SEED ?? 1, more = '' } = {}) {

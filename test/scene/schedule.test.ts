@@ -158,3 +158,13 @@ test('whatever the user does and however late data comes, the last view ends sha
   };
   fc.assert(fc.property(fc.array(move, { minLength: 1, maxLength: 12 }), play), { seed: 1, numRuns: 300 });
 });
+
+test('a skimmed trace waits for its last tiles, and its picture then gives way to none with holes', () => {
+  const schedule = new Schedule();
+  const holes = { ...ready, lacks: 'tiles', covered: false };
+  schedule.onRequest(0, WHOLE, true);
+  schedule.onAllRows(0);
+  expect(schedule.mayPaint(timing.lastBlocks - 1, holes)).toBe(false);
+  schedule.onPainted(100, 10, { ...ready, lacks: 'answers' }, true);
+  expect([schedule.phase, schedule.mayPaint(1e6, holes)]).toEqual(['open', false]);
+});

@@ -28,4 +28,8 @@ async function stop(): Promise<void> {
   process.exit();
 }
 
-process.parentPort.on('message', ({ data, ports }) => (data === 'stop' ? stop() : connect(ports[0])));
+process.parentPort.on('message', ({ data, ports }) => {
+  if (data === 'stop') stop();
+  else if (data === 'connect') connect(ports[0]);
+  else backend.engine.openAhead(data.openAhead);
+});

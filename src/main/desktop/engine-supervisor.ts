@@ -26,6 +26,11 @@ export class EngineSupervisor {
     return this.process;
   }
 
+  /** Lets the engine start on traces while the window that will show them is still loading. */
+  openAhead(paths: string[]): void {
+    for (const path of paths) this.start().postMessage({ openAhead: path });
+  }
+
   /** Joins a page to the engine directly, so that no chunk passes through this process. */
   connect(page: WebContents): void {
     const { port1, port2 } = new MessageChannelMain();

@@ -37,6 +37,7 @@ function run(firstTargets: string[]): void {
     confinePages();
     handleAppProtocol();
     engine.start();
+    engine.openAhead(firstTargets.filter((target) => !isServerAddress(target)));
   });
   open(firstTargets);
 

@@ -12,7 +12,7 @@ import { type IndexFolder, storeOf } from './index-folder';
 export class Chunks {
   private readonly tree = new GrowingCallTree();
   private readonly blocks = new Map<number, { block: Block; store: ReadableStore }>();
-  private readonly cells: CellWriter;
+  readonly cells: CellWriter;
 
   constructor(
     private readonly folder: IndexFolder,

@@ -35,6 +35,7 @@ export class Engine {
   private readonly threads: Threads;
   private readonly loaded = new Map<string, LoadedTrace>();
   private readonly viewed: OpenTraces = new Map();
+  private readonly openedAhead = new Map<string, OpenTrace>();
   private readonly disposal = new AbortController();
   /** What `dispose` must wait for, so that nothing is left half written. */
   private readonly unfinished = new Set<Promise<unknown>>();
@@ -48,35 +49,34 @@ export class Engine {
   }
 
   connect(viewer: ViewerService): ReturnType<typeof connectViewer> {
-    this.hasViewers = true;
-    this.threads.start();
+    this.expectViewer();
     return connectViewer(this, viewer, this.viewed);
   }
 
   /** Answers without parsing. Indexing goes on afterwards, unless the cache has the trace. */
   async open(path: string, onEvent?: TraceListener): Promise<OpenTrace> {
-    const origin = this.originOf(path);
-    const { id } = origin.identity;
-    let trace = this.loaded.get(id);
-    if (!trace) {
-      const fresh = new LoadedTrace(origin, this.cache, this.threads, {
-        buildId: this.options.buildId,
-        mayRunInline: !this.hasViewers,
-      });
-      this.loaded.set(id, fresh);
-      // After a failure, the next attempt starts anew.
-      fresh.index.whole.then(
-        () => this.tidy(),
-        () => this.forget(fresh),
-      );
-      trace = fresh;
+    return this.hold(path, false, onEvent);
+  }
+
+  /** The same for a window, for which a large trace is skimmed first. */
+  async openToView(path: string, onEvent: TraceListener): Promise<OpenTrace> {
+    const ahead = this.openedAhead.get(path);
+    this.openedAhead.delete(path);
+    try {
+      return this.hold(path, true, onEvent);
+    } finally {
+      void ahead?.close();
     }
-    const opened = trace;
-    const listener: TraceListener = (event) => onEvent?.(event);
-    opened.listen(listener);
-    return new OpenTrace(opened, this.threads, async () => {
-      if (opened.listeners.delete(listener) && opened.listeners.size === 0) await this.unload(opened);
-    });
+  }
+
+  /** Starts on a trace that a window will ask for once it is up. The window takes it over, so closing there cancels it. */
+  openAhead(path: string): void {
+    this.expectViewer();
+    try {
+      if (!this.openedAhead.has(path)) this.openedAhead.set(path, this.hold(path, true));
+    } catch {
+      // The window is told what is wrong when it asks.
+    }
   }
 
   /** Runs a task on any number of open traces, or none. */
@@ -139,6 +139,37 @@ export class Engine {
     this.disposal.abort(new Error('Cancelled.'));
     await Promise.allSettled([...[...this.loaded.values()].map((trace) => this.unload(trace)), ...this.unfinished]);
     await this.threads.stop();
+  }
+
+  private expectViewer(): void {
+    this.hasViewers = true;
+    this.threads.start();
+  }
+
+  private hold(path: string, isViewed: boolean, onEvent?: TraceListener): OpenTrace {
+    const origin = this.originOf(path);
+    const trace = this.loaded.get(origin.identity.id) ?? this.load(origin, isViewed);
+    const listener: TraceListener = (event) => onEvent?.(event);
+    trace.listen(listener);
+    return new OpenTrace(trace, this.threads, async () => {
+      if (trace.listeners.delete(listener) && trace.listeners.size === 0) await this.unload(trace);
+    });
+  }
+
+  private load(origin: Origin, isViewed: boolean): LoadedTrace {
+    const { buildId } = this.options;
+    const trace = new LoadedTrace(origin, this.cache, this.threads, {
+      buildId,
+      mayRunInline: !this.hasViewers,
+      isViewed,
+    });
+    this.loaded.set(origin.identity.id, trace);
+    // After a failure, the next attempt starts anew.
+    trace.index.whole.then(
+      () => this.tidy(),
+      () => this.forget(trace),
+    );
+    return trace;
   }
 
   private originOf(path: string): Origin {

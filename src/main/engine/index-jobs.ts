@@ -4,6 +4,7 @@ import type { Files, Scan, Source } from '../../shared/formats/format';
 import { formatNamed } from '../../shared/formats/registry/formats';
 import { type BlockInfo, type BlockPlan, type Outline, planBlocks } from '../../shared/index/manifest';
 import { MemoryStore } from '../../shared/index/memory-index';
+import { type Skim, skimBlock } from '../../shared/index/skim';
 import { writeBlock } from '../../shared/index/write-block';
 import type { LocationReader } from '../../shared/trace/builder';
 import type { Definitions } from '../../shared/trace/definitions';
@@ -56,8 +57,9 @@ export async function prepare({
   };
 }
 
-/** The reader of the trace that this thread indexed last. */
-let current: { folder: string; definitions: Definitions; read: LocationReader } | null = null;
+/** The readers of the trace that this thread indexed last. */
+let current: { folder: string; definitions: Definitions; read: LocationReader; readCalls: LocationReader } | null =
+  null;
 let bytesRead: Float64Array = new Float64Array(1);
 
 const countingFiles: Files = {
@@ -84,17 +86,28 @@ interface BlockJob {
   plan: BlockPlan;
   /** Shared memory, which the engine polls. */
   bytesRead: Float64Array;
-  /** Whether to keep the block in memory if the disk refuses it. */
-  mayHold: boolean;
 }
 
-export function indexBlock(job: BlockJob): { info: BlockInfo; held?: Uint8Array } {
+function readersFor(job: BlockJob) {
   if (current?.folder !== job.folder) {
-    const [format, definitions, plan] = deserialize(job.recipe.slice());
-    current = { folder: job.folder, definitions, read: formatNamed(format).reader(definitions, plan, countingFiles) };
+    const [name, definitions, plan] = deserialize(job.recipe.slice());
+    const format = formatNamed(name);
+    const read = format.reader(definitions, plan, countingFiles);
+    const readCalls = format.skimmer?.(definitions, plan, countingFiles) ?? read;
+    current = { folder: job.folder, definitions, read, readCalls };
   }
-  const { definitions, read } = current;
   bytesRead = job.bytesRead;
+  return current;
+}
+
+export function skim(job: BlockJob): Skim {
+  const { definitions, readCalls } = readersFor(job);
+  return skimBlock(definitions, job.plan, readCalls);
+}
+
+/** With `mayHold`, the block is kept in memory if the disk refuses it. */
+export function indexBlock(job: BlockJob & { mayHold: boolean }): { info: BlockInfo; held?: Uint8Array } {
+  const { definitions, read } = readersFor(job);
   try {
     return {
       info: writeCheckedFile(blockPath(job.folder, job.block), (store) =>

@@ -4,17 +4,19 @@ import { join } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
 import type { Source } from '../../shared/formats/format';
 import { formatNamed } from '../../shared/formats/registry/formats';
-import { type BlockInfo, type BlockPlan, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
+import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
 import type { TraceEvent } from '../../shared/rpc/protocol';
 import { isRefusedWrite } from '../disk/disk-files';
 import { remove } from '../disk/housekeeping';
 import type { IndexFolder } from './index-folder';
 import type { Prepared } from './index-jobs';
+import { isWorthSkimming, type Preview } from './preview';
 import type { JobOptions, Threads } from './threads';
 
 const PROGRESS_MILLISECONDS = 100;
 /** The share of the time that goes to parsing, for a format that does that before its blocks. */
 const PREPARATION_SHARE = 0.75;
+const SKIM_SHARE = 0.25;
 
 export interface IndexRequest extends JobOptions {
   folder: IndexFolder;
@@ -23,9 +25,35 @@ export interface IndexRequest extends JobOptions {
   emit(event: TraceEvent): void;
   /** Asked just before a block is read. The manifest has holes for those that another process writes. */
   claim?(block: number): boolean;
+  /** With this, a large source is skimmed first. */
+  preview?: Preview;
 }
 
 const sharedNumbers = (count: number) => new Float64Array(new SharedArrayBuffer(8 * count));
+
+/** How far one pass over the blocks has come. The threads count into shared memory. */
+class BytesRead {
+  private readonly counts: Float64Array;
+
+  constructor(private readonly sizes: number[]) {
+    this.counts = sharedNumbers(sizes.length);
+  }
+
+  get share(): number {
+    const { sizes, counts } = this;
+    return (
+      sizes.reduce((sum, size, block) => sum + Math.min(size, counts[block]), 0) / sizes.reduce((a, b) => a + b, 1)
+    );
+  }
+
+  counterOf(block: number): Float64Array {
+    return this.counts.subarray(block, block + 1);
+  }
+
+  finish(block: number): void {
+    this.counts[block] = this.sizes[block];
+  }
+}
 
 /** Prepares a source, while a second thread scans it if the format allows that. */
 async function prepare(
@@ -55,7 +83,7 @@ async function finishAll(jobs: Promise<unknown>[], failure: AbortController): Pr
 export async function indexSource(
   threads: Threads,
   located: { format: string; source: Source },
-  { folder, mayHold, emit, claim, inline, signal }: IndexRequest,
+  { folder, mayHold, emit, claim, preview, inline, signal }: IndexRequest,
 ): Promise<Manifest> {
   const prepared = sharedNumbers(1);
   let blockShare = () => 0;
@@ -79,27 +107,43 @@ export async function indexSource(
     );
     emit({ type: 'outline', outline });
 
-    const read = sharedNumbers(sourceBytes.length);
-    const total = sourceBytes.reduce((sum, bytes) => sum + bytes, 1);
-    blockShare = () => sourceBytes.reduce((sum, bytes, block) => sum + Math.min(bytes, read[block]), 0) / total;
+    const { plans, definitions } = outline;
+    const skims =
+      preview && formatNamed(located.format).skimmer && isWorthSkimming(sourceBytes, definitions.locations.length);
+    const [skimmed, read] = [new BytesRead(sourceBytes), new BytesRead(sourceBytes)];
+    blockShare = () => (skims ? SKIM_SHARE * skimmed.share + (1 - SKIM_SHARE) * read.share : read.share);
+    const jobFor = (block: number, progress: BytesRead) => ({
+      folder: folder.path,
+      recipe,
+      block,
+      plan: plans[block],
+      bytesRead: progress.counterOf(block),
+    });
+    const skimBlock = async (block: number) => {
+      const skim = await threads.run('skim', jobFor(block, skimmed), options);
+      skimmed.finish(block);
+      preview?.add(block, plans[block], skim);
+      emit({ type: 'skim', index: block, skim: skim.info });
+    };
     const blocks: BlockInfo[] = [];
-    const readBlock = async (block: number, plan: BlockPlan) => {
-      const bytesRead = read.subarray(block, block + 1);
-      if (claim && !claim(block)) return void bytesRead.fill(sourceBytes[block]);
-      const { info, held } = await threads.run(
-        'indexBlock',
-        { folder: folder.path, recipe, block, plan, bytesRead, mayHold },
-        options,
-      );
+    const readBlock = async (block: number) => {
+      if (claim && !claim(block)) return read.finish(block);
+      const { info, held } = await threads.run('indexBlock', { ...jobFor(block, read), mayHold }, options);
       if (held) folder.held[block] = held;
-      bytesRead[0] = sourceBytes[block];
+      read.finish(block);
       blocks[block] = info;
       emit({ type: 'block', index: block, block: info });
     };
-    // One loop for each thread, so that no block is claimed before a thread is free for it.
-    const unread = outline.plans.entries();
+    // One loop for each thread, so that no block is chosen or claimed before a thread is free for it.
+    const [unskimmed, unread] = [(skims ? plans : []).keys(), new Set(plans.keys())];
     const loops = Array.from({ length: threads.helpers + 1 }, async () => {
-      for (const [block, plan] of unread) await readBlock(block, plan);
+      for (const block of unskimmed) await skimBlock(block);
+      while (unread.size > 0) {
+        const [next] = unread;
+        const block = preview?.mostWanted(unread) ?? next;
+        unread.delete(block);
+        await readBlock(block);
+      }
     });
     await finishAll(loops, failure);
     return { ...outline, version: INDEX_VERSION, blocks };

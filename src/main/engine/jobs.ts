@@ -1,5 +1,5 @@
 import { closeCheckedFiles } from './checked-file';
-import { indexBlock, prepare, scan } from './index-jobs';
+import { indexBlock, prepare, scan, skim } from './index-jobs';
 import { loadLayer, storeLayer } from './layer-file';
 
 type InputOf<Run> = Run extends (input: infer Input) => unknown ? Input : never;
@@ -18,6 +18,7 @@ const conversion = () => import('./convert-jobs');
 const jobs = {
   scan,
   prepare,
+  skim,
   indexBlock,
   storeLayer,
   loadLayer,

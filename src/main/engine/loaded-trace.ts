@@ -5,6 +5,7 @@ import { TRACE_CLOSED } from '../../shared/rpc/protocol';
 import type { Cache } from './cache';
 import { Layers } from './layers';
 import { checkUnchanged, type Origin } from './origin';
+import { Preview } from './preview';
 import type { JobOptions, Threads } from './threads';
 import { isDamagedIndex, TraceIndex } from './trace-index';
 import type { WholeIndex } from './whole-index';
@@ -21,13 +22,14 @@ export class LoadedTrace {
     readonly origin: Origin,
     private readonly cache: Cache,
     threads: Threads,
-    { buildId, mayRunInline }: { buildId: string; mayRunInline: boolean },
+    { buildId, mayRunInline, isViewed }: { buildId: string; mayRunInline: boolean; isViewed: boolean },
   ) {
     this.jobs = { inline: mayRunInline && origin.isSmall, signal: this.closing.signal };
     this.layers = new Layers(origin.indexFolder ?? cache.enter(origin.identity), buildId, threads, this.jobs);
-    this.index = this.newIndex((event) => {
+    const onEvent: TraceListener = (event) => {
       for (const listener of this.listeners) listener(event);
-    });
+    };
+    this.index = this.newIndex(onEvent, isViewed ? new Preview() : undefined);
   }
 
   listen(listener: TraceListener): void {
@@ -53,8 +55,8 @@ export class LoadedTrace {
     this.index.discard(false);
   }
 
-  private newIndex(onEvent: TraceListener): TraceIndex {
-    return new TraceIndex(this.origin, this.cache, this.jobs, onEvent);
+  private newIndex(onEvent: TraceListener, preview?: Preview): TraceIndex {
+    return new TraceIndex(this.origin, this.cache, this.jobs, onEvent, preview);
   }
 
   /** An index is a cache. Indexing gives the same bytes every time, so a damaged one is replaced unnoticed. */

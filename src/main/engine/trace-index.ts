@@ -12,6 +12,7 @@ import { Chunks } from './chunks';
 import { forgetOnAllThreads } from './forgetting';
 import { decodeManifest, encodeManifest, type IndexFolder, readManifest, writeManifest } from './index-folder';
 import { builderOf, type Origin } from './origin';
+import type { Preview } from './preview';
 import { sharedCopy } from './shared-memory';
 import type { JobOptions } from './threads';
 import type { WholeIndex } from './whole-index';
@@ -34,6 +35,7 @@ export class TraceIndex {
     private readonly cache: Cache,
     private readonly jobs: JobOptions,
     private readonly onEvent: (event: TraceEvent) => void,
+    private readonly preview?: Preview,
   ) {
     const found = origin.indexFolder ?? cache.wholeIndexOf(origin.identity.id);
     this.folder = { path: found ?? '', trusted: false, held: {} };
@@ -44,6 +46,8 @@ export class TraceIndex {
 
   async read(run: ChunkRun): Promise<Uint8Array[]> {
     const { block } = run.first;
+    const skimmed = this.chunks && this.preview?.read(run, this.chunks.cells);
+    if (skimmed) return skimmed;
     if (!this.blocks[block]) await Promise.race([once(this.arrivals, String(block)), this.whole]);
     const info = this.blocks[block];
     if (!info || !this.chunks) throw new Error(`The trace has no block ${block}.`);
@@ -77,6 +81,7 @@ export class TraceIndex {
         ...this.jobs,
         folder,
         mayHold: true,
+        preview: this.preview,
         emit: (event) => this.emit(event),
       });
       const bytes = encodeManifest(manifest);
@@ -120,6 +125,7 @@ export class TraceIndex {
     if (event.type === 'outline') this.begin(event.outline);
     if (event.type === 'block') {
       this.blocks[event.index] = event.block;
+      this.preview?.drop(event.index);
       this.arrivals.emit(String(event.index));
     }
     if (event.type !== 'progress') this.history.push(event);

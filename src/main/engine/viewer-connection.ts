@@ -11,7 +11,7 @@ export type OpenTraces = Map<Handle, Promise<OpenTrace>>;
 /** The part of the engine that a viewer may use. */
 interface ViewedEngine {
   runs: RunStore;
-  open(path: string, onEvent: TraceListener): Promise<OpenTrace>;
+  openToView(path: string, onEvent: TraceListener): Promise<OpenTrace>;
   task<Name extends TaskName>(
     name: Name,
     traces: TraceWithOptions[],
@@ -55,7 +55,7 @@ export function connectViewer(
   return {
     async open(handle, path) {
       const previous = traces.get(handle);
-      const trace = engine.open(path, (event) => viewer.onTraceEvent(handle, event));
+      const trace = engine.openToView(path, (event) => viewer.onTraceEvent(handle, event));
       traces.set(handle, trace);
       ofAll.set(handle, trace);
       previous?.then(

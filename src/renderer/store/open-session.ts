@@ -1,5 +1,5 @@
 import { createStore } from 'zustand';
-import { type BlockInfo, type Extent, extentOf, type Manifest } from '../../shared/index/manifest';
+import { type BlockExtent, type Extent, extentOf, type Manifest } from '../../shared/index/manifest';
 import type { TraceEvent, TraceIdentity } from '../../shared/rpc/protocol';
 import { rowLayouter } from '../../shared/scene/rows';
 import type { TimeRange } from '../../shared/trace/definitions';
@@ -44,7 +44,7 @@ class OpenSession implements Session {
   readonly pictures: Pictures;
   private readonly trace: EngineTrace;
   private readonly layOut = rowLayouter();
-  private readonly blocks: BlockInfo[] = [];
+  private readonly blocks: BlockExtent[] = [];
   /** The view follows what is learnt of the trace for as long as it is still this. */
   private openingRange = defaultView.range;
   private hints: Record<'own' | 'other', DrawingHints | null> = { own: null, other: null };
@@ -120,15 +120,21 @@ class OpenSession implements Session {
       const whole = definitions.expectedRange;
       this.pictures.worker.setOutline(event.outline);
       this.learn({ definitions, extent: whole && { whole, main: whole } }, whole);
+    } else if (event.type === 'skim') {
+      this.pictures.worker.addSkim(event.index, event.skim);
+      this.onBlock(event.skim);
     } else {
-      this.blocks.push(event.block);
       this.pictures.worker.addBlock(event.index, event.block);
-      const extent = extentOf(this.blocks);
-      // Each change costs a picture, and so takes time from indexing.
-      if (event.block.range && differsMuch(extent.main, this.store.getState().extent?.main ?? this.openingRange)) {
-        this.learn({ extent }, extent.main);
-      }
+      this.onBlock(event.block);
     }
+  }
+
+  private onBlock(block: BlockExtent): void {
+    this.blocks.push(block);
+    const extent = extentOf(this.blocks);
+    // Each change costs a picture, and so takes time from indexing.
+    if (block.range && differsMuch(extent.main, this.store.getState().extent?.main ?? this.openingRange))
+      this.learn({ extent }, extent.main);
   }
 
   private onIndexed(manifest: Manifest): void {

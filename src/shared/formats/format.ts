@@ -128,6 +128,8 @@ export interface Format<Plan = unknown> {
   prepare(source: Source, preparation: Preparation): PreparedTrace<Plan> | Promise<PreparedTrace<Plan>>;
   /** Runs once on each thread that indexes. */
   reader(definitions: Definitions, plan: Plan, files: Files): LocationReader;
+  /** A quicker `reader`, for the first picture: it gives the same times and calls, and may leave out all else. */
+  skimmer?(definitions: Definitions, plan: Plan, files: Files): LocationReader;
 }
 
 export function readHead(files: Files, path: string, length: number): Uint8Array {

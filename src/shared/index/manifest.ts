@@ -20,13 +20,21 @@ export interface ByteRange {
   length: number;
 }
 
-/** A finished block. It can be drawn without any other. */
-export interface BlockInfo extends BlockPlan {
+export interface BlockExtent {
   /** Null if the block has no events. */
   range: TimeRange | null;
   /** The last exit from MPI_Init and the last entry into MPI_Finalize. */
   initEnd: Ticks | null;
   finalizeStart: Ticks | null;
+}
+
+/** A block that is skimmed: it has summary cells down to `level`, and nothing else yet. */
+export interface SkimInfo extends BlockExtent {
+  level: number;
+}
+
+/** A finished block. It can be drawn without any other. */
+export interface BlockInfo extends BlockPlan, BlockExtent {
   events: number;
   defects: Defects;
   messageWidths?: MessageWidths;
@@ -55,7 +63,7 @@ export interface Extent {
   main: TimeRange;
 }
 
-export function extentOf(blocks: BlockInfo[]): Extent {
+export function extentOf(blocks: BlockExtent[]): Extent {
   const extreme = (pick: (a: number, b: number) => number, times: (Ticks | null | undefined)[], otherwise: Ticks) => {
     const known = times.filter((time) => typeof time === 'number');
     return known.length > 0 ? known.reduce((a, b) => pick(a, b)) : otherwise;

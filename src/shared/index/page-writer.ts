@@ -1,5 +1,5 @@
 import type { PageSink } from '../trace/builder';
-import { callTreeSchema, GrowingCallTree, ROOT } from '../trace/call-tree';
+import { callTreeSchema, GrowingCallTree } from '../trace/call-tree';
 import { timeColumns } from '../trace/clock-map';
 import type { Definitions, Ticks } from '../trace/definitions';
 import { type Steps, stepSchema } from '../trace/steps';
@@ -7,6 +7,7 @@ import { columnOf, GrowingTable, reorderedTable, type Schema, type Table } from 
 import { holdsMessages, type Rows, schemas, type TableName } from '../trace/tables';
 import { ByteWriter } from './byte-writer';
 import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
+import { ExtentFinder } from './extent-finder';
 import type { BlockInfo } from './manifest';
 import { leastWidths, widenFor } from './message-widths';
 import { RunStatistics } from './run-statistics';
@@ -18,10 +19,9 @@ const WRITE_BYTES = 1 << 20;
 export class PageWriter implements PageSink {
   member = 0;
   stepCount = 0;
-  initEnd: Ticks = -Infinity;
-  finalizeStart: Ticks = -Infinity;
   readonly messageWidths = leastWidths();
   readonly tree = new GrowingCallTree();
+  readonly finder: ExtentFinder;
   private readonly pages = new GrowingTable(pageSchema);
   private readonly statistics = new RunStatistics();
   private readonly out = new ByteWriter();
@@ -31,9 +31,11 @@ export class PageWriter implements PageSink {
   private written = 0;
 
   constructor(
-    private readonly definitions: Definitions,
+    definitions: Definitions,
     private readonly store: WritableStore,
-  ) {}
+  ) {
+    this.finder = new ExtentFinder(definitions.regions, this.tree);
+  }
 
   steps(steps: Steps): void {
     const page = this.addPage('steps', stepSchema, steps, steps.time[0], steps.time[steps.length - 1]);
@@ -49,7 +51,7 @@ export class PageWriter implements PageSink {
     const times = columnOf(rows, timeColumns(schemas[name])[0]);
     this.addPage(name, schemas[name], rows, times[0], times[rows.length - 1]);
     if (holdsMessages(name)) widenFor(this.messageWidths, rows as Rows<'sends' | 'receives'>);
-    if (name === 'calls') this.findInitAndFinalize(rows as Rows<'calls'>);
+    this.finder.addRows(name, rows);
   }
 
   endRun(): void {
@@ -72,16 +74,6 @@ export class PageWriter implements PageSink {
     const directory = { offset: this.written, length: this.out.length };
     this.flush();
     return directory;
-  }
-
-  private findInitAndFinalize(calls: Rows<'calls'>): void {
-    const { region } = this.tree.nodes.rows;
-    for (let call = 0; call < calls.length; call++) {
-      if (calls.path[call] === ROOT) continue;
-      const { role } = this.definitions.regions[region[calls.path[call]]];
-      if (role === 'init') this.initEnd = Math.max(this.initEnd, calls.leave[call]);
-      if (role === 'finalize') this.finalizeStart = Math.max(this.finalizeStart, calls.enter[call]);
-    }
   }
 
   private addPage<S extends Schema>(kind: PageKind, schema: S, table: Table<S>, start: Ticks, end: Ticks): number {

@@ -1,11 +1,11 @@
 import type { Block } from './block';
 import type { CellWriter } from './cells';
-import type { ChunkKey } from './chunk-key';
+import type { ChunkKey, SummaryAddress } from './chunk-key';
 import type { ReadableStore } from './directory';
 import { readEventTile } from './event-tiles';
-import type { BlockInfo } from './manifest';
+import type { BlockInfo, BlockPlan } from './manifest';
 import { packRows } from './packed-rows';
-import { readSummary, summaryTileWidth } from './summaries';
+import { type CellSpan, readSummary, summaryTileWidth } from './summaries';
 
 export interface ChunkRun {
   first: ChunkKey;
@@ -18,8 +18,8 @@ export function runsOf(keys: ChunkKey[]): ChunkRun[] {
   for (const key of keys) {
     const last = runs.at(-1);
     const continues =
-      key.kind === 'summary' &&
-      last?.first.kind === 'summary' &&
+      'level' in key &&
+      last?.first.kind === key.kind &&
       last.first.block === key.block &&
       last.first.level === key.level &&
       last.first.x + last.count === key.x;
@@ -39,13 +39,16 @@ export function readChunks(
 ): Uint8Array[] {
   if (first.kind === 'directory') return [store.read(info.directory.offset, info.directory.length).slice()];
   if (first.kind === 'events') return [readEventTile(block, store, first.tile)];
-  const width = summaryTileWidth(info);
-  const grid = readSummary(
-    info,
-    block,
-    store,
-    { level: first.level, firstCell: first.x * width, cells: count * width },
-    cells,
-  );
-  return Array.from({ length: count }, (_, nth) => packRows(grid, info.locationCount, nth, count));
+  return readSummaryTiles(info, first, count, (span) => readSummary(info, block, store, span, cells));
+}
+
+export function readSummaryTiles(
+  plan: BlockPlan,
+  { level, x }: SummaryAddress,
+  count: number,
+  readCells: (span: CellSpan) => Uint32Array,
+): Uint8Array[] {
+  const width = summaryTileWidth(plan);
+  const grid = readCells({ level, firstCell: x * width, cells: count * width });
+  return Array.from({ length: count }, (_, nth) => packRows(grid, plan.locationCount, nth, count));
 }

@@ -1,6 +1,6 @@
 import { Builder, type LocationReader } from '../trace/builder';
 import { GrowingCallTree } from '../trace/call-tree';
-import type { Definitions, Ticks, TimeRange } from '../trace/definitions';
+import type { Definitions, TimeRange } from '../trace/definitions';
 import { Block } from './block';
 import { CellWriter, WORDS_PER_CELL } from './cells';
 import type { WritableStore } from './directory';
@@ -57,19 +57,16 @@ export function writeBlock(
 ): BlockInfo {
   const writer = new PageWriter(definitions, store);
   const builder = new Builder(definitions, writer.tree, writer);
-  const range = { from: Infinity, to: -Infinity };
   for (; writer.member < plan.locationCount; writer.member++) {
-    const location = plan.firstLocation + writer.member;
-    builder.begin(location);
-    read(location, builder);
-    builder.end();
+    builder.build(plan.firstLocation + writer.member, read);
     writer.endRun();
-    range.from = Math.min(range.from, builder.start);
-    range.to = Math.max(range.to, builder.now);
+    writer.finder.addLocation(builder);
   }
+  const { extent } = writer.finder;
+  const { range } = extent;
   const directory = writer.finish();
   let summaries: BlockInfo['summaries'] = [];
-  if (writer.stepCount > 0) {
+  if (range && writer.stepCount > 0) {
     const block = new Block(plan, store.read(directory.offset, directory.length), new GrowingCallTree());
     const level = finestLevel(range, writer.stepCount / plan.locationCount);
     summaries = writeSummaries(
@@ -81,12 +78,9 @@ export function writeBlock(
       new CellWriter(definitions.regions),
     );
   }
-  const finiteOrNull = (time: Ticks) => (Number.isFinite(time) ? time : null);
   return {
     ...plan,
-    range: range.from <= range.to ? range : null,
-    initEnd: finiteOrNull(writer.initEnd),
-    finalizeStart: finiteOrNull(writer.finalizeStart),
+    ...extent,
     events: builder.events,
     defects: builder.defects,
     messageWidths: writer.messageWidths,

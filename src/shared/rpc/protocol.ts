@@ -1,6 +1,6 @@
 import type { AnalysisOptions } from '../analysis/options';
 import type { ChunkKey } from '../index/chunk-key';
-import type { BlockInfo, Manifest, Outline } from '../index/manifest';
+import type { BlockInfo, Manifest, Outline, SkimInfo } from '../index/manifest';
 import type { QueryName, QueryParameters, QueryResult } from '../query/registry/queries';
 import type { Question } from '../query/timeline/question';
 import type { Scenario } from '../simulation/replay/scenario';
@@ -26,6 +26,8 @@ export type TraceEvent =
   /** Only while the source is being parsed. `fraction` covers all of that, from 0 to 1. */
   | { type: 'progress'; fraction: number }
   | { type: 'outline'; outline: Outline }
+  /** In a large trace, every block is skimmed before the first is indexed. */
+  | { type: 'skim'; index: number; skim: SkimInfo }
   | { type: 'block'; index: number; block: BlockInfo }
   /** The only event when the engine has the index already. */
   | { type: 'indexed'; manifest: Manifest }
@@ -41,7 +43,7 @@ export interface TraceService {
   open(handle: Handle, path: string): Promise<TraceIdentity>;
   /** Also cancels indexing, unless another handle has the same trace open. */
   close(handle: Handle): Promise<void>;
-  /** Waits until the blocks are indexed. This and the next may come over another connection than `open`. */
+  /** Waits until the blocks are indexed, unless a skim is there to cut from. This and the next may come over another connection than `open`. */
   chunks(handle: Handle, keys: ChunkKey[]): Promise<Uint8Array[]>;
   /** One query with each of the parameters, as a scene takes the answers. It never queues behind other queries. */
   answersToDraw(handle: Handle, name: QueryName, questions: Question[], options: AnalysisOptions): Promise<unknown[]>;

@@ -1,6 +1,6 @@
 import { Block } from '../index/block';
-import type { ChunkKey } from '../index/chunk-key';
-import { type BlockInfo, extentOf, type Outline } from '../index/manifest';
+import type { ChunkKey, SummaryAddress } from '../index/chunk-key';
+import { type BlockInfo, extentOf, type Outline, type SkimInfo } from '../index/manifest';
 import type { QueryName, QueryParameters, QueryResult } from '../query/registry/queries';
 import type { Question } from '../query/timeline/question';
 import { GrowingCallTree } from '../trace/call-tree';
@@ -16,9 +16,12 @@ export const chunkNeed = (chunk: ChunkKey): Need => ({ kind: 'chunk', chunk });
 export class SceneSource {
   /** Those that are indexed so far. */
   readonly blocks: (BlockInfo | undefined)[] = [];
+  /** Those that were skimmed before that. */
+  readonly skims: (SkimInfo | undefined)[] = [];
   extent = extentOf([]);
   /** The last answer that was drawn for each query. */
   readonly lastAnswers = new Map<QueryName, unknown>();
+  private isIndexed = false;
   private readonly tree = new GrowingCallTree();
   private readonly directories: Block[] = [];
 
@@ -30,7 +33,26 @@ export class SceneSource {
 
   addBlocks(blocks: BlockInfo[], firstIndex = 0): void {
     for (const [offset, block] of blocks.entries()) this.blocks[firstIndex + offset] = block;
-    this.extent = extentOf(this.blocks.filter((block) => block !== undefined));
+    const indexed = this.blocks.filter((block) => block !== undefined);
+    this.extent = extentOf(indexed);
+    this.isIndexed = indexed.length === this.outline.plans.length;
+  }
+
+  get isSkimmed(): boolean {
+    return this.outline.plans.every((_, block) => this.skims[block]);
+  }
+
+  /** Loading tiles anew takes time from indexing, so until that ends a skim serves wherever it is sharp enough. */
+  summaryNeed = ({ block, level, x }: SummaryAddress): Need => {
+    const skim = this.isIndexed ? undefined : this.skims[block];
+    const usesSkim = skim && (level >= skim.level || !this.blocks[block]);
+    return chunkNeed({ kind: usesSkim ? 'skim' : 'summary', block, level, x });
+  };
+
+  /** The skim's tile, if it is at hand, to stand in for a summary tile that is on its way. */
+  peekSkim(need: Need): unknown {
+    if (need.kind !== 'chunk' || need.chunk.kind !== 'summary' || !this.skims[need.chunk.block]) return undefined;
+    return this.peek(chunkNeed({ ...need.chunk, kind: 'skim' }));
   }
 
   /** Decodes a block's directory once. */

@@ -6,7 +6,7 @@ import type { LocationIndex, TimeRange } from '../trace/definitions';
 import { type RowPaper, resampleShares } from './line';
 import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
-import { summaryNeed, TileLevel } from './tiles';
+import { TileLevel } from './tiles';
 
 /** The columns of a picture, and the level of the cells that fill them. */
 export interface Grid {
@@ -45,7 +45,7 @@ export class SummaryRows {
     private readonly clockStride: number,
   ) {
     const { range, columns, level } = grid;
-    this.summaries = new TileLevel(stage.lookup, level, summaryNeed, BYTES_PER_CELL);
+    this.summaries = new TileLevel(stage.lookup, level, stage.lookup.source.summaryNeed, BYTES_PER_CELL);
     this.layers = layers.map((layer) => ({ layer, tiles: new TileLevel(stage.lookup, level, layer.needOf, 1) }));
     this.firstLocations = stage.lookup.source.outline.plans.map((plan) => plan.firstLocation);
     this.firstCell = Math.floor(range.from / 2 ** level);
@@ -66,7 +66,8 @@ export class SummaryRows {
 
   requestCalls(location: LocationIndex, isWanted = true): void {
     const block = this.blockOf(location);
-    const info = this.stage.lookup.source.blocks[block];
+    const { blocks, skims } = this.stage.lookup.source;
+    const info = blocks[block] ?? skims[block];
     if (!info) this.summaries.hasHoles = true;
     if (!info?.range) return;
     const { from, to } = this.rawRange(location);

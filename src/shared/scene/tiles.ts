@@ -1,7 +1,7 @@
 import { unpackRow, wordsOf } from '../index/packed-rows';
 import { summaryTileWidth } from '../index/summaries';
 import type { TileAddress } from '../query/timeline/share-tile';
-import { chunkNeed, type Lookup, type Need } from './source';
+import type { Lookup, Need } from './source';
 
 /** A tile, or the coarser one that stands in for it: then each of its cells is `spread` cells wide. */
 interface FoundTile {
@@ -11,8 +11,6 @@ interface FoundTile {
 
 /** How many levels up a stand-in is sought. */
 const COARSEST_STAND_IN = 12;
-
-export const summaryNeed = ({ block, level, x }: TileAddress): Need => chunkNeed({ kind: 'summary', block, level, x });
 
 /** One level of summary tiles or share tiles, read a location at a time. */
 export class TileLevel {
@@ -85,9 +83,8 @@ export class TileLevel {
   private find(block: number, x: number, isWanted: boolean): FoundTile | null {
     for (let up = 0; up <= COARSEST_STAND_IN; up++) {
       const need = this.needOf({ block, level: this.level + up, x: Math.floor(x / 2 ** up) });
-      const bytes = (
-        up === 0 && isWanted ? this.lookup.want(need) : this.lookup.source.peek(need)
-      ) as Uint8Array | null;
+      const own = up === 0 && isWanted ? this.lookup.want(need) : this.lookup.source.peek(need);
+      const bytes = (own ?? this.lookup.source.peekSkim(need)) as Uint8Array | undefined;
       if (bytes) return { packed: wordsOf(bytes), spread: 2 ** up };
     }
     this.hasHoles = true;

@@ -49,10 +49,13 @@ export class Builder {
     this.operations = new Operations(this.stack, this);
   }
 
-  begin(location: LocationIndex): void {
+  /** Takes all the events of a location. */
+  build(location: LocationIndex, read: LocationReader): void {
     this.location = location;
     this.start = Infinity;
     this.stack.now = -Infinity;
+    read(location, this);
+    this.end();
   }
 
   at(time: Ticks): this {
@@ -154,7 +157,7 @@ export class Builder {
   }
 
   /** Closes what is still open, and hands over the location's last pages. */
-  end(): void {
+  private end(): void {
     while (this.stack.depth > 0) this.abandon();
     this.task = null;
     this.suspended.clear();

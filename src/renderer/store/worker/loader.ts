@@ -35,6 +35,8 @@ const fleeting = new Set<QueryName>([
   'searchMarks',
 ]);
 
+const isFleeting = (need: Need) => (need.kind === 'chunk' ? need.chunk.kind === 'skim' : fleeting.has(need.query));
+
 /** Brings chunks and answers into memory: from IndexedDB, or else from the engine. */
 export class Loader {
   /** Some picture may lack a part. */
@@ -138,7 +140,7 @@ export class Loader {
           ));
       for (const [at, key] of [...batch.keys()].entries()) {
         this.memory.set(key, { value: values[at] });
-        if (usesStore && (first.kind === 'chunk' || !fleeting.has(first.query))) this.offer(store, key, values[at]);
+        if (usesStore && !isFleeting(needs[at])) this.offer(store, key, values[at]);
       }
     } catch (error) {
       this.hasFailed = true;

@@ -42,6 +42,11 @@ const service: WorkerService = {
     return stored;
   },
   setOutline,
+  addSkim(index, skim) {
+    if (source) source.skims[index] = skim;
+    if (source?.isSkimmed) painter?.finishSkim();
+    else painter?.refresh(false);
+  },
   addBlock(index, block) {
     source?.addBlocks([block], index);
     painter?.refresh(false);

@@ -44,6 +44,11 @@ export class Painter {
     this.setTimer();
   }
 
+  finishSkim(): void {
+    this.schedule.onAllRows(performance.now());
+    this.setTimer();
+  }
+
   finishIndex(): void {
     this.schedule.onIndexed(performance.now());
     this.setTimer();
@@ -115,12 +120,13 @@ export class Painter {
       scene,
       width: request.width,
       height: request.height,
-      isWhole: schedule.isIndexed && covered,
+      isWhole: schedule.hasAllRows && covered,
       isFinal: !lacks,
       isCoarse: isCoarse && schedule.budget !== 'sharp',
     };
     this.post({ picture }, [scene.strips.pixels.buffer]);
-    schedule.onPainted(performance.now(), performance.now() - start, prospect, this.source.blocks.length > 0);
+    const hasBlocks = this.source.blocks.length + this.source.skims.length > 0;
+    schedule.onPainted(performance.now(), performance.now() - start, prospect, hasBlocks);
     overview?.paint();
   }
 }

@@ -60,6 +60,8 @@ export interface Prospect {
  */
 export class Schedule {
   phase: Phase = 'open';
+  /** Every block is skimmed or indexed. */
+  hasAllRows = false;
   isIndexed = false;
   private readonly due = new Map<Task, number>();
   private range: TimeRange | undefined;
@@ -107,6 +109,11 @@ export class Schedule {
 
   onIndexed(now: number): void {
     this.isIndexed = true;
+    this.onAllRows(now);
+  }
+
+  onAllRows(now: number): void {
+    this.hasAllRows = true;
     this.patienceEnds = now + timing.lastBlocks;
     this.lookBy(now);
   }
@@ -114,7 +121,7 @@ export class Schedule {
   /** `isAll` says that no more of its kind is on the way. */
   onData(now: number, isAll: boolean): void {
     const slowdown = Math.min(timing.mostIndexingCount, this.partialPictures) * timing.indexing;
-    this.lookBy(now + (this.isIndexed ? (isAll ? 0 : timing.loading) : timing.firstBlocks + slowdown));
+    this.lookBy(now + (this.hasAllRows ? (isAll ? 0 : timing.loading) : timing.firstBlocks + slowdown));
   }
 
   /** So many records of the view wait to be stored. */
@@ -140,8 +147,8 @@ export class Schedule {
   onPainted(now: number, took: number, { lacks, covered, isCoarse }: Prospect, hasBlocks: boolean): void {
     this.isLastSharp = this.budget === 'sharp';
     this.paintTime = Math.min(timing.mostPaint, took);
-    this.notePicture(now, this.isIndexed && covered);
-    if (!this.isIndexed && hasBlocks) this.partialPictures++;
+    this.notePicture(now, this.hasAllRows && covered);
+    if (!this.hasAllRows && hasBlocks) this.partialPictures++;
     if (lacks || !this.isIndexed) return;
     this.isAnalysed = true;
     this.phase = isCoarse && !this.isLastSharp ? 'coarse' : 'done';

@@ -1,4 +1,4 @@
-import type { BlockInfo, Manifest, Outline } from '../../../shared/index/manifest';
+import type { BlockInfo, Manifest, Outline, SkimInfo } from '../../../shared/index/manifest';
 import type { TraceIdentity } from '../../../shared/rpc/protocol';
 import type { Overview } from '../../../shared/scene/overview';
 import type { Scene, SceneRequest } from '../../../shared/scene/scene';
@@ -9,7 +9,7 @@ export interface Picture {
   /** The size that it was drawn for, in CSS pixels. */
   width: number;
   height: number;
-  /** The trace is indexed, and every row has its calls. */
+  /** The trace is skimmed or indexed, and every row has its calls. */
   isWhole: boolean;
   /** Nothing that it should show is still on its way. */
   isFinal: boolean;
@@ -24,6 +24,7 @@ export interface WorkerService {
   /** Returns the manifest if the trace was indexed before. */
   open(identity: TraceIdentity): Promise<Manifest | null>;
   setOutline(outline: Outline): void;
+  addSkim(index: number, skim: SkimInfo): void;
   addBlock(index: number, block: BlockInfo): void;
   setManifest(manifest: Manifest): void;
   /** The engine is on this machine, and has the whole index. */

@@ -65,3 +65,22 @@ export const EventId = {
 /** By id: 1 for the ten records that are one compressed integer, with no length before it. */
 export const lacksLength = new Uint8Array(256);
 for (const id of [12, 13, 16, 17, 20, 21, 24, 28, 29, 30]) lacksLength[id] = 1;
+
+/** The records that can change which calls are open. */
+const changingCalls: number[] = [
+  EventId.enter,
+  EventId.leave,
+  EventId.ompTaskSwitch,
+  EventId.taskSwitch,
+  EventId.contextEnter,
+  EventId.contextLeave,
+  EventId.contextSample,
+  EventId.programBegin,
+  EventId.programEnd,
+];
+
+/** By id: 1 for the records that a reader passes over without a look at their fields. */
+export const passedOver = {
+  inFull: new Uint8Array(256),
+  inSkim: Uint8Array.from({ length: 256 }, (_, id) => Number(id > EventId.timestamp && !changingCalls.includes(id))),
+};

@@ -13,6 +13,7 @@ import { readAttributes, readMetric, readParameter } from './value-events';
 
 /** No run is this long, and beyond it differences of times stop being exact. */
 const LATEST_TICK = 2 ** 51;
+const LONGEST_SHORT_RECORD = 254;
 
 const { timestamp: TIMESTAMP, enter: ENTER, leave: LEAVE } = EventId;
 
@@ -28,6 +29,7 @@ export class EventReader {
     private readonly clock: LocalClock,
     private readonly builder: Builder,
     private readonly regionOfProgram: (path: string) => RegionIndex,
+    private readonly passedOver: Uint8Array,
   ) {
     this.contexts = new CallingContexts(ids, builder);
   }
@@ -54,7 +56,7 @@ export class EventReader {
   /** Most bytes are timestamps, enters and leaves. This reads a run of them, and returns where it ends. */
   private readCommonRecords(cursor: Cursor, limit: number): number {
     const { bytes, view, littleEndian } = cursor;
-    const { builder, clock, ids } = this;
+    const { builder, clock, ids, passedOver } = this;
     let { at } = cursor;
     let events = 0;
     while (at + 3 <= limit) {
@@ -70,7 +72,14 @@ export class EventReader {
         continue;
       }
       const size = bytes[at + 1];
-      if ((id !== ENTER && id !== LEAVE) || size > 2 || at + 2 + size > limit) break;
+      // The second byte is a record's length, or the size of its one integer: either way, of all that follows.
+      if (at + 2 + size > limit) break;
+      if (id !== ENTER && id !== LEAVE) {
+        if (passedOver[id] === 0 || size > (lacksLength[id] ? 8 : LONGEST_SHORT_RECORD)) break;
+        at += 2 + size;
+        continue;
+      }
+      if (size > 2) break;
       const region = ids.region(size === 1 ? bytes[at + 2] : size === 0 ? 0 : view.getUint16(at + 2, littleEndian));
       if (id === ENTER) builder.enter(region);
       else builder.leaveRegion(region);
@@ -91,6 +100,7 @@ export class EventReader {
       c.end = c.at + 1 + (size > 8 ? 0 : size);
       if (c.end > limit || c.at === limit) throw new DamagedRecord();
     } else c.beginRecord(limit);
+    if (this.passedOver[id]) return;
 
     const { ids, builder } = this;
     const { operations } = builder;

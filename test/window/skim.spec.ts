@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { writeOtf2 } from '../support/open-trace';
+import { sharedIsMissing } from '../support/shared-files';
+import { expect, test, waitForMark } from './fixtures';
+
+/** Runs in the page. */
+async function storedKeys() {
+  const resultOf = (request) =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const [{ name }] = await indexedDB.databases();
+  const database = await resultOf(indexedDB.open(name));
+  return (await resultOf(database.transaction('chunks').objectStore('chunks').getAllKeys())).join();
+}
+
+test('a large trace is drawn whole from its skim, which is never stored', async ({ page, openInBrowser, folder }) => {
+  test.skip(sharedIsMissing, 'The trace generator is missing');
+  test.slow();
+  writeOtf2(join(folder, 'trace'), '--ranks 128 --iterations 2300 --delay 40:800:800000000');
+  // The window hears of no indexed block until it has shown its picture.
+  let held = [];
+  await page.routeWebSocket(/./, (socket) =>
+    socket.connectToServer().onMessage((message) => {
+      if (held && message.includes('summaries')) held.push(() => socket.send(message));
+      else socket.send(message);
+    }),
+  );
+  await openInBrowser(join(folder, 'trace'));
+  await waitForMark(page, 'first-picture');
+  await expect(page.getByRole('progressbar')).toBeVisible();
+
+  for (const send of held) send();
+  held = null;
+  await waitForMark(page, 'stored');
+  await expect.poll(() => page.evaluate(storedKeys)).toContain('"summary"');
+  expect(await page.evaluate(storedKeys)).not.toContain('"skim"');
+});
