@@ -109,12 +109,15 @@ export function unevennessOf(sites: SiteTimes[], least: number): Unevenness {
   );
   const staysPut = sumOf(ofSlow) >= STAYS_PUT * excess;
   const main = maxBy(sites, (site) => excessOf([site]));
-  if (main.length < LEAST_ROUNDS) return described(staysPut ? 'recurring' : 'mixed');
+  // Each further round of a site shows how much of a difference is chance.
+  const repeated = sites.filter(({ length }) => length > 1);
+  const isRare = sumOf(repeated, ({ length }) => length - 1) < LEAST_ROUNDS - 1 || excessOf(repeated) < excess / 2;
+  if (isRare) return described(staysPut ? 'recurring' : 'mixed');
 
   const residuals = sites.flatMap(residualsOf);
   const fluctuation = sumOf(residuals, (round) => maxOf(round));
   const isSteady = most - mean > chanceOf(residuals, totals.indexOf(most));
-  const isPatterned = isConserved(main) || repeats(residualsOf(main));
+  const isPatterned = main.length >= LEAST_ROUNDS && (isConserved(main) || repeats(residualsOf(main)));
   const half = maxOf(ofSlow) / 2;
   const recurs = slow.length === 1 && ofSlow.filter((ticks) => ticks > half).length >= LEAST_REPEATS;
   if (staysPut && (isSteady ? isPatterned : recurs)) return described('recurring');

@@ -1,5 +1,4 @@
 import { sumOf } from '../../base/lists';
-import { fitNetwork } from '../../simulation/replay/fit';
 import { MeasuredRun } from '../../simulation/replay/measured-run';
 import { Replay } from '../../simulation/replay/replay';
 import { combined, type Scenario } from '../../simulation/replay/scenario';
@@ -19,6 +18,7 @@ const MOST_ERROR = 0.1;
 export class Lab {
   readonly isSampled: boolean;
   private readonly blindSpot: string | null;
+  private readonly runtimes = new Map<string, number>();
   private prepared: { parts: Part[]; baseline: number; settledRuntime: number; error: string | null } | undefined;
 
   /** `settled` takes away the one-off delays. Other fixes are proposed and tried without them, so that none claims their gain. */
@@ -78,7 +78,10 @@ export class Lab {
 
   /** Of a replay without the one-off delays. */
   runtimeOf(scenario: Scenario): number {
-    return this.replay({ ...this.settled, ...scenario });
+    const key = JSON.stringify(scenario);
+    const ticks = this.runtimes.get(key) ?? this.replay({ ...this.settled, ...scenario });
+    this.runtimes.set(key, ticks);
+    return ticks;
   }
 
   private replay(scenario: Scenario, parts = this.parts): number {
@@ -91,7 +94,7 @@ export class Lab {
     const { input } = this.context;
     const runs = this.isSampled
       ? samplesOf(this.context, this.mostEvents / 2)
-      : [{ measured: new MeasuredRun({ ...input, fit: fitNetwork(input) }), weight: 1 }];
+      : [{ measured: new MeasuredRun(input), weight: 1 }];
     const parts = runs.map(({ measured, weight }) => new Part(measured, weight, this.settled));
     const measuredTicks = sumOf(parts, ({ ticks, weight }) => ticks * weight);
     const canReplay = !this.blindSpot && !input.trace.definitions.isProfile;

@@ -8,7 +8,7 @@ import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
 import { indexInMemory } from '../../index/memory-index';
 import { Random } from '../../simulation/noise';
-import { MeasuredRun, replayNeeds } from '../../simulation/replay/measured-run';
+import { MeasuredRun, needsWithoutFit } from '../../simulation/replay/measured-run';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import type { Context } from '../context';
 import { NOTABLE } from '../finding';
@@ -119,7 +119,7 @@ function windowsOf(context: Context, share: number): Window[] {
   ];
 }
 
-const measuredRun = defineQuery({ needs: replayNeeds, run: (input) => new MeasuredRun(input) });
+const measuredRun = defineQuery({ needs: needsWithoutFit, run: (input) => new MeasuredRun(input) });
 
 /** Small traces that together stand for a large one. Each has about so many events. */
 export function samplesOf(context: Context, events: number): { measured: MeasuredRun; weight: number }[] {

@@ -21,6 +21,7 @@ const PARTS = 4;
 const LEAST_STRUCTURAL = 0.5;
 /** From this many ranks that wait for each other in a row, they form a chain. */
 const LEAST_CHAIN = 3;
+const NEARLY_ALL = 0.9;
 
 /** The typical work between two calls, as seen from a moment of work. Much shorter pauses belong to one exchange. */
 function mainStretch(part: Part): number {
@@ -61,10 +62,27 @@ function isStructural(lab: Lab, scenario: Scenario, evened: Scenario): boolean {
   return gain > 0 && lab.runtimeOf(evened) - lab.runtimeOf({ ...evened, ...scenario }) >= least;
 }
 
+/** Whether nearly all of this waiting is for a rank that the waiting call sends to as well, as in a halo exchange. */
+function areMutual(part: Part, some: WaitIndex[]): boolean {
+  const { waits, communication } = part.input;
+  const { first, posted, peer, call } = communication.sends;
+  const isMutual = (wait: WaitIndex) => {
+    const location = part.locationOfWait(wait);
+    const partner = part.rankOf(waits.causeLocation[wait]);
+    let send = firstAbove(posted, waits.start[wait], first[location], first[location + 1]) - 1;
+    for (; send >= first[location] && call[send] === waits.call[wait]; send--) if (peer[send] === partner) return true;
+    return false;
+  };
+  return (
+    sumOf(some, (wait) => (isMutual(wait) ? part.ticksOfWait(wait) : 0)) >= NEARLY_ALL * sumOf(some, part.ticksOfWait)
+  );
+}
+
 function pipeline(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
   const { context } = lab;
   const { calls, sends, receives, receiveOfSend } = part.input.communication;
   const receiving = waits.filter((wait) => isForSender[part.input.waits.pattern[wait]]);
+  if (areMutual(part, receiving)) return null;
   const paths = [...new Set(receiving.map(part.pathOfWait))];
   const blocks = new Blocks(part.input.communication);
   const carrying = [...sends.posted.keys()].filter((send) =>

@@ -41,7 +41,7 @@ function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCo
   const gap = (most: number, least: number) => (most - least) / (most + least);
   const staysPut =
     gap(ofWholeRun(slowest), ofWholeRun(quickest)) >= LEAST_KEPT * gap(totals[slowest], totals[quickest]);
-  return staysPut ? code : { ...code, shapes: ['moving'] };
+  return staysPut ? code : { ...code, shapes: [shapes.includes('noise') ? 'noise' : 'moving'] };
 }
 
 export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {

@@ -93,7 +93,7 @@ function adviceFor(context: Context, part: Part, path: PathIndex, ticks: number)
 /** File access counts as useful time, so it can matter in a run that is efficient. */
 export function accessesFilesMuch({ input: { trace, spent }, runtime }: Context): boolean {
   const isFile = markPaths(trace, (region) => serviceOf(region) === 'file');
-  return sumOf(spent.paths.most, (ticks, path) => ticks * isFile[path]) >= LEAST_SHARE * runtime;
+  return sumOf(spent.paths.most, (ticks, path) => ticks * isFile[path]) > LEAST_SHARE * runtime;
 }
 
 /** Time in runtimes and files that is not waiting. */

@@ -26,10 +26,11 @@ const PREFERENCE = 1.5;
 
 const messaging = new Set<Role>(['send', 'receive', 'sendReceive', 'postSend', 'postReceive', 'wait', 'collective']);
 
-/** The operations that a location posted within a range, and to how many different partners or by how many calls. */
-function operationsIn({ input: { communication } }: Part, location: LocationIndex, { from, to }: TimeRange) {
+/** Within a range: the small operations of a location, for each partner or collective call that has many of them. */
+function repeatedIn({ input: { communication } }: Part, location: LocationIndex, { from, to }: TimeRange) {
   const { calls, sends, receives, collectives, sendOfReceive, instances, instanceOfCollective } = communication;
-  const found = { count: 0, bytes: 0, partners: new Set<number>() };
+  const found = new Map<number, { isCollective: boolean; count: number; bytes: number }>();
+  const all = { messages: 0, collectives: 0 };
   const membersOf = (instance: number) => instances.first[instance + 1] - instances.first[instance] || 1;
   // Some tracers count a collective's bytes once for each member. The size of an inferred one is unknown.
   const sizeOfCollective = (row: number) =>
@@ -46,20 +47,33 @@ function operationsIn({ input: { communication } }: Part, location: LocationInde
       row < first[location + 1] && posted[row] < to;
       row++
     ) {
-      found.count++;
-      found.bytes += bytesOf(row);
-      found.partners.add(3 * partnerOf(row) + kind);
+      const own = found.get(3 * partnerOf(row) + kind) ?? { isCollective: kind === 2, count: 0, bytes: 0 };
+      found.set(3 * partnerOf(row) + kind, own);
+      own.count++;
+      own.bytes += bytesOf(row);
+      all[own.isCollective ? 'collectives' : 'messages']++;
     }
   }
-  return found;
+  const repeated = [...found.values()].filter(
+    ({ count, bytes }) => count >= LEAST_IN_A_ROW && bytes <= SMALL_BYTES * count,
+  );
+  const spared = (kind: boolean) =>
+    sumOf(repeated, ({ isCollective, count }) => (isCollective === kind ? count - 1 : 0));
+  // The shares of the messages and of the collectives that packing would spare.
+  return {
+    repeated,
+    ofMessages: spared(false) / all.messages || 0,
+    ofCollectives: spared(true) / all.collectives || 0,
+  };
 }
 
 /** Many small messages in a row to the same partner, which could be one. */
 export function smallMessageProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;
   const { trace } = part.input;
-  const { ticksPerSecond, regions } = trace.definitions;
+  const { ticksPerSecond } = trace.definitions;
   const isCall = markPaths(trace, ({ role }) => messaging.has(role));
+  const isCollective = markPaths(trace, ({ role }) => role === 'collective');
   // By call path. Calls count by their number, since their measured time includes waiting.
   const [all, merged, ticksInRows] = [0, 1, 2].map(() => new Float64Array(isCall.length));
   const rows = { count: 0, bytes: 0, partners: 0, worst: { ticks: 0, location: NONE, from: 0, to: 0 } };
@@ -81,23 +95,28 @@ export function smallMessageProposals(lab: Lab, part: Part): Proposal[] {
       }
       if (calls < LEAST_IN_A_ROW) continue;
       const range = { from: start[first], to: end[last] };
-      const { count, bytes, partners } = operationsIn(part, location, range);
-      if (count < LEAST_IN_A_ROW * partners.size || count === 0 || bytes > SMALL_BYTES * count) continue;
+      const { repeated, ofMessages, ofCollectives } = repeatedIn(part, location, range);
+      if (repeated.length === 0) continue;
       for (let row = first; row <= last; row++) {
-        merged[path[row]] +=
-          (isCall[path[row]] || Math.min(work[row], TRACER_SECONDS * ticksPerSecond)) * (1 - partners.size / count);
-        if (isCall[path[row]]) ticksInRows[path[row]] += end[row] - start[row];
+        const own = path[row];
+        const spared = !isCall[own]
+          ? Math.max(ofMessages, ofCollectives)
+          : isCollective[own]
+            ? ofCollectives
+            : ofMessages;
+        merged[own] += spared * (isCall[own] || Math.min(work[row], TRACER_SECONDS * ticksPerSecond));
+        if (isCall[own] && spared > 0) ticksInRows[own] += end[row] - start[row];
       }
-      rows.count += count;
-      rows.bytes += bytes;
-      rows.partners += partners.size;
+      rows.count += sumOf(repeated, ({ count }) => count);
+      rows.bytes += sumOf(repeated, ({ bytes }) => bytes);
+      rows.partners += repeated.length;
       if (range.to - range.from > rows.worst.ticks) rows.worst = { ticks: range.to - range.from, location, ...range };
     }
   }
   if (!context.isNotable(sumOf(ticksInRows) * part.weight)) return [];
 
   const main = heaviest(ticksInRows);
-  const noun = regions[trace.callTree.region[main]].role === 'collective' ? 'collective' : 'message';
+  const noun = isCollective[main] ? 'collective' : 'message';
   const scale = [...merged.keys()].flatMap((path) =>
     merged[path] > 0 ? { region: { paths: [path] }, factor: 1 - merged[path] / all[path] } : [],
   );

@@ -64,7 +64,10 @@ export class LaneBuilder {
       }
     };
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
-      const endsDeferral = waiting?.[call] === Waiting.defersLast;
+      const endsDeferral =
+        waiting !== null &&
+        (waiting[call] === Waiting.defersLast ||
+          (waiting[call] !== Waiting.defers && this.deferred.signals.length > 0));
       if (graph.firstWait[call] === NONE && !endsDeferral) continue;
       stopUpTo(calls.leave[call]);
       if (graph.firstWait[call] !== NONE) this.stopIn(call);

@@ -2,8 +2,7 @@ import { type Efficiency, efficiencyLayer } from '../../analysis/efficiency/effi
 import { defineLayer } from '../../analysis/layer';
 import { pathsWithRole } from '../../analysis/matching/call-roles';
 import { NONE } from '../../trace/definitions';
-import { fitNetwork } from './fit';
-import { type ReplayInput, replayNeeds } from './measured-run';
+import { needsWithoutFit, type ReplayInput, replayNeeds } from './measured-run';
 import { Replay, whyNoReplay } from './replay';
 
 /** The runtime of the unchanged replay. What-ifs are set against it, so that the error of the fit cancels. */
@@ -48,21 +47,18 @@ function replayedEfficiency(input: ReplayInput & { efficiency: Efficiency }): Re
 /** The two factors of communication efficiency. */
 export const replayedEfficiencyLayer = defineLayer({
   name: 'replayedEfficiency',
-  needs: { ...replayNeeds, efficiency: efficiencyLayer },
+  needs: { ...needsWithoutFit, efficiency: efficiencyLayer },
   stored: true,
   compute: replayedEfficiency,
 });
 
-/** Some twenty replays of a run with this many events take about as long as starting the command. */
-export const MOST_EVENTS_REPLAYED = 400_000;
-
-const { fit: _, ...needsWithoutFit } = replayNeeds;
+/** The replays that the findings need of a run with this many events take about half a second. */
+export const MOST_EVENTS_REPLAYED = 250_000;
 
 /** The same for a run that is small enough to be replayed unasked, and otherwise null. */
 export const quickEfficiencyLayer = defineLayer({
   name: 'quickEfficiency',
   needs: { ...needsWithoutFit, efficiency: efficiencyLayer },
   stored: true,
-  compute: (input) =>
-    input.trace.events > MOST_EVENTS_REPLAYED ? null : replayedEfficiency({ ...input, fit: fitNetwork(input) }),
+  compute: (input) => (input.trace.events > MOST_EVENTS_REPLAYED ? null : replayedEfficiency(input)),
 });

@@ -1,9 +1,10 @@
+import { pathsWithRole } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
 import type { Trace } from '../../index/trace';
 import { markedPaths } from './paths';
 import type { Scenario } from './scenario';
 
-/** What a call does about the things that it needs. After a `defersLast`, the lane waits for all that was deferred. */
+/** What a call does about the things that it needs. After each call but a `defers`, the lane waits for all that was deferred. */
 export const Waiting = { asMeasured: 0, skips: 1, defers: 2, defersLast: 3 } as const;
 
 /** By row of `calls`: its `Waiting`. Null if the scenario changes none. */
@@ -14,14 +15,16 @@ export function loosenedCalls(
 ): Uint8Array | null {
   if (skipWaits.length + deferWaits.length === 0) return null;
   const { locations } = trace.definitions;
+  const isSend = pathsWithRole(trace, 'send');
   const waiting = new Uint8Array(calls.length);
   for (const { paths, longestPause } of deferWaits) {
     const isMarked = markedPaths(trace, paths);
     for (const location of locations.keys()) {
       for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
         if (!isMarked[calls.path[call]]) continue;
-        const isFollowed =
-          call + 1 < end && isMarked[calls.path[call + 1]] && calls.enter[call + 1] - calls.leave[call] <= longestPause;
+        // Nothing needs a send to be complete, so it may wait until any next call.
+        const mayGoOn = isMarked[calls.path[call + 1]] || isSend[calls.path[call]];
+        const isFollowed = call + 1 < end && mayGoOn && calls.enter[call + 1] - calls.leave[call] <= longestPause;
         waiting[call] = isFollowed ? Waiting.defers : Waiting.defersLast;
       }
     }

@@ -5,33 +5,41 @@ import { communicationLayer } from '../../analysis/matching/communication-layer'
 import { messageCountsLayer } from '../../analysis/matching/message-counts';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { LocationIndex } from '../../trace/definitions';
-import { fitLayer } from './fit';
+import { type Fit, fitLayer, fitNetwork } from './fit';
 import { Graph, type Protocol } from './graph';
 import { type Rounds, roundsOf } from './rounds';
 import { Workload } from './workload';
 
-export const replayNeeds = {
+/** A replay can fit the network by itself. That suits a layer which may turn out not to replay at all. */
+export const needsWithoutFit = {
   communication: communicationLayer,
   counts: messageCountsLayer,
   dependencies: dependenciesLayer,
-  fit: fitLayer,
   phases: phasesLayer,
   waits: waitsLayer,
 };
 
-export type ReplayInput = Input<typeof replayNeeds>;
+export const replayNeeds = { ...needsWithoutFit, fit: fitLayer };
+
+export type ReplayInput = Input<typeof needsWithoutFit> & { fit?: Fit };
 
 /** What all replays of one run have in common. Each part is worked out when a replay first needs it. */
 export class MeasuredRun {
   readonly workload: Workload;
   private readonly graphs = new Map<Protocol, Graph>();
   private readonly roundsByPool = new Map<string, Rounds>();
+  private fitted: Fit | undefined;
 
   constructor(readonly input: ReplayInput) {
     const { trace, phases } = input;
     // A profile's calls lie end to end in no order of time, so none may be cut off.
     const range = trace.definitions.isProfile ? phases.whole : phases.main;
     this.workload = new Workload(trace, range, input.communication, input.waits);
+  }
+
+  get fit(): Fit {
+    this.fitted ??= this.input.fit ?? fitNetwork(this.input);
+    return this.fitted;
   }
 
   graph(protocol: Protocol): Graph {

@@ -31,6 +31,7 @@ export class Replay {
   readonly stallSeconds: number | null;
   /** How many dependencies were dropped because they formed a circle, as wrongly matched messages do. */
   readonly dropped: number = 0;
+  readonly measured: MeasuredRun;
   readonly plan: Plan;
   readonly program: Program;
   readonly run: Run;
@@ -38,17 +39,18 @@ export class Replay {
   /** Many replays of one run are quicker if they share a `MeasuredRun`. */
   constructor(source: ReplayInput | MeasuredRun, scenario: Scenario = {}) {
     const measured = source instanceof MeasuredRun ? source : new MeasuredRun(source);
+    this.measured = measured;
     const { input } = measured;
-    const { trace, communication, phases, fit } = input;
+    const { trace, communication, phases } = input;
     const obstacle = whyNoReplay(input);
     if (obstacle) throw new InputError(obstacle);
     const machine = scenario.network === 'ideal' ? idealMachine : scenario.network;
     const changes = new Changes(measured, scenario);
-    const protocol = machine ? { eagerLimit: machine.network.eagerLimit, blocked: null } : fit.protocol;
+    const protocol = machine ? { eagerLimit: machine.network.eagerLimit, blocked: null } : measured.fit.protocol;
     const graph = measured.graph(protocol);
     const costs = machine
       ? new MachineCosts(trace, communication, graph, machine)
-      : new FittedCosts(trace, communication, graph, fit);
+      : new FittedCosts(trace, communication, graph, measured.fit);
     const signals = signalsOf(input, graph, costs, changes);
     const waiting = loosenedCalls(trace, communication, scenario);
     const links = new Links(signals);

@@ -1,4 +1,5 @@
 import { formatCount } from '../../text/format';
+import type { Fit } from './fit';
 import { messageKind } from './graph';
 import type { ReplayInput } from './measured-run';
 import type { Replay } from './replay';
@@ -20,7 +21,7 @@ export interface ReplayReport {
   warnings: string[];
 }
 
-function fittedLinks({ trace, fit: { transfers } }: ReplayInput): FittedLink[] {
+function fittedLinks({ trace }: ReplayInput, { transfers }: Fit): FittedLink[] {
   return [false, true].flatMap((isRemote) =>
     [false, true].flatMap((isRendezvous): FittedLink[] => {
       const kind = messageKind(isRemote, isRendezvous);
@@ -48,13 +49,14 @@ function warningsOf({ counts }: ReplayInput, { dropped }: Replay): string[] {
 }
 
 export function reportOf(input: ReplayInput, replay: Replay): ReplayReport {
-  const { trace, phases, fit } = input;
+  const { trace, phases } = input;
+  const { fit } = replay.measured;
   const { seconds, stallSeconds } = replay;
   const eagerLimit = Number.isFinite(fit.protocol.eagerLimit) ? fit.protocol.eagerLimit : null;
   return {
     seconds,
     measuredSeconds: trace.seconds(phases.main.to - phases.main.from),
-    fitted: stallSeconds === null ? null : { eagerLimit, links: fittedLinks(input), stallSeconds },
+    fitted: stallSeconds === null ? null : { eagerLimit, links: fittedLinks(input, fit), stallSeconds },
     warnings: warningsOf(input, replay),
   };
 }

@@ -1,3 +1,4 @@
+import { sumOf } from '../../base/lists';
 import { median } from '../../base/statistics';
 import type { LocationIndex } from '../../trace/definitions';
 import type { Rounds } from './rounds';
@@ -5,6 +6,9 @@ import type { Workload } from './workload';
 
 /** The rounds of one site in order. `ticks` is the time of each member in some code. */
 export type SiteTimes = { round: number; ticks: Float64Array; mean: number }[];
+
+/** Rounds that are this much shorter than the mean one are the gaps between calls. Together they have less than this share. */
+const NEGLIGIBLE = 0.005;
 
 /** Only the rounds in which some member ran the code. `isInCode` is by call path, and `workOf` by row of a track. */
 export function timesBySite(
@@ -30,7 +34,9 @@ export function timesBySite(
     const ticks = all.subarray(round * pool.length, (round + 1) * pool.length);
     sites[site[round]].push({ round, ticks, mean: sums[round] / pool.length });
   }
-  return sites.filter((own) => own.length > 0);
+  const meanOf = (rounds: SiteTimes) => sumOf(rounds, ({ mean }) => mean) / rounds.length;
+  const least = NEGLIGIBLE * meanOf(sites.flat());
+  return sites.filter((own) => meanOf(own) >= least);
 }
 
 /** By member: its time in all these rounds, as a multiple of the mean of the members. */
@@ -44,6 +50,9 @@ export function loadsOf(site: SiteTimes): Float64Array {
   return loads.map((ticks) => ticks / sum);
 }
 
+/** With fewer rounds, a member's own median may be a spike. */
+const LEAST_ROUNDS_FOR_PACE = 4;
+
 /** Of two members the quicker one, since a spike only ever adds time. */
 const lowerMedian = (ticks: Float64Array) => ticks.slice().sort()[(ticks.length - 1) >> 1];
 
@@ -51,6 +60,7 @@ const lowerMedian = (ticks: Float64Array) => ticks.slice().sort()[(ticks.length 
 export function usualTimes(site: SiteTimes): Float64Array[] {
   const sizes = site.map(({ ticks }) => lowerMedian(ticks));
   if (sizes.includes(0)) return site.map(({ ticks }) => ticks);
+  if (site.length < LEAST_ROUNDS_FOR_PACE) return site.map(({ ticks }, index) => ticks.map(() => sizes[index]));
   const paces = site[0].ticks.map((_, member) => median(site.map(({ ticks }, index) => ticks[member] / sizes[index])));
   return sizes.map((size) => paces.map((pace) => pace * size));
 }

@@ -20,7 +20,8 @@ export class Workload {
   readonly shared: Int32Array;
   readonly isWork: Uint8Array;
   readonly isInParallelRegion: Uint8Array;
-  private readonly tracks = new Map<LocationIndex, Track>();
+  private readonly tracks: Track[] = [];
+  private readonly reading = new GrowingTable(trackSchema);
 
   constructor(
     readonly trace: Trace,
@@ -34,9 +35,8 @@ export class Workload {
   }
 
   track(location: LocationIndex): Track {
-    const track = this.tracks.get(location) ?? this.read(location);
-    this.tracks.set(location, track);
-    return track;
+    this.tracks[location] ??= this.read(location);
+    return this.tracks[location];
   }
 
   /** The CPU threads of a rank that ran within the range, the main one first. */
@@ -66,7 +66,8 @@ export class Workload {
     const { trace, range, waits, isWork } = this;
     const { locations, processes } = trace.definitions;
     const isMain = processes[locations[location].rank].firstLocation === location;
-    const track = new GrowingTable(trackSchema);
+    const track = this.reading;
+    track.length = 0;
     const endOfWaits = waits.first[location + 1];
     let firstWait = waits.first[location];
     for (const { length, time, path } of trace.steps(location, range.from, range.to)) {

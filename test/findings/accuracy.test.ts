@@ -1,0 +1,73 @@
+import { describe, expect, test } from 'vitest';
+import { median } from '../../src/shared/base/statistics';
+import { findingNeeds } from '../../src/shared/findings/context';
+import { findingsOf } from '../../src/shared/findings/diagnosis/findings-layer';
+import { drawProgram, faults, judge, withOnlyMpi } from './drawn-programs';
+
+/** docs/findings.md states the accuracy with DRAWS=40. */
+const DRAWS = Number(process.env.DRAWS ?? 4);
+const seeds = Array.from({ length: DRAWS }, (_, index) => 1000 + 7 * index);
+const isHealthy = (fault) => fault.startsWith('healthy');
+const names = Object.keys(faults);
+
+test('the first finding names a drawn fault, and the gain of its fix', { timeout: DRAWS * 30_000 }, () => {
+  const results = names
+    .filter((fault) => !isHealthy(fault))
+    .flatMap((fault) => seeds.map((seed) => ({ fault, seed, ...judge(drawProgram(fault, seed)) })));
+  const wrong = results.filter(({ isRight }) => !isRight).map(({ fault, seed }) => `${fault} ${seed}`);
+  const errors = results.map(({ error }) => error);
+  if (process.env.DRAWS)
+    console.log({
+      programs: results.length,
+      wrong,
+      median: median(errors),
+      within5: errors.filter((error) => error <= 0.05).length,
+    });
+  expect(wrong.length, wrong.join(', ')).toBeLessThanOrEqual(0.05 * results.length);
+  expect(median(errors)).toBeLessThanOrEqual(0.02);
+  for (const { findings } of results) {
+    const gains = findings.flatMap(({ saving }) => saving?.share ?? []);
+    expect(gains).toEqual([...gains].sort((a, b) => b - a));
+  }
+});
+
+test.each(names.filter(isHealthy))('%s programs get no finding', { timeout: DRAWS * 30_000 }, (fault) => {
+  for (const seed of seeds.flatMap((seed) => [seed, seed + 1]))
+    expect(judge(drawProgram(fault, seed)).findings).toMatchObject([{ kind: 'healthy', saving: null }]);
+});
+
+test.each(['serialSetUp', 'imbalance', 'movingLoad', 'busyMaster', 'needlessBarrier'])(
+  '%s is found in a trace of nothing but MPI calls',
+  (fault) => {
+    const { trace, right, gain } = drawProgram(fault, 1, withOnlyMpi);
+    const { isRight, error } = judge({ trace, gain, right: { ...right, region: undefined } });
+    expect([isRight, error < 0.05]).toEqual([true, true]);
+  },
+);
+
+describe('a run that is too large to be replayed whole', () => {
+  const withLimit = (share) => ({
+    name: 'sampled',
+    needs: findingNeeds,
+    compute: (input) => findingsOf(input, share * input.trace.events),
+  });
+
+  test.each(['serialSetUp', 'imbalance', 'movingLoad', 'coarseTasks', 'exchangeOrder'])(
+    'shows %s in a sample, and says so',
+    (fault) => {
+      const { findings, isRight, error } = judge(drawProgram(fault, 2), withLimit(0.6));
+      expect([isRight, error < 0.05]).toEqual([true, true]);
+      expect(findings[0].saving).toMatchObject({
+        isSampled: true,
+        basis: expect.stringMatching(/sample of \d+% of the run/),
+      });
+    },
+  );
+
+  test('begins just above the limit', () => {
+    expect(judge(drawProgram('imbalance', 2), withLimit(1)).findings[0].saving).toMatchObject({
+      isSampled: false,
+      basis: null,
+    });
+  });
+});
