@@ -111,12 +111,18 @@ export function toggleUnfolded(session: Session, location: LocationIndex): void 
   });
 }
 
+/** Adds to the filter those ranks that have no row. */
+function admit(session: Session, ranks: Rank[]): void {
+  const { view } = session.store.getState();
+  const shown = view.ranks && new Set([...view.ranks, ...view.pinned]);
+  const lacking = new Set(ranks.filter((rank) => shown && !shown.has(rank)));
+  if (view.ranks && lacking.size > 0) session.changeView({ ranks: [...view.ranks, ...lacking].sort((a, b) => a - b) });
+}
+
 function revealLocation(session: Session, location: LocationIndex): void {
-  const { definitions, view } = session.store.getState();
-  const rank = definitions?.locations[location]?.rank;
+  const rank = session.store.getState().definitions?.locations[location]?.rank;
   if (rank === undefined) return;
-  if (view.ranks && !view.ranks.includes(rank))
-    session.changeView({ ranks: [...view.ranks, rank].sort((a, b) => a - b) });
+  admit(session, [rank]);
   const layout = session.layout();
   const row = layout?.rows.rowOf[location] ?? NONE;
   if (!layout || row < layout.rows.pinned) return;
@@ -128,9 +134,7 @@ function revealLocation(session: Session, location: LocationIndex): void {
 /** Makes the rows of some ranks high enough to be named, or as high as shows them all, and puts them in the middle. */
 function frameRanks(session: Session, ranks: Rank[]): void {
   const { definitions, view } = session.store.getState();
-  const shown = new Set(view.ranks);
-  if (view.ranks && !ranks.every((rank) => shown.has(rank)))
-    session.changeView({ ranks: [...new Set([...view.ranks, ...ranks])].sort((a, b) => a - b) });
+  admit(session, ranks);
   const layout = session.layout();
   if (!definitions || !layout) return;
   const wanted = new Set(ranks);

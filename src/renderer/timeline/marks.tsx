@@ -1,6 +1,6 @@
 import { useStore } from 'zustand';
 import { clamp } from '../../shared/base/numbers';
-import type { LegendEntry } from '../../shared/scene/scene';
+import { cutInMiddle, type LegendEntry } from '../../shared/scene/scene';
 import { formatSeconds } from '../../shared/text/format';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { scrollBy, shownExtent, showRange } from '../store/navigation';
@@ -99,6 +99,8 @@ export function PathHeading({ session }: { session: Session }) {
   );
 }
 
+const LONGEST_LEGEND_LABEL = 34;
+
 export function Legend({ session }: { session: Session }) {
   // As text, so that a new picture with the same legend renders nothing.
   const entries = useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? []));
@@ -113,7 +115,7 @@ export function Legend({ session }: { session: Session }) {
               background: symbol === 'ramp' ? `linear-gradient(90deg, ${colour}, ${toColour})` : undefined,
             }}
           />
-          <span className="name">{label}</span>
+          <span className="name">{symbol === 'area' ? cutInMiddle(label, LONGEST_LEGEND_LABEL) : label}</span>
         </li>
       ))}
     </ul>

@@ -5,7 +5,7 @@ import type { CallDetails } from '../../shared/query/timeline/details';
 import { formatMoment } from '../../shared/scene/axis';
 import type { Pointed } from '../../shared/scene/picking';
 import { waveSpeed } from '../../shared/scene/waves';
-import { formatBytes, formatCount, formatSeconds } from '../../shared/text/format';
+import { formatBytes, formatCount, formatExactBytes, formatSeconds } from '../../shared/text/format';
 import { shortNames } from '../../shared/text/short-names';
 import { paletteOf, type Theme } from '../../shared/view/palette';
 import type { Session } from '../store/session';
@@ -56,6 +56,7 @@ async function describe(session: Session, pointed: Pointed, theme: Theme, signal
       facts: [
         ['Sent', moment(message.sent)],
         ['Until received', duration(message.received - message.sent)],
+        ['Size', formatExactBytes(message.bytes)],
         ['Tag', String(message.tag)],
       ],
       note: isBackwards

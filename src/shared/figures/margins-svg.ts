@@ -1,7 +1,7 @@
 import type { Axis } from '../scene/axis';
 import { channelsOf, hexOf } from '../scene/colours';
 import type { RowLabel } from '../scene/row-labels';
-import { LABEL_FONT_SIZE, type LegendEntry } from '../scene/scene';
+import { cutInMiddle, LABEL_FONT_SIZE, type LegendEntry } from '../scene/scene';
 import { DASHES } from '../scene/shape-paths';
 import type { Palette } from '../view/palette';
 import { fitted, short, tag, text, textWidth } from './markup';
@@ -73,7 +73,9 @@ export function legendLines(
   const lines: (LegendEntry & { x: number })[][] = [];
   let x = width;
   for (const entry of new Map(entries.map((each) => [each.label + each.colour, each])).values()) {
-    const label = fitted(entry.label, entry.symbol === 'ramp' ? longest : Math.min(longest, LONGEST_LEGEND_LABEL));
+    const most = entry.symbol === 'ramp' ? longest : Math.min(longest, LONGEST_LEGEND_LABEL);
+    const label =
+      textWidth(entry.label) <= most ? entry.label : cutInMiddle(entry.label, fitted(entry.label, most).length);
     const room = SYMBOL_WIDTH + SYMBOL_GAP + textWidth(label);
     if (x + room > width) {
       lines.push([]);

@@ -13,6 +13,7 @@ const FAINTEST_TARGET = 0.7;
 const REACH_OF_ARROW = 2;
 /** Two arrows within this width are still drawn firmly. */
 const [BURST_WIDTH, ROOM_OF_BURST] = [12, 180];
+const NEIGHBOURHOOD = 48;
 
 /** The view, widened to whole buckets which stay put while it pans. */
 export function bucketsOf(stage: Stage): { range: TimeRange; buckets: number; bucketPixels: number } {
@@ -79,21 +80,29 @@ function noteBundles(stage: Stage, kinds: Bundles[]): void {
   }
 }
 
-/** How many pixels each arrow has to itself: the `mean`, or fewer in a burst between the same two rows. */
-function roomOfArrows(stage: Stage, { length, from, to, start }: Arrows['arrows'], mean: number) {
+/** How many pixels each arrow has to itself: their mean, but more where few are near, and fewer in a burst. */
+function roomOfArrows(stage: Stage, { length, from, to, start }: Arrows['arrows'], rows: number) {
   const { range } = stage.request.view;
-  const ticks = (BURST_WIDTH * (range.to - range.from)) / stage.screen.width;
-  const keys = Array.from(
-    { length },
-    (_, at) => `${Math.min(from[at], to[at])} ${Math.max(from[at], to[at])} ${Math.floor(start[at] / ticks)}`,
+  const { width } = stage.screen;
+  const columnOf = (arrow: number, pixels: number) =>
+    Math.floor((start[arrow] * width) / (pixels * (range.to - range.from)));
+  const countsOf = (keyOf: (arrow: number) => string | number) => {
+    const keys = Array.from({ length }, (_, arrow) => keyOf(arrow));
+    const alike = grouped(keys, (key) => key);
+    return keys.map((key) => alike.get(key)?.length ?? 1);
+  };
+  const near = countsOf((arrow) => columnOf(arrow, NEIGHBOURHOOD));
+  const inBurst = countsOf(
+    (arrow) =>
+      `${Math.min(from[arrow], to[arrow])} ${Math.max(from[arrow], to[arrow])} ${columnOf(arrow, BURST_WIDTH)}`,
   );
-  const bursts = grouped(keys, (key) => key);
-  return (arrow: number) => Math.min(mean, ROOM_OF_BURST / (bursts.get(keys[arrow])?.length ?? 1));
+  return (arrow: number) =>
+    Math.min(rows * Math.max(width / length, NEIGHBOURHOOD / near[arrow]), ROOM_OF_BURST / inBurst[arrow]);
 }
 
 const messages: Overlay = (stage) => {
   const { view } = stage.request;
-  const { width, height } = stage.screen;
+  const { height } = stage.screen;
   if (!view.overlays.messages) return;
   const { layout, palette, shapes, legend } = stage;
   const ranks = view.ranks && [...view.ranks, ...view.pinned];
@@ -103,7 +112,7 @@ const messages: Overlay = (stage) => {
   if (!answer) return;
   return () => {
     const { length, from, to, start, end, send, inferred } = answer.arrows;
-    const roomOf = roomOfArrows(stage, answer.arrows, (width * Math.max(4, rowsThatTell)) / Math.max(1, length));
+    const roomOf = roomOfArrows(stage, answer.arrows, Math.max(4, rowsThatTell));
     const hasStreams = stage.definitions.locations.some(({ kind }) => kind === 'stream');
     const nouns: [string, string?] = hasStreams ? ['message or launch', 'messages and launches'] : ['message'];
     const seen = { plain: false, backwards: false, inferred: false };

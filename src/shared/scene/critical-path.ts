@@ -7,7 +7,7 @@ import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
 /** With fewer pixels for each change of row, the hops would be a scribble. */
-const PIXELS_PER_HOP = 20;
+const PIXELS_PER_HOP = 24;
 const NARROWEST_GRAIN = 6;
 const SHADES = 8;
 const WIDTH_OVER_CALLS = 2;

@@ -1,3 +1,4 @@
+import { grouped, sumOf } from '../base/lists';
 import { clamp } from '../base/numbers';
 import { formatCount } from '../text/format';
 import { type Definitions, type LocationIndex, NONE } from '../trace/definitions';
@@ -6,7 +7,7 @@ import { highestRankNumber, rankNumber } from '../trace/rank-numbers';
 import { nextRound } from './axis';
 import { footOf } from './bands';
 import type { RowLayout } from './rows';
-import { CHARACTER_WIDTH, LABEL_FONT_SIZE, type Scene } from './scene';
+import { CHARACTER_WIDTH, cutInMiddle, LABEL_FONT_SIZE, type Scene } from './scene';
 
 /** Left of the rows are up to three columns: ranks, their threads and streams, and shares of the critical path. */
 export interface RowLabel {
@@ -38,14 +39,6 @@ const rankName = (definitions: Definitions, location: LocationIndex) =>
 function laneName({ locations }: Definitions, location: LocationIndex): string {
   const { name, kind } = locations[location];
   return (kind === 'lane' && /, (lane \d+)$/.exec(name)?.[1]) || name;
-}
-
-/** Names of one kind mostly differ at their ends, so they are cut in the middle. */
-function cutInMiddle(text: string, letters: number): string {
-  const head = Math.floor((letters - 1) / 2);
-  return text.length <= letters
-    ? text
-    : `${text.slice(0, Math.max(0, head))}…${text.slice(text.length - Math.max(0, letters - 1 - head))}`;
 }
 
 const rankWidth = (definitions: Definitions) =>
@@ -87,8 +80,21 @@ function laneLabels(definitions: Definitions, layout: RowLayout, rows: number[],
     const [top, bottom] = [layout.top(own[0]), layout.bottom(own[own.length - 1])];
     const text = formatCount(count, onDevice ? 'stream' : 'thread');
     if (!(bottom - top >= SMALLEST_FONT) || text.length * LANE_CHARACTER_WIDTH > room) return [];
-    return { kind: 'lane', text, x, y: (top + bottom) / 2, fontSize: LABEL_FONT_SIZE - 1 };
+    return {
+      kind: 'lane',
+      text,
+      x,
+      y: own.length === rows.length ? top + LABEL_HEIGHT / 2 : (top + bottom) / 2,
+      fontSize: LABEL_FONT_SIZE - 1,
+    };
   });
+}
+
+/** Each rank's share stands at its first row. */
+function summedByRank({ locations, processes }: Definitions, shares: Scene['pathShares']): Scene['pathShares'] {
+  return [...grouped(shares, ({ location }) => locations[location].rank)]
+    .map(([rank, own]) => ({ location: processes[rank].firstLocation, share: sumOf(own, ({ share }) => share) }))
+    .sort((a, b) => b.share - a.share);
 }
 
 /** That of its calls. */
@@ -123,10 +129,14 @@ export function rowLabels(
     const isFree = column.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT - 2);
     return isFree && column.push({ ...label, y, fontSize: LABEL_FONT_SIZE - (label.kind === 'share' ? 1 : 0) });
   };
-  for (const { location, share } of pathShares) {
+  const isByRank = hasLanes && layout.rowHeight < SMALLEST_FONT;
+  for (const { location, share } of isByRank ? summedByRank(definitions, pathShares) : pathShares) {
     const row = rows.rowOf[location];
-    const y = row >= 0 ? middleOf(layout, row) : Number.NaN;
-    const least = layout.heightOf(row) >= SMALLEST_FONT ? 0.005 : LEAST_NAMED_SHARE;
+    const y =
+      row >= 0
+        ? Math.max(middleOf(layout, row), isByRank && every === 1 ? layout.top(row) + LABEL_HEIGHT / 2 : -Infinity)
+        : Number.NaN;
+    const least = every === 1 ? 0.005 : LEAST_NAMED_SHARE;
     if (!(share >= least && y >= (row < rows.pinned ? 0 : pinnedHeight) && y <= height)) continue;
     const isPlaced = place(
       columns.shares,

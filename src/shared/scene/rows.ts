@@ -9,6 +9,7 @@ import { RowList } from './row-list';
 
 export const LANE_HEIGHT = 17;
 export const TALLEST_ROW = 160;
+const GAP_UNDER_STACK = 4;
 const LOWEST_PINNED_ROW = 16;
 /** Call stacks take only the height that rows have beyond this. */
 const ROOMY_ROW = 28;
@@ -52,7 +53,7 @@ export class RowLayout {
     readonly height: number,
   ) {
     const count = rows.locations.length;
-    const laneHeight = () => sumOf([...this.levels.keys()], (row) => this.lanesOf(row)) * LANE_HEIGHT;
+    const laneHeight = () => sumOf([...this.levels.keys()], (row) => this.stackHeightOf(row));
     for (const location of view.unfolded)
       if (rows.rowOf[location] >= 0 && depths[location] > 0)
         this.levels.set(rows.rowOf[location], { first: 1, last: depths[location] });
@@ -61,7 +62,12 @@ export class RowLayout {
     const stacks = Object.entries(fitHints?.stacks ?? {})
       .map(([location, levels]): [number, Levels] => [rows.rowOf[Number(location)], levels])
       .filter(([row]) => row >= 0 && !this.levels.has(row));
-    const spare = height - unfoldedHeight - count * ROOMY_ROW - (rows.rankCount - 1) * RANK_GAP.most;
+    const spare =
+      height -
+      unfoldedHeight -
+      count * ROOMY_ROW -
+      (rows.rankCount - 1) * RANK_GAP.most -
+      stacks.length * GAP_UNDER_STACK;
     for (const [row, levels] of sharedOut(stacks, Math.floor(spare / LANE_HEIGHT))) this.levels.set(row, levels);
 
     const rankHeight = (view.rowHeight === null ? height : view.rowHeight * count) / Math.max(1, rows.rankCount);
@@ -86,7 +92,7 @@ export class RowLayout {
     this.tops = new Float64Array(count + 1);
     for (let row = 0; row < count; row++) {
       const gap = row + 1 < count && rows.places[row + 1] !== NONE ? this.rankGap : 0;
-      this.tops[row + 1] = this.tops[row] + this.heights[row] + this.lanesOf(row) * LANE_HEIGHT + gap;
+      this.tops[row + 1] = this.tops[row] + this.heights[row] + this.stackHeightOf(row) + gap;
     }
     this.pinnedHeight = this.tops[rows.pinned];
     this.fullHeight = this.tops[count];
@@ -99,6 +105,11 @@ export class RowLayout {
   lanesOf(row: number): number {
     const levels = this.levels.size > 0 && this.levels.get(row);
     return levels ? levels.last - levels.first + 1 : 0;
+  }
+
+  private stackHeightOf(row: number): number {
+    const lanes = this.lanesOf(row);
+    return lanes > 0 ? lanes * LANE_HEIGHT + GAP_UNDER_STACK : 0;
   }
 
   /** The depth of the calls in a row's first lane. */

@@ -1,8 +1,9 @@
+import { sumOf } from '../base/lists';
 import type { RegionIndex, Ticks } from '../trace/definitions';
 import type { Band } from './bands';
 import { DIMMED } from './dimming';
 import { mixed, pixelOfColour, type RowPaper } from './line';
-import { shortened } from './scene';
+import { CHARACTER_WIDTH, shortened } from './scene';
 import type { Stage } from './stage';
 
 const LOWEST_LABELLED = 11;
@@ -10,8 +11,13 @@ const NARROWEST_LABELLED = 30;
 const NARROWEST_SEPARATED = 12;
 const SHORTEST_CUT_NAME = 7;
 const PADDING = 4;
+/** A loop would otherwise fill its row with one name. */
+const NEAREST_REPEAT = 240;
 /** Plain, and dimmed by a search. */
 const LABEL_COLOURS = { onLight: ['#11161f', '#8a919e'], onDark: ['#ffffff', '#7d8491'] };
+
+const brightnessOf = (pixel: number) =>
+  0.3 * (pixel & 255) + 0.59 * ((pixel >> 8) & 255) + 0.11 * ((pixel >> 16) & 255);
 
 /** Exact slices on a band whose columns are the screen's pixels, with their names where there is room. */
 export class Slices {
@@ -57,15 +63,21 @@ export class Slices {
       for (let at = column; at < words.length && column < columns; at += columns)
         words[at] = mixed(words[at], background, 0.5);
     if (bottom - top < LOWEST_LABELLED) return;
+    const middle = ((words.length / columns) >> 1) * columns;
+    const lastNamed = new Map<RegionIndex, number>();
     for (const { region, left, right, isDimmed } of this.wide) {
       const x = Math.max(0, left) / columnsPerPixel + PADDING;
       const width = Math.min(right, columns) / columnsPerPixel - x - 2;
       if (width < NARROWEST_LABELLED || stage.colouring.isHidden(stage.definitions.regions[region])) continue;
-      const pixel =
-        words[((words.length / columns) >> 1) * columns + Math.floor((x + Math.min(width / 2, 30)) * columnsPerPixel)];
-      const isLight = 0.3 * (pixel & 255) + 0.59 * ((pixel >> 8) & 255) + 0.11 * ((pixel >> 16) & 255) > 128;
       const text = shortened(stage.colouring.names[region], width);
       if (text.length < SHORTEST_CUT_NAME && text.endsWith('…')) continue;
+      if (x - (lastNamed.get(region) ?? -Infinity) < NEAREST_REPEAT) continue;
+      lastNamed.set(region, x);
+      const under = [0.2, 0.5, 0.8].map(
+        (along) =>
+          words[middle + Math.floor((x + along * Math.min(width, text.length * CHARACTER_WIDTH)) * columnsPerPixel)],
+      );
+      const isLight = sumOf(under, brightnessOf) / under.length > 128;
       const colour = LABEL_COLOURS[isLight ? 'onLight' : 'onDark'][Number(isDimmed)];
       stage.labels.push({ text, x, y: (top + bottom) / 2, width, colour });
     }

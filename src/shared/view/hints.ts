@@ -13,7 +13,7 @@ export interface Levels {
 export interface DrawingHints {
   /** By exclusive time. They get colours of their own, in this order. */
   costliest: Region[];
-  /** Threads and streams that are nearly always idle. They give up height where it is scarce. */
+  /** Threads and streams that are nearly always idle, and lanes of annotations. They give up height where it is scarce. */
   quiet: LocationIndex[];
   /** The levels that are worth showing where there is height to spare. */
   stacks: Record<LocationIndex, Levels>;

@@ -1,6 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
 import { z } from 'zod';
-import { create } from 'zustand';
 import { DEFAULT_WIDTH, type Figure, type FigureRun, figureSizes } from '../../../shared/figures/figure';
 import { titleOfRun } from '../../../shared/query/compare/wording';
 import { formatBytes } from '../../../shared/text/format';
@@ -24,15 +23,20 @@ const SETTLE_MILLISECONDS = 300;
 /** Chromium refuses a canvas with longer sides. */
 const LARGEST_PNG = 16_384;
 
-interface Settings extends Omit<Figure, 'runs'> {
-  allRows: boolean;
-  bothRuns: boolean;
-  withSelection: boolean;
-  scale: number;
-}
+const size = z.int().min(figureSizes.least).max(figureSizes.most);
+const settingsSchema = z.object({
+  width: size,
+  height: size.nullable(),
+  theme: z.enum(['light', 'dark']),
+  allRows: z.boolean(),
+  bothRuns: z.boolean(),
+  withSelection: z.boolean(),
+  scale: z.int().min(1).max(4),
+});
+type Settings = z.infer<typeof settingsSchema>;
 
 /** They hold for all traces, so that the figures of one paper come out alike. */
-const useSettings = create<Settings>(() => ({
+const kept = keptState<Settings>('figure.settings', settingsSchema, {
   width: DEFAULT_WIDTH,
   height: null,
   theme: 'light',
@@ -40,7 +44,7 @@ const useSettings = create<Settings>(() => ({
   bothRuns: true,
   withSelection: false,
   scale: 2,
-}));
+});
 
 /** A title is about one trace. */
 const heading = keptState('figure.heading', z.object({ title: z.string() }), { title: '' });
@@ -82,7 +86,7 @@ function parseSize(text: string): number {
 }
 
 async function save(sessions: Session[], format: 'svg' | 'png'): Promise<void> {
-  const settings = useSettings.getState();
+  const settings = kept.get(null);
   const { width, height, scale } = settings;
   if (format === 'png' && Math.max(width, height ?? 0) * scale > LARGEST_PNG)
     throw new Error(`A side of a PNG has at most ${LARGEST_PNG} pixels; choose a lower resolution.`);
@@ -94,19 +98,19 @@ async function save(sessions: Session[], format: 'svg' | 'png'): Promise<void> {
 /** In a comparison it shows both runs, unless the user wants the focused one alone. */
 export default function FigurePanel({ session }: PanelProps) {
   const all = useApp((state) => activeTab(state)?.sessions);
-  const bothRuns = useSettings((settings) => settings.bothRuns);
+  const { bothRuns } = kept.useValue(null);
   const sessions = useMemo(() => (bothRuns && all) || [session], [bothRuns, all, session]);
   return <FigureOf key={sessions.length} sessions={sessions} isComparison={all?.length === 2} />;
 }
 
 function FigureOf({ sessions, isComparison }: { sessions: Session[]; isComparison: boolean }) {
-  const settings = useSettings();
+  const settings = kept.useValue(null);
   const { title } = heading.useValue(sessions[0]);
   const figure = useSettledFigure(sessions, settings, title);
   const { data: svg, loading, error } = useTask(sessions, 'figure', figure);
   const saveView = () => saveViewFile(sessions[0], figureOf(sessions, settings).runs[0].view);
   const source = useMemo(() => svg && `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
-  const change = useSettings.setState;
+  const change = (changed: Partial<Settings>) => kept.change(null, changed);
   const themes: [Theme, string][] = [
     ['light', 'Light'],
     ['dark', 'Dark'],

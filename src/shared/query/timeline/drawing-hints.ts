@@ -3,7 +3,8 @@ import { grouped, sumOf } from '../../base/lists';
 import { addPathTotals, emptyTotals, type PathTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import type { CallTree } from '../../trace/call-tree';
-import type { LocationIndex } from '../../trace/definitions';
+import type { LocationIndex, Rank } from '../../trace/definitions';
+import { holdsAnnotations, isOnDevice } from '../../trace/devices';
 import { locationsIn } from '../../trace/scope';
 import { SURE_OF_A_COLOUR } from '../../view/assign-colours';
 import { type DrawingHints, type Levels, MOST_EXACT_PAGES } from '../../view/hints';
@@ -56,16 +57,26 @@ export const drawingHints = defineQuery({
     const hasStacks = isWhole && sumOf(pages, ({ first, end }) => end - first) <= MOST_EXACT_PAGES;
     const hints: DrawingHints = { costliest: [], quiet: [], stacks: {} };
     const ticks = new Float64Array(regions.length);
+    /** By rank: the stream that computes most. It keeps its height however idle it is, since that is a finding. */
+    const mainStreams = new Map<Rank, { location: LocationIndex; ticks: number }>();
     for (const location of sample) {
       const totals = emptyTotals(tree);
       addPathTotals(trace, location, extent.main, totals);
       for (let path = 1; path < tree.length; path++) ticks[tree.region[path]] += totals.exclusive[path];
+      const { rank } = locations[location];
+      const inKernels = sumOf(totals.exclusive, (own, path) =>
+        regions[tree.region[path]]?.role === 'kernel' ? own : 0,
+      );
+      if (isOnDevice(definitions, location) && inKernels > (mainStreams.get(rank)?.ticks ?? 0))
+        mainStreams.set(rank, { location, ticks: inKernels });
       const isIdle = sumOf(totals.exclusive.subarray(1)) < MOST_QUIET_SHARE * (extent.main.to - extent.main.from);
-      if (isWhole && isIdle && location !== processes[locations[location].rank].firstLocation)
-        hints.quiet.push(location);
+      if (isWhole && isIdle && location !== processes[rank].firstLocation) hints.quiet.push(location);
       const levels = hasStacks && !isIdle && levelsOf(tree, totals);
       if (levels) hints.stacks[location] = levels;
     }
+    hints.quiet = hints.quiet.filter((location) => mainStreams.get(locations[location].rank)?.location !== location);
+    if (isWhole)
+      hints.quiet.push(...[...locations.keys()].filter((location) => holdsAnnotations(definitions, location)));
     const least = LEAST_COLOURED_SHARE * sumOf(ticks);
     const ranked = [...grouped(regions.keys(), (region) => regions[region].name).values()]
       .map((namesakes) => ({ region: regions[namesakes[0]], ticks: sumOf(namesakes, (region) => ticks[region]) }))
