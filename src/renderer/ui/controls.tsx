@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
+import { shortName } from '../../shared/text/short-names';
 import { messageOf } from '../store/app-store';
 
 export function Button({ primary, ...button }: ComponentProps<'button'> & { primary?: boolean }) {
@@ -142,6 +143,11 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
         ))}
     </dl>
   );
+}
+
+/** A function's short name, with the whole one on hover. */
+export function FunctionName({ children }: { children: string }) {
+  return <Name title={children}>{shortName(children)}</Name>;
 }
 
 /** A name from a trace, which may be of any length: cut to the room there is, and whole in its tooltip. */

@@ -1,4 +1,4 @@
-import { RUNTIME, regionOfWord, shareOfWord, WORDS_PER_CELL, WORK } from '../index/cells';
+import { regionOfWord, shareOfWord, WORDS_PER_CELL } from '../index/cells';
 import type { RegionIndex } from '../trace/definitions';
 import type { Colouring } from './colours';
 import { PER_SHARE, partOfColumn, type RowPaper, waitingInWork } from './line';
@@ -57,23 +57,28 @@ export class ColumnShares implements RowPaper {
     const [start, end] = [Math.max(0, left), Math.min(right, this.columns)];
     if (!(start < end)) return;
     const plane = this.planeOf(this.colouring.swatchOf[region]);
-    for (let column = start | 0; column < end; column++)
-      plane[column] += Math.min(end, column + 1) - Math.max(start, column);
+    const first = start | 0;
+    // Most calls of a dense row lie within one column.
+    if (end <= first + 1) plane[first] += end - start;
+    else
+      for (let column = first; column < end; column++)
+        plane[column] += Math.min(end, column + 1) - Math.max(start, column);
     this.areas[region] += end - start;
   }
 
   addCells(words: Int32Array, edges: Float64Array): void {
     const { areas, columns, colouring, cellWeight } = this;
-    for (let kind = WORK; kind <= RUNTIME; kind++) {
-      for (let column = 0; column < columns; column++) {
-        const from = edges[column];
-        const to = edges[column + 1];
-        for (let cell = from | 0; cell < to; cell++) {
-          const word = words[cell * WORDS_PER_CELL + kind];
-          if (word === 0) continue;
-          const region = regionOfWord(word);
-          const share = shareOfWord(word) * partOfColumn(cell, from, to) * PER_SHARE;
-          this.planeOf(colouring.swatchOf[region])[column] += share;
+    const { swatchOf } = colouring;
+    for (let column = 0; column < columns; column++) {
+      const from = edges[column];
+      const to = edges[column + 1];
+      for (let cell = from | 0; cell < to; cell++) {
+        const part = partOfColumn(cell, from, to) * PER_SHARE;
+        for (let at = cell * WORDS_PER_CELL; at < (cell + 1) * WORDS_PER_CELL; at++) {
+          if (words[at] === 0) continue;
+          const region = regionOfWord(words[at]);
+          const share = shareOfWord(words[at]) * part;
+          this.planeOf(swatchOf[region])[column] += share;
           areas[region] += share * cellWeight;
         }
       }
@@ -106,8 +111,10 @@ export class ColumnShares implements RowPaper {
     for (const colour of this.used) {
       const plane = this.planes[colour];
       for (let column = 0; column < columns; column++) {
-        if (plane[column] >= WHOLE) sole[column] = colour;
-        else if (plane[column] > 0 && sole[column] === EMPTY) sole[column] = MIXED;
+        const share = plane[column];
+        if (share === 0) continue;
+        if (share >= WHOLE) sole[column] = colour;
+        else if (sole[column] === EMPTY) sole[column] = MIXED;
       }
     }
     return sole;

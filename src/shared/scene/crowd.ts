@@ -40,7 +40,15 @@ export class Crowd {
   /** Writes the line of pixels at the height `y`. `paint` gives the line of each of its locations. */
   merge(locations: LocationIndex[], paint: (location: LocationIndex) => Line, words: Int32Array, y: number): void {
     const { columns, channelSums } = this;
-    const [count, size] = [locations.length, columns * SIDES];
+    const count = locations.length;
+    this.rows += count;
+    if (count === 1) {
+      const line = paint(locations[0]);
+      line.write(words);
+      this.addMoments(line);
+      return;
+    }
+    const size = columns * SIDES;
     const extremes = { work: new Float32Array(size), colours: new Int32Array(size), locations: new Int32Array(size) };
     channelSums.fill(0);
     for (const location of locations) this.add(paint(location), location, location === locations[0], extremes);
@@ -52,8 +60,7 @@ export class Crowd {
         channelSums[at + 2] * scale + 0.5,
       );
     }
-    this.rows += count;
-    if (count > 1) this.lines.push({ ...extremes, words, y });
+    this.lines.push({ ...extremes, words, y });
   }
 
   /** Call it after the last `merge`. */
@@ -85,17 +92,25 @@ export class Crowd {
     return runs.finish();
   }
 
+  private addMoments(line: Line): void {
+    const { columns, moments } = this;
+    for (let column = 0; column < columns; column++) {
+      const share = line.workShare(column);
+      moments[2 * column] += share;
+      moments[2 * column + 1] += share * share;
+    }
+  }
+
   private add(line: Line, location: LocationIndex, isFirst: boolean, { work, colours, locations }: Extremes): void {
-    const { columns, channelSums, moments, row } = this;
+    const { columns, channelSums, row } = this;
     line.write(row);
+    this.addMoments(line);
     for (let column = 0, at = 0; column < columns; column++, at += SIDES) {
       const share = line.workShare(column);
       const colour = row[column];
       channelSums[3 * column] += colour & 255;
       channelSums[3 * column + 1] += (colour >> 8) & 255;
       channelSums[3 * column + 2] += (colour >> 16) & 255;
-      moments[2 * column] += share;
-      moments[2 * column + 1] += share * share;
       if (isFirst || share < work[at + LEAST]) {
         work[at + LEAST] = share;
         colours[at + LEAST] = colour;

@@ -91,16 +91,16 @@ export class Line implements RowPaper {
     const { sums, areas, columns } = this;
     const { channels, kinds } = this.colouring;
     const mixtures = kinds.length;
-    for (let kind = WORK; kind <= RUNTIME; kind++) {
-      for (let column = 0; column < columns; column++) {
-        const from = edges[column];
-        const to = edges[column + 1];
-        for (let cell = from | 0; cell < to; cell++) {
-          const at = cell * WORDS_PER_CELL + kind;
+    for (let column = 0; column < columns; column++) {
+      const from = edges[column];
+      const to = edges[column + 1];
+      for (let cell = from | 0; cell < to; cell++) {
+        const part = partOfColumn(cell, from, to) * PER_SHARE;
+        for (let kind = WORK, at = cell * WORDS_PER_CELL; kind <= RUNTIME; kind++, at++) {
           const word = words[at];
           if (word === 0) continue;
           const region = regionOfWord(word);
-          const share = shareOfWord(word) * partOfColumn(cell, from, to) * PER_SHARE;
+          const share = shareOfWord(word) * part;
           // A cell names only its heaviest region. If that is not its neighbour's too, it is one of several, and its
           // full colour would be noise.
           const isMixture = cell > 0 && region !== regionOfWord(words[at - WORDS_PER_CELL]);

@@ -11,17 +11,6 @@ import type { Stage } from './stage';
 import type { StripWriter } from './strip-writer';
 import type { Grid } from './summary-rows';
 
-/** Each line costs time to pass to the screen. */
-const MOST_LINES = 40;
-
-/** The most lines of pixels that a band takes. */
-export function linesOf({ top, bottom, isTall }: Band, pixelRatio: number): number {
-  const height = bottom - top;
-  if (!isTall || height < 2) return 1;
-  const lines = Math.floor(height * pixelRatio);
-  return Math.round(lines / Math.ceil(lines / Math.min(height, MOST_LINES)));
-}
-
 /** Paints one band at a time: with its shares stacked where it can, and blended where it cannot. */
 export class RowPainter {
   readonly line: Line;
@@ -52,7 +41,7 @@ export class RowPainter {
 
   /** Gives a clean sheet for the calls of a band. */
   begin(band: Band, hasMix = false): RowPaper {
-    this.isStacked = this.canStack && linesOf(band, this.stage.request.pixelRatio) > 1;
+    this.isStacked = this.canStack && band.isTall;
     const paper = this.isStacked ? this.shares : this.line;
     paper.clear(hasMix);
     return paper;
@@ -74,7 +63,7 @@ export class RowPainter {
   finish(band: Band, writer: StripWriter, slices: Slices, areKnown: boolean): void {
     const { stage, shares } = this;
     const pieces = this.isStacked ? piecesOf(shares, this.bars) : [];
-    const lines = pieces.some(({ colour }) => colour === MIXED) ? linesOf(band, stage.request.pixelRatio) : 1;
+    const lines = pieces.some(({ colour }) => colour === MIXED) ? writer.linesOf(band) : 1;
     const words = writer.add(band, lines);
     if (this.isStacked) writePieces(pieces, shares, this.pixels, pixelOfColour(this.ground), words);
     else this.line.write(words);

@@ -66,6 +66,38 @@ export function piecesOf(shares: ColumnShares, grid: BarGrid): Piece[] {
   return pieces;
 }
 
+/**
+ * Fills `bar`, whose top comes first, with the mean shares of some columns. `pixels` has one more than `planes`, for what
+ * they leave empty. A line in which a colour ends is a blend, so that even a small share leaves a trace.
+ */
+function stackUp(planes: Float32Array[], pixels: Int32Array, first: number, end: number, bar: Int32Array): void {
+  const scale = bar.length / (end - first);
+  let line = bar.length - 1;
+  let filled = 0;
+  let red = 0.5;
+  let green = 0.5;
+  let blue = 0.5;
+  for (let at = 0; at < pixels.length && line >= 0; at++) {
+    let height = 0;
+    if (at === planes.length) height = bar.length + 1;
+    else for (let column = first, plane = planes[at]; column < end; column++) height += plane[column] * scale;
+    const pixel = pixels[at];
+    while (height > 0 && line >= 0) {
+      const part = Math.min(height, 1 - filled);
+      red += (pixel & 255) * part;
+      green += ((pixel >> 8) & 255) * part;
+      blue += ((pixel >> 16) & 255) * part;
+      height -= part;
+      filled += part;
+      if (filled < 1 - 1e-6) break;
+      bar[line--] = pixelOf(red, green, blue);
+      for (; height >= 1 && line >= 0; height--) bar[line--] = pixel;
+      filled = 0;
+      red = green = blue = 0.5;
+    }
+  }
+}
+
 /** Writes a row's lines, the top one first. `pixels` are by colour. In a bar each colour is as high as its share. */
 export function writePieces(
   pieces: Piece[],
@@ -80,29 +112,17 @@ export function writePieces(
     if (colour !== MIXED) words.fill(colour === EMPTY ? ground : pixels[colour], first, end);
   for (let line = 1; line < lines; line++) words.copyWithin(line * columns, 0, columns);
   const colours = shares.used.sort((a, b) => a - b);
+  const stack = {
+    planes: colours.map((colour) => planes[colour]),
+    pixels: Int32Array.from([...colours.map((colour) => pixels[colour]), ground]),
+  };
+  const bar = new Int32Array(lines);
   for (const { first, end, colour } of pieces) {
     if (colour !== MIXED) continue;
-    // A line in which one colour ends is a blend, so that even a small share leaves a trace.
-    let [line, filled, red, green, blue] = [lines - 1, 0, 0.5, 0.5, 0.5];
-    for (let at = 0; at <= colours.length && line >= 0; at++) {
-      let height = at < colours.length ? 0 : lines + 1;
-      for (let column = first; column < end && at < colours.length; column++)
-        height += (planes[colours[at]][column] * lines) / (end - first);
-      const pixel = at < colours.length ? pixels[colours[at]] : ground;
-      while (height > 0 && line >= 0) {
-        const part = Math.min(height, 1 - filled);
-        red += (pixel & 255) * part;
-        green += ((pixel >> 8) & 255) * part;
-        blue += ((pixel >> 16) & 255) * part;
-        height -= part;
-        filled += part;
-        if (filled < 1 - 1e-6) break;
-        const word = pixelOf(red, green, blue);
-        for (let to = line * columns + first, stop = to + end - first; to < stop; to++) words[to] = word;
-        line--;
-        filled = 0;
-        red = green = blue = 0.5;
-      }
+    stackUp(stack.planes, stack.pixels, first, end, bar);
+    for (let line = 0, at = 0; line < lines; line++, at += columns) {
+      const word = bar[line];
+      for (let column = first; column < end; column++) words[at + column] = word;
     }
   }
 }

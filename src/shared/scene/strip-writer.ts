@@ -1,6 +1,11 @@
+import { sumOf } from '../base/lists';
+import { clamp } from '../base/numbers';
 import { GrowingTable } from '../trace/table';
 import type { Band } from './bands';
 import { bandSchema, type Strips } from './scene';
+
+/** Each line costs time to pass to the screen, so the more bands there are, the fewer lines each gets. */
+const LINES = { least: 5, most: 40, pixelsOfAll: 1 << 20 };
 
 /** Lends out the lines of a picture, from the top. */
 export class StripWriter {
@@ -9,12 +14,23 @@ export class StripWriter {
   private readonly top: number[] = [];
   private readonly bottom: number[] = [];
 
+  private readonly mostLines: number;
+
   constructor(
     private readonly columns: number,
-    mostLines: number,
+    bands: Band[],
     private readonly pixelRatio: number,
   ) {
-    this.words = new Int32Array(columns * mostLines);
+    this.mostLines = clamp(LINES.pixelsOfAll / columns / bands.length, LINES.least, LINES.most);
+    this.words = new Int32Array(columns * sumOf(bands, (band) => this.linesOf(band)));
+  }
+
+  /** How many lines a band's stacked shares get. Each is a whole number of the screen's pixels high, if it can be. */
+  linesOf({ top, bottom, isTall }: Band): number {
+    const pixels = Math.floor((bottom - top) * this.pixelRatio);
+    return isTall && bottom - top >= 2
+      ? Math.round(pixels / Math.ceil(pixels / Math.min(bottom - top, this.mostLines)))
+      : 1;
   }
 
   /** So many lines, one after another, which share a height as evenly as the screen's pixels allow. */

@@ -7,7 +7,7 @@ import { rgbOf } from './colours';
 import { Crowd } from './crowd';
 import { ExactRow } from './exact-rows';
 import { legendOfAreas } from './legend';
-import { linesOf, RowPainter } from './row-painter';
+import { RowPainter } from './row-painter';
 import type { Scene } from './scene';
 import type { ShareLayer } from './share-layer';
 import { shareLayers } from './share-layers';
@@ -68,11 +68,7 @@ export class StripPainter {
   paint(): Pick<Scene, 'strips' | 'origins'> {
     const { stage, bands, rows, grid, layers } = this;
     const { palette, colouring, request } = stage;
-    const writer = new StripWriter(
-      grid.columns,
-      sumOf(bands, (band) => linesOf(band, request.pixelRatio)),
-      request.pixelRatio,
-    );
+    const writer = new StripWriter(grid.columns, bands, request.pixelRatio);
     const [areas, laneAreas] = [0, 1].map(() => new Float64Array(colouring.regions.length));
     const painter = new RowPainter(
       stage,

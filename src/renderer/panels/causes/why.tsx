@@ -4,6 +4,7 @@ import { useStore } from 'zustand';
 import { waitMetrics } from '../../../shared/analysis/waits/metrics';
 import type { Why } from '../../../shared/query/causes/why-wait';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
+import { shortName } from '../../../shared/text/short-names';
 import { Name, Section } from '../../ui/controls';
 import { Empty } from '../../ui/empty';
 import { Keys } from '../../ui/keys';
@@ -31,14 +32,14 @@ function linkOf({ waits, origin }: Why, index: number, { locationName, seconds }
     return {
       place: locationName(location),
       time: `+${formatSeconds(excess)}`,
-      detail: [name, ...callers.toReversed()].join(' ‹ '),
+      detail: [name, ...callers.toReversed()].map(shortName).join(' ‹ '),
     };
   }
   const { location, from, to, pattern, name, causeLocation, inferred } = waits[index];
   return {
     place: locationName(location),
     time: formatSeconds(seconds(to - from)),
-    detail: `${waitMetrics[pattern].label} in ${name}, for ${locationName(causeLocation)}${inferred ? ' (inferred)' : ''}`,
+    detail: `${waitMetrics[pattern].label} in ${shortName(name)}, for ${locationName(causeLocation)}${inferred ? ' (inferred)' : ''}`,
   };
 }
 

@@ -9,7 +9,7 @@ import { formatCount, formatSeconds, formatShare } from '../../../shared/text/fo
 import { groupOf } from '../../../shared/view/palette';
 import type { Selection } from '../../../shared/view/view';
 import { runCommand } from '../../commands/commands';
-import { Facts, IconButton, Name, Section, Swatch } from '../../ui/controls';
+import { Facts, FunctionName, IconButton, Name, Section, Swatch } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
@@ -117,7 +117,7 @@ function Callers({ session, selection, call }: Props & { call: Call }) {
             onClick={() => session.store.setState({ selection: { ...selection, depth } })}
           >
             <Swatch colour={palette.region(region)} />
-            <Name>{region.name}</Name>
+            <FunctionName>{region.name}</FunctionName>
           </button>
         ))}
       </div>

@@ -1,6 +1,7 @@
 import { BookmarkPlus, ScanSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { clamp } from '../../../shared/base/numbers';
+import { shortName } from '../../../shared/text/short-names';
 import type { Ticks } from '../../../shared/trace/definitions';
 import { runCommand } from '../../commands/commands';
 import { IconButton, Swatch } from '../../ui/controls';
@@ -10,7 +11,7 @@ export function Heading({ title, colour, children }: { title: string; colour?: s
   return (
     <div className="details-heading">
       {colour && <Swatch colour={colour} />}
-      <h2 title={title}>{title}</h2>
+      <h2 title={title}>{shortName(title)}</h2>
       {children}
       <IconButton icon={BookmarkPlus} label="Add a bookmark (B)" onClick={() => runCommand('add-bookmark')} />
       <IconButton icon={ScanSearch} label="Fit the selection (F)" onClick={() => runCommand('fit-selection')} />

@@ -2,7 +2,7 @@ import { useStore } from 'zustand';
 import { sumOf } from '../../../shared/base/lists';
 import { formatSeconds, formatShare } from '../../../shared/text/format';
 import type { TimeRange } from '../../../shared/trace/definitions';
-import { Facts, Name, Section, Swatch } from '../../ui/controls';
+import { Facts, FunctionName, Section, Swatch } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
@@ -37,7 +37,7 @@ export function RangeDetails({ session, range }: PanelProps & { range: TimeRange
             return rows.slice(0, MOST_FUNCTIONS).map(({ region, name, exclusive }) => (
               <div key={region} className="list-line">
                 <Swatch colour={palette.region(trace.definitions.regions[region])} />
-                <Name>{name}</Name>
+                <FunctionName>{name}</FunctionName>
                 <span className="spacer" />
                 <span>{formatSeconds(exclusive)}</span>
                 <span className="muted share">{formatShare(exclusive / total)}</span>

@@ -3,6 +3,7 @@ import { useCallback, useMemo } from 'react';
 import { channelsOf } from '../../../shared/scene/colours';
 import { shortened } from '../../../shared/scene/scene';
 import { formatCount, formatShare } from '../../../shared/text/format';
+import { shortName } from '../../../shared/text/short-names';
 import { NONE } from '../../../shared/trace/definitions';
 import { Chart, type ChartPoint } from '../../ui/chart';
 import { Button, Name, PanelBar } from '../../ui/controls';
@@ -88,7 +89,7 @@ function Flames({
             {
               x: 'from',
               y: (box) => box.level + 0.5,
-              text: (box) => shortened(tree.nameOf(box.node).replace(/\s/g, ' '), room(box)),
+              text: (box) => shortened(shortName(tree.nameOf(box.node)).replace(/\s/g, ' '), room(box)),
               fill: (box) => inkOn(colourOf(box)),
               textAnchor: 'start',
               dx: 4,

@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import type { SummaryRow } from '../../../shared/query/profile/function-summary';
 import { shortened } from '../../../shared/scene/scene';
 import { formatCount, formatNumber } from '../../../shared/text/format';
+import { shortNames } from '../../../shared/text/short-names';
 import { NONE, type RegionIndex } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
 import { PanelBar, Segmented, Select } from '../../ui/controls';
@@ -72,7 +73,7 @@ function Histogram({ session, functions }: PanelProps & { functions: SummaryRow[
           value={region ?? NONE}
           options={functions
             .filter((row, place) => place < MOST_OPTIONS || row.region === region)
-            .map((row) => [row.region, regions[row.region].name])}
+            .map((row) => [row.region, shortNames(regions)[row.region]])}
           onChange={setRegion}
         />
         {counters.length > 0 && (

@@ -5,6 +5,7 @@ import type { Buckets } from '../../../shared/query/buckets';
 import type { ProfileScope } from '../../../shared/query/profile/path-values';
 import type { Series } from '../../../shared/query/profile/series';
 import { formatMoment } from '../../../shared/scene/axis';
+import { shortNames } from '../../../shared/text/short-names';
 import { type Definitions, NONE, type Rank, type Region, type TimeRange } from '../../../shared/trace/definitions';
 import { formatRanks, rankNumber, rankNumbers } from '../../../shared/trace/rank-numbers';
 import type { Palette } from '../../../shared/view/palette';
@@ -34,7 +35,7 @@ export function needingEvents(Panel: ComponentType<PanelProps>): ComponentType<P
 }
 
 export function keyOfSeries({ region, group }: Series, regions: Region[], palette: Palette): LegendEntry {
-  if (region !== NONE) return { label: regions[region].name, colour: palette.region(regions[region]) };
+  if (region !== NONE) return { label: shortNames(regions)[region], colour: palette.region(regions[region]) };
   return { label: `${group}, other`, colour: palette.others(group) };
 }
 

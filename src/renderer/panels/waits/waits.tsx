@@ -4,10 +4,11 @@ import { grouped } from '../../../shared/base/lists';
 import type { MetricKey, MetricNode } from '../../../shared/query/waits/metric-tree';
 import type { LocationShare, PathShare, WaitBreakdown } from '../../../shared/query/waits/wait-breakdown';
 import { waitMetricColumn, waitTimeColumn } from '../../../shared/sections/waits';
+import { shortName } from '../../../shared/text/short-names';
 import { ROOT } from '../../../shared/trace/call-tree';
 import { NONE } from '../../../shared/trace/definitions';
 import type { Session } from '../../store/session';
-import { Name, PanelBar, Select } from '../../ui/controls';
+import { FunctionName, Name, PanelBar, Select } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
@@ -72,10 +73,10 @@ export default function Waits({ session }: PanelProps) {
     const marked = (name: string, isChosen: boolean, title?: string) =>
       isChosen ? (
         <strong className="name" title={title ?? name}>
-          {name}
+          {shortName(name)}
         </strong>
       ) : (
-        <Name title={title}>{name}</Name>
+        <Name title={title ?? name}>{shortName(name)}</Name>
       );
     const calleesOf = (parent: number) => callees.get(parent)?.map((index) => paths[index]) ?? [];
     const nothing = chosen.seconds === null ? `Not available. ${chosen.note}` : `${chosen.label}: none here.`;
@@ -136,7 +137,7 @@ export default function Waits({ session }: PanelProps) {
                 onChange={setDistance}
               />
             ) : (
-              <Name>{chosenPath?.name ?? ''}</Name>
+              <FunctionName>{chosenPath?.name ?? ''}</FunctionName>
             )}
           </DataTable>
         </div>

@@ -3,6 +3,7 @@ import type { IterationMeasure } from '../../../shared/analysis/iterations/measu
 import type { QueryResult } from '../../../shared/query/registry/queries';
 import type { Outlier } from '../../../shared/query/waves/iteration-map';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
+import { shortNames } from '../../../shared/text/short-names';
 import { NONE, type Rank } from '../../../shared/trace/definitions';
 import { PanelBar, Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
@@ -102,7 +103,7 @@ function Growth({ session, rank, iteration }: PanelProps & Cell) {
             'between calls'
           ) : (
             <>
-              in <strong>{definitions.regions[region].name}</strong>
+              in <strong title={definitions.regions[region].name}>{shortNames(definitions.regions)[region]}</strong>
             </>
           )}
         </>

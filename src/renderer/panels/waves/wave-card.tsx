@@ -2,7 +2,7 @@ import { useStore } from 'zustand';
 import { describeEnding, originName } from '../../../shared/sections/waves';
 import { formatCount, formatNumber, formatSeconds } from '../../../shared/text/format';
 import { openPanel } from '../../store/app-store';
-import { Button, Facts, Name, Section } from '../../ui/controls';
+import { Button, Facts, FunctionName, Section } from '../../ui/controls';
 import { usePalette } from '../../ui/use-palette';
 import { useQuery } from '../../ui/use-query';
 import { useTrace } from '../../ui/use-trace';
@@ -28,7 +28,7 @@ export default function WaveCard({ session }: PanelProps) {
         <Facts
           facts={{
             Origin: locationName(wave.location),
-            'Delayed in': <Name>{originName(wave.originRegion)}</Name>,
+            'Delayed in': <FunctionName>{originName(wave.originRegion)}</FunctionName>,
             Start: formatSeconds(wave.onset),
             Amplitude: formatSeconds(wave.amplitude),
             Decay: `${formatSeconds(wave.decayPerHop)} per hop`,

@@ -3,7 +3,7 @@ import { useMemo } from 'react';
 import { useStore } from 'zustand';
 import type { Region } from '../../../shared/trace/definitions';
 import { type Group, groupOf } from '../../../shared/view/palette';
-import { IconButton, Name, Section } from '../../ui/controls';
+import { FunctionName, IconButton, Section } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
 import { Answered } from '../../ui/empty';
 import { usePalette } from '../../ui/use-palette';
@@ -107,7 +107,7 @@ function EntryControls({ session, entry, hidden }: PanelProps & { entry: Entry; 
         value={region ? palette.region(region) : palette.group(group)}
         onChange={({ target }) => session.changeView({ colours: { ...colours, [name]: target.value } })}
       />
-      {isHidden ? <s className="name faint">{name}</s> : <Name>{name}</Name>}
+      {isHidden ? <s className="name faint">{name}</s> : <FunctionName>{name}</FunctionName>}
       <span className="spacer" />
       {Object.hasOwn(colours, name) && (
         <IconButton icon={RotateCcw} label={`Reset the colour of ${name}`} onClick={resetColour} />
