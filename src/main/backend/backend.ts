@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import envPaths from 'env-paths';
 import { createPeer, remoteService } from '../../shared/rpc/peer';
 import type { ViewerService } from '../../shared/rpc/protocol';
 import type { CacheService, Services } from '../../shared/rpc/services';
 import type { Engine } from '../engine/engine';
 import { findRuns } from '../engine/find-runs';
 import { createUserData, type UserDataOptions } from '../user-data/user-data';
-import { createEngine } from './create-engine';
+import { createEngine, defaultDataFolder } from './create-engine';
 
 /** What stands behind the windows: in the desktop app's utility process, or in `idlewave serve`. */
 export interface Backend extends Omit<Services, 'engine'> {
@@ -19,10 +18,8 @@ export interface BackendOptions extends Pick<UserDataOptions, 'mayRead'> {
 }
 
 export function createBackend({ profileFolder, mayRead }: BackendOptions): Backend {
-  const dataFolder = profileFolder
-    ? join(profileFolder, 'user-data')
-    : process.env.IDLEWAVE_DATA || envPaths('idlewave', { suffix: '' }).data;
-  const engine = createEngine(profileFolder && join(profileFolder, 'index-cache'));
+  const dataFolder = profileFolder ? join(profileFolder, 'user-data') : defaultDataFolder();
+  const engine = createEngine(profileFolder && join(profileFolder, 'index-cache'), dataFolder);
   return {
     engine,
     userData: createUserData({ folder: dataFolder, mayRead }),

@@ -24,6 +24,8 @@ export interface EngineOptions {
   cacheLimit?: number;
   /** Changes with the code, and keys the cache. */
   buildId: string;
+  /** Where the user may have added to the table of communication kernels. */
+  kernelPatternsFile?: string;
   /** The built `worker.ts`. Without it, all runs on the calling thread. */
   workerFile?: string;
 }
@@ -173,7 +175,7 @@ export class Engine {
   }
 
   private originOf(path: string): Origin {
-    return originOf(path, this.options.buildId, this.threads, this.open.bind(this));
+    return originOf(path, this.options, this.threads, this.open.bind(this));
   }
 
   private async unload(trace: LoadedTrace): Promise<void> {

@@ -43,6 +43,7 @@ export async function prepare({
   const { definitions, defects, sourceBytes, plan } = await formatNamed(job.format).prepare(job.source, {
     files: diskFiles,
     scratch: job.scratch,
+    kernelPatterns: job.source.kernelPatterns,
     progress,
     receive: port && ((use) => receiveBatches(port, use)),
   });

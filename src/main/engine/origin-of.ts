@@ -8,6 +8,7 @@ import { formatRanks } from '../../shared/trace/rank-numbers';
 import { diskFiles } from '../disk/disk-files';
 import type { MatchedTrace } from './convert-jobs';
 import { type IndexRequest, indexSource } from './indexing';
+import { readKernelPatterns } from './kernel-patterns-file';
 import { isUnchanged, type Located, locate } from './locate';
 import type { OpenTrace } from './open-trace';
 import type { Origin } from './origin';
@@ -55,9 +56,19 @@ function identityOfCut({ id, path, name }: TraceIdentity, cut: Cut): TraceIdenti
   };
 }
 
-export function originOf(given: string, buildId: string, threads: Threads, open: Opener): Origin {
+export function originOf(
+  given: string,
+  { buildId, kernelPatternsFile }: { buildId: string; kernelPatternsFile?: string },
+  threads: Threads,
+  open: Opener,
+): Origin {
   const { path, cut } = splitPath(given);
-  const located = locate(path, buildId);
+  const kernelPatterns = readKernelPatterns(kernelPatternsFile);
+  // Other patterns give another index.
+  const located = locate(
+    path,
+    buildId + kernelPatterns.map(({ operation, library }) => `\n${operation} ${library}`).join(''),
+  );
   const { identity, format } = located;
   const isSmall = format !== null && unpackedBytesOf(located) < SMALL_BYTES;
   const origin = { identity, isSmall, indexFolder: null, isUnchanged: () => isUnchanged(located) };
@@ -70,5 +81,8 @@ export function originOf(given: string, buildId: string, threads: Threads, open:
     return { ...origin, identity: identityOfCut(identity, cut), build };
   }
   if (format === null) return { ...origin, indexFolder: located.source.path };
-  return { ...origin, build: (request) => indexSource(threads, { format, source: located.source }, request) };
+  return {
+    ...origin,
+    build: (request) => indexSource(threads, { format, source: { ...located.source, kernelPatterns } }, request),
+  };
 }

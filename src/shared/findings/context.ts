@@ -1,5 +1,8 @@
 import { sharedPaths } from '../analysis/delays/shared-paths';
 import { dependenciesLayer } from '../analysis/dependencies/dependencies-layer';
+import { deviceTimeLayer } from '../analysis/device-time/device-time-layer';
+import { deviceWorkLayer } from '../analysis/devices/device-work-layer';
+import { handOffsLayer } from '../analysis/devices/hand-offs-layer';
 import { type Efficiency, efficiencyOf } from '../analysis/efficiency/efficiency';
 import { phasesLayer } from '../analysis/efficiency/phases';
 import { mainTimeLayer } from '../analysis/efficiency/useful-time';
@@ -28,6 +31,9 @@ export const findingNeeds = {
   communication: communicationLayer,
   counts: messageCountsLayer,
   dependencies: dependenciesLayer,
+  deviceTime: deviceTimeLayer,
+  deviceWork: deviceWorkLayer,
+  handOffs: handOffsLayer,
   iterations: iterationsLayer,
   found: wavesLayer,
   health: healthLayer,
@@ -38,6 +44,9 @@ export const findingNeeds = {
   totals: waitTotalsLayer,
   waits: waitsLayer,
 };
+
+/** Generated kernels have names of hundreds of letters. */
+const LONGEST_NAME = 70;
 
 /** The results that findings rest on, and the words in which all of them speak. Durations are ticks. */
 export class Context {
@@ -91,7 +100,9 @@ export class Context {
   }
 
   name(region: RegionIndex): string {
-    return this.isFunction(region) ? shortNames(this.input.trace.definitions.regions)[region] : 'untraced code';
+    if (!this.isFunction(region)) return 'untraced code';
+    const name = shortNames(this.input.trace.definitions.regions)[region];
+    return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
   }
 
   /** The function of a call path, with its caller if it is called from several places. */

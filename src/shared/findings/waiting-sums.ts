@@ -18,9 +18,7 @@ class WaitingSum {
 
 export interface WaitingSums {
   startup: WaitingSum;
-  /** `device` is a part of it. */
   main: WaitingSum;
-  device: WaitingSum;
   finalize: WaitingSum;
 }
 
@@ -28,7 +26,6 @@ export function sumWaiting(trace: Trace, waits: Waits, main: TimeRange): Waiting
   const sums = {
     startup: new WaitingSum(),
     main: new WaitingSum(),
-    device: new WaitingSum(),
     finalize: new WaitingSum(),
   };
   if (trace.definitions.isProfile) return sums;
@@ -38,7 +35,6 @@ export function sumWaiting(trace: Trace, waits: Waits, main: TimeRange): Waiting
     const ticks = Math.min(end[wait], main.to) - Math.max(start[wait], main.from);
     if (ticks <= 0) continue;
     (pattern[wait] === Pattern.waitAtFinalize ? sums.finalize : sums.main).add(wait, ticks);
-    if (pattern[wait] === Pattern.waitForDevice) sums.device.add(wait, ticks);
   }
   return sums;
 }

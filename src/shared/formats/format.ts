@@ -68,6 +68,8 @@ export interface Source {
   path: string;
   /** Every file that the trace is read from. If one changes, the trace is indexed again. */
   files: string[];
+  /** For `Preparation`. The engine adds them. */
+  kernelPatterns?: KernelPattern[];
   /** Files that are named like those of its ranks, but hold no trace. */
   unreadable?: string[];
 }

@@ -35,7 +35,7 @@ function segmentsOf(view: View, palette: Palette): { label: string; colour: stri
   if (view === 'idle')
     return idleReasons.map((reason, index) => ({
       label: idleLabels[reason][0],
-      colour: `var(--series-${index + 1})`,
+      colour: reason === 'unknown' ? palette.neutral : `var(--series-${index + 1})`,
       of: (row) => row.idleReasons[reason],
     }));
   return [

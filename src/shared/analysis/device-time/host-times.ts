@@ -38,6 +38,7 @@ export function hostTimesOf(
       .filter((row) => hostWaits.reason[row] === HostWaitReason.sync)
       .map((row): [Ticks, Ticks] => [calls.enter[hostWaits.call[row]], activities.end[hostWaits.awaited[row]]]);
     return {
+      isTraced: main !== undefined,
       input: Coverage.of(stretchesIn(trace, main, loads)),
       communication: Coverage.of([...stretchesIn(trace, main, communicates), ...unmarked]),
       sync: Coverage.of(syncs),

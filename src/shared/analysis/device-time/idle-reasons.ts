@@ -1,10 +1,18 @@
 import type { Trace } from '../../index/trace';
 import { NONE, type Ticks } from '../../trace/definitions';
-import type { Activities, ActivityIndex } from '../devices/activities';
+import { type Activities, type ActivityIndex, ActivityKind } from '../devices/activities';
 import { START_LATENCY } from '../devices/stream-waits';
 import type { Coverage } from './coverage';
 
-export const idleReasons = ['input', 'launching', 'hostCode', 'hostSync', 'otherRank', 'unknown'] as const;
+export const idleReasons = [
+  'input',
+  'launching',
+  'hostCode',
+  'hostSync',
+  'otherRank',
+  'startLatency',
+  'unknown',
+] as const;
 export type IdleReason = (typeof idleReasons)[number];
 export type IdleTimes = Record<IdleReason, number>;
 
@@ -13,6 +21,7 @@ export const LONGEST_LAUNCH_GAP = 1e-3;
 
 /** When a rank's host did what. */
 export interface HostTimes {
+  isTraced: boolean;
   input: Coverage;
   /** In MPI or Gloo. */
   communication: Coverage;
@@ -29,7 +38,7 @@ export class IdleExplainer {
   private readonly longestLaunchGap: number;
 
   constructor(
-    private readonly trace: Trace,
+    trace: Trace,
     private readonly activities: Activities,
     private readonly host: HostTimes,
   ) {
@@ -37,22 +46,22 @@ export class IdleExplainer {
     this.longestLaunchGap = LONGEST_LAUNCH_GAP * trace.definitions.ticksPerSecond;
   }
 
-  /** Adds the gap from `from` to the start of an activity. */
-  explain(from: Ticks, activity: ActivityIndex, into: IdleTimes): void {
+  /** Adds the gap from `from` to the start of an activity. `isWithinStep` says that no step begins with that activity. */
+  explain(from: Ticks, activity: ActivityIndex, isWithinStep: boolean, into: IdleTimes): void {
     const { host } = this;
-    const { start, launchThread, launchStart, launchEnd, path } = this.activities;
+    const { start, launchThread, launchStart, launchEnd, kind } = this.activities;
     const to = start[activity];
     if (launchThread[activity] === NONE) {
-      const { callTree, definitions } = this.trace;
-      const receives = definitions.regions[callTree.region[path[activity]]]?.role === 'receive';
+      // Some timelines record only the transfer, which begins when the partners are ready.
+      const awaitsPartner = !host.isTraced && isWithinStep && kind[activity] === ActivityKind.communication;
       const input = host.input.within(from, to);
       into.input += input;
-      into[receives ? 'otherRank' : to - from > this.latency ? 'unknown' : 'launching'] += to - from - input;
+      into[to - from <= this.latency ? 'startLatency' : awaitsPartner ? 'otherRank' : 'unknown'] += to - from - input;
       return;
     }
     const launched = launchStart[activity] > from || launchEnd[activity] < to ? launchEnd[activity] : from;
     const hostDone = Math.max(from, Math.min(launched, to));
-    into[to - hostDone > this.latency ? 'unknown' : 'launching'] += to - hostDone;
+    into[to - hostDone > this.latency ? 'unknown' : hostDone > from ? 'launching' : 'startLatency'] += to - hostDone;
     if (hostDone === from) return;
 
     const input = host.input.within(from, hostDone);

@@ -77,7 +77,10 @@ export class KernelRollUp {
     for (const activity of own) {
       if (!this.isKernel[path[activity]]) continue;
       addTo(byKernel, callTree.region[path[activity]], end[activity] - start[activity], 1);
-      addTo(byLaunch, launchPath[activity], end[activity] - start[activity], 1);
+      // A compiler such as XLA names the operator on the stream, around the kernel.
+      const caller = callTree.parent[path[activity]];
+      const isInOperator = definitions.regions[callTree.region[caller]]?.role === 'operator';
+      addTo(byLaunch, isInOperator ? caller : launchPath[activity], end[activity] - start[activity], 1);
       // A range that begins and ends in different Python frames lies on a lane.
       for (const lane of this.lanesOf[launchThread[activity]] ?? []) {
         if (pages.seek(lane, launchStart[activity]) !== NONE)

@@ -1,5 +1,5 @@
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, Rank, Ticks, TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
 import { isStep, STEP_ATTRIBUTE } from '../../trace/devices';
 import { hostThreadsOf } from '../devices/host-threads';
 import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
@@ -23,7 +23,8 @@ function numberOfStep(trace: Trace, thread: LocationIndex, start: Ticks): number
 export function profiledStepsOf(trace: Trace, iterations: Iterations): (rank: Rank) => ProfiledStep[] {
   const inStep = pathsUnder(trace, isStep);
   return (rank) => {
-    const marked = stretchesIn(trace, hostThreadsOf(trace)[rank].main, inStep);
+    const found = iterations.locationOfRank[rank];
+    const marked = stretchesIn(trace, hostThreadsOf(trace)[rank].main ?? (found === NONE ? undefined : found), inStep);
     if (marked.length > 0)
       return marked.map(([from, to, location], place) => ({
         step: numberOfStep(trace, location, from) ?? place,
@@ -31,9 +32,6 @@ export function profiledStepsOf(trace: Trace, iterations: Iterations): (rank: Ra
         to,
       }));
     const boundaries = boundariesOf(iterations, rank);
-    return Array.from(boundaries.subarray(1), (to, place) => {
-      const from = boundaries[place];
-      return { step: numberOfStep(trace, iterations.locationOfRank[rank], from) ?? place, from, to };
-    });
+    return Array.from(boundaries.subarray(1), (to, step) => ({ step, from: boundaries[step], to }));
   };
 }

@@ -2,9 +2,9 @@ import { maxOf, minOf, sumOf } from '../../base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals, inclusiveByPath } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
-import type { Ticks, TimeRange } from '../../trace/definitions';
+import type { TimeRange } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
-import { helperLocations } from '../devices/host-threads';
+import { helperLocations, usesDevicesOrFramework } from '../devices/host-threads';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
@@ -55,14 +55,14 @@ function guessMain(trace: Trace, calls: AllRows<'calls'>, whole: TimeRange): Tim
   };
 }
 
-/** A helper thread, such as a watchdog, may outlive the run. */
-function endOfWork(trace: Trace, whole: TimeRange): Ticks {
+/** Correcting the clocks may have moved all first events later. And a helper thread, such as a watchdog, may outlive the run. */
+function rangeOfWork(trace: Trace, whole: TimeRange): TimeRange {
   const isHelper = helperLocations(trace);
-  if (!isHelper.includes(1)) return whole.to;
-  return latest(
-    [...isHelper.keys()].flatMap((location) => (isHelper[location] ? [] : (trace.rangeOf(location)?.to ?? []))),
-    whole.to,
+  const ranges = [...isHelper.keys()].flatMap((location) =>
+    isHelper[location] ? [] : (trace.rangeOf(location) ?? []),
   );
+  if (ranges.length === 0 || !usesDevicesOrFramework(trace)) return whole;
+  return { from: Math.max(whole.from, minOf(ranges.map(({ from }) => from))), to: maxOf(ranges.map(({ to }) => to)) };
 }
 
 /**
@@ -99,7 +99,7 @@ export const phasesLayer = defineLayer({
       return { whole, main, rated: main };
     }
     const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));
-    const guess = guessMain(trace, calls, { from: whole.from, to: endOfWork(trace, whole) });
+    const guess = guessMain(trace, calls, rangeOfWork(trace, whole));
     const between = trace.definitions.isProfile
       ? mainFromTotals(trace, whole)
       : {

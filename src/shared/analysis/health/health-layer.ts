@@ -6,6 +6,7 @@ import { type Clocks, clockLayer } from '../clocks/clock-layer';
 import { describeClocks } from '../clocks/describe-clocks';
 import { defineLayer } from '../layer';
 import { type MessageCounts, messageCountsLayer } from '../matching/message-counts';
+import { overrunningKernels } from './overrunning-kernels';
 import { NEGLIGIBLE, readingIssues } from './reading-issues';
 import { TINY_SECONDS, type TinyFunction, tinyFunctionsLayer } from './tiny-functions';
 
@@ -119,6 +120,7 @@ export const healthLayer = defineLayer({
       ...readingIssues(trace),
       ...matchingIssues(trace, counts),
       clockIssue(trace, clocks, clockCorrection),
+      ...overrunningKernels(trace),
       ...tinyFunctionIssue(tinyFunctions),
     ];
     return {

@@ -1,6 +1,7 @@
 import { groupBy, maxBy, sumOf } from '../../base/lists';
 import { combined, keepsDependencies } from '../../simulation/replay/scenario';
 import type { Context } from '../context';
+import { boundByKernels } from '../devices/device-verdict';
 import { choose, type Trial } from '../experiments/choose';
 import { Lab } from '../experiments/lab';
 import type { Fix, Proposal } from '../experiments/proposal';
@@ -96,12 +97,18 @@ export function diagnose(context: Context, mostEvents: number): { run: Stated[];
     ...(mayGainMore(context, delays) ? proposalsOfParts(lab) : []),
   ];
   const { chosen, together } = choose(lab, proposals);
-  const found = [
+  const found: Stated[] = [
     ...chosen.sort((a, b) => b.alone - a.alone).map((trial) => stated(lab, trial)),
     ...proposals.filter(({ fix }) => !fix),
   ];
+  const bound = boundByKernels(lab, together);
+  if (bound) {
+    const kernels = { ...bound.observation, saving: savingOf(lab, bound.fix, bound.gain) };
+    found.splice(bound.leads ? 0 : chosen.length, 0, kernels);
+  }
   // Minor findings must not pass for the explanation of an inefficient run.
-  const isExplained = together > NOTABLE * context.runtime || found.some(({ cost = 0 }) => context.isNotable(cost));
+  const isExplained =
+    bound || together > NOTABLE * context.runtime || found.some(({ cost = 0 }) => context.isNotable(cost));
   const overall = isExplained
     ? []
     : [verdict(context, lab.doubt)].filter(({ kind }) => found.length === 0 || kind === 'inefficiency');

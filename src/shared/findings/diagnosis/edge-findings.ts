@@ -1,3 +1,4 @@
+import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { formatRoughShare } from '../../text/format';
 import { NONE } from '../../trace/definitions';
 import type { Context } from '../context';
@@ -9,6 +10,7 @@ const LEAST_SHARE = 0.05;
 /** Start-up and shut-down, which would otherwise top every list of a short run. */
 export function edgeFindings(context: Context): Observation[] {
   const { phases, waits } = context.input;
+  if (onlyDrivesDevices(context.input.trace)) return [];
   const { whole, main } = phases;
   const { startup, finalize } = context.waiting;
   const length = whole.to - whole.from;

@@ -4,6 +4,7 @@ import { formatRoughShare, formatSeconds, formatShare } from '../../text/format'
 import { NONE } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
+import { deviceVerdict } from '../devices/device-verdict';
 import type { Observation } from '../finding';
 
 /** The parallel efficiency from which a run without other findings is healthy. */
@@ -29,6 +30,8 @@ function hottestFunction(context: Context): { region: number; sentence: string }
 export function verdict(context: Context, blindSpot: string | null): Observation {
   const { parallel, loadBalance, communication, unavailable, threads, useful } = context.efficiency;
   const hottest = hottestFunction(context);
+  const ofDevices = deviceVerdict(context, blindSpot, hottest.sentence);
+  if (ofDevices) return ofDevices;
   const usesRuntime = calledRegions(context.input.trace).some(isRuntime);
   const doubt = usesRuntime ? blindSpot : 'The trace records no call that communicates or synchronises.';
   if (parallel === null || useful === null || threads === 1) {

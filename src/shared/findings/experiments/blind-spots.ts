@@ -1,3 +1,5 @@
+import { hostTimesOf } from '../../analysis/device-time/host-times';
+import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { markPaths, pathsWithRole } from '../../analysis/matching/call-roles';
 import { sumOf } from '../../base/lists';
 import { formatCount, formatRoughShare } from '../../text/format';
@@ -32,10 +34,27 @@ function unexplainedTicks({ input: { trace, communication, waits, phases, spent 
   return ticks;
 }
 
+/** The ranks of a GPU job are often recorded one at a time. What counts there is the time that nothing else hides. */
+function blindSpotOfDevices(context: Context): string | null {
+  const { trace, communication, deviceTime, deviceWork, handOffs } = context.input;
+  const { processes, ticksPerSecond } = trace.definitions;
+  const unexplained = unexplainedTicks(context);
+  if (unexplained === 0) return null;
+  const hostTimes = hostTimesOf(trace, communication.calls, deviceWork, handOffs);
+  const exposed =
+    sumOf(deviceTime.devices, (device) => device.exposedCommunication * ticksPerSecond) +
+    sumOf(processes, (_, rank) => hostTimes(rank).communication.total);
+  const share =
+    Math.min(unexplained, exposed) / Math.max(processes.length, deviceTime.devices.length) / context.runtime;
+  if (share <= MOST_UNMATCHED) return null;
+  return `Communication whose partners the trace does not name takes ${formatRoughShare(Math.min(1, share))} of the run.`;
+}
+
 /** Why the trace's missing communication could change any verdict and any gain, or null if it could not. */
 export function blindSpotOf(context: Context): string | null {
   const { trace, counts, communication } = context.input;
   if (trace.definitions.isProfile) return null;
+  if (onlyDrivesDevices(trace)) return blindSpotOfDevices(context);
   const unmatched = Math.max(counts.unmatchedSends, counts.unmatchedReceives) + counts.unmatchedCollectives;
   const all = unmatched + counts.matched + communication.instances.first[communication.instances.length];
   if (unmatched > MOST_UNMATCHED * all)

@@ -50,6 +50,7 @@ export function choose(lab: Lab, proposals: Proposal[]): { chosen: Trial[]; toge
       if (trial === best) return false;
       const isSame = sharesCause(trial.proposal, best.proposal);
       if (!isSame) trial.added = addedBy([trial]);
+      if (trial.proposal.isDistinct) trial.alone = Math.min(trial.alone, trial.added);
       if (trial.alone < trial.least) return !isSame;
       const isSymptom = isSame || trial.added < LEAST_KEPT * trial.alone;
       if (isSymptom) best.symptoms.push(trial.proposal);

@@ -57,7 +57,8 @@ export class Lab {
   basisOf(fix: Fix): string | null {
     if (this.context.input.trace.definitions.isProfile) return "This is an estimate from the profile's totals.";
     if (!this.replays(fix)) return 'This is an estimate from the measured waiting.';
-    if (!this.isSampled) return null;
+    const lacksRanks = this.context.input.health.issues.some(({ kind }) => kind === 'missingRank');
+    if (!this.isSampled) return lacksRanks ? 'This assumes that the ranks that the trace lacks gain as much.' : null;
     const share = sumOf(this.parts, ({ ticks }) => ticks) / this.context.runtime;
     return `This is an estimate from a sample of ${formatRoughShare(Math.min(1, share))} of the run.`;
   }

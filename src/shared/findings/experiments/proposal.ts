@@ -22,6 +22,8 @@ export interface Proposal extends Observation {
   causes?: string[];
   /** The share of the runtime that it must gain, if that is not `NOTABLE`. */
   leastGain?: number;
+  /** Its loss was measured apart from that of all others, so it is no symptom. It claims only what it adds to better ones. */
+  isDistinct?: boolean;
   /** It is tried only on what the other proposals leave. */
   isLastResort?: boolean;
 }

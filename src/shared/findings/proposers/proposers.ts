@@ -1,3 +1,4 @@
+import { deviceProposals } from '../devices/device-proposals';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
@@ -11,10 +12,10 @@ import { runtimeCallProposals } from './runtime-calls';
 import { scalascaProposals } from './scalasca-profile';
 import { slowNodeProposals } from './slow-node';
 import { smallMessageProposals } from './small-messages';
-import { deviceWaitProposals, lockProposals, serialCodeProposals, taskProposals } from './threads';
+import { lockProposals, serialCodeProposals, taskProposals } from './threads';
 
 /** These look at the layers of the whole run, which `lab.context` holds. They are always asked. */
-export const runProposers: ((lab: Lab) => Proposal[])[] = [taskProposals, deviceWaitProposals, scalascaProposals];
+export const runProposers: ((lab: Lab) => Proposal[])[] = [taskProposals, deviceProposals, scalascaProposals];
 
 /** These look at the steps and messages of one part. They are asked only if the run is inefficient. */
 export const partProposers: ((lab: Lab, part: Part) => Proposal[])[] = [

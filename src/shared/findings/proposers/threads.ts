@@ -134,22 +134,3 @@ export function taskProposals({ context }: Lab): Proposal[] {
     }),
   );
 }
-
-export function deviceWaitProposals({ context }: Lab): Proposal[] {
-  const { waits, communication, trace } = context.input;
-  const { ticks, longest } = context.waiting.device;
-  if (!context.isNotable(ticks)) return [];
-  const path = communication.calls.path[waits.call[longest]];
-  return [
-    {
-      kind: 'deviceWait',
-      title: 'The host waits for the device',
-      message: `Waiting for kernels and copies on the device took ${context.summed(ticks)}, for instance in ${context.name(trace.callTree.region[path])}.`,
-      advice: 'That is no loss if the host has nothing else to do. Then only faster kernels help.',
-      cost: ticks,
-      subject: context.subjectAt(path),
-      evidence: context.evidenceOfWait(longest),
-      fix: null,
-    },
-  ];
-}

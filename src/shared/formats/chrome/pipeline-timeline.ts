@@ -140,10 +140,12 @@ export class PipelineTimeline {
     };
     const computes = ofStep.filter(({ name }) => name.endsWith('-compute'));
     join(named(FIRST), computes[0]);
-    for (const compute of computes) {
+    for (const [index, compute] of computes.entries()) {
       const [direction] = compute.name.split('-');
       const receive = named(`${direction}-recv`, compute.place);
-      join(named(compute.name, compute.place - 1) ?? named(FIRST), receive);
+      const before = computes[index - 1];
+      const isPostedAfter = before && receive && before.end <= receive.end;
+      join(isPostedAfter ? before : (named(compute.name, compute.place - 1) ?? named(FIRST)), receive);
       join(receive, compute);
       join(compute, named(`${direction}-send`, compute.place));
     }

@@ -2,6 +2,8 @@ import { helperLocations } from '../../analysis/devices/host-threads';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { InputError } from '../../base/input-error';
+import { NONE } from '../../trace/definitions';
+import { isOnDevice } from '../../trace/devices';
 import { Program, type Signal, Signals } from '../core/program';
 import { Run } from '../core/run';
 import { idealMachine } from '../machine';
@@ -106,11 +108,17 @@ function addEnd(
   links: Links,
 ): Signal {
   const finalizes = firstCallsWithRole(trace, calls, 'finalize');
-  const ends = finalizes.some((call) => calls.enter[call] === main.to)
-    ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]])
-    : Array.from(helperLocations(trace).entries()).flatMap(([location, isHelper]) =>
-        isHelper ? [] : [[location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]],
-      );
+  const { definitions } = trace;
+  const isHelper = helperLocations(trace);
+  const hasFinalize = finalizes.some((call) => calls.enter[call] === main.to);
+  const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]]) : [];
+  for (const location of definitions.locations.keys()) {
+    // A device is done with its last kernel, although a tracer may record it as idle after that.
+    const lastCall = isOnDevice(definitions, location) ? calls.first[location + 1] - 1 : NONE;
+    if (lastCall >= calls.first[location]) ends.push([location, Math.min(calls.leave[lastCall], main.to)]);
+    else if (!hasFinalize && !isHelper[location])
+      ends.push([location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]);
+  }
   const end = signals.add(ends.length, 0);
   for (const [location, time] of ends) links.posts.add(location, time, time, end);
   return end;
