@@ -26,7 +26,7 @@ export function eventTileCount(block: Block): number {
   return Math.ceil(most / pagesPerLocation(block.plan));
 }
 
-function pagesOfTile(block: Block, tile: number): number[] {
+export function pagesOfTile(block: Block, tile: number): number[] {
   const count = pagesPerLocation(block.plan);
   const pages: number[] = [];
   for (let member = 0; member < block.plan.locationCount; member++) {

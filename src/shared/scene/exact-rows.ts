@@ -1,5 +1,6 @@
+import { sumOf } from '../base/lists';
 import type { Block } from '../index/block';
-import { eventTileOf, splitEventTile } from '../index/event-tiles';
+import { eventTileOf, pagesOfTile, splitEventTile } from '../index/event-tiles';
 import { ROOT } from '../trace/call-tree';
 import { correctTimes } from '../trace/clock-map';
 import type { LocationIndex, RegionIndex, Ticks, TimeRange } from '../trace/definitions';
@@ -31,6 +32,16 @@ export class ExactRow {
 
   get tileCount(): number {
     return this.pageCount === 0 ? 0 : this.tileOf(this.pageCount - 1) - this.tileOf(0) + 1;
+  }
+
+  /** How many pages the event tiles of some rows hold. A tile has those of all locations in its block. */
+  static pagesToLoad(rows: ExactRow[]): number {
+    const pages = new Map<string, number>();
+    for (const row of rows)
+      for (let tile = row.tileOf(0); tile < row.tileOf(0) + row.tileCount; tile++)
+        if (!pages.has(`${row.blockIndex} ${tile}`))
+          pages.set(`${row.blockIndex} ${tile}`, pagesOfTile(row.block, tile).length);
+    return sumOf([...pages.values()]);
   }
 
   /** Asks for its event tiles. True if they are all there. */

@@ -20,6 +20,8 @@ import { type Grid, gridOfCells, levelFor, SummaryRows } from './summary-rows';
 const LOWEST_SHARP_ROW = 4;
 /** Where all rows together have too many steps, those with no more pages than this are still exact. */
 const FEW_PAGES = 3;
+/** A few ranks that are picked from many would each bring the steps of their whole block. */
+const MOST_LOADED_PAGES = 2 * MOST_EXACT_PAGES;
 const MOST_STACK_TILES = 32;
 /** In CSS pixels: over so long a stretch, the shares of a summarised row are exact. */
 const NARROWEST_MIX = 24;
@@ -154,7 +156,9 @@ export class StripPainter {
       const block = isTall && stage.lookup.source.blocks[index] ? stage.lookup.directory(index) : undefined;
       return block && new ExactRow(stage, index, block, location, rows.rawRange(location));
     });
-    const pages = sumOf(steps, (row, at) => (this.bands[at].depth > 0 ? 0 : (row?.pageCount ?? 0)));
+    const ofRows = steps.flatMap((row, at) => (row && this.bands[at].depth === 0 ? row : []));
+    const areFew =
+      sumOf(ofRows, (row) => row.pageCount) <= MOST_EXACT_PAGES && ExactRow.pagesToLoad(ofRows) <= MOST_LOADED_PAGES;
     for (const [at, { locations, depth, isTall }] of this.bands.entries()) {
       const [[location], row] = [locations, steps[at]];
       if (depth > 0) {
@@ -163,7 +167,7 @@ export class StripPainter {
         continue;
       }
       // A summary only stands in while the steps load, so it is not worth a request of its own.
-      const mayBeExact = isTall && (!row || pages <= MOST_EXACT_PAGES || row.pageCount <= FEW_PAGES);
+      const mayBeExact = isTall && (!row || areFew || row.pageCount <= FEW_PAGES);
       if (row && mayBeExact && row.request()) this.exact.set(location, row);
       if (isTall && !mayBeExact) summarised.push(location);
       for (const member of locations) {
