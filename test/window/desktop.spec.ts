@@ -68,8 +68,14 @@ test('folders, a view and a file that is no trace can be dropped', async ({ open
   const devTools = await page.context().newCDPSession(page);
   const drop = async (...files) => {
     const data = { items: [], files, dragOperationsMask: 1 };
-    for (const type of ['dragEnter', 'dragOver', 'drop'])
-      await devTools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+    const send = (type) => devTools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+    await send('dragEnter');
+    // As a hand does, it hovers until the window offers to take the files.
+    await expect(async () => {
+      await send('dragOver');
+      await expect(page.getByText('Drop a trace')).toBeVisible({ timeout: 1000 });
+    }).toPass();
+    await send('drop');
   };
   const view = resolve('test/fixtures/user-data-v1/halo-chain.idlewave');
   await drop(copyOfExample(folder, 'a run'), copyOfExample(folder, 'läuft #2'), view);

@@ -49,7 +49,7 @@ function DropTarget() {
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const controller = new AbortController();
-    const onFiles = (type: 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void) =>
+    const onFiles = (type: 'dragenter' | 'dragover' | 'dragleave' | 'drop', handle: (event: DragEvent) => void) =>
       addEventListener(
         type,
         (event) => {
@@ -60,6 +60,8 @@ function DropTarget() {
         },
         { signal: controller.signal, capture: true },
       );
+    // A drop goes to the element last hovered. The cover is one that stays, whatever the timeline redraws below it.
+    onFiles('dragenter', () => setOver(true));
     onFiles('dragover', () => setOver(true));
     onFiles('dragleave', (event) => event.relatedTarget || setOver(false));
     onFiles('drop', (event) => {
@@ -68,5 +70,11 @@ function DropTarget() {
     });
     return () => controller.abort();
   }, []);
-  return isOver && <div className="drop-target">Drop a trace, its folder, or a saved view</div>;
+  return (
+    isOver && (
+      <div className="drop-target" onPointerMove={() => setOver(false)}>
+        Drop a trace, its folder, or a saved view
+      </div>
+    )
+  );
 }
