@@ -35,12 +35,13 @@ export class RunStatistics {
     this.end = time[length - 1];
     this.steps += length - 1;
     const { sums } = this;
-    let from = path[0] * FIELDS;
-    let lowest = from;
+    let lowest = path[0];
+    let from = lowest * FIELDS;
     let before = time[0];
     if (Number.isNaN(sums[from + SHORTEST])) this.meet(from);
     for (let step = 1; step < length; step++) {
-      const to = path[step] * FIELDS;
+      const reached = path[step];
+      const to = reached * FIELDS;
       const now = time[step];
       if (Number.isNaN(sums[to + SHORTEST])) this.meet(to);
       sums[from + EXCLUSIVE] += now - before;
@@ -51,12 +52,12 @@ export class RunStatistics {
         const duration = now - sums[from + ENTERED];
         if (duration < sums[from + SHORTEST]) sums[from + SHORTEST] = duration;
         if (duration > sums[from + LONGEST]) sums[from + LONGEST] = duration;
-        if (to < lowest) lowest = to;
+        if (reached < lowest) lowest = reached;
       }
       from = to;
       before = now;
     }
-    return lowest / FIELDS;
+    return lowest;
   }
 
   /** Ends the run. The rows are valid until the next `add`. */

@@ -1,3 +1,4 @@
+import { NONE } from '../trace/definitions';
 import { allocateTable, type Column, columnOf, type Schema, type Table } from '../trace/table';
 import type { ByteWriter } from './byte-writer';
 
@@ -27,33 +28,45 @@ export function widthFor(magnitudes: number): 1 | 2 | 4 {
   return magnitudes < 0x80 ? 1 : magnitudes < 0x8000 ? 2 : 4;
 }
 
-function widthOfIntegers(values: Int32Array | Uint8Array, rows: number): Width {
+// Nothing is computed after these loops: V8 compiles them before it has seen that, and then gives up at every call.
+
+function isConstant(values: Int32Array, rows: number): boolean {
   const first = values[0];
-  let varies = 0;
-  let magnitudes = 0;
-  for (let row = 0; row < rows; row++) {
-    const value = values[row];
-    varies |= value ^ first;
-    magnitudes |= value ^ (value >> 31);
-  }
-  return varies === 0 ? 0 : widthFor(magnitudes);
+  for (let row = 1; row < rows; row++) if (values[row] !== first) return false;
+  return true;
 }
 
-function takeDifferences(values: Float64Array, rows: number, into: Int32Array): Width {
+function magnitudesOf(values: Int32Array, rows: number): number {
+  let magnitudes = 0;
+  for (let row = 0; row < rows; row++) magnitudes |= values[row] ^ (values[row] >> 31);
+  return magnitudes;
+}
+
+/** Returns their magnitudes, which are 0 only if all differences are, or NONE if one does not fit. */
+function takeDifferences(values: Float64Array, rows: number, into: Int32Array): number {
   let previous = values[0];
-  if (!Number.isSafeInteger(previous)) return DOUBLES;
-  let varies = 0;
   let magnitudes = 0;
   for (let row = 0; row < rows; row++) {
     const value = values[row];
     const difference = (value - previous) | 0;
-    if (previous + difference !== value) return DOUBLES;
+    if (previous + difference !== value) return NONE;
     into[row] = difference;
-    varies |= difference;
-    magnitudes |= difference ^ (difference >> 31);
+    magnitudes |= (difference ^ (difference >> 31)) | (difference & 1);
     previous = value;
   }
-  return varies === 0 ? 0 : widthFor(magnitudes);
+  return magnitudes;
+}
+
+/** The differences of whole doubles are left in `scratch`. */
+function widthOf(column: Column, rows: number): Width {
+  if (column instanceof Float64Array) {
+    const magnitudes = Number.isSafeInteger(column[0]) ? takeDifferences(column, rows, scratchFor(rows)) : NONE;
+    return magnitudes === NONE ? DOUBLES : magnitudes === 0 ? 0 : widthFor(magnitudes);
+  }
+  // A loop that meets two kinds of array is slower than a copy.
+  const values = column instanceof Int32Array ? column : scratchFor(rows);
+  if (values !== column) values.set(column.subarray(0, rows));
+  return isConstant(values, rows) ? 0 : widthFor(magnitudesOf(values, rows));
 }
 
 function sumDifferences(differences: Int32Array, rows: number, first: number, into: Float64Array, at: number): void {
@@ -69,14 +82,12 @@ export function encodeTable<S extends Schema>(schema: S, table: Table<S>, out: B
   const start = out.extend(8 + 16 * Object.keys(schema).length);
   for (const name in schema) {
     const column = columnOf(table, name);
-    const isDoubles = column instanceof Float64Array;
-    const width =
-      rows === 0 ? 0 : isDoubles ? takeDifferences(column, rows, scratchFor(rows)) : widthOfIntegers(column, rows);
+    const width = rows === 0 ? 0 : widthOf(column, rows);
     header.push(width, column[0] ?? 0);
     if (width === 0) continue;
     const at = out.extend(padded(rows * width));
     out.bytes.fill(0, at + rows * width, out.length);
-    const values = isDoubles && width !== DOUBLES ? scratch : column;
+    const values = column instanceof Float64Array && width !== DOUBLES ? scratch : column;
     new arrayOfWidth[width](out.bytes.buffer, at, rows).set(values.subarray(0, rows));
   }
   new Float64Array(out.bytes.buffer, start, header.length).set(header);

@@ -120,7 +120,8 @@ export class Cursor {
     return at;
   }
 
-  private unsigned(at: number, size: number): number {
+  /** The value of up to four bytes. */
+  unsigned(at: number, size: number): number {
     if (size < 2) return size === 0 ? 0 : this.bytes[at];
     // One read of four bytes, shifted to drop those that belong to what follows.
     const spare = 32 - 8 * size;

@@ -79,8 +79,8 @@ export class EventReader {
         at += 2 + size;
         continue;
       }
-      if (size > 2) break;
-      const region = ids.region(size === 1 ? bytes[at + 2] : size === 0 ? 0 : view.getUint16(at + 2, littleEndian));
+      if (size > 3) break;
+      const region = ids.region(cursor.unsigned(at + 2, size));
       if (id === ENTER) builder.enter(region);
       else builder.leaveRegion(region);
       events++;

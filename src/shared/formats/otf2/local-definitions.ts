@@ -43,6 +43,10 @@ export class LocalDefinitions {
     if (this.offsets.length === 1) this.offsets.pop();
   }
 
+  maps(mapping: number): boolean {
+    return this.tables[mapping] !== undefined;
+  }
+
   globalId(mapping: number, id: number): number {
     const table = this.tables[mapping];
     if (table === undefined) return id;

@@ -8,6 +8,13 @@ export const ROOT_IS_SELF = 0xfffffffe;
 export const ROOT_IS_ON_THIS_SIDE = 0xfffffffd;
 const UNKNOWN = -2;
 
+/** The regions by their global ids, as far as those are small. With many regions, a Map is several times slower. */
+export function regionTable(definitions: Definitions, plan: Otf2Plan): Int32Array {
+  const table = new Int32Array(definitions.regions.length).fill(UNKNOWN);
+  for (const [id, region] of plan.regions) table[id] = region;
+  return table;
+}
+
 /** Turns the ids in one location's events into indexes of the trace's definitions. */
 export class LocationIds {
   private readonly rank: Rank;
@@ -23,12 +30,15 @@ export class LocationIds {
   constructor(
     readonly definitions: Definitions,
     readonly plan: Otf2Plan,
+    private readonly globalRegions: Int32Array,
     private readonly local: LocalDefinitions,
     location: LocationIndex,
     private readonly builder: Builder,
   ) {
     this.rank = definitions.locations[location].rank;
-    this.regions = new Int32Array(definitions.regions.length).fill(UNKNOWN);
+    this.regions = local.maps(Mapping.region)
+      ? new Int32Array(globalRegions.length).fill(UNKNOWN)
+      : globalRegions.slice();
   }
 
   /** The entry of one of the plan's maps for a local id. An id that the trace does not define is a defect. */
@@ -72,7 +82,8 @@ export class LocationIds {
   }
 
   private findRegion(localId: number): RegionIndex {
-    const region = this.find(this.plan.regions, Mapping.region, localId) ?? this.plan.undefinedRegion;
+    let region = this.globalRegions[this.globalId(Mapping.region, localId)] ?? UNKNOWN;
+    if (region === UNKNOWN) region = this.find(this.plan.regions, Mapping.region, localId) ?? this.plan.undefinedRegion;
     if (localId >>> 0 < this.regions.length) this.regions[localId] = region;
     return region;
   }
