@@ -191,6 +191,22 @@ export const mpiFaults = {
     };
   },
 
+  varyingLoad(draw) {
+    const { ranks, work, loop, step, steps, victim } = plain(draw);
+    const most = step * draw.between(1.5, 3);
+    const extras = range(steps).map(() => range(ranks).map(() => draw.between(0, most)));
+    const end = draw.one(globalEndings);
+    return {
+      ranks,
+      skeleton: (isFixed) => (mpi) =>
+        loop(mpi, (at) => [
+          work(mpi, (kernel) => (kernel !== victim ? 0 : isFixed ? mean(extras[at]) : extras[at][mpi.rank])),
+          end(mpi, at),
+        ]),
+      right: { kind: 'imbalance', region: victim.name },
+    };
+  },
+
   slowNode(draw) {
     const { ranks, work, loop } = plain(draw);
     const count = draw.whole(1, Math.floor(ranks / 2));
@@ -322,10 +338,17 @@ export const mpiFaults = {
   takingTurns(draw) {
     const { ranks, work, loop, spend, step } = plain(draw);
     const [every, seconds] = [draw.one([1, 4]), (step * draw.between(0.5, 2)) / ranks];
-    const write = (mpi, isFixed) =>
-      isFixed
-        ? [spend(mpi, seconds * every, 'write_part'), mpi.barrier()]
-        : range(ranks).map((turn) => [turn === mpi.rank && spend(mpi, seconds * every, 'write_part'), mpi.barrier()]);
+    const own = (mpi) => spend(mpi, seconds * every, 'write_part');
+    const inTurn = draw.one([
+      (mpi) => range(ranks).map((turn) => [turn === mpi.rank && own(mpi), mpi.barrier()]),
+      (mpi) => [
+        mpi.rank > 0 && mpi.recv(mpi.rank - 1),
+        own(mpi),
+        mpi.rank + 1 < ranks && mpi.send(mpi.rank + 1, 4),
+        mpi.barrier(),
+      ],
+    ]);
+    const write = (mpi, isFixed) => (isFixed ? [own(mpi), mpi.barrier()] : inTurn(mpi));
     return {
       ranks,
       skeleton: (isFixed) => (mpi) =>

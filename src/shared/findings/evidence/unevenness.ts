@@ -1,10 +1,11 @@
 import { maxBy, maxOf, sumOf } from '../../base/lists';
+import { median, quantile } from '../../base/statistics';
 import { loadsOf, type SiteTimes } from '../../simulation/replay/round-times';
 
 /**
  * `steady`: the same members have more to do, by more than chance could give.
  * `recurring`: it is always the same members that are last, but by changing amounts.
- * `mixed`: it is others at each point of the program, or there are too few rounds to see a rule.
+ * `mixed`: it is others at each point of the program, or the work varies at random, or there are too few rounds to tell.
  * `moving`: who is last changes, and follows a pattern. `noise`: it follows none.
  */
 export type Shape = 'steady' | 'recurring' | 'mixed' | 'moving' | 'noise';
@@ -30,6 +31,9 @@ const SLOW = 0.2;
 const significant = (members: number) => Math.max(4, 2 * Math.sqrt(Math.log(members)));
 /** The share of the excess that the slow members must have to be its only cause. */
 const STAYS_PUT = 0.8;
+/** Work varies if the quickest tenth fall short of the usual time by this share, and by this much of what the slowest exceed it. */
+const LEAST_SHORTFALL = 0.2;
+const EVEN_SIDES = 0.7;
 const NEARLY_ALL = 0.95;
 /** One rank that is late this often, and is the only one, does not have bad luck. */
 const LEAST_REPEATS = 3;
@@ -72,6 +76,19 @@ function isConserved(site: SiteTimes): boolean {
   const loads = loadsOf(site);
   const apart = sumOf(site, ({ ticks }) => sumOf(ticks, (own, member) => (own - loads[member] * mean) ** 2));
   return sumOf(site, (round) => (members * (round.mean - mean)) ** 2) < CONSERVED * apart;
+}
+
+/** Noise only ever adds time. Where members fall as far below the usual time as they rise above it, the work itself varies. */
+function variesBothWays(site: SiteTimes): boolean {
+  const loads = loadsOf(site);
+  const times = site.flatMap(({ ticks }) => {
+    const paces = ticks.map((own, member) => own / loads[member] || 0);
+    const middle = median(paces);
+    return Array.from(paces, (pace) => pace / middle || 1);
+  });
+  const [low, usual, high] = [0.1, 0.5, 0.9].map((share) => quantile(times, share));
+  // Of two members, a spike on one is just as much a shortfall of the other.
+  return loads.length > 2 && usual - low >= LEAST_SHORTFALL && usual - low >= (high - usual) * EVEN_SIDES;
 }
 
 /** How far chance could carry one member's total from the mean, judged by its own scatter and by that of all. */
@@ -122,6 +139,6 @@ export function unevennessOf(sites: SiteTimes[], least: number): Unevenness {
   const recurs = slow.length === 1 && ofSlow.filter((ticks) => ticks > half).length >= LEAST_REPEATS;
   if (staysPut && (isSteady ? isPatterned : recurs)) return described('recurring');
   if (!staysPut && fluctuation < (1 - STAYS_PUT) * excess) return described('mixed');
-  const onTop: Shape[] = fluctuation < least ? [] : [isPatterned ? 'moving' : 'noise'];
+  const onTop: Shape[] = fluctuation < least ? [] : [isPatterned ? 'moving' : variesBothWays(main) ? 'mixed' : 'noise'];
   return isSteady ? described('steady', ...onTop) : described(...onTop);
 }

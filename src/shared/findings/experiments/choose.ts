@@ -1,4 +1,5 @@
 import { maxBy } from '../../base/lists';
+import { keepsDependencies } from '../../simulation/replay/scenario';
 import { NOTABLE } from '../finding';
 import type { Lab } from './lab';
 import type { Fix, Proposal } from './proposal';
@@ -19,6 +20,9 @@ export interface Trial {
 const MOST_CHOSEN = 7;
 /** A proposal that keeps less of its gain than this, once a better one is fixed, was a symptom of that one. */
 const LEAST_KEPT = 0.5;
+
+/** A fix that needs no luck is worth naming even if it gains only after others. One that drops a dependency is a guess. */
+const mayBeHidden = ({ scenario = {}, isUpperBound }: Fix) => !isUpperBound && keepsDependencies(scenario);
 
 const sharesCause = (one: Proposal, other: Proposal) => one.causes?.some((cause) => other.causes?.includes(cause));
 
@@ -51,7 +55,7 @@ export function choose(lab: Lab, proposals: Proposal[]): { chosen: Trial[]; toge
       const isSame = sharesCause(trial.proposal, best.proposal);
       if (!isSame) trial.added = addedBy([trial]);
       if (trial.proposal.isDistinct) trial.alone = Math.min(trial.alone, trial.added);
-      if (trial.alone < trial.least) return !isSame;
+      if (trial.alone < trial.least) return !isSame && (trial.proposal.isDistinct || mayBeHidden(trial.fix));
       const isSymptom = isSame || trial.added < LEAST_KEPT * trial.alone;
       if (isSymptom) best.symptoms.push(trial.proposal);
       return !isSymptom;

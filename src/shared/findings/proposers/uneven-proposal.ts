@@ -128,7 +128,8 @@ export function unevenProposal(
       kind: 'imbalance',
       title: `Uneven work in ${name}`,
       message: `The ${noun}s take different times in ${place}, and it is not always the same one that is last. ${lateness}${waiting}`,
-      advice: 'Spread the work evenly between each two synchronisations. Equal totals are not enough.',
+      advice:
+        'Spread the work evenly between each two synchronisations, or hand it out while the program runs. Equal totals are not enough.',
       fix: { change: 'With this work spread evenly in every round', scenario: level(() => 'all') },
     };
   if (pattern === 'moving')
