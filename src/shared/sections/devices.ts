@@ -45,8 +45,7 @@ export function deviceRows(devices: DeviceTime[]): SplitRow[] {
   return devices.map((device) => {
     const [name, { location }] = [nameOf(device), device];
     const parts = device.steps.map((step, place) => {
-      const range = { to: step.from + step.seconds, location };
-      return { ...step, ...range, key: `${name} ${place}`, name: `Step ${step.step}`, parts: [] };
+      return { ...step, location, key: `${name} ${place}`, name: `Step ${step.step}`, parts: [] };
     });
     return { ...device, key: name, name, to: device.from + device.seconds, parts };
   });

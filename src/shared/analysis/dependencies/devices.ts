@@ -1,8 +1,9 @@
 import type { Trace } from '../../index/trace';
-import { type LocationIndex, NONE } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Rank } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
-import type { ActivityIndex } from '../devices/activities';
-import type { DeviceWork } from '../devices/device-work-layer';
+import { type ActivityIndex, activitiesIn } from '../devices/activities';
+import { ActivitiesByEnd } from '../devices/by-end';
+import { activitiesOfRank, type DeviceWork, withRecordedWaits } from '../devices/device-work-layer';
 import { hostThreadsOf } from '../devices/host-threads';
 import { HostWaitReason } from '../devices/host-waits';
 import { START_LATENCY } from '../devices/stream-waits';
@@ -47,6 +48,9 @@ export class ActivityDependencies {
     }
     this.findUntracedLaunches(mainOf);
     if (hosts.every(({ main }) => main !== undefined)) return;
+    const hasRecordedWait = withRecordedWaits(work);
+    for (const [rank, { main }] of hosts.entries())
+      if (main === undefined) this.findUntracedHost(rank, hasRecordedWait);
     const withoutHost = this.lastBefore.map((earlier, activity) => (mainOf(activity) === undefined ? earlier : NONE));
     findLateTransfers(trace.definitions, communication, work, withoutHost, (activity, awaited) =>
       this.follow('order', activity, awaited, true),
@@ -99,6 +103,21 @@ export class ActivityDependencies {
         this.idleFrom[activity],
         isInferred,
       );
+    }
+  }
+
+  /** A host that is not traced is taken to have launched such an activity after the last one on any stream had ended. */
+  private findUntracedHost(rank: Rank, hasRecordedWait: Uint8Array): void {
+    const { activities } = this.work;
+    const { start, end } = activities;
+    const latency = START_LATENCY * this.trace.definitions.ticksPerSecond;
+    const own = activitiesIn(activitiesOfRank(this.work, rank));
+    const byEnd = new ActivitiesByEnd(activities, own);
+    for (const activity of own) {
+      const ready = end[this.lastBefore[activity]] ?? -Infinity;
+      if (hasRecordedWait[activity] || start[activity] - ready <= latency) continue;
+      const last = byEnd.lastIn(ready, start[activity], (other) => other < activity);
+      if (last !== NONE) this.follow('stream', activity, last, true);
     }
   }
 

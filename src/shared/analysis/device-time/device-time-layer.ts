@@ -4,7 +4,7 @@ import { type LocationIndex, NONE, type RankNumber } from '../../trace/definitio
 import { deviceOfStream } from '../../trace/devices';
 import { rankNumber } from '../../trace/rank-numbers';
 import { type ActivityIndex, activitiesIn } from '../devices/activities';
-import { activitiesOfRank, deviceWorkLayer } from '../devices/device-work-layer';
+import { activitiesOfRank, deviceWorkLayer, withRecordedWaits } from '../devices/device-work-layer';
 import { handOffsLayer } from '../devices/hand-offs-layer';
 import { iterationsLayer } from '../iterations/iterations-layer';
 import { defineLayer, type Input } from '../layer';
@@ -21,6 +21,8 @@ export interface DeviceStep extends TimeSplit {
   step: number;
   from: number;
   seconds: number;
+  /** When the later of the two, host and device, was done with it. */
+  to: number;
   kernels: number;
 }
 
@@ -62,9 +64,10 @@ function devicesOf(
 ): DeviceTime[] {
   const { definitions } = trace;
   const { activities } = deviceWork;
-  const { start, stream, path, launchThread, launchStart } = activities;
+  const { start, end, stream, path, launchThread, launchStart } = activities;
   const hostTimes = hostTimesOf(trace, communication.calls, deviceWork, handOffs);
   const stepsOf = profiledStepsOf(trace, iterations);
+  const hasRecordedWait = withRecordedWaits(deviceWork);
   const isKernel = kernelPaths(trace);
   const deviceOf = definitions.locations.map(deviceOfStream);
 
@@ -73,13 +76,17 @@ function devicesOf(
     // An activity without a launch was queued before the recording began, unless none has one.
     const queuedAt = own.some((activity) => launchThread[activity] !== NONE) ? launchStart : start;
     /** The last is for what belongs to no step. */
-    const sums = [...steps, null].map(() => ({ split: emptySplit(), kernels: 0 }));
+    const sums = [...steps, null].map(() => ({ split: emptySplit(), kernels: 0, end: -Infinity }));
     const sumOf = (activity: ActivityIndex) => {
       const step = firstAbove(starts, queuedAt[activity]) - 1;
       return sums[step >= 0 && queuedAt[activity] < steps[step].to ? step : steps.length];
     };
     splitTime(activities, own, explainer, (activity) => sumOf(activity).split);
-    for (const activity of own) if (isKernel[path[activity]]) sumOf(activity).kernels++;
+    for (const activity of own) {
+      const sum = sumOf(activity);
+      sum.end = Math.max(sum.end, end[activity]);
+      if (isKernel[path[activity]]) sum.kernels++;
+    }
     const inSeconds = (some: typeof sums) => ({
       ...sumOfSplits(
         some.map(({ split }) => split),
@@ -96,6 +103,7 @@ function devicesOf(
         step,
         from: trace.secondsAt(from),
         seconds: trace.seconds(to - from),
+        to: trace.secondsAt(Math.max(to, sums[index].end)),
         ...inSeconds([sums[index]]),
       })),
     };
@@ -112,7 +120,7 @@ function devicesOf(
         rank: rankNumber(definitions, rank),
         device,
         location: own.reduce((first, activity) => Math.min(first, stream[activity]), Infinity),
-        ...measure(own, new IdleExplainer(trace, activities, host), steps),
+        ...measure(own, new IdleExplainer(trace, activities, hasRecordedWait, host), steps),
         topKernels: kernels.slice(0, TOP_OF_DEVICE),
         topOperators: operators.slice(0, TOP_OF_DEVICE),
       };

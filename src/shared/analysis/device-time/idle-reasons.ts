@@ -40,20 +40,23 @@ export class IdleExplainer {
   constructor(
     trace: Trace,
     private readonly activities: Activities,
+    /** By activity: 1 if the trace says what it follows. */
+    private readonly hasRecordedWait: Uint8Array,
     private readonly host: HostTimes,
   ) {
     this.latency = START_LATENCY * trace.definitions.ticksPerSecond;
     this.longestLaunchGap = LONGEST_LAUNCH_GAP * trace.definitions.ticksPerSecond;
   }
 
-  /** Adds the gap from `from` to the start of an activity. `isWithinStep` says that no step begins with that activity. */
-  explain(from: Ticks, activity: ActivityIndex, isWithinStep: boolean, into: IdleTimes): void {
+  /** Adds the gap from `from` to the start of an activity. */
+  explain(from: Ticks, activity: ActivityIndex, into: IdleTimes): void {
     const { host } = this;
     const { start, launchThread, launchStart, launchEnd, kind } = this.activities;
     const to = start[activity];
     if (launchThread[activity] === NONE) {
       // Some timelines record only the transfer, which begins when the partners are ready.
-      const awaitsPartner = !host.isTraced && isWithinStep && kind[activity] === ActivityKind.communication;
+      const awaitsPartner =
+        !host.isTraced && this.hasRecordedWait[activity] && kind[activity] === ActivityKind.communication;
       const input = host.input.within(from, to);
       into.input += input;
       into[to - from <= this.latency ? 'startLatency' : awaitsPartner ? 'otherRank' : 'unknown'] += to - from - input;

@@ -22,6 +22,10 @@ function numberOfStep(trace: Trace, thread: LocationIndex, start: Ticks): number
 /** Gives each rank's steps: those that the profiler marks, or else the iterations that were found. */
 export function profiledStepsOf(trace: Trace, iterations: Iterations): (rank: Rank) => ProfiledStep[] {
   const inStep = pathsUnder(trace, isStep);
+  // A step holds many collectives, so the time from one to the next is no step.
+  const isLibraryCall = trace.definitions.regions.some(
+    ({ name, paradigm }) => paradigm === 'ccl' && name === iterations.marker,
+  );
   return (rank) => {
     const found = iterations.locationOfRank[rank];
     const marked = stretchesIn(trace, hostThreadsOf(trace)[rank].main ?? (found === NONE ? undefined : found), inStep);
@@ -31,6 +35,7 @@ export function profiledStepsOf(trace: Trace, iterations: Iterations): (rank: Ra
         from,
         to,
       }));
+    if (isLibraryCall) return [];
     const boundaries = boundariesOf(iterations, rank);
     return Array.from(boundaries.subarray(1), (to, step) => ({ step, from: boundaries[step], to }));
   };

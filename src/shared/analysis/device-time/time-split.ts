@@ -45,15 +45,13 @@ export function splitTime(
   splitOf: (activity: ActivityIndex) => TimeSplit,
 ): void {
   const [compute, kernels] = [new Coverage(), new Coverage()];
-  let previous: TimeSplit | undefined;
   let busyUntil = start[own[0]];
   for (const activity of own) {
     const split = splitOf(activity);
     if (start[activity] > busyUntil) {
       split.idle += start[activity] - busyUntil;
-      explainer.explain(busyUntil, activity, split === previous, split.idleReasons);
+      explainer.explain(busyUntil, activity, split.idleReasons);
     }
-    previous = split;
     busyUntil = Math.max(busyUntil, end[activity]);
     if (kind[activity] !== ActivityKind.copy) kernels.add(start[activity], end[activity]);
     if (kind[activity] === ActivityKind.compute) split.compute += compute.add(start[activity], end[activity]);

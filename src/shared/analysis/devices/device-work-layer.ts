@@ -29,6 +29,14 @@ export const activitiesOfRank = ({ first }: Pick<DeviceWork, 'first'>, rank: Ran
   end: first[rank + 1],
 });
 
+/** By activity: 1 if the trace records that it waited for another stream. */
+export function withRecordedWaits({ activities, streamWaits }: DeviceWork): Uint8Array {
+  const marks = new Uint8Array(activities.length);
+  for (let row = 0; row < streamWaits.length; row++)
+    if (!streamWaits.isInferred[row]) marks[streamWaits.activity[row]] = 1;
+  return marks;
+}
+
 export const deviceWorkLayer = defineLayer({
   name: 'deviceWork',
   needs: { communication: communicationLayer },

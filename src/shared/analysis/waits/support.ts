@@ -57,6 +57,11 @@ export function supportOf(
     !mpi,
     'The trace records no communication between ranks.',
   );
+  rule(
+    inGroups('Start and end'),
+    !ran(({ paradigm }) => paradigm === 'mpi'),
+    'The run has no calls that start and end all ranks.',
+  );
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
@@ -101,7 +106,11 @@ export function supportOf(
   for (let instance = 0; instance < instances.length; instance++)
     matched.add(patternOfOperation[collectives.operation[instances.members[instances.first[instance]]]]);
   for (const metrics of collectiveMetrics) {
-    const belongs = (region: Region) => patternOfOperation[operationOfRegion(region)] === Pattern[metrics[0]];
+    // A kernel's name need not tell its operation, and most are N×N collectives.
+    const belongs = (region: Region) =>
+      region.paradigm === 'ccl'
+        ? region.role === 'collective' && metrics[0] === 'waitAtNxN'
+        : patternOfOperation[operationOfRegion(region)] === Pattern[metrics[0]];
     const names = bare((region) => belongs(region) && region.role === 'collective');
     const reason = `The trace does not record who took part in ${names || 'these collectives'}.`;
     rule(metrics, ran(belongs) && !matched.has(Pattern[metrics[0]]), reason);

@@ -82,6 +82,6 @@ export class DeviceRun {
     if (devices.length === 0) return { panel: 'functions' };
     const { location, steps } = maxBy(devices, partOf);
     const step = steps.length > 0 ? maxBy(steps, partOf) : null;
-    return { panel: 'gpu-time', location, ...(step && { range: { from: step.from, to: step.from + step.seconds } }) };
+    return { panel: 'gpu-time', location, ...(step && { range: { from: step.from, to: step.to } }) };
   }
 }

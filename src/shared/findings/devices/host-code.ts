@@ -9,6 +9,8 @@ import { type LongGaps, longGapsOf } from './long-gaps';
 
 /** More would be the same advice for ever smaller functions. */
 const MOST_FUNCTIONS = 3;
+/** A function that leaves the device idle for this share of its time is tried as a whole. */
+const LEAST_EXPOSED_SHARE = 0.2;
 
 function adviceFor(region: Region | undefined): string {
   const shorten = 'Make it shorter, move it to the GPU, or launch the next kernels before it.';
@@ -18,20 +20,16 @@ function adviceFor(region: Region | undefined): string {
   return 'Calls into the GPU runtime are slow when they allocate memory or load code, as first calls do. Record after a few steps of warm-up, and reuse memory.';
 }
 
-function proposalOf(
-  run: DeviceRun,
-  gaps: LongGaps,
-  code: Omit<NamedCode, 'isScattered'>,
-  work: Float64Array,
-): Proposal {
+function proposalOf(run: DeviceRun, gaps: LongGaps, code: NamedCode, work: Float64Array): Proposal {
   const { context } = run;
   const { callTree, definitions } = context.input.trace;
   const { main, weight } = code;
   const region = callTree.region[main];
   const { longest } = gaps;
-  // The same code may also run while the device is busy, and that part stays.
+  // Code that mostly runs while the device is busy, such as a whole forward pass, loses only the rest.
   const paths = code.paths.filter((path) => gaps.ticks[path] > 0);
-  const factor = Math.max(0, 1 - weight / sumOf(paths, (path) => work[path]));
+  const exposedShare = weight / sumOf(paths, (path) => work[path]);
+  const factor = exposedShare >= LEAST_EXPOSED_SHARE && !code.isScattered ? 0 : Math.max(0, 1 - exposedShare);
   return {
     kind: 'hostCode',
     title: `The GPU is idle while the host runs ${main === ROOT ? 'other code' : context.name(region)}`,
@@ -40,7 +38,7 @@ function proposalOf(
     subject: main === ROOT ? undefined : context.subjectAt(main),
     evidence: { panel: 'gpu-time', ...(longest && { location: longest.location, range: context.interval(longest) }) },
     fix: {
-      change: 'Without this time on the host',
+      change: factor === 0 ? 'If that code took no time' : 'Without this time on the host',
       scenario: { scale: [{ region: { paths }, factor, on: 'host' }] },
       estimate: weight,
       isUpperBound: true,
@@ -57,6 +55,7 @@ export function hostCodeProposals(run: DeviceRun, work: Float64Array): { proposa
   const rest = all.filter((code) => !named.includes(code));
   const unnamed = {
     main: ROOT,
+    isScattered: true,
     paths: rest.flatMap(({ paths }) => paths),
     weight: sumOf(rest, ({ weight }) => weight),
   };

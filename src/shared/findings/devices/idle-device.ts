@@ -122,14 +122,19 @@ export function idleDeviceProposals(run: DeviceRun, hostWork: Float64Array, inpu
   if (run.devices.length === 0) return input;
   const hostCode = hostCodeProposals(run, hostWork);
   const proposals = [...input, ...hostCode.proposals, ...launchProposals(run, hostCode.paths), ...syncProposals(run)];
-  // Without a sync before it, the host's code would have run beside the kernels.
+  // Without a sync before it, the host's code would run beside the kernels. So where the code has a name, the two are one loss.
   const afterSyncs = run.mean.idleReasons.hostSync;
-  const explained = proposals.map(({ kind, fix }) =>
-    Math.max(1, (fix?.estimate ?? 0) - (kind === 'hostCode' ? afterSyncs : 0)),
+  const explained = proposals.map(({ kind, subject, fix }) =>
+    Math.max(1, (fix?.estimate ?? 0) - (kind === 'hostCode' && !subject ? afterSyncs : 0)),
   );
+  const followsSyncs = hostCode.proposals.some(({ subject, fix }) => subject && 2 * (fix?.estimate ?? 0) > afterSyncs);
   const most = maxOf(explained, 1);
   return [
-    ...proposals.map((proposal, index) => ({ ...proposal, preference: explained[index] / most, isDistinct: true })),
+    ...proposals.map((proposal, index) => ({
+      ...proposal,
+      preference: explained[index] / most,
+      isDistinct: !(followsSyncs && proposal.kind === 'hostSync'),
+    })),
     ...unexplainedIdling(run),
   ];
 }

@@ -39,6 +39,9 @@ function beginsSlice(records: Records, order: Int32Array, position: number): boo
   return false;
 }
 
+/** An operator lies inside other code, and around its kernel. */
+const depthOf = ({ role }: Region) => (role === 'kernel' ? 2 : Number(role === 'operator'));
+
 /**
  * At one time, longer slices come first, then what happens inside them. Only operators of equal length keep the order of
  * the file, in which PyTorch writes the outer one first.
@@ -57,8 +60,7 @@ function orderTies(records: Records, order: Int32Array, regions: Region[]): void
     if (records.value(one) !== records.value(other)) return records.value(other) - records.value(one);
     const [first, second] = [regions[records.a(one)], regions[records.a(other)]];
     if (isRuntime(first) !== isRuntime(second)) return isRuntime(first) ? 1 : -1;
-    if (first.role === 'operator' || second.role === 'operator')
-      return Number(first.role === 'operator') - Number(second.role === 'operator');
+    if (first.role === 'operator' || second.role === 'operator') return depthOf(first) - depthOf(second);
     return first.name === second.name ? 0 : first.name < second.name ? -1 : 1;
   };
   for (let from = 0, to = 0; from < order.length; from = to) {

@@ -1,4 +1,5 @@
 import { type Dependencies, dependencyKinds } from '../../analysis/dependencies/dependencies';
+import { START_LATENCY } from '../../analysis/devices/stream-waits';
 import type { Communication } from '../../analysis/matching/communication';
 import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from '../../analysis/waits/waits';
 import { firstAbove } from '../../base/sorted';
@@ -17,6 +18,9 @@ const meetings = new Set([
   Pattern.ompImplicitBarrier,
 ]);
 
+/** The seconds that a device takes between two kernels that are both queued, as recent GPUs do. */
+const QUEUED_GAP = 1.5e-6;
+const LAUNCH = dependencyKinds.indexOf('launch');
 const ORDER = dependencyKinds.indexOf('order');
 const isOfHostCall = dependencyKinds.map((kind) => kind === 'sync' || kind === 'copy');
 
@@ -79,7 +83,13 @@ export class Links {
     }
   }
 
-  addDependencies(dependencies: Dependencies, { calls }: Communication, waiting: Uint8Array | null): void {
+  addDependencies(
+    dependencies: Dependencies,
+    { calls }: Communication,
+    waiting: Uint8Array | null,
+    ticksPerSecond: number,
+  ): void {
+    const [usualGap, latency] = [QUEUED_GAP * ticksPerSecond, START_LATENCY * ticksPerSecond];
     const { first, time, idleFrom, kind, sourceLocation, sourceTime } = dependencies;
     for (let location = 0; location + 1 < first.length; location++) {
       const callAt = (moment: Ticks) =>
@@ -89,13 +99,27 @@ export class Links {
         const to = kind[row] === ORDER ? time[row] : Math.max(from, Math.min(sourceTime[row], time[row]));
         if (isOfHostCall[kind[row]] && waiting?.[callAt(from)] === Waiting.skips)
           this.stops.add(location, from, to, this.signals.add(0, 0));
-        else this.link(sourceLocation[row], sourceTime[row], location, from, to);
+        else {
+          // The way from a launch to its kernel takes time only if the device has nothing else to do meanwhile.
+          const isLast = row + 1 === first[location + 1] || time[row + 1] > time[row];
+          const travels =
+            kind[row] === LAUNCH && isLast && time[row] - sourceTime[row] <= latency && time[row] - usualGap > to;
+          const end = travels ? time[row] - usualGap : to;
+          this.link(sourceLocation[row], sourceTime[row], location, from, end, travels ? end - sourceTime[row] : 0);
+        }
       }
     }
   }
 
-  private link(source: LocationIndex, sourceTime: Ticks, location: LocationIndex, from: Ticks, to: Ticks): void {
-    const signal = this.signals.add(1, Math.min(0, to - sourceTime));
+  private link(
+    source: LocationIndex,
+    sourceTime: Ticks,
+    location: LocationIndex,
+    from: Ticks,
+    to: Ticks,
+    delay = 0,
+  ): void {
+    const signal = this.signals.add(1, Math.min(delay, to - sourceTime));
     this.posts.add(source, sourceTime, sourceTime, signal);
     this.stops.add(location, from, to, signal);
   }

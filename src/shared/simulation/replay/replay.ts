@@ -57,7 +57,7 @@ export class Replay {
     const waiting = loosenedCalls(trace, communication, scenario);
     const links = new Links(signals);
     links.addWaits(input.waits, communication, graph.isRendezvous, waiting);
-    links.addDependencies(input.dependencies, communication, waiting);
+    links.addDependencies(input.dependencies, communication, waiting, trace.definitions.ticksPerSecond);
     const end = addEnd(input, signals, links);
 
     const { locations } = trace.definitions;

@@ -1,0 +1,44 @@
+import { expect, it } from 'vitest';
+import { seededRandom } from '../support/random';
+import { analysisOf, findingsOf, replayed } from './kineto';
+import { faults, healthyJob, simulateJob } from './simulated-job';
+
+/** `IDLEWAVE_SEEDS=100` gives the figures of docs/gpu.md. */
+const seeds = Array.from({ length: Number(process.env.IDLEWAVE_SEEDS ?? 4) }, (_, seed) => seed + 1);
+
+it.each(Object.keys(faults))(
+  'names a planted fault, and predicts what its fix gains: %s',
+  { timeout: 600_000 },
+  async (name) => {
+    const errors = [];
+    for (const seed of seeds) {
+      const { job, fault, kind, region } = faults[name](seededRandom(seed));
+      const [before, after] = [{ ...job, ...fault }, job].map((version) => simulateJob(version, seed));
+      const analysis = await analysisOf(...before.files);
+      const [top] = findingsOf(analysis);
+      const context = `seed ${seed}: ${top.title}`;
+      expect.soft(replayed(analysis), context).toBeCloseTo(before.runtime / 1000, 2);
+      expect.soft(top.kind, context).toMatch(kind);
+      if (region) expect.soft(top.subject.region, context).toMatch(region);
+      expect.soft(top.subject.ranks, context).toEqual(fault.slowRank === undefined ? null : [fault.slowRank]);
+      errors.push(100 * Math.abs(top.saving.share - (1 - after.runtime / before.runtime)));
+    }
+    errors.sort((one, other) => one - other);
+    if (process.env.IDLEWAVE_SEEDS)
+      console.log(name, 'median error', errors[errors.length >> 1], 'largest', errors.at(-1));
+    expect(errors.at(-1)).toBeLessThan(5);
+  },
+);
+
+it('finds only the kernels in a healthy job', { timeout: 600_000 }, async () => {
+  for (const seed of seeds) {
+    const findings = findingsOf(await analysisOf(...simulateJob(healthyJob(seededRandom(seed)), seed).files));
+    expect
+      .soft(
+        findings.map(({ kind }) => kind),
+        `seed ${seed}`,
+      )
+      .toEqual(['kernels']);
+    expect(findings[0].subject.region).toBe('gemm_backward');
+  }
+});
