@@ -72,8 +72,10 @@ export function answer({
   );
 }
 
-export function draw({ name, subject, questions }: { name: WorkName; subject: Subject; questions: Question[] }) {
+/** The last of the subjects is the one that is drawn. */
+export function draw({ name, subjects, questions }: { name: WorkName; subjects: Subject[]; questions: Question[] }) {
   const work = workNamed(name);
-  const input = inputFor(work, subject);
-  return questions.map((each) => answerToDraw(input.trace.manifest, each, work.run([input], each.parameters)));
+  const inputs = subjects.map((subject) => inputFor(work, subject));
+  const { manifest } = inputs[inputs.length - 1].trace;
+  return questions.map((each) => answerToDraw(manifest, each, work.run(inputs, each.parameters)));
 }

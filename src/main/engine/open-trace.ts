@@ -7,6 +7,7 @@ import type { QueryName, QueryParameters, QueryResult } from '../../shared/query
 import type { Question } from '../../shared/query/timeline/question';
 import type { TraceIdentity } from '../../shared/rpc/protocol';
 import type { WorkName } from '../../shared/rpc/work';
+import type { DrawingWork } from '../../shared/scene/source';
 import type { Subject } from './analysis-jobs';
 import type { LoadedTrace } from './loaded-trace';
 import type { Threads } from './threads';
@@ -53,12 +54,17 @@ export class OpenTrace {
     ) as Promise<QueryResult<Name>>;
   }
 
-  answersToDraw(name: QueryName, questions: Question[], options: AnalysisOptions): Promise<unknown[]> {
-    const { layers, jobs } = this.loaded;
-    return this.loaded.withIndex(async (index) => {
-      const subject = await layers.subjectFor(await workNamed(name), index, options);
-      return this.threads.run('draw', { name, subject, questions }, { inline: jobs.inline });
-    });
+  /** With a `reference`, `name` is a task about that trace and this one. */
+  async answersToDraw(
+    name: DrawingWork,
+    questions: Question[],
+    options: AnalysisOptions,
+    reference?: TraceWithOptions,
+  ): Promise<unknown[]> {
+    const traces = [...(reference ? [reference] : []), { trace: this, options }];
+    return withSubjects(await workNamed(name), traces, undefined, (subjects) =>
+      this.threads.run('draw', { name, subjects, questions }, { inline: this.loaded.jobs.inline }),
+    );
   }
 
   /** A layer that some query needs. */
@@ -75,6 +81,26 @@ export class OpenTrace {
   }
 }
 
+/** Each trace wraps the rest, so that whichever index turns out to be damaged is rebuilt. */
+function withSubjects<Result>(
+  work: Awaited<ReturnType<typeof workNamed>>,
+  traces: TraceWithOptions[],
+  argument: number | undefined,
+  use: (subjects: Subject[]) => Promise<Result>,
+): Promise<Result> {
+  const withRest = async (pending: Promise<Subject>[]): Promise<Result> => {
+    if (pending.length === traces.length) return use(await Promise.all(pending));
+    const { trace, options } = traces[pending.length];
+    return trace.loaded.withIndex((index) => {
+      const settings = { ...defaultOptions, ...options, argument };
+      const subject = trace.loaded.layers.subjectFor(work, index, settings);
+      subject.catch(() => {});
+      return withRest([...pending, subject]);
+    });
+  };
+  return withRest([]);
+}
+
 /** Runs a query or a task once the layers that it needs are there for each of its traces. */
 export async function answer(
   threads: Threads,
@@ -86,22 +112,11 @@ export async function answer(
 ): Promise<unknown> {
   const work = await workNamed(name);
   signal?.throwIfAborted();
-  // Each trace wraps the rest, so that whichever index turns out to be damaged is rebuilt.
-  const withSubjects = async (pending: Promise<Subject>[]): Promise<unknown> => {
-    if (pending.length === traces.length)
-      return threads.run('answer', { name, subjects: await Promise.all(pending), parameters }, { inline, signal });
-    const { trace, options } = traces[pending.length];
-    return trace.loaded.withIndex((index) => {
-      const settings = { ...defaultOptions, ...options, argument: work.argumentOf?.(parameters) };
-      const subject = trace.loaded.layers.subjectFor(work, index, settings);
-      subject.catch(() => {});
-      return withSubjects([...pending, subject]);
-    });
-  };
+  const run = (subjects: Subject[]) => threads.run('answer', { name, subjects, parameters }, { inline, signal });
   return new Promise((resolve, reject) => {
     const onAbort = () => reject(signal?.reason);
     signal?.addEventListener('abort', onAbort);
-    withSubjects([])
+    withSubjects(work, traces, work.argumentOf?.(parameters), run)
       .then(resolve, reject)
       .finally(() => signal?.removeEventListener('abort', onAbort));
   });

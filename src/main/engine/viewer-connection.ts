@@ -67,7 +67,13 @@ export function connectViewer(
     close,
     chunks: (handle, keys) => borrowing(handle, ({ loaded }) => loaded.chunks(keys)),
     answersToDraw: (handle, name, questions, options) =>
-      borrowing(handle, (trace) => trace.answersToDraw(name, questions, options)),
+      borrowing(handle, (trace) => {
+        const reference = questions[0]?.reference;
+        if (!reference) return trace.answersToDraw(name, questions, options);
+        return borrowing(reference.handle, (other) =>
+          trace.answersToDraw(name, questions, options, { trace: other, options: reference.options }),
+        );
+      }),
     query: (handle, name, parameters, options, ticket) =>
       cancellable(ticket, async (signal) => (await traceOf(handle)).query(name, parameters, options, signal)),
     task: (name, subjects, parameters, ticket) =>

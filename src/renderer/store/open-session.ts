@@ -26,6 +26,7 @@ const initialState: SessionState = {
   hints: null,
   selection: null,
   trail: null,
+  reference: null,
   caption: null,
   search: '',
   cursor: null,

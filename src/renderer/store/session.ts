@@ -6,7 +6,7 @@ import type { Handle, TraceIdentity } from '../../shared/rpc/protocol';
 import type { RowLayout } from '../../shared/scene/rows';
 import type { Definitions, LocationIndex, Rank, Ticks, TimeRange } from '../../shared/trace/definitions';
 import type { DrawingHints } from '../../shared/view/hints';
-import type { Caption, Selection, Trail, View } from '../../shared/view/view';
+import type { Caption, Reference, Selection, Trail, View } from '../../shared/view/view';
 import type { Pictures } from './pictures';
 
 export type Status =
@@ -37,6 +37,8 @@ export interface SessionState {
   selection: Selection | null;
   trail: Trail | null;
   caption: Caption | null;
+  /** While it is set, the calls are coloured against their twins in that run. */
+  reference: Reference | null;
   /** The last `view.search` that the engine answered. The timeline draws this one. */
   search: string;
   /** The time under the pointer, or where a panel has put it. */

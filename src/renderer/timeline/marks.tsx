@@ -106,13 +106,14 @@ export function Legend({ session }: { session: Session }) {
   const entries = useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? []));
   return (
     <ul className="timeline-legend" aria-label="Legend">
-      {(JSON.parse(entries) as LegendEntry[]).map(({ label, title = label, colour, toColour = colour, symbol }) => (
+      {(JSON.parse(entries) as LegendEntry[]).map(({ label, title = label, colour, toColour = colour, viaColour, symbol }) => (
         <li key={label + colour} title={title}>
           <i
             className={symbol}
             style={{
               color: colour,
-              background: symbol === 'ramp' ? `linear-gradient(90deg, ${colour}, ${toColour})` : undefined,
+              background:
+                symbol === 'ramp' ? `linear-gradient(90deg, ${[colour, viaColour ?? [], toColour].flat()})` : undefined,
             }}
           />
           <span className="name">{symbol === 'area' ? cutInMiddle(label, LONGEST_LEGEND_LABEL) : label}</span>

@@ -101,7 +101,7 @@ export class Surface {
   }
 
   private update(): void {
-    const { view, plot, depths, hints, selection, trail, caption, search } = this.session.store.getState();
+    const { view, plot, depths, hints, selection, trail, caption, reference, search } = this.session.store.getState();
     if (this.isDisposed || !this.theme || plot.width < 1 || plot.height < 1) return;
     this.session.pictures.show({
       view,
@@ -113,6 +113,7 @@ export class Surface {
       selection,
       trail,
       caption,
+      reference,
       search,
     });
     if (!this.session.pictures.isCurrent) this.elements.rows.ariaBusy = 'true';

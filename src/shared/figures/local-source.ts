@@ -35,7 +35,7 @@ export class LocalSource {
         const value =
           need.kind === 'chunk'
             ? cut.next().value
-            : answerToDraw(this.trace.manifest, need, this.answer(need.query, need.parameters));
+            : answerToDraw(this.trace.manifest, need, this.answer(need.query as QueryName, need.parameters));
         this.loaded.set(keyOfNeed(need), value);
       }
     }

@@ -3,6 +3,7 @@ import type { ChunkKey } from '../index/chunk-key';
 import type { BlockInfo, Manifest, Outline, SkimInfo } from '../index/manifest';
 import type { QueryName, QueryParameters, QueryResult } from '../query/registry/queries';
 import type { Question } from '../query/timeline/question';
+import type { DrawingWork } from '../scene/source';
 import type { Scenario } from '../simulation/replay/scenario';
 import type { SkeletonRequest } from '../simulation/skeleton/runs';
 import type { MadeRun } from './made-run';
@@ -46,7 +47,7 @@ export interface TraceService {
   /** Waits until the blocks are indexed, unless a skim is there to cut from. This and the next may come over another connection than `open`. */
   chunks(handle: Handle, keys: ChunkKey[]): Promise<Uint8Array[]>;
   /** One query with each of the parameters, as a scene takes the answers. It never queues behind other queries. */
-  answersToDraw(handle: Handle, name: QueryName, questions: Question[], options: AnalysisOptions): Promise<unknown[]>;
+  answersToDraw(handle: Handle, name: DrawingWork, questions: Question[], options: AnalysisOptions): Promise<unknown[]>;
   /** Waits for the index and for the layers that the query needs. A `ticket` lets it be cancelled. */
   query<Name extends QueryName>(
     handle: Handle,

@@ -2,7 +2,7 @@ import type { LocationIndex, TimeRange } from '../trace/definitions';
 import type { Table } from '../trace/table';
 import type { DrawingHints } from '../view/hints';
 import type { Theme } from '../view/palette';
-import type { Caption, Selection, Size, Trail, View } from '../view/view';
+import type { Caption, Reference, Selection, Size, Trail, View } from '../view/view';
 import type { ShapeTable } from './shapes';
 
 /** All that decides a picture. Sizes are CSS pixels. */
@@ -20,6 +20,7 @@ export interface SceneRequest {
   trail: Trail | null;
   /** A span of time to name above the rows. */
   caption?: Caption | null;
+  reference?: Reference | null;
   /** The size of the screen that a figure repeats. What is too dense to draw is judged at that size. */
   screen?: Size | null;
   /** `view.search`, once the engine has answered it: tiles cannot be cancelled, and a regular expression may never end. */
@@ -75,6 +76,8 @@ export interface LegendEntry {
   symbol: 'area' | 'line' | 'bold' | 'dashed' | 'ramp';
   /** The far end of a ramp. */
   toColour?: string;
+  /** Its middle, if it has two directions. */
+  viaColour?: string;
 }
 
 /** A segment that can be pointed at. */

@@ -3,6 +3,7 @@ import { channelsOf } from './colours';
 import { searchLayers } from './dimming';
 import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
+import { twinLayer } from './twin-layer';
 
 function tint(query: 'waitShares' | 'waveShares', label: string, colour: string): ShareLayer {
   const channels = channelsOf(colour);
@@ -41,7 +42,9 @@ export function waitingLayers({ request, lookup, palette }: Stage): ShareLayer[]
 }
 
 export function shareLayers(stage: Stage): ShareLayer[] {
-  const { colourBy } = stage.request.view;
+  const { reference, view } = stage.request;
+  if (reference) return [twinLayer(stage, reference), ...searchLayers(stage)];
+  const { colourBy } = view;
   const isByCounter = colourBy.by === 'counter' && colourBy.counter in stage.definitions.counters;
   return [...(isByCounter ? [counterLayer(stage, colourBy.counter)] : waitingLayers(stage)), ...searchLayers(stage)];
 }

@@ -5,8 +5,11 @@ import type { QueryName, QueryParameters, QueryResult } from '../query/registry/
 import type { Question } from '../query/timeline/question';
 import { GrowingCallTree } from '../trace/call-tree';
 
+/** The queries, and the one task, that a scene may ask. */
+export type DrawingWork = QueryName | 'twinShares';
+
 /** Something that a scene is made of: a chunk of the index, a tile of shares, or the answer to another query. */
-export type Need = { kind: 'chunk'; chunk: ChunkKey } | (Question & { query: QueryName });
+export type Need = { kind: 'chunk'; chunk: ChunkKey } | (Question & { query: DrawingWork });
 
 export const keyOfNeed = (need: Need): string => JSON.stringify(need);
 

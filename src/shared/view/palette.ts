@@ -34,6 +34,9 @@ const inks = {
     selection: '#0a66e8',
     counterLow: '#eef4d2',
     counterHigh: '#14508c',
+    /** Calls against their twins in another run. */
+    shorter: '#2a62c4',
+    longer: '#cf3a30',
   },
   dark: {
     background: '#16191f',
@@ -52,6 +55,8 @@ const inks = {
     selection: '#5cb0ff',
     counterLow: '#1f3354',
     counterHigh: '#d9f0a3',
+    shorter: '#5f9bff',
+    longer: '#ff6f61',
   },
 };
 

@@ -1,3 +1,4 @@
+import type { NameRule } from '../analysis/compare/names';
 import { type AnalysisOptions, defaultOptions } from '../analysis/options';
 import type { LocationIndex, Rank, Ticks, TimeRange } from '../trace/definitions';
 
@@ -74,6 +75,13 @@ export interface Size {
 export interface Caption {
   text: string;
   range: TimeRange;
+}
+
+/** Another open run, against which the calls are coloured. */
+export interface Reference {
+  handle: string;
+  options: AnalysisOptions;
+  names: NameRule[];
 }
 
 /** Linked stretches that a panel wants drawn over the timeline, such as the chain of causes of a wait. */

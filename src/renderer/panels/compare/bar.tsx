@@ -7,7 +7,7 @@ import { describeRuntime } from '../../../shared/query/compare/wording';
 import { formatSeconds } from '../../../shared/text/format';
 import { parseSeconds } from '../../../shared/text/parse';
 import { attempt } from '../../store/app-store';
-import { IconButton, Name, PanelBar, Segmented, Select, TextField } from '../../ui/controls';
+import { Checkbox, IconButton, Name, PanelBar, Segmented, Select, TextField } from '../../ui/controls';
 import { traceFacts } from '../../ui/use-trace';
 import { align, showPage, swapRuns } from './actions';
 import { alignByHand, type Layout, offsetOf, type Pair, setLayout, usePreferences } from './comparison';
@@ -23,6 +23,7 @@ const ways = (['start', 'marker', 'iteration', 'hand'] as const).map((way) => [w
 
 export function ComparisonBar({ pair, isLinked }: { pair: Pair; isLinked: boolean }) {
   const layout = usePreferences((state) => state.layout);
+  const showsDifference = useStore(pair.store, (state) => state.showsDifference);
   const { data, loading } = useComparison(pair);
   return (
     <div className="compare-bar">
@@ -30,6 +31,13 @@ export function ComparisonBar({ pair, isLinked }: { pair: Pair; isLinked: boolea
         <Segmented<Layout> label="Layout" value={layout} options={layouts} onChange={setLayout} />
         <IconButton icon={ArrowLeftRight} label="Swap A and B" onClick={() => swapRuns(pair)} />
         {isLinked && <AlignmentControls pair={pair} />}
+        {data?.unavailable.calls === null && (
+          <Checkbox
+            label="Colour B by difference"
+            value={showsDifference}
+            onChange={(value) => pair.store.setState({ showsDifference: value })}
+          />
+        )}
         <span className="spacer" />
         {loading ? (
           <span className="status" role="status">

@@ -9,7 +9,8 @@ import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 import { readSaved, reportProblem, save, saveWorkspace } from '../../workspace/saving';
 
-export type Page = 'summary' | 'calls' | 'functions' | 'iterations' | 'drift' | 'waves' | 'unpaired' | 'names';
+export const pages = ['summary', 'calls', 'functions', 'iterations', 'drift', 'waves', 'unpaired', 'names'] as const;
+export type Page = (typeof pages)[number];
 
 interface PairState {
   alignment: Alignment | { by: 'hand' };
@@ -18,6 +19,8 @@ interface PairState {
   /** That of the two starts. Until the analysis has found them, it is estimated from the index. */
   startOffset: number | null;
   page: Page;
+  /** Whether B's calls are coloured by how they differ from their twins. */
+  showsDifference: boolean;
 }
 
 /** The two runs of a tab. */
@@ -36,6 +39,7 @@ export function pairOf({ sessions }: Tab): Pair {
       offset: null,
       startOffset: null,
       page: 'summary',
+      showsDifference: false,
     })),
   };
   pairs.set(sessions, pair);

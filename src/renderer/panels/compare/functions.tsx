@@ -21,7 +21,7 @@ export function Unpaired({ comparison, choice }: PageProps) {
       {choice}
       {unpairedLocations.some(Boolean) && (
         <span className="muted">
-          Threads without a partner: {unpairedLocations[0]} in A, {unpairedLocations[1]} in B
+          Threads without a twin: {unpairedLocations[0]} in A, {unpairedLocations[1]} in B
         </span>
       )}
     </DataTable>

@@ -45,6 +45,9 @@ export const compareArea: Area = {
     pairCommand({ id: 'runs-beside', title: 'Show the two runs side by side or stacked', menu: 'View' }, () =>
       setLayout(isBeside() ? 'stacked' : 'beside'),
     ),
+    pairCommand({ id: 'colour-by-difference', title: 'Colour B by its difference from A', menu: 'View' }, ({ store }) =>
+      store.setState(({ showsDifference }) => ({ showsDifference: !showsDifference })),
+    ),
     pairCommand({ id: 'first-divergence', title: 'Show the first divergence', menu: 'Go' }, showFirstDivergence),
   ],
   details: [lazy(() => import('./twin'))],

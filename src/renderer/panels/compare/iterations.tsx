@@ -23,7 +23,7 @@ export function ErrorMap({ pair, comparison: { map, unavailable }, choice }: Pag
     <>
       <PanelBar>
         {choice}
-        {map && <Select<ErrorMeasure> label="B − A of" value={measure} options={measures} onChange={setMeasure} />}
+        {map && <Select<ErrorMeasure> label="Change of" value={measure} options={measures} onChange={setMeasure} />}
       </PanelBar>
       {map ? (
         <Cells pair={pair} map={map} measure={measure} />
@@ -63,8 +63,8 @@ function Cells({ pair, map, measure }: { pair: Pair; map: NonNullable<Comparison
 type Point = NonNullable<Comparison['drift']>[number];
 
 const legend = [
-  { label: 'Mean rank', colour: 'var(--series-1)' },
-  { label: 'All ranks', colour: 'var(--accent-soft)' },
+  { label: 'Average over the ranks', colour: 'var(--series-1)' },
+  { label: 'From the least to the most', colour: 'var(--accent-soft)' },
 ];
 
 export function Drift({ pair, comparison: { drift, unavailable }, choice }: PageProps) {

@@ -1,6 +1,7 @@
 import { both, type Side, sides } from '../../../shared/analysis/compare/names';
+import { pairRanks } from '../../../shared/analysis/compare/pairing';
 import type { Extent } from '../../../shared/index/manifest';
-import type { Ticks, TimeRange } from '../../../shared/trace/definitions';
+import type { Rank, Ticks, TimeRange } from '../../../shared/trace/definitions';
 import type { View } from '../../../shared/view/view';
 import { shownExtent } from '../../store/navigation';
 import type { SessionState } from '../../store/session';
@@ -29,9 +30,9 @@ function extentsTogether(pair: Pair, side: Side, part: keyof Extent): TimeRange 
 /** What means the same in any trace. Counters, communicators and threads are numbered by each trace. */
 const sharedKeys = ['rowHeight', 'topRow', 'order', 'overlays', 'hiddenFunctions', 'search'] as const;
 
-function sharedChange(view: View, before: View | null, ranks: number): Partial<View> {
+function sharedChange(view: View, before: View | null, twinOfRank: Map<Rank, Rank>): Partial<View> {
   const changed = (key: keyof View) => view[key] !== before?.[key];
-  const existing = (list: number[]) => list.filter((rank) => rank < ranks);
+  const existing = (list: Rank[]) => list.flatMap((rank) => twinOfRank.get(rank) ?? []);
   const { order } = view;
   return {
     ...Object.fromEntries(sharedKeys.filter(changed).map((key) => [key, view[key]])),
@@ -45,13 +46,15 @@ function sharedChange(view: View, before: View | null, ranks: number): Partial<V
 /** Gives two indexed runs one zoom, cursor and set of rows. Returns a function that parts them. */
 export function linkViews(pair: Pair): () => void {
   const { sessions } = pair;
+  const ranks = pairRanks(both((side) => traceFacts(sessions[side]).definitions));
+  const twinOfRank = both((side) => new Map(ranks.map((two) => [two[side], two[1 - side]])));
   let isFollowing = false;
 
   function follow(side: Side, now: SessionState, before: SessionState | null): void {
     if (isFollowing) return;
     const { store } = sessions[otherSide(side)];
-    const { view, definitions } = store.getState();
-    const change = sharedChange(now.view, before?.view ?? null, definitions?.processes.length ?? 0);
+    const { view } = store.getState();
+    const change = sharedChange(now.view, before?.view ?? null, twinOfRank[side]);
     if (now.view.range !== before?.view.range) change.range = rangeAcross(pair, side, now.view.range);
     const state: Partial<SessionState> = {
       ...(Object.keys(change).length > 0 && { view: { ...view, ...change } }),

@@ -5,7 +5,7 @@ import { type Column, DataTable } from '../../ui/data-table';
 import { changeNameRules, nameRules } from './comparison';
 import type { PageProps } from './page';
 
-const reasons = { spelling: 'Spelling', computation: 'All computation', user: 'You' };
+const reasons = { spelling: 'Spelling', computation: 'Simulator’s name', user: 'You' };
 
 /** Takes back the user's rule about a row, or else overrules the guess. */
 function undo({ names, pairedBy }: Paired): void {
@@ -20,14 +20,14 @@ function undo({ names, pairedBy }: Paired): void {
 const pairColumns: Column<Paired>[] = [
   { title: 'In A', value: ({ names }) => names[0] ?? '(no partner)' },
   { title: 'In B', value: ({ names }) => names[1] ?? '(no partner)' },
-  { title: 'By', width: 112, value: ({ pairedBy }) => reasons[pairedBy as keyof typeof reasons] },
+  { title: 'Paired by', width: 128, value: ({ pairedBy }) => reasons[pairedBy as keyof typeof reasons] },
   {
     title: 'Undo',
     width: 76,
     value: () => '',
     render: (row) => (
       <button type="button" className="quiet-button" onClick={() => undo(row)}>
-        {row.pairedBy === 'user' ? 'Forget' : 'Part'}
+        {row.pairedBy === 'user' ? 'Forget' : 'Unpair'}
       </button>
     ),
   },

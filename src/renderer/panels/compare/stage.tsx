@@ -9,9 +9,9 @@ import { Name } from '../../ui/controls';
 import { useTheme } from '../../ui/theme';
 import { useTask } from '../../ui/use-query';
 import { focusSession, useLabels } from '../../workspace/tabs';
-import { memoryOf } from '../../workspace/trace-memory';
 import { ComparisonBar } from './bar';
 import { loadPreferences, type Pair, pairOf, usePreferences } from './comparison';
+import { keepSettings } from './keep-settings';
 import { linkColours } from './link-colours';
 import { linkSelections } from './link-selections';
 import { linkViews } from './link-views';
@@ -22,7 +22,7 @@ import './compare.css';
 function useLink(pair: Pair): boolean {
   const [isRestored, setRestored] = useState(false);
   useEffect(() => {
-    Promise.allSettled(pair.sessions.map((session) => memoryOf(session).key)).then(() => setRestored(true));
+    Promise.allSettled([keepSettings(pair)]).then(() => setRestored(true));
   }, [pair]);
   const haveTimelines = useBoth(pair, (state) => isIndexed(state) && !state.definitions?.isProfile).every(Boolean);
   const isLinked = isRestored && haveTimelines;
@@ -33,7 +33,21 @@ function useLink(pair: Pair): boolean {
   const names = useComparison(pair).data?.regions;
   const theme = useTheme();
   useEffect(() => (isLinked && names ? linkColours(pair, names, theme) : undefined), [pair, isLinked, names, theme]);
+  useDifferenceColours(pair, isLinked);
   return isLinked;
+}
+
+function useDifferenceColours(pair: Pair, isLinked: boolean): void {
+  const [a, b] = pair.sessions;
+  const isWanted = useStore(pair.store, (state) => state.showsDifference);
+  const hasTwins = useComparison(pair).data?.unavailable.calls === null;
+  const options = useStore(a.store, (state) => state.view.analysis);
+  const names = usePreferences((state) => state.names);
+  useEffect(() => {
+    if (!isLinked || !isWanted || !hasTwins || !names) return;
+    b.store.setState({ reference: { handle: a.handle, options, names } });
+    return () => b.store.setState({ reference: null });
+  }, [a, b, isLinked, isWanted, hasTwins, options, names]);
 }
 
 const introduced = new WeakSet<Pair>();

@@ -25,7 +25,9 @@ function TwinOfCall({ pair, session }: PanelProps & { pair: Pair }) {
   if (!twin)
     return (
       <Section title={`Twin in ${other}`}>
-        <p className="muted">{error ?? (loading ? 'Looking for it…' : `Run ${other} has no calls on such a row.`)}</p>
+        <p className="muted">
+          {error ?? (loading ? 'Looking for it…' : `Run ${other} has no row that matches this one.`)}
+        </p>
       </Section>
     );
   const places = { start: twin.start, seconds: twin.seconds };
@@ -33,7 +35,9 @@ function TwinOfCall({ pair, session }: PanelProps & { pair: Pair }) {
     <div aria-busy={loading}>
       <Section title={`Twin in ${other}`}>
         {!twin.call && (
-          <p className="muted">Run {other} makes no such call. This is its time between the same neighbours.</p>
+          <p className="muted">
+            Run {other} makes no such call. These figures are for its time between the calls before and after.
+          </p>
         )}
         <Facts
           facts={{

@@ -1,9 +1,9 @@
 import type { AnalysisOptions } from '../../../shared/analysis/options';
 import type { ChunkKey } from '../../../shared/index/chunk-key';
-import type { QueryName } from '../../../shared/query/registry/queries';
 import type { Question } from '../../../shared/query/timeline/question';
 import { createPeer, type Peer, remoteService } from '../../../shared/rpc/peer';
 import { type Handle, TRACE_CLOSED, type TraceService } from '../../../shared/rpc/protocol';
+import type { DrawingWork } from '../../../shared/scene/source';
 
 interface Connection {
   peer: Peer;
@@ -30,7 +30,7 @@ export class EngineChannel {
     return this.ask(({ engine, handle }) => engine.chunks(handle, keys));
   }
 
-  answers(name: QueryName, questions: Question[], options: AnalysisOptions): Promise<unknown[]> {
+  answers(name: DrawingWork, questions: Question[], options: AnalysisOptions): Promise<unknown[]> {
     return this.ask(({ engine, handle }) => engine.answersToDraw(handle, name, questions, options));
   }
 

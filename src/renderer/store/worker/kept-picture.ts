@@ -49,7 +49,7 @@ export class KeptPicture {
 
   /** Paints the view as it would reopen, without a selection. */
   keep(shown: SceneRequest, composer: Composer): void {
-    const request = { ...shown, selection: null, trail: null, caption: null, search: '' };
+    const request = { ...shown, selection: null, trail: null, caption: null, reference: null, search: '' };
     if (!request.hints || this.find(request)?.picture.isFinal) return;
     const [plan, overview] = [composer.scene(request), composer.overview(request)];
     if (plan.missing.length + overview.missing.length > 0) return;

@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
-import type { QueryName } from '../../../shared/query/registry/queries';
-import { keyOfNeed, type Need } from '../../../shared/scene/source';
+import { type DrawingWork, keyOfNeed, type Need } from '../../../shared/scene/source';
 import type { ChunkStore } from './chunk-store';
 import type { EngineChannel } from './engine-channel';
 import { byteSizeOf } from './measure';
@@ -24,7 +23,8 @@ interface Lane {
 }
 
 /** These change with every move or click, and would only fill the store. */
-const fleeting = new Set<QueryName>([
+const fleeting = new Set<DrawingWork>([
+  'twinShares',
   'arrowsIn',
   'collectivesIn',
   'functionMixes',

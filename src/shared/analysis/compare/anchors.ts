@@ -13,14 +13,13 @@ export const LEAST_SURPLUS_FACTOR = 1.1;
 const blocking = new Set<Role>(['init', 'finalize', 'send', 'receive', 'sendReceive', 'wait', 'collective']);
 
 /** By name: whether both runs call the function equally often, and again and again. */
-function repeatedEqually(traces: Both<Trace>, { pairedCalls: [inA, inB] }: Pairing): boolean[] {
-  const ranks = Math.min(...traces.map(({ definitions }) => definitions.processes.length));
-  return Array.from(inA, (calls, name) => calls === inB[name] && calls >= LEAST_REPEATS * ranks);
+function repeatedEqually({ pairedCalls: [inA, inB], ranks }: Pairing): boolean[] {
+  return Array.from(inA, (calls, name) => calls === inB[name] && calls >= LEAST_REPEATS * ranks.length);
 }
 
 /** Whether the runs make the same number of rounds, whatever else differs within a round. */
 export function haveSameLoop(traces: Both<Trace>, pairing: Pairing): boolean {
-  const isEqual = repeatedEqually(traces, pairing);
+  const isEqual = repeatedEqually(pairing);
   return sides.every((side) => {
     const { length, parent } = traces[side].callTree;
     const nameOfPath = pairing.nameOfPath[side];
@@ -41,7 +40,7 @@ export function anchorsOf(traces: Both<Trace>, pairing: Pairing): boolean[] {
   const blocks = pairing.regions.map((region) => blocking.has(region.role));
   if (!haveSameLoop(traces, pairing)) return blocks;
   const [inA, inB] = pairing.pairedCalls;
-  const isEqual = repeatedEqually(traces, pairing);
+  const isEqual = repeatedEqually(pairing);
   const anchors = blocks.map(
     (isBlocking, name) =>
       isBlocking && Math.max(inA[name], inB[name]) < LEAST_SURPLUS_FACTOR * Math.min(inA[name], inB[name]),

@@ -33,7 +33,7 @@ function measures(input: MeasureInput, rank: number): Record<ErrorMeasure, Float
 export function iterationErrors(runs: Both<Run>, { iterationsInB, isPaired }: Matched) {
   const inputs: Both<MeasureInput> = [runs[0], { ...runs[1], iterations: iterationsInB }];
   const { count, first } = runs[0].iterations;
-  const ranks = Math.min(...runs.map(({ trace }) => trace.definitions.processes.length));
+  const ranks = runs[0].trace.definitions.processes.length;
   const [columns, rows] = [Math.min(count, MOST_COLUMNS), Math.min(ranks, MOST_ROWS)];
   const grids = errorMeasures.map(() => errorGrid(columns * rows));
   const [tickA, tickB] = both((side) => runs[side].trace.seconds(1));

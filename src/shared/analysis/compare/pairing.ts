@@ -1,6 +1,7 @@
 import { addPathTotals, EVERYTHING, emptyTotals, type PathTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
 import { type Definitions, type LocationIndex, NONE, type Rank, type Region } from '../../trace/definitions';
+import { rankNumbers } from '../../trace/rank-numbers';
 import { isRuntime } from '../../trace/regions';
 import { type Both, both, type Name, type NameRule, nameOfRegions, pairNames } from './names';
 
@@ -9,6 +10,7 @@ export interface Pairing {
   names: Name[];
   /** By call path: an index into `names`, or NONE. */
   nameOfPath: Both<Int32Array>;
+  ranks: Both<Rank>[];
   locations: Both<LocationIndex>[];
   /** Of all locations. */
   totals: Both<PathTotals>;
@@ -22,9 +24,27 @@ export interface Pairing {
   isRuntime: boolean[];
 }
 
+/** By their numbers. Parts of runs that share no number, such as the files of two ranks, pair in order. */
+export function pairRanks(runs: Both<Pick<Definitions, 'processes'>>): Both<Rank>[] {
+  const inB = new Map(rankNumbers(runs[1]).map((number, rank) => [number, rank]));
+  const byNumber = rankNumbers(runs[0]).flatMap((number, rank): Both<Rank>[] => {
+    const other = inB.get(number);
+    return other === undefined ? [] : [[rank, other]];
+  });
+  const count = Math.min(runs[0].processes.length, runs[1].processes.length);
+  return byNumber.length > 0 ? byNumber : Array.from({ length: count }, (_, rank) => [rank, rank]);
+}
+
+/** Whether every rank has a twin, and at the same index. */
+export function haveSameRanks(runs: Both<{ trace: Trace }>, { ranks }: Pairing): boolean {
+  return (
+    runs.every(({ trace }) => trace.definitions.processes.length === ranks.length) && ranks.every(([a, b]) => a === b)
+  );
+}
+
 /** A rank's main threads pair, then its other locations by name, and the rest in order within each kind. */
-function pairThreads(runs: Both<Definitions>, rank: Rank): Both<LocationIndex>[] {
-  const processes = both((side) => runs[side].processes[rank]);
+function pairThreads(runs: Both<Definitions>, ranks: Both<Rank>): Both<LocationIndex>[] {
+  const processes = both((side) => runs[side].processes[ranks[side]]);
   if (processes.some(({ locationCount }) => locationCount === 0)) return [];
   const pairs = [both((side) => processes[side].firstLocation)];
   if (processes.some(({ locationCount }) => locationCount === 1)) return pairs;
@@ -58,8 +78,8 @@ export function sumByName(nameOfPath: Int32Array, count: number, byPath: Float64
 
 export function pairRuns(traces: Both<Trace>, rules: NameRule[]): Pairing {
   const runs = both((side) => traces[side].definitions);
-  const ranks = Math.min(runs[0].processes.length, runs[1].processes.length);
-  const locations = Array.from({ length: ranks }, (_, rank) => pairThreads(runs, rank)).flat();
+  const ranks = pairRanks(runs);
+  const locations = ranks.flatMap((two) => pairThreads(runs, two));
 
   const counted = both((side) => {
     const trace = traces[side].withClock(null);
@@ -89,5 +109,15 @@ export function pairRuns(traces: Both<Trace>, rules: NameRule[]): Pairing {
     for (const [path, name] of nameOfPath[side].entries())
       if (name !== NONE) regions[name] = runs[side].regions[regionOfPath[side][path]];
   const totals = both((side) => counted[side].totals);
-  return { names, nameOfPath, locations, totals, pairedCalls, isMatched, regions, isRuntime: regions.map(isRuntime) };
+  return {
+    names,
+    nameOfPath,
+    ranks,
+    locations,
+    totals,
+    pairedCalls,
+    isMatched,
+    regions,
+    isRuntime: regions.map(isRuntime),
+  };
 }

@@ -40,7 +40,7 @@ export class PathAccounts {
   ) {
     this.cursors = both((side) => new PathCursor(runs[side], pairing.nameOfPath[side]));
     this.plain = new Array(pairing.names.length + 1).fill(undefined);
-    this.mayHaveExtraIterations = iteratesMore(runs) && !haveSameLoop([runs[0].trace, runs[1].trace], pairing);
+    this.mayHaveExtraIterations = iteratesMore(runs, pairing) && !haveSameLoop([runs[0].trace, runs[1].trace], pairing);
     const ranges = both((side) => this.cursors[side].range);
     // Fractions make the arrays hold doubles from the start.
     this.entry = { locations: [NONE, NONE], ranges, seconds: [0.5, 0.5], onPath: [0.5, 0.5], hasExtraCalls: false };
@@ -133,8 +133,10 @@ export class PathAccounts {
 
   private holdsExtraIterations(): boolean {
     const { runs, cursors } = this;
-    const { rank } = runs[0].trace.definitions.locations[cursors[0].location];
-    const starts = both((side) => boundariesOf(runs[side].iterations, rank).subarray(0, -1));
+    const starts = both((side) => {
+      const { rank } = runs[side].trace.definitions.locations[cursors[side].location];
+      return boundariesOf(runs[side].iterations, rank).subarray(0, -1);
+    });
     const [inA, inB] = both((side) => {
       const { from, to } = cursors[side].range;
       return firstAtLeast(starts[side], to) - firstAtLeast(starts[side], from);
@@ -155,11 +157,10 @@ export class PathAccounts {
 }
 
 /** Whether one run has more iterations on every rank. Where some ranks have more and others fewer, work has moved. */
-function iteratesMore(runs: Both<Run>): boolean {
-  const ranks = Math.min(...runs.map(({ trace }) => trace.definitions.processes.length));
+function iteratesMore(runs: Both<Run>, { ranks }: Pairing): boolean {
   const directions = new Set<number>();
-  for (let rank = 0; rank < ranks; rank++) {
-    const [inA, inB] = runs.map(({ iterations }) => boundariesOf(iterations, rank).length);
+  for (const two of ranks) {
+    const [inA, inB] = both((side) => boundariesOf(runs[side].iterations, two[side]).length);
     if (inA > 0 && inB > 0) directions.add(Math.sign(inB - inA));
   }
   return directions.size === 1 && !directions.has(0);

@@ -3,7 +3,7 @@ import { addPathTotals, EVERYTHING, emptyTotals } from '../../index/path-totals'
 import { type Definitions, NONE, type Rank } from '../../trace/definitions';
 import type { Account } from './account';
 import { type Both, sides } from './names';
-import type { Pairing } from './pairing';
+import { haveSameRanks, type Pairing } from './pairing';
 import type { Run } from './run';
 
 /** A rank is named if its time changed by this share of the largest change. */
@@ -19,9 +19,8 @@ export const LEAST_MOVED = 0.5;
 
 /** For each account, by rank: its seconds in B less those in A, without waiting and one-offs. Empty if the runs have other ranks. */
 export function rankChanges(runs: Both<Run>, pairing: Pairing, accounts: Account[]): Map<Account, Float64Array> {
-  const [ranks, ranksOfB] = runs.map(({ trace }) => trace.definitions.processes.length);
-  if (ranks !== ranksOfB || accounts.length === 0) return new Map();
-  const changes = accounts.map(() => new Float64Array(ranks));
+  if (accounts.length === 0 || !haveSameRanks(runs, pairing)) return new Map();
+  const changes = accounts.map(() => new Float64Array(pairing.ranks.length));
   for (const side of sides) {
     const { trace, waits, communication } = runs[side];
     const nameOfPath = pairing.nameOfPath[side];

@@ -99,7 +99,7 @@ export const compareRuns = defineTask({
       firstDivergence: matched?.firstDivergence ? describe(matched.firstDivergence) : null,
       divergences: matched?.largest.map(describe) ?? null,
       regions: byLargestChange(functions),
-      waves: related ? pairWaves(runs, matched?.iterationsInB ?? runs[1].iterations) : [],
+      waves: related ? pairWaves(runs, pairing, matched?.iterationsInB) : [],
       drift: errors?.drift ?? null,
       map: errors?.map ?? null,
       /** Why a part is missing, or null. */

@@ -1,6 +1,6 @@
 import type { Matched } from '../../analysis/compare/match-runs';
 import { type Both, both, type Side } from '../../analysis/compare/names';
-import type { Pairing } from '../../analysis/compare/pairing';
+import { haveSameRanks, type Pairing } from '../../analysis/compare/pairing';
 import { type Protocols, SAMPLED_SENDS } from '../../analysis/compare/protocols';
 import type { Run } from '../../analysis/compare/run';
 import { regionOfCall } from '../../analysis/matching/call-roles';
@@ -44,13 +44,13 @@ function shapeOf(partners: Partners): string | null {
   return partners.most > 2 ? `${shape} with up to ${partners.most} partners for each rank` : shape;
 }
 
-function partnersChange(runs: Both<Run>): string | null {
+function partnersChange(runs: Both<Run>, pairing: Pairing): string | null {
   const partners = both((side) => runs[side].partners);
   // A tracer may not record the partners at all.
   if (partners.some(({ most }) => most === 0)) return null;
   const shapes = partners.map(shapeOf);
   const ofShapes = shapes[0] && shapes[1] && shapes[0] !== shapes[1] && `A is ${shapes[0]} and B is ${shapes[1]}.`;
-  if (partners[0].first.length !== partners[1].first.length) return ofShapes || null;
+  if (!haveSameRanks(runs, pairing)) return ofShapes || null;
 
   const { definitions } = runs[0].trace;
   const listsOf = (rank: number) => partners.map((own) => formatRanks(rankNumbers(definitions, partnersOf(own, rank))));
@@ -142,7 +142,7 @@ export function structureChanges(
   // The counts alone may differ because one run's iterations were found from other calls.
   const hasExtraIterations = Boolean(matched?.pathAccounts.extraIterations.entries);
   if (hasExtraIterations) add('iterations', countsOf(iterations, 'iteration'));
-  add('partners', partnersChange(runs));
+  add('partners', partnersChange(runs, pairing));
   add('messageSize', sizeChange(runs));
   for (const message of protocolChanges(runs, protocols)) add('protocol', message);
   add('calls', callsChange(runs, pairing, functions, hasExtraIterations));
