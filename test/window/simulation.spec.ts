@@ -13,7 +13,7 @@ test('a finding leads with its saving, and opens the run without it', async ({ o
   const findings = panel(page, 'Findings');
   await expect(findings).toContainText(/Without this delay, the run would be 50(\.\d)?\sms \(14%\) shorter/);
   await findings.getByRole('button', { name: 'What if it were gone?' }).click();
-  await expect(page.getByRole('button', { name: 'halo-chain what if' }).first()).toBeVisible();
+  await expect(page.getByRole('button', { name: 'halo-chain, 1 delay removed' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 3);
 });
 
@@ -88,6 +88,6 @@ test('the desktop app simulates the open run beside it', async ({ openInElectron
   const { page } = await openInElectron(example);
   await waitForMark(page, 'analysed');
   await runCommand(page, 'Simulate this run');
-  await expect(page.getByRole('button', { name: 'halo-chain simulated' }).first()).toBeVisible();
+  await expect(page.getByRole('button', { name: 'halo-chain replayed' }).first()).toBeVisible();
   await waitForMark(page, 'analysed', 3);
 });

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'no
 import { dirname, join, relative } from 'node:path';
 import { InputError } from '../../shared/base/input-error';
 import { RUNS_FOLDER } from '../../shared/rpc/made-run';
+import { describeScenario } from '../../shared/simulation/replay/describe-scenario';
 import { titleOfRequest } from '../../shared/simulation/skeleton/runs';
 import { formatBytes } from '../../shared/text/format';
 import { remove, sizeOf } from '../disk/housekeeping';
@@ -22,8 +23,9 @@ const MOST_PACKED_FILES = 65_535;
 
 function titleOf(order: RunOrder): string {
   if (!('scenario' in order)) return titleOfRequest(order.request);
-  const isChanged = Object.values(order.scenario).some((change) => change !== undefined);
-  return `${order.trace.identity.name.slice(0, 60)} ${isChanged ? 'what if' : 'simulated'}`;
+  const changes = describeScenario(order.scenario);
+  const name = order.trace.identity.name.slice(0, MOST_TITLE_LENGTH / 2);
+  return changes.length > 0 ? [name, ...changes].join(', ') : `${name} replayed`;
 }
 
 /** The runs that the window makes. The oldest go when there are too many, unless they are open. */

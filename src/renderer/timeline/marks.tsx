@@ -106,19 +106,23 @@ export function Legend({ session }: { session: Session }) {
   const entries = useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? []));
   return (
     <ul className="timeline-legend" aria-label="Legend">
-      {(JSON.parse(entries) as LegendEntry[]).map(({ label, title = label, colour, toColour = colour, viaColour, symbol }) => (
-        <li key={label + colour} title={title}>
-          <i
-            className={symbol}
-            style={{
-              color: colour,
-              background:
-                symbol === 'ramp' ? `linear-gradient(90deg, ${[colour, viaColour ?? [], toColour].flat()})` : undefined,
-            }}
-          />
-          <span className="name">{symbol === 'area' ? cutInMiddle(label, LONGEST_LEGEND_LABEL) : label}</span>
-        </li>
-      ))}
+      {(JSON.parse(entries) as LegendEntry[]).map(
+        ({ label, title = label, colour, toColour = colour, viaColour, symbol }) => (
+          <li key={label + colour} title={title}>
+            <i
+              className={symbol}
+              style={{
+                color: colour,
+                background:
+                  symbol === 'ramp'
+                    ? `linear-gradient(90deg, ${[colour, viaColour ?? [], toColour].flat()})`
+                    : undefined,
+              }}
+            />
+            <span className="name">{symbol === 'area' ? cutInMiddle(label, LONGEST_LEGEND_LABEL) : label}</span>
+          </li>
+        ),
+      )}
     </ul>
   );
 }

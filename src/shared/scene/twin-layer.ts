@@ -23,7 +23,7 @@ export function twinLayer({ palette }: Stage, { names, ...reference }: Reference
     needOf: (address) => ({ kind: 'tile', query: 'twinShares', parameters: { ...address, names }, reference }),
     apply,
     legend: {
-      label: 'From half as long as in A to twice as long',
+      label: 'Half to twice as long as in A',
       colour: palette.shorter,
       viaColour: palette.neutral,
       toColour: palette.longer,

@@ -3,6 +3,7 @@ import type { Cause } from '../query/compare/cause';
 import type { Comparison } from '../query/compare/compare-runs';
 import type { Divergence } from '../query/compare/divergence';
 import type { FunctionChange } from '../query/compare/functions';
+import type { OperatorChange } from '../query/compare/operators';
 import type { ComparedWave } from '../query/compare/wave-pairs';
 import {
   BETWEEN_CALLS,
@@ -170,6 +171,16 @@ export function unpairedTable({ regions, unavailable }: Comparison): Table<Funct
     columns: unpairedColumns,
     empty: unavailable.calls ?? 'Every call has a twin.',
   };
+}
+
+export function operatorChangesTable({ operators }: Comparison): Table<OperatorChange> {
+  const columns = [
+    functionColumn<OperatorChange>(({ name }) => name, 'Launched by'),
+    ...bothColumns<OperatorChange>('Kernel time', 'seconds', (row) => row.seconds),
+    changeColumn<OperatorChange>((row) => changeOf(row.seconds)),
+    ...bothColumns<OperatorChange>('Kernels', 'number', (row) => row.kernels),
+  ];
+  return { label: 'Kernel time by operator', rows: operators, columns, empty: 'Neither run launches a GPU kernel.' };
 }
 
 export interface WaveRow {

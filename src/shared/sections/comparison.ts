@@ -6,6 +6,7 @@ import {
   causesTable,
   divergencesTable,
   functionChangesTable,
+  operatorChangesTable,
   runtimePartsTable,
   unpairedTable,
   wavePairsTable,
@@ -31,6 +32,7 @@ export function comparisonReport(comparison: Comparison, top: number): Report {
     { title: 'How the runs differ in structure', blocks: comparison.structure.map(({ message }) => text(message)) },
     { title: 'First divergence', blocks: [!comparison.unavailable.calls && text(describeDivergence(comparison))] },
     { title: 'Parts of the runtime, from MPI_Init to MPI_Finalize', blocks: [table(runtimePartsTable(comparison))] },
+    unlessEmpty(operatorChangesTable(comparison)),
     unlessEmpty(divergencesTable(comparison)),
     {
       title: `${functions.label} (${functions.basis.toLowerCase()})`,

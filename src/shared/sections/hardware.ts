@@ -1,7 +1,7 @@
 import { slotUses } from '../models/counters/processors';
 import { formatRate } from '../models/format-value';
 import { type BoundsLevel, describeGap, waterfallOf } from '../models/hardware/bounds';
-import { describeCeiling } from '../models/hardware/roofline';
+import { describeCeiling, MOST_OF_ROOF } from '../models/hardware/roofline';
 import { type SlotShares, slotUseLabels } from '../models/hardware/top-down';
 import type { QueryResult } from '../query/registry/queries';
 import { type Blocks, type Report, table, text } from '../report/report';
@@ -27,6 +27,8 @@ const rooflineColumns: Column<RooflinePoint>[] = [
   {
     title: 'Of roof',
     value: ({ flopsPerSecond, attainable }) => attainable && flopsPerSecond / attainable,
+    tone: ({ flopsPerSecond, attainable }) =>
+      attainable && flopsPerSecond > MOST_OF_ROOF * attainable ? 'danger' : null,
     unit: 'share',
   },
   { title: 'Limit', value: ({ limit }) => limit, width: 76 },

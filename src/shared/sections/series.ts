@@ -11,6 +11,11 @@ interface Run {
   totals: RunTotals;
 }
 
+/** Caches can make a run scale better than perfectly, but far more than that means that the runs do other work. */
+const MOST_PLAUSIBLE = 2;
+
+const toneOf = (share: number) => (share > MOST_PLAUSIBLE ? 'warning' : toneOfEfficiency(share));
+
 /** A column for each run. `titles` are their headings, and `advice` is what to read from the table. */
 export function seriesTable(runs: PopColumn<Run>[]): Table<PopRow> & { titles: string[]; advice: string } {
   const names = runs.map(({ run: { name, totals } }) => name + (totals.machine ? ` on ${totals.machine}` : ''));
@@ -21,7 +26,7 @@ export function seriesTable(runs: PopColumn<Run>[]): Table<PopRow> & { titles: s
       unit: 'number',
       value: ({ values }) => values[run],
       text: ({ values, unit }) => formatUnit(values[run] ?? 0, unit),
-      tone: ({ values, unit }) => (unit === 'share' && values[run] !== null ? toneOfEfficiency(values[run]) : null),
+      tone: ({ values, unit }) => (unit === 'share' && values[run] !== null ? toneOf(values[run]) : null),
     }),
   );
   const rows = popRows(runs);

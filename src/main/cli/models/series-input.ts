@@ -4,6 +4,7 @@ import { InputError } from '../../../shared/base/input-error';
 import { plainNumber } from '../../../shared/models/inputs/collector';
 import { guessParameters, type RunFacts, runNames } from '../../../shared/models/inputs/run-parameters';
 import { type Measurements, MOST_TEXT_BYTES } from '../../../shared/models/measurements';
+import { mixedProgramsWarning } from '../../../shared/models/series/programs';
 import { type Aggregate, aggregates, measurementsOf } from '../../../shared/models/series/series';
 import { formatCount } from '../../../shared/text/format';
 import { diskFiles } from '../../disk/disk-files';
@@ -68,13 +69,20 @@ export async function askRuns<Answer>(
       );
   const runs = await withEngine(async ({ engine, onEvent }) => {
     const answers = [];
+    const outlines = [];
     const names = runNames(found.map((path) => resolve(path)));
     for (const [index, path] of found.entries()) {
       const trace = await engine.open(path, onEvent);
       answers.push({ path, name: names[index], answer: await ask(trace) });
+      outlines.push({
+        name: names[index],
+        outline: await trace.query('programOutline', {}, { clockCorrection: false }),
+      });
       await warnOfTrace(trace, { analysis }, names[index]);
       await trace.close();
     }
+    const mixed = mixedProgramsWarning(outlines);
+    if (mixed) warn(mixed);
     return answers;
   });
   const guessed = guessParameters(runs.map(({ name, answer }) => ({ name, ...sizeOf(answer) })));

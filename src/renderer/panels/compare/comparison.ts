@@ -9,7 +9,17 @@ import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 import { readSaved, reportProblem, save, saveWorkspace } from '../../workspace/saving';
 
-export const pages = ['summary', 'calls', 'functions', 'iterations', 'drift', 'waves', 'unpaired', 'names'] as const;
+export const pages = [
+  'summary',
+  'calls',
+  'functions',
+  'operators',
+  'iterations',
+  'drift',
+  'waves',
+  'unpaired',
+  'names',
+] as const;
 export type Page = (typeof pages)[number];
 
 interface PairState {

@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { functionChangesTable, unpairedTable } from '../../../shared/sections/comparison-tables';
+import { functionChangesTable, operatorChangesTable, unpairedTable } from '../../../shared/sections/comparison-tables';
 import { DataTable } from '../../ui/data-table';
 import type { PageProps } from './page';
 
@@ -9,6 +9,16 @@ export function Functions({ comparison, choice }: PageProps) {
     <DataTable {...table}>
       {choice}
       <span className="muted">{basis}</span>
+    </DataTable>
+  );
+}
+
+export function Operators({ comparison, choice }: PageProps) {
+  const table = useMemo(() => operatorChangesTable(comparison), [comparison]);
+  return (
+    <DataTable {...table}>
+      {choice}
+      <span className="muted">Sums over all GPUs</span>
     </DataTable>
   );
 }

@@ -4,7 +4,7 @@ import { showDialog, useApp } from '../../store/app-store';
 import { Button, Segmented } from '../../ui/controls';
 import { Answered, Empty } from '../../ui/empty';
 import { activePair, type Page, type Pair } from './comparison';
-import { Functions, Unpaired } from './functions';
+import { Functions, Operators, Unpaired } from './functions';
 import { Drift, ErrorMap } from './iterations';
 import { Names } from './names';
 import type { PageProps } from './page';
@@ -16,6 +16,7 @@ const pages: Record<Page, [title: string, component: ComponentType<PageProps>]> 
   summary: ['Summary', Summary],
   calls: ['Calls', Divergences],
   functions: ['Functions', Functions],
+  operators: ['Operators', Operators],
   iterations: ['Iterations', ErrorMap],
   drift: ['Drift', Drift],
   waves: ['Waves', WavePairs],
@@ -49,9 +50,10 @@ function Pages({ pair }: { pair: Pair }) {
     takesFocus.current = true;
     pair.store.setState({ page: next });
   };
+  const offered = options.filter(([name]) => name !== 'operators' || answer.data?.operators.length);
   const choice = (
     <div ref={keepFocus} className="row">
-      <Segmented<Page> label="Page" value={page} options={options} onChange={choose} />
+      <Segmented<Page> label="Page" value={page} options={offered} onChange={choose} />
     </div>
   );
   return (

@@ -23,7 +23,11 @@ export function Summary({ pair, comparison, choice }: PageProps) {
           </p>
           {causes.length > 0 && <Causes pair={pair} comparison={comparison} />}
           <p className={related ? 'muted' : 'warning'}>{describeMatch(comparison)}</p>
-          {!related && <Button onClick={() => showPage(pair, 'names')}>Pair names</Button>}
+          {!related && (
+            <div className="row">
+              <Button onClick={() => showPage(pair, 'names')}>Pair names</Button>
+            </div>
+          )}
         </Section>
         <Section>
           {warnings.map((warning) => (

@@ -58,14 +58,22 @@ function Fronts({ pair: { sessions }, waves }: { pair: Pair; waves: Waves }) {
   const asked = both((side) => waves[side] && { wave: waves[side].index });
   const a = useQuery(sessions[0], 'waveShape', asked[0]).data;
   const b = useQuery(sessions[1], 'waveShape', asked[1]).data;
+  // One hop may span more ranks in one run, so along a chain or a ring the distance is in ranks.
+  const isInRanks = waves.every((wave) => !wave || wave.ranksPerSecond !== null);
+  const [stepOfA, stepOfB] = waves.map((wave) =>
+    isInRanks && wave?.ranksPerSecond ? wave.ranksPerSecond / wave.hopsPerSecond : 1,
+  );
   const plot = useCallback(
     (): Plot.PlotOptions => ({
-      x: countAxis('Hops from the origin'),
+      x: countAxis(`${isInRanks ? 'Ranks' : 'Hops'} from the origin`),
       y: { ...secondsAxis('Arrival after the origin'), zero: true, ticks: 4 },
       marks: [a, b].map((shape, side) => {
         if (!shape) return null;
         const { seconds } = traceFacts(sessions[side]);
-        const points = shape.profile.hops.map((hop, at) => [hop, seconds(shape.profile.time[at] - shape.origin.start)]);
+        const points = shape.profile.hops.map((hop, at) => [
+          hop * (side === 0 ? stepOfA : stepOfB),
+          seconds(shape.profile.time[at] - shape.origin.start),
+        ]);
         // Dashes leave A's front in sight where the two agree.
         return Plot.line(points, {
           stroke: legend[side].colour,
@@ -74,7 +82,7 @@ function Fronts({ pair: { sessions }, waves }: { pair: Pair; waves: Waves }) {
         });
       }),
     }),
-    [a, b, sessions],
+    [a, b, sessions, isInRanks, stepOfA, stepOfB],
   );
   return (
     <div className="fill compare-aside">

@@ -46,23 +46,6 @@ function scenarioOf({ network, region, factor, balance, removeNoise, noise, dela
   };
 }
 
-/** The changes in words, since the form is longer than the panel. */
-export function describeDraft(draft: Draft): string {
-  const { network } = draft;
-  return [
-    draft.region && `${draft.region} × ${draft.factor}`,
-    draft.balance && 'perfect balance',
-    draft.removeDelays && 'no delays',
-    draft.removeNoise && 'no noise',
-    draft.noise && `${draft.noise} noise`,
-    draft.delays && 'added delays',
-    draft.memoryBound && `${draft.memoryBound} memory-bound`,
-    typeof network === 'object' ? `the network of ${network.name}` : network === 'ideal' && 'an ideal network',
-  ]
-    .filter(Boolean)
-    .join(', ');
-}
-
 /** The scenario is null while the delays to remove are being found. */
 export function useDraft(session: Session) {
   const draft = drafts.useValue(session);

@@ -1,10 +1,11 @@
+import { describeScenario } from '../../../shared/simulation/replay/describe-scenario';
 import { describeDifference, describeFit } from '../../../shared/simulation/replay/wording';
 import { formatCount, formatSeconds } from '../../../shared/text/format';
 import { attempt } from '../../store/app-store';
 import { Button, Checkbox, Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
-import { blankDraft, describeDraft, useDraft, useFunctionNames } from './draft';
+import { blankDraft, useDraft, useFunctionNames } from './draft';
 import { chooseMachine } from './machine-file';
 import { openReplay, useMaking } from './runs';
 import './simulation.css';
@@ -20,7 +21,7 @@ export default function WhatIf({ session }: PanelProps) {
     if (choice === 'file') chooseMachine((network) => change({ network }));
     else if (choice !== 'own') change({ network: choice === 'ideal' ? choice : undefined });
   };
-  const changes = describeDraft(draft);
+  const changes = scenario && describeScenario(scenario).join(', ');
   const found = scenario?.removeDelays ? ` (${formatCount(scenario.removeDelays.length, 'delay')})` : '';
 
   return (

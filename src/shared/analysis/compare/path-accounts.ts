@@ -5,6 +5,7 @@ import { type LocationIndex, NONE } from '../../trace/definitions';
 import { boundariesOf } from '../iterations/iterations-layer';
 import { Account, type Entry } from './account';
 import { haveSameLoop } from './anchors';
+import { kernelsOfName, launcherOf, namesWithLaunchers } from './launchers';
 import { type Both, both, type Side, sides } from './names';
 import type { OrderMatcher } from './order-matcher';
 import type { Pairing } from './pairing';
@@ -38,8 +39,8 @@ export class PathAccounts {
     private readonly pairing: Pairing,
     private readonly matcher: OrderMatcher,
   ) {
-    this.cursors = both((side) => new PathCursor(runs[side], pairing.nameOfPath[side]));
-    this.plain = new Array(pairing.names.length + 1).fill(undefined);
+    this.cursors = both((side) => new PathCursor(runs[side], namesWithLaunchers(runs[side], pairing, side)));
+    this.plain = new Array(kernelsOfName(pairing, pairing.names.length) + 1).fill(undefined);
     this.mayHaveExtraIterations = iteratesMore(runs, pairing) && !haveSameLoop([runs[0].trace, runs[1].trace], pairing);
     const ranges = both((side) => this.cursors[side].range);
     // Fractions make the arrays hold doubles from the start.
@@ -86,7 +87,9 @@ export class PathAccounts {
     };
     const left = new Set([...busy[0].keys(), ...busy[1].keys()]);
     const { isMatched, isRuntime } = this.pairing;
-    const replaceable = [...left].filter((name) => !isMatched[name] || around.includes(name));
+    const replaceable = [...left].filter(
+      (name) => launcherOf(this.pairing, name) === NONE && (!isMatched[name] || around.includes(name)),
+    );
     for (const runtime of [false, true]) {
       const names = replaceable.filter((name) => (isRuntime[name] ?? false) === runtime);
       const standIn = standInsAmong(names, busy);

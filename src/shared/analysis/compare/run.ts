@@ -1,4 +1,6 @@
 import { criticalPathLayer } from '../critical-path/critical-path-layer';
+import { deviceTimeLayer } from '../device-time/device-time-layer';
+import { deviceWorkLayer } from '../devices/device-work-layer';
 import { phasesLayer } from '../efficiency/phases';
 import { measureNeeds } from '../iterations/measures';
 import type { Input } from '../layer';
@@ -11,6 +13,8 @@ export const runNeeds = {
   found: wavesLayer,
   path: criticalPathLayer,
   partners: partnersLayer,
+  deviceTime: deviceTimeLayer,
+  deviceWork: deviceWorkLayer,
 };
 
 /** One of the two runs, with its analysis. */

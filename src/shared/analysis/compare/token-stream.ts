@@ -71,20 +71,37 @@ export class TokenStream {
   }
 
   private readPage(): void {
-    const { tokenOfPath, corrected } = this;
-    const { length, time, path } = this.rawTrace.readSteps(this.location, this.page++, this.steps);
+    const { corrected } = this;
+    const { length, time } = this.rawTrace.readSteps(this.location, this.page++, this.steps);
     if (this.trace.clock) {
       corrected.set(time.subarray(0, length));
       correctTimes(this.trace.clock, this.location, corrected, 0, length);
     }
     if (this.end === 0) this.add(START, 0);
-    for (let row = 1; row < length; row++) {
-      const enters = path[row] > path[row - 1];
-      const token = tokenOfPath[path[enters ? row : row - 1]];
-      if (token !== NONE) this.add(enters ? token : token + 1, row);
-      else this.afterOthers[this.end & SLOT] = this.end;
-    }
+    this.addSteps(length);
     if (this.isRead) this.add(END, length - 1);
+  }
+
+  /** The innermost loop of a comparison: `add` is spelled out so that its arrays stay in registers. */
+  private addSteps(length: number): void {
+    const { tokenOfPath, corrected, token, path, raw, time, afterOthers } = this;
+    const { time: rawTimes, path: paths } = this.steps;
+    let { end } = this;
+    for (let row = 1, before = paths[0]; row < length; row++) {
+      const now = paths[row];
+      const entering = tokenOfPath[Math.max(now, before)];
+      const slot = end & SLOT;
+      if (entering === NONE) afterOthers[slot] = end;
+      else {
+        token[slot] = now > before ? entering : entering + 1;
+        path[slot] = now;
+        raw[slot] = rawTimes[row];
+        time[slot] = corrected[row];
+        end++;
+      }
+      before = now;
+    }
+    this.end = end;
   }
 
   private add(token: number, row: number): void {

@@ -1,4 +1,7 @@
+import { maxBy } from '../../base/lists';
+import { formatShare } from '../../text/format';
 import { valuesOf } from '../../text/settings';
+import { shortName } from '../../text/short-names';
 import { formatRate } from '../format-value';
 import { allFigures, type Ceiling, type Hardware } from './figures';
 
@@ -56,6 +59,22 @@ export function underRoof({ peak, bandwidth }: Roof, flops: number, bytes: numbe
     attainable,
     limit: attainable === null ? null : attainable === peak ? 'compute' : 'memory',
   };
+}
+
+/** Counters and turbo clocks can put a function a little above a correct roof. */
+export const MOST_OF_ROOF = 1.1;
+
+/** No code can be faster than its roof, so such a point shows a fault in the figures. */
+export function aboveRoofWarning(points: (RooflinePoint & { name: string })[]): string | null {
+  const ofRoof = ({ flopsPerSecond, attainable }: RooflinePoint) => (attainable ? flopsPerSecond / attainable : 0);
+  const above = points.filter((point) => ofRoof(point) > MOST_OF_ROOF);
+  if (above.length === 0) return null;
+  const highest = maxBy(above, ofRoof);
+  const figure = highest.limit === 'memory' ? 'memory bandwidth' : 'peak rate';
+  return (
+    `${shortName(highest.name)} runs at ${formatShare(ofRoof(highest))} of its roof, which is impossible. The machine file, or the ` +
+    `figures typed in its place, must be wrong for this run: the ${figure} is too low.`
+  );
 }
 
 export const describeCeiling = ({ name, kind, rate }: Ceiling) =>

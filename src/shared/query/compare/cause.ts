@@ -8,6 +8,8 @@ export type CauseKind =
   | 'computation'
   /** It takes about as much time in total, but others wait more or less for it. */
   | 'imbalance'
+  /** The GPU kernels that a function launches take more or less time. */
+  | 'kernels'
   /** One call differs. */
   | 'delay'
   /** A call of MPI or another runtime takes more or less time, apart from waiting. */

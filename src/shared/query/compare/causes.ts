@@ -1,4 +1,5 @@
 import type { Account } from '../../analysis/compare/account';
+import { launcherOf } from '../../analysis/compare/launchers';
 import { type Both, both, type Side } from '../../analysis/compare/names';
 import type { Pairing } from '../../analysis/compare/pairing';
 import type { PathAccounts } from '../../analysis/compare/path-accounts';
@@ -53,6 +54,8 @@ export function causesOnPaths(input: CauseInput, pathAccounts: PathAccounts, wai
     if (!account) return waitingCause(input, seconds);
     const place = placeOf(input, account, seconds);
     if (account === extraIterations) return { ...plainCause('iterations', seconds), place };
+    const launcher = launcherOf(pairing, account.names[0]);
+    if (launcher !== NONE) return { ...plainCause('kernels', seconds, pairing.names[launcher].names), place };
     const names = both((side) => pairing.names[account.names[side]]?.names[side] ?? null);
     const isInOneRun = account.names[0] === account.names[1] && isCalledByOneRun(input, account.names[0]);
     const cause = { ...plainCause('delay', seconds, names), isInOneRun, place };
@@ -79,7 +82,7 @@ export function causesInTotals({ runs, pairing, functions, mainSeconds }: CauseI
 function hasChanged({ functions, mainSeconds }: CauseInput, account: Account): boolean {
   const [a, b] = account.names;
   if (Math.abs(sumOf(account.twinChange) / 2) >= MOST_NOISE * Math.min(...mainSeconds)) return true;
-  if (a !== b || a === NONE) return account.hasChanged(null);
+  if (a !== b || !functions[a]) return account.hasChanged(null);
   const { calls, exclusive, waiting } = functions[a];
   const totals = both((side) => exclusive[side] - (waiting[side] ?? 0));
   return account.hasChanged(calls[0] === calls[1] ? totals : null);
@@ -91,7 +94,8 @@ function isCalledByOneRun({ runs, pairing }: CauseInput, name: number): boolean 
 }
 
 /** A function that every rank calls once has few entries too, but its change is no one-off. */
-function mayHoldOneOffs({ runs, functions }: CauseInput, { entries, names }: Account): boolean {
+function mayHoldOneOffs({ runs, pairing, functions }: CauseInput, { entries, names }: Account): boolean {
+  if (launcherOf(pairing, names[0]) !== NONE) return false;
   const isRare = (side: Side) =>
     names[side] === NONE || functions[names[side]].calls[side] < runs[side].trace.definitions.processes.length;
   const isInOneRun = names[0] !== names[1] || functions[names[0]]?.names.includes(null) === true;

@@ -13,6 +13,7 @@ import { defineTask } from '../task';
 import { causesInTotals, causesOnPaths } from './causes';
 import { describeStretch } from './divergence';
 import { byLargestChange, type FunctionChange, functionChanges } from './functions';
+import { operatorChanges } from './operators';
 import { type NameParameters, pairingOf, twoOf } from './paired-runs';
 import { structureChanges } from './structure';
 import { timeSplit } from './time-split';
@@ -72,7 +73,8 @@ export const compareRuns = defineTask({
       hasProfile ? mainFromTotals(trace, phases.whole) : phases.main,
     );
     const functions = functionChanges(runs, pairing, matched);
-    const structure = structureChanges(runs, pairing, functions, protocols, matched);
+    const waves = related ? pairWaves(runs, pairing, matched?.iterationsInB) : [];
+    const structure = structureChanges({ runs, pairing, functions, protocols, matched, waves });
     const waitsDiffer = structure.some(({ kind }) => kind === 'partners' || kind === 'protocol' || kind === 'calls');
     const explained = { runs, pairing, functions, mainSeconds };
     const causesWithoutCalls = () => (related ? causesInTotals(explained) : []);
@@ -99,7 +101,8 @@ export const compareRuns = defineTask({
       firstDivergence: matched?.firstDivergence ? describe(matched.firstDivergence) : null,
       divergences: matched?.largest.map(describe) ?? null,
       regions: byLargestChange(functions),
-      waves: related ? pairWaves(runs, pairing, matched?.iterationsInB) : [],
+      operators: operatorChanges(runs),
+      waves,
       drift: errors?.drift ?? null,
       map: errors?.map ?? null,
       /** Why a part is missing, or null. */

@@ -9,8 +9,10 @@ import { formatBytes, formatCount, formatNumber } from '../../text/format';
 import type { Role } from '../../trace/definitions';
 import { formatRanks, rankNumber, rankNumbers } from '../../trace/rank-numbers';
 import type { FunctionChange } from './functions';
+import type { ComparedWave } from './wave-pairs';
 
-export type StructureKind = 'ranks' | 'threads' | 'iterations' | 'partners' | 'messageSize' | 'protocol' | 'calls';
+export type StructureKind =
+  'ranks' | 'threads' | 'iterations' | 'partners' | 'messageSize' | 'protocol' | 'calls' | 'waveSpeed';
 
 /** A way in which the runs differ, apart from how long things take. */
 export interface StructureChange {
@@ -121,14 +123,29 @@ function callsChange(
   return `The numbers of calls differ: ${list}${more}.`;
 }
 
-/** `protocols` is null where the calls were not matched. Only the sizes of the runs are compared then. */
-export function structureChanges(
-  runs: Both<Run>,
-  pairing: Pairing,
-  functions: FunctionChange[],
-  protocols: Protocols | null,
-  matched: Matched | null,
-): StructureChange[] {
+/** Of the costliest wave that both runs have. */
+function waveSpeedChange(waves: Both<ComparedWave | null>[]): string | null {
+  const [a, b] = waves.find((two) => two[0] && two[1]) ?? [];
+  if (!a || !b) return null;
+  const isInRanks = a.ranksPerSecond !== null && b.ranksPerSecond !== null;
+  const speeds = both((side) => [a, b][side][isInRanks ? 'ranksPerSecond' : 'hopsPerSecond'] ?? 0);
+  if (!speeds.every((speed) => speed > 0) || !differ(speeds)) return null;
+  const [inA, inB] = speeds.map((speed) => `${formatNumber(speed)} ${isInRanks ? 'ranks' : 'hops'}/s`);
+  const factor = formatNumber(speeds[1] / speeds[0]);
+  return `The wave from rank ${a.originRank} is ${factor} times as fast in B: ${inB}, against ${inA} in A.`;
+}
+
+interface Input {
+  runs: Both<Run>;
+  pairing: Pairing;
+  functions: FunctionChange[];
+  /** These two are null where the calls were not matched. Only the sizes of the runs are compared then. */
+  protocols: Protocols | null;
+  matched: Matched | null;
+  waves: Both<ComparedWave | null>[];
+}
+
+export function structureChanges({ runs, pairing, functions, protocols, matched, waves }: Input): StructureChange[] {
   const changes: StructureChange[] = [];
   const add = (kind: StructureKind, message: string | null) => message && changes.push({ kind, message });
   const ranks = both((side) => runs[side].trace.definitions.processes.length);
@@ -146,5 +163,6 @@ export function structureChanges(
   add('messageSize', sizeChange(runs));
   for (const message of protocolChanges(runs, protocols)) add('protocol', message);
   add('calls', callsChange(runs, pairing, functions, hasExtraIterations));
+  add('waveSpeed', waveSpeedChange(waves));
   return changes;
 }

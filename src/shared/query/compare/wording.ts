@@ -84,6 +84,7 @@ export function describeCause(cause: Cause, { iterations, regions, structure }: 
   if (kind === 'imbalance' && cause.ranks)
     return `B moves work in ${name} ${seconds > 0 ? 'to' : 'away from'} ${describeRanks(cause.ranks)}`;
   if (kind === 'imbalance') return `B waits ${more} for ${name}, though its total time is similar`;
+  if (kind === 'kernels') return `B spends ${more} time in the kernels of ${name}`;
   if (cause.isInOneRun) return `Only ${seconds > 0 ? 'B' : 'A'} calls ${name}${where}`;
   if (kind === 'delay') return `Once, B spends ${more} time in ${name}${where}`;
   const isCalledMore = calls && !calls.includes(0) && changeOf(calls) * seconds > 0 && isSameSize;

@@ -6,7 +6,7 @@ import { Formulas } from '../../models/counters/formulas';
 import { type Quantity, recordingAdvice, slotUses } from '../../models/counters/processors';
 import { type Bounds, boundsOf } from '../../models/hardware/bounds';
 import { allFigures, type Hardware } from '../../models/hardware/figures';
-import { roofOf, underRoof } from '../../models/hardware/roofline';
+import { aboveRoofWarning, roofOf, underRoof } from '../../models/hardware/roofline';
 import type { SlotShares } from '../../models/hardware/top-down';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
 import { replayNeeds } from '../../simulation/replay/measured-run';
@@ -53,10 +53,11 @@ export const roofline = defineQuery({
       }))
       .filter((region) => region.flops > 0);
     const notes = [
+      aboveRoofWarning(regions),
       roof.ridge === null && 'To draw the roof, give a machine file, or the peak rate and the bandwidth.',
       /misses/i.test(bytes.formula) &&
         'The memory traffic is estimated from cache misses, which leave out prefetches and write-backs. So the flops per byte may be too high.',
-    ].filter((note) => note !== false);
+    ].filter((note) => typeof note === 'string');
     return { unavailable: null, roof, formulas: { flops: flops.formula, bytes: bytes.formula }, regions, notes };
   },
 });

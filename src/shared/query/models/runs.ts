@@ -1,9 +1,11 @@
 import { efficiencyOf } from '../../analysis/efficiency/efficiency';
 import { ratedTimeLayer } from '../../analysis/efficiency/useful-time';
 import { defineQuery } from '../../analysis/layer';
+import { groupBy, sumOf } from '../../base/lists';
 import { addPathTotals, EVERYTHING, emptyTotals } from '../../index/path-totals';
 import type { Processor } from '../../models/counters/processors';
 import { Numbering } from '../../models/measurements';
+import type { ProgramOutline } from '../../models/series/programs';
 import type { Aggregate, RunProfile, RunTotals } from '../../models/series/series';
 import type { Machine } from '../../simulation/machine';
 import { replayedEfficiencyLayer } from '../../simulation/replay/layers';
@@ -39,6 +41,22 @@ export const runTotals = defineQuery({
 });
 
 const OTHER_WORK = '(work outside the recorded functions)';
+
+export const programOutline = defineQuery({
+  needs: {},
+  run({ trace }, _: Record<string, never>): ProgramOutline {
+    const { definitions, callTree } = trace;
+    const totals = emptyTotals(callTree);
+    for (const location of definitions.locations.keys()) addPathTotals(trace, location, EVERYTHING, totals);
+    const regionOf = (path: number) => definitions.regions[callTree.region[path]];
+    const called = [...callTree.region.keys()].slice(1, callTree.length);
+    return groupBy(called, (path) => regionOf(path).name).map((paths) => ({
+      region: regionOf(paths[0]),
+      calls: sumOf(paths, (path) => totals.calls[path]),
+      seconds: trace.seconds(sumOf(paths, (path) => totals.exclusive[path])),
+    }));
+  },
+});
 
 /** The whole run. Functions of the same name are one, since names are all that runs have in common. */
 export const runProfile = defineQuery({

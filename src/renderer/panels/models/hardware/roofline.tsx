@@ -41,7 +41,7 @@ export default function Roofline({ session }: PanelProps) {
                 <RoofChart roof={roof} regions={regions} picked={picked} />
               )}
             </div>
-            <Notes advice={notes.join(' ')} />
+            <Notes warnings={notes} />
           </>
         )
       }

@@ -13,7 +13,7 @@ import { useQuery, useTask } from '../../../ui/use-query';
 import { Slider } from '../../waves/parts';
 import { useKept } from '../parts/kept';
 import { type Source, type View, ViewChart, views } from './charts';
-import { useModelsRun } from './choice';
+import { setModelsRun, useModelsRun } from './choice';
 import { PhaseCircle } from './phase-circle';
 
 const FRAME_MILLISECONDS = 50;
@@ -31,7 +31,7 @@ export default function Oscillator({ session }: { session: Session | null }) {
             [0, 'Free model'],
             [1, 'Model this run'],
           ]}
-          onChange={(choice) => useModelsRun.setState(choice === 1)}
+          onChange={(choice) => setModelsRun(choice === 1)}
         />
         <Select<View> label="Plot" value={view} options={views} onChange={setView} />
         <Button onClick={() => openPanel('oscillator-settings')}>Settings</Button>

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { create } from 'zustand';
 import type { Processor } from '../../../../shared/models/counters/processors';
+import { aggregates } from '../../../../shared/models/series/series';
 import type { Machine } from '../../../../shared/simulation/machine';
 import { seriesFields } from '../../../../shared/user-data/documents';
 import { attempt, host } from '../../../store/app-store';
@@ -16,6 +17,7 @@ const parsedFile = <Value>() =>
 /** What the user has set up for the models. Each is a key of the workspace file. */
 const schema = z.object({
   ...seriesFields,
+  seriesAggregate: z.enum(aggregates).catch('mean'),
   modelMachine: parsedFile<Machine>(),
   modelProcessor: parsedFile<Processor>(),
   hardwareFigures: texts,

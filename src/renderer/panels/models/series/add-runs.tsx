@@ -10,10 +10,10 @@ import { runTask, useAnswer } from '../../../ui/use-query';
 import { MOST_LISTED, Unlisted } from '../../../workspace/open-dialogs';
 import { pathOf } from '../../../workspace/tabs';
 import { keep } from '../parts/kept';
-import { useSeriesChoices } from './use-series';
+import { setMeasurementsFile } from './measurements-file';
 
 function addRuns(paths: string[]): void {
-  useSeriesChoices.setState({ file: null });
+  setMeasurementsFile(null);
   keep(({ seriesRuns }) => ({ seriesRuns: [...new Set([...seriesRuns, ...paths])] }));
 }
 
@@ -28,7 +28,7 @@ async function addFromDisk(kind: 'file' | 'folder'): Promise<void> {
 function readMeasurementsFile(): void {
   chooseFile(MOST_TEXT_BYTES, async (file) => {
     const measurements = await runTask([], 'readMeasurements', { files: [file] });
-    useSeriesChoices.setState({ file: { name: file.name, measurements } });
+    setMeasurementsFile({ name: file.name, measurements });
   });
 }
 

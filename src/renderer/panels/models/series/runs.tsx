@@ -6,7 +6,8 @@ import { Button, IconButton, Name, Section, TextField } from '../../../ui/contro
 import { keep, useKept } from '../parts/kept';
 import '../parts/models.css';
 import { AddRuns } from './add-runs';
-import { readRunsAgain, useSeries, useSeriesChoices } from './use-series';
+import { setMeasurementsFile, useMeasurementsFile } from './measurements-file';
+import { readRunsAgain, useSeries } from './use-series';
 
 /** Empty text brings back the parameters that the run and its name give. */
 function setParameters(path: string, text: string): void {
@@ -19,7 +20,7 @@ const remove = (path: string) =>
 
 export default function Runs() {
   const paths = useKept(({ seriesRuns }) => seriesRuns);
-  const file = useSeriesChoices((choices) => choices.file);
+  const file = useMeasurementsFile((state) => state.file);
   const { data, loading } = useSeries();
   const parameters = new Map(data?.runs.map((run) => [run.path, describeParameters(run.parameters)]));
   const names = runNames(paths);
@@ -44,9 +45,7 @@ export default function Runs() {
       {file && (
         <Section
           title="Measurements"
-          action={
-            <IconButton icon={X} label="Close the file" onClick={() => useSeriesChoices.setState({ file: null })} />
-          }
+          action={<IconButton icon={X} label="Close the file" onClick={() => setMeasurementsFile(null)} />}
         >
           <Name>{file.name}</Name>
           <p className="muted">

@@ -10,9 +10,11 @@ import { DataTable } from '../../../ui/data-table';
 import { Answered } from '../../../ui/empty';
 import { usePanelState } from '../../../ui/use-panel-state';
 import { runTask, useAnswer } from '../../../ui/use-query';
+import { keep, useKept } from '../parts/kept';
 import { Notes } from '../parts/parts';
 import { FitChart } from './fit-chart';
-import { type SeriesMeasurements, useSeriesChoices } from './use-series';
+import { useMeasurementsFile } from './measurements-file';
+import type { SeriesMeasurements } from './use-series';
 import { NeedsRuns, WithMeasurements } from './with-measurements';
 
 export default function Scaling() {
@@ -44,7 +46,8 @@ interface RankingProps {
 }
 
 function Ranking({ series: { measurements, warnings }, options, fitted, onChange }: RankingProps) {
-  const { aggregate, file } = useSeriesChoices();
+  const aggregate = useKept((kept) => kept.seriesAggregate);
+  const file = useMeasurementsFile((state) => state.file);
   const [metric, setMetric] = usePanelState(
     'metric',
     fitted.models[0]?.metric,
@@ -82,7 +85,7 @@ function Ranking({ series: { measurements, warnings }, options, fitted, onChange
                 label="Threads"
                 value={aggregate}
                 options={aggregates.map((name) => [name, name])}
-                onChange={(chosen) => useSeriesChoices.setState({ aggregate: chosen })}
+                onChange={(chosen) => keep(() => ({ seriesAggregate: chosen }))}
               />
             )}
           </DataTable>

@@ -4,7 +4,8 @@ import { create } from 'zustand';
 import { defaultOptions } from '../../../../shared/analysis/options';
 import { guessParameters, type Parameters, runNames } from '../../../../shared/models/inputs/run-parameters';
 import type { Measurements } from '../../../../shared/models/measurements';
-import { type Aggregate, measurementsOf, type RunProfile } from '../../../../shared/models/series/series';
+import { mixedProgramsWarning, type ProgramOutline } from '../../../../shared/models/series/programs';
+import { measurementsOf, type RunProfile } from '../../../../shared/models/series/series';
 import type { QueryName, QueryParameters, QueryResult } from '../../../../shared/query/registry/queries';
 import { formatCount } from '../../../../shared/text/format';
 import { warningsOf } from '../../../../shared/trace/warnings';
@@ -12,16 +13,10 @@ import { host, messageOf } from '../../../store/app-store';
 import { EngineTrace } from '../../../store/engine-trace';
 import { type Answer, useAnswer } from '../../../ui/use-query';
 import { useKept } from '../parts/kept';
+import { useMeasurementsFile } from './measurements-file';
 
-interface SeriesChoices {
-  aggregate: Aggregate;
-  /** A file of measurements, which takes the place of the runs. */
-  file: { name: string; measurements: Measurements } | null;
-  /** Counts how often the runs were read afresh. */
-  generation: number;
-}
-
-export const useSeriesChoices = create<SeriesChoices>(() => ({ aggregate: 'mean', file: null, generation: 0 }));
+/** Counts how often the runs were read afresh. */
+const useGeneration = create(() => 0);
 
 const answers = new Map<string, Promise<unknown>>();
 /** A series may be far larger than memory, so only one of its runs is open at a time. */
@@ -29,7 +24,7 @@ const oneAtATime = new PQueue({ concurrency: 1 });
 
 export function readRunsAgain(): void {
   answers.clear();
-  useSeriesChoices.setState(({ generation }) => ({ generation: generation + 1 }));
+  useGeneration.setState((generation) => generation + 1);
 }
 
 function askRun<Name extends QueryName>(
@@ -42,38 +37,43 @@ function askRun<Name extends QueryName>(
   const ask = () => {
     signal.throwIfAborted();
     const trace = new EngineTrace(host, path, { onOpened() {}, onEvent() {} });
-    const asked = [trace.query(name, parameters, defaultOptions), trace.query('info', {}, defaultOptions)];
+    const asked = [
+      trace.query(name, parameters, defaultOptions),
+      trace.query('info', {}, defaultOptions),
+      trace.query('programOutline', {}, defaultOptions),
+    ];
     const answer = Promise.all(asked).finally(() => trace.close());
     answers.set(key, answer);
     return answer;
   };
   return (answers.get(key) ?? oneAtATime.add(() => answers.get(key) ?? ask())) as Promise<
-    [QueryResult<Name>, QueryResult<'info'>]
+    [QueryResult<Name>, QueryResult<'info'>, ProgramOutline]
   >;
 }
 
 /** The answers of the runs that could be read, and what went wrong with the others. */
 export function useRunAnswers<Name extends QueryName>(name: Name, parameters: QueryParameters<Name>) {
   const paths = useKept(({ seriesRuns }) => seriesRuns);
-  const generation = useSeriesChoices((choices) => choices.generation);
+  const generation = useGeneration();
   return useAnswer(JSON.stringify([paths, name, parameters, generation]), async (signal) => {
     const settled = await Promise.allSettled(paths.map((path) => askRun(path, name, parameters, signal)));
-    const runs: { path: string; name: string; answer: QueryResult<Name> }[] = [];
+    const runs: { path: string; name: string; answer: QueryResult<Name>; outline: ProgramOutline }[] = [];
     const names = runNames(paths);
     const failures = new Map<string, string>();
     const doubts: string[] = [];
     for (const [index, result] of settled.entries()) {
       const path = paths[index];
       if (result.status === 'fulfilled') {
-        const [answer, { health }] = result.value;
-        runs.push({ path, name: names[index], answer });
+        const [answer, { health }, outline] = result.value;
+        runs.push({ path, name: names[index], answer, outline });
         doubts.push(...warningsOf(health, names[index]));
       } else failures.set(path, messageOf(result.reason));
     }
     const warnings = [...failures.values()]
       .slice(0, 1)
       .map((first) => `Left out ${formatCount(failures.size, 'run')}: ${first}`);
-    return { runs, failures, warnings: [...warnings, ...doubts] };
+    const mixed = mixedProgramsWarning(runs);
+    return { runs, failures, warnings: [...warnings, ...(mixed ? [mixed] : []), ...doubts] };
   });
 }
 
@@ -85,7 +85,7 @@ export interface SeriesRun {
 }
 
 export function useSeries(): Answer<{ runs: SeriesRun[]; failures: Map<string, string>; warnings: string[] }> {
-  const aggregate = useSeriesChoices((choices) => choices.aggregate);
+  const aggregate = useKept((kept) => kept.seriesAggregate);
   const edited = useKept(({ runParameters }) => runParameters);
   const answer = useRunAnswers('runProfile', { aggregate });
   const data = useMemo(() => {
@@ -110,7 +110,7 @@ export interface SeriesMeasurements {
 }
 
 export function useMeasurements(): Answer<SeriesMeasurements> {
-  const file = useSeriesChoices((choices) => choices.file);
+  const { file, isRead } = useMeasurementsFile();
   const series = useSeries();
   const made = useMemo(() => {
     try {
@@ -121,5 +121,5 @@ export function useMeasurements(): Answer<SeriesMeasurements> {
       return { data: undefined, error: messageOf(error) };
     }
   }, [file, series.data]);
-  return { ...made, loading: !file && series.loading };
+  return { ...made, loading: !isRead || (!file && series.loading) };
 }
