@@ -21,7 +21,7 @@ test('a search counts, dims, marks and steps', async ({ openInBrowser }) => {
   const points = [
     user.pointOf(12, user.trace.timeAt(0.725), 0.15),
     user.pointOf(12, user.trace.timeAt(0.603), 0.15),
-    ...[0.7, 0.85].map((seconds) => ({ x: strip.x + (strip.width * seconds) / 0.943, y: strip.y + 27 })),
+    ...[0.7, 0.85].map((seconds) => ({ x: strip.x + (strip.width * seconds) / 0.943, y: strip.y + strip.height - 3 })),
   ];
   const [match, other] = await coloursAt(page, points);
   await boxOf(page).fill('MPI_Wait dur>1ms rank:8-15');

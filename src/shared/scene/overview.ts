@@ -1,5 +1,6 @@
 import { maxOf } from '../base/lists';
 import type { Ticks, TimeRange } from '../trace/definitions';
+import { shownRanks } from '../view/shown-ranks';
 import { Line } from './line';
 import { waitingLayers } from './share-layers';
 import type { Stage } from './stage';
@@ -34,7 +35,7 @@ export function planOverview(stage: Stage, whole: TimeRange, cellBudget: number)
   const waves = stage.request.view.overlays.waves ? stage.lookup.answer('waveMarks', {}) : undefined;
   const marks = (waves ?? []).map(({ start }) => ({ time: start, colour: palette.waveFront }));
   const { search: text, view } = stage.request;
-  const parts = text && stage.lookup.answer('searchMarks', { text, ranks: view.ranks, range: whole });
+  const parts = text && stage.lookup.answer('searchMarks', { text, ranks: shownRanks(view), range: whole });
   const matches = parts ? { parts, colour: palette.selection } : null;
   return () => {
     const [runtime, busy] = [sums(), sums()];
