@@ -6,6 +6,7 @@ import { InputError } from '../../src/shared/base/input-error';
 import { seededRandom } from '../support/random';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
 import { filesIn, tarOf, zipOf } from './archives';
+import { jaxEvents, nsightSample, rocprofFile, rocprofProcess, xplaneFile } from './gpu-samples';
 import { mutated } from './mutations';
 import { openFiles, reportOf } from './read';
 import { generatedFormats, sampleOf } from './samples';
@@ -42,6 +43,10 @@ describe('a mutated file is analysed, or refused with a reason', () => {
   it.for([
     ...generatedFormats.map((format) => [format, async () => ({ trace: (await sampleOf(format)).bytes })]),
     ['OTF2', example],
+    ['Nsight Systems', async () => ({ trace: await nsightSample() })],
+    ['rocprofv3', () => ({ trace: Buffer.from(rocprofFile(rocprofProcess(), rocprofProcess({ pid: 901, gpu: 1 }))) })],
+    ['XPlane', () => ({ trace: xplaneFile() })],
+    ["JAX's JSON", () => ({ trace: Buffer.from(JSON.stringify(jaxEvents())) })],
     ['gzip', async () => ({ trace: gzipSync((await sampleOf('Pajé')).bytes) })],
     ['tar', async () => ({ trace: await tarOf({ 'a/run': (await sampleOf('Pajé')).bytes, 'a/log': 'done' }) })],
     ['zip', () => ({ trace: zipOf(example()) })],

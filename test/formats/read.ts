@@ -85,3 +85,7 @@ export function shuffled(items, random) {
   }
   return result;
 }
+
+/** By rank, the names of its locations. */
+export const rowsOf = ({ definitions: { processes, locations } }) =>
+  processes.map((_, rank) => locations.filter((location) => location.rank === rank).map(({ name }) => name));

@@ -35,6 +35,8 @@ const explanations = {
     'CUDA graphs were recorded without their kernels, so all of a graph counts as computing, also its communication and its gaps. Record with --cuda-graph-trace=node.',
   alignedByStart:
     'The machines share no clock, so their processes were taken to start together. Only matched communication can correct that.',
+  pauseLeftOut:
+    'The profiler recorded in several cycles. The pauses between them were left out, so later times are earlier than in the run.',
   tooManyOverlaps: 'Some slices overlap too many others to be shown. They were left out.',
   argumentsLeftOut:
     'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',

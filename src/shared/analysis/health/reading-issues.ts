@@ -19,10 +19,11 @@ const defectTitles: Record<string, string> = {
   inferredCollective: 'Inferred collectives',
   wholeGraph: 'Graphs without their kernels',
   alignedByStart: 'No common clock',
+  pauseLeftOut: 'Pauses left out',
   argumentsLeftOut: 'Arguments left out',
 };
 
-const harmless = new Set(['inferredMessage', 'inferredCollective', 'argumentsLeftOut']);
+const harmless = new Set(['inferredMessage', 'inferredCollective', 'argumentsLeftOut', 'pauseLeftOut']);
 
 /** A flaw that touches less than this share of the messages, or of the run's length, changes no conclusion. */
 export const NEGLIGIBLE = 0.001;

@@ -110,6 +110,10 @@ export class TraceEvent {
     }
   }
 
+  text(name: NameId): string {
+    return name === NONE ? '' : this.names.texts[name];
+  }
+
   /** A pid or tid as the file has it. */
   textOfId(id: number): string {
     return id <= TEXT_IDS ? (this.names.texts[TEXT_IDS - id] ?? String(id)) : String(id);
@@ -131,6 +135,23 @@ export class TraceEvent {
       use(this.argumentNames.id(view, keyAt + 1, keyEnd - 1), from, to);
       at = skipSpace(bytes, to);
     }
+  }
+
+  /** The argument with a name of plain letters, or NaN. Faster than visiting them all. */
+  numberNamed(name: string): number {
+    if (this.argumentsAt === NONE) return Number.NaN;
+    const { bytes, view } = this.window;
+    for (let at = this.argumentsAt; at === this.argumentsAt || bytes[at] === COMMA; ) {
+      const keyAt = skipSpace(bytes, at + 1);
+      const keyEnd = bytes[keyAt] === QUOTE ? skipString(bytes, view, keyAt + 1) : NONE;
+      if (keyEnd < 0) break;
+      const from = skipSpace(bytes, skipSpace(bytes, keyEnd) + 1);
+      const to = skipValue(bytes, view, from);
+      if (to < 0) break;
+      if (spells(bytes, keyAt + 1, keyEnd - 1, name)) return this.numberAt(from, to);
+      at = skipSpace(bytes, to);
+    }
+    return Number.NaN;
   }
 
   /** NaN unless the value is a number, quoted or not. */
@@ -174,17 +195,19 @@ export class TraceEvent {
     if (key === ID || key === ID2) this.idAt = valueAt;
     else if (key === BP) this.bindsToEnclosing = true;
     if (key !== 0) return;
-    const is = (name: string) => {
-      let length = 0;
-      while (length < name.length && bytes[keyAt + length] === name.charCodeAt(length)) length++;
-      return length === name.length && keyAt + length === keyEnd;
-    };
+    const is = (name: string) => spells(bytes, keyAt, keyEnd, name);
     if (is('s')) this.instantScope = bytes[valueAt + 1];
     else if (is('scope')) this.scopeAt = valueAt;
     else if (is('bind_id')) this.bindIdAt = valueAt;
     else if (is('flow_in')) this.flowsIn = bytes[valueAt] === LOWER_T;
     else if (is('flow_out')) this.flowsOut = bytes[valueAt] === LOWER_T;
   }
+}
+
+function spells(bytes: Uint8Array, from: number, to: number, name: string): boolean {
+  if (to - from !== name.length) return false;
+  for (let at = 0; at < name.length; at++) if (bytes[from + at] !== name.charCodeAt(at)) return false;
+  return true;
 }
 
 const decoder = new TextDecoder();

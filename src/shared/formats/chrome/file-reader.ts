@@ -1,12 +1,11 @@
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { KernelPattern } from '../../trace/kernel-patterns';
 import { doublesIn, viewOf } from '../bytes/batches';
-import { CLOSE_OBJECT, OPEN_OBJECT, QUOTE, skipValue } from '../bytes/json';
-import { hashBytes, type NameId } from '../bytes/names';
+import { CLOSE_OBJECT, skipValue } from '../bytes/json';
+import type { NameId } from '../bytes/names';
 import type { Batch } from '../format';
 import type { DeviceLinks } from '../gpu/device-links';
 import type { ProcessGroups } from '../gpu/process-groups';
-import { AsyncSlices } from '../sorting/async-slices';
 import { FlowPart, type Flows } from '../sorting/flows';
 import type { RankFile } from '../sorting/rank-files';
 import { Flag, isTime, Kind } from '../sorting/records';
@@ -15,10 +14,12 @@ import { Arguments } from './arguments';
 import { FileClock } from './clock';
 import { TraceEvent } from './event';
 import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
+import { LinkedEvents } from './linked-events';
+import { addMemorySample } from './memory-samples';
 import { kindOfOperation, PipelineTimeline } from './pipeline-timeline';
 import { categoryNamed, isOnlyPyTorchs, meaningOf, type PyTorchMeaning } from './pytorch';
 import { PyTorchEvents } from './pytorch-events';
-import { Rows } from './rows';
+import { type Pid, Rows } from './rows';
 import type { Findings } from './scan';
 
 /** What the files of one run share. */
@@ -61,11 +62,7 @@ export class FileReader implements RankFile {
   hasArguments = false;
   first = Infinity;
   last = -Infinity;
-  /** Of the flow that is being read. */
-  private tag = NONE;
-  private bytes = 0;
-  private readonly seeds: number[] = [];
-  private readonly asyncSlices: AsyncSlices;
+  private readonly linkedEvents: LinkedEvents;
   private readonly arguments: Arguments;
   private readonly pytorchEvents: PyTorchEvents;
   /** By name plus one: the meaning that it had last. */
@@ -76,7 +73,7 @@ export class FileReader implements RankFile {
     readonly name: string,
   ) {
     this.rows = new Rows(run.unsorted, this.event);
-    this.asyncSlices = new AsyncSlices(run.unsorted);
+    this.linkedEvents = new LinkedEvents(run, this.event, this.rows);
     this.pytorchEvents = new PyTorchEvents(run, this.event, this.rows);
     this.pipeline = new PipelineTimeline(run, this.event, this.rows);
     this.arguments = new Arguments(run.unsorted, this.event);
@@ -84,6 +81,15 @@ export class FileReader implements RankFile {
 
   get tracks(): Track[] {
     return this.rows.tracks;
+  }
+
+  get names(): string[] {
+    return this.event.names.texts;
+  }
+
+  /** The pids of the processes that the PyTorch profiler recorded. */
+  get hosts(): Pid[] {
+    return this.pytorchEvents.hosts;
   }
 
   get origin(): bigint | null {
@@ -119,9 +125,9 @@ export class FileReader implements RankFile {
     const { event } = this;
     const { phase } = event;
     const { unsorted } = this.run;
-    if (phase === METADATA) this.rows.addMetadata(this.text(event.name));
+    if (phase === METADATA) this.rows.addMetadata(this.event.text(event.name));
     else if (this.clock.lacksTime(event, phase === BEGIN || phase === ASYNC_BEGIN))
-      unsorted.defect('eventWithoutTime', `${this.text(event.name)} in ${this.name}`);
+      unsorted.defect('eventWithoutTime', `${this.event.text(event.name)} in ${this.name}`);
     else {
       const time = this.clock.startOf(event);
       if (!isTime(time)) return false;
@@ -150,32 +156,29 @@ export class FileReader implements RankFile {
 
   finish(): void {
     this.pytorchEvents.finish();
-    this.run.unsorted.defect('unbalancedLeave', `async events in ${this.name}`, this.asyncSlices.finish(this.last));
+    this.run.unsorted.defect('unbalancedLeave', `async events in ${this.name}`, this.linkedEvents.finish(this.last));
   }
 
   private addCall(kind: number, time: number, end: number, flags: number): void {
     const { event, run } = this;
     const { region, pytorch, isOperation } = this.meaning();
     let track = pytorch ? this.pytorchEvents.trackOf(pytorch) : this.rows.thread();
-    if (isOperation && kind === Kind.slice) track = this.pipeline.add(this.text(event.name), time, end);
+    if (isOperation && kind === Kind.slice) track = this.pipeline.add(this.event.text(event.name), time, end);
     if (pytorch?.category === 'span' && kind === Kind.slice) {
       // The profiler's own span is no work of the program's.
-      run.unsorted.markers.push({ track, time, duration: end - time, text: this.text(event.name) });
+      run.unsorted.markers.push({ track, time, duration: end - time, text: this.event.text(event.name) });
       return;
     }
     run.unsorted.spool.add(track, time, kind, 0, region, 0, flags, end);
     if (pytorch && kind === Kind.slice) this.pytorchEvents.add(pytorch, region, track, time, end);
     this.addArguments(track, time, region);
-    if (event.bindIdAt === NONE) return;
-    const key = this.hashOf(event.bindIdAt, 0);
-    if (event.flowsIn) run.flows.add(track, time, 0, key, event.flowsOut ? FlowPart.step : FlowPart.target);
-    else if (event.flowsOut) run.flows.add(track, time, 0, key, FlowPart.source);
+    if (event.bindIdAt !== NONE) this.linkedEvents.addBoundFlow(track, time);
   }
 
   private addArguments(track: Track, time: number, region: RegionIndex): void {
     const { argumentsAt, window } = this.event;
     if (argumentsAt === NONE) return;
-    if (this.run.keepsArguments) this.arguments.addAttributes(track, time, region);
+    if (this.run.keepsArguments || this.rows.hasXlaPlanes) this.arguments.addAttributes(track, time, region);
     else this.hasArguments ||= window.bytes[argumentsAt + 1] !== CLOSE_OBJECT;
   }
 
@@ -184,66 +187,28 @@ export class FileReader implements RankFile {
     const { unsorted } = this.run;
     if ('iIR'.includes(phase)) {
       if (event.instantScope === GLOBAL && unsorted.markers.length < MOST_MARKERS)
-        unsorted.markers.push({ track: rows.thread(), time, duration: 0, text: this.text(event.name) });
+        unsorted.markers.push({ track: rows.thread(), time, duration: 0, text: this.event.text(event.name) });
+      else if (this.isPyTorch && this.event.text(event.name) === '[memory]')
+        addMemorySample(unsorted, event, rows, time);
       else this.addCall(Kind.slice, time, time, 0);
     } else if (phase === 'C') {
       const { bytes, view } = event.window;
       const id = event.idAt === NONE ? '' : ` ${event.textAt(event.idAt, skipValue(bytes, view, event.idAt))}`;
-      this.arguments.addSamples(rows.ofProcess('Counters', 'counters'), time, this.text(event.name) + id);
-    } else if ('bneSTpF'.includes(phase)) {
-      const track = rows.ofProcess('Async', 'lane');
-      // The old kind is joined by name too. An `id2` that is not global counts only in its process.
-      const isLocal =
-        event.window.bytes[event.idAt] === OPEN_OBJECT && event.textAt(event.idAt, event.idAt + 16).includes('local');
-      const seed = this.hashOf(event.scopeAt, event.category * 65599 + ('SF'.includes(phase) ? event.name : NONE));
-      const key = this.hashOf(event.idAt, seed + (isLocal ? track.id + 1 : 0));
-      if ('eF'.includes(phase)) this.asyncSlices.end(track, time, key, this.regionOfEnd());
-      else if ('bS'.includes(phase)) this.asyncSlices.begin(track, time, key, this.meaning().region);
-      else unsorted.spool.add(track, time, Kind.slice, 0, this.meaning().region, 0, 0, time);
-    }
+      this.arguments.addSamples(rows.ofProcess('Counters', 'counters'), time, this.event.text(event.name) + id);
+    } else if ('bneSTpF'.includes(phase))
+      this.linkedEvents.addAsync(phase, time, 'eF'.includes(phase) ? this.regionOfEnd() : this.meaning().region);
   }
 
   private addFlow(part: number, time: number): void {
     const { event } = this;
-    const category = this.isPyTorch ? categoryNamed(this.text(event.category)) : 'other';
+    const category = this.isPyTorch ? categoryNamed(this.event.text(event.category)) : 'other';
     // A backward operator does not wait for its forward one.
     if (category === 'gradientFlow' || (category === 'launchFlow' && this.pytorchEvents.hasCorrelations)) return;
-    const key = this.hashOf(event.idAt, this.seedOf(event.category) * 65599 + this.seedOf(event.name));
-    const flags = part === FlowPart.end && !event.bindsToEnclosing ? Flag.atNextSlice : 0;
-    this.tag = NONE;
-    this.bytes = 0;
-    event.forEachArgument(this.readFlowArgument);
-    this.run.flows.add(this.rows.thread(), time, 0, key, part, flags, this.tag, this.bytes);
-  }
-
-  private readonly readFlowArgument = (name: NameId, from: number, to: number): void => {
-    const value = this.event.numberAt(from, to);
-    if (!(value >= 0 && value < Infinity)) return;
-    const text = this.event.argumentNames.texts[name];
-    if (text === 'tag') this.tag = value;
-    else if (text === 'bytes' || text === 'size') this.bytes = value;
-  };
-
-  /** Of the value at a position, the same with quotes as without. */
-  private hashOf(at: number, seed: number): number {
-    if (at === NONE) return seed;
-    const { bytes, view } = this.event.window;
-    const quote = Number(bytes[at] === QUOTE);
-    return hashBytes(view, at + quote, skipValue(bytes, view, at) - quote, seed);
-  }
-
-  /** A number for a name that is the same in all files. */
-  private seedOf(name: NameId): number {
-    this.seeds[name + 1] ??= [...this.text(name)].reduce((seed, letter) => (Math.imul(seed, 31) + code(letter)) | 0, 0);
-    return this.seeds[name + 1];
-  }
-
-  private text(name: NameId): string {
-    return name === NONE ? '' : this.event.names.texts[name];
+    this.linkedEvents.addFlow(part, time);
   }
 
   private regionOfEnd(): RegionIndex {
-    return this.text(this.event.name) === '' ? NONE : this.meaning().region;
+    return this.event.text(this.event.name) === '' ? NONE : this.meaning().region;
   }
 
   private meaning(): Meaning {
@@ -253,14 +218,14 @@ export class FileReader implements RankFile {
 
   private learnMeaning(): Meaning {
     const { name, category: categoryName } = this.event;
-    this.isPyTorch ||= isOnlyPyTorchs(this.text(categoryName));
-    const text = this.text(name).trim();
-    const category = categoryNamed(this.text(categoryName));
+    this.isPyTorch ||= isOnlyPyTorchs(this.event.text(categoryName));
+    const text = this.event.text(name).trim();
+    const category = categoryNamed(this.event.text(categoryName));
     const isKnown = this.isPyTorch || text.startsWith('gloo:');
     const pytorch = isKnown ? meaningOf(text, category, this.run.kernelPatterns) : null;
     // A program may be called "mpi_allreduce", and only its category tells it from that function.
-    const isProgram = text.startsWith('mpi_') && this.text(categoryName) === 'user';
-    const kind = text === this.text(categoryName) ? kindOfOperation(text) : undefined;
+    const isProgram = text.startsWith('mpi_') && this.event.text(categoryName) === 'user';
+    const kind = text === this.event.text(categoryName) ? kindOfOperation(text) : undefined;
     const operation = kind && this.pipeline.holdsOperation ? kind : undefined;
     const region = this.run.unsorted.region(
       pytorch?.name ?? text,

@@ -1,15 +1,17 @@
 import { sumOf } from '../../base/lists';
 import { readBatches } from '../bytes/batches';
 import { type Format, nameWithin, recogniseByHead, textOf, unpackedSize } from '../format';
-import { DeviceLinks } from '../gpu/device-links';
-import { ProcessGroups } from '../gpu/process-groups';
-import { Flows } from '../sorting/flows';
-import { joinFiles, rankByFileNames, reportMissingRanks } from '../sorting/rank-files';
-import { compareNames, type SortedPlan, sortTrace } from '../sorting/sort-trace';
+import { DeviceEvents } from '../gpu/device-events';
+import { devicesOfThreads, splitIntoReplicas } from '../gpu/device-ranks';
+import { joinFiles, rankByFileNames } from '../sorting/rank-files';
+import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
-import { UnsortedProcess, UnsortedTrace } from '../sorting/unsorted-trace';
+import { UnsortedTrace } from '../sorting/unsorted-trace';
 import { startsWithEvent } from './container';
+import { closePauses, holdCycles, joinCycles } from './cycles';
+import { joinDevicePids } from './device-pids';
 import { FileReader, type Run } from './file-reader';
+import { rankProfiledProcesses } from './profiler-ranks';
 import { scan } from './scan';
 
 /** Arguments outnumber events many times over, so only traces up to this size keep them. */
@@ -29,19 +31,13 @@ export function isTraceJson(head: Uint8Array): boolean {
   return text.startsWith('{') && (keys.test(text) || startsWithEvent(text));
 }
 
-/** A file from the PyTorch profiler is one rank. */
-function rankProfilerFiles(unsorted: UnsortedTrace, readers: FileReader[]): void {
-  const ranks = new Map<number, UnsortedProcess>();
-  readers.sort((one, other) => (one.rank ?? Infinity) - (other.rank ?? Infinity) || compareNames(one.name, other.name));
-  for (const [order, { rows, rank, name }] of readers.entries()) {
-    // A profiler schedule writes a file for each of a rank's cycles.
-    const process =
-      ranks.get(rank ?? -1) ?? new UnsortedProcess(rank === null ? name.replace(ENDING, '') : `Rank ${rank}`, order);
-    process.rankNumber = rank;
-    if (rank !== null) ranks.set(rank, process);
-    rows.merge(process);
-  }
-  reportMissingRanks(unsorted, [...ranks.keys()], readers.find(({ jobSize }) => jobSize)?.jobSize);
+/** For the files that the PyTorch profiler did not write. */
+function rankOtherFiles(events: DeviceEvents, readers: FileReader[], firstOrder: number): void {
+  const ofXla = readers.filter(({ rows, names }) => joinDevicePids(events, rows, names));
+  const deviceOfThread = ofXla.length > 0 ? devicesOfThreads(events) : new Map();
+  for (const { tracks } of ofXla) splitIntoReplicas(tracks, deviceOfThread);
+  rankByFileNames(events.unsorted, readers, ENDING, firstOrder);
+  for (const { pipeline } of readers) pipeline.finish();
 }
 
 export const chrome: Format<SortedPlan> = {
@@ -55,8 +51,8 @@ export const chrome: Format<SortedPlan> = {
     const { files, kernelPatterns } = preparation;
     const unsorted = new UnsortedTrace(chrome.name, preparation);
     const keepsArguments = sumOf(source.files, (path) => unpackedSize(files, path)) <= ARGUMENT_BYTES;
-    const flows = new Flows(unsorted);
-    const [groups, links] = [new ProcessGroups(unsorted), new DeviceLinks(unsorted, flows)];
+    const events = new DeviceEvents(unsorted, kernelPatterns);
+    const { flows, groups, links } = events;
     const run: Run = { unsorted, flows, groups, links, kernelPatterns, keepsArguments };
     const readers: FileReader[] = [];
     await readBatches(scan, source, preparation, (batch) => {
@@ -71,13 +67,14 @@ export const chrome: Format<SortedPlan> = {
     const isPyTorch = readers.some((reader) => reader.isPyTorch);
     if (isPyTorch) unsorted.definitions.creator = 'PyTorch profiler';
     const profiled = readers.filter((reader) => reader.isPyTorch);
-    rankProfilerFiles(unsorted, profiled);
+    const freeOrder = rankProfiledProcesses(unsorted, profiled, links, ENDING);
     const others = readers.filter((reader) => !reader.isPyTorch);
-    if (others.length > 0) rankByFileNames(unsorted, others, ENDING, profiled.length);
-    for (const { pipeline } of others) pipeline.finish();
-    run.flows.finish(readers.length > 1 && !isPyTorch);
-    run.links.finish();
-    run.groups.finish();
+    if (others.length > 0) rankOtherFiles(events, others, freeOrder);
+    const hasCycles = holdCycles(profiled);
+    if (hasCycles) closePauses(unsorted, readers);
+    flows.finish(readers.length > 1 && !isPyTorch);
+    events.finish();
+    if (hasCycles) joinCycles(unsorted, profiled);
     return sortTrace(unsorted, source.path);
   },
 

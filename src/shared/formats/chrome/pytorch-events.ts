@@ -2,14 +2,13 @@ import { grouped } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { type Communicating, operationIn } from '../../trace/kernel-patterns';
-import type { NameId } from '../bytes/names';
 import type { DeviceLinks } from '../gpu/device-links';
 import type { Part, ProcessGroups } from '../gpu/process-groups';
 import { numberStep } from '../gpu/steps';
 import type { Track, UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
 import type { PyTorchMeaning } from './pytorch';
-import type { Rows } from './rows';
+import type { Pid, Rows } from './rows';
 
 const elementBytes: [RegExp, number][] = [
   [/ComplexDouble/, 16],
@@ -25,7 +24,9 @@ const POSTS_MESSAGE = /^c10d::(send|recv_)$/;
 export class PyTorchEvents {
   /** Once the file has shown one, its launch flows only repeat what the correlation ids say. */
   hasCorrelations = false;
-  private correlation = Number.NaN;
+  /** The threads that run operators, and those that call the device's runtime. */
+  private readonly operating = new Set<Track>();
+  private readonly calling = new Set<Track>();
   private readonly glooMessages: Part[] = [];
   private readonly posts: { track: Track; start: number; peer: number; tag: number }[] = [];
 
@@ -35,11 +36,19 @@ export class PyTorchEvents {
     private readonly rows: Rows,
   ) {}
 
+  /** The pids that run operators. If none were recorded, those that call the device's runtime. */
+  get hosts(): Pid[] {
+    const threads = this.operating.size > 0 ? this.operating : this.calling;
+    return this.rows.pids.filter((pid) => [...pid.threads.values()].some((thread) => threads.has(thread)));
+  }
+
   /** Where the event's slice goes. */
   trackOf({ category }: PyTorchMeaning): Track {
     const { event, rows } = this;
     if (category === 'overhead') return rows.ofProcess('Profiler overhead', 'lane');
     const track = rows.thread();
+    if (category === 'operator') this.operating.add(track);
+    else if (category === 'runtimeCall') this.calling.add(track);
     const describesStream = category === 'deviceAnnotation' || category === 'syncRecord';
     if (describesStream || category === 'kernel' || category === 'transfer') track.kind = 'stream';
     // In a container the main thread's number is small, so only its operators show that it is the program's.
@@ -70,17 +79,12 @@ export class PyTorchEvents {
   }
 
   private addCorrelation(isCall: boolean, track: Track, start: number): void {
-    this.correlation = Number.NaN;
-    this.event.forEachArgument(this.readCorrelation);
-    if (Number.isNaN(this.correlation)) return;
+    const correlation = this.event.numberNamed('correlation');
+    if (Number.isNaN(correlation)) return;
     this.hasCorrelations = true;
-    if (isCall) this.run.links.addCall(track, start, this.correlation);
-    else this.run.links.addActivity(track, start, this.correlation);
+    if (isCall) this.run.links.addCall(track, start, correlation);
+    else this.run.links.addActivity(track, start, correlation);
   }
-
-  private readonly readCorrelation = (name: NameId, from: number, to: number): void => {
-    if (this.event.argumentNames.texts[name] === 'correlation') this.correlation = this.event.numberAt(from, to);
-  };
 
   private addCommunication({ library, operation }: Communicating, track: Track, start: number, end: number): void {
     const values = this.event.argumentsByName();

@@ -1,9 +1,12 @@
 import { ANNOTATION_LANE } from '../../trace/devices';
+import { compareNames } from '../sorting/sort-trace';
 import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
 import type { TraceEvent } from './event';
 
 /** What one pid has in one file. */
-interface Pid {
+export interface Pid {
+  /** As the file has it. */
+  text: string;
   process: UnsortedProcess;
   threads: Map<number, Track>;
   /** Its tracks that are no thread's, by name. */
@@ -11,12 +14,16 @@ interface Pid {
   label: string;
 }
 
+export const streamsOf = ({ threads }: Pid): Track[] => [...threads.values()].filter(({ kind }) => kind === 'stream');
+
 const isWholeNumber = (text: string) => /^-?\d+$/.test(text);
 
 /** The tracks of one file, by pid and tid. */
 export class Rows {
   readonly tracks: Track[] = [];
-  private readonly pids = new Map<number, Pid>();
+  /** Such a file's launches and operators are read from its arguments. */
+  hasXlaPlanes = false;
+  private readonly pidsById = new Map<number, Pid>();
   private readonly annotations = new Map<Track, Track>();
   /** Recent threads, by a hash of their two numbers. */
   private readonly recent: (Track | null)[] = Array(1024).fill(null);
@@ -26,6 +33,11 @@ export class Rows {
     private readonly unsorted: UnsortedTrace,
     private readonly event: TraceEvent,
   ) {}
+
+  /** In the order of their numbers. */
+  get pids(): Pid[] {
+    return [...this.pidsById.values()].sort((one, other) => compareNames(one.text, other.text));
+  }
 
   /** The event's thread. */
   thread(): Track {
@@ -65,6 +77,7 @@ export class Rows {
     const order = Number(values.get('sort_index'));
     const rank = values.get('rank') ?? '';
     if (name === 'process_name' && /^\d{1,7}$/.test(rank)) this.pid().process.rankNumber = Number(rank);
+    if (name === 'process_name' && /^\/(host|device):/.test(text ?? '')) this.hasXlaPlanes = true;
     if (name === 'process_name' && text) this.pid().process.name = text;
     else if (name === 'process_labels') this.pid().label = values.get('labels') ?? '';
     else if (name === 'thread_name' && text) this.thread().name = text;
@@ -73,20 +86,20 @@ export class Rows {
       this.thread().order = order;
   }
 
-  /** Makes one rank of the whole file. The PyTorch profiler gives each device a pid of its own. */
-  merge(process: UnsortedProcess): void {
-    const streamsOf = ({ threads }: Pid) => [...threads.values()].filter(({ kind }) => kind === 'stream');
-    const devices = [...this.pids].filter(([, pid]) => streamsOf(pid).length > 0);
-    for (const [number, pid] of devices) {
-      const device = pid.label || (devices.length > 1 && `GPU ${this.event.textOfId(number)}`);
+  /** Makes one rank of these pids. The PyTorch profiler gives each device a pid of its own. */
+  merge(process: UnsortedProcess, pids: Pid[]): void {
+    const devices = pids.filter((pid) => streamsOf(pid).length > 0);
+    for (const pid of devices) {
+      const device = /GPU \d+/.exec(pid.label)?.[0] ?? (pid.label || (devices.length > 1 && `GPU ${pid.text}`));
       if (device) for (const stream of streamsOf(pid)) stream.name = `${device}, ${stream.name}`;
     }
-    for (const track of this.tracks) track.process = process;
+    const merged = new Set(pids.map((pid) => pid.process));
+    for (const track of this.tracks) if (merged.has(track.process)) track.process = process;
   }
 
   private pid(): Pid {
     const { pid } = this.event;
-    let found = this.pids.get(pid);
+    let found = this.pidsById.get(pid);
     if (!found) {
       const text = this.event.textOfId(pid);
       const isNumber = isWholeNumber(text);
@@ -94,8 +107,8 @@ export class Rows {
         isNumber ? `Process ${text}` : text,
         isNumber ? Number(text) : Number.MAX_VALUE,
       );
-      found = { process, threads: new Map(), others: new Map(), label: '' };
-      this.pids.set(pid, found);
+      found = { text, process, threads: new Map(), others: new Map(), label: '' };
+      this.pidsById.set(pid, found);
     }
     return found;
   }

@@ -21,6 +21,9 @@ export interface SyncRecord {
 export const mayLaunchOrWait = (name: string): boolean =>
   !/Get|Query|Occupancy|Attribute|IsCapturing|PeekAt/.test(name);
 
+/** In nanoseconds. The clocks of host and device may put a kernel this long before its launch. */
+const CLOCK_SLACK = 1e6;
+
 const schema = { track: 'i32', time: 'f64', correlation: 'f64' } as const;
 
 /** A row of `calls`, and one of `activities`. */
@@ -75,6 +78,25 @@ export class DeviceLinks {
       streams.set(thread, (streams.get(thread) ?? new Set<Track>()).add(tracks[this.activities.rows.track[activity]]));
     }
     return streams;
+  }
+
+  /** By device and by host, each given by its tracks: how many of the device's activities the host may have launched. */
+  possibleLaunches(hosts: Track[][], devices: Track[][]): number[][] {
+    const [calls, activities] = [this.calls.view(), this.activities.view()];
+    const indexesOf = (groups: Track[][]) => new Map(groups.flatMap((own, index) => own.map(({ id }) => [id, index])));
+    const [hostOf, deviceOf] = [indexesOf(hosts), indexesOf(devices)];
+    const byCorrelation = hosts.map(() => new OpenRequests());
+    for (let call = 0; call < calls.length; call++)
+      byCorrelation[hostOf.get(calls.track[call]) ?? NONE]?.put(calls.correlation[call], call);
+    const counts = devices.map(() => hosts.map(() => 0));
+    for (let activity = 0; activity < activities.length; activity++) {
+      const own = counts[deviceOf.get(activities.track[activity]) ?? NONE];
+      for (let host = 0; host < (own?.length ?? 0); host++) {
+        const call = byCorrelation[host].get(activities.correlation[activity]);
+        if (call !== NONE && calls.time[call] <= activities.time[activity] + CLOCK_SLACK) own[host]++;
+      }
+    }
+    return counts;
   }
 
   /** Once every track has its process and its file. */

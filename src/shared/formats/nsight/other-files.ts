@@ -11,7 +11,7 @@ function shellWord(text: string): string {
 }
 
 /** Blobs hold the communicators and sizes of NCCL's calls. */
-const EXPORT = 'nsys export --type sqlite --include-blobs true --output';
+const EXPORT = 'nsys export --type sqlite --include-blobs=true --output';
 
 /** What to do with a GPU profiler's file that cannot be read as it is, or null for any other. */
 export function howToExport({ path, entries, head }: Candidate): string | null {

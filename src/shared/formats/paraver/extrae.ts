@@ -77,7 +77,7 @@ export const [PARALLEL_TYPE, OUTLINED_TYPE, JOIN_TYPE] = [60000001, 60000018, 60
 
 export const isMpiType = (type: number): boolean => type >= 50000001 && type <= 50000005;
 
-export const callTypes = new Map<number, CallType>([
+const callTypes = new Map<number, CallType>([
   ...[1, 2, 3, 4, 5].map((kind) => [50000000 + kind, runtimeCall('mpi')] as const),
   ...[0, 2, 3, 4].map((kind) => [60000 + kind, { level: 2, nests: true }] as const),
   [
@@ -99,6 +99,21 @@ export const callTypes = new Map<number, CallType>([
   [63000006, kernel],
   [63500006, kernel],
 ]);
+
+export const isGpuType = (type: number): boolean => Math.floor(type / 1e6) === 63;
+
+/** Versions number the types of CUDA and HIP differently, so their names in the .pcf file come first. */
+export function callTypeOf(type: number, name: string | undefined): CallType | undefined {
+  if (!isGpuType(type) || !name || !/^(CUDA|HIP) /.test(name)) return callTypes.get(type);
+  if (/ library call$/.test(name)) return runtimeCall('gpu');
+  if (/ memory transfers?$/.test(name))
+    return { level: INNERMOST_LEVEL, declared: { paradigm: 'gpu', role: 'transfer' } };
+  return / kernel( execution)?$/.test(name)
+    ? kernel
+    : / instantiation| line$/.test(name)
+      ? undefined
+      : callTypes.get(type);
+}
 
 /** The bytes sent and received, whether this is the root, and the communicator, in the order of their types. */
 export const FIRST_COLLECTIVE_TYPE = 50100001;

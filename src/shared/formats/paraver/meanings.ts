@@ -15,6 +15,7 @@ export interface Meaning {
   index: number;
   level: number;
   nests: boolean;
+  isOfGpu: boolean;
   /** By value: its region or its string. */
   known: NumberMap;
 }
@@ -84,8 +85,12 @@ export class Meanings {
     );
   }
 
+  private callTypeOf(type: number): extrae.CallType | undefined {
+    return extrae.callTypeOf(type, this.labels.types.get(type)?.name);
+  }
+
   private learnCall(type: number, value: number): RegionIndex {
-    const { name: ofAll, names, declared } = extrae.callTypes.get(type) as extrae.CallType;
+    const { name: ofAll, names, declared } = this.callTypeOf(type) as extrae.CallType;
     const name = names?.[value] ?? ofAll ?? this.nameOfValue(type, value);
     const region = this.unsorted.region(name, declared);
     const operation = extrae.isMpiType(type) ? operationNamed(name) : undefined;
@@ -94,9 +99,17 @@ export class Meanings {
   }
 
   private learn(type: number): Meaning {
-    const call = extrae.callTypes.get(type);
+    const call = this.callTypeOf(type);
     const [use, index] = call ? [Use.call, NONE] : this.useOf(type);
-    const meaning = { type, use, index, level: call?.level ?? 0, nests: call?.nests ?? false, known: new NumberMap() };
+    const meaning = {
+      type,
+      use,
+      index,
+      level: call?.level ?? 0,
+      nests: call?.nests ?? false,
+      isOfGpu: extrae.isGpuType(type),
+      known: new NumberMap(),
+    };
     this.types.set(type, meaning);
     return meaning;
   }

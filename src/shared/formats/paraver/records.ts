@@ -7,6 +7,7 @@ import type { Header } from './header';
 import { Joins } from './joins';
 import { type Meanings, Use } from './meanings';
 import { Phases } from './phases';
+import { type Message, Streams } from './streams';
 import { digitsOfWideValue, isWideValue } from './wide-values';
 
 /** What comes first at one time, whatever the order of the lines. A call's level adds to its enter, and takes from its leave. */
@@ -23,6 +24,7 @@ export class ParaverRecords {
   private readonly phases: Phases;
   private readonly collectives: Collectives;
   private readonly joins: Joins;
+  private readonly streams: Streams;
   private readonly communicators = new Map<number, number>();
   private readonly fields = new Float64Array(COLLECTIVE_FIELDS);
   /** Paraver takes a thread for idle where it has no state. */
@@ -37,6 +39,7 @@ export class ParaverRecords {
     this.collectives = new Collectives(unsorted);
     this.phases = new Phases(unsorted, meanings);
     this.joins = new Joins(unsorted);
+    this.streams = new Streams(unsorted);
     this.idle = meanings.regionOfState(0);
   }
 
@@ -84,6 +87,7 @@ export class ParaverRecords {
       spool.add(track, from, Kind.enter, Tie.enter, barrier, CLOSING_BARRIER, 0, 0);
       spool.add(track, to, Kind.leave, Tie.leave - OUTLINED_LEVEL, NONE, CLOSING_BARRIER, 0, 0);
     });
+    this.streams.finish(Tie.inside, (message) => this.writeMessage(message));
   }
 
   private addEvents(track: Track, numbers: Float64Array, at: number, count: number): void {
@@ -111,6 +115,7 @@ export class ParaverRecords {
       else {
         const region = meanings.ofValue(meaning, value);
         spool.add(track, time, Kind.enter, Tie.enter + level, region, type, meaning.nests ? 0 : Flag.replaces, 0);
+        if (meaning.isOfGpu) this.streams.addCall(track, region);
         if (operation === NONE) operation = meanings.operations.get(region);
       }
     }
@@ -129,16 +134,22 @@ export class ParaverRecords {
 
   /** A message runs from when the program asked to send it until it has arrived. */
   private addMessage(sender: Track, numbers: Float64Array, at: number): Fault {
-    const { spool } = this.unsorted;
     const receiver = this.header.trackOf(numbers[at + 8], numbers[at + 9], numbers[at + 10]);
     const [posted, arrived, bytes, tag] = [numbers[at + 11], numbers[at + 12], numbers[at + 13], numbers[at + 14]];
     if (!receiver) return 'undefinedReference';
     if (!isTime(posted) || !isTime(arrived) || !(bytes < Infinity)) return 'damagedRecord';
+    const message = { sender, sent: numbers[at + 5], receiver, posted, arrived, tag, bytes };
+    if (sender !== receiver && sender.process === receiver.process) this.streams.addInnerMessage(message);
+    else this.writeMessage(message);
+    return null;
+  }
+
+  private writeMessage({ sender, sent, receiver, posted, arrived, tag, bytes }: Message): void {
+    const { spool } = this.unsorted;
     const request = posted < arrived ? this.messages++ : NONE;
-    spool.add(sender, numbers[at + 5], Kind.send, Tie.inside, receiver.id, tag, 0, Math.max(0, bytes));
+    spool.add(sender, sent, Kind.send, Tie.inside, receiver.id, tag, 0, Math.max(0, bytes));
     if (request !== NONE) spool.add(receiver, posted, Kind.postReceive, Tie.inside, 0, 0, 0, request);
     spool.add(receiver, arrived, Kind.receive, Tie.receive, sender.id, tag, 0, request);
-    return null;
   }
 }
 

@@ -42,10 +42,10 @@ export class Flows {
   }
 
   /** A flow within a process whose two ends are known: the kernels or runtime calls that begin at these times. */
-  joinSlices(from: Track, start: number, to: Track, end: number): void {
+  joinSlices(from: Track, start: number, to: Track, end: number, tie = 0): void {
     const { spool } = this.unsorted;
-    spool.add(from, start, Kind.flowStart, 0, 0, 0, Flag.ofSlice, this.joined);
-    spool.add(to, end, Kind.flowEnd, 0, 0, 0, Flag.ofSlice, this.joined++);
+    spool.add(from, start, Kind.flowStart, tie, 0, 0, Flag.ofSlice, this.joined);
+    spool.add(to, end, Kind.flowEnd, tie, 0, 0, Flag.ofSlice, this.joined++);
   }
 
   /** Once every track has its process. With `spanFiles`, parts that have no partner in their own file may find one in another. */

@@ -151,6 +151,11 @@ export class Records {
     this.doubles[4 * row] = time;
   }
 
+  /** Gives an attribute to whichever call is the innermost at its time. */
+  clearOwner(row: number): void {
+    this.integers[8 * row + 7] = 0;
+  }
+
   /** Makes a slice of an enter or of another slice. */
   setSlice(row: number, end: number, flags: number): void {
     this.set(row, this.time(row), Kind.slice, 0, this.a(row), 0, flags, end);
