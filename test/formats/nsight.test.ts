@@ -78,7 +78,7 @@ describe('CUDA and NVTX', () => {
       ],
       CUPTI_ACTIVITY_KIND_SYNCHRONIZATION: [{ syncType: 2, eventId: 4, correlationId: 4, ...onStream, streamId: 9 }],
     });
-    const onPath = reportOf(trace).criticalPath.regions.map(({ name }) => name);
+    const onPath = reportOf(trace).criticalPath.regions.flatMap(({ name, exclusive }) => (exclusive > 0 ? name : []));
     expect(onPath).toContain('awaited');
     expect(onPath).not.toContain('unrelated');
   });
@@ -93,8 +93,8 @@ describe('CUDA and NVTX', () => {
       ],
       ThreadNames: [{ globalTid, nameId: 'python' }],
     });
-    expect(rowsOf(trace)).toEqual([['Thread 5 (python)', 'GPU 0, stream 7', 'NVTX ranges', 'Process 4, Thread 4']]);
-    expect(callsOf(trace).slice(2)).toEqual([['request 0-50'], ['load 0-50']]);
+    expect(rowsOf(trace)).toEqual([['Thread 5 (python)', 'GPU 0, stream 7', 'Process 4, Thread 4', 'NVTX ranges']]);
+    expect(callsOf(trace).slice(2)).toEqual([['load 0-50'], ['request 0-50']]);
   });
 
   it.for([

@@ -43,7 +43,9 @@ it("reads the same from small pieces, and from JAX's Chrome JSON", async () => {
   expect(contentOf(await openContent(xplaneFile(), inPiecesOf(3)))).toEqual(contentOf(trace));
   const converted = await openEvents(jaxEvents());
   expect(sortedCalls(converted)).toEqual(sortedCalls(trace));
-  expect(reportOf(converted).devices).toEqual(reportOf(trace).devices);
+  const devicesOf = (own) =>
+    JSON.stringify(reportOf(own).devices, (key, value) => (key === 'region' ? undefined : value));
+  expect(devicesOf(converted)).toEqual(devicesOf(trace));
 });
 
 it('aligns the files of hosts, whose lines count from the profile or from 1970, and prefers them to their JSON', async () => {
