@@ -53,7 +53,8 @@ function savingOf(lab: Lab, fix: Fix, ticks: number): Saving | null {
 function stated(lab: Lab, { proposal, fix, alone, added, least, symptoms }: Trial): Stated {
   const { context } = lab;
   const saving = savingOf(lab, fix, Math.max(0, alone));
-  if (saving && added - alone >= least) saving.secondsAfterOthers = context.input.trace.seconds(added);
+  if (saving && added >= least && (alone < least || added - alone >= least))
+    saving.secondsAfterOthers = context.input.trace.seconds(added);
   return {
     // The time that the threads lose together.
     cost: fix.scenario?.removeDelays ? undefined : (Math.max(alone, added) * context.capacity) / context.runtime,

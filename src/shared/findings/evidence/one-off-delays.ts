@@ -1,10 +1,7 @@
 import { boundariesOf } from '../../analysis/iterations/iterations-layer';
 import type { Disturbance, Wave } from '../../analysis/waves/waves';
 import { groupBy, maxOf, minOf, sumOf } from '../../base/lists';
-import { firstAbove } from '../../base/sorted';
 import { median } from '../../base/statistics';
-import { type LocationIndex, NONE } from '../../trace/definitions';
-import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
 import { farmOf } from './farm';
 
@@ -17,7 +14,6 @@ const RECURS = 4;
 const TOWERS = 4;
 /** Most of a function's time, as a share. */
 const MOST = 0.8;
-const RANKS_COMPARED = 8;
 /** Delays keep a schedule if their longest distance is within this multiple of the shortest. */
 const REGULAR = 1.25;
 
@@ -44,26 +40,6 @@ function isRoutine({ input: { trace, spent } }: Context, delays: Disturbance[]):
   return own > MOST * sumOf(paths, (path) => total[path]) && sumOf(delays, ({ amplitude }) => amplitude) < MOST * own;
 }
 
-/** Whether most ranks computed about as long around then. Between many quick calls, any computation looks like a delay. */
-function isShared(
-  { input: { trace, communication } }: Context,
-  { rank, start, end, amplitude, region }: Disturbance,
-): boolean {
-  const { processes, regions } = trace.definitions;
-  if (region !== NONE && isRuntime(regions[region])) return false;
-  const { first, enter, leave } = communication.calls;
-  const longestWork = (location: LocationIndex) => {
-    let longest = 0;
-    const last = first[location + 1];
-    for (let call = firstAbove(enter, start, first[location] + 1, last); call < last && leave[call - 1] < end; call++)
-      longest = Math.max(longest, enter[call] - leave[call - 1]);
-    return longest;
-  };
-  const stride = Math.ceil(processes.length / RANKS_COMPARED);
-  const others = processes.filter((_, other) => other !== rank && other % stride === 0);
-  return median(others.map(({ firstLocation }) => longestWork(firstLocation))) > end - start - amplitude / 2;
-}
-
 /** The delays by origin, without those that belong to the program's routine. Other proposers explain those. */
 export function oneOffOrigins(context: Context): Disturbance[][] {
   const { found, iterations } = context.input;
@@ -73,11 +49,7 @@ export function oneOffOrigins(context: Context): Disturbance[][] {
     const boundaries = boundariesOf(iterations, delay.rank);
     const isInLoop =
       boundaries.length === 0 || (delay.end > boundaries[0] && delay.start < boundaries[boundaries.length - 1]);
-    return (
-      (isInLoop || isWave(delay)) &&
-      !isShared(context, delay) &&
-      (costOf(delay) > 0 || (context.missesWaiting && isStriking(context, delay)))
-    );
+    return (isInLoop || isWave(delay)) && (costOf(delay) > 0 || (context.missesWaiting && isStriking(context, delay)));
   });
   const irregular = groupBy(delays, ({ location, region }) => `${location} ${region}`).filter(
     (origin) => !keepsSchedule(origin) && !isRoutine(context, origin),
