@@ -131,9 +131,11 @@ export class HostWaits {
   private findFullQueues(): void {
     const { rank, all } = this;
     const { enter, leave } = rank.tables.calls;
-    const { end } = rank.activities;
+    const { end, launchStart } = rank.activities;
+    const isFarAhead = (activity: ActivityIndex) =>
+      activity + NEARLY_FULL_QUEUE < rank.span.end && launchStart[activity + NEARLY_FULL_QUEUE] < end[activity];
+    if (!rank.all.some(isFarAhead)) return;
     const launches = [...this.lastLaunchedBy];
-    if (launches.length < NEARLY_FULL_QUEUE) return;
     const slow =
       SLOW_LAUNCH_FACTOR *
       quantile(
@@ -145,7 +147,7 @@ export class HostWaits {
     for (const [call] of launches) {
       if (leave[call] - enter[call] <= slow) continue;
       if (firstAtLeast(launched, enter[call]) - firstAtLeast(finished, enter[call]) < NEARLY_FULL_QUEUE) continue;
-      const awaited = all.lastIn(enter[call], leave[call], (other) => rank.activities.launchStart[other] < enter[call]);
+      const awaited = all.lastIn(enter[call], leave[call], (other) => launchStart[other] < enter[call]);
       if (awaited !== NONE) this.add(call, awaited, HostWaitReason.fullQueue);
     }
   }

@@ -3,6 +3,7 @@ import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Process, type Role, type Ticks } from '../../trace/definitions';
 import { isOnDevice } from '../../trace/devices';
+import { OpenRequests } from '../../trace/open-requests';
 import { type CallIndex, type RecordIndex, RecordKind } from '../../trace/tables';
 import { regionOfCall } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
@@ -79,12 +80,12 @@ export class RankDevices {
   private readFlows(): void {
     const { records } = this.tables;
     const [first, end] = [firstRow(records, this.process), endRow(records, this.process)];
-    const starts = new Map<number, RecordIndex>();
+    const starts = new OpenRequests();
     for (let record = first; record < end; record++)
-      if (records.kind[record] === RecordKind.flowStart) starts.set(records.id[record], record);
+      if (records.kind[record] === RecordKind.flowStart) starts.put(records.id[record], record);
     for (let record = first; record < end; record++) {
-      const start = records.kind[record] === RecordKind.flowEnd ? starts.get(records.id[record]) : undefined;
-      if (start === undefined) continue;
+      const start = records.kind[record] === RecordKind.flowEnd ? starts.get(records.id[record]) : NONE;
+      if (start === NONE) continue;
       const [from, to] = [this.endOfFlow(start), this.endOfFlow(record)];
       if (from.activity !== NONE || to.activity !== NONE) this.flows.push({ from, to });
     }

@@ -44,7 +44,7 @@ function savingOf(lab: Lab, fix: Fix, ticks: number): Saving | null {
     secondsAfterOthers: null,
     change,
     isUpperBound,
-    isSampled: lab.isSampled,
+    isSampled: lab.isSampled || lab.isEstimated,
     basis: lab.basisOf(fix),
     ...(canBeShown && { scenario }),
   };

@@ -1,3 +1,4 @@
+import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { sumOf } from '../../base/lists';
 import { MeasuredRun } from '../../simulation/replay/measured-run';
 import { Replay } from '../../simulation/replay/replay';
@@ -11,12 +12,15 @@ import type { Fix } from './proposal';
 import { samplesOf } from './sample';
 import { busiestWork } from './totals-model';
 
+/** A run on devices needs only a few replays, so it is replayed whole up to this many times that size. Beyond, gains are estimates. */
+const WHOLE_DEVICE_RUNS = 25;
 /** An unchanged replay that is further off than this does not understand the run. */
 const MOST_ERROR = 0.1;
 
 /** Tries fixes on a run. It reads and replays nothing until it is asked to. Durations are ticks. */
 export class Lab {
   readonly isSampled: boolean;
+  readonly isEstimated: boolean;
   private readonly blindSpot: string | null;
   private readonly runtimes = new Map<string, number>();
   private prepared: { parts: Part[]; baseline: number; settledRuntime: number; error: string | null } | undefined;
@@ -28,7 +32,10 @@ export class Lab {
     private readonly settled: Scenario,
   ) {
     const { trace } = context.input;
-    this.isSampled = trace.events > mostEvents && !trace.definitions.isProfile;
+    const isLarge = trace.events > mostEvents && !trace.definitions.isProfile;
+    // A host runs ahead of its devices, so a cut through time would part launches from their kernels.
+    this.isSampled = isLarge && !onlyDrivesDevices(trace);
+    this.isEstimated = !this.isSampled && isLarge && trace.events > WHOLE_DEVICE_RUNS * mostEvents;
     this.blindSpot = blindSpotOf(context);
   }
 
@@ -48,7 +55,7 @@ export class Lab {
 
   /** Whether the fix is tried in a replay. */
   replays({ scenario }: Pick<Fix, 'scenario'>): boolean {
-    if (!scenario || this.blindSpot || this.context.input.trace.definitions.isProfile) return false;
+    if (!scenario || this.blindSpot || this.isEstimated || this.context.input.trace.definitions.isProfile) return false;
     // A sample does not hold what happened only once.
     return !(this.isSampled && scenario.removeDelays) && !this.prepare().error;
   }
