@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { wavesLayer } from '../../src/shared/analysis/waves/waves-layer';
+import { analysisOf, simulate } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 import { chain, halo, MS, oneWay, ring, torus, wavesOf } from './halo';
@@ -236,4 +238,40 @@ test('ranks that start slowly and speed up later are not delayed, unless beyond 
   const work = (rank, iteration) => (rank < 6 && iteration < 9 ? 18 : 9);
   expect(wavesOf(halo({ work }))).toMatchObject({ waves: [], disturbances: [] });
   expect(only(wavesOf(halo({ work, delays: [[2, 4, 50]] })))).toMatchObject({ rank: 2, amplitude: 50 * MS });
+});
+
+describe('ordinary computation is no delay', () => {
+  const delaysIn = (skeleton) => {
+    const { waves, disturbanceCount } = analysisOf(
+      simulate(skeleton, { ranks: 8, iterations: 12, noise: '1%' }).toTrace(),
+    ).layer(wavesLayer);
+    return waves.length + disturbanceCount;
+  };
+
+  test('between many quick exchanges, some of which take no time', () => {
+    const skeleton = (mpi) =>
+      mpi.iterate(() => {
+        mpi.compute(50e-6);
+        const peers = [mpi.rank - 1, mpi.rank + 1].filter((peer) => peer >= 0 && peer < mpi.size);
+        for (let value = 0; value < 30; value++)
+          mpi.waitall(peers.flatMap((peer) => [mpi.irecv(peer), mpi.isend(peer, 8)]));
+      });
+    expect(delaysIn(skeleton)).toBe(0);
+  });
+
+  test("before a pipeline's first block", () => {
+    const skeleton = (mpi) => {
+      mpi.barrier();
+      mpi.iterate(() => {
+        mpi.compute(0.02);
+        for (let block = 0; block < 6; block++) {
+          if (mpi.rank > 0) mpi.recv(mpi.rank - 1);
+          mpi.compute(0.007);
+          if (mpi.rank < mpi.size - 1) mpi.send(mpi.rank + 1, 8);
+        }
+        mpi.allreduce(8);
+      });
+    };
+    expect(delaysIn(skeleton)).toBe(0);
+  });
 });

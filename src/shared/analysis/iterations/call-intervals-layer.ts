@@ -1,8 +1,9 @@
 import type { Trace } from '../../index/trace';
 import { correctedTime } from '../../trace/clock-map';
+import type { Ticks } from '../../trace/definitions';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
-import type { CallIndex } from '../../trace/tables';
+import type { CallIndex, SendIndex } from '../../trace/tables';
 import { OperationFlag, RecordKind } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
@@ -83,6 +84,10 @@ function usualWaits({ calls }: Communication, sites: Sites, waits: Waits) {
   return { usualWait, siteRecurs };
 }
 
+/** In a simulated run a post takes no time, and so has the time of the call that completes it. */
+const isPostedBefore = (sends: Communication['sends'], send: SendIndex, call: CallIndex, enter: Ticks) =>
+  sends.posted[send] < enter || (sends.posted[send] === enter && sends.call[send] === call);
+
 function groupIntervals(
   trace: Trace,
   communication: Communication,
@@ -115,7 +120,7 @@ function groupIntervals(
       const enter = calls.enter[call];
       // Posts have no row in `calls`, yet they tell the first MPI_Waitany of an exchange from the rest.
       let posts = 0;
-      for (; send < sends.first[location + 1] && sends.posted[send] < enter; send++)
+      for (; send < sends.first[location + 1] && isPostedBefore(sends, send, call, enter); send++)
         posts |= sends.flags[send] & OperationFlag.nonBlocking;
       if (before === NONE) continue;
       const start = enter - sites.lengthOfCall[call];

@@ -132,8 +132,11 @@ export function findDelays(
   return { delays, threshold: thresholds[main], noise: noise.mean[main] / iteration, sharedSlowdowns };
 }
 
-/** By group: its median, or its kind's if it does not recur. */
-function usualLengths({ groups, groupOfCall, lengthOfCall, kindCount }: CallIntervals): Float64Array {
+/**
+ * By group: its median. One that does not recur may be as long as its kind is on all ranks, or as the loop's own way to the
+ * same site, since the first iteration comes to that site from another call.
+ */
+function usualLengths({ groups, groupOfCall, lengthOfCall, kindCount, siteRecurs }: CallIntervals): Float64Array {
   const needed = new Uint8Array(kindCount);
   for (let group = 0; group < groups.length; group++)
     if (groups.count[group] < LEAST_REPEATS) needed[groups.kind[group]] = 1;
@@ -142,8 +145,12 @@ function usualLengths({ groups, groupOfCall, lengthOfCall, kindCount }: CallInte
   const ofKind = new Float64Array(kindCount).map((_, kind) =>
     lengths.sizes[kind] >= LEAST_REPEATS ? lengths.quantile(kind, 0.5) : 0,
   );
+  const ofSite = new Float64Array(siteRecurs.length);
+  for (let group = 0; group < groups.length; group++)
+    if (groups.count[group] >= LEAST_REPEATS)
+      ofSite[groups.site[group]] = Math.max(ofSite[groups.site[group]], groups.median[group]);
   return groups.median.map((median, group) =>
-    groups.count[group] >= LEAST_REPEATS ? median : ofKind[groups.kind[group]],
+    groups.count[group] >= LEAST_REPEATS ? median : Math.max(ofKind[groups.kind[group]], ofSite[groups.site[group]]),
   );
 }
 
