@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Engine } from '../../src/main/engine/engine';
 import { exportTarget } from '../../src/main/engine/export-target';
@@ -131,6 +131,26 @@ describe.skipIf(sharedIsMissing)('converting', () => {
       expect(contentOf(await openTrace(written), nests)).toEqual(contentOf(original, nests));
     }),
   );
+
+  it('on several threads writes the same bytes as on one', () =>
+    withEngine(async ({ folder, convert }) => {
+      const source = publicTrace('otf2/school-mpi-io');
+      const threaded = new Engine({
+        cacheFolder: join(folder, 'cache'),
+        buildId: 'test',
+        workerFile: resolve('out/main/worker.js'),
+      });
+      // With a viewer, even a small trace goes to other threads.
+      threaded.connect({});
+      const target = exportTarget(join(folder, 'several'), { inputs: [] });
+      await threaded.convert(source, target).finally(() => threaded.dispose());
+      const filesOf = (anchor) =>
+        readdirSync(dirname(anchor), { recursive: true })
+          .filter((name) => name.includes('.'))
+          .sort()
+          .map((name) => [name, readFileSync(join(dirname(anchor), name), 'hex')]);
+      expect(filesOf(target.path)).toEqual(filesOf(await convert(source, 'one')));
+    }));
 
   it('spans chunks', () =>
     withEngine(async ({ folder, convert }) => {

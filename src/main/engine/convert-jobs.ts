@@ -1,7 +1,8 @@
 import type { Matches } from '../../shared/analysis/matching/communication';
 import type { Cut } from '../../shared/convert/cut';
 import { excerptOf } from '../../shared/convert/excerpt';
-import { writeOtf2 } from '../../shared/convert/otf2/write-otf2';
+import { ArchiveWriter, type WrittenEvents } from '../../shared/convert/otf2/write-otf2';
+import { filesNamedIn } from '../../shared/convert/otf2/write-record';
 import { playback } from '../../shared/convert/playback';
 import { markersWithWarnings } from '../../shared/convert/warning-markers';
 import { writeChrome } from '../../shared/convert/write-chrome';
@@ -33,22 +34,38 @@ export function indexExcerpt({ index, matched, cut, folder }: MatchedTrace & { c
   return { version: INDEX_VERSION, definitions, defects, plans, blocks };
 }
 
-export function exportTrace({
-  index,
-  matched,
-  format,
-  folder,
-  name,
-}: MatchedTrace & { format: 'otf2' | 'json'; folder: string; name: string }): void {
+export interface ExportJob extends MatchedTrace {
+  folder: string;
+  name: string;
+}
+
+export function exportChrome({ index, matched, folder, name }: ExportJob): void {
+  writeChrome(outputTo(folder)(name), traceOf(index), matched);
+}
+
+function archiveOf({ index, matched, folder, name }: ExportJob): ArchiveWriter {
   const trace = traceOf(index);
-  const output = outputTo(folder);
-  if (format === 'json') writeChrome(output(name), trace, matched);
-  else
-    writeOtf2(
-      output,
-      name,
-      { ...trace.definitions, markers: markersWithWarnings(trace) },
-      trace.extent.whole.from,
-      playback(trace, matched, excerptOf(trace, matched, {})),
-    );
+  const definitions = { ...trace.definitions, markers: markersWithWarnings(trace) };
+  return new ArchiveWriter(outputTo(folder), name, definitions, trace.extent.whole.from, filesNamedIn(matched.records));
+}
+
+function* takeTurns(taken: Int32Array, count: number): Generator<number> {
+  for (let next = Atomics.add(taken, 0, 1); next < count; next = Atomics.add(taken, 0, 1)) yield next;
+}
+
+/** `taken` counts the locations that some thread has begun, in shared memory. */
+export function exportEvents({ taken, ...job }: ExportJob & { taken: Int32Array }): WrittenEvents {
+  const trace = traceOf(job.index);
+  const { length } = trace.definitions.locations;
+  const source = playback(trace, job.matched, excerptOf(trace, job.matched, {}));
+  try {
+    return archiveOf(job).writeEvents(source, takeTurns(taken, length));
+  } finally {
+    // After a failure, the other threads need not go on.
+    Atomics.store(taken, 0, length);
+  }
+}
+
+export function exportDefinitions({ written, ...job }: ExportJob & { written: WrittenEvents[] }): void {
+  archiveOf(job).finish(written);
 }

@@ -3,6 +3,7 @@ import type { TraceListener, ViewerService } from '../../shared/rpc/protocol';
 import type { CachedTrace } from '../../shared/rpc/services';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/rpc/tasks';
 import { Cache, defaultCacheFolder, defaultCacheLimit } from './cache';
+import { exportTrace } from './converting';
 import type { ExportTarget } from './export-target';
 import { writeTrace } from './export-target';
 import { refuseToReplaceInputs } from './inputs';
@@ -113,9 +114,7 @@ export class Engine {
     const { signal } = this.disposal;
     return this.track(
       withMatchedTrace(this.open.bind(this), path, emit, signal, (trace, inline) =>
-        writeTrace(target, (folder) =>
-          this.threads.run('exportTrace', { ...trace, ...target, folder }, { inline, signal }),
-        ),
+        writeTrace(target, (folder) => exportTrace(this.threads, { ...trace, ...target, folder }, { inline, signal })),
       ),
     );
   }

@@ -27,7 +27,9 @@ const jobs = {
   answer: lazy(analysis, 'answer'),
   draw: lazy(analysis, 'draw'),
   indexExcerpt: lazy(conversion, 'indexExcerpt'),
-  exportTrace: lazy(conversion, 'exportTrace'),
+  exportChrome: lazy(conversion, 'exportChrome'),
+  exportEvents: lazy(conversion, 'exportEvents'),
+  exportDefinitions: lazy(conversion, 'exportDefinitions'),
   writeRun: lazy(() => import('./run-job'), 'writeRun'),
 };
 

@@ -1,6 +1,5 @@
 import type { Matches } from '../analysis/matching/communication';
 import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
-import { locationOfRow } from '../analysis/matching/rows';
 import { type LocationIndex, NONE, type Process, type Ticks } from '../trace/definitions';
 import { GrowingTable, type Table } from '../trace/table';
 import { OperationFlag, RecordKind } from '../trace/tables';
@@ -25,8 +24,18 @@ const agendaSchema = { time: 'f64', enter: 'f64', call: 'i32', item: 'u8', row: 
  */
 export const Queue = { sends: 0, receives: 1, collectives: 2, inCalls: 3, records: 4 } as const;
 
-/** `queues` lists the rows of each `Queue`, and `place` is a row's position among all. */
-export type Agenda = Table<typeof agendaSchema> & { queues: Int32Array[]; place: Int32Array };
+export const QUEUES = Object.keys(Queue).length;
+
+type Entries = Table<typeof agendaSchema>;
+
+export interface Agenda {
+  entries: Entries;
+  /** By entry: its position among all, and the one after it in its queue, or NONE. */
+  place: Int32Array;
+  next: Int32Array;
+  /** By queue: the first entry that is still to be played, or NONE. */
+  heads: Int32Array;
+}
 
 const operationItems = [
   { name: 'sends', post: Item.send, complete: Item.completeSend },
@@ -34,14 +43,16 @@ const operationItems = [
   { name: 'collectives', post: Item.postCollective, complete: Item.collective },
 ] as const;
 
-/** The queue of the posts of an item's table, or NONE for a record. */
-export const postsOf = (item: number): number =>
-  operationItems.findIndex(({ post, complete }) => item === post || item === complete);
+/** By item: the queue of the posts of its table, or NONE for a record. */
+export const postQueues = Object.values(Item).map((item) =>
+  operationItems.findIndex(({ post, complete }) => item === post || item === complete),
+);
 
 /** The operations and records of a location, as the single events that they were made from, in time order. */
 export function agendaOf(communication: Matches, excerpt: Excerpt, location: LocationIndex, process: Process): Agenda {
   const { calls, records } = communication;
   const { range, dropped } = excerpt;
+  const isOwnCall = (call: number) => call >= calls.first[location] && call < calls.first[location + 1];
   const agenda = new GrowingTable(agendaSchema);
   const add = (
     item: number,
@@ -55,25 +66,25 @@ export function agendaOf(communication: Matches, excerpt: Excerpt, location: Loc
     rows.time[at] = Math.min(Math.max(time, range.from), range.to);
     rows.enter[at] = enter;
     rows.call[at] = call;
-    rows.queue[at] = item === Item.record ? Queue.records : call === NONE ? postsOf(item) : Queue.inCalls;
+    rows.queue[at] = item === Item.record ? Queue.records : call === NONE ? postQueues[item] : Queue.inCalls;
     rows.item[at] = item;
     rows.row[at] = row;
   };
 
   for (const { name, post, complete } of operationItems) {
     const { first, posted, time, call, flags } = communication[name];
+    const [isSend, isDropped] = [name === 'sends', dropped[name]];
     // A request may be posted on one thread and completed on another.
     for (let row = first[process.firstLocation]; row < first[process.firstLocation + process.locationCount]; row++) {
       // No format can hold a collective without its members, and reading infers it anew.
-      if (dropped[name][row] || (name === 'collectives' && hasUnknownMembers(communication[name].operation[row])))
+      if (isDropped[row] || (name === 'collectives' && hasUnknownMembers(communication.collectives.operation[row])))
         continue;
-      const isSend = name === 'sends';
       const isSplit = (flags[row] & OperationFlag.nonBlocking) !== 0;
       if (row >= first[location] && row < first[location + 1]) {
         if (isSplit) add(post, row, isSend ? time[row] : posted[row], NONE, posted[row]);
         else if (isSend) add(post, row, time[row], call[row], posted[row]);
       }
-      if (call[row] === NONE || (isSend && !isSplit) || locationOfRow(calls, call[row], process) !== location) continue;
+      if (call[row] === NONE || (isSend && !isSplit) || !isOwnCall(call[row])) continue;
       add(complete, row, isSend ? calls.leave[call[row]] : time[row], call[row]);
     }
   }
@@ -84,16 +95,27 @@ export function agendaOf(communication: Matches, excerpt: Excerpt, location: Loc
       add(Item.record, row, records.time[row], records.call[row]);
   }
 
-  const { time, enter, call, queue } = agenda.rows;
+  return inQueues(agenda.view());
+}
+
+function inQueues(entries: Entries): Agenda {
+  const { length, time, enter, call, item, queue } = entries;
   // Records keep their own order, which matters for tasks.
   const isRecord = (at: number) => Number(queue[at] === Queue.records);
   const byCall = (a: number, b: number) =>
     isRecord(a) - isRecord(b) || (isRecord(a) ? 0 : enter[a] - enter[b] || call[a] - call[b]);
-  const order = Int32Array.from({ length: agenda.length }, (_, at) => at).sort(
-    (a, b) => time[a] - time[b] || byCall(a, b) || a - b,
-  );
-  const place = new Int32Array(order.length);
-  for (let position = 0; position < order.length; position++) place[order[position]] = position;
-  const queues = Object.values(Queue).map((own) => order.filter((at) => queue[at] === own));
-  return { ...agenda.view(), queues, place };
+  // The entries of one item are nearly in order. A plain array's sort merges such runs, where a typed array's cannot.
+  const order: number[] = [];
+  for (const each of Object.values(Item)) for (let at = 0; at < length; at++) if (item[at] === each) order.push(at);
+  order.sort((a, b) => (time[a] < time[b] ? -1 : time[a] > time[b] ? 1 : byCall(a, b) || a - b));
+  const place = new Int32Array(length);
+  const next = new Int32Array(length);
+  const heads = new Int32Array(QUEUES).fill(NONE);
+  for (let position = length - 1; position >= 0; position--) {
+    const at = order[position];
+    place[at] = position;
+    next[at] = heads[queue[at]];
+    heads[queue[at]] = at;
+  }
+  return { entries, place, next, heads };
 }

@@ -1,6 +1,6 @@
 import type { Matches } from '../analysis/matching/communication';
 import { NONE } from '../trace/definitions';
-import type { EventSink } from '../trace/event-sink';
+import type { EventSink, OperationSink } from '../trace/event-sink';
 import { OperationFlag, RecordKind, RequestKind, taskKey } from '../trace/tables';
 import { Item } from './agenda';
 import type { Excerpt } from './excerpt';
@@ -33,61 +33,66 @@ function playRecord({ records }: Matches, excerpt: Excerpt, row: number, sink: E
   sink.record(kind, subject, peer, id, records.value[row]);
 }
 
-/** Plays one entry of an agenda. A request's id is made from its row, so it is unique in the trace. */
+const newRank = ({ newRanks }: Excerpt, old: number) => (old === NONE ? NONE : (newRanks[old] ?? NONE));
+
+/** A request's id is made from its row, so it is unique in the trace. */
+const requestOf = (flags: Uint8Array, row: number, kind: number) =>
+  flags[row] & OperationFlag.nonBlocking ? row * 3 + kind : NONE;
+
+function cancelIfSo(operations: OperationSink, flags: Uint8Array, row: number, kind: number): void {
+  if (flags[row] & OperationFlag.cancelled) operations.cancel(requestOf(flags, row, kind));
+}
+
+/** Plays one entry of an agenda. */
 export function playItem(communication: Matches, excerpt: Excerpt, item: number, row: number, sink: EventSink): void {
   const { sends, receives, collectives } = communication;
   const { operations } = sink;
-  const rank = (old: number) => excerpt.newRanks[old] ?? NONE;
-  const request = (flags: Uint8Array, kind: number) => (flags[row] & OperationFlag.nonBlocking ? row * 3 + kind : NONE);
-  const cancelIfSo = (flags: Uint8Array, kind: number) => {
-    if (flags[row] & OperationFlag.cancelled) operations.cancel(request(flags, kind));
-  };
   switch (item) {
     case Item.send: {
       const inferred = sends.flags[row] & OperationFlag.inferred;
       operations.send(
-        rank(sends.peer[row]),
+        newRank(excerpt, sends.peer[row]),
         sends.communicator[row],
         sends.tag[row],
         sends.bytes[row],
-        request(sends.flags, RequestKind.send),
+        requestOf(sends.flags, row, RequestKind.send),
         inferred,
       );
-      cancelIfSo(sends.flags, RequestKind.send);
+      cancelIfSo(operations, sends.flags, row, RequestKind.send);
       break;
     }
     case Item.completeSend:
-      operations.completeSend(request(sends.flags, RequestKind.send));
+      operations.completeSend(requestOf(sends.flags, row, RequestKind.send));
       break;
     case Item.postReceive:
-      operations.postReceive(request(receives.flags, RequestKind.receive));
-      cancelIfSo(receives.flags, RequestKind.receive);
+      operations.postReceive(requestOf(receives.flags, row, RequestKind.receive));
+      cancelIfSo(operations, receives.flags, row, RequestKind.receive);
       break;
     case Item.receive: {
       const inferred = receives.flags[row] & OperationFlag.inferred;
       operations.receive(
-        rank(receives.peer[row]),
+        newRank(excerpt, receives.peer[row]),
         receives.communicator[row],
         receives.tag[row],
-        request(receives.flags, RequestKind.receive),
+        requestOf(receives.flags, row, RequestKind.receive),
         inferred,
         sends.bytes[communication.sendOfReceive[row]] ?? 0,
       );
       break;
     }
     case Item.postCollective:
-      operations.postCollective(request(collectives.flags, RequestKind.collective));
-      cancelIfSo(collectives.flags, RequestKind.collective);
+      operations.postCollective(requestOf(collectives.flags, row, RequestKind.collective));
+      cancelIfSo(operations, collectives.flags, row, RequestKind.collective);
       break;
     case Item.collective: {
       const { operation, communicator, root, sent, received, flags } = collectives;
       operations.collective(
         operation[row],
         communicator[row],
-        rank(root[row]),
+        newRank(excerpt, root[row]),
         sent[row],
         received[row],
-        request(flags, RequestKind.collective),
+        requestOf(flags, row, RequestKind.collective),
       );
       break;
     }

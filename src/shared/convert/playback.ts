@@ -7,7 +7,7 @@ import type { EventSink, EventSource } from '../trace/event-sink';
 import { isRuntime } from '../trace/regions';
 import { isEnter } from '../trace/steps';
 import { RecordKind, type Rows } from '../trace/tables';
-import { type Agenda, agendaOf, postsOf, Queue } from './agenda';
+import { type Agenda, agendaOf, postQueues, QUEUES, Queue } from './agenda';
 import type { Excerpt } from './excerpt';
 import { keepsTasks, playItem } from './play-item';
 
@@ -20,9 +20,8 @@ class Player {
   private readonly agenda: Agenda;
   private readonly samples: Rows<'samples'>;
   private readonly attributes: Rows<'attributes'>;
+  private readonly hasValues: boolean;
   private readonly taskSwitches = new Set<Ticks>();
-  /** By queue: how many were played. */
-  private readonly played = Object.values(Queue).map(() => 0);
   /** What was played since the last step: the row of its call, and whether there was a post. */
   private heldCall = NONE;
   private holdsPost = false;
@@ -37,6 +36,8 @@ class Player {
     private readonly trace: Trace,
     private readonly communication: Matches,
     private readonly excerpt: Excerpt,
+    /** By region. */
+    private readonly isRuntime: boolean[],
     private readonly location: LocationIndex,
     private readonly sink: EventSink,
   ) {
@@ -45,6 +46,7 @@ class Player {
     this.agenda = agendaOf(communication, excerpt, location, processes[locations[location].rank]);
     this.samples = trace.read('samples', location, from, to);
     this.attributes = trace.read('attributes', location, from, to);
+    this.hasValues = this.samples.length + this.attributes.length > 0;
     this.nextSample = firstAtLeast(this.samples.time, from);
     this.nextAttribute = firstAtLeast(this.attributes.time, from);
     const { first, kind, time } = communication.records;
@@ -105,61 +107,61 @@ class Player {
 
   /** Plays all that comes before a step at `time`. */
   private playUpTo(time: Ticks, beforeEnter: boolean): void {
-    const { agenda } = this;
+    const { entries, heads, place } = this.agenda;
     for (;;) {
       let next = NONE;
-      for (let queue = 0; queue < agenda.queues.length; queue++) {
-        const at = this.headOf(queue);
-        if (at === NONE || agenda.time[at] > time || (next !== NONE && agenda.place[next] < agenda.place[at])) continue;
-        if (agenda.time[at] < time || this.belongsHere(at, beforeEnter)) next = at;
+      for (let queue = 0; queue < QUEUES; queue++) {
+        const at = heads[queue];
+        if (at === NONE || entries.time[at] > time || (next !== NONE && place[next] < place[at])) continue;
+        if (entries.time[at] < time || this.belongsHere(at, beforeEnter)) next = at;
       }
       if (next === NONE) break;
-      if (agenda.queue[next] === Queue.inCalls) this.playPostsBefore(next);
+      if (entries.queue[next] === Queue.inCalls) this.playPostsBefore(next);
       this.playEntry(next);
     }
-    this.playValues(Math.min(time, this.excerpt.range.to));
-  }
-
-  private headOf(queue: number): number {
-    const rows = this.agenda.queues[queue];
-    return this.played[queue] < rows.length ? rows[this.played[queue]] : NONE;
+    if (this.hasValues) this.playValues(Math.min(time, this.excerpt.range.to));
   }
 
   /** Messages are matched in the order of posting, so an operation never overtakes a post that found no call. */
   private playPostsBefore(at: number): void {
-    const { item, row, time } = this.agenda;
-    const queue = postsOf(item[at]);
-    for (let post = this.headOf(queue); post !== NONE; post = this.headOf(queue)) {
+    const { entries, heads } = this.agenda;
+    const { item, row, time } = entries;
+    const queue = postQueues[item[at]];
+    for (let post = heads[queue]; post !== NONE; post = heads[queue]) {
       if (time[post] > time[at] || row[post] > row[at]) return;
       this.playEntry(post);
     }
   }
 
   private playEntry(at: number): void {
-    const { agenda, sink } = this;
-    const queue = agenda.queue[at];
-    this.played[queue]++;
-    if (queue === Queue.inCalls) this.heldCall = agenda.call[at];
+    const { entries, heads, next } = this.agenda;
+    const queue = entries.queue[at];
+    heads[queue] = next[at];
+    if (queue === Queue.inCalls) this.heldCall = entries.call[at];
     else if (queue !== Queue.records) this.holdsPost = true;
-    this.playValues(agenda.time[at]);
-    playItem(this.communication, this.excerpt, agenda.item[at], agenda.row[at], sink.at(agenda.time[at]));
-    sink.events++;
+    if (this.hasValues) this.playValues(entries.time[at]);
+    playItem(this.communication, this.excerpt, entries.item[at], entries.row[at], this.sink.at(entries.time[at]));
+    this.sink.events++;
   }
 
   /** Among steps at one time, an event goes into the call that it was recorded in. */
   private belongsHere(at: number, beforeEnter: boolean): boolean {
-    const { agenda, path } = this;
+    const { path } = this;
+    const { entries } = this.agenda;
     const { calls } = this.communication;
     const { depth, region } = this.trace.callTree;
-    const [call, queue, time] = [agenda.call[at], agenda.queue[at], agenda.time[at]];
+    const call = entries.call[at];
+    const queue = entries.queue[at];
+    const time = entries.time[at];
     if (queue === Queue.records && call === NONE) return beforeEnter;
-    if (agenda.enter[at] < this.excerpt.range.from) return true;
-    const current = path === ROOT ? null : this.trace.definitions.regions[region[path]];
-    if (!current || !isRuntime(current)) return call !== NONE && calls.path[call] === path;
-    if (this.enterTimes[depth[path]] !== agenda.enter[at] || (call !== NONE && calls.path[call] !== path)) return false;
-    if (beforeEnter || agenda.enter[at] < time) return true;
+    if (entries.enter[at] < this.excerpt.range.from) return true;
+    if (path === ROOT || !this.isRuntime[region[path]]) return call !== NONE && calls.path[call] === path;
+    if (this.enterTimes[depth[path]] !== entries.enter[at] || (call !== NONE && calls.path[call] !== path))
+      return false;
+    if (beforeEnter || entries.enter[at] < time) return true;
     // This call has no length, so others may have begun at the same time.
-    if (call === NONE) return current.role === postingRoles[queue] ? !this.holdsPost : !rolesOfOthers.has(current.role);
+    const { role } = this.trace.definitions.regions[region[path]];
+    if (call === NONE) return role === postingRoles[queue] ? !this.holdsPost : !rolesOfOthers.has(role);
     return calls.leave[call] === time && (this.heldCall === NONE || this.heldCall === call);
   }
 
@@ -183,5 +185,7 @@ class Player {
 
 /** The events of an excerpt, by its own locations. Calls that cross an edge of its range are clipped there. */
 export function playback(trace: Trace, communication: Matches, excerpt: Excerpt): EventSource {
-  return (location, sink) => new Player(trace, communication, excerpt, excerpt.locations[location], sink).play();
+  const runtimes = trace.definitions.regions.map(isRuntime);
+  return (location, sink) =>
+    new Player(trace, communication, excerpt, runtimes, excerpt.locations[location], sink).play();
 }

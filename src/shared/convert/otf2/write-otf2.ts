@@ -1,6 +1,6 @@
 import { InputError } from '../../base/input-error';
 import { CHUNK_MAGIC, END_OF_FILE, LITTLE_ENDIAN } from '../../formats/otf2/chunks';
-import { type Definitions, NONE, type Ticks } from '../../trace/definitions';
+import { type Definitions, type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { EventSource } from '../../trace/event-sink';
 import type { Output, OutputFile } from '../output';
 import { ChunkWriter } from './chunk-writer';
@@ -53,7 +53,71 @@ function writeMarkers(out: ChunkWriter, { markers }: Definitions, shift: number)
   }
 }
 
-/** Writes NAME.otf2, NAME.def and the folder NAME. No event may be earlier than `start`. The anchor comes last. */
+/** What the definitions must know of the events that one thread wrote. */
+export interface WrittenEvents extends Pick<EventWriter, 'first' | 'last' | 'textAttributes'> {
+  counts: Map<LocationIndex, number>;
+}
+
+/** Writes NAME.otf2, NAME.def and the folder NAME. Several threads may each write the events of some locations. */
+export class ArchiveWriter {
+  private readonly layout: Layout;
+  private readonly out: ChunkWriter;
+
+  /** No event may be earlier than `start`. Threads must agree on the `files` that I/O events name, so they list them. */
+  constructor(
+    private readonly output: Output,
+    private readonly name: string,
+    private readonly definitions: Definitions,
+    start: Ticks,
+    files: Iterable<number> = [],
+  ) {
+    // The largest group must fit in one chunk.
+    const chunkBytes = Math.max(SMALLEST_CHUNK, 5 * definitions.locations.length + 1024);
+    if (chunkBytes > LARGEST_CHUNK) throw new InputError('The trace has too many locations for OTF2; cut it by ranks.');
+    this.out = new ChunkWriter(chunkBytes, false);
+    this.layout = new Layout(definitions, start);
+    for (const file of files) this.layout.fileId(file);
+  }
+
+  writeEvents(source: EventSource, locations: Iterable<LocationIndex>): WrittenEvents {
+    const { definitions, name } = this;
+    const events = new EventWriter(definitions, this.layout);
+    const counts = new Map<LocationIndex, number>();
+    for (const location of locations) {
+      // The reference library complains of a location without this file.
+      this.writeDefinitions(`${name}/${location}.def`, () => {});
+      const file = this.output(`${name}/${location}.evt`);
+      counts.set(
+        location,
+        events.write(file, definitions.locations[location].rank, () => source(location, events)),
+      );
+    }
+    return { counts, first: events.first, last: events.last, textAttributes: events.textAttributes };
+  }
+
+  /** The anchor comes last. */
+  finish(written: WrittenEvents[]): void {
+    const { definitions, layout, name, out } = this;
+    const counts = definitions.locations.map(() => 0);
+    for (const [location, count] of written.flatMap((part) => [...part.counts])) counts[location] = count;
+    const textAttributes = new Set(written.flatMap((part) => [...part.textAttributes]));
+    const times = written.flatMap(({ first, last }) => (first <= last ? [first, last] : []));
+    const [first, last] = times.length > 0 ? [Math.min(...times), Math.max(...times)] : [0, 0];
+    const global = new DefinitionWriter(out, definitions, layout);
+    this.writeDefinitions(`${name}.def`, () => global.write(first, last, counts, textAttributes));
+    if (definitions.markers.length > 0)
+      this.writeDefinitions(`${name}.marker`, () => writeMarkers(out, definitions, layout.shift));
+    writeAnchor(this.output(`${name}.otf2`), definitions, out.bytes.length, global.count);
+  }
+
+  private writeDefinitions(path: string, fill: () => void): void {
+    this.out.open(this.output(path));
+    fill();
+    this.out.close();
+  }
+}
+
+/** A whole archive, on this thread. */
 export function writeOtf2(
   output: Output,
   name: string,
@@ -61,27 +125,6 @@ export function writeOtf2(
   start: Ticks,
   source: EventSource,
 ): void {
-  // The largest group must fit in one chunk.
-  const chunkBytes = Math.max(SMALLEST_CHUNK, 5 * definitions.locations.length + 1024);
-  if (chunkBytes > LARGEST_CHUNK) throw new InputError('The trace has too many locations for OTF2; cut it by ranks.');
-  const layout = new Layout(definitions, start);
-  const events = new EventWriter(definitions, layout);
-  const out = new ChunkWriter(chunkBytes, false);
-  const writeDefinitions = (path: string, fill: () => void) => {
-    out.open(output(path));
-    fill();
-    out.close();
-  };
-
-  const eventCounts = definitions.locations.map(({ rank }, location) => {
-    // The reference library complains of a location without this file.
-    writeDefinitions(`${name}/${location}.def`, () => {});
-    return events.write(output(`${name}/${location}.evt`), rank, () => source(location, events));
-  });
-  const global = new DefinitionWriter(out, definitions, layout);
-  const [first, last] = events.first <= events.last ? [events.first, events.last] : [0, 0];
-  writeDefinitions(`${name}.def`, () => global.write(first, last, eventCounts, events.textAttributes));
-  if (definitions.markers.length > 0)
-    writeDefinitions(`${name}.marker`, () => writeMarkers(out, definitions, layout.shift));
-  writeAnchor(output(`${name}.otf2`), definitions, chunkBytes, global.count);
+  const archive = new ArchiveWriter(output, name, definitions, start);
+  archive.finish([archive.writeEvents(source, definitions.locations.keys())]);
 }

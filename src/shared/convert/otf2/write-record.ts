@@ -1,6 +1,6 @@
 import { EventId } from '../../formats/otf2/event-ids';
 import { type Definitions, NONE } from '../../trace/definitions';
-import { RecordKind } from '../../trace/tables';
+import { RecordKind, type Rows } from '../../trace/tables';
 import type { ChunkWriter } from './chunk-writer';
 import { FlowParameter, groupIdOf, type Layout } from './layout';
 
@@ -88,4 +88,12 @@ const writers: Record<number, Writer | undefined> = {
 
 export function writeRecord(to: RecordTarget, row: Row): void {
   writers[row.kind]?.(to, row).end();
+}
+
+/** The strings that name the files of I/O records. */
+export function filesNamedIn({ length, kind, subject }: Rows<'records'>): Set<number> {
+  const kinds: number[] = [RecordKind.read, RecordKind.write, RecordKind.ioComplete];
+  const files = new Set<number>();
+  for (let row = 0; row < length; row++) if (kinds.includes(kind[row])) files.add(subject[row]);
+  return files;
 }
