@@ -49,7 +49,7 @@ class Rank {
     const start = this.now;
     this.now += own / 2;
     inside();
-    this.now += (own * (0.5 + this.random.next())) / 2;
+    this.now += (own * (0.5 + this.random())) / 2;
     const id = ++this.correlation;
     const args =
       cat === 'cuda_runtime'
@@ -87,13 +87,7 @@ class Rank {
   compute(operator, layer, thread, slowness) {
     const launch = this.operator(operator, thread);
     const start = Math.max(launch.start + 5, this.free[COMPUTE] + 1);
-    this.kernel(
-      kernelOf(layer),
-      COMPUTE,
-      launch,
-      start,
-      start + slowness * (20 + (layer % 7) * 5 + this.random.next()),
-    );
+    this.kernel(kernelOf(layer), COMPUTE, launch, start, start + slowness * (20 + (layer % 7) * 5 + this.random()));
   }
 
   step(step, start) {
