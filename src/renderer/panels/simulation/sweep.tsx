@@ -10,9 +10,9 @@ import { Loading } from '../../ui/empty';
 import { usePanelState } from '../../ui/use-panel-state';
 import { runTask } from '../../ui/use-query';
 import { Curve, type Variant } from './curve';
-import { useDraft, useFunctionNames } from './draft';
 import { form, requestOf, settingsOf } from './form';
 import { isMadeRun, openReplay, openSimulation } from './runs';
+import { useFunctionNames, useWhatIfForm } from './what-if-form';
 import './simulation.css';
 
 /** The values of a parameter, and the field in which to type them. Each parameter keeps its own. */
@@ -32,11 +32,11 @@ function useValues(name: string, initial: string, parse: (text: string) => unkno
 }
 
 function OfReplay({ session, children }: { session: Session; children: ReactNode }) {
-  const { draft, scenario } = useDraft(session);
+  const { form, scenario } = useWhatIfForm(session);
   const options = useStore(session.store, (state) => state.view.analysis);
   const names = useFunctionNames(session);
   const [name, setName] = usePanelState<SweepName>('replay sweep', 'noise', (name) => name in sweeps);
-  const [chosenRegion, setRegion] = usePanelState('function', draft.region, names);
+  const [chosenRegion, setRegion] = usePanelState('function', form.region, names);
   const sweep: Sweep = sweeps[name];
   const region = chosenRegion || names[0];
   const [texts, field] = useValues(name, sweep.values, sweep.parse);
@@ -49,7 +49,7 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
       open: () => openReplay(session, changed),
     };
   });
-  const isOnIdeal = (name === 'latency' || name === 'bandwidth') && typeof draft.network !== 'object';
+  const isOnIdeal = (name === 'latency' || name === 'bandwidth') && typeof form.network !== 'object';
   const choices = Object.entries(sweeps).map(([id, { label }]) => [id as SweepName, label] as const);
   return (
     <>

@@ -5,18 +5,18 @@ import { attempt } from '../../store/app-store';
 import { Button, Checkbox, Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
-import { blankDraft, useDraft, useFunctionNames } from './draft';
 import { chooseMachine } from './machine-file';
 import { openReplay, useMaking } from './runs';
+import { blankForm, useFunctionNames, useWhatIfForm } from './what-if-form';
 import './simulation.css';
 
 export default function WhatIf({ session }: PanelProps) {
-  const { draft, scenario, change } = useDraft(session);
+  const { form, scenario, change } = useWhatIfForm(session);
   const { data: report, loading, error } = useQuery(session, 'replay', scenario);
   const baseline = useQuery(session, 'replayBaseline', {}).data;
   const functions = ['', ...useFunctionNames(session)].map((name) => [name, name || 'None'] as const);
   const isMaking = useMaking(({ ticket }) => ticket !== null);
-  const machine = typeof draft.network === 'object' ? draft.network : null;
+  const machine = typeof form.network === 'object' ? form.network : null;
   const chooseNetwork = (choice: string) => {
     if (choice === 'file') chooseMachine((network) => change({ network }));
     else if (choice !== 'own') change({ network: choice === 'ideal' ? choice : undefined });
@@ -34,7 +34,7 @@ export default function WhatIf({ session }: PanelProps) {
         >
           Open beside this run
         </Button>
-        <Button onClick={() => change(blankDraft)}>Reset</Button>
+        <Button onClick={() => change(blankForm)}>Reset</Button>
       </PanelBar>
       <Section title="Predicted runtime">
         {error !== null ? (
@@ -72,39 +72,35 @@ export default function WhatIf({ session }: PanelProps) {
         <Section title="Computation">
           <Select
             label="Scale function"
-            value={draft.region}
+            value={form.region}
             options={functions}
             onChange={(region) => change({ region })}
           />
-          {draft.region && (
-            <TextField label="Its time ×" value={draft.factor} onChange={(factor) => change({ factor })} />
+          {form.region && (
+            <TextField label="Its time ×" value={form.factor} onChange={(factor) => change({ factor })} />
           )}
           <Checkbox
             label="Balance the work perfectly"
-            value={draft.balance}
+            value={form.balance}
             onChange={(balance) => change({ balance })}
           />
         </Section>
         <Section title="Disturbances">
           <Checkbox
             label={`Remove the delays found${found}`}
-            value={draft.removeDelays}
+            value={form.removeDelays}
             onChange={(removeDelays) => change({ removeDelays })}
           />
-          <Checkbox
-            label="Remove noise"
-            value={draft.removeNoise}
-            onChange={(removeNoise) => change({ removeNoise })}
-          />
+          <Checkbox label="Remove noise" value={form.removeNoise} onChange={(removeNoise) => change({ removeNoise })} />
           <TextField
             label="Add noise"
-            value={draft.noise}
+            value={form.noise}
             placeholder="such as 5%"
             onChange={(noise) => change({ noise })}
           />
           <TextField
             label="Add delays"
-            value={draft.delays}
+            value={form.delays}
             placeholder="rank:at:time, as in 5:0.7s:50ms"
             onChange={(delays) => change({ delays })}
           />
@@ -112,20 +108,20 @@ export default function WhatIf({ session }: PanelProps) {
         <Section title="Shared bandwidth">
           <Select
             label="Memory-bound"
-            value={draft.memoryBound}
+            value={form.memoryBound}
             options={functions}
             onChange={(memoryBound) => change({ memoryBound })}
           />
-          {draft.memoryBound && (
+          {form.memoryBound && (
             <>
               <TextField
                 label="Saturating cores"
-                value={draft.saturatingCores}
+                value={form.saturatingCores}
                 onChange={(saturatingCores) => change({ saturatingCores })}
               />
               <TextField
                 label="Ranks a domain"
-                value={draft.ranksPerDomain}
+                value={form.ranksPerDomain}
                 placeholder="those of a node"
                 onChange={(ranksPerDomain) => change({ ranksPerDomain })}
               />
@@ -135,7 +131,7 @@ export default function WhatIf({ session }: PanelProps) {
         <Section title="Network">
           <Select
             label="Network"
-            value={machine ? 'own' : draft.network ? 'ideal' : 'fitted'}
+            value={machine ? 'own' : form.network ? 'ideal' : 'fitted'}
             options={[
               ['fitted', 'Fitted to this run'],
               ['ideal', 'Ideal'],

@@ -20,8 +20,11 @@ export interface UnevenCause {
   codes: UnevenCode[];
 }
 
-export const runnersOf = ({ totals }: UnevenCode) =>
-  [...totals.keys()].filter((member) => totals[member] > NO_PART * maxOf(totals));
+/** The members that have a real part in the code. */
+export function runnersOf({ totals }: UnevenCode): number[] {
+  const least = NO_PART * maxOf(totals);
+  return [...totals.keys()].filter((member) => totals[member] > least);
+}
 
 function patternsOf(code: UnevenCode): Pattern[] {
   const runners = runnersOf(code).length;
@@ -33,7 +36,10 @@ function patternsOf(code: UnevenCode): Pattern[] {
 }
 
 function correlation(one: Float64Array, other: Float64Array): number {
-  const [a, b] = [one, other].map((values) => values.map((value) => value - sumOf(values) / values.length));
+  const [a, b] = [one, other].map((values) => {
+    const mean = sumOf(values) / values.length;
+    return values.map((value) => value - mean);
+  });
   const product = (x: Float64Array, y: Float64Array) => sumOf(x, (value, index) => value * y[index]);
   return product(a, b) / Math.sqrt(product(a, a) * product(b, b));
 }

@@ -34,7 +34,8 @@ export function scalascaProposals({ context }: Lab): Proposal[] {
     const blame = new Float64Array(processes.length);
     for (const [location, { rank }] of locations.entries())
       blame[rank] += sumOf(paths, (path) => ofLocations[location][path]);
-    const blamed = [...blame.keys()].filter((rank) => blame[rank] >= LEAST_BLAME * maxOf(blame));
+    const least = LEAST_BLAME * maxOf(blame);
+    const blamed = [...blame.keys()].filter((rank) => blame[rank] >= least);
     const ranks = blamed.length < processes.length ? blamed : null;
     return {
       kind: 'imbalance',

@@ -4,7 +4,7 @@ import type { Lane, Signal } from '../core/program';
 import type { Changes } from './changes';
 import type { Costs } from './costs';
 import type { Graph } from './graph';
-import type { Links } from './links';
+import type { Handovers } from './handovers';
 import { LocalClock, type OnKnot } from './local-clock';
 import { Waiting } from './loosened-calls';
 
@@ -12,7 +12,7 @@ import { Waiting } from './loosened-calls';
 export interface Plan {
   communication: Communication;
   graph: Graph;
-  links: Links;
+  handovers: Handovers;
   costs: Costs;
   changes: Changes;
   /** By row of `calls`: its `Waiting`, or null if all wait as measured. */
@@ -29,8 +29,8 @@ export class LaneBuilder {
   private send: number;
   private receive: number;
   private collective: number;
-  private link = 0;
-  private readonly linkPosts: number[];
+  private handover = 0;
+  private readonly handoverPosts: number[];
   /** What deferred calls wait for. They run side by side, so only the longest overhead and stall count. */
   private deferred = { signals: [] as Signal[], overhead: 0, stall: 0 };
 
@@ -45,15 +45,15 @@ export class LaneBuilder {
     this.send = sends.first[location];
     this.receive = receives.first[location];
     this.collective = collectives.first[location];
-    this.linkPosts = plan.links.posts.of(location);
+    this.handoverPosts = plan.handovers.posts.of(location);
   }
 
   build(): this {
     const { location } = this;
-    const { communication, graph, links, changes, waiting } = this.plan;
+    const { communication, graph, handovers, changes, waiting } = this.plan;
     const { calls } = communication;
-    const stops = links.stops.of(location);
-    const { from, time, signal } = links.stops.table.rows;
+    const stops = handovers.stops.of(location);
+    const { from, time, signal } = handovers.stops.table.rows;
     let next = 0;
     const stopUpTo = (limit: Ticks) => {
       for (; next < stops.length && time[stops[next]] < limit; next++) {
@@ -127,8 +127,8 @@ export class LaneBuilder {
    * collectives from `operationsEnd` on wait for the stop even if it has no length, as a kernel does for its launch.
    */
   private postUpTo(start: Ticks, end: Ticks, operationsEnd = Infinity): void {
-    const { location, lane, linkPosts } = this;
-    const { communication, graph, links, costs, changes } = this.plan;
+    const { location, lane, handoverPosts } = this;
+    const { communication, graph, handovers, costs, changes } = this.plan;
     const { sends, receives, collectives, sendOfReceive } = communication;
     const endOfReceives = receives.first[location + 1];
     for (;;) {
@@ -141,12 +141,13 @@ export class LaneBuilder {
       const receive = this.receive < endOfReceives ? receives.posted[this.receive] : Infinity;
       const collective =
         this.collective < collectives.first[location + 1] ? collectives.posted[this.collective] : Infinity;
-      const link = this.link < linkPosts.length ? links.posts.table.rows.time[linkPosts[this.link]] : Infinity;
+      const handover =
+        this.handover < handoverPosts.length ? handovers.posts.table.rows.time[handoverPosts[this.handover]] : Infinity;
       const operation = Math.min(send, receive, collective);
-      const time = Math.min(operation < operationsEnd ? operation : Infinity, link);
+      const time = Math.min(operation < operationsEnd ? operation : Infinity, handover);
       if (time === Infinity || (time > start && time >= end)) return;
       this.clock.workUntil(Math.min(time, start));
-      if (time === link) lane.post(links.posts.table.rows.signal[linkPosts[this.link++]]);
+      if (time === handover) lane.post(handovers.posts.table.rows.signal[handoverPosts[this.handover++]]);
       else if (time === receive) lane.post(sendOfReceive[this.receive++]);
       else if (time === send) {
         if (time >= changes.range.from) lane.work(costs.postingOf(this.send));

@@ -11,8 +11,8 @@ import { headStarts } from './blocks';
 import { Changes } from './changes';
 import { type Costs, FittedCosts, MachineCosts } from './costs';
 import type { Graph } from './graph';
+import { Handovers } from './handovers';
 import { LaneBuilder, type Plan } from './lane-builder';
-import { Links } from './links';
 import { loosenedCalls } from './loosened-calls';
 import { MeasuredRun, type ReplayInput } from './measured-run';
 import type { Scenario } from './scenario';
@@ -55,14 +55,14 @@ export class Replay {
       : new FittedCosts(trace, communication, graph, measured.fit);
     const signals = signalsOf(input, graph, costs, changes);
     const waiting = loosenedCalls(trace, communication, scenario);
-    const links = new Links(signals);
-    links.addWaits(input.waits, communication, graph.isRendezvous, waiting);
-    links.addDependencies(input.dependencies, communication, waiting, trace.definitions.ticksPerSecond);
-    const end = addEnd(input, signals, links);
+    const handovers = new Handovers(signals);
+    handovers.addWaits(input.waits, communication, graph.isRendezvous, waiting);
+    handovers.addDependencies(input.dependencies, communication, waiting, trace.definitions.ticksPerSecond);
+    const end = addEnd(input, signals, handovers);
 
     const { locations } = trace.definitions;
-    this.plan = { communication, graph, links, costs, changes, waiting, origin: phases.whole.from };
-    this.program = new Program(2 * graph.waits.length + 3 * links.posts.table.length + locations.length);
+    this.plan = { communication, graph, handovers, costs, changes, waiting, origin: phases.whole.from };
+    this.program = new Program(2 * graph.waits.length + 3 * handovers.posts.table.length + locations.length);
     let stalled = 0;
     for (const location of locations.keys()) {
       stalled += new LaneBuilder(this.plan, location, this.program).build().stalled;
@@ -105,7 +105,7 @@ function signalsOf(
 function addEnd(
   { trace, communication: { calls }, phases: { main } }: ReplayInput,
   signals: Signals,
-  links: Links,
+  handovers: Handovers,
 ): Signal {
   const finalizes = firstCallsWithRole(trace, calls, 'finalize');
   const { definitions } = trace;
@@ -120,6 +120,6 @@ function addEnd(
       ends.push([location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]);
   }
   const end = signals.add(ends.length, 0);
-  for (const [location, time] of ends) links.posts.add(location, time, time, end);
+  for (const [location, time] of ends) handovers.posts.add(location, time, time, end);
   return end;
 }

@@ -48,7 +48,7 @@ class Agenda {
  * The dependencies that the graph of messages lacks: between threads, with devices, in one-sided communication and in
  * probes. They come from the analysis, so apart from meetings, a wait keeps the cause that it had in the measured run.
  */
-export class Links {
+export class Handovers {
   readonly posts = new Agenda();
   /** A location idles `from` one time up to another, for a signal. */
   readonly stops = new Agenda();

@@ -8,7 +8,7 @@ import { useQuery } from '../../ui/use-query';
 import { keptState } from '../../workspace/kept-state';
 
 /** The What if form, as typed. */
-export const blankDraft = {
+export const blankForm = {
   network: undefined as Scenario['network'],
   region: '',
   factor: '0.5',
@@ -22,13 +22,13 @@ export const blankDraft = {
   delays: '',
 };
 
-export type Draft = typeof blankDraft;
+export type WhatIfForm = typeof blankForm;
 
-const draftSchema = z.looseObject({}).transform((stored): Draft => ({ ...blankDraft, ...stored }));
-const drafts = keptState('what-if.form', draftSchema, blankDraft);
+const formSchema = z.looseObject({}).transform((stored): WhatIfForm => ({ ...blankForm, ...stored }));
+const forms = keptState('what-if.form', formSchema, blankForm);
 
 /** Throws an `InputError` for text that means nothing. */
-function scenarioOf({ network, region, factor, balance, removeNoise, noise, delays, ...memory }: Draft): Scenario {
+function scenarioOf({ network, region, factor, balance, removeNoise, noise, delays, ...memory }: WhatIfForm): Scenario {
   const memoryBound = {
     region: memory.memoryBound,
     saturatingCores: parseShare(memory.saturatingCores),
@@ -47,15 +47,15 @@ function scenarioOf({ network, region, factor, balance, removeNoise, noise, dela
 }
 
 /** The scenario is null while the delays to remove are being found. */
-export function useDraft(session: Session) {
-  const draft = drafts.useValue(session);
-  const found = useQuery(session, 'foundDelays', draft.removeDelays ? {} : null).data;
-  const scenario = draft.removeDelays && !found ? null : { ...scenarioOf(draft), removeDelays: found };
-  const change = (part: Partial<Draft>) => {
-    scenarioOf({ ...draft, ...part });
-    drafts.change(session, part);
+export function useWhatIfForm(session: Session) {
+  const form = forms.useValue(session);
+  const found = useQuery(session, 'foundDelays', form.removeDelays ? {} : null).data;
+  const scenario = form.removeDelays && !found ? null : { ...scenarioOf(form), removeDelays: found };
+  const change = (part: Partial<WhatIfForm>) => {
+    scenarioOf({ ...form, ...part });
+    forms.change(session, part);
   };
-  return { draft, scenario, change };
+  return { form, scenario, change };
 }
 
 const MOST_FUNCTIONS = 100;
