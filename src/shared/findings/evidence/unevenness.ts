@@ -20,6 +20,8 @@ export interface Unevenness {
   shapes: Shape[];
   /** In each round, one member has nearly all the work. */
   isOneAtATime: boolean;
+  /** It has too few rounds to tell chance from a rule. */
+  isRare: boolean;
   rounds: number;
 }
 
@@ -115,9 +117,12 @@ export function unevennessOf(sites: SiteTimes[], least: number): Unevenness {
   const [most, mean] = [maxOf(totals), sumOf(totals) / totals.length];
   const slow = [...totals.keys()].filter((member) => totals[member] - mean > SLOW * (most - mean));
   const isOneAtATime = sumOf(rounds, ({ ticks }) => maxOf(ticks)) >= NEARLY_ALL * sumOf(totals);
-  const described = (...shapes: Shape[]) => ({ totals, slow, shapes, isOneAtATime, rounds: rounds.length });
-
   const excess = excessOf(sites);
+  // Each further round of a site shows how much of a difference is chance.
+  const repeated = sites.filter(({ length }) => length > 1);
+  const isRare = sumOf(repeated, ({ length }) => length - 1) < LEAST_ROUNDS - 1 || excessOf(repeated) < excess / 2;
+  const described = (...shapes: Shape[]) => ({ totals, slow, shapes, isOneAtATime, isRare, rounds: rounds.length });
+
   const ofSlow = rounds.map(({ ticks, mean }) =>
     maxOf(
       slow.map((member) => ticks[member] - mean),
@@ -126,9 +131,6 @@ export function unevennessOf(sites: SiteTimes[], least: number): Unevenness {
   );
   const staysPut = sumOf(ofSlow) >= STAYS_PUT * excess;
   const main = maxBy(sites, (site) => excessOf([site]));
-  // Each further round of a site shows how much of a difference is chance.
-  const repeated = sites.filter(({ length }) => length > 1);
-  const isRare = sumOf(repeated, ({ length }) => length - 1) < LEAST_ROUNDS - 1 || excessOf(repeated) < excess / 2;
   if (isRare) return described(staysPut ? 'recurring' : 'mixed');
 
   const residuals = sites.flatMap(residualsOf);

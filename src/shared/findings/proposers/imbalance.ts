@@ -27,9 +27,10 @@ function workingThreads(part: Part): LocationIndex[] {
 /** A rank stays slow if it keeps this share of its excess over the whole run. */
 const LEAST_KEPT = 0.5;
 
-/** A load that moves slowly seems to stay put in a sample. The totals of the whole run tell the two apart. */
+/** In a sample, a load that moves slowly and the noise of a few rounds seem to stay put. The totals of the whole run tell. */
 function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCode): UnevenCode {
-  const { pool, totals, shapes } = code;
+  const { pool, totals, shapes, isRare } = code;
+  if (isRare && shapes.includes('mixed')) return { ...code, shapes: ['noise'] };
   if (!shapes.includes('steady') && !shapes.includes('recurring')) return code;
   const isInCode = markedPaths(trace, code.paths);
   const ofWholeRun = (member: number) => {
@@ -41,7 +42,7 @@ function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCo
   const gap = (most: number, least: number) => (most - least) / (most + least);
   const staysPut =
     gap(ofWholeRun(slowest), ofWholeRun(quickest)) >= LEAST_KEPT * gap(totals[slowest], totals[quickest]);
-  return staysPut ? code : { ...code, shapes: [shapes.includes('noise') ? 'noise' : 'moving'] };
+  return staysPut ? code : { ...code, shapes: [isRare || shapes.includes('noise') ? 'noise' : 'moving'] };
 }
 
 export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {
@@ -59,7 +60,7 @@ export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {
   const causesIn = (pool: LocationIndex[]) =>
     byCause(
       unevenCode(part, pool, workload.isWork, least).map((code) =>
-        lab.isSampled ? checkedOnWholeRun(context, code) : code,
+        part.weight > 1 ? checkedOnWholeRun(context, code) : code,
       ),
     );
   const causes = roles.filter(({ length }) => length > 1).flatMap(causesIn);

@@ -6,6 +6,7 @@ import { groupBy } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
+import { allocateSteps } from '../../trace/steps';
 import { GrowingTable, type Table } from '../../trace/table';
 import { workPaths } from './paths';
 
@@ -21,6 +22,7 @@ export class Workload {
   readonly isWork: Uint8Array;
   readonly isInParallelRegion: Uint8Array;
   private readonly tracks: Track[] = [];
+  private readonly steps = allocateSteps();
   private readonly reading = new GrowingTable(trackSchema);
 
   constructor(
@@ -70,7 +72,7 @@ export class Workload {
     track.length = 0;
     const endOfWaits = waits.first[location + 1];
     let firstWait = waits.first[location];
-    for (const { length, time, path } of trace.steps(location, range.from, range.to)) {
+    for (const { length, time, path } of trace.steps(location, range.from, range.to, this.steps)) {
       for (let step = 1; step < length; step++) {
         const start = Math.max(time[step - 1], range.from);
         const end = Math.min(time[step], range.to);
