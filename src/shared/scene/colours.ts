@@ -28,6 +28,8 @@ export interface Swatch {
   colour: string;
   /** What they are called together, or null if they have no colour of their own. */
   label: string | null;
+  /** They are all of a family that have no colour of their own. */
+  isRest?: boolean;
   isRuntime: boolean;
   regions: RegionIndex[];
 }
@@ -82,14 +84,17 @@ export class Colouring {
     return this.hidden.has(region.name);
   }
 
-  private lookOf(index: RegionIndex): Pick<Swatch, 'label' | 'colour'> {
+  private lookOf(index: RegionIndex): Pick<Swatch, 'label' | 'colour' | 'isRest'> {
     const { palette, view } = this;
     const [region, { by }] = [this.regions[index], view.colourBy];
     const group = groupOf(region);
     if (this.isHidden(region) || (by !== 'function' && by !== 'group')) return { label: null, colour: palette.neutral };
     if (by === 'group') return { label: group, colour: palette.group(group) };
-    const shared = Object.hasOwn(view.colours, group) ? group : familyOf(region).others;
-    return { label: palette.hasOwnColour(region) ? this.names[index] : shared, colour: palette.region(region) };
+    const colour = palette.region(region);
+    if (palette.hasOwnColour(region)) return { label: this.names[index], colour };
+    return Object.hasOwn(view.colours, group)
+      ? { label: group, colour }
+      : { label: familyOf(region).others, colour, isRest: true };
   }
 
   /** Work lies under the runtimes' calls, and within a family the costlier function lies lower. */

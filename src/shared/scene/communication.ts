@@ -1,9 +1,8 @@
-import { grouped } from '../base/lists';
 import { clamp } from '../base/numbers';
-import type { Arrows } from '../query/timeline/arrows';
 import type { Window } from '../query/timeline/window';
 import { formatCount } from '../text/format';
 import { NONE, type Rank, type TimeRange } from '../trace/definitions';
+import { inkOfArrows, roomOfArrows } from './arrow-room';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
@@ -11,9 +10,9 @@ const NARROWEST_BUCKET = 130;
 /** Fainter arrows lie so close that they would take the clicks from the calls under them. */
 const FAINTEST_TARGET = 0.7;
 const REACH_OF_ARROW = 2;
-/** Two arrows within this width are still drawn firmly. */
-const [BURST_WIDTH, ROOM_OF_BURST] = [12, 180];
-const NEIGHBOURHOOD = 48;
+const ROOM_OF_FIRM_ARROW = 110;
+/** The share of the picture that arrows may blacken. */
+const MOST_INK = 0.04;
 
 /** The view, widened to whole buckets which stay put while it pans. */
 export function bucketsOf(stage: Stage): { range: TimeRange; buckets: number; bucketPixels: number } {
@@ -80,26 +79,6 @@ function noteBundles(stage: Stage, kinds: Bundles[]): void {
   }
 }
 
-/** How many pixels each arrow has to itself: their mean, but more where few are near, and fewer in a burst. */
-function roomOfArrows(stage: Stage, { length, from, to, start }: Arrows['arrows'], rows: number) {
-  const { range } = stage.request.view;
-  const { width } = stage.screen;
-  const columnOf = (arrow: number, pixels: number) =>
-    Math.floor((start[arrow] * width) / (pixels * (range.to - range.from)));
-  const countsOf = (keyOf: (arrow: number) => string | number) => {
-    const keys = Array.from({ length }, (_, arrow) => keyOf(arrow));
-    const alike = grouped(keys, (key) => key);
-    return keys.map((key) => alike.get(key)?.length ?? 1);
-  };
-  const near = countsOf((arrow) => columnOf(arrow, NEIGHBOURHOOD));
-  const inBurst = countsOf(
-    (arrow) =>
-      `${Math.min(from[arrow], to[arrow])} ${Math.max(from[arrow], to[arrow])} ${columnOf(arrow, BURST_WIDTH)}`,
-  );
-  return (arrow: number) =>
-    Math.min(rows * Math.max(width / length, NEIGHBOURHOOD / near[arrow]), ROOM_OF_BURST / inBurst[arrow]);
-}
-
 const messages: Overlay = (stage) => {
   const { view } = stage.request;
   const { height } = stage.screen;
@@ -113,14 +92,15 @@ const messages: Overlay = (stage) => {
   return () => {
     const { length, from, to, start, end, send, inferred } = answer.arrows;
     const roomOf = roomOfArrows(stage, answer.arrows, Math.max(4, rowsThatTell));
+    // They step back behind a trail, and where long ones would cover much of the picture.
+    const firmest = clamp(MOST_INK / inkOfArrows(stage, answer.arrows), 0.1, stage.request.trail ? 0.3 : 0.8);
     const hasStreams = stage.definitions.locations.some(({ kind }) => kind === 'stream');
     const nouns: [string, string?] = hasStreams ? ['message or launch', 'messages and launches'] : ['message'];
     const seen = { plain: false, backwards: false, inferred: false };
     for (let arrow = 0; arrow < length; arrow++) {
       const isBackwards = end[arrow] < start[arrow];
       const room = roomOf(arrow);
-      // They step back behind a trail.
-      const opacity = clamp(Math.round(room / 11) / 10, 0.2, stage.request.trail ? 0.3 : 0.8);
+      const opacity = Math.round(10 * Math.min(Math.max(0.2, room / ROOM_OF_FIRM_ARROW), firmest)) / 10;
       const head = clamp(Math.min(layout.rowHeight / 3, room / 5), 3.5, 7);
       const segment: Segment = [
         stage.x(start[arrow]),
@@ -147,7 +127,7 @@ const messages: Overlay = (stage) => {
     }
     if (seen.plain)
       legend.push({ label: hasStreams ? 'Message or launch' : 'Message', colour: palette.message, symbol: 'line' });
-    if (seen.inferred) legend.push({ label: 'Inferred message', colour: palette.message, symbol: 'dashed' });
+    if (seen.inferred) legend.push({ label: `Inferred ${nouns[0]}`, colour: palette.message, symbol: 'dashed' });
     if (seen.backwards) legend.push({ label: 'Received before sent', colour: palette.backwards, symbol: 'line' });
     return { ...answer, nouns };
   };
@@ -155,7 +135,7 @@ const messages: Overlay = (stage) => {
 
 const collectives: Overlay = (stage) => {
   if (!stage.request.view.overlays.collectives) return;
-  const answer = stage.lookup.latestAnswer('collectivesIn', windowOf(stage, 1 / 14));
+  const answer = stage.lookup.latestAnswer('collectivesIn', windowOf(stage, 1 / 24));
   if (!answer) return;
   const { layout, palette, shapes } = stage;
   return () => {

@@ -71,7 +71,7 @@ export const criticalPath: Part = (stage) => {
     }
     listShares(stage, answer.stretches);
     stage.legend.push({
-      label: answer.isExact ? 'Critical path' : 'Critical path (darker: more of it)',
+      label: answer.isExact ? 'Critical path' : 'Share of the critical path',
       colour,
       symbol: 'bold',
     });

@@ -18,20 +18,20 @@ export function legendOfAreas(
 ): LegendEntry[] {
   const least = LEAST_SHARE * sumOf(rows);
   // The tints of "Other computation" are one entry.
-  return groupBy(swatches, (swatch) => (swatch.label?.startsWith('Other ') ? swatch.label : swatch))
+  return groupBy(swatches, (swatch) => (swatch.isRest ? swatch.label : swatch))
     .flatMap((alike) => {
-      const [{ label }, members] = [alike[0], alike.flatMap((swatch) => swatch.regions)];
+      const [{ label, isRest }, members] = [alike[0], alike.flatMap((swatch) => swatch.regions)];
       const painted = members.filter((region) => rows[region] + lanes[region] > 0);
       const [area, laneArea] = [rows, lanes].map((areas) => sumOf(painted, (region) => areas[region]));
       if (label === null || area + laneArea <= least) return [];
       const [only] = painted;
       const isOne = painted.every((region) => regions[region].name === regions[only].name);
       // "Other collectives" says less than the name of the only one in view.
-      const isNamed = isOne && (label === names[only] || (isExact && label.startsWith('Other ')));
+      const isNamed = isOne && (label === names[only] || (isExact && isRest));
       const look = isNamed ? { label: names[only], title: regions[only].name } : { label };
       const { colour } = swatches[swatchOf[only]];
-      return { area, entry: { ...look, colour, symbol: 'area' as const } };
+      return { area, isLast: isRest === true && !isNamed, entry: { ...look, colour, symbol: 'area' as const } };
     })
-    .sort((a, b) => b.area - a.area)
+    .sort((a, b) => Number(a.isLast) - Number(b.isLast) || b.area - a.area)
     .map(({ entry }) => entry);
 }

@@ -58,22 +58,25 @@ export function gutterWidth(definitions: Definitions, widestLaneName = Infinity)
 /** The names of one rank's rows. Where they are too low for that, threads and streams are counted instead. */
 function laneLabels(definitions: Definitions, layout: RowLayout, rows: number[], x: number, room: number): RowLabel[] {
   const { locations } = layout.rows;
-  if (layout.heightOf(rows[0]) >= SMALLEST_FONT)
-    return rows.flatMap((row) => {
-      const fontSize = Math.min(LABEL_FONT_SIZE - 1, Math.floor(layout.heightOf(row) + 0.5));
+  const isThin = (row: number) => layout.heightOf(row) < SMALLEST_FONT;
+  if (!isThin(rows[0])) {
+    // Thin rows that follow each other share a label.
+    const runs: number[][] = [];
+    for (const row of rows) {
+      if (isThin(row) && isThin(row - 1)) runs[runs.length - 1].push(row);
+      else runs.push([row]);
+    }
+    return runs.flatMap((run) => {
+      const [row, height] = [run[0], sumOf(run, (row) => layout.heightOf(row))];
+      const fontSize = Math.min(LABEL_FONT_SIZE - 1, Math.floor(height + 0.5));
       const letters = Math.floor(room / ((LANE_CHARACTER_WIDTH * fontSize) / (LABEL_FONT_SIZE - 1)));
-      const text = cutInMiddle(laneName(definitions, locations[row]), letters);
-      return layout.heightOf(row) < SMALLEST_FONT || letters < FEWEST_LETTERS
-        ? []
-        : {
-            kind: 'lane',
-            text,
-            x,
-            y: middleOf(layout, row),
-            fontSize,
-            row: layout.heightOf(row) >= LABEL_HEIGHT ? row : undefined,
-          };
+      if (height < SMALLEST_FONT || letters < FEWEST_LETTERS) return [];
+      const [name, more] = [laneName(definitions, locations[row]), run.length > 1 ? ` +${run.length - 1}` : ''];
+      const y = (middleOf(layout, row) + middleOf(layout, run[run.length - 1])) / 2;
+      const text = cutInMiddle(name, letters - more.length) + more;
+      return { kind: 'lane', text, x, y, fontSize, row: layout.heightOf(row) >= LABEL_HEIGHT ? row : undefined };
     });
+  }
   return [false, true].flatMap((onDevice) => {
     const own = rows.filter((row) => isOnDevice(definitions, locations[row]) === onDevice);
     const count = own.filter((row) => definitions.locations[locations[row]].kind !== 'lane').length;

@@ -129,9 +129,9 @@ export function shortened(text: string, width: number): string {
   return text.length <= room ? text : `${text.slice(0, Math.max(0, room - 1))}…`;
 }
 
-/** For names that mostly differ at their ends, such as by a line number. */
+/** Keeps the end too, since names often differ only there, such as by a line number. */
 export function cutInMiddle(text: string, letters: number): string {
   if (text.length <= letters) return text;
-  const head = Math.max(0, Math.ceil((letters - 1) / 2));
+  const head = Math.max(0, Math.ceil((letters - 1) * 0.7));
   return `${text.slice(0, head)}…${text.slice(text.length - Math.max(0, letters - 1 - head))}`;
 }

@@ -16,8 +16,8 @@ const MOST_COLOURED = 12;
 const FEWEST_COLOURED_KERNELS = 3;
 /** Of the time in all calls. A function below it is never more than a sliver. */
 const LEAST_COLOURED_SHARE = 0.001;
-/** Of the run. */
-const MOST_QUIET_SHARE = 0.02;
+/** Of the run: a row that is busy for less is quiet, and one that is busy for more may show its call stack. */
+const [MOST_QUIET_SHARE, LEAST_STACKED_SHARE] = [0.02, 0.25];
 /** Of a location's time in calls. A level below it would be an all but empty lane. */
 const LEAST_LEVEL_SHARE = 0.05;
 const MOST_OUTER_CALLS = 2;
@@ -69,9 +69,9 @@ export const drawingHints = defineQuery({
       );
       if (isOnDevice(definitions, location) && inKernels > (mainStreams.get(rank)?.ticks ?? 0))
         mainStreams.set(rank, { location, ticks: inKernels });
-      const isIdle = sumOf(totals.exclusive.subarray(1)) < MOST_QUIET_SHARE * (extent.main.to - extent.main.from);
-      if (isWhole && isIdle && location !== processes[rank].firstLocation) hints.quiet.push(location);
-      const levels = hasStacks && !isIdle && levelsOf(tree, totals);
+      const busy = sumOf(totals.exclusive.subarray(1)) / (extent.main.to - extent.main.from);
+      if (isWhole && busy < MOST_QUIET_SHARE && location !== processes[rank].firstLocation) hints.quiet.push(location);
+      const levels = hasStacks && busy >= LEAST_STACKED_SHARE && levelsOf(tree, totals);
       if (levels) hints.stacks[location] = levels;
     }
     hints.quiet = hints.quiet.filter((location) => mainStreams.get(locations[location].rank)?.location !== location);
