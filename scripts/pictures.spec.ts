@@ -1,6 +1,7 @@
-// Makes the manual's pictures, from the bundled example and from simulated runs: `npm run pictures`.
+// Makes the manual's pictures, from the bundled example, a recording of LAMMPS and simulated runs: `npm run pictures`.
 import { join } from 'node:path';
 import { run, simulate } from '../test/support/command';
+import { recorded, sharedIsMissing } from '../test/support/shared-files';
 import { example, expect, test } from '../test/window/fixtures';
 import { settled } from '../test/window/timeline-tools';
 import { analysed, openPanel, panel } from '../test/window/workbench-steps';
@@ -26,6 +27,13 @@ async function take(page, name, part = page) {
   await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
   await part.screenshot({ path: join(FOLDER, `${name}.png`), animations: 'disabled' });
 }
+
+test('LAMMPS', async ({ openInBrowser }) => {
+  test.skip(sharedIsMissing, 'The recording is among the reference traces');
+  const page = await analysed(openInBrowser(recorded('scorep-lammps')));
+  await page.locator('.finding').first().waitFor();
+  await take(page, 'lammps');
+});
 
 test('the example', async ({ openInBrowser }) => {
   const page = await analysed(openInBrowser(example));

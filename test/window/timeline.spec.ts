@@ -263,7 +263,9 @@ test("among 600 ranks, a click hits the straggler, and its finding's Show frames
   const { x, y } = user.pointOf(450, wave.end - wave.amplitude / 2);
   await page.mouse.click(x, y + 1);
   await expect(panel(page, 'Selection')).toContainText('Rank 450');
+  await page.keyboard.press('Escape');
   await page.locator('.finding').first().click();
+  await expect(panel(page, 'Selection')).toContainText(/rank 450/i);
   await settled(page);
   const gutter = page.locator('.timeline-gutter');
   const nameAt = async (down) => {

@@ -32,8 +32,10 @@ export function Span({ session, preview }: { session: Session; preview: TimeRang
   const { definitions } = session.store.getState();
   if (!range || !visible || !definitions || range.to < visible.from || range.from > visible.to) return null;
   return (
-    <div className="timeline-span" style={placeIn(visible, range)}>
-      <output>{formatSeconds((range.to - range.from) / definitions.ticksPerSecond)}</output>
+    <div className="timeline-spans">
+      <div className="timeline-span" style={placeIn(visible, range)}>
+        <output>{formatSeconds((range.to - range.from) / definitions.ticksPerSecond)}</output>
+      </div>
     </div>
   );
 }

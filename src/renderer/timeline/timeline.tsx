@@ -187,10 +187,10 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
         <div ref={measure} className="timeline-layer" />
         <div ref={rows} className="timeline-layer timeline-rows" aria-busy="true" />
         <canvas ref={labels} className="timeline-labels" />
-        <Span session={session} preview={preview} />
         <Cursor session={session} />
         {isEmpty && <p className="timeline-layer empty muted">The filter hides all ranks, or the trace has none.</p>}
       </div>
+      <Span session={session} preview={preview} />
       <Scrollbar session={session} />
       <Legend session={session} />
       {hover && <Tooltip session={session} theme={theme} {...hover} />}

@@ -12,7 +12,7 @@ const NARROWEST_SEPARATED = 12;
 const SHORTEST_CUT_NAME = 7;
 const PADDING = 4;
 /** A loop would otherwise fill its row with one name. */
-const NEAREST_REPEAT = 240;
+const NEAREST_REPEAT = 280;
 /** Plain, and dimmed by a search. */
 const LABEL_COLOURS = { onLight: ['#11161f', '#8a919e'], onDark: ['#ffffff', '#7d8491'] };
 
@@ -71,7 +71,7 @@ export class Slices {
       if (width < NARROWEST_LABELLED || stage.colouring.isHidden(stage.definitions.regions[region])) continue;
       const text = shortened(stage.colouring.names[region], width);
       if (text.length < SHORTEST_CUT_NAME && text.endsWith('…')) continue;
-      if (x - (lastNamed.get(region) ?? -Infinity) < NEAREST_REPEAT) continue;
+      if (x + width - (lastNamed.get(region) ?? -Infinity) < NEAREST_REPEAT) continue;
       lastNamed.set(region, x);
       const under = [0.2, 0.5, 0.8].map(
         (along) =>

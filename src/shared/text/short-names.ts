@@ -8,6 +8,8 @@ const spellings: [pattern: RegExp, short: string][] = [
   [/^(?:.*[/\\])?([^/\\]+)\.py\(\d+\): (.+)$/, '$1.$2'],
   [/^<built-in method (\w+) of (?:\w+\.)*(\w{1,20}) object at \w+>$/, '$2.$1'],
   [/^<built-in (?:function|method) (\w+)(?: .*)?>$/, '$1'],
+  [/^enumerate\((\w+)\)#.*\.__next__$/, '$1.__next__'],
+  [/^Optimizer\.\w+#(\w+\.\w+)$/, '$1'],
   [/^nn\.Module: (.+)$/, '$1'],
   [/^autograd::engine::(evaluate_function: .+)$/, '$1'],
   [/^([^@]+@)[^@]*[/\\]([^/\\]+:\d+)$/, '$1$2'],

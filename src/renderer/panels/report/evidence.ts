@@ -5,8 +5,11 @@ import { openPanel } from '../../store/app-store';
 import type { Session } from '../../store/session';
 import { traceFacts } from '../../ui/use-trace';
 
-/** Frames a finding's time and ranks, and selects its wave, its call, or else its span of time. */
-export function showEvidence(session: Session, { evidence, subject }: Pick<Finding, 'evidence' | 'subject'>): void {
+/** Frames a finding's time and ranks, and selects its wave, a call of its function, or else its span of time. */
+export async function showEvidence(
+  session: Session,
+  { evidence, subject }: Pick<Finding, 'evidence' | 'subject'>,
+): Promise<void> {
   const { location, wave, call, panel } = evidence;
   const { ticksAt, definitions } = traceFacts(session);
   const range = evidence.range && { from: ticksAt(evidence.range.from), to: ticksAt(evidence.range.to) };
@@ -19,4 +22,15 @@ export function showEvidence(session: Session, { evidence, subject }: Pick<Findi
   if (location !== undefined) ranks.push(definitions.locations[location].rank);
   session.reveal({ range, location, ranks });
   if (panel) openPanel(panel);
+  if (selection?.kind !== 'range' || location === undefined || subject.regionIndex === null) return;
+  const { from, to } = selection.range;
+  const pixel = {
+    locations: [location],
+    time: (from + to) / 2,
+    reach: (to - from) / 2,
+    regions: [subject.regionIndex],
+  };
+  const found = await session.query('callAtPixel', pixel);
+  if (found && session.store.getState().selection === selection)
+    session.store.setState({ selection: { kind: 'call', ...found } });
 }

@@ -24,7 +24,7 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
         className="finding"
         data-kind={kind}
         title="Show the evidence"
-        onClick={() => showEvidence(session, finding)}
+        onClick={() => attempt(() => showEvidence(session, finding))}
       >
         <span className="finding-mark">
           {kind === 'caveat' && <TriangleAlert size={14} className="warning" />}
