@@ -17,7 +17,7 @@ import { warningsSvg } from './warnings-svg';
 const MARGIN = 12;
 const TITLE_LINE = 18;
 /** A title's letters are larger and bolder than the others. */
-const TITLE_WIDENING = 1.25;
+const TITLE_WIDENING = 1.4;
 const GAP_BETWEEN_RUNS = 10;
 /** Of the height that rows and legend share. A longer legend gets shorter labels. */
 const MOST_LEGEND_PART = 0.5;

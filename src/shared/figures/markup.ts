@@ -23,7 +23,7 @@ export function textWidth(words: string): number {
   let width = 0;
   for (const letter of words) {
     if (/[iljtfr.,:;!'|()[\] ]/.test(letter)) width += 3.7;
-    else if (/[mwMW@%]|[^\0-\u2e7f]/.test(letter)) width += 10.5;
+    else if (/[mwMW@%#<>…]|[^\0-\u2e7f]/.test(letter)) width += 10.5;
     else width += /[A-Z]/.test(letter) ? 7.6 : 6.4;
   }
   return width;

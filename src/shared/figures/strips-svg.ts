@@ -12,16 +12,25 @@ const MOST_RECTANGLES = 20_000;
 function asRectangles({ strips, background }: Scene, pixelRatio: number): string | null {
   const { columns, left, right, top, bottom, pixels } = strips;
   const rgbAt = (pixel: number) => (pixels[pixel * 4] << 16) | (pixels[pixel * 4 + 1] << 8) | pixels[pixel * 4 + 2];
-  const outlines = new Map<number, string>();
-  let count = 0;
+  const rectangles: { rgb: number; from: number; to: number; top: number; bottom: number }[] = [];
+  /** By first column: the last rectangle that began there. The next strip may continue it. */
+  const above: typeof rectangles = [];
   for (let strip = 0; strip < top.length; strip++) {
-    const [y, height] = [short(top[strip] * pixelRatio), short((bottom[strip] - top[strip]) * pixelRatio)];
     for (let from = 0, to = 1; from < columns; from = to++) {
       const rgb = rgbAt(strip * columns + from);
       while (to < columns && rgbAt(strip * columns + to) === rgb) to++;
-      if (++count > MOST_RECTANGLES) return null;
-      outlines.set(rgb, `${outlines.get(rgb) ?? ''}M${from} ${y}h${to - from}v${height}H${from}z`);
+      const last = above[from];
+      if (last?.rgb === rgb && last.to === to && last.bottom === top[strip]) last.bottom = bottom[strip];
+      else {
+        above[from] = { rgb, from, to, top: top[strip], bottom: bottom[strip] };
+        if (rectangles.push(above[from]) > MOST_RECTANGLES) return null;
+      }
     }
+  }
+  const outlines = new Map<number, string>();
+  for (const { rgb, from, to, top, bottom } of rectangles) {
+    const [y, height] = [short(top * pixelRatio), short((bottom - top) * pixelRatio)];
+    outlines.set(rgb, `${outlines.get(rgb) ?? ''}M${from} ${y}h${to - from}v${height}H${from}z`);
   }
   const paths = [...outlines].map(([rgb, d]) =>
     hexOf(rgb) === background ? '' : tag('path', { fill: hexOf(rgb), d }),

@@ -132,6 +132,7 @@ export function shortened(text: string, width: number): string {
 /** Keeps the end too, since names often differ only there, such as by a line number. */
 export function cutInMiddle(text: string, letters: number): string {
   if (text.length <= letters) return text;
-  const head = Math.max(0, Math.ceil((letters - 1) * 0.7));
+  // With few letters, neither part could be read.
+  const head = Math.max(0, Math.ceil((letters - 1) * (letters < 16 ? 1 : 0.7)));
   return `${text.slice(0, head)}…${text.slice(text.length - Math.max(0, letters - 1 - head))}`;
 }
