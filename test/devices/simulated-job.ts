@@ -60,7 +60,9 @@ export function simulateJob(job, seed) {
   const noisy = (length) => length * (1 + job.noise * (2 * random() - 1));
   const ranks = Array.from({ length: job.ranks }, () => new Rank());
   const each = (use) => ranks.forEach(use);
-  const slow = (number, kind) => (number === job.slowRank ? (job.slowdown[kind] ?? 1) : 1);
+  let step = 0;
+  const slow = (number, kind) =>
+    number === job.slowRank && step === (job.slowStep ?? step) ? (job.slowdown[kind] ?? 1) : 1;
 
   const layer = (operator, kernel, length, graphs) =>
     each((rank, number) => {
@@ -86,7 +88,7 @@ export function simulateJob(job, seed) {
     });
   };
 
-  for (let step = 0; step < job.steps; step++) {
+  for (; step < job.steps; step++) {
     const starts = ranks.map(({ host }) => host);
     each((rank, number) => {
       const loaded = rank.host + noisy(job.loading) * slow(number, 'loading');
@@ -198,6 +200,15 @@ export const faults = {
     kind: 'slowRank',
     region: /gemm/,
   }),
+  oneSlowStep(random) {
+    const { job, fault } = onOneRank(random, () => ({ kernels: 3 + 3 * random() }));
+    return {
+      job: { ...job, steps: 8, layers: 10 },
+      fault: { ...fault, slowStep: 1 + random.below(6) },
+      kind: /slowRank|delay/,
+      region: /gemm/,
+    };
+  },
   slowLoader: (random) => ({
     ...onOneRank(random, (job) => ({ loading: (stepOf(job) * (1.3 + random())) / job.loading })),
     kind: 'slowRank',

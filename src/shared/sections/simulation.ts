@@ -39,7 +39,7 @@ export function replayReport(replay: ReplayReport & Swept): Report {
     Replayed: `${formatSeconds(seconds)}, ${describeDifference(seconds, measuredSeconds)}`,
   };
   return [
-    { title: 'Runtime from MPI_Init to MPI_Finalize', blocks: [facts(runtimes)] },
+    { title: replay.hasInit ? 'Runtime from MPI_Init to MPI_Finalize' : 'Runtime', blocks: [facts(runtimes)] },
     { title: 'The network, as fitted to the trace', blocks: [fitted && facts(describeFit(fitted))] },
     sweepSection(replay),
   ];

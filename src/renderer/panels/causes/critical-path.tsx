@@ -28,7 +28,7 @@ type View = (typeof views)[number][0];
 
 const rankColumns: Column<CriticalPathProfile['ranks'][number]>[] = [
   { title: 'Rank', value: (row) => row.rank, unit: 'index' },
-  { ...secondsColumn('On the path', 'seconds', 'Its time on the critical path, MPI_Init included'), bar: true },
+  { ...secondsColumn('On the path', 'seconds', 'Its time on the critical path, start-up included'), bar: true },
 ];
 
 function Profile({

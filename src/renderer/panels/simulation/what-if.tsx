@@ -55,8 +55,8 @@ export default function WhatIf({ session }: PanelProps) {
             </p>
             {changes && <p>With {changes}.</p>}
             <p className="muted">
-              Measured from MPI_Init to MPI_Finalize: {formatSeconds(report.measuredSeconds)}. The unchanged replay is
-              off by {describeDifference(baseline, report.measuredSeconds)}.
+              Measured{report.hasInit && ' from MPI_Init to MPI_Finalize'}: {formatSeconds(report.measuredSeconds)}. The
+              unchanged replay is off by {describeDifference(baseline, report.measuredSeconds)}.
             </p>
             {report.warnings.map((warning) => (
               <p key={warning} className="warning">

@@ -1,18 +1,23 @@
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import { ROOT } from '../../trace/call-tree';
-import { NONE, type Role } from '../../trace/definitions';
+import { NONE, type Region, type Role } from '../../trace/definitions';
+import { isOnDevice } from '../../trace/devices';
+import { helperLocations } from '../devices/host-threads';
 import type { Delay } from './delays';
 import type { WaveContext } from './wave-context';
 import type { Disturbance } from './waves';
 
 /** Time in these grows on the threads that wait for a delayed one. */
 const waitingRoles = new Set<Role>(['barrier', 'implicitBarrier', 'taskWait', 'join', 'idle', 'deviceSync']);
+const mayWait = ({ role, paradigm }: Region, onDevice: boolean) =>
+  waitingRoles.has(role) || paradigm === 'ccl' || (role === 'transfer' && !onDevice);
 const CALLS_SEARCHED = 2000;
 
 /** Finds the function, on any thread of the delayed rank, that took most beyond its time in an ordinary interval. */
 export function grownRegionFinder({ trace, communication: { calls }, callIntervals }: WaveContext) {
   const { locations, processes, regions } = trace.definitions;
   const { groups, groupOfCall, lengthOfCall } = callIntervals;
+  const isHelper = helperLocations(trace);
   const tree = trace.callTree;
   const [delayed, ordinary] = [emptyTotals(tree), emptyTotals(tree)];
 
@@ -43,9 +48,11 @@ export function grownRegionFinder({ trace, communication: { calls }, callInterva
         addPathTotals(trace, location, { from: to - lengthOfCall[other], to }, ordinary);
       }
       // Outside all calls, the calling thread runs untraced code, while any other thread is idle.
-      for (let path = location === delay.location ? ROOT : ROOT + 1; path < tree.length; path++) {
+      const onDevice = isOnDevice(trace.definitions, location);
+      const runsUntracedCode = location === delay.location && !onDevice && !isHelper[location];
+      for (let path = runsUntracedCode ? ROOT : ROOT + 1; path < tree.length; path++) {
         const growth = delayed.exclusive[path] - ordinary.exclusive[path];
-        if (growth <= most || (path !== ROOT && waitingRoles.has(regions[tree.region[path]].role))) continue;
+        if (growth <= most || (path !== ROOT && mayWait(regions[tree.region[path]], onDevice))) continue;
         most = growth;
         grown = { location, region: tree.region[path] };
       }

@@ -50,7 +50,7 @@ export const wavesLayer = defineLayer({
       (iteration > 0 ? null : iterations.unavailable) ??
       (callIntervals.groups.length > 0
         ? null
-        : 'Delays are found in the work between two MPI calls, and no rank has such work.');
+        : 'Delays are found in the work between two calls that communicate, and no rank has such work.');
     if (unavailable) {
       const charges = allocateTable(chargeSchema, 0);
       return { unavailable, waves: [], disturbances: [], disturbanceCount: 0, charges, background: null };

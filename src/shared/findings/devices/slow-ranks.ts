@@ -7,11 +7,12 @@ import type { Rank } from '../../trace/definitions';
 import { heaviest, namedCode } from '../evidence/named-code';
 import type { Lab } from '../experiments/lab';
 import type { Proposal } from '../experiments/proposal';
-import { capitalised } from '../words';
+import { capitalised, numbered } from '../words';
 import { communicationOfRank } from './communication';
 import type { DeviceRun } from './device-run';
 import { inputPathOf } from './input';
 import { deviceWorkOf } from './rank-work';
+import { slowStepsOf, type Work } from './slow-steps';
 
 /** Ranks that run the same code differ by less than this factor. */
 const LEAST_SLOWDOWN = 1.05;
@@ -141,7 +142,8 @@ function hostWords(run: DeviceRun, slowness: Slowness, isPipeline: boolean): Wor
   };
 }
 
-function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, on?: 'host'): Proposal {
+function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, work: Work): Proposal {
+  const on = work === 'kernels' ? undefined : 'host';
   const { context } = run;
   const { ranks } = slowness;
   const { processes } = context.input.trace.definitions;
@@ -152,6 +154,9 @@ function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, 
   const excess = excessOf(slowness);
   const paths = [...excess.keys()].filter((path) => excess[path] > 0);
   const factor = 1 - (own - usual) / sumOf(paths, (path) => slowness.own[path]);
+  const steps = isOne ? slowStepsOf(run, ranks[0], work, own - usual) : null;
+  // Spreading the excess over all steps first lets one factor take it away.
+  const removeNoise = steps ? { paths: paths.filter((path) => run.isNamed(path)) } : undefined;
   // The run cannot gain more than the others spend longer in communication.
   const communicating = run.ranks.map((rank) => communicationOfRank(run, rank));
   const waited = maxOf(communicating) - communicating[ranks[0]];
@@ -160,7 +165,7 @@ function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, 
   );
   return {
     kind: 'slowRank',
-    title: `${capitalised(who)} ${words.title[isOne ? 0 : 1]}`,
+    title: `${capitalised(who)} ${words.title[isOne ? 0 : 1]}${steps ? ` in ${numbered('step', steps)}` : ''}`,
     message: [
       `${isOne ? 'It spends' : 'They each spend about'} ${context.time(own)} ${words.doing}, ${formatNumber(own / usual)} times the ${context.time(usual)} of a typical rank.`,
       words.detail,
@@ -182,7 +187,7 @@ function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, 
         : { panel: 'ranks', location: processes[ranks[0]].firstLocation },
     fix: {
       change: `With ${context.ranks(ranks)} as fast as the others`,
-      scenario: { scale: [{ region: { paths }, ranks, factor, on }] },
+      scenario: { scale: [{ region: { paths }, ranks, factor, on }], ...(removeNoise && { removeNoise }) },
       estimate: Math.max(0, Math.min(own - usual, waited)),
     },
     preference: PREFERENCE,
@@ -208,9 +213,9 @@ export function slowRankProposals(
   const inInput = slownessIn(run, hostWork, run.isInput);
   const onHost = run.isHybrid ? null : slownessIn(run, hostWork, run.isHostWork);
   return {
-    input: inInput ? [proposalOf(lab, run, inInput, inputWords(run, inInput), 'host')] : [],
+    input: inInput ? [proposalOf(lab, run, inInput, inputWords(run, inInput), 'input')] : [],
     others: [
-      ...(inKernels ? [proposalOf(lab, run, inKernels, kernelWords(run, inKernels, isPipeline))] : []),
+      ...(inKernels ? [proposalOf(lab, run, inKernels, kernelWords(run, inKernels, isPipeline), 'kernels')] : []),
       ...(onHost ? [proposalOf(lab, run, onHost, hostWords(run, onHost, isPipeline), 'host')] : []),
     ],
   };

@@ -1,3 +1,5 @@
+import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
+import { calledRegions } from '../../analysis/matching/call-roles';
 import { formatCount } from '../../text/format';
 import type { Fit } from './fit';
 import { messageKind } from './graph';
@@ -16,7 +18,9 @@ export interface ReplayReport {
   /** Both from the last exit of MPI_Init to the last entry into MPI_Finalize. */
   seconds: number;
   measuredSeconds: number;
-  /** Null on another network. The eager limit is null if no size made sends wait. */
+  /** Whether the run has those calls. If not, the times are those of the whole run. */
+  hasInit: boolean;
+  /** Null on another network, and for a run without MPI. The eager limit is null if no size made sends wait. */
   fitted: { eagerLimit: number | null; links: FittedLink[]; stallSeconds: number } | null;
   warnings: string[];
 }
@@ -50,13 +54,18 @@ function warningsOf({ counts }: ReplayInput, { dropped }: Replay): string[] {
 
 export function reportOf(input: ReplayInput, replay: Replay): ReplayReport {
   const { trace, phases } = input;
+  const regions = calledRegions(trace);
   const { fit } = replay.measured;
   const { seconds, stallSeconds } = replay;
   const eagerLimit = Number.isFinite(fit.protocol.eagerLimit) ? fit.protocol.eagerLimit : null;
   return {
     seconds,
     measuredSeconds: trace.seconds(phases.main.to - phases.main.from),
-    fitted: stallSeconds === null ? null : { eagerLimit, links: fittedLinks(input, fit), stallSeconds },
+    hasInit: regions.some(({ role }) => role === 'init'),
+    fitted:
+      stallSeconds === null || onlyDrivesDevices(trace)
+        ? null
+        : { eagerLimit, links: fittedLinks(input, fit), stallSeconds },
     warnings: warningsOf(input, replay),
   };
 }
