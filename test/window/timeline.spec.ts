@@ -244,7 +244,7 @@ test('keys go to the slowest iteration, and step on at that zoom', async ({ open
   await expect(notes).toHaveAccessibleName(new RegExp(`^Iteration ${index} took .* on rank ${rank}, the most`));
   const span = formatSeconds(user.trace.seconds(1.3 * (range.to - range.from)));
   expect(await shownSpan()).toBe(span);
-  await page.keyboard.press('.');
+  await page.keyboard.press('k');
   await expect(notes).toHaveAccessibleName(new RegExp(`^Iteration ${index + 1} took`));
   expect(await shownSpan()).toBe(span);
   await page.keyboard.press('i');

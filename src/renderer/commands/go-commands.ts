@@ -52,8 +52,8 @@ export const goCommands: Command[] = [
   go('iterations', 'slowest-iteration', 'The slowest iteration', ['Shift+I'], (session) =>
     showIteration(session, 'slowest'),
   ),
-  go('iterations', 'previous-iteration', 'The iteration before', [','], (session) => stepIteration(session, -1)),
-  go('iterations', 'next-iteration', 'The iteration after', ['.'], (session) => stepIteration(session, 1)),
+  go('iterations', 'previous-iteration', 'The iteration before', ['J'], (session) => stepIteration(session, -1)),
+  go('iterations', 'next-iteration', 'The iteration after', ['K'], (session) => stepIteration(session, 1)),
   go('pan', 'earlier', 'Earlier', ['Shift+Left'], (session) => panBy(session, -0.25)),
   go('pan', 'later', 'Later', ['Shift+Right'], (session) => panBy(session, 0.25)),
   go('pan', 'rows-up', 'Rows above', ['PageUp'], scrollPages(-1)),
