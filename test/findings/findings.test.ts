@@ -3,7 +3,7 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { findingsLayer } from '../../src/shared/findings/diagnosis/findings-layer';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
-import { recorded, sharedIsMissing } from '../support/shared-files';
+import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
 import { halo } from '../waves/halo';
 
 const findingsOf = (trace) => new Analysis(trace).layer(findingsLayer);
@@ -113,7 +113,7 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
     ['scorep-e-collision', ['wave', 'wave']],
     ['scorep-j-sweep', ['pipeline']],
     ['scorep-l-hybrid', ['wave', 'imbalance']],
-    ['scorep-o-omp-locks', ['contention', 'contention', 'serialCode', 'imbalance', 'imbalance']],
+    ['scorep-o-omp-locks', ['contention', 'contention', 'serialCode', 'imbalance']],
     ['scorep-p-omp-tasks', ['tasks', 'tasks']],
   ])('%s gives %j', async (name, expected) => {
     expect(kinds(await ofRecording(name))).toEqual(expected);
@@ -124,6 +124,10 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
       'The group that runs atmosphere_dynamics › compute has too few ranks',
       'Load imbalance in atmosphere_physics › compute',
     ]);
+  });
+
+  test('a ping-pong is no exchange in the wrong order', async () => {
+    expect(aboutRun(await openTrace(publicTrace('otf2/pipit-pingpong')))[0].kind).toBe('runtimeCalls');
   });
 
   test('noise is told from imbalance', async () => {

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { phasesLayer } from '../../src/shared/analysis/efficiency/phases';
 import { defineQuery } from '../../src/shared/analysis/layer';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { sumOf } from '../../src/shared/base/lists';
 import { queries } from '../../src/shared/query/registry/queries';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';
 import { replayNeeds } from '../../src/shared/simulation/replay/measured-run';
@@ -10,6 +11,7 @@ import { Replay } from '../../src/shared/simulation/replay/replay';
 import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
+import { seededRandom } from '../support/random';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
 import { analysisOf, callsOf as callsOfFunction, secondsOf, simulate } from './simulated';
 
@@ -141,6 +143,18 @@ describe('a replay of a simulated run', () => {
     const helped = replay(calm, { addNoise, memoryBound }).seconds;
     expect(helped).toBeLessThan(calmSeconds);
     within(0.005, helped, secondsOf('triad', { ...settings, noise: '20%' }));
+  });
+
+  it('shares work that only some ranks do, and loses none of it', () => {
+    for (let seed = 0; seed < 10; seed++) {
+      const random = seededRandom(seed);
+      const ranks = 2 + random.below(6);
+      const loads = Array.from({ length: 8 }, () => Array.from({ length: ranks }, () => random.below(3) * random()));
+      const skeleton = (mpi) =>
+        mpi.iterate((at) => [loads[at][mpi.rank] > 0 && mpi.compute(loads[at][mpi.rank], 'extra'), mpi.barrier()]);
+      const analysis = analysisOf(simulate(skeleton, { ranks, iterations: loads.length }).toTrace());
+      expect(replay(analysis, { balance: 'extra' }).seconds).toBeCloseTo(sumOf(loads.flat()) / ranks, 3);
+    }
   });
 
   it('balances steady and changing imbalances', () => {

@@ -53,6 +53,7 @@ export function byCause(all: UnevenCode[]): UnevenCause[] {
         pattern === 'moving' ||
         pattern === 'mixed' ||
         pattern === 'inTurn' ||
+        (first.main === code.main && first.slow.join() === code.slow.join()) ||
         (correlation(first.totals, code.totals) >= SAME_MEMBERS &&
           (pattern === 'steady' || first.before[0] === code.before[0] || first.main === code.main));
       const cause = causes.find((other) => other.pattern === pattern && belongsTo(other.codes[0]));

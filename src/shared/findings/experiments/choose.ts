@@ -20,6 +20,7 @@ export interface Trial {
 const MOST_CHOSEN = 7;
 /** A proposal that keeps less of its gain than this, once a better one is fixed, was a symptom of that one. */
 const LEAST_KEPT = 0.5;
+const NEARLY_ALL = 0.9;
 
 /** A fix that needs no luck is worth naming even if it gains only after others. One that drops a dependency is a guess. */
 const mayBeHidden = ({ scenario = {}, isUpperBound }: Fix) => !isUpperBound && keepsDependencies(scenario);
@@ -39,8 +40,19 @@ export function choose(lab: Lab, proposals: Proposal[]): { chosen: Trial[]; toge
       const { fix, leastGain = NOTABLE } = proposal;
       if (!fix || chosen.some((other) => sharesCause(proposal, other.proposal))) return [];
       const added = addedBy([{ fix }]);
-      const alone = chosen.length > 0 ? Math.min(added, lab.gainOf([fix])) : added;
-      return [{ proposal, fix, alone, added, least: leastGain * lab.context.runtime, symptoms: [] }];
+      const byItself = chosen.length > 0 ? lab.gainOf([fix]) : added;
+      // It claims only what the others leave of its gain, and says so.
+      const change = added < NEARLY_ALL * byItself ? `${fix.change}, on top of the other fixes` : fix.change;
+      return [
+        {
+          proposal,
+          fix: { ...fix, change },
+          alone: Math.min(added, byItself),
+          added,
+          least: leastGain * lab.context.runtime,
+          symptoms: [],
+        },
+      ];
     });
 
   /** Returns those that were neither chosen nor symptoms. */

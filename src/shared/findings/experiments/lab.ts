@@ -23,7 +23,7 @@ export class Lab {
   readonly isEstimated: boolean;
   private readonly blindSpot: string | null;
   private readonly runtimes = new Map<string, number>();
-  private prepared: { parts: Part[]; baseline: number; settledRuntime: number; error: string | null } | undefined;
+  private prepared: { parts: Part[]; baseline: number; error: string | null } | undefined;
 
   /** `settled` takes away the one-off delays. Other fixes are proposed and tried without them, so that none claims their gain. */
   constructor(
@@ -77,8 +77,7 @@ export class Lab {
     const { removeDelays, ...others } = combined(tried.map((fix) => fix.scenario ?? {}));
     const ofDelays = removeDelays ? this.prepare().baseline - this.replay({ removeDelays }) : 0;
     if (Object.keys(others).length === 0) return estimated + ofDelays;
-    if (this.replays({ scenario: others }))
-      return estimated + ofDelays + this.prepare().settledRuntime - this.runtimeOf(others);
+    if (this.replays({ scenario: others })) return estimated + ofDelays + this.runtimeOf({}) - this.runtimeOf(others);
     const saved = ({ measured, weight }: Part) =>
       weight * (busiestWork(measured, this.settled) - busiestWork(measured, { ...this.settled, ...others }));
     return estimated + sumOf(this.parts, saved);
@@ -107,10 +106,10 @@ export class Lab {
     const measuredTicks = sumOf(parts, ({ ticks, weight }) => ticks * weight);
     const canReplay = !this.blindSpot && !input.trace.definitions.isProfile;
     const baseline = canReplay ? this.replay({}, parts) : measuredTicks;
-    const settledRuntime = canReplay && this.settled.removeDelays ? this.replay(this.settled, parts) : baseline;
+    if (!this.settled.removeDelays) this.runtimes.set('{}', baseline);
     const off = Math.abs(baseline / measuredTicks - 1);
     const error = off > MOST_ERROR ? `A replay of the unchanged run is off by ${formatRoughShare(off)}.` : null;
-    this.prepared = { parts, baseline, settledRuntime, error };
+    this.prepared = { parts, baseline, error };
     return this.prepared;
   }
 }

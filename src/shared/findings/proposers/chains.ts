@@ -17,6 +17,8 @@ const LEAST_IN_BLOCKS = 0.2;
 const PARTS = 4;
 /** A message of at most this size carries no part of a field. It only says whose turn it is. */
 const TOKEN_BYTES = 8;
+/** If the average rank waits less than this share of the gain, that comes from overlapping a question with its answer. */
+const LEAST_WAITED = 0.3;
 /** Less work than this share of the main computation is only the step from one call to the next. */
 const LEAST_GUARDED = 0.01;
 /** A rank of a chain passes a block on within this multiple of the usual block. */
@@ -95,6 +97,8 @@ function exchange(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
   const longestPause = mainStretch(part) / 2;
   const scenario = { deferWaits: [{ paths, longestPause }] };
   if (!isStructural(lab, scenario, { balance: true })) return null;
+  const waited = (sumOf(blocked, part.ticksOfWait) * part.weight) / part.mainThreads.length;
+  if (waited < LEAST_WAITED * lab.gainOf([{ scenario }])) return null;
 
   const most = maxBy(groupBy(blocked, part.pathOfWait), (own) => sumOf(own, part.ticksOfWait));
   const longest = maxBy(most, part.ticksOfWait);
@@ -105,12 +109,12 @@ function exchange(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
     : 'until its partner sends';
   const effect =
     chain >= LEAST_CHAIN
-      ? `, and the partner is blocked in the same way. Up to ${formatCount(chain, 'rank')} wait in a row`
-      : '. Ranks wait';
+      ? `, and the partner is blocked in the same way. Up to ${formatCount(chain, 'rank')} wait in a row, for`
+      : '. That takes';
   return {
     kind: 'exchangeOrder',
     title: chain >= LEAST_CHAIN ? 'An exchange runs rank after rank' : 'Blocking calls make ranks take turns',
-    message: `${context.placeInSource(path)} blocks ${awaited}${effect}, ${context.summed(sumOf(blocked, part.ticksOfWait) * part.weight)}.`,
+    message: `${context.placeInSource(path)} blocks ${awaited}${effect} ${context.summed(sumOf(blocked, part.ticksOfWait) * part.weight)}.`,
     advice:
       'Post all receives with MPI_Irecv and all sends with MPI_Isend, and complete them with one MPI_Waitall. That works unless a rank passes on what it has just received.',
     subject: context.subjectAt(path),

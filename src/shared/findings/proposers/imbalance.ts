@@ -99,7 +99,13 @@ export function threadImbalanceProposals(lab: Lab, part: Part): Proposal[] {
     const pools = team.length > 0 ? [team] : rolesOf(part, part.workload.threadsOf(rank).slice(1));
     return pools
       .filter(({ length }) => length > 1)
-      .flatMap((pool) => byCause(unevenCode(part, pool, team.length > 0 ? isInTeam : isWork, least)));
+      .flatMap((pool) =>
+        byCause(
+          unevenCode(part, pool, team.length > 0 ? isInTeam : isWork, least).filter(
+            ({ main }) => team.length === 0 || isInParallelRegion[main],
+          ),
+        ),
+      );
   });
   return groupBy(found, ({ pattern, codes }) => `${pattern} ${codes[0].main}`).map((same) => {
     const pools = [...new Set(same.map(({ codes }) => codes[0].pool))];

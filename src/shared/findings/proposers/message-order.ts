@@ -81,7 +81,10 @@ export function lateReceiverProposals(lab: Lab, part: Part): Proposal[] {
       subject,
       evidence,
       preference: PREFERENCE_OF_POSTING,
-      fix: { change: 'If these sends returned at once', scenario: { skipWaits: [{ paths: [path] }] } },
+      fix: {
+        change: 'If these sends waited only at the next MPI call',
+        scenario: { deferWaits: [{ paths: [path], longestPause: part.ticks }] },
+      },
     },
   ];
 }

@@ -19,6 +19,8 @@ const LEAST_UNSEEN_SHARE = 0.2;
 /** Any network moves a message this quickly. A call that takes much longer was kept from running, or met no progress. */
 const SLOWEST_NETWORK = { latency: 100e-6, bandwidth: 100e6 };
 
+const SETS_UP = /create|alloc|free|open|close|split|dup|commit|retain/i;
+
 const services = {
   file: {
     title: 'Much time goes to file access',
@@ -85,7 +87,7 @@ function stalling(context: Context, part: Part, path: PathIndex, ticks: number):
 /** Advice that suits the costliest call better than that of its service, or null. */
 function adviceFor(context: Context, part: Part, path: PathIndex, ticks: number): string | null {
   const { name, role, paradigm } = part.input.trace.definitions.regions[part.input.trace.callTree.region[path]];
-  if (role === 'management' || /open|close/i.test(name))
+  if (SETS_UP.test(name))
     return 'This call sets something up and moves little data. Make it once, and keep what it made.';
   return paradigm === 'mpi' && role !== 'file' ? stalling(context, part, path, ticks) : null;
 }
