@@ -64,10 +64,11 @@ export class OpenRequests {
   }
 
   private resize(slots: number): void {
-    const entries = this.drain();
+    const { ids, values } = this;
+    this.size = 0;
     this.ids = new Float64Array(slots);
     this.values = new Int32Array(slots).fill(NONE);
-    for (const [id, value] of entries) this.put(id, value);
+    for (let slot = 0; slot < values.length; slot++) if (values[slot] !== NONE) this.put(ids[slot], values[slot]);
   }
 }
 

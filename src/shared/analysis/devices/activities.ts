@@ -38,8 +38,11 @@ export interface ActivitySpan {
   end: ActivityIndex;
 }
 
-export const activitiesIn = ({ first, end }: ActivitySpan): ActivityIndex[] =>
-  Array.from({ length: end - first }, (_, offset) => first + offset);
+export function activitiesIn({ first, end }: ActivitySpan): ActivityIndex[] {
+  const activities: ActivityIndex[] = [];
+  for (let activity = first; activity < end; activity++) activities.push(activity);
+  return activities;
+}
 
 export const locationsOf = ({ firstLocation, locationCount }: Process): LocationIndex[] =>
   Array.from({ length: locationCount }, (_, offset) => firstLocation + offset);
@@ -109,16 +112,22 @@ export function readActivities(
   };
 
   const first = new Int32Array(definitions.processes.length + 1);
-  const order: ActivityIndex[][] = [];
   for (const [rank, process] of definitions.processes.entries()) {
     for (const location of definitions.isProfile ? [] : locationsOf(process)) {
       if (!isOnDevice(definitions, location)) continue;
       addCalls(location);
       addOneSidedCopies(location);
     }
-    const { start } = table.rows;
     first[rank + 1] = table.length;
-    order.push(activitiesIn({ first: first[rank], end: table.length }).sort((one, other) => start[one] - start[other]));
   }
-  return { activities: reorderedTable(activitySchema, table.rows, order.flat(), SharedArrayBuffer), first };
+  const { start } = table.rows;
+  const order = new Int32Array(table.length);
+  for (const rank of definitions.processes.keys()) {
+    const own = activitiesIn({ first: first[rank], end: first[rank + 1] });
+    order.set(
+      own.sort((one, other) => start[one] - start[other]),
+      first[rank],
+    );
+  }
+  return { activities: reorderedTable(activitySchema, table.rows, order, SharedArrayBuffer), first };
 }
