@@ -51,23 +51,13 @@ export class CellWriter {
   addSteps({ length, time, path }: Steps, regionOfPath: Int32Array): void {
     const { row, origin, width } = this;
     const rowEnd = origin + (row.length / WORDS_PER_CELL) * width;
-    let cellEnd = origin + (this.cell + 1) * width;
     const first = firstAbove(time, origin, 1, length);
     const end = Math.min(length, firstAtLeast(time, rowEnd, first, length) + 1);
-    let from = Math.max(time[first - 1], origin);
-    for (let step = first; step < end; step++) {
-      let to = time[step];
+    for (let step = first; step < end; step = this.addWithinCell(time, path, regionOfPath, step + 1, end)) {
+      const from = Math.max(time[step - 1], origin);
+      const to = Math.min(time[step], rowEnd);
       const region = regionOfPath[path[step - 1]];
-      if (to > from && region >= 0) {
-        if (to > cellEnd) {
-          to = Math.min(to, rowEnd);
-          if (to <= from) return;
-          from = this.crossCells(region, from, to);
-          cellEnd = origin + (this.cell + 1) * width;
-        }
-        this.add(region, to - from);
-      }
-      from = to;
+      if (to > from && region >= 0) this.add(region, to - this.crossCells(region, from, to));
     }
   }
 
@@ -86,6 +76,26 @@ export class CellWriter {
       }
       this.closeCell(row, cell, factor * FULL_SHARE);
     }
+  }
+
+  /** Adds steps until one ends beyond the current cell, and returns that. A loop without calls runs much faster. */
+  private addWithinCell(time: Float64Array, path: Int32Array, regionOfPath: Int32Array, step: number, end: number) {
+    const { weights, touched } = this;
+    const cellEnd = this.origin + (this.cell + 1) * this.width;
+    let count = this.touchedCount;
+    for (let from = time[step - 1]; step < end; step++) {
+      const to = time[step];
+      if (to > cellEnd) break;
+      const region = regionOfPath[path[step - 1]];
+      if (to > from && region >= 0) {
+        const before = weights[region];
+        if (before === 0) touched[count++] = region;
+        weights[region] = before + (to - from);
+      }
+      from = to;
+    }
+    this.touchedCount = count;
+    return step;
   }
 
   /** Writes all of [from, to) that lies before its last cell, moves there, and returns where the rest begins. */
