@@ -15,7 +15,8 @@ async function storedKeys() {
 test('a large trace is drawn whole from its skim, which is never stored', async ({ page, openInBrowser, folder }) => {
   test.skip(sharedIsMissing, 'The trace generator is missing');
   test.slow();
-  writeOtf2(join(folder, 'trace'), '--ranks 128 --iterations 2300 --delay 40:800:800000000');
+  // Rows this tall are drawn from their steps once there are any.
+  writeOtf2(join(folder, 'trace'), '--ranks 4 --iterations 2200 --kernels 500 --functions 5000');
   // The window hears of no indexed block until it has shown its picture.
   let held = [];
   await page.routeWebSocket(/./, (socket) =>

@@ -72,7 +72,9 @@ export class SummaryRows {
     if (!info?.range) return;
     const { from, to } = this.rawRange(location);
     if (from <= info.range.to && to >= info.range.from) {
-      this.summaries.request(block, Math.max(from, info.range.from), Math.min(to, info.range.to), isWanted);
+      // A block that is only skimmed has no steps to wait for.
+      const asks = isWanted || !blocks[block];
+      this.summaries.request(block, Math.max(from, info.range.from), Math.min(to, info.range.to), asks);
     }
   }
 
