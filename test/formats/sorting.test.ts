@@ -62,7 +62,7 @@ describe('the sort stage', () => {
         unsorted.spool.add(track, key >> 2, Kind.sample, key & 3, counter, 0, 0, row);
       const { definitions, plan } = sortTrace(unsorted, 'test');
       const { value } = indexInMemory(definitions, sortedReader(definitions, plan, diskFiles)).read('samples', 0);
-      expect(plan.strands[0].late).not.toEqual([]);
+      expect(plan.partsOfLocation[0].late).not.toEqual([]);
       expect(value.join()).toBe([...keys.keys()].sort((a, b) => keys[a] - keys[b]).join());
     }));
 

@@ -4,7 +4,7 @@ import { pairEnds } from './pair-ends';
 import { Flag, Kind, ownerOfAttribute, type Records } from './records';
 import { undoRounding } from './rounding';
 import { endOfTie, orderByTime, sortPart } from './sort';
-import type { Parts, Tape } from './tape';
+import type { Parts, SpillFile } from './spill-file';
 
 const MOST_LANES = 1000;
 
@@ -74,13 +74,13 @@ function orderTies(records: Records, order: Int32Array, regions: Region[]): void
 }
 
 /**
- * Writes a thread's records to the tape in the order of playing. A slice that overlaps another without lying inside
+ * Writes a thread's records to the spill file in the order of reading. A slice that overlaps another without lying inside
  * it goes to the first lane where it fits:
  *
  *     thread   a ──────────   c ────
  *     lane           b ──────────
  */
-export function nest(records: Records, regions: Region[], tape: Tape, isThread: boolean): Nested {
+export function nest(records: Records, regions: Region[], spillFile: SpillFile, isThread: boolean): Nested {
   let order = orderByTime(records);
   const unmatchedLeaves = pairEnds(records, order);
   if (moveToNextSlices(records, order)) order = orderByTime(records);
@@ -136,7 +136,7 @@ export function nest(records: Records, regions: Region[], tape: Tape, isThread: 
   }
   const parts = rows.map((laneRows, lane) => {
     const written: Parts = [];
-    tape.add(records, lane === 0 ? order.subarray(0, own) : Int32Array.from(laneRows), written);
+    spillFile.add(records, lane === 0 ? order.subarray(0, own) : Int32Array.from(laneRows), written);
     return written;
   });
   return { parts, unmatchedLeaves, leftOut };

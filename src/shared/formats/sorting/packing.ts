@@ -1,6 +1,6 @@
 import { FREE_BITS, type Records } from './records';
 
-// On the tape, a record is its kind and tie, its `a`, and only those other words that it needs. Its free bits say
+// In the spill file, a record is its kind and tie, its `a`, and only those other words that it needs. Its free bits say
 // which. That is two fifths of the bytes, and writing them is the dearest part of sorting.
 
 const LATER = 32;

@@ -75,7 +75,7 @@ export const ownerOfAttribute = (bits: number): number | undefined =>
   bits === 0 ? undefined : (bits >> OPERATION_SHIFT) - 2;
 
 export const RECORD_BYTES = 32;
-/** One word holds the kind, six bits that only the tape uses, and the tie. */
+/** One word holds the kind, six bits that only the spill file uses, and the tie. */
 const KIND_BITS = 31;
 export const FREE_BITS = 63 << 5;
 const TIE_SHIFT = 11;

@@ -4,13 +4,13 @@ import { checkLimit } from '../../trace/limits';
 import { numberRanks, rankNumberIn } from '../../trace/rank-numbers';
 import type { PreparedTrace } from '../format';
 import { nest } from './nest';
-import { type Parts, recordsIn, type StoredTape } from './tape';
+import { type Parts, recordsIn, type StoredSpillFile } from './spill-file';
 import type { Track, UnsortedProcess, UnsortedTrace } from './unsorted-trace';
 
 export interface SortedPlan {
-  tape: StoredTape;
-  /** By location, as in `Strand`. */
-  strands: { sorted: Parts; late: Parts; shift: number }[];
+  spillFile: StoredSpillFile;
+  /** By location, as in `TrackRecords`. */
+  partsOfLocation: { sorted: Parts; late: Parts; shift: number }[];
   rankOfTrack: Int32Array;
   events: number;
 }
@@ -51,7 +51,7 @@ function tracksByProcess(tracks: Track[]): [UnsortedProcess, Track[]][] {
   return [...groups].sort(([one], [other]) => byOrder(one, other));
 }
 
-/** Numbers the ranks and locations of an unsorted trace, and puts all its records on the tape. */
+/** Numbers the ranks and locations of an unsorted trace, and puts all its records in the spill file. */
 export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<SortedPlan> {
   const { definitions, spool, defects } = unsorted;
   const { locations, processes } = definitions;
@@ -71,7 +71,7 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
     const { parts, unmatchedLeaves, leftOut } = nest(
       spool.take(track),
       definitions.regions,
-      spool.tape,
+      spool.spillFile,
       track.kind === 'thread',
     );
     unsorted.defect('unbalancedLeave', `${track.process.name}, ${track.name}`, unmatchedLeaves);
@@ -80,7 +80,7 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
   }
   spool.spill();
 
-  const strands: SortedPlan['strands'] = [];
+  const partsOfLocation: SortedPlan['partsOfLocation'] = [];
   for (const [rank, [{ name, node }, tracks]] of groups.entries()) {
     const firstLocation = locations.length;
     for (const track of tracks) {
@@ -89,7 +89,7 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
           ? { name: `${track.name}, lane ${lane}`, rank, kind: 'lane', isOverflow: true }
           : { name: track.name, rank, kind: track.kind };
         checkLimit('locations', locations.push(location));
-        strands.push({ sorted, late: track.late, shift: track.shift });
+        partsOfLocation.push({ sorted, late: track.late, shift: track.shift });
       }
     }
     processes.push({ name, node, firstLocation, locationCount: locations.length - firstLocation });
@@ -119,11 +119,13 @@ export function sortTrace(unsorted: UnsortedTrace, path: string): PreparedTrace<
       location: NONE,
     }))
     .sort((one, other) => one.time - other.time);
-  const sourceBytes = strands.map(({ sorted, late }) => WORK_PER_RECORD * (recordsIn(sorted) + recordsIn(late)));
+  const sourceBytes = partsOfLocation.map(
+    ({ sorted, late }) => WORK_PER_RECORD * (recordsIn(sorted) + recordsIn(late)),
+  );
   return {
     definitions,
     defects,
     sourceBytes,
-    plan: { tape: spool.tape.stored(), strands, rankOfTrack, events: unsorted.events },
+    plan: { spillFile: spool.spillFile.stored(), partsOfLocation, rankOfTrack, events: unsorted.events },
   };
 }

@@ -5,7 +5,7 @@ import { Feeder } from './feeder';
 import type { Records } from './records';
 import { orderByTimeAndTie } from './sort';
 import type { SortedPlan } from './sort-trace';
-import { PART_FIELDS, TapeReader } from './tape';
+import { PART_FIELDS, SpillReader } from './spill-file';
 
 /** Plays sorted records, and between them the late ones from `order[next]` on. Returns the first that is left. */
 function playMerged(feeder: Feeder, sorted: Records, late: Records, order: Int32Array, next: number): number {
@@ -23,18 +23,18 @@ function playMerged(feeder: Feeder, sorted: Records, late: Records, order: Int32
 /** The `reader` of every format that goes through the sort stage. */
 export function sortedReader(definitions: Definitions, plan: SortedPlan, files: Files): LocationReader {
   const feeder = new Feeder(definitions, plan.rankOfTrack);
-  const [sortedTape, lateTape] = [new TapeReader(files), new TapeReader(files)];
+  const [sortedSpill, lateSpill] = [new SpillReader(files), new SpillReader(files)];
 
   return (location, builder) => {
-    const strand = plan.strands[location];
+    const parts = plan.partsOfLocation[location];
     // A record of the file may be several here, or none, so only their total is known.
     if (location === 0) builder.events += plan.events;
-    feeder.begin(builder, strand.shift);
-    const late = lateTape.read(plan.tape, strand.late);
+    feeder.begin(builder, parts.shift);
+    const late = lateSpill.read(plan.spillFile, parts.late);
     const order = orderByTimeAndTie(late);
     let next = 0;
-    for (let part = 0; part < strand.sorted.length; part += PART_FIELDS) {
-      const sorted = sortedTape.read(plan.tape, strand.sorted.slice(part, part + PART_FIELDS));
+    for (let part = 0; part < parts.sorted.length; part += PART_FIELDS) {
+      const sorted = sortedSpill.read(plan.spillFile, parts.sorted.slice(part, part + PART_FIELDS));
       next = playMerged(feeder, sorted, late, order, next);
     }
     while (next < order.length) feeder.play(late, order[next++]);

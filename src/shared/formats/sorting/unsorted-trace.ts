@@ -13,7 +13,7 @@ import { checkLimit, limits } from '../../trace/limits';
 import { classifyRegion } from '../../trace/regions';
 import type { Preparation } from '../format';
 import { LAST_TIE } from './records';
-import { Spool, Strand } from './spool';
+import { Spool, TrackRecords } from './spool';
 
 /** What is wrong with a line of a file, or null. */
 export type Fault = 'damagedRecord' | 'undefinedReference' | null;
@@ -34,7 +34,7 @@ export class UnsortedProcess {
 }
 
 /** A location that has no number yet. All but its id may change until the trace is sorted. */
-export class Track extends Strand {
+export class Track extends TrackRecords {
   order = 0;
   /** The track that it is a lane of. */
   under: Track | null = null;

@@ -5,12 +5,12 @@ import { MOST_WORDS, pack, unpack } from './packing';
 import { RECORD_BYTES, Records } from './records';
 
 /** Packed records: in a file, or in `words` if they are few. */
-export interface StoredTape {
+export interface StoredSpillFile {
   path: string;
   words: Int32Array | null;
 }
 
-/** Where some records lie on a tape. Each part takes three numbers: its first word, its words and its records. */
+/** Where some records lie in a spill file. Each part takes three numbers: its first word, its words and its records. */
 export type Parts = number[];
 export const PART_FIELDS = 3;
 
@@ -23,29 +23,31 @@ const BUFFER_WORDS = 1 << 20;
 const bytesOf = (words: Int32Array) => new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
 
 /** What it returns is valid until it is asked again. */
-export class TapeReader {
+export class SpillReader {
   private readonly words = new Int32Array(PART_RECORDS * MOST_WORDS);
   private buffer = new Uint8Array(0);
 
   constructor(private readonly files: Files) {}
 
   /** Leaves `spare` rows after the records of the parts. */
-  read(tape: StoredTape, parts: Parts, spare = 0): Records {
+  read(spillFile: StoredSpillFile, parts: Parts, spare = 0): Records {
     const bytes = (recordsIn(parts) + spare) * RECORD_BYTES;
     // Any more room to grow would pass 2 GiB at the limit on a thread's events.
     if (bytes > this.buffer.length) this.buffer = new Uint8Array(bytes + (bytes >> 4));
     const records = new Records(this.buffer.subarray(0, bytes));
     for (let part = 0, row = 0; part < parts.length; row += parts[part + 2], part += PART_FIELDS)
-      unpack(this.wordsAt(tape, parts[part], parts[part + 1]), parts[part + 2], records, row);
+      unpack(this.wordsAt(spillFile, parts[part], parts[part + 1]), parts[part + 2], records, row);
     return records;
   }
 
-  private wordsAt({ path, words }: StoredTape, first: number, count: number): Int32Array {
+  private wordsAt({ path, words }: StoredSpillFile, first: number, count: number): Int32Array {
     if (words) return words.subarray(first, first + count);
     const file = this.files.open(path);
     try {
       if (file?.read(bytesOf(this.words.subarray(0, count)), 4 * first) !== 4 * count)
-        throw new InputError(`The temporary file ${path} was removed or cut while in use; open the trace again.`);
+        throw new InputError(
+          `The temporary file ${path} was removed or shortened while it was in use; open the trace again.`,
+        );
       return this.words;
     } finally {
       file?.close();
@@ -54,7 +56,7 @@ export class TapeReader {
 }
 
 /** Appends records. It touches the disk only once they outgrow its buffer. */
-export class Tape {
+export class SpillFile {
   private readonly buffer = new Int32Array(BUFFER_WORDS);
   private buffered = 0;
   private written = 0;
@@ -76,7 +78,7 @@ export class Tape {
   }
 
   /** What has been added so far. */
-  stored(): StoredTape {
+  stored(): StoredSpillFile {
     if (this.written === 0) return { path: this.path, words: this.buffer.subarray(0, this.buffered) };
     this.flush();
     return { path: this.path, words: null };
