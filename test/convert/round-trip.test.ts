@@ -224,7 +224,7 @@ describe.skipIf(sharedIsMissing)('converting', () => {
       await convert(source, 'b.otf2', true);
       expect(readdirSync(join(folder, 'b'))).toHaveLength(6);
       writeFileSync(join(folder, 'b/notes.txt'), 'mine');
-      await expect(convert(source, 'b.otf2', true)).rejects.toThrow('no part of a trace');
+      await expect(convert(source, 'b.otf2', true)).rejects.toThrow('not part of a trace');
       await expect(convert(pathWithCut(source, { ranks: [7] }), 'new/c.otf2')).rejects.toThrow('no rank 7');
       expect(existsSync(join(dirname(json), 'new'))).toBe(false);
       expect(readdirSync(folder).sort()).toEqual(['a.json', 'b', 'b.def', 'b.otf2', 'cache']);

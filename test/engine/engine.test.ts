@@ -50,7 +50,7 @@ it('a stored layer comes back whole, with its large arrays in shared memory', ()
   }));
 
 it.skipIf(process.platform === 'win32')('says that it cannot read a pipe or a device', async () => {
-  await expect(new Engine({ buildId: 'test' }).open('/dev/null')).rejects.toThrow('save it to a file first');
+  await expect(new Engine({ buildId: 'test' }).open('/dev/null')).rejects.toThrow('save the trace to a file first');
 });
 
 describe.skipIf(sharedIsMissing)('the engine', () => {
@@ -171,7 +171,7 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
       rmSync(source, { recursive: true });
       expect((await profile())[0].name).toBe('compute');
       rmSync(cached(/block-0$/)[0]);
-      await expect(profile()).rejects.toThrow('has changed or is gone');
+      await expect(profile()).rejects.toThrow('was changed or removed');
     }),
   );
 

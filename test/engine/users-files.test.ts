@@ -79,7 +79,7 @@ test('a trace replaces no file that appears while it is written, and no file of 
   });
   await expect(racing).rejects.toThrow('--force');
   write(folder, { 'app.def': 'Bootstrap: docker', 'weights/layer-1.bin': '', 'blocks/block-1': '' });
-  expect(() => exportTarget(join(folder, 'app.otf2'), { force: true, inputs: [] })).toThrow('no part of a trace');
+  expect(() => exportTarget(join(folder, 'app.otf2'), { force: true, inputs: [] })).toThrow('not part of a trace');
   const engine = new Engine({ cacheFolder: join(folder, 'cache'), buildId: 'test' });
   for (const name of ['weights', 'blocks'])
     await expect(engine.writeIndex(example, join(folder, name))).rejects.toThrow('other than an index');

@@ -316,6 +316,6 @@ describe('the file', () => {
     ],
     [{ 'a.nsys-rep': 'x', 'b.nsys-rep': 'x' }, /for report in \S+\/\*\.nsys-rep; do nsys export .* "\$report"; done$/],
     [{ 'a.db': 'SQLite format 3\0 rocpd_metadata' }, /rocprofv3 --output-format json/],
-    [{ 'a.sqlite': 'SQLite format 3\0' }, /no export of Nsight Systems/],
+    [{ 'a.sqlite': 'SQLite format 3\0' }, /not exported by Nsight Systems/],
   ])('says what to do with %o', ([contents, message]) => expect(openFiles(contents)).rejects.toThrow(message));
 });

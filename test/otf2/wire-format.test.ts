@@ -208,9 +208,9 @@ describe.each(['little', 'big'])('%s-endian OTF2', (order) => {
 
   it.each([
     [{ substrate: 2 }, 'SIONlib'],
-    [{ substrate: 3 }, 'holds no data'],
+    [{ substrate: 3 }, 'set to write no files'],
     [{ compression: 2 }, 'zlib'],
-    [{ change: (folder) => writeFileSync(join(folder, 'run.def'), '') }, 'name no location'],
+    [{ change: (folder) => writeFileSync(join(folder, 'run.def'), '') }, 'list no process or thread'],
     [{ change: (folder) => rmSync(join(folder, 'run'), { recursive: true }) }, 'missing the folder of events'],
   ])('refuses %j with its cause', async (variant, cause) => {
     await expect(open(variant)).rejects.toThrow(cause);

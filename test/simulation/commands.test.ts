@@ -87,5 +87,5 @@ test("the window's runs are bounded in number, but an open one stays", async ({ 
   }
   expect(readdirSync(join(folder, 'simulated-runs'))).toHaveLength(31);
   expect([paths[0], paths[1], paths[39]].map(existsSync)).toEqual([true, false, true]);
-  await expect(store.pack(example)).rejects.toThrow('no simulated run');
+  await expect(store.pack(example)).rejects.toThrow('not a simulated run');
 });

@@ -241,7 +241,7 @@ test('keys go to the slowest iteration, and step on at that zoom', async ({ open
     return page.locator('.timeline-span').textContent();
   };
   await page.keyboard.press('Shift+I');
-  await expect(notes).toHaveAccessibleName(new RegExp(`^Iteration ${index} took .* on rank ${rank}, the most`));
+  await expect(notes).toHaveAccessibleName(new RegExp(`^Iteration ${index} took .* on rank ${rank}, the longest`));
   const span = formatSeconds(user.trace.seconds(1.3 * (range.to - range.from)));
   expect(await shownSpan()).toBe(span);
   await page.keyboard.press('k');

@@ -20,7 +20,7 @@ export function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { ind
 }
 
 const OUT_OF_MEMORY =
-  'There is not enough memory for this analysis. The desktop app can give it 8 GiB; "idlewave serve" and the commands can use all that the machine has, up to "ulimit -v".';
+  'There is not enough memory for this analysis. The desktop app can use at most 8 GiB; "idlewave serve" and the commands can use all of the machine’s memory, up to "ulimit -v".';
 
 function analysing(work: () => unknown): unknown {
   try {

@@ -37,7 +37,9 @@ function checkRoom(target: ExportTarget): void {
     const isEventFolder = target.format === 'otf2' && basename(path) === target.name;
     const holdsEvents = () => diskFiles.list(path).every((name) => LOCATION_FILE.test(name));
     if (isEventFolder ? !status.isFolder || !holdsEvents() : status.isFolder || !hasTrace)
-      throw new InputError(`${path} is in the way, and is no part of a trace; choose another name.`);
+      throw new InputError(
+        `${path} already exists and is not part of a trace, so it is not replaced; choose another name.`,
+      );
     if (!target.force) throw new InputError(`${path} exists; choose another name, or add --force to replace it.`);
   }
 }

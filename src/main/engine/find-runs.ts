@@ -82,7 +82,10 @@ export function findRuns(path: string): FoundRuns {
     ...faultsAmong(counted).map(({ message }) => `A run is left out. ${message}`),
     ...all
       .filter((run) => !runs.includes(run))
-      .map((run) => `${run} is left out, since idlewave wrote it and the other runs are recorded. Name it to add it.`),
+      .map(
+        (run) =>
+          `${run} is left out, since idlewave wrote it and the other runs are recorded. To include it, give its own path.`,
+      ),
   ];
   return { runs: runs.length > 0 ? runs : [path], warnings };
 }

@@ -24,7 +24,7 @@ function realPathOf(given: string): string {
   if (!diskFiles.status(given)) return resolve(given);
   const stats = statSync(given);
   if (stats.isFile() || stats.isDirectory()) return realpathSync(given);
-  throw new InputError(`${given} is a pipe or a device, and a trace is read more than once; save it to a file first.`);
+  throw new InputError(`${given} is a pipe or a device, which can be read only once; save the trace to a file first.`);
 }
 
 function findSource(path: string): Pick<Located, 'format' | 'source'> {

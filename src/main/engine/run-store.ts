@@ -53,13 +53,13 @@ export class RunStore {
   async pack(anchor: string): Promise<Uint8Array> {
     const run = dirname(dirname(anchor));
     if (dirname(run) !== this.folder)
-      throw new InputError('This trace is no simulated run; it has its own files already.');
+      throw new InputError('This trace is not a simulated run, so it is already saved in its own files.');
     const paths = [dirname(anchor), join(dirname(anchor), 'traces')]
       .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
       .filter((path) => statSync(path).isFile());
     if (paths.length > MOST_PACKED_FILES || sizeOf(run) > MOST_PACKED_BYTES)
       throw new InputError(
-        `This run has ${formatBytes(sizeOf(run))}, too much to pack; copy the folder ${dirname(anchor)} instead.`,
+        `This run has ${formatBytes(sizeOf(run))}, which is too much for a zip file; copy the folder ${dirname(anchor)} instead.`,
       );
     const { zipSync } = await import('fflate');
     return zipSync(

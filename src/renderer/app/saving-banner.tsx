@@ -25,7 +25,7 @@ const troubles = {
   connected: null,
   lost: 'The connection to the engine is lost. Reconnecting…',
   expired:
-    'This page’s address has expired, as the server was started again. Open the new address that it printed, through the same port.',
+    'This page’s address has expired because the server was restarted. Open the new address that the server printed, and use the same port as before.',
 };
 
 /** Says when the engine is out of reach, and what is not saved, for as long as that is so. */
@@ -44,7 +44,7 @@ export function SavingBanner() {
     ? 'They are lost if you close this page.'
     : connection === 'expired'
       ? 'The new page will save them.'
-      : 'They are kept here, and tried again.';
+      : 'They are kept on this computer, and idlewave keeps trying to save them.';
   return (
     <div className="banner" role="status">
       {connection === 'lost' ? <span className="spinner" /> : <TriangleAlert size={14} />}

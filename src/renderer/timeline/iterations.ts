@@ -17,7 +17,11 @@ async function goTo(session: Session, choice: IterationChoice): Promise<Iteratio
   const { index, count, rank, range } = found;
   const { seconds, rankNumber } = traceFacts(session);
   const length = formatSeconds(seconds(range.to - range.from));
-  const remark = { typical: `, which is typical of the ${count}`, slowest: `, the most of all ${count}`, beside: '' };
+  const remark = {
+    typical: `, which is typical of the ${count} iterations`,
+    slowest: `, the longest of ${count} iterations`,
+    beside: '',
+  };
   const text = `Iteration ${index} took ${length} on rank ${rankNumber(rank)}${remark[choice.which]}`;
   session.store.setState({ caption: { text, range } });
   visited.set(session, found);

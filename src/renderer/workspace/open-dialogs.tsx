@@ -77,9 +77,9 @@ export function TracePicker({ title, placeholder, known = [], onPick, children }
 export function Unlisted({ count, list }: { count: number; list?: TraceList }) {
   const sentences = [
     count > MOST_LISTED &&
-      `${MOST_LISTED} of ${formatNumber(count)} are shown; type words of the path to find the others.`,
+      `${MOST_LISTED} of ${formatNumber(count)} are shown; type a part of the path to find the others.`,
     list?.isComplete === false &&
-      'The server’s folders are too deep or too full to list whole, so a trace may be missing here.',
+      'The server’s folders are nested too deeply or hold too many files to list them all, so a trace may be missing here.',
   ].filter(Boolean);
   return sentences.length > 0 && <p className="picker-note muted">{sentences.join(' ')}</p>;
 }

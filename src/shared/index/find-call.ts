@@ -37,7 +37,9 @@ export function edgeOfCall(trace: Trace, location: LocationIndex, from: Position
       return { time: time[step], partial: partial[step] !== 0 };
     }
   }
-  throw new Error('The index holds a call without an end. Free the stored trace and open it again.');
+  throw new Error(
+    'The index holds a call without an end. Free its index in the Storage panel, and open the trace again.',
+  );
 }
 
 export interface FoundCall {

@@ -13,7 +13,11 @@ const costColumns: Column<DelayCause>[] = [
     hint: 'It is summed over all threads, so it is not lost runtime',
   },
   secondsColumn('Short term', 'shortTerm', 'How long other threads waited directly for this function'),
-  secondsColumn('Long term', 'longTerm', 'How long further threads waited because the first ones were late'),
+  secondsColumn(
+    'Long term',
+    'longTerm',
+    'How long other threads then waited for the threads that this function had delayed',
+  ),
 ];
 
 const idleColumn = secondsColumn(

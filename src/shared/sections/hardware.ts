@@ -35,7 +35,12 @@ const rooflineColumns: Column<RooflinePoint>[] = [
 ];
 
 export function rooflineTable(rows: readonly RooflinePoint[]): Table<RooflinePoint> {
-  return { label: 'Roofline', rows, columns: rooflineColumns, empty: 'No function counted any flops.' };
+  return {
+    label: 'Roofline',
+    rows,
+    columns: rooflineColumns,
+    empty: 'No floating-point operations were counted in any function.',
+  };
 }
 
 /** What `roofline` prints. */

@@ -30,7 +30,7 @@ const columns: Column<ScalingModel>[] = [
     bar: true,
     least: 88,
   },
-  shareColumn('Share', 'share', 'Its share of all functions at the predicted scale'),
+  shareColumn('Share', 'share', 'Its share of the total of all functions, at the predicted scale'),
   shareColumn('Now', 'measuredShare', 'Its share in the largest measured run'),
   {
     ...shareColumn('Error', 'error', 'How far the model is from the measurements'),

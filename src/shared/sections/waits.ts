@@ -54,7 +54,7 @@ export function waitsSection(waits: Record<WaitMetric, number | null>, support: 
         ),
       table({ label: 'Wait metrics', rows, columns, empty: 'No waiting was found.' }),
       text(
-        inferred && `The trace does not record who was waited for in all cases, so that is inferred for ${inferred}.`,
+        inferred && `The trace does not always record who was waited for, so idlewave inferred it for ${inferred}.`,
         'muted',
       ),
       text(incomplete && `Some of the times may be too low. ${incomplete}`, 'warning'),

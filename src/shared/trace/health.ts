@@ -10,17 +10,18 @@ const explanations = {
   missingFile: 'Event files are missing, so their threads have no events.',
   missingRank:
     'The run had more ranks than the trace holds. Waiting for the missing ranks cannot be measured or explained.',
-  unreadableFile: 'Files of ranks are empty or hold no events, so these ranks are missing. Copy or record them again.',
+  unreadableFile:
+    'The files of some ranks are empty or hold no events, so these ranks are missing. Copy or record them again.',
   separateTimes:
     'The files were read as ranks of one run, but no two of them overlap in time. If they are separate runs, open one of them.',
   missingLabels:
     'The .pcf file that names the functions and counters is missing or empty, so many have only a number. Copy it beside the .prv file.',
   missingDefinitions:
-    'Definition files of locations are missing, so their names and times may be wrong. Copy the whole archive.',
+    'The definition (.def) files of some threads are missing, so their names and times may be wrong. Copy the whole archive.',
   truncatedFile: 'The trace is cut short. The events before the cut were kept.',
   damagedRecord: 'Damaged records were skipped.',
-  eventWithoutTime: 'Events have a time of 0 or less, long before the run began, and were left out.',
-  undefinedReference: 'Events refer to something that the trace does not define.',
+  eventWithoutTime: 'Some events have a time of 0 or less, long before the run began. They were left out.',
+  undefinedReference: 'Some events refer to something that the trace does not define.',
   unfinishedCall: 'Some calls never returned. They are taken to end at the last event of their thread.',
   unbalancedLeave: 'Some calls are not properly nested: one ended before a call that it had made.',
   timeRanBackwards:
@@ -32,12 +33,12 @@ const explanations = {
   inferredCollective: 'The file does not say which ranks share a collective; that was inferred from order and times.',
   unpairedKernel: 'Kernels that send or receive have no partner in the trace. Waiting in them cannot be measured.',
   wholeGraph:
-    'CUDA graphs were recorded without their kernels, so all of a graph counts as computing, also its communication and its gaps. Record with --cuda-graph-trace=node.',
+    'CUDA graphs were recorded without their kernels, so the whole time of a graph counts as computing, including its communication and its idle time. Record with --cuda-graph-trace=node.',
   alignedByStart:
-    'The machines share no clock, so their processes were taken to start together. Only matched communication can correct that.',
+    'The machines share no clock, so idlewave assumes that their processes started together. It can correct this only where the trace shows communication between them.',
   pauseLeftOut:
-    'The profiler recorded in several cycles. The pauses between them were left out, so later times are earlier than in the run.',
-  tooManyOverlaps: 'Some slices overlap too many others to be shown. They were left out.',
+    'The profiler recorded in several cycles. The pauses between them were left out, so events after a pause are shown earlier than they happened.',
+  tooManyOverlaps: 'Some calls overlap too many others to be shown. They were left out.',
   argumentsLeftOut:
     'The trace is large, so the details of calls do not list their arguments. The analysis is complete.',
 } as const;

@@ -67,7 +67,7 @@ async function showChain(session: Session, parameters: WhyParameters): Promise<S
     const wait = await session.query('waitOfCallRow', { location, call });
     if (analysis !== session.store.getState().view.analysis) await redo();
     else if (wait === null)
-      notify('With this setting of the clock correction, the call that was being explained does not wait.');
+      notify('The call that was being explained no longer waits, now that the clock correction has been switched.');
     else await showChain(session, { ...parameters, wait });
   };
   showTrail(session, `Why ${locationName(location)} waited`, stretches, redo);

@@ -42,7 +42,7 @@ export default function Functions({ session }: PanelProps) {
       ...profileColumns(answer.data ?? [], amount),
       {
         ...amount('Per call', (row: SummaryRow) => row.perCall),
-        hint: 'The inclusive value in the range, divided by the calls that run in it, also those that began before it',
+        hint: 'The inclusive value in the range, divided by the number of calls that run in it. Calls that began earlier count too',
       },
     ];
   }, [answer.data, by, unit, palette, regions]);

@@ -79,7 +79,8 @@ function Rows({ session }: PanelProps) {
       />
       {metric && (
         <p className="muted">
-          The order is that of the range that was visible when you chose it, so the rows do not move while you zoom.{' '}
+          The rows are sorted by the range that was visible when you chose the order, so they do not move while you
+          zoom.{' '}
           <button type="button" className="link" onClick={() => attempt(() => sortBy(metric))}>
             Sort again
           </button>

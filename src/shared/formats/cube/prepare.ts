@@ -110,7 +110,7 @@ export function prepareProfile(path: string, members: Members, files: Files): Pr
       definitions.counters.push({ name, unit: uom === 'occ' || uom === '#' ? '' : uom, accumulated: false });
     }
   }
-  if (plan.time.values.length === 0) throw damaged('it has no values of time');
+  if (plan.time.values.length === 0) throw damaged('it holds no measured times');
   // As fine as a double allows, since a profile's times are sums and need not be whole nanoseconds.
   const longest = plan.time.values.reduce((sum, seconds) => sum + Math.abs(seconds), 1);
   definitions.ticksPerSecond = 10 ** Math.floor(15 - Math.log10(longest));

@@ -24,5 +24,5 @@ export function howToExport({ path, entries, head }: Candidate): string | null {
   if (!isSqlite(head)) return null;
   return textOf(head).includes('rocpd_')
     ? `${path} is a rocpd database, which idlewave cannot read; record the run with "rocprofv3 --output-format json".`
-    : `${path} is an SQLite database, but no export of Nsight Systems.`;
+    : `${path} is an SQLite database, but it was not exported by Nsight Systems.`;
 }

@@ -45,8 +45,12 @@ function refuseVariant(substrate: number, compression: number, path: string): vo
     );
   }
   if (substrate === NO_SUBSTRATE)
-    throw new InputError(`${path} was written without a file substrate and holds no data; record it again.`);
+    throw new InputError(
+      `${path} holds no events, because the tracer was set to write no files (OTF2's substrate "none"); record it again.`,
+    );
   if (compression === ZLIB) {
-    throw new InputError(`${path} uses the zlib mode that OTF2 dropped in 3.0; record it again without compression.`);
+    throw new InputError(
+      `${path} is compressed with zlib, which OTF2 no longer supports since version 3.0; record it again without compression.`,
+    );
   }
 }

@@ -61,7 +61,7 @@ export function prepareArchive(anchorPath: string, files: Files): PreparedTrace<
   const all = readGlobalDefinitions(chunks, `${base}.def`, report);
   if (all.locations.size === 0)
     throw new InputError(
-      `The definitions in ${base}.def name no location, so the file is empty or damaged; copy it again.`,
+      `The definitions in ${base}.def list no process or thread, so the file is empty or damaged; copy it again.`,
     );
 
   const hasResolution = all.clock !== null && all.clock.ticksPerSecond > 0;

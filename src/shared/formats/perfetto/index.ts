@@ -32,7 +32,7 @@ export const perfetto: Format<SortedPlan> = {
     await readBatches(scan, source, preparation, (batch) => files[batch.note.file].add(batch));
     if (unsorted.events === 0 && Object.keys(unsorted.defects).length === 0)
       throw new InputError(
-        `${source.path} holds no track events, which are all that can be shown; record it with the track_event data source.`,
+        `${source.path} holds no track events, and idlewave reads no other Perfetto data; record it with the track_event data source.`,
       );
     // Each machine counts from its own boot, so only the time of day tells how their files lie.
     const isDated = files.every(({ clocks }) => clocks.originOn(REAL_TIME) !== null);
