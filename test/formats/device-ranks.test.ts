@@ -83,8 +83,17 @@ describe("a profiler's cycles", () => {
     },
   );
 
+  it('are told from two runs of a rank by their pids', async () => {
+    const trace = await openFiles({
+      'a.json': profile(step(50, 0, 300), 0),
+      'b.json': profile(step(60, 0, 300, { at: 5000 }), 0),
+    });
+    expect(defectsOf(trace)).toMatchObject({ severalRuns: 1 });
+  });
+
   it.for([
     ['overlap in time', 'a.json', 'b.json', 100],
+    ['are named like two runs', 'before.json', 'after.json', 5000],
     ['are named after two ranks', 'rank0.json', 'rank1.json', 5000],
   ])('are not seen in files of one pid that %s', async ([, one, other, at]) => {
     const trace = await openFiles({ [one]: profile(step(1, 0, 300)), [other]: profile(step(1, 0, 300, { at })) });

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { tarOf } from '../formats/archives';
+import { nsightSample } from '../formats/gpu-samples';
 import { sampleOf } from '../formats/samples';
 import { expect, test, waitForMark } from './fixtures';
 
@@ -21,4 +22,13 @@ test('opens a packed text trace in Electron', async ({ folder, openInElectron })
   const { page } = await openInElectron(path);
   await waitForMark(page, 'analysed');
   await expect(page.getByText('16 ranks').first()).toBeVisible();
+});
+
+// SQLite is WebAssembly, which the engine loads from outside the bundle.
+test('opens an export of Nsight Systems in Electron', async ({ folder, openInElectron }) => {
+  const path = join(folder, 'report.sqlite');
+  writeFileSync(path, await nsightSample());
+  const { page } = await openInElectron(path);
+  await waitForMark(page, 'analysed');
+  await expect(page.getByText('2 ranks').first()).toBeVisible();
 });

@@ -5,9 +5,9 @@ import { orElse } from '../disk/housekeeping';
 import { traceAt } from '../engine/find-runs';
 import { isIndexFolder } from '../engine/index-folder';
 
-const TRACE_NAME = /\.(otf2|prv|paje|trace|pftrace|perfetto-trace|cubex)(\.gz)?$/i;
-/** Most JSON beside a run is no trace, so these are looked into. */
-const JSON_NAME = /\.json(\.gz)?$/i;
+const TRACE_NAME = /\.(otf2|prv|paje|trace|pftrace|perfetto-trace|cubex|xplane\.pb|nsys-rep)(\.gz)?$/i;
+/** Most such files beside a run are no traces, so they are looked into. */
+const DOUBTFUL_NAME = /\.(json|sqlite)(\.gz)?$/i;
 /** A scratch folder may hold millions of files, and the dialog should not wait for them. */
 const LIMITS = { depth: 4, paths: 5000 };
 
@@ -39,7 +39,7 @@ export async function listTracesIn(folders: string[], limits = LIMITS): Promise<
         else if (
           entry.isFile() &&
           files.length <= limits.paths &&
-          (TRACE_NAME.test(name) || (JSON_NAME.test(name) && isTrace(path)))
+          (TRACE_NAME.test(name) || (DOUBTFUL_NAME.test(name) && isTrace(path)))
         )
           files.push(path);
       }

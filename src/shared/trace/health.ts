@@ -14,6 +14,8 @@ const explanations = {
     'The files of some ranks are empty or hold no events, so these ranks are missing. Copy or record them again.',
   separateTimes:
     'The files were read as ranks of one run, but no two of them overlap in time. If they are separate runs, open one of them.',
+  severalRuns:
+    'Files of one rank come from different processes, so the folder holds several runs. They are shown one after another. Give each run a folder of its own.',
   missingLabels:
     'The .pcf file that names the functions and counters is missing or empty, so many have only a number. Copy it beside the .prv file.',
   missingDefinitions:

@@ -73,5 +73,7 @@ export class OpenRequests {
 }
 
 function hash(id: number): number {
-  return Math.imul(id | 0, 0x9e3779b1) >>> 8;
+  // Its better bits come first, and the others still serve a table of more than 2^24 slots.
+  const product = Math.imul(id | 0, 0x9e3779b1);
+  return (product >>> 8) | (product << 24);
 }

@@ -8,6 +8,7 @@ const defectTitles: Record<string, string> = {
   unpairedKernel: 'Unmatched messages',
   unreadableFile: 'Empty files',
   separateTimes: 'Files of different times',
+  severalRuns: 'Several runs',
   missingLabels: 'Missing names',
   eventWithoutTime: 'Events without a time',
   missingDefinitions: 'Missing definitions',

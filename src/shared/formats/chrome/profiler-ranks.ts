@@ -2,6 +2,7 @@ import { grouped, maxBy, maxOf } from '../../base/lists';
 import type { RankNumber } from '../../trace/definitions';
 import { rankNumberIn } from '../../trace/rank-numbers';
 import type { DeviceLinks } from '../gpu/device-links';
+import { patternOf } from '../numbered-names';
 import { reportMissingRanks } from '../sorting/rank-files';
 import { compareNames } from '../sorting/sort-trace';
 import { UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
@@ -66,7 +67,8 @@ function areCycles(one: Recording, other: Recording): boolean {
   const gap = Number((second.origin ?? 0n) - (first.origin ?? 0n));
   const follow = first.last <= second.first + gap || second.last + gap <= first.first;
   // In containers, all ranks may have one pid. Their files then overlap in time, or are named after them.
-  const namesAgree = rankNumberIn(first.name) === rankNumberIn(second.name);
+  const namesAgree =
+    patternOf(first.name) === patternOf(second.name) && rankNumberIn(first.name) === rankNumberIn(second.name);
   return follow && namesAgree && first.hosts.length > 0 && one.pids[0].text === other.pids[0]?.text;
 }
 
@@ -89,6 +91,8 @@ export function rankProfiledProcesses(
     const earlier = grouped(cycles, (cycle) => processes.get(cycle) as UnsortedProcess);
     const [known] = [...earlier].find(([, own]) => own.every((cycle) => areCycles(cycle, recording))) ?? [];
     const process = known ?? Object.assign(new UnsortedProcess(name, order), { rankNumber: rank });
+    if (known && reader.hosts.length > 0 && earlier.get(known)?.[0].pids[0]?.text !== pids[0].text)
+      unsorted.defect('severalRuns', reader.name);
     processes.set(recording, process);
     reader.rows.merge(process, pids);
   }

@@ -33,6 +33,8 @@ export class ProfiledProcess extends UnsortedProcess {
     if (known) return known;
     const name = `GPU ${device}, ${typeof id === 'number' ? `stream ${id}` : id}`;
     const stream = this.file.own(this.file.unsorted.addTrack(this, name, 'stream'));
+    // Streams are numbered as they are created, which tells the communicators on them apart.
+    stream.order = device * 2 ** 32 + Number(/\d+/.exec(String(id)) ?? 0);
     this.streams.set(device, (this.streams.get(device) ?? new Map()).set(id, stream));
     return stream;
   }
