@@ -20,8 +20,8 @@ const FEW_SHARE = 0.002;
 /** Gathers the differences of all stretches, and then tells the real ones from noise. */
 export class Differences {
   private readonly pools = new Array<Pool | null>(POOLS).fill(null);
-  /** Those of the pools' `earliest`, close together: with thousands of functions, following the objects misses the cache. */
-  private readonly partings = new Float64Array(BUCKETS * POOLS).fill(Infinity);
+  /** When each of the pools' `earliest` diverges, close together: with thousands of functions, following the objects misses the cache. */
+  private readonly earliestTimes = new Float64Array(BUCKETS * POOLS).fill(Infinity);
   private largest: { stretch: Stretch; pool: Pool; slot: number }[] = [];
   private leastListed = 0;
   private equalSeconds = 0;
@@ -50,14 +50,14 @@ export class Differences {
       pool.seconds += seconds;
       if (bucket === 0) this.equalSeconds += seconds;
     }
-    const slot = isInMainPhase && size >= LEAST_CHANGE * seconds ? bucket : 0;
-    if (slot > 0 && size >= STREAK_SHARE * this.floor) pool.extendStreak(meter);
+    const slot = bucket * +isInMainPhase * +(size >= LEAST_CHANGE * seconds);
+    if (size >= STREAK_SHARE * this.floor && slot > 0) pool.extendStreak(meter);
     else pool.endStreak();
     if (bucket === 0) return;
     this.differing++;
     const cell = slot * POOLS + key;
-    if (meter.parting < this.partings[cell]) {
-      this.partings[cell] = meter.parting;
+    if (meter.divergesAt < this.earliestTimes[cell]) {
+      this.earliestTimes[cell] = meter.divergesAt;
       pool.earliest[slot] = meter.copy();
     }
     if (size > this.leastListed && this.largest.push({ stretch: meter.copy(), pool, slot }) > 4 * MOST_LISTED)
@@ -69,7 +69,7 @@ export class Differences {
     let first: Stretch | null = null;
     for (const [pool, slot] of firstRealSlots)
       for (const stretch of [pool.firstStreak, ...pool.earliest.slice(slot)])
-        if (stretch && (!first || stretch.parting < first.parting)) first = stretch;
+        if (stretch && (!first || stretch.divergesAt < first.divergesAt)) first = stretch;
     this.trim();
     const largest = this.largest.filter(({ pool, slot }) => slot >= (firstRealSlots.get(pool) as number));
     return { first, largest: largest.map(({ stretch }) => stretch) };

@@ -12,7 +12,7 @@ import { type Stretch, StretchMeter } from './stretch';
 import { SLOT, START } from './token-stream';
 
 /** After calls without a partner, a stretch goes on until this many steps agree, since a few may do so by chance. */
-const STEPS_TO_SETTLE = 8;
+const STEPS_UNTIL_IN_STEP = 8;
 /** Operating systems hold up any process for this many seconds now and then. */
 const JITTER = 100e-6;
 
@@ -89,7 +89,7 @@ function walk(
   let lastPathA = ROOT;
   let lastPathB = ROOT;
   let boundary = 0;
-  let unsettled = 0;
+  let stepsToConfirm = 0;
   while (matcher.next()) {
     const token = a.token[a.at & SLOT];
     const timeA = a.time[a.at & SLOT];
@@ -112,14 +112,14 @@ function walk(
     lastPathA = a.path[a.at & SLOT];
     lastPathB = b.path[b.at & SLOT];
 
-    if (matcher.hasPassed) unsettled = STEPS_TO_SETTLE;
-    if (unsettled > 1 && !matcher.isAnchor[token]) {
-      unsettled--;
+    if (matcher.hasPassed) stepsToConfirm = STEPS_UNTIL_IN_STEP;
+    if (stepsToConfirm > 1 && !matcher.isAnchor[token]) {
+      stepsToConfirm--;
       continue;
     }
     meter.advance();
-    differences.add(hashPair(unsettled > 0 ? START : lastToken, token) % POOLS);
-    unsettled = 0;
+    differences.add(hashPair(stepsToConfirm > 0 ? START : lastToken, token) % POOLS);
+    stepsToConfirm = 0;
     lastToken = token;
   }
   if (boundary < boundaries.length) boundariesInB.fill(lastB, boundary);

@@ -3,7 +3,8 @@ import { firstAtLeast } from '../../base/sorted';
 import type { PathIndex } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import { boundariesOf } from '../iterations/iterations-layer';
-import { Account, type Entry } from './account';
+import { Account } from './account';
+import { addToSums, type Entry, isOrdinary, SUMS } from './account-sums';
 import { haveSameLoop } from './anchors';
 import { kernelsOfName, launcherOf, namesWithLaunchers } from './launchers';
 import { type Both, both, type Side, sides } from './names';
@@ -29,6 +30,8 @@ export class PathAccounts {
   secondsWithoutTwins = 0;
   /** By name, from NONE. */
   private readonly plain: (Account | undefined)[];
+  /** The sums of those accounts, in the same order. */
+  private readonly sums: Float64Array;
   private readonly standIns = new Map<string, Account>();
   private readonly opened = both(() => new Set<LocationIndex>());
   private readonly entry: Entry;
@@ -41,6 +44,7 @@ export class PathAccounts {
   ) {
     this.cursors = both((side) => new PathCursor(runs[side], namesWithLaunchers(runs[side], pairing, side)));
     this.plain = new Array(kernelsOfName(pairing, pairing.names.length) + 1).fill(undefined);
+    this.sums = new Float64Array(this.plain.length * SUMS);
     this.mayHaveExtraIterations = iteratesMore(runs, pairing) && !haveSameLoop([runs[0].trace, runs[1].trace], pairing);
     const ranges = both((side) => this.cursors[side].range);
     // Fractions make the arrays hold doubles from the start.
@@ -63,10 +67,16 @@ export class PathAccounts {
     const nameInA = this.pairing.nameOfPath[0][pathInA];
     const nameInB = this.pairing.nameOfPath[1][pathInB];
     const isOneFunction = !hasPassed && !streams[0].followsOtherSteps && !streams[1].followsOtherSteps;
-    if (isOneFunction && nameInA === nameInB) this.accountOf(nameInA, nameInB).add(this.entry);
+    if (isOneFunction && nameInA === nameInB) this.addPlain(nameInA);
     else if (hasPassed && this.mayHaveExtraIterations && this.holdsExtraIterations())
       this.extraIterations.add(this.entry);
     else this.addByFunction([nameInA, nameInB]);
+  }
+
+  private addPlain(name: number): void {
+    const at = (name + 1) * SUMS;
+    if (isOrdinary(this.sums, at, this.entry)) addToSums(this.sums, at, this.entry, 1);
+    else this.accountOf(name, name).add(this.entry);
   }
 
   /** `around` names the functions that the stretch begins in. */
@@ -149,7 +159,7 @@ export class PathAccounts {
 
   private accountOf(inA: number, inB: number): Account {
     if (inA === inB) {
-      this.plain[inA + 1] ??= new Account([inA, inB]);
+      this.plain[inA + 1] ??= new Account([inA, inB], this.sums.subarray((inA + 1) * SUMS, (inA + 2) * SUMS));
       return this.plain[inA + 1] as Account;
     }
     const key = `${inA} ${inB}`;

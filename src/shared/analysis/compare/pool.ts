@@ -1,6 +1,9 @@
 import type { Stretch, StretchMeter } from './stretch';
 
-const RECURS = 12;
+/** From this many stretches on, their scatter can be estimated. */
+const LEAST_FOR_SCATTER = 12;
+/** Quantiles need only a sample of the later stretches. A prime does not fall into step with the program's period. */
+const [ALL_COUNTED, SAMPLE_STRIDE] = [256, 13];
 const LONGEST_STREAK = 48;
 
 // Sizes are counted in buckets: 0 for none, then four to each doubling, read from the bits of a float.
@@ -28,6 +31,8 @@ export class Pool {
   private streakStart: Stretch | null = null;
   private streak = 0;
   private longer = 0;
+  /** The sum of each of the two histograms. */
+  private counted = 0;
   private lastExcess = 0;
   private readonly sizes = new Int32Array(BUCKETS);
   /** Of the change from each excess to the next, which a steady difference does not raise. */
@@ -37,9 +42,13 @@ export class Pool {
   add(excess: number): number {
     const bucket = bucketOf(Math.abs(excess));
     this.count++;
-    this.sizes[bucket]++;
-    this.scatter[bucketOf(Math.abs(excess - this.lastExcess))]++;
-    if (excess > 0) this.longer++;
+    if (this.count <= ALL_COUNTED || this.count % SAMPLE_STRIDE === 0) {
+      const weight = this.count <= ALL_COUNTED ? 1 : SAMPLE_STRIDE;
+      this.counted += weight;
+      this.sizes[bucket] += weight;
+      this.scatter[bucketOf(Math.abs(excess - this.lastExcess))] += weight;
+    }
+    this.longer += +(excess > 0);
     this.lastExcess = excess;
     return bucket;
   }
@@ -54,7 +63,7 @@ export class Pool {
       start = this.streakStart = meter.copy();
       this.streak = 0;
     }
-    if (++this.streak <= LONGEST_STREAK && start.parting < (this.streaks[this.streak]?.parting ?? Infinity))
+    if (++this.streak <= LONGEST_STREAK && start.divergesAt < (this.streaks[this.streak]?.divergesAt ?? Infinity))
       this.streaks[this.streak] = start;
   }
 
@@ -64,7 +73,7 @@ export class Pool {
   }
 
   get recurs(): boolean {
-    return this.count >= RECURS;
+    return this.count >= LEAST_FOR_SCATTER;
   }
 
   get isExact(): boolean {
@@ -86,7 +95,7 @@ export class Pool {
 
   private quantile(counts: Int32Array, share: number): number {
     let bucket = 0;
-    for (let seen = counts[0]; seen < share * this.count; ) seen += counts[++bucket];
+    for (let seen = counts[0]; seen < share * this.counted; ) seen += counts[++bucket];
     return leastOf(bucket);
   }
 }

@@ -10,12 +10,15 @@ export interface Stretch {
   ranges: Both<TimeRange>;
   /** The seconds that it took longer in B, as far as waiting does not explain them. */
   excess: number;
-  /** When the runs part, in seconds on A's clock: where the shorter of the two ends. */
-  parting: number;
+  /** When the runs diverge, in seconds on A's clock: where the shorter of the two ends. */
+  divergesAt: number;
 }
 
+/** Noise makes it a coin toss which is less, and `Math.min` would mispredict its branch half of the time. */
+const lesser = (a: number, b: number) => (a + b - Math.abs(a - b)) / 2;
+
 /** One run's side of the current stretch. */
-class Half {
+class StretchInRun {
   from: Ticks = Number.NaN;
   to: Ticks = Number.NaN;
   /** In seconds, as recorded: correcting clocks must not make a difference. */
@@ -78,14 +81,14 @@ export class StretchMeter {
   /** The shorter of the two lengths, in seconds without waiting. */
   seconds = Number.NaN;
   excess = Number.NaN;
-  parting = Number.NaN;
+  divergesAt = Number.NaN;
   isInMainPhase = false;
-  private readonly a: Half;
-  private readonly b: Half;
+  private readonly a: StretchInRun;
+  private readonly b: StretchInRun;
   locations: Both<LocationIndex> = [NONE, NONE];
 
   constructor(runs: Both<Run>, streams: Both<TokenStream>, ownPatterns: Uint8Array) {
-    [this.a, this.b] = both((side) => new Half(runs[side], streams[side], ownPatterns));
+    [this.a, this.b] = both((side) => new StretchInRun(runs[side], streams[side], ownPatterns));
     this.ticks = [this.a.tick, this.b.tick];
     this.resolution = 2.5 * Math.max(...this.ticks);
   }
@@ -106,14 +109,14 @@ export class StretchMeter {
     const busy = b.busy - a.busy;
     // A replay copies the lengths that the corrected clocks give.
     const isReplayed = Math.abs((b.to - b.from) * b.tick - (a.to - a.from) * a.tick) <= this.resolution;
-    this.excess = isReplayed || whole * busy <= 0 ? 0 : Math.abs(whole) < Math.abs(busy) ? whole : busy;
-    this.seconds = busy > 0 ? a.busy : b.busy;
-    this.parting = a.from * a.tick + (whole > 0 ? a.length : b.length);
+    this.excess = isReplayed || whole * busy <= 0 ? 0 : (Math.abs(whole) < Math.abs(busy) ? whole : busy);
+    this.seconds = lesser(a.busy, b.busy);
+    this.divergesAt = a.from * a.tick + lesser(a.length, b.length);
     this.isInMainPhase = a.isInMainPhase && b.isInMainPhase;
   }
 
   copy(): Stretch {
-    const { a, b, locations, excess, parting } = this;
+    const { a, b, locations, excess, divergesAt } = this;
     return {
       locations,
       ranges: [
@@ -121,7 +124,7 @@ export class StretchMeter {
         { from: b.from, to: b.to },
       ],
       excess,
-      parting,
+      divergesAt,
     };
   }
 }
