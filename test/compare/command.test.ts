@@ -31,6 +31,18 @@ test('compare prints the documented JSON, and says when nothing differs', { time
   }),
 );
 
+test('--fail-above prints the causes, and has a status of its own', { timeout: 60_000 }, () =>
+  inScratchFolder(async (folder) => {
+    const runs = [writeRun(folder, 'solve', 500), writeRun(folder, 'solve', 750)];
+    const [above, below, bare] = await Promise.all(
+      ['9%', '11 %', '9'].map((limit) => run(['compare', ...runs, '--fail-above', limit], folder)),
+    );
+    expect(above).toMatchObject({ status: 3, stdout: expect.stringContaining('B spends more time in solve') });
+    expect(above.stderr).toContain('above the limit of 9%');
+    expect([below.status, bare.status]).toEqual([0, 2]);
+  }),
+);
+
 test('render stacks two runs on an axis that is long enough for both', { timeout: 60_000 }, () =>
   inScratchFolder(async (folder) => {
     const { stdout } = await run(

@@ -46,6 +46,15 @@ describe('roofline', () => {
     expect(roofFor(20).bandwidth).toBe(5.32e9);
   });
 
+  test('a point well above its roof says that the machine is wrong', () => {
+    const notesAt = (peak) =>
+      counted(triad)
+        .query(roofline, { figures: { peak, bandwidth: '50GB/s' } })
+        .notes.join();
+    expect(notesAt('0.17 Gflop/s')).toMatch(/kernel runs at 118% of its roof.*peak rate is too low/);
+    expect(notesAt('0.19 Gflop/s')).not.toMatch(/of its roof/);
+  });
+
   test('says what to record', () => {
     expect(counted({ PAPI_TOT_CYC: 1 }).query(roofline, {}).unavailable).toMatch(/Record PAPI_DP_OPS/);
     expect(counted({ PAPI_TOT_CYC: 1 }).query(topDown, {}).unavailable).toMatch(/UOPS_ISSUED:ANY/);

@@ -5,8 +5,9 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { guessParameters, runNames } from '../../src/shared/models/inputs/run-parameters';
 import { fitModels } from '../../src/shared/models/scaling/models';
 import { popRows, popTable, popVerdict } from '../../src/shared/models/series/pop-table';
+import { mixedProgramsWarning } from '../../src/shared/models/series/programs';
 import { measurementsOf } from '../../src/shared/models/series/series';
-import { runProfile, runTotals } from '../../src/shared/query/models/runs';
+import { programOutline, runProfile, runTotals } from '../../src/shared/query/models/runs';
 import { defaultMachine, withNetwork } from '../../src/shared/simulation/machine';
 import { makeTrace } from '../support/made-trace';
 import { openTrace } from '../support/open-trace';
@@ -16,6 +17,15 @@ const totalsOf = (trace, parameters = {}) =>
   new Analysis(trace).query(runTotals, parameters).map((totals) => ({ totals }));
 const rowsOf = (runs) =>
   Object.fromEntries(popRows(popTable(runs).columns).map(({ label, values }) => [label, values]));
+
+test('a series warns if it mixes programs', () => {
+  const made = (name, ranks) => {
+    const trace = makeTrace(Array(ranks).fill((r) => r.call('main', 0, 100, () => r.call(name, 1, 99))));
+    return { name: `${name} ${ranks}`, outline: new Analysis(trace).query(programOutline, {}) };
+  };
+  expect(mixedProgramsWarning([made('solve', 2), made('solve', 4)])).toBeNull();
+  expect(mixedProgramsWarning([made('solve', 2), made('solve', 4), made('sort', 8)])).toMatch(/solve 2 and sort 8/);
+});
 
 test('the POP table splits communication, also on a simulated machine', () => {
   const rank = (first, second) => (r) => {

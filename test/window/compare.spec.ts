@@ -67,9 +67,26 @@ test('a simulated run lines up with the measured one, with one zoom and cursor',
   expect(svg).toMatch(/A: scorep-a-chain-eager.*B: trace\.paje/s);
 });
 
-function writeRun(folder, name, length) {
+test('a cause leads to its place, and the colouring and the alignment outlive a reload', async ({
+  openInBrowser,
+  folder,
+}) => {
+  const [a, b] = [500, 2500].map((length) => writeRun(folder, 'solve', length, `${length}.json`));
+  const page = await openInBrowser(a, b);
+  await panel(page, 'Comparison').getByRole('button', { name: 'B spends more time in solve' }).click();
+  await expect(page.getByRole('region', { name: 'Twin in A' })).toContainText('+2 ms');
+  await page.getByLabel('Colour B by difference').check();
+  await page.getByLabel('Align by').selectOption('hand');
+  await page.getByLabel('Shift B by').fill('1 ms');
+  await page.keyboard.press('Enter');
+  await page.reload();
+  await expect(page.getByLabel('Shift B by')).toHaveValue('1 ms');
+  await expect(page.getByRole('region', { name: 'Run B' })).toContainText('Half to twice as long as in A');
+});
+
+function writeRun(folder, name, length, file = `${name}.json`) {
   const call = (name, ts, dur) => ({ name, ph: 'X', pid: 1, tid: 1, ts, dur });
-  const path = join(folder, `${name}.json`);
+  const path = join(folder, file);
   writeFileSync(
     path,
     JSON.stringify([call('read', 0, 900), call(name, 1000, length), call('write', 1100 + length, 900)]),

@@ -47,6 +47,9 @@ test('a file of measurements is modelled, and its noise shown', async ({ openInB
   await choose(page, path, () => series.getByRole('button', { name: 'Measurements…' }).click());
   await expect(await openPanel(page, 'Scaling models')).toContainText(/solve = 10 \* p.*shape of flops/);
   await expect((await openPanel(page, 'Noise')).getByRole('row').last()).toContainText('time10%10%10%no');
+  await page.reload();
+  await indexed(page);
+  await expect(await openPanel(page, 'Series')).toContainText('runs.csv');
 });
 
 test('counters give a roofline, Top-Down and bounds', async ({ openInBrowser, folder }) => {

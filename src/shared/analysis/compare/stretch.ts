@@ -109,7 +109,7 @@ export class StretchMeter {
     const busy = b.busy - a.busy;
     // A replay copies the lengths that the corrected clocks give.
     const isReplayed = Math.abs((b.to - b.from) * b.tick - (a.to - a.from) * a.tick) <= this.resolution;
-    this.excess = isReplayed || whole * busy <= 0 ? 0 : (Math.abs(whole) < Math.abs(busy) ? whole : busy);
+    this.excess = isReplayed || whole * busy <= 0 ? 0 : Math.abs(whole) < Math.abs(busy) ? whole : busy;
     this.seconds = lesser(a.busy, b.busy);
     this.divergesAt = a.from * a.tick + lesser(a.length, b.length);
     this.isInMainPhase = a.isInMainPhase && b.isInMainPhase;

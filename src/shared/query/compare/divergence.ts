@@ -44,7 +44,11 @@ function slicesByName(trace: Trace, nameOfPath: Int32Array, location: LocationIn
 }
 
 /** Names a stretch for the function that grew most in it. */
-export function describeStretch(traces: Both<Trace>, pairing: Pairing, stretch: Omit<Stretch, 'divergesAt'>): Divergence {
+export function describeStretch(
+  traces: Both<Trace>,
+  pairing: Pairing,
+  stretch: Omit<Stretch, 'divergesAt'>,
+): Divergence {
   const { locations, ranges, excess } = stretch;
   const slices = both((side) => slicesByName(traces[side], pairing.nameOfPath[side], locations[side], ranges[side]));
   const [longer, shorter] = excess > 0 ? [1, 0] : [0, 1];
