@@ -1,5 +1,6 @@
 // Makes the manual's pictures, from the bundled example, a recording of LAMMPS and simulated runs: `npm run pictures`.
 import { join } from 'node:path';
+import { writeSlowGpuJob } from '../test/devices/job-folder';
 import { run, simulate } from '../test/support/command';
 import { recorded, sharedIsMissing } from '../test/support/shared-files';
 import { example, expect, test } from '../test/window/fixtures';
@@ -33,6 +34,12 @@ test('LAMMPS', async ({ openInBrowser }) => {
   const page = await analysed(openInBrowser(recorded('scorep-lammps')));
   await page.locator('.finding').first().waitFor();
   await take(page, 'lammps');
+});
+
+test('a slow GPU', async ({ folder, openInBrowser }) => {
+  const page = await analysed(openInBrowser(writeSlowGpuJob(folder)));
+  await expect(panel(page, 'GPU time')).toContainText('Rank 3');
+  await take(page, 'gpu-time');
 });
 
 test('the example', async ({ openInBrowser }) => {

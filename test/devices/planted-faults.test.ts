@@ -42,3 +42,9 @@ it('finds only the kernels in a healthy job', { timeout: 600_000 }, async () => 
     expect(findings[0].subject.region).toBe('gemm_backward');
   }
 });
+
+it('does not take the forward pass of a short recording for a delay', async () => {
+  const { job, fault } = faults.slowLoader(seededRandom(23));
+  const findings = findingsOf(await analysisOf(...simulateJob({ ...job, ...fault }, 23).files));
+  expect(findings.map(({ kind }) => kind)).not.toContain('delay');
+});

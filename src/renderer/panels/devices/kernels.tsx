@@ -28,7 +28,12 @@ function KernelTime({ session, report }: PanelProps & { report: DeviceReport }) 
   const { secondsWithoutOperator: without } = report.kernelTime;
   const rest = view === 'operators' && without > 0 ? `, and ${formatSeconds(without)} without an operator` : '';
   return (
-    <DataTable {...table} sortBy="Kernel time" onRowClick={({ region }) => leadToLongestCall(session, { region })}>
+    <DataTable
+      key={view}
+      {...table}
+      sortBy="Kernel time"
+      onRowClick={({ region }) => leadToLongestCall(session, { region })}
+    >
       <Segmented<View> label="Kernel time by" value={view} options={views} onChange={setView} />
       <span className="muted">Whole run{rest}</span>
     </DataTable>

@@ -2,6 +2,7 @@ import { boundariesOf } from '../../analysis/iterations/iterations-layer';
 import type { Disturbance, Wave } from '../../analysis/waves/waves';
 import { groupBy, maxOf, minOf, sumOf } from '../../base/lists';
 import { median } from '../../base/statistics';
+import { isOnDevice } from '../../trace/devices';
 import type { Context } from '../context';
 import { farmOf } from './farm';
 
@@ -40,12 +41,27 @@ function isRoutine({ input: { trace, spent } }: Context, delays: Disturbance[]):
   return own > MOST * sumOf(paths, (path) => total[path]) && sumOf(delays, ({ amplitude }) => amplitude) < MOST * own;
 }
 
+/**
+ * Whether a seeming delay in a kernel is only a long stretch of every step. The collectives of a step all look alike,
+ * and a recording of a few steps is too short to show that the stretch recurs.
+ */
+function isPartOfEveryStep({ input: { trace, deviceTime } }: Context, delay: Disturbance): boolean {
+  const { definitions } = trace;
+  if (!isOnDevice(definitions, delay.location)) return false;
+  const devices = deviceTime.devices.filter(({ location }) => definitions.locations[location].rank === delay.rank);
+  return devices.every(({ steps }) => {
+    const busy = steps.map(({ compute, exposedCopy }) => compute + exposedCopy);
+    return busy.length > 1 && maxOf(busy) - median(busy) < trace.seconds(delay.amplitude) / 2;
+  });
+}
+
 /** The delays by origin, without those that belong to the program's routine. Other proposers explain those. */
 export function oneOffOrigins(context: Context): Disturbance[][] {
   const { found, iterations } = context.input;
   // Where tasks go to whoever is free, a long one holds up nobody.
   if (farmOf(context.input)) return [];
   const delays = [...found.waves, ...found.disturbances].filter((delay) => {
+    if (isPartOfEveryStep(context, delay)) return false;
     const boundaries = boundariesOf(iterations, delay.rank);
     const isInLoop =
       boundaries.length === 0 || (delay.end > boundaries[0] && delay.start < boundaries[boundaries.length - 1]);

@@ -91,7 +91,8 @@ export class Rows {
     const devices = pids.filter((pid) => streamsOf(pid).length > 0);
     for (const pid of devices) {
       const device = /GPU \d+/.exec(pid.label)?.[0] ?? (pid.label || (devices.length > 1 && `GPU ${pid.text}`));
-      if (device) for (const stream of streamsOf(pid)) stream.name = `${device}, ${stream.name}`;
+      for (const stream of streamsOf(pid))
+        stream.name = `${device ? `${device}, ` : ''}${stream.name.replace(/^Thread /, 'stream ')}`;
     }
     const merged = new Set(pids.map((pid) => pid.process));
     for (const track of this.tracks) if (merged.has(track.process)) track.process = process;

@@ -1,0 +1,15 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { seededRandom } from '../support/random';
+import { filesOf } from './kineto';
+import { healthyJob, simulateJob } from './simulated-job';
+
+/** Writes a run on four GPUs, of which that of rank 2 is slow, and returns its folder. */
+export function writeSlowGpuJob(parent) {
+  const job = { ...healthyJob(seededRandom(1)), ranks: 4, slowRank: 2, slowdown: { kernels: 1.6 } };
+  const folder = join(parent, 'training');
+  mkdirSync(folder);
+  for (const [name, text] of Object.entries(filesOf(simulateJob(job, 1).files)))
+    writeFileSync(join(folder, name), text);
+  return folder;
+}
