@@ -171,7 +171,7 @@ describe.skipIf(sharedIsMissing)('the engine', () => {
       rmSync(source, { recursive: true });
       expect((await profile())[0].name).toBe('compute');
       rmSync(cached(/block-0$/)[0]);
-      await expect(profile()).rejects.toThrow('was changed or removed');
+      await expect(profile()).rejects.toThrow('has changed or has been removed');
     }),
   );
 

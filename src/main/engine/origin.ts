@@ -13,7 +13,7 @@ export type Origin = { identity: TraceIdentity; isSmall: boolean; isUnchanged():
 export function checkUnchanged(origin: Origin): void {
   if (!origin.isUnchanged())
     throw new InputError(
-      `${origin.identity.path} was changed or removed after it was opened; wait until nothing writes to it, then open it again.`,
+      `${origin.identity.path} has changed or has been removed since it was opened; wait until nothing writes to it, then open it again.`,
     );
 }
 

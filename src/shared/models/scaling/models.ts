@@ -120,7 +120,7 @@ export function fitModels(measurements: Measurements, options: ModelOptions = {}
   const changing = byMetric.flat().filter(({ changesAt }) => changesAt !== null);
   if (changing.length > 0) {
     const [{ metric, region, changesAt }] = changing;
-    const others = changing.length > 1 ? ` So it is with ${formatCount(changing.length - 1, 'more model')}.` : '';
+    const others = changing.length > 1 ? ` The same is true of ${formatCount(changing.length - 1, 'more model')}.` : '';
     warnings.push(
       `The ${metric} of ${region} follows another law from ${parameters[0]} = ${changesAt} on. Its model uses only the runs on the side of the prediction.${others}`,
     );
