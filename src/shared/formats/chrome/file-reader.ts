@@ -2,7 +2,6 @@ import { NONE, type RegionIndex } from '../../trace/definitions';
 import type { KernelPattern } from '../../trace/kernel-patterns';
 import { doublesIn, viewOf } from '../bytes/batches';
 import { CLOSE_OBJECT, skipValue } from '../bytes/json';
-import type { NameId } from '../bytes/names';
 import type { Batch } from '../format';
 import type { DeviceLinks } from '../gpu/device-links';
 import type { ProcessGroups } from '../gpu/process-groups';
@@ -15,9 +14,10 @@ import { FileClock } from './clock';
 import { TraceEvent } from './event';
 import { loadEvent, POSITION, ROW_WORDS } from './event-rows';
 import { LinkedEvents } from './linked-events';
+import { Meanings } from './meanings';
 import { addMemorySample } from './memory-samples';
-import { kindOfOperation, PipelineTimeline } from './pipeline-timeline';
-import { categoryNamed, isOnlyPyTorchs, meaningOf, type PyTorchMeaning } from './pytorch';
+import { PipelineTimeline } from './pipeline-timeline';
+import { categoryNamed } from './pytorch';
 import { PyTorchEvents } from './pytorch-events';
 import { type Pid, Rows } from './rows';
 import type { Findings } from './scan';
@@ -30,16 +30,6 @@ export interface Run {
   links: DeviceLinks;
   kernelPatterns?: KernelPattern[];
   keepsArguments: boolean;
-}
-
-/** What a name means in a category. */
-interface Meaning {
-  categoryName: NameId;
-  region: RegionIndex;
-  /** Null in other files than the PyTorch profiler's. */
-  pytorch: PyTorchMeaning | null;
-  /** Whether it is an operation of a `PipelineTimeline`. */
-  isOperation: boolean;
 }
 
 const code = (letter: string) => letter.charCodeAt(0);
@@ -55,7 +45,6 @@ export class FileReader implements RankFile {
   readonly rows: Rows;
   readonly pipeline: PipelineTimeline;
   /** What the PyTorch profiler says of the file, if it wrote it. */
-  isPyTorch = false;
   rank: number | null = null;
   jobSize = 0;
   private baseNanoseconds = 0n;
@@ -65,8 +54,7 @@ export class FileReader implements RankFile {
   private readonly linkedEvents: LinkedEvents;
   private readonly arguments: Arguments;
   private readonly pytorchEvents: PyTorchEvents;
-  /** By name plus one: the meaning that it had last. */
-  private readonly meanings: (Meaning | undefined)[] = [];
+  private readonly meanings: Meanings;
 
   constructor(
     private readonly run: Run,
@@ -76,11 +64,16 @@ export class FileReader implements RankFile {
     this.linkedEvents = new LinkedEvents(run, this.event, this.rows);
     this.pytorchEvents = new PyTorchEvents(run, this.event, this.rows);
     this.pipeline = new PipelineTimeline(run, this.event, this.rows);
+    this.meanings = new Meanings(run, this.event, this.pipeline);
     this.arguments = new Arguments(run.unsorted, this.event);
   }
 
   get tracks(): Track[] {
     return this.rows.tracks;
+  }
+
+  get isPyTorch(): boolean {
+    return this.meanings.isPyTorch;
   }
 
   get names(): string[] {
@@ -113,7 +106,7 @@ export class FileReader implements RankFile {
   }
 
   private property(key: string, value: string): void {
-    if (['schemaVersion', 'distributedInfo', 'deviceProperties'].includes(key)) this.isPyTorch = true;
+    if (['schemaVersion', 'distributedInfo', 'deviceProperties'].includes(key)) this.meanings.isPyTorch = true;
     const rank = key === 'distributedInfo' ? /"rank"\s*:\s*(\d+)/.exec(value) : null;
     if (rank) this.rank = Number(rank[1]);
     if (key === 'distributedInfo') this.jobSize = Number(/"world_size"\s*:\s*(\d+)/.exec(value)?.[1] ?? 0);
@@ -125,9 +118,9 @@ export class FileReader implements RankFile {
     const { event } = this;
     const { phase } = event;
     const { unsorted } = this.run;
-    if (phase === METADATA) this.rows.addMetadata(this.event.text(event.name));
+    if (phase === METADATA) this.rows.addMetadata(event.text(event.name));
     else if (this.clock.lacksTime(event, phase === BEGIN || phase === ASYNC_BEGIN))
-      unsorted.defect('eventWithoutTime', `${this.event.text(event.name)} in ${this.name}`);
+      unsorted.defect('eventWithoutTime', `${event.text(event.name)} in ${this.name}`);
     else {
       const time = this.clock.startOf(event);
       if (!isTime(time)) return false;
@@ -161,12 +154,12 @@ export class FileReader implements RankFile {
 
   private addCall(kind: number, time: number, end: number, flags: number): void {
     const { event, run } = this;
-    const { region, pytorch, isOperation } = this.meaning();
+    const { region, pytorch, isOperation } = this.meanings.ofEvent();
     let track = pytorch ? this.pytorchEvents.trackOf(pytorch) : this.rows.thread();
-    if (isOperation && kind === Kind.slice) track = this.pipeline.add(this.event.text(event.name), time, end);
+    if (isOperation && kind === Kind.slice) track = this.pipeline.add(event.text(event.name), time, end);
     if (pytorch?.category === 'span' && kind === Kind.slice) {
       // The profiler's own span is no work of the program's.
-      run.unsorted.markers.push({ track, time, duration: end - time, text: this.event.text(event.name) });
+      run.unsorted.markers.push({ track, time, duration: end - time, text: event.text(event.name) });
       return;
     }
     run.unsorted.spool.add(track, time, kind, 0, region, 0, flags, end);
@@ -187,53 +180,30 @@ export class FileReader implements RankFile {
     const { unsorted } = this.run;
     if ('iIR'.includes(phase)) {
       if (event.instantScope === GLOBAL && unsorted.markers.length < MOST_MARKERS)
-        unsorted.markers.push({ track: rows.thread(), time, duration: 0, text: this.event.text(event.name) });
-      else if (this.isPyTorch && this.event.text(event.name) === '[memory]')
-        addMemorySample(unsorted, event, rows, time);
+        unsorted.markers.push({ track: rows.thread(), time, duration: 0, text: event.text(event.name) });
+      else if (this.isPyTorch && event.text(event.name) === '[memory]') addMemorySample(unsorted, event, rows, time);
       else this.addCall(Kind.slice, time, time, 0);
     } else if (phase === 'C') {
       const { bytes, view } = event.window;
       const id = event.idAt === NONE ? '' : ` ${event.textAt(event.idAt, skipValue(bytes, view, event.idAt))}`;
-      this.arguments.addSamples(rows.ofProcess('Counters', 'counters'), time, this.event.text(event.name) + id);
+      this.arguments.addSamples(rows.ofProcess('Counters', 'counters'), time, event.text(event.name) + id);
     } else if ('bneSTpF'.includes(phase))
-      this.linkedEvents.addAsync(phase, time, 'eF'.includes(phase) ? this.regionOfEnd() : this.meaning().region);
+      this.linkedEvents.addAsync(
+        phase,
+        time,
+        'eF'.includes(phase) ? this.regionOfEnd() : this.meanings.ofEvent().region,
+      );
   }
 
   private addFlow(part: number, time: number): void {
     const { event } = this;
-    const category = this.isPyTorch ? categoryNamed(this.event.text(event.category)) : 'other';
+    const category = this.isPyTorch ? categoryNamed(event.text(event.category)) : 'other';
     // A backward operator does not wait for its forward one.
     if (category === 'gradientFlow' || (category === 'launchFlow' && this.pytorchEvents.hasCorrelations)) return;
     this.linkedEvents.addFlow(part, time);
   }
 
   private regionOfEnd(): RegionIndex {
-    return this.event.text(this.event.name) === '' ? NONE : this.meaning().region;
-  }
-
-  private meaning(): Meaning {
-    const known = this.meanings[this.event.name + 1];
-    return known !== undefined && known.categoryName === this.event.category ? known : this.learnMeaning();
-  }
-
-  private learnMeaning(): Meaning {
-    const { name, category: categoryName } = this.event;
-    this.isPyTorch ||= isOnlyPyTorchs(this.event.text(categoryName));
-    const text = this.event.text(name).trim();
-    const category = categoryNamed(this.event.text(categoryName));
-    const isKnown = this.isPyTorch || text.startsWith('gloo:');
-    const pytorch = isKnown ? meaningOf(text, category, this.run.kernelPatterns) : null;
-    // A program may be called "mpi_allreduce", and only its category tells it from that function.
-    const isProgram = text.startsWith('mpi_') && this.event.text(categoryName) === 'user';
-    const kind = text === this.event.text(categoryName) ? kindOfOperation(text) : undefined;
-    const operation = kind && this.pipeline.holdsOperation ? kind : undefined;
-    const region = this.run.unsorted.region(
-      pytorch?.name ?? text,
-      isProgram ? { paradigm: 'user', role: 'function' } : (operation ?? pytorch?.declared),
-    );
-    while (this.meanings.length <= name + 1) this.meanings.push(undefined);
-    const meaning = { categoryName, region, pytorch, isOperation: operation !== undefined };
-    this.meanings[name + 1] = meaning;
-    return meaning;
+    return this.event.text(this.event.name) === '' ? NONE : this.meanings.ofEvent().region;
   }
 }

@@ -1,4 +1,5 @@
 import { ANNOTATION_LANE } from '../../trace/devices';
+import { nameWithin, type Preparation, type Source } from '../format';
 import type { RankFile } from '../sorting/rank-files';
 import { isTime } from '../sorting/records';
 import { type Track, UnsortedProcess, type UnsortedTrace } from '../sorting/unsorted-trace';
@@ -66,7 +67,10 @@ export class ProfiledFile implements RankFile {
 
   constructor(
     readonly unsorted: UnsortedTrace,
+    readonly path: string,
     readonly name: string,
+    /** From 0 to 1, within this file. */
+    readonly progress: (fraction: number) => void,
   ) {}
 
   process(pid: number): ProfiledProcess {
@@ -100,3 +104,9 @@ export class ProfiledFile implements RankFile {
     return true;
   }
 }
+
+export const profiledFiles = (unsorted: UnsortedTrace, source: Source, { progress }: Preparation): ProfiledFile[] =>
+  source.files.map(
+    (path, index, { length }) =>
+      new ProfiledFile(unsorted, path, nameWithin(source, path), (fraction) => progress((index + fraction) / length)),
+  );

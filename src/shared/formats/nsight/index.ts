@@ -1,8 +1,8 @@
 import { InputError } from '../../base/input-error';
-import { type Format, nameWithin, type Preparation, textOf } from '../format';
+import { type Format, type Preparation, textOf } from '../format';
 import { DeviceEvents } from '../gpu/device-events';
 import { rankProcesses } from '../gpu/device-ranks';
-import { ProfiledFile } from '../gpu/profiled-file';
+import { type ProfiledFile, profiledFiles } from '../gpu/profiled-file';
 import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
 import { UnsortedTrace } from '../sorting/unsorted-trace';
@@ -27,13 +27,8 @@ function isExport(path: string, head: Uint8Array): boolean {
   return head[PAGE_TYPE_AT] === POINTING_PAGE && /\.sqlite(\.gz)?$/i.test(path);
 }
 
-async function withTables(
-  path: string,
-  file: ProfiledFile,
-  { files, scratch }: Preparation,
-  use: (tables: Tables) => void,
-) {
-  const database = await files.openDatabase(path, scratch);
+async function withTables(file: ProfiledFile, { files, scratch }: Preparation, use: (tables: Tables) => void) {
+  const database = await files.openDatabase(file.path, scratch);
   try {
     if (database.isCut) file.unsorted.defects.truncatedFile ??= { count: 1, first: file.name };
     use(new Tables(database, file));
@@ -64,20 +59,19 @@ export const nsight: Format<SortedPlan> = {
     unsorted.definitions.creator = nsight.name;
     const events = new DeviceEvents(unsorted, preparation.kernelPatterns);
     const [communicators, nccl] = [new MpiCommunicators(unsorted), new NcclCalls()];
-    const files = source.files.map((path) => new ProfiledFile(unsorted, nameWithin(source, path)));
+    const files = profiledFiles(unsorted, source, preparation);
     // A message names its peer, so the ranks of all files come first.
-    for (const [index, file] of files.entries())
-      await withTables(source.files[index], file, preparation, (tables) => communicators.readRanks(tables));
+    for (const file of files) await withTables(file, preparation, (tables) => communicators.readRanks(tables));
     communicators.join();
-    for (const [index, file] of files.entries()) {
-      await withTables(source.files[index], file, preparation, (tables) => {
+    for (const file of files) {
+      await withTables(file, preparation, (tables) => {
         const steps = [
           () => readCuda(tables, events, nccl),
           () => readNvtx(tables, events, nccl),
           () => new MpiCalls(tables, communicators).read(),
         ];
         for (const [done, step] of steps.entries()) {
-          preparation.progress((index + done / steps.length) / files.length);
+          file.progress(done / steps.length);
           step();
         }
         nameThreads(tables);

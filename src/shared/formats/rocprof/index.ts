@@ -1,10 +1,10 @@
 import { InputError } from '../../base/input-error';
 import { groupBy, minOf } from '../../base/lists';
 import { withWindow } from '../bytes/byte-window';
-import { type Files, type Format, nameWithin, recogniseByHead, textOf } from '../format';
+import { type Files, type Format, recogniseByHead, textOf } from '../format';
 import { DeviceEvents } from '../gpu/device-events';
 import { rankProcesses } from '../gpu/device-ranks';
-import { ProfiledFile } from '../gpu/profiled-file';
+import { type ProfiledFile, profiledFiles } from '../gpu/profiled-file';
 import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
 import { UnsortedTrace } from '../sorting/unsorted-trace';
@@ -15,16 +15,10 @@ const ENDING = /(_results)?\.json(\.gz)?$/i;
 const PROCESSES = 'rocprofiler-sdk-tool';
 
 /** Gives the name of the machine. */
-async function readFile(
-  events: DeviceEvents,
-  file: ProfiledFile,
-  files: Files,
-  path: string,
-  progress: (fraction: number) => void,
-): Promise<string> {
+async function readFile(events: DeviceEvents, file: ProfiledFile, files: Files): Promise<string> {
   const readers: ProcessReader[] = [];
   const walk = (stepOf: (reader: ProcessReader, walker: Walker) => Step) =>
-    withWindow(files, path, progress, async (window) => {
+    withWindow(files, file.path, file.progress, async (window) => {
       const report = (kind: 'damagedRecord' | 'truncatedFile') =>
         file.unsorted.defect(kind, `byte ${window.offset + window.at} of ${file.name}`);
       const walker = new Walker(window, () => report('damagedRecord'));
@@ -65,14 +59,10 @@ export const rocprof: Format<SortedPlan> = {
     unsorted.definitions.creator = rocprof.name;
     const events = new DeviceEvents(unsorted, preparation.kernelPatterns);
     const hosts = new Map<ProfiledFile, string>();
-    for (const [index, path] of source.files.entries()) {
-      const file = new ProfiledFile(unsorted, nameWithin(source, path));
-      const progress = (fraction: number) => preparation.progress((index + fraction) / source.files.length);
-      hosts.set(file, await readFile(events, file, preparation.files, path, progress));
-    }
+    const files = profiledFiles(unsorted, source, preparation);
+    for (const file of files) hosts.set(file, await readFile(events, file, preparation.files));
     if (unsorted.events === 0 && Object.keys(unsorted.defects).length === 0)
       throw new InputError(`${source.path} holds no kernels or calls; record them with "rocprofv3 --runtime-trace".`);
-    const files = [...hosts.keys()];
     alignMachines(
       groupBy(
         files.filter(({ origin }) => origin !== null),

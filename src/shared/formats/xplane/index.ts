@@ -1,8 +1,8 @@
 import { withWindow } from '../bytes/byte-window';
-import { type Files, type Format, nameWithin, textOf } from '../format';
+import { type Files, type Format, textOf } from '../format';
 import { DeviceEvents } from '../gpu/device-events';
 import { devicesOfThreads, rankProcesses, splitIntoReplicas } from '../gpu/device-ranks';
-import { ProfiledFile } from '../gpu/profiled-file';
+import { type ProfiledFile, profiledFiles } from '../gpu/profiled-file';
 import { type SortedPlan, sortTrace } from '../sorting/sort-trace';
 import { sortedReader } from '../sorting/sorted-reader';
 import { UnsortedTrace } from '../sorting/unsorted-trace';
@@ -22,19 +22,13 @@ function isXPlane(path: string, head: Uint8Array): boolean {
   return head[0] === FIRST_BYTE && (startsWithName || /\.xplane\.pb(\.gz)?$/i.test(path));
 }
 
-async function readFile(
-  events: DeviceEvents,
-  file: ProfiledFile,
-  files: Files,
-  path: string,
-  progress: (fraction: number) => void,
-) {
+async function readFile(events: DeviceEvents, file: ProfiledFile, files: Files): Promise<void> {
   /** Gives the position at which the file breaks off. */
   const visitPlanes = (pass: number, visitorOf: (index: number) => Visitor | undefined) =>
     withWindow(
       files,
-      path,
-      (fraction) => progress((pass + fraction) / 2),
+      file.path,
+      (fraction) => file.progress((pass + fraction) / 2),
       async (window) => {
         const messages = new Messages(window);
         let count = 0;
@@ -70,11 +64,8 @@ export const xplane: Format<SortedPlan> = {
     const unsorted = new UnsortedTrace(xplane.name, preparation);
     unsorted.definitions.creator = 'XLA profiler';
     const events = new DeviceEvents(unsorted, preparation.kernelPatterns);
-    const files = source.files.map((path) => new ProfiledFile(unsorted, nameWithin(source, path)));
-    for (const [index, file] of files.entries()) {
-      const progress = (fraction: number) => preparation.progress((index + fraction) / files.length);
-      await readFile(events, file, preparation.files, source.files[index], progress);
-    }
+    const files = profiledFiles(unsorted, source, preparation);
+    for (const file of files) await readFile(events, file, preparation.files);
     const deviceOfThread = devicesOfThreads(events);
     for (const { tracks } of files) splitIntoReplicas(tracks, deviceOfThread);
     rankProcesses(events, source, files, ENDING);
