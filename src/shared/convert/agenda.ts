@@ -2,7 +2,7 @@ import type { Matches } from '../analysis/matching/communication';
 import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
 import { type LocationIndex, NONE, type Process, type Ticks } from '../trace/definitions';
 import { GrowingTable, type Table } from '../trace/table';
-import { OperationFlag, RecordKind } from '../trace/tables';
+import { type AllRows, OperationFlag, type RecordIndex, RecordKind } from '../trace/tables';
 import type { Excerpt } from './excerpt';
 
 export const Item = {
@@ -48,6 +48,17 @@ export const postQueues = Object.values(Item).map((item) =>
   operationItems.findIndex(({ post, complete }) => item === post || item === complete),
 );
 
+/** The records of the forks and team begins of a location that have not ended before a time, outermost first. */
+export function openTeamRecords(records: AllRows<'records'>, location: LocationIndex, before: Ticks): RecordIndex[] {
+  const { first, kind, time } = records;
+  const open: RecordIndex[] = [];
+  for (let row = first[location]; row < first[location + 1] && time[row] < before; row++) {
+    if (kind[row] === RecordKind.fork || kind[row] === RecordKind.teamBegin) open.push(row);
+    else if (kind[row] === RecordKind.join || kind[row] === RecordKind.teamEnd) open.pop();
+  }
+  return open;
+}
+
 /** The operations and records of a location, as the single events that they were made from, in time order. */
 export function agendaOf(communication: Matches, excerpt: Excerpt, location: LocationIndex, process: Process): Agenda {
   const { calls, records } = communication;
@@ -88,6 +99,9 @@ export function agendaOf(communication: Matches, excerpt: Excerpt, location: Loc
       add(complete, row, isSend ? calls.leave[call[row]] : time[row], call[row]);
     }
   }
+  // A cut through a parallel region keeps its team, or its threads would no longer wait for each other.
+  if (openTeamRecords(records, process.firstLocation, range.from).length > 0)
+    for (const row of openTeamRecords(records, location, range.from)) add(Item.record, row, range.from, NONE);
   for (let row = records.first[location]; row < records.first[location + 1]; row++) {
     const kind = records.kind[row];
     const isDerived = kind === RecordKind.requestLeftOpen || kind === RecordKind.requestFromElsewhere;

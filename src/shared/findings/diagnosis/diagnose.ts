@@ -36,11 +36,13 @@ function proposalsOfParts(lab: Lab): Proposal[] {
 function savingOf(lab: Lab, fix: Fix, ticks: number): Saving | null {
   if (lab.doubt) return null;
   const { context } = lab;
+  // Estimates that are added up can overlap.
+  const gain = Math.min(ticks, context.runtime);
   const { change, scenario, isUpperBound = false } = fix;
   const canBeShown = scenario && keepsDependencies(scenario) && !context.input.trace.definitions.isProfile;
   return {
-    seconds: context.input.trace.seconds(ticks),
-    share: ticks / context.runtime,
+    seconds: context.input.trace.seconds(gain),
+    share: gain / context.runtime,
     secondsAfterOthers: null,
     change,
     isUpperBound,
@@ -80,7 +82,7 @@ function allFixes(lab: Lab, chosen: Trial[], together: number): Stated {
   return {
     kind: 'allFixes',
     title: 'All fixes together',
-    message: `It would take ${context.time(context.runtime - together)} instead of ${context.time(context.runtime)}. The single gains need not add up, because one cause can hide another.`,
+    message: `It would take ${context.time(Math.max(0, context.runtime - together))} instead of ${context.time(context.runtime)}. The single gains need not add up, because one cause can hide another.`,
     evidence: { panel: 'efficiency' },
     saving: saving && { ...saving, basis: bases.find(Boolean) ?? null },
   };

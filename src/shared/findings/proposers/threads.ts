@@ -1,5 +1,5 @@
 import { patternSet } from '../../analysis/waits/waits';
-import { groupBy, maxBy, sumOf } from '../../base/lists';
+import { groupBy, maxBy, maxOf, sumOf } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
 import { formatCount } from '../../text/format';
 import { NONE } from '../../trace/definitions';
@@ -12,24 +12,34 @@ import type { Proposal } from '../experiments/proposal';
 export function serialCodeProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;
   const { trace, isWork, isInParallelRegion } = part.workload;
-  const teams = trace.definitions.processes
-    .map((_, rank) => part.workload.teamOf(rank))
-    .filter(({ length }) => length > 1);
+  // A sample may hold no parallel region, so the teams are those of the whole run.
+  const inTeams = context.input.spent.threads.flatMap(({ location, outsideMpiInParallel }) =>
+    outsideMpiInParallel > 0 ? location : [],
+  );
+  const teams = groupBy(inTeams, part.rankOf).filter(({ length }) => length > 1);
   if (teams.length === 0) return [];
   const isSerial = isWork.map((is, path) => is & (1 - isInParallelRegion[path]));
   const work = part.workByPath(teams.map(([main]) => main)).map((ticks) => ticks / teams.length);
   const sizes = groupBy(teams, ({ length }) => length);
   const threads = maxBy(sizes, ({ length }) => length)[0].length;
-  return namedCode(trace.callTree, work, lab.notableIn(part), isSerial).map(({ paths, main, weight }) => {
+  return namedCode(trace.callTree, work, lab.notableIn(part), isSerial).map(({ paths, main }) => {
+    const ofTeams = teams.map(([own]) => {
+      const ticks = part.workByPath([own]);
+      return sumOf(paths, (path) => ticks[path]);
+    });
+    const most = maxOf(ofTeams);
+    const busy = teams.flatMap(([own], team) => (ofTeams[team] > most / 2 ? part.rankOf(own) : []));
+    const ranks = busy.length < teams.length ? busy : null;
+    const owner = teams.length === 1 ? '' : `of ${ranks ? context.ranks(ranks) : 'a rank'} `;
     const isFunction = context.isFunction(trace.callTree.region[main]);
     return {
       kind: 'serialCode',
       title: isFunction
         ? `Serial work in ${context.place(main)} leaves threads idle`
         : 'Serial work leaves threads idle',
-      message: `The main thread ${teams.length > 1 ? 'of a rank ' : ''}spends ${context.time(weight * part.weight)} ${isFunction ? `in ${context.placeInSource(main)}, ` : ''}outside any parallel region. Meanwhile ${threads === 2 ? 'the other thread idles' : `the other ${threads - 1} threads idle`}.`,
+      message: `The main thread ${owner}spends ${busy.length > 1 ? 'up to ' : ''}${context.time(most * part.weight)} ${isFunction ? `in ${context.placeInSource(main)}, ` : ''}outside any parallel region. Meanwhile ${threads === 2 ? 'the other thread idles' : `the other ${threads - 1} threads idle`}.`,
       advice: `Move this work into a parallel region${trace.definitions.processes.length > 1 ? ', or run more ranks with fewer threads' : ''}.`,
-      subject: context.subjectAt(main),
+      subject: context.subjectAt(main, ranks),
       evidence: { panel: 'efficiency' },
       causes: [`work of ${main}`],
       fix: {

@@ -1,0 +1,137 @@
+import { boundariesOf } from '../../analysis/iterations/iterations-layer';
+import { maxBy, maxOf, minOf, sumOf } from '../../base/lists';
+import { firstAbove } from '../../base/sorted';
+import { median } from '../../base/statistics';
+import { Random } from '../../simulation/noise';
+import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
+import type { Context } from '../context';
+import { NOTABLE } from '../finding';
+
+/** A stretch of the run, which may begin and end at another time on each rank. It stands for `weight` times its length. */
+interface Window {
+  rangeOf(rank: Rank): TimeRange;
+  weight: number;
+}
+
+/** Fewer cannot tell a steady imbalance from noise, so a very wide run gets this many, whatever they cost. */
+const LEAST_ITERATIONS = 8;
+/** An iteration that takes this many times as long as most does something else too, such as writing a checkpoint. */
+const LONG_ITERATION = 1.5;
+/** A long iteration is replayed with so many on each side, in which its effect spreads. */
+const MARGIN = LEAST_ITERATIONS / 2;
+
+/** Which iterations to replay, from `first` up to `end`: so many in a row, and the longest one if those lack its like. */
+function iterationsToReplay(lengths: Float64Array, wanted: number): { first: number; end: number; weight: number }[] {
+  const count = lengths.length;
+  const usual = median(lengths);
+  const surplus = lengths.map((ticks) => (ticks > LONG_ITERATION * usual ? ticks - usual : 0));
+  const sumIn = (values: Float64Array, first: number, end: number) => sumOf(values.subarray(first, end));
+  const missed = (first: number) => sumOf(surplus) - (count / wanted) * sumIn(surplus, first, first + wanted);
+  // Of a few places, that whose share of long iterations is most like that of the whole run.
+  const places = [0.5, 0.35, 0.65, 0.2, 0.8].map((place) => Math.floor(place * (count - wanted)));
+  const first = maxBy(places, (place) => -Math.abs(missed(place)));
+  const chosen = [];
+  let left = sumOf(lengths);
+  if (missed(first) > NOTABLE * left) {
+    const long = maxBy([...surplus.keys()], (index) => surplus[index]);
+    const around = { first: Math.max(0, long - MARGIN), end: Math.min(count, long + MARGIN + 1) };
+    const weight = missed(first) / sumIn(surplus, around.first, around.end);
+    chosen.push({ ...around, weight });
+    left -= weight * sumIn(lengths, around.first, around.end);
+  }
+  if (left > 0) chosen.push({ first, end: first + wanted, weight: left / sumIn(lengths, first, first + wanted) });
+  return chosen;
+}
+
+/** So many times stand for those of all events. */
+const TIMES_LOOKED_AT = 10_000;
+/** A run with more events than this for each call that can wait spends them elsewhere. */
+const MOST_EVENTS_FOR_EACH_CALL = 100;
+/** A run without iterations is cut into so many stretches of equal length, if one has `UNEVEN` times the events of another. */
+const STRETCHES = 4;
+const UNEVEN = 1.5;
+/** With fewer events for each location, a window is all edges. */
+const LEAST_EVENTS_EACH = 100;
+
+/** A spread of times, ascending, that are dense where the run's events are: those of its calls, or of its pages of steps. */
+function typicalTimes({ input: { trace, communication, phases } }: Context): Float64Array {
+  const { length, enter } = communication.calls;
+  const random = new Random(0, 0);
+  const ofPages = (location: LocationIndex) => {
+    const { first, end } = trace.pagesOf(location, 'steps');
+    return Array.from(trace.blockOf(location).pages.end.subarray(first, end));
+  };
+  const times =
+    trace.events > MOST_EVENTS_FOR_EACH_CALL * length
+      ? Float64Array.from(trace.definitions.locations.flatMap((_, location) => ofPages(location)))
+      : new Float64Array(Math.min(length, TIMES_LOOKED_AT)).map(() => enter[Math.floor(random.next() * length)]);
+  return times.filter((time) => time >= phases.main.from && time <= phases.main.to).sort();
+}
+
+/** The middle of a range that has at most `share` of the events, or all of it. */
+function middleOf({ from, to }: TimeRange, times: Float64Array, share: number): Window {
+  let cut = 0;
+  const eventsWith = () => firstAbove(times, to - cut) - firstAbove(times, from + cut);
+  while (eventsWith() > Math.max(1, share * times.length) && to - from - 2 * cut > 8)
+    cut += Math.ceil((to - from - 2 * cut) / 8);
+  return { rangeOf: () => ({ from: from + cut, to: to - cut }), weight: (to - from) / (to - from - 2 * cut) };
+}
+
+/** For a run without iterations. A quiet start or end, as with set-up or a long last task, is kept whole. */
+function irregularWindows(context: Context, share: number): Window[] {
+  const { main } = context.input.phases;
+  const times = typicalTimes(context);
+  const edge = Math.floor((share / 2) * times.length);
+  const isQuiet = (length: number) => length > (share / 2 + NOTABLE) * context.runtime;
+  const from = isQuiet(times[edge] - main.from) ? times[edge] : main.from;
+  const to = isQuiet(main.to - times[times.length - 1 - edge]) ? times[times.length - 1 - edge] : main.to;
+  const cutInto = (count: number) =>
+    Array.from({ length: count }, (_, at) => ({
+      from: Math.round(from + ((to - from) * at) / count),
+      to: Math.round(from + ((to - from) * (at + 1)) / count),
+    }));
+  const events = cutInto(STRETCHES).map((range) => firstAbove(times, range.to) - firstAbove(times, range.from));
+  // One long window has less error at its edges than several short ones.
+  const stretches = cutInto(maxOf(events) > UNEVEN * minOf(events) ? STRETCHES : 1);
+  return [
+    middleOf({ from: main.from, to: from }, times, 1),
+    ...stretches.map((range) => middleOf(range, times, share / stretches.length)),
+    middleOf({ from: to, to: main.to }, times, 1),
+  ].filter(({ weight }) => weight > 0);
+}
+
+/** Some of the iterations, and what precedes and follows them. Each window has about `share` of the events. */
+export function windowsOf(context: Context, share: number): Window[] {
+  const { trace, iterations, phases } = context.input;
+  const { main } = phases;
+  const { count } = iterations;
+  const boundaries = trace.definitions.processes.map((_, rank) => boundariesOf(iterations, rank));
+  const wanted = Math.max(LEAST_ITERATIONS, Math.floor(share * count));
+  if (boundaries.some(({ length }) => length !== count + 1) || wanted >= count)
+    return irregularWindows(context, Math.max(share, (LEAST_EVENTS_EACH * boundaries.length) / trace.events));
+
+  const clamped = (time: number) => Math.min(main.to, Math.max(main.from, time));
+  const between = (first: number, end: number, weight: number): Window => ({
+    rangeOf: (rank) => ({
+      from: clamped(boundaries[rank][first] ?? main.from),
+      to: clamped(boundaries[rank][end] ?? main.to),
+    }),
+    weight,
+  });
+  // An iteration ends with its last rank.
+  const ends = boundaries[0].map(clamped);
+  for (const own of boundaries)
+    for (let index = 0; index <= count; index++) ends[index] = Math.max(ends[index], clamped(own[index]));
+  const times = typicalTimes(context);
+  const outside = (range: TimeRange, whole: Window): Window[] => {
+    if (range.to - range.from < NOTABLE * context.runtime) return [];
+    const middle = middleOf(range, times, share);
+    return [middle.weight > 1 ? middle : whole];
+  };
+  const lengths = ends.slice(1).map((end, index) => end - ends[index]);
+  return [
+    ...outside({ from: main.from, to: ends[0] }, between(-1, 0, 1)),
+    ...iterationsToReplay(lengths, wanted).map(({ first, end, weight }) => between(first, end, weight)),
+    ...outside({ from: ends[count], to: main.to }, between(count, count + 1, 1)),
+  ];
+}
