@@ -46,7 +46,9 @@ const measuredRun = defineQuery({ needs: needsWithoutFit, run: (input) => new Me
 
 /** Small traces that together stand for a large one. Each has about so many events. */
 export function samplesOf(context: Context, events: number): { measured: MeasuredRun; weight: number }[] {
-  const { trace, communication } = context.input;
+  const { trace } = context.input;
+  // Polling loops are found anew. Inferred teams stay, since a cut would hide them.
+  const communication = { ...context.input.communication, calls: context.input.communication.asRecorded.calls };
   return windowsOf(context, events / trace.events).map(({ rangeOf, weight }) => {
     const ranges = trace.definitions.processes.map((_, rank) => afterJoin(context, rank, rangeOf(rank)));
     const rangeAt = (location: LocationIndex) => ranges[trace.definitions.locations[location].rank];

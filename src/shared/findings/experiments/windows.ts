@@ -6,6 +6,7 @@ import { Random } from '../../simulation/noise';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import type { Context } from '../context';
 import { NOTABLE } from '../finding';
+import { leavesOfCommonCall } from './common-call';
 
 /** A stretch of the run, which may begin and end at another time on each rank. It stands for `weight` times its length. */
 interface Window {
@@ -104,10 +105,16 @@ function irregularWindows(context: Context, share: number): Window[] {
 export function windowsOf(context: Context, share: number): Window[] {
   const { trace, iterations, phases } = context.input;
   const { main } = phases;
-  const { count } = iterations;
-  const boundaries = trace.definitions.processes.map((_, rank) => boundariesOf(iterations, rank));
-  const wanted = Math.max(LEAST_ITERATIONS, Math.floor(share * count));
-  if (boundaries.some(({ length }) => length !== count + 1) || wanted >= count)
+  const boundaries =
+    leavesOfCommonCall(context, LEAST_ITERATIONS / share) ??
+    trace.definitions.processes.map((_, rank) => boundariesOf(iterations, rank));
+  const count = boundaries[0].length - 1;
+  // The call may come several times in an iteration, or only in some.
+  const least = Math.max(2, Math.round((LEAST_ITERATIONS * count) / (iterations.count || count)));
+  const wanted = Math.max(least, Math.floor(share * count));
+  const isTooCoarse =
+    wanted >= count || wanted / count > 2 * Math.max(share, LEAST_ITERATIONS / (iterations.count || count));
+  if (boundaries.some(({ length }) => length !== count + 1) || isTooCoarse)
     return irregularWindows(context, Math.max(share, (LEAST_EVENTS_EACH * boundaries.length) / trace.events));
 
   const clamped = (time: number) => Math.min(main.to, Math.max(main.from, time));

@@ -1,4 +1,5 @@
 import { helperLocations } from '../../analysis/devices/host-threads';
+import { pathsWithRole } from '../../analysis/matching/call-roles';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { InputError } from '../../base/input-error';
@@ -110,13 +111,17 @@ function addEnd(
   const finalizes = firstCallsWithRole(trace, calls, 'finalize');
   const { definitions } = trace;
   const isHelper = helperLocations(trace);
+  // An OpenMP worker may idle until the end. What it does reaches its main thread through the join.
+  const hasTeams = pathsWithRole(trace, 'parallel').includes(1) && pathsWithRole(trace, 'idle').includes(1);
+  const isWorker = (location: number) =>
+    hasTeams && definitions.processes[definitions.locations[location].rank].firstLocation !== location;
   const hasFinalize = finalizes.some((call) => calls.enter[call] === main.to);
   const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]]) : [];
   for (const location of definitions.locations.keys()) {
     // A device is done with its last kernel, although a tracer may record it as idle after that.
     const lastCall = isOnDevice(definitions, location) ? calls.first[location + 1] - 1 : NONE;
     if (lastCall >= calls.first[location]) ends.push([location, Math.min(calls.leave[lastCall], main.to)]);
-    else if (!hasFinalize && !isHelper[location])
+    else if (!hasFinalize && !isHelper[location] && !isWorker(location))
       ends.push([location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]);
   }
   const end = signals.add(ends.length, 0);
