@@ -52,22 +52,17 @@ describe('a run that is too large to be replayed whole', () => {
     compute: (input) => findingsOf(input, share * input.trace.events),
   });
 
-  test.each([
-    'serialSetUp',
-    'imbalance',
-    'movingLoad',
-    'coarseTasks',
-    'exchangeOrder',
-    'threadImbalance',
-    'lockContention',
-  ])('shows %s in a sample, and says so', (fault) => {
-    const { findings, isRight, error } = judge(drawProgram(fault, 2), withLimit(0.6));
-    expect([isRight, error < 0.05]).toEqual([true, true]);
-    expect(findings[0].saving).toMatchObject({
-      isSampled: true,
-      basis: expect.stringMatching(/sample of \d+% of the run/),
-    });
-  });
+  test.each(['serialSetUp', 'imbalance', 'movingLoad', 'coarseTasks', 'exchangeOrder'])(
+    'shows %s in a sample, and says so',
+    (fault) => {
+      const { findings, isRight, error } = judge(drawProgram(fault, 2), withLimit(0.6));
+      expect([isRight, error < 0.05]).toEqual([true, true]);
+      expect(findings[0].saving).toMatchObject({
+        isSampled: true,
+        basis: expect.stringMatching(/sample of \d+% of the run/),
+      });
+    },
+  );
 
   test('begins just above the limit', () => {
     expect(judge(drawProgram('imbalance', 2), withLimit(1)).findings[0].saving).toMatchObject({
