@@ -24,6 +24,7 @@ export async function serve(traces: string[], { port, folder: folders = [] }: Se
   beforeInterruption(() => Promise.all([server.close(), backend.engine.dispose()]));
   print(`${server.address}\n`);
   outliveErrors();
+  for (const path of catalogue.describe().pathsToOpen) backend.engine.openAhead(path);
   if (process.env.SSH_CONNECTION)
     tell(
       `To reach it from your own machine, run there: ssh -N -L ${server.port}:127.0.0.1:${server.port} ${hostname()}`,
