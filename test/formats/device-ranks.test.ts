@@ -55,7 +55,7 @@ describe('ranks of PyTorch that were merged into one file', () => {
 
   it('are not seen in one process with two devices', async () => {
     const trace = await openEvents([...step(50, 0, 300), ...step(50, 1, 700, { at: 20, id: 11 })]);
-    expect(rowsOf(trace)).toEqual([['Thread 5000', 'GPU 0, Thread 7', 'GPU 1, Thread 7']]);
+    expect(rowsOf(trace)).toEqual([['Thread 5000', 'GPU 0, stream 7', 'GPU 1, stream 7']]);
   });
 });
 
