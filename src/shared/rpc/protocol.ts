@@ -27,7 +27,7 @@ export type TraceEvent =
   /** Only while the source is being parsed. `fraction` covers all of that, from 0 to 1. */
   | { type: 'progress'; fraction: number }
   | { type: 'outline'; outline: Outline }
-  /** In a large trace, every block is skimmed before the first is indexed. */
+  /** A large trace is skimmed first. With several threads, a block may be indexed before the last skim is done. */
   | { type: 'skim'; index: number; skim: SkimInfo }
   | { type: 'block'; index: number; block: BlockInfo }
   /** The only event when the engine has the index already. */
