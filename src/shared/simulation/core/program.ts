@@ -39,6 +39,10 @@ export class Signals {
     return signal;
   }
 
+  append({ table }: Signals): void {
+    for (let row = 0; row < table.length; row++) this.add(table.rows.posts[row], table.rows.delay[row]);
+  }
+
   set(signal: Signal, posts: number, delay: number): void {
     this.table.rows.posts[signal] = posts;
     this.table.rows.delay[signal] = delay;

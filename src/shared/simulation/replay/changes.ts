@@ -19,8 +19,8 @@ import type { Code, FoundDelay, Levelling, Scenario } from './scenario';
 export class Changes {
   readonly trace: Trace;
   readonly range: TimeRange;
-  /** Then a location without a delay keeps all its own time, and its steps need not be read. */
-  readonly onlyDelays: boolean;
+  /** Then a location that is neither delayed nor scaled keeps all its own time, and its steps need not be read. */
+  readonly onlyDelaysAndScales: boolean;
   /** By call path: what `scale` asks for on all ranks. It holds for the cost of communication too. */
   readonly scale: Float64Array;
   readonly isWork: Uint8Array;
@@ -46,8 +46,7 @@ export class Changes {
     this.trace = trace;
     this.range = range;
     this.isWork = isWork;
-    this.onlyDelays =
-      !(network || removeNoise || memoryBound || addNoise?.share) && scale.length + levellings.length === 0;
+    this.onlyDelaysAndScales = !(network || removeNoise || memoryBound || addNoise?.share) && levellings.length === 0;
     this.scale = new Float64Array(trace.callTree.length).fill(1);
     for (const { region, factor, ranks, on } of scale) {
       const isInside = pathsInside(trace, region);

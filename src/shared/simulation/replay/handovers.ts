@@ -1,12 +1,28 @@
 import { type Dependencies, dependencyKinds } from '../../analysis/dependencies/dependencies';
+import { helperLocations } from '../../analysis/devices/host-threads';
 import { START_LATENCY } from '../../analysis/devices/stream-waits';
+import type { Phases } from '../../analysis/efficiency/phases';
+import { pathsWithRole } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
+import { locationOfRow } from '../../analysis/matching/rows';
+import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from '../../analysis/waits/waits';
 import { firstAbove } from '../../base/sorted';
-import type { LocationIndex, Ticks } from '../../trace/definitions';
+import type { Trace } from '../../index/trace';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { isOnDevice } from '../../trace/devices';
 import { GrowingTable } from '../../trace/table';
-import type { Signal, Signals } from '../core/program';
+import { type Signal, Signals } from '../core/program';
+import type { Graph } from './graph';
 import { Waiting } from './loosened-calls';
+
+interface HandoverInput {
+  trace: Trace;
+  communication: Communication;
+  waits: Waits;
+  dependencies: Dependencies;
+  phases: Phases;
+}
 
 /** Waits in which all who meet need each other, whoever came last this time. */
 const meetings = new Set([
@@ -28,6 +44,7 @@ const isOfHostCall = dependencyKinds.map((kind) => kind === 'sync' || kind === '
 class Agenda {
   readonly table = new GrowingTable({ from: 'f64', time: 'f64', signal: 'i32' });
   private readonly byLocation = new Map<LocationIndex, number[]>();
+  private readonly sorted = new Set<LocationIndex>();
 
   add(location: LocationIndex, from: Ticks, time: Ticks, signal: Signal): void {
     const row = this.table.add();
@@ -38,9 +55,13 @@ class Agenda {
     if (!this.byLocation.get(location)?.push(row)) this.byLocation.set(location, [row]);
   }
 
+  /** To be asked only once all rows are added. */
   of(location: LocationIndex): number[] {
     const { from, time } = this.table.rows;
-    return (this.byLocation.get(location) ?? []).sort((a, b) => time[a] - time[b] || from[a] - from[b] || 0);
+    const rows = this.byLocation.get(location) ?? [];
+    if (!this.sorted.has(location)) rows.sort((a, b) => time[a] - time[b] || from[a] - from[b] || 0);
+    this.sorted.add(location);
+    return rows;
   }
 }
 
@@ -53,10 +74,48 @@ export class Handovers {
   /** A location idles `from` one time up to another, for a signal. */
   readonly stops = new Agenda();
   private readonly meetings = new Map<LocationIndex, Map<Ticks, Signal>>();
+  /** Their signals, which a replay numbers after those of the graph. */
+  readonly signals = new Signals();
+  /** It fires when the replayed range ends. */
+  readonly end: Signal;
+  private readonly firstSignal: Signal;
 
-  constructor(private readonly signals: Signals) {}
+  /** `waiting` is by row of `calls`: its `Waiting`, or null if all wait as measured. */
+  constructor(input: HandoverInput, graph: Graph, waiting: Uint8Array | null) {
+    const { trace, communication } = input;
+    this.firstSignal = graph.length;
+    this.addWaits(input.waits, communication, graph.isRendezvous, waiting);
+    this.addDependencies(input.dependencies, communication, waiting, trace.definitions.ticksPerSecond);
+    this.end = this.addEnd(input);
+  }
 
-  addWaits(
+  private addSignal(posts: number, delay: number): Signal {
+    return this.firstSignal + this.signals.add(posts, delay);
+  }
+
+  private addEnd({ trace, communication: { calls }, phases: { main } }: HandoverInput): Signal {
+    const finalizes = firstCallsWithRole(trace, calls, 'finalize');
+    const { definitions } = trace;
+    const isHelper = helperLocations(trace);
+    // An OpenMP worker may idle until the end. What it does reaches its main thread through the join.
+    const hasTeams = pathsWithRole(trace, 'parallel').includes(1) && pathsWithRole(trace, 'idle').includes(1);
+    const isWorker = (location: number) =>
+      hasTeams && definitions.processes[definitions.locations[location].rank].firstLocation !== location;
+    const hasFinalize = finalizes.some((call) => calls.enter[call] === main.to);
+    const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]]) : [];
+    for (const location of definitions.locations.keys()) {
+      // A device is done with its last kernel, although a tracer may record it as idle after that.
+      const lastCall = isOnDevice(definitions, location) ? calls.first[location + 1] - 1 : NONE;
+      if (lastCall >= calls.first[location]) ends.push([location, Math.min(calls.leave[lastCall], main.to)]);
+      else if (!hasFinalize && !isHelper[location] && !isWorker(location))
+        ends.push([location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]);
+    }
+    const end = this.addSignal(ends.length, 0);
+    for (const [location, time] of ends) this.posts.add(location, time, time, end);
+    return end;
+  }
+
+  private addWaits(
     waits: Waits,
     { sends, receives }: Communication,
     isRendezvous: Uint8Array,
@@ -74,7 +133,7 @@ export class Handovers {
         // What a wait for a device needs is among the dependencies.
         if (isInGraph(wait) || causeLocation[wait] < 0 || pattern[wait] === Pattern.waitForDevice) continue;
         if (waiting?.[call[wait]] === Waiting.skips)
-          this.stops.add(location, start[wait], end[wait], this.signals.add(0, 0));
+          this.stops.add(location, start[wait], end[wait], this.addSignal(0, 0));
         else if (!meetings.has(pattern[wait]))
           this.link(causeLocation[wait], causeTime[wait], location, start[wait], end[wait]);
         // A thread may idle several times in a barrier, between tasks. It has arrived only in the last of them.
@@ -83,7 +142,7 @@ export class Handovers {
     }
   }
 
-  addDependencies(
+  private addDependencies(
     dependencies: Dependencies,
     { calls }: Communication,
     waiting: Uint8Array | null,
@@ -98,7 +157,7 @@ export class Handovers {
         const from = Math.min(idleFrom[row], time[row]);
         const to = kind[row] === ORDER ? time[row] : Math.max(from, Math.min(sourceTime[row], time[row]));
         if (isOfHostCall[kind[row]] && waiting?.[callAt(from)] === Waiting.skips)
-          this.stops.add(location, from, to, this.signals.add(0, 0));
+          this.stops.add(location, from, to, this.addSignal(0, 0));
         else {
           // The way from a launch to its kernel takes time only if the device has nothing else to do meanwhile.
           const isLast = row + 1 === first[location + 1] || time[row + 1] > time[row];
@@ -119,7 +178,7 @@ export class Handovers {
     to: Ticks,
     delay = 0,
   ): void {
-    const signal = this.signals.add(1, Math.min(delay, to - sourceTime));
+    const signal = this.addSignal(1, Math.min(delay, to - sourceTime));
     this.posts.add(source, sourceTime, sourceTime, signal);
     this.stops.add(location, from, to, signal);
   }
@@ -129,7 +188,7 @@ export class Handovers {
     this.meetings.set(last, ofLast);
     let signal = ofLast.get(time);
     if (signal === undefined) {
-      signal = this.signals.add(0, 0);
+      signal = this.addSignal(0, 0);
       ofLast.set(time, signal);
       this.arrive(last, time, time, signal);
     }
@@ -137,7 +196,7 @@ export class Handovers {
   }
 
   private arrive(location: LocationIndex, arrival: Ticks, release: Ticks, signal: Signal): void {
-    this.signals.table.rows.posts[signal]++;
+    this.signals.table.rows.posts[signal - this.firstSignal]++;
     this.posts.add(location, arrival, arrival, signal);
     this.stops.add(location, arrival, release, signal);
   }

@@ -31,6 +31,8 @@ export class LaneBuilder {
   private collective: number;
   private handover = 0;
   private readonly handoverPosts: number[];
+  /** No post that is still to be made comes before this. */
+  private nextPost: Ticks = -Infinity;
   /** What deferred calls wait for. They run side by side, so only the longest overhead and stall count. */
   private deferred = { signals: [] as Signal[], overhead: 0, stall: 0 };
 
@@ -117,7 +119,7 @@ export class LaneBuilder {
     const { range } = this.plan.changes;
     if (to <= range.from) return false;
     const start = Math.max(from, range.from);
-    this.postUpTo(start, to, operationsEnd);
+    if (this.nextPost <= start || this.nextPost < to) this.postUpTo(start, to, operationsEnd);
     this.clock.workUntil(start);
     return true;
   }
@@ -131,6 +133,7 @@ export class LaneBuilder {
     const { communication, graph, handovers, costs, changes } = this.plan;
     const { sends, receives, collectives, sendOfReceive } = communication;
     const endOfReceives = receives.first[location + 1];
+    const posts = handovers.posts.table.rows;
     for (;;) {
       while (
         this.receive < endOfReceives &&
@@ -141,13 +144,13 @@ export class LaneBuilder {
       const receive = this.receive < endOfReceives ? receives.posted[this.receive] : Infinity;
       const collective =
         this.collective < collectives.first[location + 1] ? collectives.posted[this.collective] : Infinity;
-      const handover =
-        this.handover < handoverPosts.length ? handovers.posts.table.rows.time[handoverPosts[this.handover]] : Infinity;
+      const handover = this.handover < handoverPosts.length ? posts.time[handoverPosts[this.handover]] : Infinity;
       const operation = Math.min(send, receive, collective);
+      this.nextPost = Math.min(operation, handover);
       const time = Math.min(operation < operationsEnd ? operation : Infinity, handover);
       if (time === Infinity || (time > start && time >= end)) return;
       this.clock.workUntil(Math.min(time, start));
-      if (time === handover) lane.post(handovers.posts.table.rows.signal[handoverPosts[this.handover++]]);
+      if (time === handover) lane.post(posts.signal[handoverPosts[this.handover++]]);
       else if (time === receive) lane.post(sendOfReceive[this.receive++]);
       else if (time === send) {
         if (time >= changes.range.from) lane.work(costs.postingOf(this.send));

@@ -12,8 +12,10 @@ export type OnKnot = (measured: Ticks, endsStop: boolean) => void;
 
 /** Walks along one location's measured time, and gives its lane the work that this becomes in a scenario. */
 export class LocalClock {
+  // A field that begins as undefined would allocate each number that it is given.
+  now: Ticks = -Infinity;
   /** The piece of time at hand ends here, and passes at this rate. What lies before the replayed range stays. */
-  private end: Ticks;
+  private end: Ticks = Infinity;
   private rate = 1;
   private isWork = false;
   /** Null unless the piece is memory-bound. */
@@ -34,15 +36,18 @@ export class LocalClock {
   private readonly means: Float64Array | null;
   private readonly added: { time: Ticks; ticks: number }[];
   private readonly removed: RemovedDelays;
+  /** Then `factors` alone give the rate. */
+  private readonly isOnlyScaled: boolean;
 
   constructor(
     private readonly changes: Changes,
     private readonly location: LocationIndex,
-    public now: Ticks,
+    now: Ticks,
     private readonly lane: Lane,
     private readonly onKnot: OnKnot | null,
   ) {
     const { trace, range, scenario } = changes;
+    this.now = now;
     this.random = new Random(scenario.addNoise?.seed ?? 0, location);
     this.factors = changes.factorsOn(location);
     this.levelledPace = changes.levelled.paceOf(location);
@@ -50,7 +55,9 @@ export class LocalClock {
     this.means = changes.isCalmed && changes.meansOf(location);
     this.added = changes.addedTo(location);
     this.removed = changes.removedFrom(location);
-    this.end = changes.onlyDelays && this.added.length === 0 && this.removed.isEmpty ? Infinity : range.from;
+    this.isOnlyScaled = changes.onlyDelaysAndScales && this.added.length === 0 && this.removed.isEmpty;
+    const isUnchanged = this.isOnlyScaled && !(scenario.scale?.length && this.factors.some((factor) => factor !== 1));
+    this.end = isUnchanged ? Infinity : range.from;
     ({ first: this.page, end: this.endPage } = trace.pagesOf(location, 'steps', range.from));
     changes.steps.length = 0;
     this.drawNoise();
@@ -127,6 +134,10 @@ export class LocalClock {
     if (row === 0) return;
 
     const path = steps.path[row - 1];
+    if (this.isOnlyScaled) {
+      this.joinPiecesAtRate(this.factors[path]);
+      return;
+    }
     this.isWork = changes.isWork[path] === 1;
     const ticks = Math.min(this.end, changes.range.to) - Math.max(steps.time[row - 1], changes.range.from);
     if (changes.contention?.isShared[path]) this.contention = changes.contention;
@@ -137,5 +148,16 @@ export class LocalClock {
     this.rate = this.levelledPace(now) ?? this.factors[path] * (this.removed.factorAt(now, path) ?? calmed);
     while (this.isWork && added.length > 0 && added[added.length - 1].time < this.end)
       this.delay += added.pop()?.ticks ?? 0;
+  }
+
+  /** Takes the following pieces of the page with the one at hand, as long as they pass at the same rate. */
+  private joinPiecesAtRate(rate: number): void {
+    const { factors } = this;
+    const { length, path, time } = this.changes.steps;
+    let { row } = this;
+    while (row + 1 < length && factors[path[row]] === rate) row++;
+    this.row = row;
+    this.end = time[row];
+    this.rate = rate;
   }
 }

@@ -7,6 +7,7 @@ import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { LocationIndex } from '../../trace/definitions';
 import { type Fit, fitLayer, fitNetwork } from './fit';
 import { Graph, type Protocol } from './graph';
+import { Handovers } from './handovers';
 import { type Rounds, roundsOf } from './rounds';
 import { Workload } from './workload';
 
@@ -27,6 +28,7 @@ export type ReplayInput = Input<typeof needsWithoutFit> & { fit?: Fit };
 export class MeasuredRun {
   readonly workload: Workload;
   private readonly graphs = new Map<Protocol, Graph>();
+  private readonly measuredHandovers = new Map<Graph, Handovers>();
   private readonly roundsByPool = new Map<string, Rounds>();
   private fitted: Fit | undefined;
 
@@ -47,6 +49,14 @@ export class MeasuredRun {
     const graph = this.graphs.get(protocol) ?? new Graph(trace, communication, protocol);
     this.graphs.set(protocol, graph);
     return graph;
+  }
+
+  /** `waiting` is null if all calls wait as measured, which most scenarios leave so. */
+  handovers(graph: Graph, waiting: Uint8Array | null): Handovers {
+    if (waiting) return new Handovers(this.input, graph, waiting);
+    const handovers = this.measuredHandovers.get(graph) ?? new Handovers(this.input, graph, null);
+    this.measuredHandovers.set(graph, handovers);
+    return handovers;
   }
 
   rounds(pool: LocationIndex[]): Rounds {

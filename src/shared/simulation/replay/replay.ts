@@ -1,10 +1,4 @@
-import { helperLocations } from '../../analysis/devices/host-threads';
-import { pathsWithRole } from '../../analysis/matching/call-roles';
-import { locationOfRow } from '../../analysis/matching/rows';
-import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { InputError } from '../../base/input-error';
-import { NONE } from '../../trace/definitions';
-import { isOnDevice } from '../../trace/devices';
 import { Program, type Signal, Signals } from '../core/program';
 import { Run } from '../core/run';
 import { idealMachine } from '../machine';
@@ -12,7 +6,7 @@ import { headStarts } from './blocks';
 import { Changes } from './changes';
 import { type Costs, FittedCosts, MachineCosts } from './costs';
 import type { Graph } from './graph';
-import { Handovers } from './handovers';
+import type { Handovers } from './handovers';
 import { LaneBuilder, type Plan } from './lane-builder';
 import { loosenedCalls } from './loosened-calls';
 import { MeasuredRun, type ReplayInput } from './measured-run';
@@ -54,12 +48,9 @@ export class Replay {
     const costs = machine
       ? new MachineCosts(trace, communication, graph, machine)
       : new FittedCosts(trace, communication, graph, measured.fit);
-    const signals = signalsOf(input, graph, costs, changes);
     const waiting = loosenedCalls(trace, communication, scenario);
-    const handovers = new Handovers(signals);
-    handovers.addWaits(input.waits, communication, graph.isRendezvous, waiting);
-    handovers.addDependencies(input.dependencies, communication, waiting, trace.definitions.ticksPerSecond);
-    const end = addEnd(input, signals, handovers);
+    const handovers = measured.handovers(graph, waiting);
+    const signals = signalsOf(input, graph, costs, changes, handovers);
 
     const { locations } = trace.definitions;
     this.plan = { communication, graph, handovers, costs, changes, waiting, origin: phases.whole.from };
@@ -77,7 +68,9 @@ export class Replay {
       for (const signal of lanes.map((lane) => this.run.signalOf(lane))) this.run.force(signal);
       this.dropped += lanes.length;
     }
-    this.seconds = trace.seconds(Math.max(0, signals.table.rows.time[end] + phases.whole.from - phases.main.from));
+    this.seconds = trace.seconds(
+      Math.max(0, signals.table.rows.time[handovers.end] + phases.whole.from - phases.main.from),
+    );
     this.stallSeconds = machine ? null : trace.seconds(stalled);
   }
 }
@@ -88,43 +81,18 @@ function signalsOf(
   graph: Graph,
   costs: Costs,
   { scale, scenario }: Changes,
+  handovers: Handovers,
 ): Signals {
   const { calls } = communication;
   const { length } = graph;
   const factorOf = (signal: Signal) => scale[calls.path[graph.callOf(signal)]] ?? 1;
   const earlier = headStarts(trace, communication, scenario);
-  const signals = new Signals(length + calls.first.length + 2);
+  const signals = new Signals(length + handovers.signals.table.length);
   for (let signal = 0; signal < length; signal++) {
     const posts = graph.postsOf(signal);
     const delay = posts > 0 ? costs.delayOf(signal) : 0;
     signals.add(posts, (scenario.scale ? delay * factorOf(signal) : delay) - (earlier?.[signal] ?? 0));
   }
+  signals.append(handovers.signals);
   return signals;
-}
-
-/** A signal that fires when the replayed range ends. */
-function addEnd(
-  { trace, communication: { calls }, phases: { main } }: ReplayInput,
-  signals: Signals,
-  handovers: Handovers,
-): Signal {
-  const finalizes = firstCallsWithRole(trace, calls, 'finalize');
-  const { definitions } = trace;
-  const isHelper = helperLocations(trace);
-  // An OpenMP worker may idle until the end. What it does reaches its main thread through the join.
-  const hasTeams = pathsWithRole(trace, 'parallel').includes(1) && pathsWithRole(trace, 'idle').includes(1);
-  const isWorker = (location: number) =>
-    hasTeams && definitions.processes[definitions.locations[location].rank].firstLocation !== location;
-  const hasFinalize = finalizes.some((call) => calls.enter[call] === main.to);
-  const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]]) : [];
-  for (const location of definitions.locations.keys()) {
-    // A device is done with its last kernel, although a tracer may record it as idle after that.
-    const lastCall = isOnDevice(definitions, location) ? calls.first[location + 1] - 1 : NONE;
-    if (lastCall >= calls.first[location]) ends.push([location, Math.min(calls.leave[lastCall], main.to)]);
-    else if (!hasFinalize && !isHelper[location] && !isWorker(location))
-      ends.push([location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]);
-  }
-  const end = signals.add(ends.length, 0);
-  for (const [location, time] of ends) handovers.posts.add(location, time, time, end);
-  return end;
 }
