@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { prerequisites } from '../../src/shared/analysis/runner/layer-input';
+import { timelineQueries } from '../../src/shared/query/timeline';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
@@ -88,4 +90,10 @@ test('an arrow takes a click only where it is drawn firmly', () => {
     return [...new Set(Array.from({ length: 500 }, (_, x) => click(x + 0.5, 125)?.kind ?? 'call'))].sort();
   };
   expect([kindsAt(100), kindsAt(800)]).toEqual([['call', 'message'], ['call']]);
+});
+
+test('a tooltip and the colours need no layer of the analysis', () => {
+  const { callAtPixel, callAt, drawingHints, callDetails } = timelineQueries;
+  const waitsFor = (query) => prerequisites(query, { clockCorrection: false }).length > 0;
+  expect([callAtPixel, callAt, drawingHints, callDetails].map(waitsFor)).toEqual([false, false, false, true]);
 });

@@ -5,7 +5,7 @@ import { SceneCanvas, type Screen } from './scene-canvas';
 import { quadIndexes, ShapeMesh } from './shape-mesh';
 
 /** A quad for each strip, which takes its colours from the middle of one line of the texture. */
-function stripMesh({ columns, left, right, top, bottom, pixels }: Strips): Mesh {
+function placeStrips(geometry: MeshGeometry, { left, right, top, bottom }: Strips): void {
   const count = top.length;
   const positions = new Float32Array(count * 8);
   const uvs = new Float32Array(count * 8);
@@ -16,33 +16,31 @@ function stripMesh({ columns, left, right, top, bottom, pixels }: Strips): Mesh 
     uvs[2 * vertex] = vertex & 1;
     uvs[2 * vertex + 1] = (strip + 0.5) / count;
   }
+  Object.assign(geometry, { positions, uvs });
+  if (geometry.indices.length !== count * 6) geometry.indices = quadIndexes(count);
+}
+
+function textureOf({ columns, top, pixels }: Strips): Texture {
   const source = new BufferImageSource({
     resource: pixels,
     width: columns,
-    height: count,
+    height: top.length,
     format: 'rgba8unorm',
     alphaMode: 'premultiplied-alpha',
     scaleMode: 'nearest',
   });
-  const geometry = new MeshGeometry({ positions, uvs, indices: quadIndexes(count) });
-  geometry.batchMode = 'no-batch';
-  return new Mesh({ geometry, texture: new Texture({ source }), blendMode: 'none' });
-}
-
-function destroyStrips(mesh: Mesh | undefined): void {
-  const geometry = mesh?.geometry;
-  mesh?.destroy({ texture: true, textureSource: true });
-  geometry?.destroy(true);
+  return new Texture({ source });
 }
 
 /** Draws through WebGL: all strips in one call, and all shapes in another. */
 export class GlCanvas extends SceneCanvas<WebGLRenderer> {
   private readonly shapes = new ShapeMesh();
-  private strips: Mesh | undefined;
+  private readonly strips = new Mesh({ geometry: new MeshGeometry({}), texture: Texture.EMPTY, blendMode: 'none' });
 
   constructor() {
     super(new WebGLRenderer());
-    this.stage.addChild(this.shapes.mesh);
+    this.strips.geometry.batchMode = 'no-batch';
+    this.stage.addChild(this.strips, this.shapes.mesh);
   }
 
   override get isLost(): boolean {
@@ -50,16 +48,21 @@ export class GlCanvas extends SceneCanvas<WebGLRenderer> {
   }
 
   protected load({ strips, shapes }: Scene): () => void {
-    const replaced = this.strips;
-    replaced?.removeFromParent();
-    this.strips = strips.top.length > 0 ? this.stage.addChildAt(stripMesh(strips), 0) : undefined;
     this.shapes.set(shapes);
-    return () => destroyStrips(replaced);
+    this.strips.visible = strips.top.length > 0;
+    const replaced = this.strips.texture;
+    if (this.strips.visible) {
+      placeStrips(this.strips.geometry, strips);
+      this.strips.texture = textureOf(strips);
+    }
+    return () => {
+      if (replaced !== this.strips.texture && replaced !== Texture.EMPTY) replaced.destroy(true);
+    };
   }
 
   protected project(projection: Projection, { width, height, pixelRatio }: Screen): void {
-    this.strips?.scale.set(projection.scaleX, projection.scaleY);
-    this.strips?.position.set(projection.x0, projection.y0);
+    this.strips.scale.set(projection.scaleX, projection.scaleY);
+    this.strips.position.set(projection.x0, projection.y0);
     this.shapes.project(projection, width, height, pixelRatio);
   }
 }

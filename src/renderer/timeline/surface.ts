@@ -34,6 +34,7 @@ export class Surface {
   private readonly once = {
     rows: memoise(),
     labels: memoise(),
+    notes: memoise(),
     axis: memoise(),
     gutter: memoise(),
     overview: memoise(),
@@ -134,8 +135,9 @@ export class Surface {
     const look = [theme, gutterWidth, devicePixelRatio, this.fontsLoaded];
     if (!definitions || !layout || !theme) return;
     const shares = picture?.scene.pathShares ?? [];
-    once.gutter([...look, layout, shares.map(({ location, share }) => `${location} ${share.toFixed(3)}`).join()], () =>
-      drawGutter(elements.gutter, definitions, layout, gutterWidth, shares, paletteOf(theme)),
+    once.gutter(
+      [...look, layout, shares.map(({ location, share }) => `${location} ${Math.round(share * 100)}`).join()],
+      () => drawGutter(elements.gutter, definitions, layout, gutterWidth, shares, paletteOf(theme)),
     );
     if (!extent || !whole) return;
     const times = { range: view.range, zero: extent.whole.from, ticksPerSecond: definitions.ticksPerSecond };
@@ -155,9 +157,14 @@ export class Surface {
     const layout = session.layout();
     if (!picture || !layout || !canvas) return;
     const { scene } = picture;
-    once.labels([picture, this.fontsLoaded], () => {
-      drawLabels(elements.labels, { labels: scene.labels }, picture.width, picture.height);
-      drawLabels(elements.notes, scene.notes, picture.width, NOTES_HEIGHT);
+    const { width, height } = picture;
+    const look = [width, height, devicePixelRatio, this.fontsLoaded];
+    // A canvas that stays empty need not be drawn again.
+    once.labels([...look, scene.labels.length > 0 && scene], () =>
+      drawLabels(elements.labels, { labels: scene.labels }, width, height),
+    );
+    once.notes([...look, scene.notes.shapes.length > 0 && scene], () => {
+      drawLabels(elements.notes, scene.notes, width, NOTES_HEIGHT);
       elements.notes.setAttribute('aria-label', scene.notes.labels.map(({ text }) => text).join('. '));
     });
     once.rows([canvas, picture, view.range, layout, plot, devicePixelRatio], () => {

@@ -3,7 +3,7 @@ import { PILL_HEIGHT } from '../../shared/scene/notes';
 import type { Overview } from '../../shared/scene/overview';
 import { CHEVRON_WIDTH, rowLabels } from '../../shared/scene/row-labels';
 import type { RowLayout } from '../../shared/scene/rows';
-import { type Drawing, LABEL_FONT_SIZE, type Scene } from '../../shared/scene/scene';
+import { CHARACTER_WIDTH, type Drawing, LABEL_FONT_SIZE, type Scene } from '../../shared/scene/scene';
 import type { Definitions, Ticks, TimeRange } from '../../shared/trace/definitions';
 import type { Palette } from '../../shared/view/palette';
 import { canvasPathsOf, drawPaths } from './draw-paths';
@@ -13,15 +13,23 @@ export const FONT = fontOf(LABEL_FONT_SIZE);
 export const AXIS_HEIGHT = 21;
 export const OVERVIEW_HEIGHT = 26;
 
+/** What each canvas was last set up for. Setting a size, a style or a font costs more than most drawing. */
+const setUps = new WeakMap<HTMLCanvasElement, { key: string; context: CanvasRenderingContext2D }>();
+
 /** Sizes a canvas for the screen, clears it, and makes its units CSS pixels. */
 function begin(canvas: HTMLCanvasElement, width: number, height: number): CanvasRenderingContext2D {
-  const [columns, lines] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-  if (canvas.width !== columns || canvas.height !== lines) Object.assign(canvas, { width: columns, height: lines });
+  const key = `${width} ${height} ${devicePixelRatio} ${document.fonts.status}`;
+  const known = setUps.get(canvas);
+  if (known?.key === key) {
+    known.context.clearRect(0, 0, width, height);
+    return known.context;
+  }
+  Object.assign(canvas, { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) });
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  context.clearRect(0, 0, width, height);
-  return Object.assign(context, { font: FONT, textBaseline: 'middle', textAlign: 'left' });
+  setUps.set(canvas, { key, context });
+  return Object.assign(context, { font: FONT, textBaseline: 'middle' });
 }
 
 const crisp = (position: number) => Math.round(position * devicePixelRatio) / devicePixelRatio;
@@ -61,14 +69,14 @@ export function drawAxis(
   if (base) context.fillText(base, 8, 11);
   const free = base ? context.measureText(base).width + 16 : 0;
   context.fillStyle = palette.mutedText;
-  for (const { x, text } of marks) {
-    const length = text ? 15 : 4;
-    const isLabelled = text && gutter + x > free;
-    context.globalAlpha = text ? 0.6 : 0.4;
-    if (gutter + x > free) context.fillRect(crisp(gutter + x), AXIS_HEIGHT - length, 1, length);
-    context.globalAlpha = 1;
-    if (isLabelled && x + 4 + context.measureText(text).width <= width) context.fillText(text, gutter + x + 4, 11);
-  }
+  const shown = marks.filter(({ x }) => gutter + x > free);
+  context.beginPath();
+  for (const { x, text } of shown) context.rect(crisp(gutter + x), AXIS_HEIGHT, 1, text ? -15 : -4);
+  context.globalAlpha = 0.5;
+  context.fill();
+  context.globalAlpha = 1;
+  for (const { x, text } of shown)
+    if (text && x + 4 + text.length * CHARACTER_WIDTH <= width) context.fillText(text, gutter + x + 4, 11);
 }
 
 /** It points down if the row is open, or else to the right. */
@@ -93,9 +101,11 @@ export function drawGutter(
   context.fillStyle = palette.rule;
   for (const y of layout.dividers()) context.fillRect(0, y - 0.5, width, 1);
   context.strokeStyle = palette.mutedText;
+  let font = '';
   for (const { text, x, y, fontSize, kind, row } of rowLabels(definitions, layout, width, pathShares)) {
     const isStrong = kind === 'rank' || kind === 'share';
-    context.font = fontOf(fontSize, isStrong ? 550 : 400);
+    const own = fontOf(fontSize, isStrong ? 550 : 400);
+    if (own !== font) context.font = font = own;
     context.textAlign = kind === 'share' ? 'right' : 'left';
     context.fillStyle = isStrong ? palette.text : palette.mutedText;
     context.fillText(text, x, crisp(y + 0.5), kind === 'share' ? undefined : width - x);

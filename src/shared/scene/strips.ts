@@ -1,7 +1,6 @@
 import { sumOf } from '../base/lists';
 import type { FunctionMix } from '../query/timeline/function-mixes';
 import type { LocationIndex } from '../trace/definitions';
-import { MOST_EXACT_PAGES } from '../view/hints';
 import { type Band, bandsOf } from './bands';
 import { rgbOf } from './colours';
 import { Crowd } from './crowd';
@@ -18,6 +17,8 @@ import { type Grid, gridOfCells, levelFor, SummaryRows } from './summary-rows';
 
 /** Rows below this height get a column for each cell, which is cheaper than one for each pixel. */
 const LOWEST_SHARP_ROW = 4;
+/** So many pages of steps, a quarter of a million enters and leaves, are loaded and painted in a few milliseconds. */
+const MOST_EXACT_PAGES = 64;
 /** Where all rows together have too many steps, those with no more pages than this are still exact. */
 const FEW_PAGES = 3;
 /** A few ranks that are picked from many would each bring the steps of their whole block. */

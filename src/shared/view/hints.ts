@@ -1,8 +1,5 @@
 import type { LocationIndex, Region } from '../trace/definitions';
 
-/** So many pages of steps, about half a million enters and leaves, are painted one by one in a few milliseconds. */
-export const MOST_EXACT_PAGES = 128;
-
 /** The levels of a call stack from `first` to `last`, where 1 is the outermost. */
 export interface Levels {
   first: number;

@@ -7,10 +7,12 @@ import type { LocationIndex, Rank } from '../../trace/definitions';
 import { holdsAnnotations, isOnDevice } from '../../trace/devices';
 import { locationsIn } from '../../trace/scope';
 import { SURE_OF_A_COLOUR } from '../../view/assign-colours';
-import { type DrawingHints, type Levels, MOST_EXACT_PAGES } from '../../view/hints';
+import type { DrawingHints, Levels } from '../../view/hints';
 
 /** The first picture waits for the colours, so of a larger run only some ranks are read. */
 const MOST_READ_LOCATIONS = 256;
+/** Call stacks need the steps, which for a larger trace would delay the first picture. */
+const MOST_STACKED_PAGES = 128;
 const MOST_COLOURED = 12;
 /** A device's lanes would be pale throughout if the host's functions took all colours. */
 const FEWEST_COLOURED_KERNELS = 3;
@@ -54,7 +56,7 @@ export const drawingHints = defineQuery({
     const sample = sampleOf(trace);
     const isWhole = locations.length <= MOST_READ_LOCATIONS && !definitions.isProfile;
     const pages = sample.map((location) => trace.pagesOf(location, 'steps'));
-    const hasStacks = isWhole && sumOf(pages, ({ first, end }) => end - first) <= MOST_EXACT_PAGES;
+    const hasStacks = isWhole && sumOf(pages, ({ first, end }) => end - first) <= MOST_STACKED_PAGES;
     const hints: DrawingHints = { costliest: [], quiet: [], stacks: {} };
     const ticks = new Float64Array(regions.length);
     /** By rank: the stream that computes most. It keeps its height however idle it is, since that is a finding. */
