@@ -29,6 +29,7 @@ function begin(canvas: HTMLCanvasElement, width: number, height: number): Canvas
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   setUps.set(canvas, { key, context });
+  canvas.oncontextlost = () => setUps.delete(canvas);
   return Object.assign(context, { font: FONT, textBaseline: 'middle' });
 }
 
