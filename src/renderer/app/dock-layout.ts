@@ -5,6 +5,9 @@ import { STAGE } from './default-layout';
 import { Layouts } from './layouts';
 import { panels } from './panels';
 
+/** A panel that asks for height leaves the timeline the rest. */
+const MOST_PANEL_SHARE = 0.6;
+
 function focusGroup(group: DockviewGroupPanel): void {
   group.api.setActive();
   group.element.querySelector<HTMLElement>(group.header.hidden ? 'main' : '.dv-active-tab')?.focus();
@@ -25,7 +28,10 @@ export function arrangeDock(api: DockviewApi, workspace: Workspace): Dock {
       if (!panel) return;
       if (api.hasMaximizedGroup() && !api.getPanel(id)?.api.isMaximized()) api.exitMaximizedGroup();
       if (!api.getPanel(id)?.api.isVisible) layouts.touch();
-      (api.getPanel(id) ?? layouts.add(panel)).api.setActive();
+      const opened = api.getPanel(id) ?? layouts.add(panel);
+      opened.api.setActive();
+      const height = Math.min(panel.height ?? 0, MOST_PANEL_SHARE * api.height);
+      if (opened.group.api.height < height) opened.group.api.setSize({ height });
     },
     focusPanel: () => api.activeGroup && focusGroup(api.activeGroup),
     toggleMaximised(what) {

@@ -31,6 +31,8 @@ export type Panel = {
   group: (typeof panelGroups)[number];
   /** Where it opens: `right` is about 340 pixels wide, `below` about 220 high. */
   place: 'right' | 'below';
+  /** For a panel `below` that is of no use with less: opening it makes its place at least this many pixels high. */
+  height?: number;
   /** The layouts that it is part of. It is in front of its neighbours in those that it `leads`. */
   jobs?: Job[];
   leads?: Job[];

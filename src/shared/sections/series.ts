@@ -14,6 +14,9 @@ interface Run {
 /** Caches can make a run scale better than perfectly, but far more than that means that the runs do other work. */
 const MOST_PLAUSIBLE = 2;
 
+/** In pixels. The columns are narrow, so that many runs fit. */
+const [LEAST_RUN_WIDTH, LETTER_WIDTH, PADDING] = [58, 6.5, 19];
+
 const toneOf = (share: number) => (share > MOST_PLAUSIBLE ? 'warning' : toneOfEfficiency(share));
 
 /** A column for each run. `titles` are their headings, and `advice` is what to read from the table. */
@@ -24,6 +27,7 @@ export function seriesTable(runs: PopColumn<Run>[]): Table<PopRow> & { titles: s
     (title, run): Column<PopRow> => ({
       title,
       unit: 'number',
+      least: Math.max(LEAST_RUN_WIDTH, title.length * LETTER_WIDTH + PADDING),
       value: ({ values }) => values[run],
       text: ({ values, unit }) => formatUnit(values[run] ?? 0, unit),
       tone: ({ values, unit }) => (unit === 'share' && values[run] !== null ? toneOf(values[run]) : null),

@@ -9,7 +9,13 @@ const standalone = { ...ofTrace, standalone: true } as const;
 export const modelsArea: Area = {
   panels: [
     { id: 'series', title: 'Series', ...standalone, place: 'right', component: lazy(() => import('./series/runs')) },
-    { id: 'pop-table', title: 'POP table', ...standalone, component: lazy(() => import('./series/pop-table')) },
+    {
+      id: 'pop-table',
+      title: 'POP table',
+      ...standalone,
+      height: 440,
+      component: lazy(() => import('./series/pop-table')),
+    },
     { id: 'scaling', title: 'Scaling models', ...standalone, component: lazy(() => import('./series/scaling')) },
     { id: 'noise', title: 'Noise', ...standalone, component: lazy(() => import('./series/noise')) },
     {

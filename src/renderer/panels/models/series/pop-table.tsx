@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { type ReactNode, useCallback, useMemo } from 'react';
-import { groupBy } from '../../../../shared/base/lists';
+import { groupBy, sumOf } from '../../../../shared/base/lists';
 import { describeParameters } from '../../../../shared/models/inputs/run-parameters';
 import { popTable, type Scaling } from '../../../../shared/models/series/pop-table';
 import type { RunTotals } from '../../../../shared/models/series/series';
@@ -11,6 +11,7 @@ import { Chart } from '../../../ui/chart';
 import { Button, Checkbox, Segmented } from '../../../ui/controls';
 import { DataTable } from '../../../ui/data-table';
 import { Answered, Loading } from '../../../ui/empty';
+import { columnTrack } from '../../../ui/table-column';
 import { usePanelState } from '../../../ui/use-panel-state';
 import type { Size } from '../../../ui/use-size';
 import { chooseMachine } from '../../simulation/machine-file';
@@ -75,7 +76,7 @@ interface TableProps {
 
 function Table({ runs: all, warnings, children }: TableProps) {
   const medians = useMedianRuns(all);
-  const [showsAll, setShowsAll] = usePanelState('all runs', false);
+  const [showsAll, setShowsAll] = usePanelState('all runs', true);
   // Runs that differ in no parameter may be from different machines, and are there to be compared.
   const hasRepeats = medians.length > 1 && medians.length < all.length;
   const runs = hasRepeats && !showsAll ? medians : all;
@@ -124,8 +125,11 @@ function Table({ runs: all, warnings, children }: TableProps) {
 
   return (
     <>
-      <div className="split">
-        <div className="fill model-wide pop-table">
+      <div className="split pop-split">
+        <div
+          className="fill pop-table"
+          style={{ flexBasis: sumOf(table.columns, (column) => columnTrack(column).least) }}
+        >
           <DataTable {...table}>
             <Segmented<Scaling>
               label="Scaling"
