@@ -130,15 +130,24 @@ export function windowsOf(context: Context, share: number): Window[] {
   for (const own of boundaries)
     for (let index = 0; index <= count; index++) ends[index] = Math.max(ends[index], clamped(own[index]));
   const times = typicalTimes(context);
-  const outside = (range: TimeRange, whole: Window): Window[] => {
-    if (range.to - range.from < NOTABLE * context.runtime) return [];
-    const middle = middleOf(range, times, share);
-    return [middle.weight > 1 ? middle : whole];
-  };
   const lengths = ends.slice(1).map((end, index) => end - ends[index]);
+  const outside: Window[] = [];
+  let unsampled = 0;
+  for (const [range, whole] of [
+    [{ from: main.from, to: ends[0] }, between(-1, 0, 1)],
+    [{ from: ends[count], to: main.to }, between(count, count + 1, 1)],
+  ] as const) {
+    const length = range.to - range.from;
+    // What is short, or no longer than the usual distance between the calls, is like the rest.
+    if (length < NOTABLE * context.runtime || length < LONG_ITERATION * median(lengths)) unsampled += length;
+    else {
+      const middle = middleOf(range, times, share);
+      outside.push(middle.weight > 1 ? middle : whole);
+    }
+  }
+  const scale = 1 + unsampled / sumOf(lengths);
   return [
-    ...outside({ from: main.from, to: ends[0] }, between(-1, 0, 1)),
-    ...iterationsToReplay(lengths, wanted).map(({ first, end, weight }) => between(first, end, weight)),
-    ...outside({ from: ends[count], to: main.to }, between(count, count + 1, 1)),
+    ...iterationsToReplay(lengths, wanted).map(({ first, end, weight }) => between(first, end, weight * scale)),
+    ...outside,
   ];
 }
