@@ -119,12 +119,15 @@ export class StripPainter {
     const explained = layers.filter((layer) => !layer.isWaiting || shown.has(layer));
     stage.legend.unshift(
       ...explained.map(({ legend }) => legend).reverse(),
-      ...legendOfAreas(
-        colouring,
-        areas,
-        laneAreas,
-        bands.every(({ locations }) => this.exact.has(locations[0])),
-      ),
+      // Against another run, the colours are not those of the functions.
+      ...(request.reference
+        ? []
+        : legendOfAreas(
+            colouring,
+            areas,
+            laneAreas,
+            bands.every(({ locations }) => this.exact.has(locations[0])),
+          )),
     );
     const waitColours = layers.flatMap(({ isWaiting, legend }) => (isWaiting ? rgbOf(legend.colour) : []));
     const emptyColours = [palette.track, palette.background].map(rgbOf);

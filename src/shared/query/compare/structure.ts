@@ -163,6 +163,7 @@ export function structureChanges({ runs, pairing, functions, protocols, matched,
   add('messageSize', sizeChange(runs));
   for (const message of protocolChanges(runs, protocols)) add('protocol', message);
   add('calls', callsChange(runs, pairing, functions, hasExtraIterations));
-  add('waveSpeed', waveSpeedChange(waves));
+  // Noise makes waves too, and their speeds scatter. So a speed is given only where the structure can explain it.
+  if (changes.length > 0) add('waveSpeed', waveSpeedChange(waves));
   return changes;
 }

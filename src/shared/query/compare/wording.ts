@@ -87,7 +87,7 @@ export function describeCause(cause: Cause, { iterations, regions, structure }: 
   if (kind === 'kernels') return `B spends ${more} time in the kernels of ${name}`;
   if (cause.isInOneRun) return `Only ${seconds > 0 ? 'B' : 'A'} calls ${name}${where}`;
   if (kind === 'delay') return `Once, B spends ${more} time in ${name}${where}`;
-  const isCalledMore = calls && !calls.includes(0) && changeOf(calls) * seconds > 0 && isSameSize;
+  const isCalledMore = calls && !calls.includes(0) && changeOf(calls) * seconds > 0 && isSameSize && !cause.ranks;
   const counts = isCalledMore ? ` (${formatCount(calls[1], 'call')}, A has ${formatNumber(calls[0])})` : '';
   return `B spends ${more} time in ${name}${where}${counts}`;
 }
