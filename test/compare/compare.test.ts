@@ -224,6 +224,12 @@ describe.skipIf(sharedIsMissing)('real traces', () => {
     for (const { exclusive } of result.regions) expect(exclusive[0]).toBeCloseTo(exclusive[1], 4);
   });
 
+  test('a delay is found where the tiny calls around it are only counted', async () => {
+    const { trace } = await makeOtf2('--ranks 64 --iterations 1200 --seed 1');
+    const other = await makeOtf2('--ranks 64 --iterations 1200 --seed 2 --delay 63:1100:8000000');
+    expect(compare(trace, other.trace).divergences).toMatchObject([{ rank: 63, excess: expect.closeTo(0.008, 3) }]);
+  });
+
   test('generated runs with other seeds differ only in their delay', async () => {
     const [a, b, c] = await Promise.all(['--seed 1', '--seed 2', '--seed 3 --delay 9:12:8000000'].map(makeOtf2));
     expect(compare(a.trace, b.trace).firstDivergence).toBeNull();

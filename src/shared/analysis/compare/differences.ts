@@ -1,4 +1,5 @@
 import { maxOf, sumOf } from '../../base/lists';
+import { NONE } from '../../trace/definitions';
 import { BUCKETS, bucketOf, Pool } from './pool';
 import type { Stretch, StretchMeter } from './stretch';
 
@@ -17,11 +18,16 @@ const EXACT_SHARE = 0.01;
 const FEW = 8;
 const FEW_SHARE = 0.002;
 
+/** After this many noisy stretches a pool's statistics are known, and its tiny stretches need only be counted. */
+const ENOUGH_STRETCHES = 1 << 16;
+
 /** Gathers the differences of all stretches, and then tells the real ones from noise. */
 export class Differences {
   private readonly pools = new Array<Pool | null>(POOLS).fill(null);
   /** When each of the pools' `earliest` diverges, close together: with thousands of functions, following the objects misses the cache. */
   private readonly earliestTimes = new Float64Array(BUCKETS * POOLS).fill(Infinity);
+  /** By pool: how many tiny stretches were only counted, or NONE while all are measured. */
+  readonly skipped = new Float64Array(POOLS).fill(NONE);
   private largest: { stretch: Stretch; pool: Pool; slot: number }[] = [];
   private leastListed = 0;
   private equalSeconds = 0;
@@ -38,6 +44,11 @@ export class Differences {
     this.resolution = meter.resolution;
   }
 
+  /** A stretch that is shorter than this in both runs can be no divergence by itself, unless one is a copy. */
+  get tinySeconds(): number {
+    return EXACT_SHARE * this.floor;
+  }
+
   /** Adds the meter's current stretch to a pool. */
   add(key: number): void {
     const { meter } = this;
@@ -45,6 +56,8 @@ export class Differences {
     this.pools[key] ??= new Pool();
     const pool = this.pools[key];
     const bucket = pool.add(excess / this.resolution);
+    if (pool.count === ENOUGH_STRETCHES && !pool.isExact && pool.seconds < pool.count * this.tinySeconds)
+      this.skipped[key] = 0;
     const size = Math.abs(excess);
     if (isInMainPhase) {
       pool.seconds += seconds;
@@ -65,6 +78,7 @@ export class Differences {
   }
 
   real(): { first: Stretch | null; largest: Stretch[] } {
+    for (const [key, pool] of this.pools.entries()) if (this.skipped[key] > 0) pool?.addAlike(this.skipped[key]);
     const firstRealSlots = this.firstRealSlots();
     let first: Stretch | null = null;
     for (const [pool, slot] of firstRealSlots)

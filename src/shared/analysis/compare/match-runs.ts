@@ -83,6 +83,8 @@ function walk(
   const [a, b] = matcher.streams;
   const [pathA, pathB] = pathAccounts.cursors;
   const rate = meter.ticks[0] / meter.ticks[1];
+  const { skipped, tinySeconds } = differences;
+  const [tinyA, tinyB] = meter.ticks.map((tick) => tinySeconds / tick);
   let lastToken = START;
   let lastA = a.time[0];
   let lastB = b.time[0];
@@ -107,6 +109,7 @@ function walk(
       pathB.range.from = lastB;
       pathAccounts.add(lastPathA, lastPathB);
     }
+    const isTiny = timeA - lastA < tinyA && timeB - lastB < tinyB;
     lastA = timeA;
     lastB = timeB;
     lastPathA = a.path[a.at & SLOT];
@@ -117,8 +120,14 @@ function walk(
       stepsToConfirm--;
       continue;
     }
-    meter.advance();
-    differences.add(hashPair(stepsToConfirm > 0 ? START : lastToken, token) % POOLS);
+    const key = hashPair(stepsToConfirm > 0 ? START : lastToken, token) % POOLS;
+    if (isTiny && stepsToConfirm === 0 && skipped[key] !== NONE) {
+      skipped[key]++;
+      meter.skip();
+    } else {
+      meter.advance();
+      differences.add(key);
+    }
     stepsToConfirm = 0;
     lastToken = token;
   }

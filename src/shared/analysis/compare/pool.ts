@@ -53,6 +53,14 @@ export class Pool {
     return bucket;
   }
 
+  /** Counts stretches that were not measured, as if they were like the others. */
+  addAlike(count: number): void {
+    const factor = 1 + count / this.count;
+    this.count += count;
+    this.seconds *= factor;
+    this.longer *= factor;
+  }
+
   endStreak(): void {
     this.streakStart = null;
   }

@@ -51,6 +51,12 @@ class StretchInRun {
     this.to = this.stream.time[0];
   }
 
+  skip(): void {
+    const { stream } = this;
+    this.raw = stream.raw[stream.at & SLOT];
+    this.to = stream.time[stream.at & SLOT];
+  }
+
   advance(): void {
     const { stream } = this;
     const { start, end, pattern } = this.waits;
@@ -97,6 +103,12 @@ export class StretchMeter {
     this.locations = locations;
     this.a.open(locations[0]);
     this.b.open(locations[1]);
+  }
+
+  /** The next stretch begins where the streams stand. */
+  skip(): void {
+    this.a.skip();
+    this.b.skip();
   }
 
   /** The next stretch ends where the streams stand. */
