@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { seededRandom } from '../support/random';
-import { analysisOf, findingsOf, replayed } from './kineto';
+import { ALL_REDUCE, analysisOf, findingsOf, RankFile, replayed } from './kineto';
 import { faults, healthyJob, simulateJob } from './simulated-job';
 
 /** `IDLEWAVE_SEEDS=100` gives the figures of docs/gpu.md. */
@@ -47,4 +47,19 @@ it('does not take the forward pass of a short recording for a delay', async () =
   const { job, fault } = faults.slowLoader(seededRandom(23));
   const findings = findingsOf(await analysisOf(...simulateJob({ ...job, ...fault }, 23).files));
   expect(findings.map(({ kind }) => kind)).not.toContain('delay');
+});
+
+it.each([true, false])('names a slow GPU without launches or syncs, with a traced host: %s', async (hasHost) => {
+  const ranks = [300, 700].map((work) => {
+    const file = new RankFile();
+    if (hasHost) file.range('train_step', 0, 3000);
+    for (const start of [0, 1000, 2000]) {
+      file.activity('fusion', start, start + work, undefined);
+      file.activity(ALL_REDUCE, start + work, start + 900, undefined);
+    }
+    return file;
+  });
+  const [top] = findingsOf(await analysisOf(...ranks));
+  expect([top.kind, top.subject.ranks]).toEqual(['slowRank', [1]]);
+  expect(top.saving.seconds).toBeCloseTo(1.2e-3, 5);
 });

@@ -143,7 +143,7 @@ function hostWords(run: DeviceRun, slowness: Slowness, isPipeline: boolean): Wor
 }
 
 function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, work: Work): Proposal {
-  const on = work === 'kernels' ? undefined : 'host';
+  const on = work === 'kernels' ? undefined : ('host' as const);
   const { context } = run;
   const { ranks } = slowness;
   const { processes } = context.input.trace.definitions;
@@ -163,6 +163,10 @@ function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, 
   const onDevices = run.devices.filter(({ location }) =>
     ranks.includes(context.input.trace.definitions.locations[location].rank),
   );
+  // A host whose waiting for its GPU is not recorded, as in JAX, would keep a replay as long as the measured run.
+  const hidesWaiting =
+    !on && context.input.deviceWork.hostWaits.length === 0 && run.hosts.some(({ isTraced }) => isTraced);
+  const scenario = { scale: [{ region: { paths }, ranks, factor, on }], ...(removeNoise && { removeNoise }) };
   return {
     kind: 'slowRank',
     title: `${capitalised(who)} ${words.title[isOne ? 0 : 1]}${steps ? ` in ${numbered('step', steps)}` : ''}`,
@@ -187,7 +191,7 @@ function proposalOf(lab: Lab, run: DeviceRun, slowness: Slowness, words: Words, 
         : { panel: 'ranks', location: processes[ranks[0]].firstLocation },
     fix: {
       change: `With ${context.ranks(ranks)} as fast as the others`,
-      scenario: { scale: [{ region: { paths }, ranks, factor, on }], ...(removeNoise && { removeNoise }) },
+      scenario: hidesWaiting ? undefined : scenario,
       estimate: Math.max(0, Math.min(own - usual, waited)),
     },
     preference: PREFERENCE,
