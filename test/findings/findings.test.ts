@@ -72,6 +72,19 @@ describe('made traces', () => {
     ]);
   });
 
+  test.each([
+    [54, 2],
+    [56, null],
+  ])('the last rank in MPI_Finalize, which waits until %i, is blamed as rank %s', (sent, rank) => {
+    const end = (r, from) => r.call('MPI_Finalize', from, 101);
+    const trace = made([
+      (r) => [r.call('f', 0, 10), end(r, 10)],
+      (r) => [r.call('f', 0, sent), r.send(sent, sent, 2), end(r, sent)],
+      (r) => [r.receive(0, sent, 1), r.call('g', sent, 100), end(r, 100)],
+    ]);
+    expect(findingsOf(trace).find(({ kind }) => kind === 'shutdown').subject.rank).toBe(rank);
+  });
+
   test('caveats come before conclusions', () => {
     const findings = findingsOf(made([(r) => [r.call('f', 0, 99), r.send(99, 100, 1)], (r) => r.call('f', 0, 100)]));
     expect(findings.map(({ title }) => title)).toEqual([

@@ -29,15 +29,43 @@ const kindOfPair = {
   'tiny-messages': 'smallMessages',
 };
 
+/** What would amount to a pair's `wrongAdvice`, in any sentence of any finding. */
+const wrongWords = {
+  'allreduce-noise': /rank \d|repartition|move some|latency|network/i,
+  'alltoallv-imbalance': /bandwidth|algorithm|overlap|MPI_Ialltoall/i,
+  'busy-master': /imbalance|add .*workers|align_query|network/i,
+  'coarse-tasks': /overloaded|slow|load_scene/i,
+  'coupled-groups': /slow|imbalance|faster/i,
+  'gather-output': /network|bandwidth|advance_fields|non-blocking|MPI_I[a-z]{4,}/,
+  'halo-order': /rank [07]\b|bandwidth/i,
+  'hybrid-serial': /healthy|load imbalance|more threads/i,
+  'hybrid-static': /load imbalance|healthy|OpenMP runtime/i,
+  'moving-imbalance': /healthy|noise|slow/i,
+  'needless-barrier': /overloaded|slower|latency|imbalance in \w+_forces/i,
+  'neighbour-imbalance': /slow|transfer|healthy|rank 0|log_progress/i,
+  'odd-even-reduce': /healthy|slow|rank \d|prepare_tables/i,
+  'polling-imbalance': /healthy|drain_inbox|MPI_Iprobe|rank 1|compact_queue/i,
+  'serial-setup': /non-blocking|MPI_Isend|network|relax|rank 6|update_boundary/i,
+  'short-pipeline': /imbalance|rank \d|network|MPI_Allreduce/i,
+  'slow-node': /imbalance|MPI_Allreduce|rank 0|print_status/i,
+  'subcomm-checkpoint': /rank [02]\b|noise|delay|transport|react/i,
+  'tiny-messages': /bandwidth(?! would not)|imbalance|healthy/i,
+};
+
 const pathOf = (pair, name) => join(sharedFolder, 'traces/pairs', pair, name);
 const truthOf = (pair) => JSON.parse(readFileSync(pathOf(pair, 'truth.json'), 'utf8'));
-const findingsOf = async (pair, run, layer = findingsLayer) =>
-  new Analysis(await openTrace(pathOf(pair, run))).layer(layer).filter(({ section }) => section === 'run');
+const allFindingsOf = async (pair, run, layer = findingsLayer) =>
+  new Analysis(await openTrace(pathOf(pair, run))).layer(layer);
+const isAboutRun = ({ section }) => section === 'run';
+const findingsOf = async (...choice) => (await allFindingsOf(...choice)).filter(isAboutRun);
 
 describe.skipIf(sharedIsMissing)('programs recorded before and after a fix', () => {
   test.each(Object.entries(kindOfPair))('%s is told as %s, with the measured gain', async (pair, kind) => {
     const { functions, ranks, gain } = truthOf(pair);
-    const [top, ...others] = await findingsOf(pair, 'before');
+    const findings = await allFindingsOf(pair, 'before');
+    for (const { title, message, advice } of findings)
+      expect([title, message, advice].join(' ')).not.toMatch(wrongWords[pair]);
+    const [top, ...others] = findings.filter(isAboutRun);
     expect(top).toMatchObject({
       kind,
       subject: { ranks: ranks.length > 0 ? ranks : null, file: expect.stringContaining('program.c') },

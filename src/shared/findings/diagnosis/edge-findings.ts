@@ -1,4 +1,5 @@
 import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
+import { Pattern, type WaitIndex, type Waits } from '../../analysis/waits/waits';
 import { formatRoughShare } from '../../text/format';
 import { NONE } from '../../trace/definitions';
 import type { Context } from '../context';
@@ -6,6 +7,15 @@ import type { Observation } from '../finding';
 
 /** A start-up or shut-down that takes less of the trace goes unmentioned. */
 const LEAST_SHARE = 0.05;
+
+/** Whether the one that was waited for in MPI_Finalize still waited for another in the second half of that time. */
+function wasHeldUp(waits: Waits, atFinalize: WaitIndex): boolean {
+  const last = waits.causeLocation[atFinalize];
+  const middle = (waits.start[atFinalize] + waits.end[atFinalize]) / 2;
+  for (let wait = waits.first[last + 1] - 1; wait >= waits.first[last] && waits.end[wait] > middle; wait--)
+    if (waits.pattern[wait] !== Pattern.waitAtFinalize && waits.end[wait] <= waits.end[atFinalize]) return true;
+  return false;
+}
 
 /** Start-up and shut-down, which would otherwise top every list of a short run. */
 export function edgeFindings(context: Context): Observation[] {
@@ -30,12 +40,15 @@ export function edgeFindings(context: Context): Observation[] {
   }
   if (context.isNotable(finalize.ticks)) {
     const last = waits.causeLocation[finalize.longest];
+    const isHeldUp = wasHeldUp(waits, finalize.longest);
     observations.push({
       kind: 'shutdown',
       title: 'Ranks finish at different times',
-      message: `The others waited in MPI_Finalize for ${context.who(last)}, ${context.summed(finalize.ticks)}.`,
+      message: isHeldUp
+        ? `Ranks that finished early waited in MPI_Finalize, ${context.summed(finalize.ticks)}. The last to arrive had itself waited for others.`
+        : `The others waited in MPI_Finalize for ${context.who(last)}, ${context.summed(finalize.ticks)}.`,
       cost: finalize.ticks,
-      subject: context.subject(last, NONE),
+      subject: context.subject(isHeldUp ? null : last, NONE),
       evidence: context.evidenceOfWait(finalize.longest),
     });
   }
