@@ -85,6 +85,11 @@ describe('made traces', () => {
     expect(findingsOf(trace).find(({ kind }) => kind === 'shutdown').subject.rank).toBe(rank);
   });
 
+  test('without any call that could wait, the time between calls is not taken for uneven work', () => {
+    const process = (end) => (r) => [r.call('paint', 0, 1), r.call('paint', end - 1, end)];
+    expect(kinds(aboutRun(made([process(1000), process(200)])))).toEqual(['inefficiency']);
+  });
+
   test('caveats come before conclusions', () => {
     const findings = findingsOf(made([(r) => [r.call('f', 0, 99), r.send(99, 100, 1)], (r) => r.call('f', 0, 100)]));
     expect(findings.map(({ title }) => title)).toEqual([

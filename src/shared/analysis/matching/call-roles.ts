@@ -1,6 +1,7 @@
 import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '../../trace/definitions';
+import { isRuntime } from '../../trace/regions';
 import type { AllRows, CallIndex } from '../../trace/tables';
 
 /** By call path: 1 if its innermost region passes the test. */
@@ -43,6 +44,11 @@ export const blocksOnMessage = ({ role }: Region) => role === 'send' || role ===
 
 export function calledRegions({ callTree, definitions }: Trace): Region[] {
   return [...new Set(callTree.region)].flatMap((region) => definitions.regions[region] ?? []);
+}
+
+/** Whether the trace holds any call into a parallel runtime. */
+export function usesRuntime(trace: Trace): boolean {
+  return calledRegions(trace).some(isRuntime);
 }
 
 /** The regions in whose calls any of these operations completed. */

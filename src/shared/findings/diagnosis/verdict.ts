@@ -1,4 +1,4 @@
-import { calledRegions } from '../../analysis/matching/call-roles';
+import { usesRuntime } from '../../analysis/matching/call-roles';
 import { sumByRegion } from '../../index/path-totals';
 import { formatRoughShare, formatSeconds, formatShare } from '../../text/format';
 import { NONE } from '../../trace/definitions';
@@ -32,8 +32,9 @@ export function verdict(context: Context, blindSpot: string | null): Observation
   const hottest = hottestFunction(context);
   const ofDevices = deviceVerdict(context, blindSpot, hottest.sentence);
   if (ofDevices) return ofDevices;
-  const usesRuntime = calledRegions(context.input.trace).some(isRuntime);
-  const doubt = usesRuntime ? blindSpot : 'The trace records no call that communicates or synchronises.';
+  const doubt = usesRuntime(context.input.trace)
+    ? blindSpot
+    : 'The trace records no call that communicates or synchronises, and waiting may pass for computing.';
   if (parallel === null || useful === null || threads === 1) {
     return {
       kind: 'serialRun',

@@ -1,7 +1,8 @@
-import { pathsUnder } from '../../analysis/matching/call-roles';
+import { pathsUnder, usesRuntime } from '../../analysis/matching/call-roles';
 import { groupBy, maxBy, maxOf, minOf, sumOf } from '../../base/lists';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import { markedPaths } from '../../simulation/replay/paths';
+import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex } from '../../trace/definitions';
 import type { Context } from '../context';
 import { rolesOf } from '../evidence/roles';
@@ -57,11 +58,11 @@ export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {
     ranksOf: (locations) => locations?.map(part.rankOf) ?? null,
   };
   const roles = rolesOf(part, threads);
+  // Where no wait is recorded, as in a browser's trace, a process may as well be idle between its calls.
+  const isWork = usesRuntime(workload.trace) ? workload.isWork : workload.isWork.slice().fill(0, ROOT, ROOT + 1);
   const causesIn = (pool: LocationIndex[]) =>
     byCause(
-      unevenCode(part, pool, workload.isWork, least).map((code) =>
-        part.weight > 1 ? checkedOnWholeRun(context, code) : code,
-      ),
+      unevenCode(part, pool, isWork, least).map((code) => (part.weight > 1 ? checkedOnWholeRun(context, code) : code)),
     );
   const causes = roles.filter(({ length }) => length > 1).flatMap(causesIn);
   // A rank with a job of its own can only share it with the ranks of other jobs.
