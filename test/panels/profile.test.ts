@@ -42,13 +42,14 @@ describe.each([1, 2])('against brute force, seed %i', (seed) => {
         .map((key) => ({
           key,
           calls: begun.filter((call) => keyOf(call.name) === key).length,
+          earlierCalls: running.filter((call) => keyOf(call.name) === key).length,
           exclusive: time(inside.filter((slice) => keyOf(slice.name) === key)),
           inclusive: time(inside.filter((slice) => slice.stack.some((name) => keyOf(name) === key))),
         }))
         .filter(({ key, calls, inclusive }) => key && calls + inclusive > 0)
         .map((row) => ({
           ...row,
-          perCall: row.inclusive / (row.calls + running.filter((call) => keyOf(call.name) === row.key).length),
+          perCall: row.inclusive / (row.calls + row.earlierCalls),
         }));
       const found = analysis
         .query(functionSummary, { ...scope, by })

@@ -14,8 +14,15 @@ type AmountColumn = (title: string, value: (row: Totals) => number | null) => Co
 
 const inSeconds: AmountColumn = (title, value) => ({ title, value, unit: 'seconds' });
 
-/** All but the name, which may be that of a function, a group or a file. */
-export function profileColumns(rows: readonly Totals[], amount = inSeconds): Column<Totals>[] {
+export const callsColumn: Column<Totals> = {
+  title: 'Calls',
+  value: (row) => row.calls,
+  unit: 'number',
+  width: 96,
+  hint: 'The number of calls that began in the measured time',
+};
+
+export function amountColumns(rows: readonly Totals[], amount = inSeconds): Column<Totals>[] {
   const total = sumOf(rows, ({ exclusive }) => exclusive);
   return [
     {
@@ -29,18 +36,11 @@ export function profileColumns(rows: readonly Totals[], amount = inSeconds): Col
       bar: true,
       hint: 'With the functions that it calls, summed over ranks',
     },
-    {
-      title: 'Calls',
-      value: (row) => row.calls,
-      unit: 'number',
-      width: 96,
-      hint: 'The number of calls that began in the measured time',
-    },
   ];
 }
 
 export function profileSection(rows: (Totals & { name: string })[], top: number): Section {
-  const columns = [functionColumn<(typeof rows)[number]>(({ name }) => name), ...profileColumns(rows)];
+  const columns = [functionColumn<(typeof rows)[number]>(({ name }) => name), ...amountColumns(rows), callsColumn];
   const empty = 'No function was running in this part of the trace.';
   return { title: 'Time by function', blocks: [table({ label: 'Functions', rows, columns, empty }, top)] };
 }

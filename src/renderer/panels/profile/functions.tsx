@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { type SummaryKey, type SummaryRow, summaryName } from '../../../shared/query/profile/function-summary';
-import { profileColumns } from '../../../shared/sections/profile';
+import { amountColumns, callsColumn } from '../../../shared/sections/profile';
+import { formatNumber } from '../../../shared/text/format';
 import { groupOf } from '../../../shared/view/palette';
 import { Segmented } from '../../ui/controls';
 import { type Column, DataTable } from '../../ui/data-table';
@@ -39,10 +40,16 @@ export default function Functions({ session }: PanelProps) {
         isName: by === 'function',
         render: by === 'file' ? (row) => <FileName path={nameOf(row)} /> : undefined,
       },
-      ...profileColumns(answer.data ?? [], amount),
+      ...amountColumns(answer.data ?? [], amount),
+      {
+        ...callsColumn,
+        render: ({ calls, earlierCalls }: SummaryRow) =>
+          formatNumber(calls) + (earlierCalls > 0 ? ` + ${formatNumber(earlierCalls)}` : ''),
+        hint: 'The calls that began in the range and, after a plus sign, those that began earlier and run into it',
+      },
       {
         ...amount('Per call', (row: SummaryRow) => row.perCall),
-        hint: 'The inclusive value in the range, divided by the number of calls that run in it. Calls that began earlier count too',
+        hint: 'The inclusive value in the range, divided by all the calls that are shown',
       },
     ];
   }, [answer.data, by, unit, palette, regions]);

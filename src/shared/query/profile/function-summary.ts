@@ -13,6 +13,8 @@ export interface SummaryRow {
   /** The one of its regions with the largest exclusive value. */
   region: RegionIndex;
   calls: number;
+  /** The calls that began before the range and run into it. They are not in `calls`. */
+  earlierCalls: number;
   inclusive: number;
   exclusive: number;
   /** The inclusive value for each call that runs in the range, whether it began there or before. */
@@ -61,6 +63,7 @@ export const functionSummary = defineQuery({
       key,
       region,
       calls: calls[key],
+      earlierCalls: running[key],
       inclusive: inclusive[key] / values.perUnit,
       exclusive: exclusive[key] / values.perUnit,
       perCall: calls[key] + running[key] > 0 ? inclusive[key] / values.perUnit / (calls[key] + running[key]) : null,
