@@ -36,6 +36,10 @@ test.each(names.filter(isHealthy))('%s programs get no finding', { timeout: DRAW
     expect(judge(drawProgram(fault, seed)).findings).toMatchObject([{ kind: 'healthy', saving: null }]);
 });
 
+test.each([191, 203, 318, 333])('the unequal blocks of pipeline %i do not pass for contention', (seed) => {
+  expect(judge(drawProgram('shortPipeline', seed)).findings).toMatchObject([{ kind: 'pipeline' }]);
+});
+
 test.each(['serialSetUp', 'imbalance', 'movingLoad', 'busyMaster', 'needlessBarrier'])(
   '%s is found in a trace of nothing but MPI calls',
   (fault) => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { shareBandwidth } from '../../src/shared/analysis/bandwidth-sharing';
+import { compareSteps } from '../../src/shared/analysis/iterations/concurrency';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waveQueries } from '../../src/shared/query/waves';
 import { makeTrace } from '../support/made-trace';
@@ -85,6 +86,17 @@ test('a delay leaves a memory-bound code out of step, and faster for it', () => 
     desynchronisation: null,
     notCompared: 'The ranks of the node stay in step.',
   });
+});
+
+test.each([
+  [1, expect.stringMatching(/only for single iterations/)],
+  [2, expect.objectContaining({ speedUp: 1.5 })],
+])('ranks that are in step for %i of every 5 iterations', (inARow, expected) => {
+  const column = (inStep, outOfStep) =>
+    Float64Array.from({ length: 100 }, (_, row) => (row % 5 < inARow ? inStep : outOfStep));
+  const rank = Int32Array.from({ length: 100 }, (_, row) => Number(row >= 50));
+  const samples = { length: 100, rank, ranks: column(2, 1), speed: column(1, 1.5), duration: column(3, 2) };
+  expect(compareSteps(samples, 2)).toEqual(expected);
 });
 
 test('a code that scales gains nothing', () => {

@@ -103,6 +103,12 @@ const IN_STEP = 0.9;
 /** Having more of the node cannot make a rank slower. Below this speed-up, its work must have changed. */
 const LEAST_SPEED_UP = 0.8;
 
+/**
+ * Being in step lasts. Where ranks are so for fewer iterations in a row on average, those iterations hold another part
+ * of the program, such as the work between two sweeps of a pipeline.
+ */
+const LEAST_IN_A_ROW = 2;
+
 /** Typical iterations in step and out of step, or why the run does not show both. Durations are ticks. */
 export function compareSteps(samples: Samples, nodeSize: number) {
   const states = Int32Array.from(samples.ranks, (ranks) => Number(ranks >= IN_STEP * nodeSize));
@@ -111,6 +117,11 @@ export function compareSteps(samples: Samples, nodeSize: number) {
   if (durations.sizes[0] < LEAST_REPEATS * nodeSize) return 'The ranks of the node stay in step.';
   if (durations.sizes[1] < 2 * nodeSize)
     return 'The ranks of the node are hardly ever in step, so there is nothing to compare with.';
+  const spells = sumOf(states, (state, row) =>
+    samples.rank[row - 1] === samples.rank[row] && states[row - 1] ? 0 : state,
+  );
+  if (durations.sizes[1] < LEAST_IN_A_ROW * spells)
+    return 'The ranks of the node are in step only for single iterations, whose work may differ from that of the others.';
   const speedUp = speeds.quantile(0, 0.5) / speeds.quantile(1, 0.5);
   // No rank can gain more than the whole node's bandwidth either.
   if (speedUp < LEAST_SPEED_UP || speedUp > nodeSize)
