@@ -81,11 +81,16 @@ const runtimes: [prefix: RegExp, paradigm: Paradigm, rules: Rule[], otherwise: R
   [/^(?:cuda|cu|hip|cl)([A-Z]\w+)$/, 'gpu', gpuRules, 'management'],
 ];
 
+/** TAU names a C function by its whole declaration: `int MPI_Barrier(MPI_Comm) C`. */
+const TAU_DECLARATION = /^[\w *]+[ *](\w+)\(.*\) C *$/;
+
 /**
  * What a region is, judged by its name, since tracers agree on names far better than on their own labels.
  * `declared` is the tracer's label, which decides for the names that tell nothing.
  */
 export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' | 'role'>): Region {
+  const declaredName = TAU_DECLARATION.exec(name)?.[1];
+  if (declaredName) return { ...classifyRegion(declaredName, declared), name };
   const special = deviceRegions.find(([pattern]) => pattern.test(name));
   if (special) return { name, paradigm: 'gpu', role: special[1] };
   for (const [prefix, paradigm, rules, otherwise] of runtimes) {

@@ -4,6 +4,7 @@ import { describedRegion } from './extensions';
 import { type GlobalDefinitions, Paradigms } from './global-definitions';
 
 const ARTIFICIAL = 31;
+const OPENACC = 18;
 
 const paradigms: Record<number, Paradigm> = {
   3: 'openmp',
@@ -11,7 +12,7 @@ const paradigms: Record<number, Paradigm> = {
   5: 'gpu',
   7: 'pthread',
   13: 'mpi',
-  18: 'gpu',
+  [OPENACC]: 'gpu',
   19: 'gpu',
   23: 'gpu',
   25: 'gpu',
@@ -42,6 +43,8 @@ function declaredAs(name: string, paradigmId: number, roleId: number): Pick<Regi
     // What is left stands for a whole program or thread.
     return { paradigm: 'user', role: 'function' };
   }
+  // OpenACC's constructs run on the host. Their kernels are recorded as those of CUDA or OpenCL.
+  if (paradigmId === OPENACC) return { paradigm, role: 'management' };
   if (paradigm === 'gpu')
     return {
       paradigm,
