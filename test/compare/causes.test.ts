@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { iterationUnits } from '../../src/shared/analysis/compare/iteration-units';
 import { sumOf } from '../../src/shared/base/lists';
 import { summaryTileWidth } from '../../src/shared/index/summaries';
 import { compareRuns } from '../../src/shared/query/compare/compare-runs';
@@ -67,6 +68,69 @@ describe('causes', () => {
     const work = (rank, iteration) => [['solve', rank === 2 && iteration === 9 ? 1000 + by : 1300]];
     const { causes } = compare(chain(), chain({ work }));
     expect(causes.some((cause) => cause.kind === 'delay')).toBe(kind === 'delay');
+  });
+
+  describe('spikes', () => {
+    /** `lengths` are added in one iteration each, on changing ranks or on the given one. */
+    const made = (side, lengths, onRank) =>
+      rounds(
+        (rank, iteration) => {
+          const at = (iteration - side) / 2;
+          return [['solve', 10 + (rank === (onRank ?? at % 6) ? (lengths[at] ?? 0) : 0)]];
+        },
+        { iterations: 60 },
+      );
+    const named = (inA, inB, ranks = []) =>
+      compare(made(0, inA, ranks[0]), made(1, inB, ranks[1]))
+        .causes.map(({ kind }) => kind)
+        .filter((kind) => kind !== 'rest');
+    const spikes = (count) => Array(count).fill(30);
+
+    test('they are noise from two in each run', () => {
+      expect(named(spikes(1), spikes(2))).toEqual(['delay', 'delay', 'delay']);
+      expect(named(spikes(2), spikes(6))).toEqual([]);
+    });
+
+    test('a delay stands out from three times their size', () => {
+      expect(named(spikes(4), [...spikes(4), 85])).toEqual([]);
+      expect(named(spikes(4), [...spikes(4), 95])).toEqual(['delay']);
+    });
+
+    test('they are a cause if one run has far more', () => {
+      expect(named(spikes(2), spikes(13))).toEqual([]);
+      expect(named(spikes(2), spikes(15))).toHaveLength(1);
+    });
+
+    test('they are a cause if they keep to one rank', () => {
+      expect(named(spikes(6), spikes(12))).toEqual([]);
+      expect(named(spikes(6), spikes(12), [1, 4])).toHaveLength(1);
+    });
+  });
+
+  test.each([
+    [
+      [40, 135],
+      [400, 450],
+      [1, 1 / 3],
+    ],
+    [
+      [120, 45],
+      [400, 450],
+      [1 / 3, 1],
+    ],
+    [
+      [40, 64],
+      [400, 450],
+      [1, 1],
+    ],
+    [
+      [40, 120],
+      [400, 1200],
+      [1, 1],
+    ],
+  ])('%j iterations with %j calls count %j each', (counts, calls, units) => {
+    const pairing = { pairedCalls: calls.map((count) => Float64Array.of(count)), ranks: [[0, 0]] };
+    expect(iterationUnits(counts, pairing)).toEqual(units.map((unit) => expect.closeTo(unit)));
   });
 
   test('a barrier that is gone is named, though every function is as long as before', () => {

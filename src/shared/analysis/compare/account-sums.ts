@@ -33,15 +33,20 @@ export const Sum = {
 
 export const SUMS = 14;
 
-export const changeOnPaths = ({ seconds, onPath }: Entry) => (seconds[1] - seconds[0]) * Math.max(onPath[0], onPath[1]);
+/** By how much the entry changed, as far as a path passes through it. */
+export const sizeOf = ({ seconds, onPath }: Entry) =>
+  Math.abs(seconds[1] - seconds[0]) * Math.max(onPath[0], onPath[1]);
+
+export const changeAlongBoth = ({ seconds, onPath }: Entry) => (seconds[1] - seconds[0]) * (onPath[0] + onPath[1]);
 
 /** Whether there is nothing to note of the entry but its sums. */
 export const isOrdinary = (sums: Float64Array, at: number, entry: Entry) =>
   sums[at + Sum.location] === entry.locations[0] &&
   sums[at + Sum.entries] > 0 &&
-  Math.abs(changeOnPaths(entry)) <= sums[at + Sum.leastKept];
+  sizeOf(entry) <= sums[at + Sum.leastKept];
 
-export function addToSums(sums: Float64Array, at: number, { seconds, onPath }: Entry, times: number): void {
+export function addToSums(sums: Float64Array, at: number, entry: Entry, times: number): void {
+  const { seconds, onPath } = entry;
   const change = seconds[1] - seconds[0];
   for (let side = 0; side < 2; side++) {
     const weight = times * onPath[side];
@@ -50,7 +55,7 @@ export function addToSums(sums: Float64Array, at: number, { seconds, onPath }: E
     sums[at + Sum.squaredSeconds + side] += weight * seconds[side] * seconds[side];
     sums[at + Sum.twinChange + side] += weight * change;
   }
-  const alongBoth = (onPath[0] + onPath[1]) * change;
+  const alongBoth = changeAlongBoth(entry);
   sums[at + Sum.squaredChanges + (change > 0 ? 1 : 0)] += times * alongBoth * alongBoth;
   sums[at + Sum.entries] += times;
   sums[at + Sum.changeAtLocation] += times * alongBoth;

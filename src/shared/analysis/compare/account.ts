@@ -1,5 +1,6 @@
+import { sumOf } from '../../base/lists';
 import type { LocationIndex } from '../../trace/definitions';
-import { addToSums, changeOnPaths, type Entry, SUMS, Sum } from './account-sums';
+import { addToSums, type Entry, SUMS, Sum, sizeOf } from './account-sums';
 import { type Both, both, sides } from './names';
 
 /** Up to this many entries can stand out from the others as one-off changes. */
@@ -19,16 +20,18 @@ const copyOf = ({ locations, ranges, seconds, onPath, hasExtraCalls }: Entry): E
 
 /** What the two critical paths show of one function. All figures are seconds, and changes are B minus A. */
 export class Account {
-  /** The entries that changed most, largest first. */
-  readonly largest: Entry[] = [];
+  /** The entries that changed most, largest first: all that are large, and a few more. */
+  largest: Entry[] = [];
   /** By A's location: the change along both paths. */
   readonly changeByLocation = new Map<LocationIndex, number>();
-  /** The entries that `takeOneOffs` took. */
-  oneOffs: Entry[] = [];
+  /** The entries whose change was moved to another account. */
+  readonly taken: Entry[] = [];
 
   constructor(
     /** The function's name in A and in B, or NONE between calls. They differ where one stands in for the other. */
     readonly names: Both<number>,
+    /** An entry that changed by more than this is large. */
+    private readonly leastLarge = Infinity,
     private readonly sums: Float64Array = new Float64Array(SUMS),
   ) {}
 
@@ -46,17 +49,27 @@ export class Account {
     return this.sums[Sum.entries];
   }
 
+  get squaredChanges(): number {
+    return sumOf(this.pairAt(Sum.squaredChanges));
+  }
+
+  get large(): Entry[] {
+    return this.largest.filter((entry) => sizeOf(entry) > this.leastLarge);
+  }
+
   /** The entry may be reused afterwards. */
   add(entry: Entry): void {
     const { largest, sums } = this;
     this.count(entry, 1);
-    const size = Math.abs(changeOnPaths(entry));
+    const size = sizeOf(entry);
     if (size <= sums[Sum.leastKept]) return;
     let place = largest.length;
-    while (place > 0 && Math.abs(changeOnPaths(largest[place - 1])) < size) place--;
+    while (place > 0 && sizeOf(largest[place - 1]) < size) place--;
     largest.splice(place, 0, copyOf(entry));
-    if (largest.length > MOST_ONE_OFFS + 1) largest.pop();
-    if (largest.length > MOST_ONE_OFFS) sums[Sum.leastKept] = Math.abs(changeOnPaths(largest[MOST_ONE_OFFS]));
+    const endsInSmall = (count: number) =>
+      largest.length >= count && sizeOf(largest[largest.length - count]) <= this.leastLarge;
+    if (endsInSmall(MOST_ONE_OFFS + 2)) largest.pop();
+    if (endsInSmall(MOST_ONE_OFFS + 1)) sums[Sum.leastKept] = sizeOf(largest[largest.length - 1]);
   }
 
   /** Brings `changeByLocation` up to date. */
@@ -69,23 +82,28 @@ export class Account {
 
   /** Moves the few changes that dwarf all others into accounts of their own. */
   takeOneOffs(): Account[] {
-    const sizes = this.largest.map((entry) => Math.abs(changeOnPaths(entry)));
+    const sizes = this.largest.map(sizeOf);
     let count = Math.min(MOST_ONE_OFFS, sizes.length);
     while (count > 0 && sizes[count - 1] <= ONE_OFF_FACTOR * (sizes[count] ?? 0)) count--;
     // Calls that one run makes here may be made elsewhere in the other.
     if (this.largest.slice(0, count).some(({ hasExtraCalls }) => hasExtraCalls)) return [];
-    this.oneOffs = this.largest.splice(0, count);
-    const oneOffs = this.oneOffs.map((entry) => {
+    return this.largest.slice(0, count).map((entry) => this.take([entry]));
+  }
+
+  /** Moves the change of some of the largest entries into a new account. Their usual length stays here. */
+  take(entries: Entry[]): Account {
+    const other = new Account(this.names);
+    for (const entry of entries) {
       const usual = Math.min(...entry.seconds);
       this.count(entry, -1);
       this.count({ ...entry, seconds: [usual, usual] }, 1);
-      const oneOff = new Account(this.names);
-      oneOff.add({ ...entry, seconds: both((side) => entry.seconds[side] - usual) });
-      oneOff.close();
-      return oneOff;
-    });
+      other.add({ ...entry, seconds: both((side) => entry.seconds[side] - usual) });
+    }
+    this.taken.push(...entries);
+    this.largest = this.largest.filter((entry) => !entries.includes(entry));
     this.close();
-    return oneOffs;
+    other.close();
+    return other;
   }
 
   /**

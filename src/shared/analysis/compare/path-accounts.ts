@@ -6,6 +6,7 @@ import { boundariesOf } from '../iterations/iterations-layer';
 import { Account } from './account';
 import { addToSums, type Entry, isOrdinary, SUMS } from './account-sums';
 import { haveSameLoop } from './anchors';
+import { iterationUnits } from './iteration-units';
 import { kernelsOfName, launcherOf, namesWithLaunchers } from './launchers';
 import { type Both, both, type Side, sides } from './names';
 import type { OrderMatcher } from './order-matcher';
@@ -18,6 +19,8 @@ import { SLOT } from './token-stream';
 export const LEAST_STAND_IN = 0.1;
 /** Iterations are extra if this share of them come in a row. Those that are spread over the run are finer steps. */
 const LEAST_EXTRA_IN_A_ROW = 0.25;
+/** A change of this share of the runtime is kept singly, since it may be a spike. A path has room for few of them. */
+const LEAST_LARGE = 0.001;
 
 type SecondsByName = Both<Map<number, number>>;
 
@@ -26,6 +29,8 @@ export class PathAccounts {
   readonly cursors: Both<PathCursor>;
   /** The iterations that only one run has. */
   readonly extraIterations = new Account([NONE, NONE]);
+  /** The runs' numbers of iterations, counted alike. */
+  readonly iterations: Both<number>;
   /** The seconds of the two paths on locations whose calls have no twins. */
   secondsWithoutTwins = 0;
   /** By name, from NONE. */
@@ -35,6 +40,8 @@ export class PathAccounts {
   private readonly standIns = new Map<string, Account>();
   private readonly opened = both(() => new Set<LocationIndex>());
   private readonly entry: Entry;
+  private readonly leastLarge: number;
+  private readonly units: Both<number>;
   private readonly mayHaveExtraIterations: boolean;
 
   constructor(
@@ -45,7 +52,13 @@ export class PathAccounts {
     this.cursors = both((side) => new PathCursor(runs[side], namesWithLaunchers(runs[side], pairing, side)));
     this.plain = new Array(kernelsOfName(pairing, pairing.names.length) + 1).fill(undefined);
     this.sums = new Float64Array(this.plain.length * SUMS);
-    this.mayHaveExtraIterations = iteratesMore(runs, pairing) && !haveSameLoop([runs[0].trace, runs[1].trace], pairing);
+    const counts = both((side) => runs[side].iterations.count);
+    this.units = iterationUnits(counts, pairing);
+    this.iterations = both((side) => Math.round(counts[side] * this.units[side]));
+    this.mayHaveExtraIterations =
+      iteratesMore(runs, pairing, this.units) && !haveSameLoop([runs[0].trace, runs[1].trace], pairing);
+    const runtimes = runs.map(({ trace, phases: { main } }) => trace.seconds(main.to - main.from));
+    this.leastLarge = LEAST_LARGE * Math.max(...runtimes);
     const ranges = both((side) => this.cursors[side].range);
     // Fractions make the arrays hold doubles from the start.
     this.entry = { locations: [NONE, NONE], ranges, seconds: [0.5, 0.5], onPath: [0.5, 0.5], hasExtraCalls: false };
@@ -145,36 +158,40 @@ export class PathAccounts {
   }
 
   private holdsExtraIterations(): boolean {
-    const { runs, cursors } = this;
+    const { runs, cursors, units } = this;
     const starts = both((side) => {
       const { rank } = runs[side].trace.definitions.locations[cursors[side].location];
       return boundariesOf(runs[side].iterations, rank).subarray(0, -1);
     });
     const [inA, inB] = both((side) => {
       const { from, to } = cursors[side].range;
-      return firstAtLeast(starts[side], to) - firstAtLeast(starts[side], from);
+      return units[side] * (firstAtLeast(starts[side], to) - firstAtLeast(starts[side], from));
     });
-    return (inB - inA) / (starts[1].length - starts[0].length) >= LEAST_EXTRA_IN_A_ROW;
+    return (inB - inA) / (units[1] * starts[1].length - units[0] * starts[0].length) >= LEAST_EXTRA_IN_A_ROW;
   }
 
   private accountOf(inA: number, inB: number): Account {
     if (inA === inB) {
-      this.plain[inA + 1] ??= new Account([inA, inB], this.sums.subarray((inA + 1) * SUMS, (inA + 2) * SUMS));
+      this.plain[inA + 1] ??= new Account(
+        [inA, inB],
+        this.leastLarge,
+        this.sums.subarray((inA + 1) * SUMS, (inA + 2) * SUMS),
+      );
       return this.plain[inA + 1] as Account;
     }
     const key = `${inA} ${inB}`;
-    const account = this.standIns.get(key) ?? new Account([inA, inB]);
+    const account = this.standIns.get(key) ?? new Account([inA, inB], this.leastLarge);
     this.standIns.set(key, account);
     return account;
   }
 }
 
 /** Whether one run has more iterations on every rank. Where some ranks have more and others fewer, work has moved. */
-function iteratesMore(runs: Both<Run>, { ranks }: Pairing): boolean {
+function iteratesMore(runs: Both<Run>, { ranks }: Pairing, units: Both<number>): boolean {
   const directions = new Set<number>();
   for (const two of ranks) {
     const [inA, inB] = both((side) => boundariesOf(runs[side].iterations, two[side]).length);
-    if (inA > 0 && inB > 0) directions.add(Math.sign(inB - inA));
+    if (inA > 0 && inB > 0) directions.add(Math.sign(units[1] * (inB - 1) - units[0] * (inA - 1)));
   }
   return directions.size === 1 && !directions.has(0);
 }

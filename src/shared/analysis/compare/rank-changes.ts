@@ -17,7 +17,7 @@ const LEAST_OF_CAUSE = 0.25;
 /** Work was moved, not added or removed, if the other ranks make up for this share of the named ranks' change. */
 export const LEAST_MOVED = 0.5;
 
-/** For each account, by rank: its seconds in B less those in A, without waiting and one-offs. Empty if the runs have other ranks. */
+/** For each account, by rank: its seconds in B less those in A, without waiting, one-offs and spikes. Empty if the runs have other ranks. */
 export function rankChanges(runs: Both<Run>, pairing: Pairing, accounts: Account[]): Map<Account, Float64Array> {
   if (accounts.length === 0 || !haveSameRanks(runs, pairing)) return new Map();
   const changes = accounts.map(() => new Float64Array(pairing.ranks.length));
@@ -40,8 +40,8 @@ export function rankChanges(runs: Both<Run>, pairing: Pairing, accounts: Account
     }
   }
   const { locations } = runs[0].trace.definitions;
-  for (const [at, { oneOffs }] of accounts.entries())
-    for (const entry of oneOffs) changes[at][locations[entry.locations[0]].rank] -= entry.seconds[1] - entry.seconds[0];
+  for (const [at, { taken }] of accounts.entries())
+    for (const entry of taken) changes[at][locations[entry.locations[0]].rank] -= entry.seconds[1] - entry.seconds[0];
   return new Map(accounts.map((account, at) => [account, changes[at]]));
 }
 

@@ -6,6 +6,7 @@ import type { PathAccounts } from '../../analysis/compare/path-accounts';
 import { rankChanges, whereItChanged } from '../../analysis/compare/rank-changes';
 import type { Run } from '../../analysis/compare/run';
 import { divideDifference } from '../../analysis/compare/shares';
+import { findSpikes } from '../../analysis/compare/spikes';
 import { sumOf } from '../../base/lists';
 import { NONE } from '../../trace/definitions';
 import { rankNumbers } from '../../trace/rank-numbers';
@@ -34,15 +35,20 @@ export interface CauseInput {
 export function causesOnPaths(input: CauseInput, pathAccounts: PathAccounts, waitsDiffer: boolean): Cause[] {
   const { runs, pairing, mainSeconds } = input;
   const usual = pathAccounts.finish();
-  const oneOffs = new Set(usual.flatMap((account) => (mayHoldOneOffs(input, account) ? account.takeOneOffs() : [])));
+  const repeated = usual.filter((account) => mayHoldOneOffs(input, account));
+  const found = findSpikes(repeated.map((account) => ({ account, calls: callsOf(input, account) })));
+  const spikes = new Set([...found].map(([account, entries]) => account.take(entries)));
+  const oneOffs = new Set(repeated.flatMap((account) => account.takeOneOffs()));
   const { extraIterations, secondsWithoutTwins } = pathAccounts;
-  const { shares, waiting } = divideDifference([...usual, ...oneOffs, extraIterations], {
-    hasChanged: (account) => hasChanged(input, account),
+  const { shares, waiting } = divideDifference([...usual, ...oneOffs, ...spikes, extraIterations], {
+    hasChanged: (account) => spikes.has(account) || hasChanged(input, account, found.has(account)),
     hasTwins: secondsWithoutTwins <= MOST_WITHOUT_TWINS * sumOf(mainSeconds),
     waitsDiffer,
   });
 
-  const listed = largestChanges([...shares, { account: null, seconds: waiting }], mainSeconds);
+  // The spikes take their share like any change, and it goes to the rest.
+  const named = shares.filter(({ account }) => !spikes.has(account));
+  const listed = largestChanges([...named, { account: null, seconds: waiting }], mainSeconds);
   // The totals of a function that also stands in for another say nothing of this account alone.
   const standingIn = new Set(usual.flatMap(({ names }) => (names[0] === names[1] ? [] : names)));
   const steady = listed.flatMap(({ account }) =>
@@ -79,14 +85,17 @@ export function causesInTotals({ runs, pairing, functions, mainSeconds }: CauseI
   return withRest(largestChanges(changes, mainSeconds), mainSeconds);
 }
 
-function hasChanged({ functions, mainSeconds }: CauseInput, account: Account): boolean {
+function hasChanged({ functions, mainSeconds }: CauseInput, account: Account, hasSpikes: boolean): boolean {
   const [a, b] = account.names;
   if (Math.abs(sumOf(account.twinChange) / 2) >= MOST_NOISE * Math.min(...mainSeconds)) return true;
-  if (a !== b || !functions[a]) return account.hasChanged(null);
+  // The totals hold the spikes too.
+  if (a !== b || !functions[a] || hasSpikes) return account.hasChanged(null);
   const { calls, exclusive, waiting } = functions[a];
   const totals = both((side) => exclusive[side] - (waiting[side] ?? 0));
   return account.hasChanged(calls[0] === calls[1] ? totals : null);
 }
+
+const callsOf = ({ functions }: CauseInput, { names, entries }: Account) => functions[names[0]]?.calls[0] ?? entries;
 
 function isCalledByOneRun({ runs, pairing }: CauseInput, name: number): boolean {
   if (name === NONE || !pairing.names[name].names.includes(null)) return false;

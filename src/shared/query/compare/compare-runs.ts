@@ -92,7 +92,7 @@ export const compareRuns = defineTask({
       mainStart: both((side) => traces[side].secondsAt(runs[side].phases.main.from)),
       ranks: both((side) => traces[side].definitions.processes.length),
       unpairedLocations: both((side) => traces[side].definitions.locations.length - pairing.locations.length),
-      iterations: both((side) => runs[side].iterations.count || null),
+      iterations: both((side) => (matched?.pathAccounts.iterations[side] ?? runs[side].iterations.count) || null),
       split: split && {
         computation: both((side) => split[side].computation),
         transfer: both((side) => split[side].transfer),

@@ -102,16 +102,16 @@ function callsChange(
   runs: Both<Run>,
   pairing: Pairing,
   functions: FunctionChange[],
-  hasExtraIterations: boolean,
+  /** Null unless one run has extra ones. */
+  iterations: Both<number> | null,
 ): string | null {
   const ranks = both((side) => runs[side].trace.definitions.processes.length);
-  const rounds = both((side) => ranks[side] * runs[side].iterations.count);
   const isExplained = ({ calls }: FunctionChange, by: Both<number>) => !differ([calls[0] / by[0], calls[1] / by[1]]);
   const changed = functions.filter((row, name) => {
     if (!communicating.has(pairing.regions[name].role) || isExplained(row, [1, 1])) return false;
     // How the number of messages grows with the ranks depends on the program.
     if (ranks[0] !== ranks[1]) return row.calls.includes(0);
-    return !hasExtraIterations || !isExplained(row, rounds);
+    return !iterations || !isExplained(row, iterations);
   });
   if (changed.length === 0) return null;
   const size = ({ calls: [a, b] }: FunctionChange) => Math.abs(b - a);
@@ -155,14 +155,13 @@ export function structureChanges({ runs, pairing, functions, protocols, matched,
   else if (rows[0] !== rows[1]) add('threads', countsOf(rows, 'thread'));
   if (!protocols) return changes;
 
-  const iterations = both((side) => runs[side].iterations.count);
   // The counts alone may differ because one run's iterations were found from other calls.
-  const hasExtraIterations = Boolean(matched?.pathAccounts.extraIterations.entries);
-  if (hasExtraIterations) add('iterations', countsOf(iterations, 'iteration'));
+  const iterations = matched?.pathAccounts.extraIterations.entries ? matched.pathAccounts.iterations : null;
+  if (iterations) add('iterations', countsOf(iterations, 'iteration'));
   add('partners', partnersChange(runs, pairing));
   add('messageSize', sizeChange(runs));
   for (const message of protocolChanges(runs, protocols)) add('protocol', message);
-  add('calls', callsChange(runs, pairing, functions, hasExtraIterations));
+  add('calls', callsChange(runs, pairing, functions, iterations));
   // Noise makes waves too, and their speeds scatter. So a speed is given only where the structure can explain it.
   if (changes.length > 0) add('waveSpeed', waveSpeedChange(waves));
   return changes;
