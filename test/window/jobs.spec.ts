@@ -89,15 +89,15 @@ test('choose what to optimise, and predict the gain', async ({ openInBrowser }) 
   await page.keyboard.press('Enter');
   await expectNear(whatIf, /ms [-−]([\d.]+) ms/, 60, 2);
   await whatIf.getByRole('button', { name: 'Open beside this run' }).click();
-  await expectNear(page.getByText(/^B takes/), /([\d.]+) ms less than A/, 60, 2);
+  await expectNear(page.getByRole('button', { name: /^B takes/ }), /([\d.]+) ms less than A/, 60, 2);
 });
 
 test('validate a simulator against a measured run', async ({ openInBrowser, folder }) => {
   const good = await simulate(folder, 'good', `${LIKE_EXAMPLE} --delay 5:4:50ms`);
   const page = await analysed(openInBrowser(example, good), 2);
   const comparison = panel(page, 'Comparison');
-  await expect(comparison).toContainText('No call differs by more than noise.');
-  await expectNear(page.getByText(/^B takes/), /less than A \(−([\d.]+)%/, 2, 1);
+  await expect(comparison).toContainText('No single call stands out from the noise.');
+  await expectNear(page.getByRole('button', { name: /^B takes/ }), /less than A \(−([\d.]+)%/, 2, 1);
   await comparison.getByRole('radio', { name: 'Waves' }).check();
   await expect(comparison.getByRole('row', { name: /^1 in A 5 .* 50\.\d ms 9\d\.\d / })).toBeVisible();
   await expect(comparison.getByRole('row', { name: /^1 in B 5 .* 50 ms 100 / })).toBeVisible();
@@ -118,6 +118,8 @@ test('explain lost scaling over a series of runs', async ({ openInBrowser }) => 
 
   await series.getByRole('button', { name: 'POP table' }).click();
   const row = (title, name) => panel(page, title).getByRole('row', { name: new RegExp(`^${name}`) });
+  await expect(panel(page, 'POP table').getByRole('columnheader')).toHaveCount(16);
+  await panel(page, 'POP table').getByLabel('All repetitions').uncheck();
   await expect(panel(page, 'POP table').getByRole('columnheader')).toHaveCount(6);
   const onMostRanks = /([\d.]+)% ?$/;
   await expectNear(row('POP table', 'Global efficiency'), onMostRanks, 43, 2);

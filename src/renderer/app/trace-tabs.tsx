@@ -14,6 +14,9 @@ const MOST_WITHOUT_LIST = 4;
 
 const showTab = (id: number) => useApp.setState({ activeTab: id });
 
+const labelOf = (tab: Tab, labels: Map<Session, string>) =>
+  tab.sessions.map((session) => labels.get(session)).join(' | ');
+
 export function TraceTabs() {
   const tabs = useApp((state) => state.tabs);
   const active = useApp(({ tabs, activeTab }) => tabs.find(({ id }) => id === activeTab));
@@ -32,7 +35,7 @@ export function TraceTabs() {
   }, [active, labels]);
   const items = tabs.map((tab) => ({
     id: String(tab.id),
-    label: tab.sessions.map((session) => labels.get(session)).join(' | '),
+    label: labelOf(tab, labels),
     checked: tab === active,
   }));
   return (
@@ -62,6 +65,7 @@ function TraceTab({ tab, isActive, labels }: { tab: Tab; isActive: boolean; labe
       <button
         type="button"
         aria-current={isActive}
+        aria-label={labelOf(tab, labels)}
         onClick={() => showTab(tab.id)}
         onAuxClick={({ button }) => button === 1 && closeTab(tab)}
       >
