@@ -182,6 +182,11 @@ test('counters and markers', async ({ openInBrowser, folder }) => {
 test.describe('on the reference traces', () => {
   test.skip(sharedIsMissing, 'The reference traces are missing');
 
+  test('a function shows the earlier calls that its time per call rests on', async ({ openInBrowser }) => {
+    const { page } = await open(openInBrowser, recorded('scorep-lammps'));
+    await expect(row(await openPanel(page, 'Functions'), /^lmp/)).toContainText(/0 \+ \d/);
+  });
+
   test('File I/O', async ({ openInBrowser }) => {
     const { page, selection } = await open(openInBrowser, publicTrace('otf2/school-mpi-io'));
     const io = await openPanel(page, 'File I/O');
