@@ -173,7 +173,7 @@ test('ranks that are a fifth slower out of step did other work, and are not comp
   const compared = (speed) => {
     const ranks = [...Array(20).fill(1), ...Array(20).fill(4)];
     const samples = { ranks, duration: ranks.map(() => 1), speed: ranks.map((count) => (count === 4 ? 1 : speed)) };
-    return compareSteps(samples, 4);
+    return compareSteps({ ...samples, rank: ranks.map((_, row) => Math.floor(row / 5) % 4) }, 4);
   };
   expect(compared(0.81).speedUp).toBe(0.81);
   expect(compared(0.79)).toMatch('differ too much');
