@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { findingsLayer } from '../../src/shared/findings/diagnosis/findings-layer';
+import { isMadeUpFor } from '../../src/shared/findings/evidence/made-up-for';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
@@ -90,6 +91,16 @@ describe('made traces', () => {
     expect(kinds(aboutRun(made([process(1000), process(200)])))).toEqual(['inefficiency']);
   });
 
+  test.each([
+    [6, true],
+    [4, false],
+  ])('a deviation of 10 ticks, of which the next function takes back %i, is made up for: %s', (back, expected) => {
+    const site = (round, by) => [{ round, mean: 20, ticks: Float64Array.of(20 - by, 20 + by) }];
+    const [code, all] = [[site(0, 10)], [site(0, 10), site(1, -back)]];
+    expect(isMadeUpFor(code, all, Int32Array.of(1, 1))).toBe(expected);
+    expect(isMadeUpFor(code, all, Int32Array.of(0, 1))).toBe(false);
+  });
+
   test('caveats come before conclusions', () => {
     const findings = findingsOf(made([(r) => [r.call('f', 0, 99), r.send(99, 100, 1)], (r) => r.call('f', 0, 100)]));
     expect(findings.map(({ title }) => title)).toEqual([
@@ -158,6 +169,11 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
       '--ranks 400 --torus 20 --iterations 50 --kernels 1 --noise 0.02 --delay 210:5:9000000 --delay 30:8:4000000 --allreduce 30',
     );
     expect(kinds(aboutRun(trace)).filter((kind) => kind !== 'noise')).toEqual(['wave', 'wave']);
+  });
+
+  test('time that shifts between a function and its kernel is no second cause beside the noise', async () => {
+    const { trace } = await makeOtf2('--ranks 64 --iterations 40 --kernels 1 --distance 4 --noise 0.1 --allreduce 10');
+    expect(aboutRun(trace)).toMatchObject([{ kind: 'noise', subject: { region: 'compute' } }]);
   });
 
   test('many waves are summed up, so that the list stays short', async () => {

@@ -5,6 +5,7 @@ import type { Rounds } from '../../simulation/replay/rounds';
 import type { PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import type { Part } from '../experiments/part';
+import { isMadeUpFor } from './made-up-for';
 import { type NamedCode, namedCode } from './named-code';
 import { excessOf, type Unevenness, unevennessOf } from './unevenness';
 
@@ -78,10 +79,16 @@ export function unevenCode(part: Part, pool: LocationIndex[], isEligible: Uint8A
       const weight = excessOf(sites);
       if (weight < least / 2) return [];
       const before = [...new Set(sites.map(endOf))];
+      const unevenness = unevennessOf(sites, least / 2);
+      const onlyShifts =
+        !unevenness.isRare &&
+        unevenness.shapes.includes('mixed') &&
+        isMadeUpFor(sites, timesBySite(part.workload, rounds, isEligible, part.workOf), rounds.lastBeforeCall);
+      if (onlyShifts) unevenness.shapes = unevenness.shapes.map((shape) => (shape === 'mixed' ? 'noise' : shape));
       return [
         {
           ...code,
-          ...unevennessOf(sites, least / 2),
+          ...unevenness,
           weight,
           pool,
           before,

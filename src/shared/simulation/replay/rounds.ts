@@ -22,6 +22,8 @@ export interface Rounds {
   site: Int32Array;
   /** By site: the next call into a runtime that all members make, as a shared path, or NONE at the end of the run. */
   callOfSite: PathIndex[];
+  /** By round: the round at whose end that call begins. */
+  lastBeforeCall: Int32Array;
 }
 
 /** By member: the rows at which it passes a point, and for each point what identifies its place in the program. */
@@ -106,8 +108,10 @@ export function roundsOf(workload: Workload, pool: LocationIndex[]): Rounds {
   const sites = new Map<string, number>();
   const callOfSite: PathIndex[] = [];
   const site = new Int32Array(places.length + 1);
-  for (let round = places.length, call = NONE; round >= 0; round--) {
-    if (places[round] % 2 === 0 && !workload.isWork[places[round] / 2]) call = places[round] / 2;
+  const lastBeforeCall = new Int32Array(site.length);
+  for (let round = places.length, call = NONE, last = round; round >= 0; round--) {
+    if (places[round] % 2 === 0 && !workload.isWork[places[round] / 2]) [call, last] = [places[round] / 2, round];
+    lastBeforeCall[round] = last;
     const key = `${places[round - 1]} ${places[round]} ${call}`;
     if (!sites.has(key)) sites.set(key, callOfSite.push(call) - 1);
     site[round] = sites.get(key) as number;
@@ -118,5 +122,6 @@ export function roundsOf(workload: Workload, pool: LocationIndex[]): Rounds {
     firstRows: rows.map((own, member) => Int32Array.from([0].concat(own, workload.track(pool[member]).length))),
     site,
     callOfSite,
+    lastBeforeCall,
   };
 }
