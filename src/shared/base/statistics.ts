@@ -1,3 +1,5 @@
+import { sumOf } from './lists';
+
 /** Moves the value of rank `k` to index `k`, with nothing larger before it and nothing smaller after it. */
 function select(values: Float64Array, k: number, from: number, to: number): void {
   let [low, high] = [from, to - 1];
@@ -36,6 +38,10 @@ export function quantileInPlace(values: Float64Array, share: number, from = 0, t
 
 export function quantile(values: ArrayLike<number>, share: number): number {
   return quantileInPlace(new Float64Array(values), share);
+}
+
+export function meanOf(values: ArrayLike<number>): number {
+  return sumOf(values) / values.length;
 }
 
 export function median(values: ArrayLike<number>): number {

@@ -1,4 +1,5 @@
 import { sumOf } from '../base/lists';
+import { meanOf } from '../base/statistics';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from './measurements';
 
 export const LEAST_REPETITIONS = 3;
@@ -31,7 +32,7 @@ export interface NoiseReport {
 }
 
 export function relativeDeviations(values: number[]): number[] {
-  const mean = sumOf(values) / values.length;
+  const mean = meanOf(values);
   return mean === 0 ? [] : values.map((value) => (value - mean) / mean);
 }
 

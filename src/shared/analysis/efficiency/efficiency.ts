@@ -1,4 +1,5 @@
-import { maxOf, sumOf } from '../../base/lists';
+import { maxOf } from '../../base/lists';
+import { meanOf } from '../../base/statistics';
 import type { Trace } from '../../index/trace';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
 import { isRuntime, UNDEFINED_REGION } from '../../trace/regions';
@@ -31,15 +32,14 @@ export interface Efficiency extends Factors {
   useful: { mean: number; most: number; busiest: LocationIndex } | null;
 }
 
-const mean = (values: number[]) => sumOf(values) / values.length;
 const most = (values: number[]) => maxOf(values, 0);
 /** Durations are as recorded and ranges on corrected clocks, so a share could pass 1 by the drift. */
 const share = (part: number, whole: number) => (whole > 0 ? Math.min(1, part / whole) : null);
 
 function factorsOf(useful: number[], elapsed: number): Factors {
   return {
-    parallel: share(mean(useful), elapsed),
-    loadBalance: share(mean(useful), most(useful)),
+    parallel: share(meanOf(useful), elapsed),
+    loadBalance: share(meanOf(useful), most(useful)),
     communication: share(most(useful), elapsed),
   };
 }
@@ -48,14 +48,14 @@ function hybridOf(threads: ThreadTime[], elapsed: number): Efficiency['hybrid'] 
   const mains = threads.filter(({ isMain }) => isMain);
   if (mains.length === threads.length) return null;
   const outsideMpi = mains.map((main) => main.outsideMpi);
-  const useful = mean(threads.map((thread) => thread.useful));
-  const inRegions = mean(mains.map((main) => main.outsideMpiInParallel));
+  const useful = meanOf(threads.map((thread) => thread.useful));
+  const inRegions = meanOf(mains.map((main) => main.outsideMpiInParallel));
   // What the main threads would take if parallel regions lost nothing.
-  const balanced = mean(outsideMpi) - inRegions + mean(threads.map((thread) => thread.usefulInParallel));
+  const balanced = meanOf(outsideMpi) - inRegions + meanOf(threads.map((thread) => thread.usefulInParallel));
   return {
     process: factorsOf(outsideMpi, elapsed),
-    thread: share(useful, mean(outsideMpi)),
-    region: inRegions > 0 ? share(balanced, mean(outsideMpi)) : null,
+    thread: share(useful, meanOf(outsideMpi)),
+    region: inRegions > 0 ? share(balanced, meanOf(outsideMpi)) : null,
     serial: inRegions > 0 ? share(useful, balanced) : null,
   };
 }
@@ -97,7 +97,7 @@ export function efficiencyOf(trace: Trace, { range, threads }: TimeSpent): Effic
     ...factorsOf(useful, elapsed),
     hybrid: hybridOf(threads, elapsed),
     useful: {
-      mean: trace.seconds(mean(useful)),
+      mean: trace.seconds(meanOf(useful)),
       most: trace.seconds(most(useful)),
       busiest: threads[useful.indexOf(most(useful))].location,
     },

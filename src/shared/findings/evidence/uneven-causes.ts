@@ -1,4 +1,5 @@
 import { maxOf, sumOf } from '../../base/lists';
+import { meanOf } from '../../base/statistics';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex } from '../../trace/definitions';
 import type { Part } from '../experiments/part';
@@ -37,7 +38,7 @@ function patternsOf(code: UnevenCode): Pattern[] {
 
 function correlation(one: Float64Array, other: Float64Array): number {
   const [a, b] = [one, other].map((values) => {
-    const mean = sumOf(values) / values.length;
+    const mean = meanOf(values);
     return values.map((value) => value - mean);
   });
   const product = (x: Float64Array, y: Float64Array) => sumOf(x, (value, index) => value * y[index]);

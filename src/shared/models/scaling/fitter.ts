@@ -1,5 +1,4 @@
-import { sumOf } from '../../base/lists';
-import { median } from '../../base/statistics';
+import { meanOf, median } from '../../base/statistics';
 import { isCalls, isTime, type Measurements, type Metric, type Point, pointsOf, valuesByRun } from '../measurements';
 import { LEAST_REPETITIONS, RESILIENT_DEVIATION } from '../noise';
 import { splitAtChange } from './change-point';
@@ -98,7 +97,7 @@ export class Fitter {
       const { runs } = this.points[index];
       const repeated = runs.map((run) => byRun[run]).filter((value) => !Number.isNaN(value));
       if (repeated.length === 0) continue;
-      const mean = sumOf(repeated) / repeated.length;
+      const mean = meanOf(repeated);
       present.push(index);
       values.push(this.options.median ? median(repeated) : mean);
       counts.push(repeated.length);

@@ -2,7 +2,7 @@ import type { Phases } from '../../analysis/efficiency/phases';
 import type { Iterations } from '../../analysis/iterations/iterations-layer';
 import { InputError } from '../../base/input-error';
 import { grouped, maxOf, sumOf } from '../../base/lists';
-import { median } from '../../base/statistics';
+import { meanOf, median } from '../../base/statistics';
 import { formatRoughShare } from '../../text/format';
 import type { Rank } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
@@ -128,7 +128,7 @@ export function fitProgram(input: FitInput, expected: number | null): FittedProg
     return steps.map((step) => ({ ...step, parity }));
   });
 
-  const loopShare = Math.min(1, (maxOf(ends) - sumOf(starts) / starts.length) / (to - from));
+  const loopShare = Math.min(1, (maxOf(ends) - meanOf(starts)) / (to - from));
   if (loopShare < LEAST_LOOP_SHARE)
     throw tooIrregular(
       `The longest stretch in which it repeats its MPI calls is ${formatRoughShare(loopShare)} of the run.`,

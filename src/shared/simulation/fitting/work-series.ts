@@ -1,5 +1,5 @@
 import { maxOf, minOf, sumOf } from '../../base/lists';
-import { median } from '../../base/statistics';
+import { meanOf, median } from '../../base/statistics';
 
 /** An excess stands out from the noise if it is this many times the typical deviation. Exponential noise never is. */
 const LEAST_OVER_NOISE = 30;
@@ -20,8 +20,6 @@ export interface WorkModel {
   /** `rank` is an index into the series. */
   delays: { rank: number; iteration: number; excess: number }[];
 }
-
-const meanOf = (values: ArrayLike<number>) => sumOf(values) / values.length;
 
 /** One value for all ranks if they differ by less than `tolerance`. */
 export function sameOrEach(times: number[], tolerance: number): number[] {
