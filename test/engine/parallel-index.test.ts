@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -127,6 +127,28 @@ describe.skipIf(sharedIsMissing)('indexing together', () => {
         writeFileSync(join(staging, `${unit}.claim`), `${hostname()}@99999999@${Date.now()}-0`);
       await runTask(0);
       expect(read).toEqual([2, 3, 1, 0]);
+      expect(readdirSync(target)).toHaveLength(6);
+    }),
+  );
+
+  it(
+    'keeps the folder that the tasks share out of the index, since a slow task may still write to it',
+    withTasks(async ({ target, runTask, staging }) => {
+      mkdirSync(staging);
+      const shared = statSync(staging).ino;
+      await runTask(0);
+      expect(statSync(target).ino).not.toBe(shared);
+    }),
+  );
+
+  it(
+    'finishes an index whose last task failed while putting it in place',
+    withTasks(async ({ target, read, runTask }) => {
+      const occupy = (count) => count === 4 && writeFileSync(target, 'not an index');
+      await expect(runTask(0, occupy)).rejects.toThrow('something other than an index');
+      rmSync(target);
+      await runTask(0);
+      expect(read).toEqual([0, 1, 2, 3]);
       expect(readdirSync(target)).toHaveLength(6);
     }),
   );

@@ -5,13 +5,13 @@ import type { Manifest } from '../../shared/index/manifest';
 import type { TraceListener } from '../../shared/rpc/protocol';
 import { namesIn, orElse, remove } from '../disk/housekeeping';
 import { Claims } from './claims';
-import { encodeManifest, isIndexFile, isIndexFolder, SOURCE_ID, writeManifest } from './index-folder';
+import { blockPath, encodeManifest, isIndexFolder, SOURCE_ID, writeManifest } from './index-folder';
 import type { Launch } from './launcher';
 import { builderOf, checkUnchanged, type Origin } from './origin';
 import { checkIndexTarget } from './write-index';
 
 // Tasks talk only through a folder that they all see. Each claims the next free block, and leaves a receipt for it.
-// The first to find all receipts claims the manifest, and moves the folder into place. So it does not matter how many
+// The first to find all receipts claims the manifest, and moves the blocks into place. So it does not matter how many
 // tasks there are, or when they start. After a failure the folder stays, for the next attempt.
 
 const POLL_MILLISECONDS = 100;
@@ -94,15 +94,21 @@ class Task {
   /** Puts the index in place, if all its blocks are there and no other task does so. */
   private join(manifest: Manifest): void {
     const { staging, target } = this;
-    if (this.missingBlocks(manifest).length > 0 || !this.claims.take(MANIFEST_UNIT)) return;
+    // The claim is free again once a task that has finished clears the folder.
+    if (this.missingBlocks(manifest).length > 0 || !this.claims.take(MANIFEST_UNIT) || this.isDone()) return;
     checkUnchanged(this.share.origin);
-    const blocks = manifest.plans.map((_, block) => JSON.parse(readFileSync(this.receiptOf(block), 'utf8')));
-    writeManifest(staging, encodeManifest({ ...manifest, blocks }));
-    writeFileSync(join(staging, SOURCE_ID), this.share.origin.identity.id);
+    // Other tasks may still be creating files in the shared folder, so the index gets one that they never touch.
+    const whole = join(staging, 'whole');
+    mkdirSync(whole, { recursive: true });
+    const blocks = manifest.plans.map((_, block) => {
+      if (!existsSync(blockPath(whole, block))) renameSync(blockPath(staging, block), blockPath(whole, block));
+      return JSON.parse(readFileSync(this.receiptOf(block), 'utf8'));
+    });
+    writeManifest(whole, encodeManifest({ ...manifest, blocks }));
+    writeFileSync(join(whole, SOURCE_ID), this.share.origin.identity.id);
     checkIndexTarget(target);
     if (existsSync(target)) renameSync(target, join(staging, 'replaced'));
-    renameSync(staging, target);
-    for (const name of namesIn(target)) if (!isIndexFile(name)) remove(join(target, name));
+    renameSync(whole, target);
   }
 
   /** Until the index is in place, or a block is free again. */
