@@ -1,6 +1,6 @@
 import type { Matches } from '../analysis/matching/communication';
 import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
-import { type LocationIndex, NONE, type Process, type Ticks } from '../trace/definitions';
+import { type LocationIndex, NONE, type Process, type Ticks, type TimeRange } from '../trace/definitions';
 import { GrowingTable, type Table } from '../trace/table';
 import { type AllRows, OperationFlag, type RecordIndex, RecordKind } from '../trace/tables';
 import type { Excerpt } from './excerpt';
@@ -59,12 +59,27 @@ export function openTeamRecords(records: AllRows<'records'>, location: LocationI
   return open;
 }
 
-/** The operations and records of a location, as the single events that they were made from, in time order. */
-export function agendaOf(communication: Matches, excerpt: Excerpt, location: LocationIndex, process: Process): Agenda {
+/** The first row from `row` on that lies in the range, or else `end`. */
+function nextWithin(time: Float64Array, { from, to }: TimeRange, row: number, end: number): number {
+  let next = row;
+  while (next < end && (time[next] < from || time[next] > to)) next++;
+  return next;
+}
+
+export const allocateAgenda = () => new GrowingTable(agendaSchema);
+
+/** The operations and records of a location, as the single events that they were made from, in time order. It refills `agenda`. */
+export function agendaOf(
+  communication: Matches,
+  excerpt: Excerpt,
+  location: LocationIndex,
+  process: Process,
+  agenda: ReturnType<typeof allocateAgenda>,
+): Agenda {
   const { calls, records } = communication;
-  const { range, dropped } = excerpt;
+  const { range, drops } = excerpt;
   const isOwnCall = (call: number) => call >= calls.first[location] && call < calls.first[location + 1];
-  const agenda = new GrowingTable(agendaSchema);
+  agenda.length = 0;
   const add = (
     item: number,
     row: number,
@@ -84,11 +99,16 @@ export function agendaOf(communication: Matches, excerpt: Excerpt, location: Loc
 
   for (const { name, post, complete } of operationItems) {
     const { first, posted, time, call, flags } = communication[name];
-    const [isSend, isDropped] = [name === 'sends', dropped[name]];
+    const [isSend, isDropped] = [name === 'sends', drops[name]];
     // A request may be posted on one thread and completed on another.
-    for (let row = first[process.firstLocation]; row < first[process.firstLocation + process.locationCount]; row++) {
+    const end = first[process.firstLocation + process.locationCount];
+    for (
+      let row = nextWithin(time, range, first[process.firstLocation], end);
+      row < end;
+      row = nextWithin(time, range, row + 1, end)
+    ) {
       // No format can hold a collective without its members, and reading infers it anew.
-      if (isDropped[row] || (name === 'collectives' && hasUnknownMembers(communication.collectives.operation[row])))
+      if (isDropped(row) || (name === 'collectives' && hasUnknownMembers(communication.collectives.operation[row])))
         continue;
       const isSplit = (flags[row] & OperationFlag.nonBlocking) !== 0;
       if (row >= first[location] && row < first[location + 1]) {

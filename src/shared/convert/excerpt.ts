@@ -4,7 +4,15 @@ import { InputError } from '../base/input-error';
 import { EVERYTHING } from '../index/path-totals';
 import type { Trace } from '../index/trace';
 import { formatSeconds } from '../text/format';
-import { type Definitions, type LocationIndex, type Marker, NONE, type TimeRange } from '../trace/definitions';
+import {
+  type Definitions,
+  type LocationIndex,
+  type Marker,
+  NONE,
+  type Rank,
+  type Ticks,
+  type TimeRange,
+} from '../trace/definitions';
 import { numberRanks, rankNumbers, ranksNumbered } from '../trace/rank-numbers';
 import { allLocationsIn } from '../trace/scope';
 import { isWarningMarker } from '../trace/warnings';
@@ -19,8 +27,10 @@ export interface Excerpt {
   /** By old rank and location: the new one, or NONE. */
   newRanks: Int32Array;
   newLocations: Int32Array;
-  /** By row: 1 if it is left out. */
-  dropped: Record<'sends' | 'receives' | 'collectives', Uint8Array>;
+  /** By old rank: the range that it is played in. */
+  rangeOf(rank: Rank): TimeRange;
+  /** Whether an operation that lies within its own rank's range is left out. */
+  drops: Record<'sends' | 'receives' | 'collectives', (row: number) => boolean>;
 }
 
 function rangeOfCut(trace: Trace, { from, to }: Cut): TimeRange {
@@ -46,7 +56,7 @@ function renumbering(kept: number[], count: number): Int32Array {
 
 function cutDefinitions(
   all: Definitions,
-  { range, locations, newRanks, newLocations }: Omit<Excerpt, 'definitions' | 'dropped'>,
+  { range, locations, newRanks, newLocations }: Omit<Excerpt, 'definitions' | 'rangeOf' | 'drops'>,
 ): Definitions {
   const keep = (members: Int32Array, numbers: Int32Array) =>
     members.map((member) => numbers[member] ?? NONE).filter((member) => member !== NONE);
@@ -77,51 +87,36 @@ function cutDefinitions(
  * whole or not at all.
  */
 function droppedOperations(
+  { locations }: Definitions,
   communication: Matches,
-  rangeOf: (location: LocationIndex) => TimeRange,
+  rangeOf: Excerpt['rangeOf'],
   newRanks: Int32Array,
-  newLocations: Int32Array,
-): Excerpt['dropped'] {
-  const { sends, receives, collectives, receiveOfSend, instances } = communication;
-  const outside = (
-    { length, first, time }: Matches['sends' | 'receives' | 'collectives'],
-    peers?: ArrayLike<number>,
-  ) => {
-    const marks = new Uint8Array(length);
-    for (let location = 0; location + 1 < first.length; location++) {
-      const { from, to } = rangeOf(location);
-      for (let row = first[location]; row < first[location + 1]; row++)
-        if (time[row] < from || time[row] > to || (peers && newRanks[peers[row]] === NONE)) marks[row] = 1;
-    }
-    return marks;
+): Excerpt['drops'] {
+  const { sends, receives, collectives, receiveOfSend, sendOfReceive, instances, instanceOfCollective } = communication;
+  const isOutside = (time: Ticks, rank: Rank) => time < rangeOf(rank).from || time > rangeOf(rank).to;
+  const lacksPartner = (peer: Rank, partner: number, times: Float64Array) =>
+    peer !== NONE && (newRanks[peer] === NONE || (partner !== NONE && isOutside(times[partner], peer)));
+  const isCutMember = (row: number) => {
+    const { rank } = locations[locationOfRow(collectives, row)];
+    return newRanks[rank] !== NONE && isOutside(collectives.time[row], rank);
   };
-  const dropped = {
-    sends: outside(sends, sends.peer),
-    receives: outside(receives, receives.peer),
-    collectives: outside(collectives),
+  const cutInstances = new Map([[NONE, false]]);
+  return {
+    sends: (row) => lacksPartner(sends.peer[row], receiveOfSend[row], receives.time),
+    receives: (row) => lacksPartner(receives.peer[row], sendOfReceive[row], sends.time),
+    collectives(row) {
+      const instance = instanceOfCollective[row];
+      const isCut =
+        cutInstances.get(instance) ??
+        instances.members.subarray(instances.first[instance], instances.first[instance + 1]).some(isCutMember);
+      cutInstances.set(instance, isCut);
+      return isCut;
+    },
   };
-  for (let send = 0; send < sends.length; send++) {
-    const receive = receiveOfSend[send];
-    if (receive !== NONE && (dropped.sends[send] || dropped.receives[receive]))
-      dropped.sends[send] = dropped.receives[receive] = 1;
-  }
-  for (let instance = 0; instance < instances.length; instance++) {
-    const rows = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
-    const isCut = rows.some(
-      (row) => dropped.collectives[row] && newLocations[locationOfRow(collectives, row)] !== NONE,
-    );
-    if (isCut) for (const row of rows) dropped.collectives[row] = 1;
-  }
-  return dropped;
 }
 
-/** `rangeOf` may give each location a range of its own. Each must then be played back with that. */
-export function excerptOf(
-  trace: Trace,
-  communication: Matches,
-  cut: Cut,
-  rangeOf?: (location: LocationIndex) => TimeRange,
-): Excerpt {
+/** `ranges` may give each rank a range of its own, in place of the cut's. */
+export function excerptOf(trace: Trace, communication: Matches, cut: Cut, ranges?: TimeRange[]): Excerpt {
   const all = trace.definitions;
   if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
   const ranks = cut.ranks ? ranksNumbered(all, cut.ranks) : [...all.processes.keys()];
@@ -134,9 +129,6 @@ export function excerptOf(
   };
   const definitions = cutDefinitions(all, numbers);
   numberRanks(definitions, rankNumbers(all, ranks));
-  return {
-    ...numbers,
-    definitions,
-    dropped: droppedOperations(communication, rangeOf ?? (() => numbers.range), numbers.newRanks, numbers.newLocations),
-  };
+  const rangeOf = (rank: Rank) => ranges?.[rank] ?? numbers.range;
+  return { ...numbers, definitions, rangeOf, drops: droppedOperations(all, communication, rangeOf, numbers.newRanks) };
 }

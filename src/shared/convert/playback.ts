@@ -5,15 +5,22 @@ import { type PathIndex, ROOT } from '../trace/call-tree';
 import { type LocationIndex, NONE, type Role, type Ticks } from '../trace/definitions';
 import type { EventSink, EventSource } from '../trace/event-sink';
 import { isRuntime } from '../trace/regions';
-import { isEnter } from '../trace/steps';
+import { allocateSteps, isEnter } from '../trace/steps';
 import { RecordKind, type Rows } from '../trace/tables';
-import { type Agenda, agendaOf, postQueues, QUEUES, Queue } from './agenda';
+import { type Agenda, agendaOf, allocateAgenda, postQueues, QUEUES, Queue } from './agenda';
 import type { Excerpt } from './excerpt';
 import { keepsTasks, playItem } from './play-item';
 
 /** By queue: the calls that post one such operation each. */
 const postingRoles: Role[] = ['postSend', 'postReceive', 'postCollective'];
 const rolesOfOthers = new Set<Role>([...postingRoles, 'send', 'receive', 'probe', 'wait', 'test', 'collective']);
+
+/** One location after another uses them. */
+const allocateBuffers = () => ({ steps: allocateSteps(), agenda: allocateAgenda() });
+type Buffers = ReturnType<typeof allocateBuffers>;
+
+/** Is told of an edge of the range at which the location is in no call. */
+type OnBareEdge = (location: LocationIndex, time: Ticks, sink: EventSink) => void;
 
 /** Turns one location of an index back into events. */
 class Player {
@@ -40,10 +47,12 @@ class Player {
     private readonly isRuntime: boolean[],
     private readonly location: LocationIndex,
     private readonly sink: EventSink,
+    private readonly buffers: Buffers,
+    private readonly onBareEdge?: OnBareEdge,
   ) {
     const { from, to } = excerpt.range;
     const { processes, locations } = trace.definitions;
-    this.agenda = agendaOf(communication, excerpt, location, processes[locations[location].rank]);
+    this.agenda = agendaOf(communication, excerpt, location, processes[locations[location].rank], buffers.agenda);
     this.samples = trace.read('samples', location, from, to);
     this.attributes = trace.read('attributes', location, from, to);
     this.hasValues = this.samples.length + this.attributes.length > 0;
@@ -58,7 +67,7 @@ class Player {
   play(): void {
     const { from, to } = this.excerpt.range;
     const cutOff = this.timeOfUnfinishedCalls();
-    for (const steps of this.trace.steps(this.location, from, to)) {
+    for (const steps of this.trace.steps(this.location, from, to, this.buffers.steps)) {
       if (!this.hasBegun) this.path = steps.path[0];
       for (let row = 1; row < steps.length && steps.time[row] <= to; row++) {
         const time = steps.time[row];
@@ -80,19 +89,22 @@ class Player {
     this.playUpTo(to, true);
     this.playUpTo(Number.POSITIVE_INFINITY, true);
     if (cutOff !== null && cutOff >= from && cutOff <= to) this.sink.at(cutOff);
+    if (this.path === ROOT) this.onBareEdge?.(this.location, to, this.sink);
     for (let depth = this.trace.callTree.depth[this.path]; depth > 0; depth--) this.step(to, NONE);
   }
 
   private timeOfUnfinishedCalls(): Ticks | null {
     const { first, end } = this.trace.pagesOf(this.location, 'steps');
-    if (first === end) return null;
-    const { length, time, partial } = this.trace.readSteps(this.location, end - 1);
+    if (first === end || this.trace.pagesOf(this.location, 'steps', -Infinity, this.excerpt.range.to).end < end)
+      return null;
+    const { length, time, partial } = this.trace.readSteps(this.location, end - 1, this.buffers.steps);
     return partial[length - 1] ? time[length - 1] : null;
   }
 
   private begin(): void {
     if (this.hasBegun) return;
     this.hasBegun = true;
+    if (this.path === ROOT) this.onBareEdge?.(this.location, this.excerpt.range.from, this.sink);
     const { parent, region } = this.trace.callTree;
     const open: number[] = [];
     for (let path = this.path; path !== ROOT; path = parent[path]) open.push(region[path]);
@@ -184,8 +196,12 @@ class Player {
 }
 
 /** The events of an excerpt, by its own locations. Calls that cross an edge of its range are clipped there. */
-export function playback(trace: Trace, communication: Matches, excerpt: Excerpt): EventSource {
+export function playback(trace: Trace, communication: Matches, excerpt: Excerpt, onBareEdge?: OnBareEdge): EventSource {
   const runtimes = trace.definitions.regions.map(isRuntime);
-  return (location, sink) =>
-    new Player(trace, communication, excerpt, runtimes, excerpt.locations[location], sink).play();
+  const buffers = allocateBuffers();
+  return (location, sink) => {
+    const old = excerpt.locations[location];
+    const own = { ...excerpt, range: excerpt.rangeOf(trace.definitions.locations[old].rank) };
+    new Player(trace, communication, own, runtimes, old, sink, buffers, onBareEdge).play();
+  };
 }

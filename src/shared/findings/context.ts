@@ -64,7 +64,7 @@ export class Context {
     const { phases } = input;
     const efficiency = efficiencyOf(input.trace, input.spent);
     this.efficiency = efficiency;
-    this.waiting = sumWaiting(input.trace, input.waits, phases.main);
+    this.waiting = sumWaiting(input.trace, input.waits, input.totals, phases.main);
     this.runtime = phases.main.to - phases.main.from;
     this.capacity = Math.max(1, efficiency.threads) * this.runtime;
     this.unit = efficiency.hybrid || input.trace.definitions.processes.length === 1 ? 'thread' : 'rank';

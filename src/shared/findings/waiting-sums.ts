@@ -1,3 +1,4 @@
+import type { WaitTotals } from '../analysis/waits/totals-layer';
 import { Pattern, type Waits } from '../analysis/waits/waits';
 import type { Trace } from '../index/trace';
 import { NONE, type TimeRange } from '../trace/definitions';
@@ -18,23 +19,27 @@ class WaitingSum {
 
 export interface WaitingSums {
   startup: WaitingSum;
-  main: WaitingSum;
   finalize: WaitingSum;
+  /** The ticks of all other waits within the main range. */
+  main: number;
 }
 
-export function sumWaiting(trace: Trace, waits: Waits, main: TimeRange): WaitingSums {
-  const sums = {
-    startup: new WaitingSum(),
-    main: new WaitingSum(),
-    finalize: new WaitingSum(),
-  };
-  if (trace.definitions.isProfile) return sums;
-  const { start, end, pattern } = waits;
-  for (let wait = 0; wait < waits.length; wait++) {
-    if (start[wait] < main.from) sums.startup.add(wait, Math.min(end[wait], main.from) - start[wait]);
-    const ticks = Math.min(end[wait], main.to) - Math.max(start[wait], main.from);
-    if (ticks <= 0) continue;
-    (pattern[wait] === Pattern.waitAtFinalize ? sums.finalize : sums.main).add(wait, ticks);
+/** It reads only the first and last waits of each location. The rest follows from the total. */
+export function sumWaiting(trace: Trace, waits: Waits, totals: WaitTotals, main: TimeRange): WaitingSums {
+  const [startup, finalize] = [new WaitingSum(), new WaitingSum()];
+  if (trace.definitions.isProfile) return { startup, finalize, main: 0 };
+  const { first, start, end, pattern } = waits;
+  let afterwards = 0;
+  for (let location = 0; location + 1 < first.length; location++) {
+    for (let wait = first[location]; wait < first[location + 1] && start[wait] < main.from; wait++)
+      startup.add(wait, Math.min(end[wait], main.from) - start[wait]);
+    for (let wait = first[location + 1] - 1; wait >= first[location]; wait--) {
+      const isFinal = pattern[wait] === Pattern.waitAtFinalize;
+      if (!isFinal && end[wait] <= main.to) break;
+      afterwards += Math.max(0, end[wait] - Math.max(start[wait], main.to));
+      if (isFinal) finalize.add(wait, Math.max(0, Math.min(end[wait], main.to) - Math.max(start[wait], main.from)));
+    }
   }
-  return sums;
+  const all = Math.round(totals.waitingSeconds * trace.definitions.ticksPerSecond);
+  return { startup, finalize, main: Math.max(0, all - startup.ticks - finalize.ticks - afterwards) };
 }

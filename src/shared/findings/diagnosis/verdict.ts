@@ -56,7 +56,7 @@ export function verdict(context: Context, blindSpot: string | null): Observation
   if (parallel >= HEALTHY) {
     const doubtful =
       context.missesWaiting || context.input.health.issues.some(({ severity }) => severity === 'warning');
-    const { ticks } = context.waiting.main;
+    const ticks = context.waiting.main;
     const waves = context.input.found.unavailable ? '' : ' There is no idle wave.';
     const waiting = ticks > 0 ? `, and waiting takes ${context.share(ticks)} of all ${context.unit} time` : '';
     return {

@@ -9,12 +9,22 @@ const PASSING = 0.01;
 /** More kinds of thread than this are no design, so they are taken for one. */
 const MOST_ROLES = 16;
 
+/** Several rules ask for them. */
+const rolesOfRanks = new WeakMap<Part, LocationIndex[][]>();
+
 function commonShare(own: Float64Array, other: Float64Array): number {
   return sumOf(own, (ticks, path) => (other[path] > PASSING * ticks ? ticks : 0)) / sumOf(own);
 }
 
 /** Groups threads by the code that they run, such as the two models of a coupled program. The largest group is first. */
 export function rolesOf(part: Part, threads: LocationIndex[]): LocationIndex[][] {
+  if (threads !== part.mainThreads) return findRoles(part, threads);
+  const roles = rolesOfRanks.get(part) ?? findRoles(part, threads);
+  rolesOfRanks.set(part, roles);
+  return roles;
+}
+
+function findRoles(part: Part, threads: LocationIndex[]): LocationIndex[][] {
   const roles: { work: Float64Array; members: LocationIndex[] }[] = [];
   for (const thread of threads) {
     const work = part.workByPath([thread]);

@@ -14,6 +14,8 @@ export class Part {
   readonly workload: Workload;
   /** Its length. */
   readonly ticks: number;
+  /** The main thread of each rank that ran. */
+  readonly mainThreads: LocationIndex[];
   private readonly changes: Changes;
 
   /** It stands for `weight` times its own length. `settled` takes away what needs no further explanation. */
@@ -25,12 +27,10 @@ export class Part {
     this.input = measured.input;
     this.workload = measured.workload;
     this.ticks = this.workload.range.to - this.workload.range.from;
+    this.mainThreads = this.input.trace.definitions.processes.flatMap(
+      (_, rank) => this.workload.threadsOf(rank)[0] ?? [],
+    );
     this.changes = new Changes(measured, settled);
-  }
-
-  /** The main thread of each rank that ran. */
-  get mainThreads(): LocationIndex[] {
-    return this.input.trace.definitions.processes.flatMap((_, rank) => this.workload.threadsOf(rank)[0] ?? []);
   }
 
   readonly rankOf = (location: LocationIndex): Rank => this.input.trace.definitions.locations[location].rank;

@@ -5,10 +5,8 @@ import { openTeamRecords } from '../../convert/agenda';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
 import { indexInMemory } from '../../index/memory-index';
-import type { Trace } from '../../index/trace';
 import { MeasuredRun, needsWithoutFit } from '../../simulation/replay/measured-run';
-import { type PathIndex, ROOT } from '../../trace/call-tree';
-import type { LocationIndex, Rank, Ticks, TimeRange } from '../../trace/definitions';
+import type { Rank, TimeRange } from '../../trace/definitions';
 import { classifyRegion } from '../../trace/regions';
 import { RecordKind } from '../../trace/tables';
 import type { Context } from '../context';
@@ -35,13 +33,6 @@ function afterJoin({ input: { trace, communication } }: Context, rank: Rank, ran
 
 const EDGE = classifyRegion('(edge of the sample)');
 
-/** The call path that a location is in just before a time. */
-function pathAt(trace: Trace, location: LocationIndex, time: Ticks): PathIndex {
-  for (const steps of trace.steps(location, time, time))
-    return steps.path[Math.max(0, firstAtLeast(steps.time, time, 0, steps.length) - 1)];
-  return ROOT;
-}
-
 const measuredRun = defineQuery({ needs: needsWithoutFit, run: (input) => new MeasuredRun(input) });
 
 /** Small traces that together stand for a large one. Each has about so many events. */
@@ -51,27 +42,17 @@ export function samplesOf(context: Context, events: number): { measured: Measure
   const communication = { ...context.input.communication, calls: context.input.communication.asRecorded.calls };
   return windowsOf(context, events / trace.events).map(({ rangeOf, weight }) => {
     const ranges = trace.definitions.processes.map((_, rank) => afterJoin(context, rank, rangeOf(rank)));
-    const rangeAt = (location: LocationIndex) => ranges[trace.definitions.locations[location].rank];
-    const excerpt = excerptOf(trace, communication, {}, rangeAt);
+    const excerpt = excerptOf(trace, communication, {}, ranges);
     const { regions } = excerpt.definitions;
-    const sample = indexInMemory(
-      { ...excerpt.definitions, regions: [...regions, EDGE], markers: [] },
-      (location, sink) => {
-        const range = rangeAt(location);
-        const life = trace.rangeOf(location);
-        // A location's time counts from its first step to its last, so steps must mark an edge that lies between calls.
-        const markEdge = (time: Ticks) => {
-          if (!life || time <= life.from || time >= life.to || pathAt(trace, location, time) !== ROOT) return;
-          sink.at(time).enter(regions.length);
-          sink.leave();
-        };
-        markEdge(range.from);
-        playback(trace, communication, { ...excerpt, range })(location, sink);
-        markEdge(range.to);
-      },
-      {},
-      trace.callTree,
-    );
+    // A location's time counts from its first step to its last, so steps must mark an edge that lies between calls.
+    const source = playback(trace, communication, excerpt, (location, time, sink) => {
+      const life = trace.rangeOf(location);
+      if (!life || time <= life.from || time >= life.to) return;
+      sink.at(time).enter(regions.length);
+      sink.leave();
+    });
+    const definitions = { ...excerpt.definitions, regions: [...regions, EDGE], markers: [] };
+    const sample = indexInMemory(definitions, source, {}, trace.callTree);
     // Its times are corrected already.
     return { measured: new Analysis(sample, { clockCorrection: false }).query(measuredRun, {}), weight };
   });

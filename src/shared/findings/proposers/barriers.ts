@@ -3,6 +3,7 @@ import { groupBy, maxBy, sumOf } from '../../base/lists';
 import { formatCount, formatRoughShare } from '../../text/format';
 import type { PathIndex } from '../../trace/call-tree';
 import type { Region } from '../../trace/definitions';
+import { isBarrier } from '../experiments/common-call';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
@@ -42,9 +43,6 @@ function waitedIn(lab: Lab, part: Part, test: (region: Region) => boolean) {
       };
     });
 }
-
-const isBarrier = ({ role, name }: Region) =>
-  role === 'barrier' || (role === 'collective' && /^p?mpi_barrier/i.test(name));
 
 export function barrierProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;

@@ -8,8 +8,12 @@ import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
 import { capitalised, listOf } from '../words';
 
+/** In a sample of a short phase, ranks seem to have different jobs just because some are ahead. */
+const LEAST_SHARE_OF_RUN = 0.15;
+
 /** Groups of ranks that run different code, and whose sizes do not match their work. */
 export function groupSizeProposals({ context }: Lab, part: Part): Proposal[] {
+  if (part.weight * part.ticks < LEAST_SHARE_OF_RUN * context.runtime) return [];
   const roles = rolesOf(part, part.mainThreads);
   if (roles.length < 2 || farmOf(part.input)) return [];
   const groups = roles.map((members) => {

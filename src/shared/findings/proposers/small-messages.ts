@@ -79,7 +79,8 @@ export function smallMessageProposals(lab: Lab, part: Part): Proposal[] {
   const rows = { count: 0, bytes: 0, partners: 0, worst: { ticks: 0, location: NONE, from: 0, to: 0 } };
   for (const location of part.mainThreads) {
     const { length, start, end, path, work, waiting } = part.workload.track(location);
-    const lengths = end.map((time, row) => time - start[row] - waiting[row]).filter((_, row) => isCall[path[row]]);
+    const lengths: number[] = [];
+    for (let row = 0; row < length; row++) if (isCall[path[row]]) lengths.push(end[row] - start[row] - waiting[row]);
     const longestPause = Math.min(
       LONG_PAUSE_SECONDS * ticksPerSecond,
       Math.max(SHORT_PAUSE_SECONDS * ticksPerSecond, PAUSE_IN_CALLS * median(lengths)),
