@@ -171,9 +171,12 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
     expect(kinds(aboutRun(trace)).filter((kind) => kind !== 'noise')).toEqual(['wave', 'wave']);
   });
 
-  test('time that shifts between a function and its kernel is no second cause beside the noise', async () => {
-    const { trace } = await makeOtf2('--ranks 64 --iterations 40 --kernels 1 --distance 4 --noise 0.1 --allreduce 10');
-    expect(aboutRun(trace)).toMatchObject([{ kind: 'noise', subject: { region: 'compute' } }]);
+  test.each([
+    '--ranks 64 --iterations 60 --kernels 1 --distance 4 --noise 0.15 --allreduce 10',
+    '--ranks 128 --iterations 40 --noise 0.3 --seed 3',
+  ])('pure noise is one finding, and nothing else is proposed: %s', async (options) => {
+    const { trace } = await makeOtf2(options);
+    expect(aboutRun(trace)).toMatchObject([{ kind: 'noise', subject: { region: 'compute' }, symptoms: [] }]);
   });
 
   test('many waves are summed up, so that the list stays short', async () => {

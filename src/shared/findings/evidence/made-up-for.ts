@@ -1,10 +1,13 @@
 import { sumOf } from '../../base/lists';
 import type { SiteTimes } from '../../simulation/replay/round-times';
 
-/** Code decides who is late if at least this share of its deviations is left at the next call into a runtime. */
+/** Code decides who is late if at least this share of its shortfalls is left at the next call into a runtime. */
 const LEAST_PASSED_ON = 0.5;
 
-/** Whether other code before the same call makes up for the code's deviations, so that time only shifts between functions. */
+/**
+ * Whether other code before the same call makes up for it where the code is quick, so that time only shifts between functions.
+ * Where it is slow tells nothing, since noise may slow all functions at once.
+ */
 export function isMadeUpFor(ofCode: SiteTimes[], ofAllCode: SiteTimes[], lastBeforeCall: Int32Array): boolean {
   const deviationsOf = (sites: SiteTimes[]) => {
     const byCall = new Map<number, Float64Array>();
@@ -21,8 +24,8 @@ export function isMadeUpFor(ofCode: SiteTimes[], ofAllCode: SiteTimes[], lastBef
   let [power, passedOn] = [0, 0];
   for (const [call, deviations] of deviationsOf(ofCode)) {
     const whole = wholes.get(call) ?? deviations;
-    power += sumOf(deviations, (own) => own * own);
-    passedOn += sumOf(deviations, (own, member) => own * whole[member]);
+    power += sumOf(deviations, (own) => Math.min(0, own) * own);
+    passedOn += sumOf(deviations, (own, member) => Math.min(0, own) * whole[member]);
   }
   return passedOn < LEAST_PASSED_ON * power;
 }

@@ -19,6 +19,14 @@ const LEAST_SHARE = 0.08;
 /** The path with the largest weight. */
 export const heaviest = (weights: Float64Array): PathIndex => maxBy([...weights.keys()], (path) => weights[path]);
 
+/** The deepest path that all these lie in. */
+export function commonCaller({ parent }: CallTree, paths: PathIndex[]): PathIndex {
+  // Callers come first in the tree.
+  const common = (one: PathIndex, other: PathIndex): PathIndex =>
+    one === other ? one : common(parent[Math.max(one, other)], Math.min(one, other));
+  return paths.reduce(common);
+}
+
 /**
  * Groups weights along the call tree, heaviest first. A path with less than `least` passes its weight up to its caller,
  * so that a solver of a hundred small kernels is one piece of code, and nothing is counted twice.

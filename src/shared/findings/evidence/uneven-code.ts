@@ -1,6 +1,6 @@
 import { groupBy, maxBy, maxOf, sumOf } from '../../base/lists';
 import { markedPaths } from '../../simulation/replay/paths';
-import { type SiteTimes, timesBySite } from '../../simulation/replay/round-times';
+import { joinedUpToCalls, type SiteTimes, timesBySite } from '../../simulation/replay/round-times';
 import type { Rounds } from '../../simulation/replay/rounds';
 import type { PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
@@ -52,12 +52,12 @@ function blameByPath(part: Part, { pool, count, firstRows }: Rounds, isEligible:
 }
 
 function worstOf(part: Part, { pool, firstRows }: Rounds, sites: SiteTimes[]): UnevenCode['worst'] {
-  const { round, ticks } = maxBy(sites.flat(), ({ ticks, mean }) => maxOf(ticks) - mean);
+  const { round, last, ticks } = maxBy(sites.flat(), ({ ticks, mean }) => maxOf(ticks) - mean);
   const member = ticks.indexOf(maxOf(ticks));
   const { start, end } = part.workload.track(pool[member]);
   return {
     location: pool[member],
-    range: { from: start[firstRows[member][round]], to: end[firstRows[member][round + 1] - 1] },
+    range: { from: start[firstRows[member][round]], to: end[firstRows[member][last + 1] - 1] },
   };
 }
 
@@ -69,7 +69,8 @@ export function unevenCode(part: Part, pool: LocationIndex[], isEligible: Uint8A
   const blame = blameByPath(part, rounds, isEligible);
   const isShared = isEligible.map((is, path) => is & Number(shared[path] === path));
   return namedCode(trace.callTree, blame, least, isShared).flatMap((code) => {
-    const byEnd = groupBy(timesBySite(part.workload, rounds, markedPaths(trace, code.paths), part.workOf), endOf)
+    const times = timesBySite(part.workload, rounds, markedPaths(trace, code.paths), part.workOf);
+    const byEnd = groupBy(joinedUpToCalls(times, rounds), endOf)
       .map((sites) => ({ sites, excess: excessOf(sites) }))
       .sort((a, b) => b.excess - a.excess);
     const enough = LEAST_SHARE_OF_POINT * sumOf(byEnd, ({ excess }) => excess);

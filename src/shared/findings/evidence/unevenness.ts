@@ -1,6 +1,6 @@
 import { maxBy, maxOf, sumOf } from '../../base/lists';
 import { median, quantile } from '../../base/statistics';
-import { loadsOf, type SiteTimes } from '../../simulation/replay/round-times';
+import { LEAST_ROUNDS, loadsOf, type SiteTimes, usualTimes } from '../../simulation/replay/round-times';
 
 /**
  * `steady`: the same members have more to do, by more than chance could give.
@@ -25,8 +25,6 @@ export interface Unevenness {
   rounds: number;
 }
 
-/** With fewer rounds, nothing can be said about fluctuations. */
-const LEAST_ROUNDS = 8;
 /** A member is slow if it exceeds the mean by this share of what the slowest does. */
 const SLOW = 0.2;
 /** Standard errors that chance does not reach. The more members there are, the further it carries the slowest. */
@@ -36,6 +34,8 @@ const STAYS_PUT = 0.8;
 /** Work varies if the quickest tenth fall short of the usual time by this share, and by this much of what the slowest exceed it. */
 const LEAST_SHORTFALL = 0.2;
 const EVEN_SIDES = 0.7;
+/** A time of more than this multiple of the usual one is a spike. */
+const SPIKE = 1.6;
 const NEARLY_ALL = 0.95;
 /** One rank that is late this often, and is the only one, does not have bad luck. */
 const LEAST_REPEATS = 3;
@@ -82,7 +82,14 @@ function isConserved(site: SiteTimes): boolean {
 
 /** Noise only ever adds time. Where members fall as far below the usual time as they rise above it, the work itself varies. */
 function variesBothWays(site: SiteTimes): boolean {
-  const loads = loadsOf(site);
+  // A spike would raise its member's load, and make all its other rounds seem short.
+  const usuals = usualTimes(site);
+  const loads = loadsOf(
+    site.map((round, index) => ({
+      ...round,
+      ticks: round.ticks.map((own, member) => Math.min(own, SPIKE * usuals[index][member])),
+    })),
+  );
   const times = site.flatMap(({ ticks }) => {
     const paces = ticks.map((own, member) => own / loads[member] || 0);
     const middle = median(paces);

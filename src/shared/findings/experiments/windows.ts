@@ -21,16 +21,27 @@ const LONG_ITERATION = 1.5;
 /** A long iteration is replayed with so many on each side, in which its effect spreads. */
 const MARGIN = LEAST_ITERATIONS / 2;
 
+/** The iterations to replay are looked for at so many places. */
+const PLACES = 41;
+
 /** Which iterations to replay, from `first` up to `end`: so many in a row, and the longest one if those lack its like. */
 function iterationsToReplay(lengths: Float64Array, wanted: number): { first: number; end: number; weight: number }[] {
   const count = lengths.length;
   const usual = median(lengths);
   const surplus = lengths.map((ticks) => (ticks > LONG_ITERATION * usual ? ticks - usual : 0));
   const sumIn = (values: Float64Array, first: number, end: number) => sumOf(values.subarray(first, end));
-  const missed = (first: number) => sumOf(surplus) - (count / wanted) * sumIn(surplus, first, first + wanted);
-  // Of a few places, that whose share of long iterations is most like that of the whole run.
-  const places = [0.5, 0.35, 0.65, 0.2, 0.8].map((place) => Math.floor(place * (count - wanted)));
-  const first = maxBy(places, (place) => -Math.abs(missed(place)));
+  const allSurplus = sumOf(surplus);
+  const missed = (first: number) => allSurplus - (count / wanted) * sumIn(surplus, first, first + wanted);
+  // What a fix gains depends on how long the iterations are, so those replayed should be as long as the others.
+  const plain = lengths.map((ticks, index) => ticks - surplus[index]);
+  const allPlain = sumOf(plain);
+  const unlike = (first: number) => allPlain - (count / wanted) * sumIn(plain, first, first + wanted);
+  const places = Array.from({ length: PLACES }, (_, at) =>
+    Math.round((0.1 + (0.8 * at) / (PLACES - 1)) * (count - wanted)),
+  );
+  const middle = (count - wanted) / 2;
+  places.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
+  const first = maxBy(places, (place) => -Math.abs(missed(place)) - Math.abs(unlike(place)));
   const chosen = [];
   let left = sumOf(lengths);
   if (missed(first) > NOTABLE * left) {

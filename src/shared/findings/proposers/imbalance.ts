@@ -32,6 +32,8 @@ const LEAST_KEPT = 0.5;
 function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCode): UnevenCode {
   const { pool, totals, shapes, isRare } = code;
   if (isRare && shapes.includes('mixed')) return { ...code, shapes: ['noise'] };
+  // Totals cannot tell one point of the program from another.
+  if (code.isSplit) return code;
   if (!shapes.includes('steady') && !shapes.includes('recurring')) return code;
   const isInCode = markedPaths(trace, code.paths);
   const ofWholeRun = (member: number) => {

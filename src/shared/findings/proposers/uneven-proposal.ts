@@ -4,6 +4,7 @@ import { formatCount, formatNumber } from '../../text/format';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank } from '../../trace/definitions';
 import type { Context } from '../context';
+import { commonCaller } from '../evidence/named-code';
 import { runnersOf, sharersOf, type UnevenCause } from '../evidence/uneven-causes';
 import type { UnevenCode } from '../evidence/uneven-code';
 import type { Part } from '../experiments/part';
@@ -13,6 +14,9 @@ import { capitalised, namesOf } from '../words';
 
 /** Noise cannot be removed at will, so a change to the program that gains half as much comes first. */
 const PREFERENCE_OF_NOISE = 0.5;
+
+/** One function speaks for the noise in several if it has this share of it. */
+const MOST = 0.6;
 
 /** What the pools are made of. `poolsOf` gives all the pools in which a fix is made, from one that shows the fault. */
 export interface Members {
@@ -63,8 +67,8 @@ export function unevenProposal(
   const [first] = codes;
   const { noun } = members;
   const pool = pattern === 'serial' ? sharersOf(part, first) : first.pool;
-  const level = (differences: (code: UnevenCode) => Levelling['differences']) => ({
-    level: codes.map((code) => ({
+  const level = (differences: (code: UnevenCode) => Levelling['differences'], some = codes) => ({
+    level: some.map((code) => ({
       code: { paths: code.paths },
       pools: members.poolsOf(pool),
       before: code.isSplit && pool.length === code.pool.length ? code.before : undefined,
@@ -144,14 +148,33 @@ export function unevenProposal(
           : 'Hand out the work while the program runs. For an OpenMP loop, try schedule(dynamic).',
       fix: { change: 'With this work spread evenly in every round', scenario: level(() => 'all') },
     };
+  const { callTree } = context.input.trace;
+  const isSpread = first.weight < MOST * sumOf(codes, ({ weight }) => weight);
+  const caller = isSpread
+    ? commonCaller(
+        callTree,
+        codes.map(({ main }) => main),
+      )
+    : first.main;
+  const isNamed = callTree.depth[caller] > 1 && context.isFunction(callTree.region[caller]);
+  const where = caller === first.main ? name : isNamed ? context.place(caller) : 'several functions';
+  const unsplit = codes.filter(({ isSplit }) => !isSplit);
+  // What one function takes too long, the next may make up for, so their times are added up first.
+  const calmed = codes.filter(({ isSplit }) => isSplit);
+  if (unsplit.length > 0) calmed.push({ ...unsplit[0], paths: unsplit.flatMap(({ paths }) => paths) });
   return {
     ...everywhere,
     kind: 'noise',
-    title: `Fluctuating time in ${name}`,
+    title: `Fluctuating time in ${where}`,
+    subject: isNamed ? context.subjectAt(caller, members.ranksOf(null)) : everywhere.subject,
     message: `The time in ${place} varies at random, on every ${noun}. ${lateness}${waiting}`,
     advice: `If the work itself does not vary, this is noise from the machine: pin each ${noun} to a core of its own, and leave a core to the system.`,
     causes: ['noise'],
     preference: PREFERENCE_OF_NOISE,
-    fix: { change: `If no ${noun} ever took longer than usual`, scenario: level(() => 'spikes'), isUpperBound: true },
+    fix: {
+      change: `If no ${noun} ever took longer than usual`,
+      scenario: level(() => 'spikes', calmed),
+      isUpperBound: true,
+    },
   };
 }

@@ -2,7 +2,7 @@ import { firstAbove } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { MeasuredRun } from './measured-run';
 import { pathsInside } from './paths';
-import { loadsOf, type SiteTimes, timesBySite, usualTimes } from './round-times';
+import { joinedUpToCalls, loadsOf, type SiteTimes, timesBySite, usualTimes } from './round-times';
 import type { Levelling } from './scenario';
 import type { Track } from './workload';
 
@@ -75,18 +75,19 @@ export class LevelledWork {
       pool.map((location) => workload.track(location)),
       pool.map((location) => this.workOf(location)),
     ];
-    for (const site of timesBySite(workload, rounds, isInCode, (location) => this.workOf(location))) {
+    const sites = timesBySite(workload, rounds, isInCode, (location) => this.workOf(location));
+    for (const site of differences === 'spikes' ? joinedUpToCalls(sites, rounds) : sites) {
       if (before && !before.includes(rounds.callOfSite[rounds.site[site[0].round]])) continue;
       for (const [index, wanted] of targets[differences](site).entries()) {
-        const { round, ticks } = site[index];
+        const { round, last, ticks } = site[index];
         for (let member = 0; member < pool.length; member++) {
           if (wanted[member] === ticks[member]) continue;
           const [track, work, first] = [tracks[member], works[member], rounds.firstRows[member]];
           const factor = wanted[member] / ticks[member];
           if (factor > MOST_STRETCH)
-            this.takeOver(pool[member], track, first[round], first[round + 1], wanted[member] - ticks[member]);
+            this.takeOver(pool[member], track, first[round], first[last + 1], wanted[member] - ticks[member]);
           else
-            for (let row = first[round]; row < first[round + 1]; row++)
+            for (let row = first[round]; row < first[last + 1]; row++)
               if (isInCode[track.path[row]]) work[row] *= factor;
         }
       }

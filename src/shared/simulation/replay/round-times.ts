@@ -1,11 +1,11 @@
-import { sumOf } from '../../base/lists';
-import { median } from '../../base/statistics';
+import { groupBy, sumOf } from '../../base/lists';
+import { quantileInPlace } from '../../base/statistics';
 import type { LocationIndex } from '../../trace/definitions';
 import type { Rounds } from './rounds';
 import type { Workload } from './workload';
 
-/** The rounds of one site in order. `ticks` is the time of each member in some code. */
-export type SiteTimes = { round: number; ticks: Float64Array; mean: number }[];
+/** The rounds of one site in order. `ticks` is the time of each member in some code, from `round` to `last`. */
+export type SiteTimes = { round: number; last: number; ticks: Float64Array; mean: number }[];
 
 /** Rounds that are this much shorter than the mean one are the gaps between calls. Together they have less than this share. */
 const NEGLIGIBLE = 0.005;
@@ -32,11 +32,30 @@ export function timesBySite(
   for (let round = 0; round < count; round++) {
     if (sums[round] === 0) continue;
     const ticks = all.subarray(round * pool.length, (round + 1) * pool.length);
-    sites[site[round]].push({ round, ticks, mean: sums[round] / pool.length });
+    sites[site[round]].push({ round, last: round, ticks, mean: sums[round] / pool.length });
   }
   const meanOf = (rounds: SiteTimes) => sumOf(rounds, ({ mean }) => mean) / rounds.length;
   const least = NEGLIGIBLE * meanOf(sites.flat());
   return sites.filter((own) => meanOf(own) >= least);
+}
+
+/** With fewer rounds, nothing can be said about fluctuations. */
+export const LEAST_ROUNDS = 8;
+
+/**
+ * Adds up the rounds that lead to the same call into a runtime. Only their sum makes a member late, and what slows one of
+ * them often slows the next. Where that would leave too few rounds to judge, they stay apart.
+ */
+export function joinedUpToCalls(sites: SiteTimes[], { site, lastBeforeCall }: Rounds): SiteTimes[] {
+  const inOrder = sites.flat().sort((a, b) => a.round - b.round);
+  const groups = groupBy(inOrder, ({ round }) => lastBeforeCall[round]);
+  if (groups.length < LEAST_ROUNDS || groups.length === inOrder.length) return sites;
+  const joined = groups.map((group) => {
+    const ticks = new Float64Array(group[0].ticks.length);
+    for (const own of group) for (let member = 0; member < ticks.length; member++) ticks[member] += own.ticks[member];
+    return { round: group[0].round, last: group[group.length - 1].last, ticks, mean: sumOf(group, ({ mean }) => mean) };
+  });
+  return groupBy(joined, ({ round }) => site[round]);
 }
 
 /** By member: its time in all these rounds, as a multiple of the mean of the members. */
@@ -61,6 +80,10 @@ export function usualTimes(site: SiteTimes): Float64Array[] {
   const sizes = site.map(({ ticks }) => lowerMedian(ticks));
   if (sizes.includes(0)) return site.map(({ ticks }) => ticks);
   if (site.length < LEAST_ROUNDS_FOR_PACE) return site.map(({ ticks }, index) => ticks.map(() => sizes[index]));
-  const paces = site[0].ticks.map((_, member) => median(site.map(({ ticks }, index) => ticks[member] / sizes[index])));
+  const own = new Float64Array(site.length);
+  const paces = site[0].ticks.map((_, member) => {
+    for (let index = 0; index < own.length; index++) own[index] = site[index].ticks[member] / sizes[index];
+    return quantileInPlace(own, 0.5);
+  });
   return sizes.map((size) => paces.map((pace) => pace * size));
 }
