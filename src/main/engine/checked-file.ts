@@ -1,15 +1,14 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { closeSync, fstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import type { ReadableStore, WritableStore } from '../../shared/index/directory';
 import { hasCode, readFully } from '../disk/disk-files';
+import { type Checksum, checksums, crc32 } from './checksums';
 
 // A checked file is its content, then a digest for each segment of it, then the content's length as a double.
 // A reader checks a segment when it first touches it, so opening a large index costs nothing.
 
 const SEGMENT_BYTES = 1 << 18;
-const DIGEST_BYTES = 20;
-const newHash = () => createHash('sha1');
 
 /** Errors lose their class between threads, so this one is known by its message. */
 export const DAMAGED_INDEX = 'Part of the index is missing or damaged; index the trace again.';
@@ -44,7 +43,7 @@ function readRange(descriptor: number, offset: number, length: number): Uint8Arr
 }
 
 export class CheckedReader implements ReadableStore {
-  private trailer: { length: number; digests: Buffer; checked: Uint8Array } | null = null;
+  private trailer: { length: number; checksum: Checksum; digests: Buffer; checked: Uint8Array } | null = null;
 
   /** A file that this process has just written is `trusted`. */
   constructor(
@@ -70,26 +69,28 @@ export class CheckedReader implements ReadableStore {
     const { size } = fstatSync(descriptor);
     const length = size < 8 ? Number.NaN : new DataView(readRange(descriptor, size - 8, 8).buffer).getFloat64(0);
     const segments = Math.ceil(length / SEGMENT_BYTES);
-    if (length + segments * DIGEST_BYTES + 8 !== size) throw new Error(DAMAGED_INDEX);
-    const digests = Buffer.from(readRange(descriptor, length, segments * DIGEST_BYTES));
-    this.trailer = { length, digests, checked: new Uint8Array(segments) };
+    const checksum = checksums.find(({ bytes }) => length + segments * bytes + 8 === size);
+    if (!checksum) throw new Error(DAMAGED_INDEX);
+    const digests = Buffer.from(readRange(descriptor, length, segments * checksum.bytes));
+    this.trailer = { length, checksum, digests, checked: new Uint8Array(segments) };
     return this.trailer;
   }
 
   private check(segment: number): void {
-    const { length, digests, checked } = this.readTrailer();
+    const { length, checksum, digests, checked } = this.readTrailer();
     if (checked[segment]) return;
     const offset = segment * SEGMENT_BYTES;
     const bytes = readRange(descriptorOf(this.path), offset, Math.max(0, Math.min(SEGMENT_BYTES, length - offset)));
-    const expected = digests.subarray(segment * DIGEST_BYTES, (segment + 1) * DIGEST_BYTES);
-    if (!newHash().update(bytes).digest().equals(expected)) throw new Error(DAMAGED_INDEX);
+    const expected = digests.subarray(segment * checksum.bytes, (segment + 1) * checksum.bytes);
+    if (!checksum.of(bytes).equals(expected)) throw new Error(DAMAGED_INDEX);
     checked[segment] = 1;
   }
 }
 
 class CheckedWriter implements WritableStore {
   private length = 0;
-  private hash = newHash();
+  /** The content since the last whole segment. */
+  private readonly rest = Buffer.allocUnsafe(SEGMENT_BYTES);
   private readonly digests: Buffer[] = [];
 
   constructor(private readonly descriptor: number) {}
@@ -97,11 +98,12 @@ class CheckedWriter implements WritableStore {
   append(bytes: Uint8Array): void {
     writeFileSync(this.descriptor, bytes);
     for (let at = 0; at < bytes.length; ) {
-      const part = bytes.subarray(at, at + SEGMENT_BYTES - (this.length % SEGMENT_BYTES));
-      this.hash.update(part);
+      const filled = this.length % SEGMENT_BYTES;
+      const part = bytes.subarray(at, at + SEGMENT_BYTES - filled);
+      if (part.length < SEGMENT_BYTES) this.rest.set(part, filled);
+      if (filled + part.length === SEGMENT_BYTES) this.digests.push(crc32.of(filled === 0 ? part : this.rest));
       at += part.length;
       this.length += part.length;
-      if (this.length % SEGMENT_BYTES === 0) this.endSegment();
     }
   }
 
@@ -110,15 +112,11 @@ class CheckedWriter implements WritableStore {
   }
 
   finish(): void {
-    if (this.length % SEGMENT_BYTES !== 0) this.endSegment();
+    const filled = this.length % SEGMENT_BYTES;
+    if (filled > 0) this.digests.push(crc32.of(this.rest.subarray(0, filled)));
     const length = Buffer.alloc(8);
     length.writeDoubleBE(this.length);
     writeFileSync(this.descriptor, Buffer.concat([...this.digests, length]));
-  }
-
-  private endSegment(): void {
-    this.digests.push(this.hash.digest());
-    this.hash = newHash();
   }
 }
 

@@ -18,6 +18,7 @@ export const FULL_SHARE = 255;
 
 export const regionOfWord = (word: number): RegionIndex => word >>> 8;
 export const shareOfWord = (word: number): number => word & FULL_SHARE;
+const wordOf = (region: RegionIndex, share: number): number => (region << 8) | ((share * FULL_SHARE + 0.5) | 0 || 1);
 
 /** Fills cells from steps, or from finer cells. */
 export class CellWriter {
@@ -26,9 +27,6 @@ export class CellWriter {
   /** The regions with a weight in the current cell. */
   private readonly touched: Int32Array;
   private touchedCount = 0;
-  /** By kind, for closing a cell: the total weight, then the largest; and the region that has that. */
-  private readonly totals = new Float64Array(4);
-  private readonly heaviest = new Int32Array(2);
   private row: Uint32Array = new Uint32Array(0);
   private cell = 0;
   private origin = 0;
@@ -119,23 +117,29 @@ export class CellWriter {
   }
 
   private closeCell(row: Uint32Array, cell: number, fullWeight: number): void {
-    const { weights, touched, kinds, touchedCount, totals, heaviest } = this;
-    totals[WORK] = totals[RUNTIME] = totals[2 + WORK] = totals[2 + RUNTIME] = 0;
+    const { weights, touched, kinds, touchedCount } = this;
+    let work = 0;
+    let mostWork = 0;
+    let workRegion = 0;
+    let runtime = 0;
+    let mostRuntime = 0;
+    let runtimeRegion = 0;
     for (let at = 0; at < touchedCount; at++) {
       const region = touched[at];
-      const kind = kinds[region];
       const weight = weights[region];
       weights[region] = 0;
-      totals[kind] += weight;
-      if (weight <= totals[2 + kind]) continue;
-      totals[2 + kind] = weight;
-      heaviest[kind] = region;
+      if (kinds[region] === WORK) {
+        work += weight;
+        if (weight > mostWork) workRegion = region;
+        if (weight > mostWork) mostWork = weight;
+      } else {
+        runtime += weight;
+        if (weight > mostRuntime) runtimeRegion = region;
+        if (weight > mostRuntime) mostRuntime = weight;
+      }
     }
-    for (let kind = WORK; kind <= RUNTIME; kind++) {
-      if (totals[kind] === 0) continue;
-      const share = ((totals[kind] / fullWeight) * FULL_SHARE + 0.5) | 0;
-      row[cell * WORDS_PER_CELL + kind] = (heaviest[kind] << 8) | (share || 1);
-    }
+    if (work > 0) row[cell * WORDS_PER_CELL + WORK] = wordOf(workRegion, work / fullWeight);
+    if (runtime > 0) row[cell * WORDS_PER_CELL + RUNTIME] = wordOf(runtimeRegion, runtime / fullWeight);
     this.touchedCount = 0;
   }
 }

@@ -1,12 +1,12 @@
 import type { PathIndex } from '../trace/call-tree';
 import type { Steps } from '../trace/steps';
-import { GrowingTable } from '../trace/table';
+import { allocateTable } from '../trace/table';
 import { type Statistics, statisticsSchema } from './directory';
 
 /** A run ends once it has this many steps for each row, which bounds the size of all statistics. */
 const STEPS_PER_ROW = 32;
 
-// The sums of a path lie together. `SHORTEST` is NaN until the run meets the path.
+// The sums of a path lie together.
 const EXCLUSIVE = 0;
 const CALLS = 1;
 const SHORTEST = 2;
@@ -14,6 +14,10 @@ const LONGEST = 3;
 /** When it was last entered. A path is never open twice at once. */
 const ENTERED = 4;
 const FIELDS = 5;
+/** The exclusive time of a path that the run has not met. */
+const UNMET = -1;
+/** Its shortest call, until one has ended. */
+const NO_CALL = Infinity;
 
 /** Sums up a location's consecutive pages of steps. */
 export class RunStatistics {
@@ -21,71 +25,90 @@ export class RunStatistics {
   start = 0;
   end = 0;
   private steps = 0;
-  private readonly table = new GrowingTable(statisticsSchema);
+  /** The paths in the order met. It has room for all. */
+  private table = allocateTable(statisticsSchema, 0);
+  private rows = 0;
   private sums = new Float64Array(0);
 
   get isFull(): boolean {
-    return this.steps >= STEPS_PER_ROW * this.table.length;
+    return this.steps >= STEPS_PER_ROW * this.rows;
   }
 
   /** Returns the lowest path in the page. */
-  add({ length, time, path, partial }: Steps, pathCount: number): PathIndex {
+  add(steps: Steps, pathCount: number): PathIndex {
+    const { length, time } = steps;
     if (pathCount * FIELDS > this.sums.length) this.grow(pathCount * 2);
     if (this.stepPages++ === 0) this.start = time[0];
     this.end = time[length - 1];
     this.steps += length - 1;
-    const { sums } = this;
-    let lowest = path[0];
-    let from = lowest * FIELDS;
-    let before = time[0];
-    if (Number.isNaN(sums[from + SHORTEST])) this.meet(from);
-    for (let step = 1; step < length; step++) {
-      const reached = path[step];
-      const to = reached * FIELDS;
-      const now = time[step];
-      if (Number.isNaN(sums[to + SHORTEST])) this.meet(to);
-      sums[from + EXCLUSIVE] += now - before;
-      if (to > from) {
-        sums[to + CALLS] += 1 - partial[step];
-        sums[to + ENTERED] = now;
-      } else {
-        const duration = now - sums[from + ENTERED];
-        if (duration < sums[from + SHORTEST]) sums[from + SHORTEST] = duration;
-        if (duration > sums[from + LONGEST]) sums[from + LONGEST] = duration;
-        if (reached < lowest) lowest = reached;
-      }
-      from = to;
-      before = now;
+    const lowest = this.addSteps(steps);
+    const last = steps.path[length - 1];
+    if (this.sums[last * FIELDS + EXCLUSIVE] === UNMET) {
+      this.sums[last * FIELDS + EXCLUSIVE] = 0;
+      this.table.path[this.rows++] = last;
     }
     return lowest;
   }
 
   /** Ends the run. The rows are valid until the next `add`. */
   take(): Statistics {
-    const { sums } = this;
-    const rows = this.table.view();
-    for (let row = 0; row < rows.length; row++) {
-      const at = rows.path[row] * FIELDS;
-      rows.exclusive[row] = sums[at + EXCLUSIVE];
-      rows.calls[row] = sums[at + CALLS];
-      rows.shortest[row] = sums[at + SHORTEST] === Infinity ? 0 : sums[at + SHORTEST];
-      rows.longest[row] = sums[at + LONGEST];
-      sums[at + SHORTEST] = Number.NaN;
+    const { sums, table } = this;
+    table.length = this.rows;
+    for (let row = 0; row < table.length; row++) {
+      const at = table.path[row] * FIELDS;
+      table.exclusive[row] = sums[at + EXCLUSIVE];
+      table.calls[row] = sums[at + CALLS];
+      table.shortest[row] = sums[at + SHORTEST] === NO_CALL ? 0 : sums[at + SHORTEST];
+      table.longest[row] = sums[at + LONGEST];
+      clear(sums, at);
     }
-    this.table.length = this.steps = this.stepPages = 0;
-    return rows;
+    this.rows = this.steps = this.stepPages = 0;
+    return table;
   }
 
-  private meet(at: number): void {
-    const row = this.table.add();
-    this.table.rows.path[row] = at / FIELDS;
-    this.sums[at + EXCLUSIVE] = this.sums[at + CALLS] = this.sums[at + LONGEST] = 0;
-    this.sums[at + SHORTEST] = Infinity;
+  /** A loop without calls runs much faster. */
+  private addSteps({ length, time, path, partial }: Steps): PathIndex {
+    const { sums } = this;
+    const met = this.table.path;
+    let lowest = path[0];
+    let left = lowest;
+    for (let step = 1; step < length; step = (step + 1) | 0) {
+      const reached = path[step];
+      const now = time[step];
+      const from = Math.imul(left, FIELDS);
+      let exclusive = sums[(from + EXCLUSIVE) | 0];
+      if (exclusive === UNMET) {
+        exclusive = 0;
+        met[this.rows++] = left;
+      }
+      sums[(from + EXCLUSIVE) | 0] = exclusive + (now - time[(step - 1) | 0]);
+      if (reached > left) {
+        const to = Math.imul(reached, FIELDS);
+        sums[(to + CALLS) | 0] += 1 - partial[step];
+        sums[(to + ENTERED) | 0] = now;
+      } else {
+        const duration = now - sums[(from + ENTERED) | 0];
+        if (duration < sums[(from + SHORTEST) | 0]) sums[from + SHORTEST] = duration;
+        if (duration > sums[(from + LONGEST) | 0]) sums[from + LONGEST] = duration;
+        if (reached < lowest) lowest = reached;
+      }
+      left = reached;
+    }
+    return lowest;
   }
 
   private grow(paths: number): void {
-    const { sums } = this;
-    this.sums = new Float64Array(paths * FIELDS).fill(Number.NaN);
+    const { sums, table } = this;
+    this.sums = new Float64Array(paths * FIELDS);
     this.sums.set(sums);
+    for (let at = sums.length; at < this.sums.length; at += FIELDS) clear(this.sums, at);
+    this.table = allocateTable(statisticsSchema, paths);
+    this.table.path.set(table.path);
   }
+}
+
+function clear(sums: Float64Array, at: number): void {
+  sums[at + EXCLUSIVE] = UNMET;
+  sums[at + CALLS] = sums[at + LONGEST] = 0;
+  sums[at + SHORTEST] = NO_CALL;
 }

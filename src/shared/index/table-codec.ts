@@ -30,15 +30,31 @@ export function widthFor(magnitudes: number): 1 | 2 | 4 {
 
 // Nothing is computed after these loops: V8 compiles them before it has seen that, and then gives up at every call.
 
+/** Four at a time, since most columns of messages are constant. */
 function isConstant(values: Int32Array, rows: number): boolean {
   const first = values[0];
-  for (let row = 1; row < rows; row++) if (values[row] !== first) return false;
+  let row = rows - 1;
+  for (; row > 3; row -= 4)
+    if ((values[row] ^ first) | (values[row - 1] ^ first) | (values[row - 2] ^ first) | (values[row - 3] ^ first))
+      return false;
+  for (; row > 0; row--) if (values[row] !== first) return false;
   return true;
+}
+
+/** Four to a word. */
+function isConstantBytes(values: Uint8Array, rows: number): boolean {
+  const words = values.byteOffset % 4 === 0 ? rows >> 2 : 0;
+  if (words > 0 && !isConstant(new Int32Array(values.buffer, values.byteOffset, words), words)) return false;
+  const isFirst = (value: number) => value === values[0];
+  return values.subarray(0, Math.min(4, rows)).every(isFirst) && values.subarray(4 * words, rows).every(isFirst);
 }
 
 function magnitudesOf(values: Int32Array, rows: number): number {
   let magnitudes = 0;
-  for (let row = 0; row < rows; row++) magnitudes |= values[row] ^ (values[row] >> 31);
+  for (let row = 0; row < rows; row++) {
+    const value = values[row];
+    magnitudes |= value ^ (value >> 31);
+  }
   return magnitudes;
 }
 
@@ -63,6 +79,7 @@ function widthOf(column: Column, rows: number): Width {
     const magnitudes = Number.isSafeInteger(column[0]) ? takeDifferences(column, rows, scratchFor(rows)) : NONE;
     return magnitudes === NONE ? DOUBLES : magnitudes === 0 ? 0 : widthFor(magnitudes);
   }
+  if (column instanceof Uint8Array && isConstantBytes(column, rows)) return 0;
   // A loop that meets two kinds of array is slower than a copy.
   const values = column instanceof Int32Array ? column : scratchFor(rows);
   if (values !== column) values.set(column.subarray(0, rows));

@@ -1,3 +1,4 @@
+import { batchCodes, batchTimes, isLeaveCode, regionOfCode } from './call-batch';
 import { CallStack } from './call-stack';
 import type { GrowingCallTree } from './call-tree';
 import { type Definitions, type LocationIndex, NONE, type RegionIndex, type Ticks } from './definitions';
@@ -94,6 +95,22 @@ export class Builder {
   leaveRegion(region: RegionIndex): void {
     if (this.stack.region === region) this.stack.pop(0);
     else this.leaveOutOfTurn(region);
+  }
+
+  /** Takes a batch's enters and leaves from `from` on. Returns the index of the next other event, and moves to its time. */
+  follow(from: number, end: number): number {
+    const { stack } = this;
+    for (let at = from; at < end; at++) {
+      if (batchCodes[at] >= 0) at = stack.followPlainCalls(at, end);
+      if (at === end) break;
+      const code = batchCodes[at];
+      stack.now = batchTimes[at];
+      if (code < 0) return at;
+      if (isLeaveCode(code)) this.leaveRegion(regionOfCode(code));
+      else this.enter(regionOfCode(code));
+    }
+    stack.now = batchTimes[end - 1];
+    return end;
   }
 
   /** Each explicit task has its own calls, which stand on those of the thread. Null switches back to the thread. */

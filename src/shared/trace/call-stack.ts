@@ -1,3 +1,4 @@
+import { batchCodes, batchTimes, isLeaveCode, leaveCode, regionOfCode } from './call-batch';
 import { type GrowingCallTree, type PathIndex, ROOT } from './call-tree';
 import { NONE, type Region, type RegionIndex, type Ticks } from './definitions';
 import { checkLimit, limits } from './limits';
@@ -8,15 +9,6 @@ import { schemas } from './tables';
 
 const SYNCHRONISES = 1;
 const RUNTIME = 2;
-// The fields of an entry of `frames`, and of `known`.
-const REGION = 0;
-const PATH = 1;
-const CALL = 2;
-const FRAME = 3;
-const TRAITS = 0;
-const CALLER = 1;
-const CALLEE = 2;
-const KNOWN = 3;
 const MAX_DEPTH = limits['nested calls'];
 
 /** The open calls of one location. It turns enters and leaves into pages of steps, and keeps the `calls` table. */
@@ -25,51 +17,96 @@ export class CallStack {
   /** Every event passes through here, and a double that is passed to a function may have to be allocated. */
   now: Ticks = -Infinity;
   depth = 0;
-  /** The innermost open region, or NONE. */
-  region: RegionIndex = NONE;
   private path: PathIndex = ROOT;
   private readonly steps = allocateSteps();
   private stepCount = 0;
-  /** By depth: the enter time, and the region, path and row in `calls`. */
+  /** By depth. */
   private readonly enterTimes = new Float64Array(MAX_DEPTH + 1);
-  private readonly frames = new Int32Array(FRAME * (MAX_DEPTH + 1));
-  /** By region: its traits, and the last path that it was called from with the path that this gave. */
-  private readonly known: Int32Array;
+  private readonly paths = new Int32Array(MAX_DEPTH + 1);
+  /** By depth: the call's `leaveCode`. It is complemented if the call has a row in `calls`, which `callRows` then gives. */
+  private readonly exits = new Int32Array(MAX_DEPTH + 1);
+  private readonly callRows = new Int32Array(MAX_DEPTH + 1);
+  /** By region. */
+  private readonly traits: Uint8Array;
+  /** Pairs by region, unless it synchronises: the last path that it was called from, and the path that this gave. */
+  private readonly lastCalls: Int32Array;
 
   constructor(
     regions: Region[],
     private readonly tree: GrowingCallTree,
     private readonly onPage: (steps: Steps) => void,
   ) {
-    this.known = new Int32Array(KNOWN * regions.length).fill(NONE);
-    regions.forEach((region, index) => {
-      this.known[KNOWN * index + TRAITS] =
-        (synchronises(region) ? SYNCHRONISES : 0) | (isRuntime(region) ? RUNTIME : 0);
-    });
-    this.frames.set([NONE, ROOT, NONE]);
+    this.traits = Uint8Array.from(
+      regions,
+      (region) => (synchronises(region) ? SYNCHRONISES : 0) | (isRuntime(region) ? RUNTIME : 0),
+    );
+    this.lastCalls = new Int32Array(2 * regions.length).fill(NONE);
+  }
+
+  /** The innermost open region, or NONE. */
+  get region(): RegionIndex {
+    const exit = this.exits[this.depth];
+    return this.depth === 0 ? NONE : regionOfCode(exit < 0 ? ~exit : exit);
   }
 
   push(region: RegionIndex, partial: number): void {
-    const { known, frames } = this;
-    const entry = KNOWN * region;
-    if (known[entry + CALLER] !== this.path) this.learnPath(region);
-    const path = known[entry + CALLEE];
+    if (this.depth === MAX_DEPTH) checkLimit('nested calls', this.depth + 1);
+    const { lastCalls, path: caller } = this;
+    const path = lastCalls[2 * region] === caller ? lastCalls[2 * region + 1] : this.tree.child(caller, region);
     const depth = ++this.depth;
     this.step(path, partial);
-    this.region = region;
     this.enterTimes[depth] = this.now;
-    frames[FRAME * depth + REGION] = region;
-    frames[FRAME * depth + PATH] = path;
-    frames[FRAME * depth + CALL] = known[entry + TRAITS] & SYNCHRONISES ? this.addCall(this.now) : NONE;
+    this.paths[depth] = path;
+    this.exits[depth] = leaveCode(region);
+    if (this.traits[region] & SYNCHRONISES) this.setCurrentCall(this.addCall(this.now));
+    else {
+      lastCalls[2 * region] = caller;
+      lastCalls[2 * region + 1] = path;
+    }
   }
 
   pop(partial: number): void {
-    const { frames } = this;
-    const frame = FRAME * --this.depth;
-    const call = frames[frame + FRAME + CALL];
+    const call = this.currentCall;
     if (call !== NONE) this.calls.rows.leave[call] = this.now;
-    this.region = frames[frame + REGION];
-    this.step(frames[frame + PATH], partial);
+    this.step(this.paths[--this.depth], partial);
+  }
+
+  /**
+   * `push` and `pop` for the events of a batch, with the state in locals. Returns the index of the first that needs
+   * more: a new caller, a row in `calls`, a new page, a leave out of turn, or an event of another kind. `now` stays.
+   */
+  followPlainCalls(from: number, length: number): number {
+    const { lastCalls, paths, exits, enterTimes } = this;
+    const { time: stepTimes, path: stepPaths } = this.steps;
+    let depth = this.depth | 0;
+    let path = this.path | 0;
+    const shift = (this.stepCount - from) | 0;
+    const end = Math.min(length, this.stepCount === 0 ? 0 : STEPS_PER_PAGE + 1 - shift) | 0;
+    let at = from | 0;
+    for (; at < end; at = (at + 1) | 0) {
+      const code = batchCodes[at];
+      if (code < 0) break;
+      const now = batchTimes[at];
+      if (isLeaveCode(code)) {
+        if (exits[depth] !== code) break;
+        depth = (depth - 1) | 0;
+        path = paths[depth];
+      } else {
+        // An enter's code is twice its region.
+        if (lastCalls[code] !== path) break;
+        path = lastCalls[code | 1];
+        depth = (depth + 1) | 0;
+        enterTimes[depth] = now;
+        paths[depth] = path;
+        exits[depth] = code | 1;
+      }
+      stepTimes[(at + shift) | 0] = now;
+      stepPaths[(at + shift) | 0] = path;
+    }
+    this.depth = depth;
+    this.path = path;
+    this.stepCount = at + shift;
+    return at;
   }
 
   /** How many calls are open inside the innermost call of `region`, or NONE if it is not open. */
@@ -94,18 +131,19 @@ export class CallStack {
 
   /** The row in `calls` of the innermost open call, or NONE if it has none. */
   get currentCall(): number {
-    return this.frames[FRAME * this.depth + CALL];
+    return this.exits[this.depth] < 0 ? this.callRows[this.depth] : NONE;
   }
 
   /** Hands over the steps so far. */
   finish(): void {
     this.steps.length = this.stepCount;
     if (this.stepCount > 1) this.onPage(this.steps);
+    this.steps.partial.fill(0, 1, this.stepCount);
     this.stepCount = 0;
   }
 
   private inRuntime(): boolean {
-    return this.depth > 0 && (this.known[KNOWN * this.region + TRAITS] & RUNTIME) !== 0;
+    return this.depth > 0 && (this.traits[this.region] & RUNTIME) !== 0;
   }
 
   private addCall(enter: Ticks): number {
@@ -122,15 +160,13 @@ export class CallStack {
     // A traced callback may have added rows since the call began, and the table must stay in order.
     const latest = this.calls.length > 0 ? this.calls.rows.enter[this.calls.length - 1] : -Infinity;
     const call = this.addCall(Math.max(this.enterTimes[this.depth], latest));
-    this.frames[FRAME * this.depth + CALL] = call;
+    this.setCurrentCall(call);
     return call;
   }
 
-  /** A deeper call always has a new caller, so this is also where depth is checked. */
-  private learnPath(region: RegionIndex): void {
-    checkLimit('nested calls', this.depth + 1);
-    this.known[KNOWN * region + CALLER] = this.path;
-    this.known[KNOWN * region + CALLEE] = this.tree.child(this.path, region);
+  private setCurrentCall(call: number): void {
+    this.exits[this.depth] = ~this.exits[this.depth];
+    this.callRows[this.depth] = call;
   }
 
   private step(path: PathIndex, partial: number): void {

@@ -5,7 +5,8 @@ export class DamagedRecord extends Error {}
 
 export const TWO_32 = 2 ** 32;
 /** A buffer must have this many bytes after the last integer in it. */
-export const SPARE_BYTES = 2;
+export const SPARE_BYTES = 4;
+export const TIMESTAMP_BYTES = 9;
 const ALL_SET = 0xff;
 const utf8 = new TextDecoder();
 
@@ -36,6 +37,28 @@ export class Cursor {
 
   /** A compressed 32-bit value. "Undefined", which is all bits set, reads as NONE. */
   c32(): number {
+    const small = this.small();
+    return small >= 0 ? small : this.any32();
+  }
+
+  /** A compressed 64-bit value, exact below 2^53. "Undefined" reads as NONE. */
+  c64(): number {
+    const small = this.small();
+    return small >= 0 ? small : this.any64();
+  }
+
+  /** Nearly every compressed integer has up to three bytes, which one read gives with its size. NONE for any other. */
+  private small(): number {
+    const { at } = this;
+    const word = this.view.getInt32(at, true);
+    const size = word & 0xff;
+    const next = (at + 1 + size) | 0;
+    if (size > 3 || next > this.end || this.littleEndian !== true) return NONE;
+    this.at = next;
+    return (word >> 8) & ((1 << (size << 3)) - 1);
+  }
+
+  private any32(): number {
     const size = this.bytes[this.at++];
     if (size === ALL_SET) return NONE;
     if (size > 4) throw new DamagedRecord();
@@ -43,8 +66,8 @@ export class Cursor {
     return value === 0xffffffff ? NONE : value;
   }
 
-  /** A compressed 64-bit value, exact below 2^53. `high` and `low` hold it exactly. "Undefined" reads as NONE. */
-  c64(): number {
+  /** `high` and `low` hold it exactly. */
+  private any64(): number {
     const size = this.bytes[this.at++];
     if (size <= 4) {
       this.high = 0;
@@ -62,18 +85,20 @@ export class Cursor {
   }
 
   s64(): number {
-    this.c64();
+    this.any64();
     return (this.high | 0) * TWO_32 + this.low;
   }
 
   /** A compressed 64-bit id, folded to a number that is equal for equal ids and is never NONE. */
   id(): number {
-    this.c64();
+    const small = this.small();
+    if (small >= 0) return small;
+    this.any64();
     return ((this.high ^ (this.high >>> 20)) & 0xfffff) * TWO_32 + this.low;
   }
 
   bigC64(): bigint {
-    this.c64();
+    this.any64();
     return (BigInt(this.high) << 32n) | BigInt(this.low);
   }
 
@@ -120,11 +145,14 @@ export class Cursor {
     return at;
   }
 
-  /** The value of up to four bytes. */
-  unsigned(at: number, size: number): number {
-    if (size < 2) return size === 0 ? 0 : this.bytes[at];
-    // One read of four bytes, shifted to drop those that belong to what follows.
-    const spare = 32 - 8 * size;
-    return (this.littleEndian ? this.view.getInt32(at, true) << spare : this.view.getInt32(at)) >>> spare;
+  private unsigned(at: number, size: number): number {
+    return unsignedAt(this.view, at, size, this.littleEndian);
   }
+}
+
+/** The value of up to four bytes. One read of four is shifted, to drop those that belong to what follows. */
+export function unsignedAt(view: DataView, at: number, size: number, littleEndian: boolean): number {
+  if (size === 0) return 0;
+  const spare = 32 - (size << 3);
+  return (littleEndian ? view.getInt32(at, true) << spare : view.getInt32(at)) >>> spare;
 }

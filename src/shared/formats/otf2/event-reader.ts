@@ -1,19 +1,17 @@
 import type { Builder } from '../../trace/builder';
+import { batchCodes } from '../../trace/call-batch';
 import { NONE, type RegionIndex } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
+import type { BatchDecoder } from './batch-decoder';
 import { CallingContexts } from './calling-contexts';
 import { AFTER_END_OF_FILE, END_OF_CHUNK, END_OF_FILE } from './chunks';
-import { type Cursor, DamagedRecord } from './cursor';
+import { type Cursor, DamagedRecord, TIMESTAMP_BYTES } from './cursor';
 import { EventId, lacksLength } from './event-ids';
-import type { LocalClock } from './local-clock';
+import { isPlausible, type LocalClock } from './local-clock';
 import { Mapping } from './local-definitions';
 import type { LocationIds } from './location-ids';
 import { recordReaders } from './record-events';
 import { readAttributes, readMetric, readParameter } from './value-events';
-
-/** No run is this long, and beyond it differences of times stop being exact. */
-const LATEST_TICK = 2 ** 51;
-const LONGEST_SHORT_RECORD = 254;
 
 const { timestamp: TIMESTAMP, enter: ENTER, leave: LEAVE } = EventId;
 
@@ -29,7 +27,7 @@ export class EventReader {
     private readonly clock: LocalClock,
     private readonly builder: Builder,
     private readonly regionOfProgram: (path: string) => RegionIndex,
-    private readonly passedOver: Uint8Array,
+    private readonly decoder: BatchDecoder,
   ) {
     this.contexts = new CallingContexts(ids, builder);
   }
@@ -38,70 +36,66 @@ export class EventReader {
   readChunk(cursor: Cursor, limit: number): boolean {
     const { bytes } = cursor;
     if (cursor.at < limit && bytes[cursor.at] > TIMESTAMP) throw new DamagedRecord();
-    for (;;) {
-      const at = this.readCommonRecords(cursor, limit);
-      if (at >= limit) return false;
+    while (cursor.at < limit) {
+      const { at } = cursor;
       const id = bytes[at];
       // Padding is all zeros, and the end mark is two bytes. Anything else is damage.
       if (id === END_OF_FILE && (at + 1 === limit || bytes[at + 1] === AFTER_END_OF_FILE)) return true;
       if (id === END_OF_CHUNK && bytes.subarray(at, Math.min(limit, at + 16)).every((byte) => byte === 0)) return false;
-      cursor.at = at;
-      if (id <= TIMESTAMP) throw new DamagedRecord();
-      cursor.at++;
-      this.readRecord(id, cursor, limit);
-      cursor.at = cursor.end;
+      if (id < TIMESTAMP) throw new DamagedRecord();
+      if (id === TIMESTAMP) this.readTimestamp(cursor, limit);
+      else this.readRecord(cursor, limit);
+      this.readBatch(cursor, limit);
     }
-  }
-
-  /** Most bytes are timestamps, enters and leaves. This reads a run of them, and returns where it ends. */
-  private readCommonRecords(cursor: Cursor, limit: number): number {
-    const { bytes, view, littleEndian } = cursor;
-    const { builder, clock, ids, passedOver } = this;
-    let { at } = cursor;
-    let events = 0;
-    while (at + 3 <= limit) {
-      const id = bytes[at];
-      if (id === TIMESTAMP) {
-        if (at + 9 > limit) break;
-        const time = littleEndian
-          ? clock.ticks(view.getUint32(at + 5, true), view.getUint32(at + 1, true))
-          : clock.ticks(view.getUint32(at + 1), view.getUint32(at + 5));
-        if (!(Math.abs(time) < LATEST_TICK)) break;
-        builder.at(time);
-        at += 9;
-        continue;
-      }
-      const size = bytes[at + 1];
-      // The second byte is a record's length, or the size of its one integer: either way, of all that follows.
-      if (at + 2 + size > limit) break;
-      if (id !== ENTER && id !== LEAVE) {
-        if (passedOver[id] === 0 || size > (lacksLength[id] ? 8 : LONGEST_SHORT_RECORD)) break;
-        at += 2 + size;
-        continue;
-      }
-      if (size > 3) break;
-      const region = ids.region(cursor.unsigned(at + 2, size));
-      if (id === ENTER) builder.enter(region);
-      else builder.leaveRegion(region);
-      events++;
-      at += 2 + size;
-    }
-    builder.events += events;
-    return at;
+    return false;
   }
 
   finish(): void {
     this.contexts.leaveTo(0);
   }
 
-  private readRecord(id: number, c: Cursor, limit: number): void {
+  private readTimestamp(c: Cursor, limit: number): void {
+    const { at } = c;
+    if (at + TIMESTAMP_BYTES > limit) throw new DamagedRecord();
+    c.at++;
+    c.end = limit;
+    c.x64();
+    const time = this.clock.ticks(c.high, c.low);
+    if (isPlausible(time)) this.builder.at(time);
+    else {
+      c.at = at;
+      throw new DamagedRecord();
+    }
+  }
+
+  private readBatch(cursor: Cursor, limit: number): void {
+    const { builder, decoder } = this;
+    decoder.now = builder.now;
+    const length = decoder.decode(cursor, limit, this.clock, this.ids.regions);
+    for (let from = 0; from < length; from++) {
+      const stop = builder.follow(from, length);
+      builder.events += stop - from;
+      if (stop === length) break;
+      from = stop;
+      cursor.at = ~batchCodes[stop];
+      this.readRecord(cursor, limit);
+    }
+    builder.at(decoder.now);
+    cursor.at = decoder.end;
+  }
+
+  private readRecord(c: Cursor, limit: number): void {
+    const id = c.bytes[c.at++];
     if (lacksLength[id]) {
       const size = c.bytes[c.at];
       c.end = c.at + 1 + (size > 8 ? 0 : size);
       if (c.end > limit || c.at === limit) throw new DamagedRecord();
     } else c.beginRecord(limit);
-    if (this.passedOver[id]) return;
+    if (this.decoder.passedOver[id] === 0) this.readFields(id, c, limit);
+    c.at = c.end;
+  }
 
+  private readFields(id: number, c: Cursor, limit: number): void {
     const { ids, builder } = this;
     const { operations } = builder;
     switch (id) {

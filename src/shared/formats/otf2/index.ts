@@ -3,6 +3,7 @@ import type { Definitions, RegionIndex } from '../../trace/definitions';
 import { baseName, type Files, type Format, textOf } from '../format';
 import { isAnchor } from './anchor';
 import { recogniseArchive } from './archive';
+import { BatchDecoder } from './batch-decoder';
 import { ChunkReader, type DefectReporter } from './chunks';
 import { passedOver } from './event-ids';
 import { EventReader } from './event-reader';
@@ -14,6 +15,7 @@ import { type Otf2Plan, prepareArchive } from './prepare';
 function readerOf(definitions: Definitions, plan: Otf2Plan, files: Files, passed: Uint8Array): LocationReader {
   const definitionChunks = new ChunkReader(files, plan.anchor.definitionChunkBytes);
   const eventChunks = new ChunkReader(files, plan.anchor.eventChunkBytes);
+  const decoder = new BatchDecoder(passed);
   const locationIds = [...plan.locations.keys()];
   const globalRegions = regionTable(definitions, plan);
   let regionsByName: Map<string, RegionIndex> | undefined;
@@ -28,7 +30,7 @@ function readerOf(definitions: Definitions, plan: Otf2Plan, files: Files, passed
     const report: DefectReporter = (kind, where) => builder.defect(kind, where);
     const local = new LocalDefinitions(definitionChunks, `${path}.def`, report);
     const ids = new LocationIds(definitions, plan, globalRegions, local, location, builder);
-    const events = new EventReader(ids, new LocalClock(local.offsets, plan.origin), builder, regionOfProgram, passed);
+    const events = new EventReader(ids, new LocalClock(local.offsets, plan.origin), builder, regionOfProgram, decoder);
     if (!eventChunks.read(`${path}.evt`, (cursor, limit) => events.readChunk(cursor, limit), report))
       report('missingFile', `${baseName(path)}.evt`);
     events.finish();

@@ -4,6 +4,11 @@ import type { ClockOffset } from './local-definitions';
 /** Adding and subtracting this rounds a double to a whole number with ties to even, as the reference library does. */
 const ROUNDER = 1.5 * 2 ** 52;
 
+/** No run is this long, and beyond it differences of times stop being exact. */
+const LATEST_TICK = 2 ** 51;
+
+export const isPlausible = (ticks: number): boolean => Math.abs(ticks) < LATEST_TICK;
+
 /** Turns a location's timestamps into ticks from the origin. They exceed 2^53, so it subtracts in integer halves. */
 export class LocalClock {
   private segment = 0;
@@ -21,9 +26,14 @@ export class LocalClock {
   }
 
   ticks(high: number, low: number): number {
-    let elapsed = this.elapsed(high, low);
-    for (; elapsed > this.length; elapsed = this.elapsed(high, low)) this.enterSegment(this.segment + 1);
-    return elapsed + this.shift + (this.slope * elapsed + ROUNDER - ROUNDER);
+    while (this.elapsed(high, low) > this.length) this.enterSegment(this.segment + 1);
+    return this.ticksInSegment(high, low);
+  }
+
+  /** Not plausible for a time beyond the stretch between two offsets in which the last `ticks` lay. */
+  ticksInSegment(high: number, low: number): number {
+    const elapsed = this.elapsed(high, low);
+    return elapsed > this.length ? LATEST_TICK : elapsed + this.shift + (this.slope * elapsed + ROUNDER - ROUNDER);
   }
 
   private elapsed(high: number, low: number): number {

@@ -43,8 +43,9 @@ export class LocalDefinitions {
     if (this.offsets.length === 1) this.offsets.pop();
   }
 
-  maps(mapping: number): boolean {
-    return this.tables[mapping] !== undefined;
+  /** Visits the ids that have an entry. Any other stands for itself. */
+  forEachMapped(mapping: number, visit: (globalId: number, localId: number) => void): void {
+    this.tables[mapping]?.forEach(visit);
   }
 
   globalId(mapping: number, id: number): number {

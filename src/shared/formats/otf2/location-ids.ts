@@ -18,8 +18,8 @@ export function regionTable(definitions: Definitions, plan: Otf2Plan): Int32Arra
 /** Turns the ids in one location's events into indexes of the trace's definitions. */
 export class LocationIds {
   private readonly rank: Rank;
-  /** By local id. Every enter and leave needs it. */
-  private readonly regions: Int32Array;
+  /** By local id, or negative if only `region` can tell. Every enter and leave needs it. */
+  readonly regions: Int32Array;
   /** The last communicator looked up, which is nearly always the next one too. */
   private lastLocalId = UNKNOWN;
   private lastCommunicator = NONE;
@@ -30,15 +30,16 @@ export class LocationIds {
   constructor(
     readonly definitions: Definitions,
     readonly plan: Otf2Plan,
-    private readonly globalRegions: Int32Array,
+    globalRegions: Int32Array,
     private readonly local: LocalDefinitions,
     location: LocationIndex,
     private readonly builder: Builder,
   ) {
     this.rank = definitions.locations[location].rank;
-    this.regions = local.maps(Mapping.region)
-      ? new Int32Array(globalRegions.length).fill(UNKNOWN)
-      : globalRegions.slice();
+    this.regions = globalRegions.slice();
+    local.forEachMapped(Mapping.region, (id, localId) => {
+      this.regions[localId] = globalRegions[id] ?? UNKNOWN;
+    });
   }
 
   /** The entry of one of the plan's maps for a local id. An id that the trace does not define is a defect. */
@@ -82,8 +83,7 @@ export class LocationIds {
   }
 
   private findRegion(localId: number): RegionIndex {
-    let region = this.globalRegions[this.globalId(Mapping.region, localId)] ?? UNKNOWN;
-    if (region === UNKNOWN) region = this.find(this.plan.regions, Mapping.region, localId) ?? this.plan.undefinedRegion;
+    const region = this.find(this.plan.regions, Mapping.region, localId) ?? this.plan.undefinedRegion;
     if (localId >>> 0 < this.regions.length) this.regions[localId] = region;
     return region;
   }
