@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { boundariesOf, iterationsLayer } from '../../src/shared/analysis/iterations/iterations-layer';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { waveQueries } from '../../src/shared/query/waves';
+import { analysisOf, simulate } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
 import { chain, halo, MS, wavesOf } from './halo';
@@ -16,6 +17,13 @@ describe('finding iterations', () => {
     expect(iterations).toMatchObject({ count: 30, ticks: 10 * MS, marker: 'MPI_Waitall' });
     const expected = Array.from({ length: 31 }, (_, index) => (10 * index + (index > 2 ? 50 : 0)) * MS);
     expect([...boundariesOf(iterations, 5)]).toEqual(expected);
+  });
+
+  test('a run that begins with the lesser of two like exchanges has no extra iteration', () => {
+    const exchange = (mpi) => mpi.sendrecv(1 - mpi.rank, 8, 1 - mpi.rank);
+    const step = (mpi) => [mpi.compute(0.004), exchange(mpi), mpi.compute(0.007), exchange(mpi), mpi.allreduce(8)];
+    const run = simulate((mpi) => mpi.iterate(() => step(mpi)), { ranks: 2, iterations: 20 });
+    expect(analysisOf(run.toTrace()).layer(iterationsLayer).count).toBe(20);
   });
 
   test('two exchanges with the same call path and partners are one iteration', () => {

@@ -66,6 +66,7 @@ export function recurringIterations(
     let callsInLast = 0;
     let callsSinceStart = 0;
     let end = 0;
+    const earlySites: number[][] = [];
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
       if (siteOfCall[call] === NONE) continue;
       // A trace without MPI_Init has no call before its first computation.
@@ -81,13 +82,18 @@ export function recurringIterations(
         start - starts[starts.length - 1] < LEAST_ITERATION.time * groups.median[group] &&
         callsSinceStart < LEAST_ITERATION.calls * callsInLast;
       if (start !== null && !isTooShort) {
-        starts.push(start);
+        if (starts.push(start) <= 2) earlySites.push([]);
         callsInLast = callsSinceStart;
         callsSinceStart = 0;
       }
       if (callsSinceStart++ < callsInLast && callIntervals.siteRecurs[siteOfCall[call]]) end = calls.leave[call];
+      earlySites[starts.length - 1]?.push(siteOfCall[call]);
       previous = call;
     }
+    // A loop may pass its main site twice. If the run begins at the other pass, it begins with the tail of an iteration.
+    const [first, second = []] = earlySites;
+    const isTail = first?.length < second.length && first.join() === second.slice(-first.length).join();
+    if (isTail) starts.shift();
     starts.push(Math.max(end, starts[starts.length - 1]));
     return starts;
   };
