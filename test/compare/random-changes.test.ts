@@ -9,8 +9,8 @@ const compare = (a, b) => runTask(compareRuns, [traceOf(a), traceOf(b)]);
 const subsetsOf = (items) =>
   Array.from({ length: 2 ** items.length }, (_, bits) => items.filter((_, at) => bits & (1 << at)));
 
-// With seed 52, B's iterations are found as thirds of A's.
-test.each([...new Set([...seeds, 52])])(
+// With seed 52, B's iterations are found as thirds of A's. With 57, the delay strikes a function that got quicker.
+test.each([...new Set([...seeds, 52, 57])])(
   'the causes of random changes add up, and name each with its share (seed %i)',
   (seed) => {
     const program = randomProgram(seed);

@@ -93,11 +93,13 @@ export class Account {
   /** Moves the change of some of the largest entries into a new account. Their usual length stays here. */
   take(entries: Entry[]): Account {
     const other = new Account(this.names);
+    for (const entry of entries) this.count(entry, -1);
+    const pace = this.paceOfB();
     for (const entry of entries) {
-      const usual = Math.min(...entry.seconds);
-      this.count(entry, -1);
-      this.count({ ...entry, seconds: [usual, usual] }, 1);
-      other.add({ ...entry, seconds: both((side) => entry.seconds[side] - usual) });
+      const [a, b] = entry.seconds;
+      const usual: Both<number> = a < b ? [a, Math.min(b, a * pace)] : [Math.min(a, b / pace), b];
+      this.count({ ...entry, seconds: usual }, 1);
+      other.add({ ...entry, seconds: both((side) => entry.seconds[side] - usual[side]) });
     }
     this.taken.push(...entries);
     this.largest = this.largest.filter((entry) => !entries.includes(entry));
@@ -124,6 +126,13 @@ export class Account {
 
     const allEntries = totals ? (totals[0] + totals[1]) / (means[0] + means[1]) : 0;
     return totals !== null && exceeds(totals[1] - totals[0], (allEntries * varianceOfChanges) / this.entries);
+  }
+
+  /** How many times as long its calls take in B, along both paths. A few calls cannot tell. */
+  private paceOfB(): number {
+    const { pathSeconds, twinChange } = this;
+    const [inA, inB] = [sumOf(pathSeconds) - twinChange[1], sumOf(pathSeconds) + twinChange[0]];
+    return this.entries > MOST_ONE_OFFS && inA > 0 && inB > 0 ? inB / inA : 1;
   }
 
   private pairAt(at: number): Float64Array {
