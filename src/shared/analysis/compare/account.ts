@@ -87,17 +87,18 @@ export class Account {
     while (count > 0 && sizes[count - 1] <= ONE_OFF_FACTOR * (sizes[count] ?? 0)) count--;
     // Calls that one run makes here may be made elsewhere in the other.
     if (this.largest.slice(0, count).some(({ hasExtraCalls }) => hasExtraCalls)) return [];
-    return this.largest.slice(0, count).map((entry) => this.take([entry]));
+    const oneOffs = this.largest.slice(0, count);
+    const pace = this.paceOfB(oneOffs);
+    return oneOffs.map((entry) => this.take([entry], pace));
   }
 
-  /** Moves the change of some of the largest entries into a new account. Their usual length stays here. */
-  take(entries: Entry[]): Account {
+  /** Moves the change of some of the largest entries into a new account. Their usual length stays here, which in B is `pace` times that in A. */
+  take(entries: Entry[], pace = 1): Account {
     const other = new Account(this.names);
-    for (const entry of entries) this.count(entry, -1);
-    const pace = this.paceOfB();
     for (const entry of entries) {
       const [a, b] = entry.seconds;
       const usual: Both<number> = a < b ? [a, Math.min(b, a * pace)] : [Math.min(a, b / pace), b];
+      this.count(entry, -1);
       this.count({ ...entry, seconds: usual }, 1);
       other.add({ ...entry, seconds: both((side) => entry.seconds[side] - usual[side]) });
     }
@@ -128,11 +129,14 @@ export class Account {
     return totals !== null && exceeds(totals[1] - totals[0], (allEntries * varianceOfChanges) / this.entries);
   }
 
-  /** How many times as long its calls take in B, along both paths. A few calls cannot tell. */
-  private paceOfB(): number {
+  /** How many times as long its other calls take in B, along both paths. A few calls cannot tell. */
+  private paceOfB(without: Entry[]): number {
     const { pathSeconds, twinChange } = this;
-    const [inA, inB] = [sumOf(pathSeconds) - twinChange[1], sumOf(pathSeconds) + twinChange[0]];
-    return this.entries > MOST_ONE_OFFS && inA > 0 && inB > 0 ? inB / inA : 1;
+    const all = [sumOf(pathSeconds) - twinChange[1], sumOf(pathSeconds) + twinChange[0]];
+    const [inA, inB] = both(
+      (side) => all[side] - sumOf(without, ({ seconds, onPath }) => seconds[side] * sumOf(onPath)),
+    );
+    return this.entries - without.length > MOST_ONE_OFFS && inA > 0 && inB > 0 ? inB / inA : 1;
   }
 
   private pairAt(at: number): Float64Array {
