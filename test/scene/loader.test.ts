@@ -58,10 +58,10 @@ test('stored tiles come before the engine, unless they are many and the engine i
   }
 });
 
-test('of a view that the user has left, a few tiles are stored but not many, and never its arrows', async () => {
+test('of a view that the user has left, a few tiles are stored but not many, and never what a click asked', async () => {
   for (const count of [timing.fewRecordCount, timing.fewRecordCount + 1]) {
     const { loader, stored, answerAll } = setUp();
-    loader.want([...tiles(0, count), answer('arrowsIn', 1)]);
+    loader.want([...tiles(0, count), answer('callAt', 1)]);
     await answerAll();
     loader.leaveView();
     await loader.storeView();

@@ -5,7 +5,9 @@ import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { summaryTileWidth } from '../../src/shared/index/summaries';
 import { timelineQueries } from '../../src/shared/query/timeline';
 import { timeAxis } from '../../src/shared/scene/axis';
+import { bucketsAround, sortOut } from '../../src/shared/scene/buckets';
 import { makeTrace } from '../support/made-trace';
+import { seededRandom } from '../support/random';
 import { randomProgram } from '../support/random-program';
 
 function asker(trace) {
@@ -14,33 +16,56 @@ function asker(trace) {
 }
 
 const seeds = [1, 2, 3, 4, 5];
-const middleOf = ({ from, to }) => ({ from: from + (to - from) * 0.3, to: from + (to - from) * 0.6 });
 
-test.each(seeds)('every message in a window is drawn or counted (seed %i)', (seed) => {
-  const { trace } = randomProgram(seed, { ranks: 6, steps: 300 });
-  const { ask } = asker(trace);
-  const range = middleOf(trace.extent.whole);
-  const expected = [];
-  for (let location = 0; location < 6; location++) {
-    for (let send = 0; send < trace.read('sends', location).length; send++) {
-      const { from, to, sent, received } = ask('messageDetails', { location, send });
-      if (received >= range.from && sent <= range.to && (from < 2 || to < 2))
-        expected.push([from, to, sent, received, send]);
+test.each(seeds)(
+  'every message in a view is drawn or counted, from the answer for a wider window (seed %i)',
+  (seed) => {
+    const { trace } = randomProgram(seed, { ranks: 6, steps: 300 });
+    const { ask } = asker(trace);
+    const random = seededRandom(seed);
+    const messages = [0, 1, 2, 3, 4, 5].flatMap((location) =>
+      Array.from({ length: trace.read('sends', location).length }, (_, send) => ({
+        ...ask('messageDetails', { location, send }),
+        send,
+      })),
+    );
+    let [drawnInAll, bundledInAll] = [0, 0];
+    for (let round = 0; round < 40; round++) {
+      // With a tick or less in a pixel, the counts are exact.
+      const start = random.below(trace.extent.whole.to);
+      const view = { from: start, to: start + 10 + random.below(990) };
+      const expected = messages
+        .filter(({ from, to, sent, received }) => received >= view.from && sent <= view.to && (from < 2 || to < 2))
+        .map(({ from, to, sent, received, send }) => String([from, to, sent, received, send]));
+      for (const limit of [1000, 4, 1]) {
+        const window = { ...bucketsAround(view, 1000), visible: [0, 1], ranks: null, filter: {}, limit };
+        const { arrows, unlisted } = ask('arrowsIn', window);
+        const spans = Array.from(arrows.start, (from, at) => ({ from, to: arrows.end[at] }));
+        const { drawn, bundles } = sortOut(spans, unlisted, view, limit);
+        const bundled = bundles.reduce((sum, { count }) => sum + count, 0);
+        const texts = drawn.map((at) => String(['from', 'to', 'start', 'end', 'send'].map((name) => arrows[name][at])));
+        if (limit === 1000) expect(texts.sort()).toEqual(expected.sort());
+        else expect(expected).toEqual(expect.arrayContaining(texts));
+        expect(drawn.length + bundled).toBe(expected.length);
+        [drawnInAll, bundledInAll] = [drawnInAll + drawn.length, bundledInAll + bundled];
+      }
     }
+    expect(Math.min(drawnInAll, bundledInAll)).toBeGreaterThan(50);
+  },
+);
+
+test('a pan across a whole view asks for at most three windows, and each covers its views', () => {
+  const random = seededRandom(1);
+  for (let round = 0; round < 200; round++) {
+    const [start, span, width] = [random() * 1e12, 2 ** (30 * random()), 100 + random.below(3000)];
+    const windows = new Set();
+    for (let from = start; from < start + span; from += span / 50) {
+      const { range, buckets } = bucketsAround({ from, to: from + span }, width);
+      expect(range.from <= from && range.to >= from + span && Number.isInteger(buckets)).toBe(true);
+      windows.add(String([range.from, range.to, buckets]));
+    }
+    expect(windows.size).toBeLessThanOrEqual(3);
   }
-  const window = { range, bucketRange: range, buckets: 5, visible: [0, 1], ranks: null, filter: {} };
-  const { arrows } = ask('arrowsIn', { ...window, limit: 1000 });
-  const drawn = [...arrows.from].map((from, at) => [
-    from,
-    arrows.to[at],
-    arrows.start[at],
-    arrows.end[at],
-    arrows.send[at],
-  ]);
-  expect(expected.length).toBeGreaterThan(5);
-  expect(drawn.sort()).toEqual(expected.sort());
-  const dense = ask('arrowsIn', { ...window, limit: 4 });
-  expect(dense.bundled.reduce((a, b) => a + b) + dense.arrows.length).toBe(expected.length);
 });
 
 test.each(seeds)('wait shares equal a count tick by tick (seed %i)', (seed) => {
@@ -75,17 +100,19 @@ test.each(seeds)('the critical path keeps its time on each location, as hops or 
     (location, at) => location !== path.location[at],
   ).length;
   const grain = (range.to - range.from) / 3;
-  const [exact, shares] = [hops, hops - 1].map((mostHops) => ask('criticalPathIn', { range, grain, mostHops }));
-  expect([exact.isExact, exact.stretches.length, timesOf(exact.stretches)]).toEqual([true, hops + 1, timesOf(path)]);
-  expect([shares.isExact, shares.stretches.length <= 4 * 6]).toEqual([false, true]);
-  for (const [at, ticks] of timesOf(shares.stretches).entries())
+  const [calm, busy] = [hops, hops - 1].map((mostHops) =>
+    ask('criticalPathIn', { range, buckets: 1, grain, mostHops }),
+  );
+  expect([[...calm.hops], calm.stays.length, timesOf(calm.stays)]).toEqual([[hops], hops + 1, timesOf(path)]);
+  expect([busy.stays.length, busy.shares.length <= 4 * 6]).toEqual([0, true]);
+  for (const [at, ticks] of timesOf(busy.shares).entries())
     expect(Math.abs(ticks - timesOf(path)[at])).toBeLessThan(0.006 * grain);
 });
 
 test('a collective is marked where its last member arrives', () => {
   const { ask } = asker(makeTrace([10, 70, 40].map((from) => (r) => r.collective('barrier', from, 80))));
   const range = { from: 50, to: 100 };
-  const { marks } = ask('collectivesIn', { range, bucketRange: range, buckets: 1, visible: [2, 0], limit: 8 });
+  const { marks } = ask('collectivesIn', { range, buckets: 1, visible: [2, 0], limit: 8 });
   expect(marks).toEqual([{ time: 70, members: [2, 0] }]);
 });
 

@@ -180,7 +180,7 @@ class OpenSession implements Session {
     try {
       await Promise.all([
         this.query('correctedExtent', {}).then(adopt),
-        this.query('criticalPathIn', { range: defaultView.range, grain: 1, mostHops: 0 }),
+        this.query('criticalPathIn', { range: defaultView.range, buckets: 1, grain: 1, mostHops: 0 }),
         this.query('waveMarks', {}),
       ]);
     } catch (error) {

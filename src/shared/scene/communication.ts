@@ -1,31 +1,20 @@
 import { clamp } from '../base/numbers';
+import { arrowSchema } from '../query/timeline/arrows';
 import type { Window } from '../query/timeline/window';
 import { formatCount } from '../text/format';
-import { NONE, type Rank, type TimeRange } from '../trace/definitions';
+import { NONE, type Rank } from '../trace/definitions';
+import { reorderedTable } from '../trace/table';
 import { inkOfArrows, roomOfArrows } from './arrow-room';
+import { type Bundle, bucketsAround, sortOut } from './buckets';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
-const NARROWEST_BUCKET = 130;
 /** Fainter arrows lie so close that they would take the clicks from the calls under them. */
 const FAINTEST_TARGET = 0.7;
 const REACH_OF_ARROW = 2;
 const ROOM_OF_FIRM_ARROW = 110;
 /** The share of the picture that arrows may blacken. */
 const MOST_INK = 0.04;
-
-/** The view, widened to whole buckets which stay put while it pans. */
-export function bucketsOf(stage: Stage): { range: TimeRange; buckets: number; bucketPixels: number } {
-  const { from, to } = stage.request.view.range;
-  const ticksPerPixel = (to - from) / stage.screen.width;
-  const ticks = 2 ** Math.ceil(Math.log2(NARROWEST_BUCKET * ticksPerPixel));
-  const [first, end] = [Math.floor(from / ticks), Math.ceil(to / ticks)];
-  return {
-    range: { from: first * ticks, to: end * ticks },
-    buckets: end - first,
-    bucketPixels: ticks / ticksPerPixel,
-  };
-}
 
 function visibleRanks({ visibleRows, layout, definitions }: Stage): Rank[] | null {
   // A rank's rows follow each other.
@@ -38,20 +27,17 @@ function visibleRanks({ visibleRows, layout, definitions }: Stage): Rank[] | nul
 }
 
 function windowOf(stage: Stage, perPixel: number): Window {
-  const { range, buckets, bucketPixels } = bucketsOf(stage);
+  const { bucketPixels, ...buckets } = bucketsAround(stage.request.view.range, stage.screen.width);
   return {
-    range: stage.request.view.range,
-    bucketRange: range,
-    buckets,
+    ...buckets,
     visible: visibleRanks(stage),
     limit: 2 ** Math.round(Math.log2(bucketPixels * perPixel)),
   };
 }
 
-/** What is too dense to draw: how many there are in each bucket, and what they are called. */
+/** What is too dense to draw, and what it is called. */
 interface Bundles {
-  bucketRange: TimeRange;
-  bundled: Int32Array;
+  bundles: Bundle[];
   nouns: [singular: string, plural?: string];
 }
 
@@ -60,10 +46,9 @@ type Overlay = (stage: Stage) => (() => Bundles) | undefined;
 
 /** A bracket with the counts, for each run of buckets in which something is not drawn. */
 function noteBundles(stage: Stage, kinds: Bundles[]): void {
-  const spans = kinds.flatMap(({ bucketRange: { from, to }, bundled }, kind) => {
-    const edge = (bucket: number) => stage.x(from + ((to - from) * bucket) / bundled.length);
-    return [...bundled].flatMap((count, at) => (count > 0 ? { left: edge(at), right: edge(at + 1), count, kind } : []));
-  });
+  const spans = kinds.flatMap(({ bundles }, kind) =>
+    bundles.map(({ from, to, count }) => ({ left: stage.x(from), right: stage.x(to), count, kind })),
+  );
   const runs: { left: number; right: number; counts: number[] }[] = [];
   for (const { left, right, count, kind } of spans.sort((a, b) => a.left - b.left)) {
     if (left > (runs.at(-1)?.right ?? -Infinity) + 1) runs.push({ left, right, counts: kinds.map(() => 0) });
@@ -90,10 +75,17 @@ const messages: Overlay = (stage) => {
   const answer = stage.lookup.latestAnswer('arrowsIn', { ...window, ranks, filter: view.messageFilter });
   if (!answer) return;
   return () => {
-    const { length, from, to, start, end, send, inferred } = answer.arrows;
-    const roomOf = roomOfArrows(stage, answer.arrows, Math.max(4, rowsThatTell));
+    const { start: starts, end: ends } = answer.arrows;
+    const spans = Array.from(starts, (start, at) => ({
+      from: Math.min(start, ends[at]),
+      to: Math.max(start, ends[at]),
+    }));
+    const { drawn: chosen, bundles } = sortOut(spans, answer.unlisted, view.range, window.limit);
+    const arrows = reorderedTable(arrowSchema, answer.arrows, chosen);
+    const { length, from, to, start, end, send, inferred } = arrows;
+    const roomOf = roomOfArrows(stage, arrows, Math.max(4, rowsThatTell));
     // They step back behind a trail, and where long ones would cover much of the picture.
-    const firmest = clamp(MOST_INK / inkOfArrows(stage, answer.arrows), 0.1, stage.request.trail ? 0.3 : 0.8);
+    const firmest = clamp(MOST_INK / inkOfArrows(stage, arrows), 0.1, stage.request.trail ? 0.3 : 0.8);
     const hasStreams = stage.definitions.locations.some(({ kind }) => kind === 'stream');
     const nouns: [string, string?] = hasStreams ? ['message or launch', 'messages and launches'] : ['message'];
     const seen = { plain: false, backwards: false, inferred: false };
@@ -129,21 +121,24 @@ const messages: Overlay = (stage) => {
       legend.push({ label: hasStreams ? 'Message or launch' : 'Message', colour: palette.message, symbol: 'line' });
     if (seen.inferred) legend.push({ label: `Inferred ${nouns[0]}`, colour: palette.message, symbol: 'dashed' });
     if (seen.backwards) legend.push({ label: 'Received before sent', colour: palette.backwards, symbol: 'line' });
-    return { ...answer, nouns };
+    return { bundles, nouns };
   };
 };
 
 const collectives: Overlay = (stage) => {
   if (!stage.request.view.overlays.collectives) return;
-  const answer = stage.lookup.latestAnswer('collectivesIn', windowOf(stage, 1 / 24));
+  const window = windowOf(stage, 1 / 24);
+  const answer = stage.lookup.latestAnswer('collectivesIn', window);
   if (!answer) return;
   const { layout, palette, shapes } = stage;
   return () => {
     let isAnyDrawn = false;
-    for (const { time, members } of answer.marks) {
+    const spans = answer.marks.map(({ time }) => ({ from: time, to: time }));
+    const { drawn, bundles } = sortOut(spans, answer.unlisted, stage.request.view.range, window.limit);
+    for (const { time, members } of drawn.map((at) => answer.marks[at])) {
       const x = stage.x(time);
       const heights = members.map((location) => layout.yOf(location)).filter(Number.isFinite);
-      if (x < 0 || x > stage.request.width || heights.length === 0) continue;
+      if (heights.length === 0) continue;
       isAnyDrawn = true;
       shapes.line([x, Math.min(...heights), x, Math.max(...heights)], {
         colour: palette.collective,
@@ -154,7 +149,7 @@ const collectives: Overlay = (stage) => {
       if (layout.rowHeight >= 14) for (const y of heights) shapes.dot(x, y, { colour: palette.collective, width: 4 });
     }
     if (isAnyDrawn) stage.legend.push({ label: 'Collective', colour: palette.collective, symbol: 'dashed' });
-    return { ...answer, nouns: ['collective'] };
+    return { bundles, nouns: ['collective'] };
   };
 };
 

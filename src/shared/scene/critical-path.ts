@@ -1,8 +1,10 @@
 import { sumOf } from '../base/lists';
-import type { PathMarks } from '../query/timeline/path-marks';
+import { type Stretches, stretchSchema } from '../query/timeline/path-marks';
+import { bucketsIn } from '../query/timeline/window';
 import type { LocationIndex } from '../trace/definitions';
+import { reorderedTable } from '../trace/table';
 import { footOf } from './bands';
-import { bucketsOf } from './communication';
+import { bucketsAround, NARROWEST_BUCKET } from './buckets';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
@@ -23,7 +25,7 @@ function trackOf({ layout }: Stage, location: LocationIndex, isExact: boolean) {
   return { y: Math.round(layout.yOf(location, 1)) - gap - lift - width / 2, width, isThin: false };
 }
 
-function listShares(stage: Stage, { length, location, start, end, share }: PathMarks['stretches']): void {
+function listShares(stage: Stage, { length, location, start, end, share }: Stretches): void {
   const { from, to } = stage.request.view.range;
   const ticks = new Map<LocationIndex, number>();
   for (let at = 0; at < length; at++) {
@@ -35,15 +37,31 @@ function listShares(stage: Stage, { length, location, start, end, share }: PathM
   stage.pathShares.push(...largest.map(([location, own]) => ({ location, share: own / total })));
 }
 
-export function pathMarksOf(stage: Stage): PathMarks | undefined {
+/** The stays of the path in view if it `isExact`, or else its shares. */
+export function pathMarksOf(stage: Stage): { stretches: Stretches; isExact: boolean } | undefined {
   const { view } = stage.request;
+  const { width } = stage.screen;
   if (!view.overlays.criticalPath) return undefined;
-  const { range, buckets, bucketPixels } = bucketsOf(stage);
-  return stage.lookup.latestAnswer('criticalPathIn', {
-    range,
-    grain: 2 ** Math.ceil(Math.log2((NARROWEST_GRAIN * (view.range.to - view.range.from)) / stage.screen.width)),
-    mostHops: buckets * Math.round(bucketPixels / PIXELS_PER_HOP),
+  const { bucketPixels, ...window } = bucketsAround(view.range, width);
+  const mostHops = 2 ** Math.ceil(Math.log2((width + 4 * NARROWEST_BUCKET) / PIXELS_PER_HOP));
+  const answer = stage.lookup.latestAnswer('criticalPathIn', {
+    ...window,
+    grain: 2 ** Math.ceil(Math.log2((NARROWEST_GRAIN * (view.range.to - view.range.from)) / width)),
+    mostHops,
   });
+  if (!answer) return undefined;
+  const [first, last] = bucketsIn(answer, view.range);
+  const hops = answer.hops.subarray(first, last + 1);
+  const isExact = sumOf(hops) <= Math.min(mostHops, hops.length * Math.round(bucketPixels / PIXELS_PER_HOP));
+  const all = isExact ? answer.stays : answer.shares;
+  // A stay beyond each edge too, so that the hops to them are drawn.
+  const reach = Number(isExact);
+  const inView = Array.from({ length: all.length }, (_, at) => at).filter(
+    (at) =>
+      all.end[Math.min(all.length - 1, at + reach)] >= view.range.from &&
+      all.start[Math.max(0, at - reach)] <= view.range.to,
+  );
+  return { stretches: reorderedTable(stretchSchema, all, inView), isExact };
 }
 
 export const criticalPath: Part = (stage) => {

@@ -25,8 +25,6 @@ interface Lane {
 /** These change with every move or click, and would only fill the store. */
 const fleeting = new Set<DrawingWork>([
   'twinShares',
-  'arrowsIn',
-  'collectivesIn',
   'functionMixes',
   'callAt',
   'messageDetails',

@@ -1,17 +1,15 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { firstAtLeast } from '../../base/sorted';
-import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { locationsIn } from '../../trace/scope';
-import { bucketOf, limitAmong, type Window } from './window';
+import { Tally, type Unlisted } from './tally';
+import type { Window } from './window';
 
 export interface CollectiveMarks {
   /** Each is at the time when its last member arrived. Of many visible members only the first and last are listed. */
   marks: { time: Ticks; members: LocationIndex[] }[];
-  /** That of the window. */
-  bucketRange: TimeRange;
-  /** By bucket: how many operations are left out because they are too dense. */
-  bundled: Int32Array;
+  unlisted: Unlisted;
 }
 
 const MOST_MEMBERS = 128;
@@ -24,15 +22,14 @@ export const collectivesIn = defineQuery({
     const [UNSEEN, LEFT_OUT] = [0, -1];
     /** By instance: one more than its place in `marks`. */
     const places = new Int32Array(instances.length);
-    const counts = new Int32Array(window.buckets);
+    const tally = new Tally(window);
     const marks: CollectiveMarks['marks'] = [];
     const place = (instance: number) => {
       let time = -Infinity;
       for (let at = instances.first[instance]; at < instances.first[instance + 1]; at++) {
         time = Math.max(time, posted[instances.members[at]]);
       }
-      if (time < window.range.from || time > window.range.to) return LEFT_OUT;
-      return ++counts[bucketOf(window, time)] > window.limit ? LEFT_OUT : marks.push({ time, members: [] });
+      return tally.add(marks.length, time, time) ? marks.push({ time, members: [] }) : LEFT_OUT;
     };
 
     for (const location of locationsIn(trace.definitions, { ranks: window.visible })) {
@@ -48,16 +45,15 @@ export const collectivesIn = defineQuery({
         members[Math.min(members.length, MOST_MEMBERS)] = location;
       }
     }
-    const most = limitAmong(counts, window);
+    const { listed, unlisted } = tally.finish();
     return {
-      marks: marks
-        .filter(({ time }) => counts[bucketOf(window, time)] <= most)
+      marks: listed
+        .map((place) => marks[place])
         .map(({ time, members }) => ({
           time,
           members: members.length > MOST_MEMBERS ? [members[0], members[MOST_MEMBERS]] : members,
         })),
-      bucketRange: window.bucketRange,
-      bundled: counts.map((count) => (count > most ? count : 0)),
+      unlisted,
     };
   },
 });

@@ -1,47 +1,63 @@
 import { criticalPathLayer } from '../../analysis/critical-path/critical-path-layer';
 import { defineQuery } from '../../analysis/layer';
 import { firstAbove, firstAtLeast } from '../../base/sorted';
-import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
+import { type Buckets, bucketOf } from './window';
 
-const stretchSchema = { location: 'i32', start: 'time', end: 'time', share: 'f64' } as const;
+/** `share` is how much of the stretch the path spends on its location. */
+export const stretchSchema = { location: 'i32', start: 'time', end: 'time', share: 'f64' } as const;
 
-export interface PathMarks {
-  /** `share` is how much of the stretch the path spends on its location. */
-  stretches: Table<typeof stretchSchema>;
-  /** Each stretch is one stay of the path, and they follow each other. */
-  isExact: boolean;
+export type Stretches = Table<typeof stretchSchema>;
+
+export interface PathMarks extends Buckets {
+  /** By bucket: how often the path changes locations. */
+  hops: Int32Array;
+  /** In order: each stay in a bucket with no more than `mostHops`, and those before and after them. */
+  stays: Stretches;
+  /** Everywhere: the stays, of which those shorter than a `grain` of time are summed for each grain and location. */
+  shares: Stretches;
 }
 
 /** Less could not be seen, and leaving it out bounds the answer however many ranks there are. */
 const LEAST_SHARE = 0.002;
 
-/**
- * The critical path across a range. If it changes locations more than `mostHops` times, stays that are shorter than a
- * `grain` of time are summed for each grain and location.
- */
+function addTo(
+  table: GrowingTable<typeof stretchSchema>,
+  location: LocationIndex,
+  start: Ticks,
+  end: Ticks,
+  share = 1,
+) {
+  const row = table.add();
+  const { rows } = table;
+  [rows.location[row], rows.start[row], rows.end[row], rows.share[row]] = [location, start, end, share];
+}
+
+/** The critical path across some buckets, in both of the forms that a view of them may show. */
 export const criticalPathIn = defineQuery({
   needs: { path: criticalPathLayer },
-  run({ path }, { range, grain, mostHops }: { range: TimeRange; grain: number; mostHops: number }): PathMarks {
+  run({ path }, { grain, mostHops, ...window }: Buckets & { grain: number; mostHops: number }): PathMarks {
+    const { range } = window;
     // One piece beyond each edge, so that the hops to them are drawn.
     const first = Math.max(0, firstAtLeast(path.end, range.from, 0, path.length) - 1);
     const end = Math.min(path.length, firstAbove(path.start, range.to, first, path.length) + 1);
-    let hops = 0;
-    for (let piece = first + 1; piece < end && hops <= mostHops; piece++)
-      if (path.location[piece] !== path.location[piece - 1]) hops++;
-    const isExact = hops <= mostHops;
-
-    const stretches = new GrowingTable(stretchSchema);
-    const add = (location: LocationIndex, start: Ticks, stop: Ticks, share: number) => {
-      const row = stretches.add();
-      const { rows } = stretches;
-      [rows.location[row], rows.start[row], rows.end[row], rows.share[row]] = [location, start, stop, share];
+    const hops = new Int32Array(window.buckets);
+    for (let piece = first + 1; piece < end; piece++)
+      if (path.location[piece] !== path.location[piece - 1]) hops[bucketOf(window, path.start[piece])]++;
+    const touchesCalm = (from: Ticks, to: Ticks) => {
+      for (let bucket = bucketOf(window, from); bucket <= bucketOf(window, to); bucket++)
+        if (hops[bucket] <= mostHops) return true;
+      return false;
     };
+
+    const [stays, shares] = [new GrowingTable(stretchSchema), new GrowingTable(stretchSchema)];
     const sums = new Map<LocationIndex, Ticks>();
     let [sumsFrom, sumsTo] = [0, 0];
     const addSums = () => {
       for (const [location, ticks] of sums)
-        if (ticks > LEAST_SHARE * (sumsTo - sumsFrom)) add(location, sumsFrom, sumsTo, ticks / (sumsTo - sumsFrom));
+        if (ticks > LEAST_SHARE * (sumsTo - sumsFrom))
+          addTo(shares, location, sumsFrom, sumsTo, ticks / (sumsTo - sumsFrom));
       sums.clear();
     };
     const sum = (location: LocationIndex, start: Ticks, stop: Ticks) => {
@@ -54,12 +70,14 @@ export const criticalPathIn = defineQuery({
       const location = path.location[piece];
       while (last + 1 < end && path.location[last + 1] === location) last++;
       const [start, stop] = [path.start[piece], path.end[last]];
-      if (isExact || stop - start >= grain) {
+      const before = piece > first ? path.end[piece - 1] : start;
+      if (touchesCalm(before, last + 1 < end ? path.start[last + 1] : stop)) addTo(stays, location, start, stop);
+      if (stop - start >= grain) {
         addSums();
-        add(location, start, stop, 1);
+        addTo(shares, location, start, stop);
       } else sum(location, start, stop);
     }
     addSums();
-    return { stretches: stretches.finish(), isExact };
+    return { ...window, hops, stays: stays.finish(), shares: shares.finish() };
   },
 });
