@@ -192,3 +192,18 @@ describe.skipIf(sharedIsMissing)('256 ranks', () => {
     }
   });
 });
+
+test('a second run can be coloured against the first, with or without it', () => {
+  const [a, b] = [100, 400].map((length) => makeTrace([(r) => r.call('solve', 0, length)]));
+  const runs = [{}, { difference: { names: [] } }].map((run) => ({
+    ...run,
+    view: { ...defaultView, range: b.extent.whole },
+  }));
+  for (const omitsFirst of [false, true]) {
+    const elements = elementsOf(draw([a, b], { runs, omitsFirst }));
+    const count = (colour) => elements.filter(({ fill }) => fill === colour).length;
+    // Each is once in the legend, and once more where a row has it.
+    expect([palette.longer, palette.neutral, palette.shorter].map(count)).toEqual([2, 1, 1]);
+    expect(count(palette.group('Computation'))).toBe(omitsFirst ? 0 : 2);
+  }
+});

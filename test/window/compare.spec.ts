@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { paletteOf } from '../../src/shared/view/palette';
 import { recorded, sharedIsMissing } from '../support/shared-files';
 import { expect, test, waitForMark } from './fixtures';
 import { settled } from './timeline-tools';
@@ -82,6 +83,17 @@ test('a cause leads to its place, and the colouring and the alignment outlive a 
   await page.reload();
   await expect(page.getByLabel('Shift B by')).toHaveValue('1 ms');
   await expect(page.getByRole('region', { name: 'Run B' })).toContainText('Half to twice as long as in A');
+
+  await page.getByRole('region', { name: 'Run B' }).getByRole('application').click();
+  await page.keyboard.press('ControlOrMeta+e');
+  const figure = panel(page, 'Figure');
+  for (const bothRuns of [true, false]) {
+    await figure.getByLabel('Both runs').setChecked(bothRuns);
+    const svg = await downloaded(page, () => figure.getByRole('button', { name: 'Save SVG' }).click());
+    expect(svg).toContain('Half to twice as long as in A');
+    // Only run A has the colours of its functions.
+    expect(svg.includes(paletteOf('light').group('Computation'))).toBe(bothRuns);
+  }
 });
 
 function writeRun(folder, name, length, file = `${name}.json`) {

@@ -1,4 +1,5 @@
 import type { Needs, Query } from '../analysis/layer';
+import { twinShares } from '../query/compare/twin-shares';
 import { searchQueries } from '../query/search';
 import { defineTask } from '../query/task';
 import { timelineQueries } from '../query/timeline';
@@ -18,11 +19,15 @@ const figure = defineTask({
     const runs = inputs.map((input, at) => ({
       ...parameters.runs[at],
       trace: input.trace,
-      source: new LocalSource(input.trace, (query, asked) => sceneQueries[query].run(input, asked)),
+      source: new LocalSource(input.trace, (query, asked) =>
+        query === 'twinShares'
+          ? twinShares.run(inputs, asked as Parameters<typeof twinShares.run>[1])
+          : sceneQueries[query].run(input, asked),
+      ),
       depths: timelineQueries.callDepths.run(input, { locations: parameters.runs[at].view.unfolded }),
       hints: at === 0 ? hints[0] : colouredLike(hints[0], hints[at]),
     }));
-    return drawFigure(parameters, runs);
+    return drawFigure(parameters, runs.slice(parameters.omitsFirst ? 1 : 0));
   },
 });
 

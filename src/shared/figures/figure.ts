@@ -1,3 +1,4 @@
+import type { NameRule } from '../analysis/compare/names';
 import type { Theme } from '../view/palette';
 import type { Selection, Size, Trail, View } from '../view/view';
 
@@ -10,6 +11,8 @@ export interface FigureRun {
   screen?: Size;
   selection?: Selection | null;
   trail?: Trail | null;
+  /** Colours the second run's calls against their twins in the first, with these rules for pairing names. */
+  difference?: { names: NameRule[] };
 }
 
 /** Sizes are pixels, and cover the whole figure. */
@@ -19,6 +22,8 @@ export interface Figure {
   /** Null suits it to the rows. */
   height: number | null;
   theme: Theme;
+  /** The first run is not drawn, and only serves the second's `difference`. */
+  omitsFirst?: boolean;
   /** For a figure inside a report that has the trace's warnings already. */
   omitsWarnings?: boolean;
 }

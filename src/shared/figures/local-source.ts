@@ -1,10 +1,9 @@
 import { CellWriter } from '../index/cells';
 import { type ChunkRun, readChunks, runsOf } from '../index/read-chunk';
 import type { Trace } from '../index/trace';
-import type { QueryName } from '../query/registry/queries';
 import { answerToDraw } from '../query/timeline/question';
 import { Composer, type PicturePlan } from '../scene/composer';
-import { keyOfNeed, SceneSource } from '../scene/source';
+import { type DrawingWork, keyOfNeed, SceneSource } from '../scene/source';
 
 /** Draws a trace that is on this thread, with the code that the window feeds from afar. */
 export class LocalSource {
@@ -14,7 +13,7 @@ export class LocalSource {
 
   constructor(
     private readonly trace: Trace,
-    private readonly answer: (query: QueryName, parameters: unknown) => unknown,
+    private readonly answer: (query: DrawingWork, parameters: unknown) => unknown,
   ) {
     const source = new SceneSource(trace.manifest, (need) => this.loaded.get(keyOfNeed(need)));
     source.addBlocks(trace.manifest.blocks);
@@ -35,7 +34,7 @@ export class LocalSource {
         const value =
           need.kind === 'chunk'
             ? cut.next().value
-            : answerToDraw(this.trace.manifest, need, this.answer(need.query as QueryName, need.parameters));
+            : answerToDraw(this.trace.manifest, need, this.answer(need.query, need.parameters));
         this.loaded.set(keyOfNeed(need), value);
       }
     }

@@ -54,7 +54,7 @@ export function paintRun(
   run: DrawableRun,
   look: Pick<SceneRequest, 'width' | 'height' | 'pixelRatio' | 'theme'>,
 ): { layout: RowLayout; scene: Scene } {
-  const { source, depths, hints, screen, selection = null, trail = null } = run;
+  const { source, depths, hints, screen, selection = null, trail = null, difference } = run;
   const view = viewFor(run, look.height);
   const request = {
     ...look,
@@ -64,6 +64,8 @@ export function paintRun(
     screen,
     selection,
     trail,
+    // A local source knows the other run without a handle.
+    reference: difference && { ...difference, handle: '', options: view.analysis },
     search: evened(view.search) && view.search,
   };
   return { layout: layoutOf(run, view, look.height), scene: source.paint(() => source.composer.scene(request)) };

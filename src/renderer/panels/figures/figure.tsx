@@ -49,32 +49,39 @@ const kept = keptState<Settings>('figure.settings', settingsSchema, {
 /** A title is about one trace. */
 const heading = keptState('figure.heading', z.object({ title: z.string() }), { title: '' });
 
-function figureOf(sessions: Session[], { width, height, theme, allRows, withSelection }: Settings): Figure {
-  const { title } = heading.get(sessions[0]);
+/** Run B takes its colours from run A, so a figure of B alone is asked of both. */
+interface Runs {
+  sessions: Session[];
+  drawn: Session[];
+}
+
+function figureOf({ sessions, drawn }: Runs, { width, height, theme, allRows, withSelection }: Settings): Figure {
+  const { title } = heading.get(drawn[0]);
   const runs = sessions.map((session, side): FigureRun => {
-    const { view, search, selection, trail } = session.store.getState();
+    const { view, search, selection, trail, reference } = session.store.getState();
     return {
       view: { ...view, search, ...(allRows && { rowHeight: null, topRow: 0 }) },
       screen: screenOf(session),
-      title: sessions.length > 1 ? titleOfRun(side, nameOf(session), title) : title,
+      title: drawn.length > 1 ? titleOfRun(side, nameOf(session), title) : title,
       ...(withSelection && { selection, trail }),
+      ...(reference && { difference: { names: reference.names } }),
     };
   });
-  return { runs, width, height, theme };
+  return { runs, width, height, theme, omitsFirst: drawn.length < sessions.length };
 }
 
 /** The figure, once the view has stopped moving. */
-function useSettledFigure(sessions: Session[], settings: Settings, title: string): Figure {
-  const [figure, setFigure] = useState(() => figureOf(sessions, settings));
+function useSettledFigure(runs: Runs, settings: Settings, title: string): Figure {
+  const [figure, setFigure] = useState(() => figureOf(runs, settings));
   useEffect(() => {
-    const settle = () => setFigure(figureOf(sessions, settings));
+    const settle = () => setFigure(figureOf(runs, settings));
     return onSettled(
-      sessions,
-      ({ view, plot, search, selection, trail }) => [view, plot, search, selection, trail],
+      runs.sessions,
+      ({ view, plot, search, selection, trail, reference }) => [view, plot, search, selection, trail, reference],
       SETTLE_MILLISECONDS,
       settle,
     );
-  }, [sessions, settings, title]);
+  }, [runs, settings, title]);
   return figure;
 }
 
@@ -85,30 +92,34 @@ function parseSize(text: string): number {
   throw new Error(`Give a whole number of pixels from ${least} to ${most}.`);
 }
 
-async function save(sessions: Session[], format: 'svg' | 'png'): Promise<void> {
+async function save(runs: Runs, format: 'svg' | 'png'): Promise<void> {
   const settings = kept.get(null);
   const { width, height, scale } = settings;
   if (format === 'png' && Math.max(width, height ?? 0) * scale > LARGEST_PNG)
     throw new Error(`A side of a PNG has at most ${LARGEST_PNG} pixels; choose a lower resolution.`);
-  const svg = await runTask(sessions, 'figure', figureOf(sessions, settings));
+  const svg = await runTask(runs.sessions, 'figure', figureOf(runs, settings));
   const file = format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : await pngOf(svg, scale);
-  await host.saveFile(`${sessions.map(nameOf).join(' and ')}.${format}`, file);
+  await host.saveFile(`${runs.drawn.map(nameOf).join(' and ')}.${format}`, file);
 }
 
 /** In a comparison it shows both runs, unless the user wants the focused one alone. */
 export default function FigurePanel({ session }: PanelProps) {
   const all = useApp((state) => activeTab(state)?.sessions);
   const { bothRuns } = kept.useValue(null);
-  const sessions = useMemo(() => (bothRuns && all) || [session], [bothRuns, all, session]);
-  return <FigureOf key={sessions.length} sessions={sessions} isComparison={all?.length === 2} />;
+  const runs = useMemo(() => {
+    const drawn = (bothRuns && all) || [session];
+    return { drawn, sessions: all?.[1] === session ? all : drawn };
+  }, [bothRuns, all, session]);
+  return <FigureOf key={`${runs.sessions.length} ${runs.drawn.length}`} runs={runs} isComparison={all?.length === 2} />;
 }
 
-function FigureOf({ sessions, isComparison }: { sessions: Session[]; isComparison: boolean }) {
+function FigureOf({ runs, isComparison }: { runs: Runs; isComparison: boolean }) {
+  const { sessions, drawn } = runs;
   const settings = kept.useValue(null);
-  const { title } = heading.useValue(sessions[0]);
-  const figure = useSettledFigure(sessions, settings, title);
+  const { title } = heading.useValue(drawn[0]);
+  const figure = useSettledFigure(runs, settings, title);
   const { data: svg, loading, error } = useTask(sessions, 'figure', figure);
-  const saveView = () => saveViewFile(sessions[0], figureOf(sessions, settings).runs[0].view);
+  const saveView = () => saveViewFile(sessions[0], figureOf(runs, settings).runs[0].view);
   const source = useMemo(() => svg && `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
   const change = (changed: Partial<Settings>) => kept.change(null, changed);
   const themes: [Theme, string][] = [
@@ -122,10 +133,10 @@ function FigureOf({ sessions, isComparison }: { sessions: Session[]; isCompariso
           {error !== null ? <Failure>{error}</Failure> : source ? <img src={source} alt="The figure" /> : <Loading />}
         </div>
         <div className="row">
-          <Button primary onClick={() => attempt(() => save(sessions, 'svg'))}>
+          <Button primary onClick={() => attempt(() => save(runs, 'svg'))}>
             Save SVG
           </Button>
-          <Button onClick={() => attempt(() => save(sessions, 'png'))}>Save PNG</Button>
+          <Button onClick={() => attempt(() => save(runs, 'png'))}>Save PNG</Button>
           {svg && <span className="muted">{formatBytes(svg.length)} as SVG</span>}
         </div>
       </Section>
