@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { MOST_EVENTS_REPLAYED } from '../../src/shared/simulation/replay/layers';
+import { simulate } from '../support/command';
 import { writeDamagedExample } from '../support/damaged-example';
 import { writeOtf2 } from '../support/open-trace';
 import { sharedIsMissing } from '../support/shared-files';
@@ -43,4 +45,17 @@ test('a comparison and a series warn of a damaged run', async ({ openInBrowser, 
   await series.getByRole('button', { name: 'Served runs…' }).click();
   await series.getByRole('button', { name: 'Add 2 runs' }).click();
   await expect(await openPanel(page, 'POP table')).toContainText('damaged: Missing files');
+});
+
+test('gains that rest on a sample are replaced by those of the whole run', async ({ openInBrowser, folder }) => {
+  // An iteration has 192 events.
+  const iterations = Math.ceil(MOST_EVENTS_REPLAYED / 180);
+  const large = await simulate(folder, 'large', `halo --ranks 8 --iterations ${iterations} --allreduce 1 --noise 40%`);
+  const findings = panel(await openInBrowser(large), 'Findings');
+  await expect(findings).toContainText('from a sample of');
+  const replay = findings.getByRole('button', { name: 'Replay the whole run' });
+  await replay.click();
+  await expect(replay).toBeHidden();
+  await expect(findings).toContainText(/the run would be .* shorter/);
+  await expect(findings).not.toContainText('sample');
 });
