@@ -17,6 +17,7 @@ export const devicesArea: Area = {
       title: 'Bandwidth',
       ...common,
       group: 'Communication',
+      needs: 'bandwidths',
       component: lazy(() => import('./bandwidth')),
     },
   ],

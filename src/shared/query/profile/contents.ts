@@ -2,7 +2,7 @@ import { defineQuery } from '../../analysis/layer';
 import { calledRegions } from '../../analysis/matching/call-roles';
 import type { PageKind } from '../../index/directory';
 import type { Trace } from '../../index/trace';
-import type { Definitions } from '../../trace/definitions';
+import type { Definitions, LocationIndex } from '../../trace/definitions';
 
 export const hasDevices = ({ locations }: Definitions) => locations.some(({ kind }) => kind === 'stream');
 
@@ -14,6 +14,16 @@ function contentsOf(trace: Trace) {
       const { first, end } = trace.pagesOf(location, kind);
       return first < end;
     });
+  /** A profiler records the sizes of all calls or of none, so a row's first page tells. */
+  const hasSizes = (location: LocationIndex) => {
+    const firstPage = <Name extends 'collectives' | 'sends'>(name: Name) => {
+      const { first, end } = trace.pagesOf(location, name);
+      const until = first < end ? trace.blockOf(location).pages.end[first] : -Infinity;
+      return trace.withClock(null).read(name, location, -Infinity, until);
+    };
+    const { sent, received } = firstPage('collectives');
+    return [sent, received, firstPage('sends').bytes].some((sizes) => sizes.some((bytes) => bytes > 0));
+  };
   return {
     events: !definitions.isProfile,
     messages: hasRows('sends') || hasRows('receives'),
@@ -24,13 +34,15 @@ function contentsOf(trace: Trace) {
     markers: definitions.markers.length > 0,
     tasks: called.some(({ role }) => role === 'task' || role === 'taskCreate'),
     devices: hasDevices(definitions),
+    bandwidths:
+      called.some(({ paradigm }) => paradigm === 'ccl') && definitions.locations.some((_, at) => hasSizes(at)),
   };
 }
 
 /** The kinds of data that only some traces hold. A profile has no `events`. */
 export type TraceContent = keyof ReturnType<typeof contentsOf>;
 
-/** Reads no event, and so needs no analysis. */
+/** Reads hardly any events, and needs no analysis. */
 export const contents = defineQuery({
   needs: {},
   run: ({ trace }, _: Record<string, never>) => contentsOf(trace),
