@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { addPathTotals, emptyTotals, sumByRegion } from '../../src/shared/index/path-totals';
 import { drawingHints } from '../../src/shared/query/timeline/drawing-hints';
+import { isStep } from '../../src/shared/trace/devices';
 import { classifyRegion } from '../../src/shared/trace/regions';
 import { locationsIn } from '../../src/shared/trace/scope';
 import { colouredLike } from '../../src/shared/view/hints';
@@ -52,7 +53,10 @@ describe.skipIf(sharedIsMissing)('on real traces', () => {
     expect(functions).toHaveLength(8);
     for (const theme of themes) {
       const palette = paletteOf(theme, {}, drawingHints.run({ trace }, {}).costliest);
-      expect(clashes(functions.map(palette.region), overlaysOf(palette))).toEqual([]);
+      expect(clashes(functions.map(palette.region), overlaysOf(palette))).toEqual(
+        // The profiler's step alone is meant to fade into the background.
+        functions.filter(isStep).map((step) => [palette.region(step), palette.background]),
+      );
       expect(functions.filter((region) => region.paradigm === 'mpi' && !isRed(palette.region(region)))).toEqual([]);
     }
   });
@@ -85,6 +89,24 @@ test.each(themes)('kinds of calls differ also without a colour of their own, in 
   const onDevice = named([kinds[8], kinds[9], { paradigm: 'gpu', role: 'transfer' }]);
   expect(clashes(onDevice.map(region))).toEqual([]);
   expect(clashes(onDevice.map(paletteOf(theme, {}, onDevice).region))).toEqual([]);
+});
+
+test.each(themes)('a costly call and a lesser one of its kind do not look alike, in the %s theme', (theme) => {
+  const mpi = (names) => names.split(' ').map((name) => classifyRegion(`MPI_${name}`));
+  const costliest = mpi('Send Wait Allreduce Comm_dup Recv Bcast Waitall Reduce');
+  const { region } = paletteOf(theme, {}, costliest);
+  for (const lesser of mpi('Isend Waitany Barrier Comm_rank').map(region))
+    for (const costly of costliest.map(region)) expect(difference(lesser, costly)).toBeGreaterThan(12);
+});
+
+test.each(themes)('sleeping threads and profiler steps look almost empty, in the %s theme', (theme) => {
+  const inactive = [classifyRegion('ProfilerStep'), classifyRegion('Idle', { paradigm: 'user', role: 'idle' })];
+  const work = classifyRegion('work');
+  for (const costliest of [undefined, [], [...inactive, work]]) {
+    const { region, track } = paletteOf(theme, {}, costliest);
+    for (const each of inactive) expect(difference(region(each), track)).toBeLessThan(8);
+  }
+  expect(paletteOf(theme, {}, [...inactive, work]).region(work)).toBe(paletteOf(theme, {}, [work]).region(work));
 });
 
 test("a second run takes the first run's colours, and the user's own come before both", () => {

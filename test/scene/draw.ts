@@ -38,7 +38,8 @@ export function drawer(trace, answers = {}, options = {}) {
     };
     return { scene, layout, click };
   };
-  return { plan, draw, show, ask, hints, palette: paletteOf('light', {}, hints.costliest) };
+  const overview = () => source.paint(() => source.composer.overview(requestOf()));
+  return { plan, draw, show, overview, ask, hints, palette: paletteOf('light', {}, hints.costliest) };
 }
 
 /** The mean colour of a column of pixels between two heights. */

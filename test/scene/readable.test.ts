@@ -47,6 +47,55 @@ test('waiting that no runtime call covers is drawn over the work, in high and lo
     expect(hexAt(draw({ rowHeight, overlays: { ...noOverlays, waits: true } }), 250, 1)).toBe(palette.wait);
 });
 
+test('a row that is busy for a hundredth of the time shows a line of its colour', () => {
+  const trace = makeTrace([repeat(2000, 100, (r, at) => r.call('kernel', at, at + 1))]);
+  const { draw, palette } = drawer(trace);
+  const scene = draw({ rowHeight: 30 });
+  const own = palette.region(trace.definitions.regions[0]);
+  expect([25, 26, 27].map((y) => hexAt(scene, 250, y + 0.5))).toEqual([palette.track, own, own]);
+});
+
+test('the legend shows the colour of waiting for the calls that are mostly drawn in it', () => {
+  const { draw, palette } = drawer(
+    makeTrace([
+      (r) => {
+        r.call('work', 0, 90);
+        r.send(90, 100, 1);
+      },
+      (r) => r.receive(0, 100, 0),
+    ]),
+  );
+  const waiting = (waits) => draw({ overlays: { ...noOverlays, waits } }).legend.filter(({ waitColour }) => waitColour);
+  expect([waiting(true), waiting(false)]).toMatchObject([[{ label: 'MPI_Recv', waitColour: palette.wait }], []]);
+});
+
+test('the overview counts no idle thread, and has the colour of the runtime that takes most time', () => {
+  const { overview, palette } = drawer(
+    makeTrace([
+      (r) => r.call('work', 0, 1024),
+      (r) => {
+        r.call('OpenMP idle', 0, 768);
+        r.call('OpenMP barrier', 768, 1024);
+      },
+    ]),
+  );
+  const ends = overview().series.map(({ colour, shares }) => [colour, shares[0], shares.at(-1)]);
+  expect(ends).toEqual([
+    [palette.group('OpenMP'), 0, 0.5],
+    [palette.group('Computation'), 0.5, 1],
+  ]);
+});
+
+test.each([0.3, 1, 2, 4, 8])('the critical path leaves a row of %d pixels in sight', (rowHeight) => {
+  const trace = makeTrace(Array.from({ length: 20 }, (_, rank) => (r) => r.call('work', 0, rank === 10 ? 900 : 100)));
+  const { scene, layout } = drawer(trace).show({ rowHeight, overlays: { ...noOverlays, criticalPath: true } });
+  const { length, y0, width } = scene.shapes;
+  const covers = (y) => Array.from({ length }).some((_, at) => Math.abs(y0[at] - y) < width[at] / 2);
+  const middle = Math.floor(layout.yOf(10, 0.49)) + 0.5;
+  const below = [1, 2, 3, 4].map((step) => middle + step).filter((y) => y < layout.bottom(10) + 1.5);
+  expect([covers(middle), below.some(covers)]).toEqual([false, true]);
+});
+
 describe('spare height', () => {
   const nested = (r) =>
     r.call('main', 0, 1000, () =>
@@ -114,6 +163,12 @@ describe.skipIf(sharedIsMissing)('eight GPUs', async () => {
   });
 
   test('name their busy lanes in a low window, and count them in a lower one', () => {
+    expect(labelled(340).texts('lane').slice(0, 4)).toEqual([
+      'thread 59811',
+      'thread 59976',
+      'GPU 0, stream 7 +2 more',
+      'GPU 0, stream 84',
+    ]);
     expect(labelled(340).texts('lane')).toContain('GPU 7, stream 84');
     expect(labelled(260).texts('lane').slice(0, 2)).toEqual(['2 threads', '4 streams']);
   });

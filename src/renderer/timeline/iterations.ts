@@ -1,5 +1,5 @@
 import type { IterationChoice, IterationSpan } from '../../shared/query/timeline/iteration-spans';
-import { formatSeconds } from '../../shared/text/format';
+import { formatCount, formatSeconds } from '../../shared/text/format';
 import { notify } from '../store/app-store';
 import { showRange } from '../store/navigation';
 import type { Session } from '../store/session';
@@ -18,7 +18,7 @@ async function goTo(session: Session, choice: IterationChoice): Promise<Iteratio
   const { seconds, rankNumber } = traceFacts(session);
   const length = formatSeconds(seconds(range.to - range.from));
   const remark = {
-    typical: `, which is typical of the ${count} iterations`,
+    typical: `, which is typical of the ${formatCount(count, 'iteration')}`,
     slowest: `, the longest of ${count} iterations`,
     beside: '',
   };

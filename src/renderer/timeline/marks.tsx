@@ -1,6 +1,5 @@
 import { useStore } from 'zustand';
 import { clamp } from '../../shared/base/numbers';
-import { cutInMiddle, type LegendEntry } from '../../shared/scene/scene';
 import { formatSeconds } from '../../shared/text/format';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { scrollBy, shownExtent, showRange } from '../store/navigation';
@@ -98,33 +97,5 @@ export function PathHeading({ session }: { session: Session }) {
     <span className="timeline-path-heading" title="How much of the critical path in view lies on each row">
       {hasShares && 'On critical path'}
     </span>
-  );
-}
-
-const LONGEST_LEGEND_LABEL = 34;
-
-export function Legend({ session }: { session: Session }) {
-  // As text, so that a new picture with the same legend renders nothing.
-  const entries = useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? []));
-  return (
-    <ul className="timeline-legend" aria-label="Legend">
-      {(JSON.parse(entries) as LegendEntry[]).map(
-        ({ label, title = label, colour, toColour = colour, viaColour, symbol }) => (
-          <li key={label + colour} title={title}>
-            <i
-              className={symbol}
-              style={{
-                color: colour,
-                background:
-                  symbol === 'ramp'
-                    ? `linear-gradient(90deg, ${[colour, viaColour ?? [], toColour].flat()})`
-                    : undefined,
-              }}
-            />
-            <span className="name">{symbol === 'area' ? cutInMiddle(label, LONGEST_LEGEND_LABEL) : label}</span>
-          </li>
-        ),
-      )}
-    </ul>
   );
 }

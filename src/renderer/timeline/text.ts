@@ -13,6 +13,17 @@ export const FONT = fontOf(LABEL_FONT_SIZE);
 export const AXIS_HEIGHT = 21;
 export const OVERVIEW_HEIGHT = 26;
 
+const ruler = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+const widths = new Map<string, number>();
+
+/** In the font of the labels, rounded up. It causes no layout. */
+export function widthOfText(text: string): number {
+  const key = `${document.fonts.status} ${text}`;
+  const width = widths.get(key) ?? Math.ceil(Object.assign(ruler, { font: FONT }).measureText(text).width);
+  widths.set(key, width);
+  return width;
+}
+
 /** What each canvas was last set up for. Setting a size, a style or a font costs more than most drawing. */
 const setUps = new WeakMap<HTMLCanvasElement, { key: string; context: CanvasRenderingContext2D }>();
 

@@ -13,7 +13,8 @@ import { traceFacts } from '../ui/use-trace';
 import { fitSelection, select } from './actions';
 import { drag, measuring, onWheel, panning, pointIn, zooming } from './gestures';
 import { listenToKeys } from './keys';
-import { Cursor, Legend, OverviewWindow, PathHeading, Scrollbar, Span } from './marks';
+import { Legend } from './legend';
+import { Cursor, OverviewWindow, PathHeading, Scrollbar, Span } from './marks';
 import { type Point, pointedAt, timeAt } from './pointing';
 import { Surface } from './surface';
 import { AXIS_HEIGHT, OVERVIEW_HEIGHT } from './text';
@@ -192,7 +193,7 @@ function TraceTimeline({ session, theme, leastGutter = 0, children }: TimelinePr
       </div>
       <Span session={session} preview={preview} />
       <Scrollbar session={session} />
-      <Legend session={session} />
+      <Legend session={session} width={gutter + size.width} />
       {hover && <Tooltip session={session} theme={theme} {...hover} />}
     </section>
   );

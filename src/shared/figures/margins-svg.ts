@@ -1,7 +1,7 @@
 import type { Axis } from '../scene/axis';
 import { channelsOf, hexOf } from '../scene/colours';
 import type { RowLabel } from '../scene/row-labels';
-import { cutInMiddle, LABEL_FONT_SIZE, type LegendEntry } from '../scene/scene';
+import { cutInMiddle, LABEL_FONT_SIZE, type LegendEntry, WAITING_PART } from '../scene/scene';
 import { DASHES } from '../scene/shape-paths';
 import type { Palette } from '../view/palette';
 import { fitted, short, tag, text, textWidth } from './markup';
@@ -12,7 +12,7 @@ export const AXIS_HEIGHT = 42;
 export const LEGEND_LINE = 16;
 const [SHORTEST_LEGEND_LABEL, LONGEST_LEGEND_LABEL] = [40, 260];
 const [SYMBOL_WIDTH, SYMBOL_GAP, ENTRY_GAP] = [16, 5, 14];
-const RAMP_STEPS = 8;
+const RAMP_STEPS = 9;
 
 /** Below the plot's left end. Labels may reach `overhang` beyond its right end. */
 export function axisSvg(
@@ -88,8 +88,13 @@ export function legendLines(
   return canCut ? legendLines(entries, width, mostLines, Math.floor(longest * 0.8)) : lines;
 }
 
-function symbolSvg({ symbol, colour, toColour = colour }: LegendEntry, x: number, y: number): string {
-  if (symbol === 'area') return tag('rect', { x, y: y - 5, width: SYMBOL_WIDTH, height: 10, rx: 2, fill: colour });
+function symbolSvg(
+  { symbol, colour, waitColour, viaColour, toColour = colour }: LegendEntry,
+  x: number,
+  y: number,
+): string {
+  const box = (fill: string, height = 10) => tag('rect', { x, y: y - 5, width: SYMBOL_WIDTH, height, rx: 2, fill });
+  if (symbol === 'area') return box(colour) + (waitColour ? box(waitColour, 10 * WAITING_PART) : '');
   if (symbol !== 'ramp') {
     const style = {
       'stroke-width': symbol === 'bold' ? 3 : 1.5,
@@ -98,12 +103,11 @@ function symbolSvg({ symbol, colour, toColour = colour }: LegendEntry, x: number
     return tag('path', { d: `M${short(x)} ${y}h${SYMBOL_WIDTH}`, stroke: colour, ...style });
   }
   // Steps, since a gradient needs an id, and those clash where a page holds several figures.
-  const [low, high, width] = [channelsOf(colour), channelsOf(toColour), SYMBOL_WIDTH / RAMP_STEPS];
+  const [stops, width] = [[colour, viaColour ?? [], toColour].flat().map(channelsOf), SYMBOL_WIDTH / RAMP_STEPS];
   const steps = Array.from({ length: RAMP_STEPS }, (_, step) => {
-    const rgb = low.reduce(
-      (sum, from, at) => sum * 256 + Math.round(from + ((high[at] - from) * step) / (RAMP_STEPS - 1)),
-      0,
-    );
+    const along = (step / (RAMP_STEPS - 1)) * (stops.length - 1);
+    const [low, high] = [stops[Math.floor(along)], stops[Math.ceil(along)]];
+    const rgb = low.reduce((sum, from, at) => sum * 256 + Math.round(from + (high[at] - from) * (along % 1)), 0);
     return tag('rect', {
       x: x + step * width,
       y: y - 5,

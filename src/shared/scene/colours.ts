@@ -2,7 +2,7 @@ import { RUNTIME, WORK } from '../index/cells';
 import { shortNames } from '../text/short-names';
 import type { Region, RegionIndex } from '../trace/definitions';
 import { isRuntime } from '../trace/regions';
-import { families, familyOf } from '../view/families';
+import { families, familyOf, isInactive } from '../view/families';
 import { groupOf, type Palette, paletteOf, type Theme } from '../view/palette';
 import type { View } from '../view/view';
 
@@ -69,7 +69,8 @@ export class Colouring {
     this.channels = new Float32Array(regions.length * 6);
     for (const [swatch, { colour, label, regions: members }] of this.swatches.entries()) {
       const own = channelsOf(colour);
-      const group = label === null ? own : channelsOf(this.palette.group(groupOf(regions[members[0]])));
+      const keepsOwn = label === null || isInactive(regions[members[0]]);
+      const group = keepsOwn ? own : channelsOf(this.palette.group(groupOf(regions[members[0]])));
       const mixed = own.map((channel, at) => channel * OWN_IN_MIXTURE + group[at] * (1 - OWN_IN_MIXTURE));
       for (const region of members) {
         this.swatchOf[region] = swatch;

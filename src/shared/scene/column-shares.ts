@@ -14,11 +14,22 @@ function sumAt(planes: Float32Array[], column: number): number {
   return sum;
 }
 
-/** Takes up to so much of a column from some planes, from each by its share, and returns how much that was. */
-function take(planes: Float32Array[], column: number, wanted: number): number {
-  const held = sumAt(planes, column);
-  if (held > 0) for (const plane of planes) plane[column] *= Math.max(0, 1 - wanted / held);
-  return Math.min(held, wanted);
+/** The planes of some colours, and the area that a tint has taken from each. */
+interface Source {
+  planes: Float32Array[];
+  taken: Float64Array;
+}
+
+/** Takes up to so much of the `held` share of a column, from each plane by its share, and returns how much that was. */
+function take({ planes, taken }: Source, column: number, held: number, wanted: number): number {
+  if (!(held > 0)) return 0;
+  const part = Math.min(1, wanted / held);
+  for (let at = 0; at < planes.length; at++) {
+    const share = planes[at][column];
+    taken[at] += share * part;
+    planes[at][column] = share * (1 - part);
+  }
+  return held * part;
 }
 
 /** The share of each colour in each column of one row. Colours are the swatches, and after them those of waiting. */
@@ -27,6 +38,8 @@ export class ColumnShares implements RowPaper {
   readonly planes: Float32Array[] = [];
   /** The colours of this row. */
   readonly used: number[] = [];
+  /** By tint and swatch: how much of its area in all rows was recoloured. */
+  readonly covered: Float64Array[];
   private readonly isUsed: Uint8Array;
   private readonly tinted: Float32Array;
   private readonly sole: Int32Array;
@@ -39,6 +52,7 @@ export class ColumnShares implements RowPaper {
     /** By region: how much was painted with it. */
     readonly areas: Float64Array,
   ) {
+    this.covered = Array.from({ length: tints }, () => new Float64Array(colouring.swatches.length));
     this.isUsed = new Uint8Array(colouring.swatches.length + tints);
     this.tinted = new Float32Array(columns);
     this.sole = new Int32Array(columns);
@@ -88,20 +102,22 @@ export class ColumnShares implements RowPaper {
   /** Recolours a share of each column as waiting. What earlier tints took counts towards that share. */
   tint(shares: Float32Array, tint: number): void {
     const { columns, tinted, colouring } = this;
-    const [work, runtime] = [false, true].map((isRuntime) =>
-      this.used
-        .filter((colour) => colouring.swatches[colour]?.isRuntime === isRuntime)
-        .map((colour) => this.planes[colour]),
-    );
+    const [work, runtime] = [false, true].map((isRuntime) => {
+      const colours = this.used.filter((colour) => colouring.swatches[colour]?.isRuntime === isRuntime);
+      return { colours, planes: colours.map((colour) => this.planes[colour]), taken: new Float64Array(colours.length) };
+    });
     const own = this.planeOf(colouring.swatches.length + tint);
     for (let column = 0; column < columns; column++) {
       const wanted = shares[column] - tinted[column];
       if (!(wanted > 0)) continue;
-      const inRuntime = sumAt(runtime, column);
+      const inRuntime = sumAt(runtime.planes, column);
       const ofWork = waitingInWork(wanted, inRuntime, 1);
-      own[column] = take(runtime, column, wanted) + (ofWork > 0 ? take(work, column, ofWork) : 0);
+      own[column] = take(runtime, column, inRuntime, wanted);
+      if (ofWork > 0) own[column] += take(work, column, sumAt(work.planes, column), ofWork);
       tinted[column] += own[column];
     }
+    for (const { colours, taken } of [work, runtime])
+      for (const [at, colour] of colours.entries()) this.covered[tint][colour] += taken[at];
   }
 
   /** By column: the colour that fills it, or EMPTY, or MIXED. */

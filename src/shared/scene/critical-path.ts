@@ -11,18 +11,29 @@ import type { Part, Stage } from './stage';
 /** With fewer pixels for each change of row, the hops would be a scribble. */
 const PIXELS_PER_HOP = 24;
 const NARROWEST_GRAIN = 6;
+const REACH_OF_LINE = 2;
 const SHADES = 8;
 const WIDTH_OVER_CALLS = 2;
+/** A wider line would be all that one sees of a straggler. */
+const WIDTH_UNDER_THIN_ROW = 1;
 const MOST_SHARES = 128;
 
-/** As a line, it runs low in a row, clear of the names. As shares, it has a track under the calls if there is room. */
+/** From this height on, a row can spare some of it for a line with a pale edge. */
+const LOWEST_CROSSED_ROW = 16;
+
+/** As a line, it runs low in a row, clear of the names. As shares, or in a low row, it runs under the calls. */
 function trackOf({ layout }: Stage, location: LocationIndex, isExact: boolean) {
   const height = layout.heightOf(layout.rows.rowOf[location]);
   const { path, gap } = footOf(height, !isExact);
+  const bottom = Math.round(layout.yOf(location, 1));
+  if (gap === 0) {
+    const top = height < 1 ? Math.floor(layout.yOf(location)) + 1 : bottom - (height >= 3 ? 1 : 0);
+    return { y: top + WIDTH_UNDER_THIN_ROW / 2, width: WIDTH_UNDER_THIN_ROW, isThin: true, crosses: false };
+  }
   const width = path || (height >= 40 ? 3 : WIDTH_OVER_CALLS);
-  if (gap === 0) return { y: layout.yOf(location), width, isThin: true };
-  const lift = path ? 0 : height >= 16 ? 2 : -gap;
-  return { y: Math.round(layout.yOf(location, 1)) - gap - lift - width / 2, width, isThin: false };
+  const crosses = !path && height >= LOWEST_CROSSED_ROW;
+  const lift = path ? 0 : crosses ? 2 : -gap;
+  return { y: bottom - gap - lift - width / 2, width, isThin: false, crosses };
 }
 
 function listShares(stage: Stage, { length, location, start, end, share }: Stretches): void {
@@ -79,13 +90,20 @@ export const criticalPath: Part = (stage) => {
     }
     // Sorted by shade, so that a figure needs few paths.
     for (const at of [...tracks.keys()].sort((a, b) => share[a] - share[b])) {
-      const { y, width: weight, isThin } = tracks[at];
+      const { y, width: weight, isThin, crosses } = tracks[at];
       const [x0, x1, opacity] = [stage.x(start[at]), stage.x(end[at]), Math.round(share[at] * SHADES) / SHADES];
       if (opacity === 0 || x1 < 0 || x0 > width) continue;
-      if (answer.isExact) shapes.bar([x0, y, x1, y], { colour: palette.background, width: weight + 2, opacity: 0.55 });
+      if (crosses) shapes.bar([x0, y, x1, y], { colour: palette.background, width: weight + 2, opacity: 0.55 });
       shapes.bar([x0, y, x1, y], { colour, width: weight, opacity });
       if (isThin && opacity === 1)
-        stage.targets.push({ x0, y0: y, x1, y1: y, reach: weight, subject: { kind: 'row', location: location[at] } });
+        stage.targets.push({
+          x0,
+          y0: y,
+          x1,
+          y1: y,
+          reach: REACH_OF_LINE,
+          subject: { kind: 'row', location: location[at] },
+        });
     }
     listShares(stage, answer.stretches);
     stage.legend.push({

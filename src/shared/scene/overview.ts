@@ -1,7 +1,8 @@
 import { maxOf } from '../base/lists';
+import { RUNTIME, WORK } from '../index/cells';
 import type { Ticks, TimeRange } from '../trace/definitions';
 import { shownRanks } from '../view/shown-ranks';
-import { Line } from './line';
+import { Load } from './load';
 import { waitingLayers } from './share-layers';
 import type { Stage } from './stage';
 import { gridOfCells, levelFor, SummaryRows } from './summary-rows';
@@ -38,24 +39,19 @@ export function planOverview(stage: Stage, whole: TimeRange, cellBudget: number)
   const parts = text && stage.lookup.answer('searchMarks', { text, ranks: shownRanks(view), range: whole });
   const matches = parts ? { parts, colour: palette.selection } : null;
   return () => {
-    const [runtime, busy] = [sums(), sums()];
-    const line = new Line(grid.columns, colouring, new Float64Array(colouring.regions.length));
+    const load = new Load(grid.columns, colouring);
     for (const location of locations) {
-      line.clear();
-      rows.paintCalls(location, line);
+      rows.paintCalls(location, load);
       rows.visitShares(location, (layer, row) => {
         const { shares } = tints[layers.indexOf(layer)];
-        for (let column = 0; column < row.length; column++) shares[column] += row[column] / locations.length;
+        for (let column = 0; column < row.length; column++) shares[column] += row[column];
       });
-      for (let column = 0; column < grid.columns; column++) {
-        runtime[column] += line.runtimeShare(column) / locations.length;
-        busy[column] += (line.runtimeShare(column) + line.workShare(column)) / locations.length;
-      }
     }
+    const busy = load.rows[WORK].map((work, column) => work + load.rows[RUNTIME][column]);
     const series = [
       ...tints,
-      { colour: palette.group('MPI'), shares: runtime },
-      { colour: palette.group('Computation'), shares: busy },
+      { colour: load.colourOf(RUNTIME), shares: load.rows[RUNTIME] },
+      { colour: load.colourOf(WORK), shares: busy },
     ];
     // Threads and streams that are mostly idle would otherwise flatten it.
     const most = maxOf(busy, 1e-9);

@@ -28,7 +28,7 @@ const SMALLEST_FONT = 8;
 const LANE_CHARACTER_WIDTH = 5.4;
 const FEWEST_LETTERS = 5;
 export const CHEVRON_WIDTH = 12;
-const [MARGIN, SHARE_WIDTH, WIDEST_LANE_NAME] = [6, 32, 150];
+const [MARGIN, SHARE_WIDTH, WIDEST_LANE_NAME] = [6, 36, 168];
 /** Of the critical path. A thin row with this much of it is named. */
 const LEAST_NAMED_SHARE = 0.1;
 
@@ -55,24 +55,45 @@ export function gutterWidth(definitions: Definitions, widestLaneName = Infinity)
   return Math.round(MARGIN + CHEVRON_WIDTH + rankWidth(definitions) + lanes + SHARE_WIDTH);
 }
 
+/** The rows of each label. Thin rows that follow each other share one, or that of the row above if they are too low even so. */
+function runsOf(rows: number[], layout: RowLayout): number[][] {
+  const isLow = (run: number[]) => sumOf(run, (row) => layout.heightOf(row)) < SMALLEST_FONT;
+  const join = (runs: number[][], joins: (run: number[], before: number[]) => boolean) => {
+    const joined: number[][] = [];
+    for (const run of runs) {
+      const before = joined.at(-1);
+      if (before && joins(run, before)) before.push(...run);
+      else joined.push(run);
+    }
+    return joined;
+  };
+  return join(
+    join(
+      rows.map((row) => [row]),
+      (run, [first]) => isLow(run) && isLow([first]),
+    ),
+    isLow,
+  );
+}
+
 /** The names of one rank's rows. Where they are too low for that, threads and streams are counted instead. */
 function laneLabels(definitions: Definitions, layout: RowLayout, rows: number[], x: number, room: number): RowLabel[] {
   const { locations } = layout.rows;
   const isThin = (row: number) => layout.heightOf(row) < SMALLEST_FONT;
   if (!isThin(rows[0])) {
-    // Thin rows that follow each other share a label.
-    const runs: number[][] = [];
-    for (const row of rows) {
-      if (isThin(row) && isThin(row - 1)) runs[runs.length - 1].push(row);
-      else runs.push([row]);
-    }
-    return runs.flatMap((run) => {
-      const [row, height] = [run[0], sumOf(run, (row) => layout.heightOf(row))];
-      const fontSize = Math.min(LABEL_FONT_SIZE - 1, Math.floor(height + 0.5));
+    return runsOf(rows, layout).flatMap((run) => {
+      const [row] = run;
+      const named = isThin(row) ? run : [row];
+      const height = sumOf(named, (row) => layout.heightOf(row));
+      const fontSize = Math.min(LABEL_FONT_SIZE - 1, Math.max(SMALLEST_FONT, Math.floor(height - 0.5)));
       const letters = Math.floor(room / ((LANE_CHARACTER_WIDTH * fontSize) / (LABEL_FONT_SIZE - 1)));
-      if (height < SMALLEST_FONT || letters < FEWEST_LETTERS) return [];
-      const [name, more] = [laneName(definitions, locations[row]), run.length > 1 ? ` +${run.length - 1}` : ''];
-      const y = (middleOf(layout, row) + middleOf(layout, run[run.length - 1])) / 2;
+      if (letters < FEWEST_LETTERS) return [];
+      const whole = laneName(definitions, locations[row]);
+      // Brackets reach into the lines above and below.
+      const name = height < LABEL_HEIGHT ? whole.replace(/(?<=\d) \(.*\)$/, '') : whole;
+      const count = run.length > 1 ? ` +${run.length - 1}` : '';
+      const more = count && `${name}${count} more`.length <= letters ? `${count} more` : count;
+      const y = (middleOf(layout, row) + middleOf(layout, named[named.length - 1])) / 2;
       const text = cutInMiddle(name, letters - more.length) + more;
       return { kind: 'lane', text, x, y, fontSize, row: layout.heightOf(row) >= LABEL_HEIGHT ? row : undefined };
     });
@@ -132,7 +153,7 @@ export function rowLabels(
     const isFree = column.every((other) => Math.abs(other.y - y) >= LABEL_HEIGHT - 2);
     return isFree && column.push({ ...label, y, fontSize: LABEL_FONT_SIZE - (label.kind === 'share' ? 1 : 0) });
   };
-  const isByRank = hasLanes && layout.rowHeight < SMALLEST_FONT;
+  const isByRank = hasLanes && layout.rowHeight < LABEL_HEIGHT;
   for (const { location, share } of isByRank ? summedByRank(definitions, pathShares) : pathShares) {
     const row = rows.rowOf[location];
     const y =

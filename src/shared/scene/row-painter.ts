@@ -2,6 +2,7 @@ import type { FunctionMix } from '../query/timeline/function-mixes';
 import { NONE, type Ticks } from '../trace/definitions';
 import type { Band } from './bands';
 import { ColumnShares, MIXED } from './column-shares';
+import type { Cover } from './legend';
 import { Line, pixelOfColour, type RowPaper } from './line';
 import { rebalance } from './rebalance';
 import { BarGrid, piecesOf, writePieces } from './share-bars';
@@ -37,6 +38,11 @@ export class RowPainter {
     this.bars = new BarGrid(range.from, ticksPerColumn, stage.ticksPerPixel / ticksPerColumn);
     const looks = [...colouring.swatches, ...layers.map(({ legend }) => legend)];
     this.pixels = Int32Array.from(looks, ({ colour }) => pixelOfColour(colour));
+  }
+
+  /** What the layers have recoloured so far, in the rows whose shares are stacked. */
+  get covers(): Cover[] {
+    return this.layers.map(({ legend }, at) => ({ colour: legend.colour, areas: this.shares.covered[at] }));
   }
 
   /** Gives a clean sheet for the calls of a band. */

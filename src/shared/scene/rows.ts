@@ -15,7 +15,7 @@ const LOWEST_PINNED_ROW = 16;
 const ROOMY_ROW = 28;
 /** A row needs so much for its name. Where there is less, quiet rows keep only a part of the others' height. */
 const NAMED_ROW = 12;
-const QUIET_PART = 0.3;
+const QUIET_PART = { least: 0.1, most: 0.3 };
 /** Between ranks of several rows: a part of a rank's height, if that is enough for a rule. */
 const RANK_GAP = { part: 0.12, least: 3, most: 9 };
 
@@ -80,7 +80,12 @@ export class RowLayout {
     );
     const quietRows = room < count * NAMED_ROW ? fitHints?.quiet.map((location) => rows.rowOf[location]) : [];
     const quiet = new Set(quietRows?.filter((row) => row >= rows.pinned));
-    const units = count - quiet.size * (1 - QUIET_PART);
+    const quietPart = clamp(
+      (room / NAMED_ROW - count) / Math.max(1, quiet.size) + 1,
+      QUIET_PART.least,
+      QUIET_PART.most,
+    );
+    const units = count - quiet.size * (1 - quietPart);
     const pinnedRow = Math.min(LOWEST_PINNED_ROW, height / 2 / Math.max(rows.pinned, 1));
     const even = room / Math.max(units, 1);
     const fitted = even >= pinnedRow ? even : (room - rows.pinned * pinnedRow) / Math.max(units - rows.pinned, 1);
@@ -88,7 +93,7 @@ export class RowLayout {
     this.heights = new Float64Array(count)
       .fill(this.rowHeight)
       .fill(Math.max(this.rowHeight, pinnedRow), 0, rows.pinned);
-    for (const row of quiet) this.heights[row] *= QUIET_PART;
+    for (const row of quiet) this.heights[row] *= quietPart;
     this.tops = new Float64Array(count + 1);
     for (let row = 0; row < count; row++) {
       const gap = row + 1 < count && rows.places[row + 1] !== NONE ? this.rankGap : 0;

@@ -74,11 +74,16 @@ export interface LegendEntry {
   title?: string;
   colour: string;
   symbol: 'area' | 'line' | 'bold' | 'dashed' | 'ramp';
+  /** For calls that mostly wait: the colour that this part of them is drawn in. */
+  waitColour?: string;
   /** The far end of a ramp. */
   toColour?: string;
   /** Its middle, if it has two directions. */
   viaColour?: string;
 }
+
+/** Of an entry's symbol, from the top: the part that has its `waitColour`. */
+export const WAITING_PART = 0.6;
 
 /** A segment that can be pointed at. */
 export interface Target {

@@ -6,6 +6,9 @@ const NARROWEST_SOLID = 4;
 /** Bars are this wide, or up to twice as wide. Narrower ones would flicker with the program's own rhythm. */
 export const NARROWEST_BAR = 3.5;
 
+/** In lines. What runs for 1% of the time would otherwise look like an empty row. */
+const lowestBar = (lines: number) => (lines >= 20 ? 2 : 1);
+
 /** The columns from `first` to `end` have one colour, or are a bar if that is MIXED. */
 export interface Piece {
   first: number;
@@ -66,21 +69,32 @@ export function piecesOf(shares: ColumnShares, grid: BarGrid): Piece[] {
   return pieces;
 }
 
+/** The colours of a row, from the bottom. `pixels` has one more, for what they leave empty. `sums` is room to work in. */
+interface Stack {
+  planes: Float32Array[];
+  pixels: Int32Array;
+  sums: Float64Array;
+}
+
 /**
- * Fills `bar`, whose top comes first, with the mean shares of some columns. `pixels` has one more than `planes`, for what
- * they leave empty. A line in which a colour ends is a blend, so that even a small share leaves a trace.
+ * Fills `bar`, whose top comes first, with the mean shares of some columns.
+ * A line in which a colour ends is a blend, so that even a small share leaves a trace.
  */
-function stackUp(planes: Float32Array[], pixels: Int32Array, first: number, end: number, bar: Int32Array): void {
-  const scale = bar.length / (end - first);
+function stackUp({ planes, pixels, sums }: Stack, first: number, end: number, bar: Int32Array): void {
+  let total = 0;
+  for (let at = 0; at < planes.length; at++) {
+    let sum = 0;
+    for (let column = first, plane = planes[at]; column < end; column++) sum += plane[column];
+    total += sums[at] = sum;
+  }
+  const scale = Math.max(bar.length / (end - first), total > 0 && bar.length > 1 ? lowestBar(bar.length) / total : 0);
   let line = bar.length - 1;
   let filled = 0;
   let red = 0.5;
   let green = 0.5;
   let blue = 0.5;
   for (let at = 0; at < pixels.length && line >= 0; at++) {
-    let height = 0;
-    if (at === planes.length) height = bar.length + 1;
-    else for (let column = first, plane = planes[at]; column < end; column++) height += plane[column] * scale;
+    let height = at === planes.length ? bar.length + 1 : sums[at] * scale;
     const pixel = pixels[at];
     while (height > 0 && line >= 0) {
       const part = Math.min(height, 1 - filled);
@@ -115,11 +129,12 @@ export function writePieces(
   const stack = {
     planes: colours.map((colour) => planes[colour]),
     pixels: Int32Array.from([...colours.map((colour) => pixels[colour]), ground]),
+    sums: new Float64Array(colours.length),
   };
   const bar = new Int32Array(lines);
   for (const { first, end, colour } of pieces) {
     if (colour !== MIXED) continue;
-    stackUp(stack.planes, stack.pixels, first, end, bar);
+    stackUp(stack, first, end, bar);
     for (let line = 0, at = 0; line < lines; line++, at += columns) {
       const word = bar[line];
       for (let column = first; column < end; column++) words[at + column] = word;

@@ -126,6 +126,7 @@ export class StripPainter {
             colouring,
             areas,
             laneAreas,
+            painter.covers,
             bands.every(({ locations }) => this.exact.has(locations[0])),
           )),
     );

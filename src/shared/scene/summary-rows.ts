@@ -83,7 +83,7 @@ export class SummaryRows {
       tiles.request(this.blockOf(location), this.grid.range.from, this.grid.range.to);
   }
 
-  paintCalls(location: LocationIndex, paper: RowPaper): void {
+  paintCalls(location: LocationIndex, paper: Pick<RowPaper, 'addCells'>): void {
     const block = this.blockOf(location);
     const firstCell = this.stage.clock ? this.findRawEdges(location) : this.firstCell;
     const edges = this.stage.clock ? this.rawEdges : this.edges;

@@ -1,6 +1,6 @@
 import { useMode as addMode, differenceCiede2000, filterDeficiencyDeuter, modeLab65, modeRgb } from 'culori/fn';
 import type { Region } from '../trace/definitions';
-import { colourOfShade, families, familyOf, shades, type Theme } from './families';
+import { colourOfShade, families, familyOf, isInactive, shades, type Theme } from './families';
 
 /** So many functions are sure of a colour that differs from all others. The next ones get one while there are some. */
 export const SURE_OF_A_COLOUR = 8;
@@ -26,13 +26,15 @@ function areDistinct(...pair: [string, string]): boolean {
 
 /** Gives the costliest functions colours of their own, by name. Each takes the first that differs from all before it. */
 export function assignColours(theme: Theme, costliest: Region[]): Map<string, string> {
-  const { pale, ...lines } = shades[theme];
-  // The functions without a colour of their own show these, so they are the last that another family may take.
-  const shared = Object.values(families).map(({ rest }) => colourOfShade(theme, rest));
+  const { pale, otherReds, faint, ...lines } = shades[theme];
+  // These stand for a family, so they are the last that another function may take.
+  const shared = Object.values(families).flatMap(({ first, rest }) =>
+    [first, rest].map((shade) => colourOfShade(theme, shade)),
+  );
   const signals = [families.messages, families.requests, families.collectives].map(({ first }) =>
     colourOfShade(theme, first),
   );
-  const assigned = new Map<string, string>();
+  const assigned = new Map(costliest.filter(isInactive).map(({ name }) => [name, faint[0]]));
   for (const [place, region] of costliest.entries()) {
     const { first } = familyOf(region);
     if (assigned.has(region.name)) continue;

@@ -1,5 +1,6 @@
 import { mixBits } from '../base/numbers';
 import type { Paradigm, Region, Role } from '../trace/definitions';
+import { isStep } from '../trace/devices';
 import { isRuntime } from '../trace/regions';
 
 export type Theme = 'light' | 'dark';
@@ -14,11 +15,13 @@ export const groups = [
   'Pthreads',
   'GPU runtime',
   'Tracer',
+  'Runtime',
+  'Idle',
 ] as const;
 export type Group = (typeof groups)[number];
 
 const runtimeGroups: Record<Paradigm, Group> = {
-  user: 'Tracer',
+  user: 'Runtime',
   mpi: 'MPI',
   ccl: 'Communication',
   openmp: 'OpenMP',
@@ -29,31 +32,39 @@ const runtimeGroups: Record<Paradigm, Group> = {
 };
 
 export function groupOf(region: Region): Group {
+  if (region.role === 'idle') return 'Idle';
   if (region.paradigm === 'io' || isRuntime(region)) return runtimeGroups[region.paradigm];
   return region.role === 'kernel' ? 'GPU kernels' : 'Computation';
 }
 
-/** The colours of a line differ clearly from each other and from the overlays, also to colour-blind eyes. */
+/**
+ * The colours of a line differ clearly from each other and from the overlays, also to colour-blind eyes. The lines from
+ * `pale` on are not handed out: many functions share each of their colours.
+ */
 export const shades = {
   light: {
     blues: ['#93b7e3', '#20aaa7', '#306999', '#8fe6ee', '#327e87', '#9989d9', '#83dfae', '#3a3f97', '#7d7d7d'],
     greens: ['#37b76d', '#247c4d', '#b3db81', '#6f8f29', '#19c6b3', '#124c26', '#7e9f8b', '#a2f6cf'],
-    reds: ['#df5a4b', '#f99fa2', '#8e1c36', '#af7e86', '#ff9061', '#d63e86', '#9c4a22', '#530d01', '#fbd5c9'],
+    reds: ['#df5a4b', '#f99fa2', '#8e1c36', '#af7e86', '#ff9061', '#d63e86', '#9c4a22', '#fbd5c9', '#530d01'],
     browns: ['#c49b71', '#85664c', '#eed6b6', '#573a1d'],
     mauves: ['#c08bb9', '#84607f', '#ebc8ea', '#5d055b'],
     olives: ['#979339', '#5f5c1c', '#d5d58f'],
     greys: ['#9a9ea6'],
     pale: ['#ccd5e0', '#b4d6bb'],
+    otherReds: ['#ab575c', '#e77dab', '#4c2d3a', '#c7a192'],
+    faint: ['#e9e7e2'],
   },
   dark: {
     blues: ['#4f79a8', '#198780', '#85b5ec', '#273f8d', '#35bbbb', '#16586a', '#b1b0d0', '#6d54d6', '#888888'],
     greens: ['#009950', '#90cd81', '#0f6c3d', '#7e9a2e', '#00c6a2', '#505e14', '#7f9f8a', '#ddeb73'],
-    reds: ['#d94d45', '#ef9fa0', '#922242', '#a07478', '#f08a55', '#e1549a', '#94451e', '#59221a', '#fed7c9'],
+    reds: ['#d94d45', '#ef9fa0', '#922242', '#a07478', '#f08a55', '#e1549a', '#94451e', '#fed7c9', '#59221a'],
     browns: ['#a5825f', '#d0b699', '#725136'],
     mauves: ['#9d6e9b', '#d4a8d2', '#61465e', '#702585'],
     olives: ['#87842d', '#bfbf7f', '#55531c'],
     greys: ['#6a6f78'],
     pale: ['#394554', '#4a7257'],
+    otherReds: ['#bb081a', '#fbc6da', '#75525f', '#ba9586'],
+    faint: ['#2e2d2c'],
   },
 };
 
@@ -73,14 +84,16 @@ const family = (others: string, first: Shade, rest = first): Family => ({ first,
 export const families = {
   computation: family('Other computation', ['blues', 0], ['pale', 0]),
   kernels: family('Other kernels', ['greens', 0], ['pale', 1]),
-  data: family('Other copies and I/O', ['olives', 0]),
+  data: family('Other copies and I/O', ['olives', 0], ['olives', 1]),
   tracer: family('Tracer', ['greys', 0]),
   gpuRuntime: family('Other GPU runtime calls', ['mauves', 0], ['mauves', 2]),
   threads: family('Other thread runtime calls', ['browns', 0], ['browns', 2]),
-  management: family('Other MPI calls', ['reds', 3]),
-  messages: family('Other sends and receives', ['reds', 0]),
-  requests: family('Other waits for requests', ['reds', 1]),
-  collectives: family('Other collectives', ['reds', 2]),
+  management: family('Other MPI calls', ['reds', 3], ['otherReds', 3]),
+  messages: family('Other sends and receives', ['reds', 0], ['otherReds', 0]),
+  requests: family('Other waits for requests', ['reds', 1], ['otherReds', 1]),
+  collectives: family('Other collectives', ['reds', 2], ['otherReds', 2]),
+  steps: family('Profiler steps', ['faint', 0]),
+  idle: family('Idle', ['faint', 0]),
 };
 
 const communicationFamilies: Partial<Record<Role, Family>> = {
@@ -108,13 +121,22 @@ export const familyOfGroup: Record<Group, Family> = {
   Pthreads: families.threads,
   'GPU runtime': families.gpuRuntime,
   Tracer: families.tracer,
+  Runtime: families.threads,
+  Idle: families.idle,
 };
 
 export function familyOf(region: Region): Family {
+  if (isStep(region)) return families.steps;
   const group = groupOf(region);
   if (group === 'MPI' || group === 'Communication') return communicationFamilies[region.role] ?? families.management;
   return region.role === 'transfer' ? families.data : familyOfGroup[group];
 }
+
+/**
+ * These look almost like an empty row, so that a thread that sleeps does not seem busy. A profiler's step is open all
+ * the time: where it is the innermost call, no work was recorded.
+ */
+export const isInactive = (region: Region): boolean => region.role === 'idle' || isStep(region);
 
 export const colourOfShade = (theme: Theme, [line, place]: Shade): string => shades[theme][line][place];
 

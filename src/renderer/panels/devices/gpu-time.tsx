@@ -41,8 +41,8 @@ function segmentsOf(view: View, palette: Palette): { label: string; colour: stri
   return [
     { label: 'Compute', colour: palette.group('GPU kernels'), of: (row) => row.compute },
     { label: 'Exposed communication', colour: palette.group('Communication'), of: (row) => row.exposedCommunication },
-    { label: 'Exposed copies', colour: palette.group('GPU runtime'), of: (row) => row.exposedCopy },
-    { label: 'Idle', colour: palette.wait, of: (row) => row.idle },
+    { label: 'Exposed copies', colour: palette.group('I/O'), of: (row) => row.exposedCopy },
+    { label: 'Idle', colour: palette.neutral, of: (row) => row.idle },
   ];
 }
 
