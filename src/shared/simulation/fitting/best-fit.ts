@@ -5,7 +5,7 @@ import { formatSeconds, formatShare } from '../../text/format';
 import { type LoopProgram, skeletonOf } from '../skeleton/loop-program';
 import { parseSettings, setupOf } from '../skeleton/settings';
 import { Simulation } from '../skeleton/simulation';
-import { type FitInput, type FittedProgram, fitProgram } from './fit-program';
+import { type FitInput, type FittedProgram, fitNetworkOf, fitProgram } from './fit-program';
 import { tooIrregular } from './irregular';
 
 /**
@@ -63,11 +63,12 @@ function calibrated(fitted: FittedProgram, measuredSeconds: number): CheckedProg
 
 /** Tries the iterations that the analysis found, and then those that the MPI calls alone show. */
 export function bestFit(input: FitInput, measuredSeconds: number): CheckedProgram {
+  const network = fitNetworkOf(input);
   let best: CheckedProgram | undefined;
   let refusal: unknown;
   for (const expected of input.iterations.unavailable ? [null] : [input.iterations.count, null]) {
     try {
-      const fit = calibrated(fitProgram(input, expected), measuredSeconds);
+      const fit = calibrated(fitProgram(input, network, expected), measuredSeconds);
       best = best ? better(best, fit) : fit;
       if (Math.abs(best.error) <= FIT_ERROR.good) break;
     } catch (error) {

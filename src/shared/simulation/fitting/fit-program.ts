@@ -49,15 +49,23 @@ function usesAllRanks({ trace, communication }: MeasuredRun, { regular, period, 
   );
 }
 
-function measureLoops(input: FitInput, expected: number | null) {
-  const { trace } = input;
-  const threads = trace.definitions.processes.map((_, rank) => communicatingThread(input, rank));
+/** What all skeletons of one run have in common. */
+export function fitNetworkOf(input: FitInput) {
+  const { definitions } = input.trace;
+  if (definitions.isProfile) throw new InputError('A profile has no events to fit a skeleton to; use a trace.');
+  const threads = definitions.processes.map((_, rank) => communicatingThread(input, rank));
   const rules = new NetworkRules(input);
   const transfers = evenlySpread(threads.length, NETWORK_RANKS).flatMap((rank) =>
     transfersOf(input, rules, rank, actionsOn(input, threads[rank])),
   );
   const { machine, notes } = fitMachine(input, rules, transfers);
-  const endOf = rules.endsOn(machine);
+  return { threads, machine, machineNotes: notes, endOf: rules.endsOn(machine) };
+}
+
+type FittedNetwork = ReturnType<typeof fitNetworkOf>;
+
+function measureLoops(input: FitInput, { threads, endOf }: FittedNetwork, expected: number | null): MeasuredLoops {
+  const { trace } = input;
   const name = (rank: Rank) => rankNumber(trace.definitions, rank);
   const loops: RankLoop[] = [];
   for (const [rank, thread] of threads.entries()) {
@@ -71,8 +79,7 @@ function measureLoops(input: FitInput, expected: number | null) {
     loops.push(measureLoop(loop, (action) => endOf(rank, action)));
   }
   const iteration = median(loops.map(({ starts, end, iterations }) => (end - starts[0]) / iterations));
-  const measured: MeasuredLoops = { trace, loops, threads, iteration };
-  return { measured, machine, machineNotes: notes };
+  return { trace, loops, threads, iteration };
 }
 
 /** One list of calls for all ranks. With blocking calls, even and odd ranks often take turns, and then each has its own. */
@@ -97,10 +104,9 @@ function periodicWorkAtEnd(steps: Step[], iterations: number): number {
 }
 
 /** Throws an `InputError` that says why, if no skeleton can describe the run. `expected` is as in `findLoop`. */
-export function fitProgram(input: FitInput, expected: number | null): FittedProgram {
+export function fitProgram(input: FitInput, network: FittedNetwork, expected: number | null): FittedProgram {
   const { trace, phases } = input;
-  if (trace.definitions.isProfile) throw new InputError('A profile has no events to fit a skeleton to; use a trace.');
-  const { measured, ...network } = measureLoops(input, expected);
+  const measured = measureLoops(input, network, expected);
   const { loops } = measured;
   const grid = findGrid(
     loops.map(({ body }) => [...new Set(body.filter(({ kind }) => kind.endsWith('send')).map(({ peer }) => peer))]),
@@ -141,5 +147,5 @@ export function fitProgram(input: FitInput, expected: number | null): FittedProg
     loop,
     after: [trace.seconds(Math.max(0, to - from - maxOf(ends)))],
   };
-  return { program, loopShare, ...network };
+  return { program, loopShare, machine: network.machine, machineNotes: network.machineNotes };
 }
