@@ -1,15 +1,13 @@
 import type { Both, Name } from '../../analysis/compare/names';
+import { numbered } from '../../findings/words';
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../text/format';
 import { shortName } from '../../text/short-names';
-import type { RankNumber } from '../../trace/definitions';
-import { formatRanks } from '../../trace/rank-numbers';
 import type { Cause } from './cause';
 import type { Comparison } from './compare-runs';
 import type { Divergence } from './divergence';
 
 /** A trace and its own profile agree to about this share. */
 const SAME_RUNTIME = 1e-4;
-const MOST_RANK_RANGES = 6;
 
 export const BETWEEN_CALLS = 'the code between calls';
 export const NO_DIVERGENCE = 'No single call stands out from the noise.';
@@ -56,12 +54,6 @@ export function describeMatch({ related, matched, unavailable }: Comparison): st
   return `${a} of the calls in A and ${b} of those in B have a twin in the other run.`;
 }
 
-function describeRanks(ranks: RankNumber[]): string {
-  const list = formatRanks(ranks);
-  if (list.split(',').length > MOST_RANK_RANGES) return formatCount(ranks.length, 'rank');
-  return `${ranks.length === 1 ? 'rank' : 'ranks'} ${list.replaceAll(',', ', ')}`;
-}
-
 function functionOf({ names }: Cause): string {
   const [a, b] = names.map((name) => name && shortName(name));
   if (a && b && a !== b) return `${a} (${b} in B)`;
@@ -71,7 +63,7 @@ function functionOf({ names }: Cause): string {
 /** A short sentence without its full stop, about B. */
 export function describeCause(cause: Cause, { iterations, regions, structure }: Comparison): string {
   const { kind, region, seconds } = cause;
-  const [name, where] = [functionOf(cause), cause.ranks ? ` on ${describeRanks(cause.ranks)}` : ''];
+  const [name, where] = [functionOf(cause), cause.ranks ? ` on ${numbered('rank', cause.ranks)}` : ''];
   const isSameSize = !structure.some((change) => change.kind === 'ranks' || change.kind === 'iterations');
   const more = seconds > 0 ? 'more' : 'less';
   const calls = regions.find((row) => row.name === region)?.calls;
@@ -82,7 +74,7 @@ export function describeCause(cause: Cause, { iterations, regions, structure }: 
   }
   if (kind === 'waiting') return `B waits ${more}${region === null ? '' : ` in ${name}`} for the same work`;
   if (kind === 'imbalance' && cause.ranks)
-    return `B moves work in ${name} ${seconds > 0 ? 'to' : 'away from'} ${describeRanks(cause.ranks)}`;
+    return `B moves work in ${name} ${seconds > 0 ? 'to' : 'away from'} ${numbered('rank', cause.ranks)}`;
   if (kind === 'imbalance') return `B waits ${more} for ${name}, though its total time is similar`;
   if (kind === 'kernels') return `B spends ${more} time in the kernels of ${name}`;
   if (cause.isInOneRun) return `Only ${seconds > 0 ? 'B' : 'A'} calls ${name}${where}`;
