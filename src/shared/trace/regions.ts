@@ -90,7 +90,9 @@ const TAU_DECLARATION = /^[\w *]+[ *](\w+)\(.*\) C *$/;
  */
 export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' | 'role'>): Region {
   const declaredName = TAU_DECLARATION.exec(name)?.[1];
-  if (declaredName) return { ...classifyRegion(declaredName, declared), name };
+  // OpenCL's own types tell its functions from a program's `clUpdate`.
+  const label = name.startsWith('cl_') ? ({ paradigm: 'gpu', role: 'management' } as const) : declared;
+  if (declaredName) return { ...classifyRegion(declaredName, label), name };
   const special = deviceRegions.find(([pattern]) => pattern.test(name));
   if (special) return { name, paradigm: 'gpu', role: special[1] };
   for (const [prefix, paradigm, rules, otherwise] of runtimes) {
