@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { median } from '../../src/shared/base/statistics';
 import { findingNeeds } from '../../src/shared/findings/context';
 import { findingsOf } from '../../src/shared/findings/diagnosis/findings-layer';
+import { analysisOf, simulate } from '../simulation/simulated';
 import { drawProgram, faults, judge, withOnlyMpi } from './drawn-programs';
 
 /** docs/findings.md states the accuracy with DRAWS=40. */
@@ -67,6 +69,20 @@ describe('a run that is too large to be replayed whole', () => {
       });
     },
   );
+
+  test('is sampled in each quarter if its work drifts', () => {
+    // As in a factorisation, one rank after another runs out of work.
+    const step = (mpi, at) => [mpi.compute(mpi.rank >= at / 20 ? 0.01 : 0.001, 'update'), mpi.allreduce(8)];
+    const { trace } = analysisOf(
+      simulate((mpi) => mpi.iterate((at) => step(mpi, at)), { ranks: 8, iterations: 140 }).toTrace(),
+    );
+    const [whole, sampled] = [1, 0.3].map((share) => new Analysis(trace).layer(withLimit(share))[0].saving.share);
+    expect(Math.abs(sampled - whole)).toBeLessThan(0.05);
+  });
+
+  test('lets a wait that its sample cuts get shorter too', () => {
+    expect(judge(drawProgram('busyMaster', 1021), withLimit(0.25)).error).toBeLessThan(0.03);
+  });
 
   test('begins just above the limit', () => {
     expect(judge(drawProgram('imbalance', 2), withLimit(1)).findings[0].saving).toMatchObject({

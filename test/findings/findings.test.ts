@@ -88,7 +88,9 @@ describe('made traces', () => {
 
   test('without any call that could wait, the time between calls is not taken for uneven work', () => {
     const process = (end) => (r) => [r.call('paint', 0, 1), r.call('paint', end - 1, end)];
-    expect(kinds(aboutRun(made([process(1000), process(200)])))).toEqual(['inefficiency']);
+    expect(aboutRun(made([process(1000), process(200)]))).toMatchObject([
+      { kind: 'inefficiency', message: expect.not.stringContaining('spread unevenly') },
+    ]);
   });
 
   test.each([
@@ -156,7 +158,9 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
   });
 
   test('a ping-pong is no exchange in the wrong order', async () => {
-    expect(aboutRun(await openTrace(publicTrace('otf2/pipit-pingpong')))[0].kind).toBe('runtimeCalls');
+    const found = kinds(aboutRun(await openTrace(publicTrace('otf2/pipit-pingpong'))));
+    expect(found[0]).toBe('runtimeCalls');
+    expect(found).not.toContain('lateReceiver');
   });
 
   test('noise is told from imbalance', async () => {

@@ -3,6 +3,7 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { findingsLayer } from '../../src/shared/findings/diagnosis/findings-layer';
 import { describeSaving } from '../../src/shared/findings/savings';
 import { numbered } from '../../src/shared/findings/words';
+import { RecordKind } from '../../src/shared/trace/tables';
 import { analysisOf, instant, simulate } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';
 
@@ -100,6 +101,16 @@ describe('a slow node is told from more work', () => {
   test('by ranks that follow each other', () => {
     expect(withFactors(1.5, 1.5, (rank) => rank % 4 === 0)).toBe('imbalance');
   });
+
+  test('or by three that lie at one distance', () => {
+    const among = (ranks) => withFactors(1.5, 1.5, (rank) => ranks.includes(rank));
+    expect([among([1, 4, 7]), among([1, 4, 6])]).toEqual(['slowNode', 'imbalance']);
+  });
+
+  test('also if it slows down halfway', () => {
+    const step = (mpi, at) => ['a', 'b'].map((name) => mpi.compute(mpi.rank >= 6 && at >= 10 ? 2 : 1, name));
+    expect(ofLoop(step)).toMatchObject([{ kind: 'slowNode', saving: { share: expect.closeTo(1 / 3) } }]);
+  });
 });
 
 test('messages are too many and too small from six in a row, up to 4 KiB', () => {
@@ -109,6 +120,63 @@ test('messages are too many and too small from six in a row, up to 4 KiB', () =>
   };
   const isSaid = (...row) => kinds(ofLoop(step(...row), { latency: '10us' })).includes('smallMessages');
   expect([isSaid(7, 4096), isSaid(5, 4096), isSaid(7, 5000)]).toEqual([true, false, false]);
+});
+
+test('a broadcast is small by what each rank receives', () => {
+  const step = (bytes) => (mpi) => [mpi.compute(2e-4), Array.from({ length: 8 }, (_, root) => mpi.bcast(bytes, root))];
+  const [small, large] = [64, 8192].map((bytes) => ofLoop(step(bytes), { latency: '10us' }));
+  expect(small[0].message).toContain('of 64 B on average');
+  expect(kinds(large)).not.toContain('smallMessages');
+});
+
+describe('serial work', () => {
+  test('is shared after the calls that precede it, even if those take no time', () => {
+    const step = (mpi) => [mpi.compute(1, 'solve'), mpi.gather(8), mpi.rank === 0 && mpi.compute(2, 'write')];
+    expect(ofLoop(step)[0].saving.share).toBeCloseTo(1.75 / 3, 4);
+  });
+
+  test('in several like functions is named by their caller', () => {
+    const build = (mpi) => mpi.region('build', () => ['a', 'b', 'c'].map((name) => mpi.compute(1, name)));
+    const [found] = ofLoop((mpi) => [mpi.compute(1, 'solve'), mpi.rank === 0 && build(mpi)]);
+    expect(found).toMatchObject({ kind: 'serialWork', subject: { region: 'build' } });
+  });
+});
+
+test('a rank that sends to all others in turn is named', () => {
+  const spread = (mpi) => (mpi.rank > 0 ? mpi.recv(0) : [1, 2, 3, 4, 5, 6, 7].map((rank) => mpi.send(rank, 1e6)));
+  const [found] = ofLoop((mpi) => [mpi.compute(0.01), spread(mpi)], { bandwidth: '1GB/s' });
+  expect(found).toMatchObject({ kind: 'exchangeOrder', subject: { ranks: [0] }, saving: { isUpperBound: true } });
+});
+
+test('a reduction that is slow by itself does not amplify noise', () => {
+  const step = (mpi) => mpi.compute(mpi.random() < 0.1 ? 1.4 : 1, 'solve');
+  const isSaid = (latency) => kinds(ofLoop(step, { iterations: 60, latency })).includes('noiseAmplified');
+  expect([isSaid('1us'), isSaid('300ms')]).toEqual([true, false]);
+});
+
+test('findings with the same title say where in the program they lie', () => {
+  const solve = (mpi, slow) => mpi.compute(mpi.rank === slow ? 2 : 1, 'solve');
+  const titles = ofLoop((mpi) => [solve(mpi, 1), mpi.alltoall(8), solve(mpi, 5)]).map(({ title }) => title);
+  expect(titles.slice(0, 2).sort()).toEqual(
+    ['MPI_Allreduce', 'MPI_Alltoall'].map((call) => `Load imbalance in solve, before ${call}`),
+  );
+});
+
+test('a worker that begins its parallel region late is named, with what its team waits', () => {
+  const member = (begin) => (r) => {
+    const record = (time, kind, ...columns) => r.builder.at(time).record(RecordKind[kind], ...columns);
+    if (begin === 0) record(0, 'fork');
+    record(begin, 'teamBegin', 1);
+    r.call('!$omp parallel', begin, 100, () => [
+      r.call('solve', begin, begin + 59),
+      r.call('!$omp implicit barrier', begin + 59, 100),
+    ]);
+    record(100, 'teamEnd', 1);
+    if (begin === 0) record(100, 'join');
+  };
+  expect(ofTrace([[member(0), member(40)]])).toMatchObject([
+    { kind: 'lateThreads', subject: { location: 1 }, saving: { share: 0.4 } },
+  ]);
 });
 
 describe('where communication is unmatched', () => {

@@ -37,6 +37,7 @@ export type FindingKind =
   | 'tasks'
   | 'wrongOrder'
   | 'serialCode'
+  | 'lateThreads'
   | 'runtimeCalls'
   | 'desynchronisation'
   | 'waiting'

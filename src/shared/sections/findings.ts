@@ -1,4 +1,4 @@
-import { type Finding, mentionsSums, SUMS_ARE_NOT_RUNTIME } from '../findings/finding';
+import { type Finding, type Interval, mentionsSums, SUMS_ARE_NOT_RUNTIME } from '../findings/finding';
 import { describeSaving, describeSymptoms } from '../findings/savings';
 import { type Entry, figure, list, type Section, text } from '../report/report';
 import { formatSeconds } from '../text/format';
@@ -6,13 +6,19 @@ import { formatSeconds } from '../text/format';
 /** As SVG. */
 export type FindingPictures = ReadonlyMap<Finding, string>;
 
+function describeRange({ from, to }: Interval): string {
+  const [start, end] = [from, to].map(formatSeconds);
+  return start === end ? `${formatSeconds(to - from)} at ${start}` : `${start} to ${end}`;
+}
+
 function findingEntry(finding: Finding, pictures?: FindingPictures): Entry {
   const { kind, title, message, advice, saving, symptoms, evidence } = finding;
-  const when = evidence.range && `${formatSeconds(evidence.range.from)} to ${formatSeconds(evidence.range.to)}`;
+  const when = evidence.range && describeRange(evidence.range);
   return {
     title,
     tone: kind === 'healthy' ? 'good' : undefined,
-    aside: when,
+    // Most causes recur, and their evidence is only the clearest case.
+    aside: when && (finding.subject.interval ? when : `see ${when}`),
     blocks: [
       text(saving && describeSaving(saving), 'strong'),
       text(message),

@@ -1,5 +1,6 @@
 import { patternOfOperation } from '../analysis/waits/collective-waits';
 import { Pattern } from '../analysis/waits/waits';
+import type { Definitions } from '../trace/definitions';
 import { collectiveOperations } from '../trace/tables';
 import { type Link, overheadOf, streamingTime } from './machine';
 
@@ -25,3 +26,7 @@ export function collectiveTime(link: Link, operation: number, members: number, b
   const blocks = hasBlocks[operation] ? members - 1 : rounds;
   return rounds * (link.latency + 2 * overheadOf(link)) + blocks * streamingTime(link, blockBytes);
 }
+
+/** Whether the recorded bytes of a member that deals with all others hold one block for each. Score-P counts so for reductions too. */
+export const countsEachMember = ({ creator }: Definitions, operation: number) =>
+  Boolean(hasBlocks[operation]) || /score-p/i.test(creator);

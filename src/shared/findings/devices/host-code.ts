@@ -36,6 +36,7 @@ function proposalOf(run: DeviceRun, gaps: LongGaps, code: NamedCode, work: Float
     message: `${run.theDevice} has nothing to do for ${run.ofRun(weight)} while the host is in ${main === ROOT ? 'code that the trace does not name' : context.nameInSource(region)}.`,
     advice: adviceFor(definitions.regions[region]),
     subject: main === ROOT ? undefined : context.subjectAt(main),
+    causes: main === ROOT ? [] : [`work of ${main}`],
     evidence: { panel: 'gpu-time', ...(longest && { location: longest.location, range: context.interval(longest) }) },
     fix: {
       change: factor === 0 ? 'If that code took no time' : 'Without this time on the host',

@@ -1,5 +1,6 @@
 import { groupBy, maxBy, sumOf } from '../../base/lists';
 import { combined, keepsDependencies } from '../../simulation/replay/scenario';
+import { formatRoughShare } from '../../text/format';
 import type { Context } from '../context';
 import { boundByKernels } from '../devices/device-verdict';
 import { choose, type Trial } from '../experiments/choose';
@@ -28,8 +29,13 @@ function proposalsOfParts(lab: Lab): Proposal[] {
     partProposers.flatMap((propose) => propose(lab, part)).map((proposal) => ({ proposal, part })),
   );
   return groupBy(all, ({ proposal }) => proposal.title).flatMap((same) => {
-    const { part } = maxBy(same, ({ part }) => part.weight * part.ticks);
-    return same.filter((each) => each.part === part).map(({ proposal }) => proposal);
+    const { part } = maxBy(same, ({ part }) => lab.shareOf(part));
+    const scope = lab.standsForRun(part)
+      ? ''
+      : ` These figures are of a stretch that is ${formatRoughShare(lab.shareOf(part))} of the run.`;
+    return same
+      .filter((each) => each.part === part)
+      .map(({ proposal }) => ({ ...proposal, message: proposal.message + scope }));
   });
 }
 
@@ -100,6 +106,8 @@ export function diagnose(context: Context, mostEvents: number): { run: Stated[];
     ...(mayGainMore(context, delays) ? proposalsOfParts(lab) : []),
   ];
   const { chosen, together } = choose(lab, proposals);
+  for (const same of groupBy(chosen, ({ proposal }) => proposal.title).filter(({ length }) => length > 1))
+    for (const { proposal } of same) if (proposal.point) proposal.title += `, ${proposal.point}`;
   const found: Stated[] = [
     ...chosen.sort((a, b) => b.alone - a.alone).map((trial) => stated(lab, trial)),
     ...proposals.filter(({ fix }) => !fix),

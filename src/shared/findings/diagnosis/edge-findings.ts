@@ -4,6 +4,7 @@ import { formatRoughShare } from '../../text/format';
 import { NONE } from '../../trace/definitions';
 import type { Context } from '../context';
 import type { Observation } from '../finding';
+import { tooShort } from './verdict';
 
 /** A start-up or shut-down that takes less of the trace goes unmentioned. */
 const LEAST_SHARE = 0.05;
@@ -38,7 +39,7 @@ export function edgeFindings(context: Context): Observation[] {
       evidence: { range: interval },
     });
   }
-  if (context.isNotable(finalize.ticks)) {
+  if (context.isNotable(finalize.ticks) && !tooShort(context)) {
     const last = waits.causeLocation[finalize.longest];
     const isHeldUp = wasHeldUp(waits, finalize.longest);
     observations.push({

@@ -10,20 +10,35 @@ import type { Observation } from '../finding';
 /** The parallel efficiency from which a run without other findings is healthy. */
 const HEALTHY = 0.85;
 
-function hottestFunction(context: Context): { region: number; sentence: string } {
+/** The function with most exclusive time, among the program's own or among the runtimes'. */
+function costliest(context: Context, inRuntime: boolean): { region: number; ticks: number } {
   const { trace, spent } = context.input;
   const { regions } = trace.definitions;
   const { exclusive } = sumByRegion(trace.callTree, regions.length, spent.paths.total);
   const region = exclusive.reduce(
     (top, ticks, other) =>
-      !isRuntime(regions[other]) && context.isFunction(other) && ticks > (exclusive[top] ?? 0) ? other : top,
+      isRuntime(regions[other]) === inRuntime && context.isFunction(other) && ticks > (exclusive[top] ?? 0)
+        ? other
+        : top,
     NONE,
   );
+  return { region, ticks: exclusive[region] ?? 0 };
+}
+
+function hottestFunction(context: Context): { region: number; sentence: string } {
+  const { region, ticks } = costliest(context, false);
   if (region === NONE) return { region, sentence: '' };
   return {
     region,
-    sentence: ` The costliest function is ${context.name(region)}, with ${context.share(exclusive[region])} of the time.`,
+    sentence: ` The costliest function is ${context.name(region)}, with ${context.share(ticks)} of the time.`,
   };
+}
+
+/** Where an inefficient run loses its time, or nothing. */
+function costliestCall(context: Context): string {
+  const { region, ticks } = costliest(context, true);
+  if (!context.isNotable(ticks)) return '';
+  return ` Of the calls into a runtime, ${context.name(region)} takes most: ${context.share(ticks)} of the time.`;
 }
 
 /** What to say of a run in which no fix gains anything. `blindSpot` is why the trace may hide a fault. */
@@ -67,14 +82,20 @@ export function verdict(context: Context, blindSpot: string | null): Observation
       evidence: { panel: 'efficiency' },
     };
   }
-  const factor =
-    loadBalance !== null && loadBalance < (communication ?? 1)
+  // Threads that differ while nobody waits may simply have different jobs.
+  const showsWaiting =
+    context.input.trace.definitions.isProfile ||
+    blindSpot ||
+    context.isNotable(context.waiting.main + context.waiting.finalize.ticks);
+  const factor = !(loadBalance !== null && loadBalance < (communication ?? 1))
+    ? `Even the busiest ${context.unit} computes only ${formatShare(communication ?? 0)} of the time`
+    : showsWaiting
       ? `Work is spread unevenly: ${context.who(useful.busiest)} computes for ${formatSeconds(useful.most)}, against a mean of ${formatSeconds(useful.mean)}`
-      : `Even the busiest ${context.unit} computes only ${formatShare(communication ?? 0)} of the time`;
+      : `The ${context.unit}s are active for different times, but the trace shows next to no waiting between them, so they may have different jobs`;
   return {
     kind: 'inefficiency',
     title: `Parallel efficiency is ${formatShare(parallel)}`,
-    message: `${factor}. ${doubt ? `${doubt} So it cannot show why.` : 'No single fix was found that would change much.'}${hottest.sentence}`,
+    message: `${factor}. ${doubt ? `${doubt} So it cannot show why.` : 'No single fix was found that would change much.'}${costliestCall(context) || hottest.sentence}`,
     evidence: { panel: 'efficiency' },
   };
 }

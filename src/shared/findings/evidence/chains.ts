@@ -1,7 +1,8 @@
 import type { WaitIndex } from '../../analysis/waits/waits';
-import { sumOf } from '../../base/lists';
+import { groupBy, maxBy, sumOf } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import type { Scenario } from '../../simulation/replay/scenario';
+import type { Rank } from '../../trace/definitions';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import { NOTABLE } from '../finding';
@@ -42,6 +43,15 @@ export function longestChain(part: Part, some: WaitIndex[], longestPause: number
     longest = Math.max(longest, lengths.get(wait) as number);
   }
   return Math.min(longest, part.mainThreads.length);
+}
+
+/** The one rank that nearly all of this waiting is for, and how many wait for it. Null if those are few, or there is none. */
+export function hubOf(part: Part, some: WaitIndex[]): { rank: Rank; served: number } | null {
+  const causeOf = (wait: WaitIndex) => part.rankOf(part.input.waits.causeLocation[wait]);
+  const own = maxBy(groupBy(some, causeOf), (waits) => sumOf(waits, part.ticksOfWait));
+  const served = new Set(own.map((wait) => part.locationOfWait(wait))).size;
+  const isHub = served >= LEAST_CHAIN && sumOf(own, part.ticksOfWait) >= NEARLY_ALL * sumOf(some, part.ticksOfWait);
+  return isHub ? { rank: causeOf(own[0]), served } : null;
 }
 
 /** Whether a change still gains once the run is `evened`. If not, it only hides an imbalance or a slow network. */

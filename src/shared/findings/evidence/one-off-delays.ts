@@ -32,14 +32,17 @@ function keepsSchedule(delays: Disturbance[]): boolean {
   return distances.length >= 2 && maxOf(distances) <= REGULAR * minOf(distances);
 }
 
-/** Whether their function is a job of that location alone, which it does at other times too. */
-function isRoutine({ input: { trace, spent } }: Context, delays: Disturbance[]): boolean {
-  const [{ region, location }] = delays;
+/** The ticks of the delay's function, if nearly all of them are on its location. Otherwise 0. */
+export function ticksOfOwnJob({ input: { trace, spent } }: Context, { region, location }: Disturbance): number {
   const { total, most, mostLocation } = spent.paths;
   const paths = [...total.keys()].filter((path) => trace.callTree.region[path] === region);
   const own = sumOf(paths, (path) => (mostLocation[path] === location ? most[path] : 0));
-  return own > MOST * sumOf(paths, (path) => total[path]) && sumOf(delays, ({ amplitude }) => amplitude) < MOST * own;
+  return own > MOST * sumOf(paths, (path) => total[path]) ? own : 0;
 }
+
+/** Whether their function is a job of that location alone, which it does at other times too. */
+const isRoutine = (context: Context, delays: Disturbance[]) =>
+  sumOf(delays, ({ amplitude }) => amplitude) < MOST * ticksOfOwnJob(context, delays[0]);
 
 /**
  * Whether a seeming delay in a kernel is only a long stretch of every step. The collectives of a step all look alike,

@@ -16,6 +16,7 @@ import { busiestWork } from './totals-model';
 const WHOLE_DEVICE_RUNS = 25;
 /** An unchanged replay that is further off than this does not understand the run. */
 const MOST_ERROR = 0.1;
+const MOST_OF_RUN = 0.8;
 
 /** Tries fixes on a run. It reads and replays nothing until it is asked to. Durations are ticks. */
 export class Lab {
@@ -51,6 +52,16 @@ export class Lab {
   /** What lasts less than this in a part cannot be a notable share of the run. */
   notableIn({ weight }: Part): number {
     return (NOTABLE * this.context.runtime) / weight;
+  }
+
+  /** If not, what it shows holds only for its own stretch. */
+  standsForRun(part: Part): boolean {
+    return !this.isSampled || this.shareOf(part) >= MOST_OF_RUN;
+  }
+
+  /** Of the runtime. */
+  shareOf({ weight, ticks }: Part): number {
+    return (weight * ticks) / this.context.runtime;
   }
 
   /** Whether the fix is tried in a replay. */

@@ -16,6 +16,8 @@ export interface Fix {
 export interface Proposal extends Observation {
   /** Without a fix, it is listed after those that have one. */
   fix: Fix | null;
+  /** Where in the program it lies. It is added to the title if another finding has the same one. */
+  point?: string;
   /** Its gain counts so much when it competes with other explanations of the same loss. 1 by default. */
   preference?: number;
   /** Proposals that share one of these words are about the same cause, so only one of them becomes a finding. */

@@ -1,6 +1,7 @@
 import { defineQuery } from '../../analysis/layer';
 import { Analysis } from '../../analysis/runner/analysis';
-import { firstAtLeast } from '../../base/sorted';
+import { isForReceiver, isForSender, isInCollective, Pattern } from '../../analysis/waits/waits';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { openTeamRecords } from '../../convert/agenda';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
@@ -31,6 +32,17 @@ function afterJoin({ input: { trace, communication } }: Context, rank: Rank, ran
   return range;
 }
 
+const isForRank = (pattern: number) =>
+  isForSender[pattern] || isForReceiver[pattern] || isInCollective[pattern] || pattern === Pattern.waitAtFinalize;
+
+/** A wait for another rank would lose its cause at the cut, and no fix could shorten it. So the rank ends before it. */
+function beforeWait({ input: { trace, waits } }: Context, rank: Rank, { from, to }: TimeRange): TimeRange {
+  const main = trace.definitions.processes[rank].firstLocation;
+  const wait = firstAbove(waits.end, to, waits.first[main], waits.first[main + 1]);
+  const isCut = wait < waits.first[main + 1] && waits.start[wait] < to && isForRank(waits.pattern[wait]);
+  return { from, to: isCut ? Math.max(from + 1, waits.start[wait]) : to };
+}
+
 const EDGE = classifyRegion('(edge of the sample)');
 
 const measuredRun = defineQuery({ needs: needsWithoutFit, run: (input) => new MeasuredRun(input) });
@@ -41,7 +53,9 @@ export function samplesOf(context: Context, events: number): { measured: Measure
   // Polling loops are found anew. Inferred teams stay, since a cut would hide them.
   const communication = { ...context.input.communication, calls: context.input.communication.asRecorded.calls };
   return windowsOf(context, events / trace.events).map(({ rangeOf, weight }) => {
-    const ranges = trace.definitions.processes.map((_, rank) => afterJoin(context, rank, rangeOf(rank)));
+    const ranges = trace.definitions.processes.map((_, rank) =>
+      beforeWait(context, rank, afterJoin(context, rank, rangeOf(rank))),
+    );
     const excerpt = excerptOf(trace, communication, {}, ranges);
     const { regions } = excerpt.definitions;
     // A location's time counts from its first step to its last, so steps must mark an edge that lies between calls.

@@ -7,6 +7,7 @@ import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import type { Context } from '../context';
 import { NOTABLE } from '../finding';
 import { leavesOfCommonCall } from './common-call';
+import { workDrifts } from './drift';
 
 /** A stretch of the run, which may begin and end at another time on each rank. It stands for `weight` times its length. */
 interface Window {
@@ -23,6 +24,8 @@ const MARGIN = LEAST_ITERATIONS / 2;
 
 /** The iterations to replay are looked for at so many places. */
 const PLACES = 41;
+/** Of the places whose iterations are within this share of the mean length, that nearest to the middle is taken. */
+const ALIKE = 0.005;
 
 /** Which iterations to replay, from `first` up to `end`: so many in a row, and the longest one if those lack its like. */
 function iterationsToReplay(lengths: Float64Array, wanted: number): { first: number; end: number; weight: number }[] {
@@ -41,7 +44,8 @@ function iterationsToReplay(lengths: Float64Array, wanted: number): { first: num
   );
   const middle = (count - wanted) / 2;
   places.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
-  const first = maxBy(places, (place) => -Math.abs(missed(place)) - Math.abs(unlike(place)));
+  const least = ALIKE * (allPlain + allSurplus);
+  const first = maxBy(places, (place) => -Math.max(least, Math.abs(missed(place)) + Math.abs(unlike(place))));
   const chosen = [];
   let left = sumOf(lengths);
   if (missed(first) > NOTABLE * left) {
@@ -59,7 +63,7 @@ function iterationsToReplay(lengths: Float64Array, wanted: number): { first: num
 const TIMES_LOOKED_AT = 10_000;
 /** A run with more events than this for each call that can wait spends them elsewhere. */
 const MOST_EVENTS_FOR_EACH_CALL = 100;
-/** A run without iterations is cut into so many stretches of equal length, if one has `UNEVEN` times the events of another. */
+/** A run that changes is cut into so many stretches. Without iterations, it does if one has `UNEVEN` times the events of another. */
 const STRETCHES = 4;
 const UNEVEN = 1.5;
 /** With fewer events for each location, a window is all edges. */
@@ -157,8 +161,20 @@ export function windowsOf(context: Context, share: number): Window[] {
     }
   }
   const scale = 1 + unsampled / sumOf(lengths);
-  return [
-    ...iterationsToReplay(lengths, wanted).map(({ first, end, weight }) => between(first, end, weight * scale)),
-    ...outside,
-  ];
+  const edges = Array.from({ length: STRETCHES + 1 }, (_, at) => Math.round((at * count) / STRETCHES));
+  const quarters = edges.slice(1).map((end, at) => ({ first: edges[at], end }));
+  const drifts =
+    count >= STRETCHES * least &&
+    workDrifts(
+      trace,
+      quarters.map(({ first, end }) => between(first, end, 1).rangeOf),
+    );
+  const stretches = drifts ? quarters : [{ first: 0, end: count }];
+  const each = Math.max(least, Math.floor(wanted / stretches.length));
+  const inside = stretches.flatMap((stretch) =>
+    iterationsToReplay(lengths.subarray(stretch.first, stretch.end), each).map(({ first, end, weight }) =>
+      between(stretch.first + first, stretch.first + end, weight * scale),
+    ),
+  );
+  return [...inside, ...outside];
 }

@@ -13,6 +13,8 @@ import { listOf } from '../words';
 const PREFERENCE = 0.8;
 /** A test for convergence is commonly put off by so many iterations. */
 const TEST_EVERY = 10;
+/** Rarer calls cannot undo more than the noise costs. That is measured against the usual time, and so is a little low. */
+const MOST_OF_NOISE = 2;
 /** Each call is tried by itself, so only those with most waiting are. */
 const MOST_TRIED = 3;
 
@@ -83,8 +85,12 @@ export function amplifierProposals(lab: Lab, part: Part, noise: Proposal, noisyC
     ({ calls }) => calls >= 2 * TEST_EVERY,
   );
   if (reductions.length === 0 || !noise.fix) return [];
-  const quiet = formatRoughShare(Math.max(0, lab.gainOf([noise.fix])) / context.runtime);
-  return reductions.map(({ path, ticks, calls, evidence }) => ({
+  const ofNoise = Math.max(0, lab.gainOf([noise.fix]));
+  const quiet = formatRoughShare(ofNoise / context.runtime);
+  const rarer = (path: PathIndex) => ({ skipWaits: [{ paths: [path], keepEvery: TEST_EVERY }] });
+  const amplifies = ({ path }: { path: PathIndex }) =>
+    lab.gainOf([{ scenario: rarer(path) }]) <= MOST_OF_NOISE * ofNoise;
+  return reductions.filter(amplifies).map(({ path, ticks, calls, evidence }) => ({
     kind: 'noiseAmplified',
     title: `${context.place(path)} amplifies noise`,
     message: `The time in ${noisyCode} varies at random, on every rank. Each of the ${formatCount(calls, 'call')} of ${context.placeInSource(path)} makes all ranks wait for the last one: ${context.summed(ticks)}. Between rarer calls the losses would even out.`,
@@ -94,7 +100,7 @@ export function amplifierProposals(lab: Lab, part: Part, noise: Proposal, noisyC
     causes: ['noise'],
     fix: {
       change: `With only every ${TEST_EVERY}th of these calls`,
-      scenario: { skipWaits: [{ paths: [path], keepEvery: TEST_EVERY }] },
+      scenario: rarer(path),
     },
   }));
 }

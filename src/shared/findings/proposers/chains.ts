@@ -4,12 +4,13 @@ import { groupBy, maxBy, sumOf } from '../../base/lists';
 import { median } from '../../base/statistics';
 import { Blocks } from '../../simulation/replay/blocks';
 import { formatCount } from '../../text/format';
-import { areMutual, isStructural, LEAST_CHAIN, longestChain, mainStretch } from '../evidence/chains';
+import { areMutual, hubOf, isStructural, LEAST_CHAIN, longestChain, mainStretch } from '../evidence/chains';
 import { farmOf } from '../evidence/farm';
 import { heaviest } from '../evidence/named-code';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
+import { capitalised } from '../words';
 
 /** The blocks of a pipeline hold at least this share of the work. Less is only the packing of an exchange. */
 const LEAST_IN_BLOCKS = 0.2;
@@ -104,6 +105,20 @@ function exchange(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
   const longest = maxBy(most, part.ticksOfWait);
   const path = part.pathOfWait(longest);
   const chain = longestChain(part, blocked, longestPause);
+  const hub = chain < LEAST_CHAIN ? hubOf(part, blocked) : null;
+  if (hub) {
+    const [who, sends] = [context.ranks([hub.rank]), isForSender[part.input.waits.pattern[longest]]];
+    return {
+      kind: 'exchangeOrder',
+      title: `${capitalised(who)} ${sends ? 'sends to' : 'receives from'} the others one after another`,
+      message: `${formatCount(hub.served, 'rank')} wait for their turn in ${context.placeInSource(path)}, ${context.summed(sumOf(blocked, part.ticksOfWait) * part.weight)}.`,
+      advice: `Use a collective such as ${sends ? 'MPI_Bcast or MPI_Scatterv' : 'MPI_Gatherv or MPI_Reduce'}, or let ${who} post all its messages at once.`,
+      subject: context.subjectAt(path, [hub.rank]),
+      evidence: context.evidenceOfWait(longest, part.input),
+      // The messages would share one link, which a replay does not know.
+      fix: { change: 'With all these messages under way at once', scenario, isUpperBound: true },
+    };
+  }
   const awaited = isForReceiver[part.input.waits.pattern[longest]]
     ? 'until its partner receives'
     : 'until its partner sends';

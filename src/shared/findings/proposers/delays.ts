@@ -5,7 +5,7 @@ import { NONE } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
-import { costOf, isStriking, isWave, oneOffOrigins, totalCostOf } from '../evidence/one-off-delays';
+import { costOf, isStriking, isWave, oneOffOrigins, ticksOfOwnJob, totalCostOf } from '../evidence/one-off-delays';
 import type { Fix, Proposal } from '../experiments/proposal';
 import type { Evidence } from '../finding';
 import { asFoundDelay, LEAST_SHARE } from '../savings';
@@ -80,7 +80,9 @@ function ofOrigin(context: Context, delays: Disturbance[]): Proposal {
     message: `${capitalised(who)} spent ${context.time(excess)} extra in ${name}${when}. ${cost > 0 ? `${effect} ${context.summed(cost)}` : 'The trace does not show who waited for it'}.`,
     advice: inRuntime
       ? 'The call stalled without waiting for anyone: suspect the network or a shared core.'
-      : `Find out what ${who} did differently then. If the program did nothing special, suspect the machine.`,
+      : context.isFunction(region) && ticksOfOwnJob(context, worst) > 0
+        ? `The others spend little or no time in ${context.name(region)}. If the program needs this work, share it among all, or do it in the background.`
+        : `Find out what ${who} did differently then. If the program did nothing special, suspect the machine.`,
     ...withoutDelays(context, delays),
     cost: cost > 0 ? cost : undefined,
     subject: {

@@ -12,8 +12,9 @@ import { capitalised, listOf } from '../words';
 const LEAST_SHARE_OF_RUN = 0.15;
 
 /** Groups of ranks that run different code, and whose sizes do not match their work. */
-export function groupSizeProposals({ context }: Lab, part: Part): Proposal[] {
-  if (part.weight * part.ticks < LEAST_SHARE_OF_RUN * context.runtime) return [];
+export function groupSizeProposals(lab: Lab, part: Part): Proposal[] {
+  const { context } = lab;
+  if (lab.shareOf(part) < LEAST_SHARE_OF_RUN) return [];
   const roles = rolesOf(part, part.mainThreads);
   if (roles.length < 2 || farmOf(part.input)) return [];
   const groups = roles.map((members) => {

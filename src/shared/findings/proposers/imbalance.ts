@@ -4,7 +4,6 @@ import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import { markedPaths } from '../../simulation/replay/paths';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex } from '../../trace/definitions';
-import type { Context } from '../context';
 import { rolesOf } from '../evidence/roles';
 import { byCause, runnersOf } from '../evidence/uneven-causes';
 import { type UnevenCode, unevenCode } from '../evidence/uneven-code';
@@ -29,7 +28,8 @@ function workingThreads(part: Part): LocationIndex[] {
 const LEAST_KEPT = 0.5;
 
 /** In a sample, a load that moves slowly and the noise of a few rounds seem to stay put. The totals of the whole run tell. */
-function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCode): UnevenCode {
+function checkedOnWholeRun(lab: Lab, part: Part, code: UnevenCode): UnevenCode {
+  const { trace, phases } = lab.context.input;
   const { pool, totals, shapes, isRare } = code;
   if (isRare && shapes.includes('mixed')) return { ...code, shapes: ['noise'] };
   // Totals cannot tell one point of the program from another.
@@ -45,6 +45,8 @@ function checkedOnWholeRun({ input: { trace, phases } }: Context, code: UnevenCo
   const gap = (most: number, least: number) => (most - least) / (most + least);
   const staysPut =
     gap(ofWholeRun(slowest), ofWholeRun(quickest)) >= LEAST_KEPT * gap(totals[slowest], totals[quickest]);
+  // What is steady in one stretch of a changing run is not so in the next.
+  if (staysPut && !lab.standsForRun(part)) return { ...code, shapes: ['recurring'] };
   return staysPut ? code : { ...code, shapes: [isRare || shapes.includes('noise') ? 'noise' : 'moving'] };
 }
 
@@ -64,7 +66,9 @@ export function rankImbalanceProposals(lab: Lab, part: Part): Proposal[] {
   const isWork = usesRuntime(workload.trace) ? workload.isWork : workload.isWork.slice().fill(0, ROOT, ROOT + 1);
   const causesIn = (pool: LocationIndex[]) =>
     byCause(
-      unevenCode(part, pool, isWork, least).map((code) => (part.weight > 1 ? checkedOnWholeRun(context, code) : code)),
+      unevenCode(part, pool, isWork, least).map((code) =>
+        part.weight > 1 ? checkedOnWholeRun(lab, part, code) : code,
+      ),
     );
   const causes = roles.filter(({ length }) => length > 1).flatMap(causesIn);
   // A rank with a job of its own can only share it with the ranks of other jobs.

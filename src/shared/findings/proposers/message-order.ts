@@ -14,6 +14,9 @@ const PREFERENCE_OF_POSTING = 0.7;
 /** Receives belong to one loop if the work between them is within this multiple of the usual work there. */
 const SAME_LOOP = 2;
 
+/** Senders have work of their own if it could hide this share of their waiting. */
+const LEAST_HIDDEN = 0.2;
+
 /** Of the call paths with such waits, that which has most, if that is notable. */
 function mostWaitedIn({ context }: Lab, part: Part, test: (wait: WaitIndex) => unknown) {
   const byPath = groupBy(part.waitsWhere(test), part.pathOfWait);
@@ -25,7 +28,7 @@ function mostWaitedIn({ context }: Lab, part: Part, test: (wait: WaitIndex) => u
   if (!context.isNotable(ticks * Math.max(1, part.mainThreads.length / ranks.length))) return null;
   const path = part.pathOfWait(longest);
   const subject = context.subjectAt(path, ranks.length < part.mainThreads.length ? ranks : null);
-  return { path, ticks, longest, subject, evidence: context.evidenceOfWait(longest, part.input) };
+  return { path, waits, ticks, longest, subject, evidence: context.evidenceOfWait(longest, part.input) };
 }
 
 /** A loop that receives in a fixed order and works on each message, while later ones are there already. */
@@ -71,6 +74,13 @@ export function lateReceiverProposals(lab: Lab, part: Part): Proposal[] {
   const found = mostWaitedIn(lab, part, (wait) => isForReceiver[waits.pattern[wait]] && isSend[part.pathOfWait(wait)]);
   if (!found || farmOf(part.input)) return [];
   const { path, ticks, subject, evidence } = found;
+  const { enter, leave, first } = part.input.communication.calls;
+  const workAfter = (wait: WaitIndex) => {
+    const call = waits.call[wait];
+    return (call + 1 < first[part.locationOfWait(wait) + 1] ? enter[call + 1] : part.workload.range.to) - leave[call];
+  };
+  const hidden = sumOf(found.waits, (wait) => Math.min(part.ticksOfWait(wait), workAfter(wait)));
+  if (hidden * part.weight < LEAST_HIDDEN * ticks) return [];
   return [
     {
       kind: 'lateReceiver',

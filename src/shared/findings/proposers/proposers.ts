@@ -12,7 +12,7 @@ import { runtimeCallProposals } from './runtime-calls';
 import { scalascaProposals } from './scalasca-profile';
 import { slowNodeProposals } from './slow-node';
 import { smallMessageProposals } from './small-messages';
-import { lockProposals, serialCodeProposals, taskProposals } from './threads';
+import { lateThreadProposals, lockProposals, serialCodeProposals, taskProposals } from './threads';
 
 /** These look at the layers of the whole run, which `lab.context` holds. They are always asked. */
 export const runProposers: ((lab: Lab) => Proposal[])[] = [taskProposals, deviceProposals, scalascaProposals];
@@ -25,6 +25,7 @@ export const partProposers: ((lab: Lab, part: Part) => Proposal[])[] = [
   rankImbalanceProposals,
   threadImbalanceProposals,
   serialCodeProposals,
+  lateThreadProposals,
   lockProposals,
   chainProposals,
   wrongOrderProposals,

@@ -11,6 +11,8 @@ import { capitalised, namesOf } from '../words';
 
 /** Cores of one kind differ by less than this. */
 const LEAST_SLOWDOWN = 1.08;
+/** Even cores that two ranks share are not slower than this. Beyond it, more work is the likelier cause. */
+const MOST_SLOWDOWN = 2.5;
 /** Functions with less of the work are too short to measure a speed. */
 const LEAST_SHARE = 0.04;
 /** A speed shows only in work that recurs. */
@@ -20,6 +22,11 @@ const ALIKE = 0.3;
 /** Ranks that send this many times the bytes of all others have more data, not slower cores. */
 const MORE_DATA = 1.15;
 
+/** Fewer ranks lie at one distance by chance. */
+const LEAST_DEALT = 3;
+/** A slowdown comes and goes if following it round by round gains this many times what one factor does. */
+const CHANGING = 1.15;
+
 /** The names of the nodes that the slow ranks have to themselves. It is empty if they may share a socket, and else null. */
 function ownNodes(part: Part, slow: LocationIndex[], fast: LocationIndex[]): string[] | null {
   const { processes, system } = part.input.trace.definitions;
@@ -28,8 +35,11 @@ function ownNodes(part: Part, slow: LocationIndex[], fast: LocationIndex[]): str
   );
   if (!ofSlow.has(NONE) && [...ofSlow].every((node) => !ofFast.has(node)))
     return [...ofSlow].map((node) => system[node].name);
-  // The ranks of a socket follow each other.
-  return part.rankOf(slow[slow.length - 1]) - part.rankOf(slow[0]) === slow.length - 1 ? [] : null;
+  // The ranks of a socket follow each other. Those that were dealt out in turn lie at one distance.
+  const ranks = slow.map(part.rankOf);
+  const distance = ranks[1] - ranks[0];
+  const isRegular = ranks.slice(1).every((rank, at) => rank - ranks[at] === distance);
+  return ranks.length === 1 || (isRegular && (distance === 1 || ranks.length >= LEAST_DEALT)) ? [] : null;
 }
 
 function sendsMore(part: Part, slow: LocationIndex[], fast: LocationIndex[]): boolean {
@@ -71,7 +81,7 @@ export function slowNodeProposals(lab: Lab, part: Part): Proposal[] {
       !isUniform ||
       !nodes ||
       slow.length > fast.length ||
-      (common.length < 2 && nodes.length === 0) ||
+      (common.length < 2 && (nodes.length === 0 || factor > MOST_SLOWDOWN)) ||
       sendsMore(part, slow, fast)
     )
       return [];
@@ -88,25 +98,23 @@ export function slowNodeProposals(lab: Lab, part: Part): Proposal[] {
       nodes.length === 0
         ? ''
         : ` No other rank runs on ${nodes.length === 1 ? nodes[0] : `these ${formatCount(nodes.length, 'node')}`}.`;
-    const spread = lab.gainOf([
-      {
-        scenario: {
-          level: [{ code: true, pools: part.workload.poolsAcross(pool.map(part.rankOf)), differences: 'steady' }],
-        },
-      },
-    ]);
+    const pools = part.workload.poolsAcross(pool.map(part.rankOf));
+    const spread = lab.gainOf([{ scenario: { level: [{ code: true, pools, differences: 'steady' }] } }]);
+    const scaled = { scale: [{ region: true as const, ranks, factor: 1 / factor }] };
+    const followed = { level: [{ code: true as const, pools, differences: 'slowness' as const, ranks }] };
+    const changes = lab.gainOf([{ scenario: followed }]) > CHANGING * lab.gainOf([{ scenario: scaled }]);
     const instead = lab.doubt ? '' : `, which gains ${formatRoughShare(Math.max(0, spread) / context.runtime)}`;
     return [
       {
         kind: 'slowNode',
         title: `${capitalised(who)} ${runs} slower than the others`,
-        message: `${capitalised(who)} ${takes} ${formatNumber(factor)} times as long as the others ${where}.${node}`,
+        message: `${capitalised(who)} ${takes} ${formatNumber(factor)} times as long as the others ${where}.${changes ? ' That is the mean of the run, and at times the difference is larger.' : ''}${node}`,
         advice: `Look for a slow node, a lower clock rate or shared cores, and move ${it} away. More data on ${it} would look the same; in that case spread the data evenly${instead}.`,
         subject: context.subjectAt(heaviest(part.workByPath(slow)), ranks),
         evidence: { panel: 'ranks', location: slow[0] },
         fix: {
           change: `With ${who} as fast as the others`,
-          scenario: { scale: [{ region: true, ranks, factor: 1 / factor }] },
+          scenario: changes ? followed : scaled,
         },
       },
     ];

@@ -2,6 +2,7 @@ import { markPaths } from '../../analysis/matching/call-roles';
 import { sumOf } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
 import { median } from '../../base/statistics';
+import { countsEachMember } from '../../simulation/collectives';
 import { formatBytes, formatCount } from '../../text/format';
 import { type LocationIndex, NONE, type Role, type TimeRange } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
@@ -27,16 +28,25 @@ const PREFERENCE = 1.5;
 const messaging = new Set<Role>(['send', 'receive', 'sendReceive', 'postSend', 'postReceive', 'wait', 'collective']);
 
 /** Within a range: the small operations of a location, for each partner or collective call that has many of them. */
-function repeatedIn({ input: { communication } }: Part, location: LocationIndex, { from, to }: TimeRange) {
+function repeatedIn(
+  { input: { trace, communication }, rankOf }: Part,
+  location: LocationIndex,
+  { from, to }: TimeRange,
+) {
   const { calls, sends, receives, collectives, sendOfReceive, instances, instanceOfCollective } = communication;
   const found = new Map<number, { isCollective: boolean; count: number; bytes: number }>();
   const all = { messages: 0, collectives: 0 };
   const membersOf = (instance: number) => instances.first[instance + 1] - instances.first[instance] || 1;
-  // Some tracers count a collective's bytes once for each member. The size of an inferred one is unknown.
-  const sizeOfCollective = (row: number) =>
-    collectives.flags[row] & OperationFlag.inferred
-      ? Infinity
-      : collectives.sent[row] / membersOf(instanceOfCollective[row]);
+  // The size of an inferred one is unknown.
+  const sizeOfCollective = (row: number) => {
+    if (collectives.flags[row] & OperationFlag.inferred) return Infinity;
+    const { sent, received, root } = collectives;
+    const isLeaf = root[row] !== NONE && root[row] !== rankOf(location);
+    const bytes = root[row] === NONE ? sent[row] : Math.max(sent[row], received[row]);
+    return isLeaf || !countsEachMember(trace.definitions, collectives.operation[row])
+      ? bytes
+      : bytes / membersOf(instanceOfCollective[row]);
+  };
   for (const [kind, { first, posted }, partnerOf, bytesOf] of [
     [0, sends, (row: number) => sends.peer[row], (row: number) => sends.bytes[row]],
     [1, receives, (row: number) => receives.peer[row], (row: number) => sends.bytes[sendOfReceive[row]] ?? 0],

@@ -1,3 +1,4 @@
+import { dependencyKinds } from '../../analysis/dependencies/dependencies';
 import { patternSet } from '../../analysis/waits/waits';
 import { groupBy, maxBy, maxOf, sumOf } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
@@ -7,6 +8,7 @@ import { heaviest, namedCode } from '../evidence/named-code';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
+import { capitalised } from '../words';
 
 /** Work that main threads do outside parallel regions, while their teams idle. */
 export function serialCodeProposals(lab: Lab, part: Part): Proposal[] {
@@ -54,6 +56,47 @@ export function serialCodeProposals(lab: Lab, part: Part): Proposal[] {
       },
     };
   });
+}
+
+const FORK = dependencyKinds.indexOf('fork');
+
+/** Workers that begin a parallel region long after its fork, while their team waits. */
+export function lateThreadProposals({ context }: Lab, part: Part): Proposal[] {
+  const { first, kind, time, sourceLocation, sourceTime } = part.input.dependencies;
+  const starts = [];
+  for (let location = 0; location + 1 < first.length; location++)
+    for (let row = first[location]; row < first[location + 1]; row++)
+      if (kind[row] === FORK && sourceTime[row] >= part.workload.range.from)
+        starts.push({ location, forker: sourceLocation[row], from: sourceTime[row], to: time[row] });
+  const ofForkers = groupBy(starts, ({ forker }) => forker).map((own) => {
+    const { start, waiting, length } = part.workload.track(own[0].forker);
+    const latest = groupBy(own, ({ from }) => from)
+      .map((team) => maxBy(team, ({ to }) => to))
+      .sort((a, b) => a.from - b.from);
+    // A late start costs no more than the forking thread waits before its next fork.
+    const lost = sumOf(latest, ({ from, to }, at) => {
+      const rows = [from, latest[at + 1]?.from ?? Infinity].map((edge) => firstAtLeast(start, edge, 0, length));
+      return Math.min(to - from, sumOf(waiting.subarray(...rows)));
+    });
+    return { latest, lost: lost * part.weight };
+  });
+  if (ofForkers.length === 0) return [];
+  const { latest, lost } = maxBy(ofForkers, ({ lost }) => lost);
+  const worst = maxBy(latest, ({ from, to }) => to - from);
+  const lateness = context.time(sumOf(latest, ({ from, to }) => to - from) / latest.length);
+  return [
+    {
+      kind: 'lateThreads',
+      title: 'Threads begin their parallel regions late',
+      message: `${capitalised(context.who(worst.location))} begins a parallel region ${context.time(worst.to - worst.from)} after its fork, and its team waits for it.${latest.length > 1 ? ` On average the last thread of that team is ${lateness} late.` : ''}`,
+      advice:
+        'Check that each thread has a core of its own. If idle threads go to sleep, try OMP_WAIT_POLICY=active. The first region also pays for creating the threads.',
+      subject: context.subject(worst.location, NONE),
+      evidence: { range: context.interval(worst), location: worst.location },
+      isLastResort: true,
+      fix: { change: 'If all threads began at once', estimate: lost, isUpperBound: true },
+    },
+  ];
 }
 
 const isForLock = patternSet(

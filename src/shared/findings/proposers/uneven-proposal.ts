@@ -1,7 +1,8 @@
 import { maxOf, sumOf } from '../../base/lists';
+import { inclusiveByPath } from '../../index/path-totals';
 import type { Levelling } from '../../simulation/replay/scenario';
 import { formatCount, formatNumber } from '../../text/format';
-import { ROOT } from '../../trace/call-tree';
+import { type PathIndex, ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank } from '../../trace/definitions';
 import type { Context } from '../context';
 import { commonCaller } from '../evidence/named-code';
@@ -15,7 +16,7 @@ import { capitalised, namesOf } from '../words';
 /** Noise cannot be removed at will, so a change to the program that gains half as much comes first. */
 const PREFERENCE_OF_NOISE = 0.5;
 
-/** One function speaks for the noise in several if it has this share of it. */
+/** A function speaks for several with this share of their unevenness, and so does a caller with this share of its work in them. */
 const MOST = 0.6;
 
 /** What the pools are made of. `poolsOf` gives all the pools in which a fix is made, from one that shows the fault. */
@@ -32,6 +33,19 @@ function nameOf(context: Context, { main, isScattered, before: [call] }: UnevenC
   if (isScattered && main === ROOT) return 'many functions';
   if (context.isFunction(region[main])) return name;
   return isScattered || call === NONE ? 'the code between calls' : `the code before ${context.name(region[call])}`;
+}
+
+/** The function that does little else than call these pieces of code, or ROOT. The program's outermost one says nothing. */
+function callerOfAll(context: Context, part: Part, codes: UnevenCode[]): PathIndex {
+  const { callTree } = context.input.trace;
+  const caller = commonCaller(
+    callTree,
+    codes.map(({ main }) => main),
+  );
+  if (callTree.depth[caller] < 2 || !context.isFunction(callTree.region[caller])) return ROOT;
+  const work = part.workByPath(codes[0].pool);
+  const own = sumOf([...new Set(codes.flatMap(({ paths }) => paths))], (path) => work[path]);
+  return own >= MOST * inclusiveByPath(callTree, work)[caller] ? caller : ROOT;
 }
 
 /** All the code of a cause, with its places in the source. */
@@ -79,17 +93,22 @@ export function unevenProposal(
   const [most, mean] = [maxOf(totals), sumOf(totals) / totals.length];
   const slow = (pattern === 'serial' ? runnersOf(first) : first.slow).map((member) => first.pool[member]);
   const [who, isOne] = [members.name(slow), slow.length === 1];
-  const name = nameOf(context, first, context.place(first.main));
+  const isSpread = first.weight < MOST * sumOf(codes, ({ weight }) => weight);
+  const main =
+    (isSpread && (pattern === 'noise' || pattern === 'serial') && callerOfAll(context, part, codes)) || first.main;
+  const name = main === first.main ? nameOf(context, first, context.place(main)) : context.place(main);
   const place = placesOf(context, codes);
   const { evidence, waiting } = effectOf(context, part, first);
   const keys = codes.map(({ main, isSplit, before }) => `${noun}s in ${main}${isSplit ? ` up to ${before[0]}` : ''}`);
-  const lateness = `Each time, the last ${noun} takes on average ${context.time(first.weight / first.rounds)} longer than the mean, ${context.time(first.weight * part.weight)} over the run.`;
+  const lateness = `${codes.length > 1 ? `In ${nameOf(context, first, context.place(first.main))} alone` : 'Each time'}, the last ${noun} takes on average ${context.time(first.weight / first.rounds)} longer than the mean, ${context.time(first.weight * part.weight)} over the run.`;
+  const [call] = first.before;
   const placed = {
+    point: call === NONE ? undefined : `before ${context.name(context.input.trace.callTree.region[call])}`,
     evidence,
     causes: keys,
-    subject: context.subjectAt(first.main, members.ranksOf(slow)),
+    subject: context.subjectAt(main, members.ranksOf(slow)),
   };
-  const everywhere = { ...placed, subject: context.subjectAt(first.main, members.ranksOf(null)) };
+  const everywhere = { ...placed, subject: context.subjectAt(main, members.ranksOf(null)) };
 
   if (pattern === 'serial')
     return {
@@ -144,20 +163,10 @@ export function unevenProposal(
       message: `The ${noun} that is last in ${place} changes during the run, and not at random. ${lateness}${waiting}`,
       advice:
         noun === 'rank'
-          ? 'Rebalance while the program runs, or give each rank many small pieces from all over the domain. One fixed repartition will not do.'
+          ? 'Rebalance while the program runs, or give each rank many small pieces from all over the domain. One fixed repartition will not do. If the work itself does not move, look for a task of the system that runs at fixed times.'
           : 'Hand out the work while the program runs. For an OpenMP loop, try schedule(dynamic).',
       fix: { change: 'With this work spread evenly in every round', scenario: level(() => 'all') },
     };
-  const { callTree } = context.input.trace;
-  const isSpread = first.weight < MOST * sumOf(codes, ({ weight }) => weight);
-  const caller = isSpread
-    ? commonCaller(
-        callTree,
-        codes.map(({ main }) => main),
-      )
-    : first.main;
-  const isNamed = callTree.depth[caller] > 1 && context.isFunction(callTree.region[caller]);
-  const where = caller === first.main ? name : isNamed ? context.place(caller) : 'several functions';
   const unsplit = codes.filter(({ isSplit }) => !isSplit);
   // What one function takes too long, the next may make up for, so their times are added up first.
   const calmed = codes.filter(({ isSplit }) => isSplit);
@@ -165,8 +174,7 @@ export function unevenProposal(
   return {
     ...everywhere,
     kind: 'noise',
-    title: `Fluctuating time in ${where}`,
-    subject: isNamed ? context.subjectAt(caller, members.ranksOf(null)) : everywhere.subject,
+    title: `Fluctuating time in ${isSpread && codes.some((code) => code.main !== first.main) && main === first.main ? 'several functions' : name}`,
     message: `The time in ${place} varies at random, on every ${noun}. ${lateness}${waiting}`,
     advice: `If the work itself does not vary, this is noise from the machine: pin each ${noun} to a core of its own, and leave a core to the system.`,
     causes: ['noise'],

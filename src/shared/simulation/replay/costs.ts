@@ -1,8 +1,8 @@
 import { markPaths } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
 import type { Trace } from '../../index/trace';
-import { NONE, type Ticks } from '../../trace/definitions';
-import { collectiveTime, flowOfOperation, hasBlocks } from '../collectives';
+import { type Definitions, NONE, type Ticks } from '../../trace/definitions';
+import { collectiveTime, countsEachMember, flowOfOperation } from '../collectives';
 import type { Signal } from '../core/program';
 import { type Link, linkAcross, linkBetween, type Machine, overheadOf, streamingTime } from '../machine';
 import { CallModel, type Fit } from './fit';
@@ -74,8 +74,7 @@ export class MachineCosts implements Costs {
   after = 0;
   private readonly ticksPerSecond: number;
   private readonly links: Link[];
-  /** Score-P counts the bytes of a reduction once for each member. */
-  private readonly countsMembers: boolean;
+  private readonly definitions: Definitions;
 
   constructor(
     { definitions }: Trace,
@@ -85,7 +84,7 @@ export class MachineCosts implements Costs {
   ) {
     this.ticksPerSecond = definitions.ticksPerSecond;
     this.links = definitions.communicators.map(({ members }) => linkAcross(machine, members));
-    this.countsMembers = /score-p/i.test(definitions.creator);
+    this.definitions = definitions;
   }
 
   delayOf(signal: Signal): number {
@@ -123,7 +122,7 @@ export class MachineCosts implements Costs {
     const members = instances.first[instance + 1] - instances.first[instance];
     const operation = collectives.operation[row];
     const isRooted = flowOfOperation[operation].endsWith('Root');
-    const blocks = !isRooted && (hasBlocks[operation] || this.countsMembers) ? members : 1;
+    const blocks = !isRooted && countsEachMember(this.definitions, operation) ? members : 1;
     const link = this.links[collectives.communicator[row]] ?? linkBetween(this.machine, 0, members - 1);
     return collectiveTime(link, operation, members, this.graph.bytesOf(signal) / blocks) * this.ticksPerSecond;
   }

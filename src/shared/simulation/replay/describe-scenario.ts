@@ -6,7 +6,7 @@ import type { Code, Scenario } from './scenario';
 const nameOf = (code: Code) => (code === true ? 'all work' : typeof code === 'string' ? shortName(code) : 'some calls');
 const inCode = (code: Code) => (typeof code === 'string' ? ` in ${shortName(code)}` : '');
 
-const levelled = { steady: 'even work', all: 'even work', spikes: 'no spikes' };
+const levelled = { steady: 'even work', all: 'even work', spikes: 'no spikes', slowness: 'no slow ranks' };
 
 /** Each change in a few words that can follow "with". */
 export function describeScenario(scenario: Scenario): string[] {

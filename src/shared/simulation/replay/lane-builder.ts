@@ -107,6 +107,18 @@ export class LaneBuilder {
     clock.skipTo(leave[call]);
   }
 
+  /** Whether the next operation is posted by a call that lasts. The times are those of the next send and receive. */
+  private blocksAt(time: Ticks, send: Ticks, receive: Ticks): boolean {
+    const { calls, sends, receives, collectives } = this.plan.communication;
+    const call =
+      time === receive
+        ? receives.call[this.receive]
+        : time === send
+          ? sends.call[this.send]
+          : collectives.call[this.collective];
+    return calls.enter[call] <= time && calls.leave[call] > time;
+  }
+
   private waitForDeferred(): void {
     this.lane.work(Math.max(0, this.deferred.overhead - this.deferred.stall));
     for (const signal of this.deferred.signals) this.lane.wait(signal);
@@ -121,6 +133,7 @@ export class LaneBuilder {
     const start = Math.max(from, range.from);
     if (this.nextPost <= start || this.nextPost < to) this.postUpTo(start, to, operationsEnd);
     this.clock.workUntil(start);
+    if (to > start) this.clock.takeOverNow();
     return true;
   }
 
@@ -150,6 +163,8 @@ export class LaneBuilder {
       const time = Math.min(operation < operationsEnd ? operation : Infinity, handover);
       if (time === Infinity || (time > start && time >= end)) return;
       this.clock.workUntil(Math.min(time, start));
+      if (changes.levelled.hasTakers && (time === handover ? time < operation : this.blocksAt(time, send, receive)))
+        this.clock.takeOverNow();
       if (time === handover) lane.post(posts.signal[handoverPosts[this.handover++]]);
       else if (time === receive) lane.post(sendOfReceive[this.receive++]);
       else if (time === send) {

@@ -1,4 +1,4 @@
-import { firstAbove } from '../../base/sorted';
+import { sumOf } from '../../base/lists';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { MeasuredRun } from './measured-run';
 import { pathsInside } from './paths';
@@ -6,18 +6,25 @@ import { joinedUpToCalls, loadsOf, type SiteTimes, timesBySite, usualTimes } fro
 import type { Levelling } from './scenario';
 import type { Track } from './workload';
 
-/** Work that a location takes over from others, and does when it gets to `time`. */
+/** Work that a location takes over from others, and does at `time`: after the calls that end then, and before one that lasts. */
 export interface TakenOver {
   time: Ticks;
   ticks: number;
 }
 
 /** By round of the site and by member: the ticks that it should take. */
-const targets: Record<Levelling['differences'], (site: SiteTimes) => Float64Array[]> = {
+const targets: Record<Levelling['differences'], (site: SiteTimes, isChosen: boolean[]) => Float64Array[]> = {
   all: (site) => site.map(({ ticks, mean }) => ticks.map(() => mean)),
   steady(site) {
     const loads = loadsOf(site);
     return site.map(({ ticks, mean }) => ticks.map((own, member) => Math.max(0, own - (loads[member] - 1) * mean)));
+  },
+  slowness(site, isChosen) {
+    const others = isChosen.filter((is) => !is).length;
+    return site.map(({ ticks }) => {
+      const usual = others > 0 ? sumOf(ticks, (own, member) => (isChosen[member] ? 0 : own)) / others : Infinity;
+      return ticks.map((own, member) => (isChosen[member] ? Math.min(own, usual) : own));
+    });
   },
   spikes: (site) =>
     usualTimes(site).map((usual, index) => usual.map((own, member) => Math.min(own, site[index].ticks[member]))),
@@ -51,6 +58,10 @@ export class LevelledWork {
     return work;
   }
 
+  get hasTakers(): boolean {
+    return this.taken.size > 0;
+  }
+
   /** Latest first. */
   takenOverBy(location: LocationIndex): TakenOver[] {
     return [...(this.taken.get(location) ?? [])].sort((a, b) => b.time - a.time);
@@ -68,17 +79,19 @@ export class LevelledWork {
     };
   }
 
-  private level(pool: LocationIndex[], isInCode: Uint8Array, { differences, before }: Levelling): void {
+  private level(pool: LocationIndex[], isInCode: Uint8Array, { differences, before, ranks }: Levelling): void {
     const { workload } = this.measured;
     const rounds = this.measured.rounds(pool);
     const [tracks, works] = [
       pool.map((location) => workload.track(location)),
       pool.map((location) => this.workOf(location)),
     ];
+    const chosen = new Set(ranks);
+    const isChosen = pool.map((location) => chosen.has(workload.trace.definitions.locations[location].rank));
     const sites = timesBySite(workload, rounds, isInCode, (location) => this.workOf(location));
     for (const site of differences === 'spikes' ? joinedUpToCalls(sites, rounds) : sites) {
       if (before && !before.includes(rounds.callOfSite[rounds.site[site[0].round]])) continue;
-      for (const [index, wanted] of targets[differences](site).entries()) {
+      for (const [index, wanted] of targets[differences](site, isChosen).entries()) {
         const { round, last, ticks } = site[index];
         for (let member = 0; member < pool.length; member++) {
           if (wanted[member] === ticks[member]) continue;
@@ -102,9 +115,7 @@ export class LevelledWork {
     to: number,
     ticks: number,
   ): void {
-    // Calls without length may lie at the very end of the round. Half a tick later is after them, if work follows.
-    const next = firstAbove(end, end[to - 1] ?? start[0], to);
-    let [time, longest] = [(end[to - 1] ?? start[0]) + (work[next] > 0 ? 0.5 : 0), ticks];
+    let [time, longest] = [end[to - 1] ?? start[0], ticks];
     for (let row = from; row < to; row++) {
       const idle = end[row] - start[row] - work[row];
       if (idle >= longest) [time, longest] = [start[row], idle];

@@ -76,7 +76,7 @@ export class LocalClock {
         this.lane.share(0, length);
         work = 0;
       } else work += length;
-      work += this.delay + this.takeOverUpTo(to) + (this.isWork ? length * this.noise : 0);
+      work += this.delay + this.takeOverBefore(to) + (this.isWork ? length * this.noise : 0);
       this.delay = 0;
       this.now = to;
       if (!this.onKnot) continue;
@@ -84,7 +84,12 @@ export class LocalClock {
       work = 0;
       this.onKnot(to, false);
     }
-    this.lane.work(work + this.takeOverUpTo(time));
+    this.lane.work(work + this.takeOverBefore(time));
+  }
+
+  /** Does the work that is taken over just now, since what follows takes time or lets another thread go on. */
+  takeOverNow(): void {
+    if (this.takenOver.length > 0) this.lane.work(this.takeOverBefore(this.now + 0.5));
   }
 
   /** Passes over a stop, whose length the lane's waits decide. */
@@ -104,10 +109,10 @@ export class LocalClock {
     if (addNoise) this.noise = this.random.noise(addNoise);
   }
 
-  private takeOverUpTo(time: Ticks): number {
+  private takeOverBefore(time: Ticks): number {
     const { takenOver } = this;
     let ticks = 0;
-    while (takenOver.length > 0 && takenOver[takenOver.length - 1].time <= time) ticks += takenOver.pop()?.ticks ?? 0;
+    while (takenOver.length > 0 && takenOver[takenOver.length - 1].time < time) ticks += takenOver.pop()?.ticks ?? 0;
     return ticks;
   }
 

@@ -32,8 +32,10 @@ export interface Levelling {
    * `steady`: what a member has too much or too little over the whole run goes to the others, or comes from them.
    * `all`: in every round, each member takes the mean of that round.
    * `spikes`: no member takes longer than it usually does.
+   * `slowness`: in no round do the members in `ranks` take longer than the mean of the others.
    */
-  differences: 'steady' | 'all' | 'spikes';
+  differences: 'steady' | 'all' | 'spikes' | 'slowness';
+  ranks?: Rank[];
 }
 
 /** How a replay differs from the measured run. */
