@@ -51,7 +51,7 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    worker: { format: 'es' },
+    worker: { format: 'es', rolldownOptions: { output: { topLevelVar: false } } },
     build: { target: 'chrome114', minify: true, chunkSizeWarningLimit: 2000 },
   },
 });

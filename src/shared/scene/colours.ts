@@ -20,6 +20,12 @@ export function channelsOf(colour: string): Channels {
   return [rgb >> 16, (rgb >> 8) & 255, rgb & 255];
 }
 
+/** A pixel's bytes are red, green, blue and opacity, and every machine that runs Chromium is little-endian. */
+export const pixelOf = (red: number, green: number, blue: number): number =>
+  red | (green << 8) | (blue << 16) | (255 << 24);
+
+export const pixelOfColour = (colour: string): number => pixelOf(...channelsOf(colour));
+
 const OWN_IN_MIXTURE = 0.2;
 const stackingOrder = Object.values(families);
 
@@ -46,8 +52,8 @@ export class Colouring {
   readonly rgbs: Int32Array;
   readonly kinds: Uint8Array;
   readonly names: string[];
-  /** Three for each region, then three more for each where it only leads a mixture. */
-  readonly channels: Float32Array;
+  /** One for each region, then one more for each where it only leads a mixture. */
+  readonly pixels: Int32Array;
   private readonly hidden: Set<string>;
 
   constructor(
@@ -66,17 +72,19 @@ export class Colouring {
     );
     this.swatchOf = new Int32Array(regions.length);
     this.rgbs = new Int32Array(regions.length);
-    this.channels = new Float32Array(regions.length * 6);
+    this.pixels = new Int32Array(regions.length * 2);
     for (const [swatch, { colour, label, regions: members }] of this.swatches.entries()) {
       const own = channelsOf(colour);
       const keepsOwn = label === null || isInactive(regions[members[0]]);
       const group = keepsOwn ? own : channelsOf(this.palette.group(groupOf(regions[members[0]])));
-      const mixed = own.map((channel, at) => channel * OWN_IN_MIXTURE + group[at] * (1 - OWN_IN_MIXTURE));
+      const [red, green, blue] = own.map((channel, at) =>
+        Math.round(channel * OWN_IN_MIXTURE + group[at] * (1 - OWN_IN_MIXTURE)),
+      );
       for (const region of members) {
         this.swatchOf[region] = swatch;
         this.rgbs[region] = rgbOf(colour);
-        this.channels.set(own, region * 3);
-        this.channels.set(mixed, (regions.length + region) * 3);
+        this.pixels[region] = pixelOf(...own);
+        this.pixels[regions.length + region] = pixelOf(red, green, blue);
       }
     }
   }

@@ -1,90 +1,87 @@
+import { FULL_SHARE } from '../index/cells';
 import type { LocationIndex } from '../trace/definitions';
 import { GrowingTable } from '../trace/table';
-import { type Line, mixed, pixelOf } from './line';
+import { lesser, workOfSample } from './blender';
+import { pixelOf } from './colours';
+import { mixed } from './line';
 import { type Stragglers, stragglerSchema } from './scene';
 
 /** By Chebyshev's inequality, under 3% of the rows can be this far from the mean, so the picture stays true. */
 const DEVIATIONS = 6;
-const LEAST_DIFFERENCE = 0.2;
+const LEAST_DIFFERENCE = 0.2 * FULL_SHARE;
 const STRAGGLER_WEIGHT = 0.7;
 
-// By column, a line of pixels keeps the least and the most work among its rows, and which two rows those are.
+// By column, a line of pixels keeps the samples with the least and the most work among its rows, and which two rows those are.
 const LEAST = 0;
-const MOST = 1;
-const SIDES = 2;
+const MOST = 2;
+const MEMBER = 1;
+const STRIDE = 4;
+const MEMBER_BITS = 20;
+const MEMBER_MASK = (1 << MEMBER_BITS) - 1;
 
-interface Extremes {
-  work: Float32Array;
-  colours: Int32Array;
-  locations: Int32Array;
-}
+/** Fresh memory for each picture would cost as much as filling it. */
+let reused = new Int32Array(0);
 
 /**
  * Merges rows that share a line of pixels. A pixel is their mean, unless one of them does what almost no row on the
  * screen does at that time: a lone straggler takes most of its pixel, however many rows share it.
  */
 export class Crowd {
-  private readonly lines: (Extremes & { words: Int32Array; y: number })[] = [];
-  private readonly row: Int32Array;
-  private readonly channelSums: Int32Array;
+  private readonly lines: { locations: LocationIndex[]; words: Int32Array; y: number }[] = [];
+  /** Line after line. */
+  private readonly kept: Int32Array;
+  /** Of the rows of the present line, one after another. */
+  private samples = new Int32Array(0);
   /** By column: the sum of the work, and that of its squares. */
   private readonly moments: Float64Array;
+  /** By column: the least work, and the most. */
+  private readonly extremes: Uint8Array;
   private rows = 0;
 
-  constructor(private readonly columns: number) {
-    this.row = new Int32Array(columns);
-    this.channelSums = new Int32Array(columns * 3);
+  constructor(
+    private readonly columns: number,
+    mostLines: number,
+  ) {
+    const size = mostLines * columns * STRIDE;
+    if (reused.length < size) reused = new Int32Array(size);
+    this.kept = reused;
     this.moments = new Float64Array(columns * 2);
+    this.extremes = new Uint8Array(columns * 2).map((_, at) => (at % 2 === 0 ? FULL_SHARE : 0));
   }
 
-  /** Writes the line of pixels at the height `y`. `paint` gives the line of each of its locations. */
-  merge(locations: LocationIndex[], paint: (location: LocationIndex) => Line, words: Int32Array, y: number): void {
-    const { columns, channelSums } = this;
-    const count = locations.length;
-    this.rows += count;
-    if (count === 1) {
-      const line = paint(locations[0]);
-      line.write(words);
-      this.addMoments(line);
-      return;
-    }
-    const size = columns * SIDES;
-    const extremes = { work: new Float32Array(size), colours: new Int32Array(size), locations: new Int32Array(size) };
-    channelSums.fill(0);
-    for (const location of locations) this.add(paint(location), location, location === locations[0], extremes);
-    const scale = 1 / count;
-    for (let column = 0, at = 0; column < columns; column++, at += 3) {
-      words[column] = pixelOf(
-        channelSums[at] * scale + 0.5,
-        channelSums[at + 1] * scale + 0.5,
-        channelSums[at + 2] * scale + 0.5,
-      );
-    }
-    this.lines.push({ ...extremes, words, y });
+  /** Writes the line of pixels at the height `y`. `paint` writes the samples of one of its locations. */
+  merge(
+    locations: LocationIndex[],
+    paint: (location: LocationIndex, samples: Int32Array) => void,
+    words: Int32Array,
+    y: number,
+  ): void {
+    const { columns } = this;
+    if (this.samples.length < locations.length * columns) this.samples = new Int32Array(locations.length * columns);
+    for (const [member, location] of locations.entries())
+      paint(location, this.samples.subarray(member * columns, (member + 1) * columns));
+    this.writeMeans(locations.length, words);
+    this.rows += locations.length;
+    if (locations.length > 1) this.lines.push({ locations, words, y });
   }
 
   /** Call it after the last `merge`. */
   showStragglers(): Stragglers {
-    const { columns, moments, rows } = this;
-    const bounds = new Float64Array(columns * SIDES);
-    for (let column = 0; column < columns; column++) {
-      const mean = moments[2 * column] / rows;
-      const variance = Math.max(0, moments[2 * column + 1] / rows - mean * mean);
-      const reach = Math.max(LEAST_DIFFERENCE, DEVIATIONS * Math.sqrt(variance));
-      bounds[column * SIDES + LEAST] = mean - reach;
-      bounds[column * SIDES + MOST] = mean + reach;
-    }
+    const { columns, kept } = this;
+    const bounds = this.boundsOfUsualWork();
     const runs = new GrowingTable(stragglerSchema);
-    for (const { words, work, colours, locations, y } of this.lines) {
+    for (const [line, { locations, words, y }] of this.lines.entries()) {
       let run = -1;
-      for (let column = 0, at = 0; column < columns; column++, at += SIDES) {
-        const isMost = work[at + MOST] > bounds[at + MOST];
-        if (!isMost && !(work[at + LEAST] < bounds[at + LEAST])) continue;
+      for (const { column, least, most } of bounds) {
+        const at = (line * columns + column) * STRIDE;
+        const isMost = workOfSample(kept[at + MOST]) > most;
+        if (!isMost && workOfSample(kept[at + LEAST]) >= least) continue;
         const side = at + (isMost ? MOST : LEAST);
-        words[column] = mixed(words[column], colours[side], STRAGGLER_WEIGHT);
-        if (run < 0 || runs.rows.end[run] !== column || runs.rows.location[run] !== locations[side]) {
+        const member = kept[side + MEMBER];
+        words[column] = mixed(words[column], kept[side], STRAGGLER_WEIGHT);
+        if (run < 0 || runs.rows.end[run] !== column || runs.rows.location[run] !== locations[member]) {
           run = runs.add();
-          [runs.rows.y[run], runs.rows.first[run], runs.rows.location[run]] = [y, column, locations[side]];
+          [runs.rows.y[run], runs.rows.first[run], runs.rows.location[run]] = [y, column, locations[member]];
         }
         runs.rows.end[run] = column + 1;
       }
@@ -92,35 +89,50 @@ export class Crowd {
     return runs.finish();
   }
 
-  private addMoments(line: Line): void {
-    const { columns, moments } = this;
-    for (let column = 0; column < columns; column++) {
-      const share = line.workShare(column);
-      moments[2 * column] += share;
-      moments[2 * column + 1] += share * share;
-    }
+  /** Only of the columns in which some row is out of them. */
+  private boundsOfUsualWork(): { column: number; least: number; most: number }[] {
+    const { columns, moments, extremes, rows } = this;
+    return Array.from({ length: columns }, (_, column) => {
+      const mean = moments[2 * column] / rows;
+      const variance = Math.max(0, moments[2 * column + 1] / rows - mean * mean);
+      const reach = Math.max(LEAST_DIFFERENCE, DEVIATIONS * Math.sqrt(variance));
+      return { column, least: Math.ceil(mean - reach) | 0, most: Math.floor(mean + reach) | 0 };
+    }).filter(({ column, least, most }) => extremes[2 * column] < least || extremes[2 * column + 1] > most);
   }
 
-  private add(line: Line, location: LocationIndex, isFirst: boolean, { work, colours, locations }: Extremes): void {
-    const { columns, channelSums, row } = this;
-    line.write(row);
-    this.addMoments(line);
-    for (let column = 0, at = 0; column < columns; column++, at += SIDES) {
-      const share = line.workShare(column);
-      const colour = row[column];
-      channelSums[3 * column] += colour & 255;
-      channelSums[3 * column + 1] += (colour >> 8) & 255;
-      channelSums[3 * column + 2] += (colour >> 16) & 255;
-      if (isFirst || share < work[at + LEAST]) {
-        work[at + LEAST] = share;
-        colours[at + LEAST] = colour;
-        locations[at + LEAST] = location;
+  private writeMeans(count: number, words: Int32Array): void {
+    const { columns, samples, moments, extremes, kept } = this;
+    const scale = 1 / count;
+    for (let column = 0, at = this.lines.length * columns * STRIDE; column < columns; column++, at += STRIDE) {
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let sum = 0;
+      let squares = 0;
+      // Each is a share of work, followed by the bits of its member.
+      let least = (FULL_SHARE + 1) << MEMBER_BITS;
+      let most = 0;
+      for (let member = 0; member < count; member++) {
+        const sample = samples[member * columns + column];
+        const work = workOfSample(sample);
+        red += sample & 255;
+        green += (sample >> 8) & 255;
+        blue += (sample >> 16) & 255;
+        sum += work;
+        squares += work * work;
+        const key = (work << MEMBER_BITS) | member;
+        least = lesser(least, key);
+        most = most + key - lesser(most, key);
       }
-      if (isFirst || share > work[at + MOST]) {
-        work[at + MOST] = share;
-        colours[at + MOST] = colour;
-        locations[at + MOST] = location;
-      }
+      kept[at + LEAST] = samples[(least & MEMBER_MASK) * columns + column];
+      kept[at + LEAST + MEMBER] = least & MEMBER_MASK;
+      kept[at + MOST] = samples[(most & MEMBER_MASK) * columns + column];
+      kept[at + MOST + MEMBER] = most & MEMBER_MASK;
+      if (least >> MEMBER_BITS < extremes[2 * column]) extremes[2 * column] = least >> MEMBER_BITS;
+      if (most >> MEMBER_BITS > extremes[2 * column + 1]) extremes[2 * column + 1] = most >> MEMBER_BITS;
+      moments[2 * column] += sum;
+      moments[2 * column + 1] += squares;
+      words[column] = pixelOf(red * scale + 0.5, green * scale + 0.5, blue * scale + 0.5);
     }
   }
 }

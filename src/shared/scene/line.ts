@@ -1,6 +1,6 @@
 import { FULL_SHARE, RUNTIME, regionOfWord, shareOfWord, WORDS_PER_CELL, WORK } from '../index/cells';
 import type { RegionIndex } from '../trace/definitions';
-import { type Channels, type Colouring, channelsOf } from './colours';
+import { type Channels, type Colouring, channelsOf, pixelOf } from './colours';
 
 // A column sums red, green, blue and share: first for work, then for runtimes, and last for what tints took from them.
 const STRIDE = 12;
@@ -12,12 +12,6 @@ const TINTED_SHARE = TINT + SHARE;
 
 /** Rounded shares can add up to a little over 1. */
 const toByte = (value: number) => Math.max(0, Math.min(255, (value + 0.5) | 0));
-
-/** A pixel's bytes are red, green, blue and opacity, and every machine that runs Chromium is little-endian. */
-export const pixelOf = (red: number, green: number, blue: number): number =>
-  red | (green << 8) | (blue << 16) | (255 << 24);
-
-export const pixelOfColour = (colour: string): number => pixelOf(...channelsOf(colour));
 
 /** A pixel with so much of another laid over it. */
 export function mixed(under: number, over: number, share: number): number {
@@ -37,23 +31,27 @@ export function partOfColumn(cell: number, from: number, to: number): number {
  * Waiting lies in runtime calls, but a polling loop also waits in the program's own function. A small excess over the
  * runtimes' share is only the rounding of cells.
  */
-export function waitingInWork(waiting: number, runtime: number, work: number): number {
-  return waiting > 2 * runtime + 0.1 ? Math.min(waiting - runtime, work) : 0;
+export function waitingInWork(waiting: number, runtime: number, work: number, whole = 1): number {
+  return waiting > 2 * runtime + 0.1 * whole ? Math.min(waiting - runtime, work) : 0;
 }
 
-function addColour(sums: Float64Array, at: number, channels: Float32Array, colour: number, share: number): void {
-  sums[at] += channels[3 * colour] * share;
-  sums[at + 1] += channels[3 * colour + 1] * share;
-  sums[at + 2] += channels[3 * colour + 2] * share;
+function addColour(sums: Float64Array, at: number, pixel: number, share: number): void {
+  sums[at] += (pixel & 255) * share;
+  sums[at + 1] += ((pixel >> 8) & 255) * share;
+  sums[at + 2] += ((pixel >> 16) & 255) * share;
   sums[at + SHARE] += share;
 }
 
-/** What the calls of a row are painted on. Positions count in columns. */
-export interface RowPaper {
-  readonly columns: number;
-  addSlice(region: RegionIndex, left: number, right: number, weight: number): void;
+/** What summary cells are painted on. */
+export interface CellPaper {
   /** Column `c` covers `edges[c]` to `edges[c + 1]`, counted in cells. */
   addCells(words: Int32Array, edges: Float64Array): void;
+}
+
+/** What the calls of a row are painted on. Positions count in columns. */
+export interface RowPaper extends CellPaper {
+  readonly columns: number;
+  addSlice(region: RegionIndex, left: number, right: number, weight: number): void;
 }
 
 /** One line of pixels. Each is the mean of all that happened in its time, so nothing wins or vanishes by its length. */
@@ -78,18 +76,18 @@ export class Line implements RowPaper {
   }
 
   addSlice(region: RegionIndex, left: number, right: number, weight: number): void {
-    const { channels, kinds } = this.colouring;
+    const { pixels, kinds } = this.colouring;
     const end = Math.min(right, this.columns);
     for (let column = Math.max(0, Math.floor(left)) | 0; column < end; column++) {
       const share = (Math.min(end, column + 1) - Math.max(left, column)) * weight;
-      addColour(this.sums, column * STRIDE + kinds[region] * KIND_STRIDE, channels, region, share);
+      addColour(this.sums, column * STRIDE + kinds[region] * KIND_STRIDE, pixels[region], share);
       this.areas[region] += share;
     }
   }
 
   addCells(words: Int32Array, edges: Float64Array): void {
     const { sums, areas, columns } = this;
-    const { channels, kinds } = this.colouring;
+    const { pixels, kinds } = this.colouring;
     const mixtures = kinds.length;
     for (let column = 0; column < columns; column++) {
       const from = edges[column];
@@ -104,13 +102,7 @@ export class Line implements RowPaper {
           // A cell names only its heaviest region. If that is not its neighbour's too, it is one of several, and its
           // full colour would be noise.
           const isMixture = cell > 0 && region !== regionOfWord(words[at - WORDS_PER_CELL]);
-          addColour(
-            sums,
-            column * STRIDE + kind * KIND_STRIDE,
-            channels,
-            isMixture ? mixtures + region : region,
-            share,
-          );
+          addColour(sums, column * STRIDE + kind * KIND_STRIDE, pixels[isMixture ? mixtures + region : region], share);
           areas[region] += share;
         }
       }

@@ -34,7 +34,7 @@ export function subjectAt(targets: Target[], x: number, y: number): Target['subj
 
 function stragglerAt({ origins: { stragglers } }: Scene, column: number, y: number): LocationIndex {
   let nearest = { location: NONE, distance: REACH_OF_STRAGGLER };
-  for (let run = 0; stragglers && run < stragglers.length; run++) {
+  for (let run = 0; run < stragglers.length; run++) {
     const distance = Math.abs(stragglers.y[run] - y);
     if (distance < nearest.distance && stragglers.first[run] <= column && column < stragglers.end[run])
       nearest = { location: stragglers.location[run], distance };

@@ -1,9 +1,10 @@
 import type { FunctionMix } from '../query/timeline/function-mixes';
 import { NONE, type Ticks } from '../trace/definitions';
 import type { Band } from './bands';
+import { pixelOfColour } from './colours';
 import { ColumnShares, MIXED } from './column-shares';
 import type { Cover } from './legend';
-import { Line, pixelOfColour, type RowPaper } from './line';
+import { Line, type RowPaper } from './line';
 import { rebalance } from './rebalance';
 import { BarGrid, piecesOf, writePieces } from './share-bars';
 import type { ShareLayer } from './share-layer';
@@ -46,7 +47,7 @@ export class RowPainter {
   }
 
   /** Gives a clean sheet for the calls of a band. */
-  begin(band: Band, hasMix = false): RowPaper {
+  begin(band: Pick<Band, 'isTall'>, hasMix = false): RowPaper {
     this.isStacked = this.canStack && band.isTall;
     const paper = this.isStacked ? this.shares : this.line;
     paper.clear(hasMix);

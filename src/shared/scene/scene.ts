@@ -123,7 +123,7 @@ export interface Scene extends Drawing {
     regionColours: Int32Array;
     waitColours: number[];
     emptyColours: number[];
-    stragglers: Stragglers | null;
+    stragglers: Stragglers;
     /** Its times are those of the analysis, which may have corrected the clocks. */
     hasClocks: boolean;
   };

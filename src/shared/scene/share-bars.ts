@@ -1,5 +1,5 @@
+import { pixelOf } from './colours';
 import { type ColumnShares, EMPTY, MIXED } from './column-shares';
-import { pixelOf } from './line';
 
 /** In CSS pixels. A stretch of one colour is drawn as itself from this width on. */
 const NARROWEST_SOLID = 4;

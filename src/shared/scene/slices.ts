@@ -1,8 +1,9 @@
 import { sumOf } from '../base/lists';
 import type { RegionIndex, Ticks } from '../trace/definitions';
 import type { Band } from './bands';
+import { pixelOfColour } from './colours';
 import { DIMMED } from './dimming';
-import { mixed, pixelOfColour, type RowPaper } from './line';
+import { mixed, type RowPaper } from './line';
 import { CHARACTER_WIDTH, shortened } from './scene';
 import type { Stage } from './stage';
 

@@ -1,7 +1,9 @@
 import { sumOf } from '../base/lists';
+import { FULL_SHARE } from '../index/cells';
 import type { FunctionMix } from '../query/timeline/function-mixes';
 import type { LocationIndex } from '../trace/definitions';
 import { type Band, bandsOf } from './bands';
+import { Blender, sampleOf } from './blender';
 import { rgbOf } from './colours';
 import { Crowd } from './crowd';
 import { ExactRow } from './exact-rows';
@@ -73,20 +75,32 @@ export class StripPainter {
     const { palette, colouring, request } = stage;
     const writer = new StripWriter(grid.columns, bands, request.pixelRatio);
     const [areas, laneAreas] = [0, 1].map(() => new Float64Array(colouring.regions.length));
-    const painter = new RowPainter(
-      stage,
-      grid,
-      layers,
-      layers.every(({ isWaiting }) => isWaiting),
-      areas,
-      palette.track,
-    );
+    const showsOnlyWaiting = layers.every(({ isWaiting }) => isWaiting);
+    const painter = new RowPainter(stage, grid, layers, showsOnlyWaiting, areas, palette.track);
     const shown = new Set<ShareLayer>();
     const addLayer = (layer: ShareLayer, shares: Float32Array) => {
       shown.add(layer);
       painter.addLayer(layer, shares);
     };
-    const crowd = bands.some(({ locations }) => locations.length > 1) ? new Crowd(grid.columns) : null;
+    const tints = layers.map(({ legend }) => legend.colour);
+    const blender = new Blender(grid.columns, colouring, tints, areas);
+    const blend = (location: LocationIndex, samples: Int32Array) => {
+      blender.begin(samples);
+      rows.visitShareCells(location, (layer, cells, edges) => {
+        shown.add(layer);
+        blender.addWaiting(layers.indexOf(layer), cells, edges);
+      });
+      rows.paintCalls(location, blender);
+    };
+    const recolour = (location: LocationIndex, samples: Int32Array) => {
+      const { line } = painter;
+      rows.paintCalls(location, painter.begin({ isTall: false }));
+      rows.visitShares(location, addLayer);
+      line.write(samples);
+      for (let column = 0; column < samples.length; column++)
+        samples[column] = sampleOf(samples[column], Math.min(FULL_SHARE, line.workShare(column) * FULL_SHARE + 0.5));
+    };
+    const crowd = new Crowd(grid.columns, bands.filter(({ isTall }) => !isTall).length);
     const lanePainters: RowPainter[] = [];
     const lanePainter = (lane: number) =>
       (lanePainters[lane] ??= new RowPainter(stage, grid, [], !this.searched, laneAreas, palette.background));
@@ -97,13 +111,8 @@ export class StripPainter {
       if (depth > 0) {
         if (!bands[index - 1]?.depth || bands[index - 1].locations[0] !== location)
           this.paintStack(index, lanePainter, writer);
-      } else if (crowd && !band.isTall) {
-        const blend = (member: LocationIndex) => {
-          rows.paintCalls(member, painter.begin(band));
-          rows.visitShares(member, addLayer);
-          return painter.line;
-        };
-        crowd.merge(locations, blend, writer.add(band), (top + bottom) / 2);
+      } else if (!band.isTall) {
+        crowd.merge(locations, showsOnlyWaiting ? blend : recolour, writer.add(band), (top + bottom) / 2);
       } else {
         const mix = exact ? undefined : this.mixes?.[location];
         const paper = painter.begin(band, mix !== undefined);
@@ -115,7 +124,7 @@ export class StripPainter {
         painter.finish(band, writer, slices, exact !== undefined);
       }
     }
-    const stragglers = crowd?.showStragglers() ?? null;
+    const stragglers = crowd.showStragglers();
     const explained = layers.filter((layer) => !layer.isWaiting || shown.has(layer));
     stage.legend.unshift(
       ...explained.map(({ legend }) => legend).reverse(),

@@ -3,7 +3,7 @@ import { BYTES_PER_CELL } from '../index/cells';
 import { wordsOf } from '../index/packed-rows';
 import { rawTime } from '../trace/clock-map';
 import type { LocationIndex, TimeRange } from '../trace/definitions';
-import { type RowPaper, resampleShares } from './line';
+import { type CellPaper, resampleShares } from './line';
 import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
 import { TileLevel } from './tiles';
@@ -83,7 +83,7 @@ export class SummaryRows {
       tiles.request(this.blockOf(location), this.grid.range.from, this.grid.range.to);
   }
 
-  paintCalls(location: LocationIndex, paper: Pick<RowPaper, 'addCells'>): void {
+  paintCalls(location: LocationIndex, paper: CellPaper): void {
     const block = this.blockOf(location);
     const firstCell = this.stage.clock ? this.findRawEdges(location) : this.firstCell;
     const edges = this.stage.clock ? this.rawEdges : this.edges;
@@ -92,16 +92,25 @@ export class SummaryRows {
     if (cells) paper.addCells(wordsOf(cells), edges);
   }
 
-  /** The layers whose shares are not all zero on a location. */
-  visitShares(location: LocationIndex, visit: (layer: ShareLayer, shares: Float32Array) => void): void {
+  /** The layers whose shares are not all zero on a location. `edges` are as in `CellPaper`. */
+  visitShareCells(
+    location: LocationIndex,
+    visit: (layer: ShareLayer, cells: Uint8Array, edges: Float64Array) => void,
+  ): void {
     const block = this.blockOf(location);
     const count = Math.ceil(this.edges[this.grid.columns]) | 0;
     for (const { layer, tiles } of this.layers) {
       const cells = tiles.read(block, location - this.firstLocations[block], this.firstCell, count);
-      if (!cells) continue;
-      resampleShares(cells, this.edges, this.shares);
-      visit(layer, this.shares);
+      if (cells) visit(layer, cells, this.edges);
     }
+  }
+
+  /** The same by column. */
+  visitShares(location: LocationIndex, visit: (layer: ShareLayer, shares: Float32Array) => void): void {
+    this.visitShareCells(location, (layer, cells, edges) => {
+      resampleShares(cells, edges, this.shares);
+      visit(layer, this.shares);
+    });
   }
 
   /** Returns the cell that they count from. */
