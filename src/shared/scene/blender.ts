@@ -213,13 +213,14 @@ export class Blender implements CellPaper {
     // Rounded shares can add up to a little over 1.
     let runtime = Math.min(runtimeShare, FULL_SHARE - workShare);
     let work = workShare;
+    const excess = runtimeShare - runtime;
     const empty = FULL_SHARE - work - runtime;
     let sums = Math.imul(redAndBlueOf(this.ground), empty);
     let green = greenOf(this.ground) * empty;
     for (let tint = 0, tinted = 0, rest = waits; rest !== 0; tint++, rest >>>= 8) {
       const wanted = (rest & 255) - tinted;
       if (wanted <= 0) continue;
-      const ofWork = wanted > runtime ? waitingInWork(wanted, runtime, work, FULL_SHARE) | 0 : 0;
+      const ofWork = wanted > runtime ? waitingInWork(wanted, runtime + excess, work, FULL_SHARE) | 0 : 0;
       const ofRuntime = Math.min(wanted, runtime);
       sums = (sums + Math.imul(redAndBlueOf(this.tints[tint]), ofRuntime + ofWork)) | 0;
       green += greenOf(this.tints[tint]) * (ofRuntime + ofWork);

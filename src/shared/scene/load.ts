@@ -2,10 +2,10 @@ import { maxBy } from '../base/lists';
 import { RUNTIME, regionOfWord, shareOfWord, WORDS_PER_CELL, WORK } from '../index/cells';
 import { type Group, groupOf, isInactive } from '../view/families';
 import type { Colouring } from './colours';
-import { PER_SHARE, partOfColumn, type RowPaper } from './line';
+import { type CellPaper, PER_SHARE, partOfColumn } from './line';
 
 /** How many rows are busy in each column, summed from their summaries. An idle thread does not count. */
-export class Load implements Pick<RowPaper, 'addCells'> {
+export class Load implements CellPaper {
   /** With work, and with calls of a runtime. */
   readonly rows: Float32Array[];
   /** Each is by region. */
