@@ -3,7 +3,6 @@ import { criticalPathLayer } from '../../src/shared/analysis/critical-path/criti
 import { delayCostsLayer, findDelayCosts, prepareDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
 import { intervalNeeds } from '../../src/shared/analysis/delays/intervals';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
-import { Team } from '../../src/shared/analysis/team';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { sumOf } from '../../src/shared/base/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
@@ -80,8 +79,7 @@ test('neither cutting the run into slabs nor a lack of room for excesses changes
     const cut = analysis.query(
       {
         needs: intervalNeeds,
-        run: (input) =>
-          findDelayCosts(input, prepareDelayCosts(input, [...cuts, -Infinity], seed % 2 ? 0 : undefined), new Team()),
+        run: (input) => findDelayCosts(input, prepareDelayCosts(input, [...cuts, -Infinity], seed % 2 ? 0 : undefined)),
       },
       {},
     );

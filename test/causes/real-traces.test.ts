@@ -13,6 +13,7 @@ import { firstAtLeast } from '../../src/shared/base/sorted';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { whyWait } from '../../src/shared/query/causes/why-wait';
+import { asPaged } from '../../src/shared/trace/paged-table';
 import { reorderedTable } from '../../src/shared/trace/table';
 import { makeOtf2, openTrace } from '../support/open-trace';
 import { publicTrace, recorded, sharedFolder, sharedIsMissing } from '../support/shared-files';
@@ -72,10 +73,13 @@ const withLateMembers = { 'scorep-lammps': 0.003, 'school-mpi-io': 0.0127, 'scor
 /** The analysis, with only those waits in collectives that Scalasca knows. */
 function withoutLateMembers(analysis) {
   const waits = analysis.layer(waitsLayer);
-  const kept = [...waits.pattern.keys()].filter((wait) => waits.pattern[wait] !== Pattern.lateMember);
-  Object.assign(waits, reorderedTable(waitSchema, waits, kept), {
-    first: waits.first.map((row) => firstAtLeast(kept, row)),
-  });
+  const columns = Object.keys(waitSchema).map((name) => [name, waits[name].slice()]);
+  const kept = [...waits.pattern].flatMap((pattern, wait) => (pattern === Pattern.lateMember ? [] : wait));
+  const first = waits.first.map((row) => firstAtLeast(kept, row));
+  Object.assign(
+    waits,
+    asPaged(waitSchema, { ...reorderedTable(waitSchema, Object.fromEntries(columns), kept), first }),
+  );
   return analysis;
 }
 

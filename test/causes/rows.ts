@@ -4,6 +4,8 @@ export function rowsOf(table) {
   return Array.from({ length }, (_, row) => ({
     row,
     ...(first && { location: first.findLastIndex((start) => start <= row) }),
-    ...Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column[row]])),
+    ...Object.fromEntries(
+      Object.entries(columns).map(([name, column]) => [name, column.get ? column.get(row) : column[row]]),
+    ),
   }));
 }

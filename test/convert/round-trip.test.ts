@@ -37,7 +37,7 @@ function contentOf(trace, marksPartial = true) {
   const { sends, receives, collectives, calls, records } = raw(trace).layer(matchedLayer);
   const waits = raw(trace).layer(waitsLayer);
   const list = (table, row) => Array.from({ length: table.length }, (_, at) => row(at).join()).join(' ');
-  const callOf = (call) => (call < 0 ? 'none' : `${calls.enter[call] - zero}-${calls.leave[call] - zero}`);
+  const callOf = (call) => (call < 0 ? 'none' : `${calls.enter.get(call) - zero}-${calls.leave.get(call) - zero}`);
   const names = Array.from({ length: trace.callTree.length }, (_, path) =>
     regionsOfPath(trace.callTree, path)
       .map((region) => regions[region].name)
@@ -53,31 +53,31 @@ function contentOf(trace, marksPartial = true) {
       ).join(),
     ),
     sends: list(sends, (row) => [
-      sends.posted[row] - zero,
-      sends.time[row] - zero,
-      callOf(sends.call[row]),
-      sends.peer[row],
-      sends.tag[row],
-      sends.bytes[row],
-      sends.flags[row],
+      sends.posted.get(row) - zero,
+      sends.time.get(row) - zero,
+      callOf(sends.call.get(row)),
+      sends.peer.get(row),
+      sends.tag.get(row),
+      sends.bytes.get(row),
+      sends.flags.get(row),
     ]),
     receives: list(receives, (row) => [
-      receives.posted[row] - zero,
-      callOf(receives.call[row]),
-      receives.peer[row],
-      receives.tag[row],
-      receives.flags[row],
+      receives.posted.get(row) - zero,
+      callOf(receives.call.get(row)),
+      receives.peer.get(row),
+      receives.tag.get(row),
+      receives.flags.get(row),
     ]),
     collectives: list(collectives, (row) => [
-      callOf(collectives.call[row]),
-      collectives.operation[row],
-      collectives.root[row],
-      collectives.sent[row],
+      callOf(collectives.call.get(row)),
+      collectives.operation.get(row),
+      collectives.root.get(row),
+      collectives.sent.get(row),
     ]),
     records: list(records, (row) =>
-      isNumbered(records.kind[row])
+      isNumbered(records.kind.get(row))
         ? []
-        : [records.time[row] - zero, records.kind[row], records.peer[row], records.id[row]],
+        : [records.time.get(row) - zero, records.kind.get(row), records.peer.get(row), records.id.get(row)],
     )
       .replace(/ +/g, ' ')
       .trim(),
@@ -90,10 +90,10 @@ function contentOf(trace, marksPartial = true) {
       ]);
     }),
     waits: list(waits, (row) => [
-      waits.start[row] - zero,
-      waits.end[row] - zero,
-      waits.pattern[row],
-      waits.causeLocation[row],
+      waits.start.get(row) - zero,
+      waits.end.get(row) - zero,
+      waits.pattern.get(row),
+      waits.causeLocation.get(row),
     ]),
   };
 }
@@ -188,10 +188,10 @@ describe.skipIf(sharedIsMissing)('converting', () => {
 
       const flights = (trace, keep = (..._) => true) => {
         const { sends, receives, receiveOfSend } = raw(trace).layer(matchedLayer);
-        const kept = [...receiveOfSend.entries()].filter(([send, receive]) =>
-          keep(sends.time[send], receives.time[receive], sends.peer[send], receives.peer[receive]),
+        const kept = [...receiveOfSend.slice().entries()].filter(([send, receive]) =>
+          keep(sends.time.get(send), receives.time.get(receive), sends.peer.get(send), receives.peer.get(receive)),
         );
-        return kept.map(([send, receive]) => receives.time[receive] - sends.time[send]);
+        return kept.map(([send, receive]) => receives.time.get(receive) - sends.time.get(send));
       };
       const isInside = (sent, received, ...ranks) =>
         [sent, received].every((time) => time >= range.from && time <= range.to) &&

@@ -1,39 +1,79 @@
-import { describe, expect, it } from 'vitest';
-import { Layers, MANY_EVENTS } from '../../src/main/engine/layers';
-import { clockLayer } from '../../src/shared/analysis/clocks/clock-layer';
+import { readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, it } from 'vitest';
+import { Engine } from '../../src/main/engine/engine';
+import { Layers } from '../../src/main/engine/layers';
 import { healthLayer } from '../../src/shared/analysis/health/health-layer';
-import { communicationLayer } from '../../src/shared/analysis/matching/communication-layer';
-import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
 import { defaultOptions } from '../../src/shared/analysis/options';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { analyze } from '../../src/shared/query/report/analyze';
+import { simulate } from '../support/command';
+import { inScratchFolder, openTrace } from '../support/open-trace';
 
-/** Layers whose jobs are only noted. Each gives a result that could be the clocks'. */
-function setUp({ events = MANY_EVENTS, map = {} } = {}) {
+/** The jobs that the health of a trace of this size takes. They are only noted. */
+async function jobsFor(events) {
   const jobs = [];
-  const run = async (job, { name }, { priority }) => job === 'computeLayer' && jobs.push({ name, priority }) && { map };
-  const layers = new Layers('no-folder', 'test', { helpers: 0, run }, { inline: true });
-  const get = async (layer) => {
-    await layers.get(layer, { events, manifest: new Uint8Array(1) }, defaultOptions);
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  };
-  return { get, jobsOf: (layer) => jobs.filter(({ name }) => name === layer.name) };
+  const run = async (job, input, { priority }) => jobs.push({ job, priority, ...input });
+  const layers = new Layers('no-folder', 'test', { run }, { inline: true });
+  await layers.subjectFor(
+    { needs: { healthLayer } },
+    { events, ranks: 64, manifest: new Uint8Array(1) },
+    defaultOptions,
+  );
+  return (layer, kind) => jobs.filter(({ name, job }) => name === layer && job === kind);
 }
 
 it('computes what the timeline needs before what only panels show', async () => {
-  const { get, jobsOf } = setUp({ events: 1 });
-  await get(healthLayer);
-  expect(jobsOf(matchedLayer)[0].priority).toBeGreaterThan(jobsOf(healthLayer)[0].priority);
+  const jobsOf = await jobsFor(1);
+  expect(jobsOf('inferred', 'computeLayer')[0].priority).toBeGreaterThan(jobsOf('health', 'computeLayer')[0].priority);
 });
 
-describe('a layer that its readers supersede', () => {
-  it.each([
-    ['is released once they have all run', {}, communicationLayer, 2],
-    ['stays while one has yet to run', {}, clockLayer, 1],
-    ['stays in a smaller trace', { events: MANY_EVENTS - 1 }, communicationLayer, 1],
-    ['stays if they share its memory', { map: null }, communicationLayer, 1],
-  ])('%s', async (_, trace, reader, computed) => {
-    const { get, jobsOf } = setUp(trace);
-    await get(reader);
-    await get(matchedLayer);
-    expect(jobsOf(matchedLayer)).toHaveLength(computed);
-  });
+it('gives each part of a large trace a job of its own, and joins their results in order', async () => {
+  const jobsOf = await jobsFor(10e6);
+  expect(jobsOf('messagePartners', 'computePart').map(({ part }) => part)).toEqual([0, 1, 2, 3]);
+  const [{ parts }] = jobsOf('messagePartners', 'computeLayer');
+  expect(parts).toEqual([0, 1, 2, 3].map((part) => parts[0] + part));
 });
+
+const withRun = (test) => () =>
+  inScratchFolder(async (folder) => {
+    const path = await simulate(folder, 'run.otf2', 'halo --ranks 100 --iterations 100 --noise 5% --allreduce 7');
+    const cacheFolder = join(folder, 'threads');
+    const ask = async (name, parameters = {}) => {
+      const engine = new Engine({ cacheFolder, buildId: 'test', workerFile: resolve('out/main/worker.js') });
+      try {
+        // With a viewer, even a small trace goes to the threads.
+        engine.connect({ onTraceEvent() {} });
+        return await (await engine.open(path)).query(name, parameters);
+      } finally {
+        await engine.dispose();
+      }
+    };
+    await test({ path, cacheFolder, ask });
+  });
+
+it(
+  'worker threads find exactly what one thread does',
+  withRun(async ({ path, ask }) => {
+    expect(await ask('analyze')).toEqual(new Analysis(await openTrace(path)).query(analyze, {}));
+  }),
+  120_000,
+);
+
+it(
+  'computes the layers again if their stored rows are damaged or gone',
+  withRun(async ({ cacheFolder, ask }) => {
+    const sum = () => ask('efficiency', { range: { from: 1e6, to: 1e8 } });
+    const expected = await sum();
+    const [id] = readdirSync(cacheFolder);
+    const rowFiles = readdirSync(join(cacheFolder, id))
+      .map((name) => join(cacheFolder, id, name))
+      .filter((path) => path.includes('layer-') && statSync(path).size > 1 << 16);
+    expect(rowFiles.length).toBeGreaterThan(1);
+    for (const spoil of [rmSync, (path) => truncateSync(path, 1000)]) {
+      for (const path of rowFiles) spoil(path);
+      expect(await sum()).toEqual(expected);
+    }
+  }),
+  120_000,
+);

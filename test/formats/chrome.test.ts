@@ -149,7 +149,7 @@ describe('Chrome JSON', () => {
       'a.json': JSON.stringify([slice('first', 0, 9), ...inside, event('s', 'm', 3, { id: 2 })]),
       'b.json': JSON.stringify([event('f', 'm', 5, { id: 2, bp: 'e' }), ...inside]),
     });
-    expect([messagesOf(trace, 1000), trace.load('records').length]).toEqual([['0@3 > 1@5'], 4]);
+    expect([messagesOf(trace, 1000), trace.paged('records').length]).toEqual([['0@3 > 1@5'], 4]);
   });
 
   it('binds the end of a flow to the next slice, and follows bind_id', async () => {
@@ -241,12 +241,12 @@ describe('a folder from the PyTorch profiler', () => {
     ],
   ])('matches single sends with the receives of steps %j', async (steps, messages) => {
     const trace = await openFiles({ 'a.json': stageOf(0, [0, 1, 2]), 'b.json': stageOf(1, steps) });
-    expect([messagesOf(trace, 1000), trace.load('sends').bytes[0]]).toEqual([messages, 20]);
+    expect([messagesOf(trace, 1000), trace.paged('sends').bytes.get(0)]).toEqual([messages, 20]);
     expect(reportOf(trace).waits.lateSender).toBeCloseTo(messages.length * 200e-6, 9);
   });
 
   it('matches collectives between hosts whose clocks are apart', async () => {
     const trace = await openFiles({ 'a.json': fileOf(0, {}), 'b.json': fileOf(2, { skew: 2000 }) });
-    expect([trace.load('collectives').length, trace.load('collectives').sent[0]]).toEqual([10, 20]);
+    expect([trace.paged('collectives').length, trace.paged('collectives').sent.get(0)]).toEqual([10, 20]);
   });
 });

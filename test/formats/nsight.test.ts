@@ -134,7 +134,7 @@ describe("NCCL's payloads", () => {
     );
     const trace = await open(...ranks, { NVTX_PAYLOAD_SCHEMA_ENTRIES });
     const { sent, received, communicator } = tablesOf(trace).collectives;
-    expect([sent[0], received[0], trace.definitions.communicators[communicator[0]].name]).toEqual([
+    expect([sent.get(0), received.get(0), trace.definitions.communicators[communicator.get(0)].name]).toEqual([
       4096,
       8192,
       'NCCL communicator 8000000000000001',
@@ -193,7 +193,7 @@ describe('MPI', () => {
     expect(callsOf(trace)[0]).toEqual(['MPI_Isend 10-11', 'MPI_Isend 12-13', 'MPI_Waitall 14-15']);
     expect(messagesOf(trace)).toEqual(['0@10 > 1@20', '0@12 > 1@22']);
     const { sends, calls } = tablesOf(trace);
-    expect([...sends.call].map((call) => calls.enter[call])).toEqual([14, 14]);
+    expect([...sends.call].map((call) => calls.enter.get(call))).toEqual([14, 14]);
   });
 
   it('reads persistent requests and both halves of MPI_Sendrecv, and skips MPI_PROC_NULL', async () => {

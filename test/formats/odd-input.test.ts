@@ -112,7 +112,7 @@ it.each(['Chrome JSON', 'Perfetto'])(
     const { bytes } = await sampleOf(format, 30_000);
     const seemingLarge = { ...diskFiles, status: (path) => ({ ...diskFiles.status(path), size: 1e9 }) };
     const [small, large] = [await openContent(bytes), await openContent(bytes, seemingLarge)];
-    expect([small.load('attributes').length > 0, large.load('attributes').length]).toEqual([true, 0]);
+    expect([small.paged('attributes').length > 0, large.paged('attributes').length]).toEqual([true, 0]);
     expect(contentOf(large)).toEqual({ ...contentOf(small), health: { argumentsLeftOut: 1 } });
     expect({ ...reportOf(large), trace: null }).toEqual({ ...reportOf(small), trace: null });
   },

@@ -23,7 +23,7 @@ describe('Pajé', () => {
       ['computing 0-1', 'MPI_Isend 1-1', 'MPI_Wait 1-2', 'computing 2-4'],
       ['computing 0-0.5', 'MPI_Recv 0.5-3'],
     ]);
-    expect([messagesOf(trace, 1e9), trace.load('sends').tag[0], defectsOf(trace)]).toEqual([['0@1 > 1@3'], 5, {}]);
+    expect([messagesOf(trace, 1e9), trace.paged('sends').tag.get(0), defectsOf(trace)]).toEqual([['0@1 > 1@3'], 5, {}]);
   });
 
   it('keeps the order of equal times although a later event lies between them', async () => {

@@ -59,7 +59,7 @@ export function callsOf(trace, unit = 1) {
 export function messagesOf(trace, unit = 1) {
   const { sends, receives, receiveOfSend } = new Analysis(trace, { clockCorrection: false }).layer(matchedLayer);
   const end = (table, row) =>
-    `${trace.definitions.locations[locationOfRow(table, row)].rank}@${(table.time[row] - trace.extent.whole.from) / unit}`;
+    `${trace.definitions.locations[locationOfRow(table, row)].rank}@${(table.time.get(row) - trace.extent.whole.from) / unit}`;
   return Array.from(receiveOfSend)
     .flatMap((receive, send) => (receive < 0 ? [] : `${end(sends, send)} > ${end(receives, receive)}`))
     .sort();

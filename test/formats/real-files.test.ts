@@ -52,7 +52,7 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     if (source.includes('FAILS')) return;
     const profile = profileOf(trace);
     // This file holds six links, all at time 0. pj_dump lists one of each type, and all six once any event is later.
-    expect(trace.load('sends').length).toBe(name.includes('fg126') ? 6 : (counts.Link ?? 0));
+    expect(trace.paged('sends').length).toBe(name.includes('fg126') ? 6 : (counts.Link ?? 0));
     expect(sumOf(profile.map(({ calls }) => calls))).toBe((counts.State ?? 0) + (counts.Event ?? 0));
     expect(samplesOf(trace).length).toBeGreaterThanOrEqual(counts.Variable ?? 0);
     const unit = trace.definitions.creator === 'StarPU' ? 1000 : 1;
@@ -66,8 +66,8 @@ describe.skipIf(sharedIsMissing)('real files', () => {
     expect(trace.events).toBe(sumOf([1, 2, 3, 4].map((kind) => expected.records[kind] ?? 0)));
     expect(trace.definitions.locations).toHaveLength(expected.threads_seen);
     expect(defectsOf(trace).truncatedFile).toBeUndefined();
-    const sends = trace.load('sends');
-    expect(sumOf(sends.bytes.subarray(0, sends.length))).toBe(expected.message_bytes);
+    const sends = trace.paged('sends');
+    expect(sumOf(sends.bytes.slice())).toBe(expected.message_bytes);
     const running = Object.entries(expected.running_time_by_thread).sort(([a], [b]) =>
       a.localeCompare(b, 'en', { numeric: true }),
     );

@@ -21,7 +21,7 @@ describe('without records of completions', () => {
   it.each([false, true])('messages are found by round, however far the clocks are apart (spare posts: %s)', (spare) => {
     const analysis = analyse(makeTrace([chain(0, 5000, spare), chain(1, 0, spare), chain(2, -170, spare)]));
     const { receives } = analysis.layer(matchedLayer);
-    const middle = (column) => [...column.subarray(receives.first[1], receives.first[2])];
+    const middle = (column) => [...column.slice(receives.first[1], receives.first[2])];
     expect(middle(receives.tag)).toEqual([0, 0, 1, 1, 2, 2]);
     expect(middle(receives.peer)).toEqual([0, 2, 0, 2, 0, 2]);
     expect(middle(receives.time)).toEqual([54, 54, 154, 154, 254, 254]);

@@ -27,21 +27,14 @@ describe('messages', () => {
     expect([...match([sender, receiver]).sendOfReceive]).toEqual([0, 1]);
   });
 
-  it('keep every tag and size, in columns that are only as wide as those need', () => {
-    for (const [value, width] of [
-      [127, 1],
-      [128, 2],
-      [32_767, 2],
-      [32_768, 4],
-      [2 ** 31 - 1, 4],
-    ]) {
+  it('keep every tag and size, however wide', () => {
+    for (const value of [127, 128, 32_767, 32_768, 2 ** 31 - 1]) {
       const sender = (r) => {
         r.send(0, 1, 1, 0, 0);
         r.send(1, 2, 1, value, value + 1);
       };
       const { sends, receives } = match([sender, (r) => r.receive(0, 3, 0, value)]);
       expect([[...sends.tag], [...sends.bytes], [...receives.tag]]).toEqual([[0, value], [0, value + 1], [value]]);
-      expect(sends.tag.BYTES_PER_ELEMENT).toBe(width);
     }
   });
 
@@ -93,7 +86,7 @@ describe('messages', () => {
     const sender = [(r) => r.isend(6, 7, 3, 1), (r) => r.waitall(7, 8, [3])];
     const receiver = [(r) => r.irecv(0, 1, 4), (r) => r.waitall(2, 9, [4, 0])];
     const { sends, receives, sendOfReceive } = match([sender, receiver]);
-    expect([sends.call[0], receives.call[0], ...sendOfReceive]).toEqual([0, 1, 0, NONE]);
+    expect([sends.call.get(0), receives.call.get(0), ...sendOfReceive]).toEqual([0, 1, 0, NONE]);
     expect(listWaits(makeTrace([sender, receiver]))).toEqual(['3: lateSender 2-6 by 0']);
     expect(count([sender, receiver])).toMatchObject({ matched: 1, inferred: 0, cancelled: 0, unmatchedReceives: 0 });
   });
@@ -102,7 +95,10 @@ describe('messages', () => {
     for (let seed = 0; seed < 50; seed++) {
       const { trace, messages } = randomProgram(seed, { steps: 200 });
       const { sends, receives, receiveOfSend } = analyse(trace).layer(matchedLayer);
-      const pairs = Array.from(receiveOfSend, (receive, send) => [sends.posted[send], receives.posted[receive]]);
+      const pairs = Array.from(receiveOfSend, (receive, send) => [
+        sends.posted.get(send),
+        receives.posted.get(receive),
+      ]);
       expect(pairs).toEqual(
         messages.toSorted((a, b) => a.from - b.from).map(({ send, post }) => [send.enter, post.enter]),
       );

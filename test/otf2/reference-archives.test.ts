@@ -33,7 +33,7 @@ describe.skipIf(sharedIsMissing)('real OTF2 archives', () => {
       const events = printedEvents(anchor);
       expect(trace.events).toBe(events.length);
       const count = (...kinds) => events.filter(([kind]) => kinds.includes(kind)).length;
-      expect(trace.load('sends').length).toBe(count('MPI_SEND', 'MPI_ISEND'));
+      expect(trace.paged('sends').length).toBe(count('MPI_SEND', 'MPI_ISEND'));
       expect(trace.health.map(({ kind }) => kind)).not.toEqual(
         expect.arrayContaining([expect.stringMatching(/damaged|truncated|undefined|missing/)]),
       );
@@ -44,7 +44,7 @@ describe.skipIf(sharedIsMissing)('real OTF2 archives', () => {
       const printed = events
         .filter(([kind]) => /^MPI_I?SEND$/.test(kind))
         .map(([, , time]) => Number(BigInt(time) - start));
-      const read = Array.from(trace.load('sends').time, (time) => time - trace.extent.whole.from);
+      const read = Array.from(trace.paged('sends').time, (time) => time - trace.extent.whole.from);
       expect(read.sort((a, b) => a - b)).toEqual(printed.sort((a, b) => a - b));
       expect(trace.extent.whole.to - trace.extent.whole.from).toBe(Number(times.at(-1) - start));
     },

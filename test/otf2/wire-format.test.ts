@@ -94,8 +94,8 @@ describe.each(['little', 'big'])('%s-endian OTF2', (order) => {
         3: { events: [at(1), send(2, 0), send(3, 0)] },
       },
     });
-    const { first, peer, bytes } = trace.load('sends');
-    expect([[...first], [...peer], bytes[0]]).toEqual([[0, 0, 4, 6], [1, 0, 0, 1, 1, 0], 2 ** 40]);
+    const { first, peer, bytes } = trace.paged('sends');
+    expect([[...first], [...peer], bytes.get(0)]).toEqual([[0, 0, 4, 6], [1, 0, 0, 1, 1, 0], 2 ** 40]);
   });
 
   it('turns calling contexts into calls', async () => {

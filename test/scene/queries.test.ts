@@ -76,7 +76,7 @@ test.each(seeds)('wait shares equal a count tick by tick (seed %i)', (seed) => {
   const ticks = new Float64Array(4 * cells);
   for (let location = 0; location < 4; location++) {
     for (let wait = waits.first[location]; wait < waits.first[location + 1]; wait++) {
-      for (let tick = waits.start[wait]; tick < Math.min(waits.end[wait], cells * 8); tick++)
+      for (let tick = waits.start.get(wait); tick < Math.min(waits.end.get(wait), cells * 8); tick++)
         ticks[location * cells + (tick >> 3)]++;
     }
   }

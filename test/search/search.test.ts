@@ -154,7 +154,7 @@ test('finds calls by the time that they waited', () => {
     const waited = ({ rank, enter, leave }) => {
       let ticks = 0;
       for (let wait = first[rank]; wait < first[rank + 1]; wait++)
-        ticks += Math.max(0, Math.min(leave, end[wait]) - Math.max(enter, start[wait]));
+        ticks += Math.max(0, Math.min(leave, end.get(wait)) - Math.max(enter, start.get(wait)));
       return ticks;
     };
     const mpi = calls.flat().filter(({ name }) => name.startsWith('MPI'));

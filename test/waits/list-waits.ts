@@ -12,7 +12,7 @@ export function listWaits(trace) {
   return Array.from(
     { length: waits.length },
     (_, row) =>
-      `${locationOfRow(waits, row)}: ${waitPatterns[waits.pattern[row]]} ${waits.start[row]}-${waits.end[row]} by ${waits.causeLocation[row]}`,
+      `${locationOfRow(waits, row)}: ${waitPatterns[waits.pattern.get(row)]} ${waits.start.get(row)}-${waits.end.get(row)} by ${waits.causeLocation.get(row)}`,
   );
 }
 

@@ -74,7 +74,7 @@ describe('point-to-point waits', () => {
       r.receive(6, 7, source, 7);
     };
     const waits = analyse(makeTrace([receiver, sender(1), sender(2)])).layer(waitsLayer);
-    expect([waits.length, waits.end[0] - waits.start[0], waits.flags[0]]).toEqual([1, 4, flag]);
+    expect([waits.length, waits.end.get(0) - waits.start.get(0), waits.flags.get(0)]).toEqual([1, 4, flag]);
   });
 
   it('finds the Late Sender of a probe, which Scalasca misses', () => {

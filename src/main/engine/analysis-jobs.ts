@@ -1,59 +1,42 @@
-import type { Layer } from '../../shared/analysis/layer';
-import type { AnalysisOptions } from '../../shared/analysis/options';
-import { inputOf } from '../../shared/analysis/runner/layer-input';
-import { Team } from '../../shared/analysis/team';
+import { partsOf } from '../../shared/analysis/parts';
 import { answerToDraw, type Question } from '../../shared/query/timeline/question';
 import { layerNamed, type WorkName, workNamed } from '../../shared/rpc/work';
-import { freeingTemporaries } from './garbage';
+import { beginJob } from '../../shared/trace/page-cache';
 import { share } from './shared-memory';
-import { traceOf, type WholeIndex } from './whole-index';
+import { inputFor, type Subject } from './subject';
+import { traceOf } from './whole-index';
 
-/** A trace with the layers that a job needs, by name. */
-export interface Subject {
-  index: WholeIndex;
-  options: AnalysisOptions;
-  layers: Record<string, unknown>;
-}
-
-export function inputFor(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, { index, options, layers }: Subject) {
-  return inputOf(work, traceOf(index), options, (layer) => layers[layer.name]);
-}
+/** Of each type, so that a pan finds the pages of the last picture. */
+const PAGES_FOR_DRAWING = 12_000;
 
 const OUT_OF_MEMORY =
   'There is not enough memory for this analysis. The desktop app can use at most 8 GiB; "idlewave serve" and the commands can use all of the machine’s memory, up to "ulimit -v".';
 
 function analysing(work: () => unknown): unknown {
   try {
-    return freeingTemporaries(() => share(work()));
+    beginJob();
+    return share(work());
   } catch (error) {
     throw error instanceof RangeError && /allocation failed/.test(error.message) ? new Error(OUT_OF_MEMORY) : error;
   }
 }
 
-export function computeLayer({ name, subject }: { name: string; subject: Subject }): unknown {
-  const layer = layerNamed(name);
-  return analysing(() => layer.compute(inputFor(layer, subject)));
-}
-
-/** A step of a layer's teamwork. All but the first get what that one prepared. */
-export function workInTeam({
-  name,
-  subject,
-  step,
-  workspace,
-  board,
-}: {
+export interface LayerJob {
   name: string;
   subject: Subject;
-  step: 'prepare' | 'lead' | 'help';
-  workspace?: unknown;
-  board?: Int32Array;
-}): unknown {
+  /** What the files of its stored rows are named after. */
+  digest: string;
+}
+
+export function computePart({ name, subject, digest, part, count }: LayerJob & { part: number; count: number }) {
   const layer = layerNamed(name);
-  const team = new Team(board);
-  return team.isDismissed
-    ? undefined
-    : analysing(() => layer.teamwork?.[step](inputFor(layer, subject), workspace, team));
+  const input = inputFor(layer, subject, digest);
+  return analysing(() => layer.computePart?.(input, partsOf(traceOf(subject.index), count)[part]));
+}
+
+export function computeLayer({ name, subject, digest, parts }: LayerJob & { parts: unknown[] }): unknown {
+  const layer = layerNamed(name);
+  return analysing(() => layer.compute(inputFor(layer, subject, digest), parts));
 }
 
 export function answer({
@@ -66,6 +49,7 @@ export function answer({
   parameters: unknown;
 }): unknown {
   const work = workNamed(name);
+  beginJob();
   return work.run(
     subjects.map((subject) => inputFor(work, subject)),
     parameters,
@@ -75,6 +59,7 @@ export function answer({
 /** The last of the subjects is the one that is drawn. */
 export function draw({ name, subjects, questions }: { name: WorkName; subjects: Subject[]; questions: Question[] }) {
   const work = workNamed(name);
+  beginJob(PAGES_FOR_DRAWING);
   const inputs = subjects.map((subject) => inputFor(work, subject));
   const { manifest } = inputs[inputs.length - 1].trace;
   return questions.map((each) => answerToDraw(manifest, each, work.run(inputs, each.parameters)));

@@ -1,4 +1,4 @@
-import type { Matches } from '../../shared/analysis/matching/communication';
+import { matching } from '../../shared/analysis/matching/matched-layer';
 import type { Cut } from '../../shared/convert/cut';
 import { excerptOf } from '../../shared/convert/excerpt';
 import { ArchiveWriter, type WrittenEvents } from '../../shared/convert/otf2/write-otf2';
@@ -12,16 +12,15 @@ import { mergeDefects } from '../../shared/trace/health';
 import { outputTo } from '../disk/write-atomically';
 import { writeCheckedFile } from './checked-file';
 import { blockPath } from './index-folder';
-import { traceOf, type WholeIndex } from './whole-index';
+import { inputFor, type Subject } from './subject';
 
 /** A trace on its recorded clocks, with its messages matched. */
 export interface MatchedTrace {
-  index: WholeIndex;
-  matched: Matches;
+  subject: Subject;
 }
 
-export function indexExcerpt({ index, matched, cut, folder }: MatchedTrace & { cut: Cut; folder: string }): Manifest {
-  const trace = traceOf(index);
+export function indexExcerpt({ subject, cut, folder }: MatchedTrace & { cut: Cut; folder: string }): Manifest {
+  const { trace, matched } = inputFor(matching, subject);
   const excerpt = excerptOf(trace, matched, cut);
   const { definitions } = excerpt;
   const plans = planBlocks(new Uint8Array(definitions.locations.length));
@@ -39,12 +38,13 @@ export interface ExportJob extends MatchedTrace {
   name: string;
 }
 
-export function exportChrome({ index, matched, folder, name }: ExportJob): void {
-  writeChrome(outputTo(folder)(name), traceOf(index), matched);
+export function exportChrome({ subject, folder, name }: ExportJob): void {
+  const { trace, matched } = inputFor(matching, subject);
+  writeChrome(outputTo(folder)(name), trace, matched);
 }
 
-function archiveOf({ index, matched, folder, name }: ExportJob): ArchiveWriter {
-  const trace = traceOf(index);
+function archiveOf({ subject, folder, name }: ExportJob): ArchiveWriter {
+  const { trace, matched } = inputFor(matching, subject);
   const definitions = { ...trace.definitions, markers: markersWithWarnings(trace) };
   return new ArchiveWriter(outputTo(folder), name, definitions, trace.extent.whole.from, filesNamedIn(matched.records));
 }
@@ -55,9 +55,9 @@ function* takeTurns(taken: Int32Array, count: number): Generator<number> {
 
 /** `taken` counts the locations that some thread has begun, in shared memory. */
 export function exportEvents({ taken, ...job }: ExportJob & { taken: Int32Array }): WrittenEvents {
-  const trace = traceOf(job.index);
+  const { trace, matched } = inputFor(matching, job.subject);
   const { length } = trace.definitions.locations;
-  const source = playback(trace, job.matched, excerptOf(trace, job.matched, {}));
+  const source = playback(trace, matched, excerptOf(trace, matched, {}));
   try {
     return archiveOf(job).writeEvents(source, takeTurns(taken, length));
   } finally {

@@ -23,7 +23,7 @@ const jobs = {
   storeLayer,
   loadLayer,
   computeLayer: lazy(analysis, 'computeLayer'),
-  workInTeam: lazy(analysis, 'workInTeam'),
+  computePart: lazy(analysis, 'computePart'),
   answer: lazy(analysis, 'answer'),
   draw: lazy(analysis, 'draw'),
   indexExcerpt: lazy(conversion, 'indexExcerpt'),

@@ -43,8 +43,8 @@ export class LoadedTrace {
 
   withIndex<Result>(use: (index: WholeIndex) => Promise<Result>): Promise<Result> {
     return this.repairing(async (index) => {
-      const { key, folder, manifest, events } = await index.whole;
-      return use({ key, folder, manifest, events });
+      const { decoded: _, ...whole } = await index.whole;
+      return this.layers.repairing(() => use(whole));
     });
   }
 

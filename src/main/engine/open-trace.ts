@@ -1,6 +1,5 @@
-import type { Layer } from '../../shared/analysis/layer';
+import type { Input, Layer, Needs } from '../../shared/analysis/layer';
 import { type AnalysisOptions, defaultOptions } from '../../shared/analysis/options';
-import { inputOf } from '../../shared/analysis/runner/layer-input';
 import type { Manifest } from '../../shared/index/manifest';
 import type { Trace } from '../../shared/index/trace';
 import type { QueryName, QueryParameters, QueryResult } from '../../shared/query/registry/queries';
@@ -8,10 +7,9 @@ import type { Question } from '../../shared/query/timeline/question';
 import type { TraceIdentity } from '../../shared/rpc/protocol';
 import type { WorkName } from '../../shared/rpc/work';
 import type { DrawingWork } from '../../shared/scene/source';
-import type { Subject } from './analysis-jobs';
 import type { LoadedTrace } from './loaded-trace';
+import { inputFor, type Subject } from './subject';
 import type { Threads } from './threads';
-import { traceOf } from './whole-index';
 
 /** Indexing starts sooner without the code of all queries. */
 const workNamed = async (name: WorkName) => (await import('../../shared/rpc/work')).workNamed(name);
@@ -68,16 +66,19 @@ export class OpenTrace {
   }
 
   /** A layer that some query needs. */
-  layer<Result>(layer: Layer<Result>, options?: Partial<AnalysisOptions>): Promise<Result> {
-    return this.loaded.withIndex((index) => this.loaded.layers.get(layer, index, { ...defaultOptions, ...options }));
+  async layer<Result>(layer: Layer<Result>, options?: Partial<AnalysisOptions>): Promise<Result> {
+    return (await this.input({ layer }, options)).layer as Result;
   }
 
   /** The events themselves, to read on this thread, on the clocks that the options give. */
-  read(options?: Partial<AnalysisOptions>): Promise<Trace> {
-    return this.loaded.withIndex(async (index) => {
-      const subject = await this.loaded.layers.subjectFor({ needs: {} }, index, { ...defaultOptions, ...options });
-      return inputOf({ needs: {} }, traceOf(index), subject.options, (layer) => subject.layers[layer.name]).trace;
-    });
+  async read(options?: Partial<AnalysisOptions>): Promise<Trace> {
+    return (await this.input({}, options)).trace;
+  }
+
+  private input(needs: Needs, options?: Partial<AnalysisOptions>): Promise<Input<Needs>> {
+    return this.loaded.withIndex(async (index) =>
+      inputFor({ needs }, await this.loaded.layers.subjectFor({ needs }, index, { ...defaultOptions, ...options })),
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { matchedLayer } from '../../shared/analysis/matching/matched-layer';
+import { matching } from '../../shared/analysis/matching/matched-layer';
+import { defaultOptions } from '../../shared/analysis/options';
 import { type Cut, pathWithCut } from '../../shared/convert/cut';
 import { unpackedSize } from '../../shared/formats/format';
 import type { TraceIdentity, TraceListener } from '../../shared/rpc/protocol';
@@ -37,8 +38,10 @@ export async function withMatchedTrace<Result>(
   const trace = await open(path, (event) => (event.type === 'progress' || event.type === 'warning') && emit(event));
   signal?.addEventListener('abort', trace.close);
   try {
-    const matched = await trace.layer(matchedLayer);
-    return await trace.loaded.withIndex((index) => use({ index, matched }, trace.loaded.jobs.inline));
+    const { layers, jobs } = trace.loaded;
+    return await trace.loaded.withIndex(async (index) =>
+      use({ subject: await layers.subjectFor(matching, index, defaultOptions) }, jobs.inline),
+    );
   } finally {
     signal?.removeEventListener('abort', trace.close);
     await trace.close();

@@ -7,7 +7,7 @@ import type { Scenario } from '../../shared/simulation/replay/scenario';
 import type { SimulationReport } from '../../shared/simulation/skeleton/runs';
 import { outputTo } from '../disk/write-atomically';
 import { type SkeletonOrder, simulate } from '../simulation/simulate';
-import { inputFor, type Subject } from './analysis-jobs';
+import { inputFor, type Subject } from './subject';
 
 export interface RunJob {
   source: SkeletonOrder | { subject: Subject; scenario: Scenario };

@@ -114,7 +114,8 @@ export class TraceIndex {
     this.history = this.history.filter(({ type }) => type === 'warning');
     this.emit({ type: 'indexed', manifest });
     const events = sumOf(manifest.blocks, (block) => block.events);
-    return { events, key: this.key, folder: this.folder, manifest: sharedCopy(bytes), decoded: manifest };
+    const ranks = manifest.definitions.processes.length;
+    return { events, ranks, key: this.key, folder: this.folder, manifest: sharedCopy(bytes), decoded: manifest };
   }
 
   private begin(outline: Outline): void {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Trace } from '../../shared/index/trace';
+import { dropAllPages } from '../../shared/trace/page-cache';
 import { decodeManifest, type IndexFolder, storeOf } from './index-folder';
 
 /** A whole index, as any thread can open it. */
@@ -10,24 +11,31 @@ export interface WholeIndex {
   /** Encoded, in shared memory. */
   manifest: Uint8Array;
   events: number;
+  ranks: number;
 }
 
-/** Those that this thread has opened. */
-const traces = new LRUCache<string, Trace>({ max: 4 });
+interface Opened {
+  trace: Trace;
+  /** By the keys of their layers. */
+  views: LRUCache<string, { result: unknown }>;
+}
 
-export function traceOf({ key, folder, manifest: bytes }: WholeIndex): Trace {
-  let trace = traces.get(key);
-  if (!trace) {
+/** What this thread has opened. */
+const traces = new LRUCache<string, Opened>({ max: 4 });
+
+export function opened({ key, folder, manifest: bytes }: WholeIndex): Opened {
+  let found = traces.get(key);
+  if (!found) {
     const manifest = decodeManifest(bytes);
-    trace = Trace.open(
-      manifest,
-      manifest.blocks.map((_, block) => storeOf(folder, block)),
-    );
-    traces.set(key, trace);
+    const stores = manifest.blocks.map((_, block) => storeOf(folder, block));
+    found = { trace: Trace.open(manifest, stores), views: new LRUCache({ max: 32 }) };
+    traces.set(key, found);
   }
-  return trace;
+  return found;
 }
+
+export const traceOf = (index: WholeIndex): Trace => opened(index).trace;
 
 export function forgetTrace(key: string): void {
-  traces.delete(key);
+  if (traces.delete(key)) dropAllPages();
 }

@@ -33,19 +33,19 @@ export function* messagesOf(trace: Trace, communication: Communication, location
   const { calls, sends, receives, receiveOfSend, sendOfReceive } = communication;
   const { locations, regions, communicators } = trace.definitions;
   const endOf = (table: typeof sends | typeof receives, row: number): MessageEnd => {
-    const [holder, call] = [locationOfRow(table, row), table.call[row]];
+    const [holder, call] = [locationOfRow(table, row), table.call.get(row)];
     return {
       rank: rankNumber(trace.definitions, locations[holder].rank),
       location: holder,
-      posted: trace.secondsAt(table.posted[row]),
-      time: trace.secondsAt(table.time[row]),
+      posted: trace.secondsAt(table.posted.get(row)),
+      time: trace.secondsAt(table.time.get(row)),
       call:
         call === NONE
           ? null
           : {
-              region: regions[trace.callTree.region[calls.path[call]]] ?? null,
-              enter: trace.secondsAt(calls.enter[call]),
-              leave: trace.secondsAt(calls.leave[call]),
+              region: regions[trace.callTree.region[calls.path.get(call)]] ?? null,
+              enter: trace.secondsAt(calls.enter.get(call)),
+              leave: trace.secondsAt(calls.leave.get(call)),
             },
     };
   };
@@ -54,10 +54,11 @@ export function* messagesOf(trace: Trace, communication: Communication, location
   const [sendsEnd, receivesEnd] = [sends.first[location + 1], receives.first[location + 1]];
   while (nextSend < sendsEnd || nextReceive < receivesEnd) {
     const isSent =
-      nextReceive === receivesEnd || (nextSend < sendsEnd && sends.posted[nextSend] <= receives.posted[nextReceive]);
+      nextReceive === receivesEnd ||
+      (nextSend < sendsEnd && sends.posted.get(nextSend) <= receives.posted.get(nextReceive));
     const [sendRow, receiveRow] = isSent
-      ? [nextSend, receiveOfSend[nextSend++]]
-      : [sendOfReceive[nextReceive], nextReceive++];
+      ? [nextSend, receiveOfSend.get(nextSend++)]
+      : [sendOfReceive.get(nextReceive), nextReceive++];
     if (sendRow === NONE || receiveRow === NONE) continue;
     const [send, receive] = [endOf(sends, sendRow), endOf(receives, receiveRow)];
     yield {
@@ -65,10 +66,10 @@ export function* messagesOf(trace: Trace, communication: Communication, location
       send,
       receive,
       partner: isSent ? receive : send,
-      tag: sends.tag[sendRow],
-      bytes: sends.bytes[sendRow],
-      communicator: communicators[sends.communicator[sendRow]]?.name ?? null,
-      inferred: ((sends.flags[sendRow] | receives.flags[receiveRow]) & OperationFlag.inferred) !== 0,
+      tag: sends.tag.get(sendRow),
+      bytes: sends.bytes.get(sendRow),
+      communicator: communicators[sends.communicator.get(sendRow)]?.name ?? null,
+      inferred: ((sends.flags.get(sendRow) | receives.flags.get(receiveRow)) & OperationFlag.inferred) !== 0,
     };
   }
 }

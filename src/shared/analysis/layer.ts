@@ -1,11 +1,12 @@
+import type { RowStorage } from '../index/stored-rows';
 import type { Trace } from '../index/trace';
 import type { LayerSettings } from './options';
-import { Team } from './team';
+import type { Part } from './parts';
 
 export type Needs = Record<string, Layer<unknown>>;
 
-/** The trace, the options, and the result of each needed layer under its key. */
-export type Input<N extends Needs> = { trace: Trace; options: LayerSettings } & {
+/** The trace, the options, the storage for long tables, and the result of each needed layer under its key. */
+export type Input<N extends Needs> = { trace: Trace; options: LayerSettings; storage: RowStorage } & {
   [Key in keyof N]: N[Key] extends Layer<infer Result> ? Result : never;
 };
 
@@ -25,35 +26,37 @@ export interface Layer<Result, N extends Needs = Needs> {
   stored?: boolean;
   /** The timeline draws it, so it and all that it needs are computed before what only panels show. */
   drawn?: boolean;
-  /**
-   * Asked once all the layers that need it have run, with their results by name. If they have made it redundant, a large
-   * trace's copy is released, and computed again for whoever asks later.
-   */
-  isSuperseded?(readers: Record<string, unknown>): boolean;
-  compute(input: Input<N>): Result;
-  /** The same on several threads. */
-  teamwork?: Teamwork<Result, N, unknown>;
+  /** Each thread that needs it computes its own, so it may hold paged tables. It must be quick. */
+  isView?: boolean;
+  /** With this, each part of the trace is a job of its own, and `compute` joins their results. */
+  computePart?(input: Input<N>, part: Part): unknown;
+  compute(input: Input<N>, parts: unknown[]): Result;
 }
 
-/** One thread prepares a workspace in shared memory. Then one leads, and those that have nothing else to do help. */
-export interface Teamwork<Result, N extends Needs, Workspace> {
-  prepare(input: Input<N>): Workspace;
-  lead(input: Input<N>, workspace: Workspace, team: Team): Result;
-  help(input: Input<N>, workspace: Workspace, team: Team): void;
-}
+type Definition<Result, N extends Needs> = Omit<Layer<Result, N>, 'isView' | 'computePart' | 'compute'>;
 
-export function defineLayer<Result, N extends Needs>(layer: Layer<Result, N>): Layer<Result> {
+export function defineLayer<Result, N extends Needs>(
+  layer: Definition<Result, N> & { compute(input: Input<N>): Result },
+): Layer<Result> {
   return layer as Layer<Result>;
 }
 
-export function defineTeamLayer<Result, N extends Needs, Workspace>({
-  prepare,
-  lead,
-  help,
+/** A layer that works on a few ranks at a time. Its long tables go to `storage`, and its result only says where. */
+export function definePartedLayer<Result, N extends Needs, OfPart>({
+  join,
   ...layer
-}: Omit<Layer<Result, N>, 'compute' | 'teamwork'> & Teamwork<Result, N, Workspace>): Layer<Result> {
-  const compute = (input: Input<N>) => lead(input, prepare(input), new Team());
-  return defineLayer({ ...layer, compute, teamwork: { prepare, lead, help } });
+}: Definition<Result, N> & {
+  computePart(input: Input<N>, part: Part): OfPart;
+  join(parts: OfPart[], input: Input<N>): Result;
+}): Layer<Result> {
+  return { ...layer, compute: (input, parts) => join(parts as OfPart[], input as Input<N>) } as Layer<Result>;
+}
+
+/** A layer that opens the stored tables of others. */
+export function defineView<Result, N extends Needs>(
+  view: Omit<Definition<Result, N>, 'stored'> & { compute(input: Input<N>): Result },
+): Layer<Result> {
+  return { ...view, isView: true } as Layer<Result>;
 }
 
 /** A question about a trace. The window, the command line and scripts all ask through these. */

@@ -1,6 +1,7 @@
 import type { Matches } from '../analysis/matching/communication';
 import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
 import { type LocationIndex, NONE, type Process, type Ticks, type TimeRange } from '../trace/definitions';
+import type { DoubleColumn } from '../trace/paged-column';
 import { GrowingTable, type Table } from '../trace/table';
 import { type AllRows, OperationFlag, type RecordIndex, RecordKind } from '../trace/tables';
 import type { Excerpt } from './excerpt';
@@ -52,17 +53,17 @@ export const postQueues = Object.values(Item).map((item) =>
 export function openTeamRecords(records: AllRows<'records'>, location: LocationIndex, before: Ticks): RecordIndex[] {
   const { first, kind, time } = records;
   const open: RecordIndex[] = [];
-  for (let row = first[location]; row < first[location + 1] && time[row] < before; row++) {
-    if (kind[row] === RecordKind.fork || kind[row] === RecordKind.teamBegin) open.push(row);
-    else if (kind[row] === RecordKind.join || kind[row] === RecordKind.teamEnd) open.pop();
+  for (let row = first[location]; row < first[location + 1] && time.get(row) < before; row++) {
+    if (kind.get(row) === RecordKind.fork || kind.get(row) === RecordKind.teamBegin) open.push(row);
+    else if (kind.get(row) === RecordKind.join || kind.get(row) === RecordKind.teamEnd) open.pop();
   }
   return open;
 }
 
 /** The first row from `row` on that lies in the range, or else `end`. */
-function nextWithin(time: Float64Array, { from, to }: TimeRange, row: number, end: number): number {
+function nextWithin(time: DoubleColumn, { from, to }: TimeRange, row: number, end: number): number {
   let next = row;
-  while (next < end && (time[next] < from || time[next] > to)) next++;
+  while (next < end && (time.get(next) < from || time.get(next) > to)) next++;
   return next;
 }
 
@@ -85,7 +86,7 @@ export function agendaOf(
     row: number,
     time: Ticks,
     call: number,
-    enter = call === NONE ? Number.NaN : calls.enter[call],
+    enter = call === NONE ? Number.NaN : calls.enter.get(call),
   ) => {
     const at = agenda.add();
     const { rows } = agenda;
@@ -108,25 +109,25 @@ export function agendaOf(
       row = nextWithin(time, range, row + 1, end)
     ) {
       // No format can hold a collective without its members, and reading infers it anew.
-      if (isDropped(row) || (name === 'collectives' && hasUnknownMembers(communication.collectives.operation[row])))
+      if (isDropped(row) || (name === 'collectives' && hasUnknownMembers(communication.collectives.operation.get(row))))
         continue;
-      const isSplit = (flags[row] & OperationFlag.nonBlocking) !== 0;
+      const isSplit = (flags.get(row) & OperationFlag.nonBlocking) !== 0;
       if (row >= first[location] && row < first[location + 1]) {
-        if (isSplit) add(post, row, isSend ? time[row] : posted[row], NONE, posted[row]);
-        else if (isSend) add(post, row, time[row], call[row], posted[row]);
+        if (isSplit) add(post, row, isSend ? time.get(row) : posted.get(row), NONE, posted.get(row));
+        else if (isSend) add(post, row, time.get(row), call.get(row), posted.get(row));
       }
-      if (call[row] === NONE || (isSend && !isSplit) || !isOwnCall(call[row])) continue;
-      add(complete, row, isSend ? calls.leave[call[row]] : time[row], call[row]);
+      if (call.get(row) === NONE || (isSend && !isSplit) || !isOwnCall(call.get(row))) continue;
+      add(complete, row, isSend ? calls.leave.get(call.get(row)) : time.get(row), call.get(row));
     }
   }
   // A cut through a parallel region keeps its team, or its threads would no longer wait for each other.
   if (openTeamRecords(records, process.firstLocation, range.from).length > 0)
     for (const row of openTeamRecords(records, location, range.from)) add(Item.record, row, range.from, NONE);
   for (let row = records.first[location]; row < records.first[location + 1]; row++) {
-    const kind = records.kind[row];
+    const kind = records.kind.get(row);
     const isDerived = kind === RecordKind.requestLeftOpen || kind === RecordKind.requestFromElsewhere;
-    if (!isDerived && records.time[row] >= range.from && records.time[row] <= range.to)
-      add(Item.record, row, records.time[row], records.call[row]);
+    if (!isDerived && records.time.get(row) >= range.from && records.time.get(row) <= range.to)
+      add(Item.record, row, records.time.get(row), records.call.get(row));
   }
 
   return inQueues(agenda.view());

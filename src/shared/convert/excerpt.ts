@@ -13,6 +13,7 @@ import {
   type Ticks,
   type TimeRange,
 } from '../trace/definitions';
+import type { DoubleColumn } from '../trace/paged-column';
 import { numberRanks, rankNumbers, ranksNumbered } from '../trace/rank-numbers';
 import { allLocationsIn } from '../trace/scope';
 import { isWarningMarker } from '../trace/warnings';
@@ -94,16 +95,16 @@ function droppedOperations(
 ): Excerpt['drops'] {
   const { sends, receives, collectives, receiveOfSend, sendOfReceive, instances, instanceOfCollective } = communication;
   const isOutside = (time: Ticks, rank: Rank) => time < rangeOf(rank).from || time > rangeOf(rank).to;
-  const lacksPartner = (peer: Rank, partner: number, times: Float64Array) =>
-    peer !== NONE && (newRanks[peer] === NONE || (partner !== NONE && isOutside(times[partner], peer)));
+  const lacksPartner = (peer: Rank, partner: number, times: DoubleColumn) =>
+    peer !== NONE && (newRanks[peer] === NONE || (partner !== NONE && isOutside(times.get(partner), peer)));
   const isCutMember = (row: number) => {
     const { rank } = locations[locationOfRow(collectives, row)];
-    return newRanks[rank] !== NONE && isOutside(collectives.time[row], rank);
+    return newRanks[rank] !== NONE && isOutside(collectives.time.get(row), rank);
   };
   const cutInstances = new Map([[NONE, false]]);
   return {
-    sends: (row) => lacksPartner(sends.peer[row], receiveOfSend[row], receives.time),
-    receives: (row) => lacksPartner(receives.peer[row], sendOfReceive[row], sends.time),
+    sends: (row) => lacksPartner(sends.peer.get(row), receiveOfSend.get(row), receives.time),
+    receives: (row) => lacksPartner(receives.peer.get(row), sendOfReceive.get(row), sends.time),
     collectives(row) {
       const instance = instanceOfCollective[row];
       const isCut =

@@ -1,6 +1,7 @@
 import type { Matches } from '../analysis/matching/communication';
 import { NONE } from '../trace/definitions';
 import type { EventSink, OperationSink } from '../trace/event-sink';
+import type { IntColumn } from '../trace/paged-column';
 import { OperationFlag, RecordKind, RequestKind, taskKey } from '../trace/tables';
 import { Item } from './agenda';
 import type { Excerpt } from './excerpt';
@@ -19,8 +20,8 @@ export const keepsTasks = ({ range }: Excerpt) => range.from === -Infinity;
 
 function playRecord({ records }: Matches, excerpt: Excerpt, row: number, sink: EventSink): void {
   const { definitions, newRanks, newLocations } = excerpt;
-  const [kind, subject, id] = [records.kind[row], records.subject[row], records.id[row]];
-  let peer = records.peer[row];
+  const [kind, subject, id] = [records.kind.get(row), records.subject.get(row), records.id.get(row)];
+  let peer = records.peer.get(row);
   if (targetKinds.includes(kind) && peer !== NONE) {
     const isAmongThreads = definitions.communicators[definitions.windows[subject]?.communicator]?.kind === 'threads';
     peer = (isAmongThreads ? newLocations : newRanks)[peer];
@@ -30,17 +31,17 @@ function playRecord({ records }: Matches, excerpt: Excerpt, row: number, sink: E
     if (!keepsTasks(excerpt)) return;
     sink.switchTask(taskKey(subject, peer, id));
   }
-  sink.record(kind, subject, peer, id, records.value[row]);
+  sink.record(kind, subject, peer, id, records.value.get(row));
 }
 
 const newRank = ({ newRanks }: Excerpt, old: number) => (old === NONE ? NONE : (newRanks[old] ?? NONE));
 
 /** A request's id is made from its row, so it is unique in the trace. */
-const requestOf = (flags: Uint8Array, row: number, kind: number) =>
-  flags[row] & OperationFlag.nonBlocking ? row * 3 + kind : NONE;
+const requestOf = (flags: IntColumn, row: number, kind: number) =>
+  flags.get(row) & OperationFlag.nonBlocking ? row * 3 + kind : NONE;
 
-function cancelIfSo(operations: OperationSink, flags: Uint8Array, row: number, kind: number): void {
-  if (flags[row] & OperationFlag.cancelled) operations.cancel(requestOf(flags, row, kind));
+function cancelIfSo(operations: OperationSink, flags: IntColumn, row: number, kind: number): void {
+  if (flags.get(row) & OperationFlag.cancelled) operations.cancel(requestOf(flags, row, kind));
 }
 
 /** Plays one entry of an agenda. */
@@ -49,12 +50,12 @@ export function playItem(communication: Matches, excerpt: Excerpt, item: number,
   const { operations } = sink;
   switch (item) {
     case Item.send: {
-      const inferred = sends.flags[row] & OperationFlag.inferred;
+      const inferred = sends.flags.get(row) & OperationFlag.inferred;
       operations.send(
-        newRank(excerpt, sends.peer[row]),
-        sends.communicator[row],
-        sends.tag[row],
-        sends.bytes[row],
+        newRank(excerpt, sends.peer.get(row)),
+        sends.communicator.get(row),
+        sends.tag.get(row),
+        sends.bytes.get(row),
         requestOf(sends.flags, row, RequestKind.send),
         inferred,
       );
@@ -69,14 +70,14 @@ export function playItem(communication: Matches, excerpt: Excerpt, item: number,
       cancelIfSo(operations, receives.flags, row, RequestKind.receive);
       break;
     case Item.receive: {
-      const inferred = receives.flags[row] & OperationFlag.inferred;
+      const inferred = receives.flags.get(row) & OperationFlag.inferred;
       operations.receive(
-        newRank(excerpt, receives.peer[row]),
-        receives.communicator[row],
-        receives.tag[row],
+        newRank(excerpt, receives.peer.get(row)),
+        receives.communicator.get(row),
+        receives.tag.get(row),
         requestOf(receives.flags, row, RequestKind.receive),
         inferred,
-        sends.bytes[communication.sendOfReceive[row]] ?? 0,
+        sends.bytes.get(communication.sendOfReceive.get(row)) || 0,
       );
       break;
     }
@@ -87,11 +88,11 @@ export function playItem(communication: Matches, excerpt: Excerpt, item: number,
     case Item.collective: {
       const { operation, communicator, root, sent, received, flags } = collectives;
       operations.collective(
-        operation[row],
-        communicator[row],
-        newRank(excerpt, root[row]),
-        sent[row],
-        received[row],
+        operation.get(row),
+        communicator.get(row),
+        newRank(excerpt, root.get(row)),
+        sent.get(row),
+        received.get(row),
         requestOf(flags, row, RequestKind.collective),
       );
       break;

@@ -60,7 +60,7 @@ class Player {
     this.nextAttribute = firstAtLeast(this.attributes.time, from);
     const { first, kind, time } = communication.records;
     for (let row = first[location]; row < first[location + 1] && keepsTasks(excerpt); row++) {
-      if (kind[row] === RecordKind.taskSwitch) this.taskSwitches.add(time[row]);
+      if (kind.get(row) === RecordKind.taskSwitch) this.taskSwitches.add(time.get(row));
     }
   }
 
@@ -167,14 +167,14 @@ class Player {
     const time = entries.time[at];
     if (queue === Queue.records && call === NONE) return beforeEnter;
     if (entries.enter[at] < this.excerpt.range.from) return true;
-    if (path === ROOT || !this.isRuntime[region[path]]) return call !== NONE && calls.path[call] === path;
-    if (this.enterTimes[depth[path]] !== entries.enter[at] || (call !== NONE && calls.path[call] !== path))
+    if (path === ROOT || !this.isRuntime[region[path]]) return call !== NONE && calls.path.get(call) === path;
+    if (this.enterTimes[depth[path]] !== entries.enter[at] || (call !== NONE && calls.path.get(call) !== path))
       return false;
     if (beforeEnter || entries.enter[at] < time) return true;
     // This call has no length, so others may have begun at the same time.
     const { role } = this.trace.definitions.regions[region[path]];
     if (call === NONE) return role === postingRoles[queue] ? !this.holdsPost : !rolesOfOthers.has(role);
-    return calls.leave[call] === time && (this.heldCall === NONE || this.heldCall === call);
+    return calls.leave.get(call) === time && (this.heldCall === NONE || this.heldCall === call);
   }
 
   private playValues(upTo: Ticks): void {

@@ -68,25 +68,25 @@ export function writeChrome(file: OutputFile, trace: Trace, communication: Match
       );
     }
     for (let send = sends.first[location]; send < sends.first[location + 1]; send++) {
-      const receive = receiveOfSend[send];
+      const receive = receiveOfSend.get(send);
       if (receive === NONE) continue;
       const flow = `"name":"message","cat":"message","id":${send}`;
-      const receiver = locationOfRow(communication.calls, receives.call[receive]);
+      const receiver = locationOfRow(communication.calls, receives.call.get(receive));
       add(
-        `"ph":"s",${flow},${at(location, sends.time[send])},"args":{"tag":${sends.tag[send]},"bytes":${sends.bytes[send]}}`,
+        `"ph":"s",${flow},${at(location, sends.time.get(send))},"args":{"tag":${sends.tag.get(send)},"bytes":${sends.bytes.get(send)}}`,
       );
-      add(`"ph":"f","bp":"e",${flow},${at(receiver, receives.time[receive])}`);
+      add(`"ph":"f","bp":"e",${flow},${at(receiver, receives.time.get(receive))}`);
     }
     for (let row = records.first[location]; row < records.first[location + 1]; row++) {
       const phase =
-        records.kind[row] === RecordKind.flowStart
+        records.kind.get(row) === RecordKind.flowStart
           ? '"s"'
-          : records.kind[row] === RecordKind.flowEnd
+          : records.kind.get(row) === RecordKind.flowEnd
             ? '"f","bp":"e"'
             : null;
       if (phase)
         add(
-          `"ph":${phase},"name":"flow","cat":"flow","id":${sends.length + records.id[row]},${at(location, records.time[row])}`,
+          `"ph":${phase},"name":"flow","cat":"flow","id":${sends.length + records.id.get(row)},${at(location, records.time.get(row))}`,
         );
     }
   });

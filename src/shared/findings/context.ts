@@ -203,13 +203,13 @@ export class Context {
     { waits, communication }: Pick<Context['input'], 'waits' | 'communication'> = this.input,
   ): Evidence {
     const { trace, phases } = this.input;
-    const [start, end] = [waits.start[wait], waits.end[wait]];
+    const [start, end] = [waits.start.get(wait), waits.end.get(wait)];
     return {
       range: this.interval({ from: Math.max(phases.whole.from, start - (end - start)), to: end }),
       location: locationOfRow(waits, wait),
       call: {
         time: trace.secondsAt(Math.floor((start + end) / 2)),
-        depth: trace.callTree.depth[communication.calls.path[waits.call[wait]]],
+        depth: trace.callTree.depth[communication.calls.path.get(waits.call.get(wait))],
       },
     };
   }

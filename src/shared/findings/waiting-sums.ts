@@ -31,13 +31,14 @@ export function sumWaiting(trace: Trace, waits: Waits, totals: WaitTotals, main:
   const { first, start, end, pattern } = waits;
   let afterwards = 0;
   for (let location = 0; location + 1 < first.length; location++) {
-    for (let wait = first[location]; wait < first[location + 1] && start[wait] < main.from; wait++)
-      startup.add(wait, Math.min(end[wait], main.from) - start[wait]);
+    for (let wait = first[location]; wait < first[location + 1] && start.get(wait) < main.from; wait++)
+      startup.add(wait, Math.min(end.get(wait), main.from) - start.get(wait));
     for (let wait = first[location + 1] - 1; wait >= first[location]; wait--) {
-      const isFinal = pattern[wait] === Pattern.waitAtFinalize;
-      if (!isFinal && end[wait] <= main.to) break;
-      afterwards += Math.max(0, end[wait] - Math.max(start[wait], main.to));
-      if (isFinal) finalize.add(wait, Math.max(0, Math.min(end[wait], main.to) - Math.max(start[wait], main.from)));
+      const isFinal = pattern.get(wait) === Pattern.waitAtFinalize;
+      if (!isFinal && end.get(wait) <= main.to) break;
+      afterwards += Math.max(0, end.get(wait) - Math.max(start.get(wait), main.to));
+      if (isFinal)
+        finalize.add(wait, Math.max(0, Math.min(end.get(wait), main.to) - Math.max(start.get(wait), main.from)));
     }
   }
   const all = Math.round(totals.waitingSeconds * trace.definitions.ticksPerSecond);

@@ -1,10 +1,5 @@
 import type { Definitions, LocationIndex, Ticks, TimeRange } from '../trace/definitions';
 import type { Defects } from '../trace/health';
-import type { NarrowColumn } from '../trace/tables';
-import type { arrayOfWidth } from './table-codec';
-
-/** The bytes that each of these columns needs for a message. */
-export type MessageWidths = Record<NarrowColumn, keyof typeof arrayOfWidth>;
 
 /** Changes with the layout of an index. An index of another version is rebuilt, never migrated. */
 export const INDEX_VERSION = 1;
@@ -37,7 +32,6 @@ export interface SkimInfo extends BlockExtent {
 export interface BlockInfo extends BlockPlan, BlockExtent {
   events: number;
   defects: Defects;
-  messageWidths?: MessageWidths;
   /** Its call tree and its list of pages. */
   directory: ByteRange;
   /** The stored summary levels, finest first: each a grid of the block's locations by `cells`. */

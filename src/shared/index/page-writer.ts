@@ -3,23 +3,23 @@ import { callTreeSchema, GrowingCallTree } from '../trace/call-tree';
 import { timeColumns } from '../trace/clock-map';
 import type { Definitions, Ticks } from '../trace/definitions';
 import { type Steps, stepSchema } from '../trace/steps';
-import { columnOf, GrowingTable, reorderedTable, type Schema, type Table } from '../trace/table';
-import { holdsMessages, type Rows, schemas, type TableName } from '../trace/tables';
+import { columnOf, GrowingTable, reorderedTable, rowsOf, type Schema, type Table } from '../trace/table';
+import { type Rows, schemas, type TableName } from '../trace/tables';
 import { ByteWriter } from './byte-writer';
 import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
 import { ExtentFinder } from './extent-finder';
 import type { BlockInfo } from './manifest';
-import { leastWidths, widenFor } from './message-widths';
 import { RunStatistics } from './run-statistics';
 import { encodeTable } from './table-codec';
 
 const WRITE_BYTES = 1 << 20;
+/** To read one time, its page is decoded. */
+const MOST_ROWS = 8192;
 
 /** Encodes the builder's pages into a block's file, and lists them. */
 export class PageWriter implements PageSink {
   member = 0;
   stepCount = 0;
-  readonly messageWidths = leastWidths();
   readonly tree = new GrowingCallTree();
   readonly finder: ExtentFinder;
   private readonly pages = new GrowingTable(pageSchema);
@@ -48,9 +48,12 @@ export class PageWriter implements PageSink {
   }
 
   rows<Name extends TableName>(name: Name, rows: Rows<Name>): void {
-    const times = columnOf(rows, timeColumns(schemas[name])[0]);
-    this.addPage(name, schemas[name], rows, times[0], times[rows.length - 1]);
-    if (holdsMessages(name)) widenFor(this.messageWidths, rows as Rows<'sends' | 'receives'>);
+    const schema = schemas[name];
+    for (let from = 0; from < rows.length; from += MOST_ROWS) {
+      const page = rows.length > MOST_ROWS ? rowsOf(schema, rows, from, from + MOST_ROWS) : rows;
+      const times = columnOf(page, timeColumns(schema)[0]);
+      this.addPage(name, schema, page, times[0], times[page.length - 1]);
+    }
     this.finder.addRows(name, rows);
   }
 

@@ -10,13 +10,14 @@ import type { ByteWriter } from './byte-writer';
 // are whole, such as times, are stored as differences. Varints would be a third smaller, but decode five times slower.
 
 const DOUBLES = 8;
-export const arrayOfWidth = { 1: Int8Array, 2: Int16Array, 4: Int32Array, 8: Float64Array };
+const arrayOfWidth = { 1: Int8Array, 2: Int16Array, 4: Int32Array, 8: Float64Array };
 type Width = 0 | keyof typeof arrayOfWidth;
 
 const padded = (bytes: number) => Math.ceil(bytes / 8) * 8;
 
+export const headerBytes = (schema: Schema) => 8 + 16 * Object.keys(schema).length;
+
 let scratch = new Int32Array(1 << 13);
-let doubles = new Float64Array(0);
 
 function scratchFor(rows: number): Int32Array {
   if (scratch.length < rows) scratch = new Int32Array(2 * rows);
@@ -24,7 +25,7 @@ function scratchFor(rows: number): Int32Array {
 }
 
 /** `magnitudes` is the OR of all values, with the negative ones complemented. */
-export function widthFor(magnitudes: number): 1 | 2 | 4 {
+function widthFor(magnitudes: number): 1 | 2 | 4 {
   return magnitudes < 0x80 ? 1 : magnitudes < 0x8000 ? 2 : 4;
 }
 
@@ -96,7 +97,7 @@ function sumDifferences(differences: Int32Array, rows: number, first: number, in
 export function encodeTable<S extends Schema>(schema: S, table: Table<S>, out: ByteWriter): void {
   const rows = table.length;
   const header = [rows];
-  const start = out.extend(8 + 16 * Object.keys(schema).length);
+  const start = out.extend(headerBytes(schema));
   for (const name in schema) {
     const column = columnOf(table, name);
     const width = rows === 0 ? 0 : widthOf(column, rows);
@@ -110,58 +111,81 @@ export function encodeTable<S extends Schema>(schema: S, table: Table<S>, out: B
   new Float64Array(out.bytes.buffer, start, header.length).set(header);
 }
 
+/** `offset` counts bytes from the start of the table. */
+export interface ColumnPlace {
+  width: Width;
+  first: number;
+  offset: number;
+}
+
+export interface TableLayout {
+  rows: number;
+  bytes: number;
+  columns: Record<string, ColumnPlace>;
+}
+
+/** Typed arrays need aligned memory, which bytes from a socket may not be. */
+const aligned = (bytes: Uint8Array) => (bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes));
+
+/** What the header at `at` says. */
+export function layoutOf(schema: Schema, bytes: Uint8Array, at = 0): TableLayout {
+  let offset = headerBytes(schema);
+  const header = new Float64Array(bytes.buffer, bytes.byteOffset + at, offset / 8);
+  // `| 0` keeps counts small integers, which loops over the rows depend on for their speed.
+  const rows = header[0] | 0;
+  const columns: TableLayout['columns'] = {};
+  let field = 1;
+  for (const name in schema) {
+    const width = (header[field++] | 0) as Width;
+    columns[name] = { width, first: header[field++], offset };
+    offset += padded(rows * width);
+  }
+  return { rows, bytes: offset, columns };
+}
+
+/** Fills `column` from row `at` with the values that begin at `start` in `bytes`. */
+export function decodeColumn(
+  bytes: Uint8Array,
+  start: number,
+  { width, first }: ColumnPlace,
+  rows: number,
+  column: Column,
+  at: number,
+): void {
+  if (width === 0) {
+    column.fill(first, at, at + rows);
+    return;
+  }
+  const stored = new arrayOfWidth[width](bytes.buffer as ArrayBuffer, bytes.byteOffset + start, rows);
+  if (!(column instanceof Float64Array) || width === DOUBLES) column.set(stored, at);
+  else if (stored instanceof Int32Array) sumDifferences(stored, rows, first, column, at);
+  else {
+    scratchFor(rows).set(stored);
+    sumDifferences(scratch, rows, first, column, at);
+  }
+}
+
 /** Reads one table after another. */
 export class TableReader {
-  private readonly buffer: ArrayBuffer;
-  private at: number;
+  private readonly bytes: Uint8Array;
+  private at = 0;
 
   constructor(bytes: Uint8Array) {
-    // Typed arrays need aligned memory, which bytes from a socket may not be.
-    const aligned = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
-    this.buffer = aligned.buffer as ArrayBuffer;
-    this.at = aligned.byteOffset;
+    this.bytes = aligned(bytes);
   }
 
   read<S extends Schema>(schema: S): Table<S> {
-    const table = allocateTable(schema, new Float64Array(this.buffer, this.at, 1)[0] | 0);
+    const table = allocateTable(schema, layoutOf(schema, this.bytes, this.at).rows);
     this.readInto(schema, table, 0);
     return table;
   }
 
   /** Fills `table` from row `at`, and returns the number of rows. */
   readInto<S extends Schema>(schema: S, table: Table<S>, at: number): number {
-    const header = new Float64Array(this.buffer, this.at, 1 + 2 * Object.keys(schema).length);
-    // `| 0` keeps counts small integers, which loops over the rows depend on for their speed.
-    const rows = header[0] | 0;
-    this.at += header.byteLength;
-    let field = 1;
-    for (const name in schema) {
-      const column = columnOf(table, name);
-      const width = (header[field++] | 0) as Width;
-      const first = header[field++];
-      if (schema[name] !== 'f64' || column instanceof Float64Array) this.readColumn(column, at, rows, width, first);
-      else {
-        // Doubles that are known to fit a narrower column.
-        if (doubles.length < rows) doubles = new Float64Array(2 * rows);
-        this.readColumn(doubles, 0, rows, width, first);
-        column.set(doubles.subarray(0, rows), at);
-      }
-    }
+    const { rows, bytes, columns } = layoutOf(schema, this.bytes, this.at);
+    for (const name in schema)
+      decodeColumn(this.bytes, this.at + columns[name].offset, columns[name], rows, columnOf(table, name), at);
+    this.at += bytes;
     return rows;
-  }
-
-  private readColumn(column: Column, at: number, rows: number, width: Width, first: number): void {
-    if (width === 0) {
-      column.fill(first, at, at + rows);
-      return;
-    }
-    const stored = new arrayOfWidth[width](this.buffer, this.at, rows);
-    this.at += padded(rows * width);
-    if (!(column instanceof Float64Array) || width === DOUBLES) column.set(stored, at);
-    else if (stored instanceof Int32Array) sumDifferences(stored, rows, first, column, at);
-    else {
-      scratchFor(rows).set(stored);
-      sumDifferences(scratch, rows, first, column, at);
-    }
   }
 }

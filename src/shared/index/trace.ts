@@ -2,13 +2,14 @@ import { type CallTree, GrowingCallTree } from '../trace/call-tree';
 import { type ClockMap, correctedTime, correctTimes, rawTime, timeColumns } from '../trace/clock-map';
 import type { Definitions, LocationIndex, Ticks } from '../trace/definitions';
 import { describeDefects, type HealthIssue } from '../trace/health';
+import { pagedTable } from '../trace/paged-table';
 import { allocateSteps, type Steps } from '../trace/steps';
-import { allocateColumn, allocateTable, columnOf, type Schema, type Table } from '../trace/table';
-import { type AllRows, holdsMessages, isNarrow, type Rows, schemas, type TableName } from '../trace/tables';
+import { allocateTable, type Column, columnOf } from '../trace/table';
+import { type AllRows, type Rows, schemas, type TableName } from '../trace/tables';
 import { Block, type PageSpan } from './block';
 import { type PageKind, type ReadableStore, type Statistics, statisticsSchema } from './directory';
 import { type Extent, extentOf, type Manifest } from './manifest';
-import { allocateNarrowColumn } from './message-widths';
+import { PieceReader } from './piece-reader';
 import { TableReader } from './table-codec';
 
 interface StoredBlock {
@@ -16,8 +17,8 @@ interface StoredBlock {
   store: ReadableStore;
 }
 
-function addToCalls(call: Int32Array, from: number, to: number, firstCall: number): void {
-  for (let row = from; row < to; row++) if (call[row] >= 0) call[row] += firstCall;
+function addToCalls(call: Int32Array, rows: number, firstCall: number): void {
+  for (let row = 0; row < rows; row++) if (call[row] >= 0) call[row] += firstCall;
 }
 
 /** A whole index, open for reading. Times go in and come out on its `clock`, except where a method says raw. */
@@ -137,44 +138,44 @@ export class Trace {
   read<Name extends TableName>(name: Name, location: LocationIndex, from = -Infinity, to = Infinity): Rows<Name> {
     // Other tables refer to calls by row, and operations end long after they begin, so these come whole.
     const paged = name === 'records' || name === 'samples' || name === 'attributes';
-    const rows = this.decode(
-      schemas[name],
-      location,
-      paged ? this.pagesOf(location, name, from, to) : this.pagesOf(location, name),
-    );
-    this.translate(name, location, rows, 0, rows.length);
+    const span = paged ? this.pagesOf(location, name, from, to) : this.pagesOf(location, name);
+    const schema = schemas[name];
+    const rows = allocateTable(schema, this.rowCount(location, span));
+    for (let page = span.first, at = 0; page < span.end; page++)
+      at += new TableReader(this.bytesOf(location, page)).readInto(schema, rows, at);
+    for (const column of timeColumns(schema))
+      correctTimes(this.clock, location, columnOf(rows, column), 0, rows.length);
+    for (const column in schema) this.renumber(location, column, columnOf(rows, column), rows.length);
     return rows;
   }
 
-  /** Room in shared memory for one table of all locations. */
-  allocate<Name extends TableName>(name: Name): AllRows<Name> {
-    const first = this.firstRows(name);
-    const length = first[first.length - 1];
-    const columns = Object.entries(schemas[name]).map(([column, type]) => [
-      column,
-      holdsMessages(name) && isNarrow(column)
-        ? allocateNarrowColumn(this.manifest, column, length)
-        : allocateColumn(type, length, SharedArrayBuffer),
-    ]);
-    return Object.fromEntries([['length', length], ...columns, ['first', first]]);
-  }
-
-  /** Fills such a table for locations `start` to `end - 1`. */
-  load<Name extends TableName>(name: Name, into = this.allocate(name), start = 0, end = this.byLocation.length) {
-    const table = into as Rows<Name>;
-    for (let location = start; location < end; location++) {
-      const [from, to] = [into.first[location], into.first[location + 1]];
-      if (from === to) continue;
-      this.decodeInto(schemas[name], location, this.pagesOf(location, name), table, from);
-      this.translate(name, location, table, from, to);
+  /** One table of all locations, on raw clocks. Its rows are decoded when they are read. */
+  paged<Name extends TableName>(name: Name): AllRows<Name> {
+    const [locations, pages, firstRow] = [[] as LocationIndex[], [] as number[], [0]];
+    for (let location = 0; location < this.byLocation.length; location++) {
+      const { first, end } = this.pagesOf(location, name);
+      for (let page = first; page < end; page++) {
+        firstRow.push(firstRow[pages.length] + this.blockOf(location).pages.rows[page]);
+        locations.push(location);
+        pages.push(page);
+      }
     }
-    return into;
+    const reader = new PieceReader(schemas[name], {
+      firstRow: Int32Array.from(firstRow),
+      placeOf: (piece) => {
+        const { block, store } = this.byLocation[locations[piece]];
+        return { store, offset: block.pages.offset[pages[piece]], bytes: block.pages.bytes[pages[piece]] };
+      },
+      translate: (piece, column, values, rows) => this.renumber(locations[piece], column, values, rows),
+    });
+    return pagedTable(schemas[name], this.firstRows(name), (column) => reader.sourceOf(column));
   }
 
-  private firstRows(name: TableName): Int32Array {
+  /** Where the rows of each location begin in a table of all locations, and last where they end. */
+  firstRows(name: TableName): Int32Array {
     let first = this.firstRowsByTable[name];
     if (first) return first;
-    first = this.firstRowsByTable[name] = new Int32Array(new SharedArrayBuffer(4 * (this.byLocation.length + 1)));
+    first = this.firstRowsByTable[name] = new Int32Array(this.byLocation.length + 1);
     for (let location = 0; location < this.byLocation.length; location++) {
       first[location + 1] = first[location] + this.rowCount(location, this.pagesOf(location, name));
     }
@@ -187,37 +188,10 @@ export class Trace {
     return rows;
   }
 
-  private decode<S extends Schema>(schema: S, location: LocationIndex, span: PageSpan): Table<S> {
-    const table = allocateTable(schema, this.rowCount(location, span));
-    this.decodeInto(schema, location, span, table, 0);
-    return table;
-  }
-
-  private decodeInto<S extends Schema>(
-    schema: S,
-    location: LocationIndex,
-    span: PageSpan,
-    table: Table<S>,
-    at: number,
-  ): void {
-    for (let page = span.first; page < span.end; page++)
-      at += new TableReader(this.bytesOf(location, page)).readInto(schema, table, at);
-  }
-
-  /** From what a block stores to the trace's clock, call tree and numbering of calls. */
-  private translate<Name extends TableName>(
-    name: Name,
-    location: LocationIndex,
-    rows: Rows<Name>,
-    from: number,
-    to: number,
-  ): void {
-    if (this.clock)
-      for (const column of timeColumns(schemas[name]))
-        correctTimes(this.clock, location, columnOf(rows, column), from, to);
-    if ('call' in schemas[name])
-      addToCalls(columnOf(rows, 'call') as Int32Array, from, to, this.firstRows('calls')[location]);
-    if (name === 'calls') this.blockOf(location).mergePaths((rows as Rows<'calls'>).path, from, to);
+  /** From what a block stores to the trace's call tree and numbering of calls. */
+  private renumber(location: LocationIndex, column: string, values: Column, rows: number): void {
+    if (column === 'call') addToCalls(values as Int32Array, rows, this.firstRows('calls')[location]);
+    if (column === 'path') this.blockOf(location).mergePaths(values as Int32Array, 0, rows);
   }
 
   private bytesOf(location: LocationIndex, page: number): Uint8Array {

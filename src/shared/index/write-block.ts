@@ -83,7 +83,6 @@ export function writeBlock(
     ...extent,
     events: builder.events,
     defects: builder.defects,
-    messageWidths: writer.messageWidths,
     directory,
     summaries,
   };

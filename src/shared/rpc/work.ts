@@ -39,8 +39,7 @@ function named<Value>(map: Map<string, Value>, name: string): Value {
 export const workNamed = (name: WorkName) => named(work, name);
 export const layerNamed = (name: string) => named(layers, name);
 
-/** The layers that need this one. */
-export const readersOf = (layer: Layer<unknown>): Layer<unknown>[] =>
+const readersOf = (layer: Layer<unknown>): Layer<unknown>[] =>
   [...layers.values()].filter(({ needs }) => Object.values(needs).includes(layer));
 
 /** Whether the timeline waits for it. */

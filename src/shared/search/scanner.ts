@@ -1,5 +1,4 @@
 import type { Waits } from '../analysis/waits/waits';
-import { firstAbove, firstAtLeast } from '../base/sorted';
 import type { PageSpan } from '../index/block';
 import { edgeOfCall } from '../index/find-call';
 import type { Trace } from '../index/trace';
@@ -99,16 +98,17 @@ export class Scanner {
     if (!this.waits) throw new Error('A search for waiting needs the waits.');
     const { first, start, end } = this.waits;
     const [low, high] = [first[location], first[location + 1]];
-    const inside = firstAbove(end, from, low, high);
-    const after = firstAtLeast(start, to, inside, high);
+    const inside = end.firstAbove(from, low, high);
+    const after = start.firstAtLeast(to, inside, high);
     if (after === inside) return 0;
     if (this.waited.location !== location) {
       const before = new Float64Array(high - low + 1);
-      for (let wait = low; wait < high; wait++) before[wait - low + 1] = before[wait - low] + end[wait] - start[wait];
+      for (let wait = low; wait < high; wait++)
+        before[wait - low + 1] = before[wait - low] + end.get(wait) - start.get(wait);
       this.waited = { location, before };
     }
     const { before } = this.waited;
-    const outside = Math.max(0, from - start[inside]) + Math.max(0, end[after - 1] - to);
+    const outside = Math.max(0, from - start.get(inside)) + Math.max(0, end.get(after - 1) - to);
     return before[after - low] - before[inside - low] - outside;
   }
 

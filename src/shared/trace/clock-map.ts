@@ -1,6 +1,6 @@
 import { firstAbove } from '../base/sorted';
 import type { LocationIndex, Ticks } from './definitions';
-import { type Column, columnOf, type LocatedTable, type Schema } from './table';
+import type { Column, LocatedTable, Schema } from './table';
 
 export const clockMapSchema = { raw: 'f64', corrected: 'f64' } as const;
 
@@ -65,22 +65,4 @@ export function correctTimes(
 
 export function timeColumns(schema: Schema): string[] {
   return Object.keys(schema).filter((name) => schema[name] === 'time');
-}
-
-/** The same table on corrected clocks. It shares all other columns with the original. */
-export function correctedTable<T extends { length: number; first: Int32Array }>(
-  map: ClockMap | null,
-  schema: Schema,
-  table: T,
-): T {
-  if (!map) return table;
-  const columns = timeColumns(schema).map((name) => {
-    const times = new Float64Array(new SharedArrayBuffer(table.length * 8));
-    times.set(columnOf(table, name).subarray(0, table.length));
-    for (let location = 0; location + 1 < table.first.length; location++) {
-      correctTimes(map, location, times, table.first[location], table.first[location + 1]);
-    }
-    return [name, times];
-  });
-  return { ...table, ...Object.fromEntries(columns) };
 }

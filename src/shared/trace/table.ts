@@ -28,6 +28,13 @@ export function columnOf(table: { length: number }, name: string): Column {
   return (table as unknown as Record<string, Column>)[name];
 }
 
+/** A view of rows `from` to `to - 1`, or to the end. */
+export function rowsOf<S extends Schema>(schema: S, table: Table<S>, from: number, to: number): Table<S> {
+  const end = Math.min(to, table.length);
+  const columns = Object.keys(schema).map((name) => [name, columnOf(table, name).subarray(from, end)]);
+  return Object.fromEntries([['length', end - from], ...columns]);
+}
+
 /** A copy with the given rows. */
 export function reorderedTable<S extends Schema>(
   schema: S,

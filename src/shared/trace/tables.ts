@@ -1,4 +1,5 @@
-import type { LocatedTable, Table } from './table';
+import type { PagedTable } from './paged-table';
+import type { Table } from './table';
 
 // Each counts the rows of all locations, one location after another.
 export type CallIndex = number;
@@ -55,19 +56,7 @@ export const schemas = {
 export type TableName = keyof typeof schemas;
 export type Rows<Name extends TableName> = Table<(typeof schemas)[Name]>;
 
-/** In the tables of all sends and all receives, these columns are only as wide as their values need. */
-export const narrowColumns = ['peer', 'communicator', 'tag', 'bytes'] as const;
-export type NarrowColumn = (typeof narrowColumns)[number];
-type Narrowed<T> = {
-  [Key in keyof T]: Key extends NarrowColumn ? T[Key] | Int8Array | Int16Array | Int32Array : T[Key];
-};
-
-export type AllRows<Name extends TableName> = Name extends 'sends' | 'receives'
-  ? Narrowed<LocatedTable<(typeof schemas)[Name]>>
-  : LocatedTable<(typeof schemas)[Name]>;
-
-export const isNarrow = (column: string): column is NarrowColumn => narrowColumns.includes(column as NarrowColumn);
-export const holdsMessages = (name: TableName) => name === 'sends' || name === 'receives';
+export type AllRows<Name extends TableName> = PagedTable<(typeof schemas)[Name]>;
 
 export const tableNames = Object.keys(schemas) as TableName[];
 

@@ -90,18 +90,18 @@ class ClockComparer {
   private observeMessages(firstLocation: number, endLocation: number): void {
     const { sends, receives, calls, receiveOfSend, sendOfReceive } = this.relation.communication;
     const blocked = (row: ReceiveIndex) =>
-      receives.call[row] === NONE ? 0 : receives.time[row] - calls.enter[receives.call[row]];
+      receives.call.get(row) === NONE ? 0 : receives.time.get(row) - calls.enter.get(receives.call.get(row));
     for (let send = sends.first[firstLocation]; send < sends.first[endLocation]; send++) {
-      const receive = receiveOfSend[send];
-      if (receive === NONE || sends.peer[send] < this.rank) continue;
-      const latency = receives.time[receive] - sends.time[send];
-      this.observe(this.outgoing, sends.peer[send], sends.time[send], latency, blocked(receive));
+      const receive = receiveOfSend.get(send);
+      if (receive === NONE || sends.peer.get(send) < this.rank) continue;
+      const latency = receives.time.get(receive) - sends.time.get(send);
+      this.observe(this.outgoing, sends.peer.get(send), sends.time.get(send), latency, blocked(receive));
     }
     for (let receive = receives.first[firstLocation]; receive < receives.first[endLocation]; receive++) {
-      const send = sendOfReceive[receive];
-      if (send === NONE || receives.peer[receive] < this.rank) continue;
-      const latency = receives.time[receive] - sends.time[send];
-      this.observe(this.incoming, receives.peer[receive], receives.time[receive], latency, blocked(receive));
+      const send = sendOfReceive.get(receive);
+      if (send === NONE || receives.peer.get(receive) < this.rank) continue;
+      const latency = receives.time.get(receive) - sends.time.get(send);
+      this.observe(this.incoming, receives.peer.get(receive), receives.time.get(receive), latency, blocked(receive));
     }
   }
 
@@ -114,18 +114,33 @@ class ClockComparer {
     const flow = instance !== NONE && relation.flowOf(row);
     if (!flow) return;
     const rooted = flow === 'fromRoot' || flow === 'toRoot';
-    if (rooted ? root[row] !== this.rank : instances.members[instances.first[instance]] !== row) return;
+    if (rooted ? root.get(row) !== this.rank : instances.members[instances.first[instance]] !== row) return;
     const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
-    const shortest = members.reduce<number>((least, other) => Math.min(least, time[other] - posted[other]), Infinity);
+    const shortest = members.reduce<number>(
+      (least, other) => Math.min(least, time.get(other) - posted.get(other)),
+      Infinity,
+    );
     for (const other of members) {
       const peer = relation.rankOfCollective[other];
       if (!(flow === 'toRoot' ? relation.data.gives(other) : relation.data.takes(other))) continue;
       if (flow === 'toRoot')
-        this.observe(this.incoming, peer, time[row], time[row] - posted[other], time[row] - posted[row]);
+        this.observe(
+          this.incoming,
+          peer,
+          time.get(row),
+          time.get(row) - posted.get(other),
+          time.get(row) - posted.get(row),
+        );
       else if (flow !== 'allToAll')
-        this.observe(this.outgoing, peer, posted[row], time[other] - posted[row], time[other] - posted[other]);
-      else if (relation.data.takes(row) && !(collectives.flags[row] & OperationFlag.nonBlocking))
-        this.observe(this.exits, peer, time[row], shortest, time[row] - time[other]);
+        this.observe(
+          this.outgoing,
+          peer,
+          posted.get(row),
+          time.get(other) - posted.get(row),
+          time.get(other) - posted.get(other),
+        );
+      else if (relation.data.takes(row) && !(collectives.flags.get(row) & OperationFlag.nonBlocking))
+        this.observe(this.exits, peer, time.get(row), shortest, time.get(row) - time.get(other));
     }
   }
 

@@ -34,27 +34,29 @@ export class HappenedBefore {
     // An inferred MPI collective is too unsure to move clocks. Those of NCCL and Gloo were checked by their reader.
     const isChecked = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
     this.data = new DataFlow(communication.collectives, (row, hasSizes) =>
-      flags[row] & OperationFlag.inferred ? isChecked[communication.calls.path[call[row]]] === 1 : !hasSizes,
+      flags.get(row) & OperationFlag.inferred
+        ? isChecked[communication.calls.path.get(call.get(row))] === 1
+        : !hasSizes,
     );
     this.rankOfCollective = ranksOfRows(communication.collectives, definitions);
   }
 
   flowOf(row: CollectiveIndex): Flow | undefined {
     const { operation, communicator } = this.communication.collectives;
-    const betweenGroups = this.definitions.communicators[communicator[row]]?.remoteMembers;
-    return betweenGroups ? undefined : promisedFlows[operation[row]];
+    const betweenGroups = this.definitions.communicators[communicator.get(row)]?.remoteMembers;
+    return betweenGroups ? undefined : promisedFlows[operation.get(row)];
   }
 
   visit(visitor: OrderVisitor): void {
     const { sends, receives, sendOfReceive, instances } = this.communication;
     for (const [location, { rank }] of this.definitions.locations.entries()) {
       for (let row = receives.first[location], end = receives.first[location + 1]; row < end; row++) {
-        const send = sendOfReceive[row];
-        if (send === NONE || receives.peer[row] === rank) continue;
-        if (!this.trustsInferred && receives.flags[row] & OperationFlag.inferred) continue;
+        const send = sendOfReceive.get(row);
+        if (send === NONE || receives.peer.get(row) === rank) continue;
+        if (!this.trustsInferred && receives.flags.get(row) & OperationFlag.inferred) continue;
         visitor.begin();
-        visitor.source(receives.peer[row], sends.time[send]);
-        visitor.arrival(rank, receives.time[row]);
+        visitor.source(receives.peer.get(row), sends.time.get(send));
+        visitor.arrival(rank, receives.time.get(row));
       }
     }
     for (let instance = 0; instance < instances.length; instance++)
@@ -70,14 +72,14 @@ export class HappenedBefore {
     for (let member = first; member < end; member++) {
       const row = members[member];
       const rank = this.rankOfCollective[row];
-      if (flow === 'prefix' && this.data.takes(row)) visitor.arrival(rank, time[row]);
-      if (flow === 'fromRoot' ? rank === root[row] : this.data.gives(row)) visitor.source(rank, posted[row]);
+      if (flow === 'prefix' && this.data.takes(row)) visitor.arrival(rank, time.get(row));
+      if (flow === 'fromRoot' ? rank === root.get(row) : this.data.gives(row)) visitor.source(rank, posted.get(row));
     }
     if (flow === 'prefix') return;
     for (let member = first; member < end; member++) {
       const row = members[member];
       const rank = this.rankOfCollective[row];
-      if (flow === 'toRoot' ? rank === root[row] : this.data.takes(row)) visitor.arrival(rank, time[row]);
+      if (flow === 'toRoot' ? rank === root.get(row) : this.data.takes(row)) visitor.arrival(rank, time.get(row));
     }
   }
 }

@@ -1,4 +1,3 @@
-import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
 import { BusyTimes } from '../delays/busy-times';
 import { PathSums } from '../delays/path-sums';
@@ -56,10 +55,10 @@ export class PathCursor {
     const { from, to } = this.range;
     const { start, end, first } = this.run.waits;
     const endWait = first[this.location + 1];
-    if (this.wait < endWait && end[this.wait] <= from) this.wait = firstAbove(end, from, this.wait, endWait);
+    if (this.wait < endWait && end.get(this.wait) <= from) this.wait = end.firstAbove(from, this.wait, endWait);
     let ticks = to - from;
-    for (let wait = this.wait; wait < endWait && start[wait] < to; wait++)
-      ticks -= Math.min(end[wait], to) - Math.max(start[wait], from);
+    for (let wait = this.wait; wait < endWait && start.get(wait) < to; wait++)
+      ticks -= Math.min(end.get(wait), to) - Math.max(start.get(wait), from);
     return ticks * this.tick;
   }
 

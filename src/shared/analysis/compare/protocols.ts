@@ -21,16 +21,16 @@ export interface Protocols {
 function evidenceOf({ communication: { calls, sends, receives, receiveOfSend }, waits }: Run) {
   const evidence = { blockedSends: 0, eagerSends: 0, blockedMembers: 0, exampleWait: NONE };
   for (let wait = 0; wait < waits.length; wait++) {
-    evidence.blockedSends += isForReceiver[waits.pattern[wait]];
-    if (waits.pattern[wait] !== Pattern.lateMember) continue;
+    evidence.blockedSends += isForReceiver[waits.pattern.get(wait)];
+    if (waits.pattern.get(wait) !== Pattern.lateMember) continue;
     evidence.blockedMembers++;
     evidence.exampleWait = wait;
   }
   const stride = Math.max(1, sends.length / SAMPLED_SENDS);
   for (let at = 0; at < sends.length; at += stride) {
     const send = Math.floor(at);
-    if (receiveOfSend[send] === NONE || sends.call[send] === NONE) continue;
-    if (calls.leave[sends.call[send]] < receives.posted[receiveOfSend[send]]) evidence.eagerSends++;
+    if (receiveOfSend.get(send) === NONE || sends.call.get(send) === NONE) continue;
+    if (calls.leave.get(sends.call.get(send)) < receives.posted.get(receiveOfSend.get(send))) evidence.eagerSends++;
   }
   return evidence;
 }

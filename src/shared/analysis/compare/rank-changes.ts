@@ -33,7 +33,7 @@ export function rankChanges(runs: Both<Run>, pairing: Pairing, accounts: Account
     for (const [location, { rank }] of trace.definitions.locations.entries()) {
       addPathTotals(trace, location, EVERYTHING, totals);
       for (let wait = waits.first[location]; mayWait && wait < waits.first[location + 1]; wait++)
-        exclusive[communication.calls.path[waits.call[wait]]] -= waits.end[wait] - waits.start[wait];
+        exclusive[communication.calls.path.get(waits.call.get(wait))] -= waits.end.get(wait) - waits.start.get(wait);
       for (const [at, paths] of pathsOf.entries())
         changes[at][rank] += (side === 1 ? 1 : -1) * trace.seconds(sumOf(paths, (path) => exclusive[path]));
       for (const paths of pathsOf) for (const path of paths) exclusive[path] = 0;

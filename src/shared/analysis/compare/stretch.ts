@@ -65,10 +65,10 @@ class StretchInRun {
     const to = stream.time[stream.at & SLOT];
     let busy = raw - this.raw;
     this.length = busy * this.tick;
-    for (; this.wait < this.endWait && start[this.wait] < to; this.wait++) {
-      const waiting = Math.min(end[this.wait], to) - Math.max(start[this.wait], from);
-      if (waiting > 0 && !this.ownPatterns[pattern[this.wait]]) busy = Math.max(0, busy - waiting);
-      if (end[this.wait] > to) break;
+    for (; this.wait < this.endWait && start.get(this.wait) < to; this.wait++) {
+      const waiting = Math.min(end.get(this.wait), to) - Math.max(start.get(this.wait), from);
+      if (waiting > 0 && !this.ownPatterns[pattern.get(this.wait)]) busy = Math.max(0, busy - waiting);
+      if (end.get(this.wait) > to) break;
     }
     this.busy = busy * this.tick;
     this.isInMainPhase = from + to >= 2 * this.mainFrom && from + to <= 2 * this.mainTo;

@@ -24,7 +24,7 @@ interface Point {
 /** The last entry into MPI_Finalize, or else the last event. A tie goes to the lowest rank. */
 function endOfPath(trace: Trace, { calls }: Communication): Point {
   const finalize = lastEntered(calls, firstCallsWithRole(trace, calls, 'finalize'));
-  if (finalize !== NONE) return { location: locationOfRow(calls, finalize), time: calls.enter[finalize] };
+  if (finalize !== NONE) return { location: locationOfRow(calls, finalize), time: calls.enter.get(finalize) };
   const isHelper = helperLocations(trace);
   const ends = trace.definitions.locations.flatMap(({ kind }, location) => {
     const counts = kind === 'thread' ? !isHelper[location] : isOnDevice(trace.definitions, location);
@@ -50,7 +50,8 @@ function walkBack(input: IntervalInput): CriticalPath {
   const pieces = new GrowingTable(pathSegmentSchema);
   // What a launcher does before MPI_Init is no more part of the parallel run than what follows MPI_Finalize.
   const begins = new Float64Array(trace.definitions.locations.length).fill(-Infinity);
-  for (const init of firstCallsWithRole(trace, calls, 'init')) begins[locationOfRow(calls, init)] = calls.enter[init];
+  for (const init of firstCallsWithRole(trace, calls, 'init'))
+    begins[locationOfRow(calls, init)] = calls.enter.get(init);
   const last = endOfPath(trace, communication);
   for (const walk = new BackwardWalk(input).beginAt(last.location, last.time); walk.step(); ) {
     const { location, end } = walk;

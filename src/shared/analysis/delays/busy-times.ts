@@ -1,4 +1,4 @@
-import { firstAbove, firstAtLeast, lastAtMost } from '../../base/sorted';
+import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { AllRows } from '../../trace/tables';
 import type { StepPages } from '../step-pages';
@@ -42,8 +42,8 @@ export class BusyTimes {
   /** The row of the location's first wait that ends after `time`, or the end of its rows. */
   waitAfter(location: LocationIndex, time: Ticks): number {
     const { end, first } = this.waits;
-    this.lastWait[location] = lastAtMost(end, time, this.lastWait[location], first[location], first[location + 1]);
-    return this.lastWait[location] + 1;
+    this.lastWait[location] = end.firstAboveNear(time, this.lastWait[location], first[location], first[location + 1]);
+    return this.lastWait[location];
   }
 
   add(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): void {
@@ -63,11 +63,11 @@ export class BusyTimes {
     if (from >= to) return 0;
     const { start, end, call, first, pattern } = this.waits;
     const { path } = this.calls;
-    for (let wait = this.waitAfter(location, from); wait < first[location + 1] && start[wait] < to; wait++) {
-      const waitFrom = Math.max(start[wait], from);
-      const waitTo = Math.min(end[wait], to);
-      if (isPolling[pattern[wait]]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
-      else sums.add(path[call[wait]], weight * (waitFrom - waitTo));
+    for (let wait = this.waitAfter(location, from); wait < first[location + 1] && start.get(wait) < to; wait++) {
+      const waitFrom = Math.max(start.get(wait), from);
+      const waitTo = Math.min(end.get(wait), to);
+      if (isPolling[pattern.get(wait)]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
+      else sums.add(path.get(call.get(wait)), weight * (waitFrom - waitTo));
     }
     return addStepTimes(this.pages, location, from, to, weight, sums);
   }

@@ -24,7 +24,7 @@ export class Causes {
   charge({ first: rowsBefore, compared, excesses }: Slab, { causeLocation }: Waits, filler: SlabFiller): void {
     const { wait, firstExcess, endExcess } = compared;
     const locations = this.rowsOfLocation.length;
-    const { first, rows } = groupByKey(rowsBefore[locations], locations, (row) => causeLocation[wait[row]]);
+    const { first, rows } = groupByKey(rowsBefore[locations], locations, (row) => causeLocation.get(wait[row]));
     for (let location = 0; location < locations; location++) {
       if (first[location] === first[location + 1]) continue;
       this.turnTo(location);

@@ -18,7 +18,7 @@ export interface Chain {
 export function chainOfCauses(input: IntervalInput, asked: WaitIndex, region?: RegionIndex): Chain {
   const { trace, waits } = input;
   const intervals = new Intervals(input);
-  const lengthOf = (wait: WaitIndex) => waits.end[wait] - waits.start[wait];
+  const lengthOf = (wait: WaitIndex) => waits.end.get(wait) - waits.start.get(wait);
   const chain: Chain['waits'] = [];
   const seen = new Set<WaitIndex>();
   for (let wait = asked; ; ) {
@@ -56,7 +56,11 @@ function longestStretch(
   wanted: PathIndex,
 ): TimeRange & { location: LocationIndex } {
   const { shared, busy } = intervals;
-  let longest = { location: waits.causeLocation[wait], from: waits.causeTime[wait], to: waits.causeTime[wait] };
+  let longest = {
+    location: waits.causeLocation.get(wait),
+    from: waits.causeTime.get(wait),
+    to: waits.causeTime.get(wait),
+  };
   intervals.forEachStretch(longest.location, intervals.from, longest.to, (location, start, end) => {
     if (end - start <= longest.to - longest.from) return;
     for (const { length, time, path } of trace.steps(location, start, end)) {
@@ -66,7 +70,7 @@ function longestStretch(
         let from = Math.max(time[row], start);
         if (to - from <= longest.to - longest.from) continue;
         const lastWait = busy.waitAfter(location, to) - 1;
-        if (lastWait >= waits.first[location]) from = Math.max(from, waits.end[lastWait]);
+        if (lastWait >= waits.first[location]) from = Math.max(from, waits.end.get(lastWait));
         if (to - from > longest.to - longest.from) longest = { location, from, to };
       }
     }

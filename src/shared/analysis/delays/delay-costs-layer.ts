@@ -1,8 +1,7 @@
 import type { Ticks } from '../../trace/definitions';
-import { defineTeamLayer } from '../layer';
+import { defineLayer } from '../layer';
 import type { Groups } from '../matching/rows';
 import { StepPages } from '../step-pages';
-import type { Team } from '../team';
 import { Causes } from './causes';
 import type { DelayCosts } from './delay-costs';
 import { type IntervalInput, Intervals, intervalNeeds, waitsByCause } from './intervals';
@@ -28,7 +27,7 @@ export function prepareDelayCosts(
 }
 
 /** Goes back through the run a slab at a time. The team compares its waits, and the leader passes their costs on. */
-export function findDelayCosts(input: IntervalInput, { starts, slab, caused }: Workspace, team: Team): DelayCosts {
+export function findDelayCosts(input: IntervalInput, { starts, slab, caused }: Workspace): DelayCosts {
   const { trace, waits } = input;
   const intervals = new Intervals(input, caused);
   const filler = new SlabFiller(slab, waits, intervals);
@@ -38,7 +37,7 @@ export function findDelayCosts(input: IntervalInput, { starts, slab, caused }: W
   for (const start of starts) {
     moveBack(slab, waits, start);
     slab.piecesTaken[0] = 0;
-    team.share(UNITS_PER_SLAB, filler.fill);
+    for (let unit = 0; unit < UNITS_PER_SLAB; unit++) filler.fill(unit, start);
     propagation.settle(slab);
     causes.charge(slab, waits, filler);
   }
@@ -46,12 +45,9 @@ export function findDelayCosts(input: IntervalInput, { starts, slab, caused }: W
   return { ...propagation.totals, causes: causes.finish() };
 }
 
-export const delayCostsLayer = defineTeamLayer({
+export const delayCostsLayer = defineLayer({
   name: 'delayCosts',
   needs: intervalNeeds,
   stored: true,
-  prepare: (input) => prepareDelayCosts(input),
-  lead: findDelayCosts,
-  help: (input, { slab, caused }, team) =>
-    team.serve(new SlabFiller(slab, input.waits, new Intervals(input, caused)).fill),
+  compute: (input) => findDelayCosts(input, prepareDelayCosts(input)),
 });

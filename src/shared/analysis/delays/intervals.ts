@@ -32,7 +32,7 @@ export interface IntervalInput {
 
 /** The rows of the waits that each location caused. */
 export function waitsByCause({ length, first, causeLocation }: Waits): Groups {
-  return groupByKey(length, first.length - 1, (wait) => causeLocation[wait], SharedArrayBuffer);
+  return groupByKey(length, first.length - 1, (wait) => causeLocation.get(wait), SharedArrayBuffer);
 }
 
 /**
@@ -82,19 +82,19 @@ export class Intervals {
   compare(waiter: LocationIndex, wait: WaitIndex): void {
     const { busy, excess } = this;
     const { waits } = this.input;
-    const cause = waits.causeLocation[wait];
+    const cause = waits.causeLocation.get(wait);
     excess.clear();
     this.firstWait = this.endWait = 0;
     if (cause === NONE) return;
-    const causeTime = waits.causeTime[wait];
+    const causeTime = waits.causeTime.get(wait);
     this.findStart(waiter, wait);
     const { from } = this;
     this.firstWait = busy.waitAfter(cause, from);
     this.addWork(cause, from, causeTime, 1);
-    this.addWork(waiter, this.waiterFrom, waits.start[wait], -1);
+    this.addWork(waiter, this.waiterFrom, waits.start.get(wait), -1);
     if (this.sharesPaths) excess.moveTo(this.shared);
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
-    this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end[wait])));
+    this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end.get(wait))));
   }
 
   private addWork(location: LocationIndex, from: Ticks, to: Ticks, weight: number): void {
@@ -136,16 +136,17 @@ export class Intervals {
 
   private findStart(waiter: LocationIndex, wait: WaitIndex): void {
     const { waits } = this.input;
-    const cause = waits.causeLocation[wait];
-    const start = waits.start[wait];
-    const met = this.meetings.last(waiter, start, cause, waits.causeTime[wait]);
+    const cause = waits.causeLocation.get(wait);
+    const start = waits.start.get(wait);
+    const met = this.meetings.last(waiter, start, cause, waits.causeTime.get(wait));
     // A loop that gave up polling and then blocked has two rows for one cause.
-    const continues = waits.call[wait - 1] === waits.call[wait] && waits.causeTime[wait - 1] === waits.causeTime[wait];
+    const continues =
+      waits.call.get(wait - 1) === waits.call.get(wait) && waits.causeTime.get(wait - 1) === waits.causeTime.get(wait);
     const own = this.lastWaitFor(waiter, cause, continues ? wait - 1 : wait);
     const theirs = this.lastWaitFor(cause, waiter, this.busy.waitAfter(cause, start));
-    const previous = own === NONE || (theirs !== NONE && waits.end[theirs] > waits.end[own]) ? theirs : own;
+    const previous = own === NONE || (theirs !== NONE && waits.end.get(theirs) > waits.end.get(own)) ? theirs : own;
     this.from = this.waiterFrom = met;
-    if (previous !== NONE && waits.end[previous] > met) this.startAfter(previous, previous === own, start);
+    if (previous !== NONE && waits.end.get(previous) > met) this.startAfter(previous, previous === own, start);
   }
 
   /** The last row before `end` in which `waiter` waited for `cause`, or NONE. */
@@ -153,7 +154,7 @@ export class Intervals {
     const { rows, first: firstCaused } = this.caused;
     const { first, causeLocation } = this.input.waits;
     const near = Math.max(first[waiter], end - NEARBY_WAITS);
-    for (let wait = end - 1; wait >= near; wait--) if (causeLocation[wait] === cause) return wait;
+    for (let wait = end - 1; wait >= near; wait--) if (causeLocation.get(wait) === cause) return wait;
     const index = firstAtLeast(rows, near, firstCaused[cause], firstCaused[cause + 1]) - 1;
     return index >= firstCaused[cause] && rows[index] >= first[waiter] ? rows[index] : NONE;
   }
@@ -162,15 +163,15 @@ export class Intervals {
   private startAfter(previous: WaitIndex, sameWaiter: boolean, latest: Ticks): void {
     const { waits, communication } = this.input;
     const { pages } = this.busy;
-    const end = waits.end[previous];
-    const causeTime = waits.causeTime[previous];
-    const leave = communication.calls.leave[waits.call[previous]];
-    const found = pages.seek(waits.causeLocation[previous], causeTime) !== NONE;
+    const end = waits.end.get(previous);
+    const causeTime = waits.causeTime.get(previous);
+    const leave = communication.calls.leave.get(waits.call.get(previous));
+    const found = pages.seek(waits.causeLocation.get(previous), causeTime) !== NONE;
     const causePath = found ? pages.steps.path[pages.row] : ROOT;
     const causeLeave = this.runtime[causePath] ? pages.steps.time[pages.row + 1] : end;
     const together = Math.min(leave, causeLeave, latest);
     // Scalasca leaves out the whole of a send that waited, and the same rule keeps the costs comparable.
-    const waited = waits.pattern[previous] === Pattern.lateReceiver ? leave : together;
+    const waited = waits.pattern.get(previous) === Pattern.lateReceiver ? leave : together;
     // Where clocks put the cause after its effect, the difference goes to its call, not to the work before that.
     const caused = Math.max(together, causeTime);
     if (caused > together) this.excess.add(causePath, sameWaiter ? caused - together : together - caused);

@@ -23,7 +23,7 @@ function lastUpTo(times: Float64Array, time: Ticks): Ticks {
 /** When the first rank left MPI_Init, or -Infinity. */
 export function endOfStartup(trace: Trace, { calls }: Communication): Ticks {
   const inits = firstCallsWithRole(trace, calls, 'init');
-  return inits.length > 0 ? inits.reduce((end, call) => Math.min(end, calls.leave[call]), Infinity) : -Infinity;
+  return inits.length > 0 ? inits.reduce((end, call) => Math.min(end, calls.leave.get(call)), Infinity) : -Infinity;
 }
 
 /** When whole groups of locations were in step: MPI_Init, barriers and N×N collectives, and a team's forks and barriers. */
@@ -80,16 +80,16 @@ export class Meetings {
       locationOf.fill(this.partyOf[location], collectives.first[location], collectives.first[location + 1]);
     const groupByHash = new Map<number, number>();
     for (let instance = 0; instance < instances.length; instance++) {
-      const pattern = patternOfOperation[collectives.operation[members[first[instance]]]];
+      const pattern = patternOfOperation[collectives.operation.get(members[first[instance]])];
       if (pattern !== Pattern.waitAtBarrier && pattern !== Pattern.waitAtNxN) continue;
       let [lastEnter, firstLeave, hash] = [-Infinity, Infinity, 0];
       for (let member = first[instance]; member < first[instance + 1]; member++) {
         const row = members[member];
-        const call = collectives.call[row];
+        const call = collectives.call.get(row);
         // The members of a non-blocking collective complete it at different times, so it puts nobody in step.
-        const blocks = call !== NONE && calls.enter[call] === collectives.posted[row];
-        lastEnter = Math.max(lastEnter, blocks ? calls.enter[call] : Infinity);
-        if (blocks) firstLeave = Math.min(firstLeave, calls.leave[call]);
+        const blocks = call !== NONE && calls.enter.get(call) === collectives.posted.get(row);
+        lastEnter = Math.max(lastEnter, blocks ? calls.enter.get(call) : Infinity);
+        if (blocks) firstLeave = Math.min(firstLeave, calls.leave.get(call));
         hash = (hash + hashOf(locationOf[row])) % 2 ** 52;
       }
       if (lastEnter === Infinity) continue;
@@ -112,7 +112,7 @@ function teamTimesOf(trace: Trace, { calls }: Communication, dependencies: Depen
   const barriers = pathsWithRole(trace, 'barrier', 'implicitBarrier');
   for (const [location, times] of barriers.includes(1) ? teamTimes.entries() : []) {
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
-      if (barriers[calls.path[call]]) times.push(calls.leave[call]);
+      if (barriers[calls.path.get(call)]) times.push(calls.leave.get(call));
   }
   for (let row = 0; row < dependencies.length; row++) {
     if (dependencies.kind[row] !== FORK) continue;

@@ -35,7 +35,7 @@ export class Propagation {
     this.settled = waits.first.slice(1);
     this.waitingBefore = new Float64Array(length + 1);
     for (let wait = 0; wait < length; wait++)
-      this.waitingBefore[wait + 1] = this.waitingBefore[wait] + (end[wait] - start[wait]);
+      this.waitingBefore[wait + 1] = this.waitingBefore[wait] + (end.get(wait) - start.get(wait));
   }
 
   /** Sets the factors of every wait in the slab. Each location works backwards for as long as nothing blocks it. */
@@ -48,7 +48,7 @@ export class Propagation {
     /** By location: from a row of `waits` to that of `compared`. */
     const offset = from.map((wait, location) => first[location] - wait);
     const blockedBy = (row: number) => {
-      const cause = causeLocation[waitOf[row]];
+      const cause = causeLocation.get(waitOf[row]);
       return endWait[row] > Math.max(firstWait[row], cause === NONE ? 0 : from[cause])
         ? endWait[row] - 1 + offset[cause]
         : NONE;
@@ -70,7 +70,7 @@ export class Propagation {
       for (; settled[location] > from[location] && blockers[settled[location] - 1 + offset[location]] <= 0; left--) {
         const row = --settled[location] + offset[location];
         this.settleWait(slab, row);
-        const cause = causeLocation[waitOf[row]];
+        const cause = causeLocation.get(waitOf[row]);
         if (blocked[row] !== NONE && --blockers[blocked[row]] === 0 && endWait[row] === settled[cause])
           ready.push(cause);
       }
@@ -83,7 +83,8 @@ export class Propagation {
     let latest = NONE;
     for (let location = 0; location < from.length; location++) {
       if (settled[location] === from[location]) continue;
-      if (latest === NONE || waits.end[settled[location] - 1] > waits.end[settled[latest] - 1]) latest = location;
+      if (latest === NONE || waits.end.get(settled[location] - 1) > waits.end.get(settled[latest] - 1))
+        latest = location;
     }
     return latest;
   }
@@ -92,18 +93,18 @@ export class Propagation {
     const { waits, totals, passedOn, waitingBefore } = this;
     const rows = slab.compared;
     const wait = rows.wait[row];
-    const ticks = waits.end[wait] - waits.start[wait];
+    const ticks = waits.end.get(wait) - waits.start.get(wait);
     passedOn.read(wait);
     const caused = passedOn.sum * ticks;
     totals.caused[wait] = caused;
     totals.propagatingShare[wait] = passedOn.most;
-    const atShutdown = waits.pattern[wait] === Pattern.waitAtFinalize;
+    const atShutdown = waits.pattern.get(wait) === Pattern.waitAtFinalize;
     if (atShutdown) totals.shutdown += ticks;
     else totals.explained += ticks;
 
     const first = rows.firstWait[row];
     const end =
-      first < rows.endWait[row] ? Math.min(rows.endWait[row], this.settled[waits.causeLocation[wait]]) : first;
+      first < rows.endWait[row] ? Math.min(rows.endWait[row], this.settled[waits.causeLocation.get(wait)]) : first;
     const waiting = first < end ? waitingBefore[end] - waitingBefore[first] : 0;
     const reasons = rows.delay[row] + waiting;
     const short = reasons > 0 ? Math.min(1, ticks / reasons) : 0;

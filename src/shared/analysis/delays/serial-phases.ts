@@ -1,4 +1,3 @@
-import { firstAtLeast } from '../../base/sorted';
 import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { dependencyKinds } from '../dependencies/dependencies';
@@ -26,8 +25,8 @@ export function serialPhases({ trace, communication: { records }, dependencies }
     const ranges: TimeRange[] = [];
     let [from, depth] = [-Infinity, 0];
     for (let row = records.first[master]; row < records.first[master + 1]; row++) {
-      if (records.kind[row] === RecordKind.fork && depth++ === 0) ranges.push({ from, to: records.time[row] });
-      if (records.kind[row] === RecordKind.join && depth > 0 && --depth === 0) from = records.time[row];
+      if (records.kind.get(row) === RecordKind.fork && depth++ === 0) ranges.push({ from, to: records.time.get(row) });
+      if (records.kind.get(row) === RecordKind.join && depth > 0 && --depth === 0) from = records.time.get(row);
     }
     if (depth === 0) ranges.push({ from, to: Infinity });
     return [{ master, workers, ranges }];
@@ -38,7 +37,7 @@ export function serialPhases({ trace, communication: { records }, dependencies }
 export function idleWorkers({ length, first, start }: Waits, serial: SerialPhases[]): Int32Array {
   const idle = new Int32Array(length);
   for (const { master, workers, ranges } of serial) {
-    const rowAt = (time: Ticks) => firstAtLeast(start, time, first[master], first[master + 1]);
+    const rowAt = (time: Ticks) => start.firstAtLeast(time, first[master], first[master + 1]);
     for (const { from, to } of ranges) idle.fill(workers, rowAt(from), rowAt(to));
   }
   return idle;

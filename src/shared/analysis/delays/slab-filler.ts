@@ -55,7 +55,7 @@ export class SlabFiller {
     const { intervals } = this;
     const { compared, excesses } = this.slab;
     compared.wait[row] = wait;
-    if (this.waits.pattern[wait] === Pattern.waitAtFinalize) {
+    if (this.waits.pattern.get(wait) === Pattern.waitAtFinalize) {
       compared.firstWait[row] = compared.endWait[row] = compared.firstExcess[row] = compared.endExcess[row] = 0;
       compared.delay[row] = 0;
       return;

@@ -1,5 +1,4 @@
 import { sumOf } from '../../base/lists';
-import { firstAbove } from '../../base/sorted';
 import type { Ticks } from '../../trace/definitions';
 import { allocateTable, type Table } from '../../trace/table';
 import { sharedRows } from '../matching/rows';
@@ -38,7 +37,7 @@ export function slabStarts(waits: Waits, pages: StepPages): Ticks[] {
     Math.min(waits.length, Math.max(excesses / USUAL_EXCESSES, mostPages / MOST_PAGES_PER_LOCATION)),
   );
   // The golden ratio keeps the samples from falling on the same iteration of every rank.
-  const sample = (_: unknown, index: number) => waits.end[Math.floor(((index * 0.6180339887) % 1) * waits.length)];
+  const sample = (_: unknown, index: number) => waits.end.get(Math.floor(((index * 0.6180339887) % 1) * waits.length));
   const ends = Float64Array.from({ length: slabs * SAMPLES_PER_SLAB }, sample).sort();
   return Array.from({ length: slabs }, (_, slab) => (slab > 0 ? ends[slab * SAMPLES_PER_SLAB] : -Infinity)).reverse();
 }
@@ -77,7 +76,7 @@ export function allocateSlab(waits: Waits, starts: Ticks[], paths: number, mostE
 export function moveBack({ from, first }: Pick<Slab, 'from' | 'first'>, waits: Waits, start: Ticks): number {
   for (let location = 0; location < from.length; location++) {
     const to = from[location];
-    from[location] = firstAbove(waits.end, start, waits.first[location], to);
+    from[location] = waits.end.firstAbove(start, waits.first[location], to);
     first[location + 1] = first[location] + to - from[location];
   }
   return first[from.length];

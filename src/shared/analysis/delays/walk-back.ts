@@ -1,4 +1,4 @@
-import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { type Dependencies, type DependencyIndex, heldUp } from '../dependencies/dependencies';
@@ -44,11 +44,11 @@ export class BackwardWalk {
     const circled = this.visitedIn[location] === this.walks && this.visitedAt[location] === time;
     this.visitedIn[location] = this.walks;
     this.visitedAt[location] = time;
-    let before = firstAtLeast(waits.start, time, waits.first[location], waits.first[location + 1]) - 1;
+    let before = waits.start.firstAtLeast(time, waits.first[location], waits.first[location + 1]) - 1;
     // Locations cannot all have waited for each other at once, whatever the clocks say. This one is taken as busy.
-    if (circled && waits.end[before] >= time) before--;
+    if (circled && waits.end.get(before) >= time) before--;
     const wait = before < waits.first[location] ? NONE : before;
-    const resumed = wait === NONE ? -Infinity : Math.min(waits.end[wait], time);
+    const resumed = wait === NONE ? -Infinity : Math.min(waits.end.get(wait), time);
     const dependency = lastHoldUp(dependencies, location, Math.max(resumed, limit), circled ? time - 1 : time);
     [this.location, this.end, this.dependency] = [location, time, dependency];
     this.wait = dependency === NONE ? wait : NONE;
@@ -61,7 +61,7 @@ export class BackwardWalk {
     } else if (wait !== NONE) {
       this.start = resumed;
       // A wait whose cause is unknown is stepped over.
-      this.next = waits.causeLocation[wait] === NONE ? location : waits.causeLocation[wait];
+      this.next = waits.causeLocation.get(wait) === NONE ? location : waits.causeLocation.get(wait);
     } else {
       this.start = Math.min(time, trace.rangeOf(location)?.from ?? time);
       // Something in its process started a thread or a stream, even if the trace does not say what.
@@ -76,7 +76,7 @@ export class BackwardWalk {
   /** Goes on before the wait that the piece follows, on the same location. */
   stepOverWait(): void {
     this.next = this.location;
-    this.start = Math.min(this.start, this.input.waits.start[this.wait]);
+    this.start = Math.min(this.start, this.input.waits.start.get(this.wait));
   }
 }
 

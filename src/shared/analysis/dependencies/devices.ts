@@ -149,10 +149,10 @@ export function findSyncDependencies(
     const [call, awaited] = [hostWaits.call[row], hostWaits.awaited[row]];
     const isCopy = hostWaits.reason[row] === HostWaitReason.ownCopy;
     const idleFrom = Math.min(
-      calls.leave[call],
-      isCopy ? Math.max(calls.enter[call], start[awaited]) : calls.enter[call],
+      calls.leave.get(call),
+      isCopy ? Math.max(calls.enter.get(call), start[awaited]) : calls.enter.get(call),
     );
-    const time = Math.max(idleFrom, Math.min(end[awaited], calls.leave[call]));
+    const time = Math.max(idleFrom, Math.min(end[awaited], calls.leave.get(call)));
     found.add(isCopy ? 'copy' : 'sync', location[awaited], end[awaited], locationOfRow(calls, call), time, idleFrom);
   }
 }

@@ -14,22 +14,25 @@ export function findFlows(records: AllRows<'records'>, pages: StepPages, found: 
   const forEachRecord = (kind: number, use: (record: RecordIndex, location: LocationIndex) => void) => {
     for (const location of threads) {
       for (let record = records.first[location]; record < records.first[location + 1]; record++)
-        if (records.kind[record] === kind) use(record, location);
+        if (records.kind.get(record) === kind) use(record, location);
     }
   };
   const wanted = new Set<number>();
-  forEachRecord(RecordKind.flowEnd, (end) => wanted.add(records.id[end]));
+  forEachRecord(RecordKind.flowEnd, (end) => wanted.add(records.id.get(end)));
   if (wanted.size === 0) return;
   const starts = new SourceRecords(records);
-  forEachRecord(RecordKind.flowStart, (start) => wanted.has(records.id[start]) && starts.add(records.id[start], start));
+  forEachRecord(
+    RecordKind.flowStart,
+    (start) => wanted.has(records.id.get(start)) && starts.add(records.id.get(start), start),
+  );
   forEachRecord(RecordKind.flowEnd, (end, location) => {
-    const time = records.time[end];
-    const start = starts.find(records.id[end], time);
+    const time = records.time.get(end);
+    const start = starts.find(records.id.get(end), time);
     if (start === NONE) return;
     found.add(
       'flow',
       locationOfRow(records, start),
-      records.time[start],
+      records.time.get(start),
       location,
       time,
       idleSince(pages, location, time),

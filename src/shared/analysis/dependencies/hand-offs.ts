@@ -15,10 +15,13 @@ interface Post {
 function partnersOf({ sends, receives, receiveOfSend }: Communication): Map<CallIndex, Post> {
   const partners = new Map<CallIndex, Post>();
   for (let send = 0; send < sends.length; send++) {
-    const receive = receiveOfSend[send];
+    const receive = receiveOfSend.get(send);
     if (receive === NONE) continue;
-    partners.set(receives.call[receive], { location: locationOfRow(sends, send), time: sends.posted[send] });
-    partners.set(sends.call[send], { location: locationOfRow(receives, receive), time: receives.posted[receive] });
+    partners.set(receives.call.get(receive), { location: locationOfRow(sends, send), time: sends.posted.get(send) });
+    partners.set(sends.call.get(send), {
+      location: locationOfRow(receives, receive),
+      time: receives.posted.get(receive),
+    });
   }
   return partners;
 }
@@ -37,11 +40,12 @@ export function findHandOffs(
   for (let row = 0; row < handOffs.length; row++) {
     const call = handOffs.call[row];
     const worker = locationOfRow(calls, call);
-    const idleFrom = call > calls.first[worker] ? Math.min(calls.leave[call - 1], calls.enter[call]) : -Infinity;
-    found.add('handOff', postThread[row], postTime[row], worker, calls.enter[call], idleFrom, true);
+    const idleFrom =
+      call > calls.first[worker] ? Math.min(calls.leave.get(call - 1), calls.enter.get(call)) : -Infinity;
+    found.add('handOff', postThread[row], postTime[row], worker, calls.enter.get(call), idleFrom, true);
     if (waitThread[row] === NONE) continue;
     if (ownerOf(definitions, worker) !== waitThread[row]) {
-      found.add('handBack', worker, calls.leave[call], waitThread[row], waitEnd[row], waitStart[row], true);
+      found.add('handBack', worker, calls.leave.get(call), waitThread[row], waitEnd[row], waitStart[row], true);
       continue;
     }
     // A call on a lane lasts until its thread asks for it, so what that thread waits for is the partner itself.

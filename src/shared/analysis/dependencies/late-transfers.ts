@@ -24,8 +24,8 @@ export function findLateTransfers(
     if (call === NONE) return NONE;
     const own = locationOfRow(calls, call);
     const { rank } = locations[own];
-    let activity = firstAtLeast(start, calls.enter[call], first[rank], first[rank + 1]);
-    for (; activity < first[rank + 1] && start[activity] === calls.enter[call]; activity++)
+    let activity = firstAtLeast(start, calls.enter.get(call), first[rank], first[rank + 1]);
+    for (; activity < first[rank + 1] && start[activity] === calls.enter.get(call); activity++)
       if (location[activity] === own) return lastBefore[activity] === NONE ? NONE : activity;
     return NONE;
   };
@@ -44,12 +44,11 @@ export function findLateTransfers(
     end[awaited] - start[activity] < (start[activity] - end[lastBefore[activity]]) / 2;
 
   for (let send = 0; send < sends.length; send++)
-    if (receiveOfSend[send] !== NONE) join([sends.call[send], receives.call[receiveOfSend[send]]]);
+    if (receiveOfSend.get(send) !== NONE) join([sends.call.get(send), receives.call.get(receiveOfSend.get(send))]);
   for (let instance = 0; instance < instances.length; instance++)
     join(
-      Array.from(
-        instances.members.subarray(instances.first[instance], instances.first[instance + 1]),
-        (row) => collectives.call[row],
+      Array.from(instances.members.subarray(instances.first[instance], instances.first[instance + 1]), (row) =>
+        collectives.call.get(row),
       ),
     );
 }

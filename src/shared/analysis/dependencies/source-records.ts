@@ -24,11 +24,11 @@ export class SourceRecords {
     const known = this.rows.get(key) ?? NONE;
     if (typeof known === 'number') return known;
     const times = this.records.time;
-    if (this.unsorted.delete(known)) known.sort((a, b) => times[a] - times[b]);
+    if (this.unsorted.delete(known)) known.sort((a, b) => times.get(a) - times.get(b));
     let low = 0;
     for (let high = known.length - 1; low < high; ) {
       const middle = (low + high + 1) >>> 1;
-      if (times[known[middle]] <= time) low = middle;
+      if (times.get(known[middle]) <= time) low = middle;
       else high = middle - 1;
     }
     return known[low];

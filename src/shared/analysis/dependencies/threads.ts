@@ -30,9 +30,9 @@ function findForksAndJoins(locations: LocationIndex[], records: Records, found: 
   const forkOfBegin = new Map<RecordIndex, RecordIndex>();
   for (const location of locations) {
     for (let row = first[location], fork = NONE; row < first[location + 1]; row++) {
-      if (kind[row] === RecordKind.fork) fork = row;
-      if (kind[row] !== RecordKind.teamBegin || fork === NONE) continue;
-      forks.add(subject[row], fork);
+      if (kind.get(row) === RecordKind.fork) fork = row;
+      if (kind.get(row) !== RecordKind.teamBegin || fork === NONE) continue;
+      forks.add(subject.get(row), fork);
       forkOfBegin.set(row, fork);
       fork = NONE;
     }
@@ -46,17 +46,18 @@ function findForksAndJoins(locations: LocationIndex[], records: Records, found: 
     let idleFrom = -Infinity;
     let ended: { fork: RecordIndex; ownEnd: RecordIndex } | null = null;
     for (let row = first[location]; row < first[location + 1]; row++) {
-      if (kind[row] === RecordKind.teamBegin) {
-        const fork = forkOfBegin.get(row) ?? forks.find(subject[row], time[row]);
+      if (kind.get(row) === RecordKind.teamBegin) {
+        const fork = forkOfBegin.get(row) ?? forks.find(subject.get(row), time.get(row));
         open.push(fork);
-        if (fork !== NONE) found.add('fork', locationOfRow(records, fork), time[fork], location, time[row], idleFrom);
-      } else if (kind[row] === RecordKind.teamEnd) {
-        idleFrom = time[row];
+        if (fork !== NONE)
+          found.add('fork', locationOfRow(records, fork), time.get(fork), location, time.get(row), idleFrom);
+      } else if (kind.get(row) === RecordKind.teamEnd) {
+        idleFrom = time.get(row);
         const fork = open.pop() ?? NONE;
         if (fork === NONE) continue;
         if (locationOfRow(records, fork) === location) ended = { fork, ownEnd: row };
-        else if (time[row] >= time[lastEnds.get(fork) ?? row]) lastEnds.set(fork, row);
-      } else if (kind[row] === RecordKind.join && ended) {
+        else if (time.get(row) >= time.get(lastEnds.get(fork) ?? row)) lastEnds.set(fork, row);
+      } else if (kind.get(row) === RecordKind.join && ended) {
         joins.push({ ...ended, join: row });
         ended = null;
       }
@@ -66,8 +67,15 @@ function findForksAndJoins(locations: LocationIndex[], records: Records, found: 
   for (const { fork, ownEnd, join } of joins) {
     const end = lastEnds.get(fork);
     // Some runtimes tell a worker that its team has ended only when they next wake it. Nobody waited for that.
-    if (end === undefined || time[end] > time[join]) continue;
-    found.add('join', locationOfRow(records, end), time[end], locationOfRow(records, join), time[join], time[ownEnd]);
+    if (end === undefined || time.get(end) > time.get(join)) continue;
+    found.add(
+      'join',
+      locationOfRow(records, end),
+      time.get(end),
+      locationOfRow(records, join),
+      time.get(join),
+      time.get(ownEnd),
+    );
   }
 }
 
@@ -83,27 +91,35 @@ function findCreations(
   const from = first[locations[0]];
   const to = first[locations[0] + locations.length];
   for (let row = from; row < to; row++) {
-    if (kind[row] === RecordKind.threadCreate) threads.add(id[row], row);
-    if (kind[row] !== RecordKind.taskCreate) continue;
-    const tasks = tasksByTeam.get(subject[row]) ?? new SourceRecords(records);
-    tasksByTeam.set(subject[row], tasks);
-    tasks.add(id[row] * THREADS + peer[row], row);
+    if (kind.get(row) === RecordKind.threadCreate) threads.add(id.get(row), row);
+    if (kind.get(row) !== RecordKind.taskCreate) continue;
+    const tasks = tasksByTeam.get(subject.get(row)) ?? new SourceRecords(records);
+    tasksByTeam.set(subject.get(row), tasks);
+    tasks.add(id.get(row) * THREADS + peer.get(row), row);
   }
 
   const started = new Uint8Array(to - from);
   for (const location of locations) {
     for (let row = first[location]; row < first[location + 1]; row++) {
-      if (kind[row] === RecordKind.threadBegin) {
-        const create = threads.find(id[row], time[row]);
+      if (kind.get(row) === RecordKind.threadBegin) {
+        const create = threads.find(id.get(row), time.get(row));
         if (create === NONE) continue;
-        found.add('threadCreate', locationOfRow(records, create), time[create], location, time[row], -Infinity);
-      } else if (kind[row] === RecordKind.taskSwitch) {
-        const create = tasksByTeam.get(subject[row])?.find(id[row] * THREADS + peer[row], time[row]) ?? NONE;
+        found.add('threadCreate', locationOfRow(records, create), time.get(create), location, time.get(row), -Infinity);
+      } else if (kind.get(row) === RecordKind.taskSwitch) {
+        const create =
+          tasksByTeam.get(subject.get(row))?.find(id.get(row) * THREADS + peer.get(row), time.get(row)) ?? NONE;
         if (create === NONE || started[create - from]) continue;
         started[create - from] = 1;
         const creator = locationOfRow(records, create);
         if (creator === location) continue;
-        found.add('task', creator, time[create], location, time[row], idleSince(pages, location, time[row]));
+        found.add(
+          'task',
+          creator,
+          time.get(create),
+          location,
+          time.get(row),
+          idleSince(pages, location, time.get(row)),
+        );
       }
     }
   }

@@ -50,24 +50,28 @@ export function bandwidthsOf(trace: Trace, communication: Communication): Bandwi
   const lastStarts = new Float64Array(instances.length).fill(-Infinity);
   for (let row = 0; row < collectives.length; row++) {
     const instance = instanceOfCollective[row];
-    if (instance !== NONE) lastStarts[instance] = Math.max(lastStarts[instance], collectives.posted[row]);
+    if (instance !== NONE) lastStarts[instance] = Math.max(lastStarts[instance], collectives.posted.get(row));
   }
   for (let row = 0; row < collectives.length; row++) {
-    if (!isLibrary[calls.path[collectives.call[row]]]) continue;
-    const { name, members, size = members.length } = communicators[collectives.communicator[row]];
-    const operation = collectiveOperations[collectives.operation[row]];
-    const begins = lastStarts[instanceOfCollective[row]] ?? collectives.posted[row];
+    if (!isLibrary[calls.path.get(collectives.call.get(row))]) continue;
+    const { name, members, size = members.length } = communicators[collectives.communicator.get(row)];
+    const operation = collectiveOperations[collectives.operation.get(row)];
+    const begins = lastStarts[instanceOfCollective[row]] ?? collectives.posted.get(row);
     add(
       { group: name, operation, ranks: size || null, includesWaiting: members.length < Math.max(2, size) },
-      Math.max(collectives.sent[row], collectives.received[row]),
-      collectives.time[row] - begins,
+      Math.max(collectives.sent.get(row), collectives.received.get(row)),
+      collectives.time.get(row) - begins,
     );
   }
   for (let send = 0; send < sends.length; send++) {
-    const receive = receiveOfSend[send];
-    if (receive === NONE || !isLibrary[calls.path[sends.call[send]]]) continue;
-    const ticks = receives.time[receive] - Math.max(sends.posted[send], receives.posted[receive]);
-    add({ group: 'Single messages', operation: 'send', ranks: 2, includesWaiting: false }, sends.bytes[send], ticks);
+    const receive = receiveOfSend.get(send);
+    if (receive === NONE || !isLibrary[calls.path.get(sends.call.get(send))]) continue;
+    const ticks = receives.time.get(receive) - Math.max(sends.posted.get(send), receives.posted.get(receive));
+    add(
+      { group: 'Single messages', operation: 'send', ranks: 2, includesWaiting: false },
+      sends.bytes.get(send),
+      ticks,
+    );
   }
   return [...sums.values()]
     .map((sum) => ({

@@ -36,7 +36,7 @@ export function hostTimesOf(
       .map((row): [Ticks, Ticks] => [handOffs.waitStart[row], handOffs.waitEnd[row]]);
     const syncs = (syncsOf.get(rank) ?? [])
       .filter((row) => hostWaits.reason[row] === HostWaitReason.sync)
-      .map((row): [Ticks, Ticks] => [calls.enter[hostWaits.call[row]], activities.end[hostWaits.awaited[row]]]);
+      .map((row): [Ticks, Ticks] => [calls.enter.get(hostWaits.call[row]), activities.end[hostWaits.awaited[row]]]);
     return {
       isTraced: main !== undefined,
       input: Coverage.of(stretchesIn(trace, main, loads)),

@@ -100,13 +100,14 @@ export function readActivities(
   const addOneSidedCopies = (location: LocationIndex) => {
     const open = new Map<number, ActivityIndex>();
     for (let record = records.first[location]; record < records.first[location + 1]; record++) {
-      const kind = records.kind[record];
+      const kind = records.kind.get(record);
       if (kind === RecordKind.put || kind === RecordKind.get)
-        open.set(records.id[record], add(location, records.time[record], ActivityKind.copy, NONE));
+        open.set(records.id.get(record), add(location, records.time.get(record), ActivityKind.copy, NONE));
       else if (kind === RecordKind.oneSidedComplete) {
-        const copy = open.get(records.id[record]) ?? add(location, records.time[record], ActivityKind.copy, NONE);
-        table.rows.end[copy] = records.time[record];
-        open.delete(records.id[record]);
+        const copy =
+          open.get(records.id.get(record)) ?? add(location, records.time.get(record), ActivityKind.copy, NONE);
+        table.rows.end[copy] = records.time.get(record);
+        open.delete(records.id.get(record));
       }
     }
   };

@@ -62,18 +62,19 @@ class HandOffFinder {
     const postTimes = posts.sort((one, other) => one.time - other.time).map(({ time }) => time);
     const ownerOfCall = (call: CallIndex) => ownerOf(trace.definitions, locationOfRow(calls, call));
     const onWorkers = handedOff.filter((call) => !threads.includes(ownerOfCall(call)));
-    onWorkers.sort((one, other) => calls.enter[one] - calls.enter[other]);
+    onWorkers.sort((one, other) => calls.enter.get(one) - calls.enter.get(other));
     for (const [index, call] of onWorkers.entries()) {
-      const start = calls.enter[call];
+      const start = calls.enter.get(call);
       const isInOrder = posts.length === onWorkers.length && postTimes[index] <= start;
       const post = posts[isInOrder ? index : firstAbove(postTimes, start) - 1] ?? { thread: threads[0], time: start };
       const walk = walks[threads.indexOf(post.thread)];
-      this.add(call, walk, post.time, this.pauseFor(walk, post.time, calls.leave[call]));
+      this.add(call, walk, post.time, this.pauseFor(walk, post.time, calls.leave.get(call)));
     }
     // A call on a lane ends when its thread has waited for it.
     for (const call of handedOff) {
       const walk = walks[threads.indexOf(ownerOfCall(call))];
-      if (walk) this.add(call, walk, calls.enter[call], firstAbove(walk.times, calls.leave[call] - 1) - 1, true);
+      if (walk)
+        this.add(call, walk, calls.enter.get(call), firstAbove(walk.times, calls.leave.get(call) - 1) - 1, true);
     }
   }
 
@@ -100,7 +101,7 @@ class HandOffFinder {
     rows.postTime[row] = posted;
     rows.waitThread[row] = pause === NONE ? NONE : thread;
     rows.waitStart[row] = pause === NONE ? posted : Math.max(times[pause], posted);
-    rows.waitEnd[row] = pause === NONE ? posted : endsWithCall ? this.calls.leave[call] : times[pause + 1];
+    rows.waitEnd[row] = pause === NONE ? posted : endsWithCall ? this.calls.leave.get(call) : times[pause + 1];
   }
 
   private walkOf(thread: LocationIndex, onPost: (time: Ticks) => void): Walk {
@@ -132,7 +133,7 @@ export const handOffsLayer = defineLayer({
       for (const location of locationsOf(definitions.processes[rank])) {
         if (threads.includes(location) || isOnDevice(definitions, location)) continue;
         for (let call = calls.first[location]; call < calls.first[location + 1]; call++)
-          if (communicates[calls.path[call]]) handedOff.push(call);
+          if (communicates[calls.path.get(call)]) handedOff.push(call);
       }
       if (handedOff.length > 0) finder.addRank(threads, handedOff);
     }

@@ -68,7 +68,7 @@ export class HostWaits {
       let awaited = recorded.get(call)?.map(({ from }) => from.activity) ?? [];
       if (AWAITS_ALL_STREAMS.test(name)) {
         awaited = this.lastOnEachStream(call, drained.get(thread) ?? -Infinity, rank.ticks(CLOCK_SLACK));
-        drained.set(thread, calls.leave[call]);
+        drained.set(thread, calls.leave.get(call));
       } else if (awaited.length === 0) {
         const candidates = this.guessAwaited(call, /Stream/.test(name));
         awaited = candidates.length > 0 ? [maxBy(candidates, (activity) => end[activity])] : [];
@@ -83,8 +83,8 @@ export class HostWaits {
     const { enter, leave } = this.rank.tables.calls;
     const slack = this.rank.ticks(CLOCK_SLACK);
     const isDrained = (stream: ActivitiesByEnd) => {
-      const next = stream.firstAfter(leave[call] + slack);
-      return next === NONE || launchThread[next] === NONE || launchStart[next] > enter[call];
+      const next = stream.firstAfter(leave.get(call) + slack);
+      return next === NONE || launchThread[next] === NONE || launchStart[next] > enter.get(call);
     };
     const streams = drainsStream ? this.streams.filter(isDrained) : [];
     return streams.length > 0
@@ -96,9 +96,9 @@ export class HostWaits {
     const { launchStart, start } = this.rank.activities;
     const { enter, leave } = this.rank.tables.calls;
     const wasLaunched = (activity: ActivityIndex) =>
-      launchStart[activity] <= enter[call] && start[activity] < leave[call];
+      launchStart[activity] <= enter.get(call) && start[activity] < leave.get(call);
     return streams
-      .map((stream) => stream.lastIn(since, leave[call] + slack, wasLaunched))
+      .map((stream) => stream.lastIn(since, leave.get(call) + slack, wasLaunched))
       .filter((activity) => activity !== NONE);
   }
 
@@ -111,18 +111,18 @@ export class HostWaits {
     const copyName = copy === NONE ? '' : rank.nameOf(copy);
     const saysItBlocks = !/async|memset/i.test(this.nameOf(call)) && !/DtoD/.test(copyName);
     // Where copies have no names, only their times can show that.
-    const heldIt = copy !== NONE && copyName === '' && start[copy] >= enter[call] && end[copy] <= leave[call];
+    const heldIt = copy !== NONE && copyName === '' && start[copy] >= enter.get(call) && end[copy] <= leave.get(call);
     if (!(saysItBlocks || heldIt || /Pageable|-> Host/.test(copyName)) || this.wrapsSync(call)) return;
-    const begins = copy === NONE ? leave[call] : start[copy];
-    if (begins > leave[call]) return;
+    const begins = copy === NONE ? leave.get(call) : start[copy];
+    if (begins > leave.get(call)) return;
     const isEarlier = (other: ActivityIndex) =>
-      copy === NONE ? kind[other] !== ActivityKind.copy : other !== copy && launchStart[other] <= enter[call];
-    const before = this.all.lastIn(enter[call], begins, isEarlier);
+      copy === NONE ? kind[other] !== ActivityKind.copy : other !== copy && launchStart[other] <= enter.get(call);
+    const before = this.all.lastIn(enter.get(call), begins, isEarlier);
     if (before !== NONE) this.add(call, before, HostWaitReason.sync);
     // From pageable memory, the call returns once the data is staged, and that the copy is done by then is chance.
     if (
       copy !== NONE &&
-      end[copy] <= leave[call] + rank.ticks(CLOCK_SLACK) &&
+      end[copy] <= leave.get(call) + rank.ticks(CLOCK_SLACK) &&
       (saysItBlocks || heldIt || /DtoH/.test(copyName))
     )
       this.add(call, copy, HostWaitReason.ownCopy);
@@ -139,15 +139,16 @@ export class HostWaits {
     const slow =
       SLOW_LAUNCH_FACTOR *
       quantile(
-        launches.map(([call]) => leave[call] - enter[call]),
+        launches.map(([call]) => leave.get(call) - enter.get(call)),
         0.1,
       );
-    const launched = Float64Array.from(launches.map(([call]) => enter[call])).sort();
+    const launched = Float64Array.from(launches.map(([call]) => enter.get(call))).sort();
     const finished = Float64Array.from(launches.map(([, activity]) => end[activity])).sort();
     for (const [call] of launches) {
-      if (leave[call] - enter[call] <= slow) continue;
-      if (firstAtLeast(launched, enter[call]) - firstAtLeast(finished, enter[call]) < NEARLY_FULL_QUEUE) continue;
-      const awaited = all.lastIn(enter[call], leave[call], (other) => launchStart[other] < enter[call]);
+      if (leave.get(call) - enter.get(call) <= slow) continue;
+      if (firstAtLeast(launched, enter.get(call)) - firstAtLeast(finished, enter.get(call)) < NEARLY_FULL_QUEUE)
+        continue;
+      const awaited = all.lastIn(enter.get(call), leave.get(call), (other) => launchStart[other] < enter.get(call));
       if (awaited !== NONE) this.add(call, awaited, HostWaitReason.fullQueue);
     }
   }
@@ -159,8 +160,8 @@ export class HostWaits {
     return (
       call + 1 < calls.first[locationOfRow(calls, call, process) + 1] &&
       regionOfCall(trace, calls, call + 1)?.role === 'deviceSync' &&
-      calls.path[call + 1] > calls.path[call] &&
-      calls.enter[call + 1] < calls.leave[call]
+      calls.path.get(call + 1) > calls.path.get(call) &&
+      calls.enter.get(call + 1) < calls.leave.get(call)
     );
   }
 

@@ -1,5 +1,5 @@
 import { grouped } from '../../base/lists';
-import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { firstAbove } from '../../base/sorted';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
@@ -17,9 +17,9 @@ export function findLaunches(rank: RankDevices, pages: StepPages): Map<CallIndex
   const lastOfCall = new Map<CallIndex, ActivityIndex>();
   const setLaunch = (activity: ActivityIndex, call: CallIndex, isInferred: boolean) => {
     activities.launchThread[activity] = locationOfRow(tables.calls, call, process);
-    activities.launchPath[activity] = tables.calls.path[call];
-    activities.launchStart[activity] = tables.calls.enter[call];
-    activities.launchEnd[activity] = tables.calls.leave[call];
+    activities.launchPath[activity] = tables.calls.path.get(call);
+    activities.launchStart[activity] = tables.calls.enter.get(call);
+    activities.launchEnd[activity] = tables.calls.leave.get(call);
     activities.isLaunchInferred[activity] = Number(isInferred);
     lastOfCall.set(call, activity);
   };
@@ -52,7 +52,7 @@ function pairInOrder(rank: RankDevices, pair: (activity: ActivityIndex, call: Ca
   const { activities } = rank;
   const { enter } = rank.tables.calls;
   const pairAll = (calls: CallIndex[], own: ActivityIndex[], isNamed: boolean) => {
-    const enters = calls.sort((one, other) => enter[one] - enter[other]).map((call) => enter[call]);
+    const enters = calls.sort((one, other) => enter.get(one) - enter.get(other)).map((call) => enter.get(call));
     const areEqual = calls.length === own.length;
     for (const [index, activity] of own.entries()) {
       const call = calls[areEqual ? index : firstAbove(enters, activities.start[activity]) - 1];
@@ -80,8 +80,8 @@ function namedStreams({ trace, tables: { calls }, threads }: RankDevices): Map<C
     const end = calls.first[thread + 1];
     for (let row = 0; row < length; row++) {
       if (!namesStream[name[row]]) continue;
-      const call = firstAtLeast(calls.enter, time[row], calls.first[thread], end);
-      if (call < end && calls.enter[call] === time[row]) streams.set(call, value[row]);
+      const call = calls.enter.firstAtLeast(time[row], calls.first[thread], end);
+      if (call < end && calls.enter.get(call) === time[row]) streams.set(call, value[row]);
     }
   }
   return streams;

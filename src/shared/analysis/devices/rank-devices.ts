@@ -70,10 +70,10 @@ export class RankDevices {
   /** The thread's call of the runtime that begins at a time, or else that runs then. NONE if there is none. */
   callAt(thread: LocationIndex, time: Ticks): CallIndex {
     const { first, enter, leave } = this.tables.calls;
-    const next = firstAtLeast(enter, time, first[thread], first[thread + 1]);
-    if (next < first[thread + 1] && enter[next] === time) return next;
+    const next = enter.firstAtLeast(time, first[thread], first[thread + 1]);
+    if (next < first[thread + 1] && enter.get(next) === time) return next;
     for (let call = next - 1; call >= Math.max(first[thread], next - MOST_INNER_CALLS); call--)
-      if (leave[call] >= time) return call;
+      if (leave.get(call) >= time) return call;
     return NONE;
   }
 
@@ -82,9 +82,9 @@ export class RankDevices {
     const [first, end] = [firstRow(records, this.process), endRow(records, this.process)];
     const starts = new OpenRequests();
     for (let record = first; record < end; record++)
-      if (records.kind[record] === RecordKind.flowStart) starts.put(records.id[record], record);
+      if (records.kind.get(record) === RecordKind.flowStart) starts.put(records.id.get(record), record);
     for (let record = first; record < end; record++) {
-      const start = records.kind[record] === RecordKind.flowEnd ? starts.get(records.id[record]) : NONE;
+      const start = records.kind.get(record) === RecordKind.flowEnd ? starts.get(records.id.get(record)) : NONE;
       if (start === NONE) continue;
       const [from, to] = [this.endOfFlow(start), this.endOfFlow(record)];
       if (from.activity !== NONE || to.activity !== NONE) this.flows.push({ from, to });
@@ -94,7 +94,7 @@ export class RankDevices {
   /** It is the activity that begins then, or else the one that runs then, or else the next. */
   private endOfFlow(record: RecordIndex): FlowEnd {
     const location = locationOfRow(this.tables.records, record, this.process);
-    const time = this.tables.records.time[record];
+    const time = this.tables.records.time.get(record);
     const own = this.byLocation.get(location);
     if (!own) return { location, time, activity: NONE };
     const next = firstAtLeast(own.starts, time);

@@ -38,7 +38,7 @@ function inferAroundCommunication(rank: RankDevices, note: Add): void {
   launched.sort((one, other) => launchStart[one] - launchStart[other]);
   const waitTimes = rank
     .hostCalls('streamWait')
-    .map((call) => calls.enter[call])
+    .map((call) => calls.enter.get(call))
     .sort((one, other) => one - other);
   const lastWork = new Map<LocationIndex, ActivityIndex>();
   /** Those that no work has waited for yet. */

@@ -42,9 +42,9 @@ function guessMain(trace: Trace, calls: AllRows<'calls'>, whole: TimeRange): Tim
     const last = calls.first[firstLocation + 1] - 1;
     const closes =
       last >= calls.first[firstLocation] &&
-      collective[calls.path[last]] === 1 &&
-      range.to - calls.leave[last] < AFTERMATH * (whole.to - whole.from);
-    return { ...range, busyUntil: closes ? calls.enter[last] : range.to };
+      collective[calls.path.get(last)] === 1 &&
+      range.to - calls.leave.get(last) < AFTERMATH * (whole.to - whole.from);
+    return { ...range, busyUntil: closes ? calls.enter.get(last) : range.to };
   });
   const firstEnd = lives.reduce((earliest, { to }) => Math.min(earliest, to), whole.to);
   const closed = lives.every(({ busyUntil, to }) => busyUntil < to && busyUntil <= firstEnd);
@@ -104,11 +104,11 @@ export const phasesLayer = defineLayer({
       ? mainFromTotals(trace, whole)
       : {
           from: latest(
-            inits.map((call) => calls.leave[call]),
+            inits.map((call) => calls.leave.get(call)),
             guess.from,
           ),
           to: latest(
-            finalizes.map((call) => calls.enter[call]),
+            finalizes.map((call) => calls.enter.get(call)),
             guess.to,
           ),
         };

@@ -72,7 +72,8 @@ function usualWaits({ calls }: Communication, sites: Sites, waits: Waits) {
     const ofCall = sites.ofCall.subarray(firstCall, calls.first[to]);
     const waitingOfCall = new Float64Array(ofCall.length);
     for (let wait = waits.first[from], end = waits.first[to]; wait < end; wait++)
-      if (waits.call[wait] !== NONE) waitingOfCall[waits.call[wait] - firstCall] += waits.end[wait] - waits.start[wait];
+      if (waits.call.get(wait) !== NONE)
+        waitingOfCall[waits.call.get(wait) - firstCall] += waits.end.get(wait) - waits.start.get(wait);
     const firstKey = sites.first[from];
     const waiting = new Buckets(sites.first[to] - firstKey, ofCall, waitingOfCall, { firstKey, most: SAMPLED_CALLS });
     for (let bucket = 0; bucket < waiting.sizes.length; bucket++) {
@@ -86,7 +87,7 @@ function usualWaits({ calls }: Communication, sites: Sites, waits: Waits) {
 
 /** In a simulated run a post takes no time, and so has the time of the call that completes it. */
 const isPostedBefore = (sends: Communication['sends'], send: SendIndex, call: CallIndex, enter: Ticks) =>
-  sends.posted[send] < enter || (sends.posted[send] === enter && sends.call[send] === call);
+  sends.posted.get(send) < enter || (sends.posted.get(send) === enter && sends.call.get(send) === call);
 
 function groupIntervals(
   trace: Trace,
@@ -117,29 +118,32 @@ function groupIntervals(
       if (site === NONE) continue;
       const before = previous;
       previous = call;
-      const enter = calls.enter[call];
+      const enter = calls.enter.get(call);
       // Posts have no row in `calls`, yet they tell the first MPI_Waitany of an exchange from the rest.
       let posts = 0;
       for (; send < sends.first[location + 1] && isPostedBefore(sends, send, call, enter); send++)
-        posts |= sends.flags[send] & OperationFlag.nonBlocking;
+        posts |= sends.flags.get(send) & OperationFlag.nonBlocking;
       if (before === NONE) continue;
       const start = enter - sites.lengthOfCall[call];
       while (flush < flushes.length && flushes[flush].to < start) flush++;
       if (flush < flushes.length && flushes[flush].from < enter) continue;
-      if (isInit[calls.path[before]]) opening = call;
-      if (isInitOrFinalize[calls.path[before]] || isInitOrFinalize[calls.path[call]]) continue;
+      if (isInit[calls.path.get(before)]) opening = call;
+      if (isInitOrFinalize[calls.path.get(before)] || isInitOrFinalize[calls.path.get(call)]) continue;
 
       const variant = 2 * posts + (isLong?.(call, enter - start) ? 1 : 0);
       const group = first[location] + idOf(ids, hashPair(sites.ofCall[before], 4 * site + variant));
       if (group === groups.length) {
         groups.add();
-        groups.rows.kind[group] = idOf(kindIds, (calls.path[before] * paths.length + calls.path[call]) * 4 + variant);
+        groups.rows.kind[group] = idOf(
+          kindIds,
+          (calls.path.get(before) * paths.length + calls.path.get(call)) * 4 + variant,
+        );
         groups.rows.site[group] = site;
       }
       groupOfCall[call] = group;
       groups.rows.count[group]++;
       groups.rows.total[group] += enter - start;
-      groups.rows.computing[group] += Math.max(0, enter - calls.leave[before]);
+      groups.rows.computing[group] += Math.max(0, enter - calls.leave.get(before));
     }
     first[location + 1] = groups.length;
     if (opening !== NONE) groupOfCall[opening] = loopEndingAt(groups.view(), first[location], sites.ofCall[opening]);
@@ -165,9 +169,9 @@ function loopEndingAt(groups: Table<typeof groupSchema>, from: number, site: num
 function flushesOf(trace: Trace, { records, calls }: Communication, isFlush: Uint8Array, location: LocationIndex) {
   const flushes: { from: number; to: number }[] = [];
   for (let row = records.first[location]; row < records.first[location + 1]; row++)
-    if (records.kind[row] === RecordKind.bufferFlush)
-      flushes.push({ from: records.time[row], to: correctedTime(trace.clock, location, records.value[row]) });
+    if (records.kind.get(row) === RecordKind.bufferFlush)
+      flushes.push({ from: records.time.get(row), to: correctedTime(trace.clock, location, records.value.get(row)) });
   for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++)
-    if (isFlush[calls.path[call]]) flushes.push({ from: calls.enter[call], to: calls.leave[call] });
+    if (isFlush[calls.path.get(call)]) flushes.push({ from: calls.enter.get(call), to: calls.leave.get(call) });
   return flushes.sort((a, b) => a.from - b.from);
 }

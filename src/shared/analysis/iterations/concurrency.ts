@@ -24,10 +24,10 @@ function computing({ communication: { calls }, callIntervals, iterations }: Meas
   const end = boundaries[boundaries.length - 1];
   const edges: Ticks[] = [];
   let from = boundaries[0];
-  for (let call = calls.first[location]; call < calls.first[location + 1] && calls.enter[call] < end; call++) {
+  for (let call = calls.first[location]; call < calls.first[location + 1] && calls.enter.get(call) < end; call++) {
     if (callIntervals.siteOfCall[call] === NONE) continue;
-    if (calls.enter[call] > from) edges.push(from, calls.enter[call]);
-    from = Math.max(from, calls.leave[call]);
+    if (calls.enter.get(call) > from) edges.push(from, calls.enter.get(call));
+    from = Math.max(from, calls.leave.get(call));
   }
   if (end > from) edges.push(from, end);
   return edges;

@@ -40,10 +40,10 @@ export function measureIterations(input: MeasureInput, rank: Rank, measure: Iter
   let iteration = 0;
   let counted = boundaries[0];
   for (let row = first[location]; row < first[location + 1]; row++) {
-    if (callIntervals.siteOfCall[measure === 'waiting' ? waits.call[row] : row] === NONE) continue;
-    counted = Math.max(counted, starts[row]);
-    while (iteration < sums.length && counted < ends[row]) {
-      const until = Math.min(ends[row], boundaries[iteration + 1]);
+    if (callIntervals.siteOfCall[measure === 'waiting' ? waits.call.get(row) : row] === NONE) continue;
+    counted = Math.max(counted, starts.get(row));
+    while (iteration < sums.length && counted < ends.get(row)) {
+      const until = Math.min(ends.get(row), boundaries[iteration + 1]);
       if (until > counted) sums[iteration] += until - counted;
       counted = Math.max(counted, until);
       if (counted >= boundaries[iteration + 1]) iteration++;

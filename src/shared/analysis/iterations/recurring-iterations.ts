@@ -70,13 +70,13 @@ export function recurringIterations(
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
       if (siteOfCall[call] === NONE) continue;
       // A trace without MPI_Init has no call before its first computation.
-      const free = previous === NONE ? (trace.rangeOf(location)?.from ?? 0) : calls.leave[previous];
-      const length = previous === NONE ? calls.enter[call] - free : lengthOfCall[call];
+      const free = previous === NONE ? (trace.rangeOf(location)?.from ?? 0) : calls.leave.get(previous);
+      const length = previous === NONE ? calls.enter.get(call) - free : lengthOfCall[call];
       // The first iteration, and any after a rare collective, reach the same site from another one.
       const begins =
         groupOfCall[call] === group ||
         (siteOfCall[call] === groups.site[group] && isAlike(groupOfCall[call], length, group));
-      const start = begins ? Math.min(free, calls.enter[call]) : null;
+      const start = begins ? Math.min(free, calls.enter.get(call)) : null;
       const isTooShort =
         start !== null &&
         start - starts[starts.length - 1] < LEAST_ITERATION.time * groups.median[group] &&
@@ -86,7 +86,7 @@ export function recurringIterations(
         callsInLast = callsSinceStart;
         callsSinceStart = 0;
       }
-      if (callsSinceStart++ < callsInLast && callIntervals.siteRecurs[siteOfCall[call]]) end = calls.leave[call];
+      if (callsSinceStart++ < callsInLast && callIntervals.siteRecurs[siteOfCall[call]]) end = calls.leave.get(call);
       earlySites[starts.length - 1]?.push(siteOfCall[call]);
       previous = call;
     }
@@ -106,7 +106,7 @@ export function recurringIterations(
     (group) => group !== NONE && groups.kind[group] === kind && groups.count[group] >= LEAST_REPEATS,
   );
   return {
-    marker: regions[trace.callTree.region[calls.path[example]]]?.name ?? 'a message',
+    marker: regions[trace.callTree.region[calls.path.get(example)]]?.name ?? 'a message',
     find(rank) {
       const { firstLocation, locationCount } = processes[rank];
       const group = mainGroup(groups.first[firstLocation], groups.first[firstLocation + locationCount], kind);

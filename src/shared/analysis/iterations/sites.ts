@@ -1,5 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { NONE } from '../../trace/definitions';
+import type { IntColumn } from '../../trace/paged-column';
 import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import type { Waits } from '../waits/waits';
@@ -39,11 +40,11 @@ export function findSites(trace: Trace, communication: Communication, waits: Wai
 
   const freeAt = new Float64Array(new SharedArrayBuffer(8 * calls.length));
   for (let call = 0; call < calls.length; call++)
-    freeAt[call] = matchState[call] === MATCHED ? calls.enter[call] : calls.leave[call];
+    freeAt[call] = matchState[call] === MATCHED ? calls.enter.get(call) : calls.leave.get(call);
   freeFromCollectives(communication, freeAt, matchState);
   for (let wait = 0; wait < waits.length; wait++) {
-    const call = waits.call[wait];
-    if (call !== NONE && waits.end[wait] > freeAt[call]) freeAt[call] = waits.end[wait];
+    const call = waits.call.get(wait);
+    if (call !== NONE && waits.end.get(wait) > freeAt[call]) freeAt[call] = waits.end.get(wait);
   }
 
   const { locations } = trace.definitions;
@@ -56,10 +57,10 @@ export function findSites(trace: Trace, communication: Communication, waits: Wai
     const ids = new Map<number, number>();
     let free = Infinity;
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-      const path = calls.path[call];
+      const path = calls.path.get(call);
       if (isMpi[path] || matchState[call]) {
         ofCall[call] = first[location] + idOf(ids, hashPair(path, anyOrder[path] ? 0 : ofCall[call]));
-        const length = Math.max(0, calls.enter[call] - free);
+        const length = Math.max(0, calls.enter.get(call) - free);
         free = freeAt[call];
         lengthOfCall[call] = length;
       } else {
@@ -74,15 +75,15 @@ export function findSites(trace: Trace, communication: Communication, waits: Wai
 
 function addPartners(
   { length, call, peer }: Communication['sends' | 'receives'],
-  matches: Int32Array,
+  matches: IntColumn,
   direction: number,
   hashes: Int32Array,
   matchState: Uint8Array,
 ): void {
   for (let row = 0; row < length; row++) {
-    if (call[row] === NONE || peer[row] === NONE) continue;
-    hashes[call[row]] += hashPair(peer[row], direction);
-    matchState[call[row]] |= matches[row] === NONE ? UNMATCHED : MATCHED;
+    if (call.get(row) === NONE || peer.get(row) === NONE) continue;
+    hashes[call.get(row)] += hashPair(peer.get(row), direction);
+    matchState[call.get(row)] |= matches.get(row) === NONE ? UNMATCHED : MATCHED;
   }
 }
 
@@ -94,13 +95,13 @@ function freeFromCollectives(communication: Communication, freeAt: Float64Array,
     let lastEnter = -Infinity;
     let firstLeave = Infinity;
     for (let member = from; member < to; member++) {
-      lastEnter = Math.max(lastEnter, collectives.posted[instances.members[member]]);
-      firstLeave = Math.min(firstLeave, collectives.time[instances.members[member]]);
+      lastEnter = Math.max(lastEnter, collectives.posted.get(instances.members[member]));
+      firstLeave = Math.min(firstLeave, collectives.time.get(instances.members[member]));
     }
     for (let member = from; member < to; member++) {
-      const call = collectives.call[instances.members[member]];
+      const call = collectives.call.get(instances.members[member]);
       if (call === NONE) continue;
-      freeAt[call] = Math.min(calls.leave[call], Math.max(calls.enter[call], lastEnter, firstLeave));
+      freeAt[call] = Math.min(calls.leave.get(call), Math.max(calls.enter.get(call), lastEnter, firstLeave));
       matchState[call] |= MATCHED;
     }
   }

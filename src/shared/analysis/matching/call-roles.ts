@@ -1,6 +1,6 @@
-import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '../../trace/definitions';
+import type { IntColumn } from '../../trace/paged-column';
 import { isRuntime } from '../../trace/regions';
 import type { AllRows, CallIndex } from '../../trace/tables';
 
@@ -25,8 +25,8 @@ export function pathsWithRole(trace: Trace, ...roles: Role[]): Uint8Array {
 
 /** The location's last call that began before `time`, if it still ran then; otherwise NONE. */
 export function callAround(calls: AllRows<'calls'>, location: LocationIndex, time: Ticks): CallIndex {
-  const call = firstAtLeast(calls.enter, time, calls.first[location], calls.first[location + 1]) - 1;
-  return call >= calls.first[location] && calls.leave[call] >= time ? call : NONE;
+  const call = calls.enter.firstAtLeast(time, calls.first[location], calls.first[location + 1]) - 1;
+  return call >= calls.first[location] && calls.leave.get(call) >= time ? call : NONE;
 }
 
 export function regionOfCall(
@@ -34,7 +34,7 @@ export function regionOfCall(
   calls: AllRows<'calls'>,
   call: CallIndex,
 ): Region | undefined {
-  return definitions.regions[callTree.region[calls.path[call]]];
+  return definitions.regions[callTree.region[calls.path.get(call)]];
 }
 
 /** MPI_Test and its kin, but not MPI_Iprobe. */
@@ -51,15 +51,17 @@ export function usesRuntime(trace: Trace): boolean {
   return calledRegions(trace).some(isRuntime);
 }
 
-/** The regions in whose calls any of these operations completed. */
+/** The regions in whose calls any of these operations completed. With `counts`, only the rows that pass it. */
 export function regionsHolding(
   { callTree, definitions }: Trace,
   calls: AllRows<'calls'>,
-  operations: { length: number; call: Int32Array }[],
+  operations: { length: number; call: IntColumn }[],
+  counts = (_row: number) => true,
 ): Set<Region> {
   const holds = new Uint8Array(callTree.length);
   for (const { length, call } of operations)
-    for (let row = 0; row < length; row++) if (call[row] !== NONE) holds[calls.path[call[row]]] = 1;
+    for (let row = 0; row < length; row++)
+      if (call.get(row) !== NONE && counts(row)) holds[calls.path.get(call.get(row))] = 1;
   return new Set(
     Array.from(
       callTree.region.filter((_, path) => holds[path]),

@@ -1,6 +1,7 @@
-import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import { NONE } from '../../trace/definitions';
+import type { PathIndex } from '../../trace/call-tree';
+import { NONE, type Ticks } from '../../trace/definitions';
+import { asPaged } from '../../trace/paged-table';
 import { isEnter } from '../../trace/steps';
 import { allocateTable, GrowingTable } from '../../trace/table';
 import { schemas } from '../../trace/tables';
@@ -53,34 +54,35 @@ export function addClosingTests(trace: Trace, tables: Tables): void {
   const { calls } = tables;
   const isTest = markPaths(trace, testsRequest);
   if (!isTest.includes(1)) return;
-  for (let call = 0; call < calls.length; call++) isTest[calls.path[call]] = 0;
+  for (let call = 0; call < calls.length; call++) isTest[calls.path.get(call)] = 0;
   if (!isTest.includes(1)) return;
   const { rows, closing } = findClosingTests(trace, isTest);
   if (closing.length === 0) return;
 
-  const merged = allocateTable(schemas.calls, calls.length + closing.length, SharedArrayBuffer);
-  const first = new Int32Array(new SharedArrayBuffer(calls.first.byteLength));
+  const merged = allocateTable(schemas.calls, calls.length + closing.length);
+  const first = new Int32Array(calls.first.length);
   const renumbered = new Int32Array(calls.length);
   let [old, next, added] = [0, 0, 0];
-  const copy = (from: typeof merged, row: number) => {
-    merged.enter[next] = from.enter[row];
-    merged.leave[next] = from.leave[row];
-    merged.path[next] = from.path[row];
+  const add = (enter: Ticks, leave: Ticks, path: PathIndex) => {
+    merged.enter[next] = enter;
+    merged.leave[next] = leave;
+    merged.path[next] = path;
     return next++;
   };
   const copyOldUpTo = (end: number) => {
-    for (; old < end; old++) renumbered[old] = copy(calls, old);
+    for (; old < end; old++) renumbered[old] = add(calls.enter.get(old), calls.leave.get(old), calls.path.get(old));
   };
   for (let location = 0; location + 1 < first.length; location++) {
     const end = calls.first[location + 1];
     for (; added < closing.length && rows.location[closing[added]] === location; added++) {
-      copyOldUpTo(firstAtLeast(calls.enter, rows.leave[closing[added]], old, end));
-      copy(rows, closing[added]);
+      const test = closing[added];
+      copyOldUpTo(calls.enter.firstAtLeast(rows.leave[test], old, end));
+      add(rows.enter[test], rows.leave[test], rows.path[test]);
     }
     copyOldUpTo(end);
     first[location + 1] = next;
   }
-  tables.calls = { ...merged, first };
+  tables.calls = asPaged(schemas.calls, { ...merged, first });
   for (const { length, call } of [tables.sends, tables.receives, tables.collectives, tables.records])
-    for (let row = 0; row < length; row++) if (call[row] !== NONE) call[row] = renumbered[call[row]];
+    for (let row = 0; row < length; row++) if (call.get(row) !== NONE) call.set(row, renumbered[call.get(row)]);
 }

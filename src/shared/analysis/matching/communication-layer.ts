@@ -1,39 +1,54 @@
-import { correctedTable } from '../../trace/clock-map';
+import { openRows, storeRows } from '../../index/stored-rows';
+import { DoubleColumn } from '../../trace/paged-column';
+import { onClock } from '../../trace/paged-table';
 import { type AllRows, schemas } from '../../trace/tables';
-import { defineLayer } from '../layer';
+import { defineLayer, defineView } from '../layer';
 import { type Communication, type PollingLoops, pollingLoopSchema } from './communication';
 import { withInferredTeams } from './infer-teams';
+import { tablesLayer } from './inferred-layer';
 import { matchedLayer } from './matched-layer';
 import { pollingLayer } from './polling-layer';
 
 function withLoops(calls: AllRows<'calls'>, loops: PollingLoops): AllRows<'calls'> {
   if (loops.length === 0) return calls;
-  const enter = new Float64Array(new SharedArrayBuffer(calls.enter.byteLength));
-  enter.set(calls.enter);
-  for (let loop = 0; loop < loops.length; loop++) enter[loops.call[loop]] = loops.start[loop];
+  const enter = new DoubleColumn(calls.length, (from, to, into) => {
+    calls.enter.copy(from, to, into);
+    for (let loop = loops.call.firstAtLeast(from); loop < loops.length && loops.call.get(loop) < to; loop++)
+      into[loops.call.get(loop) - from] = loops.start.get(loop);
+  });
   return { ...calls, enter };
 }
 
+const inferredTeamsLayer = defineLayer({
+  name: 'inferredTeams',
+  needs: { tables: tablesLayer },
+  rawTimes: true,
+  stored: true,
+  compute({ trace, tables, storage }) {
+    const records = withInferredTeams(trace, tables);
+    return records && storeRows(schemas.records, records, records.first, storage);
+  },
+});
+
 /** The matched records on the trace's clock. */
-export const communicationLayer = defineLayer({
+export const communicationLayer = defineView({
   name: 'communication',
-  needs: { matched: matchedLayer, polling: pollingLayer },
-  compute({ trace, matched, polling }): Communication {
-    const { clock } = trace;
-    const [calls, records] = [withLoops(matched.calls, polling.loops), withInferredTeams(trace, matched)];
+  needs: { matched: matchedLayer, polling: pollingLayer, teams: inferredTeamsLayer },
+  compute({ trace: { clock }, matched, polling, teams, storage }): Communication {
     const asRecorded = {
-      calls: correctedTable(clock, schemas.calls, matched.calls),
-      records: correctedTable(clock, schemas.records, matched.records),
+      calls: onClock(clock, schemas.calls, matched.calls),
+      records: onClock(clock, schemas.records, matched.records),
     };
+    const pollingLoops = onClock(clock, pollingLoopSchema, openRows(pollingLoopSchema, polling.loops, storage));
     return {
       ...matched,
       asRecorded,
-      calls: calls === matched.calls ? asRecorded.calls : correctedTable(clock, schemas.calls, calls),
-      sends: correctedTable(clock, schemas.sends, matched.sends),
-      receives: correctedTable(clock, schemas.receives, matched.receives),
-      collectives: correctedTable(clock, schemas.collectives, matched.collectives),
-      records: records === matched.records ? asRecorded.records : correctedTable(clock, schemas.records, records),
-      pollingLoops: correctedTable(clock, pollingLoopSchema, polling.loops),
+      calls: withLoops(asRecorded.calls, pollingLoops),
+      sends: onClock(clock, schemas.sends, matched.sends),
+      receives: onClock(clock, schemas.receives, matched.receives),
+      collectives: onClock(clock, schemas.collectives, matched.collectives),
+      records: teams ? onClock(clock, schemas.records, openRows(schemas.records, teams, storage)) : asRecorded.records,
+      pollingLoops,
     };
   },
 });

@@ -1,4 +1,5 @@
-import type { LocatedTable } from '../../trace/table';
+import type { IntColumn } from '../../trace/paged-column';
+import type { PagedTable } from '../../trace/paged-table';
 import type { AllRows } from '../../trace/tables';
 
 /** A row of `instances`: one collective operation of all its members. */
@@ -10,8 +11,8 @@ export type InstanceIndex = number;
  */
 export interface Matches extends Tables {
   /** By row: the partner's row, or NONE. */
-  receiveOfSend: Int32Array;
-  sendOfReceive: Int32Array;
+  receiveOfSend: IntColumn;
+  sendOfReceive: IntColumn;
   /** Each collective operation as a whole: its `collectives` rows are `members[first[i]]` up to `members[first[i + 1]]`, in communicator order. */
   instances: { length: number; first: Int32Array; members: Int32Array };
   /** By row of `collectives`: its instance, or NONE if some member never got that far. */
@@ -24,7 +25,7 @@ export interface Matches extends Tables {
  */
 export const pollingLoopSchema = { call: 'i32', start: 'time', end: 'time', entered: 'time', path: 'i32' } as const;
 
-export type PollingLoops = LocatedTable<typeof pollingLoopSchema>;
+export type PollingLoops = PagedTable<typeof pollingLoopSchema>;
 
 /** A polling loop blocks like one call. So here, the call that ends a loop is entered at the start of that loop. */
 export interface Communication extends Matches {

@@ -14,9 +14,10 @@ export function completePostedSends(trace: Trace, tables: Tables): void {
   const posts = pathsWithRole(trace, 'postSend', 'start');
   // Where requests are recorded, posts have no rows of their own.
   if (!posts.includes(1) || sends.flags.some((flags) => flags & OperationFlag.nonBlocking)) return;
-  const isPosted = Uint8Array.from(sends.call, (call) => (call === NONE ? 0 : posts[calls.path[call]]));
+  const isPosted = Uint8Array.from(sends.call, (call) => (call === NONE ? 0 : posts[calls.path.get(call)]));
   if (!isPosted.includes(1)) return;
-  for (let send = 0; send < sends.length; send++) sends.flags[send] |= isPosted[send] * OperationFlag.nonBlocking;
+  for (let send = 0; send < sends.length; send++)
+    sends.flags.set(send, sends.flags.get(send) | (isPosted[send] * OperationFlag.nonBlocking));
 
   const rounds = new Rounds(trace, tables);
   for (const location of trace.definitions.locations.keys()) {
@@ -24,11 +25,11 @@ export function completePostedSends(trace: Trace, tables: Tables): void {
     for (const { call, sendsEnd } of rounds.of(location)) {
       for (; send < sendsEnd; send++) {
         if (!isPosted[send]) continue;
-        sends.call[send] = call;
-        sends.flags[send] |= OperationFlag.inferred;
+        sends.call.set(send, call);
+        sends.flags.set(send, sends.flags.get(send) | OperationFlag.inferred);
       }
     }
     for (; send < sends.first[location + 1]; send++)
-      if (isPosted[send]) sends.flags[send] &= ~OperationFlag.nonBlocking;
+      if (isPosted[send]) sends.flags.set(send, sends.flags.get(send) & ~OperationFlag.nonBlocking);
   }
 }

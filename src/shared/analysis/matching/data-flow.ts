@@ -45,14 +45,14 @@ export class DataFlow {
 
   gives(row: CollectiveIndex): boolean {
     const { sent, received, operation } = this.collectives;
-    return sent[row] > 0 || (received[row] > 0 && isSymmetric[operation[row]]) || this.binds(row);
+    return sent.get(row) > 0 || (received.get(row) > 0 && isSymmetric[operation.get(row)]) || this.binds(row);
   }
 
   takes(row: CollectiveIndex): boolean {
-    return this.collectives.received[row] > 0 || this.binds(row);
+    return this.collectives.received.get(row) > 0 || this.binds(row);
   }
 
   private binds(row: CollectiveIndex): boolean {
-    return this.collectives.operation[row] === BARRIER || this.bindsWithoutSizes(row, this.hasSizes);
+    return this.collectives.operation.get(row) === BARRIER || this.bindsWithoutSizes(row, this.hasSizes);
   }
 }

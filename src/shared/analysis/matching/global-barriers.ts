@@ -1,6 +1,7 @@
 import { minOf } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
 import type { Definitions, Rank, Ticks } from '../../trace/definitions';
+import type { DoubleColumn } from '../../trace/paged-column';
 import { type CollectiveIndex, collectiveOperations, OperationFlag } from '../../trace/tables';
 import type { Tables } from './communication';
 import { endRow, firstRow } from './rows';
@@ -22,13 +23,13 @@ export class GlobalBarriers {
   constructor({ collectives }: Tables, { processes, communicators }: Definitions) {
     const { operation, communicator, flags, posted, time } = collectives;
     const holdsAll = (row: CollectiveIndex) =>
-      synchronises[operation[row]] &&
-      !(flags[row] & OperationFlag.nonBlocking) &&
-      communicators[communicator[row]]?.members.length === processes.length;
-    const timesOf = (column: Float64Array) => {
+      synchronises[operation.get(row)] &&
+      !(flags.get(row) & OperationFlag.nonBlocking) &&
+      communicators[communicator.get(row)]?.members.length === processes.length;
+    const timesOf = (column: DoubleColumn) => {
       const times = processes.map((process) => {
         const from = firstRow(collectives, process);
-        const own = column.subarray(from, endRow(collectives, process));
+        const own = column.slice(from, endRow(collectives, process));
         return own.filter((_, index) => holdsAll(from + index)).sort();
       });
       const reachedByAll = minOf(times.map(({ length }) => length));

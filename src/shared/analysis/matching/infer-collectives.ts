@@ -1,6 +1,7 @@
 import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { NONE, type Region } from '../../trace/definitions';
+import { asPaged, pagedColumnOf } from '../../trace/paged-table';
 import { managesCollectively } from '../../trace/regions';
 import { allocateTable, columnOf } from '../../trace/table';
 import { type AllRows, type CallIndex, collectiveOperations, OperationFlag, schemas } from '../../trace/tables';
@@ -65,7 +66,7 @@ function unrecordedExchanges(trace: Trace, tables: Tables): Region[] {
   if (silent.length === 0 || new GlobalBarriers(tables, definitions).entries[0].length === 0) return [];
   return silent.filter((region) => {
     const counts = definitions.processes.map((process) =>
-      sumOf(calls.path.subarray(firstRow(calls, process), endRow(calls, process)), (path) =>
+      sumOf(calls.path.slice(firstRow(calls, process), endRow(calls, process)), (path) =>
         Number(definitions.regions[callTree.region[path]] === region),
       ),
     );
@@ -89,7 +90,7 @@ function unrecordedPaths(trace: Trace, tables: Tables): Uint8Array {
     (region) =>
       exchanges.includes(region) || (isCollective(region) && !(postsRecorded && region.role === 'postCollective')),
   );
-  for (const call of collectives.call) paths[calls.path[call]] = 0;
+  for (const call of collectives.call) paths[calls.path.get(call)] = 0;
   return paths;
 }
 
@@ -106,7 +107,7 @@ function findPosts(trace: Trace, tables: Tables, unrecorded: Uint8Array) {
   for (const location of trace.definitions.locations.keys()) {
     let oldest = posts.length;
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-      const path = calls.path[call];
+      const path = calls.path.get(call);
       if (unrecorded[path]) {
         posts.push(call);
         completions.push(nonBlocking[path] ? NONE : call);
@@ -154,31 +155,33 @@ export function inferCollectives(trace: Trace, tables: Tables): InferredCollecti
   const unrecorded = unrecordedPaths(trace, tables);
   if (definitions.isProfile || !unrecorded.includes(1)) return { collectives, functions: null };
   const { posts, completions } = findPosts(trace, tables, unrecorded);
-  const regionOf = (call: CallIndex) => callTree.region[calls.path[call]];
+  const regionOf = (call: CallIndex) => callTree.region[calls.path.get(call)];
   const known = definitions.regions.map(operationOfRegion);
   const unknown = definitions.regions.map(({ name }) =>
     /neighbor|sendrecv/i.test(name) ? NEIGHBOURS : /shmem/i.test(name) ? SHMEM : OTHER,
   );
   const world = allAgree(trace, tables, posts, (post) => known[regionOf(post)]) ? onlyCommunicator(trace) : NONE;
 
-  const merged = allocateTable(schemas.collectives, collectives.length + posts.length, SharedArrayBuffer);
+  const merged = allocateTable(schemas.collectives, collectives.length + posts.length);
   const functions = new Int32Array(merged.length).fill(NONE);
-  const columns = Object.keys(schemas.collectives).map((name) => [columnOf(collectives, name), columnOf(merged, name)]);
-  const first = new Int32Array(new SharedArrayBuffer(collectives.first.byteLength));
+  const columns = Object.keys(schemas.collectives).map(
+    (name) => [pagedColumnOf(collectives, name), columnOf(merged, name)] as const,
+  );
+  const first = new Int32Array(collectives.first.length);
   for (let location = 0, old = 0, added = 0; location < definitions.locations.length; location++) {
     for (;;) {
       const row = old + added;
       const hasOld = old < collectives.first[location + 1];
       const hasNew = added < posts.length && posts[added] < calls.first[location + 1];
-      if (hasOld && !(hasNew && calls.enter[posts[added]] < collectives.posted[old])) {
-        for (const [from, to] of columns) to[row] = from[old];
+      if (hasOld && !(hasNew && calls.enter.get(posts[added]) < collectives.posted.get(old))) {
+        for (const [from, to] of columns) to[row] = from.get(old);
         old++;
       } else if (hasNew) {
         const [post, call] = [posts[added], completions[added++]];
         const region = regionOf(post);
         const isOnWorld = world !== NONE && known[region] !== NONE;
-        merged.posted[row] = calls.enter[post];
-        merged.time[row] = calls.leave[call === NONE ? post : call];
+        merged.posted[row] = calls.enter.get(post);
+        merged.time[row] = calls.leave.get(call === NONE ? post : call);
         merged.call[row] = call;
         merged.operation[row] = isOnWorld ? known[region] : unknown[region];
         merged.communicator[row] = isOnWorld ? world : NONE;
@@ -189,5 +192,5 @@ export function inferCollectives(trace: Trace, tables: Tables): InferredCollecti
     }
     first[location + 1] = old + added;
   }
-  return { collectives: { ...merged, first }, functions };
+  return { collectives: asPaged(schemas.collectives, { ...merged, first }), functions };
 }

@@ -1,22 +1,36 @@
 import { grouped, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import type { IntColumn } from '../../trace/paged-column';
 import { OperationFlag, type SendIndex } from '../../trace/tables';
+import type { Part } from '../parts';
+import { Channels } from './channels';
 import type { Tables } from './communication';
 import { GlobalBarriers } from './global-barriers';
-import { Channels, sendsByReceiver } from './match-messages';
+import { NEVER_RECEIVED } from './match-messages';
 import { type Posts, placeInRounds } from './place-in-rounds';
-import { endRow, firstRow, locationOfRow } from './rows';
+import { endRow, firstRow, type Groups, groupRows, locationOfRow } from './rows';
 
-/** EZTrace records the posts of non-blocking operations, but hardly any completion. A killed run lacks only the last. */
-export function lacksCompletions(tables: Tables): boolean {
-  const { sends, receives } = tables;
-  let lead = 0;
-  for (let send = 0; send < sends.length; send++)
-    if (sends.flags[send] === OperationFlag.nonBlocking) lead += sends.call[send] === NONE ? 1 : -1;
-  for (let receive = 0; receive < receives.length; receive++)
-    if (receives.flags[receive] === OperationFlag.nonBlocking) lead += receives.peer[receive] === NONE ? 1 : -1;
-  return lead > 0;
+/**
+ * How many more of a part's requests were never completed than were. EZTrace records the posts of non-blocking operations,
+ * but hardly any completion. A killed run lacks only the last.
+ */
+export function leadOfOpenRequests({ sends, receives }: Tables, part: Part): number {
+  const leadIn = ({ first, flags }: Tables['sends' | 'receives'], outcome: IntColumn) => {
+    let lead = 0;
+    for (let row = first[part.firstLocation], end = first[part.endLocation]; row < end; row++)
+      if (flags.get(row) === OperationFlag.nonBlocking) lead += outcome.get(row) === NONE ? 1 : -1;
+    return lead;
+  };
+  return leadIn(sends, sends.call) + leadIn(receives, receives.peer);
+}
+
+/** The sends that went to each rank, by sender and then in the order posted. */
+function sendsByReceiver({ sends }: Tables, { processes }: Definitions): Groups {
+  const { peer, flags } = sends;
+  return groupRows(sends, sends.posted, processes, processes.length, (send) =>
+    flags.get(send) & NEVER_RECEIVED || peer.get(send) >= processes.length ? NONE : peer.get(send),
+  );
 }
 
 /**
@@ -30,8 +44,7 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
   const { sends, receives } = tables;
   const barriers = new GlobalBarriers(tables, definitions);
   const { roundOfSend, postsByRank, segmentAt } = placeInRounds(trace, tables, barriers);
-  const incoming = sendsByReceiver(sends, definitions);
-  const channels = new Channels(sends, definitions);
+  const incoming = sendsByReceiver(tables, definitions);
   const received = new Uint8Array(sends.length);
 
   definitions.processes.forEach((process, rank) => {
@@ -39,30 +52,45 @@ export function inferCompletions(trace: Trace, tables: Tables): void {
     const from = firstRow(receives, process);
     const rows = Int32Array.from({ length: endRow(receives, process) - from }, (_, index) => from + index);
     const recordedIn = grouped(
-      rows.filter((receive) => receives.peer[receive] !== NONE),
-      (receive) => segmentAt(rank, receives.time[receive]),
+      rows.filter((receive) => receives.peer.get(receive) !== NONE),
+      (receive) => segmentAt(rank, receives.time.get(receive)),
     );
     const sentIn = grouped(incoming.rows.subarray(incoming.first[rank], incoming.first[rank + 1]), (send) =>
-      segmentAt(senderOf(send, tables, definitions), sends.posted[send]),
+      segmentAt(senderOf(send, tables, definitions), sends.posted.get(send)),
     );
     for (const [segment, sent] of sentIn) {
       const recorded = recordedIn.get(segment) ?? [];
-      if (recorded.length > 0) channels.fill(Int32Array.from(sent));
+      const channels = new Channels();
+      for (const send of recorded.length > 0 ? sent : [])
+        channels.add(
+          senderOf(send, tables, definitions),
+          rank,
+          sends.communicator.get(send),
+          sends.tag.get(send),
+          send,
+        );
       for (const receive of recorded) {
-        const send = channels.take(receives.peer[receive], receives.communicator[receive], receives.tag[receive]);
+        const send = channels.take(
+          receives.peer.get(receive),
+          rank,
+          receives.communicator.get(receive),
+          receives.tag.get(receive),
+        );
         if (send !== NONE) received[send] = 1;
       }
       const unreceived = sent.filter((send) => !received[send]);
       const posts = (postsIn.get(segment) ?? []).map((index) => postsByRank[rank][index]);
       const wasSentBy = (send: SendIndex, time: Ticks) =>
-        barriers.earliestOn(rank, senderOf(send, tables, definitions), sends.posted[send]) <= time;
+        barriers.earliestOn(rank, senderOf(send, tables, definitions), sends.posted.get(send)) <= time;
       const groups = waysToDeal(unreceived, posts, roundOfSend, tables, definitions).find(
         (way) =>
           fits(way, unreceived.length, posts) &&
-          way.every((group, round) => group.every((send) => wasSentBy(send, tables.calls.leave[posts[round].call]))),
+          way.every((group, round) =>
+            group.every((send) => wasSentBy(send, tables.calls.leave.get(posts[round].call))),
+          ),
       );
       if (groups) for (const [round, group] of groups.entries()) fillIn(posts[round], group, tables, definitions);
-      else for (const send of unreceived) sends.flags[send] |= OperationFlag.unclaimed;
+      else for (const send of unreceived) sends.flags.set(send, sends.flags.get(send) | OperationFlag.unclaimed);
     }
   });
 }
@@ -90,12 +118,12 @@ function fillIn({ call, receives: open }: Posts, sent: SendIndex[], tables: Tabl
   const { calls, sends, receives } = tables;
   sent.forEach((send, index) => {
     const receive = open[index];
-    receives.peer[receive] = senderOf(send, tables, definitions);
-    receives.communicator[receive] = sends.communicator[send];
-    receives.tag[receive] = sends.tag[send];
-    receives.call[receive] = call;
-    receives.time[receive] = calls.leave[call];
-    receives.flags[receive] |= OperationFlag.inferred;
+    receives.peer.set(receive, senderOf(send, tables, definitions));
+    receives.communicator.set(receive, sends.communicator.get(send));
+    receives.tag.set(receive, sends.tag.get(send));
+    receives.call.set(receive, call);
+    receives.time.set(receive, calls.leave.get(call));
+    receives.flags.set(receive, receives.flags.get(receive) | OperationFlag.inferred);
   });
 }
 

@@ -1,8 +1,8 @@
 import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Process, type Ticks } from '../../trace/definitions';
-import { GrowingTable, reorderedTable } from '../../trace/table';
-import { type AllRows, RecordKind, schemas } from '../../trace/tables';
+import { GrowingTable, type LocatedTable, reorderedTable } from '../../trace/table';
+import { RecordKind, schemas } from '../../trace/tables';
 import { pathsWithRole } from './call-roles';
 import type { Tables } from './communication';
 
@@ -14,21 +14,25 @@ interface Stay {
 
 /**
  * Adds the records of forks, teams and joins to a trace that has only the calls of parallel regions, as Paraver's do.
- * A team is an outermost region of a main thread, with the regions that other threads began while it ran.
+ * A team is an outermost region of a main thread, with the regions that other threads began while it ran. Null if
+ * the trace needs none.
  */
-export function withInferredTeams(trace: Trace, { calls, records }: Tables): AllRows<'records'> {
+export function withInferredTeams(
+  trace: Trace,
+  { calls, records }: Tables,
+): LocatedTable<typeof schemas.records> | null {
   const isParallel = pathsWithRole(trace, 'parallel');
   if (trace.definitions.isProfile || !isParallel.includes(1) || records.kind.includes(RecordKind.teamBegin))
-    return records;
+    return null;
   const closes = pathsWithRole(trace, 'implicitBarrier');
   const staysOf = (location: LocationIndex) => {
     const stays: Stay[] = [];
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
       const last = stays.at(-1);
-      if (last && calls.enter[call] <= last.to && closes[calls.path[call]])
-        last.to = Math.max(last.to, calls.leave[call]);
-      else if (isParallel[calls.path[call]] && !(last && calls.enter[call] < last.to))
-        stays.push({ from: calls.enter[call], to: calls.leave[call] });
+      if (last && calls.enter.get(call) <= last.to && closes[calls.path.get(call)])
+        last.to = Math.max(last.to, calls.leave.get(call));
+      else if (isParallel[calls.path.get(call)] && !(last && calls.enter.get(call) < last.to))
+        stays.push({ from: calls.enter.get(call), to: calls.leave.get(call) });
     }
     return stays;
   };
@@ -45,7 +49,7 @@ export function withInferredTeams(trace: Trace, { calls, records }: Tables): All
     rows.id[row] = id;
     rows.value[row] = value;
   };
-  const first = new Int32Array(new SharedArrayBuffer(records.first.byteLength));
+  const first = new Int32Array(records.first.length);
   const order: number[] = [];
 
   const addProcess = ({ firstLocation, locationCount }: Process) => {
@@ -66,12 +70,12 @@ export function withInferredTeams(trace: Trace, { calls, records }: Tables): All
       }
       const { time, kind, subject, call, peer, id, value } = records;
       for (let row = records.first[location]; row < records.first[location + 1]; row++)
-        add(time[row], kind[row], subject[row], call[row], peer[row], id[row], value[row]);
+        add(time.get(row), kind.get(row), subject.get(row), call.get(row), peer.get(row), id.get(row), value.get(row));
       const own = Array.from({ length: all.length - order.length }, (_, index) => order.length + index);
       for (const row of own.sort((a, b) => all.rows.time[a] - all.rows.time[b])) order.push(row);
       first[location + 1] = all.length;
     }
   };
   trace.definitions.processes.forEach(addProcess);
-  return { ...reorderedTable(schemas.records, all.view(), order, SharedArrayBuffer), first };
+  return { ...reorderedTable(schemas.records, all.view(), order), first };
 }

@@ -26,8 +26,8 @@ export function matchCollectives(
   const firstFunctionKey = 2 * communicators.length;
   const sequences = groupRows(collectives, collectives.posted, processes, firstFunctionKey + regions.length, (row) => {
     if (functions && functions[row] !== NONE) return firstFunctionKey + functions[row];
-    if (communicators[communicator[row]] === undefined || flags[row] & OperationFlag.cancelled) return NONE;
-    return 2 * communicator[row] + Number(managesHandle(operation[row]));
+    if (communicators[communicator.get(row)] === undefined || flags.get(row) & OperationFlag.cancelled) return NONE;
+    return 2 * communicator.get(row) + Number(managesHandle(operation.get(row)));
   });
   const instanceOfCollective = sharedRows(collectives.length);
   const members = sharedRows(collectives.length);
@@ -37,8 +37,8 @@ export function matchCollectives(
   /** `starts` are each member's first position in `rows`. */
   const addInstances = (rows: Int32Array, starts: number[], count: number) => {
     for (let k = 0; k < count; k++) {
-      const kind = operation[rows[starts[0] + k]];
-      if (starts.some((start) => operation[rows[start + k]] !== kind)) continue;
+      const kind = operation.get(rows[starts[0] + k]);
+      if (starts.some((start) => operation.get(rows[start + k]) !== kind)) continue;
       let end = first[length];
       for (const start of starts) {
         members[end++] = rows[start + k];
@@ -71,7 +71,7 @@ export function matchCollectives(
     }
     if (key >= firstFunctionKey) {
       // A rank may open a file by itself, but one that is alone with its count of exchanges has partners with another.
-      const needsPartners = exchangesData(operation[rows[0]]) && processes.length > 1;
+      const needsPartners = exchangesData(operation.get(rows[0])) && processes.length > 1;
       for (const [count, group] of grouped(runs.values(), (run) => run.count))
         if (group.length > 1 || !needsPartners)
           addInstances(

@@ -1,104 +1,84 @@
-import { type Definitions, NONE, type Rank } from '../../trace/definitions';
+import { type Definitions, NONE, type Process, type Rank } from '../../trace/definitions';
 import { type AllRows, OperationFlag } from '../../trace/tables';
-import type { Matches, Tables } from './communication';
-import { endRow, firstRow, type Groups, groupRows, locationOfRow, mergedRows, sharedRows } from './rows';
+import type { Part } from '../parts';
+import { Channels } from './channels';
+import type { Tables } from './communication';
+import { endRow, firstRow, mergedRows } from './rows';
 
-/** The sends that went to each rank, by sender and then in the order posted. */
-export function sendsByReceiver(sends: AllRows<'sends'>, { processes }: Definitions): Groups {
-  const { peer, flags } = sends;
-  const ranks = processes.length;
-  return groupRows(sends, sends.posted, processes, ranks, (send) =>
-    flags[send] & (OperationFlag.cancelled | OperationFlag.unclaimed) || peer[send] >= ranks ? NONE : peer[send],
-  );
+/** The sends that no receive can have got. */
+export const NEVER_RECEIVED = OperationFlag.cancelled | OperationFlag.unclaimed;
+
+/** The ranks of a part, and those that they send to or receive from. */
+function ranksInTouch({ sends, receives }: Tables, ranks: number, part: Part): Rank[] {
+  const isInTouch = new Uint8Array(ranks).fill(1, part.firstRank, part.endRank);
+  for (const { first, peer } of [sends, receives])
+    for (let row = first[part.firstLocation], end = first[part.endLocation]; row < end; row++) {
+      const rank = peer.get(row);
+      if (rank >= 0 && rank < ranks) isInTouch[rank] = 1;
+    }
+  return [...isInTouch.keys()].filter((rank) => isInTouch[rank]);
 }
 
-/**
- * The sends to one rank, queued by channel: sender, communicator and tag. Some programs use a new tag for every
- * message, so a channel costs no more than a slot of a hash table, which holds the head of its queue.
- */
-export class Channels {
-  private slots = new Int32Array(0);
-  private mask = 0;
-  /** By position among the sends to this rank. */
-  private incoming: Int32Array = new Int32Array(0);
-  private senders = new Int32Array(0);
-  private next = new Int32Array(0);
+/** One part's side of matching. The rows that it keeps count from the part's first. */
+class MessageMatcher {
+  readonly receiveOfSend: Int32Array;
+  readonly sendOfReceive: Int32Array;
+  private readonly channels = new Channels();
+  private readonly firstSend: number;
+  private readonly firstReceive: number;
 
   constructor(
     private readonly sends: AllRows<'sends'>,
-    private readonly definitions: Definitions,
-  ) {}
+    private readonly receives: AllRows<'receives'>,
+    private readonly part: Part,
+  ) {
+    this.firstSend = sends.first[part.firstLocation];
+    this.firstReceive = receives.first[part.firstLocation];
+    this.receiveOfSend = new Int32Array(sends.first[part.endLocation] - this.firstSend).fill(NONE);
+    this.sendOfReceive = new Int32Array(receives.first[part.endLocation] - this.firstReceive).fill(NONE);
+  }
 
-  fill(incoming: Int32Array): void {
-    const size = 2 ** Math.ceil(Math.log2(2 * incoming.length + 1));
-    if (size > this.slots.length) {
-      this.slots = new Int32Array(size);
-      this.senders = new Int32Array(size >> 1);
-      this.next = new Int32Array(size >> 1);
-    }
-    this.slots.fill(NONE, 0, size);
-    this.mask = size - 1;
-    this.incoming = incoming;
-
-    const { sends, slots, senders, next } = this;
-    const { locations, processes } = this.definitions;
-    for (let position = incoming.length - 1, sender = NONE, senderStart = sends.length; position >= 0; position--) {
-      const send = incoming[position];
-      if (send < senderStart) {
-        sender = locations[locationOfRow(sends, send)].rank;
-        senderStart = firstRow(sends, processes[sender]);
-      }
-      const slot = this.slotOf(sender, sends.communicator[send], sends.tag[send]);
-      senders[position] = sender;
-      next[position] = slots[slot];
-      slots[slot] = position;
+  queueSends(rank: Rank, process: Process): void {
+    const { sends, channels } = this;
+    const { peer, communicator, tag, flags } = sends;
+    const [merged, isOwn] = [mergedRows(sends, sends.posted, process), this.isOwn(rank)];
+    for (let from = firstRow(sends, process), index = from, to = endRow(sends, process); index < to; index++) {
+      const send = merged ? merged[index - from] : index;
+      const receiver = peer.get(send);
+      if ((isOwn || this.isOwn(receiver)) && !(flags.get(send) & NEVER_RECEIVED))
+        channels.add(rank, receiver, communicator.get(send), tag.get(send), send);
     }
   }
 
-  /** The channel's next send, or NONE. Its last one stays in the slot as the key, and so is given again. */
-  take(sender: Rank, communicator: number, tag: number): number {
-    const slot = this.slotOf(sender, communicator, tag);
-    const position = this.slots[slot];
-    if (position === NONE) return NONE;
-    if (this.next[position] !== NONE) this.slots[slot] = this.next[position];
-    return this.incoming[position];
+  takeReceives(rank: Rank, process: Process): void {
+    const { receives, channels } = this;
+    const { peer, communicator, tag, flags } = receives;
+    const [merged, isOwn] = [mergedRows(receives, receives.posted, process), this.isOwn(rank)];
+    for (let from = firstRow(receives, process), index = from, to = endRow(receives, process); index < to; index++) {
+      const receive = merged ? merged[index - from] : index;
+      const sender = peer.get(receive);
+      const isFromOwn = this.isOwn(sender);
+      if (!(isOwn || isFromOwn) || flags.get(receive) & OperationFlag.cancelled) continue;
+      const send = channels.take(sender, rank, communicator.get(receive), tag.get(receive));
+      if (send === NONE) continue;
+      if (isFromOwn) this.receiveOfSend[send - this.firstSend] = receive;
+      if (isOwn) this.sendOfReceive[receive - this.firstReceive] = send;
+    }
   }
 
-  private slotOf(sender: Rank, communicator: number, tag: number): number {
-    const { slots, mask, senders, incoming, sends } = this;
-    const hash = Math.imul(Math.imul(sender, 0x85ebca6b) + Math.imul(communicator, 0xc2b2ae35) + tag, 0x9e3779b1);
-    for (let slot = (hash ^ (hash >>> 15)) & mask; ; slot = (slot + 1) & mask) {
-      const position = slots[slot];
-      if (position === NONE) return slot;
-      const send = incoming[position];
-      if (senders[position] === sender && sends.tag[send] === tag && sends.communicator[send] === communicator)
-        return slot;
-    }
+  private isOwn(rank: Rank): boolean {
+    return rank >= this.part.firstRank && rank < this.part.endRank;
   }
 }
 
-/** On each channel, the k-th send that was posted goes to the k-th receive that was posted. */
-export function matchMessages(
-  { sends, receives }: Tables,
-  definitions: Definitions,
-): Pick<Matches, 'receiveOfSend' | 'sendOfReceive'> {
-  const receiveOfSend = sharedRows(sends.length);
-  const sendOfReceive = sharedRows(receives.length);
-  const incoming = sendsByReceiver(sends, definitions);
-  const channels = new Channels(sends, definitions);
-  const { peer, communicator, tag, flags } = receives;
-  definitions.processes.forEach((process, rank) => {
-    channels.fill(incoming.rows.subarray(incoming.first[rank], incoming.first[rank + 1]));
-    const merged = mergedRows(receives, receives.posted, process);
-    const from = firstRow(receives, process);
-    for (let index = from, to = endRow(receives, process); index < to; index++) {
-      const receive = merged ? merged[index - from] : index;
-      if (flags[receive] & OperationFlag.cancelled) continue;
-      const send = channels.take(peer[receive], communicator[receive], tag[receive]);
-      if (send === NONE || receiveOfSend[send] !== NONE) continue;
-      receiveOfSend[send] = receive;
-      sendOfReceive[receive] = send;
-    }
-  });
-  return { receiveOfSend, sendOfReceive };
+/**
+ * On each channel, the k-th send that was posted goes to the k-th receive that was posted. A message between two parts
+ * is matched by both, so that neither waits for the other.
+ */
+export function matchMessages(tables: Tables, { processes }: Definitions, part: Part) {
+  const matcher = new MessageMatcher(tables.sends, tables.receives, part);
+  const ranks = ranksInTouch(tables, processes.length, part);
+  for (const rank of ranks) matcher.queueSends(rank, processes[rank]);
+  for (const rank of ranks) matcher.takeReceives(rank, processes[rank]);
+  return { receiveOfSend: matcher.receiveOfSend, sendOfReceive: matcher.sendOfReceive };
 }

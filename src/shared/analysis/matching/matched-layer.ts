@@ -1,50 +1,50 @@
-import type { Trace } from '../../index/trace';
-import type { ClockMap } from '../../trace/clock-map';
-import { defineTeamLayer } from '../layer';
-import type { UnitOfWork } from '../team';
-import { addClosingTests } from './closing-tests';
-import type { Matches, Tables } from './communication';
-import { completePostedSends } from './complete-sends';
-import { joinHandedOverRequests } from './handed-over-requests';
-import { inferCollectives, lacksPostedCollectives } from './infer-collectives';
-import { inferCompletions, lacksCompletions } from './infer-messages';
+import { joinRows, openRows, storeRows } from '../../index/stored-rows';
+import { defineLayer, definePartedLayer, defineView } from '../layer';
+import { firstRowsIn } from '../parts';
+import type { Matches } from './communication';
+import { inferredLayer, tablesLayer } from './inferred-layer';
 import { matchCollectives } from './match-collectives';
 import { matchMessages } from './match-messages';
 
-function blockLoader(trace: Trace, tables: Tables): UnitOfWork {
-  return (block) => {
-    const { firstLocation, locationCount } = trace.manifest.blocks[block];
-    for (const name of Object.keys(tables) as (keyof Tables)[])
-      trace.load(name, tables[name], firstLocation, firstLocation + locationCount);
-  };
-}
+const partnerSchema = { partner: 'i32' } as const;
+
+const messagePartnersLayer = definePartedLayer({
+  name: 'messagePartners',
+  needs: { tables: tablesLayer },
+  rawTimes: true,
+  stored: true,
+  computePart({ trace, tables, storage }, part) {
+    const { receiveOfSend, sendOfReceive } = matchMessages(tables, trace.definitions, part);
+    const store = (partner: Int32Array, table: { first: Int32Array }) =>
+      storeRows(partnerSchema, { length: partner.length, partner }, firstRowsIn(table, part), storage);
+    return { ofSends: store(receiveOfSend, tables.sends), ofReceives: store(sendOfReceive, tables.receives) };
+  },
+  join: (parts) => ({
+    ofSends: joinRows(parts.map((part) => part.ofSends)),
+    ofReceives: joinRows(parts.map((part) => part.ofReceives)),
+  }),
+});
+
+const instancesLayer = defineLayer({
+  name: 'instances',
+  needs: { tables: tablesLayer, inferred: inferredLayer },
+  rawTimes: true,
+  stored: true,
+  compute: ({ trace, tables, inferred }) => matchCollectives(tables, trace.definitions, inferred.functions),
+});
 
 /** Who talked to whom, on raw clocks. Matching goes by order alone, so it holds however far the clocks are apart. */
-export const matchedLayer = defineTeamLayer({
+export const matchedLayer = defineView({
   name: 'matched',
-  needs: {},
+  needs: { tables: tablesLayer, partners: messagePartnersLayer, instances: instancesLayer },
   rawTimes: true,
-  // Then `communication` holds a corrected copy. Without a clock map it shares these tables, and releasing frees nothing.
-  isSuperseded: ({ clocks }) => (clocks as { map: ClockMap | null }).map !== null,
-  prepare: ({ trace }): Tables => ({
-    calls: trace.allocate('calls'),
-    sends: trace.allocate('sends'),
-    receives: trace.allocate('receives'),
-    collectives: trace.allocate('collectives'),
-    records: trace.allocate('records'),
+  compute: ({ tables, partners, instances, storage }): Matches => ({
+    ...tables,
+    ...instances,
+    receiveOfSend: openRows(partnerSchema, partners.ofSends, storage).partner,
+    sendOfReceive: openRows(partnerSchema, partners.ofReceives, storage).partner,
   }),
-  help: ({ trace }, tables, team) => team.serve(blockLoader(trace, tables)),
-  lead({ trace }, tables, team): Matches {
-    const { definitions } = trace;
-    team.share(trace.manifest.blocks.length, blockLoader(trace, tables));
-    team.dismiss();
-    joinHandedOverRequests(tables, definitions);
-    const infersCompletions = lacksCompletions(tables);
-    if (infersCompletions || lacksPostedCollectives(trace, tables)) addClosingTests(trace, tables);
-    const { collectives, functions } = inferCollectives(trace, tables);
-    tables.collectives = collectives;
-    if (infersCompletions) inferCompletions(trace, tables);
-    completePostedSends(trace, tables);
-    return { ...tables, ...matchMessages(tables, definitions), ...matchCollectives(tables, definitions, functions) };
-  },
 });
+
+/** What it takes to write a trace out again. */
+export const matching = { needs: { matched: matchedLayer }, rawTimes: true };

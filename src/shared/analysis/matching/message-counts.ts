@@ -55,23 +55,23 @@ export const messageCountsLayer = defineLayer({
       cancelled: 0,
     };
     for (let send = 0; send < sends.length; send++) {
-      if (sends.flags[send] & cancelled) counts.cancelled++;
-      else if (receiveOfSend[send] !== NONE) counts.matched++;
-      else if (sends.peer[send] !== NONE) counts.unmatchedSends++;
+      if (sends.flags.get(send) & cancelled) counts.cancelled++;
+      else if (receiveOfSend.get(send) !== NONE) counts.matched++;
+      else if (sends.peer.get(send) !== NONE) counts.unmatchedSends++;
     }
     for (let receive = 0; receive < receives.length; receive++) {
-      const flags = receives.flags[receive];
+      const flags = receives.flags.get(receive);
       // A cancelled row with a peer is the second half of a request that changed threads.
-      if (flags & cancelled) counts.cancelled += Number(receives.peer[receive] === NONE);
-      else if (sendOfReceive[receive] !== NONE) counts.inferred += Number((flags & inferred) !== 0);
-      else if (receives.peer[receive] !== NONE) counts.unmatchedReceives++;
+      if (flags & cancelled) counts.cancelled += Number(receives.peer.get(receive) === NONE);
+      else if (sendOfReceive.get(receive) !== NONE) counts.inferred += Number((flags & inferred) !== 0);
+      else if (receives.peer.get(receive) !== NONE) counts.unmatchedReceives++;
       else if (lacksOutcome(communication, receive)) counts.openReceives++;
     }
     for (let row = 0; row < collectives.length; row++) {
-      if (collectives.flags[row] & cancelled || managesHandle(collectives.operation[row])) continue;
+      if (collectives.flags.get(row) & cancelled || managesHandle(collectives.operation.get(row))) continue;
       if (instanceOfCollective[row] === NONE) counts.unmatchedCollectives++;
-      else if (hasUnknownMembers(collectives.operation[row])) counts.collectivesWithoutMembers++;
-      else if (collectives.flags[row] & inferred) counts.inferredCollectives++;
+      else if (hasUnknownMembers(collectives.operation.get(row))) counts.collectivesWithoutMembers++;
+      else if (collectives.flags.get(row) & inferred) counts.inferredCollectives++;
     }
     return counts;
   },

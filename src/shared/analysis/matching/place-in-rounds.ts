@@ -22,12 +22,14 @@ export function placeInRounds(trace: Trace, tables: Tables, barriers: GlobalBarr
   const { calls, sends, receives } = tables;
   const splitter = new Rounds(trace, tables);
   const rounds = definitions.locations.map((_, location) => splitter.of(location));
-  const completedAt = receives.time.map((time, receive) => (receives.peer[receive] === NONE ? Number.NaN : time));
+  const completedAt = receives.time
+    .slice()
+    .map((time, receive) => (receives.peer.get(receive) === NONE ? Number.NaN : time));
   rounds.forEach((own, location) => {
     let receive = receives.first[location];
     for (const { call, receivesEnd } of own)
       for (; receive < receivesEnd; receive++)
-        if (lacksOutcome(tables, receive)) completedAt[receive] = calls.leave[call];
+        if (lacksOutcome(tables, receive)) completedAt[receive] = calls.leave.get(call);
   });
   const segmentAt = findSegments(tables, definitions, barriers, completedAt);
 
@@ -38,13 +40,13 @@ export function placeInRounds(trace: Trace, tables: Tables, barriers: GlobalBarr
     let [segment, round] = [NONE, 0];
     for (const { call, sendsEnd, receivesEnd } of rounds[location]) {
       const previous = segment;
-      segment = segmentAt(rank, calls.leave[call]);
+      segment = segmentAt(rank, calls.leave.get(call));
       round = segment === previous ? round + 1 : 0;
       for (; send < sendsEnd; send++) {
         roundOfSend[send] = round;
-        if (sends.call[send] !== NONE || sends.flags[send] & OperationFlag.cancelled) continue;
-        sends.call[send] = call;
-        sends.flags[send] |= OperationFlag.inferred;
+        if (sends.call.get(send) !== NONE || sends.flags.get(send) & OperationFlag.cancelled) continue;
+        sends.call.set(send, call);
+        sends.flags.set(send, sends.flags.get(send) | OperationFlag.inferred);
       }
       const open: number[] = [];
       for (; receive < receivesEnd; receive++) if (lacksOutcome(tables, receive)) open.push(receive);

@@ -96,9 +96,9 @@ export class PollScanner {
         if (this.poll !== NONE) this.pass(steps.path[row - 1], steps.time[row - 1], time);
         const kind = kinds[path];
         if (!enters || kind <= Kind.idle || (this.poll === NONE && kind > Kind.probe)) continue;
-        while (next < endCall && calls.enter[next] < time) next++;
+        while (next < endCall && calls.enter.get(next) < time) next++;
         // Only a poll that completed something has a row.
-        const call = next < endCall && calls.enter[next] === time && calls.path[next] === path ? next++ : NONE;
+        const call = next < endCall && calls.enter.get(next) === time && calls.path.get(next) === path ? next++ : NONE;
         if (kind <= Kind.probe) this.enterPoll(path, time, call);
         else if (kind === Kind.blocks && call !== NONE) this.enterBlockingCall(call);
         else this.abandon();
@@ -139,7 +139,7 @@ export class PollScanner {
     this.poll = path;
     this.worked = this.paused = 0;
     this.lastLeave = time;
-    if (call !== NONE) this.succeed(call, this.calls.leave[call]);
+    if (call !== NONE) this.succeed(call, this.calls.leave.get(call));
   }
 
   /** A receive ends a loop of probes that found its message. After tests, the loop gave up, and only its spin counts. */
@@ -165,7 +165,7 @@ export class PollScanner {
     if (this.naps > 0 && this.lastLeave - this.spinStart > nap) this.add(call, this.spinStart, end);
     else {
       this.add(call, this.firstPoll, end);
-      const leave = this.calls.leave[call];
+      const leave = this.calls.leave.get(call);
       if (this.naps >= FEWEST_NAPS)
         this.succeeded = { poll: this.poll, path: this.path, leave, deadline: leave + PROMPT_SHARE_OF_NAP * nap };
       this.poll = NONE;

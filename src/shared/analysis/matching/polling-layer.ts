@@ -1,13 +1,14 @@
+import { type StoredRows, storeRows } from '../../index/stored-rows';
 import type { Region, RegionIndex } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
 import { defineLayer } from '../layer';
 import { calledRegions } from './call-roles';
-import { type PollingLoops, pollingLoopSchema } from './communication';
-import { matchedLayer } from './matched-layer';
+import { pollingLoopSchema } from './communication';
+import { tablesLayer } from './inferred-layer';
 import { PollScanner } from './poll-scanner';
 
 export interface Polling {
-  loops: PollingLoops;
+  loops: StoredRows;
   /** The polling functions between whose calls the trace does not show whether the rank worked or idled. */
   undecided: RegionIndex[];
 }
@@ -23,13 +24,13 @@ const polls = ({ role }: Region) => role === 'test';
  */
 export const pollingLayer = defineLayer({
   name: 'polling',
-  needs: { matched: matchedLayer },
+  needs: { tables: tablesLayer },
   rawTimes: true,
   stored: true,
-  compute({ trace, matched }): Polling {
+  compute({ trace, tables, storage }): Polling {
     const { locations, isProfile } = trace.definitions;
-    const scanner = new PollScanner(trace, matched.calls);
-    const first = new Int32Array(new SharedArrayBuffer(4 * (locations.length + 1)));
+    const scanner = new PollScanner(trace, tables.calls);
+    const first = new Int32Array(locations.length + 1);
     for (const location of !isProfile && calledRegions(trace).some(polls) ? locations.keys() : []) {
       scanner.scan(location);
       first[location + 1] = scanner.found.length;
@@ -40,17 +41,17 @@ export const pollingLayer = defineLayer({
       Number(count > 0 && count >= LEAST_SHARE_ENDED_BY_SUCCESS * (count + endedOtherwise[path])),
     );
     const found = scanner.found.view();
-    const loops = allocateTable(pollingLoopSchema, found.length, SharedArrayBuffer);
+    const loops = allocateTable(pollingLoopSchema, found.length);
     const undecided = new Set<RegionIndex>();
     for (let loop = 0; loop < found.length; loop++) {
       const poll = found.poll[loop];
       loops.call[loop] = found.call[loop];
       loops.start[loop] = naps[poll] ? found.firstPoll[loop] : found.spinStart[loop];
       loops.end[loop] = found.end[loop];
-      loops.entered[loop] = matched.calls.enter[found.call[loop]];
+      loops.entered[loop] = tables.calls.enter.get(found.call[loop]);
       loops.path[loop] = found.path[loop];
       if (loops.start[loop] > found.firstPoll[loop]) undecided.add(trace.callTree.region[poll]);
     }
-    return { loops: { ...loops, first }, undecided: [...undecided] };
+    return { loops: storeRows(pollingLoopSchema, loops, first, storage), undecided: [...undecided] };
   },
 });

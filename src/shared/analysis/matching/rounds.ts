@@ -42,22 +42,22 @@ export class Rounds {
     let [openSends, openReceives, capacity] = [0, 0, 0];
     let finished: Round | null = null;
     for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
-      const path = calls.path[call];
+      const path = calls.path.get(call);
       if (!this.completes[path]) continue;
-      const time = calls.enter[call];
+      const time = calls.enter.get(call);
       let [newSends, newReceives] = [0, 0];
       const sendsFirst =
         send < sends.first[location + 1] &&
-        (receive === receives.first[location + 1] || sends.posted[send] < receives.posted[receive]);
-      for (; send < sends.first[location + 1] && sends.posted[send] <= time; send++)
-        newSends += sends.flags[send] & OperationFlag.nonBlocking;
-      for (; receive < receives.first[location + 1] && receives.posted[receive] <= time; receive++)
-        newReceives += receives.flags[receive] & OperationFlag.nonBlocking;
+        (receive === receives.first[location + 1] || sends.posted.get(send) < receives.posted.get(receive));
+      for (; send < sends.first[location + 1] && sends.posted.get(send) <= time; send++)
+        newSends += sends.flags.get(send) & OperationFlag.nonBlocking;
+      for (; receive < receives.first[location + 1] && receives.posted.get(receive) <= time; receive++)
+        newReceives += receives.flags.get(receive) & OperationFlag.nonBlocking;
 
       if (newSends + newReceives > 0) {
         // A test between a round's receives and its sends only nudges the library.
         const nudged =
-          finished && this.polls[calls.path[finished.call]] && openSends === 0 && sendsFirst && newSends > 0;
+          finished && this.polls[calls.path.get(finished.call)] && openSends === 0 && sendsFirst && newSends > 0;
         if (finished && !nudged) {
           rounds.push(finished);
           openSends = openReceives = 0;
@@ -81,5 +81,7 @@ export class Rounds {
 /** A non-blocking receive whose outcome the trace does not record. */
 export function lacksOutcome({ receives }: Tables, receive: ReceiveIndex): boolean {
   const { nonBlocking, cancelled } = OperationFlag;
-  return receives.peer[receive] === NONE && (receives.flags[receive] & (nonBlocking | cancelled)) === nonBlocking;
+  return (
+    receives.peer.get(receive) === NONE && (receives.flags.get(receive) & (nonBlocking | cancelled)) === nonBlocking
+  );
 }

@@ -1,5 +1,6 @@
 import { firstAbove } from '../../base/sorted';
 import { type Definitions, type LocationIndex, NONE, type Process } from '../../trace/definitions';
+import type { DoubleColumn } from '../../trace/paged-column';
 import type { BufferType } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
 
@@ -41,12 +42,12 @@ export function* batchesOf({ first }: Located): Generator<{ from: LocationIndex;
 }
 
 /** A process's rows in the order of `times`, or null if they already are, as with one thread. */
-export function mergedRows(table: Located, times: Float64Array, process: Process): Int32Array | null {
+export function mergedRows(table: Located, times: DoubleColumn, process: Process): Int32Array | null {
   const from = firstRow(table, process);
   const to = endRow(table, process);
   if (to === table.first[process.firstLocation + 1]) return null;
   return Int32Array.from({ length: to - from }, (_, index) => from + index).sort(
-    (a, b) => times[a] - times[b] || a - b,
+    (a, b) => times.get(a) - times.get(b) || a - b,
   );
 }
 
@@ -81,7 +82,7 @@ export function groupByKey(
 /** As `groupByKey`, with each group in order of rank, then of `times`. */
 export function groupRows(
   table: Located & { length: number },
-  times: Float64Array,
+  times: DoubleColumn,
   processes: Process[],
   keys: number,
   keyOf: (row: number) => number,
@@ -107,6 +108,6 @@ export function sharedRows(length: number): Int32Array {
 export function recordsOfKind(records: AllRows<'records'>, process: Process, ...kinds: number[]): number[] {
   const found: number[] = [];
   for (let record = firstRow(records, process), end = endRow(records, process); record < end; record++)
-    if (kinds.includes(records.kind[record])) found.push(record);
+    if (kinds.includes(records.kind.get(record))) found.push(record);
   return found;
 }

@@ -25,9 +25,9 @@ export function findSegments(
   const surplus = entries.map(({ length }) => new Int32Array(length + 1));
   processes.forEach((process, rank) => {
     for (let send = firstRow(sends, process); send < endRow(sends, process); send++) {
-      const peer = sends.peer[send];
-      if (peer === NONE || peer >= processes.length || sends.flags[send] & OperationFlag.cancelled) continue;
-      surplus[peer][firstAtLeast(entries[rank], sends.posted[send])]++;
+      const peer = sends.peer.get(send);
+      if (peer === NONE || peer >= processes.length || sends.flags.get(send) & OperationFlag.cancelled) continue;
+      surplus[peer][firstAtLeast(entries[rank], sends.posted.get(send))]++;
     }
     for (let receive = firstRow(receives, process); receive < endRow(receives, process); receive++)
       if (!Number.isNaN(completedAt[receive])) surplus[rank][firstAtLeast(entries[rank], completedAt[receive])]--;

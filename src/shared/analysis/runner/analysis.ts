@@ -1,6 +1,9 @@
+import { memoryStorage } from '../../index/stored-rows';
 import type { Trace } from '../../index/trace';
-import type { Layer, Query } from '../layer';
+import { beginJob } from '../../trace/page-cache';
+import type { Input, Layer, Needs, Query } from '../layer';
 import { type AnalysisOptions, defaultOptions, type LayerSettings } from '../options';
+import { partCountOf, partsOf } from '../parts';
 import { inputOf, layerKey } from './layer-input';
 
 /** Computes layers and answers queries on the calling thread, each layer once. The engine does the same on many. */
@@ -11,6 +14,7 @@ export class Analysis {
   constructor(
     private readonly rawTrace: Trace,
     options: Partial<AnalysisOptions> = {},
+    private readonly partCount = partCountOf(rawTrace.events, rawTrace.definitions.processes.length),
   ) {
     this.options = { ...defaultOptions, ...options };
   }
@@ -24,7 +28,7 @@ export class Analysis {
     const variants = this.results.get(layer) ?? new Map<string, unknown>();
     this.results.set(layer, variants);
     const key = layerKey(layer, settings);
-    if (!variants.has(key)) variants.set(key, layer.compute(this.input(layer, settings)));
+    if (!variants.has(key)) variants.set(key, this.compute(layer, this.input(layer, settings)));
     return variants.get(key) as Result;
   }
 
@@ -32,7 +36,16 @@ export class Analysis {
     return query.run(this.input(query, { ...this.options, argument: query.argumentOf?.(parameters) }), parameters);
   }
 
+  private compute<Result>(layer: Layer<Result>, input: Input<Needs>): Result {
+    const parts = (layer.computePart ? partsOf(this.rawTrace, this.partCount) : []).map((part) => {
+      beginJob();
+      return layer.computePart?.(input, part);
+    });
+    beginJob();
+    return layer.compute(input, parts);
+  }
+
   private input(work: Pick<Layer<unknown>, 'needs' | 'rawTimes'>, settings: LayerSettings = this.options) {
-    return inputOf(work, this.rawTrace, settings, (layer) => this.layer(layer, settings));
+    return inputOf(work, this.rawTrace, settings, memoryStorage, (layer) => this.layer(layer, settings));
   }
 }

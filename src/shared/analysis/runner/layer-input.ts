@@ -1,3 +1,4 @@
+import type { RowStorage } from '../../index/stored-rows';
 import type { Trace } from '../../index/trace';
 import { type Clocks, clockLayer } from '../clocks/clock-layer';
 import type { Input, Layer, Needs } from '../layer';
@@ -5,22 +6,29 @@ import type { LayerSettings } from '../options';
 
 type Work = Pick<Layer<unknown>, 'needs' | 'rawTimes'>;
 
-/** The layers that must be at hand before a layer or query can run. */
-export function prerequisites(work: Work, options: LayerSettings): Layer<unknown>[] {
+function directNeeds(work: Work, options: LayerSettings): Layer<unknown>[] {
   const needs = Object.values(work.needs);
   return work.rawTimes || !options.clockCorrection ? needs : [clockLayer, ...needs];
+}
+
+/** The layers that must be at hand before a layer or query can run. A view stands for those that it opens. */
+export function prerequisites(work: Work, options: LayerSettings): Layer<unknown>[] {
+  return [
+    ...new Set(directNeeds(work, options).flatMap((need) => (need.isView ? prerequisites(need, options) : need))),
+  ];
 }
 
 export function inputOf(
   work: Work,
   rawTrace: Trace,
   options: LayerSettings,
+  storage: RowStorage,
   resultOf: (layer: Layer<unknown>) => unknown,
 ): Input<Needs> {
   const corrected = !work.rawTimes && options.clockCorrection;
   const trace = corrected ? rawTrace.withClock((resultOf(clockLayer) as Clocks).map) : rawTrace;
   const needs = Object.entries(work.needs).map(([key, layer]) => [key, resultOf(layer)]);
-  return { trace, options, ...Object.fromEntries(needs) };
+  return { trace, options, storage, ...Object.fromEntries(needs) };
 }
 
 function optionsRead(layer: Layer<unknown>, into = new Set<keyof LayerSettings>()): Set<keyof LayerSettings> {

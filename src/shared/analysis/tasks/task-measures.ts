@@ -1,6 +1,7 @@
-import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { asPaged, type PagedTable } from '../../trace/paged-table';
 import { allocateTable, type Table } from '../../trace/table';
 import { pathsWithRole } from '../matching/call-roles';
 import type { Tables } from '../matching/communication';
@@ -16,18 +17,19 @@ const taskMeasureSchema = { running: 'f64', overhead: 'f64', firstRun: 'i32' } a
 
 export type TaskMeasures = Table<typeof taskMeasureSchema>;
 
-interface Stretches {
-  first: Int32Array;
-  start: Float64Array;
-  end: Float64Array;
-}
+const stretchSchema = { start: 'time', end: 'time' } as const;
 
 /** How much of [from, to] a location's waits or runs cover. */
-function covered({ first, start, end }: Stretches, location: LocationIndex, from: Ticks, to: Ticks): number {
+function covered(
+  { first, start, end }: PagedTable<typeof stretchSchema>,
+  location: LocationIndex,
+  from: Ticks,
+  to: Ticks,
+): number {
   let ticks = 0;
   const last = first[location + 1];
-  for (let row = firstAbove(end, from, first[location], last); row < last && start[row] < to; row++)
-    ticks += Math.min(end[row], to) - Math.max(start[row], from);
+  for (let row = end.firstAbove(from, first[location], last); row < last && start.get(row) < to; row++)
+    ticks += Math.min(end.get(row), to) - Math.max(start.get(row), from);
   return ticks;
 }
 
@@ -51,21 +53,25 @@ export function measureTasks(
     }
   }
 
+  const stretchesOfRuns = asPaged(stretchSchema, runs);
   for (let task = 0; task < tasks.length; task++) {
-    const creation = records.call[tasks.create[task]];
-    if (creates[calls.path[creation]]) {
+    const creation = records.call.get(tasks.create[task]);
+    if (creates[calls.path.get(creation)]) {
       // The runtime may run the task at once, inside the call that creates it.
       const location = locationOfRow(calls, creation);
-      const inner = firstAtLeast(runs.start, calls.enter[creation], runs.first[location], runs.first[location + 1]);
+      const inner = firstAtLeast(runs.start, calls.enter.get(creation), runs.first[location], runs.first[location + 1]);
       const started = inner < runs.first[location + 1] ? runs.start[inner] : Infinity;
-      const inside = started < calls.leave[creation] ? covered(runs, location, started, calls.leave[creation]) : 0;
-      overhead[task] = calls.leave[creation] - calls.enter[creation] - inside;
+      const inside =
+        started < calls.leave.get(creation)
+          ? covered(stretchesOfRuns, location, started, calls.leave.get(creation))
+          : 0;
+      overhead[task] = calls.leave.get(creation) - calls.enter.get(creation) - inside;
     }
     const run = firstRun[task];
-    const fetch = records.call[runs.record[run]];
-    if (!fetches[calls.path[fetch]]) continue;
+    const fetch = records.call.get(runs.record[run]);
+    if (!fetches[calls.path.get(fetch)]) continue;
     const location = locationOfRow(runs, run);
-    const free = Math.max(calls.enter[fetch], run > runs.first[location] ? runs.end[run - 1] : -Infinity);
+    const free = Math.max(calls.enter.get(fetch), run > runs.first[location] ? runs.end[run - 1] : -Infinity);
     overhead[task] += runs.start[run] - free - covered(waits, location, free, runs.start[run]);
   }
   return measures;

@@ -1,5 +1,5 @@
 import { grouped, maxBy, sumOf } from '../../base/lists';
-import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { firstAbove } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import type { Trace } from '../../index/trace';
 import { NONE, type RegionIndex } from '../../trace/definitions';
@@ -30,7 +30,7 @@ export function taskStatistics(
   measures: TaskMeasures,
 ): TaskStatistics[] {
   const { teams, stays, tasks, runs } = threading;
-  const regionOfStay = (stay: number): RegionIndex => trace.callTree.region[calls.path[stays.region[stay]]] ?? NONE;
+  const regionOfStay = (stay: number): RegionIndex => trace.callTree.region[calls.path.get(stays.region[stay])] ?? NONE;
   const stayOfTask = tasks.create.map((create) => {
     let stay = firstAbove(stays.begin, create) - 1;
     while (stay !== NONE && stays.end[stay] !== NONE && stays.end[stay] < create) stay = stays.outer[stay];
@@ -43,11 +43,15 @@ export function taskStatistics(
   const staysByRegion = grouped(tasksByRegion.size > 0 ? stays.team.keys() : [], regionOfStay);
 
   const endingOf = (wait: WaitIndex) => {
-    const end = records.first[waits.causeLocation[wait] + 1];
-    let record = firstAtLeast(records.time, waits.causeTime[wait], records.first[waits.causeLocation[wait]], end);
-    for (; record < end && records.time[record] === waits.causeTime[wait]; record++) {
-      if (records.kind[record] === RecordKind.taskCreate) return 'created';
-      if (records.kind[record] === RecordKind.taskComplete) return 'completed';
+    const end = records.first[waits.causeLocation.get(wait) + 1];
+    let record = records.time.firstAtLeast(
+      waits.causeTime.get(wait),
+      records.first[waits.causeLocation.get(wait)],
+      end,
+    );
+    for (; record < end && records.time.get(record) === waits.causeTime.get(wait); record++) {
+      if (records.kind.get(record) === RecordKind.taskCreate) return 'created';
+      if (records.kind.get(record) === RecordKind.taskComplete) return 'completed';
     }
     return 'arrived';
   };
@@ -59,13 +63,13 @@ export function taskStatistics(
     for (const stay of ownStays) {
       const call = stays.region[stay];
       const end = waits.first[stays.location[stay] + 1];
-      let wait = firstAtLeast(waits.start, calls.enter[call], waits.first[stays.location[stay]], end);
-      for (; wait < end && waits.start[wait] < calls.leave[call]; wait++) {
-        if (!idlePatterns.includes(waits.pattern[wait])) continue;
+      let wait = waits.start.firstAtLeast(calls.enter.get(call), waits.first[stays.location[stay]], end);
+      for (; wait < end && waits.start.get(wait) < calls.leave.get(call); wait++) {
+        if (!idlePatterns.includes(waits.pattern.get(wait))) continue;
         const ending = endingOf(wait);
         // Finer tasks would save no more than the length of one. The rest is a chain of dependent tasks.
         idle[ending] += Math.min(
-          waits.end[wait] - waits.start[wait],
+          waits.end.get(wait) - waits.start.get(wait),
           ending === 'completed' ? measures.running[longest] : Infinity,
         );
       }
@@ -78,7 +82,7 @@ export function taskStatistics(
       ([stay, created]) => stays.team[stay] === team && created.length >= CREATOR_SHARE * busiest.length,
     ).length;
     const location = stays.location[busiestStay];
-    const [from, to] = [busiest[0], busiest[busiest.length - 1]].map((task) => records.time[tasks.create[task]]);
+    const [from, to] = [busiest[0], busiest[busiest.length - 1]].map((task) => records.time.get(tasks.create[task]));
     const interval = (to - from) / (busiest.length - 1);
     const running = sumOf(own, (task) => measures.running[task]);
     const run = measures.firstRun[longest];
@@ -87,7 +91,7 @@ export function taskStatistics(
       name: trace.definitions.regions[region].name,
       threads: teams.size[team],
       threadSeconds: trace.seconds(
-        sumOf(ownStays, (stay) => calls.leave[stays.region[stay]] - calls.enter[stays.region[stay]]),
+        sumOf(ownStays, (stay) => calls.leave.get(stays.region[stay]) - calls.enter.get(stays.region[stay])),
       ),
       tasks: own.length,
       medianSeconds: trace.seconds(median(own.map((task) => measures.running[task]))),

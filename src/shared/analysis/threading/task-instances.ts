@@ -34,19 +34,19 @@ export function findTaskInstances(trace: Trace, { records }: Tables): TaskInstan
     const merged = mergedRows(records, time, process);
     for (let from = firstRow(records, process), index = from; index < endRow(records, process); index++) {
       const record = merged ? merged[index - from] : index;
-      if (!isTaskRecord(kind[record]) || id[record] === 0) continue;
-      const creator = subject[record] * (process.locationCount + 1) + peer[record];
+      if (!isTaskRecord(kind.get(record)) || id.get(record) === 0) continue;
+      const creator = subject.get(record) * (process.locationCount + 1) + peer.get(record);
       const ofCreator = living.get(creator) ?? new OpenRequests();
       living.set(creator, ofCreator);
-      let task = ofCreator.take(id[record]);
+      let task = ofCreator.take(id.get(record));
       if (task === NONE) {
         task = tasks.add();
         tasks.rows.create[task] = tasks.rows.complete[task] = NONE;
       }
       taskOfRecord[record] = task;
-      if (kind[record] === RecordKind.taskCreate) tasks.rows.create[task] = record;
-      if (kind[record] === RecordKind.taskComplete) tasks.rows.complete[task] = record;
-      else ofCreator.put(id[record], task);
+      if (kind.get(record) === RecordKind.taskCreate) tasks.rows.create[task] = record;
+      if (kind.get(record) === RecordKind.taskComplete) tasks.rows.complete[task] = record;
+      else ofCreator.put(id.get(record), task);
     }
   }
 
@@ -54,15 +54,15 @@ export function findTaskInstances(trace: Trace, { records }: Tables): TaskInstan
     const end = records.first[location + 1];
     let run = NONE;
     for (let record = records.first[location]; record < end; record++) {
-      if (kind[record] !== RecordKind.taskSwitch && kind[record] !== RecordKind.taskComplete) continue;
-      if (run !== NONE) runs.rows.end[run] = time[record];
-      run = kind[record] === RecordKind.taskSwitch && taskOfRecord[record] !== NONE ? runs.add() : NONE;
+      if (kind.get(record) !== RecordKind.taskSwitch && kind.get(record) !== RecordKind.taskComplete) continue;
+      if (run !== NONE) runs.rows.end[run] = time.get(record);
+      run = kind.get(record) === RecordKind.taskSwitch && taskOfRecord[record] !== NONE ? runs.add() : NONE;
       if (run === NONE) continue;
       runs.rows.task[run] = taskOfRecord[record];
       runs.rows.record[run] = record;
-      runs.rows.start[run] = time[record];
+      runs.rows.start[run] = time.get(record);
     }
-    if (run !== NONE) runs.rows.end[run] = Math.max(time[end - 1], trace.rangeOf(location)?.to ?? -Infinity);
+    if (run !== NONE) runs.rows.end[run] = Math.max(time.get(end - 1), trace.rangeOf(location)?.to ?? -Infinity);
     first[location + 1] = runs.length;
   };
   for (const location of locations.keys()) addRuns(location);

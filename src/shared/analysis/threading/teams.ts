@@ -64,8 +64,8 @@ export function findTeams(trace: Trace, { calls, records }: Tables): Teams {
       else barriers.rows.next[previous] = barrier;
     }
     const { lastCall, firstLeave } = barriers.rows;
-    if (calls.enter[call] > calls.enter[lastCall[barrier]]) lastCall[barrier] = call;
-    firstLeave[barrier] = Math.min(firstLeave[barrier], calls.leave[call]);
+    if (calls.enter.get(call) > calls.enter.get(lastCall[barrier])) lastCall[barrier] = call;
+    firstLeave[barrier] = Math.min(firstLeave[barrier], calls.leave.get(call));
     const arrival = arrivals.add();
     arrivals.rows.barrier[arrival] = barrier;
     arrivals.rows.stay[arrival] = stay;
@@ -81,18 +81,18 @@ export function findTeams(trace: Trace, { calls, records }: Tables): Teams {
     let call = calls.first[location];
     for (let record = records.first[location], end = records.first[location + 1]; record <= end; record++) {
       if (record === end && stay === NONE) return;
-      const time = record < end ? records.time[record] : Infinity;
+      const time = record < end ? records.time.get(record) : Infinity;
       // On a coarse clock, the last thread enters the closing barrier just as its stay ends.
-      const ends = records.kind[record] === RecordKind.teamEnd;
+      const ends = records.kind.get(record) === RecordKind.teamEnd;
       const isBefore = (row: CallIndex) =>
-        calls.enter[row] < time || (ends && isBarrier[calls.path[row]] && calls.leave[row] <= time);
+        calls.enter.get(row) < time || (ends && isBarrier[calls.path.get(row)] && calls.leave.get(row) <= time);
       for (; call < calls.first[location + 1] && isBefore(call); call++) {
         if (stay === NONE) continue;
-        if (isBarrier[calls.path[call]]) latestBarriers.push(arrive(stay, latestBarriers.pop() ?? NONE, call));
-        else if (isParallel[calls.path[call]] && stays.rows.region[stay] === NONE) stays.rows.region[stay] = call;
+        if (isBarrier[calls.path.get(call)]) latestBarriers.push(arrive(stay, latestBarriers.pop() ?? NONE, call));
+        else if (isParallel[calls.path.get(call)] && stays.rows.region[stay] === NONE) stays.rows.region[stay] = call;
       }
       if (record === end) return;
-      const kind = records.kind[record];
+      const kind = records.kind.get(record);
       if (kind === RecordKind.fork) fork = record;
       else if (kind === RecordKind.join && ended !== NONE) teams.rows.join[stays.rows.team[ended]] = record;
       else if (kind === RecordKind.teamEnd && stay !== NONE) {
@@ -100,7 +100,7 @@ export function findTeams(trace: Trace, { calls, records }: Tables): Teams {
         latestBarriers.pop();
         [ended, stay] = [stay, stays.rows.outer[stay]];
       } else if (kind === RecordKind.teamBegin) {
-        const communicator = records.subject[record];
+        const communicator = records.subject.get(record);
         const known = teamsByCommunicator.get(communicator) ?? [];
         teamsByCommunicator.set(communicator, known);
         const count = joined.get(communicator) ?? 0;

@@ -18,7 +18,7 @@ export class Accesses {
     const { kind, peer } = tables.records;
     const windows = new Windows(trace, tables);
     this.leaves = Array.from(windows.records(), (records) => {
-      const byTarget = grouped(records, (record) => (isAccess(kind[record]) ? peer[record] : NONE));
+      const byTarget = grouped(records, (record) => (isAccess(kind.get(record)) ? peer.get(record) : NONE));
       byTarget.delete(NONE);
       return new Map(
         [...byTarget].map(([target, accesses]) => [
@@ -31,7 +31,7 @@ export class Accesses {
 
   /** The end of the last access up to `time` to the window of a synchronising record, or -Infinity. */
   lastBefore(record: RecordIndex, location: LocationIndex, time: Ticks): Ticks {
-    const leaves = this.leaves[this.tables.records.subject[record]].get(
+    const leaves = this.leaves[this.tables.records.subject.get(record)].get(
       this.trace.definitions.locations[location].rank,
     );
     return leaves?.[firstAbove(leaves, time) - 1] ?? -Infinity;

@@ -45,9 +45,9 @@ export class BarrierWaits {
       threading.tasks.length > 0 ? processes : [],
       processes.length,
       (record) =>
-        records.kind[record] === RecordKind.taskComplete ? locations[locationOfRow(records, record)].rank : NONE,
+        records.kind.get(record) === RecordKind.taskComplete ? locations[locationOfRow(records, record)].rank : NONE,
     );
-    this.completionTimes = Float64Array.from(this.completions.rows, (record) => records.time[record]);
+    this.completionTimes = Float64Array.from(this.completions.rows, (record) => records.time.get(record));
   }
 
   find(): void {
@@ -57,7 +57,7 @@ export class BarrierWaits {
     for (let arrival = 0; arrival < arrivals.length; arrival++) {
       const call = arrivals.call[arrival];
       const barrier = arrivals.barrier[arrival];
-      const pattern = this.implicit[calls.path[call]] ? Pattern.ompImplicitBarrier : Pattern.ompExplicitBarrier;
+      const pattern = this.implicit[calls.path.get(call)] ? Pattern.ompImplicitBarrier : Pattern.ompExplicitBarrier;
       const begin = stays.begin[arrivals.stay[arrival]];
       if (idle) {
         const last = idle.lastArrival[barrier];
@@ -69,9 +69,9 @@ export class BarrierWaits {
     const taskWaits = pathsWithRole(this.trace, 'taskWait');
     const groups = markPaths(this.trace, ({ name }) => /task ?group/i.test(name));
     for (let call = 0; call < calls.length; call++) {
-      if (!taskWaits[calls.path[call]]) continue;
-      if (groups[calls.path[call]]) this.findAtEndOfGroup(call);
-      else this.findIn(call, Pattern.ompTaskWait, NONE, NONE, calls.leave[call]);
+      if (!taskWaits[calls.path.get(call)]) continue;
+      if (groups[calls.path.get(call)]) this.findAtEndOfGroup(call);
+      else this.findIn(call, Pattern.ompTaskWait, NONE, NONE, calls.leave.get(call));
     }
   }
 
@@ -89,9 +89,9 @@ export class BarrierWaits {
   private findAtEndOfGroup(call: CallIndex): void {
     const { calls, records } = this.tables;
     const start = this.steps.endOfLastCallee(call);
-    const completion = this.lastCompletion(locationOfRow(calls, call), start, calls.leave[call]);
-    const time = records.time[completion];
-    if (completion !== NONE && time - start > calls.leave[call] - time)
+    const completion = this.lastCompletion(locationOfRow(calls, call), start, calls.leave.get(call));
+    const time = records.time.get(completion);
+    if (completion !== NONE && time - start > calls.leave.get(call) - time)
       this.waits.add(
         call,
         Pattern.ompTaskGroup,
@@ -109,24 +109,24 @@ export class BarrierWaits {
     const { runs, tasks } = this.threading;
     const location = locationOfRow(calls, call);
     const endedBy = (record: RecordIndex, start: Ticks) =>
-      this.waits.add(call, pattern, operation, locationOfRow(records, record), records.time[record], 0, start);
+      this.waits.add(call, pattern, operation, locationOfRow(records, record), records.time.get(record), 0, start);
 
-    let start = calls.enter[call];
+    let start = calls.enter.get(call);
     // Switching away from an explicit task suspends its calls, so only those of the implicit task hold other tasks.
-    const end = this.insideTask[calls.path[call]] ? 0 : runs.first[location + 1];
+    const end = this.insideTask[calls.path.get(call)] ? 0 : runs.first[location + 1];
     for (let run = firstAtLeast(runs.start, start, runs.first[location], end); run < end; run++) {
-      if (runs.start[run] >= calls.leave[call]) break;
+      if (runs.start[run] >= calls.leave.get(call)) break;
       const create = tasks.create[runs.task[run]];
-      const cause = records.time[create] > start ? create : this.lastCompletion(location, start, runs.start[run]);
-      if (cause !== NONE && records.time[cause] <= runs.start[run]) endedBy(cause, start);
+      const cause = records.time.get(create) > start ? create : this.lastCompletion(location, start, runs.start[run]);
+      if (cause !== NONE && records.time.get(cause) <= runs.start[run]) endedBy(cause, start);
       start = runs.end[run];
     }
 
     const completion = this.lastCompletion(location, start, released);
-    if (completion !== NONE && (lastCall === NONE || records.time[completion] > calls.enter[lastCall]))
+    if (completion !== NONE && (lastCall === NONE || records.time.get(completion) > calls.enter.get(lastCall)))
       endedBy(completion, start);
     else if (lastCall !== NONE)
-      this.waits.add(call, pattern, operation, locationOfRow(calls, lastCall), calls.enter[lastCall], 0, start);
+      this.waits.add(call, pattern, operation, locationOfRow(calls, lastCall), calls.enter.get(lastCall), 0, start);
   }
 
   /** The record of the last task that the location's process completed in (from, to], or NONE. */

@@ -15,23 +15,23 @@ export class CallSteps {
 
   /** When the call first called something, or else its end. */
   startOfFirstCallee(call: CallIndex): Ticks {
-    const pages = this.seekInside(call, this.calls.enter[call]);
-    return pages ? pages.steps.time[pages.row + 1] : this.calls.enter[call];
+    const pages = this.seekInside(call, this.calls.enter.get(call));
+    return pages ? pages.steps.time[pages.row + 1] : this.calls.enter.get(call);
   }
 
   /** When the last thing that the call called returned, or else its start. */
   endOfLastCallee(call: CallIndex): Ticks {
-    const pages = this.seekInside(call, this.calls.leave[call] - 1);
-    return pages ? pages.steps.time[pages.row] : this.calls.leave[call];
+    const pages = this.seekInside(call, this.calls.leave.get(call) - 1);
+    return pages ? pages.steps.time[pages.row] : this.calls.leave.get(call);
   }
 
   /** The step at which the location is at `time`, if that is in the call itself. */
   private seekInside(call: CallIndex, time: Ticks): StepPages | null {
     const { calls } = this;
-    if (calls.leave[call] === calls.enter[call]) return null;
+    if (calls.leave.get(call) === calls.enter.get(call)) return null;
     const pages = this.pages ?? new StepPages(this.trace);
     this.pages = pages;
     const found = pages.seek(locationOfRow(calls, call), time) !== NONE;
-    return found && pages.steps.path[pages.row] === calls.path[call] ? pages : null;
+    return found && pages.steps.path[pages.row] === calls.path.get(call) ? pages : null;
   }
 }

@@ -23,8 +23,8 @@ export function addCompletionTimes(
     sums.add(
       metric,
       locationOfRow(calls, call),
-      calls.path[call],
-      Math.max(released, calls.enter[call]),
+      calls.path.get(call),
+      Math.max(released, calls.enter.get(call)),
       end,
       distance,
     );
@@ -32,27 +32,27 @@ export function addCompletionTimes(
   for (let instance = 0; instance < instances.length; instance++) {
     const [from, to] = [instances.first[instance], instances.first[instance + 1]];
     const sample = instances.members[from];
-    const pattern = patternOfOperation[collectives.operation[sample]];
+    const pattern = patternOfOperation[collectives.operation.get(sample)];
     const synchronises = pattern === Pattern.waitAtBarrier || pattern === Pattern.waitAtNxN;
-    if (!synchronises || to - from < 2 || collectives.flags[sample] & OperationFlag.nonBlocking) continue;
+    if (!synchronises || to - from < 2 || collectives.flags.get(sample) & OperationFlag.nonBlocking) continue;
     let lastEnter = -Infinity;
     let firstLeave = Infinity;
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
-      if (data.gives(row)) lastEnter = Math.max(lastEnter, collectives.posted[row]);
-      if (data.takes(row)) firstLeave = Math.min(firstLeave, collectives.time[row]);
+      if (data.gives(row)) lastEnter = Math.max(lastEnter, collectives.posted.get(row));
+      if (data.takes(row)) firstLeave = Math.min(firstLeave, collectives.time.get(row));
     }
     const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
-    const distance = waitDistances.ofCommunicator(collectives.communicator[sample]);
+    const distance = waitDistances.ofCommunicator(collectives.communicator.get(sample));
     for (let member = from; member < to; member++) {
       const row = instances.members[member];
       if (data.gives(row) && data.takes(row))
-        add(metric, collectives.call[row], Math.max(lastEnter, firstLeave), collectives.time[row], distance);
+        add(metric, collectives.call.get(row), Math.max(lastEnter, firstLeave), collectives.time.get(row), distance);
     }
   }
 
   const inits = firstCallsWithRole(trace, calls, 'init');
-  const firstLeave = inits.reduce((first, call) => Math.min(first, calls.leave[call]), Infinity);
-  const released = Math.max(firstLeave, calls.enter[lastEntered(calls, inits)]);
-  for (const call of inits) add(Metric.initCompletion, call, released, calls.leave[call], waitDistances.ofAllRanks);
+  const firstLeave = inits.reduce((first, call) => Math.min(first, calls.leave.get(call)), Infinity);
+  const released = Math.max(firstLeave, calls.enter.get(lastEntered(calls, inits)));
+  for (const call of inits) add(Metric.initCompletion, call, released, calls.leave.get(call), waitDistances.ofAllRanks);
 }

@@ -11,7 +11,7 @@ export function firstCallsWithRole(trace: Trace, calls: AllRows<'calls'>, role: 
   const marked = pathsWithRole(trace, role);
   return trace.definitions.processes.flatMap((process) => {
     for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++) {
-      if (marked[calls.path[call]]) return call;
+      if (marked[calls.path.get(call)]) return call;
     }
     return [];
   });
@@ -19,12 +19,15 @@ export function firstCallsWithRole(trace: Trace, calls: AllRows<'calls'>, role: 
 
 /** The call that was entered last, the lowest among equals. */
 export function lastEntered(calls: AllRows<'calls'>, members: CallIndex[]): CallIndex {
-  return members.reduce((last, call) => (last === NONE || calls.enter[call] > calls.enter[last] ? call : last), NONE);
+  return members.reduce(
+    (last, call) => (last === NONE || calls.enter.get(call) > calls.enter.get(last) ? call : last),
+    NONE,
+  );
 }
 
 export function findFinalizeWaits(trace: Trace, calls: AllRows<'calls'>, waits: UnorderedWaits): void {
   const members = firstCallsWithRole(trace, calls, 'finalize');
   const last = lastEntered(calls, members);
   for (const call of members)
-    waits.add(call, Pattern.waitAtFinalize, NONE, locationOfRow(calls, last), calls.enter[last]);
+    waits.add(call, Pattern.waitAtFinalize, NONE, locationOfRow(calls, last), calls.enter.get(last));
 }

@@ -17,15 +17,15 @@ export function findLatePuts(trace: Trace, { calls, records }: Tables, waits: Un
   const { processes } = trace.definitions;
   const { kind, peer, time } = records;
   const { first, rows } = groupByKey(records.length, processes.length, (record) =>
-    (kind[record] === RecordKind.put || kind[record] === RecordKind.atomic) && peer[record] in processes
-      ? peer[record]
+    (kind.get(record) === RecordKind.put || kind.get(record) === RecordKind.atomic) && peer.get(record) in processes
+      ? peer.get(record)
       : NONE,
   );
   processes.forEach((process, rank) => {
-    const writes = rows.subarray(first[rank], first[rank + 1]).sort((a, b) => time[a] - time[b]);
-    const times = Float64Array.from(writes, (record) => time[record]);
+    const writes = rows.subarray(first[rank], first[rank + 1]).sort((a, b) => time.get(a) - time.get(b));
+    const times = Float64Array.from(writes, (record) => time.get(record));
     for (let call = firstRow(calls, process); call < endRow(calls, process); call++) {
-      const last = isWait[calls.path[call]] ? firstAbove(times, calls.leave[call]) - 1 : NONE;
+      const last = isWait[calls.path.get(call)] ? firstAbove(times, calls.leave.get(call)) - 1 : NONE;
       if (last === NONE) continue;
       waits.add(call, Pattern.latePut, NONE, locationOfRow(records, writes[last]), times[last], WaitFlag.inferred);
     }

@@ -1,4 +1,3 @@
-import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE, type Process, type Ticks } from '../../trace/definitions';
 import type { CallIndex, ReceiveIndex } from '../../trace/tables';
@@ -49,11 +48,11 @@ export class MessageWaits {
   findLateSenders(process: Process, causes: LatestCauses): void {
     const { sends, receives, sendOfReceive } = this.communication;
     for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
-      const send = sendOfReceive[receive];
+      const send = sendOfReceive.get(receive);
       if (send === NONE) continue;
-      const call = this.blockedCall(receives, receive, sends.posted[send]);
+      const call = this.blockedCall(receives, receive, sends.posted.get(send));
       if (call === NONE) continue;
-      this.offerSender(call, receive, flagsOfWait(receives.flags[receive]), causes);
+      this.offerSender(call, receive, flagsOfWait(receives.flags.get(receive)), causes);
     }
     if (this.probes) this.findLateProbes(process, this.probes, causes);
   }
@@ -61,22 +60,22 @@ export class MessageWaits {
   findLateReceivers(process: Process, senders: LatestCauses, causes: LatestCauses): void {
     const { calls, sends, receives, receiveOfSend } = this.communication;
     for (let send = firstRow(sends, process), end = endRow(sends, process); send < end; send++) {
-      const receive = receiveOfSend[send];
+      const receive = receiveOfSend.get(send);
       if (receive === NONE) continue;
-      const posted = receives.posted[receive];
+      const posted = receives.posted.get(receive);
       const call = this.blockedCall(sends, send, posted);
-      if (call === NONE || !this.blocksOnSend[calls.path[call]]) continue;
-      const flags = flagsOfWait(sends.flags[send] | receives.flags[receive]);
+      if (call === NONE || !this.blocksOnSend[calls.path.get(call)]) continue;
+      const flags = flagsOfWait(sends.flags.get(send) | receives.flags.get(receive));
       // A send that returned before its receive was posted did not need it.
-      const slack = flags ? CLOCK_SLACK * (calls.leave[call] - calls.enter[call]) : 0;
-      if (posted <= calls.enter[call] || posted >= calls.leave[call] + slack) continue;
-      const isExchange = this.sendsAndReceives[calls.path[call]] === 1;
-      if (isExchange && sends.bytes[send] <= LARGEST_EAGER_BYTES) {
+      const slack = flags ? CLOCK_SLACK * (calls.leave.get(call) - calls.enter.get(call)) : 0;
+      if (posted <= calls.enter.get(call) || posted >= calls.leave.get(call) + slack) continue;
+      const isExchange = this.sendsAndReceives[calls.path.get(call)] === 1;
+      if (isExchange && sends.bytes.get(send) <= LARGEST_EAGER_BYTES) {
         // A Sendrecv lasts until its own message has come, so a small send may have been long done.
-        const free = Math.max(calls.enter[call], senders.rows.time[call - senders.firstCall]);
-        if (posted - free <= this.shortestWait || !releases(posted, free, calls.leave[call])) continue;
+        const free = Math.max(calls.enter.get(call), senders.rows.time[call - senders.firstCall]);
+        if (posted - free <= this.shortestWait || !releases(posted, free, calls.leave.get(call))) continue;
       }
-      const receiver = locationOfRow(receives, receive, this.processes[sends.peer[send]]);
+      const receiver = locationOfRow(receives, receive, this.processes[sends.peer.get(send)]);
       const pattern = isExchange ? Pattern.lateReceiverInSendrecv : Pattern.lateReceiver;
       causes.offer(call, posted, receiver, pattern, send, flags);
     }
@@ -89,10 +88,10 @@ export class MessageWaits {
     causeTime: Ticks,
   ): CallIndex {
     const { calls } = this.communication;
-    const last = operations.call[row];
-    if (!(operations.flags[row] & OperationFlag.inferred) || causeTime > calls.enter[last]) return last;
+    const last = operations.call.get(row);
+    if (!(operations.flags.get(row) & OperationFlag.inferred) || causeTime > calls.enter.get(last)) return last;
     const call = callAround(calls, locationOfRow(calls, last), causeTime);
-    return call !== NONE && this.completes[calls.path[call]] && calls.enter[call] >= operations.posted[row]
+    return call !== NONE && this.completes[calls.path.get(call)] && calls.enter.get(call) >= operations.posted.get(row)
       ? call
       : NONE;
   }
@@ -101,21 +100,21 @@ export class MessageWaits {
   private findLateProbes(process: Process, probes: Uint8Array, causes: LatestCauses): void {
     const { calls, sends, receives, sendOfReceive } = this.communication;
     for (let call = firstRow(calls, process); call < endRow(calls, process); call++) {
-      if (!probes[calls.path[call]]) continue;
+      if (!probes[calls.path.get(call)]) continue;
       const location = locationOfRow(calls, call, process);
       const end = receives.first[location + 1];
-      const receive = firstAtLeast(receives.posted, calls.leave[call], receives.first[location], end);
-      if (receive === end || sendOfReceive[receive] === NONE) continue;
-      if (sends.posted[sendOfReceive[receive]] <= calls.leave[call])
+      const receive = receives.posted.firstAtLeast(calls.leave.get(call), receives.first[location], end);
+      if (receive === end || sendOfReceive.get(receive) === NONE) continue;
+      if (sends.posted.get(sendOfReceive.get(receive)) <= calls.leave.get(call))
         this.offerSender(call, receive, WaitFlag.inferred, causes);
     }
   }
 
   private offerSender(call: CallIndex, receive: ReceiveIndex, flags: number, causes: LatestCauses): void {
     const { calls, sends, receives, sendOfReceive } = this.communication;
-    const send = sendOfReceive[receive];
-    if (sends.posted[send] <= calls.enter[call]) return;
-    const sender = locationOfRow(sends, send, this.processes[receives.peer[receive]]);
-    causes.offer(call, sends.posted[send], sender, Pattern.lateSender, receive, flags);
+    const send = sendOfReceive.get(receive);
+    if (sends.posted.get(send) <= calls.enter.get(call)) return;
+    const sender = locationOfRow(sends, send, this.processes[receives.peer.get(receive)]);
+    causes.offer(call, sends.posted.get(send), sender, Pattern.lateSender, receive, flags);
   }
 }

@@ -14,7 +14,7 @@ type GroupStep = 'start' | 'complete' | 'post' | 'wait';
 export function findOneSidedWaits(trace: Trace, tables: Tables, waits: UnorderedWaits): void {
   const windows = new Windows(trace, tables);
   for (const records of windows.records()) {
-    const ofKind = (...kinds: number[]) => records.filter((record) => kinds.includes(tables.records.kind[record]));
+    const ofKind = (...kinds: number[]) => records.filter((record) => kinds.includes(tables.records.kind.get(record)));
     findCollectiveWaits(windows, ofKind(RecordKind.windowCollective), waits);
     findGroupWaits(windows, ofKind(RecordKind.windowGroupSync), waits);
     findLockWaits(
@@ -33,11 +33,11 @@ function findCollectiveWaits(windows: Windows, records: Int32Array, waits: Unord
     const members = byRank.map((own) => own[k]);
     const last = maxBy(members, (member) => windows.enterOf(member));
     if (members.some((member) => windows.leaveOf(member) < windows.enterOf(last))) continue;
-    const operation = collectiveOperations[id[last]];
+    const operation = collectiveOperations[id.get(last)];
     const making = /^(create|allocate)/.test(operation) ? Pattern.waitAtWindowCreate : Pattern.waitAtWindowFree;
     const pattern = operation === 'barrier' ? Pattern.waitAtFence : making;
     for (const member of members)
-      waits.add(call[member], pattern, member, windows.locationOf(last), windows.enterOf(last));
+      waits.add(call.get(member), pattern, member, windows.locationOf(last), windows.enterOf(last));
   }
 }
 
@@ -47,12 +47,12 @@ function findGroupWaits(windows: Windows, records: Int32Array, waits: UnorderedW
   const { call, id } = tables.records;
   const { communicators, processes } = trace.definitions;
   const pairs = new Map<number, Record<GroupStep, number[]>>();
-  const nameOf = (record: RecordIndex) => regionOfCall(trace, tables.calls, call[record])?.name.toLowerCase() ?? '';
+  const nameOf = (record: RecordIndex) => regionOfCall(trace, tables.calls, call.get(record))?.name.toLowerCase() ?? '';
   for (const record of records) {
     const step = /start|complete|post|wait/.exec(nameOf(record).replace('test', 'wait'))?.[0] as GroupStep | undefined;
     if (!step) continue;
     const rank = windows.rankOf(record);
-    for (const partner of communicators[id[record]]?.members ?? []) {
+    for (const partner of communicators[id.get(record)]?.members ?? []) {
       const key =
         step === 'start' || step === 'complete' ? rank * processes.length + partner : partner * processes.length + rank;
       const pair = pairs.get(key) ?? { start: [], complete: [], post: [], wait: [] };
@@ -67,7 +67,7 @@ function findGroupWaits(windows: Windows, records: Int32Array, waits: UnorderedW
       if (blocked !== NONE) waits.add(blocked, Pattern.latePost, start[k], windows.locationOf(post[k]), posted);
       if (k >= complete.length || k >= wait.length || nameOf(wait[k]).includes('test')) continue;
       waits.add(
-        call[wait[k]],
+        call.get(wait[k]),
         Pattern.earlyWait,
         wait[k],
         windows.locationOf(complete[k]),
@@ -84,22 +84,22 @@ function findLockWaits(windows: Windows, records: Int32Array, waits: UnorderedWa
   for (const own of grouped(records, (record) => windows.rankOf(record)).values()) {
     const open = new Map<Rank, number>();
     for (const record of own) {
-      const request = open.get(peer[record]);
-      if (kind[record] !== RecordKind.windowLockRelease) open.set(peer[record], request ?? record);
-      else if (open.delete(peer[record])) requestOfRelease.set(record, request ?? record);
+      const request = open.get(peer.get(record));
+      if (kind.get(record) !== RecordKind.windowLockRelease) open.set(peer.get(record), request ?? record);
+      else if (open.delete(peer.get(record))) requestOfRelease.set(record, request ?? record);
     }
   }
 
   const lastRelease = new Map<Rank, number>();
   const lastExclusive = new Map<Rank, number>();
-  for (const [release, request] of [...requestOfRelease].sort(([a], [b]) => time[a] - time[b])) {
-    const target = peer[release];
-    const shared = value[request] === 1 || target === NONE;
+  for (const [release, request] of [...requestOfRelease].sort(([a], [b]) => time.get(a) - time.get(b))) {
+    const target = peer.get(release);
+    const shared = value.get(request) === 1 || target === NONE;
     for (const holder of shared ? [lastExclusive.get(target)] : [lastRelease.get(target), lastRelease.get(NONE)]) {
       if (holder === undefined || windows.rankOf(holder) === windows.rankOf(release)) continue;
       // The release is recorded at the end of the unlock, by when the waiter may already be on its way.
       const freed =
-        windows.blockedCall(request, release, time[holder]) === NONE ? windows.enterOf(holder) : time[holder];
+        windows.blockedCall(request, release, time.get(holder)) === NONE ? windows.enterOf(holder) : time.get(holder);
       const blocked = windows.blockedCall(request, release, freed);
       if (blocked !== NONE)
         waits.add(blocked, Pattern.windowLockContention, request, windows.locationOf(holder), freed);

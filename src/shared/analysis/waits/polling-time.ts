@@ -1,4 +1,3 @@
-import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import type { PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
@@ -7,8 +6,10 @@ import { isPolling, type WaitIndex, type Waits } from './waits';
 
 /** The innermost call path that holds all of a wait: that of its call, or the function that runs its polling loop. */
 export function pathOfWait({ calls, pollingLoops }: Communication, waits: Waits, wait: WaitIndex): PathIndex {
-  const call = waits.call[wait];
-  return isPolling[waits.pattern[wait]] ? pollingLoops.path[firstAtLeast(pollingLoops.call, call)] : calls.path[call];
+  const call = waits.call.get(wait);
+  return isPolling[waits.pattern.get(wait)]
+    ? pollingLoops.path.get(pollingLoops.call.firstAtLeast(call))
+    : calls.path.get(call);
 }
 
 /** Adds a location's waiting in polling loops within a range to the call paths that it was spent in. */
@@ -19,19 +20,19 @@ export function addPollingTime(
   range: TimeRange,
   byPath: Float64Array,
 ): void {
-  const last = firstAtLeast(start, range.to, first[location], first[location + 1]);
+  const last = start.firstAtLeast(range.to, first[location], first[location + 1]);
   const pollingFrom = (row: WaitIndex) => {
-    while (row < last && !isPolling[pattern[row]]) row++;
+    while (row < last && !isPolling[pattern.get(row)]) row++;
     return row;
   };
-  let wait = pollingFrom(firstAbove(end, range.from, first[location], last));
+  let wait = pollingFrom(end.firstAbove(range.from, first[location], last));
   if (wait === last) return;
-  for (const { length, time, path } of trace.steps(location, start[wait], range.to)) {
+  for (const { length, time, path } of trace.steps(location, start.get(wait), range.to)) {
     for (let step = 1; step < length; step++) {
-      while (start[wait] < time[step]) {
-        const from = Math.max(start[wait], time[step - 1], range.from);
-        byPath[path[step - 1]] += Math.max(0, Math.min(end[wait], time[step], range.to) - from);
-        if (end[wait] > time[step]) break;
+      while (start.get(wait) < time[step]) {
+        const from = Math.max(start.get(wait), time[step - 1], range.from);
+        byPath[path[step - 1]] += Math.max(0, Math.min(end.get(wait), time[step], range.to) - from);
+        if (end.get(wait) > time[step]) break;
         wait = pollingFrom(wait + 1);
         if (wait === last) return;
       }
@@ -43,8 +44,8 @@ export function addPollingTime(
 export function waitingByPath(trace: Trace, { calls }: Communication, waits: Waits, range: TimeRange): Float64Array {
   const ticks = new Float64Array(trace.callTree.length);
   for (let wait = 0; wait < waits.length; wait++) {
-    const inRange = Math.min(waits.end[wait], range.to) - Math.max(waits.start[wait], range.from);
-    if (inRange > 0 && !isPolling[waits.pattern[wait]]) ticks[calls.path[waits.call[wait]]] += inRange;
+    const inRange = Math.min(waits.end.get(wait), range.to) - Math.max(waits.start.get(wait), range.from);
+    if (inRange > 0 && !isPolling[waits.pattern.get(wait)]) ticks[calls.path.get(waits.call.get(wait))] += inRange;
   }
   for (const location of trace.definitions.locations.keys()) addPollingTime(trace, waits, location, range, ticks);
   return ticks;

@@ -1,4 +1,3 @@
-import { firstAbove } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
 import type { TimeRange } from '../../trace/definitions';
 import { defineLayer, type Input } from '../layer';
@@ -27,23 +26,23 @@ export function severitiesIn(
   const accesses = new Accesses(trace, communication);
   for (let location = 0; location + 1 < waits.first.length; location++) {
     const last = waits.first[location + 1];
-    for (let wait = firstAbove(waits.end, range.from, waits.first[location], last); wait < last; wait++) {
-      const start = waits.start[wait];
-      const end = waits.end[wait];
+    for (let wait = waits.end.firstAbove(range.from, waits.first[location], last); wait < last; wait++) {
+      const start = waits.start.get(wait);
+      const end = waits.end.get(wait);
       if (start >= range.to) break;
-      const pattern = waits.pattern[wait];
+      const pattern = waits.pattern.get(wait);
       const path = pathOfWait(communication, waits, wait);
       const distance = waitDistances.ofWait(waits, wait, location);
       sums.add(metricOfPattern[pattern], location, path, start, end, distance);
-      if (waits.flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource)) {
+      if (waits.flags.get(wait) & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource)) {
         const source =
-          waits.flags[wait] & WaitFlag.wrongOrderSameSource
+          waits.flags.get(wait) & WaitFlag.wrongOrderSameSource
             ? Metric.wrongOrderSameSource
             : Metric.wrongOrderOtherSource;
         sums.add(Metric.lateSenderWrongOrder, location, path, start, end, distance);
         sums.add(source, location, path, start, end, distance);
       } else if (pattern === Pattern.waitAtFence || pattern === Pattern.earlyWait) {
-        const accessed = accesses.lastBefore(waits.operation[wait], location, end);
+        const accessed = accesses.lastBefore(waits.operation.get(wait), location, end);
         if (pattern === Pattern.waitAtFence) sums.add(Metric.earlyFence, location, path, start, accessed, distance);
         else sums.add(Metric.lateComplete, location, path, Math.max(start, accessed), end, distance);
       }

@@ -1,6 +1,6 @@
 import type { Trace } from '../../index/trace';
 import { formatCount } from '../../text/format';
-import { NONE, type Region } from '../../trace/definitions';
+import type { Region } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { calledRegions, regionsHolding } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
@@ -65,12 +65,12 @@ export function supportOf(
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
-  const recorded = regionsHolding(trace, calls, [
-    {
-      length: collectives.length,
-      call: collectives.call.map((call, row) => (hasUnknownMembers(collectives.operation[row]) ? NONE : call)),
-    },
-  ]);
+  const recorded = regionsHolding(
+    trace,
+    calls,
+    [collectives],
+    (row) => !hasUnknownMembers(collectives.operation.get(row)),
+  );
   const namesOf = (test: (region: Region) => boolean) =>
     called
       .filter(test)
@@ -104,7 +104,7 @@ export function supportOf(
 
   const matched = new Set<number>();
   for (let instance = 0; instance < instances.length; instance++)
-    matched.add(patternOfOperation[collectives.operation[instances.members[instances.first[instance]]]]);
+    matched.add(patternOfOperation[collectives.operation.get(instances.members[instances.first[instance]])]);
   for (const metrics of collectiveMetrics) {
     // A kernel's name need not tell its operation, and most are N×N collectives.
     const belongs = (region: Region) =>

@@ -12,18 +12,24 @@ export function addTeamTimes(trace: Trace, tables: Tables, threading: Teams, sum
   const { calls, records } = tables;
   const { teams, stays, arrivals } = threading;
   // In Paraver traces, the closing barrier follows the region.
-  const done = Float64Array.from(stays.region, (region) => calls.leave[region]);
+  const done = Float64Array.from(stays.region, (region) => calls.leave.get(region));
   for (let arrival = 0; arrival < arrivals.length; arrival++)
-    done[arrivals.stay[arrival]] = Math.max(done[arrivals.stay[arrival]], calls.leave[arrivals.call[arrival]]);
+    done[arrivals.stay[arrival]] = Math.max(done[arrivals.stay[arrival]], calls.leave.get(arrivals.call[arrival]));
   for (let stay = 0; stay < stays.length; stay++) {
     const region = stays.region[stay];
     if (region === NONE) continue;
     const team = stays.team[stay];
     const location = stays.location[stay];
     if (teams.fork[team] !== NONE)
-      sums.add(Metric.ompFork, location, calls.path[region], records.time[teams.fork[team]], calls.enter[region]);
+      sums.add(
+        Metric.ompFork,
+        location,
+        calls.path.get(region),
+        records.time.get(teams.fork[team]),
+        calls.enter.get(region),
+      );
     if (teams.join[team] !== NONE)
-      sums.add(Metric.ompJoin, location, calls.path[region], done[stay], records.time[teams.join[team]]);
+      sums.add(Metric.ompJoin, location, calls.path.get(region), done[stay], records.time.get(teams.join[team]));
   }
   const { locations } = trace.definitions;
   for (const own of grouped(stays.location.keys(), (stay) => locations[stays.location[stay]].rank).values())
@@ -42,8 +48,10 @@ function addIdleThreads(
   if (outermost.length === 0) return;
   const master = stays.location[outermost[0]];
   const regions = outermost.filter((stay) => stays.location[stay] === master);
-  const forks = regions.map((stay) => records.time[teams.fork[stays.team[stay]]]);
-  const joins = regions.map((stay): Ticks => records.time[teams.join[stays.team[stay]]] ?? Infinity);
+  const forks = regions.map((stay) => records.time.get(teams.fork[stays.team[stay]]));
+  const joins = regions
+    .map((stay) => teams.join[stays.team[stay]])
+    .map((join): Ticks => (join === NONE ? Infinity : records.time.get(join)));
 
   // A thread that opens regions of its own accord, or works on a device, is not one of this master's workers.
   const independent = new Set(outermost.map((stay) => stays.location[stay]));
@@ -53,9 +61,10 @@ function addIdleThreads(
     if (independent.has(worker) || trace.definitions.locations[worker].kind !== 'thread') continue;
     workers.push(worker);
     for (let region = 0, visit = 0; region < regions.length; region++) {
-      while (visit < visits.length && records.time[stays.begin[visits[visit]]] < forks[region]) visit++;
-      if (visit < visits.length && records.time[stays.begin[visits[visit]]] <= joins[region]) continue;
-      const path = calls.path[stays.region[regions[region]]] ?? ROOT;
+      while (visit < visits.length && records.time.get(stays.begin[visits[visit]]) < forks[region]) visit++;
+      if (visit < visits.length && records.time.get(stays.begin[visits[visit]]) <= joins[region]) continue;
+      const call = stays.region[regions[region]];
+      const path = call === NONE ? ROOT : calls.path.get(call);
       for (const metric of [Metric.idleThreads, Metric.limitedParallelism])
         sums.add(metric, worker, path, forks[region], Math.min(joins[region], end));
     }

@@ -12,14 +12,19 @@ import { Pattern, WaitFlag } from './waits';
 export function findLockWaits(trace: Trace, { calls, records }: Tables, process: Process, waits: UnorderedWaits): void {
   const { kind, subject, id, value, time } = records;
   const events = recordsOfKind(records, process, RecordKind.lockAcquire, RecordKind.lockRelease).sort(
-    (a, b) => subject[a] - subject[b] || id[a] - id[b] || value[a] - value[b] || time[a] - time[b] || a - b,
+    (a, b) =>
+      subject.get(a) - subject.get(b) ||
+      id.get(a) - id.get(b) ||
+      value.get(a) - value.get(b) ||
+      time.get(a) - time.get(b) ||
+      a - b,
   );
   for (let index = 1; index < events.length; index++) {
     const release = events[index - 1];
     const acquire = events[index];
-    if (kind[release] !== RecordKind.lockRelease || kind[acquire] !== RecordKind.lockAcquire) continue;
-    if (subject[release] !== subject[acquire] || id[release] !== id[acquire]) continue;
-    const call = records.call[acquire];
+    if (kind.get(release) !== RecordKind.lockRelease || kind.get(acquire) !== RecordKind.lockAcquire) continue;
+    if (subject.get(release) !== subject.get(acquire) || id.get(release) !== id.get(acquire)) continue;
+    const call = records.call.get(acquire);
     const region = regionOfCall(trace, calls, call);
     const holder = locationOfRow(records, release, process);
     if ((region?.role !== 'lock' && region?.role !== 'critical') || holder === locationOfRow(records, acquire, process))
@@ -30,7 +35,7 @@ export function findLockWaits(trace: Trace, { calls, records }: Tables, process:
       region.paradigm === 'openmp' ? openMp : Pattern.threadLockContention,
       acquire,
       holder,
-      time[release],
+      time.get(release),
     );
   }
 }
@@ -45,21 +50,27 @@ export function findOrderedWaits(
 ): void {
   const turns: { call: CallIndex; start: Ticks }[] = [];
   for (let call = firstRow(calls, process), end = endRow(calls, process); call < end; call++)
-    if (isOrdered[calls.path[call]]) turns.push({ call, start: steps.startOfFirstCallee(call) });
+    if (isOrdered[calls.path.get(call)]) turns.push({ call, start: steps.startOfFirstCallee(call) });
   turns.sort((a, b) => a.start - b.start);
   for (let turn = 1; turn < turns.length; turn++) {
     const [before, { call, start }] = [turns[turn - 1].call, turns[turn]];
     const holder = locationOfRow(calls, before, process);
     if (holder !== locationOfRow(calls, call, process))
-      waits.add(call, Pattern.ompOrdered, NONE, holder, Math.min(calls.leave[before], start), WaitFlag.inferred);
+      waits.add(call, Pattern.ompOrdered, NONE, holder, Math.min(calls.leave.get(before), start), WaitFlag.inferred);
   }
 }
 
 export function findJoinWaits({ records }: Tables, process: Process, waits: UnorderedWaits): void {
-  const ends = new Map(recordsOfKind(records, process, RecordKind.threadEnd).map((end) => [records.id[end], end]));
+  const ends = new Map(recordsOfKind(records, process, RecordKind.threadEnd).map((end) => [records.id.get(end), end]));
   for (const join of recordsOfKind(records, process, RecordKind.threadWait)) {
-    const end = ends.get(records.id[join]);
-    if (end === undefined || records.call[join] === NONE) continue;
-    waits.add(records.call[join], Pattern.threadJoin, join, locationOfRow(records, end, process), records.time[end]);
+    const end = ends.get(records.id.get(join));
+    if (end === undefined || records.call.get(join) === NONE) continue;
+    waits.add(
+      records.call.get(join),
+      Pattern.threadJoin,
+      join,
+      locationOfRow(records, end, process),
+      records.time.get(end),
+    );
   }
 }

@@ -55,8 +55,8 @@ export const waitTotalsLayer = defineLayer({
 
     const inferredTicks = new Float64Array(waitPatterns.length);
     for (let wait = 0; wait < waits.length; wait++)
-      if (waits.flags[wait] & WaitFlag.inferred)
-        inferredTicks[waits.pattern[wait]] += waits.end[wait] - waits.start[wait];
+      if (waits.flags.get(wait) & WaitFlag.inferred)
+        inferredTicks[waits.pattern.get(wait)] += waits.end.get(wait) - waits.start.get(wait);
     const inferred = waitPatterns
       .map((name, pattern) => [name, trace.seconds(inferredTicks[pattern])] as const)
       .filter(([name, seconds]) => seconds > 0 && !support.unavailable[name]);

@@ -1,12 +1,16 @@
 import type { LocationIndex, Ticks } from '../../trace/definitions';
-import { GrowingTable } from '../../trace/table';
+import { GrowingTable, reorderedTable, type Table } from '../../trace/table';
 import type { AllRows, CallIndex } from '../../trace/tables';
 import { locationOfRow } from '../matching/rows';
 import { waitSchema } from './waits';
 
+const unorderedSchema = { ...waitSchema, location: 'i32' } as const;
+
+export type SortedWaits = Table<typeof unorderedSchema>;
+
 /** Waits in any order, from the patterns that are not found a process at a time. They may overlap. */
 export class UnorderedWaits {
-  readonly table = new GrowingTable({ ...waitSchema, location: 'i32' } as const);
+  private readonly table = new GrowingTable(unorderedSchema);
 
   constructor(private readonly calls: AllRows<'calls'>) {}
 
@@ -18,10 +22,10 @@ export class UnorderedWaits {
     causeLocation: LocationIndex,
     causeTime: Ticks,
     flags = 0,
-    start = this.calls.enter[call],
+    start = this.calls.enter.get(call),
     end = causeTime,
   ): void {
-    const clamped = Math.min(end, this.calls.leave[call]);
+    const clamped = Math.min(end, this.calls.leave.get(call));
     if (!(clamped > start)) return;
     const row = this.table.add();
     const { rows } = this.table;
@@ -37,10 +41,11 @@ export class UnorderedWaits {
   }
 
   /** The rows by location and start. Of those that start together, the longest comes first. */
-  order(): Int32Array {
+  sorted(): SortedWaits {
     const { location, start, end } = this.table.rows;
-    return Int32Array.from({ length: this.table.length }, (_, row) => row).sort(
+    const order = Int32Array.from({ length: this.table.length }, (_, row) => row).sort(
       (a, b) => location[a] - location[b] || start[a] - start[b] || end[b] - end[a] || a - b,
     );
+    return reorderedTable(unorderedSchema, this.table.rows, order);
   }
 }

@@ -37,12 +37,12 @@ export class WaitDistances {
   ofWait(waits: Waits, wait: WaitIndex, location: LocationIndex): number {
     if (!this.placement) return 0;
     const { locations, windows } = this.trace.definitions;
-    const pattern = waits.pattern[wait];
-    const operation = waits.operation[wait];
+    const pattern = waits.pattern.get(wait);
+    const operation = waits.operation.get(wait);
     if (pattern === Pattern.waitAtFinalize) return this.ofAllRanks;
-    if (isCollectiveAsWhole[pattern]) return this.ofCommunicator(this.tables.collectives.communicator[operation]);
+    if (isCollectiveAsWhole[pattern]) return this.ofCommunicator(this.tables.collectives.communicator.get(operation));
     if (isWindowCollective[pattern])
-      return this.ofCommunicator(windows[this.tables.records.subject[operation]].communicator);
-    return distanceBetween(this.placement, locations[location].rank, locations[waits.causeLocation[wait]].rank);
+      return this.ofCommunicator(windows[this.tables.records.subject.get(operation)].communicator);
+    return distanceBetween(this.placement, locations[location].rank, locations[waits.causeLocation.get(wait)].rank);
   }
 }

@@ -1,37 +1,43 @@
+import { firstAtLeast } from '../../base/sorted';
+import { PIECE_ROWS, type RowStorage, RowWriter, type StoredRows } from '../../index/stored-rows';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import { allocateTable, columnOf, type Table } from '../../trace/table';
+import { allocateTable } from '../../trace/table';
 import type { AllRows, CallIndex } from '../../trace/tables';
 import type { Communication, PollingLoops } from '../matching/communication';
+import type { Part } from '../parts';
 import type { LatestCauses } from './latest-causes';
-import type { UnorderedWaits } from './unordered-waits';
-import { isForReceiver, isForSender, Pattern, WaitFlag, type Waits, waitSchema } from './waits';
+import type { SortedWaits } from './unordered-waits';
+import { isForReceiver, isForSender, Pattern, WaitFlag, waitSchema } from './waits';
 
 function pollingPatternOf(pattern: number): number {
   if (isForSender[pattern]) return Pattern.pollingForSender;
   return isForReceiver[pattern] ? Pattern.pollingForReceiver : Pattern.pollingForCollective;
 }
 
+const LEAST_PIECE_ROWS = 128;
+
 /** Writes the waits of one location after another in time order, and cuts off what an earlier one covers. */
 export class WaitWriter {
-  private rows: Table<typeof waitSchema>;
-  private readonly first: Int32Array;
+  /** The first `length` are not yet in `stored`. */
+  private readonly rows = allocateTable(waitSchema, PIECE_ROWS);
   private length = 0;
+  private readonly stored: RowWriter<typeof waitSchema>;
+  private readonly first = [0];
   private coveredUntil: Ticks = -Infinity;
-  private readonly unorderedByTime: Int32Array;
-  private nextUnordered = 0;
+  private nextUnordered: number;
   private readonly calls: AllRows<'calls'>;
   private readonly loops: PollingLoops;
 
   constructor(
     { calls, pollingLoops }: Communication,
-    private readonly unordered: UnorderedWaits,
+    private readonly unordered: SortedWaits,
+    part: Part,
+    storage: RowStorage,
   ) {
     this.calls = calls;
     this.loops = pollingLoops;
-    this.unorderedByTime = unordered.order();
-    // Pages that are never written take no memory, and few calls hold two waits.
-    this.rows = allocateTable(waitSchema, calls.length + this.unorderedByTime.length, SharedArrayBuffer);
-    this.first = new Int32Array(new SharedArrayBuffer(calls.first.byteLength));
+    this.nextUnordered = firstAtLeast(unordered.location, part.firstLocation);
+    this.stored = new RowWriter(waitSchema, storage);
   }
 
   /** In each call, the waits for these causes follow each other, and each gets what the one before has left. */
@@ -40,31 +46,32 @@ export class WaitWriter {
     this.coveredUntil = -Infinity;
     let nextLoop = loops.first[location];
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-      this.writeUnordered(location, calls.enter[call]);
-      const loop = nextLoop < loops.length && loops.call[nextLoop] === call ? nextLoop++ : NONE;
+      this.writeUnordered(location, calls.enter.get(call));
+      const loop = nextLoop < loops.length && loops.call.get(nextLoop) === call ? nextLoop++ : NONE;
       this.writeCall(call, loop, senders);
       this.writeCall(call, loop, others);
       if (!members.isEmpty) this.writeCall(call, loop, members);
     }
     this.writeUnordered(location, Infinity);
-    this.first[location + 1] = this.length;
+    // Times are stored as differences, and those between two locations would need a wide column.
+    if (this.length >= LEAST_PIECE_ROWS) this.flush();
+    this.first.push(this.stored.length + this.length);
   }
 
-  finish(): Waits {
-    const { length, first } = this;
-    const columns = Object.keys(waitSchema).map((name) => [name, columnOf(this.rows, name).subarray(0, length)]);
-    return { ...Object.fromEntries(columns), length, first };
+  finish(): StoredRows {
+    this.flush();
+    return this.stored.finish(Int32Array.from(this.first));
   }
 
   private writeCall(call: CallIndex, loop: number, { rows: causes, firstCall }: LatestCauses): void {
     const cause = call - firstCall;
     if (causes.time[cause] === -Infinity) return;
     const { calls, loops } = this;
-    const end = Math.min(causes.time[cause], causes.limit[cause], calls.leave[call]);
+    const end = Math.min(causes.time[cause], causes.limit[cause], calls.leave.get(call));
     const pattern = causes.pattern[cause];
-    if (loop !== NONE && this.open(calls.enter[call], Math.min(end, loops.end[loop])))
+    if (loop !== NONE && this.open(calls.enter.get(call), Math.min(end, loops.end.get(loop))))
       this.close(call, causes, cause, pollingPatternOf(pattern), WaitFlag.inferred);
-    if (this.open(loop === NONE ? calls.enter[call] : loops.entered[loop], end))
+    if (this.open(loop === NONE ? calls.enter.get(call) : loops.entered.get(loop), end))
       this.close(call, causes, cause, pattern, causes.flags[cause]);
   }
 
@@ -80,10 +87,9 @@ export class WaitWriter {
   }
 
   private writeUnordered(location: LocationIndex, until: Ticks): void {
-    const { unorderedByTime } = this;
-    const unordered = this.unordered.table.rows;
-    for (; this.nextUnordered < unorderedByTime.length; this.nextUnordered++) {
-      const from = unorderedByTime[this.nextUnordered];
+    const { unordered } = this;
+    for (; this.nextUnordered < unordered.length; this.nextUnordered++) {
+      const from = this.nextUnordered;
       if (unordered.location[from] !== location || unordered.start[from] >= until) return;
       if (!this.open(unordered.start[from], unordered.end[from])) continue;
       const { rows } = this;
@@ -97,17 +103,16 @@ export class WaitWriter {
     }
   }
 
-  private grow(): void {
-    const rows = allocateTable(waitSchema, 2 * this.length, SharedArrayBuffer);
-    for (const name in waitSchema) columnOf(rows, name).set(columnOf(this.rows, name));
-    this.rows = rows;
+  private flush(): void {
+    this.stored.add(this.rows, 0, this.length);
+    this.length = 0;
   }
 
   /** Sets the times of the next row, unless nothing remains of them. */
   private open(start: Ticks, end: Ticks): boolean {
     const from = Math.max(start, this.coveredUntil);
     if (end <= from) return false;
-    if (this.length === this.rows.length) this.grow();
+    if (this.length === this.rows.length) this.flush();
     this.rows.start[this.length] = from;
     this.rows.end[this.length] = this.coveredUntil = end;
     return true;

@@ -1,12 +1,13 @@
+import { joinRows, openRows } from '../../index/stored-rows';
 import { deviceWorkLayer } from '../devices/device-work-layer';
-import { defineLayer } from '../layer';
+import { defineLayer, definePartedLayer, defineView } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
 import { endRow, firstRow } from '../matching/rows';
 import { threadingLayer } from '../threading/threading-layer';
 import { BarrierWaits } from './barrier-waits';
 import { CallSteps } from './call-steps';
-import { CollectiveWaits } from './collective-waits';
+import { CollectiveWaits, findAwaitedMembers } from './collective-waits';
 import { findDeviceWaits } from './device-waits';
 import { findFinalizeWaits } from './finalize-waits';
 import { findLatePuts } from './late-puts';
@@ -16,14 +17,13 @@ import { findOneSidedWaits } from './one-sided-waits';
 import { findJoinWaits, findLockWaits, findOrderedWaits } from './thread-waits';
 import { UnorderedWaits } from './unordered-waits';
 import { WaitWriter } from './wait-writer';
-import type { Waits } from './waits';
+import { type Waits, waitSchema } from './waits';
 import { WrongOrder } from './wrong-order';
 
-export const waitsLayer = defineLayer({
-  name: 'waits',
+const unorderedWaitsLayer = defineLayer({
+  name: 'unorderedWaits',
   needs: { communication: communicationLayer, threading: threadingLayer, deviceWork: deviceWorkLayer },
-  stored: true,
-  compute({ trace, communication, threading, deviceWork }): Waits {
+  compute({ trace, communication, threading, deviceWork }) {
     const { calls } = communication;
     const unordered = new UnorderedWaits(calls);
     if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, unordered);
@@ -40,15 +40,30 @@ export const waitsLayer = defineLayer({
       if (hasOrdered) findOrderedWaits(communication, isOrdered, process, steps, unordered);
       findJoinWaits(communication, process, unordered);
     }
+    return unordered.sorted();
+  },
+});
 
+const awaitedMembersLayer = defineLayer({
+  name: 'awaitedMembers',
+  needs: { communication: communicationLayer },
+  compute: ({ trace, communication }) => findAwaitedMembers(trace, communication),
+});
+
+const storedWaitsLayer = definePartedLayer({
+  name: 'storedWaits',
+  needs: { communication: communicationLayer, unordered: unorderedWaitsLayer, awaited: awaitedMembersLayer },
+  stored: true,
+  computePart({ trace, communication, unordered, awaited, storage }, part) {
+    const { calls } = communication;
     const messages = new MessageWaits(trace, communication);
     const wrongOrder = new WrongOrder(communication);
-    const collectives = new CollectiveWaits(trace, communication);
+    const collectives = new CollectiveWaits(communication, awaited);
     const lateSenders = new LatestCauses();
     const others = new LatestCauses();
     const lateMembers = new LatestCauses();
-    const writer = new WaitWriter(communication, unordered);
-    for (const process of trace.definitions.processes) {
+    const writer = new WaitWriter(communication, unordered, part, storage);
+    for (const process of part.processes) {
       for (const causes of [lateSenders, others, lateMembers])
         causes.reset(firstRow(calls, process), endRow(calls, process));
       messages.findLateSenders(process, lateSenders);
@@ -61,4 +76,11 @@ export const waitsLayer = defineLayer({
     }
     return writer.finish();
   },
+  join: joinRows,
+});
+
+export const waitsLayer = defineView({
+  name: 'waits',
+  needs: { stored: storedWaitsLayer },
+  compute: ({ stored, storage }): Waits => openRows(waitSchema, stored, storage),
 });

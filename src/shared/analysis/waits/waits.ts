@@ -1,4 +1,4 @@
-import type { LocatedTable } from '../../trace/table';
+import type { PagedTable } from '../../trace/paged-table';
 
 /** The values of `waits.pattern`. */
 export const waitPatterns = [
@@ -58,7 +58,7 @@ export const waitSchema = {
 
 export type WaitIndex = number;
 
-export type Waits = LocatedTable<typeof waitSchema>;
+export type Waits = PagedTable<typeof waitSchema>;
 
 /** The bits of `waits.flags`. */
 export const WaitFlag = {

@@ -25,12 +25,12 @@ export class Windows {
     const { processes, windows } = this.trace.definitions;
     if (!this.oneSided.includes(1)) return;
     const { first, rows } = groupRows(records, records.time, processes, windows.length, (record) => {
-      const kind = records.kind[record];
+      const kind = records.kind.get(record);
       const counts =
         kind >= RecordKind.windowCollective &&
         kind <= RecordKind.atomic &&
-        this.oneSided[calls.path[records.call[record]]];
-      return counts && records.subject[record] in windows ? records.subject[record] : NONE;
+        this.oneSided[calls.path.get(records.call.get(record))];
+      return counts && records.subject.get(record) in windows ? records.subject.get(record) : NONE;
     });
     for (const window of windows.keys()) yield rows.subarray(first[window], first[window + 1]);
   }
@@ -44,18 +44,18 @@ export class Windows {
   }
 
   enterOf(record: RecordIndex): Ticks {
-    return this.tables.calls.enter[this.tables.records.call[record]];
+    return this.tables.calls.enter.get(this.tables.records.call.get(record));
   }
 
   leaveOf(record: RecordIndex): Ticks {
-    return this.tables.calls.leave[this.tables.records.call[record]];
+    return this.tables.calls.leave.get(this.tables.records.call.get(record));
   }
 
   /** A library may block in any call of an epoch. This is the one that ran at `time`, or NONE. */
   blockedCall(opening: RecordIndex, closing: RecordIndex, time: Ticks): number {
     const { calls, records } = this.tables;
     const call = callAround(calls, this.locationOf(opening), time);
-    return call >= records.call[opening] && call <= records.call[closing] && this.oneSided[calls.path[call]]
+    return call >= records.call.get(opening) && call <= records.call.get(closing) && this.oneSided[calls.path.get(call)]
       ? call
       : NONE;
   }

@@ -31,10 +31,10 @@ export class WrongOrder {
       this.from = this.to = 0;
       for (let row = calls.first[location] - firstCall, end = calls.first[location + 1] - firstCall; row < end; row++) {
         if (this.oldest[row] === NONE) continue;
-        this.markNewerThan(this.oldestSent[row], receives.peer[this.oldest[row]], lateSenders);
+        this.markNewerThan(this.oldestSent[row], receives.peer.get(this.oldest[row]), lateSenders);
         const receive = rows.operation[row];
-        if (rows.time[row] > -Infinity && receives.call[receive] === firstCall + row)
-          this.watch(row, sends.time[sendOfReceive[receive]]);
+        if (rows.time[row] > -Infinity && receives.call.get(receive) === firstCall + row)
+          this.watch(row, sends.time.get(sendOfReceive.get(receive)));
       }
     }
   }
@@ -51,12 +51,12 @@ export class WrongOrder {
     const { sends, receives, sendOfReceive } = this.communication;
     oldest.fill(NONE, 0, callCount);
     for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
-      const send = sendOfReceive[receive];
-      if (send === NONE || receives.call[receive] === NONE) continue;
-      const row = receives.call[receive] - firstCall;
-      if (oldest[row] !== NONE && oldestSent[row] <= sends.time[send]) continue;
+      const send = sendOfReceive.get(receive);
+      if (send === NONE || receives.call.get(receive) === NONE) continue;
+      const row = receives.call.get(receive) - firstCall;
+      if (oldest[row] !== NONE && oldestSent[row] <= sends.time.get(send)) continue;
       oldest[row] = receive;
-      oldestSent[row] = sends.time[send];
+      oldestSent[row] = sends.time.get(send);
     }
   }
 
@@ -75,7 +75,7 @@ export class WrongOrder {
       const row = this.watched[position];
       if (this.sent[position] <= time) this.watch(row, this.sent[position]);
       else {
-        const same = this.communication.receives.peer[rows.operation[row]] === source;
+        const same = this.communication.receives.peer.get(rows.operation[row]) === source;
         rows.flags[row] |= same ? WaitFlag.wrongOrderSameSource : WaitFlag.wrongOrderOtherSource;
       }
     }

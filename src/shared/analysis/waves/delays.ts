@@ -93,7 +93,7 @@ export function findDelays(
       const least = hasSettled[group] ? thresholds[group] : SLOW_START_SHARE * thresholds[group];
       let excess = lengthOfCall[call] - usual[group];
       // A rank that polls is late of its own accord only by as long as its partners had been ready.
-      if (excess > least) excess = Math.min(excess, calls.enter[call] - polls.readyAt(call));
+      if (excess > least) excess = Math.min(excess, calls.enter.get(call) - polls.readyAt(call));
       if (excess <= least) {
         hasSettled[group] = 1;
         continue;
@@ -124,8 +124,8 @@ export function findDelays(
     delays.push({
       location: found.location[row],
       call,
-      start: calls.enter[call] - lengthOfCall[call],
-      end: calls.enter[call],
+      start: calls.enter.get(call) - lengthOfCall[call],
+      end: calls.enter.get(call),
       amplitude: found.excess[row],
     });
   }

@@ -40,7 +40,7 @@ export function endingFinder(context: WaveContext, partners: Partners, delays: D
     const { receives } = communication;
     const senders =
       sendersOfRank.get(rank) ??
-      new Set(receives.peer.subarray(firstRow(receives, processes[rank]), endRow(receives, processes[rank])));
+      new Set(receives.peer.slice(firstRow(receives, processes[rank]), endRow(receives, processes[rank])));
     sendersOfRank.set(rank, senders);
     return senders.has(other);
   };

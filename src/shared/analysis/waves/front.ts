@@ -36,8 +36,8 @@ export function frontOf(delay: number, lags: Lags, waits: Waits, partners: Partn
     frontRows.set(source, row);
     rows.rank[row] = rank[source];
     rows.location[row] = locationOfRow(waits, wait[source]);
-    rows.time[row] = waits.start[wait[source]];
-    rows.until[row] = waits.end[wait[source]];
+    rows.time[row] = waits.start.get(wait[source]);
+    rows.until[row] = waits.end.get(wait[source]);
     rows.charge[row] = charge[source];
     rows.lag[row] = lag[source];
     rows.wait[row] = wait[source];

@@ -44,7 +44,7 @@ export function grownRegionFinder({ trace, communication: { calls }, callInterva
     for (let location = firstLocation; location < firstLocation + locationCount; location++) {
       addPathTotals(trace, location, { from: delay.start, to: delay.end }, delayed);
       if (other !== NONE) {
-        const to = calls.enter[other];
+        const to = calls.enter.get(other);
         addPathTotals(trace, location, { from: to - lengthOfCall[other], to }, ordinary);
       }
       // Outside all calls, the calling thread runs untraced code, while any other thread is idle.

@@ -46,7 +46,7 @@ export const partnersLayer = defineLayer({
       const peers: Rank[] = [];
       for (const { first, peer } of [sends, receives])
         for (let row = first[firstLocation], end = first[firstLocation + locationCount]; row < end; row++)
-          if (peer[row] !== NONE && messages[peer[row]]++ === 0) peers.push(peer[row]);
+          if (peer.get(row) !== NONE && messages[peer.get(row)]++ === 0) peers.push(peer.get(row));
       for (const peer of neighbours[rank] ?? []) {
         if (messages[peer] === 0) peers.push(peer);
         messages[peer] = LEAST_REPEATS;

@@ -1,4 +1,3 @@
-import { firstAbove } from '../../base/sorted';
 import { NONE } from '../../trace/definitions';
 import type { WaitIndex } from '../waits/waits';
 import { isPointToPoint, waitsForAllRanks } from './propagation';
@@ -31,28 +30,32 @@ export function pipelineWaits(
 
   /** The cause's last long wait that overlaps this one, or NONE. A blocking exchange may put brief ones after it. */
   const waitOfCause = (wait: WaitIndex): number => {
-    const cause = causeLocation[wait];
+    const cause = causeLocation.get(wait);
     if (cause === NONE) return NONE;
-    let inner = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
-    for (let left = MOST_BRIEF_WAITS; left > 0 && inner >= first[cause] && end[inner] > start[wait]; inner--, left--)
+    let inner = end.firstAbove(causeTime.get(wait), first[cause], first[cause + 1]) - 1;
+    for (
+      let left = MOST_BRIEF_WAITS;
+      left > 0 && inner >= first[cause] && end.get(inner) > start.get(wait);
+      inner--, left--
+    )
       if (isLong(inner)) return inner;
     return NONE;
   };
 
   let any = false;
   for (let wait = 0; wait < waits.length; wait++) {
-    if (!isLong(wait) || !isPointToPoint[pattern[wait]]) continue;
+    if (!isLong(wait) || !isPointToPoint[pattern.get(wait)]) continue;
     const inner = waitOfCause(wait);
-    if (inner === NONE || !isPointToPoint[pattern[inner]]) continue;
-    const work = end[wait] - end[inner];
-    if (work < leastCharge || start[wait] - start[inner] > MOST_START_GAP * work) continue;
+    if (inner === NONE || !isPointToPoint[pattern.get(inner)]) continue;
+    const work = end.get(wait) - end.get(inner);
+    if (work < leastCharge || start.get(wait) - start.get(inner) > MOST_START_GAP * work) continue;
     marked[wait] = marked[inner] = 1;
     any = true;
   }
   if (!any) return marked;
 
   // Where a call path mostly waits like that, its other long waits are stages whose neighbours had no need to wait.
-  const pathOf = (wait: WaitIndex) => communication.calls.path[waits.call[wait]];
+  const pathOf = (wait: WaitIndex) => communication.calls.path.get(waits.call.get(wait));
   const balance = new Float64Array(trace.callTree.length);
   for (let wait = 0; wait < waits.length; wait++)
     if (isLong(wait)) balance[pathOf(wait)] += marked[wait] ? unexplained[wait] : -unexplained[wait];
@@ -62,15 +65,15 @@ export function pipelineWaits(
   const behind = new Float64Array(waits.length);
   for (let location = 0; location + 1 < first.length; location++) {
     for (let wait = first[location], sum = 0; wait < first[location + 1]; wait++) {
-      if (waitsForAllRanks[pattern[wait]]) sum = 0;
+      if (waitsForAllRanks[pattern.get(wait)]) sum = 0;
       else if (marked[wait]) sum += unexplained[wait];
       behind[wait] = sum;
     }
   }
   for (let wait = 0; wait < waits.length; wait++) {
-    const cause = causeLocation[wait];
-    if (!waitsForAllRanks[pattern[wait]] || !isLong(wait) || cause === NONE) continue;
-    const last = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
+    const cause = causeLocation.get(wait);
+    if (!waitsForAllRanks[pattern.get(wait)] || !isLong(wait) || cause === NONE) continue;
+    const last = end.firstAbove(causeTime.get(wait), first[cause], first[cause + 1]) - 1;
     if (last >= first[cause] && behind[last] >= LEAST_DRAIN_SHARE * unexplained[wait]) marked[wait] = 1;
   }
   return marked;

@@ -14,19 +14,19 @@ export class Polls {
     if (!isPoll.includes(1)) return;
     const ready = new Float64Array(calls.length).fill(-Infinity);
     const polled = (call: CallIndex, time: Ticks) => {
-      if (call !== NONE && isPoll[calls.path[call]] && time <= calls.leave[call])
+      if (call !== NONE && isPoll[calls.path.get(call)] && time <= calls.leave.get(call))
         ready[call] = Math.max(ready[call], time);
     };
     for (let send = 0; send < sends.length; send++) {
-      const receive = receiveOfSend[send];
+      const receive = receiveOfSend.get(send);
       if (receive === NONE) continue;
-      polled(receives.call[receive], sends.posted[send]);
-      polled(sends.call[send], receives.posted[receive]);
+      polled(receives.call.get(receive), sends.posted.get(send));
+      polled(sends.call.get(send), receives.posted.get(receive));
     }
     for (let instance = 0; instance < instances.length; instance++) {
       const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
-      const lastPost = members.reduce((last, row) => Math.max(last, collectives.posted[row]), -Infinity);
-      for (const row of members) polled(collectives.call[row], lastPost);
+      const lastPost = members.reduce((last, row) => Math.max(last, collectives.posted.get(row)), -Infinity);
+      for (const row of members) polled(collectives.call.get(row), lastPost);
     }
     this.ready = ready;
   }

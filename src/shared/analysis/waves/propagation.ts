@@ -1,4 +1,4 @@
-import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { firstAtLeast } from '../../base/sorted';
 import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
@@ -30,17 +30,17 @@ export const waitsForAllRanks = patternSet('waitAtBarrier', 'waitAtNxN');
 
 /** Whether a wait is in an MPI call, before the shut-down. */
 export function isBetweenRanks({ waits, callIntervals }: WaveContext, wait: WaitIndex): boolean {
-  const call = waits.call[wait];
-  return call !== NONE && callIntervals.siteOfCall[call] !== NONE && waits.pattern[wait] !== Pattern.waitAtFinalize;
+  const call = waits.call.get(wait);
+  return call !== NONE && callIntervals.siteOfCall[call] !== NONE && waits.pattern.get(wait) !== Pattern.waitAtFinalize;
 }
 
 /** The part of a wait beyond what its call usually waits. A call may hold two waits, which share that allowance. */
 function excessOf({ waits, callIntervals }: WaveContext, wait: WaitIndex): number {
   const { call, start, end } = waits;
-  let usual = callIntervals.usualWait[callIntervals.siteOfCall[call[wait]]];
-  for (let before = wait - 1; usual > 0 && before >= 0 && call[before] === call[wait]; before--)
-    usual -= end[before] - start[before];
-  return end[wait] - start[wait] - Math.max(0, usual);
+  let usual = callIntervals.usualWait[callIntervals.siteOfCall[call.get(wait)]];
+  for (let before = wait - 1; usual > 0 && before >= 0 && call.get(before) === call.get(wait); before--)
+    usual -= end.get(before) - start.get(before);
+  return end.get(wait) - start.get(wait) - Math.max(0, usual);
 }
 
 /**
@@ -49,16 +49,16 @@ function excessOf({ waits, callIntervals }: WaveContext, wait: WaitIndex): numbe
  * after this time, when the wait's cause last posted before its previous iteration. A collective may collect any lag.
  */
 function oldestLagThatCounts({ trace, communication, waits, iterations }: WaveContext, wait: WaitIndex): Ticks {
-  if (!isPointToPoint[waits.pattern[wait]]) return -Infinity;
-  const cause = waits.causeLocation[wait];
+  if (!isPointToPoint[waits.pattern.get(wait)]) return -Infinity;
+  const cause = waits.causeLocation.get(wait);
   const boundaries = boundariesOf(iterations, trace.definitions.locations[cause].rank);
-  const previous = firstAtLeast(boundaries, waits.causeTime[wait]) - 2;
+  const previous = firstAtLeast(boundaries, waits.causeTime.get(wait)) - 2;
   if (previous < 0) return -Infinity;
   const { sends, receives, collectives } = communication;
-  const pattern = waits.pattern[wait];
+  const pattern = waits.pattern.get(wait);
   const { first, posted } = isForSender[pattern] ? sends : isForReceiver[pattern] ? receives : collectives;
-  const last = firstAtLeast(posted, boundaries[previous], first[cause], first[cause + 1]) - 1;
-  return last < first[cause] ? -Infinity : posted[last];
+  const last = posted.firstAtLeast(boundaries[previous], first[cause], first[cause + 1]) - 1;
+  return last < first[cause] ? -Infinity : posted.get(last);
 }
 
 /** At equal times they happen in this order. */
@@ -87,14 +87,14 @@ function stepsOf(context: WaveContext, delays: Delay[]) {
   const synchronisedAt = new Float64Array(instances.length).fill(-Infinity);
   for (let location = 0; location + 1 < waits.first.length; location++) {
     const end = waits.first[location + 1];
-    for (let wait = firstAbove(waits.end, earliest, waits.first[location], end); wait < end; wait++) {
-      const operation = waitsForAllRanks[waits.pattern[wait]] ? waits.operation[wait] : NONE;
-      const blocks = operation !== NONE && !(collectives.flags[operation] & OperationFlag.nonBlocking);
+    for (let wait = waits.end.firstAbove(earliest, waits.first[location], end); wait < end; wait++) {
+      const operation = waitsForAllRanks[waits.pattern.get(wait)] ? waits.operation.get(wait) : NONE;
+      const blocks = operation !== NONE && !(collectives.flags.get(operation) & OperationFlag.nonBlocking);
       const instance = blocks ? instanceOfCollective[operation] : NONE;
       if (instance !== NONE && instances.first[instance + 1] - instances.first[instance] >= everyone)
-        synchronisedAt[instance] = Math.max(synchronisedAt[instance], waits.end[wait]);
-      else if (waits.end[wait] - waits.start[wait] < leastCharge || !isBetweenRanks(context, wait)) continue;
-      else if (excessOf(context, wait) >= leastCharge) add(waits.end[wait], Step.wait, wait, location);
+        synchronisedAt[instance] = Math.max(synchronisedAt[instance], waits.end.get(wait));
+      else if (waits.end.get(wait) - waits.start.get(wait) < leastCharge || !isBetweenRanks(context, wait)) continue;
+      else if (excessOf(context, wait) >= leastCharge) add(waits.end.get(wait), Step.wait, wait, location);
     }
   }
   for (let instance = 0; instance < instances.length; instance++)
@@ -116,8 +116,8 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
   const synchronisations: Ticks[] = [];
 
   const charge = (wait: WaitIndex, location: number, least: number) => {
-    if (waits.causeLocation[wait] === NONE) return;
-    const [waiter, cause] = [rankOf[location], rankOf[waits.causeLocation[wait]]];
+    if (waits.causeLocation.get(wait) === NONE) return;
+    const [waiter, cause] = [rankOf[location], rankOf[waits.causeLocation.get(wait)]];
     const oldest = oldestLagThatCounts(context, wait);
     for (let left = excessOf(context, wait); left >= least; ) {
       const source = lags.largestLead(cause, waiter, oldest);
@@ -129,10 +129,10 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
       charges.rows.wait[row] = wait;
       charges.rows.delay[row] = delay;
       charges.rows.ticks[row] = ticks;
-      const lag = lags.add(delay, waiter, ticks, waits.start[wait]);
+      const lag = lags.add(delay, waiter, ticks, waits.start.get(wait));
       const { rows } = lags.table;
-      if (Math.max(rows.until[source], rows.until[lag]) >= oldest) rows.until[lag] = waits.end[wait];
-      if (rows.wait[lag] !== NONE || !isPointToPoint[waits.pattern[wait]]) continue;
+      if (Math.max(rows.until[source], rows.until[lag]) >= oldest) rows.until[lag] = waits.end.get(wait);
+      if (rows.wait[lag] !== NONE || !isPointToPoint[waits.pattern.get(wait)]) continue;
       rows.wait[lag] = wait;
       rows.charge[lag] = ticks;
       rows.cause[lag] = source;
@@ -143,9 +143,9 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
     for (let member = instances.first[instance]; member < instances.first[instance + 1]; member++) {
       const operation = instances.members[member];
       const location = locationOfRow(collectives, operation);
-      const call = collectives.call[operation];
-      const wait = firstAtLeast(waits.call, call, waits.first[location], waits.first[location + 1]);
-      if (wait < waits.first[location + 1] && waits.call[wait] === call) charge(wait, location, LEAST_REAL_WAIT);
+      const call = collectives.call.get(operation);
+      const wait = waits.call.firstAtLeast(call, waits.first[location], waits.first[location + 1]);
+      if (wait < waits.first[location + 1] && waits.call.get(wait) === call) charge(wait, location, LEAST_REAL_WAIT);
     }
     lags.endAll();
   };
@@ -169,7 +169,7 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
           const next = pending[at];
           chain.push(next);
           pending[at] = NONE;
-          at = waits.causeLocation[subject[next]];
+          at = waits.causeLocation.get(subject[next]);
         }
         for (const link of chain.reverse()) charge(subject[link], location[link], leastCharge);
       } else if (lags.anyLive) {

@@ -25,23 +25,23 @@ export function strideOf(
   const inner = front.rank.findIndex((rank) => partnersOf(partners, rank).length === partners.most);
   const row = Math.max(0, inner);
   const [rank, location, wait] = [front.rank[row], front.location[row], front.wait[row]];
-  const source = locations[waits.causeLocation[wait]].rank;
+  const source = locations[waits.causeLocation.get(wait)].rank;
   const direction = Math.sign(ringDistance(source, rank, processes.length));
   const distanceFrom = (peer: Rank) =>
     partners.isLine ? ringDistance(peer, rank, processes.length) * direction : Number(peer === source);
-  const incoming = isForSender[waits.pattern[wait]] ? receives : sends;
-  const posted = sends.posted.subarray(sends.first[location], sends.first[location + 1]);
+  const incoming = isForSender[waits.pattern.get(wait)] ? receives : sends;
+  const posted = sends.posted.slice(sends.first[location], sends.first[location + 1]);
 
   const boundaries = boundariesOf(iterations, rank).subarray(0, SAMPLED_ITERATIONS + 1);
   const samples = Array.from(boundaries.subarray(1), (to, index) => {
     const longest = new Map<number, number>();
     const end = incoming.first[location + 1];
-    let operation = firstAtLeast(incoming.posted, boundaries[index], incoming.first[location], end);
-    for (; operation < end && incoming.posted[operation] < to; operation++) {
-      const call = incoming.call[operation];
-      if (call === NONE || distanceFrom(incoming.peer[operation]) <= 0) continue;
-      const exchange = firstAtLeast(posted, calls.leave[call]);
-      longest.set(exchange, Math.max(longest.get(exchange) ?? 0, distanceFrom(incoming.peer[operation])));
+    let operation = incoming.posted.firstAtLeast(boundaries[index], incoming.first[location], end);
+    for (; operation < end && incoming.posted.get(operation) < to; operation++) {
+      const call = incoming.call.get(operation);
+      if (call === NONE || distanceFrom(incoming.peer.get(operation)) <= 0) continue;
+      const exchange = firstAtLeast(posted, calls.leave.get(call));
+      longest.set(exchange, Math.max(longest.get(exchange) ?? 0, distanceFrom(incoming.peer.get(operation))));
     }
     return [...longest.values()];
   });

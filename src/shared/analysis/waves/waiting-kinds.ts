@@ -16,7 +16,7 @@ export function waitingKinds(
   const kinds = { waves: 0, delays: 0, pipeline: 0, imbalance: 0, noise: 0, oneOff: 0 };
   const unexplained = new Float64Array(waits.length);
   for (let wait = 0; wait < waits.length; wait++)
-    if (isBetweenRanks(context, wait)) unexplained[wait] = waits.end[wait] - waits.start[wait];
+    if (isBetweenRanks(context, wait)) unexplained[wait] = waits.end.get(wait) - waits.start.get(wait);
   for (let row = 0; row < charges.length; row++) {
     kinds[kindOfDelay[charges.delay[row]]] += charges.ticks[row];
     unexplained[charges.wait[row]] -= charges.ticks[row];
@@ -30,7 +30,7 @@ export function waitingKinds(
     for (let wait = waits.first[location]; wait < waits.first[location + 1]; wait++) {
       if (unexplained[wait] <= 0) continue;
       if (inPipeline[wait]) kinds.pipeline += unexplained[wait];
-      else if (callIntervals.siteRecurs[callIntervals.siteOfCall[waits.call[wait]]]) recurring += unexplained[wait];
+      else if (callIntervals.siteRecurs[callIntervals.siteOfCall[waits.call.get(wait)]]) recurring += unexplained[wait];
       else oneOff += unexplained[wait];
     }
     // A rank that runs ahead without waiting for its partners collects its slack in the closing collective.

@@ -81,7 +81,7 @@ export const wavesLayer = defineLayer({
 
     const costs = delays.map(() => ({ waiting: 0, collectiveWaiting: 0 }));
     for (let row = 0; row < charges.length; row++) {
-      const kind = isPointToPoint[waits.pattern[charges.wait[row]]] ? 'waiting' : 'collectiveWaiting';
+      const kind = isPointToPoint[waits.pattern.get(charges.wait[row])] ? 'waiting' : 'collectiveWaiting';
       costs[charges.delay[row]][kind] += charges.ticks[row];
     }
     const costOf = (index: number) => costs[index].waiting + costs[index].collectiveWaiting;
@@ -112,7 +112,7 @@ export const wavesLayer = defineLayer({
           ...measured,
           ...endingOf(index, front),
           front,
-          ranksReachedBackwards: front.wait.filter((wait) => isForReceiver[waits.pattern[wait]]).length,
+          ranksReachedBackwards: front.wait.filter((wait) => isForReceiver[waits.pattern.get(wait)]).length,
           stride: strideOf(context, partners, front),
         });
       } else if (measured === 'pipeline') kinds[index] = measured;
@@ -135,7 +135,7 @@ function lacksCommunication({ sends, receiveOfSend, instances }: Communication, 
   if (ranks < 2 || (sends.length === 0 && instances.length === 0))
     return 'The trace records no communication between ranks for a wave to travel along.';
   let unmatched = 0;
-  for (let send = 0; send < sends.length; send++) if (receiveOfSend[send] === NONE) unmatched++;
+  for (let send = 0; send < sends.length; send++) if (receiveOfSend.get(send) === NONE) unmatched++;
   return unmatched > sends.length / 2 ? 'Most messages have no recorded receive, so waits cannot be followed.' : null;
 }
 

@@ -1,6 +1,7 @@
 import { EventId } from '../../formats/otf2/event-ids';
 import { type Definitions, NONE } from '../../trace/definitions';
-import { RecordKind, type Rows } from '../../trace/tables';
+import type { AllRows } from '../../trace/tables';
+import { RecordKind } from '../../trace/tables';
 import type { ChunkWriter } from './chunk-writer';
 import { FlowParameter, groupIdOf, type Layout } from './layout';
 
@@ -91,9 +92,9 @@ export function writeRecord(to: RecordTarget, row: Row): void {
 }
 
 /** The strings that name the files of I/O records. */
-export function filesNamedIn({ length, kind, subject }: Rows<'records'>): Set<number> {
+export function filesNamedIn({ length, kind, subject }: AllRows<'records'>): Set<number> {
   const kinds: number[] = [RecordKind.read, RecordKind.write, RecordKind.ioComplete];
   const files = new Set<number>();
-  for (let row = 0; row < length; row++) if (kinds.includes(kind[row])) files.add(subject[row]);
+  for (let row = 0; row < length; row++) if (kinds.includes(kind.get(row))) files.add(subject.get(row));
   return files;
 }

@@ -19,7 +19,8 @@ export function communicationOfRank(run: DeviceRun, rank: Rank): number {
 function ticksOfCalls({ context }: DeviceRun, marks: Uint8Array): Float64Array {
   const { length, path, enter, leave } = context.input.communication.calls;
   const ticks = new Float64Array(marks.length);
-  for (let call = 0; call < length; call++) if (marks[path[call]]) ticks[path[call]] += leave[call] - enter[call];
+  for (let call = 0; call < length; call++)
+    if (marks[path.get(call)]) ticks[path.get(call)] += leave.get(call) - enter.get(call);
   return ticks;
 }
 
@@ -99,10 +100,10 @@ function varyingLateness(run: DeviceRun): Proposal[] {
   const { locations } = trace.definitions;
   const caused = new Float64Array(run.ranks.length);
   let longest = NONE;
-  const lengthOf = (wait: number) => waits.end[wait] - waits.start[wait];
+  const lengthOf = (wait: number) => waits.end.get(wait) - waits.start.get(wait);
   for (let wait = 0; wait < waits.length; wait++) {
-    if (!isInCollective[waits.pattern[wait]] || waits.causeLocation[wait] === NONE) continue;
-    caused[locations[waits.causeLocation[wait]].rank] += lengthOf(wait);
+    if (!isInCollective[waits.pattern.get(wait)] || waits.causeLocation.get(wait) === NONE) continue;
+    caused[locations[waits.causeLocation.get(wait)].rank] += lengthOf(wait);
     if (longest === NONE || lengthOf(wait) > lengthOf(longest)) longest = wait;
   }
   const waited = sumOf(caused) / run.ranks.length;

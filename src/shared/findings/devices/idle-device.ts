@@ -54,11 +54,11 @@ function syncProposals(run: DeviceRun): Proposal[] {
   for (let row = 0, counted = NONE; row < hostWaits.length; row++) {
     const call = hostWaits.call[row];
     // With MPI, a blocking copy usually fetches what is sent next.
-    const isNeeded = run.isHybrid && isCopy[calls.path[call]];
+    const isNeeded = run.isHybrid && isCopy[calls.path.get(call)];
     if (hostWaits.reason[row] === HostWaitReason.fullQueue || isNeeded) continue;
-    blocks[calls.path[call]] = 1;
-    if (call === counted || activities.end[hostWaits.awaited[row]] <= calls.enter[call]) continue;
-    counts[calls.path[call]]++;
+    blocks[calls.path.get(call)] = 1;
+    if (call === counted || activities.end[hostWaits.awaited[row]] <= calls.enter.get(call)) continue;
+    counts[calls.path.get(call)]++;
     counted = call;
   }
   const path = heaviest(counts);

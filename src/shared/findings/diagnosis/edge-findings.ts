@@ -11,10 +11,11 @@ const LEAST_SHARE = 0.05;
 
 /** Whether the one that was waited for in MPI_Finalize still waited for another in the second half of that time. */
 function wasHeldUp(waits: Waits, atFinalize: WaitIndex): boolean {
-  const last = waits.causeLocation[atFinalize];
-  const middle = (waits.start[atFinalize] + waits.end[atFinalize]) / 2;
-  for (let wait = waits.first[last + 1] - 1; wait >= waits.first[last] && waits.end[wait] > middle; wait--)
-    if (waits.pattern[wait] !== Pattern.waitAtFinalize && waits.end[wait] <= waits.end[atFinalize]) return true;
+  const last = waits.causeLocation.get(atFinalize);
+  const middle = (waits.start.get(atFinalize) + waits.end.get(atFinalize)) / 2;
+  for (let wait = waits.first[last + 1] - 1; wait >= waits.first[last] && waits.end.get(wait) > middle; wait--)
+    if (waits.pattern.get(wait) !== Pattern.waitAtFinalize && waits.end.get(wait) <= waits.end.get(atFinalize))
+      return true;
   return false;
 }
 
@@ -40,7 +41,7 @@ export function edgeFindings(context: Context): Observation[] {
     });
   }
   if (context.isNotable(finalize.ticks) && !tooShort(context)) {
-    const last = waits.causeLocation[finalize.longest];
+    const last = waits.causeLocation.get(finalize.longest);
     const isHeldUp = wasHeldUp(waits, finalize.longest);
     observations.push({
       kind: 'shutdown',

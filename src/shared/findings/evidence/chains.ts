@@ -1,6 +1,5 @@
 import type { WaitIndex } from '../../analysis/waits/waits';
 import { groupBy, maxBy, sumOf } from '../../base/lists';
-import { firstAbove } from '../../base/sorted';
 import type { Scenario } from '../../simulation/replay/scenario';
 import type { Rank } from '../../trace/definitions';
 import type { Lab } from '../experiments/lab';
@@ -20,7 +19,7 @@ export function mainStretch(part: Part): number {
   const gaps: number[] = [];
   for (const location of part.mainThreads)
     for (let call = first[location] + 1; call < first[location + 1]; call++)
-      if (leave[call - 1] >= from && enter[call] <= to) gaps.push(enter[call] - leave[call - 1]);
+      if (leave.get(call - 1) >= from && enter.get(call) <= to) gaps.push(enter.get(call) - leave.get(call - 1));
   const sorted = Float64Array.from(gaps).sort();
   let half = sumOf(sorted) / 2;
   for (const gap of sorted) {
@@ -35,10 +34,10 @@ export function longestChain(part: Part, some: WaitIndex[], longestPause: number
   const { first, end, causeLocation, causeTime } = part.input.waits;
   const lengths = new Map<WaitIndex, number>();
   let longest = 0;
-  for (const wait of [...some].sort((a, b) => end[a] - end[b])) {
-    const cause = causeLocation[wait];
-    const before = firstAbove(end, causeTime[wait], first[cause], first[cause + 1]) - 1;
-    const follows = before >= first[cause] && causeTime[wait] - end[before] <= longestPause;
+  for (const wait of [...some].sort((a, b) => end.get(a) - end.get(b))) {
+    const cause = causeLocation.get(wait);
+    const before = end.firstAbove(causeTime.get(wait), first[cause], first[cause + 1]) - 1;
+    const follows = before >= first[cause] && causeTime.get(wait) - end.get(before) <= longestPause;
     lengths.set(wait, ((follows && lengths.get(before)) || 1) + 1);
     longest = Math.max(longest, lengths.get(wait) as number);
   }
@@ -47,7 +46,7 @@ export function longestChain(part: Part, some: WaitIndex[], longestPause: number
 
 /** The one rank that nearly all of this waiting is for, and how many wait for it. Null if those are few, or there is none. */
 export function hubOf(part: Part, some: WaitIndex[]): { rank: Rank; served: number } | null {
-  const causeOf = (wait: WaitIndex) => part.rankOf(part.input.waits.causeLocation[wait]);
+  const causeOf = (wait: WaitIndex) => part.rankOf(part.input.waits.causeLocation.get(wait));
   const own = maxBy(groupBy(some, causeOf), (waits) => sumOf(waits, part.ticksOfWait));
   const served = new Set(own.map((wait) => part.locationOfWait(wait))).size;
   const isHub = served >= LEAST_CHAIN && sumOf(own, part.ticksOfWait) >= NEARLY_ALL * sumOf(some, part.ticksOfWait);
@@ -67,9 +66,10 @@ export function areMutual(part: Part, some: WaitIndex[]): boolean {
   const { first, posted, peer, call } = communication.sends;
   const isMutual = (wait: WaitIndex) => {
     const location = part.locationOfWait(wait);
-    const partner = part.rankOf(waits.causeLocation[wait]);
-    let send = firstAbove(posted, waits.start[wait], first[location], first[location + 1]) - 1;
-    for (; send >= first[location] && call[send] === waits.call[wait]; send--) if (peer[send] === partner) return true;
+    const partner = part.rankOf(waits.causeLocation.get(wait));
+    let send = posted.firstAbove(waits.start.get(wait), first[location], first[location + 1]) - 1;
+    for (; send >= first[location] && call.get(send) === waits.call.get(wait); send--)
+      if (peer.get(send) === partner) return true;
     return false;
   };
   return (

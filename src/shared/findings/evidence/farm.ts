@@ -1,7 +1,6 @@
 import type { Communication } from '../../analysis/matching/communication';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { maxBy } from '../../base/lists';
-import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type TimeRange } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
@@ -38,32 +37,32 @@ export function farmOf({ trace, communication }: { trace: Trace; communication: 
   const rows = (table: { first: Int32Array }) =>
     Array.from({ length: countOf(table, master) }, (_, row) => table.first[master] + row);
   const reports = rows(receives)
-    .filter((row) => receives.call[row] !== NONE)
-    .sort((a, b) => receives.time[a] - receives.time[b]);
-  const orders = rows(sends).filter((row) => receiveOfSend[row] !== NONE);
+    .filter((row) => receives.call.get(row) !== NONE)
+    .sort((a, b) => receives.time.get(a) - receives.time.get(b));
+  const orders = rows(sends).filter((row) => receiveOfSend.get(row) !== NONE);
   const precedes = (receive: number, send: number) =>
-    (receives.time[receive] - sends.posted[send] || receives.call[receive] - sends.call[send]) < 0;
+    (receives.time.get(receive) - sends.posted.get(send) || receives.call.get(receive) - sends.call.get(send)) < 0;
   let [answered, next] = [0, 0];
   for (const send of orders) {
     const first = next;
     while (next < reports.length && precedes(reports[next], send)) next++;
     // A result may come in a few messages.
-    if (next > first && reports.slice(first, next).every((row) => receives.peer[row] === sends.peer[send]))
+    if (next > first && reports.slice(first, next).every((row) => receives.peer.get(row) === sends.peer.get(send)))
       answered += next - first;
   }
   if (answered <= LEAST_ANSWERED * reports.length) return null;
 
   const tasks = orders.flatMap((send): FarmTask[] => {
-    const call = receives.call[receiveOfSend[send]];
+    const call = receives.call.get(receiveOfSend.get(send));
     const worker = locationOfRow(calls, call);
-    const reply = firstAbove(sends.posted, calls.leave[call], sends.first[worker], sends.first[worker + 1]);
+    const reply = sends.posted.firstAbove(calls.leave.get(call), sends.first[worker], sends.first[worker + 1]);
     const isNext =
       reply < sends.first[worker + 1] &&
-      !(call + 1 < calls.first[worker + 1] && calls.enter[call + 1] < sends.posted[reply]);
-    return isNext ? [{ worker, call, from: calls.leave[call], to: sends.posted[reply] }] : [];
+      !(call + 1 < calls.first[worker + 1] && calls.enter.get(call + 1) < sends.posted.get(reply));
+    return isNext ? [{ worker, call, from: calls.leave.get(call), to: sends.posted.get(reply) }] : [];
   });
   const workers = [...new Set(tasks.map(({ worker }) => worker))].sort((a, b) => a - b);
   if (workers.length < LEAST_WORKERS) return null;
-  const to = Math.max(receives.time[reports[reports.length - 1]], sends.time[orders[orders.length - 1]]);
-  return { master, workers, tasks, range: { from: sends.posted[orders[0]], to } };
+  const to = Math.max(receives.time.get(reports[reports.length - 1]), sends.time.get(orders[orders.length - 1]));
+  return { master, workers, tasks, range: { from: sends.posted.get(orders[0]), to } };
 }

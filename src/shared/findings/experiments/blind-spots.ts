@@ -30,18 +30,18 @@ function unexplainedTicks({ input: { trace, communication, waits, phases, spent 
     const endLocation = firstLocation + processes[rank].locationCount;
     const [firstCall, endCall] = [calls.first[firstLocation], calls.first[endLocation]];
     const isExplained = new Uint8Array(endCall - firstCall);
-    for (const [{ first, call }, partner] of [
-      [sends, receiveOfSend],
-      [receives, sendOfReceive],
-      [collectives, instanceOfCollective],
-      [waits, waits.call],
+    for (const [{ first, call }, partnerOf] of [
+      [sends, (row: number) => receiveOfSend.get(row)],
+      [receives, (row: number) => sendOfReceive.get(row)],
+      [collectives, (row: number) => instanceOfCollective[row]],
+      [waits, (row: number) => waits.call.get(row)],
     ] as const)
       for (let row = first[firstLocation], end = first[endLocation]; row < end; row++)
-        if (call[row] !== NONE && partner[row] !== NONE) isExplained[call[row] - firstCall] = 1;
+        if (call.get(row) !== NONE && partnerOf(row) !== NONE) isExplained[call.get(row) - firstCall] = 1;
     for (let call = firstCall; call < endCall; call++) {
-      if (isExplained[call - firstCall]) arePollsExplained ||= polls[calls.path[call]] === 1;
-      else if (isCommunication[calls.path[call]])
-        ticks += Math.max(0, Math.min(to, calls.leave[call]) - Math.max(from, calls.enter[call]));
+      if (isExplained[call - firstCall]) arePollsExplained ||= polls[calls.path.get(call)] === 1;
+      else if (isCommunication[calls.path.get(call)])
+        ticks += Math.max(0, Math.min(to, calls.leave.get(call)) - Math.max(from, calls.enter.get(call)));
     }
   }
   const polling = arePollsExplained ? 0 : sumOf(spent.paths.total, (own, path) => own * polls[path]);

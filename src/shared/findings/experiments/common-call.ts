@@ -12,7 +12,7 @@ export const isBarrier = ({ role, name }: Region) =>
 function commonPath(trace: Trace, { first, path }: AllRows<'calls'>, locations: LocationIndex[], enough: number) {
   const counts = new Int32Array(trace.callTree.length);
   const countOn = (location: LocationIndex, step: number) => {
-    for (let call = first[location], end = first[location + 1]; call < end; call++) counts[path[call]] += step;
+    for (let call = first[location], end = first[location + 1]; call < end; call++) counts[path.get(call)] += step;
   };
   countOn(locations[0], 1);
   let common = [...counts.keys()].filter((own) => counts[own] > 1).map((own) => ({ path: own, count: counts[own] }));
@@ -52,7 +52,7 @@ export function leavesOfCommonCall(
     for (const [rank, location] of mains.entries()) {
       let at = rank * own.count;
       for (let call = first[location], end = first[location + 1]; call < end; call++)
-        if (path[call] === own.path) all[at++] = leave[call];
+        if (path.get(call) === own.path) all[at++] = leave.get(call);
       if (at !== (rank + 1) * own.count) return undefined;
     }
     return mains.map((_, rank) => all.subarray(rank * own.count, (rank + 1) * own.count));

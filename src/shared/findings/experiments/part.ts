@@ -1,6 +1,5 @@
 import { locationOfRow } from '../../analysis/matching/rows';
 import type { WaitIndex } from '../../analysis/waits/waits';
-import { firstAbove } from '../../base/sorted';
 import { Changes } from '../../simulation/replay/changes';
 import type { MeasuredRun, ReplayInput } from '../../simulation/replay/measured-run';
 import type { Scenario } from '../../simulation/replay/scenario';
@@ -53,7 +52,7 @@ export class Part {
   readonly ticksOfWait = (wait: WaitIndex): number => this.overlap(wait, this.workload.range);
 
   readonly pathOfWait = (wait: WaitIndex): PathIndex =>
-    this.input.communication.calls.path[this.input.waits.call[wait]];
+    this.input.communication.calls.path.get(this.input.waits.call.get(wait));
 
   locationOfWait(wait: WaitIndex): LocationIndex {
     return locationOfRow(this.input.waits, wait);
@@ -73,7 +72,11 @@ export class Part {
     let [longest, most] = [NONE, 0];
     for (const location of locations) {
       const last = first[location + 1];
-      for (let wait = firstAbove(end, range.from, first[location], last); wait < last && start[wait] < range.to; wait++)
+      for (
+        let wait = end.firstAbove(range.from, first[location], last);
+        wait < last && start.get(wait) < range.to;
+        wait++
+      )
         if (this.overlap(wait, range) > most) [longest, most] = [wait, this.overlap(wait, range)];
     }
     return longest;
@@ -81,6 +84,6 @@ export class Part {
 
   private overlap(wait: WaitIndex, { from, to }: TimeRange): number {
     const { start, end } = this.input.waits;
-    return Math.max(0, Math.min(end[wait], to) - Math.max(start[wait], from));
+    return Math.max(0, Math.min(end.get(wait), to) - Math.max(start.get(wait), from));
   }
 }

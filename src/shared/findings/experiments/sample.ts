@@ -1,7 +1,6 @@
 import { defineQuery } from '../../analysis/layer';
 import { Analysis } from '../../analysis/runner/analysis';
 import { isForReceiver, isForSender, isInCollective, Pattern } from '../../analysis/waits/waits';
-import { firstAbove, firstAtLeast } from '../../base/sorted';
 import { openTeamRecords } from '../../convert/agenda';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
@@ -24,11 +23,11 @@ function afterJoin({ input: { trace, communication } }: Context, rank: Rank, ran
   const latest = range.from + MOST_LOST * (range.to - range.from);
   const end = records.first[main + 1];
   for (
-    let row = firstAtLeast(records.time, range.from, records.first[main], end);
-    row < end && records.time[row] < latest;
+    let row = records.time.firstAtLeast(range.from, records.first[main], end);
+    row < end && records.time.get(row) < latest;
     row++
   )
-    if (records.kind[row] === RecordKind.join) return { ...range, from: records.time[row] };
+    if (records.kind.get(row) === RecordKind.join) return { ...range, from: records.time.get(row) };
   return range;
 }
 
@@ -38,9 +37,9 @@ const isForRank = (pattern: number) =>
 /** A wait for another rank would lose its cause at the cut, and no fix could shorten it. So the rank ends before it. */
 function beforeWait({ input: { trace, waits } }: Context, rank: Rank, { from, to }: TimeRange): TimeRange {
   const main = trace.definitions.processes[rank].firstLocation;
-  const wait = firstAbove(waits.end, to, waits.first[main], waits.first[main + 1]);
-  const isCut = wait < waits.first[main + 1] && waits.start[wait] < to && isForRank(waits.pattern[wait]);
-  return { from, to: isCut ? Math.max(from + 1, waits.start[wait]) : to };
+  const wait = waits.end.firstAbove(to, waits.first[main], waits.first[main + 1]);
+  const isCut = wait < waits.first[main + 1] && waits.start.get(wait) < to && isForRank(waits.pattern.get(wait));
+  return { from, to: isCut ? Math.max(from + 1, waits.start.get(wait)) : to };
 }
 
 const EDGE = classifyRegion('(edge of the sample)');

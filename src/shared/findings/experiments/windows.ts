@@ -80,7 +80,7 @@ function typicalTimes({ input: { trace, communication, phases } }: Context): Flo
   const times =
     trace.events > MOST_EVENTS_FOR_EACH_CALL * length
       ? Float64Array.from(trace.definitions.locations.flatMap((_, location) => ofPages(location)))
-      : new Float64Array(Math.min(length, TIMES_LOOKED_AT)).map(() => enter[Math.floor(random.next() * length)]);
+      : new Float64Array(Math.min(length, TIMES_LOOKED_AT)).map(() => enter.get(Math.floor(random.next() * length)));
   return times.filter((time) => time >= phases.main.from && time <= phases.main.to).sort();
 }
 

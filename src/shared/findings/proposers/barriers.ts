@@ -36,7 +36,7 @@ function waitedIn(lab: Lab, part: Part, test: (region: Region) => boolean) {
       const longest = maxBy(waits, part.ticksOfWait);
       const [path, location] = [part.pathOfWait(longest), part.locationOfWait(longest)];
       const { first, path: paths } = communication.calls;
-      const calls = paths.subarray(first[location], first[location + 1]).filter((own) => own === path).length;
+      const calls = paths.slice(first[location], first[location + 1]).filter((own) => own === path).length;
       return {
         path,
         ticks: ticks * part.weight,

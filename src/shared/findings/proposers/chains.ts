@@ -28,12 +28,12 @@ const LONGEST_BLOCK = 2;
 /** The messages that ranks wait for, as the blocks of a pipeline. Null if no rank passes anything on. */
 function blocksOf(part: Part, waits: WaitIndex[]) {
   const { calls, sends, receives, collectives, receiveOfSend } = part.input.communication;
-  const receiving = waits.filter((wait) => isForSender[part.input.waits.pattern[wait]]);
+  const receiving = waits.filter((wait) => isForSender[part.input.waits.pattern.get(wait)]);
   if (areMutual(part, receiving)) return null;
   const paths = [...new Set(receiving.map(part.pathOfWait))];
   const blocks = new Blocks(part.input.communication);
-  const carrying = [...sends.posted.keys()].filter((send) =>
-    paths.includes(calls.path[receives.call[receiveOfSend[send]]]),
+  const carrying = [...Array(sends.length).keys()].filter((send) =>
+    paths.includes(calls.path.get(receives.call.get(receiveOfSend.get(send)))),
   );
   const lengths = carrying.map((send) => blocks.ticksOf(send));
   const block = median(lengths);
@@ -48,7 +48,7 @@ function blocksOf(part: Part, waits: WaitIndex[]) {
     areTokens:
       block > LEAST_GUARDED * mainStretch(part) &&
       carrying.length <= collectives.length + ranks &&
-      carrying.every((send) => sends.bytes[send] <= TOKEN_BYTES),
+      carrying.every((send) => sends.bytes.get(send) <= TOKEN_BYTES),
   };
 }
 
@@ -60,7 +60,7 @@ function pipeline(
   const { context } = lab;
   const scenario = areTokens ? { skipWaits: [{ paths }] } : { splitBlocks: [{ paths, parts: PARTS }] };
   if (!isStructural(lab, scenario, { balance: true, network: 'ideal' })) return null;
-  const from = part.input.communication.calls.leave[part.input.waits.call[longest]];
+  const from = part.input.communication.calls.leave.get(part.input.waits.call.get(longest));
   const main = heaviest(part.workByPath([part.locationOfWait(longest)], { from, to: from + block / 2 }));
   const [call, work] = [
     context.placeInSource(part.pathOfWait(longest)),
@@ -107,7 +107,7 @@ function exchange(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
   const chain = longestChain(part, blocked, longestPause);
   const hub = chain < LEAST_CHAIN ? hubOf(part, blocked) : null;
   if (hub) {
-    const [who, sends] = [context.ranks([hub.rank]), isForSender[part.input.waits.pattern[longest]]];
+    const [who, sends] = [context.ranks([hub.rank]), isForSender[part.input.waits.pattern.get(longest)]];
     return {
       kind: 'exchangeOrder',
       title: `${capitalised(who)} ${sends ? 'sends to' : 'receives from'} the others one after another`,
@@ -119,7 +119,7 @@ function exchange(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
       fix: { change: 'With all these messages under way at once', scenario, isUpperBound: true },
     };
   }
-  const awaited = isForReceiver[part.input.waits.pattern[longest]]
+  const awaited = isForReceiver[part.input.waits.pattern.get(longest)]
     ? 'until its partner receives'
     : 'until its partner sends';
   const effect =
@@ -141,7 +141,7 @@ function exchange(lab: Lab, part: Part, waits: WaitIndex[]): Proposal | null {
 /** Waiting that follows from the order of the messages: in a pipeline, or in an exchange with blocking calls. */
 export function chainProposals(lab: Lab, part: Part): Proposal[] {
   const { pattern } = part.input.waits;
-  const waits = part.waitsWhere((wait) => isForSender[pattern[wait]] || isForReceiver[pattern[wait]]);
+  const waits = part.waitsWhere((wait) => isForSender[pattern.get(wait)] || isForReceiver[pattern.get(wait)]);
   if (
     !lab.context.isNotable(sumOf(waits, part.ticksOfWait) * part.weight) ||
     !lab.replays({ scenario: {} }) ||

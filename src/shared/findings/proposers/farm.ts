@@ -25,7 +25,7 @@ export function farmProposals({ context }: Lab, part: Part): Proposal[] {
   const span = range.to - range.from;
   const [ofMaster, ofWorkers] = [part.workByPath([master], range), part.workByPath(workers, range)];
   const orders = new Set(tasks.slice(workers.length).map(({ call }) => call));
-  const queueing = part.waitsWhere((wait) => orders.has(waits.call[wait]));
+  const queueing = part.waitsWhere((wait) => orders.has(waits.call.get(wait)));
   const queued = sumOf(queueing, part.ticksOfWait);
   const idleAtEnd = workers.length * span - sumOf(ofWorkers) - queued;
   const ranks = workers.map(part.rankOf);

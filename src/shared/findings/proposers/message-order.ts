@@ -37,7 +37,7 @@ export function wrongOrderProposals(lab: Lab, part: Part): Proposal[] {
   const { trace, waits, communication } = part.input;
   const takesOne = markPaths(trace, ({ role, name }) => role === 'receive' || (role === 'wait' && /wait$/i.test(name)));
   const isPassedOver = (wait: WaitIndex) =>
-    waits.flags[wait] & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource);
+    waits.flags.get(wait) & (WaitFlag.wrongOrderSameSource | WaitFlag.wrongOrderOtherSource);
   const found = mostWaitedIn(lab, part, (wait) => isPassedOver(wait) && takesOne[part.pathOfWait(wait)]);
   if (!found || farmOf(part.input)) return [];
   const { path, ticks, longest, subject, evidence } = found;
@@ -45,7 +45,7 @@ export function wrongOrderProposals(lab: Lab, part: Part): Proposal[] {
   const location = part.locationOfWait(longest);
   const pauses: number[] = [];
   for (let call = first[location] + 1; call < first[location + 1]; call++)
-    if (paths[call] === path && paths[call - 1] === path) pauses.push(enter[call] - leave[call - 1]);
+    if (paths.get(call) === path && paths.get(call - 1) === path) pauses.push(enter.get(call) - leave.get(call - 1));
   if (pauses.length === 0) return [];
   return [
     {
@@ -71,13 +71,19 @@ export function lateReceiverProposals(lab: Lab, part: Part): Proposal[] {
   const { context } = lab;
   const { trace, waits } = part.input;
   const isSend = markPaths(trace, ({ role }) => role === 'send');
-  const found = mostWaitedIn(lab, part, (wait) => isForReceiver[waits.pattern[wait]] && isSend[part.pathOfWait(wait)]);
+  const found = mostWaitedIn(
+    lab,
+    part,
+    (wait) => isForReceiver[waits.pattern.get(wait)] && isSend[part.pathOfWait(wait)],
+  );
   if (!found || farmOf(part.input)) return [];
   const { path, ticks, subject, evidence } = found;
   const { enter, leave, first } = part.input.communication.calls;
   const workAfter = (wait: WaitIndex) => {
-    const call = waits.call[wait];
-    return (call + 1 < first[part.locationOfWait(wait) + 1] ? enter[call + 1] : part.workload.range.to) - leave[call];
+    const call = waits.call.get(wait);
+    return (
+      (call + 1 < first[part.locationOfWait(wait) + 1] ? enter.get(call + 1) : part.workload.range.to) - leave.get(call)
+    );
   };
   const hidden = sumOf(found.waits, (wait) => Math.min(part.ticksOfWait(wait), workAfter(wait)));
   if (hidden * part.weight < LEAST_HIDDEN * ticks) return [];

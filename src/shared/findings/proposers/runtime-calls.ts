@@ -72,12 +72,15 @@ function unseenWaiting(context: Context, ticks: Float64Array): string | null {
 /** What a call path of MPI calls moves, against what it takes. Null if the network could explain that. */
 function stalling(context: Context, part: Part, path: PathIndex, ticks: number): string | null {
   const { calls, sends, receives, collectives, receiveOfSend } = part.input.communication;
-  const isOwn = (call: number) => calls.path[call] === path;
-  const count = sumOf(calls.path, (own) => Number(own === path));
+  const isOwn = (call: number) => calls.path.get(call) === path;
+  const count = sumOf(calls.path.slice(), (own) => Number(own === path));
   const bytes =
-    sumOf(sends.bytes, (own, send) =>
-      isOwn(sends.call[send]) || isOwn(receives.call[receiveOfSend[send]]) ? own : 0,
-    ) + sumOf(collectives.call, (call, row) => (isOwn(call) ? collectives.sent[row] + collectives.received[row] : 0));
+    sumOf(sends.bytes.slice(), (own, send) =>
+      isOwn(sends.call.get(send)) || isOwn(receives.call.get(receiveOfSend.get(send))) ? own : 0,
+    ) +
+    sumOf(collectives.call.slice(), (call, row) =>
+      isOwn(call) ? collectives.sent.get(row) + collectives.received.get(row) : 0,
+    );
   const each = ticks / part.weight / count;
   const expected = SLOWEST_NETWORK.latency + bytes / count / SLOWEST_NETWORK.bandwidth;
   if (!(bytes > 0 && part.input.trace.seconds(each) > expected)) return null;

@@ -44,7 +44,7 @@ function ownNodes(part: Part, slow: LocationIndex[], fast: LocationIndex[]): str
 
 function sendsMore(part: Part, slow: LocationIndex[], fast: LocationIndex[]): boolean {
   const { first, bytes } = part.input.communication.sends;
-  const largest = (location: LocationIndex) => maxOf(bytes.subarray(first[location], first[location + 1]), 0);
+  const largest = (location: LocationIndex) => maxOf(bytes.slice(first[location], first[location + 1]), 0);
   return minOf(slow.map(largest)) > MORE_DATA * maxOf(fast.map(largest));
 }
 

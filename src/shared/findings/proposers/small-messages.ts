@@ -1,6 +1,5 @@
 import { markPaths } from '../../analysis/matching/call-roles';
 import { sumOf } from '../../base/lists';
-import { firstAtLeast } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import { countsEachMember } from '../../simulation/collectives';
 import { formatBytes, formatCount } from '../../text/format';
@@ -39,22 +38,32 @@ function repeatedIn(
   const membersOf = (instance: number) => instances.first[instance + 1] - instances.first[instance] || 1;
   // The size of an inferred one is unknown.
   const sizeOfCollective = (row: number) => {
-    if (collectives.flags[row] & OperationFlag.inferred) return Infinity;
+    if (collectives.flags.get(row) & OperationFlag.inferred) return Infinity;
     const { sent, received, root } = collectives;
-    const isLeaf = root[row] !== NONE && root[row] !== rankOf(location);
-    const bytes = root[row] === NONE ? sent[row] : Math.max(sent[row], received[row]);
-    return isLeaf || !countsEachMember(trace.definitions, collectives.operation[row])
+    const isLeaf = root.get(row) !== NONE && root.get(row) !== rankOf(location);
+    const bytes = root.get(row) === NONE ? sent.get(row) : Math.max(sent.get(row), received.get(row));
+    return isLeaf || !countsEachMember(trace.definitions, collectives.operation.get(row))
       ? bytes
       : bytes / membersOf(instanceOfCollective[row]);
   };
   for (const [kind, { first, posted }, partnerOf, bytesOf] of [
-    [0, sends, (row: number) => sends.peer[row], (row: number) => sends.bytes[row]],
-    [1, receives, (row: number) => receives.peer[row], (row: number) => sends.bytes[sendOfReceive[row]] ?? 0],
-    [2, collectives, (row: number) => calls.path[collectives.call[row]], (row: number) => sizeOfCollective(row)],
+    [0, sends, (row: number) => sends.peer.get(row), (row: number) => sends.bytes.get(row)],
+    [
+      1,
+      receives,
+      (row: number) => receives.peer.get(row),
+      (row: number) => sends.bytes.get(sendOfReceive.get(row)) || 0,
+    ],
+    [
+      2,
+      collectives,
+      (row: number) => calls.path.get(collectives.call.get(row)),
+      (row: number) => sizeOfCollective(row),
+    ],
   ] as const) {
     for (
-      let row = firstAtLeast(posted, from, first[location], first[location + 1]);
-      row < first[location + 1] && posted[row] < to;
+      let row = posted.firstAtLeast(from, first[location], first[location + 1]);
+      row < first[location + 1] && posted.get(row) < to;
       row++
     ) {
       const own = found.get(3 * partnerOf(row) + kind) ?? { isCollective: kind === 2, count: 0, bytes: 0 };

@@ -111,7 +111,7 @@ export function lockProposals({ context }: Lab, part: Part): Proposal[] {
   const { waits, trace, communication } = part.input;
   const { calls } = communication;
   const byLock = groupBy(
-    part.waitsWhere((wait) => isForLock[waits.pattern[wait]]),
+    part.waitsWhere((wait) => isForLock[waits.pattern.get(wait)]),
     (wait) => part.workload.shared[part.pathOfWait(wait)],
   );
   return byLock.flatMap((own): Proposal[] => {
@@ -120,11 +120,11 @@ export function lockProposals({ context }: Lab, part: Part): Proposal[] {
     const path = part.pathOfWait(longest);
     // A thread that waits on a condition has nothing to do. It does not compete for the lock.
     if (!context.isNotable(ticks) || /cond_/.test(context.name(trace.callTree.region[path]))) return [];
-    const [holder, released] = [waits.causeLocation[longest], waits.causeTime[longest]];
-    let taken = firstAtLeast(calls.enter, released, calls.first[holder], calls.first[holder + 1]) - 1;
-    while (taken > calls.first[holder] && trace.callTree.region[calls.path[taken]] !== trace.callTree.region[path])
+    const [holder, released] = [waits.causeLocation.get(longest), waits.causeTime.get(longest)];
+    let taken = calls.enter.firstAtLeast(released, calls.first[holder], calls.first[holder + 1]) - 1;
+    while (taken > calls.first[holder] && trace.callTree.region[calls.path.get(taken)] !== trace.callTree.region[path])
       taken--;
-    const held = part.workByPath([holder], { from: calls.enter[taken], to: released });
+    const held = part.workByPath([holder], { from: calls.enter.get(taken), to: released });
     const main = sumOf(held) > 0 ? heaviest(held) : NONE;
     return [
       {

@@ -135,10 +135,10 @@ function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: D
 function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingShare }: DelayCosts): PatternCosts[] {
   const [all, indirect, propagating] = [0, 1, 2].map(() => new Float64Array(waitPatterns.length));
   for (let wait = 0; wait < waits.length; wait++) {
-    const ticks = waits.end[wait] - waits.start[wait];
-    all[waits.pattern[wait]] += ticks;
-    indirect[waits.pattern[wait]] += ticks * indirectShare[wait];
-    propagating[waits.pattern[wait]] += ticks * propagatingShare[wait];
+    const ticks = waits.end.get(wait) - waits.start.get(wait);
+    all[waits.pattern.get(wait)] += ticks;
+    indirect[waits.pattern.get(wait)] += ticks * indirectShare[wait];
+    propagating[waits.pattern.get(wait)] += ticks * propagatingShare[wait];
   }
   return waitPatterns
     .map((pattern, index) => ({

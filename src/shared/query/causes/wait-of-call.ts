@@ -4,7 +4,6 @@ import { communicationLayer } from '../../analysis/matching/communication-layer'
 import { pathOfWait } from '../../analysis/waits/polling-time';
 import { isPolling, type WaitIndex, type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
 
@@ -25,25 +24,27 @@ export const waitOfCall = defineQuery({
     const { calls } = communication;
     const [first, end] = [waits.first[location], waits.first[location + 1]];
     const holdsTime = (wait: WaitIndex) =>
-      calls.enter[waits.call[wait]] <= time && time < calls.leave[waits.call[wait]];
+      calls.enter.get(waits.call.get(wait)) <= time && time < calls.leave.get(waits.call.get(wait));
     const weight = (wait: WaitIndex) =>
-      waits.start[wait] <= time && time < waits.end[wait] ? Infinity : waits.end[wait] - waits.start[wait];
-    const next = firstAbove(waits.start, time, first, end);
+      waits.start.get(wait) <= time && time < waits.end.get(wait)
+        ? Infinity
+        : waits.end.get(wait) - waits.start.get(wait);
+    const next = waits.start.firstAbove(time, first, end);
     let found = NONE;
     for (const step of [-1, 1]) {
       for (let wait = step < 0 ? next - 1 : next; wait >= first && wait < end && holdsTime(wait); wait += step) {
         // Any call in a polling loop stands for the loop, and so does the function that runs it.
         const own = trace.callTree.depth[pathOfWait(communication, waits, wait)];
-        if (isPolling[waits.pattern[wait]] ? own > depth : own !== depth) continue;
+        if (isPolling[waits.pattern.get(wait)] ? own > depth : own !== depth) continue;
         if (found === NONE || weight(wait) > weight(found)) found = wait;
       }
     }
     if (found === NONE) return null;
     return {
       wait: found,
-      pattern: waitPatterns[waits.pattern[found]],
-      causeLocation: waits.causeLocation[found],
-      seconds: trace.seconds(waits.end[found] - waits.start[found]),
+      pattern: waitPatterns[waits.pattern.get(found)],
+      causeLocation: waits.causeLocation.get(found),
+      seconds: trace.seconds(waits.end.get(found) - waits.start.get(found)),
     };
   },
 });
@@ -61,7 +62,7 @@ export interface WaitCosts {
 export const waitCosts = defineQuery({
   needs: { waits: waitsLayer, costs: delayCostsLayer },
   run({ trace, waits, costs }, { wait }: { wait: WaitIndex }): WaitCosts {
-    const seconds = trace.seconds(waits.end[wait] - waits.start[wait]);
+    const seconds = trace.seconds(waits.end.get(wait) - waits.start.get(wait));
     const indirect = seconds * costs.indirectShare[wait];
     const propagating = seconds * costs.propagatingShare[wait];
     const caused = trace.seconds(costs.caused[wait]);
@@ -73,10 +74,10 @@ export const waitCosts = defineQuery({
 export const waitOfCallRow = defineQuery({
   needs: { waits: waitsLayer },
   run({ waits }, { location, call }: { location: LocationIndex; call: CallIndex }): WaitIndex | null {
-    const lengthOf = (wait: WaitIndex) => waits.end[wait] - waits.start[wait];
+    const lengthOf = (wait: WaitIndex) => waits.end.get(wait) - waits.start.get(wait);
     let found: WaitIndex | null = null;
     for (let wait = waits.first[location]; wait < waits.first[location + 1]; wait++)
-      if (waits.call[wait] === call && (found === null || lengthOf(wait) > lengthOf(found))) found = wait;
+      if (waits.call.get(wait) === call && (found === null || lengthOf(wait) > lengthOf(found))) found = wait;
     return found;
   },
 });

@@ -1,6 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
-import { firstAtLeast } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
 import { NONE } from '../../trace/definitions';
 import { locationsIn } from '../../trace/scope';
@@ -19,11 +18,11 @@ export const collectiveSummary = defineQuery({
     const only = scope.filter?.communicator;
     const sums = new OperationSums();
     for (const location of locationsIn(trace.definitions, scope)) {
-      const end = firstAtLeast(posted, to, first[location], first[location + 1]);
-      for (let row = firstAtLeast(posted, from, first[location], end); row < end; row++)
+      const end = posted.firstAtLeast(to, first[location], first[location + 1]);
+      for (let row = posted.firstAtLeast(from, first[location], end); row < end; row++)
         // One that never completed has no communicator.
-        if (only === undefined ? communicator[row] !== NONE : communicator[row] === only)
-          sums.add(operation[row], communicator[row], sent[row], location, posted[row], time[row]);
+        if (only === undefined ? communicator.get(row) !== NONE : communicator.get(row) === only)
+          sums.add(operation.get(row), communicator.get(row), sent.get(row), location, posted.get(row), time.get(row));
     }
     return sums.finish(trace);
   },

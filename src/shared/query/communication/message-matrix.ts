@@ -36,7 +36,7 @@ export const messageMatrix = defineQuery({
     const { sends } = communication;
     const sums = new MessageSums(parties.length ** 2, sends);
     forEachMessage(definitions, communication, scope, (location, send, ticks) =>
-      sums.add(rowStarts[location] + partyOfRank[sends.peer[send]], send, ticks),
+      sums.add(rowStarts[location] + partyOfRank[sends.peer.get(send)], send, ticks),
     );
     return { parties, pairs: sums.finish(trace) };
   },

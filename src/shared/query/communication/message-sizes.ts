@@ -29,7 +29,7 @@ export const messageSizes = defineQuery({
     const classes = new MessageSums(QUARTERS / 4, sends);
     const points = new MessageSums(QUARTERS ** 2, sends);
     forEachMessage(trace.definitions, communication, scope, (_, send, ticks) => {
-      const size = quarterOf(sends.bytes[send]);
+      const size = quarterOf(sends.bytes.get(send));
       classes.add(size >> 2, send, ticks);
       if (ticks >= 0) points.add(size * QUARTERS + quarterOf(ticks), send, ticks);
     });

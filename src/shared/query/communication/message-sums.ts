@@ -34,7 +34,7 @@ export class MessageSums {
 
   add(cell: number, send: number, ticks: number): void {
     const { cells } = this;
-    const bytes = this.sends.bytes[send];
+    const bytes = this.sends.bytes.get(send);
     if (cells.messages[cell]++ === 0) cells.send[cell] = send;
     cells.bytes[cell] += bytes;
     if (Number.isNaN(ticks)) return;

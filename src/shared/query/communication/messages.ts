@@ -1,5 +1,4 @@
 import type { Communication } from '../../analysis/matching/communication';
-import { firstAtLeast } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
 import { type Definitions, type LocationIndex, NONE } from '../../trace/definitions';
 import { locationsIn, rankMask, type Scope } from '../../trace/scope';
@@ -26,11 +25,11 @@ export function forEachMessage(
   const shown = rankMask(definitions, ranks);
   const isFiltered = Object.keys(filter).length > 0;
   for (const location of locationsIn(definitions, scope)) {
-    const end = firstAtLeast(time, range.to, first[location], first[location + 1]);
-    for (let send = firstAtLeast(time, range.from, first[location], end); send < end; send++) {
-      if (!shown[peer[send]] || flags[send] & OperationFlag.cancelled) continue;
+    const end = time.firstAtLeast(range.to, first[location], first[location + 1]);
+    for (let send = time.firstAtLeast(range.from, first[location], end); send < end; send++) {
+      if (!shown[peer.get(send)] || flags.get(send) & OperationFlag.cancelled) continue;
       if (isFiltered && !passes(sends, send, filter)) continue;
-      const ticks = receiveOfSend[send] === NONE ? -1 : receives.time[receiveOfSend[send]] - time[send];
+      const ticks = receiveOfSend.get(send) === NONE ? -1 : receives.time.get(receiveOfSend.get(send)) - time.get(send);
       visit(location, send, ticks < 0 ? Number.NaN : ticks);
     }
   }

@@ -69,7 +69,7 @@ function partnersChange(runs: Both<Run>, pairing: Pairing): string | null {
 function meanMessageSize({ communication: { sends } }: Run): number {
   const count = Math.min(sends.length, SAMPLED_SENDS);
   let bytes = 0;
-  for (let at = 0; at < count; at++) bytes += Math.max(0, sends.bytes[Math.floor((at * sends.length) / count)]);
+  for (let at = 0; at < count; at++) bytes += Math.max(0, sends.bytes.get(Math.floor((at * sends.length) / count)));
   return count && bytes / count;
 }
 
@@ -89,7 +89,7 @@ function protocolChanges(runs: Both<Run>, { rendezvous, blockingCollective }: Pr
   if (blockingCollective) {
     const { side, wait } = blockingCollective;
     const { trace, communication, waits } = runs[side];
-    const name = regionOfCall(trace, communication.calls, waits.call[wait])?.name ?? 'a collective';
+    const name = regionOfCall(trace, communication.calls, waits.call.get(wait))?.name ?? 'a collective';
     messages.push(
       `In ${own(side)}, ranks wait in ${name} for ranks from which they need no data. In ${other(side)} they do not.`,
     );

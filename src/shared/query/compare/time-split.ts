@@ -16,7 +16,7 @@ export function timeSplit({ trace, waits, phases: { main } }: Run) {
     if (locationCount === 0) continue;
     addPathTotals(trace, firstLocation, main, totals);
     for (let wait = waits.first[firstLocation]; wait < waits.first[firstLocation + 1]; wait++)
-      waiting += Math.max(0, Math.min(waits.end[wait], main.to) - Math.max(waits.start[wait], main.from));
+      waiting += Math.max(0, Math.min(waits.end.get(wait), main.to) - Math.max(waits.start.get(wait), main.from));
   }
   const inRuntime = markPaths(trace, isRuntime);
   const recorded = sumOf(totals.exclusive, (ticks, path) => ticks * inRuntime[path]);

@@ -40,13 +40,16 @@ function longestWait({ runs, pairing }: Input, side: Side, name: number): Diverg
   const { start, end, call } = waits;
   let longest = NONE;
   for (let wait = 0; wait < waits.length; wait++) {
-    if (pairing.nameOfPath[side][communication.calls.path[call[wait]]] !== name || start[wait] < phases.main.from)
+    if (
+      pairing.nameOfPath[side][communication.calls.path.get(call.get(wait))] !== name ||
+      start.get(wait) < phases.main.from
+    )
       continue;
-    if (longest === NONE || end[wait] - start[wait] > end[longest] - start[longest]) longest = wait;
+    if (longest === NONE || end.get(wait) - start.get(wait) > end.get(longest) - start.get(longest)) longest = wait;
   }
   if (longest === NONE) return null;
   const traces = both((run) => runs[run].trace);
-  const own = { location: locationOfRow(waits, longest), from: start[longest], to: end[longest] };
+  const own = { location: locationOfRow(waits, longest), from: start.get(longest), to: end.get(longest) };
   const other = counterpartOf(traces, pairing, side, own.location, own);
   if (!other) return null;
   const ranges = both((run) => (run === side ? own : other));

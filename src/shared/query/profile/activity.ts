@@ -1,6 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../base/sorted';
 import { NONE, type TimeRange } from '../../trace/definitions';
 import { locationsIn } from '../../trace/scope';
 import { type Buckets, bucketsOver, rangeOfBuckets, spread } from '../buckets';
@@ -57,9 +56,9 @@ export const activity = defineQuery({
         for (let column = 0; column < columns; column++) active[target + column] += ticks[source + column];
       }
       const end = waits.first[location + 1];
-      for (let wait = firstAbove(waits.end, from, waits.first[location], end); wait < end; wait++) {
-        if (waits.start[wait] >= to) break;
-        spread(buckets, waits.start[wait], waits.end[wait], 1, waiting);
+      for (let wait = waits.end.firstAbove(from, waits.first[location], end); wait < end; wait++) {
+        if (waits.start.get(wait) >= to) break;
+        spread(buckets, waits.start.get(wait), waits.end.get(wait), 1, waiting);
       }
     }
     return {

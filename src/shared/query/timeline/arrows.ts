@@ -32,11 +32,11 @@ const messageSpansLayer = defineLayer({
     const earliest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(Infinity);
     const latest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(-Infinity);
     for (let send = 0; send < sends.length; send++) {
-      if (receiveOfSend[send] === NONE) continue;
+      if (receiveOfSend.get(send) === NONE) continue;
       const group = (send / GROUP) | 0;
-      const arrival = receives.time[receiveOfSend[send]];
-      earliest[group] = Math.min(earliest[group], sends.time[send], arrival);
-      latest[group] = Math.max(latest[group], sends.time[send], arrival);
+      const arrival = receives.time.get(receiveOfSend.get(send));
+      earliest[group] = Math.min(earliest[group], sends.time.get(send), arrival);
+      latest[group] = Math.max(latest[group], sends.time.get(send), arrival);
     }
     return { earliest, latest };
   },
@@ -44,9 +44,9 @@ const messageSpansLayer = defineLayer({
 
 export function passes(sends: AllRows<'sends'>, send: number, filter: MessageFilter): boolean {
   const { communicator, tag, leastBytes = -Infinity, mostBytes = Infinity } = filter;
-  if (communicator !== undefined && sends.communicator[send] !== communicator) return false;
-  if (tag !== undefined && sends.tag[send] !== tag) return false;
-  return sends.bytes[send] >= leastBytes && sends.bytes[send] <= mostBytes;
+  if (communicator !== undefined && sends.communicator.get(send) !== communicator) return false;
+  if (tag !== undefined && sends.tag.get(send) !== tag) return false;
+  return sends.bytes.get(send) >= leastBytes && sends.bytes.get(send) <= mostBytes;
 }
 
 /** The messages and flows that cross a window, with an end on a visible rank and both within the rank filter. */
@@ -74,9 +74,15 @@ export const arrowsIn = defineQuery({
       if (spans.latest[group] < range.from || spans.earliest[group] > range.to) continue;
       const end = Math.min(sends.length, (group + 1) * GROUP) | 0;
       for (let send = group * GROUP; send < end; send++) {
-        if (receiveOfSend[send] === NONE || (isFiltered && !passes(sends, send, filter))) continue;
+        if (receiveOfSend.get(send) === NONE || (isFiltered && !passes(sends, send, filter))) continue;
         if (send >= sends.first[location + 1]) location = firstAbove(sends.first, send, location) - 1;
-        count(send, locations[location].rank, sends.peer[send], sends.time[send], receives.time[receiveOfSend[send]]);
+        count(
+          send,
+          locations[location].rank,
+          sends.peer.get(send),
+          sends.time.get(send),
+          receives.time.get(receiveOfSend.get(send)),
+        );
       }
     }
     const { sourceLocation, sourceTime, time, kind } = dependencies;
@@ -93,16 +99,16 @@ export const arrowsIn = defineQuery({
     for (const item of listed) {
       const arrow = arrows.add();
       const { from, to, start, end, send, inferred } = arrows.rows;
-      const receive = item < 0 ? NONE : receiveOfSend[item];
+      const receive = item < 0 ? NONE : receiveOfSend.get(item);
       from[arrow] = item < 0 ? sourceLocation[~item] : locationOfRow(sends, item);
       to[arrow] = item < 0 ? locationOfRow(dependencies, ~item) : locationOfRow(receives, receive);
-      start[arrow] = item < 0 ? sourceTime[~item] : sends.time[item];
-      end[arrow] = item < 0 ? time[~item] : receives.time[receive];
+      start[arrow] = item < 0 ? sourceTime[~item] : sends.time.get(item);
+      end[arrow] = item < 0 ? time[~item] : receives.time.get(receive);
       send[arrow] = item < 0 ? NONE : item - sends.first[from[arrow]];
       inferred[arrow] =
         item < 0
           ? dependencies.inferred[~item]
-          : (sends.flags[item] | receives.flags[receive]) & OperationFlag.inferred;
+          : (sends.flags.get(item) | receives.flags.get(receive)) & OperationFlag.inferred;
     }
     return { arrows: arrows.finish(), unlisted };
   },

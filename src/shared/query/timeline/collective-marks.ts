@@ -1,6 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
-import { firstAtLeast } from '../../base/sorted';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { locationsIn } from '../../trace/scope';
 import { Tally, type Unlisted } from './tally';
@@ -27,7 +26,7 @@ export const collectivesIn = defineQuery({
     const place = (instance: number) => {
       let time = -Infinity;
       for (let at = instances.first[instance]; at < instances.first[instance + 1]; at++) {
-        time = Math.max(time, posted[instances.members[at]]);
+        time = Math.max(time, posted.get(instances.members[at]));
       }
       return tally.add(marks.length, time, time) ? marks.push({ time, members: [] }) : LEFT_OUT;
     };
@@ -35,8 +34,8 @@ export const collectivesIn = defineQuery({
     for (const location of locationsIn(trace.definitions, { ranks: window.visible })) {
       const end = first[location + 1];
       // The operation that was posted last before the window may still be waiting for its last member.
-      let row = Math.max(first[location], firstAtLeast(posted, window.range.from, first[location], end) - 1);
-      for (; row < end && posted[row] <= window.range.to; row++) {
+      let row = Math.max(first[location], posted.firstAtLeast(window.range.from, first[location], end) - 1);
+      for (; row < end && posted.get(row) <= window.range.to; row++) {
         const instance = instanceOfCollective[row];
         if (instance === NONE) continue;
         if (places[instance] === UNSEEN) places[instance] = place(instance);

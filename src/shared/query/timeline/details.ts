@@ -3,7 +3,6 @@ import { communicationLayer } from '../../analysis/matching/communication-layer'
 import { locationOfRow } from '../../analysis/matching/rows';
 import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../base/sorted';
 import { type FoundCall, findCall, neighbouringSlice } from '../../index/find-call';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import type { Trace } from '../../index/trace';
@@ -38,9 +37,13 @@ function waitsInside(
 ): CallDetails['waits'] {
   const totals = waitPatterns.map((name) => ({ pattern: name, ticks: 0, count: 0 }));
   const last = first[location + 1];
-  for (let wait = firstAbove(end, call.start, first[location], last); wait < last && start[wait] < call.end; wait++) {
-    totals[pattern[wait]].ticks += Math.min(end[wait], call.end) - Math.max(start[wait], call.start);
-    totals[pattern[wait]].count++;
+  for (
+    let wait = end.firstAbove(call.start, first[location], last);
+    wait < last && start.get(wait) < call.end;
+    wait++
+  ) {
+    totals[pattern.get(wait)].ticks += Math.min(end.get(wait), call.end) - Math.max(start.get(wait), call.start);
+    totals[pattern.get(wait)].count++;
   }
   return totals.filter(({ count }) => count > 0).sort((a, b) => b.ticks - a.ticks);
 }
@@ -111,17 +114,18 @@ export const messageDetails = defineQuery({
     const { sends, receives, receiveOfSend } = communication;
     const row = sends.first[location] + send;
     if (!(send >= 0 && row < sends.first[location + 1])) return null;
-    const receive = receiveOfSend[row];
+    const receive = receiveOfSend.get(row);
     return {
       from: location,
-      peer: sends.peer[row],
-      sent: sends.time[row],
+      peer: sends.peer.get(row),
+      sent: sends.time.get(row),
       to: receive === NONE ? null : locationOfRow(receives, receive),
-      received: receive === NONE ? null : receives.time[receive],
-      tag: sends.tag[row],
-      communicator: sends.communicator[row],
-      bytes: sends.bytes[row],
-      inferred: ((sends.flags[row] | (receive === NONE ? 0 : receives.flags[receive])) & OperationFlag.inferred) !== 0,
+      received: receive === NONE ? null : receives.time.get(receive),
+      tag: sends.tag.get(row),
+      communicator: sends.communicator.get(row),
+      bytes: sends.bytes.get(row),
+      inferred:
+        ((sends.flags.get(row) | (receive === NONE ? 0 : receives.flags.get(receive))) & OperationFlag.inferred) !== 0,
     };
   },
 });

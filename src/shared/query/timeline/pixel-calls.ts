@@ -84,10 +84,10 @@ export const waitAtPixel = defineQuery({
     const { trace, waits } = input;
     const near = pixel.locations.flatMap((location) => {
       const [first, end] = [waits.first[location], waits.first[location + 1]];
-      const next = firstAbove(waits.end, pixel.time, first, end);
+      const next = waits.end.firstAbove(pixel.time, first, end);
       return [next, next - 1]
         .filter((wait) => wait >= first && wait < end)
-        .map((wait) => ({ location, ...nearestIn(waits.start[wait], waits.end[wait], pixel.time) }))
+        .map((wait) => ({ location, ...nearestIn(waits.start.get(wait), waits.end.get(wait), pixel.time) }))
         .filter(({ distance }) => distance <= pixel.reach);
     });
     const wait = near.length > 0 ? maxBy(near, ({ distance }) => -distance) : null;

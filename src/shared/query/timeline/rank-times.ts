@@ -1,6 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../base/sorted';
 import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import type { TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
@@ -27,11 +26,11 @@ export const rankTimes = defineQuery({
       const end = waits.first[location + 1];
       let ticks = 0;
       for (
-        let row = firstAbove(waits.end, range.from, waits.first[location], end);
-        row < end && waits.start[row] < range.to;
+        let row = waits.end.firstAbove(range.from, waits.first[location], end);
+        row < end && waits.start.get(row) < range.to;
         row++
       )
-        ticks += Math.min(waits.end[row], range.to) - Math.max(waits.start[row], range.from);
+        ticks += Math.min(waits.end.get(row), range.to) - Math.max(waits.start.get(row), range.from);
       return ticks;
     };
     const seconds = new Float64Array(processes.length);

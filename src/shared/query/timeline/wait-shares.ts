@@ -1,6 +1,5 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
-import { firstAbove } from '../../base/sorted';
 import { shareTile, type TileAddress } from './share-tile';
 
 /** The share of each cell that was spent waiting. */
@@ -9,7 +8,7 @@ export const waitShares = defineQuery({
   run: ({ trace, waits: { first, start, end } }, address: TileAddress) =>
     shareTile(trace, address, (location, row) => {
       const last = first[location + 1];
-      let wait = firstAbove(end, row.range.from, first[location], last);
-      for (; wait < last && start[wait] < row.range.to; wait++) row.add(start[wait], end[wait]);
+      let wait = end.firstAbove(row.range.from, first[location], last);
+      for (; wait < last && start.get(wait) < row.range.to; wait++) row.add(start.get(wait), end.get(wait));
     }),
 });

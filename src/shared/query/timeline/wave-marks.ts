@@ -2,7 +2,7 @@ import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import type { Wave } from '../../analysis/waves/waves';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
-import { firstAbove, firstAtLeast } from '../../base/sorted';
+import { firstAtLeast } from '../../base/sorted';
 import { shareTile, type TileAddress } from './share-tile';
 import { unshared } from './unshared';
 
@@ -12,11 +12,11 @@ export const waveShares = defineQuery({
   run: ({ trace, waits: { first, start, end }, waves: { charges } }, address: TileAddress) =>
     shareTile(trace, address, (location, row) => {
       const last = first[location + 1];
-      const firstWait = firstAbove(end, row.range.from, first[location], last);
+      const firstWait = end.firstAbove(row.range.from, first[location], last);
       for (let charge = firstAtLeast(charges.wait, firstWait, 0, charges.length); charge < charges.length; charge++) {
         const wait = charges.wait[charge];
-        if (wait >= last || start[wait] >= row.range.to) break;
-        row.add(start[wait], end[wait], charges.ticks[charge] / (end[wait] - start[wait]));
+        if (wait >= last || start.get(wait) >= row.range.to) break;
+        row.add(start.get(wait), end.get(wait), charges.ticks[charge] / (end.get(wait) - start.get(wait)));
       }
     }),
 });

@@ -38,8 +38,8 @@ export const taskAt = defineQuery({
       own.push({ location: locationOfRow(runs, run), from: runs.start[run], to: runs.end[run] });
     const create = tasks.create[task];
     return {
-      number: records.id[runs.record[current]],
-      created: create === NONE ? null : { location: locationOfRow(records, create), time: records.time[create] },
+      number: records.id.get(runs.record[current]),
+      created: create === NONE ? null : { location: locationOfRow(records, create), time: records.time.get(create) },
       runs: own.sort((a, b) => a.from - b.from),
       runningSeconds: trace.seconds(measures.running[task]),
       overheadSeconds: trace.seconds(measures.overhead[task]),

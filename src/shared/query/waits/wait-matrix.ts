@@ -2,7 +2,6 @@ import { defineQuery } from '../../analysis/layer';
 import { placementOf } from '../../analysis/waits/placement';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import { InputError } from '../../base/input-error';
-import { firstAbove } from '../../base/sorted';
 import { EVERYTHING } from '../../index/path-totals';
 import { parseRanks } from '../../text/parse';
 import type { Definitions } from '../../trace/definitions';
@@ -70,12 +69,12 @@ export const waitMatrix = defineQuery({
       const row = Math.floor(groupOf[location] / perCell) * labels.length;
       const end = waits.first[location + 1];
       for (
-        let wait = firstAbove(waits.end, from, waits.first[location], end);
-        wait < end && waits.start[wait] < to;
+        let wait = waits.end.firstAbove(from, waits.first[location], end);
+        wait < end && waits.start.get(wait) < to;
         wait++
       ) {
-        const seconds = trace.seconds(Math.min(waits.end[wait], to) - Math.max(waits.start[wait], from));
-        const cause = groupOf[waits.causeLocation[wait]];
+        const seconds = trace.seconds(Math.min(waits.end.get(wait), to) - Math.max(waits.start.get(wait), from));
+        const cause = groupOf[waits.causeLocation.get(wait)];
         matrix.seconds[row + Math.floor(cause / perCell)] += seconds;
         if (cause === groupOf[location]) matrix.within += seconds;
         else matrix.between += seconds;

@@ -58,11 +58,11 @@ function collectiveKind(operation: CollectiveOperation, blocks: boolean): StepKi
 
 /** A skeleton gives the size of one block. Score-P counts a block for each member even in a reduction among all. */
 function blockBytes({ trace: { definitions }, communication: { collectives } }: MeasuredRun, row: number): number {
-  const operation = collectives.operation[row];
+  const operation = collectives.operation.get(row);
   const flow = flowOfOperation[operation];
-  if (flow !== 'all') return (flow === 'fromRoot' ? collectives.received : collectives.sent)[row];
+  if (flow !== 'all') return (flow === 'fromRoot' ? collectives.received : collectives.sent).get(row);
   const countsMembers = hasBlocks[operation] || definitions.creator.includes('Score-P');
-  return collectives.received[row] / (countsMembers ? definitions.processes.length : 1);
+  return collectives.received.get(row) / (countsMembers ? definitions.processes.length : 1);
 }
 
 /** The one thread of a rank that communicates. */
@@ -95,55 +95,55 @@ export function actionsOn(run: MeasuredRun, location: LocationIndex): Action[] {
     bytes: number,
   ) => {
     const { posted, call, flags } = communication[table];
-    if (flags[row] & OperationFlag.cancelled || call[row] === NONE) return;
-    const role = regionOfCall(trace, calls, call[row])?.role;
+    if (flags.get(row) & OperationFlag.cancelled || call.get(row) === NONE) return;
+    const role = regionOfCall(trace, calls, call.get(row))?.role;
     const isSendrecv = role === 'sendReceive';
     // Some formats do not mark requests, but only requests are completed by a wait.
-    const blocks = !(flags[row] & OperationFlag.nonBlocking) && !isSendrecv && role !== 'wait';
-    const [enter, leave] = [posted[row], blocks ? calls.leave[call[row]] : posted[row]];
+    const blocks = !(flags.get(row) & OperationFlag.nonBlocking) && !isSendrecv && role !== 'wait';
+    const [enter, leave] = [posted.get(row), blocks ? calls.leave.get(call.get(row)) : posted.get(row)];
     const action: Action = {
       kind: kindOf(blocks),
       peer,
       bytes,
       enter,
       leave,
-      call: call[row],
+      call: call.get(row),
       table,
       row,
       completes: [],
       isSendrecv,
     };
     actions.push(action);
-    if (!blocks && !waitOfCall.has(call[row])) {
-      const [enter, leave] = [calls.enter[call[row]], calls.leave[call[row]]];
-      waitOfCall.set(call[row], {
+    if (!blocks && !waitOfCall.has(call.get(row))) {
+      const [enter, leave] = [calls.enter.get(call.get(row)), calls.leave.get(call.get(row))];
+      waitOfCall.set(call.get(row), {
         ...blank,
         kind: 'waitall',
         enter,
         leave,
-        call: call[row],
+        call: call.get(row),
         completes: [],
         isSendrecv,
       });
     }
-    (blocks ? action : waitOfCall.get(call[row]))?.completes.push(action);
+    (blocks ? action : waitOfCall.get(call.get(row)))?.completes.push(action);
   };
 
   for (let row = receives.first[location]; row < receives.first[location + 1]; row++) {
-    const send = sendOfReceive[row];
+    const send = sendOfReceive.get(row);
     if (send !== NONE)
-      add('receives', row, (blocks) => (blocks ? 'recv' : 'irecv'), receives.peer[row], sends.bytes[send]);
+      add('receives', row, (blocks) => (blocks ? 'recv' : 'irecv'), receives.peer.get(row), sends.bytes.get(send));
   }
   for (let row = sends.first[location]; row < sends.first[location + 1]; row++)
-    add('sends', row, (blocks) => (blocks ? 'send' : 'isend'), sends.peer[row], sends.bytes[row]);
+    add('sends', row, (blocks) => (blocks ? 'send' : 'isend'), sends.peer.get(row), sends.bytes.get(row));
   for (let row = collectives.first[location]; row < collectives.first[location + 1]; row++) {
-    const kindOf = (blocks: boolean) => collectiveKind(collectiveOperations[collectives.operation[row]], blocks);
-    add('collectives', row, kindOf, collectives.root[row], blockBytes(run, row));
+    const kindOf = (blocks: boolean) => collectiveKind(collectiveOperations[collectives.operation.get(row)], blocks);
+    add('collectives', row, kindOf, collectives.root.get(row), blockBytes(run, row));
   }
   // A rank that polls has been waiting since before the call that completes its request.
   for (let row = waits.first[location]; row < waits.first[location + 1]; row++) {
-    const wait = waitOfCall.get(waits.call[row]);
-    if (wait) wait.enter = Math.min(wait.enter, waits.start[row]);
+    const wait = waitOfCall.get(waits.call.get(row));
+    if (wait) wait.enter = Math.min(wait.enter, waits.start.get(row));
   }
   // Calls may take no time, above all in simulated runs. The sort is stable, so a request is posted before its wait.
   return joinWaits(

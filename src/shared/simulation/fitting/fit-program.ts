@@ -45,7 +45,7 @@ function usesAllRanks({ trace, communication }: MeasuredRun, { regular, period, 
   return [...regular.slice(0, period), ...occasional.map(({ action }) => action)].every(
     ({ table, row }) =>
       table !== 'collectives' ||
-      communicators[communication.collectives.communicator[row]]?.members.length === processes.length,
+      communicators[communication.collectives.communicator.get(row)]?.members.length === processes.length,
   );
 }
 

@@ -27,15 +27,15 @@ export class NetworkRules {
     const { sends, collectives, instances } = run.communication;
     const { locations } = run.trace.definitions;
     const { eagerLimit } = fitProtocol(run.communication, run.waits);
-    this.eagerLimit = Math.min(eagerLimit, maxOf(sends.bytes, defaultMachine.network.eagerLimit));
+    this.eagerLimit = Math.min(eagerLimit, maxOf(sends.bytes.slice(), defaultMachine.network.eagerLimit));
     this.lastPost = new Float64Array(instances.length).fill(-Infinity);
     this.rootPost = this.lastPost.slice();
     for (const [location, { rank }] of locations.entries()) {
       for (let row = collectives.first[location]; row < collectives.first[location + 1]; row++) {
         const instance = run.communication.instanceOfCollective[row];
         if (instance === NONE) continue;
-        this.lastPost[instance] = Math.max(this.lastPost[instance], collectives.posted[row]);
-        if (collectives.root[row] === rank) this.rootPost[instance] = collectives.posted[row];
+        this.lastPost[instance] = Math.max(this.lastPost[instance], collectives.posted.get(row));
+        if (collectives.root.get(row) === rank) this.rootPost[instance] = collectives.posted.get(row);
       }
     }
   }
@@ -44,7 +44,7 @@ export class NetworkRules {
   needOf(rank: Rank, { table, row, peer, bytes, enter }: Action): Need | null {
     const { communication, trace } = this.run;
     if (table === 'collectives') {
-      const operation = communication.collectives.operation[row];
+      const operation = communication.collectives.operation.get(row);
       const instance = communication.instanceOfCollective[row];
       const flow = flowOfOperation[operation];
       if (instance === NONE || flow === 'prefix' || (flow === 'toRoot' && peer !== rank)) return null;
@@ -55,8 +55,8 @@ export class NetworkRules {
     const isEager = bytes <= this.eagerLimit;
     const partnerPost =
       table === 'receives'
-        ? communication.sends.posted[communication.sendOfReceive[row]]
-        : communication.receives.posted[communication.receiveOfSend[row]];
+        ? communication.sends.posted.get(communication.sendOfReceive.get(row))
+        : communication.receives.posted.get(communication.receiveOfSend.get(row));
     if (partnerPost === undefined || (isEager && table === 'sends')) return null;
     const ready = isEager ? partnerPost : Math.max(partnerPost, enter);
     return { ready, timeOn: (link) => link.latency + streamingTime(link, bytes), bytes, peer };

@@ -1,6 +1,5 @@
 import type { Communication } from '../../analysis/matching/communication';
 import { locationOfRow } from '../../analysis/matching/rows';
-import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE } from '../../trace/definitions';
 import { markedPaths } from './paths';
@@ -24,18 +23,18 @@ export class Blocks {
   ticksOf(send: number): number {
     const { calls, sends, receives, receiveOfSend } = this.communication;
     const first = calls.first[locationOfRow(sends, send)];
-    let [before, until] = [0, sends.posted[send]];
-    let call = firstAtLeast(calls.enter, until, first, calls.first[locationOfRow(sends, send) + 1]) - 1;
+    let [before, until] = [0, sends.posted.get(send)];
+    let call = calls.enter.firstAtLeast(until, first, calls.first[locationOfRow(sends, send) + 1]) - 1;
     for (let left = MOST_PARTNERS; left > 0 && call >= first; left--, call--) {
-      before = Math.max(before, until - calls.leave[call]);
-      until = calls.enter[call];
+      before = Math.max(before, until - calls.leave.get(call));
+      until = calls.enter.get(call);
       if (this.receivesAny[call]) break;
     }
-    call = receives.call[receiveOfSend[send]];
+    call = receives.call.get(receiveOfSend.get(send));
     const end = calls.first[locationOfRow(calls, call) + 1];
     let after = call + 1 < end ? 0 : before;
     for (let left = MOST_PARTNERS; left > 0 && call + 1 < end && this.receivesAny[call]; left--, call++)
-      after = Math.max(after, calls.enter[call + 1] - calls.leave[call]);
+      after = Math.max(after, calls.enter.get(call + 1) - calls.leave.get(call));
     return Math.min(before, after);
   }
 }
@@ -52,7 +51,7 @@ export function headStarts(trace: Trace, communication: Communication, { splitBl
   for (const { paths, parts } of splitBlocks) {
     const isMarked = markedPaths(trace, paths);
     for (let send = 0; send < sends.length; send++)
-      if (isMarked[calls.path[receives.call[receiveOfSend[send]]]])
+      if (isMarked[calls.path.get(receives.call.get(receiveOfSend.get(send)))])
         ticks[send] = blocks.ticksOf(send) * (1 - 1 / parts);
   }
   return ticks;

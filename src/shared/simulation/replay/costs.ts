@@ -42,7 +42,7 @@ export class FittedCosts implements Costs {
   }
 
   delayOf(signal: Signal): number {
-    if (this.isMeasured[this.communication.calls.path[this.graph.callOf(signal)]]) return 0;
+    if (this.isMeasured[this.communication.calls.path.get(this.graph.callOf(signal))]) return 0;
     return costOn(this.fit.transfers, this.graph.kindOf(signal), this.graph.bytesOf(signal));
   }
 
@@ -50,11 +50,11 @@ export class FittedCosts implements Costs {
     const { graph } = this;
     const { path, leave } = this.communication.calls;
     this.before = this.after = this.transfer = 0;
-    if (this.isMeasured[path[call]]) {
+    if (this.isMeasured[path.get(call)]) {
       let ready = enter;
       for (let wait = graph.firstWait[call]; wait !== NONE; wait = graph.waits.rows.next[wait])
         ready = Math.max(ready, graph.readyOf(graph.waits.rows.signal[wait]));
-      this.transfer = Math.max(0, leave[call] - ready);
+      this.transfer = Math.max(0, leave.get(call) - ready);
       return;
     }
     this.model.look(call, enter);
@@ -91,7 +91,7 @@ export class MachineCosts implements Costs {
     const { sends } = this.communication;
     if (signal >= sends.length) return this.graph.kindOf(signal) === NONE ? 0 : this.ofCollective(signal);
     const link = this.linkOf(signal);
-    return (link.latency + streamingTime(link, sends.bytes[signal])) * this.ticksPerSecond;
+    return (link.latency + streamingTime(link, sends.bytes.get(signal))) * this.ticksPerSecond;
   }
 
   look(call: number): void {
@@ -101,7 +101,8 @@ export class MachineCosts implements Costs {
     for (let wait = this.graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
       const own = signal[wait];
       if (this.graph.kindOf(own) === NONE) this.after += this.ofCollective(own);
-      else if (own < sends.length && receives.call[receiveOfSend[own]] === call) this.after += this.postingOf(own);
+      else if (own < sends.length && receives.call.get(receiveOfSend.get(own)) === call)
+        this.after += this.postingOf(own);
     }
   }
 
@@ -111,8 +112,12 @@ export class MachineCosts implements Costs {
 
   private linkOf(send: number): Link {
     const { sends, receives, receiveOfSend } = this.communication;
-    const receive = receiveOfSend[send];
-    return linkBetween(this.machine, sends.peer[send], receive === NONE ? sends.peer[send] : receives.peer[receive]);
+    const receive = receiveOfSend.get(send);
+    return linkBetween(
+      this.machine,
+      sends.peer.get(send),
+      receive === NONE ? sends.peer.get(send) : receives.peer.get(receive),
+    );
   }
 
   private ofCollective(signal: Signal): number {
@@ -120,10 +125,10 @@ export class MachineCosts implements Costs {
     const row = (signal - sends.length) % collectives.length;
     const instance = instanceOfCollective[row];
     const members = instances.first[instance + 1] - instances.first[instance];
-    const operation = collectives.operation[row];
+    const operation = collectives.operation.get(row);
     const isRooted = flowOfOperation[operation].endsWith('Root');
     const blocks = !isRooted && countsEachMember(this.definitions, operation) ? members : 1;
-    const link = this.links[collectives.communicator[row]] ?? linkBetween(this.machine, 0, members - 1);
+    const link = this.links[collectives.communicator.get(row)] ?? linkBetween(this.machine, 0, members - 1);
     return collectiveTime(link, operation, members, this.graph.bytesOf(signal) / blocks) * this.ticksPerSecond;
   }
 }

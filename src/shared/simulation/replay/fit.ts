@@ -57,7 +57,7 @@ export class CallModel {
     const { graph } = this;
     const waits = graph.waits.rows;
     let latest = -Infinity;
-    this.region = this.trace.callTree.region[this.calls.path[call]];
+    this.region = this.trace.callTree.region[this.calls.path.get(call)];
     this.bytes = 0;
     for (let wait = graph.firstWait[call]; wait !== NONE; wait = waits.next[wait]) {
       const signal = waits.signal[wait];
@@ -72,7 +72,7 @@ export class CallModel {
     if (enter + this.overhead > latest) this.signal = NONE;
     const start = this.signal === NONE ? enter : graph.readyOf(this.signal);
     this.cost = this.signal === NONE ? this.overhead : latest - start;
-    this.measured = this.calls.leave[call] - start;
+    this.measured = this.calls.leave.get(call) - start;
   }
 }
 
@@ -81,7 +81,8 @@ function sampleCalls({ calls }: Communication, graph: Graph, main: TimeRange): n
   const chance = MOST_SAMPLES / graph.waits.length;
   const sample: number[] = [];
   for (let call = 0; call < calls.length; call++) {
-    const counts = graph.firstWait[call] !== NONE && calls.enter[call] >= main.from && calls.leave[call] <= main.to;
+    const counts =
+      graph.firstWait[call] !== NONE && calls.enter.get(call) >= main.from && calls.leave.get(call) <= main.to;
     if (counts && random.next() < chance) sample.push(call);
   }
   return sample;
@@ -100,20 +101,24 @@ export function fitNetwork({ trace, communication, waits, phases }: Input<typeof
   const sample = sampleCalls(communication, graph, phases.main);
   for (const call of sample) {
     const { signal, next } = graph.waits.rows;
-    let start = calls.enter[call];
+    let start = calls.enter.get(call);
     for (let wait = graph.firstWait[call]; wait !== NONE; wait = next[wait]) {
-      const sincePost = calls.leave[call] - graph.readyOf(signal[wait]);
+      const sincePost = calls.leave.get(call) - graph.readyOf(signal[wait]);
       // A message that was sent long before its call began says little of the time that it took.
-      transfers.bound(graph.kindOf(signal[wait]), sincePost, sincePost <= 2 * (calls.leave[call] - calls.enter[call]));
+      transfers.bound(
+        graph.kindOf(signal[wait]),
+        sincePost,
+        sincePost <= 2 * (calls.leave.get(call) - calls.enter.get(call)),
+      );
       start = Math.max(start, graph.readyOf(signal[wait]));
     }
-    overheads.bound(trace.callTree.region[calls.path[call]], calls.leave[call] - start, true);
+    overheads.bound(trace.callTree.region[calls.path.get(call)], calls.leave.get(call) - start, true);
   }
 
   const model = new CallModel(trace, calls, graph, fit);
   for (let round = 0; round < ROUNDS; round++) {
     for (const call of sample) {
-      model.look(call, calls.enter[call]);
+      model.look(call, calls.enter.get(call));
       const cost = model.measured - (round < ROUGH_ROUNDS ? 0 : model.stall);
       if (model.signal === NONE) overheads.add(model.region, model.bytes, cost);
       else transfers.add(graph.kindOf(model.signal), graph.bytesOf(model.signal), cost);

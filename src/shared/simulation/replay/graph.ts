@@ -71,23 +71,21 @@ export class Graph {
   readyOf(signal: Signal): Ticks {
     const { sends, receives, receiveOfSend } = this.communication;
     if (signal >= sends.length) return this.signals.ready[signal - sends.length];
-    const posted = sends.posted[signal];
-    return this.isRendezvous[signal] ? Math.max(posted, receives.posted[receiveOfSend[signal]]) : posted;
+    const posted = sends.posted.get(signal);
+    return this.isRendezvous[signal] ? Math.max(posted, receives.posted.get(receiveOfSend.get(signal))) : posted;
   }
 
   /** A call that waits for it, or NONE. */
   callOf(signal: Signal): CallIndex {
     const { sends, receives, receiveOfSend, collectives } = this.communication;
-    const call =
-      signal < sends.length
-        ? receives.call[receiveOfSend[signal]]
-        : collectives.call[(signal - sends.length) % collectives.length];
-    return call ?? NONE;
+    return signal < sends.length
+      ? receives.call.get(receiveOfSend.get(signal))
+      : collectives.call.get((signal - sends.length) % collectives.length);
   }
 
   bytesOf(signal: Signal): number {
     const { sends } = this.communication;
-    return signal < sends.length ? sends.bytes[signal] : this.signals.bytes[signal - sends.length];
+    return signal < sends.length ? sends.bytes.get(signal) : this.signals.bytes[signal - sends.length];
   }
 
   /** A signal of kind NONE has no delay. */
@@ -114,16 +112,16 @@ export class Graph {
     const synchronous = markPaths(this.trace, ({ name, role }) => role === 'send' && /ssend/i.test(name));
     for (const send of blocked ?? []) isRendezvous[send] = 1;
     for (let send = 0; send < sends.length; send++) {
-      const receive = receiveOfSend[send];
-      const call = sends.call[send];
+      const receive = receiveOfSend.get(send);
+      const call = sends.call.get(send);
       if (receive === NONE) continue;
-      const couldBlock = call !== NONE && calls.leave[call] >= receives.posted[receive];
+      const couldBlock = call !== NONE && calls.leave.get(call) >= receives.posted.get(receive);
       const blocks =
         isRendezvous[send] === 1 ||
-        (couldBlock && (sends.bytes[send] > eagerLimit || synchronous[calls.path[call]] === 1));
+        (couldBlock && (sends.bytes.get(send) > eagerLimit || synchronous[calls.path.get(call)] === 1));
       isRendezvous[send] = blocks ? 1 : 0;
-      kindOfSend[send] = messageKind(nodes[sends.peer[send]] !== nodes[receives.peer[receive]], blocks);
-      this.addWait(receives.call[receive], send);
+      kindOfSend[send] = messageKind(nodes[sends.peer.get(send)] !== nodes[receives.peer.get(receive)], blocks);
+      this.addWait(receives.call.get(receive), send);
       if (blocks) this.addWait(call, send);
     }
   }
@@ -135,12 +133,13 @@ export class Graph {
     const manages = markPaths(this.trace, ({ role }) => role === 'management');
     const kinds = new Map<number, number>();
     const isRoot = (row: number) =>
-      collectives.root[row] !== NONE && collectives.root[row] === locations[locationOfRow(collectives, row)].rank;
+      collectives.root.get(row) !== NONE &&
+      collectives.root.get(row) === locations[locationOfRow(collectives, row)].rank;
     for (let instance = 0; instance < instances.length; instance++) {
       const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
-      const operation = collectives.operation[members[0]];
+      const operation = collectives.operation.get(members[0]);
       // As in the POP tools, making a communicator is free on another network.
-      if (!keepsAlgorithm && hasUnknownMembers(operation) && manages[calls.path[collectives.call[members[0]]]])
+      if (!keepsAlgorithm && hasUnknownMembers(operation) && manages[calls.path.get(collectives.call.get(members[0]))])
         continue;
       const flow = flowOfOperation[operation];
       if (flow === 'prefix') {
@@ -157,12 +156,12 @@ export class Graph {
       for (const row of members) {
         signals.bytes[first] = Math.max(
           signals.bytes[first],
-          flow === 'fromRoot' ? collectives.received[row] : collectives.sent[row],
+          flow === 'fromRoot' ? collectives.received.get(row) : collectives.sent.get(row),
         );
         if (flow === 'fromRoot' && (root ?? row) !== row) continue;
         this.postOfCollective[row] = signal;
         signals.posts[first]++;
-        signals.ready[first] = Math.max(signals.ready[first], collectives.posted[row]);
+        signals.ready[first] = Math.max(signals.ready[first], collectives.posted.get(row));
       }
       const obeys = (row: CollectiveIndex) => this.endOf(row) >= signals.ready[first];
       // Where the trace does not say who needed whom, one member that left early shows that they need only some.
@@ -171,7 +170,7 @@ export class Graph {
       for (const row of members) {
         const needsOthers = root === undefined ? !needSome : (row === root) === (flow === 'toRoot');
         const isBound = needsOthers && obeys(row);
-        if (isBound) this.addWait(collectives.call[row], signal);
+        if (isBound) this.addWait(collectives.call.get(row), signal);
         if (!isBound || flow === 'fromRoot') unbound.push(row);
       }
       if ((keepsAlgorithm || needSome) && unbound.length > 0) this.addRelays(members, unbound);
@@ -186,8 +185,8 @@ export class Graph {
   /** When a member left, or NaN. Nothing makes the clocks agree with an inferred collective, so that gets some slack. */
   private endOf(member: CollectiveIndex): Ticks {
     const { calls, collectives } = this.communication;
-    const leave = calls.leave[collectives.call[member]];
-    return collectives.flags[member] & OperationFlag.inferred
+    const leave = calls.leave.get(collectives.call.get(member));
+    return collectives.flags.get(member) & OperationFlag.inferred
       ? Math.max(leave, latestEntryFor(collectives, member))
       : leave;
   }
@@ -195,12 +194,12 @@ export class Graph {
   /** Members that MPI would let go may still have waited, as inner nodes of a tree do, for one that entered meanwhile. */
   private addRelays(members: Int32Array, unbound: number[]): void {
     const { calls, collectives } = this.communication;
-    const byEntry = members.slice().sort((a, b) => collectives.posted[a] - collectives.posted[b]);
-    const entries = Float64Array.from(byEntry, (row) => collectives.posted[row]);
+    const byEntry = members.slice().sort((a, b) => collectives.posted.get(a) - collectives.posted.get(b));
+    const entries = Float64Array.from(byEntry, (row) => collectives.posted.get(row));
     for (const row of unbound) {
-      const call = collectives.call[row];
+      const call = collectives.call.get(row);
       const last = firstAtLeast(entries, this.endOf(row)) - 1;
-      if (!(entries[last] > calls.enter[call])) continue;
+      if (!(entries[last] > calls.enter.get(call))) continue;
       this.addRelay(call, byEntry[last], members[0]);
     }
   }
@@ -214,9 +213,9 @@ export class Graph {
       Array.from(members, (row) => [definitions.locations[locationOfRow(collectives, row)].rank, row]),
     );
     for (const [rank, row] of byRank) {
-      const call = collectives.call[row];
+      const call = collectives.call.get(row);
       for (const neighbour of this.neighbours[rank].flatMap((other) => byRank.get(other) ?? []))
-        if (collectives.posted[neighbour] <= this.endOf(row)) this.addRelay(call, neighbour, members[0]);
+        if (collectives.posted.get(neighbour) <= this.endOf(row)) this.addRelay(call, neighbour, members[0]);
     }
   }
 
@@ -227,7 +226,7 @@ export class Graph {
     const entry = collectives.length + member;
     signals.kind[entry] = signals.kind[first];
     signals.posts[entry] = 1;
-    signals.ready[entry] = collectives.posted[member];
+    signals.ready[entry] = collectives.posted.get(member);
     signals.bytes[entry] = signals.bytes[first];
     this.addWait(call, this.entryOf(member));
   }
@@ -238,14 +237,14 @@ export class Graph {
     let ready = -Infinity;
     for (const [index, row] of members.entries()) {
       const signal = sends.length + row;
-      ready = Math.max(ready, collectives.posted[row]);
+      ready = Math.max(ready, collectives.posted.get(row));
       this.postOfCollective[row] = signal;
       signals.kind[row] = NONE;
       signals.ready[row] = ready;
-      signals.bytes[row] = collectives.sent[members[0]];
-      signals.posts[row] = index > 0 && collectives.call[members[index - 1]] !== NONE ? 2 : 1;
+      signals.bytes[row] = collectives.sent.get(members[0]);
+      signals.posts[row] = index > 0 && collectives.call.get(members[index - 1]) !== NONE ? 2 : 1;
       if (index + 1 < members.length) signals.forward[row] = sends.length + members[index + 1];
-      this.addWait(collectives.call[row], signal);
+      this.addWait(collectives.call.get(row), signal);
     }
   }
 

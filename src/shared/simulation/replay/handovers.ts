@@ -7,7 +7,6 @@ import type { Communication } from '../../analysis/matching/communication';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from '../../analysis/waits/waits';
-import { firstAbove } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { isOnDevice } from '../../trace/devices';
@@ -101,12 +100,12 @@ export class Handovers {
     const hasTeams = pathsWithRole(trace, 'parallel').includes(1) && pathsWithRole(trace, 'idle').includes(1);
     const isWorker = (location: number) =>
       hasTeams && definitions.processes[definitions.locations[location].rank].firstLocation !== location;
-    const hasFinalize = finalizes.some((call) => calls.enter[call] === main.to);
-    const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter[call]]) : [];
+    const hasFinalize = finalizes.some((call) => calls.enter.get(call) === main.to);
+    const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter.get(call)]) : [];
     for (const location of definitions.locations.keys()) {
       // A device is done with its last kernel, although a tracer may record it as idle after that.
       const lastCall = isOnDevice(definitions, location) ? calls.first[location + 1] - 1 : NONE;
-      if (lastCall >= calls.first[location]) ends.push([location, Math.min(calls.leave[lastCall], main.to)]);
+      if (lastCall >= calls.first[location]) ends.push([location, Math.min(calls.leave.get(lastCall), main.to)]);
       else if (!hasFinalize && !isHelper[location] && !isWorker(location))
         ends.push([location, Math.min(trace.rangeOf(location)?.to ?? main.from, main.to)]);
     }
@@ -123,21 +122,22 @@ export class Handovers {
   ): void {
     const { first, pattern, call, operation, start, end, causeLocation, causeTime } = waits;
     const isInGraph = (wait: number) => {
-      if (isForSender[pattern[wait]]) return receives.call[operation[wait]] === call[wait];
-      if (isForReceiver[pattern[wait]])
-        return sends.call[operation[wait]] === call[wait] || !isRendezvous[operation[wait]];
-      return isInCollective[pattern[wait]] === 1;
+      if (isForSender[pattern.get(wait)]) return receives.call.get(operation.get(wait)) === call.get(wait);
+      if (isForReceiver[pattern.get(wait)])
+        return sends.call.get(operation.get(wait)) === call.get(wait) || !isRendezvous[operation.get(wait)];
+      return isInCollective[pattern.get(wait)] === 1;
     };
     for (let location = 0; location + 1 < first.length; location++) {
       for (let wait = first[location]; wait < first[location + 1]; wait++) {
         // What a wait for a device needs is among the dependencies.
-        if (isInGraph(wait) || causeLocation[wait] < 0 || pattern[wait] === Pattern.waitForDevice) continue;
-        if (waiting?.[call[wait]] === Waiting.skips)
-          this.stops.add(location, start[wait], end[wait], this.addSignal(0, 0));
-        else if (!meetings.has(pattern[wait]))
-          this.link(causeLocation[wait], causeTime[wait], location, start[wait], end[wait]);
+        if (isInGraph(wait) || causeLocation.get(wait) < 0 || pattern.get(wait) === Pattern.waitForDevice) continue;
+        if (waiting?.[call.get(wait)] === Waiting.skips)
+          this.stops.add(location, start.get(wait), end.get(wait), this.addSignal(0, 0));
+        else if (!meetings.has(pattern.get(wait)))
+          this.link(causeLocation.get(wait), causeTime.get(wait), location, start.get(wait), end.get(wait));
         // A thread may idle several times in a barrier, between tasks. It has arrived only in the last of them.
-        else if (end[wait] === causeTime[wait]) this.meet(causeLocation[wait], end[wait], location, start[wait]);
+        else if (end.get(wait) === causeTime.get(wait))
+          this.meet(causeLocation.get(wait), end.get(wait), location, start.get(wait));
       }
     }
   }
@@ -152,7 +152,7 @@ export class Handovers {
     const { first, time, idleFrom, kind, sourceLocation, sourceTime } = dependencies;
     for (let location = 0; location + 1 < first.length; location++) {
       const callAt = (moment: Ticks) =>
-        firstAbove(calls.enter, moment, calls.first[location], calls.first[location + 1]) - 1;
+        calls.enter.firstAbove(moment, calls.first[location], calls.first[location + 1]) - 1;
       for (let row = first[location]; row < first[location + 1]; row++) {
         const from = Math.min(idleFrom[row], time[row]);
         const to = kind[row] === ORDER ? time[row] : Math.max(from, Math.min(sourceTime[row], time[row]));

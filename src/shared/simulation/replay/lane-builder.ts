@@ -71,9 +71,9 @@ export class LaneBuilder {
         (waiting[call] === Waiting.defersLast ||
           (waiting[call] !== Waiting.defers && this.deferred.signals.length > 0));
       if (graph.firstWait[call] === NONE && !endsDeferral) continue;
-      stopUpTo(calls.leave[call]);
+      stopUpTo(calls.leave.get(call));
       if (graph.firstWait[call] !== NONE) this.stopIn(call);
-      if (endsDeferral && this.approach(calls.leave[call], calls.leave[call])) this.waitForDeferred();
+      if (endsDeferral && this.approach(calls.leave.get(call), calls.leave.get(call))) this.waitForDeferred();
     }
     stopUpTo(Infinity);
     this.postUpTo(Infinity, Infinity);
@@ -86,9 +86,9 @@ export class LaneBuilder {
     const { communication, graph, costs, changes, waiting } = this.plan;
     const { enter, leave, path } = communication.calls;
     const { signal, next } = graph.waits.rows;
-    const isReplayed = this.approach(enter[call], leave[call]);
+    const isReplayed = this.approach(enter.get(call), leave.get(call));
     const rule = waiting?.[call] ?? Waiting.asMeasured;
-    const scale = rule === Waiting.skips ? 0 : changes.scale[path[call]];
+    const scale = rule === Waiting.skips ? 0 : changes.scale[path.get(call)];
     costs.look(call, clock.now);
     if (isReplayed && rule === Waiting.asMeasured) lane.work(costs.before * scale);
     else this.deferred.overhead = Math.max(this.deferred.overhead, isReplayed ? costs.before * scale : 0);
@@ -99,12 +99,12 @@ export class LaneBuilder {
       if (forward !== NONE) lane.post(forward);
     }
     if (!isReplayed) return;
-    const after = changes.scenario.network ? costs.after : clock.stallOf(costs.after, path[call], leave[call]);
+    const after = changes.scenario.network ? costs.after : clock.stallOf(costs.after, path.get(call), leave.get(call));
     const stall = (after + costs.transfer) * scale;
     if (rule === Waiting.asMeasured) lane.work(stall);
     else this.deferred.stall = Math.max(this.deferred.stall, stall);
     this.stalled += after;
-    clock.skipTo(leave[call]);
+    clock.skipTo(leave.get(call));
   }
 
   /** Whether the next operation is posted by a call that lasts. The times are those of the next send and receive. */
@@ -112,11 +112,11 @@ export class LaneBuilder {
     const { calls, sends, receives, collectives } = this.plan.communication;
     const call =
       time === receive
-        ? receives.call[this.receive]
+        ? receives.call.get(this.receive)
         : time === send
-          ? sends.call[this.send]
-          : collectives.call[this.collective];
-    return calls.enter[call] <= time && calls.leave[call] > time;
+          ? sends.call.get(this.send)
+          : collectives.call.get(this.collective);
+    return calls.enter.get(call) <= time && calls.leave.get(call) > time;
   }
 
   private waitForDeferred(): void {
@@ -150,13 +150,13 @@ export class LaneBuilder {
     for (;;) {
       while (
         this.receive < endOfReceives &&
-        (sendOfReceive[this.receive] === NONE || !graph.isRendezvous[sendOfReceive[this.receive]])
+        (sendOfReceive.get(this.receive) === NONE || !graph.isRendezvous[sendOfReceive.get(this.receive)])
       )
         this.receive++;
-      const send = this.send < sends.first[location + 1] ? sends.posted[this.send] : Infinity;
-      const receive = this.receive < endOfReceives ? receives.posted[this.receive] : Infinity;
+      const send = this.send < sends.first[location + 1] ? sends.posted.get(this.send) : Infinity;
+      const receive = this.receive < endOfReceives ? receives.posted.get(this.receive) : Infinity;
       const collective =
-        this.collective < collectives.first[location + 1] ? collectives.posted[this.collective] : Infinity;
+        this.collective < collectives.first[location + 1] ? collectives.posted.get(this.collective) : Infinity;
       const handover = this.handover < handoverPosts.length ? posts.time[handoverPosts[this.handover]] : Infinity;
       const operation = Math.min(send, receive, collective);
       this.nextPost = Math.min(operation, handover);
@@ -166,7 +166,7 @@ export class LaneBuilder {
       if (changes.levelled.hasTakers && (time === handover ? time < operation : this.blocksAt(time, send, receive)))
         this.clock.takeOverNow();
       if (time === handover) lane.post(posts.signal[handoverPosts[this.handover++]]);
-      else if (time === receive) lane.post(sendOfReceive[this.receive++]);
+      else if (time === receive) lane.post(sendOfReceive.get(this.receive++));
       else if (time === send) {
         if (time >= changes.range.from) lane.work(costs.postingOf(this.send));
         lane.post(this.send++);

@@ -24,7 +24,7 @@ export interface ReplayedEfficiency {
 /** Without its messages, a run would seem to have no dependencies at all. */
 function lacksMessages({ trace, communication }: ReplayInput): boolean {
   const exchanges = pathsWithRole(trace, 'send', 'receive', 'sendReceive', 'postSend').includes(1);
-  return exchanges && communication.receiveOfSend.every((receive) => receive === NONE);
+  return exchanges && !communication.receiveOfSend.some((receive) => receive !== NONE);
 }
 
 function replayedEfficiency(input: ReplayInput & { efficiency: Efficiency }): ReplayedEfficiency {

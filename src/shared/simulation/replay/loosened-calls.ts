@@ -21,10 +21,11 @@ export function loosenedCalls(
     const isMarked = markedPaths(trace, paths);
     for (const location of locations.keys()) {
       for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-        if (!isMarked[calls.path[call]]) continue;
+        if (!isMarked[calls.path.get(call)]) continue;
         // Nothing needs a send to be complete, so it may wait until any next call.
-        const mayGoOn = isMarked[calls.path[call + 1]] || isSend[calls.path[call]];
-        const isFollowed = call + 1 < end && mayGoOn && calls.enter[call + 1] - calls.leave[call] <= longestPause;
+        const mayGoOn = isMarked[calls.path.get(call + 1)] || isSend[calls.path.get(call)];
+        const isFollowed =
+          call + 1 < end && mayGoOn && calls.enter.get(call + 1) - calls.leave.get(call) <= longestPause;
         waiting[call] = isFollowed ? Waiting.defers : Waiting.defersLast;
       }
     }
@@ -35,9 +36,9 @@ export function loosenedCalls(
       if (chosen && !chosen.has(rank)) continue;
       const counts = new Map<number, number>();
       for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
-        if (!isMarked[calls.path[call]]) continue;
-        const count = counts.get(calls.path[call]) ?? 0;
-        counts.set(calls.path[call], count + 1);
+        if (!isMarked[calls.path.get(call)]) continue;
+        const count = counts.get(calls.path.get(call)) ?? 0;
+        counts.set(calls.path.get(call), count + 1);
         if (!keepEvery || count % keepEvery !== 0) waiting[call] = Waiting.skips;
       }
     }

@@ -17,14 +17,18 @@ export function fitProtocol({ calls, sends, receives, receiveOfSend }: Communica
   const evidence = new Float64Array(SIZE_CLASSES);
   const blocked: number[] = [];
   for (let wait = 0; wait < waits.length; wait++) {
-    if (!isForReceiver[waits.pattern[wait]]) continue;
-    blocked.push(waits.operation[wait]);
-    evidence[sizeClass(sends.bytes[waits.operation[wait]])]++;
+    if (!isForReceiver[waits.pattern.get(wait)]) continue;
+    blocked.push(waits.operation.get(wait));
+    evidence[sizeClass(sends.bytes.get(waits.operation.get(wait)))]++;
   }
   for (let send = 0; send < sends.length; send++) {
-    if (receiveOfSend[send] === NONE || sends.call[send] === NONE) continue;
-    const returnedFirst = calls.leave[sends.call[send]] < receives.posted[receiveOfSend[send]];
-    evidence[sizeClass(sends.bytes[send])] += returnedFirst ? -1 : sends.bytes[send] > USUAL_LIMIT ? CHANCE : -CHANCE;
+    if (receiveOfSend.get(send) === NONE || sends.call.get(send) === NONE) continue;
+    const returnedFirst = calls.leave.get(sends.call.get(send)) < receives.posted.get(receiveOfSend.get(send));
+    evidence[sizeClass(sends.bytes.get(send))] += returnedFirst
+      ? -1
+      : sends.bytes.get(send) > USUAL_LIMIT
+        ? CHANCE
+        : -CHANCE;
   }
   let eagerLimit = Infinity;
   for (let size = SIZE_CLASSES - 1, sum = 0, best = 0; size > 0; size--) {

@@ -85,7 +85,7 @@ function signalsOf(
 ): Signals {
   const { calls } = communication;
   const { length } = graph;
-  const factorOf = (signal: Signal) => scale[calls.path[graph.callOf(signal)]] ?? 1;
+  const factorOf = (signal: Signal) => scale[calls.path.get(graph.callOf(signal))] ?? 1;
   const earlier = headStarts(trace, communication, scenario);
   const signals = new Signals(length + handovers.signals.table.length);
   for (let signal = 0; signal < length; signal++) {

@@ -83,17 +83,17 @@ function commonCollectives(workload: Workload, pool: LocationIndex[]): Points {
   const tracks = pool.map((location) => workload.track(location));
   for (let own = collectives.first[pool[0]]; own < collectives.first[pool[0] + 1]; own++) {
     const instance = instanceOfCollective[own];
-    if (instance === NONE || collectives.call[own] === NONE) continue;
+    if (instance === NONE || collectives.call.get(own) === NONE) continue;
     const rows = instances.members
       .subarray(instances.first[instance], instances.first[instance + 1])
       .filter((row) => memberOf.has(locationOfRow(collectives, row)));
     if (rows.length !== pool.length) continue;
     for (const [edge, time] of [collectives.posted, collectives.time].entries()) {
-      points.places.push(2 * calls.path[collectives.call[own]] + edge);
+      points.places.push(2 * calls.path.get(collectives.call.get(own)) + edge);
       for (const row of rows) {
         const member = memberOf.get(locationOfRow(collectives, row)) as number;
         const before = points.rows[member].at(-1) ?? 0;
-        points.rows[member].push(firstAtLeast(tracks[member].start, time[row], before));
+        points.rows[member].push(firstAtLeast(tracks[member].start, time.get(row), before));
       }
     }
   }

@@ -78,9 +78,9 @@ export class Workload {
         const end = Math.min(time[step], range.to);
         if (end < start) continue;
         let waiting = 0;
-        while (firstWait < endOfWaits && waits.end[firstWait] <= start) firstWait++;
-        for (let wait = firstWait; wait < endOfWaits && waits.start[wait] < end; wait++)
-          waiting += Math.min(end, waits.end[wait]) - Math.max(start, waits.start[wait]);
+        while (firstWait < endOfWaits && waits.end.get(firstWait) <= start) firstWait++;
+        for (let wait = firstWait; wait < endOfWaits && waits.start.get(wait) < end; wait++)
+          waiting += Math.min(end, waits.end.get(wait)) - Math.max(start, waits.start.get(wait));
         // Between calls, only a main thread works.
         const works = isWork[path[step - 1]] && (isMain || path[step - 1] !== ROOT);
         const row = track.add();

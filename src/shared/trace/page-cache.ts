@@ -1,0 +1,67 @@
+export type Page = Float64Array | Int32Array;
+
+export const PAGE_BITS = 10;
+export const PAGE_ROWS = 1 << PAGE_BITS;
+
+/** Enough for a pass over the ranks that also looks at each one's partners. */
+const LEAST_PAGES = 1024;
+/** A few passes over a table are cheaper than keeping it. A page that one job loads more often shows that room is short. */
+const MOST_LOADS = 4;
+
+export interface PageOwner {
+  /** Returns whether the owner has let go of the page. */
+  release(slot: number): boolean;
+}
+
+let job = 0;
+
+/** The pages of one type that a thread has decoded, whatever their table. The oldest makes way for the next. */
+export class PageCache<P extends Page> {
+  private capacity = LEAST_PAGES;
+  private pages: P[] = [];
+  private owners: PageOwner[] = [];
+  private slots: number[] = [];
+  private oldest = 0;
+
+  constructor(private readonly Type: new (rows: number) => P) {}
+
+  /** A page to fill. `loads` is how often this job has needed to load it, so that no order of reading is slow for long. */
+  take(owner: PageOwner, slot: number, loads: number): P {
+    const { pages, owners, slots } = this;
+    if (loads > MOST_LOADS && pages.length === this.capacity) this.capacity++;
+    let place = pages.length;
+    if (place === this.capacity) {
+      place = this.oldest;
+      this.oldest = (place + 1) % pages.length;
+    }
+    if (!owners[place]?.release(slots[place])) pages[place] = new this.Type(PAGE_ROWS);
+    owners[place] = owner;
+    slots[place] = slot;
+    return pages[place];
+  }
+
+  reserve(pages: number): void {
+    this.capacity = Math.max(this.capacity, pages);
+  }
+
+  clear(): void {
+    for (const [place, owner] of this.owners.entries()) owner.release(this.slots[place]);
+    [this.pages, this.owners, this.slots] = [[], [], []];
+    [this.capacity, this.oldest] = [LEAST_PAGES, 0];
+  }
+}
+
+export const doublePages = new PageCache(Float64Array);
+export const intPages = new PageCache(Int32Array);
+
+export const currentJob = () => job;
+
+/** Says that a thread begins other work, so that loading a page again is no sign of too small a cache. */
+export function beginJob(leastPages = LEAST_PAGES): void {
+  job++;
+  for (const cache of [doublePages, intPages]) cache.reserve(leastPages);
+}
+
+export function dropAllPages(): void {
+  for (const cache of [doublePages, intPages]) cache.clear();
+}
