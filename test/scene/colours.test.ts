@@ -106,7 +106,8 @@ test.each(themes)('sleeping threads and profiler steps look almost empty, in the
     const { region, track } = paletteOf(theme, {}, costliest);
     for (const each of inactive) expect(difference(region(each), track)).toBeLessThan(8);
   }
-  expect(paletteOf(theme, {}, [...inactive, work]).region(work)).toBe(paletteOf(theme, {}, [work]).region(work));
+  for (const other of named(kinds))
+    expect(paletteOf(theme, {}, [...inactive, other]).region(other)).toBe(paletteOf(theme).region(other));
 });
 
 test("a second run takes the first run's colours, and the user's own come before both", () => {

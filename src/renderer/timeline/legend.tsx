@@ -10,7 +10,11 @@ const LINES = 2;
 const SYMBOL_WIDTHS = { area: 10, ramp: 40, line: 14, bold: 14, dashed: 14 };
 const [SYMBOL_GAP, ENTRY_GAP, PADDING, COUNT_WIDTH] = [5, 12, 10, 52];
 
-const textOf = ({ label, symbol }: LegendEntry) => (symbol === 'area' ? cutInMiddle(label, LONGEST_LABEL) : label);
+/** Names are cut short, unless two would then read the same. */
+function textsOf(entries: LegendEntry[]): string[] {
+  const cut = entries.map(({ label, symbol }) => (symbol === 'area' ? cutInMiddle(label, LONGEST_LABEL) : label));
+  return cut.map((text, at) => (cut.indexOf(text) === cut.lastIndexOf(text) ? text : entries[at].label));
+}
 
 function fits(widths: number[], room: number): boolean {
   let [lines, x] = [1, 0];
@@ -22,8 +26,8 @@ function fits(widths: number[], room: number): boolean {
 }
 
 /** Those that must give way, so that the others and their count fit. The functions with the least area go first. */
-function spareOf(entries: LegendEntry[], room: number): Set<LegendEntry> {
-  const widths = entries.map((entry) => SYMBOL_WIDTHS[entry.symbol] + SYMBOL_GAP + widthOfText(textOf(entry)));
+function spareOf(entries: LegendEntry[], texts: string[], room: number): Set<LegendEntry> {
+  const widths = entries.map(({ symbol }, at) => SYMBOL_WIDTHS[symbol] + SYMBOL_GAP + widthOfText(texts[at]));
   const spare = new Set<LegendEntry>();
   const shown = () => [...widths.filter((_, at) => !spare.has(entries[at])), ...(spare.size > 0 ? [COUNT_WIDTH] : [])];
   const isArea = ({ symbol }: LegendEntry) => Number(symbol === 'area');
@@ -45,17 +49,18 @@ export const Legend = memo(function Legend({ session, width }: { session: Sessio
   const entries: LegendEntry[] = JSON.parse(
     useStore(session.pictures.latest, ({ picture }) => JSON.stringify(picture?.scene.legend ?? [])),
   );
-  const spare = spareOf(entries, width - PADDING);
+  const texts = textsOf(entries);
+  const spare = spareOf(entries, texts, width - PADDING);
   return (
     <ul className="timeline-legend" aria-label="Legend">
-      {entries.map((entry) => (
+      {entries.map((entry, at) => (
         <li
           key={entry.label + entry.colour}
           className={spare.has(entry) ? 'spare' : undefined}
           title={(entry.title ?? entry.label) + (entry.waitColour ? '\nMost of its time in view is waiting.' : '')}
         >
           <i className={entry.symbol} style={{ color: entry.colour, background: backgroundOf(entry) }} />
-          <span className="name">{textOf(entry)}</span>
+          <span className="name">{texts[at]}</span>
         </li>
       ))}
       {spare.size > 0 && (

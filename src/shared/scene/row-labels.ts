@@ -94,7 +94,7 @@ function laneLabels(definitions: Definitions, layout: RowLayout, rows: number[],
       const count = run.length > 1 ? ` +${run.length - 1}` : '';
       const more = count && `${name}${count} more`.length <= letters ? `${count} more` : count;
       const y = (middleOf(layout, row) + middleOf(layout, named[named.length - 1])) / 2;
-      const text = cutInMiddle(name, letters - more.length) + more;
+      const text = named.length > 1 ? `${run.length} more` : cutInMiddle(name, letters - more.length) + more;
       return { kind: 'lane', text, x, y, fontSize, row: layout.heightOf(row) >= LABEL_HEIGHT ? row : undefined };
     });
   }

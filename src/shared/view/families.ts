@@ -64,7 +64,7 @@ export const shades = {
     greys: ['#6a6f78'],
     pale: ['#394554', '#4a7257'],
     otherReds: ['#bb081a', '#fbc6da', '#75525f', '#ba9586'],
-    faint: ['#2e2d2c'],
+    faint: ['#2e2a2d'],
   },
 };
 
