@@ -47,7 +47,7 @@ export class Notes {
     const [labels, targets]: [Label[], Target[]] = [[], []];
     const drawBracket = (left: number, right: number, colour: string, weight: number) => {
       shapes.bar([left, MIDDLE, right, MIDDLE], { colour, width: weight });
-      for (const x of [left, right]) shapes.bar([x, MIDDLE, x, NOTES_HEIGHT - 3], { colour, width: weight });
+      for (const x of [left, right]) shapes.bar([x, MIDDLE, x, NOTES_HEIGHT - 1], { colour, width: weight });
     };
     for (const { left, right } of this.brackets) drawBracket(left, right, palette.rule, 1);
     const pills = this.pills.sort((a, b) => Number(b.isUrgent ?? false) - Number(a.isUrgent ?? false));

@@ -58,22 +58,13 @@ export function gutterWidth(definitions: Definitions, widestLaneName = Infinity)
 /** The rows of each label. Thin rows that follow each other share one, or that of the row above if they are too low even so. */
 function runsOf(rows: number[], layout: RowLayout): number[][] {
   const isLow = (run: number[]) => sumOf(run, (row) => layout.heightOf(row)) < SMALLEST_FONT;
-  const join = (runs: number[][], joins: (run: number[], before: number[]) => boolean) => {
-    const joined: number[][] = [];
-    for (const run of runs) {
-      const before = joined.at(-1);
-      if (before && joins(run, before)) before.push(...run);
-      else joined.push(run);
-    }
-    return joined;
-  };
-  return join(
-    join(
-      rows.map((row) => [row]),
-      (run, [first]) => isLow(run) && isLow([first]),
-    ),
-    isLow,
-  );
+  const runs: number[][] = [];
+  for (const row of rows) {
+    if (runs.length > 0 && isLow([row]) && isLow([row - 1])) runs[runs.length - 1].push(row);
+    else runs.push([row]);
+  }
+  for (let at = runs.length - 1; at > 0; at--) if (isLow(runs[at])) runs[at - 1].push(...runs.splice(at, 1)[0]);
+  return runs;
 }
 
 /** The names of one rank's rows. Where they are too low for that, threads and streams are counted instead. */

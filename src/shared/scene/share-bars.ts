@@ -77,8 +77,8 @@ interface Stack {
 }
 
 /**
- * Fills `bar`, whose top comes first, with the mean shares of some columns.
- * A line in which a colour ends is a blend, so that even a small share leaves a trace.
+ * Fills `bar`, whose top comes first, with the mean shares of some columns. A line in which a colour ends is a
+ * blend, so that even a small share leaves a trace.
  */
 function stackUp({ planes, pixels, sums }: Stack, first: number, end: number, bar: Int32Array): void {
   let total = 0;
