@@ -40,9 +40,14 @@ export abstract class PagedColumn<P extends Page = Page> {
     this.edited.add((row + PAGE_ROWS) >> PAGE_BITS);
   }
 
-  /** A copy of some rows. A loop over one location's rows is quicker on that than through `get`. */
+  /** An array for values of this column. */
+  allocate(rows: number): P {
+    return new (this.outside.constructor as new (rows: number) => P)(rows);
+  }
+
+  /** A copy of some rows. */
   slice(from = 0, to = this.length): P {
-    const values = new (this.outside.constructor as new (rows: number) => P)(to - from);
+    const values = this.allocate(to - from);
     this.copy(from, to, values);
     return values;
   }
