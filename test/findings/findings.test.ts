@@ -178,9 +178,18 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
   test.each([
     '--ranks 64 --iterations 60 --kernels 1 --distance 4 --noise 0.15 --allreduce 10',
     '--ranks 128 --iterations 40 --noise 0.3 --seed 3',
+    '--ranks 12 --iterations 30 --kernels 1 --noise 0.3',
   ])('pure noise is one finding, and nothing else is proposed: %s', async (options) => {
     const { trace } = await makeOtf2(options);
     expect(aboutRun(trace)).toMatchObject([{ kind: 'noise', subject: { region: 'compute' }, symptoms: [] }]);
+  });
+
+  test('without its noise, a run would take the median time in each iteration', async () => {
+    const { trace, truth } = await makeOtf2('--ranks 128 --iterations 50 --kernels 2 --noise 0.2 --allreduce 25');
+    const calm = 50e-3 * (1 + 0.2 * Math.LN2);
+    const [found, ...others] = aboutRun(trace);
+    expect(others).toEqual([]);
+    expect(Math.abs(found.saving.share - (1 - calm / truth.seconds.duration))).toBeLessThan(0.03);
   });
 
   test('many waves are summed up, so that the list stays short', async () => {

@@ -1,12 +1,14 @@
 import { sumOf } from '../../base/lists';
 import type { SiteTimes } from '../../simulation/replay/round-times';
 
-/** Code decides who is late if at least this share of its shortfalls is left at the next call into a runtime. */
+/** Code decides who is late if at least this share of its deviations is left at the next call into a runtime. */
 const LEAST_PASSED_ON = 0.5;
+/** Code that deviates less than this by itself, against all its deviations, only follows the whole. */
+const LEAST_OWN = 0.3;
 
 /**
- * Whether other code before the same call makes up for it where the code is quick, so that time only shifts between functions.
- * Where it is slow tells nothing, since noise may slow all functions at once.
+ * Whether other code before the same call makes up for the code's deviations, so that time only shifts between functions.
+ * Noise may slow all functions at once, so the code's share of that is taken off first.
  */
 export function isMadeUpFor(ofCode: SiteTimes[], ofAllCode: SiteTimes[], lastBeforeCall: Int32Array): boolean {
   const deviationsOf = (sites: SiteTimes[]) => {
@@ -21,11 +23,16 @@ export function isMadeUpFor(ofCode: SiteTimes[], ofAllCode: SiteTimes[], lastBef
     return byCall;
   };
   const wholes = deviationsOf(ofAllCode);
-  let [power, passedOn] = [0, 0];
+  const sumOfMeans = (sites: SiteTimes[]) => sumOf(sites.flat(), ({ mean }) => mean);
+  const share = sumOfMeans(ofCode) / sumOfMeans(ofAllCode);
+  let [power, ownPower, inCode, passedOn] = [0, 0, 0, 0];
   for (const [call, deviations] of deviationsOf(ofCode)) {
     const whole = wholes.get(call) ?? deviations;
-    power += sumOf(deviations, (own) => Math.min(0, own) * own);
-    passedOn += sumOf(deviations, (own, member) => Math.min(0, own) * whole[member]);
+    const own = deviations.map((ticks, member) => ticks - share * whole[member]);
+    power += sumOf(deviations, (ticks) => ticks * ticks);
+    ownPower += sumOf(own, (ticks) => ticks * ticks);
+    inCode += sumOf(own, (ticks, member) => ticks * deviations[member]);
+    passedOn += sumOf(own, (ticks, member) => ticks * whole[member]);
   }
-  return passedOn < LEAST_PASSED_ON * power;
+  return ownPower >= LEAST_OWN * power && passedOn < LEAST_PASSED_ON * inCode;
 }

@@ -13,6 +13,9 @@ const LEAST_GROUP = 4;
 /** Code in which the same members are slow, to this correlation, has the same cause. */
 const SAME_MEMBERS = 0.9;
 
+/** From so many times of all members, their distribution tells random work from noise. */
+const LEAST_TIMES = 500;
+
 type Pattern = 'serial' | 'inTurn' | Exclude<Shape, 'recurring'>;
 
 /** Pieces of code that are uneven for one reason, the most uneven one first. */
@@ -45,10 +48,18 @@ function correlation(one: Float64Array, other: Float64Array): number {
   return product(a, b) / Math.sqrt(product(a, a) * product(b, b));
 }
 
+/** Whether it has too few times to show that it varies in another way than the greater noise before the same call. */
+function isAmidNoise(code: UnevenCode, all: UnevenCode[]): boolean {
+  const noisy = all.filter(({ shapes, before }) => shapes.includes('noise') && before[0] === code.before[0]);
+  const isUnsure = !code.isRare && code.rounds * code.pool.length < LEAST_TIMES;
+  return isUnsure && sumOf(noisy, ({ weight }) => weight) > code.weight;
+}
+
 export function byCause(all: UnevenCode[]): UnevenCause[] {
   const causes: UnevenCause[] = [];
   for (const code of [...all].sort((a, b) => b.weight - a.weight)) {
-    for (const pattern of patternsOf(code)) {
+    const mayBeNoise = isAmidNoise(code, all);
+    for (const pattern of patternsOf(code).map((own) => (own === 'mixed' && mayBeNoise ? 'noise' : own))) {
       const belongsTo = (first: UnevenCode) =>
         pattern === 'noise' ||
         pattern === 'moving' ||

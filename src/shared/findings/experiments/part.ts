@@ -16,12 +16,13 @@ export class Part {
   /** The main thread of each rank that ran. */
   readonly mainThreads: LocationIndex[];
   private readonly changes: Changes;
+  private readonly delayed: Set<LocationIndex>;
 
   /** It stands for `weight` times its own length. `settled` takes away what needs no further explanation. */
   constructor(
     readonly measured: MeasuredRun,
     readonly weight: number,
-    settled: Scenario,
+    settled: Pick<Scenario, 'removeDelays'>,
   ) {
     this.input = measured.input;
     this.workload = measured.workload;
@@ -29,13 +30,15 @@ export class Part {
     this.mainThreads = this.input.trace.definitions.processes.flatMap(
       (_, rank) => this.workload.threadsOf(rank)[0] ?? [],
     );
+    this.delayed = new Set(settled.removeDelays?.map(({ location }) => location));
     this.changes = new Changes(measured, settled);
   }
 
   readonly rankOf = (location: LocationIndex): Rank => this.input.trace.definitions.locations[location].rank;
 
   /** By row of the location's track, without the one-off delays. */
-  readonly workOf = (location: LocationIndex): Float64Array => this.changes.levelled.workOf(location);
+  readonly workOf = (location: LocationIndex): Float64Array =>
+    this.delayed.has(location) ? this.changes.levelled.workOf(location) : this.workload.track(location).work;
 
   /** By shared call path: the work of these locations that begins within a range. */
   workByPath(locations: LocationIndex[], { from, to }: TimeRange = this.workload.range): Float64Array {

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from '../../base/lists';
-import { quantileInPlace } from '../../base/statistics';
+import { meanOf, quantileInPlace } from '../../base/statistics';
 import type { LocationIndex } from '../../trace/definitions';
 import type { Rounds } from './rounds';
 import type { Workload } from './workload';
@@ -34,9 +34,9 @@ export function timesBySite(
     const ticks = all.subarray(round * pool.length, (round + 1) * pool.length);
     sites[site[round]].push({ round, last: round, ticks, mean: sums[round] / pool.length });
   }
-  const meanOf = (rounds: SiteTimes) => sumOf(rounds, ({ mean }) => mean) / rounds.length;
-  const least = NEGLIGIBLE * meanOf(sites.flat());
-  return sites.filter((own) => meanOf(own) >= least);
+  const meanRound = (rounds: SiteTimes) => sumOf(rounds, ({ mean }) => mean) / rounds.length;
+  const least = NEGLIGIBLE * meanRound(sites.flat());
+  return sites.filter((own) => meanRound(own) >= least);
 }
 
 /** With fewer rounds, nothing can be said about fluctuations. */
@@ -72,6 +72,9 @@ export function loadsOf(site: SiteTimes): Float64Array {
 /** With fewer rounds, a member's own median may be a spike. */
 const LEAST_ROUNDS_FOR_PACE = 4;
 
+/** About four standard errors of a median, in median deviations. */
+const SIGNIFICANT_SCATTERS = 8;
+
 /** Of two members the quicker one, since a spike only ever adds time. */
 const lowerMedian = (ticks: Float64Array) => ticks.slice().sort()[(ticks.length - 1) >> 1];
 
@@ -81,9 +84,16 @@ export function usualTimes(site: SiteTimes): Float64Array[] {
   if (sizes.includes(0)) return site.map(({ ticks }) => ticks);
   if (site.length < LEAST_ROUNDS_FOR_PACE) return site.map(({ ticks }, index) => ticks.map(() => sizes[index]));
   const own = new Float64Array(site.length);
-  const paces = site[0].ticks.map((_, member) => {
+  const scatters = new Float64Array(site[0].ticks.length);
+  const medians = scatters.map((_, member) => {
     for (let index = 0; index < own.length; index++) own[index] = site[index].ticks[member] / sizes[index];
-    return quantileInPlace(own, 0.5);
+    const pace = quantileInPlace(own, 0.5);
+    for (let index = 0; index < own.length; index++) own[index] = Math.abs(own[index] - pace);
+    scatters[member] = quantileInPlace(own, 0.5);
+    return pace;
   });
+  // Among many members, some have a high median by chance. Kept as their pace, it would hold up all others.
+  const chance = (SIGNIFICANT_SCATTERS * meanOf(scatters)) / Math.sqrt(site.length);
+  const paces = medians.map((pace) => (pace > 1 && pace < 1 + chance ? 1 : pace));
   return sizes.map((size) => paces.map((pace) => pace * size));
 }

@@ -7,13 +7,16 @@ import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { allocateSteps } from '../../trace/steps';
-import { GrowingTable, type Table } from '../../trace/table';
+import { allocateTable, GrowingTable, type Table } from '../../trace/table';
 import { workPaths } from './paths';
 
 const trackSchema = { start: 'f64', end: 'f64', path: 'i32', work: 'f64', waiting: 'f64' } as const;
 
 /** The stretches between a location's steps. `work` went to the program's own code, and `waiting` to waits. */
 export type Track = Table<typeof trackSchema>;
+
+/** Short tracks share their memory, since allocating it would take longer than reading them. */
+const SLAB_ROWS = 1 << 15;
 
 /** What each location of a measured run did by itself within a range. A track stays in memory once it is read. */
 export class Workload {
@@ -24,6 +27,8 @@ export class Workload {
   private readonly tracks: Track[] = [];
   private readonly steps = allocateSteps();
   private readonly reading = new GrowingTable(trackSchema);
+  private slab = allocateTable(trackSchema, 0);
+  private slabUsed = 0;
 
   constructor(
     readonly trace: Trace,
@@ -93,6 +98,29 @@ export class Workload {
         rows.waiting[row] = waiting;
       }
     }
-    return track.finish();
+    return this.keep(track.view());
+  }
+
+  private keep(track: Track): Track {
+    const { length } = track;
+    if (this.slabUsed + length > this.slab.length) {
+      this.slab = allocateTable(trackSchema, Math.max(length, Math.min(SLAB_ROWS, 2 * this.slab.length)));
+      this.slabUsed = 0;
+    }
+    const from = this.slabUsed;
+    this.slabUsed += length;
+    const copy = <Column extends Float64Array | Int32Array>(into: Column, column: Column) => {
+      into.set(column.subarray(0, length), from);
+      return into.subarray(from, from + length) as Column;
+    };
+    const { start, end, path, work, waiting } = this.slab;
+    return {
+      length,
+      start: copy(start, track.start),
+      end: copy(end, track.end),
+      path: copy(path, track.path),
+      work: copy(work, track.work),
+      waiting: copy(waiting, track.waiting),
+    };
   }
 }
