@@ -93,9 +93,10 @@ export function unevenProposal(
   const [most, mean] = [maxOf(totals), sumOf(totals) / totals.length];
   const slow = (pattern === 'serial' ? runnersOf(first) : first.slow).map((member) => first.pool[member]);
   const [who, isOne] = [members.name(slow), slow.length === 1];
-  const isSpread = first.weight < MOST * sumOf(codes, ({ weight }) => weight);
-  const main =
-    (isSpread && (pattern === 'noise' || pattern === 'serial') && callerOfAll(context, part, codes)) || first.main;
+  const isSpread =
+    codes.some(({ main }) => main !== first.main) && first.weight < MOST * sumOf(codes, ({ weight }) => weight);
+  const caller = isSpread && (pattern === 'noise' || pattern === 'serial') ? callerOfAll(context, part, codes) : ROOT;
+  const main = caller === ROOT ? first.main : caller;
   const name = main === first.main ? nameOf(context, first, context.place(main)) : context.place(main);
   const place = placesOf(context, codes);
   const { evidence, waiting } = effectOf(context, part, first);
@@ -174,7 +175,7 @@ export function unevenProposal(
   return {
     ...everywhere,
     kind: 'noise',
-    title: `Fluctuating time in ${isSpread && codes.some((code) => code.main !== first.main) && main === first.main ? 'several functions' : name}`,
+    title: `Fluctuating time in ${isSpread && caller === ROOT ? 'several functions' : name}`,
     message: `The time in ${place} varies at random, on every ${noun}. ${lateness}${waiting}`,
     advice: `If the work itself does not vary, this is noise from the machine: pin each ${noun} to a core of its own, and leave a core to the system.`,
     causes: ['noise'],
