@@ -39,7 +39,7 @@ export function drawer(trace, answers = {}, options = {}) {
     return { scene, layout, click };
   };
   const overview = () => source.paint(() => source.composer.overview(requestOf()));
-  return { plan, draw, show, overview, ask, hints, palette: paletteOf('light', {}, hints.costliest) };
+  return { source, plan, draw, show, overview, ask, hints, palette: paletteOf('light', {}, hints.costliest) };
 }
 
 /** The mean colour of a column of pixels between two heights. */

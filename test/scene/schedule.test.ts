@@ -28,9 +28,12 @@ function afterMove(range, took) {
 }
 
 describe('while the view moves', () => {
-  test('a cheap picture begins at once, and a costly one when the view rests', () => {
-    expect(afterMove(inside, timing.rest / 2).mayBegin(10)).toBe(true);
-    const costly = afterMove(inside, timing.rest / 2 + 1);
+  test.each([
+    ['leaves no gap', inside, timing.costlyWithoutGap],
+    ['leaves a gap', beside, timing.costly],
+  ])('a cheap picture begins at once, and a costly one when the view rests, if the last %s', (_, range, most) => {
+    expect(afterMove(range, most).mayBegin(10)).toBe(true);
+    const costly = afterMove(range, most + 1);
     expect([costly.mayBegin(10), costly.nextDue]).toEqual([false, 10 + timing.rest]);
     expect(costly.mayBegin(10 + timing.rest)).toBe(true);
   });
@@ -73,7 +76,7 @@ describe('while a trace opens', () => {
   test('overlays that arrive one by one are not each painted, but the last one is at once', () => {
     const lacking = { ...ready, lacks: 'answers' };
     const schedule = afterPicture(20, lacking);
-    const end = 20 * timing.paintsBetweenPartial;
+    const end = (20 + timing.show) * timing.paintsBetweenPartial;
     expect([end - 1, end].map((now) => schedule.mayPaint(now, lacking))).toEqual([false, true]);
     expect(schedule.mayPaint(1, ready)).toBe(true);
   });
@@ -113,7 +116,10 @@ test('a coarse picture is sharpened, and zooming into a sharp one skips the coar
 });
 
 test('only a view that stays is kept, and a few records are stored sooner than many', () => {
-  expect([timing.store - 1, timing.store].map((now) => afterPicture().takeDue(now))).toEqual([[], ['keep']]);
+  expect([timing.store - 1, timing.store].map((now) => afterPicture().takeDue(now))).toEqual([
+    ['look'],
+    ['look', 'keep'],
+  ]);
   expect(afterMove(inside).takeDue(1e6)).toEqual([]);
   const waits = [timing.fewRecordCount, timing.fewRecordCount + 1].map((records) => {
     const schedule = new Schedule();
@@ -121,6 +127,12 @@ test('only a view that stays is kept, and a few records are stored sooner than m
     return schedule.nextDue;
   });
   expect(waits).toEqual([timing.storeFew, timing.store]);
+});
+
+test('looking ahead waits until the picture has been shown', () => {
+  const schedule = afterPicture();
+  expect(schedule.nextDue).toBe(timing.lookAhead);
+  expect([timing.lookAhead - 1, timing.lookAhead].map((now) => schedule.mayLookAhead(now))).toEqual([false, true]);
 });
 
 test('whatever the user does and however late data comes, the last view ends sharp, and then all is quiet', () => {

@@ -37,6 +37,8 @@ export class AppWindow {
 
   private create(): BrowserWindow {
     const window = createWindow({ preload: preloadFile });
+    // A menu bar that came only with the page's menus would resize the page, which is then laid out and drawn again.
+    this.menuBar.show(window, [], () => {});
     const requests: DesktopRequests = {
       start: () => {
         this.isListening = true;

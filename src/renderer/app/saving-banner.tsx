@@ -4,6 +4,7 @@ import type { Edit } from '../../shared/user-data/edits';
 import { runCommand } from '../commands/commands';
 import { useApp } from '../store/app-store';
 import { Button, IconButton } from '../ui/controls';
+import { Spinner } from '../ui/spinner';
 import { discardUnsaved, useUnsaved } from '../workspace/saving';
 
 const NOTES = 'bookmarks and notes';
@@ -47,7 +48,7 @@ export function SavingBanner() {
       : 'They are kept on this computer, and idlewave keeps trying to save them.';
   return (
     <div className="banner" role="status">
-      {connection === 'lost' ? <span className="spinner" /> : <TriangleAlert size={14} />}
+      {connection === 'lost' ? <Spinner /> : <TriangleAlert size={14} />}
       <p className="spacer">
         {trouble} {unsaved.length > 0 && <strong>{`Changes not saved: ${unsaved.join(', ')}.`}</strong>}{' '}
         {unsaved.length > 0 && fate} {!trouble && (failure ?? 'The engine does not answer.')}

@@ -9,6 +9,7 @@ import type { PanelProps } from '../panels/panel';
 import { activeTab, isIndexed, openPanel } from '../store/app-store';
 import { Button, IconButton, Name } from '../ui/controls';
 import { Guard } from '../ui/guard';
+import { Spinner } from '../ui/spinner';
 import { useTheme } from '../ui/theme';
 import { closeTab } from '../workspace/tabs';
 import { areas } from './panels';
@@ -28,7 +29,7 @@ export function Toolbar({ session }: PanelProps) {
         {phase === 'indexing' && <Progress session={session} />}
         {phase === 'analysing' && (
           <span className="status" role="status">
-            <span className="spinner" /> Analysing…
+            <Spinner /> Analysing…
           </span>
         )}
         {indexed && !isProfile && <History session={session} />}

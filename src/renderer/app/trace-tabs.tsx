@@ -7,6 +7,7 @@ import type { Session } from '../store/session';
 import { keyOf } from '../store/session-key';
 import { IconButton } from '../ui/controls';
 import { DropMenu } from '../ui/menu';
+import { Spinner } from '../ui/spinner';
 import { closeTab, useLabels } from '../workspace/tabs';
 
 /** More than these may not fit, and then a list is quicker than scrolling. */
@@ -85,7 +86,7 @@ function TraceName({ session, labels }: { session: Session; labels: Map<Session,
   const shared = sharedStart(label, [...labels.values()]);
   return (
     <span className="trace-name" title={session.path}>
-      {phase === 'indexing' && <span className="spinner" />}
+      {phase === 'indexing' && <Spinner />}
       {phase === 'failed' && <CircleAlert className="danger" size={13} />}
       <span className="trace-label" data-shares-start={shared !== ''}>
         <span className="name">{shared}</span>

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand';
 import { type BlockExtent, type Extent, extentOf, type Manifest } from '../../shared/index/manifest';
+import type { QueryName } from '../../shared/query/registry/queries';
 import type { TraceEvent, TraceIdentity } from '../../shared/rpc/protocol';
 import { rowLayouter } from '../../shared/scene/rows';
 import type { TimeRange } from '../../shared/trace/definitions';
@@ -35,6 +36,11 @@ const initialState: SessionState = {
 
 const NO_HINTS: DrawingHints = { costliest: [], quiet: [], stacks: {} };
 
+/** What a trace shows as it opens. These answers are stored, so that it reopens without waiting for the engine. */
+const lastingQueries = new Set<QueryName>(['drawingHints', 'contents', 'correctedExtent', 'findings']);
+/** A trace that was indexed before may have its picture stored. Until that is shown, the engine only takes time from it. */
+const MOST_MILLISECONDS_FOR_STORED_PICTURE = 500;
+
 /** Another block or a clock correction mostly moves the run by a hair, which is no reason to make the picture jump. */
 function differsMuch(a: TimeRange, b: TimeRange): boolean {
   return Math.abs(a.from - b.from) + Math.abs(a.to - b.to) > 0.02 * (a.to - a.from);
@@ -49,6 +55,8 @@ class OpenSession implements Session {
   /** The view follows what is learnt of the trace for as long as it is still this. */
   private openingRange = defaultView.range;
   private hints: Record<'own' | 'other', DrawingHints | null> = { own: null, other: null };
+  /** Settles once the engine has all that the timeline draws. */
+  private analysed = Promise.resolve();
   private isIndexed = false;
   private isClosed = false;
 
@@ -62,7 +70,7 @@ class OpenSession implements Session {
     });
     this.pictures = new Pictures((warning) => this.store.setState({ warning }));
     this.store.subscribe(({ view }, before) => {
-      if (this.isIndexed && view.analysis !== before.view.analysis) this.analyse();
+      if (this.isIndexed && view.analysis !== before.view.analysis) this.analysed = this.analyse();
       if (view.unfolded !== before.view.unfolded) this.measureDepths();
     });
     keepSelectionAcrossClocks(this);
@@ -72,8 +80,17 @@ class OpenSession implements Session {
     return this.trace.handle;
   }
 
-  query: Session['query'] = (name, parameters, signal, options) =>
-    this.trace.query(name, parameters, { ...this.store.getState().view.analysis, ...options }, signal);
+  query: Session['query'] = (name, parameters, signal, options) => {
+    const allOptions = { ...this.store.getState().view.analysis, ...options };
+    const ask = async () => {
+      // Their layers would take cores from those of the timeline.
+      if (name === 'findings') await this.analysed;
+      return this.trace.query(name, parameters, allOptions, signal);
+    };
+    return lastingQueries.has(name)
+      ? this.pictures.lasting(JSON.stringify([name, parameters, allOptions]), ask)
+      : ask();
+  };
 
   layout: Session['layout'] = () => {
     const { definitions, view, depths, hints, plot } = this.store.getState();
@@ -109,7 +126,6 @@ class OpenSession implements Session {
   }
 
   private onEvent(event: TraceEvent): void {
-    if (event.type === 'indexed' && this.host.desktop) this.pictures.worker.setEngineNear();
     if (event.type === 'failed') this.store.setState({ status: { phase: 'failed', message: event.message } });
     else if (event.type === 'warning') this.store.setState({ warning: event.message });
     else if (event.type === 'indexed') this.onIndexed(event.manifest);
@@ -146,7 +162,7 @@ class OpenSession implements Session {
     this.learn({ status: { phase: 'analysing' }, definitions, extent }, extent.main);
     this.askForHints();
     this.pictures.worker.setManifest(manifest);
-    this.analyse();
+    this.analysed = this.analyse(this.blocks.length === 0);
   }
 
   private async askForHints(): Promise<void> {
@@ -168,7 +184,7 @@ class OpenSession implements Session {
   }
 
   /** Starts all that the timeline draws, and says when it is done. */
-  private async analyse(): Promise<void> {
+  private async analyse(wasIndexedBefore = false): Promise<void> {
     const { analysis } = this.store.getState().view;
     const isCurrent = () => !this.isClosed && this.store.getState().view.analysis === analysis;
     const isFailed = () => this.store.getState().status.phase === 'failed';
@@ -178,18 +194,25 @@ class OpenSession implements Session {
     };
     if (!isFailed()) this.store.setState({ status: { phase: 'analysing' } });
     try {
-      await Promise.all([
-        this.query('correctedExtent', {}).then(adopt),
-        this.query('criticalPathIn', { range: defaultView.range, buckets: 1, grain: 1, mostHops: 0 }),
-        this.query('waveMarks', {}),
-      ]);
+      await Promise.all([this.query('correctedExtent', {}).then(adopt), this.loadDrawnLayers(wasIndexedBefore)]);
     } catch (error) {
       if (isCurrent()) this.store.setState({ warning: `The analysis failed: ${(error as Error).message}` });
     }
     if (!isCurrent() || isFailed()) return;
     this.store.setState({ status: { phase: 'ready' } });
-    // A browser may be far from its server, so it keeps only what it looks at.
+    // A browser may be far from its server, so it loads only what is in view and beside it.
     this.pictures.storeTrace(this.host.desktop !== null);
+  }
+
+  /** By asking the least that needs them. */
+  private async loadDrawnLayers(wasIndexedBefore: boolean): Promise<unknown> {
+    if (wasIndexedBefore) await this.pictures.whenSharp(MOST_MILLISECONDS_FOR_STORED_PICTURE);
+    const window = { range: defaultView.range, buckets: 1 };
+    return Promise.all([
+      this.query('criticalPathIn', { ...window, grain: 1, mostHops: 0 }),
+      this.query('waveMarks', {}),
+      this.query('arrowsIn', { ...window, visible: [], ranks: null, filter: {}, limit: 0 }),
+    ]);
   }
 
   private async measureDepths(): Promise<void> {

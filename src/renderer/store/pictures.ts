@@ -25,12 +25,17 @@ export class Pictures {
   private readonly marks = new Set<string>();
   private channel: Channel | undefined;
   private request: SceneRequest | undefined;
-  private storing = Promise.resolve();
+  private readonly awaitingSharp = new Set<() => void>();
+  private isSharp = false;
+  /** Settles if the worker fails. */
+  private readonly failure: Promise<undefined>;
   /** The worker answers and posts pictures in order, so one that overtakes an answer is for an earlier request. */
   private unansweredRequests = 0;
 
   constructor(warn: (message: string) => void) {
-    this.thread.onerror = ({ message }) => warn(`The timeline cannot be drawn: ${message}`);
+    this.failure = new Promise((resolve) => {
+      this.thread.onerror = ({ message }) => resolve(void warn(`The timeline cannot be drawn: ${message}`));
+    });
     this.worker = createBirpc<WorkerService, WindowService>(
       { warn },
       {
@@ -54,21 +59,47 @@ export class Pictures {
   show(request: SceneRequest): void {
     const { view, ...changed } = changes(request, this.request);
     if (!view && Object.keys(changed).length === 0) return;
-    this.isCurrent = false;
+    this.isCurrent = this.isSharp = false;
     this.unansweredRequests++;
     this.worker.show(changed, changes<View>(request.view, this.request?.view)).then(() => this.unansweredRequests--);
     this.request = request;
   }
 
-  /** Call it when a picture is on the screen. */
-  onShown({ isWhole, isFinal }: Picture): void {
+  /** Call it when a picture is on the screen. Returns whether it is the last one for the present view. */
+  onShown({ isWhole, isFinal, isCoarse }: Picture): boolean {
     if (isWhole) this.mark('first-picture');
     if (isWhole && isFinal) this.mark('analysed');
+    this.isSharp = this.isCurrent && isFinal && !isCoarse;
+    if (this.isSharp) for (const resume of this.awaitingSharp) resume();
+    return this.isSharp;
   }
 
-  /** One at a time, or two would copy the same chunks and count them twice. */
-  storeTrace(wholly: boolean): void {
-    this.storing = this.storing.then(() => this.worker.store(wholly)).then(() => this.mark('stored'));
+  /** For work that would slow the timeline down. It resolves once the picture is sharp, or after so long. */
+  whenSharp(mostMilliseconds: number): Promise<void> {
+    return new Promise((resolve) => {
+      if (this.isSharp) return resolve();
+      const timer = setTimeout(() => resume(), mostMilliseconds);
+      const resume = () => {
+        clearTimeout(timer);
+        this.awaitingSharp.delete(resume);
+        // In a task of its own, so that the frame is not held up.
+        setTimeout(resolve);
+      };
+      this.awaitingSharp.add(resume);
+    });
+  }
+
+  /** The answer that is stored under a key, or else that of `ask`, which is then stored. */
+  async lasting<Answer>(key: string, ask: () => Promise<Answer>): Promise<Answer> {
+    const stored = await Promise.race([this.worker.recall(key), this.failure]);
+    if (stored !== undefined) return stored as Answer;
+    const answer = await ask();
+    this.worker.remember(key, answer);
+    return answer;
+  }
+
+  storeTrace(ahead: boolean): void {
+    this.worker.store(ahead).then(() => this.mark('stored'));
   }
 
   close(): void {

@@ -6,7 +6,6 @@ export type CanvasPaths = { style: PathStyle; path: Path2D }[];
 export const canvasPathsOf = (shapes: ShapeTable): CanvasPaths =>
   pathsOf(shapes).map(({ style, outline }) => ({ style, path: new Path2D(outline) }));
 
-/** The ends follow the matrix, but widths do not. */
 export function drawPaths(
   context: Pick<CanvasState, 'save' | 'restore'> &
     CanvasDrawPath &
@@ -14,19 +13,16 @@ export function drawPaths(
     CanvasCompositing &
     CanvasFillStrokeStyles,
   paths: CanvasPaths,
-  matrix?: DOMMatrix,
 ): void {
   context.save();
   for (const { style, path } of paths) {
-    const projected = new Path2D();
-    projected.addPath(path, matrix);
     context.globalAlpha = style.opacity;
     context.fillStyle = context.strokeStyle = style.colour;
     context.lineWidth = style.width;
     context.lineCap = style.look === 'round' ? 'round' : 'butt';
     context.setLineDash(style.look === 'dashed' ? DASHES : []);
-    if (style.look === 'filled') context.fill(projected);
-    else context.stroke(projected);
+    if (style.look === 'filled') context.fill(path);
+    else context.stroke(path);
   }
   context.restore();
 }

@@ -1,6 +1,5 @@
 import { BufferImageSource, Mesh, MeshGeometry, Texture, WebGLRenderer } from 'pixi.js';
 import type { Scene, Strips } from '../../shared/scene/scene';
-import type { Projection } from './projection';
 import { SceneCanvas, type Screen } from './scene-canvas';
 import { quadIndexes, ShapeMesh } from './shape-mesh';
 
@@ -47,8 +46,8 @@ export class GlCanvas extends SceneCanvas<WebGLRenderer> {
     return this.renderer.context.isLost;
   }
 
-  protected load({ strips, shapes }: Scene): () => void {
-    this.shapes.set(shapes);
+  protected load({ strips, shapes }: Scene, screen: Screen): () => void {
+    this.shapes.set(shapes, screen);
     this.strips.visible = strips.top.length > 0;
     const replaced = this.strips.texture;
     if (this.strips.visible) {
@@ -58,11 +57,5 @@ export class GlCanvas extends SceneCanvas<WebGLRenderer> {
     return () => {
       if (replaced !== this.strips.texture && replaced !== Texture.EMPTY) replaced.destroy(true);
     };
-  }
-
-  protected project(projection: Projection, { width, height, pixelRatio }: Screen): void {
-    this.strips.scale.set(projection.scaleX, projection.scaleY);
-    this.strips.position.set(projection.x0, projection.y0);
-    this.shapes.project(projection, width, height, pixelRatio);
   }
 }

@@ -1,7 +1,6 @@
 import { CanvasRenderer, CanvasSource, Container, Rectangle, RenderContainer, Sprite, Texture } from 'pixi.js';
 import type { Scene, Strips } from '../../shared/scene/scene';
 import { type CanvasPaths, canvasPathsOf, drawPaths } from './draw-paths';
-import type { Projection } from './projection';
 import { SceneCanvas } from './scene-canvas';
 
 /** A sprite for each strip, which stretches one line of the picture. */
@@ -21,7 +20,6 @@ function stripSprites({ columns, left, right, top, bottom, pixels }: Strips): Sp
 export class PlainCanvas extends SceneCanvas<CanvasRenderer> {
   private readonly strips = this.stage.addChild(new Container());
   private paths: CanvasPaths = [];
-  private matrix = new DOMMatrix();
 
   constructor() {
     super(new CanvasRenderer());
@@ -39,16 +37,10 @@ export class PlainCanvas extends SceneCanvas<CanvasRenderer> {
     };
   }
 
-  protected project({ scaleX, scaleY, x0, y0 }: Projection): void {
-    this.strips.scale.set(scaleX, scaleY);
-    this.strips.position.set(x0, y0);
-    this.matrix = new DOMMatrix([scaleX, 0, 0, scaleY, x0, y0]);
-  }
-
   private drawShapes(): void {
     const { canvasContext, resolution } = this.renderer;
     const context = canvasContext.activeContext;
     context.setTransform(resolution, 0, 0, resolution, 0, 0);
-    drawPaths(context, this.paths, this.matrix);
+    drawPaths(context, this.paths);
   }
 }

@@ -10,7 +10,7 @@ export interface Projection {
   y0: number;
 }
 
-/** Stretches the last picture to the present view, until the next one comes. Only small offsets reach the GPU. */
+/** Stretches the last picture to the present view, until the next one comes. */
 export function projectionOf(
   { scene, width }: Picture,
   range: TimeRange,
@@ -26,4 +26,12 @@ export function projectionOf(
     x0: (scene.range.from - range.from) * pixelsPerTick,
     y0: layout.rows.pinned > 0 ? 0 : scene.scroll * scaleY - layout.scroll,
   };
+}
+
+/** Beyond this, one pixel fills the view anyway, and the compositor's floats grow too coarse. */
+const MOST_SCALE = 2048;
+
+export function cssOf({ scaleX, scaleY, x0, y0 }: Projection, plotWidth: number): string {
+  const [scale, middle] = [Math.min(scaleX, MOST_SCALE), plotWidth / 2];
+  return `matrix(${scale}, 0, 0, ${scaleY}, ${middle - ((middle - x0) * scale) / scaleX}, ${y0})`;
 }

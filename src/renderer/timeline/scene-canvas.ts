@@ -1,7 +1,6 @@
 import 'pixi.js/unsafe-eval';
 import { type CanvasRenderer, Container, Ticker, type WebGLRenderer } from 'pixi.js';
 import type { Scene } from '../../shared/scene/scene';
-import type { Projection } from './projection';
 
 /** In CSS pixels. */
 export interface Screen {
@@ -13,7 +12,6 @@ export interface Screen {
 /** Shows a scene's strips and shapes through one of pixi's renderers. It draws only when told to. */
 export abstract class SceneCanvas<Renderer extends WebGLRenderer | CanvasRenderer = WebGLRenderer | CanvasRenderer> {
   protected readonly stage = new Container();
-  private scene: Scene | undefined;
 
   constructor(protected readonly renderer: Renderer) {}
 
@@ -39,16 +37,14 @@ export abstract class SceneCanvas<Renderer extends WebGLRenderer | CanvasRendere
     return false;
   }
 
-  draw(scene: Scene, projection: Projection, screen: Screen): void {
+  draw(scene: Scene, screen: Screen): void {
     const { renderer } = this;
     const { width, height, pixelRatio } = screen;
-    const release = scene === this.scene ? undefined : this.load(scene);
-    this.scene = scene;
+    const release = this.load(scene, screen);
     if (renderer.width !== width || renderer.height !== height || renderer.resolution !== pixelRatio)
       renderer.resize(width, height, pixelRatio);
-    this.project(projection, screen);
     renderer.render({ container: this.stage, clearColor: scene.background });
-    release?.();
+    release();
   }
 
   destroy(): void {
@@ -56,7 +52,5 @@ export abstract class SceneCanvas<Renderer extends WebGLRenderer | CanvasRendere
   }
 
   /** Returns what frees the last scene. That waits for the next frame, since pixi holds on to its texture until then. */
-  protected abstract load(scene: Scene): () => void;
-
-  protected abstract project(projection: Projection, screen: Screen): void;
+  protected abstract load(scene: Scene, screen: Screen): () => void;
 }

@@ -1,21 +1,20 @@
 import { Buffer, BufferUsage, Geometry, Mesh, Shader } from 'pixi.js';
 import { ShapeKind, type ShapeTable } from '../../shared/scene/shapes';
-import type { Projection } from './projection';
+import type { Screen } from './scene-canvas';
 
-// Each shape is one quad around its segment. The ends follow the projection, but widths do not, and the edges are
-// smoothed by their distance from the segment, since multisampling is slow without a GPU.
+// Each shape is one quad around its segment. Its edges are smoothed by their distance from the segment, since
+// multisampling is slow without a GPU.
 const vertex = `
   attribute vec4 aEnds;
   attribute vec4 aStyle; // width, kind, along (0 or 1), across (-1 or 1)
   attribute vec4 aColour;
-  uniform vec4 uProjection;
   uniform vec3 uScreen; // width, height, pixel ratio
   varying vec4 vColour;
   varying vec4 vPlace; // along, across, length and radius, in the screen's own pixels
   varying vec2 vKind; // kind, pixel ratio
   void main() {
-    vec2 from = aEnds.xy * uProjection.xy + uProjection.zw;
-    vec2 to = aEnds.zw * uProjection.xy + uProjection.zw;
+    vec2 from = aEnds.xy;
+    vec2 to = aEnds.zw;
     float size = distance(from, to);
     vec2 along = size > 0.001 ? (to - from) / size : vec2(1.0, 0.0);
     float reach = aStyle.x / 2.0 + 1.0;
@@ -84,7 +83,6 @@ export class ShapeMesh {
     gl: { vertex, fragment },
     resources: {
       view: {
-        uProjection: { value: new Float32Array(4), type: 'vec4<f32>' },
         uScreen: { value: new Float32Array(3), type: 'vec3<f32>' },
       },
     },
@@ -102,15 +100,11 @@ export class ShapeMesh {
     }),
   });
 
-  set(shapes: ShapeTable): void {
+  set(shapes: ShapeTable, { width, height, pixelRatio }: Screen): void {
     this.mesh.visible = shapes.length > 0;
     this.vertices.data = verticesOf(shapes);
     this.mesh.geometry.indexBuffer.data = quadIndexes(shapes.length);
-  }
-
-  project({ scaleX, scaleY, x0, y0 }: Projection, width: number, height: number, pixelRatio: number): void {
     const { view } = this.shader.resources;
-    view.uniforms.uProjection.set([scaleX, scaleY, x0, y0]);
     view.uniforms.uScreen.set([width, height, pixelRatio]);
     view.update();
   }

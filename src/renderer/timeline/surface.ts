@@ -3,7 +3,7 @@ import { NOTES_HEIGHT } from '../../shared/scene/notes';
 import { paletteOf, type Theme } from '../../shared/view/palette';
 import { shownExtent } from '../store/navigation';
 import type { Session } from '../store/session';
-import { projectionOf } from './projection';
+import { cssOf, projectionOf } from './projection';
 import type { SceneCanvas } from './scene-canvas';
 import { takeCanvas } from './take-canvas';
 import { drawAxis, drawGutter, drawLabels, drawOverview, FONT } from './text';
@@ -33,6 +33,7 @@ export class Surface {
   private readonly unsubscribe: (() => void)[];
   private readonly once = {
     rows: memoise(),
+    stretch: memoise(),
     labels: memoise(),
     notes: memoise(),
     axis: memoise(),
@@ -167,19 +168,23 @@ export class Surface {
       drawLabels(elements.notes, scene.notes, width, NOTES_HEIGHT);
       elements.notes.setAttribute('aria-label', scene.notes.labels.map(({ text }) => text).join('. '));
     });
-    once.rows([canvas, picture, view.range, layout, plot, devicePixelRatio], () => {
+    once.rows([canvas, picture, devicePixelRatio], () => {
+      canvas.draw(scene, { width, height, pixelRatio: devicePixelRatio });
+      Object.assign(canvas.element.style, { width: `${width}px`, height: `${height}px` });
+    });
+    // The compositor stretches the canvases, so a moving view costs no WebGL frame.
+    once.stretch([canvas, picture, view.range, layout, plot, devicePixelRatio], () => {
       const projection = projectionOf(picture, view.range, plot.width, layout);
-      const { scaleX, scaleY, x0, y0 } = projection;
-      canvas.draw(scene, projection, { ...plot, pixelRatio: devicePixelRatio });
-      Object.assign(canvas.element.style, { width: `${plot.width}px`, height: `${plot.height}px` });
+      const { scaleX, scaleY } = projection;
+      const transform = cssOf(projection, plot.width);
       const visibility = Math.max(scaleX, scaleY, 1 / scaleX, 1 / scaleY) > MOST_STRETCH ? 'hidden' : 'visible';
-      Object.assign(elements.labels.style, {
-        transform: `matrix(${scaleX}, 0, 0, ${scaleY}, ${x0}, ${y0})`,
+      canvas.element.style.transform = transform;
+      Object.assign(elements.labels.style, { transform, visibility });
+      Object.assign(elements.notes.style, {
+        transform: cssOf({ ...projection, scaleY: 1, y0: 0 }, plot.width),
         visibility,
       });
-      Object.assign(elements.notes.style, { transform: `matrix(${scaleX}, 0, 0, 1, ${x0}, 0)`, visibility });
-      elements.rows.ariaBusy = String(!(session.pictures.isCurrent && picture.isFinal && !picture.isCoarse));
-      session.pictures.onShown(picture);
+      elements.rows.ariaBusy = String(!session.pictures.onShown(picture));
     });
   }
 }

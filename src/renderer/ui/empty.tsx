@@ -1,5 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Spinner } from './spinner';
 import type { Answer } from './use-query';
 
 /** Fills a panel that has nothing to show. Its text says why. */
@@ -16,7 +17,7 @@ export function Empty({ title, children, action }: { title?: string; children: R
 export function Loading({ children = 'Working…' }: { children?: ReactNode }) {
   return (
     <div className="empty loading" role="status">
-      <span className="spinner" />
+      <Spinner />
       <p>{children}</p>
     </div>
   );

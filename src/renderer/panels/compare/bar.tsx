@@ -8,6 +8,7 @@ import { formatSeconds } from '../../../shared/text/format';
 import { parseSeconds } from '../../../shared/text/parse';
 import { attempt } from '../../store/app-store';
 import { Checkbox, IconButton, Name, PanelBar, Segmented, Select, TextField } from '../../ui/controls';
+import { Spinner } from '../../ui/spinner';
 import { traceFacts } from '../../ui/use-trace';
 import { align, showPage, swapRuns } from './actions';
 import { alignByHand, type Layout, offsetOf, type Pair, setLayout, usePreferences } from './comparison';
@@ -41,7 +42,7 @@ export function ComparisonBar({ pair, isLinked }: { pair: Pair; isLinked: boolea
         <span className="spacer" />
         {loading ? (
           <span className="status" role="status">
-            <span className="spinner" /> Comparing…
+            <Spinner /> Comparing…
           </span>
         ) : (
           data && (

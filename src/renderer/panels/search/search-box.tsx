@@ -5,6 +5,7 @@ import { evened, parseSearch, SearchError } from '../../../shared/search/parse-s
 import { formatCount, formatNumber } from '../../../shared/text/format';
 import { attempt, openPanel } from '../../store/app-store';
 import { IconButton } from '../../ui/controls';
+import { Spinner } from '../../ui/spinner';
 import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 import { SEARCH_BOX, showSearch, stepToMatch, walkOf } from './stepping';
@@ -109,7 +110,7 @@ function Box({ session }: PanelProps) {
         )}
       </span>
       <output aria-label="Matches found" title={result?.note ?? undefined}>
-        {loading && <span className="spinner" />}
+        {loading && <Spinner />}
         {result && (index === null ? total : `${formatNumber(index + 1)} of ${formatNumber(result.count)}`)}
       </output>
       {text !== '' && (

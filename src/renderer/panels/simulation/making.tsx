@@ -1,4 +1,5 @@
 import { Button } from '../../ui/controls';
+import { Spinner } from '../../ui/spinner';
 import { cancelRun, useMaking } from './runs';
 
 /** Shows that a run is being made, and offers to stop that. */
@@ -6,7 +7,7 @@ export default function Making() {
   if (!useMaking(({ ticket }) => ticket)) return null;
   return (
     <span className="row" role="status">
-      <span className="spinner" />
+      <Spinner />
       <span className="muted">Simulating…</span>
       <Button onClick={cancelRun}>Cancel</Button>
     </span>

@@ -1,30 +1,31 @@
 import { sumOf } from '../../../shared/base/lists';
 import type { Manifest } from '../../../shared/index/manifest';
+import { decode, encode } from '../../../shared/rpc/codec';
 import type { TraceIdentity } from '../../../shared/rpc/protocol';
-import { byteSizeOf, checksumOf } from './measure';
-import { chunksOf, database, freeStoredTrace, listStoredTraces, type StoredChunk } from './stored-traces';
+import { checksumOf } from './measure';
+import { chunksOf, database, freeStoredTrace, listStoredTraces } from './stored-traces';
 
 const TRACE_BUDGET = 2 ** 30;
 const TOTAL_BUDGET = 3 * 2 ** 30;
-const BATCH_BYTES = 8 << 20;
-const HELD_BYTES = 128 << 20;
 
 /** One trace's part of IndexedDB. Nothing here fails: what cannot be read is a miss, and what cannot be written is skipped. */
 export class ChunkStore {
   /** Nothing more is written. */
   isFull = false;
-  /** Until the first `flush`, writes wait, so that they take no time from the first picture and the analysis. */
-  isHolding = true;
-  private batch: StoredChunk[] = [];
-  private batchBytes = 0;
   private writing: Promise<unknown>;
   /** So that a miss costs nothing. */
-  private knownKeys: Promise<Set<string>> | undefined;
+  private readonly keys: Promise<Set<string>>;
+  /** Of the records that were read or written. */
+  private readonly sizes = new Map<string, number>();
 
   constructor(
     private readonly identity: TraceIdentity,
     private readonly warn: (message: string) => void,
   ) {
+    this.keys = chunksOf(identity.id)
+      .primaryKeys()
+      .catch(() => [])
+      .then((keys) => new Set(keys.map(([, key]) => key)));
     this.writing = this.register().catch((error) => this.giveUp(error));
   }
 
@@ -36,51 +37,29 @@ export class ChunkStore {
     this.enqueue(0, () => database.manifests.put({ id: this.identity.id, manifest }));
   }
 
-  async keys(): Promise<Set<string>> {
-    const keys = await chunksOf(this.identity.id)
-      .primaryKeys()
-      .catch(() => []);
-    return new Set(keys.map(([, key]) => key));
-  }
-
   /** Undefined if it is missing or damaged. */
   async read(key: string): Promise<unknown> {
-    return (await this.stored).has(key) ? this.readAtOnce(key) : undefined;
-  }
-
-  /** Does not wait for the list of keys. */
-  async readAtOnce(key: string): Promise<unknown> {
+    if (!(await this.keys).has(key)) return undefined;
     const chunk = await database.chunks.get([this.identity.id, key]).catch(() => undefined);
-    return chunk && checksumOf(chunk.value) === chunk.checksum ? chunk.value : undefined;
+    if (!(chunk?.value instanceof Uint8Array)) return undefined;
+    this.sizes.set(key, chunk.value.length);
+    return checksumOf(chunk.value) === chunk.checksum ? decode(chunk.value) : undefined;
   }
 
-  /** Resolves when there is room for more. */
-  async write(key: string, value: unknown): Promise<void> {
+  /** Replaces any record of the same key. */
+  async write(records: Map<string, unknown>): Promise<void> {
     if (this.isFull) return;
-    this.batch.push({ trace: this.identity.id, key, value, checksum: checksumOf(value) });
-    this.batchBytes += byteSizeOf(value);
-    if (this.batchBytes >= (this.isHolding ? HELD_BYTES : BATCH_BYTES)) await this.flush();
-  }
-
-  /** Writes at once, over a value of `oldBytes`. */
-  replace(key: string, value: Uint8Array, oldBytes: number): void {
-    const chunk = { trace: this.identity.id, key, value, checksum: checksumOf(value) };
-    this.enqueue(value.length - oldBytes, () => database.chunks.put(chunk));
-  }
-
-  async flush(): Promise<void> {
-    this.isHolding = false;
-    const { batch, batchBytes } = this;
-    [this.batch, this.batchBytes] = [[], 0];
-    if (batch.length > 0) this.enqueue(batchBytes, () => database.chunks.bulkPut(batch));
+    let growth = 0;
+    const chunks = [...records].map(([key, record]) => {
+      const value = encode(record);
+      growth += value.length - (this.sizes.get(key) ?? 0);
+      this.sizes.set(key, value.length);
+      return { trace: this.identity.id, key, value, checksum: checksumOf(value) };
+    });
+    if (chunks.length > 0) this.enqueue(growth, () => database.chunks.bulkPut(chunks));
     await this.writing;
-    const stored = await this.stored;
-    for (const { key } of batch) stored.add(key);
-  }
-
-  private get stored(): Promise<Set<string>> {
-    this.knownKeys ??= this.keys();
-    return this.knownKeys;
+    const keys = await this.keys;
+    for (const { key } of chunks) keys.add(key);
   }
 
   private async register(): Promise<void> {

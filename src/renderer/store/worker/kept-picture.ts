@@ -1,5 +1,4 @@
 import { dequal } from 'dequal/lite';
-import { decode, encode } from '../../../shared/rpc/codec';
 import type { Composer } from '../../../shared/scene/composer';
 import type { Overview } from '../../../shared/scene/overview';
 import type { SceneRequest } from '../../../shared/scene/scene';
@@ -21,12 +20,10 @@ export class KeptPicture {
   private constructor(
     private readonly store: ChunkStore,
     private kept: Kept | undefined,
-    private bytes: number,
   ) {}
 
   static async of(store: ChunkStore): Promise<KeptPicture> {
-    const bytes = (await store.readAtOnce(KEY)) as Uint8Array | undefined;
-    return new KeptPicture(store, bytes && (decode(bytes) as Kept), bytes?.length ?? 0);
+    return new KeptPicture(store, (await store.read(KEY)) as Kept | undefined);
   }
 
   /** Undefined if it is of another view. At another size it is not final, but stands in. */
@@ -55,9 +52,7 @@ export class KeptPicture {
     if (plan.missing.length + overview.missing.length > 0) return;
     const { width, height } = request;
     const picture = { scene: plan.paint(), width, height, isWhole: true, isFinal: true, isCoarse: false };
-    const kept = { request, picture, overview: overview.paint() };
-    const bytes = encode(kept);
-    this.store.replace(KEY, bytes, this.bytes);
-    [this.kept, this.bytes] = [kept, bytes.length];
+    this.kept = { request, picture, overview: overview.paint() };
+    this.store.write(new Map([[KEY, this.kept]]));
   }
 }

@@ -1,18 +1,26 @@
 import { LRUCache } from 'lru-cache';
 import { type AnalysisOptions, defaultOptions } from '../../../shared/analysis/options';
+import { grouped } from '../../../shared/base/lists';
 import { type DrawingWork, keyOfNeed, type Need } from '../../../shared/scene/source';
 import type { ChunkStore } from './chunk-store';
 import type { EngineChannel } from './engine-channel';
 import { byteSizeOf } from './measure';
 import { timing } from './schedule';
+import { sheetOf } from './sheets';
 
 const MEMORY_BYTES = 512 << 20;
 /** While one request is answered, the other is on its way. */
-const [TILE_REQUESTS, TILES_PER_REQUEST] = [2, 32];
-/** IndexedDB takes milliseconds for each tile, so an engine on this machine is much quicker with so many. */
-const MANY_TILES = 16;
+const TILES = { requests: 2, each: 32 };
+/** So few that the user's next move hardly queues behind them. */
+const TILES_AHEAD = { requests: 1, each: 16 };
+/** The answer for one view is soon outdated. */
+const ANSWERS = { requests: 1, each: 1 };
 const RETRY_MS = 10_000;
-const MOST_RECORDS_OF_VIEW = 128;
+/** One write copies no more sheets than this. */
+const SHEETS_PER_WRITE = 4;
+
+/** The values in a record of the store, by their keys. */
+type Sheet = Map<string, unknown>;
 
 /** A query waits for its layers, so each has a lane of its own and holds up nothing else. */
 const laneOf = (need: Need): string => (need.kind === 'chunk' ? 'chunks' : need.query);
@@ -33,13 +41,16 @@ const fleeting = new Set<DrawingWork>([
   'searchMarks',
 ]);
 
-const isFleeting = (need: Need) => (need.kind === 'chunk' ? need.chunk.kind === 'skim' : fleeting.has(need.query));
+export const isFleeting = (need: Need): boolean =>
+  need.kind === 'chunk' ? need.chunk.kind === 'skim' : fleeting.has(need.query);
 
 /** Brings chunks and answers into memory: from IndexedDB, or else from the engine. */
 export class Loader {
   /** Some picture may lack a part. */
   hasFailed = false;
-  isEngineNear = false;
+  /** All that is loaded is stored, and not only what a view that stays has needed. */
+  keepsAll = true;
+  private isAhead = false;
   private options = defaultOptions;
   private optionsKey = JSON.stringify(defaultOptions);
   private readonly memory = new LRUCache<string, { value: unknown }>({
@@ -48,8 +59,12 @@ export class Loader {
   });
   private readonly lanes = new Map<string, Lane>();
   private readonly loading = new Set<string>();
-  /** What the present view had to ask the engine for. It is stored only if the view stays. */
-  private readonly unstored = new Map<string, unknown>();
+  /** What the engine has given since the last write, by sheet. */
+  private readonly unstored = new Map<string, Sheet>();
+  /** By sheet: the keys in its stored record, once that has been read or written. */
+  private readonly contents = new Map<string, Set<string>>();
+  private readonly reading = new Map<string, Promise<Sheet>>();
+  private writing = Promise.resolve();
 
   constructor(
     private readonly engine: EngineChannel,
@@ -67,7 +82,8 @@ export class Loader {
   }
 
   /** In order. What an earlier view wanted and is not yet under way is dropped. */
-  want(needs: Need[]): void {
+  want(needs: Need[], isAhead = false): void {
+    this.isAhead = isAhead;
     for (const lane of this.lanes.values()) lane.queue = [];
     for (const need of needs) {
       if (this.loading.has(this.keyOf(need))) continue;
@@ -83,19 +99,25 @@ export class Loader {
   }
 
   leaveView(): void {
-    if (this.unstored.size > timing.fewRecordCount) this.unstored.clear();
+    if (!this.keepsAll && this.unstored.size > timing.fewRecordCount) this.unstored.clear();
   }
 
-  async storeView(): Promise<void> {
-    const store = await this.store;
-    for (const [key, value] of this.unstored) store.write(key, value);
+  /** Writes what the engine has given. */
+  storeLoaded(): Promise<void> {
+    const sheets = [...this.unstored];
     this.unstored.clear();
-    await store.flush();
-  }
-
-  private offer(store: ChunkStore, key: string, value: unknown): void {
-    if (store.isHolding) store.write(key, value);
-    else if (this.unstored.size < MOST_RECORDS_OF_VIEW) this.unstored.set(key, value);
+    // One at a time, or two would each replace what the other has added to a sheet.
+    this.writing = this.writing.then(async () => {
+      const store = await this.store;
+      while (sheets.length > 0 && !store.isFull) {
+        const records = new Map<string, Sheet>();
+        for (const [name, added] of sheets.splice(0, SHEETS_PER_WRITE))
+          records.set(name, new Map([...(await this.readSheet(name)), ...added]));
+        await store.write(records);
+        for (const [name, sheet] of records) this.contents.set(name, new Set(sheet.keys()));
+      }
+    });
+    return this.writing;
   }
 
   private keyOf(need: Need): string {
@@ -103,9 +125,9 @@ export class Loader {
   }
 
   private advance(lane: Lane): void {
-    // The answer for one view is soon outdated, so those are asked for one at a time.
-    while (lane.queue.length > 0 && lane.requests < (lane.queue[0].kind === 'answer' ? 1 : TILE_REQUESTS)) {
-      const needs = lane.queue.splice(0, lane.queue[0].kind === 'answer' ? 1 : TILES_PER_REQUEST);
+    const pace = lane.queue[0]?.kind === 'answer' ? ANSWERS : this.isAhead ? TILES_AHEAD : TILES;
+    while (lane.queue.length > 0 && lane.requests < pace.requests) {
+      const needs = lane.queue.splice(0, pace.each);
       const batch = new Map(needs.map((need) => [this.keyOf(need), need]));
       for (const key of batch.keys()) if (this.loading.has(key) || this.memory.has(key)) batch.delete(key);
       const keys = [...batch.keys()];
@@ -122,9 +144,8 @@ export class Loader {
 
   /** The needs are of one lane. */
   private async load(batch: Map<string, Need>, options: AnalysisOptions): Promise<void> {
-    const store = await this.store;
-    const usesStore = !this.isEngineNear || batch.size < MANY_TILES;
-    if (usesStore) await this.takeStored(store, batch);
+    const sheetNames = new Map([...batch].map(([key, need]) => [key, this.keyOf(sheetOf(need))]));
+    await this.takeStored(batch, sheetNames);
     const needs = [...batch.values()];
     const [first] = needs;
     if (!first) return;
@@ -138,7 +159,9 @@ export class Loader {
           ));
       for (const [at, key] of [...batch.keys()].entries()) {
         this.memory.set(key, { value: values[at] });
-        if (usesStore && !isFleeting(needs[at])) this.offer(store, key, values[at]);
+        const name = sheetNames.get(key) as string;
+        if (!isFleeting(needs[at]))
+          this.unstored.set(name, (this.unstored.get(name) ?? new Map()).set(key, values[at]));
       }
     } catch (error) {
       this.hasFailed = true;
@@ -147,14 +170,26 @@ export class Loader {
     }
   }
 
-  /** Removes from the batch what the store has. */
-  private async takeStored(store: ChunkStore, batch: Map<string, Need>): Promise<void> {
-    const take = async (key: string) => {
-      const value = await store.read(key);
-      if (value === undefined) return;
-      this.memory.set(key, { value });
-      batch.delete(key);
+  /** Removes from the batch what the store has. The rest of each sheet comes along, since it is likely to be next. */
+  private async takeStored(batch: Map<string, Need>, sheetNames: Map<string, string>): Promise<void> {
+    const take = async ([name, keys]: [string, string[]]) => {
+      const known = this.contents.get(name);
+      if (known && !keys.some((key) => known.has(key))) return;
+      for (const [key, value] of await this.readSheet(name)) if (!this.memory.has(key)) this.memory.set(key, { value });
     };
-    await Promise.all([...batch.keys()].map(take));
+    await Promise.all([...grouped(batch.keys(), (key) => sheetNames.get(key) as string)].map(take));
+    for (const key of batch.keys()) if (this.memory.has(key)) batch.delete(key);
+  }
+
+  private readSheet(name: string): Promise<Sheet> {
+    const read = async () => {
+      const sheet = ((await (await this.store).read(name)) ?? new Map()) as Sheet;
+      this.reading.delete(name);
+      if (sheet.size > 0) this.contents.set(name, new Set(sheet.keys()));
+      return sheet;
+    };
+    const reading = this.reading.get(name) ?? read();
+    this.reading.set(name, reading);
+    return reading;
   }
 }

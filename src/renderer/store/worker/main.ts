@@ -1,10 +1,9 @@
 import { createBirpc } from 'birpc';
-import type { Manifest, Outline } from '../../../shared/index/manifest';
+import type { Outline } from '../../../shared/index/manifest';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import { SceneSource } from '../../../shared/scene/source';
 import { ChunkStore } from './chunk-store';
 import { EngineChannel } from './engine-channel';
-import { fill } from './fill';
 import { KeptPicture } from './kept-picture';
 import { Loader } from './loader';
 import { Painter } from './painter';
@@ -23,7 +22,6 @@ const engine = new EngineChannel();
 let source: SceneSource | undefined;
 let painter: Painter | undefined;
 let request: SceneRequest | undefined;
-let manifest: Manifest | undefined;
 let hasStoredManifest = false;
 
 function setOutline(outline: Outline): void {
@@ -52,27 +50,22 @@ const service: WorkerService = {
     painter?.refresh(false);
   },
   setManifest(whole) {
-    manifest = whole;
     setOutline(whole);
     source?.addBlocks(whole.blocks);
     painter?.finishIndex();
     if (!hasStoredManifest) storing.then((store) => store.writeManifest(whole));
   },
-  setEngineNear() {
-    loader.isEngineNear = true;
-  },
   show(changes, view) {
     request = { ...request, ...changes, view: { ...request?.view, ...view } } as SceneRequest;
     painter?.show(request);
   },
-  async store(wholly) {
-    const store = await storing;
-    await store.flush();
-    // If the engine fails, the trace is drawn as far as it is stored, and the next opening goes on from there.
-    if (wholly && manifest)
-      await fill(store, manifest.blocks, engine).catch(({ message }: Error) => window.warn(message));
-    await loader.storeView();
+  async store(ahead) {
+    if (ahead) await painter?.fill();
+    loader.keepsAll = false;
+    await loader.storeLoaded();
   },
+  recall: async (key) => (await storing).read(key),
+  remember: async (key, answer) => (await storing).write(new Map([[key, answer]])),
 };
 
 const window = createBirpc<WindowService, WorkerService>(service, {

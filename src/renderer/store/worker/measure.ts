@@ -7,9 +7,8 @@ export function byteSizeOf(value: unknown): number {
   return Object.values(value).reduce((sum: number, field) => sum + byteSizeOf(field), BYTES_PER_FIELD);
 }
 
-/** Catches a tile that was cut short or altered. Other answers are checked by their size. */
-export function checksumOf(value: unknown): number {
-  if (!(value instanceof Uint8Array)) return byteSizeOf(value);
+/** Catches a record that was cut short or altered. */
+export function checksumOf(value: Uint8Array): number {
   const view = new DataView(value.buffer, value.byteOffset, value.length);
   let [sum, at] = [value.length, 0];
   for (; at + 4 <= value.length; at += 4) sum = (Math.imul(sum, 31) + view.getInt32(at, true)) | 0;

@@ -1,8 +1,9 @@
 import { Composer, cellBudgets } from '../../../shared/scene/composer';
 import type { SceneRequest } from '../../../shared/scene/scene';
-import type { SceneSource } from '../../../shared/scene/source';
+import type { Need, SceneSource } from '../../../shared/scene/source';
 import type { KeptPicture } from './kept-picture';
 import type { Loader } from './loader';
+import { LookAhead } from './look-ahead';
 import { OverviewPainter } from './overview-painter';
 import { type Prospect, Schedule } from './schedule';
 import type { Drawn } from './service';
@@ -12,6 +13,7 @@ export class Painter {
   private readonly schedule = new Schedule();
   private readonly composer: Composer;
   private readonly overview: OverviewPainter;
+  private readonly ahead: LookAhead;
   /** Nothing is loaded before it is known, since it may be all that is needed. */
   private kept: KeptPicture | undefined;
   private request: SceneRequest | undefined;
@@ -25,6 +27,7 @@ export class Painter {
   ) {
     this.composer = new Composer(source);
     this.overview = new OverviewPainter(this.composer, (overview) => post({ overview }));
+    this.ahead = new LookAhead(this.composer);
     kept.then((found) => {
       this.kept = found;
       this.setTimer();
@@ -39,6 +42,7 @@ export class Painter {
       this.source.lastAnswers.clear();
     }
     if (range !== this.request?.view.range) this.loader.leaveView();
+    this.ahead.moveTo(range, this.source.extent.whole);
     this.request = request;
     this.schedule.onRequest(performance.now(), range, isNewAnalysis);
     this.setTimer();
@@ -54,10 +58,18 @@ export class Painter {
     this.setTimer();
   }
 
+  /** Loads what the first zooms will need, whenever the view rests. Resolves when that is done. */
+  fill(): Promise<void> {
+    const filled = this.ahead.fill(this.source.extent.main);
+    this.refresh(true);
+    return filled;
+  }
+
   /** There is new data. `isAll` says that no more of its kind is on the way. */
   refresh(isAll: boolean): void {
     this.schedule.onData(performance.now(), isAll);
-    if (this.loader.unstoredCount > 0) this.schedule.onUnstored(performance.now(), this.loader.unstoredCount);
+    const { keepsAll, unstoredCount } = this.loader;
+    if (!keepsAll && unstoredCount > 0) this.schedule.onUnstored(performance.now(), unstoredCount);
     this.setTimer();
   }
 
@@ -72,7 +84,7 @@ export class Painter {
     const { request, kept } = this;
     this.timer = undefined;
     for (const task of this.schedule.takeDue(performance.now())) {
-      if (task === 'store') this.loader.storeView();
+      if (task === 'store') this.loader.storeLoaded();
       else if (!request || !kept) continue;
       else if (task === 'look') this.look(request, kept);
       else if (!this.loader.hasFailed) kept.keep(request, this.composer);
@@ -84,7 +96,7 @@ export class Painter {
     const { phase, covers } = this.schedule;
     const found = phase === 'open' && kept.find(request);
     if (found && (found.picture.isFinal || !covers)) this.showKept(found);
-    else if (phase === 'kept') this.loader.want(this.composer.scene(request).missing);
+    else if (phase === 'kept') this.loadMore(request, this.composer.scene(request).missing);
     else if (phase === 'done') this.finishOverview(request);
     else if (this.schedule.mayBegin(performance.now())) this.advance(request);
   }
@@ -98,9 +110,15 @@ export class Painter {
 
   private finishOverview(request: SceneRequest): void {
     const overview = this.overview.plan(request);
-    this.loader.want(overview?.missing ?? []);
+    this.loadMore(request, overview?.missing ?? []);
     overview?.paint();
     this.schedule.onSettled(performance.now());
+  }
+
+  /** With nothing `missing`, it looks ahead. */
+  private loadMore(request: SceneRequest, missing: Need[]): void {
+    if (missing.length > 0 || !this.schedule.mayLookAhead(performance.now())) this.loader.want(missing);
+    else this.loader.want(this.ahead.missing(request), true);
   }
 
   /** Asks for what the picture lacks, and paints it unless waiting is better. */

@@ -3,7 +3,14 @@ import type { TimeRange } from '../../../shared/trace/definitions';
 /** All in milliseconds, but for those named as counts. */
 export const timing = {
   /** A costly picture is not begun while the view moves more often than this. */
-  rest: 60,
+  rest: 40,
+  /** A picture is costly if it takes longer than this, or than the next where the stretched one leaves no gap. */
+  costly: 16,
+  costlyWithoutGap: 4,
+  /** Putting a picture on the screen takes about so long without a GPU. */
+  show: 30,
+  /** Looking ahead waits until the picture is on the screen, and the panels have followed it. */
+  lookAhead: 120,
   /**
    * How long a picture waits for its parts before coarser ones stand in. Meanwhile the last one is shown, stretched.
    * It waits several times as long as it takes to paint, and longest where the stretched one leaves no gap.
@@ -70,6 +77,7 @@ export class Schedule {
   private paintTime = 0;
   private isLastSharp = false;
   private restsAt = 0;
+  private paintedAt = 0;
   private patienceEnds: number | undefined;
   private partialPictures = 0;
   /** Until then, answers take as long as the analysis, and are not worth waiting for. */
@@ -99,9 +107,11 @@ export class Schedule {
 
   onRequest(now: number, range: TimeRange, isNewAnalysis: boolean): void {
     if (isNewAnalysis) this.isAnalysed = false;
-    if (range !== this.range && this.paintTime > timing.rest / 2) this.restsAt = now + timing.rest;
+    const hasMoved = range !== this.range;
     if (this.drawn) this.drawn.isCurrent = false;
     this.range = range;
+    if (hasMoved && this.paintTime > (this.covers ? timing.costlyWithoutGap : timing.costly))
+      this.restsAt = now + timing.rest;
     this.phase = 'open';
     this.due.delete('keep');
     this.lookBy(now);
@@ -134,12 +144,18 @@ export class Schedule {
     return this.phase === 'coarse' || this.isOver(now, Math.min(this.restsAt, this.patience(now)));
   }
 
+  /** Whether to load what the next views may need. If not, another look is due. */
+  mayLookAhead(now: number): boolean {
+    return this.isOver(now, this.paintedAt + timing.lookAhead);
+  }
+
   /** Whether to paint now. If not, another look is due, or the data that is missing will bring one. */
   mayPaint(now: number, { lacks, covered }: Prospect): boolean {
     if (!lacks) return true;
     if (this.phase === 'coarse' || (!covered && this.covers)) return false;
     const forParts = lacks === 'tiles' || this.isAnalysed ? this.patience(now) : now;
-    const forRepeat = this.drawn?.isCurrent ? this.drawn.at + timing.paintsBetweenPartial * this.paintTime : now;
+    const pause = timing.paintsBetweenPartial * (this.paintTime + timing.show);
+    const forRepeat = this.drawn?.isCurrent ? this.drawn.at + pause : now;
     return this.isOver(now, Math.max(forParts, forRepeat));
   }
 
@@ -152,8 +168,8 @@ export class Schedule {
     if (lacks || !this.isIndexed) return;
     this.isAnalysed = true;
     this.phase = isCoarse && !this.isLastSharp ? 'coarse' : 'done';
-    if (this.phase === 'coarse') this.lookBy(now + timing.sharpen);
-    else this.onSettled(now);
+    this.lookBy(now + (this.phase === 'coarse' ? timing.sharpen : timing.lookAhead));
+    if (this.phase === 'done') this.onSettled(now);
   }
 
   /** The stored picture is on screen. At another size it is not final, but stands in. */
@@ -172,6 +188,7 @@ export class Schedule {
   private notePicture(now: number, isWhole: boolean): void {
     this.drawn = isWhole && this.range ? { range: this.range, at: now, isCurrent: true } : null;
     this.patienceEnds = undefined;
+    this.paintedAt = now;
   }
 
   /** It counts from the first call since the last picture. */

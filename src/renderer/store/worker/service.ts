@@ -27,12 +27,13 @@ export interface WorkerService {
   addSkim(index: number, skim: SkimInfo): void;
   addBlock(index: number, block: BlockInfo): void;
   setManifest(manifest: Manifest): void;
-  /** The engine is on this machine, and has the whole index. */
-  setEngineNear(): void;
   /** Both hold only what changed. */
   show(request: Partial<SceneRequest>, view: Partial<View>): void;
-  /** Writes what was looked at to IndexedDB, and with `wholly` the rest of the index too. */
-  store(wholly: boolean): Promise<void>;
+  /** Writes what was looked at to IndexedDB, and with `ahead` what the first zooms will read too. */
+  store(ahead: boolean): Promise<void>;
+  /** An answer that the window has stored for itself. Undefined if there is none. */
+  recall(key: string): Promise<unknown>;
+  remember(key: string, answer: unknown): void;
 }
 
 export interface WindowService {

@@ -11,7 +11,7 @@ export interface StoredTrace extends TraceIdentity {
 export interface StoredChunk {
   trace: string;
   key: string;
-  value: unknown;
+  value: Uint8Array;
   checksum: number;
 }
 
