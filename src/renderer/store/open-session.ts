@@ -162,7 +162,7 @@ class OpenSession implements Session {
     this.learn({ status: { phase: 'analysing' }, definitions, extent }, extent.main);
     this.askForHints();
     this.pictures.worker.setManifest(manifest);
-    this.analysed = this.analyse(this.blocks.length === 0);
+    this.analysed = this.analyse(this.blocks.length === 0 && !definitions.isProfile);
   }
 
   private async askForHints(): Promise<void> {

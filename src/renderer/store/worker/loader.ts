@@ -16,6 +16,8 @@ const TILES_AHEAD = { requests: 1, each: 16 };
 /** The answer for one view is soon outdated. */
 const ANSWERS = { requests: 1, each: 1 };
 const RETRY_MS = 10_000;
+/** Someone may look around for long before the first write. */
+const MOST_HELD_SHEETS = 256;
 /** One write copies no more sheets than this. */
 const SHEETS_PER_WRITE = 4;
 
@@ -99,7 +101,7 @@ export class Loader {
   }
 
   leaveView(): void {
-    if (!this.keepsAll && this.unstored.size > timing.fewRecordCount) this.unstored.clear();
+    if (this.unstored.size > (this.keepsAll ? MOST_HELD_SHEETS : timing.fewRecordCount)) this.unstored.clear();
   }
 
   /** Writes what the engine has given. */

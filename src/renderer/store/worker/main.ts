@@ -60,7 +60,7 @@ const service: WorkerService = {
     painter?.show(request);
   },
   async store(ahead) {
-    if (ahead) await painter?.fill();
+    await Promise.all([loader.storeLoaded(), ahead && painter?.fill()]);
     loader.keepsAll = false;
     await loader.storeLoaded();
   },
