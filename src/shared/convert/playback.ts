@@ -6,7 +6,8 @@ import { type LocationIndex, NONE, type Role, type Ticks } from '../trace/defini
 import type { EventSink, EventSource } from '../trace/event-sink';
 import { isRuntime } from '../trace/regions';
 import { allocateSteps, isEnter } from '../trace/steps';
-import { RecordKind, type Rows } from '../trace/tables';
+import { allocateTable } from '../trace/table';
+import { RecordKind, type Rows, schemas } from '../trace/tables';
 import { type Agenda, agendaOf, allocateAgenda, postQueues, QUEUES, Queue } from './agenda';
 import type { Excerpt } from './excerpt';
 import { keepsTasks, playItem } from './play-item';
@@ -14,6 +15,9 @@ import { keepsTasks, playItem } from './play-item';
 /** By queue: the calls that post one such operation each. */
 const postingRoles: Role[] = ['postSend', 'postReceive', 'postCollective'];
 const rolesOfOthers = new Set<Role>([...postingRoles, 'send', 'receive', 'probe', 'wait', 'test', 'collective']);
+
+/** Even empty tables take long to allocate, where locations are many. */
+const [NO_SAMPLES, NO_ATTRIBUTES] = [allocateTable(schemas.samples, 0), allocateTable(schemas.attributes, 0)];
 
 /** One location after another uses them. */
 const allocateBuffers = () => ({ steps: allocateSteps(), agenda: allocateAgenda() });
@@ -53,8 +57,12 @@ class Player {
     const { from, to } = excerpt.range;
     const { processes, locations } = trace.definitions;
     this.agenda = agendaOf(communication, excerpt, location, processes[locations[location].rank], buffers.agenda);
-    this.samples = trace.read('samples', location, from, to);
-    this.attributes = trace.read('attributes', location, from, to);
+    const has = (table: 'samples' | 'attributes') => {
+      const { first, end } = trace.pagesOf(location, table, from, to);
+      return first < end;
+    };
+    this.samples = has('samples') ? trace.read('samples', location, from, to) : NO_SAMPLES;
+    this.attributes = has('attributes') ? trace.read('attributes', location, from, to) : NO_ATTRIBUTES;
     this.hasValues = this.samples.length + this.attributes.length > 0;
     this.nextSample = firstAtLeast(this.samples.time, from);
     this.nextAttribute = firstAtLeast(this.attributes.time, from);

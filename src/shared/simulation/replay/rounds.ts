@@ -45,14 +45,18 @@ function commonCalls(workload: Workload, pool: LocationIndex[]): Points {
       row === 0 ? NONE : own > path[row - 1] ? 2 * shared[own] : 2 * shared[path[row - 1]] + 1,
     );
   });
-  const countsOf = (places: Int32Array) => {
-    const counts = new Int32Array(2 * shared.length);
+  const countsOf = (places: Int32Array, counts: Int32Array) => {
+    counts.fill(0);
     for (let row = 1; row < places.length; row++) counts[places[row]]++;
     return counts;
   };
-  const counts = countsOf(placesOf[0]);
+  const counts = countsOf(placesOf[0], new Int32Array(2 * shared.length));
   let common = [...counts.keys()].filter((place) => counts[place] > 0);
-  for (const own of placesOf.slice(1).map(countsOf)) common = common.filter((place) => own[place] === counts[place]);
+  const others = new Int32Array(counts.length);
+  for (const places of placesOf.slice(1)) {
+    countsOf(places, others);
+    common = common.filter((place) => others[place] === counts[place]);
+  }
   const isCommon = new Uint8Array(counts.length);
   for (const place of common) isCommon[place] = 1;
 
