@@ -114,7 +114,7 @@ describe('collectives', () => {
   it('list their members in communicator order', () => {
     const member = (r) => r.collective('scan', 0, 1, { communicator: 1 });
     const { instances } = match([member, () => {}, member], withCommunicator({ members: Int32Array.of(2, 0) }));
-    expect([...instances.members]).toEqual([1, 0]);
+    expect([...instances.membersOf(0)]).toEqual([1, 0]);
   });
 
   it('are unmatched from where one member is cut short', () => {

@@ -106,10 +106,8 @@ function droppedOperations(
     sends: (row) => lacksPartner(sends.peer.get(row), receiveOfSend.get(row), receives.time),
     receives: (row) => lacksPartner(receives.peer.get(row), sendOfReceive.get(row), sends.time),
     collectives(row) {
-      const instance = instanceOfCollective[row];
-      const isCut =
-        cutInstances.get(instance) ??
-        instances.members.subarray(instances.first[instance], instances.first[instance + 1]).some(isCutMember);
+      const instance = instanceOfCollective.get(row);
+      const isCut = cutInstances.get(instance) ?? instances.membersOf(instance).some(isCutMember);
       cutInstances.set(instance, isCut);
       return isCut;
     },

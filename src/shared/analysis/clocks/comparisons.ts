@@ -110,18 +110,19 @@ class ClockComparer {
     const { relation } = this;
     const { collectives, instances, instanceOfCollective } = relation.communication;
     const { posted, time, root } = collectives;
-    const instance = instanceOfCollective[row];
+    const instance = instanceOfCollective.get(row);
     const flow = instance !== NONE && relation.flowOf(row);
     if (!flow) return;
     const rooted = flow === 'fromRoot' || flow === 'toRoot';
-    if (rooted ? root.get(row) !== this.rank : instances.members[instances.first[instance]] !== row) return;
-    const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
+    if (rooted ? root.get(row) !== this.rank : instances.ranksOf(instance)[0] !== this.rank) return;
+    const members = instances.membersOf(instance);
     const shortest = members.reduce<number>(
       (least, other) => Math.min(least, time.get(other) - posted.get(other)),
       Infinity,
     );
-    for (const other of members) {
-      const peer = relation.rankOfCollective[other];
+    const ranks = instances.ranksOf(instance);
+    for (const [member, other] of members.entries()) {
+      const peer = ranks[member];
       if (!(flow === 'toRoot' ? relation.data.gives(other) : relation.data.takes(other))) continue;
       if (flow === 'toRoot')
         this.observe(

@@ -4,7 +4,7 @@ import { type CollectiveIndex, OperationFlag } from '../../trace/tables';
 import { markPaths } from '../matching/call-roles';
 import type { Matches } from '../matching/communication';
 import { DataFlow, type Flow, promisedFlows } from '../matching/data-flow';
-import { ranksOfRows } from '../matching/rows';
+import type { InstanceIndex } from '../matching/instances';
 
 /**
  * Receives what must have happened before what. An arrival follows all sources since the last `begin`, so a
@@ -18,7 +18,6 @@ export interface OrderVisitor {
 
 /** What messages and collectives say of the order of events on different clocks. */
 export class HappenedBefore {
-  readonly rankOfCollective: Int32Array;
   readonly data: DataFlow;
   readonly definitions: Definitions;
 
@@ -33,12 +32,11 @@ export class HappenedBefore {
     this.definitions = definitions;
     // An inferred MPI collective is too unsure to move clocks. Those of NCCL and Gloo were checked by their reader.
     const isChecked = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
-    this.data = new DataFlow(communication.collectives, (row, hasSizes) =>
+    this.data = new DataFlow(communication.collectives, (row) =>
       flags.get(row) & OperationFlag.inferred
         ? isChecked[communication.calls.path.get(call.get(row))] === 1
-        : !hasSizes,
+        : !communication.instances.hasSizes,
     );
-    this.rankOfCollective = ranksOfRows(communication.collectives, definitions);
   }
 
   flowOf(row: CollectiveIndex): Flow | undefined {
@@ -59,26 +57,26 @@ export class HappenedBefore {
         visitor.arrival(rank, receives.time.get(row));
       }
     }
-    for (let instance = 0; instance < instances.length; instance++)
-      this.visitCollective(visitor, instances.first[instance], instances.first[instance + 1]);
+    for (let instance = 0; instance < instances.length; instance++) this.visitCollective(visitor, instance);
   }
 
-  private visitCollective(visitor: OrderVisitor, first: number, end: number): void {
-    const { members } = this.communication.instances;
+  private visitCollective(visitor: OrderVisitor, instance: InstanceIndex): void {
+    const { instances } = this.communication;
+    const [members, ranks] = [instances.membersOf(instance), instances.ranksOf(instance)];
     const { posted, time, root } = this.communication.collectives;
-    const flow = end - first > 1 && this.flowOf(members[first]);
+    const flow = members.length > 1 && this.flowOf(members[0]);
     if (!flow) return;
     visitor.begin();
-    for (let member = first; member < end; member++) {
+    for (let member = 0; member < members.length; member++) {
       const row = members[member];
-      const rank = this.rankOfCollective[row];
+      const rank = ranks[member];
       if (flow === 'prefix' && this.data.takes(row)) visitor.arrival(rank, time.get(row));
       if (flow === 'fromRoot' ? rank === root.get(row) : this.data.gives(row)) visitor.source(rank, posted.get(row));
     }
     if (flow === 'prefix') return;
-    for (let member = first; member < end; member++) {
+    for (let member = 0; member < members.length; member++) {
       const row = members[member];
-      const rank = this.rankOfCollective[row];
+      const rank = ranks[member];
       if (flow === 'toRoot' ? rank === root.get(row) : this.data.takes(row)) visitor.arrival(rank, time.get(row));
     }
   }

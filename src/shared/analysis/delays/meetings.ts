@@ -74,17 +74,16 @@ export class Meetings {
   /** Fills `groupsOfLocation`, and returns when each group met. */
   private findGroups({ instances, collectives, calls }: Communication): number[][] {
     const timesOfGroup: number[][] = [];
-    const { first, members } = instances;
     const locationOf = new Int32Array(collectives.length);
     for (let location = 0; location < this.rankOf.length; location++)
       locationOf.fill(this.partyOf[location], collectives.first[location], collectives.first[location + 1]);
     const groupByHash = new Map<number, number>();
     for (let instance = 0; instance < instances.length; instance++) {
-      const pattern = patternOfOperation[collectives.operation.get(members[first[instance]])];
+      const pattern = patternOfOperation[instances.operation[instance]];
       if (pattern !== Pattern.waitAtBarrier && pattern !== Pattern.waitAtNxN) continue;
       let [lastEnter, firstLeave, hash] = [-Infinity, Infinity, 0];
-      for (let member = first[instance]; member < first[instance + 1]; member++) {
-        const row = members[member];
+      const members = instances.membersOf(instance);
+      for (const row of members) {
         const call = collectives.call.get(row);
         // The members of a non-blocking collective complete it at different times, so it puts nobody in step.
         const blocks = call !== NONE && calls.enter.get(call) === collectives.posted.get(row);
@@ -97,8 +96,7 @@ export class Meetings {
       if (group === undefined) {
         group = timesOfGroup.push([]) - 1;
         groupByHash.set(hash, group);
-        for (const row of members.subarray(first[instance], first[instance + 1]))
-          this.groupsOfLocation[locationOf[row]].push(group);
+        for (const row of members) this.groupsOfLocation[locationOf[row]].push(group);
       }
       timesOfGroup[group].push(Math.max(lastEnter, firstLeave));
     }

@@ -46,9 +46,5 @@ export function findLateTransfers(
   for (let send = 0; send < sends.length; send++)
     if (receiveOfSend.get(send) !== NONE) join([sends.call.get(send), receives.call.get(receiveOfSend.get(send))]);
   for (let instance = 0; instance < instances.length; instance++)
-    join(
-      Array.from(instances.members.subarray(instances.first[instance], instances.first[instance + 1]), (row) =>
-        collectives.call.get(row),
-      ),
-    );
+    join(Array.from(instances.membersOf(instance), (row) => collectives.call.get(row)));
 }

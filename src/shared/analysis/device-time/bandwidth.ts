@@ -33,7 +33,7 @@ type Sum = Omit<Bandwidth, 'algorithmBandwidth' | 'busBandwidth'>;
 /** Of the calls of NCCL and its like whose sizes are recorded, with the longest first. */
 export function bandwidthsOf(trace: Trace, communication: Communication): Bandwidth[] {
   const { communicators } = trace.definitions;
-  const { calls, collectives, instances, instanceOfCollective, sends, receives, receiveOfSend } = communication;
+  const { calls, collectives, instanceTimes, instanceOfCollective, sends, receives, receiveOfSend } = communication;
   const isLibrary = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
   if (!isLibrary.includes(1)) return [];
   const sums = new Map<string, Sum>();
@@ -47,16 +47,11 @@ export function bandwidthsOf(trace: Trace, communication: Communication): Bandwi
     sum.seconds += trace.seconds(ticks);
   };
 
-  const lastStarts = new Float64Array(instances.length).fill(-Infinity);
-  for (let row = 0; row < collectives.length; row++) {
-    const instance = instanceOfCollective[row];
-    if (instance !== NONE) lastStarts[instance] = Math.max(lastStarts[instance], collectives.posted.get(row));
-  }
   for (let row = 0; row < collectives.length; row++) {
     if (!isLibrary[calls.path.get(collectives.call.get(row))]) continue;
     const { name, members, size = members.length } = communicators[collectives.communicator.get(row)];
     const operation = collectiveOperations[collectives.operation.get(row)];
-    const begins = lastStarts[instanceOfCollective[row]] ?? collectives.posted.get(row);
+    const begins = instanceTimes.lastEntry[instanceOfCollective.get(row)] ?? collectives.posted.get(row);
     add(
       { group: name, operation, ranks: size || null, includesWaiting: members.length < Math.max(2, size) },
       Math.max(collectives.sent.get(row), collectives.received.get(row)),

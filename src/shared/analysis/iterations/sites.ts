@@ -89,20 +89,12 @@ function addPartners(
 
 /** Any member may be held up until the last has entered, and until the first can leave, whatever waits are booked. */
 function freeFromCollectives(communication: Communication, freeAt: Float64Array, matchState: Uint8Array): void {
-  const { calls, collectives, instances } = communication;
-  for (let instance = 0; instance < instances.length; instance++) {
-    const [from, to] = [instances.first[instance], instances.first[instance + 1]];
-    let lastEnter = -Infinity;
-    let firstLeave = Infinity;
-    for (let member = from; member < to; member++) {
-      lastEnter = Math.max(lastEnter, collectives.posted.get(instances.members[member]));
-      firstLeave = Math.min(firstLeave, collectives.time.get(instances.members[member]));
-    }
-    for (let member = from; member < to; member++) {
-      const call = collectives.call.get(instances.members[member]);
-      if (call === NONE) continue;
-      freeAt[call] = Math.min(calls.leave.get(call), Math.max(calls.enter.get(call), lastEnter, firstLeave));
-      matchState[call] |= MATCHED;
-    }
+  const { calls, collectives, instanceOfCollective, instanceTimes } = communication;
+  for (let row = 0; row < collectives.length; row++) {
+    const [instance, call] = [instanceOfCollective.get(row), collectives.call.get(row)];
+    if (instance === NONE || call === NONE) continue;
+    const released = Math.max(instanceTimes.lastEntry[instance], instanceTimes.firstExit[instance]);
+    freeAt[call] = Math.min(calls.leave.get(call), Math.max(calls.enter.get(call), released));
+    matchState[call] |= MATCHED;
   }
 }

@@ -6,6 +6,7 @@ import { defineLayer, defineView } from '../layer';
 import { type Communication, type PollingLoops, pollingLoopSchema } from './communication';
 import { withInferredTeams } from './infer-teams';
 import { tablesLayer } from './inferred-layer';
+import { instanceTimesLayer } from './instance-times';
 import { matchedLayer } from './matched-layer';
 import { pollingLayer } from './polling-layer';
 
@@ -33,8 +34,8 @@ const inferredTeamsLayer = defineLayer({
 /** The matched records on the trace's clock. */
 export const communicationLayer = defineView({
   name: 'communication',
-  needs: { matched: matchedLayer, polling: pollingLayer, teams: inferredTeamsLayer },
-  compute({ trace: { clock }, matched, polling, teams, storage }): Communication {
+  needs: { matched: matchedLayer, polling: pollingLayer, teams: inferredTeamsLayer, instanceTimes: instanceTimesLayer },
+  compute({ trace: { clock }, matched, polling, teams, instanceTimes, storage }): Communication {
     const asRecorded = {
       calls: onClock(clock, schemas.calls, matched.calls),
       records: onClock(clock, schemas.records, matched.records),
@@ -49,6 +50,7 @@ export const communicationLayer = defineView({
       collectives: onClock(clock, schemas.collectives, matched.collectives),
       records: teams ? onClock(clock, schemas.records, openRows(schemas.records, teams, storage)) : asRecorded.records,
       pollingLoops,
+      instanceTimes,
     };
   },
 });

@@ -1,9 +1,7 @@
 import type { IntColumn } from '../../trace/paged-column';
 import type { PagedTable } from '../../trace/paged-table';
 import type { AllRows } from '../../trace/tables';
-
-/** A row of `instances`: one collective operation of all its members. */
-export type InstanceIndex = number;
+import type { Instances } from './instances';
 
 /**
  * The communication records of all locations, with their partners. `call` columns index the whole `calls` table.
@@ -13,10 +11,9 @@ export interface Matches extends Tables {
   /** By row: the partner's row, or NONE. */
   receiveOfSend: IntColumn;
   sendOfReceive: IntColumn;
-  /** Each collective operation as a whole: its `collectives` rows are `members[first[i]]` up to `members[first[i + 1]]`, in communicator order. */
-  instances: { length: number; first: Int32Array; members: Int32Array };
+  instances: Instances;
   /** By row of `collectives`: its instance, or NONE if some member never got that far. */
-  instanceOfCollective: Int32Array;
+  instanceOfCollective: IntColumn;
 }
 
 /**
@@ -30,6 +27,8 @@ export type PollingLoops = PagedTable<typeof pollingLoopSchema>;
 /** A polling loop blocks like one call. So here, the call that ends a loop is entered at the start of that loop. */
 export interface Communication extends Matches {
   pollingLoops: PollingLoops;
+  /** By instance: when its last member posted it, and when it first ended for one. */
+  instanceTimes: { lastEntry: Float64Array; firstExit: Float64Array };
   /** The two tables without polling loops and inferred teams, for writing the events out again. */
   asRecorded: Pick<Tables, 'calls' | 'records'>;
 }

@@ -33,15 +33,11 @@ const isSymmetric = collectiveOperations.map((name) => /^(allreduce|allgather|al
 
 /** Which members of a collective give and take data. Nobody has to wait for a member without data. */
 export class DataFlow {
-  private readonly hasSizes: boolean;
-
   /** `bindsWithoutSizes` says of a member with no recorded bytes whether it has data all the same. */
   constructor(
     private readonly collectives: Tables['collectives'],
-    private readonly bindsWithoutSizes: (row: CollectiveIndex, hasSizes: boolean) => boolean,
-  ) {
-    this.hasSizes = collectives.sent.some((bytes) => bytes > 0) || collectives.received.some((bytes) => bytes > 0);
-  }
+    private readonly bindsWithoutSizes: (row: CollectiveIndex) => boolean,
+  ) {}
 
   gives(row: CollectiveIndex): boolean {
     const { sent, received, operation } = this.collectives;
@@ -53,6 +49,6 @@ export class DataFlow {
   }
 
   private binds(row: CollectiveIndex): boolean {
-    return this.collectives.operation.get(row) === BARRIER || this.bindsWithoutSizes(row, this.hasSizes);
+    return this.collectives.operation.get(row) === BARRIER || this.bindsWithoutSizes(row);
   }
 }

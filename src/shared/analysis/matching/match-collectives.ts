@@ -1,96 +1,119 @@
-import { grouped } from '../../base/lists';
-import { type Communicator, type Definitions, NONE, type Rank } from '../../trace/definitions';
-import { collectiveOperations, OperationFlag } from '../../trace/tables';
-import type { Matches, Tables } from './communication';
-import { exchangesData, hasUnknownMembers } from './infer-collectives';
-import { endRow, firstRow, groupRows, locationOfRow, sharedRows } from './rows';
+import { grouped, minOf } from '../../base/lists';
+import { joinRows } from '../../index/stored-rows';
+import { type Definitions, NONE, type Rank } from '../../trace/definitions';
+import { GrowingTable } from '../../trace/table';
+import { type CollectiveRuns, firstFunctionKey } from './collective-runs';
+import type { Tables } from './communication';
+import { exchangesData } from './infer-collectives';
+import { instanceSchema, type MatchedCollectives, seatSchema } from './instances';
+import { endRow, firstRow } from './rows';
 
-const FIRST_HANDLE_OPERATION = collectiveOperations.indexOf('createHandle');
-
-/** Making and freeing communicators, windows and files, which tracers record as collectives too. */
-export function managesHandle(operation: number): boolean {
-  return operation >= FIRST_HANDLE_OPERATION && !hasUnknownMembers(operation);
+interface Run {
+  index: number;
+  key: number;
+  rank: Rank;
+  start: number;
+  count: number;
+  scripts: CollectiveRuns['scripts'];
+  script: number;
 }
 
-/**
- * The k-th collective that each member posted on a communicator is one operation. Where the members are unknown,
- * `functions` names the function by row, and the ranks that called it equally often stand in for the communicator.
- */
-export function matchCollectives(
-  { collectives, calls }: Tables,
-  { communicators, processes, locations, regions }: Definitions,
-  functions: Int32Array | null,
-): Pick<Matches, 'instances' | 'instanceOfCollective'> {
-  const { communicator, operation, flags } = collectives;
-  // Only some members take part in calls such as MPI_Comm_create_group, which must not shift the count of the others.
-  const firstFunctionKey = 2 * communicators.length;
-  const sequences = groupRows(collectives, collectives.posted, processes, firstFunctionKey + regions.length, (row) => {
-    if (functions && functions[row] !== NONE) return firstFunctionKey + functions[row];
-    if (communicators[communicator.get(row)] === undefined || flags.get(row) & OperationFlag.cancelled) return NONE;
-    return 2 * communicator.get(row) + Number(managesHandle(operation.get(row)));
-  });
-  const instanceOfCollective = sharedRows(collectives.length);
-  const members = sharedRows(collectives.length);
-  const first = new Int32Array(new SharedArrayBuffer(4 * (collectives.length + 1)));
-  let length = 0;
-
-  /** `starts` are each member's first position in `rows`. */
-  const addInstances = (rows: Int32Array, starts: number[], count: number) => {
-    for (let k = 0; k < count; k++) {
-      const kind = operation.get(rows[starts[0] + k]);
-      if (starts.some((start) => operation.get(rows[start + k]) !== kind)) continue;
-      let end = first[length];
-      for (const start of starts) {
-        members[end++] = rows[start + k];
-        instanceOfCollective[rows[start + k]] = length;
-      }
-      first[++length] = end;
-    }
-  };
-
+/** The groups of runs under one key whose collectives belong together, each in communicator order. */
+function groupsOf(key: number, runs: Run[], { calls }: Tables, definitions: Definitions): Run[][] {
+  const { communicators, processes } = definitions;
+  if (key >= firstFunctionKey(definitions)) {
+    // A rank may open a file by itself, but one that is alone with its count of exchanges has partners with another.
+    const needsPartners = exchangesData(runs[0].scripts.operation[runs[0].script]) && processes.length > 1;
+    return [...grouped(runs, ({ count }) => count).values()].filter((group) => group.length > 1 || !needsPartners);
+  }
+  const { kind, members, remoteMembers = [] } = communicators[key >> 1];
+  if (kind !== 'processes') return runs.map((run) => [run]);
   // A rank whose file is missing would otherwise void every operation of the others.
   const isTraced = (rank: Rank) =>
     rank in processes && endRow(calls, processes[rank]) > firstRow(calls, processes[rank]);
-  const ranksOf = ({ members, remoteMembers = new Int32Array(0) }: Communicator) =>
-    [...members, ...remoteMembers].filter(isTraced);
+  const runOfRank = new Map(runs.map((run) => [run.rank, run]));
+  const ranks = [...new Set([...members, ...remoteMembers])].filter(isTraced);
+  const group = ranks.flatMap((rank) => runOfRank.get(rank) ?? []);
+  return group.length > 0 && group.length === ranks.length ? [group] : [];
+}
 
-  for (let key = 0; key + 1 < sequences.first.length; key++) {
-    const rows = sequences.rows.subarray(sequences.first[key], sequences.first[key + 1]);
-    if (rows.length === 0) continue;
-    if (key < firstFunctionKey && communicators[key >> 1].kind !== 'processes') {
-      addInstances(rows, [0], rows.length);
-      continue;
-    }
-    const runs = new Map<Rank, { start: number; count: number }>();
-    for (let position = 0; position < rows.length; ) {
-      const { rank } = locations[locationOfRow(collectives, rows[position])];
-      const start = position;
-      for (const end = endRow(collectives, processes[rank]); position < rows.length && rows[position] < end; )
-        position++;
-      runs.set(rank, { start, count: position - start });
-    }
-    if (key >= firstFunctionKey) {
-      // A rank may open a file by itself, but one that is alone with its count of exchanges has partners with another.
-      const needsPartners = exchangesData(operation.get(rows[0])) && processes.length > 1;
-      for (const [count, group] of grouped(runs.values(), (run) => run.count))
-        if (group.length > 1 || !needsPartners)
-          addInstances(
-            rows,
-            group.map((run) => run.start),
-            count,
-          );
-      continue;
-    }
-    const ofMembers = [...new Set(ranksOf(communicators[key >> 1]))].map(
-      (rank) => runs.get(rank) ?? { start: 0, count: 0 },
-    );
-    if (ofMembers.length === 0) continue;
-    const completed = ofMembers.reduce((least, run) => Math.min(least, run.count), Infinity);
-    addInstances(
-      rows,
-      ofMembers.map((run) => run.start),
-      completed,
-    );
+/** One run for each script. */
+const distinctScripts = (group: Run[]): Run[] =>
+  [...grouped(group, ({ scripts }) => scripts).values()].flatMap((ofPart) => [
+    ...new Map(ofPart.map((run) => [run.script, run])).values(),
+  ]);
+
+/**
+ * The k-th collective that each member posted on a communicator is one operation. Where the members are unknown, the
+ * ranks that called a function equally often stand in for the communicator. No row of `collectives` is read.
+ */
+export function matchCollectives(
+  parts: CollectiveRuns[],
+  tables: Tables,
+  definitions: Definitions,
+): MatchedCollectives {
+  const all: Run[] = [];
+  for (const { runs, scripts } of parts) {
+    const { key, rank, start, count, script } = runs;
+    for (let run = 0; run < runs.length; run++)
+      all.push({
+        index: all.length,
+        key: key[run],
+        rank: rank[run],
+        start: start[run],
+        count: count[run],
+        scripts,
+        script: script[run],
+      });
   }
-  return { instances: { length, first: first.subarray(0, length + 1), members }, instanceOfCollective };
+  const runs = {
+    start: Int32Array.from(all, ({ start }) => start),
+    turns: new Int32Array(all.length),
+    firstTurn: new Int32Array(all.length),
+  };
+  const instances = new GrowingTable(instanceSchema);
+  const seats = new GrowingTable(seatSchema);
+  const first = [0];
+  const instanceOfTurn: number[] = [];
+
+  const addInstances = (group: Run[]) => {
+    const turns = minOf(group.map(({ count }) => count));
+    const firstSeat = seats.length;
+    for (const { index, rank, start } of group) {
+      const seat = seats.add();
+      seats.rows.rank[seat] = rank;
+      seats.rows.start[seat] = start;
+      runs.turns[index] = turns;
+      runs.firstTurn[index] = instanceOfTurn.length;
+    }
+    const distinct = distinctScripts(group);
+    for (let turn = 0; turn < turns; turn++) {
+      const operation = group[0].scripts.operation[group[0].script + turn];
+      if (distinct.some(({ scripts, script }) => scripts.operation[script + turn] !== operation)) {
+        instanceOfTurn.push(NONE);
+        continue;
+      }
+      const instance = instances.add();
+      const { rows } = instances;
+      rows.operation[instance] = operation;
+      // On an inter-communicator, the root's own side does not name it.
+      rows.root[instance] = distinct.reduce((root, run) => Math.max(root, run.scripts.root[run.script + turn]), NONE);
+      rows.turn[instance] = turn;
+      rows.firstSeat[instance] = firstSeat;
+      first.push(first[instance] + group.length);
+      instanceOfTurn.push(instance);
+    }
+  };
+
+  for (const [key, ofKey] of [...grouped(all, ({ key }) => key)].sort(([a], [b]) => a - b))
+    if (key !== NONE) groupsOf(key, ofKey, tables, definitions).forEach(addInstances);
+  return {
+    instances: instances.finish(),
+    first: Int32Array.from(first),
+    seats: seats.finish(),
+    runs,
+    instanceOfTurn: Int32Array.from(instanceOfTurn),
+    places: joinRows(parts.map(({ places }) => places)),
+    hasSizes: parts.some(({ hasSizes }) => hasSizes),
+  };
 }

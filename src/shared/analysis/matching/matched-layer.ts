@@ -1,8 +1,10 @@
 import { joinRows, openRows, storeRows } from '../../index/stored-rows';
-import { defineLayer, definePartedLayer, defineView } from '../layer';
+import { definePartedLayer, defineView } from '../layer';
 import { firstRowsIn } from '../parts';
+import { findCollectiveRuns } from './collective-runs';
 import type { Matches } from './communication';
 import { inferredLayer, tablesLayer } from './inferred-layer';
+import { Instances } from './instances';
 import { matchCollectives } from './match-collectives';
 import { matchMessages } from './match-messages';
 
@@ -25,25 +27,31 @@ const messagePartnersLayer = definePartedLayer({
   }),
 });
 
-const instancesLayer = defineLayer({
+const instancesLayer = definePartedLayer({
   name: 'instances',
   needs: { tables: tablesLayer, inferred: inferredLayer },
   rawTimes: true,
   stored: true,
-  compute: ({ trace, tables, inferred }) => matchCollectives(tables, trace.definitions, inferred.functions),
+  computePart: ({ trace, tables, inferred, storage }, part) =>
+    findCollectiveRuns(tables, trace.definitions, inferred.functions, part, storage),
+  join: (parts, { trace, tables }) => matchCollectives(parts, tables, trace.definitions),
 });
 
 /** Who talked to whom, on raw clocks. Matching goes by order alone, so it holds however far the clocks are apart. */
 export const matchedLayer = defineView({
   name: 'matched',
-  needs: { tables: tablesLayer, partners: messagePartnersLayer, instances: instancesLayer },
+  needs: { tables: tablesLayer, partners: messagePartnersLayer, collectives: instancesLayer },
   rawTimes: true,
-  compute: ({ tables, partners, instances, storage }): Matches => ({
-    ...tables,
-    ...instances,
-    receiveOfSend: openRows(partnerSchema, partners.ofSends, storage).partner,
-    sendOfReceive: openRows(partnerSchema, partners.ofReceives, storage).partner,
-  }),
+  compute({ tables, partners, collectives, storage }): Matches {
+    const instances = new Instances(collectives, storage);
+    return {
+      ...tables,
+      instances,
+      instanceOfCollective: instances.ofRow,
+      receiveOfSend: openRows(partnerSchema, partners.ofSends, storage).partner,
+      sendOfReceive: openRows(partnerSchema, partners.ofReceives, storage).partner,
+    };
+  },
 });
 
 /** What it takes to write a trace out again. */

@@ -3,10 +3,10 @@ import { NONE } from '../../trace/definitions';
 import { OperationFlag } from '../../trace/tables';
 import { defineLayer } from '../layer';
 import { blocksOnMessage, calledRegions, regionsHolding } from './call-roles';
+import { managesHandle } from './collective-runs';
 import type { Tables } from './communication';
 import { communicationLayer } from './communication-layer';
 import { hasUnknownMembers } from './infer-collectives';
-import { managesHandle } from './match-collectives';
 import { lacksOutcome } from './rounds';
 
 export interface MessageCounts {
@@ -69,7 +69,7 @@ export const messageCountsLayer = defineLayer({
     }
     for (let row = 0; row < collectives.length; row++) {
       if (collectives.flags.get(row) & cancelled || managesHandle(collectives.operation.get(row))) continue;
-      if (instanceOfCollective[row] === NONE) counts.unmatchedCollectives++;
+      if (instanceOfCollective.get(row) === NONE) counts.unmatchedCollectives++;
       else if (hasUnknownMembers(collectives.operation.get(row))) counts.collectivesWithoutMembers++;
       else if (collectives.flags.get(row) & inferred) counts.inferredCollectives++;
     }

@@ -1,5 +1,5 @@
 import { firstAbove } from '../../base/sorted';
-import { type Definitions, type LocationIndex, NONE, type Process } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
 import type { DoubleColumn } from '../../trace/paged-column';
 import type { BufferType } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
@@ -13,13 +13,6 @@ export function locationOfRow(table: Located, row: number, process?: Process): L
   if (!process) return firstAbove(table.first, row) - 1;
   const { firstLocation, locationCount } = process;
   return firstAbove(table.first, row, firstLocation + 1, firstLocation + locationCount) - 1;
-}
-
-/** By row: the rank that holds it. */
-export function ranksOfRows({ first }: Located, { locations }: Definitions): Int32Array {
-  const ranks = new Int32Array(first[locations.length]);
-  for (const [location, { rank }] of locations.entries()) ranks.fill(rank, first[location], first[location + 1]);
-  return ranks;
 }
 
 /** The rows of all locations of a process are `firstRow` up to `endRow`. */

@@ -1,10 +1,12 @@
 import type { Trace } from '../../index/trace';
+import { NONE } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
 import { OperationFlag } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
-import { dataFlowOf, patternOfOperation } from './collective-waits';
+import { patternOfOperation } from './collective-waits';
 import { firstCallsWithRole, lastEntered } from './finalize-waits';
+import { MemberRoles, type MemberSummary } from './member-summary';
 import { Metric } from './metrics';
 import type { SeveritySums } from './severities';
 import type { WaitDistances } from './wait-distances';
@@ -14,11 +16,12 @@ import { Pattern } from './waits';
 export function addCompletionTimes(
   trace: Trace,
   communication: Communication,
+  members: MemberSummary,
   waitDistances: WaitDistances,
   sums: SeveritySums,
 ): void {
-  const { calls, collectives, instances } = communication;
-  const data = dataFlowOf(communication);
+  const { calls, collectives, instances, instanceOfCollective } = communication;
+  const { data } = new MemberRoles(communication, trace.definitions);
   const add = (metric: number, call: CallIndex, released: number, end: number, distance: number) =>
     sums.add(
       metric,
@@ -29,26 +32,19 @@ export function addCompletionTimes(
       distance,
     );
 
-  for (let instance = 0; instance < instances.length; instance++) {
-    const [from, to] = [instances.first[instance], instances.first[instance + 1]];
-    const sample = instances.members[from];
-    const pattern = patternOfOperation[collectives.operation.get(sample)];
-    const synchronises = pattern === Pattern.waitAtBarrier || pattern === Pattern.waitAtNxN;
-    if (!synchronises || to - from < 2 || collectives.flags.get(sample) & OperationFlag.nonBlocking) continue;
-    let lastEnter = -Infinity;
-    let firstLeave = Infinity;
-    for (let member = from; member < to; member++) {
-      const row = instances.members[member];
-      if (data.gives(row)) lastEnter = Math.max(lastEnter, collectives.posted.get(row));
-      if (data.takes(row)) firstLeave = Math.min(firstLeave, collectives.time.get(row));
-    }
-    const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
-    const distance = waitDistances.ofCommunicator(collectives.communicator.get(sample));
-    for (let member = from; member < to; member++) {
-      const row = instances.members[member];
-      if (data.gives(row) && data.takes(row))
-        add(metric, collectives.call.get(row), Math.max(lastEnter, firstLeave), collectives.time.get(row), distance);
-    }
+  for (let row = 0; row < collectives.length; row++) {
+    const instance = instanceOfCollective.get(row);
+    if (instance === NONE || instances.sizeOf(instance) < 2) continue;
+    const pattern = patternOfOperation[instances.operation[instance]];
+    if (pattern !== Pattern.waitAtBarrier && pattern !== Pattern.waitAtNxN) continue;
+    if (collectives.flags.get(row) & OperationFlag.nonBlocking || !data.gives(row) || !data.takes(row)) continue;
+    add(
+      pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion,
+      collectives.call.get(row),
+      Math.max(members.giverEntry[instance], members.remoteGiverEntry[instance], members.takerExit[instance]),
+      collectives.time.get(row),
+      waitDistances.ofCommunicator(collectives.communicator.get(row)),
+    );
   }
 
   const inits = firstCallsWithRole(trace, calls, 'init');

@@ -1,25 +1,42 @@
 import { firstAbove } from '../../base/sorted';
-import type { Trace } from '../../index/trace';
-import { NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import type { DoubleColumn } from '../../trace/paged-column';
-import type { CollectiveIndex } from '../../trace/tables';
-import type { Communication, Tables } from '../matching/communication';
+import { type CollectiveIndex, collectiveOperations } from '../../trace/tables';
+import { definePartedLayer, type Input } from '../layer';
+import type { Communication } from '../matching/communication';
+import { communicationLayer } from '../matching/communication-layer';
+import { promisedFlows } from '../matching/data-flow';
 import { gridNeighbours } from '../matching/grid-neighbours';
 import { NEIGHBOURS } from '../matching/infer-collectives';
-import { ranksOfRows } from '../matching/rows';
-import { CLOCK_SLACK, releases, SHORTEST_WAIT_SECONDS } from './evidence';
+import type { InstanceIndex } from '../matching/instances';
+import { latestEntryFor, releases, SHORTEST_WAIT_SECONDS } from './evidence';
+import { type MemberSummary, memberSummaryLayer } from './member-summary';
+import {
+  type Awaited,
+  type AwaitedList,
+  AwaitedListBuilder,
+  awaitedIn,
+  NeededMembers,
+  scanCausesLayer,
+} from './needed-members';
 
 /** Among many ranks, one always enters just before another leaves. So a stay must also be this many transfers long. */
 const LEAST_STAY_PER_TRANSFER = 2;
 
-/** Another member that entered before this time may have let the given one go, allowing for the error of the clocks. */
-export function latestEntryFor({ posted, time }: Tables['collectives'], row: CollectiveIndex): Ticks {
-  return time.get(row) + CLOCK_SLACK * (time.get(row) - posted.get(row));
-}
+/** An Allgatherv with MPI_IN_PLACE has no bytes sent, just like one to which a member gives nothing. */
+const isSettledByMpi = promisedFlows.map(
+  (flow, operation) => flow === 'allToAll' && collectiveOperations[operation] !== 'allgatherv',
+);
+
+export const lateMemberNeeds = {
+  communication: communicationLayer,
+  members: memberSummaryLayer,
+  scans: scanCausesLayer,
+};
 
 /**
- * By row of `collectives`: the member that it was held up by, beyond the one that MPI says it `needed`, or NONE. The
- * trace does not record how the library moved the data, so the times must show it:
+ * The member that another was held up by, beyond the one that MPI says it `needed`. The trace does not record how the
+ * library moved the data, so the times must show it:
  *
  *     this member     enter ░░░░░░░░░░░░░░░░░░── leave
  *     late member                       enter ──── leave
@@ -28,71 +45,80 @@ export function latestEntryFor({ posted, time }: Tables['collectives'], row: Col
  * it is the root or a neighbour in the grid. Otherwise this member must have stayed far longer than the data takes,
  * and have left sooner after that entry than it had waited for it.
  */
-export function findLateMembers(
-  { definitions }: Trace,
-  { calls, collectives, instances }: Communication,
-  needed: Int32Array,
-  isConcerned: (row: CollectiveIndex) => boolean,
-): Int32Array {
-  const { posted, time, call, root, operation } = collectives;
-  const late = new Int32Array(collectives.length).fill(NONE);
-  const shortest = SHORTEST_WAIT_SECONDS * definitions.ticksPerSecond;
-  const neighbours = operation.includes(NEIGHBOURS) ? gridNeighbours(definitions) : [];
-  const rankOf = ranksOfRows(collectives, definitions);
-  const freeAt = (row: CollectiveIndex): Ticks =>
-    Math.max(calls.enter.get(call.get(row)), needed[row] === NONE ? -Infinity : posted.get(needed[row]));
-  const stays = (row: CollectiveIndex) => call.get(row) !== NONE && time.get(row) - freeAt(row) > shortest;
-  const book = (row: CollectiveIndex, member: CollectiveIndex) => {
-    if (member !== NONE && posted.get(member) - freeAt(row) > shortest) late[row] = member;
-  };
-  /** Of members that entered together, the lowest counts as the last. */
-  const inOrderOfEntry = (a: CollectiveIndex, b: CollectiveIndex) => posted.get(a) - posted.get(b) || b - a;
-  const latestEntry = (row: CollectiveIndex) => latestEntryFor(collectives, row);
+export class LateMembers {
+  readonly needed: NeededMembers;
+  private readonly communication: Communication;
+  private readonly definitions: Definitions;
+  private readonly summary: MemberSummary;
+  private readonly shortest: Ticks;
+  private neighbours?: Rank[][];
 
-  /** By rank: its row in the instance at hand, if `instanceOfRank` is that instance. */
-  const rowOfRank = new Int32Array(definitions.processes.length);
-  const instanceOfRank = new Int32Array(definitions.processes.length).fill(NONE);
-  for (let instance = 0; instance < instances.length; instance++) {
-    const [from, to] = [instances.first[instance], instances.first[instance + 1]];
-    if (to - from < 2 || !isConcerned(instances.members[from])) continue;
-    const members = instances.members.subarray(from, to);
-    const last = members.reduce((latest, row) => (inOrderOfEntry(row, latest) > 0 ? row : latest));
-    if (!members.some((row) => stays(row) && posted.get(last) - freeAt(row) > shortest)) continue;
-    if (members.every((row) => posted.get(last) < latestEntry(row))) {
-      for (const row of members) if (stays(row)) book(row, last);
-      continue;
-    }
+  constructor({ trace: { definitions }, communication, members, scans }: Input<typeof lateMemberNeeds>) {
+    this.needed = new NeededMembers(communication, definitions, members, scans);
+    this.communication = communication;
+    this.definitions = definitions;
+    this.summary = members;
+    this.shortest = SHORTEST_WAIT_SECONDS * definitions.ticksPerSecond;
+  }
 
-    for (const row of members) {
-      rowOfRank[rankOf[row]] = row;
-      instanceOfRank[rankOf[row]] = instance;
-    }
-    const lastOf = (ranks: Rank[], row: CollectiveIndex) => {
-      let found = NONE;
-      for (const rank of ranks) {
-        const entry = instanceOfRank[rank] === instance ? posted.get(rowOfRank[rank]) : Infinity;
-        if (entry < latestEntry(row) && entry > (found === NONE ? freeAt(row) : posted.get(found)))
-          found = rowOfRank[rank];
-      }
-      return found;
-    };
+  /** `listed` is the result of `lateMembersLayer`. */
+  of(row: CollectiveIndex, instance: InstanceIndex, rank: Rank, listed: AwaitedList): Awaited | null {
+    if (!this.mayBeHeldUp(row, instance, rank)) return null;
+    const { last, lastEntry } = this.summary;
+    return this.leftEarly(instance) ? awaitedIn(listed, row) : { member: last[instance], entry: lastEntry[instance] };
+  }
+
+  /** Whether some member left before the last came. */
+  leftEarly(instance: InstanceIndex): boolean {
+    return this.summary.lastEntry[instance] >= this.summary.leastLatestEntry[instance];
+  }
+
+  mayBeHeldUp(row: CollectiveIndex, instance: InstanceIndex, rank: Rank): boolean {
+    const { collectives, instances } = this.communication;
+    if (isSettledByMpi[instances.operation[instance]] || instances.sizeOf(instance) < 2) return false;
+    if (collectives.call.get(row) === NONE) return false;
+    const until = Math.min(collectives.time.get(row), this.summary.lastEntry[instance]);
+    return until - this.freeAt(row, instance, rank) > this.shortest;
+  }
+
+  /** For an instance that some member left early, which takes the entries of all. */
+  list(instance: InstanceIndex, into: AwaitedListBuilder): void {
+    const { collectives, instances } = this.communication;
+    const { posted, time, root } = collectives;
+    const [members, ranks] = [instances.membersOf(instance), instances.ranksOf(instance)];
+    const rowOfRank = new Map<Rank, CollectiveIndex>();
+    for (const [member, row] of members.entries()) rowOfRank.set(ranks[member], row);
+    const isInGrid = instances.operation[instance] === NEIGHBOURS;
+    this.neighbours ??= isInGrid ? gridNeighbours(this.definitions) : undefined;
     // The last member waits for nobody, so its stay is the time that the data takes.
+    const last = this.summary.last[instance];
     const longestTransfer = LEAST_STAY_PER_TRANSFER * (time.get(last) - posted.get(last));
     let lastToEnterBy: ((time: Ticks) => CollectiveIndex) | undefined;
-    for (const row of members) {
-      if (!stays(row)) continue;
-      const isInGrid = operation.get(row) === NEIGHBOURS;
-      const partner = lastOf(isInGrid ? neighbours[rankOf[row]] : [root.get(row)], row);
-      const explains = (member: CollectiveIndex) => releases(posted.get(member), freeAt(row), time.get(row));
-      book(row, partner);
-      if (time.get(row) - freeAt(row) <= longestTransfer || (isInGrid && partner !== NONE && explains(partner)))
-        continue;
-      lastToEnterBy ??= entryOrder(members, posted);
-      const latest = lastToEnterBy(latestEntry(row));
-      if (explains(latest) && (partner === NONE || posted.get(latest) > posted.get(partner))) book(row, latest);
+    for (const [member, row] of members.entries()) {
+      const rank = ranks[member];
+      if (!this.mayBeHeldUp(row, instance, rank)) continue;
+      const [free, latestEntry] = [this.freeAt(row, instance, rank), latestEntryFor(collectives, row)];
+      const explains = (other: CollectiveIndex) => releases(posted.get(other), free, time.get(row));
+      let late = NONE;
+      for (const partner of isInGrid && this.neighbours ? this.neighbours[rank] : [root.get(row)]) {
+        const other = rowOfRank.get(partner) ?? NONE;
+        if (posted.get(other) < latestEntry && posted.get(other) > (late === NONE ? free : posted.get(late)))
+          late = other;
+      }
+      if (time.get(row) - free > longestTransfer && !(isInGrid && late !== NONE && explains(late))) {
+        lastToEnterBy ??= entryOrder(members, posted);
+        const latest = lastToEnterBy(latestEntry);
+        if (explains(latest) && (late === NONE || posted.get(latest) > posted.get(late))) late = latest;
+      }
+      if (late !== NONE && posted.get(late) - free > this.shortest) into.add(row, late, posted.get(late));
     }
   }
-  return late;
+
+  private freeAt(row: CollectiveIndex, instance: InstanceIndex, rank: Rank): Ticks {
+    const { calls, collectives } = this.communication;
+    const needed = this.needed.of(row, instance, rank);
+    return Math.max(calls.enter.get(collectives.call.get(row)), needed ? needed.entry : -Infinity);
+  }
 }
 
 /** Finds the member that entered last up to a time. Of those that entered together, that is the lowest. */
@@ -105,3 +131,32 @@ function entryOrder(members: Int32Array, posted: DoubleColumn): (time: Ticks) =>
   }
   return (time) => rows[firstAbove(entries, time) - 1];
 }
+
+/** The late members that the summary cannot name. The parts find the instances that may have any. */
+export const lateMembersLayer = definePartedLayer({
+  name: 'lateMembers',
+  needs: lateMemberNeeds,
+  computePart(input, part) {
+    const { collectives, instanceOfCollective } = input.communication;
+    const late = new LateMembers(input);
+    const doubtful = new Set<InstanceIndex>();
+    for (let location = part.firstLocation; location < part.endLocation; location++) {
+      const { rank } = input.trace.definitions.locations[location];
+      for (let row = collectives.first[location], end = collectives.first[location + 1]; row < end; row++) {
+        const instance = instanceOfCollective.get(row);
+        if (instance !== NONE && late.leftEarly(instance) && late.mayBeHeldUp(row, instance, rank))
+          doubtful.add(instance);
+      }
+    }
+    return Int32Array.from(doubtful);
+  },
+  join(parts, input): AwaitedList {
+    const isDoubtful = new Uint8Array(input.communication.instances.length);
+    for (const doubtful of parts) for (const instance of doubtful) isDoubtful[instance] = 1;
+    const late = new LateMembers(input);
+    const list = new AwaitedListBuilder();
+    for (let instance = 0; instance < isDoubtful.length; instance++)
+      if (isDoubtful[instance]) late.list(instance, list);
+    return list.finish();
+  },
+});

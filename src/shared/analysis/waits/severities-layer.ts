@@ -5,6 +5,7 @@ import { communicationLayer } from '../matching/communication-layer';
 import { threadingLayer } from '../threading/threading-layer';
 import { Accesses } from './accesses';
 import { addCompletionTimes } from './completion-times';
+import { memberSummaryLayer } from './member-summary';
 import { Metric } from './metrics';
 import { pathOfWait } from './polling-time';
 import { type Severities, SeveritySums } from './severities';
@@ -13,12 +14,17 @@ import { WaitDistances } from './wait-distances';
 import { Pattern, WaitFlag, waitPatterns } from './waits';
 import { waitsLayer } from './waits-layer';
 
-export const severityNeeds = { communication: communicationLayer, threading: threadingLayer, waits: waitsLayer };
+export const severityNeeds = {
+  communication: communicationLayer,
+  threading: threadingLayer,
+  waits: waitsLayer,
+  members: memberSummaryLayer,
+};
 
 const metricOfPattern = waitPatterns.map((name) => Metric[name]);
 
 export function severitiesIn(
-  { trace, communication, threading, waits }: Input<typeof severityNeeds>,
+  { trace, communication, threading, waits, members }: Input<typeof severityNeeds>,
   range: TimeRange,
 ): Severities {
   const sums = new SeveritySums(range);
@@ -48,7 +54,7 @@ export function severitiesIn(
       }
     }
   }
-  addCompletionTimes(trace, communication, waitDistances, sums);
+  addCompletionTimes(trace, communication, members, waitDistances, sums);
   addTeamTimes(trace, communication, threading, sums);
   return sums.table.finish(SharedArrayBuffer);
 }

@@ -102,9 +102,7 @@ export function supportOf(
       `The trace does not show whether ranks worked or idled between their calls of ${paused}.`,
     );
 
-  const matched = new Set<number>();
-  for (let instance = 0; instance < instances.length; instance++)
-    matched.add(patternOfOperation[collectives.operation.get(instances.members[instances.first[instance]])]);
+  const matched = new Set([...new Set(instances.operation)].map((operation) => patternOfOperation[operation]));
   for (const metrics of collectiveMetrics) {
     // A kernel's name need not tell its operation, and most are N×N collectives.
     const belongs = (region: Region) =>

@@ -7,7 +7,7 @@ import { endRow, firstRow } from '../matching/rows';
 import { threadingLayer } from '../threading/threading-layer';
 import { BarrierWaits } from './barrier-waits';
 import { CallSteps } from './call-steps';
-import { CollectiveWaits, findAwaitedMembers } from './collective-waits';
+import { CollectiveWaits, collectiveWaitNeeds } from './collective-waits';
 import { findDeviceWaits } from './device-waits';
 import { findFinalizeWaits } from './finalize-waits';
 import { findLatePuts } from './late-puts';
@@ -44,21 +44,16 @@ const unorderedWaitsLayer = defineLayer({
   },
 });
 
-const awaitedMembersLayer = defineLayer({
-  name: 'awaitedMembers',
-  needs: { communication: communicationLayer },
-  compute: ({ trace, communication }) => findAwaitedMembers(trace, communication),
-});
-
 const storedWaitsLayer = definePartedLayer({
   name: 'storedWaits',
-  needs: { communication: communicationLayer, unordered: unorderedWaitsLayer, awaited: awaitedMembersLayer },
+  needs: { ...collectiveWaitNeeds, unordered: unorderedWaitsLayer },
   stored: true,
-  computePart({ trace, communication, unordered, awaited, storage }, part) {
+  computePart(input, part) {
+    const { trace, communication, unordered, storage } = input;
     const { calls } = communication;
     const messages = new MessageWaits(trace, communication);
     const wrongOrder = new WrongOrder(communication);
-    const collectives = new CollectiveWaits(communication, awaited);
+    const collectives = new CollectiveWaits(input);
     const lateSenders = new LatestCauses();
     const others = new LatestCauses();
     const lateMembers = new LatestCauses();

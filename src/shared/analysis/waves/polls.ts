@@ -9,7 +9,7 @@ export class Polls {
   private readonly ready: Float64Array | null = null;
 
   constructor(trace: Trace, communication: Communication) {
-    const { calls, sends, receives, collectives, instances, receiveOfSend } = communication;
+    const { calls, sends, receives, collectives, instanceOfCollective, instanceTimes, receiveOfSend } = communication;
     const isPoll = pathsWithRole(trace, 'test');
     if (!isPoll.includes(1)) return;
     const ready = new Float64Array(calls.length).fill(-Infinity);
@@ -23,10 +23,9 @@ export class Polls {
       polled(receives.call.get(receive), sends.posted.get(send));
       polled(sends.call.get(send), receives.posted.get(receive));
     }
-    for (let instance = 0; instance < instances.length; instance++) {
-      const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
-      const lastPost = members.reduce((last, row) => Math.max(last, collectives.posted.get(row)), -Infinity);
-      for (const row of members) polled(collectives.call.get(row), lastPost);
+    for (let row = 0; row < collectives.length; row++) {
+      const instance = instanceOfCollective.get(row);
+      if (instance !== NONE) polled(collectives.call.get(row), instanceTimes.lastEntry[instance]);
     }
     this.ready = ready;
   }

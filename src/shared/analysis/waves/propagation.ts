@@ -3,7 +3,7 @@ import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { OperationFlag } from '../../trace/tables';
 import { boundariesOf } from '../iterations/iterations-layer';
-import type { InstanceIndex } from '../matching/communication';
+import type { InstanceIndex } from '../matching/instances';
 import { endRow, firstRow, locationOfRow } from '../matching/rows';
 import type { WaitIndex } from '../waits/waits';
 import { isForReceiver, isForSender, Pattern, patternSet } from '../waits/waits';
@@ -90,8 +90,8 @@ function stepsOf(context: WaveContext, delays: Delay[]) {
     for (let wait = waits.end.firstAbove(earliest, waits.first[location], end); wait < end; wait++) {
       const operation = waitsForAllRanks[waits.pattern.get(wait)] ? waits.operation.get(wait) : NONE;
       const blocks = operation !== NONE && !(collectives.flags.get(operation) & OperationFlag.nonBlocking);
-      const instance = blocks ? instanceOfCollective[operation] : NONE;
-      if (instance !== NONE && instances.first[instance + 1] - instances.first[instance] >= everyone)
+      const instance = blocks ? instanceOfCollective.get(operation) : NONE;
+      if (instance !== NONE && instances.sizeOf(instance) >= everyone)
         synchronisedAt[instance] = Math.max(synchronisedAt[instance], waits.end.get(wait));
       else if (waits.end.get(wait) - waits.start.get(wait) < leastCharge || !isBetweenRanks(context, wait)) continue;
       else if (excessOf(context, wait) >= leastCharge) add(waits.end.get(wait), Step.wait, wait, location);
@@ -140,8 +140,7 @@ export function propagate(context: WaveContext, delays: Delay[]): Propagation {
   };
 
   const synchronise = (instance: InstanceIndex) => {
-    for (let member = instances.first[instance]; member < instances.first[instance + 1]; member++) {
-      const operation = instances.members[member];
+    for (const operation of instances.membersOf(instance)) {
       const location = locationOfRow(collectives, operation);
       const call = collectives.call.get(operation);
       const wait = waits.call.firstAtLeast(call, waits.first[location], waits.first[location + 1]);

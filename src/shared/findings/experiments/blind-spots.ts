@@ -33,7 +33,7 @@ function unexplainedTicks({ input: { trace, communication, waits, phases, spent 
     for (const [{ first, call }, partnerOf] of [
       [sends, (row: number) => receiveOfSend.get(row)],
       [receives, (row: number) => sendOfReceive.get(row)],
-      [collectives, (row: number) => instanceOfCollective[row]],
+      [collectives, (row: number) => instanceOfCollective.get(row)],
       [waits, (row: number) => waits.call.get(row)],
     ] as const)
       for (let row = first[firstLocation], end = first[endLocation]; row < end; row++)

@@ -35,7 +35,7 @@ function repeatedIn(
   const { calls, sends, receives, collectives, sendOfReceive, instances, instanceOfCollective } = communication;
   const found = new Map<number, { isCollective: boolean; count: number; bytes: number }>();
   const all = { messages: 0, collectives: 0 };
-  const membersOf = (instance: number) => instances.first[instance + 1] - instances.first[instance] || 1;
+  const membersOf = (instance: number) => instances.sizeOf(instance) || 1;
   // The size of an inferred one is unknown.
   const sizeOfCollective = (row: number) => {
     if (collectives.flags.get(row) & OperationFlag.inferred) return Infinity;
@@ -44,7 +44,7 @@ function repeatedIn(
     const bytes = root.get(row) === NONE ? sent.get(row) : Math.max(sent.get(row), received.get(row));
     return isLeaf || !countsEachMember(trace.definitions, collectives.operation.get(row))
       ? bytes
-      : bytes / membersOf(instanceOfCollective[row]);
+      : bytes / membersOf(instanceOfCollective.get(row));
   };
   for (const [kind, { first, posted }, partnerOf, bytesOf] of [
     [0, sends, (row: number) => sends.peer.get(row), (row: number) => sends.bytes.get(row)],

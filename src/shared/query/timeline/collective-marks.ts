@@ -16,7 +16,10 @@ const MOST_MEMBERS = 128;
 /** The collective operations in a window that a visible rank takes part in. */
 export const collectivesIn = defineQuery({
   needs: { communication: communicationLayer },
-  run({ trace, communication: { collectives, instances, instanceOfCollective } }, window: Window): CollectiveMarks {
+  run(
+    { trace, communication: { collectives, instances, instanceOfCollective, instanceTimes } },
+    window: Window,
+  ): CollectiveMarks {
     const { first, posted } = collectives;
     const [UNSEEN, LEFT_OUT] = [0, -1];
     /** By instance: one more than its place in `marks`. */
@@ -24,10 +27,7 @@ export const collectivesIn = defineQuery({
     const tally = new Tally(window);
     const marks: CollectiveMarks['marks'] = [];
     const place = (instance: number) => {
-      let time = -Infinity;
-      for (let at = instances.first[instance]; at < instances.first[instance + 1]; at++) {
-        time = Math.max(time, posted.get(instances.members[at]));
-      }
+      const time = instanceTimes.lastEntry[instance];
       return tally.add(marks.length, time, time) ? marks.push({ time, members: [] }) : LEFT_OUT;
     };
 
@@ -36,7 +36,7 @@ export const collectivesIn = defineQuery({
       // The operation that was posted last before the window may still be waiting for its last member.
       let row = Math.max(first[location], posted.firstAtLeast(window.range.from, first[location], end) - 1);
       for (; row < end && posted.get(row) <= window.range.to; row++) {
-        const instance = instanceOfCollective[row];
+        const instance = instanceOfCollective.get(row);
         if (instance === NONE) continue;
         if (places[instance] === UNSEEN) places[instance] = place(instance);
         if (places[instance] === LEFT_OUT) continue;

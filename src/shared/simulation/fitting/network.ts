@@ -32,7 +32,7 @@ export class NetworkRules {
     this.rootPost = this.lastPost.slice();
     for (const [location, { rank }] of locations.entries()) {
       for (let row = collectives.first[location]; row < collectives.first[location + 1]; row++) {
-        const instance = run.communication.instanceOfCollective[row];
+        const instance = run.communication.instanceOfCollective.get(row);
         if (instance === NONE) continue;
         this.lastPost[instance] = Math.max(this.lastPost[instance], collectives.posted.get(row));
         if (collectives.root.get(row) === rank) this.rootPost[instance] = collectives.posted.get(row);
@@ -45,7 +45,7 @@ export class NetworkRules {
     const { communication, trace } = this.run;
     if (table === 'collectives') {
       const operation = communication.collectives.operation.get(row);
-      const instance = communication.instanceOfCollective[row];
+      const instance = communication.instanceOfCollective.get(row);
       const flow = flowOfOperation[operation];
       if (instance === NONE || flow === 'prefix' || (flow === 'toRoot' && peer !== rank)) return null;
       const ready = (flow === 'fromRoot' ? this.rootPost : this.lastPost)[instance];

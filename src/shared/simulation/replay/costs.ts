@@ -123,8 +123,8 @@ export class MachineCosts implements Costs {
   private ofCollective(signal: Signal): number {
     const { sends, collectives, instances, instanceOfCollective } = this.communication;
     const row = (signal - sends.length) % collectives.length;
-    const instance = instanceOfCollective[row];
-    const members = instances.first[instance + 1] - instances.first[instance];
+    const instance = instanceOfCollective.get(row);
+    const members = instances.sizeOf(instance);
     const operation = collectives.operation.get(row);
     const isRooted = flowOfOperation[operation].endsWith('Root');
     const blocks = !isRooted && countsEachMember(this.definitions, operation) ? members : 1;

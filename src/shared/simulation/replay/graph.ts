@@ -3,7 +3,7 @@ import type { Communication } from '../../analysis/matching/communication';
 import { gridNeighbours } from '../../analysis/matching/grid-neighbours';
 import { hasUnknownMembers, NEIGHBOURS } from '../../analysis/matching/infer-collectives';
 import { locationOfRow } from '../../analysis/matching/rows';
-import { latestEntryFor } from '../../analysis/waits/late-members';
+import { latestEntryFor } from '../../analysis/waits/evidence';
 import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
@@ -136,7 +136,7 @@ export class Graph {
       collectives.root.get(row) !== NONE &&
       collectives.root.get(row) === locations[locationOfRow(collectives, row)].rank;
     for (let instance = 0; instance < instances.length; instance++) {
-      const members = instances.members.subarray(instances.first[instance], instances.first[instance + 1]);
+      const members = instances.membersOf(instance);
       const operation = collectives.operation.get(members[0]);
       // As in the POP tools, making a communicator is free on another network.
       if (!keepsAlgorithm && hasUnknownMembers(operation) && manages[calls.path.get(collectives.call.get(members[0]))])

@@ -86,11 +86,9 @@ function commonCollectives(workload: Workload, pool: LocationIndex[]): Points {
   const memberOf = new Map(pool.map((location, member) => [location, member]));
   const tracks = pool.map((location) => workload.track(location));
   for (let own = collectives.first[pool[0]]; own < collectives.first[pool[0] + 1]; own++) {
-    const instance = instanceOfCollective[own];
+    const instance = instanceOfCollective.get(own);
     if (instance === NONE || collectives.call.get(own) === NONE) continue;
-    const rows = instances.members
-      .subarray(instances.first[instance], instances.first[instance + 1])
-      .filter((row) => memberOf.has(locationOfRow(collectives, row)));
+    const rows = instances.membersOf(instance).filter((row) => memberOf.has(locationOfRow(collectives, row)));
     if (rows.length !== pool.length) continue;
     for (const [edge, time] of [collectives.posted, collectives.time].entries()) {
       points.places.push(2 * calls.path.get(collectives.call.get(own)) + edge);
