@@ -4,6 +4,8 @@ directories:
   buildResources: resources
 files:
   - out/{main,preload,renderer}/**
+  # Bytecode for the Node that built it.
+  - "!out/main/*.cache"
   - examples/**
   - resources/icon.png
 # Worker threads and the trace readers need real files, which an archive would hide.

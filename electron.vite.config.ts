@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
 import { version } from './package.json';
+import { writeCodeCache } from './src/main/disk/code-cache';
 
 function hashOf(folders: string[]): string {
   const hash = createHash('sha256');
@@ -14,9 +17,21 @@ function hashOf(folders: string[]): string {
   return hash.digest('hex').slice(0, 16);
 }
 
+const codeCache: Plugin = {
+  name: 'code-cache',
+  writeBundle({ dir = '' }, bundle) {
+    for (const file of Object.values(bundle)) {
+      if (file.type !== 'chunk' || file.isEntry) continue;
+      const importsPackages = file.dynamicImports.some((name) => !(name in bundle));
+      if (!importsPackages) writeCodeCache(join(dir, file.fileName), setFlagsFromString);
+    }
+  },
+};
+
 // The targets are those of Electron 25, the oldest runtime that the tests run on.
 export default defineConfig({
   main: {
+    plugins: [codeCache],
     define: {
       'import.meta.env.BUILD_ID': JSON.stringify(hashOf(['src/shared', 'src/main/engine', 'src/renderer/store'])),
       'import.meta.env.VERSION': JSON.stringify(version),
@@ -34,7 +49,7 @@ export default defineConfig({
         input: {
           desktop: 'src/main/desktop/main.ts',
           'engine-process': 'src/main/desktop/engine-process.ts',
-          cli: 'src/main/cli/program/main.ts',
+          cli: 'src/main/cli/program/start.ts',
           'install-electron': 'src/main/cli/window/install-electron.ts',
           library: 'src/main/library.ts',
           worker: 'src/main/engine/worker.ts',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shortName, shortNames } from '../../src/shared/text/short-names';
+import { shortName, shortNameOf, shortNames } from '../../src/shared/text/short-names';
 
 test.each([
   ['void lib::detail::sweep<float, 512, lib::Plus<float> >(int, float const*)', 'sweep'],
@@ -46,4 +46,20 @@ test('names that would read the same keep a word that differs', () => {
     'layer.forward (80)',
     'each<Add>',
   ]);
+});
+
+test('one short name among thousands is that of the whole list', () => {
+  const spellings = [
+    (n) => `void lib::each_${n}<4, lib::Add<float> >(int)`,
+    (n) => `void lib::each<int>_${n}(lib::Multiply)`,
+    (n) => `each_${n}`,
+    (n) => `_Z${`each_${n}`.length}each_${n}Pf`,
+    (n) => `a/layer.py(${n}): forward_${n % 7}`,
+    (n) => `lib::Grid${n % 50}::operator+(Vector${n})`,
+    (n) => `lib::Outer${n}::{lambda(int)#1}`,
+  ];
+  const regions = Array.from({ length: 300 }, (_, n) => spellings.map((spell) => ({ name: spell(n) }))).flat();
+  const all = shortNames([...regions]);
+  for (let region = 0; region < regions.length; region += 97)
+    expect(shortNameOf([...regions], region)).toBe(all[region]);
 });

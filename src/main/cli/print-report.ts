@@ -1,6 +1,6 @@
 import { type Report, text } from '../../shared/report/report';
 import { terminalLines } from '../../shared/report/terminal';
-import { printable } from '../../shared/text/escape';
+import { printableLines } from '../../shared/text/escape';
 import { print } from './output';
 import { warningsSoFar } from './warnings';
 
@@ -8,10 +8,9 @@ function listTypedArrays(_key: string, value: unknown): unknown {
   return ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
 }
 
-function jsonLines(result: object): string[] {
-  const json = JSON.stringify({ ...result, warnings: warningsSoFar() }, listTypedArrays, 2);
-  // Inside a JSON string, the escape that `printable` writes means the same character.
-  return json.split('\n').map(printable);
+function jsonOf(result: object): string {
+  // Inside a JSON string, the escape that this writes means the same character.
+  return printableLines(JSON.stringify({ ...result, warnings: warningsSoFar() }, listTypedArrays, 2));
 }
 
 /** Prints a command's result: as JSON under --json, otherwise as the report that `layOut` gives. */
@@ -20,7 +19,7 @@ export function printReport<Result extends object>(
   { json }: { json?: boolean },
   layOut: (result: Result) => Report,
 ): void {
-  print(`${(json ? jsonLines(result) : terminalLines(layOut(result))).join('\n')}\n`);
+  print(`${json ? jsonOf(result) : terminalLines(layOut(result)).join('\n')}\n`);
 }
 
 /** The end of a report that names what the command wrote, if anything. */

@@ -45,7 +45,7 @@ export class Threads {
 
   private startPool(): Promise<Piscina> {
     const { most, resourceLimits } = this.limits;
-    this.pool ??= import('piscina').then(
+    this.pool ??= import('./pool').then(
       ({ Piscina }) =>
         new Piscina({
           filename: this.workerFile,

@@ -1,5 +1,7 @@
-import { forgetWhenTold } from './forgetting';
+import { useCodeCache } from '../disk/code-cache';
+import type { Job } from './jobs';
 
-forgetWhenTold();
+useCodeCache();
+const loaded = Promise.all([import('./jobs'), import('./forgetting').then(({ forgetWhenTold }) => forgetWhenTold())]);
 
-export { runJob as default } from './jobs';
+export default async (job: Job) => (await loaded)[0].runJob(job);

@@ -18,7 +18,7 @@ import { waitTotalsLayer } from '../analysis/waits/totals-layer';
 import { waitsLayer } from '../analysis/waits/waits-layer';
 import { wavesLayer } from '../analysis/waves/waves-layer';
 import { formatRoughShare, formatSeconds } from '../text/format';
-import { shortNames } from '../text/short-names';
+import { shortNameOf } from '../text/short-names';
 import { type PathIndex, ROOT } from '../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type TimeRange } from '../trace/definitions';
 import { rankNumber, rankNumbers } from '../trace/rank-numbers';
@@ -101,7 +101,7 @@ export class Context {
 
   name(region: RegionIndex): string {
     if (!this.isFunction(region)) return 'untraced code';
-    const name = shortNames(this.input.trace.definitions.regions)[region];
+    const name = shortNameOf(this.input.trace.definitions.regions, region);
     return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
   }
 

@@ -87,6 +87,8 @@ function toldApart(short: string, names: string[]): string[] {
   });
 }
 
+/** Fewer are shortened in a few milliseconds. */
+const MANY_NAMES = 2000;
 const known = new WeakMap<object, string[]>();
 
 /** The short names of a trace's functions, by region. Those that would read the same get a word that differs. */
@@ -101,4 +103,20 @@ export function shortNames(regions: readonly { name: string }[]): string[] {
   const found = regions.map(({ name }) => shortOf.get(name) ?? name);
   known.set(regions, found);
   return found;
+}
+
+/** Whether the letters of `word` occur in `text` in their order. */
+function spells(text: string, word: string): boolean {
+  let at = 0;
+  for (let letter = 0; letter < word.length && at >= 0; letter++) at = text.indexOf(word[letter], at) + 1 || -1;
+  return at >= 0;
+}
+
+/** One of `shortNames`, without shortening the names that cannot read the same. */
+export function shortNameOf(regions: readonly { name: string }[], region: number): string {
+  if (regions.length < MANY_NAMES || known.has(regions)) return shortNames(regions)[region];
+  // Shortening only leaves letters out, but for the dot between two words and the word for a brace.
+  const lastWord = /\w*$/.exec(shortName(regions[region].name).slice(-100))?.[0] ?? '';
+  const rivals = regions.filter(({ name }) => name.includes('{') || spells(name, lastWord));
+  return rivals.length < MANY_NAMES ? shortNames(rivals)[rivals.indexOf(regions[region])] : shortNames(regions)[region];
 }

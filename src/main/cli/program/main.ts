@@ -1,5 +1,3 @@
-// The entry of the `idlewave` command.
-
 import { Command } from 'commander';
 import { printable } from '../../../shared/text/escape';
 import { version } from '../../backend/installation';
