@@ -17,7 +17,7 @@ test('busy time in any range is the same from steps, statistics and checkpoints'
   const analysis = new Analysis(trace, { clockCorrection: false });
   const waits = analysis.layer(waitsLayer);
   const busy = new BusyTimes(new StepPages(trace), analysis.layer(communicationLayer).calls, waits);
-  expect(busy.pages.first[1]).toBeGreaterThan(4);
+  expect(busy.pages.listOf(0).starts.length).toBeGreaterThan(4);
   const names = new Array(calls[0].at(-1).leave);
   for (const { name, enter, leave } of calls[0]) names.fill(name, enter, leave);
   for (const { location, start, end } of rowsOf(waits)) if (location === 0) names.fill(undefined, start, end);

@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
 import { criticalPathLayer } from '../../src/shared/analysis/critical-path/critical-path-layer';
-import { delayCostsLayer, findDelayCosts, prepareDelayCosts } from '../../src/shared/analysis/delays/delay-costs-layer';
-import { intervalNeeds } from '../../src/shared/analysis/delays/intervals';
+import {
+  costsOfWaitLayer,
+  defineDelayLayers,
+  delayCostsLayer,
+} from '../../src/shared/analysis/delays/delay-costs-layer';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { waitPatterns } from '../../src/shared/analysis/waits/waits';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
 import { sumOf } from '../../src/shared/base/lists';
 import { criticalPathProfile } from '../../src/shared/query/causes/critical-path-profile';
@@ -19,6 +23,16 @@ function analysed(seed) {
   const program = randomProgram(seed, { steps: 60 });
   const analysis = new Analysis(program.trace, { clockCorrection: false });
   return { program, analysis, expected: bruteForce(program, analysis.layer(waitsLayer)) };
+}
+
+function skewOf(ranks, seed, most) {
+  const random = seededRandom(seed);
+  return {
+    length: ranks,
+    first: Int32Array.from({ length: ranks + 1 }, (_, rank) => rank),
+    raw: new Float64Array(ranks),
+    corrected: Float64Array.from({ length: ranks }, () => random.below(most)),
+  };
 }
 
 const accountedFor = ({ causes, unattributed }) =>
@@ -63,49 +77,55 @@ test('delay costs add up to the waiting they explain, and equal brute force', ()
       expect(shortTerm, `seed ${seed}`).toBeCloseTo(short.get(`${rank} ${region}`), 6);
       expect(longTerm, `seed ${seed}`).toBeCloseTo(long.get(`${rank} ${region}`), 6);
     }
-    const costs = analysis.layer(delayCostsLayer);
+    const costsOf = analysis.layer(costsOfWaitLayer);
     for (const { row, ticks, indirect, passed, caused } of waits) {
-      expect(costs.indirectShare[row]).toBeCloseTo(indirect / ticks, 5);
-      expect(costs.propagatingShare[row]).toBeCloseTo(passed, 5);
-      expect(costs.caused[row]).toBeCloseTo(caused, 3);
+      expect(costsOf(row).indirect).toBeCloseTo(indirect, 6);
+      expect(costsOf(row).propagating).toBeCloseTo(passed * ticks, 6);
+      expect(costsOf(row).caused).toBeCloseTo(caused, 6);
+    }
+    for (const { pattern, indirect, propagating } of report.patterns) {
+      const own = waits.filter((wait) => waitPatterns[wait.pattern] === pattern);
+      expect(indirect).toBeCloseTo(
+        sumOf(own, (wait) => wait.indirect),
+        5,
+      );
+      expect(propagating).toBeCloseTo(
+        sumOf(own, (wait) => wait.passed * wait.ticks),
+        5,
+      );
     }
   }
 });
 
-test('neither cutting the run into slabs nor a lack of room for excesses changes a cost', () => {
+test('neither parts, nor slabs, nor a lack of room for excesses change a cost', () => {
   for (const seed of seeds) {
-    const { analysis } = analysed(seed);
-    const cuts = Array.from({ length: 30 }, (_, slab) => (30 - slab) * (7 + (seed % 11)));
-    const cut = analysis.query(
-      {
-        needs: intervalNeeds,
-        run: (input) => findDelayCosts(input, prepareDelayCosts(input, [...cuts, -Infinity], seed % 2 ? 0 : undefined)),
-      },
-      {},
-    );
-    const listed = ({ causes }) =>
-      rowsOf(causes)
-        .map(({ location, path, shortTerm, longTerm }) => [
-          location,
-          path,
-          Math.fround(shortTerm),
-          Math.fround(longTerm),
-        ])
-        .sort();
-    expect(listed(cut)).toEqual(listed(analysis.layer(delayCostsLayer)));
+    const { trace, calls } = randomProgram(seed, { steps: 60 });
+    const subject = seed % 4 === 0 ? trace.withClock(skewOf(calls.length, seed, 80)) : trace;
+    const costsIn = (parts, layers) => {
+      const analysis = new Analysis(subject, { clockCorrection: false }, parts);
+      const { causes, totals } = analysis.layer(layers.delayCostsLayer);
+      const costsOf = analysis.layer(layers.costsOfWaitLayer);
+      return [
+        ...rowsOf(causes).flatMap(({ wait, ...cause }) => Object.values(cause)),
+        ...Object.values(totals).flatMap((byPattern) => [...byPattern]),
+        ...rowsOf(analysis.layer(waitsLayer)).flatMap(({ row }) => Object.values(costsOf(row))),
+      ];
+    };
+    const whole = costsIn(1, { delayCostsLayer, costsOfWaitLayer });
+    const limits = { waitsPerSlab: 1 + (seed % 11), mostExcesses: [0, 5, Infinity][seed % 3] };
+    const cut = costsIn(1 + (seed % 7), defineDelayLayers(limits));
+    expect(cut).toHaveLength(whole.length);
+    expect(
+      cut.filter((value, at) => !(Math.abs(value - whole[at]) < 1e-7)),
+      `seed ${seed}`,
+    ).toEqual([]);
   }
 });
 
 test('skewed clocks make no loop, no gap, no negative time and no lost cost', () => {
   for (const seed of seeds) {
     const { trace, calls } = randomProgram(seed);
-    const random = seededRandom(seed);
-    const skew = {
-      length: calls.length,
-      first: Int32Array.from({ length: calls.length + 1 }, (_, rank) => rank),
-      raw: new Float64Array(calls.length),
-      corrected: Float64Array.from(calls, () => random.below(seed % 2 ? 6 : 80)),
-    };
+    const skew = skewOf(calls.length, seed, seed % 2 ? 6 : 80);
     const analysis = new Analysis(trace.withClock(skew), { clockCorrection: false });
     const pieces = rowsOf(analysis.layer(criticalPathLayer));
     expect(pieces.filter(({ start, end, row }) => start >= end || (row > 0 && start !== pieces[row - 1].end))).toEqual(

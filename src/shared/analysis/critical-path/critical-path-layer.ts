@@ -5,13 +5,15 @@ import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { isOnDevice } from '../../trace/devices';
 import { columnOf, GrowingTable } from '../../trace/table';
-import { type IntervalInput, intervalNeeds } from '../delays/intervals';
 import { BackwardWalk } from '../delays/walk-back';
+import { dependenciesLayer } from '../dependencies/dependencies-layer';
 import { helperLocations } from '../devices/host-threads';
-import { defineLayer } from '../layer';
+import { defineLayer, type Input } from '../layer';
 import type { Communication } from '../matching/communication';
+import { communicationLayer } from '../matching/communication-layer';
 import { locationOfRow } from '../matching/rows';
 import { firstCallsWithRole, lastEntered } from '../waits/finalize-waits';
+import { waitsLayer } from '../waits/waits-layer';
 import { type CriticalPath, pathSegmentSchema } from './critical-path';
 
 const BYSTANDER_IDLE_SHARE = 0.9;
@@ -44,7 +46,9 @@ function isBystander(trace: Trace, location: LocationIndex): boolean {
   return totals.exclusive[ROOT] > BYSTANDER_IDLE_SHARE * sumOf(totals.exclusive);
 }
 
-function walkBack(input: IntervalInput): CriticalPath {
+const needs = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
+
+function walkBack(input: Input<typeof needs>): CriticalPath {
   const { trace, communication } = input;
   const { calls } = communication;
   const pieces = new GrowingTable(pathSegmentSchema);
@@ -76,7 +80,7 @@ function walkBack(input: IntervalInput): CriticalPath {
 export const criticalPathLayer = defineLayer({
   name: 'criticalPath',
   drawn: true,
-  needs: intervalNeeds,
+  needs,
   stored: true,
   compute: walkBack,
 });

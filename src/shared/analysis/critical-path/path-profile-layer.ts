@@ -6,7 +6,6 @@ import type { TimeRange } from '../../trace/definitions';
 import { reorderedTable } from '../../trace/table';
 import { BusyTimes } from '../delays/busy-times';
 import { intervalNeeds } from '../delays/intervals';
-import { endOfStartup } from '../delays/meetings';
 import { PathSums } from '../delays/path-sums';
 import { sharedPaths } from '../delays/shared-paths';
 import { helperLocations } from '../devices/host-threads';
@@ -48,8 +47,7 @@ function indicators(trace: Trace, times: BusyTimes, byPath: Float64Array, { from
   const isHelper = helperLocations(trace);
   const sums = new PathSums(byPath.length);
   for (const [location, { kind, rank }] of locations.entries()) {
-    if ((kind !== 'thread' && kind !== 'stream') || isHelper[location] || times.pages.stepCounts[location] === 0)
-      continue;
+    if ((kind !== 'thread' && kind !== 'stream') || isHelper[location] || !trace.rangeOf(location)) continue;
     count++;
     sums.clear();
     times.add(location, from, to, 1, sums);
@@ -104,7 +102,7 @@ export function profileOfPath(input: Input<typeof pathProfileNeeds>, range?: Tim
   const { byPath, ...times } = timesOnPath(path, dependencies, busy.pages);
   const ticks = sumOf(times.byLocation);
   const to = path.end[path.length - 1] ?? 0;
-  const from = Math.min(to, Math.max(path.start[0] ?? 0, endOfStartup(trace, communication)));
+  const from = Math.min(to, Math.max(path.start[0] ?? 0, input.meetings.startupEnd));
   const startup = timesOnPath(path, dependencies, busy.pages, from).byPath;
   const afterStartup = byPath.map((own, node) => own - startup[node]);
   return { ticks, ...times, ...indicators(trace, busy, afterStartup, { from, to }) };

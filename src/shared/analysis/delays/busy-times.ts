@@ -55,7 +55,7 @@ export class BusyTimes {
     const visited = this.scan(location, from, to, weight, sums);
     if (visited < LONG_STEPS) return;
     this.visited[location] += visited;
-    if (this.visited[location] > MOST_PASSES * this.pages.stepCounts[location])
+    if (this.visited[location] > MOST_PASSES * this.pages.listOf(location).stepCount)
       this.checkpoints[location] = this.makeCheckpoints(location);
   }
 
@@ -101,10 +101,11 @@ export class BusyTimes {
     sums.clear();
     const spacing = STEPS_PER_PATH * paths.length;
     const times: number[] = [];
-    const totals = new Float64Array(paths.length * Math.ceil(pages.stepCounts[location] / spacing));
-    for (let page = pages.first[location], row = 0; page < pages.first[location + 1]; page++) {
+    const { starts, stepCount } = pages.listOf(location);
+    const totals = new Float64Array(paths.length * Math.ceil(stepCount / spacing));
+    for (let page = 0, row = 0; page < starts.length; page++) {
       const made = times.length;
-      const steps = pages.read(location, page);
+      const { steps } = pages.read(location, page);
       for (; row < steps.length; row += spacing) times.push(steps.time[row]);
       row -= steps.length;
       for (let point = Math.max(1, made); point < times.length; point++) {

@@ -1,107 +1,101 @@
 import type { PathIndex } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
+import type { PagedTable } from '../../trace/paged-table';
 import { GrowingTable, reorderedTable, type Table } from '../../trace/table';
-import { groupByKey } from '../matching/rows';
-import type { Waits } from '../waits/waits';
+import type { WaitIndex } from '../waits/waits';
 import { causeSchema } from './delay-costs';
 import type { Intervals } from './intervals';
 import type { SerialPhases } from './serial-phases';
-import type { Excesses, Slab } from './slab';
-import type { SlabFiller } from './slab-filler';
 
 /** Sums costs by location and path. Only the pairs that have a cost get a row. */
 export class Causes {
   private readonly table = new GrowingTable(causeSchema);
-  private readonly rowsOfLocation: number[][];
-  /** By path: its row for the location at hand, unless that row is another location's. */
+  private readonly rowsOfLocation = new Map<LocationIndex, number[]>();
+  /** The location at hand, its rows, and by path its row or NONE. */
+  private location: LocationIndex = NONE;
+  private ownRows: number[] = [];
   private readonly rowOfPath: Int32Array;
 
-  constructor(locations: number, paths: number) {
-    this.rowsOfLocation = Array.from({ length: locations }, () => []);
+  constructor(paths: number) {
     this.rowOfPath = new Int32Array(paths).fill(NONE);
   }
 
-  charge({ first: rowsBefore, compared, excesses }: Slab, { causeLocation }: Waits, filler: SlabFiller): void {
-    const { wait, firstExcess, endExcess } = compared;
-    const locations = this.rowsOfLocation.length;
-    const { first, rows } = groupByKey(rowsBefore[locations], locations, (row) => causeLocation.get(wait[row]));
-    for (let location = 0; location < locations; location++) {
-      if (first[location] === first[location + 1]) continue;
-      this.turnTo(location);
-      for (let index = first[location]; index < first[location + 1]; index++) {
-        const row = rows[index];
-        if (firstExcess[row] === NONE) {
-          const found = filler.compareAgain(row);
-          this.chargeWait(location, compared, row, found, 0, found.length);
-        } else this.chargeWait(location, compared, row, excesses, firstExcess[row], endExcess[row]);
-      }
-    }
+  turnTo(location: LocationIndex): void {
+    if (location === this.location) return;
+    const { path } = this.table.rows;
+    for (const row of this.ownRows) this.rowOfPath[path[row]] = NONE;
+    this.location = location;
+    this.ownRows = this.rowsOfLocation.get(location) ?? [];
+    this.rowsOfLocation.set(location, this.ownRows);
+    for (const row of this.ownRows) this.rowOfPath[path[row]] = row;
   }
 
-  chargeSerialCode({ master, workers, ranges }: SerialPhases, { busy, shared, excess: sums }: Intervals): void {
+  /** Charges the location at hand for a wait. The factors turn the ticks of an excess into its costs. */
+  charge(path: PathIndex, ticks: number, wait: WaitIndex, short: number, long: number, idle: number): void {
+    this.add(path, ticks * short, ticks * long, ticks * idle, wait, ticks * short + ticks * long);
+  }
+
+  chargeSerialCode({ master, workers, from, to }: SerialPhases, { busy, shared, excess: sums }: Intervals): void {
     sums.clear();
-    for (const { from, to } of ranges) busy.add(master, from, to, workers, sums);
+    for (let phase = 0; phase < from.length; phase++) busy.add(master, from[phase], to[phase], workers, sums);
     sums.moveTo(shared);
     this.turnTo(master);
-    for (const path of sums.paths.subarray(0, sums.count).filter((path) => sums.ticks[path] > 0)) {
-      const row = this.rowOf(master, path);
-      this.table.rows.idleThreads[row] += sums.ticks[path];
+    for (const path of sums.paths.subarray(0, sums.count))
+      if (sums.ticks[path] > 0) this.add(path, 0, 0, sums.ticks[path], NONE, 0);
+  }
+
+  /** Adds what another has summed. */
+  merge({
+    length,
+    location,
+    path,
+    shortTerm,
+    longTerm,
+    idleThreads,
+    wait,
+    ticksOfWait,
+  }: PagedTable<typeof causeSchema>): void {
+    for (let row = 0; row < length; row++) {
+      this.turnTo(location.get(row));
+      this.add(
+        path.get(row),
+        shortTerm.get(row),
+        longTerm.get(row),
+        idleThreads.get(row),
+        wait.get(row),
+        ticksOfWait.get(row),
+      );
     }
   }
 
-  /** By location and path, since the order in which rows arise depends on which thread compared what. */
+  /** In order of location and path. */
   finish(): Table<typeof causeSchema> {
     const { path } = this.table.rows;
-    const order = this.rowsOfLocation.flatMap((rows) => rows.sort((a, b) => path[a] - path[b]));
-    return reorderedTable(causeSchema, this.table.rows, order, SharedArrayBuffer);
+    const order = [...this.rowsOfLocation]
+      .sort(([a], [b]) => a - b)
+      .flatMap(([, rows]) => rows.sort((a, b) => path[a] - path[b]));
+    return reorderedTable(causeSchema, this.table.rows, order);
   }
 
-  private turnTo(location: LocationIndex): void {
-    for (const row of this.rowsOfLocation[location]) this.rowOfPath[this.table.rows.path[row]] = row;
+  private add(path: PathIndex, short: number, long: number, idle: number, wait: WaitIndex, ticksOfWait: number): void {
+    const row = this.rowOfPath[path] === NONE ? this.addRow(path) : this.rowOfPath[path];
+    const { rows } = this.table;
+    rows.shortTerm[row] += short;
+    rows.longTerm[row] += long;
+    rows.idleThreads[row] += idle;
+    if (ticksOfWait < rows.ticksOfWait[row] || (ticksOfWait === rows.ticksOfWait[row] && wait > rows.wait[row])) return;
+    rows.ticksOfWait[row] = ticksOfWait;
+    rows.wait[row] = wait;
   }
 
-  private rowOf(location: LocationIndex, path: PathIndex): number {
-    const row = this.rowOfPath[path];
-    return row !== NONE && this.table.rows.location[row] === location ? row : this.addRow(location, path);
-  }
-
-  private chargeWait(
-    location: LocationIndex,
-    { shortFactor, longFactor, idleFactor, wait }: Slab['compared'],
-    index: number,
-    { path, ticks }: Excesses,
-    from: number,
-    to: number,
-  ): void {
-    const { rowOfPath } = this;
-    const short = shortFactor[index];
-    const long = longFactor[index];
-    const idle = idleFactor[index];
-    let { location: locations, shortTerm, longTerm, ticksOfWait } = this.table.rows;
-    for (let excess = from; excess < to; excess++) {
-      let row = rowOfPath[path[excess]];
-      if (row === NONE || locations[row] !== location) {
-        row = this.addRow(location, path[excess]);
-        ({ location: locations, shortTerm, longTerm, ticksOfWait } = this.table.rows);
-      }
-      const length = ticks[excess];
-      shortTerm[row] += length * short;
-      longTerm[row] += length * long;
-      if (idle !== 0) this.table.rows.idleThreads[row] += length * idle;
-      if (length * short + length * long <= ticksOfWait[row]) continue;
-      ticksOfWait[row] = length * short + length * long;
-      this.table.rows.wait[row] = wait[index];
-    }
-  }
-
-  private addRow(location: LocationIndex, path: PathIndex): number {
+  private addRow(path: PathIndex): number {
     const row = this.table.add();
     const { rows } = this.table;
-    rows.location[row] = location;
+    rows.location[row] = this.location;
     rows.path[row] = path;
     rows.shortTerm[row] = rows.longTerm[row] = rows.idleThreads[row] = rows.ticksOfWait[row] = 0;
     rows.wait[row] = NONE;
-    this.rowsOfLocation[location].push(row);
+    this.ownRows.push(row);
     this.rowOfPath[path] = row;
     return row;
   }

@@ -1,53 +1,88 @@
-import type { Ticks } from '../../trace/definitions';
-import { defineLayer } from '../layer';
-import type { Groups } from '../matching/rows';
-import { StepPages } from '../step-pages';
+import { sumOf } from '../../base/lists';
+import { joinRows, openRows, storeRows } from '../../index/stored-rows';
+import { defineLayer, definePartedLayer, defineView } from '../layer';
+import type { WaitIndex } from '../waits/waits';
+import { waitsLayer } from '../waits/waits-layer';
 import { Causes } from './causes';
-import type { DelayCosts } from './delay-costs';
-import { type IntervalInput, Intervals, intervalNeeds, waitsByCause } from './intervals';
+import { Charging } from './charging';
+import { Comparing } from './comparing';
+import { causeSchema, type DelayCosts, emptyTotals, type WaitingTotals } from './delay-costs';
+import { intervalNeeds } from './intervals';
 import { Propagation } from './propagation';
-import { serialPhases } from './serial-phases';
-import { allocateSlab, moveBack, type Slab, slabStarts } from './slab';
-import { SlabFiller, UNITS_PER_SLAB } from './slab-filler';
+import { slabBounds } from './slabs';
+import { type Comparisons, comparedSchema, indirectTicks, passedSchema, propagatingTicks, tiledRowOf } from './tiles';
 
-interface Workspace {
-  starts: Ticks[];
-  slab: Slab;
-  caused: Groups;
+/** The results depend neither on the size of the slabs, nor on the room that a part has for excesses. */
+export function defineDelayLayers({ waitsPerSlab = 1 << 18, mostExcesses = Infinity } = {}) {
+  const slabs = defineLayer({
+    name: 'delaySlabs',
+    needs: { waits: waitsLayer },
+    compute: ({ trace, waits }) => slabBounds(trace, waits, waitsPerSlab),
+  });
+
+  const comparisons = definePartedLayer({
+    name: 'comparedWaits',
+    needs: { ...intervalNeeds, bounds: slabs },
+    stored: true,
+    computePart: (input, part) => ({
+      firstLocation: part.firstLocation,
+      ...new Comparing(input, part, input.bounds, mostExcesses).run(),
+    }),
+    join: (parts, { bounds }): Comparisons => ({
+      bounds,
+      firstLocations: parts.map((part) => part.firstLocation),
+      compared: joinRows(parts.map((part) => part.compared)),
+      excesses: joinRows(parts.map((part) => part.excesses)),
+    }),
+  });
+
+  const passed = defineLayer({
+    name: 'passedCosts',
+    needs: { waits: waitsLayer, comparisons },
+    stored: true,
+    compute: (input) => new Propagation(input.waits, input.comparisons, input.storage).run(),
+  });
+
+  const delayCostsLayer = definePartedLayer({
+    name: 'delayCosts',
+    needs: { ...intervalNeeds, comparisons, passed },
+    stored: true,
+    computePart(input, part) {
+      const { totals, causes } = new Charging(input).run(part);
+      const rows = causes.finish();
+      return { totals, causes: storeRows(causeSchema, rows, Int32Array.of(0, rows.length), input.storage) };
+    },
+    join(parts, { trace, storage }): DelayCosts {
+      const totals = emptyTotals();
+      for (const name of Object.keys(totals) as (keyof WaitingTotals)[])
+        totals[name] = totals[name].map((_, pattern) => sumOf(parts, (part) => part.totals[name][pattern]));
+      const causes = new Causes(trace.callTree.length);
+      causes.merge(openRows(causeSchema, joinRows(parts.map((part) => part.causes)), storage));
+      return { totals, causes: causes.finish() };
+    },
+  });
+
+  /** Gives the ticks of a wait, its indirect and propagating parts, and all the waiting that followed from it. */
+  const costsOfWaitLayer = defineView({
+    name: 'costsOfWait',
+    needs: { waits: waitsLayer, comparisons, passed },
+    compute(input) {
+      const compared = openRows(comparedSchema, input.comparisons.compared, input.storage);
+      const { caused, share, circled } = openRows(passedSchema, input.passed, input.storage);
+      return (wait: WaitIndex) => {
+        const row = tiledRowOf(input.comparisons, compared, input.waits, wait);
+        const ticks = compared.ticks.get(row);
+        const [waiting, reasons] = [compared.waiting, compared.reasons].map((all) => all.get(row) - circled.get(row));
+        return {
+          ticks,
+          indirect: indirectTicks(ticks, waiting, reasons),
+          propagating: propagatingTicks(ticks, share.get(row)),
+          caused: caused.get(row),
+        };
+      };
+    },
+  });
+  return { delayCostsLayer, costsOfWaitLayer };
 }
 
-/** The result depends neither on where the run is cut, nor on the room for excesses. */
-export function prepareDelayCosts(
-  { trace, waits }: IntervalInput,
-  starts = slabStarts(waits, new StepPages(trace)),
-  mostExcesses?: number,
-): Workspace {
-  const slab = allocateSlab(waits, starts, trace.callTree.length, mostExcesses);
-  return { starts, slab, caused: waitsByCause(waits) };
-}
-
-/** Goes back through the run a slab at a time. The team compares its waits, and the leader passes their costs on. */
-export function findDelayCosts(input: IntervalInput, { starts, slab, caused }: Workspace): DelayCosts {
-  const { trace, waits } = input;
-  const intervals = new Intervals(input, caused);
-  const filler = new SlabFiller(slab, waits, intervals);
-  const serial = serialPhases(input);
-  const propagation = new Propagation(waits, serial);
-  const causes = new Causes(trace.definitions.locations.length, trace.callTree.length);
-  for (const start of starts) {
-    moveBack(slab, waits, start);
-    slab.piecesTaken[0] = 0;
-    for (let unit = 0; unit < UNITS_PER_SLAB; unit++) filler.fill(unit, start);
-    propagation.settle(slab);
-    causes.charge(slab, waits, filler);
-  }
-  for (const phases of serial) causes.chargeSerialCode(phases, intervals);
-  return { ...propagation.totals, causes: causes.finish() };
-}
-
-export const delayCostsLayer = defineLayer({
-  name: 'delayCosts',
-  needs: intervalNeeds,
-  stored: true,
-  compute: (input) => findDelayCosts(input, prepareDelayCosts(input)),
-});
+export const { delayCostsLayer, costsOfWaitLayer } = defineDelayLayers();

@@ -1,4 +1,5 @@
 import type { Table } from '../../trace/table';
+import { waitPatterns } from '../waits/waits';
 
 /**
  * The waiting that a location's excess time in a shared path caused: at once (`shortTerm`), and through the waits that
@@ -16,15 +17,19 @@ export const causeSchema = {
   ticksOfWait: 'f64',
 } as const;
 
-/** Durations are ticks, summed over locations. All short and long terms and `unattributed` add up to `explained`. */
+/**
+ * Ticks by pattern of waiting: all, the part that the causes' own waiting explains, the part that was passed on, and
+ * the cost for which the trace shows no reason.
+ */
+export type WaitingTotals = Record<'all' | 'indirect' | 'propagating' | 'unattributed', Float64Array>;
+
+export function emptyTotals(): WaitingTotals {
+  const [all, indirect, propagating, unattributed] = [0, 1, 2, 3].map(() => new Float64Array(waitPatterns.length));
+  return { all, indirect, propagating, unattributed };
+}
+
+/** All short and long terms and the unattributed costs add up to all waiting except that in MPI_Finalize. */
 export interface DelayCosts {
-  /** All waiting except that in MPI_Finalize, which is `shutdown`. */
-  explained: number;
-  unattributed: number;
-  shutdown: number;
+  totals: WaitingTotals;
   causes: Table<typeof causeSchema>;
-  /** By row of `waits`: the share that its cause's own waiting explains, the share that it passed on, and all the waiting that followed from it. */
-  indirectShare: Float32Array;
-  propagatingShare: Float32Array;
-  caused: Float32Array;
 }

@@ -1,4 +1,3 @@
-import { firstAtLeast } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
 import { ROOT } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
@@ -10,29 +9,30 @@ import { helperLocations } from '../devices/host-threads';
 import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
-import type { Groups } from '../matching/rows';
-import { groupByKey } from '../matching/rows';
 import { StepPages } from '../step-pages';
 import { Pattern, type WaitIndex, type Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { BusyTimes } from './busy-times';
+import { EarlierWaits } from './earlier-waits';
 import { Meetings } from './meetings';
+import { type GroupMeetings, meetingsLayer } from './meetings-layer';
 import { PathSums } from './path-sums';
 import { sharedPaths } from './shared-paths';
 import { BackwardWalk } from './walk-back';
 
-export const intervalNeeds = { communication: communicationLayer, waits: waitsLayer, dependencies: dependenciesLayer };
+export const intervalNeeds = {
+  communication: communicationLayer,
+  waits: waitsLayer,
+  dependencies: dependenciesLayer,
+  meetings: meetingsLayer,
+};
 
 export interface IntervalInput {
   trace: Trace;
   communication: Communication;
   waits: Waits;
   dependencies: Dependencies;
-}
-
-/** The rows of the waits that each location caused. */
-export function waitsByCause({ length, first, causeLocation }: Waits): Groups {
-  return groupByKey(length, first.length - 1, (wait) => causeLocation.get(wait), SharedArrayBuffer);
+  meetings: GroupMeetings;
 }
 
 /**
@@ -50,29 +50,29 @@ export class Intervals {
   private waiterFrom: Ticks = 0;
   firstWait = 0;
   endWait = 0;
+  waiting: Ticks = 0;
   /** The cause's busy time minus the waiter's, by shared path. */
   readonly excess: PathSums;
   readonly busy: BusyTimes;
   readonly shared: Int32Array;
   private readonly sharesPaths: boolean;
   private readonly meetings: Meetings;
+  private readonly earlier: EarlierWaits;
   private readonly runtime: Uint8Array;
   /** By location: 1 if it runs on a device, and 1 if it only ever does what another asks of it. */
   private readonly onDevice: Uint8Array;
   private readonly isDriven: Uint8Array;
   private readonly walk: BackwardWalk;
 
-  constructor(
-    private readonly input: IntervalInput,
-    private readonly caused = waitsByCause(input.waits),
-  ) {
-    const { trace, communication, waits, dependencies } = input;
+  constructor(private readonly input: IntervalInput) {
+    const { trace, communication, waits } = input;
     const { locations } = trace.definitions;
     this.excess = new PathSums(trace.callTree.length);
     this.busy = new BusyTimes(new StepPages(trace, { exact: true }), communication.calls, waits);
     this.shared = sharedPaths(trace);
     this.sharesPaths = this.shared.some((shared, path) => shared !== path);
-    this.meetings = new Meetings(trace, communication, dependencies);
+    this.meetings = new Meetings(input);
+    this.earlier = new EarlierWaits(waits);
     this.runtime = markPaths(trace, isRuntime);
     this.onDevice = Uint8Array.from(locations, (_, location) => Number(isOnDevice(trace.definitions, location)));
     this.isDriven = helperLocations(trace).map((isHelper, location) => isHelper | this.onDevice[location]);
@@ -84,7 +84,7 @@ export class Intervals {
     const { waits } = this.input;
     const cause = waits.causeLocation.get(wait);
     excess.clear();
-    this.firstWait = this.endWait = 0;
+    this.firstWait = this.endWait = this.waiting = 0;
     if (cause === NONE) return;
     const causeTime = waits.causeTime.get(wait);
     this.findStart(waiter, wait);
@@ -95,6 +95,7 @@ export class Intervals {
     if (this.sharesPaths) excess.moveTo(this.shared);
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
     this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end.get(wait))));
+    this.waiting = this.earlier.ticksIn(cause, this.firstWait, this.endWait);
   }
 
   private addWork(location: LocationIndex, from: Ticks, to: Ticks, weight: number): void {
@@ -142,21 +143,11 @@ export class Intervals {
     // A loop that gave up polling and then blocked has two rows for one cause.
     const continues =
       waits.call.get(wait - 1) === waits.call.get(wait) && waits.causeTime.get(wait - 1) === waits.causeTime.get(wait);
-    const own = this.lastWaitFor(waiter, cause, continues ? wait - 1 : wait);
-    const theirs = this.lastWaitFor(cause, waiter, this.busy.waitAfter(cause, start));
-    const previous = own === NONE || (theirs !== NONE && waits.end.get(theirs) > waits.end.get(own)) ? theirs : own;
+    const own = this.earlier.lastFor(waiter, cause, continues ? wait - 1 : wait, met);
+    const since = own === NONE ? met : waits.end.get(own);
+    const theirs = this.earlier.lastFor(cause, waiter, this.busy.waitAfter(cause, start), since);
     this.from = this.waiterFrom = met;
-    if (previous !== NONE && waits.end.get(previous) > met) this.startAfter(previous, previous === own, start);
-  }
-
-  /** The last row before `end` in which `waiter` waited for `cause`, or NONE. */
-  private lastWaitFor(waiter: LocationIndex, cause: LocationIndex, end: WaitIndex): WaitIndex {
-    const { rows, first: firstCaused } = this.caused;
-    const { first, causeLocation } = this.input.waits;
-    const near = Math.max(first[waiter], end - NEARBY_WAITS);
-    for (let wait = end - 1; wait >= near; wait--) if (causeLocation.get(wait) === cause) return wait;
-    const index = firstAtLeast(rows, near, firstCaused[cause], firstCaused[cause + 1]) - 1;
-    return index >= firstCaused[cause] && rows[index] >= first[waiter] ? rows[index] : NONE;
+    if (theirs !== NONE || own !== NONE) this.startAfter(theirs === NONE ? own : theirs, theirs === NONE, start);
   }
 
   /** After a wait, two locations are in step until the first of them leaves its call. */
@@ -179,6 +170,3 @@ export class Intervals {
     this.from = sameWaiter ? caused : waited;
   }
 }
-
-/** Neighbours wait for each other so often that looking back a few rows usually saves the search. */
-const NEARBY_WAITS = 8;

@@ -47,6 +47,24 @@ export class PathSums {
     return row;
   }
 
+  /** Appends the paths with positive ticks to a table that has room for all paths. Returns their sum. */
+  appendPositive(into: { length: number; path: Int32Array; ticks: Float64Array }): number {
+    const { count, paths, ticks } = this;
+    const { path: keptPaths, ticks: keptTicks } = into;
+    let kept = into.length;
+    let sum = 0;
+    for (let index = 0; index < count; index++) {
+      // Half of all differences are positive, at random, so arithmetic is much quicker here than a branch.
+      const difference = ticks[paths[index]];
+      keptPaths[kept] = paths[index];
+      keptTicks[kept] = difference;
+      kept += +(difference > 0);
+      sum += (difference + Math.abs(difference)) / 2;
+    }
+    into.length = kept;
+    return sum;
+  }
+
   /** Moves each path's ticks to `targets[path]`. A target is its own target. */
   moveTo(targets: Int32Array): void {
     for (let index = this.count - 1; index >= 0; index--) {

@@ -1,123 +1,206 @@
+import { maxOf, sumOf } from '../../base/lists';
+import { firstAtLeast } from '../../base/sorted';
+import { openRows, type RowStorage, RowWriter, type StoredRows } from '../../index/stored-rows';
 import { type LocationIndex, NONE } from '../../trace/definitions';
-import { Pattern, type Waits } from '../waits/waits';
-import type { DelayCosts } from './delay-costs';
+import { type PagedTable, pagedColumnOf } from '../../trace/paged-table';
+import { allocateTable, columnOf, GrowingTable, type Table } from '../../trace/table';
+import type { WaitIndex, Waits } from '../waits/waits';
 import { RangeValues } from './range-values';
-import { idleWorkers, type SerialPhases } from './serial-phases';
-import type { Slab } from './slab';
+import { type Comparisons, comparedSchema, passedSchema, shortFactor, tilesOfSlab, WHOLE_SHARE } from './tiles';
 
-/** Passes each wait's cost back to the waits that caused it. A wait is settled after all that it helped to cause. */
+const { pattern, waiting, excesses, ...slabSchema } = comparedSchema;
+
+/** What a wait passes on to each tick of its cause's rows `firstWait` to `endWait - 1`. */
+const owedSchema = { cause: 'i32', firstWait: 'i32', endWait: 'i32', cost: 'f64', share: 'f64', idle: 'f64' } as const;
+
+/**
+ * Passes each wait's cost back to the waits that caused it, from the last slab to the first. A wait is settled after
+ * all that it helped to cause.
+ */
 export class Propagation {
-  readonly totals: Omit<DelayCosts, 'causes'>;
-  /** For each wait: the waiting that followed from each of its ticks, and the largest share of it that one wait took on. */
+  private readonly compared: PagedTable<typeof comparedSchema>;
+  /** The waits of the slab at hand, and their results. */
+  private readonly rows: Table<typeof slabSchema>;
+  private readonly passed: Table<typeof passedSchema>;
+  /** By row: the waiting that followed from each of its ticks, and the largest share of it that one wait took on. */
   private readonly passedOn: RangeValues;
-  /** The same for the time of idle workers, and how many each wait itself leaves idle. Null without workers. */
-  private readonly idle: { passedOn: RangeValues; workers: Int32Array } | null;
-  private readonly waitingBefore: Float64Array;
-  /** By location: its rows from here on are settled. */
+  /** The same for the time of idle workers, once any were idle. */
+  private idlePassedOn: RangeValues | null = null;
+  /** By row: how many unsettled waits have it as the last of their reasons. */
+  private readonly blockers: Int32Array;
+  /** By location: its first row, and where its settled rows begin. */
+  private readonly first: Int32Array;
   private readonly settled: Int32Array;
+  /** By location: its first row of `waits` in this slab or a later one. */
+  private readonly firstWaits: Int32Array;
+  /** What goes to waits in earlier slabs. */
+  private owed = new GrowingTable(owedSchema);
 
   constructor(
     private readonly waits: Waits,
-    serial: SerialPhases[],
+    private readonly comparisons: Comparisons,
+    private readonly storage: RowStorage,
   ) {
-    const { length, start, end } = waits;
-    const column = () => new Float32Array(new SharedArrayBuffer(4 * length));
-    this.totals = {
-      explained: 0,
-      unattributed: 0,
-      shutdown: 0,
-      indirectShare: column(),
-      propagatingShare: column(),
-      caused: column(),
-    };
-    this.passedOn = new RangeValues(length);
-    this.idle = serial.length > 0 ? { passedOn: new RangeValues(length), workers: idleWorkers(waits, serial) } : null;
-    this.settled = waits.first.slice(1);
-    this.waitingBefore = new Float64Array(length + 1);
-    for (let wait = 0; wait < length; wait++)
-      this.waitingBefore[wait + 1] = this.waitingBefore[wait] + (end.get(wait) - start.get(wait));
+    this.compared = openRows(comparedSchema, comparisons.compared, storage);
+    const { first } = this.compared;
+    const sizes = comparisons.bounds
+      .slice(1)
+      .map((_, slab) => sumOf(tilesOfSlab(comparisons, slab), (tile) => first[tile + 1] - first[tile]));
+    this.rows = allocateTable(slabSchema, maxOf(sizes));
+    this.passed = allocateTable(passedSchema, this.rows.length);
+    this.passedOn = new RangeValues(this.rows.length);
+    this.blockers = new Int32Array(this.rows.length);
+    this.first = new Int32Array(waits.first.length);
+    this.firstWaits = waits.first.slice(1);
+    this.settled = new Int32Array(this.firstWaits.length);
   }
 
-  /** Sets the factors of every wait in the slab. Each location works backwards for as long as nothing blocks it. */
-  settle(slab: Slab): void {
-    const { settled } = this;
-    const { causeLocation } = this.waits;
-    const { from, first } = slab;
-    const { wait: waitOf, firstWait, endWait } = slab.compared;
-    const length = first[from.length];
-    /** By location: from a row of `waits` to that of `compared`. */
-    const offset = from.map((wait, location) => first[location] - wait);
-    const blockedBy = (row: number) => {
-      const cause = causeLocation.get(waitOf[row]);
-      return endWait[row] > Math.max(firstWait[row], cause === NONE ? 0 : from[cause])
-        ? endWait[row] - 1 + offset[cause]
-        : NONE;
-    };
-    const blocked = new Int32Array(length);
-    const blockers = new Int32Array(length);
-    for (let row = 0; row < length; row++) {
-      blocked[row] = blockedBy(row);
-      if (blocked[row] !== NONE) blockers[blocked[row]]++;
+  run(): StoredRows {
+    const { first } = this.compared;
+    const writer = new RowWriter(passedSchema, this.storage);
+    for (let slab = this.comparisons.bounds.length - 2; slab >= 0; slab--) {
+      const tiles = tilesOfSlab(this.comparisons, slab);
+      this.load(tiles);
+      this.payOwed();
+      this.countBlockers();
+      this.settle();
+      let row = 0;
+      for (const tile of tiles) {
+        const end = row + first[tile + 1] - first[tile];
+        writer.add(this.passed, row, end, first[tile]);
+        row = end;
+      }
     }
+    return writer.finish(first);
+  }
 
-    const ready = Array.from(from.keys());
-    for (let left = length; left > 0; ) {
+  private load(tiles: number[]): void {
+    const { rows, compared, first, firstWaits } = this;
+    rows.length = 0;
+    for (const tile of tiles) {
+      const [from, to] = [compared.first[tile], compared.first[tile + 1]];
+      for (const name in slabSchema)
+        pagedColumnOf(compared, name).copy(from, to, columnOf(rows, name).subarray(rows.length) as Float64Array);
+      rows.length += to - from;
+    }
+    for (let location = 0; location < firstWaits.length; location++) {
+      const end = firstAtLeast(rows.wait, this.waits.first[location + 1], first[location], rows.length);
+      this.settled[location] = first[location + 1] = end;
+      firstWaits[location] -= end - first[location];
+    }
+    this.passedOn.clear();
+    this.idlePassedOn?.clear();
+  }
+
+  private payOwed(): void {
+    const { rows, length } = this.owed;
+    this.owed = new GrowingTable(owedSchema);
+    for (let at = 0; at < length; at++)
+      this.passOn(rows.cause[at], rows.firstWait[at], rows.endWait[at], rows.cost[at], rows.share[at], rows.idle[at]);
+  }
+
+  /** The row of a location's wait. It is below the location's first if the wait is in an earlier slab. */
+  private rowOf(location: LocationIndex, wait: WaitIndex): number {
+    return wait - this.firstWaits[location] + this.first[location];
+  }
+
+  /** The row that has to be settled after this one, or NONE. */
+  private blockedBy(row: number): number {
+    const { cause, firstWait, endWait } = this.rows;
+    const end = endWait[row];
+    return end > firstWait[row] && end > this.firstWaits[cause[row]] ? this.rowOf(cause[row], end - 1) : NONE;
+  }
+
+  private countBlockers(): void {
+    const { blockers } = this;
+    blockers.fill(0);
+    for (let row = 0; row < this.rows.length; row++) {
+      const blocked = this.blockedBy(row);
+      if (blocked !== NONE) blockers[blocked]++;
+    }
+  }
+
+  /** Each location works backwards for as long as nothing blocks it. */
+  private settle(): void {
+    const { settled, first, blockers } = this;
+    const { cause } = this.rows;
+    const ready = Array.from(settled.keys());
+    for (let left = this.rows.length; left > 0; ) {
       let location = ready.pop();
       if (location === undefined) {
-        location = this.latestUnsettled(slab);
-        blockers[settled[location] - 1 + offset[location]] = 0;
+        location = this.latestUnsettled();
+        blockers[settled[location] - 1] = 0;
       }
-      for (; settled[location] > from[location] && blockers[settled[location] - 1 + offset[location]] <= 0; left--) {
-        const row = --settled[location] + offset[location];
-        this.settleWait(slab, row);
-        const cause = causeLocation.get(waitOf[row]);
-        if (blocked[row] !== NONE && --blockers[blocked[row]] === 0 && endWait[row] === settled[cause])
-          ready.push(cause);
+      for (; settled[location] > first[location] && blockers[settled[location] - 1] <= 0; left--) {
+        const row = --settled[location];
+        this.settleRow(row);
+        const blocked = this.blockedBy(row);
+        if (blocked !== NONE && --blockers[blocked] === 0 && blocked + 1 === settled[cause[row]])
+          ready.push(cause[row]);
       }
     }
   }
 
   /** Only waits that end at the same tick can block each other in a circle. This picks one to break it. */
-  private latestUnsettled({ from }: Slab): LocationIndex {
-    const { settled, waits } = this;
-    let latest = NONE;
-    for (let location = 0; location < from.length; location++) {
-      if (settled[location] === from[location]) continue;
-      if (latest === NONE || waits.end.get(settled[location] - 1) > waits.end.get(settled[latest] - 1))
-        latest = location;
+  private latestUnsettled(): LocationIndex {
+    const { settled, first, rows, waits } = this;
+    let [latest, latestEnd] = [NONE, -Infinity];
+    for (let location = 0; location < settled.length; location++) {
+      if (settled[location] === first[location]) continue;
+      const end = waits.end.get(rows.wait[settled[location] - 1]);
+      if (end > latestEnd) [latest, latestEnd] = [location, end];
     }
     return latest;
   }
 
-  private settleWait(slab: Slab, row: number): void {
-    const { waits, totals, passedOn, waitingBefore } = this;
-    const rows = slab.compared;
-    const wait = rows.wait[row];
-    const ticks = waits.end.get(wait) - waits.start.get(wait);
-    passedOn.read(wait);
+  private settleRow(row: number): void {
+    const { rows, passed, passedOn, idlePassedOn } = this;
+    const ticks = rows.ticks[row];
+    passedOn.read(row);
+    idlePassedOn?.read(row);
     const caused = passedOn.sum * ticks;
-    totals.caused[wait] = caused;
-    totals.propagatingShare[wait] = passedOn.most;
-    const atShutdown = waits.pattern.get(wait) === Pattern.waitAtFinalize;
-    if (atShutdown) totals.shutdown += ticks;
-    else totals.explained += ticks;
+    const idled = ((idlePassedOn?.sum ?? 0) + rows.workers[row]) * ticks;
+    passed.caused[row] = caused;
+    passed.idled[row] = idled;
+    passed.share[row] = passedOn.most * WHOLE_SHARE + 0.5;
 
-    const first = rows.firstWait[row];
-    const end =
-      first < rows.endWait[row] ? Math.min(rows.endWait[row], this.settled[waits.causeLocation.get(wait)]) : first;
-    const waiting = first < end ? waitingBefore[end] - waitingBefore[first] : 0;
-    const reasons = rows.delay[row] + waiting;
-    const short = reasons > 0 ? Math.min(1, ticks / reasons) : 0;
-    const long = reasons > 0 ? caused / reasons : 0;
-    rows.shortFactor[row] = short;
-    rows.longFactor[row] = long;
-    totals.unattributed += (atShutdown ? 0 : Math.max(0, ticks - reasons)) + (reasons > 0 ? 0 : caused);
-    totals.indirectShare[wait] = (short * waiting) / ticks;
-    passedOn.contribute(first, end, short + long, short);
+    const cause = rows.cause[row];
+    const firstWait = rows.firstWait[row];
+    let endWait = rows.endWait[row];
+    let circled = 0;
+    while (endWait > firstWait && this.rowOf(cause, endWait) > this.settled[cause])
+      circled += rows.ticks[this.rowOf(cause, --endWait)];
+    passed.circled[row] = circled;
+    if (firstWait === endWait) return;
+    const reasons = rows.reasons[row] - circled;
+    const short = shortFactor(ticks, reasons);
+    this.passOn(cause, firstWait, endWait, short + caused / reasons, short, idled / reasons);
+  }
 
-    const { idle } = this;
-    idle?.passedOn.read(wait);
-    rows.idleFactor[row] = idle && reasons > 0 ? ((idle.passedOn.sum + idle.workers[wait]) * ticks) / reasons : 0;
-    idle?.passedOn.contribute(first, end, rows.idleFactor[row], 0);
+  private passOn(
+    cause: LocationIndex,
+    firstWait: WaitIndex,
+    endWait: WaitIndex,
+    cost: number,
+    share: number,
+    idle: number,
+  ): void {
+    const firstInSlab = this.firstWaits[cause];
+    const from = this.rowOf(cause, Math.max(firstWait, firstInSlab));
+    const to = this.rowOf(cause, endWait);
+    this.passedOn.contribute(from, to, cost, share);
+    if (idle > 0) {
+      this.idlePassedOn ??= new RangeValues(this.blockers.length);
+      this.idlePassedOn.contribute(from, to, idle, 0);
+    }
+    if (firstWait >= firstInSlab) return;
+    const at = this.owed.add();
+    const { rows } = this.owed;
+    rows.cause[at] = cause;
+    rows.firstWait[at] = firstWait;
+    rows.endWait[at] = Math.min(endWait, firstInSlab);
+    rows.cost[at] = cost;
+    rows.share[at] = share;
+    rows.idle[at] = idle;
   }
 }

@@ -16,6 +16,10 @@ export class RangeValues {
     for (let cells = rows; cells > 0; cells >>= BITS) this.levels.push(new Float64Array(2 * (cells + 1)));
   }
 
+  clear(): void {
+    for (const cells of this.levels) cells.fill(0);
+  }
+
   contribute(from: number, to: number, toSum: number, toMost: number): void {
     for (let level = 0; from < to; level++, from >>= BITS, to >>= BITS) {
       const cells = this.levels[level];

@@ -1,7 +1,8 @@
-import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import { firstAbove } from '../../base/sorted';
+import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { RecordKind } from '../../trace/tables';
 import { dependencyKinds } from '../dependencies/dependencies';
-import type { Waits } from '../waits/waits';
+import type { Part } from '../parts';
 import type { IntervalInput } from './intervals';
 
 const FORK = dependencyKinds.indexOf('fork');
@@ -10,11 +11,15 @@ const FORK = dependencyKinds.indexOf('fork');
 export interface SerialPhases {
   master: LocationIndex;
   workers: number;
-  ranges: TimeRange[];
+  from: Ticks[];
+  to: Ticks[];
 }
 
-export function serialPhases({ trace, communication: { records }, dependencies }: IntervalInput): SerialPhases[] {
-  const { processes, locations } = trace.definitions;
+export function serialPhases(
+  { trace, communication: { records }, dependencies }: IntervalInput,
+  { processes }: Part,
+): SerialPhases[] {
+  const { locations } = trace.definitions;
   const isWorker = (location: LocationIndex) =>
     locations[location].kind === 'thread' &&
     dependencies.kind.subarray(dependencies.first[location], dependencies.first[location + 1]).includes(FORK);
@@ -22,23 +27,17 @@ export function serialPhases({ trace, communication: { records }, dependencies }
     let workers = 0;
     for (let thread = 1; thread < locationCount; thread++) if (isWorker(master + thread)) workers++;
     if (workers === 0) return [];
-    const ranges: TimeRange[] = [];
-    let [from, depth] = [-Infinity, 0];
-    for (let row = records.first[master]; row < records.first[master + 1]; row++) {
-      if (records.kind.get(row) === RecordKind.fork && depth++ === 0) ranges.push({ from, to: records.time.get(row) });
-      if (records.kind.get(row) === RecordKind.join && depth > 0 && --depth === 0) from = records.time.get(row);
+    const [from, to]: Ticks[][] = [[-Infinity], []];
+    for (let row = records.first[master], depth = 0; row < records.first[master + 1]; row++) {
+      if (records.kind.get(row) === RecordKind.fork && depth++ === 0) to.push(records.time.get(row));
+      if (records.kind.get(row) === RecordKind.join && depth > 0 && --depth === 0) from.push(records.time.get(row));
     }
-    if (depth === 0) ranges.push({ from, to: Infinity });
-    return [{ master, workers, ranges }];
+    if (to.length < from.length) to.push(Infinity);
+    return [{ master, workers, from, to }];
   });
 }
 
-/** By row of `waits`: how many workers were idle while their master waited. */
-export function idleWorkers({ length, first, start }: Waits, serial: SerialPhases[]): Int32Array {
-  const idle = new Int32Array(length);
-  for (const { master, workers, ranges } of serial) {
-    const rowAt = (time: Ticks) => start.firstAtLeast(time, first[master], first[master + 1]);
-    for (const { from, to } of ranges) idle.fill(workers, rowAt(from), rowAt(to));
-  }
-  return idle;
+/** How many workers were idle at a time. */
+export function idleWorkersAt({ workers, from, to }: SerialPhases, time: Ticks): number {
+  return time < to[firstAbove(from, time) - 1] ? workers : 0;
 }

@@ -1,5 +1,5 @@
 import { correctedTime } from '../../trace/clock-map';
-import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { StepPages } from '../step-pages';
 import type { PathSums } from './path-sums';
 
@@ -18,9 +18,9 @@ export function addStepTimes(
   weight: number,
   sums: PathSums,
 ): number {
-  const page = pages.pageAt(location, from);
-  const ahead = Math.max(page, pages.first[location]) + LONG_PAGES;
-  const long = to === Infinity || (ahead < pages.first[location + 1] && pages.starts[ahead] < to);
+  const list = pages.listOf(location);
+  const ahead = Math.max(list.pageAt(from), 0) + LONG_PAGES;
+  const long = to === Infinity || (ahead < list.starts.length && list.starts[ahead] < to);
   return long && pages.mayUseStatistics(location)
     ? addRuns(pages, location, from, to, weight, sums)
     : addSteps(pages, location, from, to, weight, sums);
@@ -50,15 +50,17 @@ const addRuns: typeof addStepTimes = (pages, location, from, to, weight, sums) =
 const RUN_COST = 32;
 
 const addSteps: typeof addStepTimes = (pages, location, from, to, weight, sums) => {
-  let now = Math.max(from, pages.starts[pages.first[location]]);
-  let page = now < to ? pages.seek(location, now) : NONE;
-  if (page === NONE) return 0;
+  const { starts } = pages.listOf(location);
+  let now = starts.length > 0 ? Math.max(from, starts[0]) : to;
+  if (now >= to) return 0;
   let visited = 0;
-  for (let { steps, row } = pages; ; row = 0, steps = pages.read(location, page)) {
+  for (let page = pages.seek(location, now), { row } = pages; ; row = 0) {
+    const cached = pages.read(location, page);
+    const { steps } = cached;
     const reached = sums.addSteps(steps, row, now, to, weight);
     visited += reached - row;
-    pages.expect(page, reached);
-    if (reached < steps.length - 1 || ++page === pages.first[location + 1]) return visited;
+    cached.lastRow = reached;
+    if (reached < steps.length - 1 || ++page === starts.length) return visited;
     now = steps.time[reached];
   }
 };

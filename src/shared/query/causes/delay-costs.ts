@@ -1,12 +1,12 @@
-import type { DelayCosts } from '../../analysis/delays/delay-costs';
+import type { DelayCosts, WaitingTotals } from '../../analysis/delays/delay-costs';
 import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
 import { defineQuery } from '../../analysis/layer';
 import { groupByKey } from '../../analysis/matching/rows';
 import type { Support } from '../../analysis/waits/support';
 import { waitTotalsLayer } from '../../analysis/waits/totals-layer';
 import type { WaitIndex } from '../../analysis/waits/waits';
-import { type WaitPattern, type Waits, waitPatterns } from '../../analysis/waits/waits';
-import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { Pattern, type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
+import { sumOf } from '../../base/lists';
 import { withoutResidue } from '../../base/numbers';
 import type { Trace } from '../../index/trace';
 import { NONE, type RankNumber, type RegionIndex } from '../../trace/definitions';
@@ -132,14 +132,7 @@ function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: D
   };
 }
 
-function listPatterns(trace: Trace, waits: Waits, { indirectShare, propagatingShare }: DelayCosts): PatternCosts[] {
-  const [all, indirect, propagating] = [0, 1, 2].map(() => new Float64Array(waitPatterns.length));
-  for (let wait = 0; wait < waits.length; wait++) {
-    const ticks = waits.end.get(wait) - waits.start.get(wait);
-    all[waits.pattern.get(wait)] += ticks;
-    indirect[waits.pattern.get(wait)] += ticks * indirectShare[wait];
-    propagating[waits.pattern.get(wait)] += ticks * propagatingShare[wait];
-  }
+function listPatterns(trace: Trace, { all, indirect, propagating }: WaitingTotals): PatternCosts[] {
   return waitPatterns
     .map((pattern, index) => ({
       pattern,
@@ -162,14 +155,18 @@ function reasonForNone(trace: Trace, support: Support): string | null {
 }
 
 export const delayCosts = defineQuery({
-  needs: { costs: delayCostsLayer, waits: waitsLayer, totals: waitTotalsLayer },
-  run: ({ trace, costs, waits, totals }, parameters: DelayParameters): DelayReport => ({
-    unavailable: costs.explained > 0 ? null : reasonForNone(trace, totals),
-    caveat: caveatOf(trace, totals),
-    explained: trace.seconds(costs.explained),
-    unattributed: trace.seconds(withoutResidue(costs.unattributed, costs.explained)),
-    shutdown: trace.seconds(costs.shutdown),
-    ...listCauses(trace, costs, parameters),
-    patterns: listPatterns(trace, waits, costs),
-  }),
+  needs: { costs: delayCostsLayer, totals: waitTotalsLayer },
+  run({ trace, costs, totals }, parameters: DelayParameters): DelayReport {
+    const { all, unattributed } = costs.totals;
+    const explained = sumOf(all) - all[Pattern.waitAtFinalize];
+    return {
+      unavailable: explained > 0 ? null : reasonForNone(trace, totals),
+      caveat: caveatOf(trace, totals),
+      explained: trace.seconds(explained),
+      unattributed: trace.seconds(withoutResidue(sumOf(unattributed), explained)),
+      shutdown: trace.seconds(all[Pattern.waitAtFinalize]),
+      ...listCauses(trace, costs, parameters),
+      patterns: listPatterns(trace, costs.totals),
+    };
+  },
 });

@@ -1,4 +1,4 @@
-import { delayCostsLayer } from '../../analysis/delays/delay-costs-layer';
+import { costsOfWaitLayer } from '../../analysis/delays/delay-costs-layer';
 import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { pathOfWait } from '../../analysis/waits/polling-time';
@@ -60,13 +60,16 @@ export interface WaitCosts {
 }
 
 export const waitCosts = defineQuery({
-  needs: { waits: waitsLayer, costs: delayCostsLayer },
-  run({ trace, waits, costs }, { wait }: { wait: WaitIndex }): WaitCosts {
-    const seconds = trace.seconds(waits.end.get(wait) - waits.start.get(wait));
-    const indirect = seconds * costs.indirectShare[wait];
-    const propagating = seconds * costs.propagatingShare[wait];
-    const caused = trace.seconds(costs.caused[wait]);
-    return { direct: seconds - indirect, indirect, propagating, terminal: seconds - propagating, caused };
+  needs: { costsOf: costsOfWaitLayer },
+  run({ trace, costsOf }, { wait }: { wait: WaitIndex }): WaitCosts {
+    const { ticks, indirect, propagating, caused } = costsOf(wait);
+    return {
+      direct: trace.seconds(ticks - indirect),
+      indirect: trace.seconds(indirect),
+      propagating: trace.seconds(propagating),
+      terminal: trace.seconds(ticks - propagating),
+      caused: trace.seconds(caused),
+    };
   },
 });
 
