@@ -34,6 +34,8 @@ export interface ScenePlan extends PicturePlan<Scene> {
 export class Composer {
   private readonly layOut = rowLayouter();
   private readonly colouring = memoise<Colouring>();
+  /** V8 drops the fast code of a class when it collects its last instance, so those of one picture outlive it. */
+  protected lastTools: unknown;
 
   constructor(private readonly source: SceneSource) {}
 
@@ -45,8 +47,9 @@ export class Composer {
       missing: [...stage.lookup.missing.values()],
       isCoarse: calls.isCoarse,
       covered: calls.covered,
-      paint() {
-        const { strips, origins } = calls.paint();
+      paint: () => {
+        const { strips, origins, tools } = calls.paint();
+        this.lastTools = [calls, tools];
         for (const draw of overlays) draw?.();
         const legend = [...new Map(stage.legend.map((entry) => [entry.label + entry.colour, entry])).values()];
         return {

@@ -1,3 +1,4 @@
+import { maxOf } from '../base/lists';
 import { FULL_SHARE } from '../index/cells';
 import type { LocationIndex } from '../trace/definitions';
 import { GrowingTable } from '../trace/table';
@@ -31,7 +32,7 @@ export class Crowd {
   /** Line after line. */
   private readonly kept: Int32Array;
   /** Of the rows of the present line, one after another. */
-  private samples = new Int32Array(0);
+  private readonly samples: Int32Array;
   /** By column: the sum of the work, and that of its squares. */
   private readonly moments: Float64Array;
   /** By column: the least work, and the most. */
@@ -40,9 +41,16 @@ export class Crowd {
 
   constructor(
     private readonly columns: number,
-    mostLines: number,
+    bands: { locations: LocationIndex[] }[],
   ) {
-    const size = mostLines * columns * STRIDE;
+    this.samples = new Int32Array(
+      columns *
+        maxOf(
+          bands.map(({ locations }) => locations.length),
+          0,
+        ),
+    );
+    const size = bands.length * columns * STRIDE;
     if (reused.length < size) reused = new Int32Array(size);
     this.kept = reused;
     this.moments = new Float64Array(columns * 2);
@@ -57,7 +65,6 @@ export class Crowd {
     y: number,
   ): void {
     const { columns } = this;
-    if (this.samples.length < locations.length * columns) this.samples = new Int32Array(locations.length * columns);
     for (const [member, location] of locations.entries())
       paint(location, this.samples.subarray(member * columns, (member + 1) * columns));
     this.writeMeans(locations.length, words);

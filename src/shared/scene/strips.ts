@@ -70,7 +70,7 @@ export class StripPainter {
     return !this.rows.summaries.hasHoles;
   }
 
-  paint(): Pick<Scene, 'strips' | 'origins'> {
+  paint(): Pick<Scene, 'strips' | 'origins'> & { tools: unknown } {
     const { stage, bands, rows, grid, layers } = this;
     const { palette, colouring, request } = stage;
     const writer = new StripWriter(grid.columns, bands, request.pixelRatio);
@@ -100,7 +100,10 @@ export class StripPainter {
       for (let column = 0; column < samples.length; column++)
         samples[column] = sampleOf(samples[column], Math.min(FULL_SHARE, line.workShare(column) * FULL_SHARE + 0.5));
     };
-    const crowd = new Crowd(grid.columns, bands.filter(({ isTall }) => !isTall).length);
+    const crowd = new Crowd(
+      grid.columns,
+      bands.filter(({ isTall }) => !isTall),
+    );
     const lanePainters: RowPainter[] = [];
     const lanePainter = (lane: number) =>
       (lanePainters[lane] ??= new RowPainter(stage, grid, [], !this.searched, laneAreas, palette.background));
@@ -142,6 +145,7 @@ export class StripPainter {
     const waitColours = layers.flatMap(({ isWaiting, legend }) => (isWaiting ? rgbOf(legend.colour) : []));
     const emptyColours = [palette.track, palette.background].map(rgbOf);
     return {
+      tools: [writer, painter, blender, crowd],
       strips: writer.finish(stage.x(grid.range.from), stage.x(grid.range.to)),
       origins: {
         bands: writer.bands.finish(),
