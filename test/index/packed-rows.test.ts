@@ -20,6 +20,21 @@ test('rows come back as they were, however long their runs', () => {
   }
 });
 
+test.each([
+  [5, 0.55],
+  [400, 1.1],
+  [1 << 24, 1.1],
+])('cells that all differ and name %i regions come back whole, in at most %d of their bytes', (regions, share) => {
+  const { below } = seededRandom(regions);
+  const [rows, rowWords] = [8, 512];
+  const grid = Uint32Array.from({ length: rows * rowWords }, () => (below(regions) << 8) | below(256));
+  const packed = packRows(grid, rows);
+  const into = new Int32Array(grid.length);
+  for (let row = 0; row < rows; row++) unpackRow(wordsOf(packed), row, into, row * rowWords);
+  expect(into).toEqual(wordsOf(grid));
+  expect(packed.length).toBeLessThan(share * grid.byteLength);
+});
+
 test('a row within one call takes three words', () => {
   expect(packRows(new Int32Array(1024).fill(5), 1).length).toBe(4 * (2 + 3));
 });

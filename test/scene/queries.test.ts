@@ -54,6 +54,23 @@ test.each(seeds)(
   },
 );
 
+test.each(seeds)(
+  'counts that were made for the whole run give the answer that visiting each message gives (seed %i)',
+  (seed) => {
+    const { trace } = randomProgram(seed, { ranks: 6, steps: 3000 });
+    const { ask } = asker(trace);
+    const random = seededRandom(seed);
+    const { to } = trace.extent.whole;
+    for (let round = 0; round < 30; round++) {
+      const from = random.below(to) - 100;
+      const buckets = bucketsAround({ from, to: from + 300 + random.below(to) }, 100 + random.below(200));
+      const window = { ...buckets, ranks: null, filter: {}, limit: 2 ** random.below(9) };
+      const [quick, plain] = [null, [0, 1, 2, 3, 4, 5]].map((visible) => ask('arrowsIn', { ...window, visible }));
+      expect(quick).toEqual(plain);
+    }
+  },
+);
+
 test('a pan across a whole view asks for at most three windows, and each covers its views', () => {
   const random = seededRandom(1);
   for (let round = 0; round < 200; round++) {

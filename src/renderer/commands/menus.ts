@@ -1,5 +1,7 @@
+import { shallow } from 'zustand/shallow';
 import type { Menu, MenuItem } from '../host/host';
 import { activeSession, host, useApp } from '../store/app-store';
+import type { SessionState } from '../store/session';
 import { type Command, menuNames } from './command';
 import { allCommands, isEnabled, runCommand } from './commands';
 
@@ -36,6 +38,16 @@ export function shownMenus(): Command['menu'][] {
 
 const MENU_DELAY = 150;
 
+/** The cursor, the progress and a gesture under way change many times a second, and no command depends on them. */
+function mayChangeMenus(now: SessionState, before: SessionState): boolean {
+  const { cursor, status, view } = before;
+  return (
+    now.status.phase !== status.phase ||
+    !shallow({ ...now, cursor, status, view }, before) ||
+    !shallow({ ...now.view, range: view.range }, view)
+  );
+}
+
 /** Native menus cannot ask for their state when they open, so they are sent again whenever it has changed. */
 export function feedNativeMenus(...sources: { subscribe(listener: () => void): unknown }[]): void {
   const { desktop } = host;
@@ -61,7 +73,7 @@ export function feedNativeMenus(...sources: { subscribe(listener: () => void): u
   };
   const follow = () => {
     unsubscribe?.();
-    unsubscribe = activeSession()?.store.subscribe(sendSoon);
+    unsubscribe = activeSession()?.store.subscribe((now, before) => mayChangeMenus(now, before) && sendSoon());
     sendSoon();
   };
   useApp.subscribe(follow);

@@ -2,6 +2,7 @@ import { lazy } from 'react';
 import { traceCommand } from '../../commands/command';
 import type { Area } from '../panel';
 import { setClockCorrection } from './clock-switch';
+import Findings from './findings';
 
 export const reportArea: Area = {
   panels: [
@@ -11,7 +12,8 @@ export const reportArea: Area = {
       group: 'Overview',
       place: 'right',
       jobs: ['diagnose', 'communicate', 'gpu', 'compare'],
-      component: lazy(() => import('./findings')),
+      // Not lazy: every layout opens on it, and React holds a lazy panel back for 300 ms.
+      component: Findings,
     },
     {
       id: 'health',

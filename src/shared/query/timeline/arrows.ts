@@ -9,6 +9,7 @@ import { rankMask } from '../../trace/scope';
 import { GrowingTable, type Table } from '../../trace/table';
 import { type AllRows, OperationFlag } from '../../trace/tables';
 import type { MessageFilter } from '../../view/view';
+import { countSpan, emptySpanCounts } from './span-counts';
 import { Tally, type Unlisted } from './tally';
 import type { Window } from './window';
 
@@ -23,22 +24,27 @@ export interface Arrows {
 const GROUP = 64;
 const drawnKinds = dependencyKinds.map((kind) => kind === 'launch' || kind === 'flow');
 
-/** The times that each group of sends and their receives span, so that a search skips whole groups. */
+/** The times that each group of sends and their receives span, so that a search skips whole groups; and the counts of all. */
 const messageSpansLayer = defineLayer({
   name: 'message spans',
   needs: { communication: communicationLayer },
-  compute({ communication: { sends, receives, receiveOfSend } }) {
+  stored: true,
+  compute({ trace, communication: { sends, receives, receiveOfSend } }) {
     const groups = Math.ceil(sends.length / GROUP);
     const earliest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(Infinity);
     const latest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(-Infinity);
+    const counts = emptySpanCounts(trace.extent.whole);
     for (let send = 0; send < sends.length; send++) {
-      if (receiveOfSend.get(send) === NONE) continue;
+      const receive = receiveOfSend.get(send);
+      if (receive === NONE) continue;
       const group = (send / GROUP) | 0;
-      const arrival = receives.time.get(receiveOfSend.get(send));
-      earliest[group] = Math.min(earliest[group], sends.time.get(send), arrival);
-      latest[group] = Math.max(latest[group], sends.time.get(send), arrival);
+      const sent = sends.time.get(send);
+      const received = receives.time.get(receive);
+      earliest[group] = Math.min(earliest[group], sent, received);
+      latest[group] = Math.max(latest[group], sent, received);
+      countSpan(counts, Math.min(sent, received), Math.max(sent, received));
     }
-    return { earliest, latest };
+    return { earliest, latest, counts };
   },
 });
 
@@ -63,15 +69,16 @@ export const arrowsIn = defineQuery({
     const shown = rankMask(trace.definitions, window.ranks);
     const isFiltered = Object.keys(filter).length > 0;
     const tally = new Tally(window);
+    const isWanted = !isFiltered && !window.visible && !window.ranks ? tally.addCounted(spans.counts) : null;
     // Sends count as their rows, and flows as the complements of theirs.
     const count = (item: number, from: Rank, to: Rank, start: number, end: number) => {
       if (!(shown[from] && shown[to] && (visible[from] || visible[to]))) return;
-      if (start <= end) tally.add(item, start, end);
-      else tally.add(item, end, start);
+      tally.add(item, Math.min(start, end), Math.max(start, end), item >= 0 && isWanted !== null);
     };
 
     for (let group = 0, location = 0; group < spans.latest.length; group++) {
       if (spans.latest[group] < range.from || spans.earliest[group] > range.to) continue;
+      if (isWanted && !isWanted(spans.earliest[group], spans.latest[group])) continue;
       const end = Math.min(sends.length, (group + 1) * GROUP) | 0;
       for (let send = group * GROUP; send < end; send++) {
         if (receiveOfSend.get(send) === NONE || (isFiltered && !passes(sends, send, filter))) continue;
