@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, fstatSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, ftruncateSync, openSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import type { ReadableStore, WritableStore } from '../../shared/index/directory';
 import { hasCode, readFully } from '../disk/disk-files';
-import { type Checksum, checksums, crc32 } from './checksums';
+import { checksums, crc32 } from './checksums';
 
 // A checked file is its content, then a digest for each segment of it, then the content's length as a double.
 // A reader checks a segment when it first touches it, so opening a large index costs nothing.
@@ -42,8 +42,18 @@ function readRange(descriptor: number, offset: number, length: number): Uint8Arr
   return bytes;
 }
 
+function trailerOf(descriptor: number) {
+  const { size } = fstatSync(descriptor);
+  const length = size < 8 ? Number.NaN : new DataView(readRange(descriptor, size - 8, 8).buffer).getFloat64(0);
+  const segments = Math.ceil(length / SEGMENT_BYTES);
+  const checksum = checksums.find(({ bytes }) => length + segments * bytes + 8 === size);
+  if (!checksum) throw new Error(DAMAGED_INDEX);
+  const digests = Buffer.from(readRange(descriptor, length, segments * checksum.bytes));
+  return { length, checksum, digests, checked: new Uint8Array(segments) };
+}
+
 export class CheckedReader implements ReadableStore {
-  private trailer: { length: number; checksum: Checksum; digests: Buffer; checked: Uint8Array } | null = null;
+  private trailer: ReturnType<typeof trailerOf> | null = null;
 
   /** A file that this process has just written is `trusted`. */
   constructor(
@@ -64,15 +74,7 @@ export class CheckedReader implements ReadableStore {
   }
 
   private readTrailer() {
-    if (this.trailer) return this.trailer;
-    const descriptor = descriptorOf(this.path);
-    const { size } = fstatSync(descriptor);
-    const length = size < 8 ? Number.NaN : new DataView(readRange(descriptor, size - 8, 8).buffer).getFloat64(0);
-    const segments = Math.ceil(length / SEGMENT_BYTES);
-    const checksum = checksums.find(({ bytes }) => length + segments * bytes + 8 === size);
-    if (!checksum) throw new Error(DAMAGED_INDEX);
-    const digests = Buffer.from(readRange(descriptor, length, segments * checksum.bytes));
-    this.trailer = { length, checksum, digests, checked: new Uint8Array(segments) };
+    this.trailer ??= trailerOf(descriptorOf(this.path));
     return this.trailer;
   }
 
@@ -95,8 +97,18 @@ class CheckedWriter implements WritableStore {
 
   constructor(private readonly descriptor: number) {}
 
+  /** Goes on where an earlier writer has finished. */
+  resume(): void {
+    const { length, digests } = trailerOf(this.descriptor);
+    const filled = length % SEGMENT_BYTES;
+    this.rest.set(this.read(length - filled, filled));
+    this.digests.push(digests.subarray(0, Math.floor(length / SEGMENT_BYTES) * crc32.bytes));
+    this.length = length;
+    ftruncateSync(this.descriptor, length);
+  }
+
   append(bytes: Uint8Array): void {
-    writeFileSync(this.descriptor, bytes);
+    this.write(bytes);
     for (let at = 0; at < bytes.length; ) {
       const filled = this.length % SEGMENT_BYTES;
       const part = bytes.subarray(at, at + SEGMENT_BYTES - filled);
@@ -116,14 +128,37 @@ class CheckedWriter implements WritableStore {
     if (filled > 0) this.digests.push(crc32.of(this.rest.subarray(0, filled)));
     const length = Buffer.alloc(8);
     length.writeDoubleBE(this.length);
-    writeFileSync(this.descriptor, Buffer.concat([...this.digests, length]));
+    this.write(Buffer.concat([...this.digests, length]));
+  }
+
+  private write(bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; )
+      at += writeSync(this.descriptor, bytes, at, Math.min(bytes.length - at, 1 << 30), this.length + at);
   }
 }
 
+type Fill<Result> = (store: WritableStore) => Result;
+
 /** The file has its name only once it is whole. */
-export function writeCheckedFile<Result>(path: string, fill: (store: WritableStore) => Result): Result {
-  const unfinished = `${path}.${randomUUID()}.part`;
-  const descriptor = openSync(unfinished, 'w+');
+export function writeCheckedFile<Result>(path: string, fill: Fill<Result>): Result {
+  return finishFile(`${path}.${randomUUID()}.part`, 'w+', path, fill);
+}
+
+/** Appends to a checked file that this process has written, and then gives it the name `path`. */
+export function extendCheckedFile<Result>(draft: string, path: string, fill: Fill<Result>): Result {
+  return finishFile(draft, 'r+', path, (writer) => {
+    writer.resume();
+    return fill(writer);
+  });
+}
+
+function finishFile<Result>(
+  unfinished: string,
+  flags: string,
+  path: string,
+  fill: (writer: CheckedWriter) => Result,
+): Result {
+  const descriptor = openSync(unfinished, flags);
   let result: Result;
   try {
     const writer = new CheckedWriter(descriptor);

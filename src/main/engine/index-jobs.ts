@@ -80,7 +80,7 @@ const countingFiles: Files = {
   },
 };
 
-interface BlockJob {
+export interface BlockJob {
   folder: string;
   recipe: Uint8Array;
   block: number;
@@ -89,7 +89,7 @@ interface BlockJob {
   bytesRead: Float64Array;
 }
 
-function readersFor(job: BlockJob) {
+export function readersFor(job: BlockJob) {
   if (current?.folder !== job.folder) {
     const [name, definitions, plan] = deserialize(job.recipe.slice());
     const format = formatNamed(name);

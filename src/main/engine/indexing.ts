@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
+import { sumOf } from '../../shared/base/lists';
 import type { Source } from '../../shared/formats/format';
 import { formatNamed } from '../../shared/formats/registry/formats';
 import { type BlockInfo, INDEX_VERSION, type Manifest } from '../../shared/index/manifest';
@@ -9,8 +10,10 @@ import type { TraceEvent } from '../../shared/rpc/protocol';
 import { isRefusedWrite } from '../disk/disk-files';
 import { remove } from '../disk/housekeeping';
 import type { IndexFolder } from './index-folder';
+import { indexInStages, isWorthSplitting } from './index-in-stages';
 import type { Prepared } from './index-jobs';
 import { isWorthSkimming, type Preview } from './preview';
+import { finishAll, TOGETHER } from './stopping-together';
 import type { JobOptions, Threads } from './threads';
 
 const PROGRESS_MILLISECONDS = 100;
@@ -65,18 +68,11 @@ async function prepare(
   if (!formatNamed(job.format).scan || options.inline || threads.helpers === 0)
     return threads.run('prepare', job, options);
   const { port1, port2 } = new MessageChannel();
-  // The two wait for each other, so no job may come between them. The queue cannot order two infinite priorities.
-  const together = { ...options, priority: Number.MAX_SAFE_INTEGER };
+  const together = { ...options, priority: TOGETHER };
   const scanned = threads.run('scan', { ...job, port: port1 }, { ...together, transferList: [port1] });
   const prepared = threads.run('prepare', { ...job, port: port2 }, { ...together, transferList: [port2] });
   await finishAll([scanned, prepared], failure);
   return prepared;
-}
-
-/** One job's failure stops the others, and is thrown once they have ended. */
-async function finishAll(jobs: Promise<unknown>[], failure: AbortController): Promise<void> {
-  await Promise.all(jobs.map((job) => job.catch((error) => failure.abort(error))));
-  failure.signal.throwIfAborted();
 }
 
 /** Reads a source into the blocks of a folder, on all cores. The caller writes the manifest, or removes the folder. */
@@ -125,10 +121,19 @@ export async function indexSource(
       preview?.add(block, plans[block], skim);
       emit({ type: 'skim', index: block, skim: skim.info });
     };
+    const allBytes = sumOf(sourceBytes, (bytes) => bytes);
+    const writeBlock = async (block: number) => {
+      const job = jobFor(block, read);
+      const isLong =
+        plans[block].locationCount === 1 && isWorthSplitting(sourceBytes[block], allBytes, threads.helpers + 1);
+      // If that fails, one thread keeps in memory what the disk refused, or else meets the same error.
+      const info = isLong && !inline && (await indexInStages(threads, job, scratch, failure.signal).catch(() => null));
+      return info ? { info, held: undefined } : threads.run('indexBlock', { ...job, mayHold }, options);
+    };
     const blocks: BlockInfo[] = [];
     const readBlock = async (block: number) => {
       if (claim && !claim(block)) return read.finish(block);
-      const { info, held } = await threads.run('indexBlock', { ...jobFor(block, read), mayHold }, options);
+      const { info, held } = await writeBlock(block);
       if (held) folder.held[block] = held;
       read.finish(block);
       blocks[block] = info;

@@ -12,6 +12,7 @@ function lazy<Module, Name extends keyof Module>(load: () => Promise<Module>, na
 }
 
 const analysis = () => import('./analysis-jobs');
+const stages = () => import('./index-stage-jobs');
 const conversion = () => import('./convert-jobs');
 
 /** All that the engine hands to other threads. Arguments and results are plain data. */
@@ -20,6 +21,10 @@ const jobs = {
   prepare,
   skim,
   indexBlock,
+  buildPages: lazy(stages, 'buildPages'),
+  writeDraft: lazy(stages, 'writeDraft'),
+  summariseDraft: lazy(stages, 'summariseDraft'),
+  finishDraft: lazy(stages, 'finishDraft'),
   storeLayer,
   loadLayer,
   computeLayer: lazy(analysis, 'computeLayer'),

@@ -1,6 +1,5 @@
-import type { Builder } from '../trace/builder';
 import { type GrowingCallTree, ROOT } from '../trace/call-tree';
-import type { Region, Ticks } from '../trace/definitions';
+import type { Region, Ticks, TimeRange } from '../trace/definitions';
 import type { Rows, TableName } from '../trace/tables';
 import type { BlockExtent } from './manifest';
 
@@ -27,10 +26,9 @@ export class ExtentFinder {
     };
   }
 
-  /** The location that the builder has just ended. */
-  addLocation({ start, now }: Builder): void {
-    this.from = Math.min(this.from, start);
-    this.to = Math.max(this.to, now);
+  addLocation({ from, to }: TimeRange): void {
+    this.from = Math.min(this.from, from);
+    this.to = Math.max(this.to, to);
   }
 
   addRows<Name extends TableName>(name: Name, rows: Rows<Name>): void {

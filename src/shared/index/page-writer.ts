@@ -1,10 +1,10 @@
-import type { PageSink } from '../trace/builder';
 import { callTreeSchema, GrowingCallTree } from '../trace/call-tree';
 import { timeColumns } from '../trace/clock-map';
-import type { Definitions, Ticks } from '../trace/definitions';
+import type { Definitions, Ticks, TimeRange } from '../trace/definitions';
 import { type Steps, stepSchema } from '../trace/steps';
 import { columnOf, GrowingTable, reorderedTable, rowsOf, type Schema, type Table } from '../trace/table';
 import { type Rows, schemas, type TableName } from '../trace/tables';
+import type { BlockSink } from './build-block';
 import { ByteWriter } from './byte-writer';
 import { type PageKind, pageSchema, slotOf, statisticsSchema, type WritableStore } from './directory';
 import { ExtentFinder } from './extent-finder';
@@ -17,11 +17,11 @@ const WRITE_BYTES = 1 << 20;
 const MOST_ROWS = 8192;
 
 /** Encodes the builder's pages into a block's file, and lists them. */
-export class PageWriter implements PageSink {
-  member = 0;
+export class PageWriter implements BlockSink {
   stepCount = 0;
   readonly tree = new GrowingCallTree();
   readonly finder: ExtentFinder;
+  private member = 0;
   private readonly pages = new GrowingTable(pageSchema);
   private readonly statistics = new RunStatistics();
   private readonly out = new ByteWriter();
@@ -57,11 +57,10 @@ export class PageWriter implements PageSink {
     this.finder.addRows(name, rows);
   }
 
-  endRun(): void {
-    const { stepPages, start, end } = this.statistics;
-    if (stepPages === 0) return;
-    const page = this.addPage('statistics', statisticsSchema, this.statistics.take(), start, end);
-    this.pages.rows.stepPages[page] = stepPages;
+  endLocation(range: TimeRange): void {
+    this.endRun();
+    this.finder.addLocation(range);
+    this.member++;
   }
 
   /** Appends the directory, and returns where it lies. */
@@ -77,6 +76,13 @@ export class PageWriter implements PageSink {
     const directory = { offset: this.written, length: this.out.length };
     this.flush();
     return directory;
+  }
+
+  private endRun(): void {
+    const { stepPages, start, end } = this.statistics;
+    if (stepPages === 0) return;
+    const page = this.addPage('statistics', statisticsSchema, this.statistics.take(), start, end);
+    this.pages.rows.stepPages[page] = stepPages;
   }
 
   private addPage<S extends Schema>(kind: PageKind, schema: S, table: Table<S>, start: Ticks, end: Ticks): number {

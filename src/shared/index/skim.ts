@@ -1,7 +1,8 @@
 import { clamp } from '../base/numbers';
-import { Builder, type LocationReader, type PageSink } from '../trace/builder';
+import type { LocationReader } from '../trace/builder';
 import { GrowingCallTree } from '../trace/call-tree';
 import type { Definitions, TimeRange } from '../trace/definitions';
+import { buildBlock } from './build-block';
 import { CellWriter, WORDS_PER_CELL } from './cells';
 import { ExtentFinder } from './extent-finder';
 import type { BlockPlan, SkimInfo } from './manifest';
@@ -39,17 +40,19 @@ function skimInto(span: CellSpan, definitions: Definitions, plan: BlockPlan, rea
   const tree = new GrowingCallTree();
   const cells = new CellWriter(definitions.regions);
   const finder = new ExtentFinder(definitions.regions, tree);
-  const sink: PageSink = {
+  let member = 0;
+  const beginRow = () => cells.beginRow(rowOfGrid(grid, span, member++), span.level, span.firstCell);
+  beginRow();
+  buildBlock(definitions, plan, read, {
+    tree,
     steps: (steps) => cells.addSteps(steps, tree.nodes.rows.region),
     rows: (name, rows) => finder.addRows(name, rows),
-  };
-  const builder = new Builder(definitions, tree, sink);
-  for (let member = 0; member < plan.locationCount; member++) {
-    cells.beginRow(rowOfGrid(grid, span, member), span.level, span.firstCell);
-    builder.build(plan.firstLocation + member, read);
-    cells.endRow();
-    finder.addLocation(builder);
-  }
+    endLocation(range) {
+      cells.endRow();
+      finder.addLocation(range);
+      beginRow();
+    },
+  });
   return { info: { ...finder.extent, level: span.level }, span, grid };
 }
 

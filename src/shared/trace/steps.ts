@@ -1,4 +1,4 @@
-import { allocateTable, type Table } from './table';
+import { allocateTable, type BufferType, type Table } from './table';
 
 /**
  * A location's calls are a walk through the call tree. Each step is one enter (to a child) or one leave (to the
@@ -17,8 +17,8 @@ export type Steps = Table<typeof stepSchema>;
 
 export const STEPS_PER_PAGE = 4096;
 
-export function allocateSteps(): Steps {
-  return allocateTable(stepSchema, STEPS_PER_PAGE + 1);
+export function allocateSteps(Buffer?: BufferType): Steps {
+  return allocateTable(stepSchema, STEPS_PER_PAGE + 1, Buffer);
 }
 
 /** Children come after their parents in the call tree, so the direction of a step shows in the indexes. */
