@@ -1,6 +1,8 @@
-import { join } from 'node:path';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { inScratchFolder } from '../test/support/open-trace';
+import { skewClocks } from '../test/support/skew-clocks';
 import { bytesIn, medians, timeCommand, timeProgram, timeReference } from './support/measure';
 import { gigabytes, perEvent, print, ratio, seconds } from './support/print';
 import { chosenWorkloads, withWorkload } from './support/workloads';
@@ -52,5 +54,43 @@ for (const name of chosenWorkloads) {
         analyze: `${beside(m.analyze)}, peak ${gigabytes(m.memory)}, cache ${perEvent(m.cacheBytes, truth.events)}`,
         'analyze again': beside(m.again),
       });
+    }));
+}
+
+/** No estimate is exact, so these answers have bounds. */
+function checkSkewedAnswers(report, truth, ahead) {
+  const errors = ahead.map((seconds, rank) => seconds + report.clockOffsets[rank]);
+  expect(Math.max(...errors) - Math.min(...errors)).toBeLessThan(100e-6);
+  expect(report.clocks).toContain('None runs backwards now.');
+  for (const name of ['lateSender', 'waitAtNxN'])
+    expect(Math.abs(report.waits[name] / truth.seconds[name] - 1), name).toBeLessThan(0.05);
+  expect(report.trace).toMatchObject({ events: truth.events, messages: truth.messages });
+  expect(report.waves.map(({ originRank }) => originRank)).toEqual(truth.delays.map(({ rank }) => rank));
+}
+
+for (const name of chosenWorkloads.filter((name) => name === 'large' || name === 'huge')) {
+  test(`analyze on ${name} with skewed clocks`, () =>
+    withWorkload(name, async ({ anchor, truth }) => {
+      // Beside the original, whose files it links to.
+      const skewed = mkdtempSync(`${dirname(anchor)}-skewed-`);
+      try {
+        const ahead = skewClocks(dirname(anchor), skewed);
+        const m = await medians(() =>
+          inScratchFolder(async (folder) => {
+            const reference = await timeReference(anchor);
+            const { output, ...measured } = await timeCommand(
+              ['analyze', join(skewed, 'traces.otf2'), '--json'],
+              folder,
+            );
+            checkSkewedAnswers(JSON.parse(output), truth, ahead);
+            return { reference, ...measured };
+          }),
+        );
+        print(`Skewed clocks on ${name}: R = ${seconds(m.reference)}`, {
+          analyze: `${ratio(m.seconds, m.reference)}, peak ${gigabytes(m.memory)}`,
+        });
+      } finally {
+        rmSync(skewed, { recursive: true, force: true });
+      }
     }));
 }

@@ -7,13 +7,20 @@ import { healthLayer } from '../../src/shared/analysis/health/health-layer';
 import { defaultOptions } from '../../src/shared/analysis/options';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { analyze } from '../../src/shared/query/report/analyze';
+import { layerNamed } from '../../src/shared/rpc/work';
 import { simulate } from '../support/command';
+import { makeTrace } from '../support/made-trace';
 import { inScratchFolder, openTrace } from '../support/open-trace';
 
-/** The jobs that the health of a trace of this size takes. They are only noted. */
+const goodClocks = new Analysis(makeTrace([(r) => r.send(4, 5, 1), (r) => r.receive(1, 6, 0)]));
+
+/** The jobs that the health of a trace of this size takes. They are only noted, and a tiny trace gives the results. */
 async function jobsFor(events) {
   const jobs = [];
-  const run = async (job, input, { priority }) => jobs.push({ job, priority, ...input });
+  const run = async (job, input, { priority }) => {
+    const number = jobs.push({ job, priority, ...input });
+    return job === 'computeLayer' ? goodClocks.layer(layerNamed(input.name)) : number;
+  };
   const layers = new Layers('no-folder', 'test', { run }, { inline: true });
   await layers.subjectFor(
     { needs: { healthLayer } },
@@ -33,6 +40,14 @@ it('gives each part of a large trace a job of its own, and joins their results i
   expect(jobsOf('messagePartners', 'computePart').map(({ part }) => part)).toEqual([0, 1, 2, 3]);
   const [{ parts }] = jobsOf('messagePartners', 'computeLayer');
   expect(parts).toEqual([0, 1, 2, 3].map((part) => parts[0] + part));
+});
+
+it('runs no stage of the correction for clocks that agree, and scans no steps of a program that never polls', async () => {
+  const jobsOf = await jobsFor(10e6);
+  const parts = (layer) => jobsOf(layer, 'computePart').length;
+  expect(parts('clocks by all messages: raw')).toBe(4);
+  for (const name of ['clockLines all', 'clocks by all messages: arrivals', 'clocks at first try', 'clocks', 'polling'])
+    expect(parts(layerNamed(name).name), name).toBe(0);
 });
 
 const withRun = (test) => () =>

@@ -1,13 +1,25 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { ArrivalQueues, storeArrivals } from '../../src/shared/analysis/clocks/arrivals';
 import { clockLayer } from '../../src/shared/analysis/clocks/clock-layer';
+import { HappenedBefore } from '../../src/shared/analysis/clocks/happened-before';
+import { ForwardPass } from '../../src/shared/analysis/clocks/logical-clock';
+import { unchangedClocks } from '../../src/shared/analysis/clocks/offsets';
+import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
+import { partsOf } from '../../src/shared/analysis/parts';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
+import { memoryStorage } from '../../src/shared/index/stored-rows';
 import { correctedExtent } from '../../src/shared/query/timeline/clocks';
 import { correctedTime } from '../../src/shared/trace/clock-map';
 import { makeTrace } from '../support/made-trace';
+import { inScratchFolder, openTrace, writeOtf2 } from '../support/open-trace';
 import { seededRandom } from '../support/random';
+import { sharedIsMissing } from '../support/shared-files';
+import { skewClocks } from '../support/skew-clocks';
 
 const [US, MS] = [1e3, 1e6];
-const clocksOf = (ranks) => new Analysis(makeTrace(ranks, { ticksPerSecond: 1e9 })).layer(clockLayer);
+const traceOf = (ranks) => makeTrace(ranks, { ticksPerSecond: 1e9 });
+const clocksOf = (ranks) => new Analysis(traceOf(ranks)).layer(clockLayer);
 
 /** Plays steps in true time, and records them on clocks that read `clockOf(rank, time)`. */
 function record(ranks, clockOf, play) {
@@ -41,7 +53,8 @@ function record(ranks, clockOf, play) {
       now.fill(end + 100);
     },
   });
-  const clocks = clocksOf(steps.map((list) => (r) => list.map((step) => step(r))));
+  const trace = traceOf(steps.map((list) => (r) => list.map((step) => step(r))));
+  const clocks = new Analysis(trace).layer(clockLayer);
   const corrected = (rank, time) => correctedTime(clocks.map, rank, time);
   const backwards = links.filter(([from, sent, to, received]) => corrected(to, received) < corrected(from, sent));
   /** The most that two corrected clocks differ by at a true time. */
@@ -49,7 +62,7 @@ function record(ranks, clockOf, play) {
     const readings = now.map((_, rank) => corrected(rank, at(rank, time)));
     return Math.max(...readings) - Math.min(...readings);
   };
-  return { clocks, backwards, error, end: Math.max(...now) };
+  return { trace, links, clocks, backwards, error, end: Math.max(...now) };
 }
 
 const rounds = (count, ranks, communicate) => (run) => {
@@ -61,6 +74,75 @@ const rounds = (count, ranks, communicate) => (run) => {
 };
 const oneWay = (run) => [0, 1, 2].map((rank) => run.message(rank, rank + 1));
 const bothWays = (run) => [oneWay(run), [2, 1, 0].map((rank) => run.message(rank + 1, rank))];
+
+function onWobblingClocks(seed) {
+  const random = seededRandom(seed);
+  const ranks = 2 + random.below(5);
+  const size = 10 ** (3 + random.below(5));
+  const wobble = Array.from({ length: ranks }, () => [random() * size, random() * size, 2 + 50 * random()]);
+  return record(
+    ranks,
+    (rank, time) => time + wobble[rank][0] + wobble[rank][1] * Math.sin(time / size / wobble[rank][2]),
+    (run) => {
+      for (let step = 0; step < 80; step++) {
+        const [rank, choice] = [random.below(ranks), random.below(20)];
+        run.work(rank, random.below(4) === 0 ? random.below(20 * size) : 0);
+        if (choice < 4) run.collective(['barrier', 'bcast', 'reduce', 'scan'][choice], choice % 3 ? rank : -1);
+        else run.message(rank, (rank + 1 + random.below(ranks - 1)) % ranks, random.below(3 * US));
+      }
+    },
+  );
+}
+
+describe('in parts', () => {
+  test('the check counts every arrival that precedes one of its sources', () => {
+    for (let seed = 0; seed < 40; seed++) {
+      const { trace, links } = onWobblingClocks(seed);
+      const early = links.filter(([, sent, , received]) => sent > received);
+      expect(new Analysis(trace, {}, 3).layer(clockLayer).violations, `seed ${seed}`).toMatchObject({
+        count: new Set(early.map(([, , to, received]) => `${to} ${received}`)).size,
+        worst: Math.max(0, ...early.map(([, sent, , received]) => sent - received)),
+      });
+    }
+  });
+
+  test('the correction is the same as in one', () => {
+    for (let seed = 0; seed < 40; seed++) {
+      const { trace, clocks } = onWobblingClocks(seed);
+      expect(new Analysis(trace, {}, 3).layer(clockLayer), `seed ${seed}`).toEqual(clocks);
+    }
+  });
+
+  test('the forward pass finds the same jumps in many spans of time as in one', () => {
+    for (let seed = 0; seed < 40; seed++) {
+      const { trace } = onWobblingClocks(seed);
+      const relation = new HappenedBefore(trace, new Analysis(trace).layer(matchedLayer));
+      const arrivals = storeArrivals(relation, partsOf(trace, 1)[0], memoryStorage);
+      const lines = unchangedClocks(trace.definitions.processes.length);
+      const jumpsIn = (spans) =>
+        new ForwardPass(relation, new ArrivalQueues(arrivals, memoryStorage), lines, US).sweep(
+          trace.extent.whole,
+          spans,
+        );
+      expect(jumpsIn(17), `seed ${seed}`).toEqual(jumpsIn(1));
+    }
+  });
+
+  test.skipIf(sharedIsMissing)('nodes whose clocks are off, drift and wobble are brought together', () =>
+    inScratchFolder(async (folder) => {
+      const [right, skewed] = [join(folder, 'right'), join(folder, 'skewed')];
+      // A rank has more arrivals than one batch holds.
+      writeOtf2(right, '--ranks 50 --iterations 600 --kernels 1 --distance 4 --allreduce 100');
+      const ahead = skewClocks(right, skewed);
+      const { offsets, jumps, remaining } = new Analysis(await openTrace(skewed), {}, 3).layer(clockLayer);
+      const errors = ahead.map((seconds, rank) => seconds * 1e9 + offsets[rank]);
+      expect(Math.max(...ahead) - Math.min(...ahead)).toBeGreaterThan(0.001);
+      expect(Math.max(...errors) - Math.min(...errors)).toBeLessThan(20 * US);
+      expect(jumps.count).toBeGreaterThan(0);
+      expect(remaining.count).toBe(0);
+    }),
+  );
+});
 
 describe('the controlled logical clock', () => {
   test('moves a receive behind its send, ramps up before it and decays after it', () => {
@@ -109,22 +191,7 @@ describe('the controlled logical clock', () => {
 
   test('leaves nothing running backwards in random programs on wobbling clocks', () => {
     for (let seed = 0; seed < 150; seed++) {
-      const random = seededRandom(seed);
-      const ranks = 2 + random.below(5);
-      const size = 10 ** (3 + random.below(5));
-      const wobble = Array.from({ length: ranks }, () => [random() * size, random() * size, 2 + 50 * random()]);
-      const { clocks, backwards } = record(
-        ranks,
-        (rank, time) => time + wobble[rank][0] + wobble[rank][1] * Math.sin(time / size / wobble[rank][2]),
-        (run) => {
-          for (let step = 0; step < 80; step++) {
-            const [rank, choice] = [random.below(ranks), random.below(20)];
-            run.work(rank, random.below(4) === 0 ? random.below(20 * size) : 0);
-            if (choice < 4) run.collective(['barrier', 'bcast', 'reduce', 'scan'][choice], choice % 3 ? rank : -1);
-            else run.message(rank, (rank + 1 + random.below(ranks - 1)) % ranks, random.below(3 * US));
-          }
-        },
-      );
+      const { clocks, backwards } = onWobblingClocks(seed);
       expect(backwards, `seed ${seed}`).toEqual([]);
       expect(clocks.remaining.count).toBe(0);
       const { first, raw, corrected } = clocks.map ?? { first: [] };

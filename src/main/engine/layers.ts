@@ -94,7 +94,8 @@ export class Layers {
       const loaded = await this.threads.run('loadLayer', { path }, this.jobs).catch(() => undefined);
       if (loaded !== undefined) return loaded;
     }
-    const result = await this.compute(layer, await this.subjectFor(layer, index, options), digest);
+    const known = layer.shortcut?.take(await this.get(layer.shortcut.from, index, options));
+    const result = known ?? (await this.compute(layer, await this.subjectFor(layer, index, options), digest));
     if (layer.stored) this.store(path, result);
     return result;
   }

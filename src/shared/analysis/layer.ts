@@ -28,10 +28,23 @@ export interface Layer<Result, N extends Needs = Needs> {
   drawn?: boolean;
   /** Each thread that needs it computes its own, so it may hold paged tables. It must be quick. */
   isView?: boolean;
+  /** Where this gives the result, its other needs are not computed. So a stage that few traces need costs the rest nothing. */
+  shortcut?: Shortcut<Result>;
   /** With this, each part of the trace is a job of its own, and `compute` joins their results. */
   computePart?(input: Input<N>, part: Part): unknown;
   compute(input: Input<N>, parts: unknown[]): Result;
 }
+
+interface Shortcut<Result> {
+  from: Layer<unknown>;
+  take(known: unknown): Result | undefined;
+}
+
+/** `from` is one of the layer's needs, and no view. `take` must be quick, because it runs outside any job. */
+export const shortcut = <Known, Result>(
+  from: Layer<Known>,
+  take: (known: Known) => Result | undefined,
+): Shortcut<Result> => ({ from, take });
 
 type Definition<Result, N extends Needs> = Omit<Layer<Result, N>, 'isView' | 'computePart' | 'compute'>;
 

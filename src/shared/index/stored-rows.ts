@@ -35,6 +35,12 @@ export interface StoredRows {
   pieces: Table<typeof pieceSchema>;
 }
 
+export const noRows = (locations: number): StoredRows => ({
+  first: new Int32Array(locations + 1),
+  files: [],
+  pieces: allocateTable(pieceSchema, 0),
+});
+
 export const PIECE_ROWS = 4 * PAGE_ROWS;
 const FILE_BYTES = 16 << 20;
 

@@ -1,6 +1,8 @@
+import { sumOf } from '../../base/lists';
 import { NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
-import { GrowingTable, type Table } from '../../trace/table';
+import { allocateTable, columnOf, GrowingTable, type Table } from '../../trace/table';
 import { type CollectiveIndex, OperationFlag, type ReceiveIndex } from '../../trace/tables';
+import type { Part } from '../parts';
 import type { HappenedBefore } from './happened-before';
 import { fitLine, type Sample } from './line-fit';
 
@@ -18,23 +20,26 @@ export type TrustedExits = 'all' | 'first' | 'last';
 /** The run is cut into this many epochs, and each gives one sample, so that no single message decides. */
 const EPOCHS = 16;
 
-/** For each peer and epoch, the observation with the lowest score. Times are on the observing rank's clock. */
-class BestObservations {
-  readonly score: Float64Array;
-  readonly time: Float64Array;
-  readonly detail: Float64Array;
+const observationSchema = { score: 'f64', time: 'f64', detail: 'f64' } as const;
 
-  constructor(ranks: number) {
-    this.score = new Float64Array(ranks * EPOCHS).fill(Infinity);
-    this.time = new Float64Array(ranks * EPOCHS);
-    this.detail = new Float64Array(ranks * EPOCHS);
+/** For each peer and epoch, the observation with the lowest score. Times are on the observing rank's clock. */
+class BestObservations extends GrowingTable<typeof observationSchema> {
+  constructor() {
+    super(observationSchema);
   }
 
-  /** The slots that hold an observation of the peer. */
-  slotsOf(peer: Rank): number[] {
+  /** Adds a slot for each epoch. */
+  addPeer(): void {
+    for (let epoch = 0; epoch < EPOCHS; epoch++) {
+      const slot = this.add();
+      this.rows.score[slot] = Infinity;
+    }
+  }
+
+  /** Those of a peer's slots that hold an observation. */
+  slotsFrom(first: number): number[] {
     const slots: number[] = [];
-    for (let slot = peer * EPOCHS; slot < (peer + 1) * EPOCHS; slot++)
-      if (this.score[slot] < Infinity) slots.push(slot);
+    for (let slot = first; slot < first + EPOCHS; slot++) if (this.rows.score[slot] < Infinity) slots.push(slot);
     return slots;
   }
 }
@@ -43,11 +48,13 @@ class BestObservations {
 class ClockComparer {
   readonly comparisons = new GrowingTable(comparisonSchema);
   /** Scored by apparent latency. The detail is how long the receiver was blocked. */
-  private readonly outgoing: BestObservations;
-  private readonly incoming: BestObservations;
+  private readonly outgoing = new BestObservations();
+  private readonly incoming = new BestObservations();
   /** Scored by the length of the collective operation itself. The detail is how much sooner the peer left it. */
-  private readonly exits: BestObservations;
-  private readonly peers = new Set<Rank>();
+  private readonly exits = new BestObservations();
+  private readonly peers: Rank[] = [];
+  /** By rank: the end of its slots if it is among `peers`, otherwise 0. */
+  private readonly endSlot: Int32Array;
   private rank: Rank = 0;
 
   constructor(
@@ -56,10 +63,7 @@ class ClockComparer {
     private readonly noise: number,
     private readonly trusted: TrustedExits,
   ) {
-    const ranks = relation.definitions.processes.length;
-    this.outgoing = new BestObservations(ranks);
-    this.incoming = new BestObservations(ranks);
-    this.exits = new BestObservations(ranks);
+    this.endSlot = new Int32Array(relation.definitions.processes.length);
   }
 
   compareWithPeers(rank: Rank): void {
@@ -71,20 +75,24 @@ class ClockComparer {
     for (const peer of this.peers) {
       this.compareByMessages(peer);
       this.compareByExits(peer);
-      for (const { score } of [this.outgoing, this.incoming, this.exits])
-        score.fill(Infinity, peer * EPOCHS, (peer + 1) * EPOCHS);
+      this.endSlot[peer] = 0;
     }
-    this.peers.clear();
+    for (const list of [this.peers, this.outgoing, this.incoming, this.exits]) list.length = 0;
   }
 
   private observe(into: BestObservations, peer: Rank, time: Ticks, score: number, detail: number): void {
+    if (peer === this.rank) return;
+    if (this.endSlot[peer] === 0) {
+      this.endSlot[peer] = this.peers.push(peer) * EPOCHS;
+      for (const observations of [this.outgoing, this.incoming, this.exits]) observations.addPeer();
+    }
     const epoch = Math.floor(((time - this.run.from) / (this.run.to - this.run.from + 1)) * EPOCHS);
-    const slot = peer * EPOCHS + Math.max(0, Math.min(EPOCHS - 1, epoch));
-    if (peer === this.rank || score >= into.score[slot]) return;
-    this.peers.add(peer);
-    into.score[slot] = score;
-    into.time[slot] = time;
-    into.detail[slot] = detail;
+    const slot = this.endSlot[peer] - EPOCHS + Math.max(0, Math.min(EPOCHS - 1, epoch));
+    const { rows } = into;
+    if (score >= rows.score[slot]) return;
+    rows.score[slot] = score;
+    rows.time[slot] = time;
+    rows.detail[slot] = detail;
   }
 
   private observeMessages(firstLocation: number, endLocation: number): void {
@@ -111,7 +119,7 @@ class ClockComparer {
     const { collectives, instances, instanceOfCollective } = relation.communication;
     const { posted, time, root } = collectives;
     const instance = instanceOfCollective.get(row);
-    const flow = instance !== NONE && relation.flowOf(row);
+    const flow = instance !== NONE && relation.flowOf(row, instance);
     if (!flow) return;
     const rooted = flow === 'fromRoot' || flow === 'toRoot';
     if (rooted ? root.get(row) !== this.rank : instances.ranksOf(instance)[0] !== this.rank) return;
@@ -146,8 +154,8 @@ class ClockComparer {
   }
 
   private compareByMessages(peer: Rank): void {
-    const { outgoing, incoming } = this;
-    const [out, back] = [outgoing.slotsOf(peer), incoming.slotsOf(peer)];
+    const [outgoing, incoming] = [this.outgoing.rows, this.incoming.rows];
+    const [out, back] = [this.outgoing, this.incoming].map((each) => each.slotsFrom(this.endSlot[peer] - EPOCHS));
     if (out.length + back.length === 0) return;
     const lower = out.map((slot): Sample => ({ time: outgoing.time[slot], value: -outgoing.score[slot] }));
     const upper = back.map((slot): Sample => ({ time: incoming.time[slot], value: incoming.score[slot] }));
@@ -157,7 +165,7 @@ class ClockComparer {
     }
 
     // Epochs with traffic both ways are best. Without any, the quickest message of each direction must do.
-    const quickest = (slots: number[], { score }: BestObservations) =>
+    const quickest = (slots: number[], { score }: Table<typeof observationSchema>) =>
       slots.reduce((best, slot) => (score[slot] < score[best] ? slot : best));
     const pairs = out.filter((slot) => back.includes(slot)).map((slot) => [slot, slot]);
     if (pairs.length === 0) pairs.push([quickest(out, outgoing), quickest(back, incoming)]);
@@ -187,8 +195,8 @@ class ClockComparer {
 
   /** All members leave a barrier at about the same time. */
   private compareByExits(peer: Rank): void {
-    const { score, time, detail } = this.exits;
-    const all = this.exits.slotsOf(peer);
+    const { score, time, detail } = this.exits.rows;
+    const all = this.exits.slotsFrom(this.endSlot[peer] - EPOCHS);
     const slots = { all, first: all.slice(0, 1), last: all.slice(-1) }[this.trusted];
     if (slots.length === 0) return;
     const { offset, drift, scatter } = fitLine(
@@ -214,11 +222,25 @@ class ClockComparer {
 /** Differences below `noise` ticks are not taken for signs of an offset or a drift. */
 export function compareClocks(
   relation: HappenedBefore,
+  part: Part,
   run: TimeRange,
   noise: number,
   trusted: TrustedExits,
 ): Comparisons {
   const comparer = new ClockComparer(relation, run, noise, trusted);
-  for (const rank of relation.definitions.processes.keys()) comparer.compareWithPeers(rank);
-  return comparer.comparisons.view();
+  for (let rank = part.firstRank; rank < part.endRank; rank++) comparer.compareWithPeers(rank);
+  return comparer.comparisons.finish();
+}
+
+export function joinComparisons(parts: Comparisons[]): Comparisons {
+  const all = allocateTable(
+    comparisonSchema,
+    sumOf(parts, ({ length }) => length),
+  );
+  let row = 0;
+  for (const part of parts) {
+    for (const name in comparisonSchema) columnOf(all, name).set(columnOf(part, name), row);
+    row += part.length;
+  }
+  return all;
 }

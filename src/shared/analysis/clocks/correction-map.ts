@@ -1,7 +1,7 @@
 import { type ClockMap, clockMapSchema } from '../../trace/clock-map';
 import type { Location, TimeRange } from '../../trace/definitions';
 import { allocateTable } from '../../trace/table';
-import type { Knot } from './amortise';
+import type { Knot, Knots } from './knots';
 import type { LinearCorrections } from './offsets';
 
 /** All that is added to a rank's clock, as knots on its raw times from the start of the run to its end. */
@@ -22,23 +22,25 @@ export function totalShift(lines: LinearCorrections, rank: number, knots: Knot[]
   }));
 }
 
-export function meanShift(knots: Knot[]): number {
+export function meanShift({ time, shift }: Knots): number {
   let area = 0;
-  for (let index = 1; index < knots.length; index++)
-    area += ((knots[index].shift + knots[index - 1].shift) / 2) * (knots[index].time - knots[index - 1].time);
-  return knots.length > 0 ? area / (knots[knots.length - 1].time - knots[0].time) : 0;
+  for (let knot = 1; knot < time.length; knot++)
+    area += ((shift[knot] + shift[knot - 1]) / 2) * (time[knot] - time[knot - 1]);
+  return time.length > 0 ? area / (time[time.length - 1] - time[0]) : 0;
 }
 
 /** All locations of a process get the same knots, so its threads stay in step. */
-export function clockMapOf(shifts: Knot[][], locations: Location[]): ClockMap {
+export function clockMapOf(shifts: Knots[], locations: Location[]): ClockMap {
   const first = new Int32Array(locations.length + 1);
-  for (const [location, { rank }] of locations.entries()) first[location + 1] = first[location] + shifts[rank].length;
+  for (const [location, { rank }] of locations.entries())
+    first[location + 1] = first[location] + shifts[rank].time.length;
   const map = allocateTable(clockMapSchema, first[locations.length], SharedArrayBuffer);
   let row = 0;
   for (const { rank } of locations) {
-    for (const { time, shift } of shifts[rank]) {
-      map.raw[row] = time;
-      map.corrected[row++] = time + shift;
+    const { time, shift } = shifts[rank];
+    for (let knot = 0; knot < time.length; knot++) {
+      map.raw[row] = time[knot];
+      map.corrected[row++] = time[knot] + shift[knot];
     }
   }
   return { ...map, first };

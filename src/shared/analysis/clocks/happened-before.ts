@@ -1,5 +1,6 @@
 import type { Trace } from '../../index/trace';
-import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { type Definitions, type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
+import { RowWindow } from '../../trace/row-window';
 import { type CollectiveIndex, OperationFlag } from '../../trace/tables';
 import { markPaths } from '../matching/call-roles';
 import type { Matches } from '../matching/communication';
@@ -7,19 +8,28 @@ import { DataFlow, type Flow, promisedFlows } from '../matching/data-flow';
 import type { InstanceIndex } from '../matching/instances';
 
 /**
- * Receives what must have happened before what. An arrival follows all sources since the last `begin`, so a
- * collective of n members takes 2n calls rather than n².
+ * Receives what must have happened before what in one collective. An arrival follows all sources so far, so n members
+ * take 2n calls rather than n².
  */
 export interface OrderVisitor {
-  begin(): void;
   source(rank: Rank, time: Ticks): void;
   arrival(rank: Rank, time: Ticks): void;
+}
+
+/** One location's ends of its messages, each with the rank and the time of the other end. Valid until the next call. */
+export interface Links {
+  length: number;
+  time: Float64Array;
+  peer: Int32Array;
+  peerTime: Float64Array;
 }
 
 /** What messages and collectives say of the order of events on different clocks. */
 export class HappenedBefore {
   readonly data: DataFlow;
   readonly definitions: Definitions;
+  private readonly windows;
+  private peerTime = new Float64Array(0);
 
   /** Without `trustsInferred`, only the messages whose both ends are recorded count. */
   constructor(
@@ -27,57 +37,76 @@ export class HappenedBefore {
     readonly communication: Matches,
     private readonly trustsInferred = true,
   ) {
-    const { definitions } = trace;
-    const { flags, call } = communication.collectives;
-    this.definitions = definitions;
+    const { calls, sends, receives, collectives, instances, receiveOfSend, sendOfReceive } = communication;
+    this.definitions = trace.definitions;
     // An inferred MPI collective is too unsure to move clocks. Those of NCCL and Gloo were checked by their reader.
-    const isChecked = markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
-    this.data = new DataFlow(communication.collectives, (row) =>
-      flags.get(row) & OperationFlag.inferred
-        ? isChecked[communication.calls.path.get(call.get(row))] === 1
-        : !communication.instances.hasSizes,
-    );
+    let isChecked: Uint8Array | undefined;
+    this.data = new DataFlow(collectives, (row) => {
+      if (!(collectives.flags.get(row) & OperationFlag.inferred)) return !instances.hasSizes;
+      isChecked ??= markPaths(trace, ({ paradigm }) => paradigm === 'ccl');
+      return isChecked[calls.path.get(collectives.call.get(row))] === 1;
+    });
+    this.windows = {
+      sends: new RowWindow({ time: sends.time, peer: sends.peer, partner: receiveOfSend }),
+      receives: new RowWindow({ time: receives.time, peer: receives.peer, partner: sendOfReceive }),
+    };
   }
 
-  flowOf(row: CollectiveIndex): Flow | undefined {
-    const { operation, communicator } = this.communication.collectives;
-    const betweenGroups = this.definitions.communicators[communicator.get(row)]?.remoteMembers;
-    return betweenGroups ? undefined : promisedFlows[operation.get(row)];
-  }
-
-  visit(visitor: OrderVisitor): void {
-    const { sends, receives, sendOfReceive, instances } = this.communication;
-    for (const [location, { rank }] of this.definitions.locations.entries()) {
-      for (let row = receives.first[location], end = receives.first[location + 1]; row < end; row++) {
-        const send = sendOfReceive.get(row);
-        if (send === NONE || receives.peer.get(row) === rank) continue;
-        if (!this.trustsInferred && receives.flags.get(row) & OperationFlag.inferred) continue;
-        visitor.begin();
-        visitor.source(receives.peer.get(row), sends.time.get(send));
-        visitor.arrival(rank, receives.time.get(row));
-      }
+  linksOf(location: LocationIndex, side: 'sends' | 'receives'): Links {
+    const { sends, receives } = this.communication;
+    const isSender = side === 'sends';
+    const { first } = isSender ? sends : receives;
+    const otherTime = (isSender ? receives : sends).time;
+    const { rank } = this.definitions.locations[location];
+    const [from, rows] = [first[location], first[location + 1] - first[location]];
+    const { time, peer, partner } = this.windows[side].moveTo(from, from + rows);
+    if (this.peerTime.length < rows) this.peerTime = new Float64Array(time.length);
+    const { peerTime, trustsInferred } = this;
+    const links = { length: 0, time, peer, peerTime };
+    for (let row = 0; row < rows; row++) {
+      if (partner[row] === NONE || peer[row] === rank) continue;
+      if (!trustsInferred && receives.flags.get(isSender ? partner[row] : from + row) & OperationFlag.inferred)
+        continue;
+      const link = links.length++;
+      time[link] = time[row];
+      peer[link] = peer[row];
+      peerTime[link] = otherTime.get(partner[row]);
     }
-    for (let instance = 0; instance < instances.length; instance++) this.visitCollective(visitor, instance);
+    return links;
   }
 
-  private visitCollective(visitor: OrderVisitor, instance: InstanceIndex): void {
-    const { instances } = this.communication;
+  /** Of a row of a matched collective. */
+  flowOf(row: CollectiveIndex, instance: InstanceIndex): Flow | undefined {
+    const { collectives, instances } = this.communication;
+    const betweenGroups = this.definitions.communicators[collectives.communicator.get(row)]?.remoteMembers;
+    return betweenGroups || instances.sizeOf(instance) < 2 ? undefined : promisedFlows[instances.operation[instance]];
+  }
+
+  /** Whether others cannot end before this member has entered. */
+  isSource(row: CollectiveIndex, rank: Rank, flow: Flow): boolean {
+    return flow === 'fromRoot' ? rank === this.communication.collectives.root.get(row) : this.data.gives(row);
+  }
+
+  /** Whether this member cannot end before others have entered. */
+  isArrival(row: CollectiveIndex, rank: Rank, flow: Flow): boolean {
+    return flow === 'toRoot' ? rank === this.communication.collectives.root.get(row) : this.data.takes(row);
+  }
+
+  visit(instance: InstanceIndex, visitor: OrderVisitor): void {
+    const { instances, collectives } = this.communication;
+    const { posted, time } = collectives;
     const [members, ranks] = [instances.membersOf(instance), instances.ranksOf(instance)];
-    const { posted, time, root } = this.communication.collectives;
-    const flow = members.length > 1 && this.flowOf(members[0]);
+    const flow = this.flowOf(members[0], instance);
     if (!flow) return;
-    visitor.begin();
+    const arrive = (member: number) => {
+      if (this.isArrival(members[member], ranks[member], flow))
+        visitor.arrival(ranks[member], time.get(members[member]));
+    };
     for (let member = 0; member < members.length; member++) {
-      const row = members[member];
-      const rank = ranks[member];
-      if (flow === 'prefix' && this.data.takes(row)) visitor.arrival(rank, time.get(row));
-      if (flow === 'fromRoot' ? rank === root.get(row) : this.data.gives(row)) visitor.source(rank, posted.get(row));
+      if (flow === 'prefix') arrive(member);
+      if (this.isSource(members[member], ranks[member], flow))
+        visitor.source(ranks[member], posted.get(members[member]));
     }
-    if (flow === 'prefix') return;
-    for (let member = 0; member < members.length; member++) {
-      const row = members[member];
-      const rank = ranks[member];
-      if (flow === 'toRoot' ? rank === root.get(row) : this.data.takes(row)) visitor.arrival(rank, time.get(row));
-    }
+    if (flow !== 'prefix') for (let member = 0; member < members.length; member++) arrive(member);
   }
 }

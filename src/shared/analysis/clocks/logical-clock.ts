@@ -1,30 +1,37 @@
-import { firstAbove } from '../../base/sorted';
-import { NONE, type Rank } from '../../trace/definitions';
-import type { CausalOrder } from './causal-order';
+import { NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
+import { promisedFlows } from '../matching/data-flow';
+import type { InstanceIndex } from '../matching/instances';
+import { ARRIVALS_AT_HAND, type ArrivalQueues } from './arrivals';
+import type { HappenedBefore, OrderVisitor } from './happened-before';
+import { type Knots, ROUNDING_MARGIN, shiftAt } from './knots';
+import { alignedTime, type LinearCorrections } from './offsets';
 
-/** A clock that has jumped ahead runs this much slower until it is back on its own time. */
-export const JUMP_DECAY = 1e-5;
-/** In ticks. It keeps two times that should be equal in order, whatever the rounding errors. */
-export const ROUNDING_MARGIN = 0.01;
+/** The sources of a collective, on aligned clocks, for as long as the sweep has not passed all its arrivals. */
+class Gathering implements OrderVisitor {
+  readonly ranks: Rank[] = [];
+  readonly times: number[] = [];
+  /** By source, as far as that is known: the one up to it that is latest after correction. */
+  readonly latest: number[] = [];
+  arrivalsLeft = 0;
 
-/** What the forward pass adds to one clock: `shift[i]` at `time[i]`, decaying from there. */
-export class Jumps {
-  readonly time: number[] = [];
-  readonly shift: number[] = [];
+  /** `sourcesBefore` is kept for a scan. In other collectives, each arrival follows all sources. */
+  constructor(
+    private readonly lines: LinearCorrections,
+    private readonly sourcesBefore: Map<Rank, number> | null,
+  ) {}
 
-  shiftAt(time: number): number {
-    const last = this.time.length - 1;
-    if (last < 0) return 0;
-    const jump = time >= this.time[last] ? last : firstAbove(this.time, time) - 1;
-    return jump < 0 ? 0 : Math.max(0, this.shift[jump] - JUMP_DECAY * (time - this.time[jump]));
+  source(rank: Rank, time: Ticks): void {
+    this.ranks.push(rank);
+    this.times.push(alignedTime(this.lines, rank, time));
   }
 
-  add(time: number, shift: number): void {
-    if (this.time.at(-1) === time) this.shift[this.shift.length - 1] = shift;
-    else {
-      this.time.push(time);
-      this.shift.push(shift);
-    }
+  arrival(rank: Rank): void {
+    this.sourcesBefore?.set(rank, this.ranks.length);
+    this.arrivalsLeft++;
+  }
+
+  sourcesOf(rank: Rank): number {
+    return this.sourcesBefore?.get(rank) ?? this.ranks.length;
   }
 }
 
@@ -33,67 +40,111 @@ export class Jumps {
  * jump. `latency` is added only to links that ran backwards by themselves. Demanding it of all would make clocks
  * whose messages are really quicker push each other ahead without end.
  */
-export function jumpClocks({ sources, arrivals, order, first }: CausalOrder, latency: number): Jumps[] {
-  const ranks = first.length - 1;
-  const jumps = Array.from({ length: ranks }, () => new Jumps());
-  const cursor = first.slice();
-  /** By source: the one of its group so far that is latest after correction, once that is known. */
-  const latest = new Int32Array(sources.length).fill(NONE);
-  const corrected = (source: number) =>
-    sources.time[source] + jumps[sources.rank[source]].shiftAt(sources.time[source]);
-  const isBehind = (rank: Rank, time: number) =>
-    cursor[rank] < first[rank + 1] && arrivals.time[order[cursor[rank]]] <= time;
+export class ForwardPass {
+  private readonly jumps: { time: number[]; shift: number[] }[];
+  private readonly gatherings = new Map<InstanceIndex, Gathering>();
+  /** By rank: the aligned time of its next arrival, or NaN. */
+  private readonly nextTime: Float64Array;
+  /** Ranks that wait for the one above them. By rank: whether it is among them, and the time that it must reach. */
+  private readonly stack: Int32Array;
+  private top = NONE;
+  private readonly active: Uint8Array;
+  private readonly until: Float64Array;
 
-  // Ranks that wait for the one above them, each with the time that it must reach and the source that it is at.
-  const stack = new Int32Array(ranks);
-  const active = new Uint8Array(ranks);
-  const until = new Float64Array(ranks);
-  const resume = new Int32Array(ranks).fill(NONE);
-
-  /** Settles the sources up to `last`. Returns one whose rank must be advanced first, or NONE. */
-  function settle(rank: Rank, last: number): number {
-    if (latest[last] !== NONE) return NONE;
-    let source = resume[rank] === NONE ? last : resume[rank];
-    while (!sources.begins[source] && latest[source - 1] === NONE) source--;
-    for (; source <= last; source++) {
-      if (latest[source] !== NONE) continue;
-      // An active rank is already past this source, unless the links form a cycle, which no clock can repair.
-      const sender = sources.rank[source];
-      if (!active[sender] && isBehind(sender, sources.time[source])) return source;
-      const before = sources.begins[source] ? source : latest[source - 1];
-      latest[source] = before !== source && corrected(before) > corrected(source) ? before : source;
-    }
-    return NONE;
+  constructor(
+    private readonly relation: HappenedBefore,
+    private readonly arrivals: ArrivalQueues,
+    private readonly lines: LinearCorrections,
+    private readonly latency: number,
+  ) {
+    const { processes } = relation.definitions;
+    this.jumps = processes.map(() => ({ time: [], shift: [] }));
+    this.nextTime = Float64Array.from(processes.keys(), (rank) => this.timeOfNext(rank));
+    this.stack = new Int32Array(processes.length);
+    this.active = new Uint8Array(processes.length);
+    this.until = new Float64Array(processes.length);
   }
 
-  for (let start = 0; start < ranks; start++) {
-    stack[0] = start;
-    active[start] = 1;
-    until[start] = Infinity;
-    for (let top = 0; top >= 0; ) {
-      const rank = stack[top];
-      if (!isBehind(rank, until[rank])) {
+  /** Gives each rank's jumps. All ranks cross one span of the run before the next, so that few collectives are open. */
+  sweep({ from, to }: TimeRange, spans = Math.ceil(this.arrivals.length / ARRIVALS_AT_HAND)): Knots[] {
+    for (let span = 1; span <= spans; span++)
+      for (let rank = 0; rank < this.jumps.length; rank++)
+        this.advance(rank, span < spans ? from + ((to - from) * span) / spans : Infinity);
+    return this.jumps;
+  }
+
+  private advance(start: Rank, time: number): void {
+    const { stack, nextTime, until, active, lines } = this;
+    const { rows, next } = this.arrivals;
+    this.mustAdvance(start, time);
+    while (this.top >= 0) {
+      const rank = stack[this.top];
+      if (!(nextTime[rank] <= until[rank])) {
         active[rank] = 0;
-        top--;
+        this.top--;
         continue;
       }
-      const arrival = order[cursor[rank]];
-      const blocker = settle(rank, arrivals.source[arrival]);
-      resume[rank] = blocker;
-      if (blocker !== NONE) {
-        const sender = sources.rank[blocker];
-        stack[++top] = sender;
-        active[sender] = 1;
-        until[sender] = sources.time[blocker];
-        continue;
+      const origin = rows.origin[next[rank]];
+      if (origin < 0) this.gather(rank, ~origin);
+      else {
+        const sent = alignedTime(lines, origin, rows.sent[next[rank]]);
+        if (this.mustAdvance(origin, sent)) continue;
+        this.follow(rank, origin, sent);
+        this.pass(rank);
       }
-      const time = arrivals.time[arrival];
-      const source = latest[arrivals.source[arrival]];
-      const needed = corrected(source) - time;
-      if (needed > jumps[rank].shiftAt(time) + ROUNDING_MARGIN / 2)
-        jumps[rank].add(time, needed + (sources.time[source] > time ? latency : ROUNDING_MARGIN));
-      cursor[rank]++;
     }
   }
-  return jumps;
+
+  /** Puts a rank on the stack if its clock is not yet known at the time. */
+  private mustAdvance(rank: Rank, time: number): boolean {
+    // An active rank is already past this time, unless the links form a cycle, which no clock can repair.
+    if (this.active[rank] || !(this.nextTime[rank] <= time)) return false;
+    this.stack[++this.top] = rank;
+    this.active[rank] = 1;
+    this.until[rank] = time;
+    return true;
+  }
+
+  /** Passes the rank's arrival in a collective, unless the rank of a source must be advanced first. */
+  private gather(rank: Rank, instance: InstanceIndex): void {
+    const gathering = this.gatherings.get(instance) ?? this.open(instance);
+    const { ranks, times, latest } = gathering;
+    const corrected = (source: number) => times[source] + shiftAt(this.jumps[ranks[source]], times[source]);
+    const sources = gathering.sourcesOf(rank);
+    for (let source = latest.length; source < sources; source++) {
+      if (this.mustAdvance(ranks[source], times[source])) return;
+      latest.push(source > 0 && corrected(latest[source - 1]) > corrected(source) ? latest[source - 1] : source);
+    }
+    if (sources > 0) this.follow(rank, ranks[latest[sources - 1]], times[latest[sources - 1]]);
+    if (--gathering.arrivalsLeft === 0) this.gatherings.delete(instance);
+    this.pass(rank);
+  }
+
+  private open(instance: InstanceIndex): Gathering {
+    const isScan = promisedFlows[this.relation.communication.instances.operation[instance]] === 'prefix';
+    const gathering = new Gathering(this.lines, isScan ? new Map() : null);
+    this.relation.visit(instance, gathering);
+    this.gatherings.set(instance, gathering);
+    return gathering;
+  }
+
+  /** Makes the rank's next arrival follow a source. */
+  private follow(rank: Rank, sender: Rank, sent: number): void {
+    const time = this.nextTime[rank];
+    const needed = sent + shiftAt(this.jumps[sender], sent) - time;
+    const own = this.jumps[rank];
+    if (needed <= 0 || needed <= shiftAt(own, time) + ROUNDING_MARGIN / 2) return;
+    const jump = own.time.at(-1) === time ? own.time.length - 1 : own.time.length;
+    own.time[jump] = time;
+    own.shift[jump] = needed + (sent > time ? this.latency : ROUNDING_MARGIN);
+  }
+
+  private pass(rank: Rank): void {
+    this.arrivals.drop(rank);
+    this.nextTime[rank] = this.timeOfNext(rank);
+  }
+
+  private timeOfNext(rank: Rank): number {
+    return alignedTime(this.lines, rank, this.arrivals.rows.time[this.arrivals.next[rank]]);
+  }
 }

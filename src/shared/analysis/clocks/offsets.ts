@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../trace/definitions';
+import type { Rank, Ticks, TimeRange } from '../../trace/definitions';
 import type { Comparisons } from './comparisons';
 
 /** By rank: `offset + drift × time` is added to each recorded time. */
@@ -6,6 +6,9 @@ export interface LinearCorrections {
   offset: Float64Array;
   drift: Float64Array;
 }
+
+export const alignedTime = ({ offset, drift }: LinearCorrections, rank: Rank, time: Ticks): number =>
+  time + offset[rank] + drift[rank] * time;
 
 export function unchangedClocks(ranks: number): LinearCorrections {
   return { offset: new Float64Array(ranks), drift: new Float64Array(ranks) };

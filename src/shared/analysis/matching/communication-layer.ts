@@ -7,8 +7,8 @@ import { type Communication, type PollingLoops, pollingLoopSchema } from './comm
 import { withInferredTeams } from './infer-teams';
 import { tablesLayer } from './inferred-layer';
 import { instanceTimesLayer } from './instance-times';
-import { matchedLayer } from './matched-layer';
-import { pollingLayer } from './polling-layer';
+import { matchedLayer, matchesOnClock } from './matched-layer';
+import { openPollingLoops, pollingLayer } from './polling-layer';
 
 function withLoops(calls: AllRows<'calls'>, loops: PollingLoops): AllRows<'calls'> {
   if (loops.length === 0) return calls;
@@ -36,18 +36,13 @@ export const communicationLayer = defineView({
   name: 'communication',
   needs: { matched: matchedLayer, polling: pollingLayer, teams: inferredTeamsLayer, instanceTimes: instanceTimesLayer },
   compute({ trace: { clock }, matched, polling, teams, instanceTimes, storage }): Communication {
-    const asRecorded = {
-      calls: onClock(clock, schemas.calls, matched.calls),
-      records: onClock(clock, schemas.records, matched.records),
-    };
-    const pollingLoops = onClock(clock, pollingLoopSchema, openRows(pollingLoopSchema, polling.loops, storage));
+    const corrected = matchesOnClock(clock, matched);
+    const asRecorded = { calls: corrected.calls, records: corrected.records };
+    const pollingLoops = onClock(clock, pollingLoopSchema, openPollingLoops(polling, storage));
     return {
-      ...matched,
+      ...corrected,
       asRecorded,
       calls: withLoops(asRecorded.calls, pollingLoops),
-      sends: onClock(clock, schemas.sends, matched.sends),
-      receives: onClock(clock, schemas.receives, matched.receives),
-      collectives: onClock(clock, schemas.collectives, matched.collectives),
       records: teams ? onClock(clock, schemas.records, openRows(schemas.records, teams, storage)) : asRecorded.records,
       pollingLoops,
       instanceTimes,

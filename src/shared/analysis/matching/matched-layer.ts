@@ -1,4 +1,7 @@
 import { joinRows, openRows, storeRows } from '../../index/stored-rows';
+import type { ClockMap } from '../../trace/clock-map';
+import { onClock } from '../../trace/paged-table';
+import { schemas } from '../../trace/tables';
 import { definePartedLayer, defineView } from '../layer';
 import { firstRowsIn } from '../parts';
 import { findCollectiveRuns } from './collective-runs';
@@ -53,6 +56,17 @@ export const matchedLayer = defineView({
     };
   },
 });
+
+export function matchesOnClock(clock: ClockMap | null, matched: Matches): Matches {
+  return {
+    ...matched,
+    calls: onClock(clock, schemas.calls, matched.calls),
+    sends: onClock(clock, schemas.sends, matched.sends),
+    receives: onClock(clock, schemas.receives, matched.receives),
+    collectives: onClock(clock, schemas.collectives, matched.collectives),
+    records: onClock(clock, schemas.records, matched.records),
+  };
+}
 
 /** What it takes to write a trace out again. */
 export const matching = { needs: { matched: matchedLayer }, rawTimes: true };

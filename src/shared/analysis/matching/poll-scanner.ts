@@ -28,6 +28,15 @@ function kindOf(region: Region): number {
   return role === 'management' || role === 'postReceive' ? Kind.idle : Kind.interrupts;
 }
 
+/** By call path. */
+export function kindsOfPaths({ callTree, definitions }: Trace): Uint8Array {
+  const ofRegion = definitions.regions.map(kindOf);
+  const kinds = new Uint8Array(callTree.length);
+  for (let path = 1; path < callTree.length; path++)
+    kinds[path] = ofRegion[callTree.region[path]] || (kinds[callTree.parent[path]] && Kind.idle);
+  return kinds;
+}
+
 function commonCaller({ parent }: CallTree, a: PathIndex, b: PathIndex): PathIndex {
   while (a !== b) {
     if (a > b) a = parent[a];
@@ -37,7 +46,15 @@ function commonCaller({ parent }: CallTree, a: PathIndex, b: PathIndex): PathInd
 }
 
 /** A loop runs from `firstPoll`, and has no long pause from `spinStart` on. `poll` is the path of its last poll. */
-const foundSchema = { call: 'i32', firstPoll: 'f64', spinStart: 'f64', end: 'f64', path: 'i32', poll: 'i32' } as const;
+export const foundSchema = {
+  call: 'i32',
+  firstPoll: 'f64',
+  spinStart: 'f64',
+  end: 'f64',
+  entered: 'f64',
+  path: 'i32',
+  poll: 'i32',
+} as const;
 
 /**
  * Finds runs of polls that have no traced work between them, and the call that ends each:
@@ -47,10 +64,8 @@ const foundSchema = { call: 'i32', firstPoll: 'f64', spinStart: 'f64', end: 'f64
  */
 export class PollScanner {
   readonly found = new GrowingTable(foundSchema);
-  /** By the path of the poll: how the loops with long pauses ended. */
-  readonly endedBySuccess: Int32Array;
-  readonly endedOtherwise: Int32Array;
-  private readonly kinds: Uint8Array;
+  /** By the path of the poll: its loops with long pauses, and those of them that ended when it succeeded. */
+  readonly endings = new Map<PathIndex, { poll: PathIndex; loops: number; bySuccess: number }>();
   private readonly longestSpin: Ticks;
   private readonly longestCheck: Ticks;
 
@@ -71,14 +86,9 @@ export class PollScanner {
   constructor(
     private readonly trace: Trace,
     private readonly calls: AllRows<'calls'>,
+    private readonly kinds: Uint8Array,
   ) {
-    const { callTree, definitions } = trace;
-    const ofRegion = definitions.regions.map(kindOf);
-    this.kinds = new Uint8Array(callTree.length);
-    for (let path = 1; path < callTree.length; path++)
-      this.kinds[path] = ofRegion[callTree.region[path]] || (this.kinds[callTree.parent[path]] && Kind.idle);
-    this.endedBySuccess = new Int32Array(callTree.length);
-    this.endedOtherwise = new Int32Array(callTree.length);
+    const { definitions } = trace;
     this.longestSpin = LONGEST_SPIN_SECONDS * definitions.ticksPerSecond;
     this.longestCheck = LONGEST_CHECK_SECONDS * definitions.ticksPerSecond;
   }
@@ -176,13 +186,20 @@ export class PollScanner {
   private judgeSuccess(time: Ticks, path: PathIndex, enters: boolean): void {
     const { succeeded } = this;
     if (!succeeded || time < succeeded.leave || (!enters && path >= succeeded.path)) return;
-    (time <= succeeded.deadline ? this.endedBySuccess : this.endedOtherwise)[succeeded.poll]++;
+    this.countEnding(succeeded.poll, time <= succeeded.deadline);
     this.succeeded = null;
   }
 
   private abandon(): void {
-    if (this.poll !== NONE && this.naps >= FEWEST_NAPS) this.endedOtherwise[this.poll]++;
+    if (this.poll !== NONE && this.naps >= FEWEST_NAPS) this.countEnding(this.poll, false);
     this.poll = NONE;
+  }
+
+  private countEnding(poll: PathIndex, bySuccess: boolean): void {
+    const ending = this.endings.get(poll) ?? { poll, loops: 0, bySuccess: 0 };
+    this.endings.set(poll, ending);
+    ending.loops++;
+    ending.bySuccess += Number(bySuccess);
   }
 
   private add(call: CallIndex, firstPoll: Ticks, end: Ticks): void {
@@ -192,6 +209,7 @@ export class PollScanner {
     rows.firstPoll[row] = firstPoll;
     rows.spinStart[row] = this.spinStart;
     rows.end[row] = end;
+    rows.entered[row] = this.calls.enter.get(call);
     rows.path[row] = this.path;
     rows.poll[row] = this.poll;
   }

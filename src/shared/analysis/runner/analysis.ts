@@ -1,7 +1,7 @@
 import { memoryStorage } from '../../index/stored-rows';
 import type { Trace } from '../../index/trace';
 import { beginJob } from '../../trace/page-cache';
-import type { Input, Layer, Needs, Query } from '../layer';
+import type { Layer, Query } from '../layer';
 import { type AnalysisOptions, defaultOptions, type LayerSettings } from '../options';
 import { partCountOf, partsOf } from '../parts';
 import { inputOf, layerKey } from './layer-input';
@@ -28,7 +28,7 @@ export class Analysis {
     const variants = this.results.get(layer) ?? new Map<string, unknown>();
     this.results.set(layer, variants);
     const key = layerKey(layer, settings);
-    if (!variants.has(key)) variants.set(key, this.compute(layer, this.input(layer, settings)));
+    if (!variants.has(key)) variants.set(key, this.compute(layer, settings));
     return variants.get(key) as Result;
   }
 
@@ -36,7 +36,10 @@ export class Analysis {
     return query.run(this.input(query, { ...this.options, argument: query.argumentOf?.(parameters) }), parameters);
   }
 
-  private compute<Result>(layer: Layer<Result>, input: Input<Needs>): Result {
+  private compute<Result>(layer: Layer<Result>, settings: LayerSettings): Result {
+    const known = layer.shortcut?.take(this.layer(layer.shortcut.from, settings));
+    if (known !== undefined) return known;
+    const input = this.input(layer, settings);
     const parts = (layer.computePart ? partsOf(this.rawTrace, this.partCount) : []).map((part) => {
       beginJob();
       return layer.computePart?.(input, part);
