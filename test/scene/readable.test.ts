@@ -3,7 +3,7 @@ import { gutterWidth, rowLabels } from '../../src/shared/scene/row-labels';
 import { ShapeKind } from '../../src/shared/scene/shapes';
 import { makeTrace } from '../support/made-trace';
 import { openTrace } from '../support/open-trace';
-import { publicTrace, sharedIsMissing } from '../support/shared-files';
+import { publicTrace, recorded, sharedIsMissing } from '../support/shared-files';
 import { drawer, hexAt, noOverlays } from './draw';
 
 const repeat = (rounds, length, step) => (r) => {
@@ -145,6 +145,14 @@ describe('a critical path that changes ranks at every message', () => {
       { location: 1, share: expect.closeTo(0.25, 2) },
     ]);
   });
+});
+
+test.skipIf(sharedIsMissing)("a wave's ring leaves the name of the delayed call clear", async () => {
+  const trace = await openTrace(recorded('scorep-l-hybrid'));
+  const scene = drawer(trace).draw({ range: trace.extent.main, overlays: allOverlays }, { width: 780, height: 330 });
+  const ring = scene.targets.find(({ subject }) => subject.kind === 'wave');
+  const name = scene.labels.find(({ text }) => text === 'injected_delay');
+  expect(name.x).toBeGreaterThan(ring.x0 + ring.reach);
 });
 
 describe.skipIf(sharedIsMissing)('eight GPUs', async () => {

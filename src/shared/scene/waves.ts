@@ -1,6 +1,7 @@
 import { onsetOf, type Wave } from '../analysis/waves/waves';
 import { formatNumber } from '../text/format';
 import { rankNumber } from '../trace/rank-numbers';
+import { CHARACTER_WIDTH, type Label, shortened } from './scene';
 import type { Segment } from './shapes';
 import type { Part, Stage } from './stage';
 
@@ -48,6 +49,16 @@ function lastArrival({ front, end }: Wave): number {
   return front.length > 0 ? front.time[front.length - 1] : end;
 }
 
+/** Names that the ring at a point would cover go on after it. */
+function moveNamesAside(labels: Label[], x: number, y: number): void {
+  for (const label of labels) {
+    const [shift, length] = [x + RING / 2 + 1 - label.x, label.text.length * CHARACTER_WIDTH];
+    if (Math.abs(label.y - y) >= RING / 2 || shift <= 0 || shift >= length + RING) continue;
+    const width = Math.max(0, label.width - shift);
+    Object.assign(label, { x: label.x + shift, width, text: width < RING ? '' : shortened(label.text, width) });
+  }
+}
+
 export const waves: Part = (stage) => {
   const { view, selection, width, height } = stage.request;
   const all = view.overlays.waves ? stage.lookup.answer('waveMarks', {}) : undefined;
@@ -64,12 +75,13 @@ export const waves: Part = (stage) => {
       largest = Math.max(largest, cost);
       const isShown = fronts++ < (cost < LEAST_SHARE * largest ? FEW : MOST_FRONTS) || isSelected;
       const front = isShown ? frontOf(stage, wave) : [];
-      // Just before the delay, so that its name stays clear.
+      // Just before the delay. A call that has only grown begins earlier, so its name may have to give way.
       const [x, y] = [stage.x(onsetOf(wave)) - 5, layout.yOf(wave.location)];
       shapes.rimmed(front, { colour, width: isSelected ? 3 : 2 }, palette.background);
       shapes.dot(x, y, { colour: palette.background, width: RING });
       shapes.dot(x, y, { colour, width: 13 });
       shapes.dot(x, y, { colour: palette.background, width: 5 });
+      moveNamesAside(stage.labels, x, y);
       const subject = { kind: 'wave', wave: index } as const;
       stage.targets.push({ x0: x, y0: y, x1: x, y1: y, reach: RING / 2, subject });
       for (const [x0, y0, x1, y1] of front) stage.targets.push({ x0, y0, x1, y1, reach: REACH_OF_FRONT, subject });
