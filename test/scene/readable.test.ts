@@ -59,13 +59,17 @@ test('the legend shows the colour of waiting for the calls that are mostly drawn
   const { draw, palette } = drawer(
     makeTrace([
       (r) => {
-        r.call('work', 0, 90);
-        r.send(90, 100, 1);
+        r.call('work', 0, 9000);
+        r.send(9000, 10_000, 1);
       },
-      (r) => r.receive(0, 100, 0),
+      (r) => {
+        r.call('MPI_Irecv', 0, 6);
+        r.receive(6, 10_000, 0);
+      },
     ]),
   );
   const waiting = (waits) => draw({ overlays: { ...noOverlays, waits } }).legend.filter(({ waitColour }) => waitColour);
+  expect(draw().legend.map(({ label }) => label)).toContain('MPI_Irecv');
   expect([waiting(true), waiting(false)]).toMatchObject([[{ label: 'MPI_Recv', waitColour: palette.wait }], []]);
 });
 

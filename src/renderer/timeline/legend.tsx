@@ -57,7 +57,9 @@ export const Legend = memo(function Legend({ session, width }: { session: Sessio
         <li
           key={entry.label + entry.colour}
           className={spare.has(entry) ? 'spare' : undefined}
-          title={(entry.title ?? entry.label) + (entry.waitColour ? '\nMost of its time in view is waiting.' : '')}
+          title={
+            (entry.title ?? entry.label) + (entry.waitColour ? '\nMost of its time in view is drawn as waiting.' : '')
+          }
         >
           <i className={entry.symbol} style={{ color: entry.colour, background: backgroundOf(entry) }} />
           <span className="name">{texts[at]}</span>

@@ -26,7 +26,8 @@ function take({ planes, taken }: Source, column: number, held: number, wanted: n
   const part = Math.min(1, wanted / held);
   for (let at = 0; at < planes.length; at++) {
     const share = planes[at][column];
-    taken[at] += share * part;
+    // A short call beside a wait is recoloured with it, but says nothing of who waits.
+    if (2 * share > held) taken[at] += share * part;
     planes[at][column] = share * (1 - part);
   }
   return held * part;
@@ -38,7 +39,7 @@ export class ColumnShares implements RowPaper {
   readonly planes: Float32Array[] = [];
   /** The colours of this row. */
   readonly used: number[] = [];
-  /** By tint and swatch: how much of its area in all rows was recoloured. */
+  /** By tint and swatch: how much of its area was recoloured, in the columns that it leads. */
   readonly covered: Float64Array[];
   private readonly isUsed: Uint8Array;
   private readonly tinted: Float32Array;
