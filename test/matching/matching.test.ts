@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { communicationLayer } from '../../src/shared/analysis/matching/communication-layer';
 import { matchedLayer } from '../../src/shared/analysis/matching/matched-layer';
 import { messageCountsLayer } from '../../src/shared/analysis/matching/message-counts';
+import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { NONE } from '../../src/shared/trace/definitions';
 import { makeTrace } from '../support/made-trace';
 import { randomProgram } from '../support/random-program';
@@ -115,6 +117,39 @@ describe('collectives', () => {
     const member = (r) => r.collective('scan', 0, 1, { communicator: 1 });
     const { instances } = match([member, () => {}, member], withCommunicator({ members: Int32Array.of(2, 0) }));
     expect([...instances.membersOf(0)]).toEqual([1, 0]);
+  });
+
+  it('are unmatched where the members name different operations, and match again afterwards', () => {
+    const other = (r) => [
+      r.collective('barrier', 0, 1),
+      r.collective('allreduce', 1, 2),
+      r.collective('barrier', 2, 3),
+    ];
+    expect([...match([barriers(3), other]).instanceOfCollective]).toEqual([0, NONE, 1, 0, NONE, 1]);
+  });
+
+  it('of random programs have their own members and times, in any number of parts', () => {
+    for (let seed = 0; seed < 40; seed++) {
+      const { trace, calls } = randomProgram(seed);
+      const analysis = new Analysis(trace, { clockCorrection: false }, 1 + (seed % 4));
+      const { instances, instanceOfCollective, instanceTimes } = analysis.layer(communicationLayer);
+      const rows = calls.flat().filter(({ collective }) => collective);
+      for (const [row, { collective }] of rows.entries()) {
+        const instance = instanceOfCollective.get(row);
+        const { members, root } = collective;
+        expect([...instances.membersOf(instance)]).toEqual(members.map((call) => rows.indexOf(call)));
+        expect([...instances.ranksOf(instance)]).toEqual(members.map(({ rank }) => rank));
+        expect([
+          instances.root[instance],
+          instanceTimes.lastEntry[instance],
+          instanceTimes.firstExit[instance],
+        ]).toEqual([
+          root,
+          Math.max(...members.map(({ enter }) => enter)),
+          Math.min(...members.map(({ leave }) => leave)),
+        ]);
+      }
+    }
   });
 
   it('are unmatched from where one member is cut short', () => {

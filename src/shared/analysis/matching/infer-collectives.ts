@@ -90,7 +90,12 @@ function unrecordedPaths(trace: Trace, tables: Tables): Uint8Array {
     (region) =>
       exchanges.includes(region) || (isCollective(region) && !(postsRecorded && region.role === 'postCollective')),
   );
-  for (const call of collectives.call) paths[calls.path.get(call)] = 0;
+  // Mostly the first rank shows that all are recorded.
+  for (let row = 0, left = sumOf(paths); left > 0 && row < collectives.length; row++) {
+    const path = calls.path.get(collectives.call.get(row));
+    if (paths[path]) left--;
+    paths[path] = 0;
+  }
   return paths;
 }
 
