@@ -30,14 +30,9 @@ test('an outlier does not move the Theil–Sen slope', () => {
 });
 
 test('buckets gather values by key, and thin a large one evenly', () => {
-  const keys = Int32Array.from({ length: 1003 }, (_, row) => (row < 3 ? row - 1 : 2));
-  const values = Array.from(keys.keys());
-  const buckets = new Buckets(2, keys, values, {
-    bucketOfKey: Int32Array.of(0, -1, 1),
-    less: Float64Array.of(1, 0, 2),
-    most: 4,
-  });
+  const keys = Int32Array.from({ length: 1002 }, (_, row) => [-1, 5][row] ?? 6);
+  const buckets = new Buckets(2, keys, Array.from(keys.keys()), { firstKey: 5, most: 4 });
   expect([...buckets.sizes]).toEqual([1, 1000]);
-  expect([...buckets.values]).toEqual([0, 250, 500, 750, 1000]);
-  expect(buckets.quantile(1, 0.5)).toBe(625);
+  expect([...buckets.values]).toEqual([1, 251, 501, 751, 1001]);
+  expect(buckets.quantile(1, 0.5)).toBe(626);
 });

@@ -43,3 +43,22 @@ export function partsOf(trace: Trace, count: number): Part[] {
 /** Where the rows of a part's locations begin in a table of all locations, and last where they end. */
 export const firstRowsIn = ({ first }: { first: Int32Array }, part: Part): Int32Array =>
   first.subarray(part.firstLocation, part.endLocation + 1);
+
+/** The locations `from` to `to - 1`, which are whole ranks. */
+export interface Batch {
+  from: LocationIndex;
+  to: LocationIndex;
+}
+
+const BATCH_ROWS = 1 << 12;
+
+/** Runs of a part's ranks with enough rows to be worth a copy, and few enough to stay in the processor's cache. */
+export function* batchesIn({ first }: { first: Int32Array }, part: Part): Generator<Batch> {
+  let from = part.firstLocation;
+  for (const { firstLocation, locationCount } of part.processes) {
+    const to = firstLocation + locationCount;
+    if (first[to] - first[from] < BATCH_ROWS && to < part.endLocation) continue;
+    yield { from, to };
+    from = to;
+  }
+}

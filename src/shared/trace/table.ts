@@ -1,3 +1,5 @@
+import { sumOf } from '../base/lists';
+
 /** `time` is a double too; the clock map applies to it. */
 export type ColumnType = 'u8' | 'i32' | 'f64' | 'time';
 export type Schema = Record<string, ColumnType>;
@@ -48,6 +50,20 @@ export function reorderedTable<S extends Schema>(
     for (let row = 0; row < order.length; row++) to[row] = from[order[row]];
   }
   return copy;
+}
+
+/** The rows of several tables, one table after another. */
+export function joinTables<S extends Schema>(schema: S, tables: Table<S>[]): Table<S> {
+  const joined = allocateTable(
+    schema,
+    sumOf(tables, ({ length }) => length),
+  );
+  let at = 0;
+  for (const table of tables) {
+    for (const name in schema) columnOf(joined, name).set(columnOf(table, name).subarray(0, table.length), at);
+    at += table.length;
+  }
+  return joined;
 }
 
 /** A table that is filled row by row. `rows` is replaced when it grows, so read it after `add`. */

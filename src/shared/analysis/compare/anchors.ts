@@ -1,7 +1,7 @@
 import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import type { Role } from '../../trace/definitions';
-import { LEAST_REPEATS } from '../iterations/call-intervals-layer';
+import { LEAST_REPEATS } from '../iterations/call-intervals';
 import { type Both, sides } from './names';
 import type { Pairing } from './pairing';
 

@@ -1,4 +1,4 @@
-import { LEAST_REPEATS } from '../iterations/call-intervals-layer';
+import { LEAST_REPEATS } from '../iterations/call-intervals';
 import type { Both } from './names';
 import type { Pairing } from './pairing';
 

@@ -1,7 +1,8 @@
 import { ROOT } from '../../trace/call-tree';
 import { NONE } from '../../trace/definitions';
+import { DoubleColumn } from '../../trace/paged-column';
 import { boundariesOf, type Iterations } from '../iterations/iterations-layer';
-import { hashPair } from '../iterations/sites';
+import { hashPair } from '../iterations/numbering';
 import { Differences, POOLS } from './differences';
 import type { Both } from './names';
 import { OrderMatcher } from './order-matcher';
@@ -48,9 +49,10 @@ export function matchRuns(runs: Both<Run>, pairing: Pairing, ownPatterns: Uint8A
   const pathAccounts = new PathAccounts(runs, pairing, matcher);
   const differences = new Differences(meter, noiseFloor(runs));
   const { iterations, trace } = runs[0];
+  const timesInB = new Float64Array(iterations.boundaries.length);
   const iterationsInB = {
     ...iterations,
-    boundaries: new Float64Array(iterations.boundaries.length),
+    boundaries: new DoubleColumn(timesInB.length, (from, to, into) => into.set(timesInB.subarray(from, to))),
     locationOfRank: new Int32Array(iterations.locationOfRank.length).fill(NONE),
   };
   const isPaired = new Uint8Array(iterations.boundaries.length);
@@ -64,7 +66,15 @@ export function matchRuns(runs: Both<Run>, pairing: Pairing, ownPatterns: Uint8A
     if (iterates) iterationsInB.locationOfRank[rank] = locations[1];
     const boundaries = iterates ? boundariesOf(iterations, rank) : new Float64Array();
     const paired = isPaired.subarray(iterations.first[rank]);
-    walk(matcher, meter, differences, pathAccounts, boundaries, boundariesOf(iterationsInB, rank), paired);
+    walk(
+      matcher,
+      meter,
+      differences,
+      pathAccounts,
+      boundaries,
+      timesInB.subarray(iterations.first[rank], iterations.first[rank + 1]),
+      paired,
+    );
   }
   const { first, largest } = differences.real();
   const passedCalls = pairing.names.map((_, name) => matcher.passedCalls(name));

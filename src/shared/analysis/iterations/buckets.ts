@@ -2,14 +2,12 @@ import { quantileInPlace } from '../../base/statistics';
 import { NONE } from '../../trace/definitions';
 
 interface Gathering {
-  /** Without it, each key is a bucket. NONE leaves a key's rows out. */
-  bucketOfKey?: Int32Array;
-  /** Without `bucketOfKey`: the key of bucket 0. */
+  /** The key of bucket 0. */
   firstKey?: number;
-  /** By key: subtracted from its values. */
-  less?: Float64Array;
   /** A larger bucket keeps an evenly spread sample of this many values. */
   most?: number;
+  /** Room for the values, which the caller uses again and again. */
+  into?: Float64Array;
 }
 
 /** Values gathered by key, for quantiles of many sets at once. Each bucket starts in the order of the rows. */
@@ -21,26 +19,18 @@ export class Buckets {
 
   /** Rows whose key is NONE are left out. */
   constructor(count: number, keys: Int32Array, values: ArrayLike<number>, gathering: Gathering = {}) {
-    const { bucketOfKey, firstKey = 0, less, most = keys.length } = gathering;
-    const bucketOf = (key: number) => (key === NONE ? NONE : bucketOfKey ? bucketOfKey[key] : key - firstKey);
+    const { firstKey = 0, most = keys.length, into } = gathering;
     const sizes = new Int32Array(count);
-    for (let row = 0; row < keys.length; row++) {
-      const bucket = bucketOf(keys[row]);
-      if (bucket !== NONE) sizes[bucket]++;
-    }
+    for (let row = 0; row < keys.length; row++) if (keys[row] !== NONE) sizes[keys[row] - firstKey]++;
     const first = new Int32Array(count + 1);
     for (let bucket = 0; bucket < count; bucket++) first[bucket + 1] = first[bucket] + Math.min(most, sizes[bucket]);
 
-    const gathered = new Float64Array(first[count]);
+    const gathered = into ?? new Float64Array(first[count]);
     const next = first.slice();
     const due = new Int32Array(count);
     for (let row = 0; row < keys.length; row++) {
-      const bucket = bucketOf(keys[row]);
-      if (bucket === NONE) continue;
-      due[bucket] += most;
-      if (due[bucket] < sizes[bucket]) continue;
-      due[bucket] = most < sizes[bucket] ? due[bucket] - sizes[bucket] : 0;
-      gathered[next[bucket]++] = less ? values[row] - less[keys[row]] : values[row];
+      const bucket = keys[row] - firstKey;
+      if (keys[row] !== NONE && isSampled(due, bucket, most, sizes[bucket])) gathered[next[bucket]++] = values[row];
     }
     this.first = first;
     this.values = gathered;
@@ -52,12 +42,14 @@ export class Buckets {
   }
 }
 
-/** The number that a key has in `ids`. New keys get the next one. */
-export function idOf(ids: Map<number, number>, key: number): number {
-  let id = ids.get(key);
-  if (id === undefined) {
-    id = ids.size;
-    ids.set(key, id);
-  }
-  return id;
+/**
+ * Whether a set's next row is one of `most` that are spread evenly over its `size`. After `n` rows, `due[set]` is
+ * `n * most % size`.
+ */
+export function isSampled(due: Int32Array, set: number, most: number, size: number): boolean {
+  if (size <= most) return true;
+  due[set] += most;
+  if (due[set] < size) return false;
+  due[set] -= size;
+  return true;
 }

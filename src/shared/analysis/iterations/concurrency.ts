@@ -5,7 +5,7 @@ import { NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { shareBandwidth } from '../bandwidth-sharing';
 import { Buckets } from './buckets';
-import { LEAST_REPEATS } from './call-intervals-layer';
+import { LEAST_REPEATS } from './call-intervals';
 import { boundariesOf } from './iterations-layer';
 import { type MeasureInput, measureIterations } from './measures';
 
@@ -25,7 +25,7 @@ function computing({ communication: { calls }, callIntervals, iterations }: Meas
   const edges: Ticks[] = [];
   let from = boundaries[0];
   for (let call = calls.first[location]; call < calls.first[location + 1] && calls.enter.get(call) < end; call++) {
-    if (callIntervals.siteOfCall[call] === NONE) continue;
+    if (callIntervals.siteOfCall.get(call) === NONE) continue;
     if (calls.enter.get(call) > from) edges.push(from, calls.enter.get(call));
     from = Math.max(from, calls.leave.get(call));
   }

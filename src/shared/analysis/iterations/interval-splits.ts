@@ -1,7 +1,5 @@
 import { sumOf } from '../../base/lists';
 import { median, quantile } from '../../base/statistics';
-import { NONE } from '../../trace/definitions';
-import type { CallIntervals } from './call-intervals';
 
 // Without the program's own functions in the trace, two different things can lie between the same two MPI calls: the
 // brief gap inside an exchange, and the computation between exchanges. Their intervals must not be compared with each
@@ -53,29 +51,4 @@ export function splitLength(lengths: Float64Array): number {
   const usual = median(periods);
   const isRegular = usual > 1 && periods.filter((period) => period === usual).length > REGULAR_SHARE * periods.length;
   return isRegular ? split : Infinity;
-}
-
-/** Keeps each group's `splitLength` only if most locations split groups of that kind. Null if none is left. */
-export function splitsOfMostRanks(
-  { groups, kindCount }: Pick<CallIntervals, 'groups' | 'kindCount'>,
-  splits: Float64Array,
-) {
-  const votes = new Int32Array(kindCount);
-  const voters = new Int32Array(kindCount);
-  const lastVote = new Int32Array(kindCount).fill(NONE);
-  const lastVoter = new Int32Array(kindCount).fill(NONE);
-  for (let location = 0; location + 1 < groups.first.length; location++) {
-    for (let group = groups.first[location]; group < groups.first[location + 1]; group++) {
-      const kind = groups.kind[group];
-      if (lastVoter[kind] !== location) voters[kind]++;
-      lastVoter[kind] = location;
-      if (splits[group] === Infinity) continue;
-      if (lastVote[kind] !== location) votes[kind]++;
-      lastVote[kind] = location;
-    }
-  }
-  const agreed = splits.map((length, group) =>
-    2 * votes[groups.kind[group]] > voters[groups.kind[group]] ? length : Infinity,
-  );
-  return agreed.some(Number.isFinite) ? agreed : null;
 }

@@ -1,5 +1,5 @@
-import type { LocationIndex, Rank, Ticks } from '../../trace/definitions';
+import type { LocationIndex, Rank } from '../../trace/definitions';
 
-/** A way to find iterations. Where it can find none, it is the reason instead. */
+/** A way to find iterations. Where it can find none, it is the reason instead. Boundaries are valid until the next `find`. */
 export type IterationFinder =
-  string | { marker: string; find(rank: Rank): { location: LocationIndex; boundaries: Ticks[] } | null };
+  string | { marker: string; find(rank: Rank): { location: LocationIndex; boundaries: Float64Array } | null };

@@ -1,13 +1,16 @@
+import { maxOf } from '../../base/lists';
 import { median, quantileInPlace } from '../../base/statistics';
-import type { Trace } from '../../index/trace';
+import { joinRows, openRows, PIECE_ROWS, RowWriter } from '../../index/stored-rows';
 import { NONE, type Rank } from '../../trace/definitions';
 import { STEP_FUNCTION } from '../../trace/devices';
-import { defineLayer } from '../layer';
+import type { DoubleColumn } from '../../trace/paged-column';
+import { GrowingTable, joinTables } from '../../trace/table';
+import { definePartedLayer, defineView, type Input } from '../layer';
 import { communicationLayer } from '../matching/communication-layer';
 import { callIntervalsLayer } from './call-intervals-layer';
 import type { IterationFinder } from './iteration-finder';
 import { markedIterations } from './marked-iterations';
-import { recurringIterations } from './recurring-iterations';
+import { mainLoopLayer, recurringIterations } from './recurring-iterations';
 
 export interface Iterations {
   /** Why the trace shows no iterations, or null if it does. */
@@ -18,65 +21,95 @@ export interface Iterations {
   ticks: number;
   /** The most that any rank has. */
   count: number;
-  /** Read these with `boundariesOf`. */
+  /** Those of rank `r` are `first[r]` to `first[r + 1] - 1`. */
   first: Int32Array;
-  boundaries: Float64Array;
+  boundaries: DoubleColumn;
   /** By rank: the location that they were found on, or NONE. */
   locationOfRank: Int32Array;
 }
 
-/** Where a rank's iterations start, and last where its final one ends. Empty if it has none. */
+/** A copy of where a rank's iterations start, and last where its final one ends. Empty if it has none. */
 export function boundariesOf({ first, boundaries }: Iterations, rank: Rank): Float64Array {
-  return boundaries.subarray(first[rank], first[rank + 1]);
+  return boundaries.slice(first[rank], first[rank + 1]);
 }
 
-export const iterationsLayer = defineLayer({
-  name: 'iterations',
-  needs: { communication: communicationLayer, callIntervals: callIntervalsLayer },
-  options: ['iterationMarker', 'iterationSeconds'],
-  compute({ trace, options, communication, callIntervals }): Iterations {
-    const marker =
-      options.iterationMarker || trace.definitions.regions.find(({ name }) => name === STEP_FUNCTION)?.name;
-    const finder = marker ? markedIterations(trace, marker) : recurringIterations(trace, communication, callIntervals);
-    const found = collect(trace, finder);
-    const { iterationSeconds } = options;
-    return iterationSeconds ? { ...found, ticks: iterationSeconds * trace.definitions.ticksPerSecond } : found;
+export function iterationCountOf({ first }: Pick<Iterations, 'first'>, rank: Rank): number {
+  return Math.max(0, first[rank + 1] - first[rank] - 1);
+}
+
+const boundarySchema = { time: 'f64' } as const;
+const rankSchema = { location: 'i32', typical: 'f64' } as const;
+
+const needs = { communication: communicationLayer, callIntervals: callIntervalsLayer, mainLoop: mainLoopLayer };
+
+function finderFor({ trace, options, communication, callIntervals, mainLoop }: Input<typeof needs>): IterationFinder {
+  const marker = options.iterationMarker || trace.definitions.regions.find(({ name }) => name === STEP_FUNCTION)?.name;
+  return marker ? markedIterations(trace, marker) : recurringIterations(trace, communication, callIntervals, mainLoop);
+}
+
+const storedIterationsLayer = definePartedLayer({
+  name: 'storedIterations',
+  needs,
+  options: ['iterationMarker'],
+  stored: true,
+  computePart(input, part) {
+    const finder = finderFor(input);
+    const first = new Int32Array(part.processes.length + 1);
+    const ranks = new GrowingTable(rankSchema);
+    const writer = new RowWriter(boundarySchema, input.storage);
+    const unwritten = new GrowingTable(boundarySchema);
+    for (let rank = part.firstRank; rank < part.endRank; rank++) {
+      const found = typeof finder === 'string' ? null : finder.find(rank);
+      const row = ranks.add();
+      ranks.rows.location[row] = NONE;
+      if (found && found.boundaries.length > 2) {
+        for (let index = 0; index < found.boundaries.length; index++) {
+          const boundary = unwritten.add();
+          unwritten.rows.time[boundary] = found.boundaries[index];
+        }
+        ranks.rows.location[row] = found.location;
+        ranks.rows.typical[row] = typicalLength(found.boundaries);
+      }
+      first[row + 1] = writer.length + unwritten.length;
+      if (unwritten.length < PIECE_ROWS / 8 && rank + 1 < part.endRank) continue;
+      writer.add(unwritten.view());
+      unwritten.length = 0;
+    }
+    return { rows: writer.finish(first), ranks: ranks.finish() };
+  },
+  join(parts, input) {
+    const finder = finderFor(input);
+    const rows = joinRows(parts.map((part) => part.rows));
+    const { location, typical } = joinTables(
+      rankSchema,
+      parts.map((part) => part.ranks),
+    );
+    const ticks = median(typical.filter((_, rank) => location[rank] !== NONE));
+    if (typeof finder !== 'string' && ticks > 0) {
+      const count = maxOf(location.map((_, rank) => iterationCountOf(rows, rank)));
+      return { unavailable: null, marker: finder.marker, ticks, count, rows, locationOfRank: location };
+    }
+    rows.first.fill(0);
+    const unavailable =
+      typeof finder === 'string' ? finder : `Too few iterations: no rank calls ${finder.marker} again and again.`;
+    return { unavailable, marker: null, ticks: 0, count: 0, rows, locationOfRank: location.fill(NONE) };
   },
 });
 
-function collect(trace: Trace, finder: IterationFinder): Iterations {
-  const ranks = trace.definitions.processes.length;
-  const first = new Int32Array(ranks + 1);
-  const locationOfRank = new Int32Array(ranks).fill(NONE);
-  const none = { marker: null, ticks: 0, count: 0, first, boundaries: new Float64Array(), locationOfRank };
-  if (typeof finder === 'string') return { ...none, unavailable: finder };
-
-  const lists: Float64Array[] = [];
-  const typical: number[] = [];
-  let count = 0;
-  for (let rank = 0; rank < ranks; rank++) {
-    const found = finder.find(rank);
-    const list = new Float64Array(found && found.boundaries.length > 2 ? found.boundaries : []);
-    lists.push(list);
-    first[rank + 1] = first[rank] + list.length;
-    if (!found || list.length === 0) continue;
-    locationOfRank[rank] = found.location;
-    count = Math.max(count, list.length - 1);
-    typical.push(typicalLength(list));
-  }
-  const ticks = median(typical);
-  if (!(ticks > 0)) {
-    first.fill(0);
-    return { ...none, unavailable: `Too few iterations: no rank calls ${finder.marker} again and again.` };
-  }
-  const boundaries = new Float64Array(new SharedArrayBuffer(8 * first[ranks]));
-  for (const [rank, list] of lists.entries()) boundaries.set(list, first[rank]);
-  return { unavailable: null, marker: finder.marker, ticks, count, first, boundaries, locationOfRank };
-}
-
-/** The end of the last iteration is not the start of another, so it says little about the period. */
+/** The end of the last iteration is not the start of another, so it says little about the period. It overwrites `boundaries`. */
 function typicalLength(boundaries: Float64Array): number {
-  const lengths = new Float64Array(boundaries.length - 2);
-  for (let index = 0; index < lengths.length; index++) lengths[index] = boundaries[index + 1] - boundaries[index];
-  return quantileInPlace(lengths, 0.5);
+  const count = boundaries.length - 2;
+  for (let index = 0; index < count; index++) boundaries[index] = boundaries[index + 1] - boundaries[index];
+  return quantileInPlace(boundaries, 0.5, 0, count);
 }
+
+export const iterationsLayer = defineView({
+  name: 'iterations',
+  needs: { stored: storedIterationsLayer },
+  options: ['iterationSeconds'],
+  compute({ trace, options: { iterationSeconds }, stored: { rows, ...found }, storage }): Iterations {
+    const { first, time } = openRows(boundarySchema, rows, storage);
+    const ticks = iterationSeconds ? iterationSeconds * trace.definitions.ticksPerSecond : found.ticks;
+    return { ...found, ticks, first, boundaries: time };
+  },
+});

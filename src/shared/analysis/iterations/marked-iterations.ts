@@ -36,7 +36,7 @@ export function markedIterations(trace: Trace, marker: string): IterationFinder 
       const { firstLocation, locationCount } = processes[rank];
       for (let location = firstLocation; location < firstLocation + locationCount; location++) {
         const boundaries = boundariesOn(location);
-        if (boundaries.length > 0) return { location, boundaries };
+        if (boundaries.length > 0) return { location, boundaries: new Float64Array(boundaries) };
       }
       return null;
     },

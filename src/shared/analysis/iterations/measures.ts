@@ -1,4 +1,3 @@
-import { maxBy } from '../../base/lists';
 import { NONE, type Rank } from '../../trace/definitions';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
@@ -40,7 +39,8 @@ export function measureIterations(input: MeasureInput, rank: Rank, measure: Iter
   let iteration = 0;
   let counted = boundaries[0];
   for (let row = first[location]; row < first[location + 1]; row++) {
-    if (callIntervals.siteOfCall[measure === 'waiting' ? waits.call.get(row) : row] === NONE) continue;
+    const call = measure === 'waiting' ? waits.call.get(row) : row;
+    if (callIntervals.siteOfCall.get(call) === NONE && call !== NONE) continue;
     counted = Math.max(counted, starts.get(row));
     while (iteration < sums.length && counted < ends.get(row)) {
       const until = Math.min(ends.get(row), boundaries[iteration + 1]);
@@ -50,33 +50,4 @@ export function measureIterations(input: MeasureInput, rank: Rank, measure: Iter
     }
   }
   return measure === 'computation' ? durations.map((duration, index) => duration - sums[index]) : sums;
-}
-
-/**
- * By iteration: how far apart the first and the last rank start it, in iterations. Ranks with another number of
- * iterations than most count other things, and are left out.
- */
-export function staggerOf(iterations: Iterations): Float64Array {
-  const count = usualCount(iterations);
-  const earliest = new Float64Array(count).fill(Infinity);
-  const latest = new Float64Array(count).fill(-Infinity);
-  for (let rank = 0; rank < iterations.locationOfRank.length; rank++) {
-    const starts = boundariesOf(iterations, rank);
-    if (starts.length !== count + 1) continue;
-    for (let index = 0; index < count; index++) {
-      if (starts[index] < earliest[index]) earliest[index] = starts[index];
-      if (starts[index] > latest[index]) latest[index] = starts[index];
-    }
-  }
-  return latest.map((time, index) => (time - earliest[index]) / iterations.ticks);
-}
-
-/** The number of iterations that most ranks have. */
-function usualCount({ first }: Iterations): number {
-  const ranksWith = new Map([[0, 0]]);
-  for (let rank = 0; rank + 1 < first.length; rank++) {
-    const count = first[rank + 1] - first[rank] - 1;
-    if (count > 0) ranksWith.set(count, (ranksWith.get(count) ?? 0) + 1);
-  }
-  return maxBy([...ranksWith], ([, ranks]) => ranks)[0];
 }

@@ -1,10 +1,12 @@
 import { maxOf, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
+import { type LocationIndex, NONE } from '../../trace/definitions';
+import { RowWindow } from '../../trace/row-window';
+import { defineView } from '../layer';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
-import type { CallIntervals } from './call-intervals';
-import { LEAST_REPEATS } from './call-intervals-layer';
+import { type CallIntervals, LEAST_REPEATS } from './call-intervals';
+import { callIntervalsLayer } from './call-intervals-layer';
 import type { IterationFinder } from './iteration-finder';
 
 /** Of groups that take about as much time, all ranks should choose the same one, so the first to occur wins. */
@@ -37,19 +39,36 @@ function mainKind({ groups, kindCount }: CallIntervals, weights: Float64Array): 
   return byKind.indexOf(maxOf(byKind));
 }
 
+/** The kind of interval that starts an iteration, and by group what chose it. Or the reason why there is none. */
+type MainLoop = string | { kind: number; weights: Float64Array; marker: string };
+
+export const mainLoopLayer = defineView({
+  name: 'mainLoop',
+  needs: { callIntervals: callIntervalsLayer },
+  compute({ trace, callIntervals }): MainLoop {
+    const { groups, sites } = callIntervals;
+    if (sites.length === 0) return 'Iterations are found from MPI calls, and the trace has none.';
+    // Long stalls inside MPI, as on shared cores, must not mark the iterations of a program that also computes.
+    const weights = sumOf(groups.computing) > LEAST_COMPUTING * sumOf(groups.total) ? groups.computing : groups.total;
+    const kind = mainKind(callIntervals, weights);
+    if (kind === NONE) return `Too few iterations: most of the run is not repeated at least ${LEAST_REPEATS} times.`;
+    const region = trace.callTree.region[groups.path[groups.kind.indexOf(kind)]];
+    return { kind, weights, marker: trace.definitions.regions[region]?.name ?? 'a message' };
+  },
+});
+
 /** An iteration starts with each stretch of the computation that takes a rank the most time. */
 export function recurringIterations(
   trace: Trace,
   { calls }: Communication,
   callIntervals: CallIntervals,
+  mainLoop: MainLoop,
 ): IterationFinder {
-  const { groups, groupOfCall, siteOfCall, lengthOfCall } = callIntervals;
-  const { processes, regions } = trace.definitions;
-  if (!siteOfCall.some((site) => site !== NONE)) return 'Iterations are found from MPI calls, and the trace has none.';
-  // Long stalls inside MPI, as on shared cores, must not mark the iterations of a program that also computes.
-  const weights = sumOf(groups.computing) > LEAST_COMPUTING * sumOf(groups.total) ? groups.computing : groups.total;
-  const kind = mainKind(callIntervals, weights);
-  if (kind === NONE) return `Too few iterations: most of the run is not repeated at least ${LEAST_REPEATS} times.`;
+  if (typeof mainLoop === 'string') return mainLoop;
+  const { kind, weights, marker } = mainLoop;
+  const { groups, sites, groupOfCall, siteOfCall, lengthOfCall } = callIntervals;
+  const window = new RowWindow({ enter: calls.enter, leave: calls.leave, siteOfCall, groupOfCall });
+  let starts = new Float64Array(0);
 
   const mainGroup = (from: number, to: number, ofKind: number): number => {
     const fits = (group: number) =>
@@ -60,55 +79,56 @@ export function recurringIterations(
     return ofKind === NONE ? NONE : mainGroup(from, to, NONE);
   };
 
-  const boundariesOn = (location: LocationIndex, group: number): Ticks[] => {
-    const starts: Ticks[] = [];
+  const boundariesOn = (location: LocationIndex, group: number): Float64Array => {
+    const { enter, leave, siteOfCall, groupOfCall } = window.moveTo(calls.first[location], calls.first[location + 1]);
+    if (starts.length <= window.length) starts = new Float64Array(enter.length + 1);
+    let count = 0;
     let previous = NONE;
     let callsInLast = 0;
     let callsSinceStart = 0;
     let end = 0;
-    const earlySites: number[][] = [];
-    for (let call = calls.first[location]; call < calls.first[location + 1]; call++) {
-      if (siteOfCall[call] === NONE) continue;
-      // A trace without MPI_Init has no call before its first computation.
-      const free = previous === NONE ? (trace.rangeOf(location)?.from ?? 0) : calls.leave.get(previous);
-      const length = previous === NONE ? calls.enter.get(call) - free : lengthOfCall[call];
+    const earlySites: number[][] = [[], []];
+    // A trace without MPI_Init has no call before its first computation.
+    let free = trace.rangeOf(location)?.from ?? 0;
+    for (let call = 0; call < window.length; call++) {
+      const site = siteOfCall[call];
+      if (site === NONE) continue;
+      let begins = groupOfCall[call] === group;
       // The first iteration, and any after a rare collective, reach the same site from another one.
-      const begins =
-        groupOfCall[call] === group ||
-        (siteOfCall[call] === groups.site[group] && isAlike(groupOfCall[call], length, group));
-      const start = begins ? Math.min(free, calls.enter.get(call)) : null;
+      if (!begins && site === groups.site[group]) {
+        const length = previous === NONE ? enter[call] - free : lengthOfCall.get(window.from + call);
+        begins = isAlike(groupOfCall[call], length, group);
+      }
+      const start = Math.min(free, enter[call]);
       const isTooShort =
-        start !== null &&
-        start - starts[starts.length - 1] < LEAST_ITERATION.time * groups.median[group] &&
+        count > 0 &&
+        start - starts[count - 1] < LEAST_ITERATION.time * groups.median[group] &&
         callsSinceStart < LEAST_ITERATION.calls * callsInLast;
-      if (start !== null && !isTooShort) {
-        if (starts.push(start) <= 2) earlySites.push([]);
+      if (begins && !isTooShort) {
+        starts[count++] = start;
         callsInLast = callsSinceStart;
         callsSinceStart = 0;
       }
-      if (callsSinceStart++ < callsInLast && callIntervals.siteRecurs[siteOfCall[call]]) end = calls.leave.get(call);
-      earlySites[starts.length - 1]?.push(siteOfCall[call]);
+      if (callsSinceStart++ < callsInLast && sites.recurs[site]) end = leave[call];
+      if (count > 0 && count <= earlySites.length) earlySites[count - 1].push(site);
       previous = call;
+      free = leave[call];
     }
     // A loop may pass its main site twice. If the run begins at the other pass, it begins with the tail of an iteration.
-    const [first, second = []] = earlySites;
-    const isTail = first?.length < second.length && first.join() === second.slice(-first.length).join();
-    if (isTail) starts.shift();
-    starts.push(Math.max(end, starts[starts.length - 1]));
-    return starts;
+    const [first, second] = earlySites;
+    const isTail = first.length < second.length && first.join() === second.slice(-first.length).join();
+    starts[count] = Math.max(end, starts[count - 1]);
+    return starts.subarray(isTail ? 1 : 0, count + 1);
   };
 
   const isAlike = (other: number, length: number, group: number): boolean =>
     length >= LEAST_UNUSUAL_START * groups.median[group] &&
     (other === NONE || groups.count[other] < groups.count[group] * ABOUT_AS_MUCH);
 
-  const example = groupOfCall.findIndex(
-    (group) => group !== NONE && groups.kind[group] === kind && groups.count[group] >= LEAST_REPEATS,
-  );
   return {
-    marker: regions[trace.callTree.region[calls.path.get(example)]]?.name ?? 'a message',
+    marker,
     find(rank) {
-      const { firstLocation, locationCount } = processes[rank];
+      const { firstLocation, locationCount } = trace.definitions.processes[rank];
       const group = mainGroup(groups.first[firstLocation], groups.first[firstLocation + locationCount], kind);
       if (group === NONE) return null;
       const location = locationOfRow(groups, group);

@@ -1,29 +1,21 @@
 import type { Trace } from '../../index/trace';
 import { NONE } from '../../trace/definitions';
 import type { IntColumn } from '../../trace/paged-column';
+import { RowWindow } from '../../trace/row-window';
+import { allocateTable, GrowingTable } from '../../trace/table';
 import { markPaths } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
+import type { Batch } from '../parts';
 import type { Waits } from '../waits/waits';
-import { idOf } from './buckets';
+import { Buckets } from './buckets';
+import { LEAST_REPEATS, siteSchema } from './call-intervals';
+import { HashNumbering, hashPair } from './numbering';
 
-/** A site is a call path of one location together with its partner ranks: one place in the program's pattern. */
-export interface Sites {
-  /** Those of location `l` are `first[l]` to `first[l + 1] - 1`. */
-  first: Int32Array;
-  /** By row of `calls`. NONE for calls that are not MPI's. */
-  ofCall: Int32Array;
-  /**
-   * By call: the time to its entry from when the location was free to go on in the site before. From then on it has
-   * only itself to blame. Where the trace does not tell what a call waited for, that is the call's end.
-   */
-  lengthOfCall: Float64Array;
-}
+/** Delays only add to a call's waiting, so what it usually waits is read from the low end. */
+const USUAL_WAIT_QUANTILE = 0.25;
 
-/** Hashes stay below 2³⁰, where a Map keeps them as small integers. */
-export function hashPair(a: number, b: number): number {
-  const mixed = Math.imul(Math.imul(a + 1, 0x9e3779b1) ^ b, 0x85ebca6b);
-  return (mixed ^ (mixed >>> 15)) & 0x3fffffff;
-}
+/** Enough for a quartile. A prime, so that the sample does not fall into step with a period of the program. */
+const SAMPLED_CALLS = 499;
 
 const MATCHED = 1;
 const UNMATCHED = 2;
@@ -31,70 +23,148 @@ const UNMATCHED = 2;
 /** Calls that complete whichever request is ready, so that their partners vary from one iteration to the next. */
 const ANY_ORDER = /(wait|test)(any|some)/i;
 
-export function findSites(trace: Trace, communication: Communication, waits: Waits): Sites {
-  const { calls, sends, receives } = communication;
-  const ofCall = new Int32Array(new SharedArrayBuffer(4 * calls.length));
-  const matchState = new Uint8Array(calls.length);
-  addPartners(sends, communication.receiveOfSend, 0, ofCall, matchState);
-  addPartners(receives, communication.sendOfReceive, 1, ofCall, matchState);
+/**
+ * `site` is NONE for calls that are not MPI's. `span` is the time to the call's entry from when the location was free to
+ * go on in the site before. From then on it has only itself to blame. Where the trace does not tell what a call waited
+ * for, it is `free` at its end. `partners` is a hash.
+ */
+const callSchema = {
+  site: 'i32',
+  span: 'f64',
+  partners: 'i32',
+  matchState: 'u8',
+  free: 'f64',
+  waiting: 'f64',
+  spare: 'f64',
+} as const;
 
-  const freeAt = new Float64Array(new SharedArrayBuffer(8 * calls.length));
-  for (let call = 0; call < calls.length; call++)
-    freeAt[call] = matchState[call] === MATCHED ? calls.enter.get(call) : calls.leave.get(call);
-  freeFromCollectives(communication, freeAt, matchState);
-  for (let wait = 0; wait < waits.length; wait++) {
-    const call = waits.call.get(wait);
-    if (call !== NONE && waits.end.get(wait) > freeAt[call]) freeAt[call] = waits.end.get(wait);
+const operationWindow = ({ call, peer }: Communication['sends' | 'receives'], match: IntColumn) =>
+  new RowWindow({ call, peer, match });
+
+/**
+ * Finds the sites of one batch of a part after another. A site is a call path of one location together with its partner
+ * ranks: one place in the program's pattern.
+ */
+export class SiteFinder {
+  readonly sites = new GrowingTable(siteSchema);
+  /** These two hold the calls of the batch. */
+  readonly calls;
+  found = allocateTable(callSchema, 0);
+  /** The sends of the batch. */
+  readonly sends;
+  private readonly receives;
+  private readonly waitRows;
+  private readonly ids = new HashNumbering();
+  private readonly isMpi: Uint8Array;
+  private readonly anyOrder: Uint8Array;
+
+  constructor(
+    trace: Trace,
+    private readonly communication: Communication,
+    private readonly waits: Waits,
+  ) {
+    const { calls, sends, receives } = communication;
+    this.calls = new RowWindow({ enter: calls.enter, leave: calls.leave, path: calls.path });
+    this.sends = operationWindow(sends, communication.receiveOfSend);
+    this.receives = operationWindow(receives, communication.sendOfReceive);
+    this.waitRows = new RowWindow({ call: waits.call, start: waits.start, end: waits.end });
+    this.isMpi = markPaths(trace, ({ paradigm }) => paradigm === 'mpi');
+    this.anyOrder = markPaths(trace, ({ paradigm, name }) => paradigm === 'mpi' && ANY_ORDER.test(name));
   }
 
-  const { locations } = trace.definitions;
-  const isMpi = markPaths(trace, ({ paradigm }) => paradigm === 'mpi');
-  const anyOrder = markPaths(trace, ({ paradigm, name }) => paradigm === 'mpi' && ANY_ORDER.test(name));
-  const first = new Int32Array(locations.length + 1);
-  // Each length takes the place of a time that is no longer needed.
-  const lengthOfCall = freeAt;
-  for (let location = 0; location < locations.length; location++) {
-    const ids = new Map<number, number>();
-    let free = Infinity;
-    for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-      const path = calls.path.get(call);
-      if (isMpi[path] || matchState[call]) {
-        ofCall[call] = first[location] + idOf(ids, hashPair(path, anyOrder[path] ? 0 : ofCall[call]));
-        const length = Math.max(0, calls.enter.get(call) - free);
-        free = freeAt[call];
-        lengthOfCall[call] = length;
+  find({ from, to }: Batch): void {
+    const { calls, sends, receives } = this.communication;
+    this.calls.moveTo(calls.first[from], calls.first[to]);
+    this.sends.moveTo(sends.first[from], sends.first[to]);
+    this.receives.moveTo(receives.first[from], receives.first[to]);
+    this.waitRows.moveTo(this.waits.first[from], this.waits.first[to]);
+    const { length, rows } = this.calls;
+    if (this.found.length < length) this.found = allocateTable(callSchema, rows.enter.length);
+    for (const column of [this.found.partners, this.found.matchState, this.found.waiting]) column.fill(0, 0, length);
+
+    this.addPartners(this.sends, 0);
+    this.addPartners(this.receives, 1);
+    this.freeFromMessages();
+    this.freeFromCollectives({ from, to });
+    this.freeFromWaits();
+    const firstSite = this.sites.length;
+    for (let location = from; location < to; location++)
+      this.numberSites(calls.first[location] - this.calls.from, calls.first[location + 1] - this.calls.from);
+    this.findUsualWaits(firstSite);
+  }
+
+  private addPartners({ length, rows: { call, peer, match } }: SiteFinder['sends'], direction: number): void {
+    const { partners, matchState } = this.found;
+    const { from } = this.calls;
+    for (let row = 0; row < length; row++) {
+      if (call[row] === NONE || peer[row] === NONE) continue;
+      partners[call[row] - from] += hashPair(peer[row], direction);
+      matchState[call[row] - from] |= match[row] === NONE ? UNMATCHED : MATCHED;
+    }
+  }
+
+  private freeFromMessages(): void {
+    const { free, matchState } = this.found;
+    const { enter, leave } = this.calls.rows;
+    for (let call = 0, { length } = this.calls; call < length; call++)
+      free[call] = matchState[call] === MATCHED ? enter[call] : leave[call];
+  }
+
+  /** Any member may be held up until the last has entered, and until the first can leave, whatever waits are booked. */
+  private freeFromCollectives({ from, to }: Batch): void {
+    const { collectives, instanceOfCollective } = this.communication;
+    const { lastEntry, firstExit } = this.communication.instanceTimes;
+    const { enter, leave } = this.calls.rows;
+    for (let row = collectives.first[from]; row < collectives.first[to]; row++) {
+      const instance = instanceOfCollective.get(row);
+      if (instance === NONE || collectives.call.get(row) === NONE) continue;
+      const call = collectives.call.get(row) - this.calls.from;
+      this.found.free[call] = Math.min(leave[call], Math.max(enter[call], lastEntry[instance], firstExit[instance]));
+      this.found.matchState[call] |= MATCHED;
+    }
+  }
+
+  private freeFromWaits(): void {
+    const { free, waiting } = this.found;
+    const { call, start, end } = this.waitRows.rows;
+    const { from } = this.calls;
+    for (let wait = 0, { length } = this.waitRows; wait < length; wait++) {
+      if (call[wait] === NONE) continue;
+      const own = call[wait] - from;
+      free[own] = Math.max(free[own], end[wait]);
+      waiting[own] += end[wait] - start[wait];
+    }
+  }
+
+  /** For the calls of one location. */
+  private numberSites(from: number, to: number): void {
+    const { ids, isMpi, anyOrder, sites } = this;
+    const { site, span, partners, matchState, free } = this.found;
+    const { enter, path } = this.calls.rows;
+    const firstSite = sites.length;
+    ids.clear();
+    for (let call = from, freeSince = Infinity; call < to; call++) {
+      if (isMpi[path[call]] || matchState[call]) {
+        site[call] = firstSite + ids.idOf(hashPair(path[call], anyOrder[path[call]] ? 0 : partners[call]));
+        if (site[call] === sites.length) sites.add();
+        span[call] = Math.max(0, enter[call] - freeSince);
+        freeSince = free[call];
       } else {
-        ofCall[call] = NONE;
-        lengthOfCall[call] = 0;
+        site[call] = NONE;
+        span[call] = 0;
       }
     }
-    first[location + 1] = first[location] + ids.size;
   }
-  return { first, ofCall, lengthOfCall };
-}
 
-function addPartners(
-  { length, call, peer }: Communication['sends' | 'receives'],
-  matches: IntColumn,
-  direction: number,
-  hashes: Int32Array,
-  matchState: Uint8Array,
-): void {
-  for (let row = 0; row < length; row++) {
-    if (call.get(row) === NONE || peer.get(row) === NONE) continue;
-    hashes[call.get(row)] += hashPair(peer.get(row), direction);
-    matchState[call.get(row)] |= matches.get(row) === NONE ? UNMATCHED : MATCHED;
-  }
-}
-
-/** Any member may be held up until the last has entered, and until the first can leave, whatever waits are booked. */
-function freeFromCollectives(communication: Communication, freeAt: Float64Array, matchState: Uint8Array): void {
-  const { calls, collectives, instanceOfCollective, instanceTimes } = communication;
-  for (let row = 0; row < collectives.length; row++) {
-    const [instance, call] = [instanceOfCollective.get(row), collectives.call.get(row)];
-    if (instance === NONE || call === NONE) continue;
-    const released = Math.max(instanceTimes.lastEntry[instance], instanceTimes.firstExit[instance]);
-    freeAt[call] = Math.min(calls.leave.get(call), Math.max(calls.enter.get(call), released));
-    matchState[call] |= MATCHED;
+  private findUsualWaits(firstKey: number): void {
+    const { site, waiting, spare } = this.found;
+    const { length, rows } = this.sites;
+    const gathering = { firstKey, most: SAMPLED_CALLS, into: spare };
+    const buckets = new Buckets(length - firstKey, site.subarray(0, this.calls.length), waiting, gathering);
+    for (let bucket = 0; bucket < buckets.sizes.length; bucket++) {
+      if (buckets.sizes[bucket] < LEAST_REPEATS) continue;
+      rows.recurs[firstKey + bucket] = 1;
+      rows.usualWait[firstKey + bucket] = buckets.quantile(bucket, USUAL_WAIT_QUANTILE);
+    }
   }
 }

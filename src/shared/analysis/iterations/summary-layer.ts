@@ -1,8 +1,9 @@
 import { maxOf } from '../../base/lists';
 import { median } from '../../base/statistics';
 import { defineLayer } from '../layer';
-import { measureNeeds, staggerOf } from './measures';
+import { measureNeeds } from './measures';
 import { nodeConcurrency } from './node-concurrency';
+import { staggerLayer } from './stagger-layer';
 
 /**
  * The run's iterations in a few numbers. Wavefront amplitudes are in iterations. Desynchronisation is the first node's,
@@ -10,11 +11,11 @@ import { nodeConcurrency } from './node-concurrency';
  */
 export const iterationSummaryLayer = defineLayer({
   name: 'iterationSummary',
-  needs: measureNeeds,
+  needs: { ...measureNeeds, stagger: staggerLayer },
   stored: true,
   compute(input) {
     const { unavailable, marker, ticks } = input.iterations;
-    const amplitudes = unavailable ? null : staggerOf(input.iterations);
+    const amplitudes = unavailable ? null : input.stagger;
     const node = nodeConcurrency(input);
     return {
       unavailable,

@@ -24,16 +24,6 @@ export function endRow(table: Located, process: Process): number {
   return table.first[process.firstLocation + process.locationCount];
 }
 
-const BATCH_ROWS = 1 << 15;
-
-/** Runs of locations, `from` to `to - 1`, with few enough rows for the work on them to stay in the processor's cache. */
-export function* batchesOf({ first }: Located): Generator<{ from: LocationIndex; to: LocationIndex }> {
-  for (let from = 0, to = 0; from < first.length - 1; from = to) {
-    to = firstAbove(first, first[from] + BATCH_ROWS, from + 1, first.length - 1);
-    yield { from, to };
-  }
-}
-
 /** A process's rows in the order of `times`, or null if they already are, as with one thread. */
 export function mergedRows(table: Located, times: DoubleColumn, process: Process): Int32Array | null {
   const from = firstRow(table, process);

@@ -2,9 +2,10 @@ import { firstAtLeast } from '../../base/sorted';
 import type { Rank } from '../../trace/definitions';
 import { Buckets } from '../iterations/buckets';
 import { endRow, firstRow } from '../matching/rows';
-import type { Delay } from './delays';
-import { type Partners, partnersOf } from './partners-layer';
-import type { Propagation } from './propagation';
+import type { Delays } from './delays-layer';
+import type { LagTable } from './lags';
+import { partnersOf } from './partners-layer';
+import type { Spans } from './spans';
 import type { WaveContext } from './wave-context';
 import type { Front, Wave } from './waves';
 
@@ -14,11 +15,9 @@ const ITERATIONS_TO_PASS_ON = 1.75;
 const ITERATIONS_TO_MEET = 2;
 
 /** Tells how each wave ended, by what stood in the way of the last rank that it reached. */
-export function endingFinder(context: WaveContext, partners: Partners, delays: Delay[], propagation: Propagation) {
-  const { trace, iteration, communication } = context;
+export function endingFinder(context: WaveContext, delays: Delays, spans: Spans, lags: LagTable) {
+  const { trace, iteration, communication, partners } = context;
   const { locations, processes } = trace.definitions;
-  const { synchronisations } = propagation;
-  const lags = propagation.lags.table.finish();
   const rows = lags.rank.map((_, row) => row);
   const rowsOfRank = new Buckets(processes.length, lags.rank, rows);
   const timesOfRank = new Buckets(processes.length, lags.rank, lags.time);
@@ -29,7 +28,7 @@ export function endingFinder(context: WaveContext, partners: Partners, delays: D
     let index = firstAtLeast(timesOfRank.values, from, timesOfRank.first[rank], end);
     for (; index < end && timesOfRank.values[index] <= to; index++) {
       const other = lags.delay[rowsOfRank.values[index]];
-      if (other !== delay) return locations[delays[other].location].rank;
+      if (other !== delay) return locations[delays.location[other]].rank;
     }
     return null;
   };
@@ -46,7 +45,7 @@ export function endingFinder(context: WaveContext, partners: Partners, delays: D
   };
 
   return (delay: number, front: Front): Pick<Wave, 'ending' | 'metRank'> => {
-    const origin = locations[delays[delay].location].rank;
+    const origin = locations[delays.location[delay]].rank;
     const last = front.length - 1;
     const reached = new Set(front.rank).add(origin);
     const around = partnersOf(partners, front.rank[last]);
@@ -56,7 +55,7 @@ export function endingFinder(context: WaveContext, partners: Partners, delays: D
       return surrounded ? { ending: 'collision', metRank: origin } : { ending: 'boundary', metRank: null };
     }
     const due = front.until[last] + ITERATIONS_TO_PASS_ON * iteration;
-    const stopped = synchronisations[firstAtLeast(synchronisations, delays[delay].end)];
+    const stopped = spans.to[firstAtLeast(spans.to, delays.end[delay])];
     if (stopped <= due) return { ending: 'collective', metRank: null };
     if (trace.extent.main.to <= due) return { ending: 'end of run', metRank: null };
     for (const rank of ahead) {
@@ -64,7 +63,7 @@ export function endingFinder(context: WaveContext, partners: Partners, delays: D
         rank,
         delay,
         front.time[last] - ITERATIONS_TO_MEET * iteration,
-        due + delays[delay].amplitude,
+        due + delays.amplitude[delay],
       );
       if (metRank !== null) return { ending: 'collision', metRank };
     }

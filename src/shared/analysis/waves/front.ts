@@ -1,10 +1,11 @@
 import { NONE, type Rank } from '../../trace/definitions';
 import { GrowingTable } from '../../trace/table';
 import { locationOfRow } from '../matching/rows';
-import type { Waits } from '../waits/waits';
-import type { Lags } from './lags';
+import { isForReceiver } from '../waits/waits';
+import type { LagTable } from './lags';
 import { arePartners, type Partners, partnersOf, ringDistance } from './partners-layer';
-import { type Front, frontSchema } from './waves';
+import type { WaveContext } from './wave-context';
+import { frontSchema } from './waves';
 
 /** The shortest paths from a rank through partners, in order of length. The search stops once it has all `wanted`. */
 export function hopsFrom(partners: Partners, origin: Rank, wanted?: Set<Rank>): Map<Rank, number> {
@@ -22,13 +23,14 @@ export function hopsFrom(partners: Partners, origin: Rank, wanted?: Set<Rank>): 
   return hops;
 }
 
-/** The ranks that a delay reached from partner to partner. */
-export function frontOf(delay: number, lags: Lags, waits: Waits, partners: Partners): Front {
-  const { rank, wait, cause, charge, lag } = lags.table.rows;
-  const [originRow, ...reached] = lags.rowsOfDelay[delay].values();
+/** The ranks that a delay reached from partner to partner. `rowsOfDelay` are its lags, in order of arrival. */
+export function frontOf({ waits, partners }: WaveContext, lags: LagTable, rowsOfDelay: Int32Array) {
+  const { rank, wait, cause, charge, lag } = lags;
+  const [originRow, ...reached] = rowsOfDelay;
   const frontRows = new Map([[originRow, NONE]]);
   const front = new GrowingTable(frontSchema, reached.length);
   const { rows } = front;
+  let ranksReachedBackwards = 0;
   for (const source of reached) {
     const from = frontRows.get(cause[source]);
     if (from === undefined || !arePartners(partners, rank[cause[source]], rank[source])) continue;
@@ -36,12 +38,13 @@ export function frontOf(delay: number, lags: Lags, waits: Waits, partners: Partn
     frontRows.set(source, row);
     rows.rank[row] = rank[source];
     rows.location[row] = locationOfRow(waits, wait[source]);
-    rows.time[row] = waits.start.get(wait[source]);
-    rows.until[row] = waits.end.get(wait[source]);
+    rows.time[row] = lags.waitStart[source];
+    rows.until[row] = lags.waitEnd[source];
     rows.charge[row] = charge[source];
     rows.lag[row] = lag[source];
     rows.wait[row] = wait[source];
     rows.from[row] = from;
+    ranksReachedBackwards += isForReceiver[lags.waitPattern[source]];
     if (!partners.isLine) continue;
     const distance = ringDistance(rank[cause[source]], rank[source], partners.first.length - 1);
     rows.hop[row] = from === NONE ? 1 : rows.hop[from] + 1;
@@ -51,5 +54,5 @@ export function frontOf(delay: number, lags: Lags, waits: Waits, partners: Partn
     const hops = hopsFrom(partners, rank[originRow], new Set(rows.rank.subarray(0, front.length)));
     for (let row = 0; row < front.length; row++) rows.hop[row] = hops.get(rows.rank[row]) ?? 0;
   }
-  return front.finish();
+  return { front: front.finish(), ranksReachedBackwards };
 }

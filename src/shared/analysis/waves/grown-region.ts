@@ -3,7 +3,7 @@ import { ROOT } from '../../trace/call-tree';
 import { NONE, type Region, type Role } from '../../trace/definitions';
 import { isOnDevice } from '../../trace/devices';
 import { helperLocations } from '../devices/host-threads';
-import type { Delay } from './delays';
+import type { Delays } from './delays-layer';
 import type { WaveContext } from './wave-context';
 import type { Disturbance } from './waves';
 
@@ -14,7 +14,7 @@ const mayWait = ({ role, paradigm }: Region, onDevice: boolean) =>
 const CALLS_SEARCHED = 2000;
 
 /** Finds the function, on any thread of the delayed rank, that took most beyond its time in an ordinary interval. */
-export function grownRegionFinder({ trace, communication: { calls }, callIntervals }: WaveContext) {
+export function grownRegionFinder({ trace, communication: { calls }, callIntervals }: WaveContext, delays: Delays) {
   const { locations, processes, regions } = trace.definitions;
   const { groups, groupOfCall, lengthOfCall } = callIntervals;
   const isHelper = helperLocations(trace);
@@ -22,34 +22,37 @@ export function grownRegionFinder({ trace, communication: { calls }, callInterva
   const [delayed, ordinary] = [emptyTotals(tree), emptyTotals(tree)];
 
   /** A nearby call whose interval is of the same kind and closest to its usual length, or NONE. */
-  const ordinaryCall = ({ location, call, start, end, amplitude }: Delay): number => {
-    const usual = end - start - amplitude;
+  const ordinaryCall = (delay: number): number => {
+    const [location, call, amplitude] = [delays.location[delay], delays.call[delay], delays.amplitude[delay]];
+    const usual = delays.end[delay] - delays.start[delay] - amplitude;
+    const kind = groups.kind[groupOfCall.get(call)];
     let best = NONE;
     let nearest = amplitude / 2;
     const to = Math.min(calls.first[location + 1], call + CALLS_SEARCHED);
     for (let other = Math.max(calls.first[location], call - CALLS_SEARCHED); other < to; other++) {
-      const off = Math.abs(lengthOfCall[other] - usual);
-      if (off >= nearest || groups.kind[groupOfCall[other]] !== groups.kind[groupOfCall[call]]) continue;
+      const off = Math.abs(lengthOfCall.get(other) - usual);
+      if (off >= nearest || groups.kind[groupOfCall.get(other)] !== kind) continue;
       nearest = off;
       best = other;
     }
     return best;
   };
 
-  return (delay: Delay): Pick<Disturbance, 'location' | 'region'> => {
+  return (delay: number): Pick<Disturbance, 'location' | 'region'> => {
     const other = ordinaryCall(delay);
-    const { firstLocation, locationCount } = processes[locations[delay.location].rank];
-    let grown = { location: delay.location, region: NONE };
+    const caller = delays.location[delay];
+    const { firstLocation, locationCount } = processes[locations[caller].rank];
+    let grown = { location: caller, region: NONE };
     let most = 0;
     for (let location = firstLocation; location < firstLocation + locationCount; location++) {
-      addPathTotals(trace, location, { from: delay.start, to: delay.end }, delayed);
+      addPathTotals(trace, location, { from: delays.start[delay], to: delays.end[delay] }, delayed);
       if (other !== NONE) {
         const to = calls.enter.get(other);
-        addPathTotals(trace, location, { from: to - lengthOfCall[other], to }, ordinary);
+        addPathTotals(trace, location, { from: to - lengthOfCall.get(other), to }, ordinary);
       }
       // Outside all calls, the calling thread runs untraced code, while any other thread is idle.
       const onDevice = isOnDevice(trace.definitions, location);
-      const runsUntracedCode = location === delay.location && !onDevice && !isHelper[location];
+      const runsUntracedCode = location === caller && !onDevice && !isHelper[location];
       for (let path = runsUntracedCode ? ROOT : ROOT + 1; path < tree.length; path++) {
         const growth = delayed.exclusive[path] - ordinary.exclusive[path];
         if (growth <= most || (path !== ROOT && mayWait(regions[tree.region[path]], onDevice))) continue;

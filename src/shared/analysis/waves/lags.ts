@@ -1,5 +1,5 @@
 import { NONE, type Rank, type Ticks } from '../../trace/definitions';
-import { GrowingTable } from '../../trace/table';
+import { GrowingTable, type Table } from '../../trace/table';
 
 /**
  * One rank's lag behind its undisturbed course, due to one delay. It began at `time`, and `until` ends its last
@@ -13,19 +13,24 @@ const lagSchema = {
   time: 'time',
   until: 'time',
   wait: 'i32',
+  waitStart: 'time',
+  waitEnd: 'time',
+  waitPattern: 'u8',
   charge: 'f64',
   cause: 'i32',
   /** The same rank's row before. */
   older: 'i32',
 } as const;
 
+export type LagTable = Table<typeof lagSchema>;
+
 /** A rank passes on only its latest lags. The older ones have long moved on, and following all would be quadratic. */
 const MOST_LAGS_PER_RANK = 16;
 
 export class Lags {
   readonly table = new GrowingTable(lagSchema);
-  /** By delay: the row of each rank that it reached, in order of arrival. */
-  readonly rowsOfDelay: Map<Rank, number>[];
+  /** By delay that is under way: the row of each rank that it has reached. */
+  private readonly rowsOfDelay: Map<Rank, number>[];
   private readonly newest: Int32Array;
   /** Rows before this belong to delays that have ended. */
   private firstLive = 0;
@@ -35,12 +40,9 @@ export class Lags {
     this.rowsOfDelay = Array.from({ length: delays }, () => new Map());
   }
 
-  get anyLive(): boolean {
-    return this.firstLive < this.table.length;
-  }
-
   endAll(): void {
-    this.firstLive = this.table.length;
+    for (; this.firstLive < this.table.length; this.firstLive++)
+      this.rowsOfDelay[this.table.rows.delay[this.firstLive]].clear();
   }
 
   /** Adds to a rank's lag, and returns its row. */

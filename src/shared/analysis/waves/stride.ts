@@ -1,10 +1,8 @@
 import { sumOf } from '../../base/lists';
-import { firstAtLeast } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import { NONE, type Rank } from '../../trace/definitions';
-import { boundariesOf } from '../iterations/iterations-layer';
 import { isForSender } from '../waits/waits';
-import { type Partners, partnersOf, ringDistance } from './partners-layer';
+import { partnersOf, ringDistance } from './partners-layer';
 import type { WaveContext } from './wave-context';
 import type { Front, Wave } from './waves';
 
@@ -16,8 +14,7 @@ const SAMPLED_ITERATIONS = 9;
  * So partners at 1 to j give j with one MPI_Waitall, and j(j + 1)/2 with one for each distance.
  */
 export function strideOf(
-  { trace, communication, waits, iterations }: WaveContext,
-  partners: Partners,
+  { trace, communication, waits, iterations, partners }: WaveContext,
   front: Front,
 ): Wave['stride'] {
   const { sends, receives, calls } = communication;
@@ -30,9 +27,11 @@ export function strideOf(
   const distanceFrom = (peer: Rank) =>
     partners.isLine ? ringDistance(peer, rank, processes.length) * direction : Number(peer === source);
   const incoming = isForSender[waits.pattern.get(wait)] ? receives : sends;
-  const posted = sends.posted.slice(sends.first[location], sends.first[location + 1]);
 
-  const boundaries = boundariesOf(iterations, rank).subarray(0, SAMPLED_ITERATIONS + 1);
+  const boundaries = iterations.boundaries.slice(
+    iterations.first[rank],
+    Math.min(iterations.first[rank + 1], iterations.first[rank] + SAMPLED_ITERATIONS + 1),
+  );
   const samples = Array.from(boundaries.subarray(1), (to, index) => {
     const longest = new Map<number, number>();
     const end = incoming.first[location + 1];
@@ -40,7 +39,11 @@ export function strideOf(
     for (; operation < end && incoming.posted.get(operation) < to; operation++) {
       const call = incoming.call.get(operation);
       if (call === NONE || distanceFrom(incoming.peer.get(operation)) <= 0) continue;
-      const exchange = firstAtLeast(posted, calls.leave.get(call));
+      const exchange = sends.posted.firstAtLeast(
+        calls.leave.get(call),
+        sends.first[location],
+        sends.first[location + 1],
+      );
       longest.set(exchange, Math.max(longest.get(exchange) ?? 0, distanceFrom(incoming.peer.get(operation))));
     }
     return [...longest.values()];

@@ -1,4 +1,9 @@
-import { boundariesOf, type Iterations, iterationsLayer } from '../../analysis/iterations/iterations-layer';
+import {
+  boundariesOf,
+  type Iterations,
+  iterationCountOf,
+  iterationsLayer,
+} from '../../analysis/iterations/iterations-layer';
 import { defineQuery } from '../../analysis/layer';
 import { maxBy } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
@@ -45,7 +50,7 @@ export const iterationSpan = defineQuery({
   needs: { iterations: iterationsLayer },
   run({ iterations }, choice: IterationChoice & { ranks: Rank[] | null }): IterationSpan | string {
     if (iterations.unavailable) return iterations.unavailable;
-    const countOf = (rank: Rank) => boundariesOf(iterations, rank).length - 1;
+    const countOf = (rank: Rank) => iterationCountOf(iterations, rank);
     const ranks = (choice.ranks ?? [...iterations.locationOfRank.keys()]).filter((rank) => countOf(rank) > 0);
     if (ranks.length === 0) return 'None of the shown ranks has iterations.';
     const asked = choice.which === 'beside' ? choice.rank : null;

@@ -1,14 +1,14 @@
 import { defineQuery } from '../../analysis/layer';
 import { waitsLayer } from '../../analysis/waits/waits-layer';
+import { waveFrontsLayer } from '../../analysis/waves/fronts-layer';
 import type { Wave } from '../../analysis/waves/waves';
-import { wavesLayer } from '../../analysis/waves/waves-layer';
 import { firstAtLeast } from '../../base/sorted';
 import { shareTile, type TileAddress } from './share-tile';
 import { unshared } from './unshared';
 
 /** The share of each cell that was spent in waiting that is charged to a wave. */
 export const waveShares = defineQuery({
-  needs: { waits: waitsLayer, waves: wavesLayer },
+  needs: { waits: waitsLayer, waves: waveFrontsLayer },
   run: ({ trace, waits: { first, start, end }, waves: { charges } }, address: TileAddress) =>
     shareTile(trace, address, (location, row) => {
       const last = first[location + 1];
@@ -23,7 +23,7 @@ export const waveShares = defineQuery({
 
 /** The waves, costliest first, as the timeline draws them. */
 export const waveMarks = defineQuery({
-  needs: { waves: wavesLayer },
+  needs: { waves: waveFrontsLayer },
   run: ({ waves }, _: Record<string, never>): Wave[] =>
     waves.waves.map((wave) => ({ ...wave, front: unshared(wave.front) })),
 });

@@ -1,4 +1,4 @@
-import { LEAST_REPEATS } from '../../analysis/iterations/call-intervals-layer';
+import { LEAST_REPEATS } from '../../analysis/iterations/call-intervals';
 import { defineQuery } from '../../analysis/layer';
 import { addPathTotals, EVERYTHING, emptyTotals, sumByRegion } from '../../index/path-totals';
 

@@ -1,5 +1,6 @@
-import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
-import { type IterationMeasure, measureIterations, measureNeeds, staggerOf } from '../../analysis/iterations/measures';
+import { iterationsLayer } from '../../analysis/iterations/iterations-layer';
+import { type IterationMeasure, measureIterations, measureNeeds } from '../../analysis/iterations/measures';
+import { staggerLayer } from '../../analysis/iterations/stagger-layer';
 import { defineQuery } from '../../analysis/layer';
 import { maxOf } from '../../base/lists';
 import type { Rank } from '../../trace/definitions';
@@ -9,18 +10,19 @@ import type { Rank } from '../../trace/definitions';
  * count the same ones. `amplitudes` is its height at every iteration, in iterations. By default it shows the highest.
  */
 export const wavefront = defineQuery({
-  needs: { iterations: iterationsLayer },
-  run({ trace, iterations }, parameters: { iteration?: number }) {
-    const amplitudes = staggerOf(iterations);
+  needs: { iterations: iterationsLayer, amplitudes: staggerLayer },
+  run({ trace, iterations, amplitudes }, parameters: { iteration?: number }) {
     const highest = amplitudes.indexOf(maxOf(amplitudes, 0));
     const iteration = Math.max(0, Math.min(parameters.iteration ?? highest, amplitudes.length - 1));
     const starts = Float64Array.from(trace.definitions.processes, (_, rank) => {
-      const boundaries = boundariesOf(iterations, rank);
-      return boundaries.length === amplitudes.length + 1 ? boundaries[iteration] : Number.NaN;
+      const { first, boundaries } = iterations;
+      return first[rank + 1] - first[rank] === amplitudes.length + 1
+        ? boundaries.get(first[rank] + iteration)
+        : Number.NaN;
     });
     const first = starts.reduce((least, start) => (Number.isNaN(start) ? least : Math.min(least, start)), Infinity);
     const behind = starts.map((start) => trace.seconds(start - first));
-    return { unavailable: iterations.unavailable, iteration, amplitudes, behind };
+    return { unavailable: iterations.unavailable, iteration, amplitudes: amplitudes.slice(), behind };
   },
 });
 

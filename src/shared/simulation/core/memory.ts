@@ -1,7 +1,7 @@
 import { shareBandwidth } from '../../analysis/bandwidth-sharing';
+import { EventQueue } from '../../analysis/event-queue';
 import { sumOf } from '../../base/lists';
 import { NONE } from '../../trace/definitions';
-import { EventQueue } from './event-queue';
 
 /** A loop's demand on memory. */
 export interface Kernel {

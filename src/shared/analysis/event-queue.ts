@@ -1,4 +1,4 @@
-import { NONE } from '../../trace/definitions';
+import { NONE } from '../trace/definitions';
 
 /** A binary heap of a fixed set of ids, each with at most one time. */
 export class EventQueue {
@@ -17,6 +17,11 @@ export class EventQueue {
   set(id: number, time: number): void {
     this.time[id] = time;
     this.settle(id, this.place[id] === NONE ? this.length++ : this.place[id]);
+  }
+
+  /** There must be an id. */
+  get earliestTime(): number {
+    return this.time[this.heap[0]];
   }
 
   takeEarliest(): number {
