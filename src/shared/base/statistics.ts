@@ -1,25 +1,45 @@
 import { sumOf } from './lists';
 
+// The processor cannot guess on which side of a pivot a value is, so these two swap every value and do not branch.
+
+/** Moves the values in [from, to) that are below `pivot` to the front, and returns where they end. */
+function moveLower(values: Float64Array, pivot: number, from: number, to: number): number {
+  let end = from;
+  for (let index = from; index < to; index++) {
+    const value = values[index];
+    values[index] = values[end];
+    values[end] = value;
+    end += +(value < pivot);
+  }
+  return end;
+}
+
+/** The same for the values that are not above it. */
+function moveUpTo(values: Float64Array, pivot: number, from: number, to: number): number {
+  let end = from;
+  for (let index = from; index < to; index++) {
+    const value = values[index];
+    values[index] = values[end];
+    values[end] = value;
+    end += 1 - +(value > pivot);
+  }
+  return end;
+}
+
 /** Moves the value of rank `k` to index `k`, with nothing larger before it and nothing smaller after it. */
 function select(values: Float64Array, k: number, from: number, to: number): void {
-  let [low, high] = [from, to - 1];
   // Pivots are taken at scattered places, because traces are full of sorted and periodic runs.
-  for (let scatter = 1; low < high; ) {
+  for (let scatter = 1; to - from > 1; ) {
     scatter = (Math.imul(scatter, 1664525) + 1013904223) | 0;
-    const pivot = values[low + ((scatter >>> 1) % (high - low + 1))];
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while (values[left] < pivot) left++;
-      while (values[right] > pivot) right--;
-      if (left > right) break;
-      const swapped = values[left];
-      values[left++] = values[right];
-      values[right--] = swapped;
+    const pivot = values[from + ((scatter >>> 1) % (to - from))];
+    const lower = moveLower(values, pivot, from, to);
+    if (k < lower) to = lower;
+    else if (lower > from) from = lower;
+    else {
+      // The pivot is the least, and many may equal it.
+      from = moveUpTo(values, pivot, from, to);
+      if (k < from) return;
     }
-    if (k <= right) high = right;
-    else if (k >= left) low = left;
-    else return;
   }
 }
 

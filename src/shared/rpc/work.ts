@@ -39,8 +39,9 @@ function named<Value>(map: Map<string, Value>, name: string): Value {
 export const workNamed = (name: WorkName) => named(work, name);
 export const layerNamed = (name: string) => named(layers, name);
 
-const readersOf = (layer: Layer<unknown>): Layer<unknown>[] =>
-  [...layers.values()].filter(({ needs }) => Object.values(needs).includes(layer));
+// A Set's iterator visits what is added meanwhile.
+const neededToDraw = new Set([...layers.values()].filter(({ drawn }) => drawn));
+for (const { needs } of neededToDraw) for (const need of Object.values(needs)) neededToDraw.add(need);
 
 /** Whether the timeline waits for it. */
-export const isNeededToDraw = (layer: Layer<unknown>): boolean => layer.drawn || readersOf(layer).some(isNeededToDraw);
+export const isNeededToDraw = (layer: Layer<unknown>): boolean => neededToDraw.has(layer);

@@ -6,7 +6,7 @@ import { GrowingTable, type Table } from '../../trace/table';
 import { shareBandwidth } from '../bandwidth-sharing';
 import { Buckets } from './buckets';
 import { LEAST_REPEATS } from './call-intervals';
-import { boundariesOf } from './iterations-layer';
+import { boundariesOf, iterationCountOf } from './iterations-layer';
 import { type MeasureInput, measureIterations } from './measures';
 
 /**
@@ -18,19 +18,29 @@ const sampleSchema = { rank: 'i32', iteration: 'i32', ranks: 'f64', speed: 'f64'
 export type Samples = Table<typeof sampleSchema>;
 
 /** The stretches between a rank's MPI calls, as start, end, start, end…, from its first iteration to its last. */
-function computing({ communication: { calls }, callIntervals, iterations }: MeasureInput, rank: Rank): Ticks[] {
+function computing({ communication: { calls }, callIntervals, iterations }: MeasureInput, rank: Rank): Float64Array {
   const boundaries = boundariesOf(iterations, rank);
   const location = iterations.locationOfRank[rank];
+  const rows = [calls.first[location], calls.first[location + 1]];
+  const [enter, leave, site] = [
+    calls.enter.slice(...rows),
+    calls.leave.slice(...rows),
+    callIntervals.siteOfCall.slice(...rows),
+  ];
   const end = boundaries[boundaries.length - 1];
-  const edges: Ticks[] = [];
+  const edges = new Float64Array(2 * enter.length + 2);
+  let count = 0;
   let from = boundaries[0];
-  for (let call = calls.first[location]; call < calls.first[location + 1] && calls.enter.get(call) < end; call++) {
-    if (callIntervals.siteOfCall.get(call) === NONE) continue;
-    if (calls.enter.get(call) > from) edges.push(from, calls.enter.get(call));
-    from = Math.max(from, calls.leave.get(call));
+  for (let call = 0; call < enter.length && enter[call] < end; call++) {
+    if (site[call] === NONE) continue;
+    if (enter[call] > from) {
+      edges[count++] = from;
+      edges[count++] = enter[call];
+    }
+    from = Math.max(from, leave[call]);
   }
-  if (end > from) edges.push(from, end);
-  return edges;
+  edges.set([from, end], count);
+  return edges.subarray(0, end > from ? count + 2 : count);
 }
 
 /** How many ranks compute at once, and how fast. The ranks share a node, and all have iterations. */
@@ -59,7 +69,10 @@ export function sampleConcurrency(input: MeasureInput, ranks: Rank[]): Samples {
     return last < 0 ? 0 : sums[last] + levels[last] * (time - times[last]);
   };
 
-  const samples = new GrowingTable(sampleSchema);
+  const samples = new GrowingTable(
+    sampleSchema,
+    sumOf(ranks, (rank) => iterationCountOf(input.iterations, rank)),
+  );
   for (const [index, rank] of ranks.entries()) {
     const edges = edgesOfRank[index];
     const boundaries = boundariesOf(input.iterations, rank);
@@ -91,7 +104,7 @@ export interface Level {
 
 /** Median speed by the whole number of ranks that compute at once, where there are samples enough. */
 export function speedLevels(samples: Samples, nodeSize: number): Level[] {
-  const speeds = new Buckets(nodeSize + 1, Int32Array.from(samples.ranks, Math.round), samples.speed);
+  const speeds = new Buckets(nodeSize + 1, new Int32Array(samples.ranks.map(Math.round)), samples.speed);
   return Array.from({ length: nodeSize + 1 }, (_, ranks) => ranks)
     .filter((ranks) => speeds.sizes[ranks] >= LEAST_REPEATS)
     .map((ranks) => ({ ranks, speed: speeds.quantile(ranks, 0.5) }));
@@ -111,7 +124,7 @@ const LEAST_IN_A_ROW = 2;
 
 /** Typical iterations in step and out of step, or why the run does not show both. Durations are ticks. */
 export function compareSteps(samples: Samples, nodeSize: number) {
-  const states = Int32Array.from(samples.ranks, (ranks) => Number(ranks >= IN_STEP * nodeSize));
+  const states = new Int32Array(samples.ranks.map((ranks) => Number(ranks >= IN_STEP * nodeSize)));
   const durations = new Buckets(2, states, samples.duration);
   const speeds = new Buckets(2, states, samples.speed);
   if (durations.sizes[0] < LEAST_REPEATS * nodeSize) return 'The ranks of the node stay in step.';

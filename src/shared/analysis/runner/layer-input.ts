@@ -31,14 +31,21 @@ export function inputOf(
   return { trace, options, storage, ...Object.fromEntries(needs) };
 }
 
-function optionsRead(layer: Layer<unknown>, into = new Set<keyof LayerSettings>()): Set<keyof LayerSettings> {
-  if (!layer.rawTimes) into.add('clockCorrection');
-  for (const option of layer.options ?? []) into.add(option);
-  for (const need of Object.values(layer.needs)) optionsRead(need, into);
-  return into;
+/** Kept, since the ways from a layer to the first ones are far more than the layers. */
+const knownOptions = new WeakMap<Layer<unknown>, (keyof LayerSettings)[]>();
+
+function optionsRead(layer: Layer<unknown>): (keyof LayerSettings)[] {
+  let read = knownOptions.get(layer);
+  if (!read) {
+    const all = new Set([...(layer.options ?? []), ...Object.values(layer.needs).flatMap(optionsRead)]);
+    if (!layer.rawTimes) all.add('clockCorrection');
+    read = [...all].sort();
+    knownOptions.set(layer, read);
+  }
+  return read;
 }
 
 /** Equal for all options that give the layer the same result, so changing one redoes only what reads it. */
 export function layerKey(layer: Layer<unknown>, options: LayerSettings): string {
-  return JSON.stringify([layer.name, ...[...optionsRead(layer)].sort().map((option) => options[option] ?? null)]);
+  return JSON.stringify([layer.name, ...optionsRead(layer).map((option) => options[option] ?? null)]);
 }

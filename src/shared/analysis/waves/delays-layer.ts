@@ -8,15 +8,11 @@ import { idOf } from '../iterations/numbering';
 import { definePartedLayer, type Input } from '../layer';
 import { locationOfRow } from '../matching/rows';
 import type { Part } from '../parts';
+import { type Delays, delaySchema } from './delays';
 import { Polls } from './polls';
 import { findSynchronisations, spansOf, synchronisations } from './spans';
 import { usualLengthsLayer } from './usual-lengths-layer';
 import { waveContextLayer } from './wave-context';
-
-/** An interval that took much longer than its kind does, by its `amplitude`. `call` ends it. */
-const delaySchema = { location: 'i32', call: 'i32', start: 'f64', end: 'f64', amplitude: 'f64' } as const;
-
-export type Delays = Table<typeof delaySchema>;
 
 /** Beyond this many, only the largest are followed. */
 const MOST_DELAYS = 50_000;

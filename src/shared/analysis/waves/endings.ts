@@ -2,7 +2,7 @@ import { firstAtLeast } from '../../base/sorted';
 import type { Rank } from '../../trace/definitions';
 import { Buckets } from '../iterations/buckets';
 import { endRow, firstRow } from '../matching/rows';
-import type { Delays } from './delays-layer';
+import type { Delays } from './delays';
 import type { LagTable } from './lags';
 import { partnersOf } from './partners-layer';
 import type { Spans } from './spans';

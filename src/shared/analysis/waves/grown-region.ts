@@ -3,7 +3,7 @@ import { ROOT } from '../../trace/call-tree';
 import { NONE, type Region, type Role } from '../../trace/definitions';
 import { isOnDevice } from '../../trace/devices';
 import { helperLocations } from '../devices/host-threads';
-import type { Delays } from './delays-layer';
+import type { Delays } from './delays';
 import type { WaveContext } from './wave-context';
 import type { Disturbance } from './waves';
 

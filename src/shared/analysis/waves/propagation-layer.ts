@@ -1,11 +1,12 @@
 import { NONE, type Ticks } from '../../trace/definitions';
 import { GrowingTable, reorderedTable, type Table } from '../../trace/table';
 import { defineLayer } from '../layer';
-import { type Delays, delaysLayer } from './delays-layer';
+import { type Delays, onsetsOf } from './delays';
+import { delaysLayer } from './delays-layer';
 import { Lags, type LagTable } from './lags';
 import { LEAST_REAL_WAIT, longWaitsLayer } from './long-waits-layer';
 import { isPointToPoint } from './rank-waits';
-import { onsetsOf, type Spans } from './spans';
+import type { Spans } from './spans';
 import { instantsOf, type LongWait } from './wait-stream';
 import { type WaveContext, waveContextLayer } from './wave-context';
 

@@ -8,7 +8,7 @@ import { InstanceSummary } from '../matching/instance-summary';
 import type { InstanceIndex } from '../matching/instances';
 import { batchesIn, type Part } from '../parts';
 import type { WaitIndex } from '../waits/waits';
-import type { Delays } from './delays-layer';
+import { type Delays, onsetsOf } from './delays';
 import { waitsForAllRanks } from './rank-waits';
 import type { WaveContext } from './wave-context';
 
@@ -19,10 +19,6 @@ import type { WaveContext } from './wave-context';
 const spanSchema = { from: 'f64', to: 'f64', instance: 'i32' } as const;
 
 export type Spans = Table<typeof spanSchema>;
-
-/** From when each delay counts. Messages posted inside its interval are late too, and none of those can be sooner. */
-export const onsetsOf = ({ start, amplitude }: Delays): Float64Array =>
-  start.map((time, delay) => time + amplitude[delay]);
 
 /** Whether a wait is in a blocking collective of all ranks. */
 export function synchronises({ waits, communication, everyone }: WaveContext, wait: WaitIndex): boolean {
