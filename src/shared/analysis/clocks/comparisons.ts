@@ -1,6 +1,5 @@
-import { sumOf } from '../../base/lists';
 import { NONE, type Rank, type Ticks, type TimeRange } from '../../trace/definitions';
-import { allocateTable, columnOf, GrowingTable, type Table } from '../../trace/table';
+import { GrowingTable, joinTables, type Table } from '../../trace/table';
 import { type CollectiveIndex, OperationFlag, type ReceiveIndex } from '../../trace/tables';
 import type { Part } from '../parts';
 import type { HappenedBefore } from './happened-before';
@@ -232,15 +231,4 @@ export function compareClocks(
   return comparer.comparisons.finish();
 }
 
-export function joinComparisons(parts: Comparisons[]): Comparisons {
-  const all = allocateTable(
-    comparisonSchema,
-    sumOf(parts, ({ length }) => length),
-  );
-  let row = 0;
-  for (const part of parts) {
-    for (const name in comparisonSchema) columnOf(all, name).set(columnOf(part, name), row);
-    row += part.length;
-  }
-  return all;
-}
+export const joinComparisons = (parts: Comparisons[]): Comparisons => joinTables(comparisonSchema, parts);

@@ -1,34 +1,28 @@
 import { EVERYTHING } from '../../index/path-totals';
 import type { TimeRange } from '../../trace/definitions';
+import { joinTables } from '../../trace/table';
 import { defineLayer, type Input } from '../layer';
-import { communicationLayer } from '../matching/communication-layer';
 import { threadingLayer } from '../threading/threading-layer';
 import { Accesses } from './accesses';
-import { addCompletionTimes } from './completion-times';
-import { memberSummaryLayer } from './member-summary';
+import { addInitCompletion, completionNeeds, completionTimesIn, completionTimesLayer } from './completion-times';
 import { Metric } from './metrics';
 import { pathOfWait } from './polling-time';
-import { type Severities, SeveritySums } from './severities';
+import { type Severities, SeveritySums, severitySchema } from './severities';
 import { addTeamTimes } from './team-times';
-import { WaitDistances } from './wait-distances';
 import { Pattern, WaitFlag, waitPatterns } from './waits';
 import { waitsLayer } from './waits-layer';
 
-export const severityNeeds = {
-  communication: communicationLayer,
-  threading: threadingLayer,
-  waits: waitsLayer,
-  members: memberSummaryLayer,
-};
+export const severityNeeds = { ...completionNeeds, threading: threadingLayer, waits: waitsLayer };
 
 const metricOfPattern = waitPatterns.map((name) => Metric[name]);
 
 export function severitiesIn(
-  { trace, communication, threading, waits, members }: Input<typeof severityNeeds>,
+  input: Input<typeof severityNeeds>,
   range: TimeRange,
+  completions = completionTimesIn(input, range),
 ): Severities {
+  const { trace, communication, threading, waits, waitDistances } = input;
   const sums = new SeveritySums(range);
-  const waitDistances = new WaitDistances(trace, communication);
   const accesses = new Accesses(trace, communication);
   for (let location = 0; location + 1 < waits.first.length; location++) {
     const last = waits.first[location + 1];
@@ -54,14 +48,14 @@ export function severitiesIn(
       }
     }
   }
-  addCompletionTimes(trace, communication, members, waitDistances, sums);
+  addInitCompletion(trace, communication.calls, waitDistances.ofAllRanks, sums);
   addTeamTimes(trace, communication, threading, sums);
-  return sums.table.finish(SharedArrayBuffer);
+  return joinTables(severitySchema, [sums.table.view(), completions]);
 }
 
 /** Every metric over the whole run, by location and call path. */
 export const severitiesLayer = defineLayer({
   name: 'severities',
-  needs: severityNeeds,
-  compute: (input) => severitiesIn(input, EVERYTHING),
+  needs: { ...severityNeeds, completions: completionTimesLayer },
+  compute: (input) => severitiesIn(input, EVERYTHING, input.completions),
 });

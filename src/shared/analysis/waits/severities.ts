@@ -8,7 +8,7 @@ import { distances } from './placement';
  * The time of each metric by location, call path and distance, in no order. `metric` indexes `metricNames`, and
  * `distance` indexes `distances`. The longest of the `count` instances runs from `longestStart` to `longestEnd`.
  */
-const severitySchema = {
+export const severitySchema = {
   metric: 'u8',
   distance: 'u8',
   location: 'i32',

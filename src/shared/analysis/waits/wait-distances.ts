@@ -1,6 +1,8 @@
 import type { Trace } from '../../index/trace';
 import type { LocationIndex } from '../../trace/definitions';
+import { defineView } from '../layer';
 import type { Tables } from '../matching/communication';
+import { communicationLayer } from '../matching/communication-layer';
 import { patternOfOperation } from './collective-waits';
 import { distanceBetween, type Placement, placementOf, spanOf } from './placement';
 import type { WaitIndex } from './waits';
@@ -46,3 +48,10 @@ export class WaitDistances {
     return distanceBetween(this.placement, locations[location].rank, locations[waits.causeLocation.get(wait)].rank);
   }
 }
+
+/** A view, so that not every part works out where all ranks ran. */
+export const waitDistancesLayer = defineView({
+  name: 'waitDistances',
+  needs: { communication: communicationLayer },
+  compute: ({ trace, communication }) => new WaitDistances(trace, communication),
+});
