@@ -1,7 +1,10 @@
 import type { Matches } from '../analysis/matching/communication';
 import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
+import { clamp } from '../base/numbers';
+import { sortedOrder, sortPart } from '../formats/sorting/sort';
+import { EVERYTHING } from '../index/path-totals';
 import { type LocationIndex, NONE, type Process, type Ticks, type TimeRange } from '../trace/definitions';
-import type { DoubleColumn } from '../trace/paged-column';
+import { RowWindow } from '../trace/row-window';
 import { GrowingTable, type Table } from '../trace/table';
 import { type AllRows, OperationFlag, type RecordIndex, RecordKind } from '../trace/tables';
 import type { Excerpt } from './excerpt';
@@ -31,6 +34,8 @@ type Entries = Table<typeof agendaSchema>;
 
 export interface Agenda {
   entries: Entries;
+  /** The entries by time. */
+  order: Int32Array;
   /** By entry: its position among all, and the one after it in its queue, or NONE. */
   place: Int32Array;
   next: Int32Array;
@@ -60,89 +65,115 @@ export function openTeamRecords(records: AllRows<'records'>, location: LocationI
   return open;
 }
 
-/** The first row from `row` on that lies in the range, or else `end`. */
-function nextWithin(time: DoubleColumn, { from, to }: TimeRange, row: number, end: number): number {
-  let next = row;
-  while (next < end && (time.get(next) < from || time.get(next) > to)) next++;
-  return next;
+function operationsOf(communication: Matches) {
+  return operationItems.map(({ name, post, complete }) => {
+    const { first, posted, time, call, flags } = communication[name];
+    return { name, post, complete, first, window: new RowWindow({ posted, time, call, flags }) };
+  });
 }
 
-export const allocateAgenda = () => new GrowingTable(agendaSchema);
+type Operations = ReturnType<typeof operationsOf>[number];
 
-/** The operations and records of a location, as the single events that they were made from, in time order. It refills `agenda`. */
-export function agendaOf(
-  communication: Matches,
-  excerpt: Excerpt,
-  location: LocationIndex,
-  process: Process,
-  agenda: ReturnType<typeof allocateAgenda>,
-): Agenda {
-  const { calls, records } = communication;
-  const { range, drops } = excerpt;
-  const isOwnCall = (call: number) => call >= calls.first[location] && call < calls.first[location + 1];
-  agenda.length = 0;
-  const add = (
-    item: number,
-    row: number,
-    time: Ticks,
-    call: number,
-    enter = call === NONE ? Number.NaN : calls.enter.get(call),
-  ) => {
-    const at = agenda.add();
-    const { rows } = agenda;
-    rows.time[at] = Math.min(Math.max(time, range.from), range.to);
+/** Lists the operations and records of one location after another, as the single events that they were made from. */
+export class AgendaMaker {
+  private readonly entries = new GrowingTable(agendaSchema);
+  private readonly operations: Operations[];
+  private range: TimeRange = EVERYTHING;
+
+  constructor(private readonly communication: Matches) {
+    this.operations = operationsOf(communication);
+  }
+
+  /** It is valid until the next. */
+  agendaOf(excerpt: Excerpt, location: LocationIndex, { firstLocation, locationCount }: Process): Agenda {
+    const { entries } = this;
+    this.range = excerpt.range;
+    entries.length = 0;
+    for (const operations of this.operations) {
+      // A request may be posted on one thread and completed on another.
+      operations.window.moveTo(operations.first[firstLocation], operations.first[firstLocation + locationCount]);
+      const kept = this.keptRows(operations, excerpt);
+      // Each of the two is nearly in order, which makes sorting quick.
+      this.addPosts(operations, kept, location);
+      this.addCompletions(operations, kept, location);
+    }
+    this.addRecords(location, firstLocation);
+    return inQueues(entries.view());
+  }
+
+  /** By index in the window. */
+  private keptRows({ name, window }: Operations, { range, drops }: Excerpt): number[] {
+    const { time } = window.rows;
+    const { operation } = this.communication.collectives;
+    const isDropped = drops[name];
+    const kept: number[] = [];
+    for (let at = 0; at < window.length; at++) {
+      if (time[at] < range.from || time[at] > range.to || isDropped(window.from + at)) continue;
+      // No format can hold a collective without its members, and reading infers it anew.
+      if (name !== 'collectives' || !hasUnknownMembers(operation.get(window.from + at))) kept.push(at);
+    }
+    return kept;
+  }
+
+  private addPosts({ post, first, window }: Operations, kept: number[], location: LocationIndex): void {
+    const { posted, time, call, flags } = window.rows;
+    const times = post === Item.send ? time : posted;
+    for (const at of kept) {
+      const row = window.from + at;
+      if (row < first[location] || row >= first[location + 1]) continue;
+      if (flags[at] & OperationFlag.nonBlocking) this.add(post, row, times[at], NONE, posted[at]);
+      else if (post === Item.send) this.add(post, row, time[at], call[at], posted[at]);
+    }
+  }
+
+  private addCompletions({ complete, window }: Operations, kept: number[], location: LocationIndex): void {
+    const { time, call, flags } = window.rows;
+    const { first, enter, leave } = this.communication.calls;
+    const isSend = complete === Item.completeSend;
+    for (const at of kept) {
+      const ending = call[at];
+      if (ending < first[location] || ending >= first[location + 1]) continue;
+      if (isSend && !(flags[at] & OperationFlag.nonBlocking)) continue;
+      this.add(complete, window.from + at, isSend ? leave.get(ending) : time[at], ending, enter.get(ending));
+    }
+  }
+
+  private addRecords(location: LocationIndex, mainThread: LocationIndex): void {
+    const { from, to } = this.range;
+    const { calls, records } = this.communication;
+    // A cut through a parallel region keeps its team, or its threads would no longer wait for each other.
+    if (openTeamRecords(records, mainThread, from).length > 0)
+      for (const row of openTeamRecords(records, location, from)) this.add(Item.record, row, from, NONE, Number.NaN);
+    for (let row = records.first[location]; row < records.first[location + 1]; row++) {
+      const [kind, time, call] = [records.kind.get(row), records.time.get(row), records.call.get(row)];
+      const isDerived = kind === RecordKind.requestLeftOpen || kind === RecordKind.requestFromElsewhere;
+      if (!isDerived && time >= from && time <= to) this.add(Item.record, row, time, call, calls.enter.get(call));
+    }
+  }
+
+  private add(item: number, row: number, time: Ticks, call: number, enter: Ticks): void {
+    const at = this.entries.add();
+    const { rows } = this.entries;
+    rows.time[at] = clamp(time, this.range.from, this.range.to);
     rows.enter[at] = enter;
     rows.call[at] = call;
     rows.queue[at] = item === Item.record ? Queue.records : call === NONE ? postQueues[item] : Queue.inCalls;
     rows.item[at] = item;
     rows.row[at] = row;
-  };
-
-  for (const { name, post, complete } of operationItems) {
-    const { first, posted, time, call, flags } = communication[name];
-    const [isSend, isDropped] = [name === 'sends', drops[name]];
-    // A request may be posted on one thread and completed on another.
-    const end = first[process.firstLocation + process.locationCount];
-    for (
-      let row = nextWithin(time, range, first[process.firstLocation], end);
-      row < end;
-      row = nextWithin(time, range, row + 1, end)
-    ) {
-      // No format can hold a collective without its members, and reading infers it anew.
-      if (isDropped(row) || (name === 'collectives' && hasUnknownMembers(communication.collectives.operation.get(row))))
-        continue;
-      const isSplit = (flags.get(row) & OperationFlag.nonBlocking) !== 0;
-      if (row >= first[location] && row < first[location + 1]) {
-        if (isSplit) add(post, row, isSend ? time.get(row) : posted.get(row), NONE, posted.get(row));
-        else if (isSend) add(post, row, time.get(row), call.get(row), posted.get(row));
-      }
-      if (call.get(row) === NONE || (isSend && !isSplit) || !isOwnCall(call.get(row))) continue;
-      add(complete, row, isSend ? calls.leave.get(call.get(row)) : time.get(row), call.get(row));
-    }
   }
-  // A cut through a parallel region keeps its team, or its threads would no longer wait for each other.
-  if (openTeamRecords(records, process.firstLocation, range.from).length > 0)
-    for (const row of openTeamRecords(records, location, range.from)) add(Item.record, row, range.from, NONE);
-  for (let row = records.first[location]; row < records.first[location + 1]; row++) {
-    const kind = records.kind.get(row);
-    const isDerived = kind === RecordKind.requestLeftOpen || kind === RecordKind.requestFromElsewhere;
-    if (!isDerived && records.time.get(row) >= range.from && records.time.get(row) <= range.to)
-      add(Item.record, row, records.time.get(row), records.call.get(row));
-  }
-
-  return inQueues(agenda.view());
 }
 
 function inQueues(entries: Entries): Agenda {
-  const { length, time, enter, call, item, queue } = entries;
+  const { length, time, enter, call, queue } = entries;
   // Records keep their own order, which matters for tasks.
   const isRecord = (at: number) => Number(queue[at] === Queue.records);
   const byCall = (a: number, b: number) =>
     isRecord(a) - isRecord(b) || (isRecord(a) ? 0 : enter[a] - enter[b] || call[a] - call[b]);
-  // The entries of one item are nearly in order. A plain array's sort merges such runs, where a typed array's cannot.
-  const order: number[] = [];
-  for (const each of Object.values(Item)) for (let at = 0; at < length; at++) if (item[at] === each) order.push(at);
-  order.sort((a, b) => (time[a] < time[b] ? -1 : time[a] > time[b] ? 1 : byCall(a, b) || a - b));
+  const order = sortedOrder(time, length);
+  for (let from = 0, to = 1; from < length; from = to++) {
+    while (to < length && time[order[to]] === time[order[from]]) to++;
+    if (to - from > 1) sortPart(order, from, to, byCall);
+  }
   const place = new Int32Array(length);
   const next = new Int32Array(length);
   const heads = new Int32Array(QUEUES).fill(NONE);
@@ -152,5 +183,5 @@ function inQueues(entries: Entries): Agenda {
     next[at] = heads[queue[at]];
     heads[queue[at]] = at;
   }
-  return { entries, place, next, heads };
+  return { entries, order, place, next, heads };
 }

@@ -114,6 +114,8 @@ function droppedOperations(
   };
 }
 
+const NO_DROPS: Excerpt['drops'] = { sends: () => false, receives: () => false, collectives: () => false };
+
 /** `ranges` may give each rank a range of its own, in place of the cut's. */
 export function excerptOf(trace: Trace, communication: Matches, cut: Cut, ranges?: TimeRange[]): Excerpt {
   const all = trace.definitions;
@@ -129,5 +131,7 @@ export function excerptOf(trace: Trace, communication: Matches, cut: Cut, ranges
   const definitions = cutDefinitions(all, numbers);
   numberRanks(definitions, rankNumbers(all, ranks));
   const rangeOf = (rank: Rank) => ranges?.[rank] ?? numbers.range;
-  return { ...numbers, definitions, rangeOf, drops: droppedOperations(all, communication, rangeOf, numbers.newRanks) };
+  const isWhole = !ranges && !cut.ranks && !cut.from && cut.to === undefined;
+  const drops = isWhole ? NO_DROPS : droppedOperations(all, communication, rangeOf, numbers.newRanks);
+  return { ...numbers, definitions, rangeOf, drops };
 }

@@ -1,7 +1,6 @@
 import type { Matches } from '../analysis/matching/communication';
 import { NONE } from '../trace/definitions';
 import type { EventSink, OperationSink } from '../trace/event-sink';
-import type { IntColumn } from '../trace/paged-column';
 import { OperationFlag, RecordKind, RequestKind, taskKey } from '../trace/tables';
 import { Item } from './agenda';
 import type { Excerpt } from './excerpt';
@@ -37,67 +36,64 @@ function playRecord({ records }: Matches, excerpt: Excerpt, row: number, sink: E
 const newRank = ({ newRanks }: Excerpt, old: number) => (old === NONE ? NONE : (newRanks[old] ?? NONE));
 
 /** A request's id is made from its row, so it is unique in the trace. */
-const requestOf = (flags: IntColumn, row: number, kind: number) =>
-  flags.get(row) & OperationFlag.nonBlocking ? row * 3 + kind : NONE;
+const requestOf = (flags: number, row: number, kind: number) =>
+  flags & OperationFlag.nonBlocking ? row * 3 + kind : NONE;
 
-function cancelIfSo(operations: OperationSink, flags: IntColumn, row: number, kind: number): void {
-  if (flags.get(row) & OperationFlag.cancelled) operations.cancel(requestOf(flags, row, kind));
+function cancelIfSo(operations: OperationSink, flags: number, row: number, kind: number): void {
+  if (flags & OperationFlag.cancelled) operations.cancel(requestOf(flags, row, kind));
 }
 
-/** Plays one entry of an agenda. */
-export function playItem(communication: Matches, excerpt: Excerpt, item: number, row: number, sink: EventSink): void {
-  const { sends, receives, collectives } = communication;
-  const { operations } = sink;
-  switch (item) {
-    case Item.send: {
-      const inferred = sends.flags.get(row) & OperationFlag.inferred;
-      operations.send(
-        newRank(excerpt, sends.peer.get(row)),
-        sends.communicator.get(row),
-        sends.tag.get(row),
-        sends.bytes.get(row),
-        requestOf(sends.flags, row, RequestKind.send),
-        inferred,
-      );
-      cancelIfSo(operations, sends.flags, row, RequestKind.send);
-      break;
-    }
-    case Item.completeSend:
-      operations.completeSend(requestOf(sends.flags, row, RequestKind.send));
-      break;
-    case Item.postReceive:
-      operations.postReceive(requestOf(receives.flags, row, RequestKind.receive));
-      cancelIfSo(operations, receives.flags, row, RequestKind.receive);
-      break;
-    case Item.receive: {
-      const inferred = receives.flags.get(row) & OperationFlag.inferred;
-      operations.receive(
-        newRank(excerpt, receives.peer.get(row)),
-        receives.communicator.get(row),
-        receives.tag.get(row),
-        requestOf(receives.flags, row, RequestKind.receive),
-        inferred,
-        sends.bytes.get(communication.sendOfReceive.get(row)) || 0,
-      );
-      break;
-    }
-    case Item.postCollective:
-      operations.postCollective(requestOf(collectives.flags, row, RequestKind.collective));
-      cancelIfSo(operations, collectives.flags, row, RequestKind.collective);
-      break;
-    case Item.collective: {
-      const { operation, communicator, root, sent, received, flags } = collectives;
-      operations.collective(
-        operation.get(row),
-        communicator.get(row),
-        newRank(excerpt, root.get(row)),
-        sent.get(row),
-        received.get(row),
-        requestOf(flags, row, RequestKind.collective),
-      );
-      break;
-    }
-    default:
-      playRecord(communication, excerpt, row, sink);
-  }
-}
+/** Plays the entries of one item. */
+type ItemPlayer = (communication: Matches, excerpt: Excerpt, row: number, sink: EventSink) => void;
+
+/** By item. Each is a function of its own, so that V8 has room to inline its reads. */
+export const itemPlayers: Record<number, ItemPlayer> = {
+  [Item.send]({ sends }, excerpt, row, { operations }) {
+    const flags = sends.flags.get(row);
+    operations.send(
+      newRank(excerpt, sends.peer.get(row)),
+      sends.communicator.get(row),
+      sends.tag.get(row),
+      sends.bytes.get(row),
+      requestOf(flags, row, RequestKind.send),
+      flags & OperationFlag.inferred,
+    );
+    cancelIfSo(operations, flags, row, RequestKind.send);
+  },
+  [Item.completeSend]({ sends }, _excerpt, row, { operations }) {
+    operations.completeSend(requestOf(sends.flags.get(row), row, RequestKind.send));
+  },
+  [Item.postReceive]({ receives }, _excerpt, row, { operations }) {
+    const flags = receives.flags.get(row);
+    operations.postReceive(requestOf(flags, row, RequestKind.receive));
+    cancelIfSo(operations, flags, row, RequestKind.receive);
+  },
+  [Item.receive]({ receives, sends, sendOfReceive }, excerpt, row, { operations }) {
+    const flags = receives.flags.get(row);
+    operations.receive(
+      newRank(excerpt, receives.peer.get(row)),
+      receives.communicator.get(row),
+      receives.tag.get(row),
+      requestOf(flags, row, RequestKind.receive),
+      flags & OperationFlag.inferred,
+      sends.bytes.get(sendOfReceive.get(row)) || 0,
+    );
+  },
+  [Item.postCollective]({ collectives }, _excerpt, row, { operations }) {
+    const flags = collectives.flags.get(row);
+    operations.postCollective(requestOf(flags, row, RequestKind.collective));
+    cancelIfSo(operations, flags, row, RequestKind.collective);
+  },
+  [Item.collective]({ collectives }, excerpt, row, { operations }) {
+    const { operation, communicator, root, sent, received, flags } = collectives;
+    operations.collective(
+      operation.get(row),
+      communicator.get(row),
+      newRank(excerpt, root.get(row)),
+      sent.get(row),
+      received.get(row),
+      requestOf(flags.get(row), row, RequestKind.collective),
+    );
+  },
+  [Item.record]: playRecord,
+};

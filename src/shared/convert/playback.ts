@@ -8,9 +8,9 @@ import { isRuntime } from '../trace/regions';
 import { allocateSteps, isEnter } from '../trace/steps';
 import { allocateTable } from '../trace/table';
 import { RecordKind, type Rows, schemas } from '../trace/tables';
-import { type Agenda, agendaOf, allocateAgenda, postQueues, QUEUES, Queue } from './agenda';
+import { type Agenda, AgendaMaker, postQueues, QUEUES, Queue } from './agenda';
 import type { Excerpt } from './excerpt';
-import { keepsTasks, playItem } from './play-item';
+import { itemPlayers, keepsTasks } from './play-item';
 
 /** By queue: the calls that post one such operation each. */
 const postingRoles: Role[] = ['postSend', 'postReceive', 'postCollective'];
@@ -20,7 +20,10 @@ const rolesOfOthers = new Set<Role>([...postingRoles, 'send', 'receive', 'probe'
 const [NO_SAMPLES, NO_ATTRIBUTES] = [allocateTable(schemas.samples, 0), allocateTable(schemas.attributes, 0)];
 
 /** One location after another uses them. */
-const allocateBuffers = () => ({ steps: allocateSteps(), agenda: allocateAgenda() });
+const allocateBuffers = (communication: Matches) => ({
+  steps: allocateSteps(),
+  agendas: new AgendaMaker(communication),
+});
 type Buffers = ReturnType<typeof allocateBuffers>;
 
 /** Is told of an edge of the range at which the location is in no call. */
@@ -36,6 +39,8 @@ class Player {
   /** What was played since the last step: the row of its call, and whether there was a post. */
   private heldCall = NONE;
   private holdsPost = false;
+  /** All entries before this position of the agenda's order have been played. */
+  private played = 0;
   private nextSample: number;
   private nextAttribute: number;
   private path: PathIndex = ROOT;
@@ -56,7 +61,7 @@ class Player {
   ) {
     const { from, to } = excerpt.range;
     const { processes, locations } = trace.definitions;
-    this.agenda = agendaOf(communication, excerpt, location, processes[locations[location].rank], buffers.agenda);
+    this.agenda = buffers.agendas.agendaOf(excerpt, location, processes[locations[location].rank]);
     const has = (table: 'samples' | 'attributes') => {
       const { first, end } = trace.pagesOf(location, table, from, to);
       return first < end;
@@ -127,19 +132,32 @@ class Player {
 
   /** Plays all that comes before a step at `time`. */
   private playUpTo(time: Ticks, beforeEnter: boolean): void {
-    const { entries, heads, place } = this.agenda;
-    for (;;) {
-      let next = NONE;
-      for (let queue = 0; queue < QUEUES; queue++) {
-        const at = heads[queue];
-        if (at === NONE || entries.time[at] > time || (next !== NONE && place[next] < place[at])) continue;
-        if (entries.time[at] < time || this.belongsHere(at, beforeEnter)) next = at;
+    const { entries, heads, order } = this.agenda;
+    while (this.played < order.length) {
+      const earliest = order[this.played];
+      if (entries.time[earliest] > time) break;
+      if (heads[entries.queue[earliest]] !== earliest) {
+        this.played++;
+        continue;
       }
+      const next = entries.time[earliest] < time ? earliest : this.firstBelongingHere(time, beforeEnter);
       if (next === NONE) break;
       if (entries.queue[next] === Queue.inCalls) this.playPostsBefore(next);
       this.playEntry(next);
     }
     if (this.hasValues) this.playValues(Math.min(time, this.excerpt.range.to));
+  }
+
+  /** Of the entries at `time` that are next in their queues. */
+  private firstBelongingHere(time: Ticks, beforeEnter: boolean): number {
+    const { entries, heads, place } = this.agenda;
+    let first = NONE;
+    for (let queue = 0; queue < QUEUES; queue++) {
+      const at = heads[queue];
+      if (at === NONE || entries.time[at] > time || (first !== NONE && place[first] < place[at])) continue;
+      if (this.belongsHere(at, beforeEnter)) first = at;
+    }
+    return first;
   }
 
   /** Messages are matched in the order of posting, so an operation never overtakes a post that found no call. */
@@ -160,7 +178,7 @@ class Player {
     if (queue === Queue.inCalls) this.heldCall = entries.call[at];
     else if (queue !== Queue.records) this.holdsPost = true;
     if (this.hasValues) this.playValues(entries.time[at]);
-    playItem(this.communication, this.excerpt, entries.item[at], entries.row[at], this.sink.at(entries.time[at]));
+    itemPlayers[entries.item[at]](this.communication, this.excerpt, entries.row[at], this.sink.at(entries.time[at]));
     this.sink.events++;
   }
 
@@ -206,10 +224,12 @@ class Player {
 /** The events of an excerpt, by its own locations. Calls that cross an edge of its range are clipped there. */
 export function playback(trace: Trace, communication: Matches, excerpt: Excerpt, onBareEdge?: OnBareEdge): EventSource {
   const runtimes = trace.definitions.regions.map(isRuntime);
-  const buffers = allocateBuffers();
+  const buffers = allocateBuffers(communication);
+  // One object for all locations: each copy would have a shape of its own to V8, and slow every read of it.
+  const own = { ...excerpt };
   return (location, sink) => {
     const old = excerpt.locations[location];
-    const own = { ...excerpt, range: excerpt.rangeOf(trace.definitions.locations[old].rank) };
+    own.range = excerpt.rangeOf(trace.definitions.locations[old].rank);
     new Player(trace, communication, own, runtimes, old, sink, buffers, onBareEdge).play();
   };
 }

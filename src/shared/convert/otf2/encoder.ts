@@ -22,7 +22,12 @@ export class Encoder {
   /** A compressed integer of either width. Anything negative is written as "undefined". */
   number(value: number): this {
     if (value <= NONE) this.bytes[this.at++] = ALL_SET;
-    else this.halves(value / TWO_32, value);
+    else if (value < 2 ** 24) {
+      // One store of four bytes. What follows overwrites those that are not needed.
+      const size = 4 - (Math.clz32(value) >> 3);
+      this.view.setInt32(this.at, (value << 8) | size, true);
+      this.at += 1 + size;
+    } else this.halves(value / TWO_32, value);
     return this;
   }
 

@@ -44,7 +44,11 @@ export function endOfTie(records: Records, order: Int32Array, from: number): num
 /** Stable. */
 export function sortPart(order: Int32Array, from: number, to: number, compare: (a: number, b: number) => number): void {
   if (to - from > 4 * RUN) {
-    order.subarray(from, to).sort((a, b) => compare(a, b) || a - b);
+    // A plain array's sort makes use of the parts that are in order, where a typed array's cannot.
+    const part: number[] = [];
+    for (let at = from; at < to; at++) part.push(order[at]);
+    part.sort((a, b) => compare(a, b) || a - b);
+    order.set(part, from);
     return;
   }
   for (let next = from + 1; next < to; next++) {
