@@ -112,7 +112,11 @@ test('neither parts, nor slabs, nor a lack of room for excesses change a cost', 
       ];
     };
     const whole = costsIn(1, { delayCostsLayer, costsOfWaitLayer });
-    const limits = { waitsPerSlab: 1 + (seed % 11), mostExcesses: [0, 5, Infinity][seed % 3] };
+    const limits = {
+      waitsPerSlab: 1 + (seed % 11),
+      pagesAtOnce: [0, 0.1, 0.4, 1, 4][seed % 5],
+      mostExcesses: [0, 5, Infinity][seed % 3],
+    };
     const cut = costsIn(1 + (seed % 7), defineDelayLayers(limits));
     expect(cut).toHaveLength(whole.length);
     expect(

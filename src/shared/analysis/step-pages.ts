@@ -6,7 +6,7 @@ import { STEPS_PER_PAGE, type Steps, stepSchema } from '../trace/steps';
 import { allocateTable } from '../trace/table';
 
 /** A page takes up to 52 KiB. The cache grows past the first figure only when pages are asked for again. */
-const USUAL_PAGES = 128;
+const USUAL_PAGES = 256;
 const MOST_PAGES = 4096;
 
 /** One location's pages of steps, numbered from 0. */
@@ -39,6 +39,9 @@ export class PageList {
     return page;
   }
 }
+
+/** Buffers for whole pages that an earlier job on this thread has released. */
+const spare: Steps[] = [];
 
 interface CachedPage {
   steps: Steps;
@@ -102,6 +105,15 @@ export class StepPages {
     this.round++;
   }
 
+  /** Leaves its buffers to the next job. Pages that were read are no longer valid. */
+  release(): void {
+    for (const { steps, list, page } of this.cached.splice(0)) {
+      list.slots[page] = NONE;
+      if (spare.length < USUAL_PAGES && steps.time.length > STEPS_PER_PAGE) spare.push(steps);
+    }
+    this.oldest = 0;
+  }
+
   private load(location: LocationIndex, list: PageList, page: number): CachedPage {
     const { cached, trace } = this;
     let slot = cached.length;
@@ -115,7 +127,7 @@ export class StepPages {
     const steps =
       slot < cached.length && cached[slot].steps.time.length >= rows
         ? cached[slot].steps
-        : allocateTable(stepSchema, Math.min(2 * rows, STEPS_PER_PAGE + 1));
+        : (spare.pop() ?? allocateTable(stepSchema, Math.min(2 * rows, STEPS_PER_PAGE + 1)));
     cached[slot] = { steps: trace.readSteps(location, list.firstInBlock + page, steps), list, page, lastRow: 0 };
     return cached[slot];
   }

@@ -5,6 +5,7 @@ import type { StepPages } from '../step-pages';
 import { isPolling, type Waits } from '../waits/waits';
 import { PathSums } from './path-sums';
 import { addStepTimes } from './step-times';
+import { WaitLanes } from './wait-lanes';
 
 /** A location gets checkpoints once long ranges have covered its steps this often. */
 const MOST_PASSES = 4;
@@ -24,26 +25,25 @@ interface Checkpoints {
  * about long, overlapping ranges, which would take quadratic time; it is then given checkpoints.
  */
 export class BusyTimes {
-  private readonly lastWait: Int32Array;
+  readonly lanes: WaitLanes;
   private readonly visited: Float64Array;
   private readonly checkpoints: (Checkpoints | null)[];
 
   constructor(
     readonly pages: StepPages,
     private readonly calls: AllRows<'calls'>,
-    private readonly waits: Waits,
+    waits: Waits,
   ) {
     const { trace } = pages;
-    this.lastWait = waits.first.slice();
+    this.lanes = new WaitLanes(waits);
     this.visited = new Float64Array(trace.definitions.locations.length);
     this.checkpoints = trace.definitions.locations.map(() => null);
   }
 
-  /** The row of the location's first wait that ends after `time`, or the end of its rows. */
-  waitAfter(location: LocationIndex, time: Ticks): number {
-    const { end, first } = this.waits;
-    this.lastWait[location] = end.firstAboveNear(time, this.lastWait[location], first[location], first[location + 1]);
-    return this.lastWait[location];
+  /** Says that the questions move on to another span of time. */
+  moveOn(): void {
+    this.pages.startOver();
+    this.lanes.moveOn();
   }
 
   add(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): void {
@@ -61,13 +61,16 @@ export class BusyTimes {
 
   private scan(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): number {
     if (from >= to) return 0;
-    const { start, end, call, first, pattern } = this.waits;
+    const lane = this.lanes.of(location);
+    const first = lane.waitAfter(from);
+    if (!lane.isWhole) lane.waitAfter(to);
+    const { start, end, call, pattern } = lane.rows;
     const { path } = this.calls;
-    for (let wait = this.waitAfter(location, from); wait < first[location + 1] && start.get(wait) < to; wait++) {
-      const waitFrom = Math.max(start.get(wait), from);
-      const waitTo = Math.min(end.get(wait), to);
-      if (isPolling[pattern.get(wait)]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
-      else sums.add(path.get(call.get(wait)), weight * (waitFrom - waitTo));
+    for (let at = first - lane.from; at < lane.length && start[at] < to; at++) {
+      const waitFrom = start[at] > from ? start[at] : from;
+      const waitTo = end[at] < to ? end[at] : to;
+      if (isPolling[pattern[at]]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
+      else sums.add(path.get(call[at]), weight * (waitFrom - waitTo));
     }
     return addStepTimes(this.pages, location, from, to, weight, sums);
   }

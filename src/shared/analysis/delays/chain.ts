@@ -69,7 +69,7 @@ function longestStretch(
         const to = Math.min(time[row + 1], end);
         let from = Math.max(time[row], start);
         if (to - from <= longest.to - longest.from) continue;
-        const lastWait = busy.waitAfter(location, to) - 1;
+        const lastWait = busy.lanes.of(location).waitAfter(to) - 1;
         if (lastWait >= waits.first[location]) from = Math.max(from, waits.end.get(lastWait));
         if (to - from > longest.to - longest.from) longest = { location, from, to };
       }

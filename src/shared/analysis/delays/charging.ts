@@ -11,23 +11,24 @@ import { emptyTotals } from './delay-costs';
 import { type IntervalInput, Intervals } from './intervals';
 import { serialPhases } from './serial-phases';
 import {
+  batchesOfSlabs,
   type Comparisons,
   comparedSchema,
   excessSchema,
+  firstTileAt,
   indirectTicks,
   passedSchema,
   propagatingTicks,
   shortFactor,
-  tilesOfPart,
 } from './tiles';
 
 const EXCESSES_AT_ONCE = 1 << 14;
 
-/** Charges the waits of one part to the excesses of their causes, a tile at a time. */
+/** Charges the waits of one part to the excesses of their causes, a batch of tiles at a time. */
 export class Charging {
   readonly totals = emptyTotals();
   readonly causes: Causes;
-  private readonly tile;
+  private readonly batch;
   private readonly excesses;
   private madeIntervals: Intervals | undefined;
   private foundAgain: Table<typeof excessSchema> | undefined;
@@ -40,7 +41,7 @@ export class Charging {
     const { wait, ticks, pattern, cause, waiting, reasons, excesses: count } = compared;
     const { caused, idled, share, circled } = openRows(passedSchema, passed, storage);
     const excesses = openRows(excessSchema, comparisons.excesses, storage);
-    this.tile = new RowWindow({ wait, ticks, pattern, cause, waiting, reasons, count, caused, idled, share, circled });
+    this.batch = new RowWindow({ wait, ticks, pattern, cause, waiting, reasons, count, caused, idled, share, circled });
     this.excesses = new RowWindow({ path: excesses.path, ticks: excesses.ticks });
     this.causes = new Causes(trace.callTree.length);
   }
@@ -48,11 +49,12 @@ export class Charging {
   run(part: Part): this {
     const { comparisons } = this.input;
     const { compared, excesses } = comparisons;
-    for (const tile of tilesOfPart(comparisons, part)) {
-      const { cause } = this.tile.moveTo(compared.first[tile], compared.first[tile + 1]);
-      this.madeIntervals?.busy.pages.startOver();
+    const tile = firstTileAt(comparisons, part.firstLocation);
+    for (const { from, to } of part.processes.length > 0 ? batchesOfSlabs(comparisons) : []) {
+      const { cause } = this.batch.moveTo(compared.first[tile + from], compared.first[tile + to]);
+      this.madeIntervals?.busy.moveOn();
       this.addTotals();
-      this.chargeRows(orderOfCauses(cause, this.tile.length), excesses.first[tile], excesses.first[tile + 1]);
+      this.chargeRows(orderOfCauses(cause, this.batch.length), excesses.first[tile + from], excesses.first[tile + to]);
     }
     for (const phases of serialPhases(this.input, part)) this.causes.chargeSerialCode(phases, this.intervals);
     return this;
@@ -66,7 +68,7 @@ export class Charging {
 
   private addTotals(): void {
     const { all, indirect, propagating, unattributed } = this.totals;
-    const { rows, length } = this.tile;
+    const { rows, length } = this.batch;
     for (let row = 0; row < length; row++) {
       const pattern = rows.pattern[row];
       const ticks = rows.ticks[row];
@@ -81,7 +83,7 @@ export class Charging {
 
   private chargeRows(order: Int32Array, firstExcess: number, endExcess: number): void {
     const { excesses, causes } = this;
-    const { rows } = this.tile;
+    const { rows } = this.batch;
     for (let index = 0, next = firstExcess; index < order.length; index++) {
       const row = order[index];
       const count = rows.count[row];
@@ -100,7 +102,7 @@ export class Charging {
   }
 
   private chargeRow(row: number, paths: Int32Array, ticks: Float64Array, first: number, count: number): void {
-    const { rows } = this.tile;
+    const { rows } = this.batch;
     const wait = rows.wait[row] | 0;
     const reasons = rows.reasons[row] - rows.circled[row];
     const short = shortFactor(rows.ticks[row], reasons);

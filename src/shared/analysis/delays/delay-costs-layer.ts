@@ -9,27 +9,27 @@ import { Comparing } from './comparing';
 import { causeSchema, type DelayCosts, emptyTotals, type WaitingTotals } from './delay-costs';
 import { intervalNeeds } from './intervals';
 import { Propagation } from './propagation';
-import { slabBounds } from './slabs';
+import { slabsOf } from './slabs';
 import { type Comparisons, comparedSchema, indirectTicks, passedSchema, propagatingTicks, tiledRowOf } from './tiles';
 
 /** The results depend neither on the size of the slabs, nor on the room that a part has for excesses. */
-export function defineDelayLayers({ waitsPerSlab = 1 << 18, mostExcesses = Infinity } = {}) {
+export function defineDelayLayers({ waitsPerSlab = 1 << 18, pagesAtOnce = 4, mostExcesses = Infinity } = {}) {
   const slabs = defineLayer({
     name: 'delaySlabs',
     needs: { waits: waitsLayer },
-    compute: ({ trace, waits }) => slabBounds(trace, waits, waitsPerSlab),
+    compute: ({ trace, waits }) => slabsOf(trace, waits, waitsPerSlab, pagesAtOnce),
   });
 
   const comparisons = definePartedLayer({
     name: 'comparedWaits',
-    needs: { ...intervalNeeds, bounds: slabs },
+    needs: { ...intervalNeeds, slabs },
     stored: true,
     computePart: (input, part) => ({
       firstLocation: part.firstLocation,
-      ...new Comparing(input, part, input.bounds, mostExcesses).run(),
+      ...new Comparing(input, part, input.slabs, mostExcesses).run(),
     }),
-    join: (parts, { bounds }): Comparisons => ({
-      bounds,
+    join: (parts, input): Comparisons => ({
+      ...input.slabs,
       firstLocations: parts.map((part) => part.firstLocation),
       compared: joinRows(parts.map((part) => part.compared)),
       excesses: joinRows(parts.map((part) => part.excesses)),

@@ -13,11 +13,11 @@ import { StepPages } from '../step-pages';
 import { Pattern, type WaitIndex, type Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
 import { BusyTimes } from './busy-times';
-import { EarlierWaits } from './earlier-waits';
 import { Meetings } from './meetings';
 import { type GroupMeetings, meetingsLayer } from './meetings-layer';
 import { PathSums } from './path-sums';
 import { sharedPaths } from './shared-paths';
+import type { WaitLane } from './wait-lanes';
 import { BackwardWalk } from './walk-back';
 
 export const intervalNeeds = {
@@ -57,7 +57,6 @@ export class Intervals {
   readonly shared: Int32Array;
   private readonly sharesPaths: boolean;
   private readonly meetings: Meetings;
-  private readonly earlier: EarlierWaits;
   private readonly runtime: Uint8Array;
   /** By location: 1 if it runs on a device, and 1 if it only ever does what another asks of it. */
   private readonly onDevice: Uint8Array;
@@ -72,7 +71,6 @@ export class Intervals {
     this.shared = sharedPaths(trace);
     this.sharesPaths = this.shared.some((shared, path) => shared !== path);
     this.meetings = new Meetings(input);
-    this.earlier = new EarlierWaits(waits);
     this.runtime = markPaths(trace, isRuntime);
     this.onDevice = Uint8Array.from(locations, (_, location) => Number(isOnDevice(trace.definitions, location)));
     this.isDriven = helperLocations(trace).map((isHelper, location) => isHelper | this.onDevice[location]);
@@ -80,22 +78,38 @@ export class Intervals {
   }
 
   compare(waiter: LocationIndex, wait: WaitIndex): void {
-    const { busy, excess } = this;
-    const { waits } = this.input;
-    const cause = waits.causeLocation.get(wait);
+    const { excess } = this;
+    const { lanes } = this.busy;
+    const own = lanes.keep(waiter);
+    own.hold(wait - 1, wait + 1);
+    const { rows } = own;
+    const at = wait - own.from;
+    const cause = rows.causeLocation[at];
     excess.clear();
     this.firstWait = this.endWait = this.waiting = 0;
     if (cause === NONE) return;
-    const causeTime = waits.causeTime.get(wait);
-    this.findStart(waiter, wait);
-    const { from } = this;
-    this.firstWait = busy.waitAfter(cause, from);
-    this.addWork(cause, from, causeTime, 1);
-    this.addWork(waiter, this.waiterFrom, waits.start.get(wait), -1);
-    if (this.sharesPaths) excess.moveTo(this.shared);
+    const start = rows.start[at];
+    const end = rows.end[at];
+    const causeTime = rows.causeTime[at];
+    // A loop that gave up polling and then blocked has two rows for one cause.
+    const continues = at > 0 && rows.call[at - 1] === rows.call[at] && rows.causeTime[at - 1] === causeTime;
+    const met = this.meetings.last(waiter, start, cause, causeTime);
+    const ownLast = own.lastFor(cause, continues ? wait - 1 : wait, met);
+    this.from = this.waiterFrom = met;
+    const since = ownLast === NONE ? met : own.rows.end[ownLast - own.from];
+    const theirs = lanes.visit(cause);
+    const theirLast = theirs.lastFor(waiter, theirs.waitAfter(start), since);
+    if (theirLast !== NONE) this.startAfter(theirs, theirLast, false, start);
+    else if (ownLast !== NONE) this.startAfter(own, ownLast, true, start);
+
     // Where clocks disagree, a wait that ends later still cannot be the reason for this one.
-    this.endWait = Math.max(this.firstWait, busy.waitAfter(cause, Math.min(causeTime, waits.end.get(wait))));
-    this.waiting = this.earlier.ticksIn(cause, this.firstWait, this.endWait);
+    const endWait = theirs.waitAfter(Math.min(causeTime, end));
+    this.firstWait = theirs.waitAfter(this.from);
+    this.endWait = Math.max(this.firstWait, endWait);
+    this.waiting = theirs.ticksIn(this.firstWait, this.endWait);
+    this.addWork(cause, this.from, causeTime, 1);
+    this.addWork(waiter, this.waiterFrom, start, -1);
+    if (this.sharesPaths) excess.moveTo(this.shared);
   }
 
   private addWork(location: LocationIndex, from: Ticks, to: Ticks, weight: number): void {
@@ -135,34 +149,19 @@ export class Intervals {
     }
   }
 
-  private findStart(waiter: LocationIndex, wait: WaitIndex): void {
-    const { waits } = this.input;
-    const cause = waits.causeLocation.get(wait);
-    const start = waits.start.get(wait);
-    const met = this.meetings.last(waiter, start, cause, waits.causeTime.get(wait));
-    // A loop that gave up polling and then blocked has two rows for one cause.
-    const continues =
-      waits.call.get(wait - 1) === waits.call.get(wait) && waits.causeTime.get(wait - 1) === waits.causeTime.get(wait);
-    const own = this.earlier.lastFor(waiter, cause, continues ? wait - 1 : wait, met);
-    const since = own === NONE ? met : waits.end.get(own);
-    const theirs = this.earlier.lastFor(cause, waiter, this.busy.waitAfter(cause, start), since);
-    this.from = this.waiterFrom = met;
-    if (theirs !== NONE || own !== NONE) this.startAfter(theirs === NONE ? own : theirs, theirs === NONE, start);
-  }
-
   /** After a wait, two locations are in step until the first of them leaves its call. */
-  private startAfter(previous: WaitIndex, sameWaiter: boolean, latest: Ticks): void {
-    const { waits, communication } = this.input;
+  private startAfter({ rows, from }: WaitLane, previous: WaitIndex, sameWaiter: boolean, latest: Ticks): void {
     const { pages } = this.busy;
-    const end = waits.end.get(previous);
-    const causeTime = waits.causeTime.get(previous);
-    const leave = communication.calls.leave.get(waits.call.get(previous));
-    const found = pages.seek(waits.causeLocation.get(previous), causeTime) !== NONE;
+    const at = previous - from;
+    const end = rows.end[at];
+    const causeTime = rows.causeTime[at];
+    const leave = this.input.communication.calls.leave.get(rows.call[at]);
+    const found = pages.seek(rows.causeLocation[at], causeTime) !== NONE;
     const causePath = found ? pages.steps.path[pages.row] : ROOT;
     const causeLeave = this.runtime[causePath] ? pages.steps.time[pages.row + 1] : end;
     const together = Math.min(leave, causeLeave, latest);
     // Scalasca leaves out the whole of a send that waited, and the same rule keeps the costs comparable.
-    const waited = waits.pattern.get(previous) === Pattern.lateReceiver ? leave : together;
+    const waited = rows.pattern[at] === Pattern.lateReceiver ? leave : together;
     // Where clocks put the cause after its effect, the difference goes to its call, not to the work before that.
     const caused = Math.max(together, causeTime);
     if (caused > together) this.excess.add(causePath, sameWaiter ? caused - together : together - caused);

@@ -12,14 +12,19 @@ function mostPagesOfLocation(trace: Trace): number {
   }, 0);
 }
 
-/**
- * Cuts the run into slabs of time with about equally many waits, and few steps on each location. Slab `s` holds the
- * waits that end after `bounds[s]`, up to `bounds[s + 1]`.
- */
-export function slabBounds(trace: Trace, waits: Waits, waitsPerSlab: number): Ticks[] {
-  const wanted = Math.max(waits.length / waitsPerSlab, mostPagesOfLocation(trace) / MOST_PAGES_PER_LOCATION);
-  const slabs = Math.ceil(Math.min(waits.length, wanted));
-  if (slabs < 2) return [-Infinity, Infinity];
+/** Slab `s` holds the waits that end after `bounds[s]`, up to `bounds[s + 1]`. A part works on `atOnce` slabs together. */
+export interface Slabs {
+  bounds: Ticks[];
+  atOnce: number;
+}
+
+/** Cuts the run into slabs of time with about equally many waits, and few steps on each location. */
+export function slabsOf(trace: Trace, waits: Waits, waitsPerSlab: number, pagesAtOnce: number): Slabs {
+  const pages = mostPagesOfLocation(trace);
+  const slabs = Math.ceil(
+    Math.min(waits.length, Math.max(waits.length / waitsPerSlab, pages / MOST_PAGES_PER_LOCATION)),
+  );
+  if (slabs < 2) return { bounds: [-Infinity, Infinity], atOnce: 1 };
   // The golden ratio keeps the samples from falling on the same iteration of every rank.
   const rows = Float64Array.from({ length: slabs * SAMPLES_PER_SLAB }, (_, index) =>
     Math.floor(((index * 0.6180339887) % 1) * waits.length),
@@ -28,5 +33,6 @@ export function slabBounds(trace: Trace, waits: Waits, waitsPerSlab: number): Ti
     .sort()
     .map((row) => waits.end.get(row))
     .sort();
-  return [-Infinity, ...Array.from({ length: slabs - 1 }, (_, slab) => ends[(slab + 1) * SAMPLES_PER_SLAB]), Infinity];
+  const cuts = Array.from({ length: slabs - 1 }, (_, slab) => ends[(slab + 1) * SAMPLES_PER_SLAB]);
+  return { bounds: [-Infinity, ...cuts, Infinity], atOnce: Math.max(1, Math.floor((slabs * pagesAtOnce) / pages)) };
 }

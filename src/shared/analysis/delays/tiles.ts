@@ -3,8 +3,8 @@ import type { StoredRows } from '../../index/stored-rows';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import type { PagedTable } from '../../trace/paged-table';
 import { locationOfRow } from '../matching/rows';
-import type { Part } from '../parts';
 import type { WaitIndex, Waits } from '../waits/waits';
+import type { Slabs } from './slabs';
 
 // The delay costs are found in three stages. Parts compare each wait with its cause, one sweep passes the costs back
 // through time, and parts charge them to the code. So the tables between them are stored in tiles, which can be read
@@ -33,7 +33,7 @@ export const comparedSchema = {
   excesses: 'i32',
 } as const;
 
-/** How much longer a cause was in a shared path than the waiter. Within a tile they are in order of cause, then wait. */
+/** How much longer a cause was in a shared path than the waiter. Within a batch they are in order of cause, then wait. */
 export const excessSchema = { path: 'i32', ticks: 'f64' } as const;
 
 /**
@@ -51,10 +51,9 @@ export const shortFactor = (ticks: Ticks, reasons: Ticks) => (reasons > 0 ? Math
 export const indirectTicks = (ticks: Ticks, waiting: Ticks, reasons: Ticks) => shortFactor(ticks, reasons) * waiting;
 export const propagatingTicks = (ticks: Ticks, share: number) => (ticks * share) / WHOLE_SHARE;
 
-/** Part `p` begins at `firstLocations[p]`. The slabs are those of `slabBounds`. */
-export interface Tiling {
+/** Part `p` begins at `firstLocations[p]`. */
+export interface Tiling extends Slabs {
   firstLocations: LocationIndex[];
-  bounds: Ticks[];
 }
 
 export interface Comparisons extends Tiling {
@@ -62,15 +61,15 @@ export interface Comparisons extends Tiling {
   excesses: StoredRows;
 }
 
-/** The tiles of the part that holds a location. Empty parts before it begin at the same location. */
-function tilesAt({ firstLocations, bounds }: Tiling, location: LocationIndex): number[] {
-  const slabs = bounds.length - 1;
-  const part = firstAbove(firstLocations, location) - 1;
-  return Array.from({ length: slabs }, (_, slab) => part * slabs + slab);
-}
+/** The first tile of the part that holds a location. Empty parts before it begin at the same location. */
+export const firstTileAt = ({ firstLocations, bounds }: Tiling, location: LocationIndex): number =>
+  (firstAbove(firstLocations, location) - 1) * (bounds.length - 1);
 
-export const tilesOfPart = (tiling: Tiling, { firstLocation, endLocation }: Part): number[] =>
-  firstLocation < endLocation ? tilesAt(tiling, firstLocation) : [];
+/** The runs of slabs, `from` to `to - 1`, that a part works on together. */
+export function* batchesOfSlabs({ bounds, atOnce }: Slabs): Generator<{ from: number; to: number }> {
+  for (let from = 0; from < bounds.length - 1; from += atOnce)
+    yield { from, to: Math.min(from + atOnce, bounds.length - 1) };
+}
 
 export const tilesOfSlab = ({ firstLocations, bounds }: Tiling, slab: number): number[] =>
   firstLocations.map((_, part) => part * (bounds.length - 1) + slab);
@@ -82,7 +81,7 @@ export function tiledRowOf(
   waits: Waits,
   wait: WaitIndex,
 ): number {
-  const tiles = tilesAt(tiling, locationOfRow(waits, wait));
-  const tile = tiles[firstAtLeast(tiling.bounds, waits.end.get(wait)) - 1];
+  const slab = firstAtLeast(tiling.bounds, waits.end.get(wait)) - 1;
+  const tile = firstTileAt(tiling, locationOfRow(waits, wait)) + slab;
   return compared.wait.firstAtLeast(wait, compared.first[tile], compared.first[tile + 1]);
 }
