@@ -69,19 +69,19 @@ test('sums and maximums over ranges equal brute force', () => {
   for (const rows of [1, 16, 256, 700]) {
     const values = new RangeValues(rows);
     const expected = Array.from({ length: rows }, () => ({ sum: 0, most: 0 }));
-    for (let round = 0; round < 50; round++) {
-      const [from, to, value] = [
-        round ? random.below(rows) : 0,
-        round ? random.below(rows + 1) : rows,
-        random.below(99),
-      ];
+    const contribute = (from, to) => {
+      const value = random.below(99);
       values.contribute(from, to, value, value);
       for (const row of expected.slice(from, to))
         Object.assign(row, { sum: row.sum + value, most: Math.max(row.most, value) });
-    }
-    for (const [row, { sum, most }] of expected.entries()) {
-      values.read(row);
-      expect([values.sum, values.most]).toEqual([sum, most]);
+    };
+    contribute(0, rows);
+    for (let round = 0; round < 50; round++) contribute(random.below(rows), random.below(rows + 1));
+    // Rows are read from the last, while ranges still come in before them.
+    for (let row = rows - 1; row >= 0; row--) {
+      values.complete(row);
+      expect([...values.cells.subarray(2 * row, 2 * row + 2)]).toEqual([expected[row].sum, expected[row].most]);
+      contribute(random.below(row + 1), random.below(row + 1));
     }
   }
 });

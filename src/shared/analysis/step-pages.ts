@@ -10,13 +10,14 @@ const USUAL_PAGES = 256;
 const MOST_PAGES = 4096;
 
 /** One location's pages of steps, numbered from 0. */
-export class PageList {
+class PageList {
   readonly starts: Float64Array;
   readonly stepCount: number = 0;
   readonly firstInBlock: number;
   /** By page: its place in the cache, or else the round in which it was dropped, negated. */
   readonly slots: Int32Array;
-  private lastPage = 0;
+  /** The page that was read last, while it is in the cache. */
+  current: CachedPage | null = null;
 
   constructor(trace: Trace, location: LocationIndex) {
     const { first, end } = trace.pagesOf(location, 'steps');
@@ -32,23 +33,39 @@ export class PageList {
 
   /** The page that holds the last step up to `time`, or NONE. */
   pageAt(time: Ticks): number {
-    const { starts, lastPage } = this;
-    if (lastPage + 1 < starts.length && starts[lastPage] <= time && time < starts[lastPage + 1]) return lastPage;
-    const page = lastAtMost(starts, time, lastPage, 0, starts.length);
-    this.lastPage = Math.max(0, page);
-    return page;
+    return lastAtMost(this.starts, time, this.current?.page ?? 0, 0, this.starts.length);
   }
 }
 
 /** Buffers for whole pages that an earlier job on this thread has released. */
 const spare: Steps[] = [];
 
-interface CachedPage {
-  steps: Steps;
-  list: PageList;
-  page: number;
+class CachedPage {
+  /** It answers for the times in [from, to). */
+  readonly from: Ticks = -Infinity;
+  readonly to: Ticks = Infinity;
   /** Where the next search begins. */
-  lastRow: number;
+  lastRow = 0;
+
+  constructor(
+    readonly steps: Steps,
+    readonly list: PageList,
+    readonly page: number,
+  ) {
+    this.from = list.starts[page];
+    if (page + 1 < list.starts.length) this.to = list.starts[page + 1];
+  }
+
+  /** Its last step up to `time`. */
+  rowAt(time: Ticks): number {
+    this.lastRow = lastAtMost(this.steps.time, time, this.lastRow, 0, this.steps.length);
+    return this.lastRow;
+  }
+
+  drop(mark: number): void {
+    this.list.slots[this.page] = mark;
+    if (this.list.current === this) this.list.current = null;
+  }
 }
 
 /** Random access to the steps of all locations, through a bounded cache of decoded pages. */
@@ -61,7 +78,7 @@ export class StepPages {
   private oldest = 0;
   /** From 2, so that its negative is not NONE. */
   private round = 2;
-  private readonly exact: boolean;
+  readonly exact: boolean;
 
   /** The statistics of a corrected location are only nearly right. With `exact`, they are never used for its steps. */
   constructor(
@@ -77,27 +94,30 @@ export class StepPages {
     return this.lists[location];
   }
 
-  mayUseStatistics(location: LocationIndex): boolean {
+  isCorrected(location: LocationIndex): boolean {
     const { clock } = this.trace;
-    return !this.exact || !clock || isIdentity(clock, location);
+    return clock !== null && !isIdentity(clock, location);
   }
 
   /** Moves `steps` and `row` to a location's last step up to `time`. Returns its page, or NONE if there is none. */
   seek(location: LocationIndex, time: Ticks): number {
-    const page = this.listOf(location).pageAt(time);
-    if (page === NONE) return NONE;
-    const cached = this.read(location, page);
-    const { steps } = cached;
-    this.steps = steps;
-    this.row = cached.lastRow = lastAtMost(steps.time, time, cached.lastRow, 0, steps.length);
-    return page;
+    let cached = this.listOf(location).current;
+    if (!cached || time < cached.from || time >= cached.to) {
+      const page = this.listOf(location).pageAt(time);
+      if (page === NONE) return NONE;
+      cached = this.read(location, page);
+    }
+    this.steps = cached.steps;
+    this.row = cached.rowAt(time);
+    return cached.page;
   }
 
   /** Valid until another page is read. */
   read(location: LocationIndex, page: number): CachedPage {
     const list = this.listOf(location);
     const slot = list.slots[page];
-    return slot >= 0 ? this.cached[slot] : this.load(location, list, page);
+    list.current = slot >= 0 ? this.cached[slot] : this.load(location, list, page);
+    return list.current;
   }
 
   /** Says that the reader starts over, so that asking for earlier pages again is no sign of too small a cache. */
@@ -107,9 +127,9 @@ export class StepPages {
 
   /** Leaves its buffers to the next job. Pages that were read are no longer valid. */
   release(): void {
-    for (const { steps, list, page } of this.cached.splice(0)) {
-      list.slots[page] = NONE;
-      if (spare.length < USUAL_PAGES && steps.time.length > STEPS_PER_PAGE) spare.push(steps);
+    for (const cached of this.cached.splice(0)) {
+      cached.drop(NONE);
+      if (spare.length < USUAL_PAGES && cached.steps.time.length > STEPS_PER_PAGE) spare.push(cached.steps);
     }
     this.oldest = 0;
   }
@@ -120,7 +140,7 @@ export class StepPages {
     if (slot >= (list.slots[page] === -this.round ? MOST_PAGES : USUAL_PAGES)) {
       slot = this.oldest;
       this.oldest = (slot + 1) % cached.length;
-      cached[slot].list.slots[cached[slot].page] = -this.round;
+      cached[slot].drop(-this.round);
     }
     list.slots[page] = slot;
     const rows = trace.blockOf(location).pages.rows[list.firstInBlock + page];
@@ -128,7 +148,7 @@ export class StepPages {
       slot < cached.length && cached[slot].steps.time.length >= rows
         ? cached[slot].steps
         : (spare.pop() ?? allocateTable(stepSchema, Math.min(2 * rows, STEPS_PER_PAGE + 1)));
-    cached[slot] = { steps: trace.readSteps(location, list.firstInBlock + page, steps), list, page, lastRow: 0 };
+    cached[slot] = new CachedPage(trace.readSteps(location, list.firstInBlock + page, steps), list, page);
     return cached[slot];
   }
 }

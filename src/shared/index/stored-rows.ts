@@ -44,13 +44,17 @@ export const noRows = (locations: number): StoredRows => ({
 export const PIECE_ROWS = 4 * PAGE_ROWS;
 const FILE_BYTES = 16 << 20;
 
+/** Those of finished tables, since growing a buffer anew for each part takes as long as encoding into it. */
+const spareWriters: ByteWriter[] = [];
+const MOST_SPARE_BYTES = 4 << 20;
+
 /** Encodes the rows of a table into storage as they are found. */
 export class RowWriter<S extends Schema> {
   /** The rows added so far. */
   length = 0;
   private readonly files: StoredBytes[] = [];
   private readonly pieces = new GrowingTable(pieceSchema);
-  private readonly out = new ByteWriter();
+  private readonly out = spareWriters.pop() ?? new ByteWriter();
 
   constructor(
     private readonly schema: S,
@@ -74,9 +78,10 @@ export class RowWriter<S extends Schema> {
     this.length += to - from;
   }
 
-  /** `first` says where the rows of each location begin, and last where they end. It need not count from 0. */
+  /** `first` says where the rows of each location begin, and last where they end. It need not count from 0. Nothing may be added later. */
   finish(first: Int32Array): StoredRows {
     this.flush();
+    if (this.out.bytes.length <= MOST_SPARE_BYTES) spareWriters.push(this.out);
     const { rows, length } = this.pieces;
     const order = Array.from({ length }, (_, piece) => piece).sort((a, b) => rows.firstRow[a] - rows.firstRow[b]);
     return {

@@ -100,9 +100,9 @@ export class BusyTimes {
     const { pages } = this;
     const sums = new PathSums(pages.trace.callTree.length);
     this.scan(location, -Infinity, Infinity, 1, sums);
-    const paths = sums.paths.slice(0, sums.count);
+    const paths = sums.paths.subarray(0, sums.count).filter((path) => sums.ticks[path] !== 0);
     sums.clear();
-    const spacing = STEPS_PER_PATH * paths.length;
+    const spacing = STEPS_PER_PATH * Math.max(1, paths.length);
     const times: number[] = [];
     const { starts, stepCount } = pages.listOf(location);
     const totals = new Float64Array(paths.length * Math.ceil(stepCount / spacing));

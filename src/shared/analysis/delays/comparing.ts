@@ -1,5 +1,5 @@
 import { maxOf } from '../../base/lists';
-import { PIECE_ROWS, type RowStorage, RowWriter, type StoredRows } from '../../index/stored-rows';
+import { PIECE_ROWS, type RowStorage, RowWriter } from '../../index/stored-rows';
 import { NONE } from '../../trace/definitions';
 import { allocateTable, type Table } from '../../trace/table';
 import { groupByKey } from '../matching/rows';
@@ -8,7 +8,7 @@ import { Pattern } from '../waits/waits';
 import { type IntervalInput, Intervals } from './intervals';
 import { idleWorkersAt, type SerialPhases, serialPhases } from './serial-phases';
 import type { Slabs } from './slabs';
-import { batchesOfSlabs, comparedSchema, excessSchema } from './tiles';
+import { batchesOfSlabs, type Comparisons, comparedSchema, excessSchema, type Tiling } from './tiles';
 
 /** A part stores this many excesses for each of its waits, and one for each of its steps. The rest are found twice. */
 const EXCESSES_PER_WAIT = 32;
@@ -74,7 +74,7 @@ export class Comparing {
     this.storedExcesses = new RowWriter(excessSchema, storage);
   }
 
-  run(): { compared: StoredRows; excesses: StoredRows } {
+  run(): Omit<Comparisons, keyof Tiling> {
     const { batch, storedTiles, storedExcesses, firstWaits, firstRows } = this;
     const firstExcesses = new Int32Array(firstRows.length);
     for (const { from, to } of batchesOfSlabs(this.slabs)) {
@@ -90,7 +90,11 @@ export class Comparing {
         storedTiles.add(batch, firstRows[slab] - firstRows[from], firstRows[slab + 1] - firstRows[from]);
     }
     this.intervals.busy.pages.release();
-    return { compared: storedTiles.finish(firstRows), excesses: storedExcesses.finish(firstExcesses) };
+    return {
+      compared: storedTiles.finish(firstRows),
+      excesses: storedExcesses.finish(firstExcesses),
+      hasIdleWorkers: this.serial.size > 0,
+    };
   }
 
   private listWaits(from: Int32Array, to: Int32Array): void {

@@ -33,6 +33,7 @@ export function defineDelayLayers({ waitsPerSlab = 1 << 18, pagesAtOnce = 4, mos
       firstLocations: parts.map((part) => part.firstLocation),
       compared: joinRows(parts.map((part) => part.compared)),
       excesses: joinRows(parts.map((part) => part.excesses)),
+      hasIdleWorkers: parts.some((part) => part.hasIdleWorkers),
     }),
   });
 

@@ -46,8 +46,8 @@ export interface IntervalInput {
  */
 export class Intervals {
   /** Where the interval begins on the cause, and on the waiter. */
-  from: Ticks = 0;
-  private waiterFrom: Ticks = 0;
+  from: Ticks = -Infinity;
+  private waiterFrom: Ticks = -Infinity;
   firstWait = 0;
   endWait = 0;
   waiting: Ticks = 0;
@@ -62,6 +62,7 @@ export class Intervals {
   private readonly onDevice: Uint8Array;
   private readonly isDriven: Uint8Array;
   private readonly walk: BackwardWalk;
+  private readonly last: { cause: LocationIndex; from: Ticks; to: Ticks; isSummed: boolean; sums: PathSums };
 
   constructor(private readonly input: IntervalInput) {
     const { trace, communication, waits } = input;
@@ -75,6 +76,13 @@ export class Intervals {
     this.onDevice = Uint8Array.from(locations, (_, location) => Number(isOnDevice(trace.definitions, location)));
     this.isDriven = helperLocations(trace).map((isHelper, location) => isHelper | this.onDevice[location]);
     this.walk = new BackwardWalk(input);
+    this.last = {
+      cause: NONE,
+      from: -Infinity,
+      to: -Infinity,
+      isSummed: false,
+      sums: new PathSums(trace.callTree.length),
+    };
   }
 
   compare(waiter: LocationIndex, wait: WaitIndex): void {
@@ -107,9 +115,28 @@ export class Intervals {
     this.firstWait = theirs.waitAfter(this.from);
     this.endWait = Math.max(this.firstWait, endWait);
     this.waiting = theirs.ticksIn(this.firstWait, this.endWait);
-    this.addWork(cause, this.from, causeTime, 1);
+    this.addWorkOfCause(cause, causeTime);
     this.addWork(waiter, this.waiterFrom, start, -1);
     if (this.sharesPaths) excess.moveTo(this.shared);
+  }
+
+  /** All members of a collective wait for the same stretch of its last member, so that is summed only twice. */
+  private addWorkOfCause(cause: LocationIndex, to: Ticks): void {
+    const { last, from } = this;
+    if (cause !== last.cause || from !== last.from || to !== last.to || this.isDriven[cause]) {
+      last.cause = cause;
+      last.from = from;
+      last.to = to;
+      last.isSummed = false;
+      this.addWork(cause, from, to, 1);
+      return;
+    }
+    if (!last.isSummed) {
+      last.sums.clear();
+      this.busy.add(cause, from, to, 1, last.sums);
+      last.isSummed = true;
+    }
+    this.excess.addSums(last.sums);
   }
 
   private addWork(location: LocationIndex, from: Ticks, to: Ticks, weight: number): void {

@@ -24,8 +24,8 @@ export class Propagation {
   private readonly passed: Table<typeof passedSchema>;
   /** By row: the waiting that followed from each of its ticks, and the largest share of it that one wait took on. */
   private readonly passedOn: RangeValues;
-  /** The same for the time of idle workers, once any were idle. */
-  private idlePassedOn: RangeValues | null = null;
+  /** The same for the time of idle workers, if any were idle. */
+  private readonly idlePassedOn: RangeValues | null;
   /** By row: how many unsettled waits have it as the last of their reasons. */
   private readonly blockers: Int32Array;
   /** By location: its first row, and where its settled rows begin. */
@@ -49,6 +49,7 @@ export class Propagation {
     this.rows = allocateTable(slabSchema, maxOf(sizes));
     this.passed = allocateTable(passedSchema, this.rows.length);
     this.passedOn = new RangeValues(this.rows.length);
+    this.idlePassedOn = comparisons.hasIdleWorkers ? new RangeValues(this.rows.length) : null;
     this.blockers = new Int32Array(this.rows.length);
     this.first = new Int32Array(waits.first.length);
     this.firstWaits = waits.first.slice(1);
@@ -64,6 +65,7 @@ export class Propagation {
       this.payOwed();
       this.countBlockers();
       this.settle();
+      this.collect();
       let row = 0;
       for (const tile of tiles) {
         const end = row + first[tile + 1] - first[tile];
@@ -90,6 +92,7 @@ export class Propagation {
     }
     this.passedOn.clear();
     this.idlePassedOn?.clear();
+    this.passed.circled.fill(0);
   }
 
   private payOwed(): void {
@@ -154,27 +157,40 @@ export class Propagation {
   }
 
   private settleRow(row: number): void {
-    const { rows, passed, passedOn, idlePassedOn } = this;
+    const { rows, passedOn, idlePassedOn } = this;
     const ticks = rows.ticks[row];
-    passedOn.read(row);
-    idlePassedOn?.read(row);
-    const caused = passedOn.sum * ticks;
-    const idled = ((idlePassedOn?.sum ?? 0) + rows.workers[row]) * ticks;
-    passed.caused[row] = caused;
-    passed.idled[row] = idled;
-    passed.share[row] = passedOn.most * WHOLE_SHARE + 0.5;
-
+    passedOn.complete(row);
+    idlePassedOn?.complete(row);
+    const caused = passedOn.cells[2 * row] * ticks;
+    const idled = idlePassedOn ? (idlePassedOn.cells[2 * row] + rows.workers[row]) * ticks : 0;
     const cause = rows.cause[row];
     const firstWait = rows.firstWait[row];
     let endWait = rows.endWait[row];
-    let circled = 0;
-    while (endWait > firstWait && this.rowOf(cause, endWait) > this.settled[cause])
-      circled += rows.ticks[this.rowOf(cause, --endWait)];
-    passed.circled[row] = circled;
     if (firstWait === endWait) return;
-    const reasons = rows.reasons[row] - circled;
+    let reasons = rows.reasons[row];
+    while (this.rowOf(cause, endWait) > this.settled[cause]) {
+      const circled = rows.ticks[this.rowOf(cause, --endWait)];
+      this.passed.circled[row] += circled;
+      reasons -= circled;
+      if (firstWait === endWait) return;
+    }
     const short = shortFactor(ticks, reasons);
-    this.passOn(cause, firstWait, endWait, short + caused / reasons, short, idled / reasons);
+    const from = this.rowOf(cause, firstWait);
+    if (idled === 0 && from >= this.first[cause])
+      passedOn.contribute(from, from + endWait - firstWait, short + caused / reasons, short);
+    else this.passOn(cause, firstWait, endWait, short + caused / reasons, short, idled / reasons);
+  }
+
+  private collect(): void {
+    const { ticks, workers, length } = this.rows;
+    const { caused, share, idled } = this.passed;
+    const { cells } = this.passedOn;
+    for (let row = 0; row < length; row++) {
+      caused[row] = cells[2 * row] * ticks[row];
+      share[row] = cells[2 * row + 1] * WHOLE_SHARE + 0.5;
+    }
+    const idle = this.idlePassedOn?.cells;
+    for (let row = 0; idle && row < length; row++) idled[row] = (idle[2 * row] + workers[row]) * ticks[row];
   }
 
   private passOn(
@@ -189,10 +205,7 @@ export class Propagation {
     const from = this.rowOf(cause, Math.max(firstWait, firstInSlab));
     const to = this.rowOf(cause, endWait);
     this.passedOn.contribute(from, to, cost, share);
-    if (idle > 0) {
-      this.idlePassedOn ??= new RangeValues(this.blockers.length);
-      this.idlePassedOn.contribute(from, to, idle, 0);
-    }
+    this.idlePassedOn?.contribute(from, to, idle, 0);
     if (firstWait >= firstInSlab) return;
     const at = this.owed.add();
     const { rows } = this.owed;

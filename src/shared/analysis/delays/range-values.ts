@@ -3,43 +3,52 @@ const MASK = (1 << BITS) - 1;
 
 /**
  * Two values for each row, a sum and a maximum, to which whole ranges of rows contribute in logarithmic time. Each
- * level has a cell for 16 of the level below, and a range is noted in the fewest cells that cover it.
+ * level has a cell for 16 of the level below, and a range is noted in the fewest cells that cover it. Once a row has
+ * been read, no range may cover it.
  */
 export class RangeValues {
-  /** What `read` found. */
-  sum = 0;
-  most = 0;
-  /** Sums and maximums alternate. */
-  private readonly levels: Float64Array[] = [];
+  /** Sums and maximums alternate. Those of a row are at `2 * row` and after it, once it is `complete`. */
+  readonly cells: Float64Array;
+  private readonly above: RangeValues | null;
+  /** By cell of the level above: 1 once it has been added to its 16 rows. */
+  private readonly isSpread: Uint8Array;
 
   constructor(rows: number) {
-    for (let cells = rows; cells > 0; cells >>= BITS) this.levels.push(new Float64Array(2 * (cells + 1)));
+    this.isSpread = new Uint8Array((rows >> BITS) + 1);
+    this.cells = new Float64Array(2 * (this.isSpread.length << BITS));
+    this.above = rows > MASK ? new RangeValues(this.isSpread.length) : null;
   }
 
   clear(): void {
-    for (const cells of this.levels) cells.fill(0);
+    this.cells.fill(0);
+    this.isSpread.fill(0);
+    this.above?.clear();
   }
 
   contribute(from: number, to: number, toSum: number, toMost: number): void {
-    for (let level = 0; from < to; level++, from >>= BITS, to >>= BITS) {
-      const cells = this.levels[level];
-      while (from < to && (from | to) & MASK) {
-        const cell = 2 * (from & MASK ? from++ : --to);
-        cells[cell] += toSum;
-        if (toMost > cells[cell + 1]) cells[cell + 1] = toMost;
-      }
+    const { cells } = this;
+    while (from < to && (from | to) & MASK) {
+      const cell = 2 * (from & MASK ? from++ : --to);
+      cells[cell] += toSum;
+      if (toMost > cells[cell + 1]) cells[cell + 1] = toMost;
     }
+    if (from < to) this.above?.contribute(from >> BITS, to >> BITS, toSum, toMost);
   }
 
-  read(row: number): void {
-    let sum = 0;
-    let most = 0;
-    for (let level = 0; level < this.levels.length; level++, row >>= BITS) {
-      const cells = this.levels[level];
-      sum += cells[2 * row];
-      if (cells[2 * row + 1] > most) most = cells[2 * row + 1];
+  complete(row: number): void {
+    if (this.isSpread[row >> BITS] === 0) this.spread(row >> BITS);
+  }
+
+  private spread(block: number): void {
+    const { cells, above } = this;
+    this.isSpread[block] = 1;
+    if (!above) return;
+    above.complete(block);
+    const sum = above.cells[2 * block];
+    const most = above.cells[2 * block + 1];
+    for (let cell = (2 * block) << BITS, end = sum > 0 || most > 0 ? cell + (2 << BITS) : cell; cell < end; cell += 2) {
+      cells[cell] += sum;
+      if (most > cells[cell + 1]) cells[cell + 1] = most;
     }
-    this.sum = sum;
-    this.most = most;
   }
 }

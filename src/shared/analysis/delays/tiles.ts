@@ -59,6 +59,7 @@ export interface Tiling extends Slabs {
 export interface Comparisons extends Tiling {
   compared: StoredRows;
   excesses: StoredRows;
+  hasIdleWorkers: boolean;
 }
 
 /** The first tile of the part that holds a location. Empty parts before it begin at the same location. */
