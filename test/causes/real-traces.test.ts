@@ -226,3 +226,29 @@ describe.skipIf(sharedIsMissing)('against what the programs were made to do', ()
     },
   );
 });
+
+describe.skipIf(sharedIsMissing)('in parts', () => {
+  const close = (value) => {
+    if (typeof value === 'number') return expect.closeTo(value, 9);
+    if (Array.isArray(value)) return value.map(close);
+    return value && typeof value === 'object'
+      ? Object.fromEntries(Object.entries(value).map(([name, each]) => [name, close(each)]))
+      : value;
+  };
+
+  test.each(['scorep-l-hybrid', 'scorep-m-completion-calls', 'scorep-q-mpmd', 'torch-gloo-ddp'])(
+    '%s has the same costs and profile',
+    async (name) => {
+      const trace = await openTrace(recorded(name));
+      const [whole, parted] = [1, 5].map((parts) => {
+        const analysis = new Analysis(trace, {}, parts);
+        const [costs, profile] = [analysis.query(delayCosts, {}), analysis.query(criticalPathProfile, {})];
+        costs.causes.sort((a, b) => a.rank - b.rank || a.regionIndex - b.regionIndex || a.startup - b.startup);
+        profile.regions.sort((a, b) => a.region - b.region);
+        return { costs, profile };
+      });
+      expect(whole.costs.causes.length).toBeGreaterThan(0);
+      expect(parted).toEqual(close(whole));
+    },
+  );
+});

@@ -2,7 +2,7 @@ import {
   type PathProfile,
   pathProfileLayer,
   pathProfileNeeds,
-  profileOfPath,
+  profileOfPathIn,
 } from '../../analysis/critical-path/path-profile-layer';
 import { defineQuery } from '../../analysis/layer';
 import type { Support } from '../../analysis/waits/support';
@@ -100,5 +100,5 @@ export const criticalPathProfile = defineQuery({
 export const criticalPathProfileIn = defineQuery({
   needs: { ...pathProfileNeeds, totals: waitTotalsLayer },
   run: (input, { range }: { range: TimeRange }) =>
-    describeProfile(input.trace, profileOfPath(input, range), input.totals),
+    describeProfile(input.trace, profileOfPathIn(input, range), input.totals),
 });
