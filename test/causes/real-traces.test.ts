@@ -236,10 +236,10 @@ describe.skipIf(sharedIsMissing)('in parts', () => {
       : value;
   };
 
-  test.each(['scorep-l-hybrid', 'scorep-m-completion-calls', 'scorep-q-mpmd', 'torch-gloo-ddp'])(
+  test.each(['scorep-l-hybrid', 'scorep-m-completion-calls', 'scorep-q-mpmd', 'casita-cloverleaf-openacc'])(
     '%s has the same costs and profile',
     async (name) => {
-      const trace = await openTrace(recorded(name));
+      const trace = await openTrace(name.startsWith('casita') ? publicTrace(`otf2/${name}`) : recorded(name));
       const [whole, parted] = [1, 5].map((parts) => {
         const analysis = new Analysis(trace, {}, parts);
         const [costs, profile] = [analysis.query(delayCosts, {}), analysis.query(criticalPathProfile, {})];
