@@ -66,7 +66,14 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    worker: { format: 'es', rolldownOptions: { output: { topLevelVar: false } } },
+    worker: {
+      format: 'es',
+      rolldownOptions: {
+        // Importing one function from beside a layer must not bring the analysis along.
+        treeshake: { manualPureFunctions: ['defineLayer', 'definePartedLayer', 'defineView', 'defineQuery', 'defineTask'] },
+        output: { topLevelVar: false },
+      },
+    },
     build: { target: 'chrome114', minify: true, chunkSizeWarningLimit: 2000 },
   },
 });

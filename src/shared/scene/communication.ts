@@ -1,5 +1,5 @@
 import { clamp } from '../base/numbers';
-import { arrowSchema } from '../query/timeline/arrows';
+import { arrowSchema } from '../query/timeline/mark-schemas';
 import type { Window } from '../query/timeline/window';
 import { formatCount } from '../text/format';
 import { NONE, type Rank } from '../trace/definitions';

@@ -1,5 +1,6 @@
 import { sumOf } from '../base/lists';
-import { type Stretches, stretchSchema } from '../query/timeline/path-marks';
+import { stretchSchema } from '../query/timeline/mark-schemas';
+import type { Stretches } from '../query/timeline/path-marks';
 import { bucketsIn } from '../query/timeline/window';
 import type { LocationIndex } from '../trace/definitions';
 import { reorderedTable } from '../trace/table';

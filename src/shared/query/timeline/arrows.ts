@@ -9,12 +9,10 @@ import { rankMask } from '../../trace/scope';
 import { GrowingTable, type Table } from '../../trace/table';
 import { type AllRows, OperationFlag } from '../../trace/tables';
 import type { MessageFilter } from '../../view/view';
+import { arrowSchema } from './mark-schemas';
 import { countSpan, emptySpanCounts } from './span-counts';
 import { Tally, type Unlisted } from './tally';
 import type { Window } from './window';
-
-/** `send` counts the sends of the location `from`. It is NONE for a flow, such as a kernel launch. */
-export const arrowSchema = { from: 'i32', to: 'i32', start: 'time', end: 'time', send: 'i32', inferred: 'u8' } as const;
 
 export interface Arrows {
   arrows: Table<typeof arrowSchema>;

@@ -3,10 +3,8 @@ import { defineQuery } from '../../analysis/layer';
 import { firstAbove, firstAtLeast } from '../../base/sorted';
 import type { LocationIndex, Ticks } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
+import { stretchSchema } from './mark-schemas';
 import { type Buckets, bucketOf } from './window';
-
-/** `share` is how much of the stretch the path spends on its location. */
-export const stretchSchema = { location: 'i32', start: 'time', end: 'time', share: 'f64' } as const;
 
 export type Stretches = Table<typeof stretchSchema>;
 
