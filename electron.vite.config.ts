@@ -70,7 +70,9 @@ export default defineConfig({
       format: 'es',
       rolldownOptions: {
         // Importing one function from beside a layer must not bring the analysis along.
-        treeshake: { manualPureFunctions: ['defineLayer', 'definePartedLayer', 'defineView', 'defineQuery', 'defineTask'] },
+        treeshake: {
+          manualPureFunctions: ['defineLayer', 'definePartedLayer', 'defineView', 'defineQuery', 'defineTask'],
+        },
         output: { topLevelVar: false },
       },
     },

@@ -3,7 +3,14 @@ import { test, waitForMark } from '../test/window/fixtures';
 import { launchElectron } from '../test/window/runtimes';
 import { medians, memoryOfTree, timeReference } from './support/measure';
 import { gigabytes, perEvent, print, ratio, seconds } from './support/print';
-import { explore, findingsShown, secondsSinceLaunch, secondsTo } from './support/window';
+import {
+  explore,
+  findingsShown,
+  markFindings,
+  secondsSinceLaunch,
+  secondsTo,
+  secondsToEverything,
+} from './support/window';
 import { chosenWorkloads, withWorkload } from './support/workloads';
 
 async function measure(anchor, folder, display) {
@@ -30,15 +37,20 @@ async function measure(anchor, folder, display) {
 
   const again = await launchElectron([anchor], folder, display);
   const restarted = await again.firstWindow();
-  const afterRestart = await secondsTo(restarted, 'first-picture');
-  await findingsShown(restarted);
+  await restarted.waitForURL(/index\.html$/, { waitUntil: 'commit' });
+  await markFindings(restarted);
+  const pictureAfterRestart = await secondsTo(restarted, 'first-picture');
+  const afterRestart = await secondsToEverything(restarted);
+  const relaunch = (await secondsSinceLaunch(again, restarted, 'first-picture')) - pictureAfterRestart;
   await restarted.keyboard.press('ControlOrMeta+w');
   await restarted.waitForTimeout(3000);
+  await markFindings(restarted);
   await again.evaluate(({ app }, path) => app.emit('open-file', { preventDefault() {} }, path), anchor);
   await waitForMark(restarted, 'open', 2);
-  const reopened = await secondsTo(restarted, 'first-picture');
+  const reopened = await secondsToEverything(restarted);
   await again.close();
-  return { reference, launch, picture, analysed, stored, storedBytes, memory, afterRestart, reopened, ...gestures };
+  const reopening = { reopened, afterRestart, pictureAfterRestart, relaunch };
+  return { reference, launch, picture, analysed, stored, storedBytes, memory, ...reopening, ...gestures };
 }
 
 for (const name of chosenWorkloads) {
@@ -50,9 +62,12 @@ for (const name of chosenWorkloads) {
         'first picture, from the launch': ratio(m.launch + m.picture, m.reference),
         'waves and critical path': ratio(m.analysed, m.reference),
         'stored in IndexedDB': `${ratio(m.stored, m.reference)}, ${perEvent(m.storedBytes, truth.events)}`,
-        reopened: ratio(m.reopened, m.reference),
-        'reopened while the app starts': ratio(m.afterRestart, m.reference),
+        'reopened, with arrows and findings': ratio(m.reopened, m.reference),
+        'the same while the app starts': ratio(m.afterRestart, m.reference),
+        'the same from the launch': ratio(m.relaunch + m.afterRestart, m.reference),
+        'its first picture while the app starts': ratio(m.pictureAfterRestart, m.reference),
         'script time a frame, 95%': seconds(m.script),
+        'script time a gesture and its pause, mean': seconds(m.scriptOfGesture),
         'sharp after a gesture, 95%': ratio(m.sharp, m.reference),
         'sharp after a gesture, median': ratio(m.usuallySharp, m.reference),
         'peak memory, all processes': gigabytes(m.memory),

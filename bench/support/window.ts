@@ -62,6 +62,7 @@ export async function explore(page) {
     (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ScriptDuration').value;
   const random = seededRandom(1);
   const [script, sharp] = [[], []];
+  const scriptAtStart = await scriptSeconds();
   for (let gesture = 0; gesture < GESTURES; gesture++) {
     const shiftKey = gesture % 2 === 1;
     const before = await scriptSeconds();
@@ -77,8 +78,32 @@ export async function explore(page) {
     script.push(((await scriptSeconds()) - before) / (NOTCHES + 1));
     await page.waitForTimeout(400);
   }
-  return { script: quantile(script, 0.94), sharp: quantile(sharp, 0.94), usuallySharp: quantile(sharp, 0.5) };
+  // With the pauses, in which the panels follow the view.
+  const scriptOfGesture = ((await scriptSeconds()) - scriptAtStart) / GESTURES;
+  return {
+    script: quantile(script, 0.94),
+    scriptOfGesture,
+    sharp: quantile(sharp, 0.94),
+    usuallySharp: quantile(sharp, 0.5),
+  };
 }
+
+/** Sets the mark `findings` when the first of them is in the page. Call it as early as possible, since it can only be late. */
+export const markFindings = (page) =>
+  page.evaluate(() => {
+    const look = () => {
+      if (!document.querySelector('.finding')) return;
+      performance.mark('idlewave:findings');
+      observer.disconnect();
+    };
+    const observer = new MutationObserver(look);
+    observer.observe(document, { childList: true, subtree: true });
+    look();
+  });
+
+/** Seconds until the picture lacks nothing, its arrows included, and the findings are shown. */
+export const secondsToEverything = async (page) =>
+  Math.max(await secondsTo(page, 'analysed'), await secondsTo(page, 'findings'));
 
 /** The findings come last, after the delay costs. */
 export const findingsShown = (page) => page.locator('.finding').first().waitFor({ timeout: 600_000 });

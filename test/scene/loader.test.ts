@@ -11,7 +11,7 @@ const answer = (query, parameters) => ({ kind: 'answer', query, parameters });
 const pause = () => new Promise((resolve) => setTimeout(resolve));
 
 /** The engine answers only when `answerAll` is called. */
-function setUp(stored = new Map()) {
+function setUp(stored = new Map(), answerTo = JSON.stringify) {
   const requests = [];
   const ask = (items) => new Promise((resolve, reject) => requests.push({ items, resolve, reject }));
   const store = {
@@ -27,7 +27,7 @@ function setUp(stored = new Map()) {
     for (await pause(); requests.length > 0; await pause()) {
       const { items, resolve } = requests.shift();
       asked.push(...items);
-      resolve(items.map((item) => JSON.stringify(item)));
+      resolve(items.map((item) => answerTo(item)));
     }
     return asked;
   };
@@ -60,13 +60,13 @@ test('a stored view of many blocks is a few reads, and the engine is asked only 
     await first.answerAll();
     await first.loader.storeLoaded();
   }
-  expect(first.stored.size).toBe(4);
+  expect(first.stored.size).toBe(2);
 
   const { loader, store, answerAll } = setUp(first.stored);
   const needs = tilesOfBlocks(0, 62);
   loader.want(needs);
   expect((await answerAll()).map(({ block }) => block)).toEqual([60, 61]);
-  expect(store.read).toHaveBeenCalledTimes(4);
+  expect(store.read).toHaveBeenCalledTimes(2);
   expect(needs.map((need) => loader.peek(need))).toEqual(needs.map(({ chunk }) => JSON.stringify(chunk)));
 });
 
@@ -78,14 +78,14 @@ test('what is loaded ahead comes in small requests, and gives way to the next vi
 });
 
 test('of a view that the user has left, a few tiles are stored but not many, and never what a click asked', async () => {
-  for (const count of [timing.fewRecordCount, timing.fewRecordCount + 1]) {
-    const { loader, stored, answerAll } = setUp();
+  for (const count of [9, 11]) {
+    const { loader, stored, answerAll } = setUp(new Map(), () => new Uint8Array(timing.fewBytesCount / 10));
     loader.keepsAll = false;
     loader.want([...tiles(0, count), answer('callAt', 1)]);
     await answerAll();
     loader.leaveView();
     await loader.storeLoaded();
-    expect(stored.size).toBe(count > timing.fewRecordCount ? 0 : count);
+    expect(stored.size).toBe(count > 10 ? 0 : count);
   }
 });
 

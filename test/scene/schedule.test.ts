@@ -115,24 +115,26 @@ test('a coarse picture is sharpened, and zooming into a sharp one skips the coar
   expect(budgets).toEqual(['sharp', 'moving']);
 });
 
-test('only a view that stays is kept, and a few records are stored sooner than many', () => {
+test('only a view that stays is kept, and a few bytes are stored sooner than many', () => {
   expect([timing.store - 1, timing.store].map((now) => afterPicture().takeDue(now))).toEqual([
     ['look'],
     ['look', 'keep'],
   ]);
   expect(afterMove(inside).takeDue(1e6)).toEqual([]);
-  const waits = [timing.fewRecordCount, timing.fewRecordCount + 1].map((records) => {
+  const waits = [timing.fewBytesCount, timing.fewBytesCount + 1].map((bytes) => {
     const schedule = new Schedule();
-    schedule.onUnstored(0, records);
+    schedule.onUnstored(0, bytes);
     return schedule.nextDue;
   });
   expect(waits).toEqual([timing.storeFew, timing.store]);
 });
 
-test('looking ahead waits until the picture has been shown', () => {
+test('looking ahead waits until the picture has been shown, and does not put off storing it', () => {
   const schedule = afterPicture();
   expect(schedule.nextDue).toBe(timing.lookAhead);
+  for (const now of [0, 1000]) schedule.onUnstored(now, Infinity);
   expect([timing.lookAhead - 1, timing.lookAhead].map((now) => schedule.mayLookAhead(now))).toEqual([false, true]);
+  expect(schedule.takeDue(timing.store)).toContain('store');
 });
 
 test('whatever the user does and however late data comes, the last view ends sharp, and then all is quiet', () => {

@@ -33,7 +33,8 @@ export function menuItems(menu: Command['menu']): Menu['items'] {
 }
 
 export function shownMenus(): Command['menu'][] {
-  return menuNames.filter((name) => allCommands().some((command) => command.menu === name));
+  const commands = allCommands();
+  return menuNames.filter((name) => commands.some((command) => command.menu === name));
 }
 
 const MENU_DELAY = 150;

@@ -1,3 +1,4 @@
+import { useCallback } from 'react';
 import { useStore } from 'zustand';
 import { clamp } from '../../shared/base/numbers';
 import { formatSeconds } from '../../shared/text/format';
@@ -41,14 +42,23 @@ export function Span({ session, preview }: { session: Session; preview: TimeRang
 
 /** The visible span on the overview strip. Drag it to pan; elsewhere, drag to choose a span or click to go there. */
 export function OverviewWindow({ session }: { session: Session }) {
-  const range = useStore(session.store, ({ view }) => view.range);
   const whole = useStore(session.store, (state) => shownExtent(state)?.whole);
+  // It moves on every frame of a gesture, which is too often for React.
+  const follow = useCallback(
+    (frame: HTMLElement) => {
+      const place = (range: TimeRange) => whole && Object.assign(frame.style, placeIn(whole, range));
+      place(session.store.getState().view.range);
+      return session.store.subscribe(({ view }, before) => view.range !== before.view.range && place(view.range));
+    },
+    [session, whole],
+  );
   if (!whole) return null;
-  const span = range.to - range.from;
   return (
     <div
       className="timeline-overview-input"
       onPointerDown={(event) => {
+        const { range } = session.store.getState().view;
+        const span = range.to - range.from;
         const strip = event.currentTarget;
         const timeOf = (x: number) => whole.from + (x / strip.clientWidth) * (whole.to - whole.from);
         const pressed = timeOf(pointIn(strip, event).x);
@@ -63,7 +73,7 @@ export function OverviewWindow({ session }: { session: Session }) {
         });
       }}
     >
-      <div className="timeline-overview-window" style={placeIn(whole, range)} />
+      <div ref={follow} className="timeline-overview-window" />
     </div>
   );
 }

@@ -17,7 +17,7 @@ const TILES_AHEAD = { requests: 1, each: 16 };
 const ANSWERS = { requests: 1, each: 1 };
 const RETRY_MS = 10_000;
 /** Someone may look around for long before the first write. */
-const MOST_HELD_SHEETS = 256;
+const MOST_HELD_BYTES = 128 << 20;
 /** One write copies no more sheets than this. */
 const SHEETS_PER_WRITE = 4;
 
@@ -52,6 +52,8 @@ export class Loader {
   hasFailed = false;
   /** All that is loaded is stored, and not only what a view that stays has needed. */
   keepsAll = true;
+  /** What `storeLoaded` would write. */
+  unstoredBytes = 0;
   private isAhead = false;
   private options = defaultOptions;
   private optionsKey = JSON.stringify(defaultOptions);
@@ -96,18 +98,13 @@ export class Loader {
     for (const lane of this.lanes.values()) this.advance(lane);
   }
 
-  get unstoredCount(): number {
-    return this.unstored.size;
-  }
-
   leaveView(): void {
-    if (this.unstored.size > (this.keepsAll ? MOST_HELD_SHEETS : timing.fewRecordCount)) this.unstored.clear();
+    if (this.unstoredBytes > (this.keepsAll ? MOST_HELD_BYTES : timing.fewBytesCount)) this.takeUnstored();
   }
 
   /** Writes what the engine has given. */
   storeLoaded(): Promise<void> {
-    const sheets = [...this.unstored];
-    this.unstored.clear();
+    const sheets = this.takeUnstored();
     // One at a time, or two would each replace what the other has added to a sheet.
     this.writing = this.writing.then(async () => {
       const store = await this.store;
@@ -120,6 +117,18 @@ export class Loader {
       }
     });
     return this.writing;
+  }
+
+  private takeUnstored(): [name: string, added: Sheet][] {
+    const sheets = [...this.unstored];
+    this.unstored.clear();
+    this.unstoredBytes = 0;
+    return sheets;
+  }
+
+  private addUnstored(name: string, key: string, value: unknown): void {
+    this.unstored.set(name, (this.unstored.get(name) ?? new Map()).set(key, value));
+    this.unstoredBytes += byteSizeOf(value);
   }
 
   private keyOf(need: Need): string {
@@ -161,9 +170,7 @@ export class Loader {
           ));
       for (const [at, key] of [...batch.keys()].entries()) {
         this.memory.set(key, { value: values[at] });
-        const name = sheetNames.get(key) as string;
-        if (!isFleeting(needs[at]))
-          this.unstored.set(name, (this.unstored.get(name) ?? new Map()).set(key, values[at]));
+        if (!isFleeting(needs[at])) this.addUnstored(sheetNames.get(key) as string, key, values[at]);
       }
     } catch (error) {
       this.hasFailed = true;

@@ -68,8 +68,8 @@ export class Painter {
   /** There is new data. `isAll` says that no more of its kind is on the way. */
   refresh(isAll: boolean): void {
     this.schedule.onData(performance.now(), isAll);
-    const { keepsAll, unstoredCount } = this.loader;
-    if (!keepsAll && unstoredCount > 0) this.schedule.onUnstored(performance.now(), unstoredCount);
+    const { keepsAll, unstoredBytes } = this.loader;
+    if (!keepsAll && unstoredBytes > 0) this.schedule.onUnstored(performance.now(), unstoredBytes);
     this.setTimer();
   }
 

@@ -32,10 +32,10 @@ export const timing = {
   mostIndexingCount: 8,
   /** The tiles behind a kept picture are loaded once it is on screen, ready for the first click. */
   loadAfterKept: 500,
-  /** A record costs the browser milliseconds, so of all that the user passes, only a view that stays is stored. */
+  /** A megabyte costs the browser about ten milliseconds, so of all that the user passes, only a view that stays is stored. */
   store: 1500,
-  /** So few records are not worth that wait. */
-  fewRecordCount: 16,
+  /** So few bytes are not worth that wait. */
+  fewBytesCount: 1 << 20,
   storeFew: 200,
 };
 
@@ -134,9 +134,10 @@ export class Schedule {
     this.lookBy(now + (this.hasAllRows ? (isAll ? 0 : timing.loading) : timing.firstBlocks + slowdown));
   }
 
-  /** So many records of the view wait to be stored. */
-  onUnstored(now: number, records: number): void {
-    this.due.set('store', now + (records > timing.fewRecordCount ? timing.store : timing.storeFew));
+  /** So many bytes wait to be stored. What is loaded ahead does not put off the view's own, which over a slow link takes long. */
+  onUnstored(now: number, bytes: number): void {
+    const isAhead = (this.phase === 'done' || this.phase === 'kept') && this.due.has('store');
+    if (!isAhead) this.due.set('store', now + (bytes > timing.fewBytesCount ? timing.store : timing.storeFew));
   }
 
   /** Whether to work out what the picture lacks now. If not, another look is due. */

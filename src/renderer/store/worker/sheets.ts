@@ -1,7 +1,7 @@
 import type { Need } from '../../../shared/scene/source';
 
-/** A tile has at most 128 KB, so a sheet has at most 2 MB. */
-const BLOCKS_PER_SHEET = 16;
+/** A busy tile has about 64 KB, so a sheet has about 2 MB. */
+const BLOCKS_PER_SHEET = 32;
 
 /**
  * A record costs IndexedDB milliseconds however small it is. So one record, a sheet, holds the same tile of neighbouring
