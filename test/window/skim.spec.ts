@@ -2,15 +2,7 @@ import { join } from 'node:path';
 import { writeOtf2 } from '../support/open-trace';
 import { sharedIsMissing } from '../support/shared-files';
 import { expect, test, waitForMark } from './fixtures';
-
-/** Runs in the page. */
-async function storedKeys() {
-  const resultOf = (request) =>
-    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-  const [{ name }] = await indexedDB.databases();
-  const database = await resultOf(indexedDB.open(name));
-  return (await resultOf(database.transaction('chunks').objectStore('chunks').getAllKeys())).join();
-}
+import { storedKeys } from './timeline-tools';
 
 test('a large trace is drawn whole from its skim, which is never stored', async ({ page, openInBrowser, folder }) => {
   test.skip(sharedIsMissing, 'The trace generator is missing');

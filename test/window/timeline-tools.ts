@@ -21,6 +21,15 @@ export async function settled(page) {
   });
 }
 
+/** Runs in the page: the keys of all that is in IndexedDB, as one text. */
+export async function storedKeys() {
+  const resultOf = (request) =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const [{ name }] = await indexedDB.databases();
+  const database = await resultOf(indexedDB.open(name));
+  return (await resultOf(database.transaction('chunks').objectStore('chunks').getAllKeys())).join();
+}
+
 /** The colours on the screen at points of the window, as "#rrggbb". */
 export async function coloursAt(page, points) {
   const png = Buffer.from(await page.screenshot({ scale: 'css' })).toString('base64');

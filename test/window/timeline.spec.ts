@@ -7,7 +7,7 @@ import { paletteOf } from '../../src/shared/view/palette';
 import { simulate } from '../support/command';
 import { example, expect, test, waitForMark } from './fixtures';
 import { chromiumOptions, firefoxPath } from './runtimes';
-import { coloursAt, settled, userOf } from './timeline-tools';
+import { coloursAt, settled, storedKeys, userOf } from './timeline-tools';
 import { panel } from './workbench-steps';
 
 const palette = paletteOf('light');
@@ -88,6 +88,7 @@ test('under Electron, zooms to one message, draws what the trace holds, and reop
   for (const mark of ['first-picture', 'analysed', 'stored']) await waitForMark(first.page, mark);
   const user = await userOf(first.page, example);
   await expectWave(first.page, user);
+  await waitForMark(first.page, 'stored');
 
   const message = user.ask('messageDetails', { location: 9, send: 50 });
   await selectMessage(first.page, user, message);
@@ -205,6 +206,26 @@ test('a view that has rested reopens from its kept picture, and any other from t
   await page.evaluate(() => window.releaseRequests());
   await expect(page.getByText('Waiting in a wave')).toBeHidden();
   await expect.poll(() => page.evaluate(() => window.chunkRequests)).toBeGreaterThan(0);
+});
+
+test('a reopened trace shows its findings without asking the engine', async ({ page, openInBrowser }) => {
+  let asked = 0;
+  await page.routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => {
+      if (message.includes('findings')) asked++;
+      server.send(message);
+    });
+  });
+  await openInBrowser(example);
+  const finding = page.locator('.finding').first();
+  const text = await finding.textContent();
+  await expect.poll(() => page.evaluate(storedKeys)).toContain('"findings"');
+  expect(asked).toBeGreaterThan(0);
+  asked = 0;
+  await page.reload();
+  await expect(finding).toHaveText(text);
+  expect(asked).toBe(0);
 });
 
 test('measures, pans and zooms by drag, wheel and keys', async ({ openInBrowser }) => {
