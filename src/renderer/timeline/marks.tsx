@@ -45,8 +45,9 @@ export function OverviewWindow({ session }: { session: Session }) {
   const whole = useStore(session.store, (state) => shownExtent(state)?.whole);
   // It moves on every frame of a gesture, which is too often for React.
   const follow = useCallback(
-    (frame: HTMLElement) => {
-      const place = (range: TimeRange) => whole && Object.assign(frame.style, placeIn(whole, range));
+    (frame: HTMLElement | null) => {
+      if (!frame || !whole) return;
+      const place = (range: TimeRange) => Object.assign(frame.style, placeIn(whole, range));
       place(session.store.getState().view.range);
       return session.store.subscribe(({ view }, before) => view.range !== before.view.range && place(view.range));
     },
