@@ -1,6 +1,8 @@
+import { clamp } from '../../base/numbers';
 import { RowWriter, type StoredRows } from '../../index/stored-rows';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
-import { GrowingTable, reorderedTable } from '../../trace/table';
+import type { DoubleColumn } from '../../trace/paged-column';
+import { GrowingTable, reorderedTable, type Table } from '../../trace/table';
 import { definePartedLayer } from '../layer';
 import { groupByKey } from '../matching/rows';
 import type { Part } from '../parts';
@@ -12,7 +14,7 @@ import { type WaveContext, waveContextLayer } from './wave-context';
 
 /**
  * All that it takes to charge a wait, at `time`. That is its end, or that of the span if its collective `endsSpan`.
- * `excess` is what may be charged, and `oldest` is the `oldestLagThatCounts`.
+ * `excess` is what may be charged, and `setOldestLags` explains `oldest`.
  */
 export const longWaitSchema = {
   time: 'f64',
@@ -36,15 +38,12 @@ export const longWaitsLayer = definePartedLayer({
   needs: { context: waveContextLayer, found: delaysLayer },
   computePart({ context, found: { spans }, storage }, part) {
     const waits = findLongWaits(context, spans, part);
-    const { length, time, cause } = waits;
-    // Cause by cause, no page of another rank is loaded twice.
-    const { rows } = groupByKey(length, context.trace.definitions.locations.length, (row) => cause[row]);
-    for (const row of rows)
-      waits.oldest[row] = oldestLagThatCounts(context, cause[row], waits.pattern[row], waits.oldest[row]);
-    const order = rows.map((_, row) => row).sort((a, b) => time[a] - time[b]);
+    const { length, time } = waits;
+    setOldestLags(context, waits);
+    const order = Array.from({ length }, (_, row) => row).sort((a, b) => time[a] - time[b]);
     const writer = new RowWriter(longWaitSchema, storage);
     for (let from = 0; from < length; from += LONG_WAITS_PER_PIECE)
-      writer.add(reorderedTable(longWaitSchema, waits, order.subarray(from, from + LONG_WAITS_PER_PIECE)));
+      writer.add(reorderedTable(longWaitSchema, waits, order.slice(from, from + LONG_WAITS_PER_PIECE)));
     return writer.finish(Int32Array.of(0, length));
   },
   join: (parts): StoredRows[] => parts.filter(({ pieces }) => pieces.length > 0),
@@ -121,21 +120,33 @@ function excessOf(context: WaveContext, wait: WaitIndex): number {
 /**
  * A lag holds up a partner in the next exchange. If it does not, the partner was as late itself and the lag is spent:
  * what that partner waits for some iterations later is noise. So a lag explains a rank's first wait only if it grew
- * after this time, when the wait's cause last posted before its previous iteration. A collective may collect any lag.
+ * after `oldest`, when the wait's cause last posted before its previous iteration. A collective may collect any lag.
  */
-function oldestLagThatCounts(
-  { trace, communication, iterations }: WaveContext,
-  cause: LocationIndex,
-  pattern: number,
-  causeTime: Ticks,
-): Ticks {
-  if (!isPointToPoint[pattern]) return -Infinity;
-  const { rank } = trace.definitions.locations[cause];
-  const previous =
-    iterations.boundaries.firstAtLeast(causeTime, iterations.first[rank], iterations.first[rank + 1]) - 2;
-  if (previous < iterations.first[rank]) return -Infinity;
+function setOldestLags({ trace, communication, iterations }: WaveContext, waits: Table<typeof longWaitSchema>): void {
+  const { locations } = trace.definitions;
   const { sends, receives, collectives } = communication;
-  const { first, posted } = isForSender[pattern] ? sends : isForReceiver[pattern] ? receives : collectives;
-  const last = posted.firstAtLeast(iterations.boundaries.get(previous), first[cause], first[cause + 1]) - 1;
-  return last < first[cause] ? -Infinity : posted.get(last);
+  const { boundaries } = iterations;
+  const causes = groupByKey(waits.length, locations.length, (row) => waits.cause[row]);
+  let boundary = 0;
+  let post = 0;
+  // Cause by cause, no page of another rank is loaded twice, and each search begins near its goal.
+  for (let index = 0; index < waits.length; index++) {
+    const row = causes.rows[index];
+    const [cause, pattern, causeTime] = [waits.cause[row], waits.pattern[row], waits.oldest[row]];
+    waits.oldest[row] = -Infinity;
+    if (!isPointToPoint[pattern]) continue;
+    const { rank } = locations[cause];
+    boundary = firstAtLeastNear(boundaries, causeTime, boundary, iterations.first[rank], iterations.first[rank + 1]);
+    if (boundary - 2 < iterations.first[rank]) continue;
+    const { first, posted } = isForSender[pattern] ? sends : isForReceiver[pattern] ? receives : collectives;
+    post = firstAtLeastNear(posted, boundaries.get(boundary - 2), post, first[cause], first[cause + 1]);
+    if (post > first[cause]) waits.oldest[row] = posted.get(post - 1);
+  }
+}
+
+/** `hint` may be any row. */
+function firstAtLeastNear(times: DoubleColumn, time: Ticks, hint: number, from: number, to: number): number {
+  let row = times.firstAboveNear(time, clamp(hint, from, to), from, to);
+  while (row > from && times.get(row - 1) === time) row--;
+  return row;
 }

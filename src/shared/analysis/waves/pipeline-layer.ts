@@ -1,3 +1,4 @@
+import { clamp } from '../../base/numbers';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { RowWindow } from '../../trace/row-window';
 import { GrowingTable } from '../../trace/table';
@@ -60,9 +61,11 @@ const fillingLayer = definePartedLayer({
       found.rows.causeTime[row] = causeTime.get(wait);
     });
 
+    let hint = 0;
     /** The cause's last long wait that ends between two times, or NONE. A blocking exchange may put brief ones after it. */
     const waitOfCause = (cause: LocationIndex, after: Ticks, until: Ticks): WaitIndex => {
-      let inner = end.firstAbove(until, first[cause], first[cause + 1]) - 1;
+      hint = end.firstAboveNear(until, clamp(hint, first[cause], first[cause + 1]), first[cause], first[cause + 1]);
+      let inner = hint - 1;
       for (let left = MOST_BRIEF_WAITS; left > 0 && inner >= first[cause] && end.get(inner) > after; inner--, left--)
         if (unexplained.isLong(inner)) return inner;
       return NONE;

@@ -1,4 +1,4 @@
-import { boundariesOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
+import { boundariesOf, iterationCountOf, iterationsLayer } from '../../analysis/iterations/iterations-layer';
 import { defineQuery } from '../../analysis/layer';
 import { partnersLayer, partnersOf } from '../../analysis/waves/partners-layer';
 import { wavesLayer } from '../../analysis/waves/waves-layer';
@@ -43,7 +43,7 @@ export const modelThisRun = defineQuery({
   needs: { iterations: iterationsLayer, partners: partnersLayer, waves: wavesLayer },
   run({ trace, iterations, partners, waves }, texts: Texts<typeof dynamicsSettings>): ModelledRun {
     if (iterations.unavailable) return { unavailable: iterations.unavailable };
-    const ranks = [...trace.definitions.processes.keys()].filter((rank) => boundariesOf(iterations, rank).length > 0);
+    const ranks = [...trace.definitions.processes.keys()].filter((rank) => iterationCountOf(iterations, rank) > 0);
     const boundaries = ranks.map((rank) => boundariesOf(iterations, rank));
     const from = boundaries.reduce((latest, times) => Math.max(latest, times[0]), -Infinity);
     // The last iteration ends with the loop rather than with the start of another, so its length says little.
