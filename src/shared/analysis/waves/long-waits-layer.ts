@@ -3,7 +3,7 @@ import { RowWriter, type StoredRows } from '../../index/stored-rows';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { DoubleColumn } from '../../trace/paged-column';
 import { GrowingTable, reorderedTable, type Table } from '../../trace/table';
-import { definePartedLayer } from '../layer';
+import { definePartedLayer, shortcut } from '../layer';
 import { groupByKey } from '../matching/rows';
 import type { Part } from '../parts';
 import { isForReceiver, isForSender, type WaitIndex } from '../waits/waits';
@@ -36,6 +36,7 @@ export const LONG_WAITS_PER_PIECE = 512;
 export const longWaitsLayer = definePartedLayer({
   name: 'longWaits',
   needs: { context: waveContextLayer, found: delaysLayer },
+  shortcut: shortcut(delaysLayer, ({ spans }): StoredRows[] | undefined => (spans.length === 0 ? [] : undefined)),
   computePart({ context, found: { spans }, storage }, part) {
     const waits = findLongWaits(context, spans, part);
     const { length, time } = waits;
@@ -54,7 +55,6 @@ function findLongWaits(context: WaveContext, spans: Spans, part: Part) {
   const { waits, communication, leastCharge } = context;
   const { collectives, instanceOfCollective } = communication;
   const found = new GrowingTable(longWaitSchema);
-  if (spans.length === 0) return found.view();
 
   const add = (location: LocationIndex, wait: WaitIndex, least: number, spanEnd?: Ticks) => {
     const excess = excessOf(context, wait);

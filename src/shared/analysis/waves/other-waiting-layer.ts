@@ -24,7 +24,7 @@ export const otherWaitingLayer = definePartedLayer({
     const sums = allocateTable(sumSchema, part.endLocation - part.firstLocation);
     if (context.unavailable) return sums;
     const unexplained = new Unexplained(context, propagation.charges);
-    const isInPipeline = pipeline && pipelineTest(context, unexplained, pipeline);
+    const isInPipeline = pipeline.filling.length > 0 ? pipelineTest(context, unexplained, pipeline) : null;
     const window = new RowWindow({ start: waits.start, end: waits.end });
     const sum = (location: number) => {
       const {

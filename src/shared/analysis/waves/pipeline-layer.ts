@@ -2,7 +2,7 @@ import { clamp } from '../../base/numbers';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { RowWindow } from '../../trace/row-window';
 import { GrowingTable } from '../../trace/table';
-import { definePartedLayer } from '../layer';
+import { definePartedLayer, shortcut } from '../layer';
 import { groupByKey } from '../matching/rows';
 import { batchesIn, type Part } from '../parts';
 import type { WaitIndex } from '../waits/waits';
@@ -90,18 +90,20 @@ const pathOf = ({ communication, waits }: WaveContext, wait: WaitIndex) =>
   communication.calls.path.get(waits.call.get(wait));
 
 interface Pipeline {
+  /** Empty if no pipeline fills. */
   filling: Uint8Array;
   /** By call path: above 0 where it mostly waits like that. Its other long waits are stages whose neighbours had no need to wait. */
   balance: Float64Array;
 }
 
-/** Null if no pipeline fills. */
 export const pipelineLayer = definePartedLayer({
   name: 'pipeline',
   needs: { context: waveContextLayer, propagation: propagationLayer, filling: fillingLayer },
+  shortcut: shortcut(fillingLayer, (filling) =>
+    filling.length === 0 ? { filling, balance: new Float64Array() } : undefined,
+  ),
   computePart({ context, propagation, filling }, part) {
     const balances = new Map<number, number>();
-    if (!filling) return balances;
     const unexplained = new Unexplained(context, propagation.charges);
     forLongWaits(context, unexplained, part, (wait) => {
       const path = pathOf(context, wait);
@@ -109,8 +111,7 @@ export const pipelineLayer = definePartedLayer({
     });
     return balances;
   },
-  join(parts, { trace, filling }): Pipeline | null {
-    if (!filling) return null;
+  join(parts, { trace, filling }): Pipeline {
     const balance = new Float64Array(trace.callTree.length);
     for (const part of parts) for (const [path, ticks] of part) balance[path] += ticks;
     return { filling, balance };

@@ -14,9 +14,9 @@ export class WaitMarks {
   }
 }
 
-/** A bit for each wait of the trace, or null if no part has marked any. */
-export function joinMarks(parts: WaitMarks['runs'][], waits: number): Uint8Array | null {
-  if (parts.every((runs) => runs.size === 0)) return null;
+/** A bit for each wait of the trace, or none if no part has marked any. */
+export function joinMarks(parts: WaitMarks['runs'][], waits: number): Uint8Array {
+  if (parts.every((runs) => runs.size === 0)) return new Uint8Array();
   const all = new Uint8Array((waits >> 3) + RUN_BYTES);
   for (const runs of parts)
     for (const [run, bits] of runs)
