@@ -62,17 +62,16 @@ export class HappenedBefore {
     const { time, peer, partner } = this.windows[side].moveTo(from, from + rows);
     if (this.peerTime.length < rows) this.peerTime = new Float64Array(time.length);
     const { peerTime, trustsInferred } = this;
-    const links = { length: 0, time, peer, peerTime };
+    let length = 0;
     for (let row = 0; row < rows; row++) {
       if (partner[row] === NONE || peer[row] === rank) continue;
       if (!trustsInferred && receives.flags.get(isSender ? partner[row] : from + row) & OperationFlag.inferred)
         continue;
-      const link = links.length++;
-      time[link] = time[row];
-      peer[link] = peer[row];
-      peerTime[link] = otherTime.get(partner[row]);
+      time[length] = time[row];
+      peer[length] = peer[row];
+      peerTime[length++] = otherTime.get(partner[row]);
     }
-    return links;
+    return { length, time, peer, peerTime };
   }
 
   /** Of a row of a matched collective. */
