@@ -52,8 +52,10 @@ export class CellWriter {
     const first = firstAbove(time, origin, 1, length);
     const end = Math.min(length, firstAtLeast(time, rowEnd, first, length) + 1);
     for (let step = first; step < end; step = this.addWithinCell(time, path, regionOfPath, step + 1, end)) {
-      const from = Math.max(time[step - 1], origin);
-      const to = Math.min(time[step], rowEnd);
+      // biome-ignore-start lint/complexity/useMathMinMax: early times would be small integers, and later ones cost a recompilation
+      const from = time[step - 1] < origin ? origin : time[step - 1];
+      const to = time[step] > rowEnd ? rowEnd : time[step];
+      // biome-ignore-end lint/complexity/useMathMinMax: see above
       const region = regionOfPath[path[step - 1]];
       if (to > from && region >= 0) this.add(region, to - this.crossCells(region, from, to));
     }

@@ -1,3 +1,4 @@
+import { BATCH_EVENTS } from '../trace/call-batch';
 import type { PathIndex } from '../trace/call-tree';
 import type { Steps } from '../trace/steps';
 import { allocateTable } from '../trace/table';
@@ -41,7 +42,9 @@ export class RunStatistics {
     if (this.stepPages++ === 0) this.start = time[0];
     this.end = time[length - 1];
     this.steps += length - 1;
-    const lowest = this.addSteps(steps);
+    let lowest = steps.path[0];
+    for (let from = 1; from < length; from += BATCH_EVENTS)
+      lowest = this.addSteps(steps, from, Math.min(from + BATCH_EVENTS, length), lowest);
     const last = steps.path[length - 1];
     if (this.sums[last * FIELDS + EXCLUSIVE] === UNMET) {
       this.sums[last * FIELDS + EXCLUSIVE] = 0;
@@ -67,12 +70,11 @@ export class RunStatistics {
   }
 
   /** A loop without calls runs much faster. */
-  private addSteps({ length, time, path, partial }: Steps): PathIndex {
+  private addSteps({ time, path, partial }: Steps, first: number, end: number, lowest: PathIndex): PathIndex {
     const { sums } = this;
     const met = this.table.path;
-    let lowest = path[0];
-    let left = lowest;
-    for (let step = 1; step < length; step = (step + 1) | 0) {
+    let left = path[first - 1];
+    for (let step = first | 0; step < end; step = (step + 1) | 0) {
       const reached = path[step];
       const now = time[step];
       const from = Math.imul(left, FIELDS);

@@ -29,7 +29,7 @@ function widthFor(magnitudes: number): 1 | 2 | 4 {
   return magnitudes < 0x80 ? 1 : magnitudes < 0x8000 ? 2 : 4;
 }
 
-// Nothing is computed after these loops: V8 compiles them before it has seen that, and then gives up at every call.
+// Nothing is computed before or after these loops: V8 compiles them before it has seen that, and then gives up.
 
 /** Four at a time, since most columns of messages are constant. */
 function isConstant(values: Int32Array, rows: number): boolean {
@@ -60,8 +60,7 @@ function magnitudesOf(values: Int32Array, rows: number): number {
 }
 
 /** Returns their magnitudes, which are 0 only if all differences are, or NONE if one does not fit. */
-function takeDifferences(values: Float64Array, rows: number, into: Int32Array): number {
-  let previous = values[0];
+function takeDifferences(values: Float64Array, rows: number, previous: number, into: Int32Array): number {
   let magnitudes = 0;
   for (let row = 0; row < rows; row++) {
     const value = values[row];
@@ -77,7 +76,9 @@ function takeDifferences(values: Float64Array, rows: number, into: Int32Array): 
 /** The differences of whole doubles are left in `scratch`. */
 function widthOf(column: Column, rows: number): Width {
   if (column instanceof Float64Array) {
-    const magnitudes = Number.isSafeInteger(column[0]) ? takeDifferences(column, rows, scratchFor(rows)) : NONE;
+    const magnitudes = Number.isSafeInteger(column[0])
+      ? takeDifferences(column, rows, column[0], scratchFor(rows))
+      : NONE;
     return magnitudes === NONE ? DOUBLES : magnitudes === 0 ? 0 : widthFor(magnitudes);
   }
   if (column instanceof Uint8Array && isConstantBytes(column, rows)) return 0;

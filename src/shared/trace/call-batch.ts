@@ -1,7 +1,10 @@
 import type { RegionIndex } from './definitions';
 
-/** Small enough to stay in the processor's first cache. */
-export const BATCH_EVENTS = 1024;
+/**
+ * V8 records types only once a function has run for a while. If it optimises one during its first call, it must drop that
+ * code at the second, and may then stay with the slower code that it made for the loop alone. So calls are kept short.
+ */
+export const BATCH_EVENTS = 256;
 
 // A batch is a location's next events, which a reader passes to `Builder.follow`. A thread has only one, because V8
 // compiles the place and length of a constant array into its loops, which then take a third of the instructions for it.

@@ -86,7 +86,7 @@ export class CallStack {
     for (; at < end; at = (at + 1) | 0) {
       const code = batchCodes[at];
       if (code < 0) break;
-      const now = batchTimes[at];
+      let now = batchTimes[at];
       if (isLeaveCode(code)) {
         if (exits[depth] !== code) break;
         depth = (depth - 1) | 0;
@@ -94,11 +94,21 @@ export class CallStack {
       } else {
         // An enter's code is twice its region.
         if (lastCalls[code] !== path) break;
-        path = lastCalls[code | 1];
-        depth = (depth + 1) | 0;
-        enterTimes[depth] = now;
-        paths[depth] = path;
-        exits[depth] = code | 1;
+        const callee = lastCalls[code | 1];
+        const next = (at + 1) | 0;
+        if (next < end && batchCodes[next] === (code | 1)) {
+          // Most calls make no other, and need no place on the stack.
+          stepTimes[(at + shift) | 0] = now;
+          stepPaths[(at + shift) | 0] = callee;
+          now = batchTimes[next];
+          at = next;
+        } else {
+          path = callee;
+          depth = (depth + 1) | 0;
+          enterTimes[depth] = now;
+          paths[depth] = path;
+          exits[depth] = code | 1;
+        }
       }
       stepTimes[(at + shift) | 0] = now;
       stepPaths[(at + shift) | 0] = path;

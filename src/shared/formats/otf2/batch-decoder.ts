@@ -2,7 +2,7 @@ import { BATCH_EVENTS, batchCodes, batchTimes, enterCode, leaveCode } from '../.
 import type { Ticks } from '../../trace/definitions';
 import { type Cursor, TIMESTAMP_BYTES, unsignedAt } from './cursor';
 import { EventId, lacksLength } from './event-ids';
-import { isPlausible, type LocalClock } from './local-clock';
+import { corrected, elapsedSince, isPlausible, type LocalClock } from './local-clock';
 
 const { timestamp: TIMESTAMP, enter: ENTER, leave: LEAVE } = EventId;
 /** A timestamp, then an id, a size and the four bytes that are read after them. */
@@ -31,27 +31,32 @@ export class BatchDecoder {
     const { view } = cursor;
     const littleEndian = cursor.littleEndian === true;
     const { passedOver } = this;
+    const { baseHigh, baseLow, length: segment, shift, slope } = clock;
     const last = (limit - LOOK_AHEAD) | 0;
     let at = cursor.at | 0;
     let now = +this.now;
     let length = 0;
     while (at <= last && length < BATCH_EVENTS) {
-      let head = view.getUint16(at, true);
+      let head = view.getInt32(at, true);
       if ((head & 0xff) === TIMESTAMP) {
-        const ticks = littleEndian
-          ? clock.ticksInSegment(view.getUint32((at + 5) | 0, true), view.getUint32((at + 1) | 0, true))
-          : clock.ticksInSegment(view.getUint32((at + 1) | 0), view.getUint32((at + 5) | 0));
-        if (!(ticks >= now && isPlausible(ticks))) break;
+        const elapsed = littleEndian
+          ? elapsedSince(baseHigh, baseLow, view.getUint32((at + 5) | 0, true), view.getUint32((at + 1) | 0, true))
+          : elapsedSince(baseHigh, baseLow, view.getUint32((at + 1) | 0), view.getUint32((at + 5) | 0));
+        const ticks = corrected(elapsed, shift, slope);
+        if (!(elapsed <= segment && ticks >= now && isPlausible(ticks))) break;
         now = ticks;
         at = (at + TIMESTAMP_BYTES) | 0;
-        head = view.getUint16(at, true);
+        head = view.getInt32(at, true);
       }
       const id = head & 0xff;
-      const size = head >> 8;
+      const size = (head >> 8) & 0xff;
       const next = (at + 2 + size) | 0;
       let event = ~at;
       if ((id === ENTER || id === LEAVE) && size < 4) {
-        const local = unsignedAt(view, (at + 2) | 0, size, littleEndian) | 0;
+        const local =
+          size < 3 && littleEndian
+            ? (head >> 16) & ((1 << (size << 3)) - 1)
+            : unsignedAt(view, (at + 2) | 0, size, littleEndian) | 0;
         const region = local < regions.length ? regions[local] : -1;
         if (region >= 0) event = id === ENTER ? enterCode(region) : leaveCode(region);
       } else if (size >= sizeLimits[id] || next > limit) break;

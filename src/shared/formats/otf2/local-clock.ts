@@ -9,14 +9,22 @@ const LATEST_TICK = 2 ** 51;
 
 export const isPlausible = (ticks: number): boolean => Math.abs(ticks) < LATEST_TICK;
 
-/** Turns a location's timestamps into ticks from the origin. They exceed 2^53, so it subtracts in integer halves. */
+/** Timestamps exceed 2^53, so they are subtracted in integer halves. */
+export const elapsedSince = (baseHigh: number, baseLow: number, high: number, low: number): number =>
+  (high - baseHigh) * TWO_32 + (low - baseLow);
+
+export const corrected = (elapsed: number, shift: number, slope: number): number =>
+  elapsed + shift + (slope * elapsed + ROUNDER - ROUNDER);
+
+/** Turns a location's timestamps into ticks from the origin. */
 export class LocalClock {
+  /** Of the segment between two offsets that it has come to. */
+  baseHigh = 0;
+  baseLow = 0;
+  length = Infinity;
+  shift = 0;
+  slope = 0;
   private segment = 0;
-  private baseHigh = 0;
-  private baseLow = 0;
-  private length = Infinity;
-  private shift = 0;
-  private slope = 0;
 
   constructor(
     private readonly offsets: ClockOffset[],
@@ -26,18 +34,11 @@ export class LocalClock {
   }
 
   ticks(high: number, low: number): number {
-    while (this.elapsed(high, low) > this.length) this.enterSegment(this.segment + 1);
-    return this.ticksInSegment(high, low);
-  }
-
-  /** Not plausible for a time beyond the stretch between two offsets in which the last `ticks` lay. */
-  ticksInSegment(high: number, low: number): number {
-    const elapsed = this.elapsed(high, low);
-    return elapsed > this.length ? LATEST_TICK : elapsed + this.shift + (this.slope * elapsed + ROUNDER - ROUNDER);
-  }
-
-  private elapsed(high: number, low: number): number {
-    return (high - this.baseHigh) * TWO_32 + (low - this.baseLow);
+    for (;;) {
+      const elapsed = elapsedSince(this.baseHigh, this.baseLow, high, low);
+      if (!(elapsed > this.length)) return corrected(elapsed, this.shift, this.slope);
+      this.enterSegment(this.segment + 1);
+    }
   }
 
   /** The first and the last segment extend beyond their points. */
