@@ -19,6 +19,10 @@ const MOST_PARTS = 256;
 export const partCountOf = (events: number, ranks: number): number =>
   clamp(Math.ceil(events / EVENTS_PER_PART), 1, Math.max(1, Math.min(ranks, MOST_PARTS)));
 
+export function allRanksOf({ definitions: { processes, locations } }: Trace): Part {
+  return { firstRank: 0, endRank: processes.length, processes, firstLocation: 0, endLocation: locations.length };
+}
+
 const known = new WeakMap<Trace, Part[]>();
 
 /** Cuts the ranks into parts with about equally many calls and messages. */

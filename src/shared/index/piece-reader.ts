@@ -15,12 +15,13 @@ export interface Pieces {
 
 /** A piece up to this size is read at once for all its columns. */
 const SMALL_PIECE_BYTES = 4096;
-const HEADS_KEPT = 256;
+const HEAD_BYTES_KEPT = 1 << 20;
 
 /** Reads single columns of a table that is stored in pieces. */
 export class PieceReader {
   /** By piece: its header, or all of a small one. */
   private readonly heads = new Map<number, { bytes: Uint8Array; layout: TableLayout }>();
+  private headBytes = 0;
 
   constructor(
     private readonly schema: Schema,
@@ -53,10 +54,14 @@ export class PieceReader {
     const { store, offset, bytes } = this.pieces.placeOf(piece);
     let head = this.heads.get(piece);
     if (!head) {
-      if (this.heads.size === HEADS_KEPT) this.heads.clear();
+      if (this.headBytes > HEAD_BYTES_KEPT) {
+        this.heads.clear();
+        this.headBytes = 0;
+      }
       const start = store.read(offset, bytes <= SMALL_PIECE_BYTES ? bytes : headerBytes(this.schema)).slice();
       head = { bytes: start, layout: layoutOf(this.schema, start) };
       this.heads.set(piece, head);
+      this.headBytes += start.length;
     }
     const place = head.layout.columns[name];
     if (place.width === 0 || bytes <= SMALL_PIECE_BYTES) decodeColumn(head.bytes, place.offset, place, rows, into, 0);

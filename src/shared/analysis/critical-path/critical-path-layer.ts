@@ -11,8 +11,7 @@ import { helperLocations } from '../devices/host-threads';
 import { defineLayer, type Input } from '../layer';
 import type { Communication } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
-import { locationOfRow } from '../matching/rows';
-import { firstCallsWithRole, lastEntered } from '../waits/finalize-waits';
+import { lastEntered } from '../matching/run-edges';
 import { waitsLayer } from '../waits/waits-layer';
 import { type CriticalPath, pathSegmentSchema } from './critical-path';
 
@@ -24,9 +23,9 @@ interface Point {
 }
 
 /** The last entry into MPI_Finalize, or else the last event. A tie goes to the lowest rank. */
-function endOfPath(trace: Trace, { calls }: Communication): Point {
-  const finalize = lastEntered(calls, firstCallsWithRole(trace, calls, 'finalize'));
-  if (finalize !== NONE) return { location: locationOfRow(calls, finalize), time: calls.enter.get(finalize) };
+function endOfPath(trace: Trace, { finalizes }: Communication): Point {
+  const last = lastEntered(finalizes);
+  if (last !== NONE) return { location: finalizes.location[last], time: finalizes.enter[last] };
   const isHelper = helperLocations(trace);
   const ends = trace.definitions.locations.flatMap(({ kind }, location) => {
     const counts = kind === 'thread' ? !isHelper[location] : isOnDevice(trace.definitions, location);
@@ -50,12 +49,11 @@ const needs = { communication: communicationLayer, waits: waitsLayer, dependenci
 
 function walkBack(input: Input<typeof needs>): CriticalPath {
   const { trace, communication } = input;
-  const { calls } = communication;
   const pieces = new GrowingTable(pathSegmentSchema);
   // What a launcher does before MPI_Init is no more part of the parallel run than what follows MPI_Finalize.
   const begins = new Float64Array(trace.definitions.locations.length).fill(-Infinity);
-  for (const init of firstCallsWithRole(trace, calls, 'init'))
-    begins[locationOfRow(calls, init)] = calls.enter.get(init);
+  const { inits } = communication;
+  for (let row = 0; row < inits.length; row++) begins[inits.location[row]] = inits.enter[row];
   const last = endOfPath(trace, communication);
   for (const walk = new BackwardWalk(input).beginAt(last.location, last.time); walk.step(); ) {
     const { location, end } = walk;

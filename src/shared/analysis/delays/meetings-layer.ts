@@ -10,7 +10,6 @@ import { communicationLayer } from '../matching/communication-layer';
 import { InstanceSummary } from '../matching/instance-summary';
 import { type Groups, groupByKey, locationOfRow } from '../matching/rows';
 import { patternOfOperation } from '../waits/collective-waits';
-import { firstCallsWithRole } from '../waits/finalize-waits';
 import { Pattern } from '../waits/waits';
 
 /** When whole groups of ranks were in step. Each distinct set of parties in a barrier or an N×N collective is a group. */
@@ -48,7 +47,7 @@ function partiesOf(trace: Trace): Int32Array {
 }
 
 function groupMeetings(trace: Trace, communication: Communication, met: Table<typeof attendanceSchema>): GroupMeetings {
-  const { instances, collectives, calls } = communication;
+  const { instances, collectives, inits } = communication;
   const partyOf = partiesOf(trace);
   const groupOfParties = new Map<number, number>();
   const [memberParties, memberGroups]: number[][] = [[], []];
@@ -67,9 +66,8 @@ function groupMeetings(trace: Trace, communication: Communication, met: Table<ty
   const times = Float64Array.from(rows, (instance) => Math.max(met.lastEnter[instance], met.firstLeave[instance]));
   for (const group of groupOfParties.values()) times.subarray(firstTime[group], firstTime[group + 1]).sort();
   const members = groupByKey(memberParties.length, partyOf.length, (member) => memberParties[member]);
-  const inits = firstCallsWithRole(trace, calls, 'init');
   return {
-    startupEnd: inits.length > 0 ? minOf(inits.map((call) => calls.leave.get(call))) : -Infinity,
+    startupEnd: inits.length > 0 ? minOf(inits.leave) : -Infinity,
     partyOf,
     times,
     firstTime,

@@ -8,7 +8,6 @@ import { helperLocations, usesDevicesOrFramework } from '../devices/host-threads
 import { defineLayer } from '../layer';
 import { pathsWithRole } from '../matching/call-roles';
 import { communicationLayer } from '../matching/communication-layer';
-import { firstCallsWithRole } from '../waits/finalize-waits';
 
 /** Unlike `Trace.extent`, these are on the corrected clocks. */
 export interface Phases {
@@ -25,7 +24,7 @@ export const REPLAYED_RANGE = { category: 'idlewave: replay', text: 'Replayed ra
 /** Less than this share of the run after a closing collective is no work. */
 const AFTERMATH = 0.001;
 
-function latest(times: number[], otherwise: number): number {
+function latest(times: ArrayLike<number>, otherwise: number): number {
   return times.length > 0 ? maxOf(times) : otherwise;
 }
 
@@ -90,7 +89,7 @@ export const phasesLayer = defineLayer({
   name: 'phases',
   needs: { communication: communicationLayer },
   stored: true,
-  compute({ trace, communication: { calls } }): Phases {
+  compute({ trace, communication: { calls, inits, finalizes } }): Phases {
     const ends = trace.definitions.locations.flatMap((_, location) => trace.rangeOf(location)?.to ?? []);
     const whole = { from: trace.extent.whole.from, to: latest([...ends, trace.extent.whole.to], 0) };
     const replayed = trace.definitions.markers.find(({ category }) => category === REPLAYED_RANGE.category);
@@ -98,20 +97,10 @@ export const phasesLayer = defineLayer({
       const main = { from: replayed.time, to: Math.min(whole.to, replayed.time + replayed.duration) };
       return { whole, main, rated: main };
     }
-    const [inits, finalizes] = (['init', 'finalize'] as const).map((role) => firstCallsWithRole(trace, calls, role));
     const guess = guessMain(trace, calls, rangeOfWork(trace, whole));
     const between = trace.definitions.isProfile
       ? mainFromTotals(trace, whole)
-      : {
-          from: latest(
-            inits.map((call) => calls.leave.get(call)),
-            guess.from,
-          ),
-          to: latest(
-            finalizes.map((call) => calls.enter.get(call)),
-            guess.to,
-          ),
-        };
+      : { from: latest(inits.leave, guess.from), to: latest(finalizes.enter, guess.to) };
     const main = between.from < between.to ? between : whole;
     return { whole, main, rated: trace.definitions.format === 'Paraver' ? whole : main };
   },

@@ -6,7 +6,8 @@ import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import { allocateTable } from '../../trace/table';
 import { helperLocations } from '../devices/host-threads';
-import { defineLayer } from '../layer';
+import { defineLayer, definePartedLayer } from '../layer';
+import type { Part } from '../parts';
 import { addPollingTime } from '../waits/polling-time';
 import type { Waits } from '../waits/waits';
 import { waitsLayer } from '../waits/waits-layer';
@@ -118,10 +119,26 @@ export function timeSpent(trace: Trace, waits: Waits, range: TimeRange, ranks?: 
   return { range, threads, paths };
 }
 
-export const mainTimeLayer = defineLayer({
+function joinTimes(parts: TimeSpent[]): TimeSpent {
+  const [{ range, paths }, ...rest] = parts;
+  for (const { paths: more } of rest)
+    for (let path = 0; path < paths.total.length; path++) {
+      paths.total[path] += more.total[path];
+      if (more.most[path] <= paths.most[path]) continue;
+      paths.most[path] = more.most[path];
+      paths.mostLocation[path] = more.mostLocation[path];
+    }
+  return { range, paths, threads: parts.flatMap(({ threads }) => threads) };
+}
+
+const ranksOf = ({ firstRank, processes }: Part) => processes.map((_, index) => firstRank + index);
+
+export const mainTimeLayer = definePartedLayer({
   name: 'mainTime',
   needs: { phases: phasesLayer, waits: waitsLayer },
-  compute: ({ trace, phases, waits }) => timeSpent(trace, waits, phases.main),
+  stored: true,
+  computePart: ({ trace, phases, waits }, part) => timeSpent(trace, waits, phases.main, ranksOf(part)),
+  join: joinTimes,
 });
 
 /** The same over the range that efficiencies cover. */

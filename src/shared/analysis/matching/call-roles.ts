@@ -3,6 +3,7 @@ import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '..
 import type { IntColumn } from '../../trace/paged-column';
 import { isRuntime } from '../../trace/regions';
 import type { AllRows, CallIndex } from '../../trace/tables';
+import { allRanksOf } from '../parts';
 
 /** By call path: 1 if its innermost region passes the test. */
 export function markPaths({ callTree, definitions }: Trace, test: (region: Region) => boolean): Uint8Array {
@@ -51,16 +52,17 @@ export function usesRuntime(trace: Trace): boolean {
   return calledRegions(trace).some(isRuntime);
 }
 
-/** The regions in whose calls any of these operations completed. With `counts`, only the rows that pass it. */
+/** The regions in whose calls any of these operations completed: of one `part` or of all, and if their row `counts`. */
 export function regionsHolding(
-  { callTree, definitions }: Trace,
+  trace: Trace,
   calls: AllRows<'calls'>,
-  operations: { length: number; call: IntColumn }[],
-  counts = (_row: number) => true,
+  operations: { first: Int32Array; call: IntColumn }[],
+  { part = allRanksOf(trace), counts = (_row: number): boolean => true } = {},
 ): Set<Region> {
+  const { callTree, definitions } = trace;
   const holds = new Uint8Array(callTree.length);
-  for (const { length, call } of operations)
-    for (let row = 0; row < length; row++)
+  for (const { first, call } of operations)
+    for (let row = first[part.firstLocation]; row < first[part.endLocation]; row++)
       if (call.get(row) !== NONE && counts(row)) holds[calls.path.get(call.get(row))] = 1;
   return new Set(
     Array.from(

@@ -9,6 +9,7 @@ import { tablesLayer } from './inferred-layer';
 import { instanceTimesLayer } from './instance-times';
 import { matchedLayer, matchesOnClock } from './matched-layer';
 import { openPollingLoops, pollingLayer } from './polling-layer';
+import { runEdgesLayer } from './run-edges';
 
 function withLoops(calls: AllRows<'calls'>, loops: PollingLoops): AllRows<'calls'> {
   if (loops.length === 0) return calls;
@@ -34,13 +35,20 @@ const inferredTeamsLayer = defineLayer({
 /** The matched records on the trace's clock. */
 export const communicationLayer = defineView({
   name: 'communication',
-  needs: { matched: matchedLayer, polling: pollingLayer, teams: inferredTeamsLayer, instanceTimes: instanceTimesLayer },
-  compute({ trace: { clock }, matched, polling, teams, instanceTimes, storage }): Communication {
+  needs: {
+    matched: matchedLayer,
+    polling: pollingLayer,
+    teams: inferredTeamsLayer,
+    instanceTimes: instanceTimesLayer,
+    edges: runEdgesLayer,
+  },
+  compute({ trace: { clock }, matched, polling, teams, instanceTimes, edges, storage }): Communication {
     const corrected = matchesOnClock(clock, matched);
     const asRecorded = { calls: corrected.calls, records: corrected.records };
     const pollingLoops = onClock(clock, pollingLoopSchema, openPollingLoops(polling, storage));
     return {
       ...corrected,
+      ...edges,
       asRecorded,
       calls: withLoops(asRecorded.calls, pollingLoops),
       records: teams ? onClock(clock, schemas.records, openRows(schemas.records, teams, storage)) : asRecorded.records,

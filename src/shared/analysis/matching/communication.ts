@@ -1,5 +1,6 @@
 import type { IntColumn } from '../../trace/paged-column';
 import type { PagedTable } from '../../trace/paged-table';
+import type { Table } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
 import type { Instances } from './instances';
 
@@ -24,9 +25,17 @@ export const pollingLoopSchema = { call: 'i32', start: 'time', end: 'time', ente
 
 export type PollingLoops = PagedTable<typeof pollingLoopSchema>;
 
+/** One call of each rank that has it, in rank order. */
+export const edgeCallSchema = { call: 'i32', location: 'i32', path: 'i32', enter: 'time', leave: 'time' } as const;
+
+export type EdgeCalls = Table<typeof edgeCallSchema>;
+
 /** A polling loop blocks like one call. So here, the call that ends a loop is entered at the start of that loop. */
 export interface Communication extends Matches {
   pollingLoops: PollingLoops;
+  /** The first calls of MPI_Init and of MPI_Finalize. */
+  inits: EdgeCalls;
+  finalizes: EdgeCalls;
   /** By instance: when its last member posted it, and when it first ended for one. */
   instanceTimes: { lastEntry: Float64Array; firstExit: Float64Array };
   /** The two tables without polling loops and inferred teams, for writing the events out again. */

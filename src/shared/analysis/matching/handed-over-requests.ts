@@ -10,10 +10,11 @@ const collectiveResults = ['time', 'call', 'operation', 'communicator', 'root', 
 
 /**
  * Joins requests that one thread posted and another completed. The posting thread's row gets the outcome, since
- * matching goes by the order of posts, and the completing thread's row is cancelled.
+ * matching goes by the order of posts, and the completing thread's row is cancelled. Returns how many messages that completed.
  */
-export function joinHandedOverRequests(tables: Tables, { processes }: Definitions): void {
+export function joinHandedOverRequests(tables: Tables, { processes }: Definitions): number {
   const { records } = tables;
+  let messages = 0;
   const byKind = [tables.sends, tables.receives, tables.collectives];
   const rowOf = (record: RecordIndex) =>
     byKind[records.subject.get(record)].first[locationOfRow(records, record)] + records.value.get(record);
@@ -39,11 +40,13 @@ export function joinHandedOverRequests(tables: Tables, { processes }: Definition
       if (postedAt(open[next]) > records.time.get(completion)) continue;
       const post = rowOf(open[next++]);
       const kind = records.subject.get(completion);
+      if (kind !== RequestKind.collective) messages++;
       if (kind === RequestKind.send) tables.sends.call.set(post, records.call.get(completion));
       else if (kind === RequestKind.receive) moveOutcome(tables.receives, receiveResults, rowOf(completion), post);
       else moveOutcome(tables.collectives, collectiveResults, rowOf(completion), post);
     }
   }
+  return messages;
 }
 
 function moveOutcome(table: Tables['receives' | 'collectives'], names: string[], from: number, to: number): void {

@@ -1,9 +1,9 @@
 import { grouped, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { type Definitions, NONE, type Rank, type Ticks } from '../../trace/definitions';
-import type { IntColumn } from '../../trace/paged-column';
+import { RowWindow } from '../../trace/row-window';
 import { OperationFlag, type SendIndex } from '../../trace/tables';
-import type { Part } from '../parts';
+import { batchesIn, type Part } from '../parts';
 import { Channels } from './channels';
 import type { Tables } from './communication';
 import { GlobalBarriers } from './global-barriers';
@@ -11,18 +11,33 @@ import { NEVER_RECEIVED } from './match-messages';
 import { type Posts, placeInRounds } from './place-in-rounds';
 import { endRow, firstRow, type Groups, groupRows, locationOfRow } from './rows';
 
-/**
- * How many more of a part's requests were never completed than were. EZTrace records the posts of non-blocking operations,
- * but hardly any completion. A killed run lacks only the last.
- */
-export function leadOfOpenRequests({ sends, receives }: Tables, part: Part): number {
-  const leadIn = ({ first, flags }: Tables['sends' | 'receives'], outcome: IntColumn) => {
-    let lead = 0;
-    for (let row = first[part.firstLocation], end = first[part.endLocation]; row < end; row++)
-      if (flags.get(row) === OperationFlag.nonBlocking) lead += outcome.get(row) === NONE ? 1 : -1;
-    return lead;
-  };
-  return leadIn(sends, sends.call) + leadIn(receives, receives.peer);
+const outcomesOf = ({ sends, receives }: Tables) =>
+  [
+    [sends, sends.call],
+    [receives, receives.peer],
+  ] as const;
+
+/** How many of a part's requests were never completed. */
+export function openRequests(tables: Tables, part: Part): number {
+  let open = 0;
+  for (const [{ first, flags }, outcome] of outcomesOf(tables)) {
+    const window = new RowWindow({ outcome });
+    for (const { from, to } of batchesIn({ first }, part)) {
+      const outcomes = window.moveTo(first[from], first[to]).outcome.subarray(0, window.length);
+      for (let index = outcomes.indexOf(NONE); index >= 0; index = outcomes.indexOf(NONE, index + 1))
+        if (flags.get(window.from + index) === OperationFlag.nonBlocking) open++;
+    }
+  }
+  return open;
+}
+
+/** EZTrace records the posts of non-blocking operations, but hardly any completion. A killed run lacks only the last. */
+export function lacksCompletions(tables: Tables, open: number): boolean {
+  let completed = 0;
+  for (const [{ length, flags }, outcome] of outcomesOf(tables))
+    for (let row = 0; row < length && completed < open; row++)
+      if (flags.get(row) === OperationFlag.nonBlocking && outcome.get(row) !== NONE) completed++;
+  return completed < open;
 }
 
 /** The sends that went to each rank, by sender and then in the order posted. */

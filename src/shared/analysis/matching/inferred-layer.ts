@@ -9,7 +9,7 @@ import type { Tables } from './communication';
 import { completePostedSends } from './complete-sends';
 import { joinHandedOverRequests } from './handed-over-requests';
 import { inferCollectives, lacksPostedCollectives } from './infer-collectives';
-import { inferCompletions, leadOfOpenRequests } from './infer-messages';
+import { inferCompletions, lacksCompletions, openRequests } from './infer-messages';
 
 const names = ['calls', 'sends', 'receives', 'collectives', 'records'] as const;
 
@@ -31,12 +31,12 @@ export const inferredLayer = definePartedLayer({
   needs: { recorded: recordedLayer },
   rawTimes: true,
   stored: true,
-  computePart: ({ recorded }, part) => leadOfOpenRequests(recorded, part),
-  join(leads, { trace, storage }) {
+  computePart: ({ recorded }, part) => openRequests(recorded, part),
+  join(open, { trace, storage }) {
     const recorded = recordedTables(trace);
     const tables = { ...recorded };
-    joinHandedOverRequests(tables, trace.definitions);
-    const infersCompletions = sumOf(leads) > 0;
+    const joined = joinHandedOverRequests(tables, trace.definitions);
+    const infersCompletions = lacksCompletions(tables, sumOf(open) - joined);
     if (infersCompletions || lacksPostedCollectives(trace, tables)) addClosingTests(trace, tables);
     const { collectives, functions } = inferCollectives(trace, tables);
     tables.collectives = collectives;

@@ -1,12 +1,15 @@
+import { sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
 import { NONE } from '../../trace/definitions';
+import { RowWindow } from '../../trace/row-window';
 import { OperationFlag } from '../../trace/tables';
-import { defineLayer } from '../layer';
+import { definePartedLayer } from '../layer';
+import { batchesIn, type Part } from '../parts';
 import { blocksOnMessage, calledRegions, regionsHolding } from './call-roles';
 import { managesHandle } from './collective-runs';
-import type { Tables } from './communication';
-import { communicationLayer } from './communication-layer';
+import type { Matches } from './communication';
 import { hasUnknownMembers } from './infer-collectives';
+import { matchedLayer } from './matched-layer';
 import { lacksOutcome } from './rounds';
 
 export interface MessageCounts {
@@ -28,51 +31,78 @@ export interface MessageCounts {
   cancelled: number;
 }
 
-function silentFunctions(trace: Trace, { calls, sends, receives, collectives }: Tables): string[] {
-  const blocking = calledRegions(trace).filter(blocksOnMessage);
-  if (blocking.length === 0 || trace.definitions.isProfile) return [];
-  const recorded = regionsHolding(trace, calls, [sends, receives, collectives]);
-  return blocking.filter((region) => !recorded.has(region)).map(({ name }) => name);
+type Counts = Omit<MessageCounts, 'silentFunctions'>;
+
+const { cancelled, inferred } = OperationFlag;
+
+function countSends({ sends, receiveOfSend }: Matches, part: Part, counts: Counts): void {
+  const window = new RowWindow({ flags: sends.flags, partner: receiveOfSend });
+  for (const { from, to } of batchesIn(sends, part)) {
+    const { flags, partner } = window.moveTo(sends.first[from], sends.first[to]);
+    for (let index = 0; index < window.length; index++) {
+      if (flags[index] & cancelled) counts.cancelled++;
+      else if (partner[index] !== NONE) counts.matched++;
+      else if (sends.peer.get(window.from + index) !== NONE) counts.unmatchedSends++;
+    }
+  }
 }
 
-export const messageCountsLayer = defineLayer({
+function countReceives(matched: Matches, part: Part, counts: Counts): void {
+  const { receives, sendOfReceive } = matched;
+  const window = new RowWindow({ flags: receives.flags, partner: sendOfReceive });
+  for (const { from, to } of batchesIn(receives, part)) {
+    const { flags, partner } = window.moveTo(receives.first[from], receives.first[to]);
+    for (let index = 0; index < window.length; index++) {
+      const receive = window.from + index;
+      // A cancelled row with a peer is the second half of a request that changed threads.
+      if (flags[index] & cancelled) counts.cancelled += Number(receives.peer.get(receive) === NONE);
+      else if (partner[index] !== NONE) counts.inferred += Number((flags[index] & inferred) !== 0);
+      else if (receives.peer.get(receive) !== NONE) counts.unmatchedReceives++;
+      else if (lacksOutcome(matched, receive)) counts.openReceives++;
+    }
+  }
+}
+
+function countCollectives({ collectives, instanceOfCollective }: Matches, part: Part, counts: Counts): void {
+  const { first, flags, operation } = collectives;
+  for (let row = first[part.firstLocation]; row < first[part.endLocation]; row++) {
+    if (flags.get(row) & cancelled || managesHandle(operation.get(row))) continue;
+    if (instanceOfCollective.get(row) === NONE) counts.unmatchedCollectives++;
+    else if (hasUnknownMembers(operation.get(row))) counts.collectivesWithoutMembers++;
+    else if (flags.get(row) & inferred) counts.inferredCollectives++;
+  }
+}
+
+const blockingRegions = (trace: Trace) =>
+  trace.definitions.isProfile ? [] : calledRegions(trace).filter(blocksOnMessage);
+
+export const messageCountsLayer = definePartedLayer({
   name: 'messageCounts',
-  needs: { communication: communicationLayer },
+  needs: { matched: matchedLayer },
+  rawTimes: true,
   stored: true,
-  compute({ trace, communication }): MessageCounts {
-    const { sends, receives, collectives, receiveOfSend, sendOfReceive, instanceOfCollective } = communication;
-    const { cancelled, inferred } = OperationFlag;
-    const counts = {
+  computePart({ trace, matched }, part) {
+    const { calls, sends, receives, collectives } = matched;
+    const counts: Counts = {
       matched: 0,
       inferred: 0,
       unmatchedSends: 0,
       unmatchedReceives: 0,
       openReceives: 0,
-      silentFunctions: silentFunctions(trace, communication),
       unmatchedCollectives: 0,
       inferredCollectives: 0,
       collectivesWithoutMembers: 0,
       cancelled: 0,
     };
-    for (let send = 0; send < sends.length; send++) {
-      if (sends.flags.get(send) & cancelled) counts.cancelled++;
-      else if (receiveOfSend.get(send) !== NONE) counts.matched++;
-      else if (sends.peer.get(send) !== NONE) counts.unmatchedSends++;
-    }
-    for (let receive = 0; receive < receives.length; receive++) {
-      const flags = receives.flags.get(receive);
-      // A cancelled row with a peer is the second half of a request that changed threads.
-      if (flags & cancelled) counts.cancelled += Number(receives.peer.get(receive) === NONE);
-      else if (sendOfReceive.get(receive) !== NONE) counts.inferred += Number((flags & inferred) !== 0);
-      else if (receives.peer.get(receive) !== NONE) counts.unmatchedReceives++;
-      else if (lacksOutcome(communication, receive)) counts.openReceives++;
-    }
-    for (let row = 0; row < collectives.length; row++) {
-      if (collectives.flags.get(row) & cancelled || managesHandle(collectives.operation.get(row))) continue;
-      if (instanceOfCollective.get(row) === NONE) counts.unmatchedCollectives++;
-      else if (hasUnknownMembers(collectives.operation.get(row))) counts.collectivesWithoutMembers++;
-      else if (collectives.flags.get(row) & inferred) counts.inferredCollectives++;
-    }
-    return counts;
+    for (const count of [countSends, countReceives, countCollectives]) count(matched, part, counts);
+    const blocking = blockingRegions(trace);
+    const holding = regionsHolding(trace, calls, blocking.length > 0 ? [sends, receives, collectives] : [], { part });
+    return { counts, isSilent: blocking.map((region) => !holding.has(region)) };
+  },
+  join(parts, { trace }): MessageCounts {
+    const names = Object.keys(parts[0].counts) as (keyof Counts)[];
+    const sums = Object.fromEntries(names.map((name) => [name, sumOf(parts, ({ counts }) => counts[name])])) as Counts;
+    const silent = blockingRegions(trace).filter((_, index) => parts.every(({ isSilent }) => isSilent[index]));
+    return { ...sums, silentFunctions: silent.map(({ name }) => name) };
   },
 });

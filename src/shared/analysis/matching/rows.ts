@@ -15,6 +15,26 @@ export function locationOfRow(table: Located, row: number, process?: Process): L
   return firstAbove(table.first, row, firstLocation + 1, firstLocation + locationCount) - 1;
 }
 
+/** Finds the locations of many rows, of which most lie near others that were asked about. */
+export class RowLocator {
+  /** By a hash of every 64 rows: the location that was found there last. */
+  private readonly guesses = new Int32Array(1024);
+  private readonly first: Int32Array;
+
+  constructor({ first }: Located) {
+    this.first = first;
+  }
+
+  locationOf(row: number): LocationIndex {
+    const { first, guesses } = this;
+    const place = (row >> 6) & 1023;
+    const guess = guesses[place];
+    if (row >= first[guess] && row < first[guess + 1]) return guess;
+    guesses[place] = firstAbove(first, row) - 1;
+    return guesses[place];
+  }
+}
+
 /** The rows of all locations of a process are `firstRow` up to `endRow`. */
 export function firstRow(table: Located, process: Process): number {
   return table.first[process.firstLocation];

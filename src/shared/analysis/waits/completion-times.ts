@@ -1,16 +1,15 @@
-import { EVERYTHING } from '../../index/path-totals';
-import type { Trace } from '../../index/trace';
-import { NONE, type Ticks, type TimeRange } from '../../trace/definitions';
-import { joinTables } from '../../trace/table';
-import { type AllRows, type CallIndex, OperationFlag } from '../../trace/tables';
-import { definePartedLayer, type Input } from '../layer';
+import { maxOf, minOf } from '../../base/lists';
+import { NONE } from '../../trace/definitions';
+import { OperationFlag } from '../../trace/tables';
+import type { Input } from '../layer';
+import type { EdgeCalls } from '../matching/communication';
 import { communicationLayer } from '../matching/communication-layer';
 import { locationOfRow } from '../matching/rows';
+import type { Part } from '../parts';
 import { patternOfOperation } from './collective-waits';
-import { firstCallsWithRole, lastEntered } from './finalize-waits';
 import { MemberRoles, memberSummaryLayer } from './member-summary';
 import { Metric } from './metrics';
-import { type Severities, SeveritySums, severitySchema } from './severities';
+import type { SeveritySums } from './severities';
 import { waitDistancesLayer } from './wait-distances';
 import { Pattern } from './waits';
 
@@ -20,30 +19,16 @@ export const completionNeeds = {
   waitDistances: waitDistancesLayer,
 };
 
-function addCompletion(
-  sums: SeveritySums,
-  metric: number,
-  calls: AllRows<'calls'>,
-  call: CallIndex,
-  released: Ticks,
-  end: Ticks,
-  distance: number,
-): void {
-  const start = Math.max(released, calls.enter.get(call));
-  if (end > start) sums.add(metric, locationOfRow(calls, call), calls.path.get(call), start, end, distance);
-}
-
-/** The time in a synchronising collective after all had come and the first had gone, for some rows of `collectives`. */
-export function completionTimesIn(
+/** The time in a synchronising collective after all had come and the first had gone. */
+export function addCompletionTimes(
   { trace, communication, members, waitDistances }: Input<typeof completionNeeds>,
-  range: TimeRange,
-  from = 0,
-  to = communication.collectives.length,
-): Severities {
+  part: Part,
+  sums: SeveritySums,
+): void {
   const { calls, collectives, instances, instanceOfCollective } = communication;
   const { data } = new MemberRoles(communication, trace.definitions);
-  const sums = new SeveritySums(range);
-  for (let row = from; row < to; row++) {
+  const { range } = sums;
+  for (let row = collectives.first[part.firstLocation], to = collectives.first[part.endLocation]; row < to; row++) {
     const instance = instanceOfCollective.get(row);
     if (instance === NONE || instances.sizeOf(instance) < 2) continue;
     const pattern = patternOfOperation[instances.operation[instance]];
@@ -58,27 +43,15 @@ export function completionTimesIn(
     if (collectives.flags.get(row) & OperationFlag.nonBlocking || !data.gives(row) || !data.takes(row)) continue;
     const metric = pattern === Pattern.waitAtBarrier ? Metric.barrierCompletion : Metric.nxnCompletion;
     const distance = waitDistances.ofCommunicator(collectives.communicator.get(row));
-    addCompletion(sums, metric, calls, collectives.call.get(row), released, end, distance);
+    const call = collectives.call.get(row);
+    const start = Math.max(released, calls.enter.get(call));
+    if (end > start) sums.add(metric, locationOfRow(calls, call), calls.path.get(call), start, end, distance);
   }
-  return sums.table.finish();
 }
 
-export const completionTimesLayer = definePartedLayer({
-  name: 'completionTimes',
-  needs: completionNeeds,
-  stored: true,
-  computePart(input, { firstLocation, endLocation }) {
-    const { first } = input.communication.collectives;
-    return completionTimesIn(input, EVERYTHING, first[firstLocation], first[endLocation]);
-  },
-  join: (parts) => joinTables(severitySchema, parts),
-});
-
 /** The same for MPI_Init. */
-export function addInitCompletion(trace: Trace, calls: AllRows<'calls'>, distance: number, sums: SeveritySums): void {
-  const inits = firstCallsWithRole(trace, calls, 'init');
-  const firstLeave = inits.reduce((first, call) => Math.min(first, calls.leave.get(call)), Infinity);
-  const released = Math.max(firstLeave, calls.enter.get(lastEntered(calls, inits)));
-  for (const call of inits)
-    addCompletion(sums, Metric.initCompletion, calls, call, released, calls.leave.get(call), distance);
+export function addInitCompletion(inits: EdgeCalls, distance: number, sums: SeveritySums): void {
+  const released = Math.max(minOf(inits.leave), maxOf(inits.enter));
+  for (const [row, location] of inits.location.entries())
+    sums.add(Metric.initCompletion, location, inits.path[row], released, inits.leave[row], distance);
 }

@@ -29,6 +29,10 @@ export class LatestCauses {
     this.isEmpty = true;
   }
 
+  hasLater(call: CallIndex, time: Ticks): boolean {
+    return this.rows.time[call - this.firstCall] > time;
+  }
+
   /** `limit` is when the operation is known to have ended, if that is before its call did. */
   offer(
     call: CallIndex,

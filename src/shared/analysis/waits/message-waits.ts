@@ -4,9 +4,10 @@ import type { CallIndex, ReceiveIndex } from '../../trace/tables';
 import { type AllRows, OperationFlag, type SendIndex } from '../../trace/tables';
 import { callAround, markPaths, pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
-import { endRow, firstRow, locationOfRow } from '../matching/rows';
+import { endRow, firstRow, locationOfRow, RowLocator } from '../matching/rows';
 import { CLOCK_SLACK, releases, SHORTEST_WAIT_SECONDS } from './evidence';
 import type { LatestCauses } from './latest-causes';
+import type { ProcessRows } from './process-rows';
 import { Pattern, WaitFlag } from './waits';
 
 /** Few MPI libraries send a larger message without waiting for its receive. */
@@ -19,7 +20,8 @@ export function flagsOfWait(operationFlags: number): number {
 
 /** Late Sender and Late Receiver, a process at a time. */
 export class MessageWaits {
-  private readonly processes: Process[];
+  private readonly senders: RowLocator;
+  private readonly receivers: RowLocator;
   private readonly shortestWait: Ticks;
   /** By call path. */
   private readonly sendsAndReceives: Uint8Array;
@@ -30,8 +32,10 @@ export class MessageWaits {
   constructor(
     trace: Trace,
     private readonly communication: Communication,
+    private readonly own: ProcessRows,
   ) {
-    this.processes = trace.definitions.processes;
+    this.senders = new RowLocator(communication.sends);
+    this.receivers = new RowLocator(communication.receives);
     this.shortestWait = SHORTEST_WAIT_SECONDS * trace.definitions.ticksPerSecond;
     this.sendsAndReceives = pathsWithRole(trace, 'sendReceive');
     this.completes = pathsWithRole(trace, 'wait', 'test');
@@ -46,39 +50,74 @@ export class MessageWaits {
   }
 
   findLateSenders(process: Process, causes: LatestCauses): void {
-    const { sends, receives, sendOfReceive } = this.communication;
-    for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
-      const send = sendOfReceive.get(receive);
+    const { sends, receives } = this.communication;
+    const { from, length, rows } = this.own.receives;
+    const { partner, flags, call: completing } = rows;
+    const { enter } = this.own.calls.rows;
+    const firstCall = this.own.calls.from;
+    for (let index = 0; index < length; index++) {
+      const send = partner[index];
       if (send === NONE) continue;
-      const call = this.blockedCall(receives, receive, sends.posted.get(send));
-      if (call === NONE) continue;
-      this.offerSender(call, receive, flagsOfWait(receives.flags.get(receive)), causes);
+      const posted = sends.posted.get(send);
+      const isInferred = flags[index] & OperationFlag.inferred;
+      const call = isInferred ? this.blockedCall(receives, from + index, posted) : completing[index];
+      if (call === NONE || posted <= enter[call - firstCall] || causes.hasLater(call, posted)) continue;
+      causes.offer(
+        call,
+        posted,
+        this.senders.locationOf(send),
+        Pattern.lateSender,
+        from + index,
+        flagsOfWait(isInferred),
+      );
     }
     if (this.probes) this.findLateProbes(process, this.probes, causes);
   }
 
-  findLateReceivers(process: Process, senders: LatestCauses, causes: LatestCauses): void {
-    const { calls, sends, receives, receiveOfSend } = this.communication;
-    for (let send = firstRow(sends, process), end = endRow(sends, process); send < end; send++) {
-      const receive = receiveOfSend.get(send);
+  findLateReceivers(senders: LatestCauses, causes: LatestCauses): void {
+    const { sends, receives } = this.communication;
+    const { from, length, rows } = this.own.sends;
+    const { partner, flags, call: completing } = rows;
+    const { enter } = this.own.calls.rows;
+    const firstCall = this.own.calls.from;
+    for (let index = 0; index < length; index++) {
+      const receive = partner[index];
       if (receive === NONE) continue;
       const posted = receives.posted.get(receive);
-      const call = this.blockedCall(sends, send, posted);
-      if (call === NONE || !this.blocksOnSend[calls.path.get(call)]) continue;
-      const flags = flagsOfWait(sends.flags.get(send) | receives.flags.get(receive));
-      // A send that returned before its receive was posted did not need it.
-      const slack = flags ? CLOCK_SLACK * (calls.leave.get(call) - calls.enter.get(call)) : 0;
-      if (posted <= calls.enter.get(call) || posted >= calls.leave.get(call) + slack) continue;
-      const isExchange = this.sendsAndReceives[calls.path.get(call)] === 1;
-      if (isExchange && sends.bytes.get(send) <= LARGEST_EAGER_BYTES) {
-        // A Sendrecv lasts until its own message has come, so a small send may have been long done.
-        const free = Math.max(calls.enter.get(call), senders.rows.time[call - senders.firstCall]);
-        if (posted - free <= this.shortestWait || !releases(posted, free, calls.leave.get(call))) continue;
-      }
-      const receiver = locationOfRow(receives, receive, this.processes[sends.peer.get(send)]);
-      const pattern = isExchange ? Pattern.lateReceiverInSendrecv : Pattern.lateReceiver;
-      causes.offer(call, posted, receiver, pattern, send, flags);
+      const isInferred = flags[index] & OperationFlag.inferred;
+      const call = isInferred ? this.blockedCall(sends, from + index, posted) : completing[index];
+      if (call !== NONE && posted > enter[call - firstCall])
+        this.offerReceiver(call, from + index, flags[index], receive, senders, causes);
     }
+  }
+
+  /** For a receive that was posted after the call that completes its send had begun. */
+  private offerReceiver(
+    call: CallIndex,
+    send: SendIndex,
+    sendFlags: number,
+    receive: ReceiveIndex,
+    senders: LatestCauses,
+    causes: LatestCauses,
+  ): void {
+    const { calls, sends, receives } = this.communication;
+    const { from, rows } = this.own.calls;
+    const enter = rows.enter[call - from];
+    const leave = rows.leave[call - from];
+    const posted = receives.posted.get(receive);
+    // A send that returned before its receive was posted did not need it.
+    if (posted >= leave + CLOCK_SLACK * (leave - enter)) return;
+    const flags = flagsOfWait(sendFlags | receives.flags.get(receive));
+    const path = calls.path.get(call);
+    if ((!flags && posted >= leave) || !this.blocksOnSend[path]) return;
+    const isExchange = this.sendsAndReceives[path] === 1;
+    if (isExchange && sends.bytes.get(send) <= LARGEST_EAGER_BYTES) {
+      // A Sendrecv lasts until its own message has come, so a small send may have been long done.
+      const free = Math.max(enter, senders.rows.time[call - from]);
+      if (posted - free <= this.shortestWait || !releases(posted, free, leave)) return;
+    }
+    const pattern = isExchange ? Pattern.lateReceiverInSendrecv : Pattern.lateReceiver;
+    causes.offer(call, posted, this.receivers.locationOf(receive), pattern, send, flags);
   }
 
   /** An inferred completion is only the last of several calls. The one that waited is that which the cause fell in. */
@@ -89,7 +128,7 @@ export class MessageWaits {
   ): CallIndex {
     const { calls } = this.communication;
     const last = operations.call.get(row);
-    if (!(operations.flags.get(row) & OperationFlag.inferred) || causeTime > calls.enter.get(last)) return last;
+    if (causeTime > calls.enter.get(last)) return last;
     const call = callAround(calls, locationOfRow(calls, last), causeTime);
     return call !== NONE && this.completes[calls.path.get(call)] && calls.enter.get(call) >= operations.posted.get(row)
       ? call
@@ -104,17 +143,10 @@ export class MessageWaits {
       const location = locationOfRow(calls, call, process);
       const end = receives.first[location + 1];
       const receive = receives.posted.firstAtLeast(calls.leave.get(call), receives.first[location], end);
-      if (receive === end || sendOfReceive.get(receive) === NONE) continue;
-      if (sends.posted.get(sendOfReceive.get(receive)) <= calls.leave.get(call))
-        this.offerSender(call, receive, WaitFlag.inferred, causes);
+      const send = receive === end ? NONE : sendOfReceive.get(receive);
+      const posted = sends.posted.get(send);
+      if (posted > calls.enter.get(call) && posted <= calls.leave.get(call))
+        causes.offer(call, posted, this.senders.locationOf(send), Pattern.lateSender, receive, WaitFlag.inferred);
     }
-  }
-
-  private offerSender(call: CallIndex, receive: ReceiveIndex, flags: number, causes: LatestCauses): void {
-    const { calls, sends, receives, sendOfReceive } = this.communication;
-    const send = sendOfReceive.get(receive);
-    if (sends.posted.get(send) <= calls.enter.get(call)) return;
-    const sender = locationOfRow(sends, send, this.processes[receives.peer.get(receive)]);
-    causes.offer(call, sends.posted.get(send), sender, Pattern.lateSender, receive, flags);
   }
 }

@@ -1,15 +1,28 @@
 import type { Trace } from '../../index/trace';
-import type { PathIndex } from '../../trace/call-tree';
+import type { CallTree, PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
+import { pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { isPolling, type WaitIndex, type Waits } from './waits';
 
 /** The innermost call path that holds all of a wait: that of its call, or the function that runs its polling loop. */
-export function pathOfWait({ calls, pollingLoops }: Communication, waits: Waits, wait: WaitIndex): PathIndex {
+export function pathOfWait(
+  { calls, pollingLoops }: Communication,
+  waits: Waits,
+  wait: WaitIndex,
+  pattern = waits.pattern.get(wait),
+): PathIndex {
   const call = waits.call.get(wait);
-  return isPolling[waits.pattern.get(wait)]
-    ? pollingLoops.path.get(pollingLoops.call.firstAtLeast(call))
-    : calls.path.get(call);
+  return isPolling[pattern] ? pollingLoops.path.get(pollingLoops.call.firstAtLeast(call)) : calls.path.get(call);
+}
+
+const polling = new WeakMap<CallTree, boolean>();
+
+/** Most programs never poll, and then no wait need be read. */
+function pollsIn(trace: Trace): boolean {
+  const polls = polling.get(trace.callTree) ?? pathsWithRole(trace, 'test').includes(1);
+  polling.set(trace.callTree, polls);
+  return polls;
 }
 
 /** Adds a location's waiting in polling loops within a range to the call paths that it was spent in. */
@@ -20,6 +33,7 @@ export function addPollingTime(
   range: TimeRange,
   byPath: Float64Array,
 ): void {
+  if (!pollsIn(trace)) return;
   const last = start.firstAtLeast(range.to, first[location], first[location + 1]);
   const pollingFrom = (row: WaitIndex) => {
     while (row < last && !isPolling[pattern.get(row)]) row++;

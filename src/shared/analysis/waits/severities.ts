@@ -1,8 +1,9 @@
 import type { PathIndex } from '../../trace/call-tree';
-import type { LocationIndex, Ticks, TimeRange } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Ticks, type TimeRange } from '../../trace/definitions';
 import { GrowingTable, type Table } from '../../trace/table';
 import { metricNames } from './metrics';
 import { distances } from './placement';
+import { waitPatterns } from './waits';
 
 /**
  * The time of each metric by location, call path and distance, in no order. `metric` indexes `metricNames`, and
@@ -24,7 +25,12 @@ export type Severities = Table<typeof severitySchema>;
 /** Sums the parts of instances that lie in a range. */
 export class SeveritySums {
   readonly table = new GrowingTable(severitySchema);
-  private readonly rowsByLocation: Map<number, number>[] = [];
+  /** By pattern. */
+  readonly inferredTicks = new Float64Array(waitPatterns.length);
+  private readonly rowsByLocation = new Map<LocationIndex, Map<number, number>>();
+  /** A location's instances come together. */
+  private location = NONE;
+  private rowsOfLocation = new Map<number, number>();
 
   constructor(readonly range: TimeRange) {}
 
@@ -42,9 +48,13 @@ export class SeveritySums {
   }
 
   private rowOf(metric: number, location: LocationIndex, path: PathIndex, distance: number): number {
-    this.rowsByLocation[location] ??= new Map();
+    if (location !== this.location) {
+      this.location = location;
+      this.rowsOfLocation = this.rowsByLocation.get(location) ?? new Map();
+      this.rowsByLocation.set(location, this.rowsOfLocation);
+    }
     const key = (path * metricNames.length + metric) * distances.length + distance;
-    const known = this.rowsByLocation[location].get(key);
+    const known = this.rowsOfLocation.get(key);
     if (known !== undefined) return known;
     const row = this.table.add();
     const { rows } = this.table;
@@ -52,7 +62,7 @@ export class SeveritySums {
     rows.distance[row] = distance;
     rows.location[row] = location;
     rows.path[row] = path;
-    this.rowsByLocation[location].set(key, row);
+    this.rowsOfLocation.set(key, row);
     return row;
   }
 }

@@ -65,12 +65,9 @@ export function supportOf(
   rule(['initCompletion'], !ran(({ role }) => role === 'init'), 'The trace does not record MPI_Init.');
   rule(['waitAtFinalize'], !ran(({ role }) => role === 'finalize'), 'The trace does not record MPI_Finalize.');
 
-  const recorded = regionsHolding(
-    trace,
-    calls,
-    [collectives],
-    (row) => !hasUnknownMembers(collectives.operation.get(row)),
-  );
+  const recorded = regionsHolding(trace, calls, [collectives], {
+    counts: (row) => !hasUnknownMembers(collectives.operation.get(row)),
+  });
   const namesOf = (test: (region: Region) => boolean) =>
     called
       .filter(test)

@@ -7,8 +7,7 @@ import { metricNames, type WaitMetric } from './metrics';
 import { type Distance, distances, placementOf } from './placement';
 import { severitiesLayer } from './severities-layer';
 import { type Support, supportOf } from './support';
-import { WaitFlag, waitPatterns } from './waits';
-import { waitsLayer } from './waits-layer';
+import { waitPatterns } from './waits';
 
 type SecondsByMetric = Record<WaitMetric, number | null>;
 
@@ -32,11 +31,10 @@ export const waitTotalsLayer = defineLayer({
     communication: communicationLayer,
     counts: messageCountsLayer,
     polling: pollingLayer,
-    waits: waitsLayer,
     severities: severitiesLayer,
   },
   stored: true,
-  compute({ trace, communication, counts, polling, waits, severities }): WaitTotals {
+  compute({ trace, communication, counts, polling, severities }): WaitTotals {
     const support = supportOf(trace, communication, counts, polling);
     const ticks = distances.map(() => new Float64Array(metricNames.length));
     for (let row = 0; row < severities.length; row++)
@@ -53,12 +51,8 @@ export const waitTotalsLayer = defineLayer({
       placementOf(trace.definitions) &&
       (Object.fromEntries(distances.map((name, distance) => [name, valueAt(distance)])) as Record<Distance, Value>);
 
-    const inferredTicks = new Float64Array(waitPatterns.length);
-    for (let wait = 0; wait < waits.length; wait++)
-      if (waits.flags.get(wait) & WaitFlag.inferred)
-        inferredTicks[waits.pattern.get(wait)] += waits.end.get(wait) - waits.start.get(wait);
     const inferred = waitPatterns
-      .map((name, pattern) => [name, trace.seconds(inferredTicks[pattern])] as const)
+      .map((name, pattern) => [name, trace.seconds(severities.inferredTicks[pattern])] as const)
       .filter(([name, seconds]) => seconds > 0 && !support.unavailable[name]);
     const seconds = secondsOf(ticks);
     return {

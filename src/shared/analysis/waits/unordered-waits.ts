@@ -26,12 +26,26 @@ export class UnorderedWaits {
     end = causeTime,
   ): void {
     const clamped = Math.min(end, this.calls.leave.get(call));
-    if (!(clamped > start)) return;
+    this.addWithin(call, pattern, operation, causeLocation, causeTime, flags, start, clamped);
+  }
+
+  /** The same for a stretch that is known to lie in the call. */
+  addWithin(
+    call: CallIndex,
+    pattern: number,
+    operation: number,
+    causeLocation: LocationIndex,
+    causeTime: Ticks,
+    flags: number,
+    start: Ticks,
+    end: Ticks,
+  ): void {
+    if (!(end > start)) return;
     const row = this.table.add();
     const { rows } = this.table;
     rows.location[row] = locationOfRow(this.calls, call);
     rows.start[row] = start;
-    rows.end[row] = clamped;
+    rows.end[row] = end;
     rows.pattern[row] = pattern;
     rows.flags[row] = flags;
     rows.call[row] = call;

@@ -6,6 +6,7 @@ import type { AllRows, CallIndex } from '../../trace/tables';
 import type { Communication, PollingLoops } from '../matching/communication';
 import type { Part } from '../parts';
 import type { LatestCauses } from './latest-causes';
+import type { ProcessRows } from './process-rows';
 import type { SortedWaits } from './unordered-waits';
 import { isForReceiver, isForSender, Pattern, WaitFlag, waitSchema } from './waits';
 
@@ -30,6 +31,7 @@ export class WaitWriter {
 
   constructor(
     { calls, pollingLoops }: Communication,
+    private readonly own: ProcessRows,
     private readonly unordered: SortedWaits,
     part: Part,
     storage: RowStorage,
@@ -43,13 +45,15 @@ export class WaitWriter {
   /** In each call, the waits for these causes follow each other, and each gets what the one before has left. */
   writeLocation(location: LocationIndex, senders: LatestCauses, others: LatestCauses, members: LatestCauses): void {
     const { calls, loops } = this;
+    const { from } = this.own.calls;
+    const { enter } = this.own.calls.rows;
     this.coveredUntil = -Infinity;
     let nextLoop = loops.first[location];
     for (let call = calls.first[location], end = calls.first[location + 1]; call < end; call++) {
-      this.writeUnordered(location, calls.enter.get(call));
+      this.writeUnordered(location, enter[call - from]);
       const loop = nextLoop < loops.length && loops.call.get(nextLoop) === call ? nextLoop++ : NONE;
       this.writeCall(call, loop, senders);
-      this.writeCall(call, loop, others);
+      if (!others.isEmpty) this.writeCall(call, loop, others);
       if (!members.isEmpty) this.writeCall(call, loop, members);
     }
     this.writeUnordered(location, Infinity);
@@ -66,12 +70,13 @@ export class WaitWriter {
   private writeCall(call: CallIndex, loop: number, { rows: causes, firstCall }: LatestCauses): void {
     const cause = call - firstCall;
     if (causes.time[cause] === -Infinity) return;
-    const { calls, loops } = this;
-    const end = Math.min(causes.time[cause], causes.limit[cause], calls.leave.get(call));
+    const { loops } = this;
+    const { enter, leave } = this.own.calls.rows;
+    const end = Math.min(causes.time[cause], causes.limit[cause], leave[cause]);
     const pattern = causes.pattern[cause];
-    if (loop !== NONE && this.open(calls.enter.get(call), Math.min(end, loops.end.get(loop))))
+    if (loop !== NONE && this.open(enter[cause], Math.min(end, loops.end.get(loop))))
       this.close(call, causes, cause, pollingPatternOf(pattern), WaitFlag.inferred);
-    if (this.open(loop === NONE ? calls.enter.get(call) : loops.entered.get(loop), end))
+    if (this.open(loop === NONE ? enter[cause] : loops.entered.get(loop), end))
       this.close(call, causes, cause, pattern, causes.flags[cause]);
   }
 

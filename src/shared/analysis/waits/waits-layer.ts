@@ -14,6 +14,7 @@ import { findLatePuts } from './late-puts';
 import { LatestCauses } from './latest-causes';
 import { MessageWaits } from './message-waits';
 import { findOneSidedWaits } from './one-sided-waits';
+import { ProcessRows } from './process-rows';
 import { findJoinWaits, findLockWaits, findOrderedWaits } from './thread-waits';
 import { UnorderedWaits } from './unordered-waits';
 import { WaitWriter } from './wait-writer';
@@ -26,7 +27,7 @@ const unorderedWaitsLayer = defineLayer({
   compute({ trace, communication, threading, deviceWork }) {
     const { calls } = communication;
     const unordered = new UnorderedWaits(calls);
-    if (!trace.definitions.isProfile) findFinalizeWaits(trace, calls, unordered);
+    if (!trace.definitions.isProfile) findFinalizeWaits(communication.finalizes, unordered);
     findOneSidedWaits(trace, communication, unordered);
     findLatePuts(trace, communication, unordered);
     const steps = new CallSteps(trace, calls);
@@ -51,19 +52,21 @@ const storedWaitsLayer = definePartedLayer({
   computePart(input, part) {
     const { trace, communication, unordered, storage } = input;
     const { calls } = communication;
-    const messages = new MessageWaits(trace, communication);
-    const wrongOrder = new WrongOrder(communication);
+    const own = new ProcessRows(communication);
+    const messages = new MessageWaits(trace, communication, own);
+    const wrongOrder = new WrongOrder(communication, own);
     const collectives = new CollectiveWaits(input);
     const lateSenders = new LatestCauses();
     const others = new LatestCauses();
     const lateMembers = new LatestCauses();
-    const writer = new WaitWriter(communication, unordered, part, storage);
+    const writer = new WaitWriter(communication, own, unordered, part, storage);
     for (const process of part.processes) {
+      own.moveTo(process);
       for (const causes of [lateSenders, others, lateMembers])
         causes.reset(firstRow(calls, process), endRow(calls, process));
       messages.findLateSenders(process, lateSenders);
       wrongOrder.mark(process, lateSenders);
-      messages.findLateReceivers(process, lateSenders, others);
+      messages.findLateReceivers(lateSenders, others);
       collectives.find(process, others, lateMembers);
       for (let thread = 0; thread < process.locationCount; thread++) {
         writer.writeLocation(process.firstLocation + thread, lateSenders, others, lateMembers);

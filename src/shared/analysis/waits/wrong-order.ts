@@ -1,8 +1,8 @@
-import { NONE, type Process, type Rank, type Ticks } from '../../trace/definitions';
-import type { CallIndex } from '../../trace/tables';
+import { NONE, type Process, type Ticks } from '../../trace/definitions';
+import type { CallIndex, ReceiveIndex } from '../../trace/tables';
 import type { Communication } from '../matching/communication';
-import { endRow, firstRow } from '../matching/rows';
 import type { LatestCauses } from './latest-causes';
+import type { ProcessRows } from './process-rows';
 import { WaitFlag } from './waits';
 
 /** How many Late Senders of a thread stay under watch. */
@@ -20,26 +20,30 @@ export class WrongOrder {
   private from = 0;
   private to = 0;
 
-  constructor(private readonly communication: Communication) {}
+  constructor(
+    private readonly communication: Communication,
+    private readonly own: ProcessRows,
+  ) {}
 
   mark(process: Process, lateSenders: LatestCauses): void {
-    const { calls, sends, receives, sendOfReceive } = this.communication;
+    const { calls, sends } = this.communication;
     const { rows, firstCall } = lateSenders;
-    this.findOldest(process, firstCall, endRow(calls, process) - firstCall);
+    const { from, rows: receives } = this.own.receives;
+    this.findOldest(firstCall, this.own.calls.length);
     for (let thread = 0; thread < process.locationCount; thread++) {
       const location = process.firstLocation + thread;
       this.from = this.to = 0;
       for (let row = calls.first[location] - firstCall, end = calls.first[location + 1] - firstCall; row < end; row++) {
         if (this.oldest[row] === NONE) continue;
-        this.markNewerThan(this.oldestSent[row], receives.peer.get(this.oldest[row]), lateSenders);
-        const receive = rows.operation[row];
-        if (rows.time[row] > -Infinity && receives.call.get(receive) === firstCall + row)
-          this.watch(row, sends.time.get(sendOfReceive.get(receive)));
+        this.markNewerThan(this.oldestSent[row], this.oldest[row], lateSenders);
+        const receive = rows.operation[row] - from;
+        if (rows.time[row] > -Infinity && receives.call[receive] === firstCall + row)
+          this.watch(row, sends.time.get(receives.partner[receive]));
       }
     }
   }
 
-  private findOldest(process: Process, firstCall: CallIndex, callCount: number): void {
+  private findOldest(firstCall: CallIndex, callCount: number): void {
     if (callCount > this.oldest.length) {
       this.oldest = new Int32Array(callCount);
       this.oldestSent = new Float64Array(callCount);
@@ -48,15 +52,17 @@ export class WrongOrder {
       this.latestSent = new Float64Array(callCount);
     }
     const { oldest, oldestSent } = this;
-    const { sends, receives, sendOfReceive } = this.communication;
+    const { time } = this.communication.sends;
+    const { from, length, rows } = this.own.receives;
+    const { partner, call } = rows;
     oldest.fill(NONE, 0, callCount);
-    for (let receive = firstRow(receives, process), end = endRow(receives, process); receive < end; receive++) {
-      const send = sendOfReceive.get(receive);
-      if (send === NONE || receives.call.get(receive) === NONE) continue;
-      const row = receives.call.get(receive) - firstCall;
-      if (oldest[row] !== NONE && oldestSent[row] <= sends.time.get(send)) continue;
-      oldest[row] = receive;
-      oldestSent[row] = sends.time.get(send);
+    for (let index = 0; index < length; index++) {
+      if (partner[index] === NONE || call[index] === NONE) continue;
+      const row = call[index] - firstCall;
+      const sent = time.get(partner[index]);
+      if (oldest[row] !== NONE && oldestSent[row] <= sent) continue;
+      oldest[row] = from + index;
+      oldestSent[row] = sent;
     }
   }
 
@@ -68,14 +74,15 @@ export class WrongOrder {
     if (this.to - this.from > MOST_WATCHED_WAITS) this.from++;
   }
 
-  private markNewerThan(time: Ticks, source: Rank, { rows }: LatestCauses): void {
+  private markNewerThan(time: Ticks, older: ReceiveIndex, { rows }: LatestCauses): void {
     const end = this.to;
     while (this.to > this.from && this.latestSent[this.to - 1] > time) this.to--;
     for (let position = this.to; position < end; position++) {
       const row = this.watched[position];
       if (this.sent[position] <= time) this.watch(row, this.sent[position]);
       else {
-        const same = this.communication.receives.peer.get(rows.operation[row]) === source;
+        const { peer } = this.communication.receives;
+        const same = peer.get(rows.operation[row]) === peer.get(older);
         rows.flags[row] |= same ? WaitFlag.wrongOrderSameSource : WaitFlag.wrongOrderOtherSource;
       }
     }

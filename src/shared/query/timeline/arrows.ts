@@ -1,6 +1,6 @@
 import { dependencyKinds } from '../../analysis/dependencies/dependencies';
 import { dependenciesLayer } from '../../analysis/dependencies/dependencies-layer';
-import { defineLayer, defineQuery } from '../../analysis/layer';
+import { defineQuery } from '../../analysis/layer';
 import { communicationLayer } from '../../analysis/matching/communication-layer';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { firstAbove, firstAtLeast } from '../../base/sorted';
@@ -10,7 +10,7 @@ import { GrowingTable, type Table } from '../../trace/table';
 import { type AllRows, OperationFlag } from '../../trace/tables';
 import type { MessageFilter } from '../../view/view';
 import { arrowSchema } from './mark-schemas';
-import { countSpan, emptySpanCounts } from './span-counts';
+import { GROUP, messageSpansLayer } from './message-spans';
 import { Tally, type Unlisted } from './tally';
 import type { Window } from './window';
 
@@ -19,32 +19,7 @@ export interface Arrows {
   unlisted: Unlisted;
 }
 
-const GROUP = 64;
 const drawnKinds = dependencyKinds.map((kind) => kind === 'launch' || kind === 'flow');
-
-/** The times that each group of sends and their receives span, so that a search skips whole groups; and the counts of all. */
-const messageSpansLayer = defineLayer({
-  name: 'message spans',
-  needs: { communication: communicationLayer },
-  stored: true,
-  compute({ trace, communication: { sends, receives, receiveOfSend } }) {
-    const groups = Math.ceil(sends.length / GROUP);
-    const earliest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(Infinity);
-    const latest = new Float64Array(new SharedArrayBuffer(8 * groups)).fill(-Infinity);
-    const counts = emptySpanCounts(trace.extent.whole);
-    for (let send = 0; send < sends.length; send++) {
-      const receive = receiveOfSend.get(send);
-      if (receive === NONE) continue;
-      const group = (send / GROUP) | 0;
-      const sent = sends.time.get(send);
-      const received = receives.time.get(receive);
-      earliest[group] = Math.min(earliest[group], sent, received);
-      latest[group] = Math.max(latest[group], sent, received);
-      countSpan(counts, Math.min(sent, received), Math.max(sent, received));
-    }
-    return { earliest, latest, counts };
-  },
-});
 
 export function passes(sends: AllRows<'sends'>, send: number, filter: MessageFilter): boolean {
   const { communicator, tag, leastBytes = -Infinity, mostBytes = Infinity } = filter;

@@ -4,8 +4,6 @@ import { START_LATENCY } from '../../analysis/devices/stream-waits';
 import type { Phases } from '../../analysis/efficiency/phases';
 import { pathsWithRole } from '../../analysis/matching/call-roles';
 import type { Communication } from '../../analysis/matching/communication';
-import { locationOfRow } from '../../analysis/matching/rows';
-import { firstCallsWithRole } from '../../analysis/waits/finalize-waits';
 import { isForReceiver, isForSender, isInCollective, Pattern, type Waits } from '../../analysis/waits/waits';
 import type { Trace } from '../../index/trace';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
@@ -92,16 +90,15 @@ export class Handovers {
     return this.firstSignal + this.signals.add(posts, delay);
   }
 
-  private addEnd({ trace, communication: { calls }, phases: { main } }: HandoverInput): Signal {
-    const finalizes = firstCallsWithRole(trace, calls, 'finalize');
+  private addEnd({ trace, communication: { calls, finalizes }, phases: { main } }: HandoverInput): Signal {
     const { definitions } = trace;
     const isHelper = helperLocations(trace);
     // An OpenMP worker may idle until the end. What it does reaches its main thread through the join.
     const hasTeams = pathsWithRole(trace, 'parallel').includes(1) && pathsWithRole(trace, 'idle').includes(1);
     const isWorker = (location: number) =>
       hasTeams && definitions.processes[definitions.locations[location].rank].firstLocation !== location;
-    const hasFinalize = finalizes.some((call) => calls.enter.get(call) === main.to);
-    const ends = hasFinalize ? finalizes.map((call) => [locationOfRow(calls, call), calls.enter.get(call)]) : [];
+    const hasFinalize = finalizes.enter.includes(main.to);
+    const ends = hasFinalize ? Array.from(finalizes.enter, (time, row) => [finalizes.location[row], time]) : [];
     for (const location of definitions.locations.keys()) {
       // A device is done with its last kernel, although a tracer may record it as idle after that.
       const lastCall = isOnDevice(definitions, location) ? calls.first[location + 1] - 1 : NONE;
