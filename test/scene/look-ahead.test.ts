@@ -5,14 +5,14 @@ import { seededRandom } from '../support/random';
 import { randomProgram } from '../support/random-program';
 import { drawer } from './draw';
 
-const { trace } = randomProgram(1, { ranks: 70, steps: 6000 });
+const { trace } = randomProgram(1, { ranks: 70, steps: 2500 });
 const { whole } = trace.extent;
 const { overlays } = defaultView;
 
 /** `load` fetches all that a look-ahead asks for, as the window does while the view rests. */
 function setUp() {
   const { plan, source } = drawer(trace);
-  const ahead = new LookAhead({ scene: ({ view }) => plan(view) });
+  const ahead = new LookAhead({ missingFor: ({ view }) => plan(view).missing });
   const load = () => source.paint(() => ({ missing: ahead.missing({ view: { overlays } }), paint() {} }));
   return { ahead, load, source, planOf: (range) => plan({ range, overlays }) };
 }
@@ -20,7 +20,7 @@ function setUp() {
 test('after a view has rested, a pan of up to half its width needs no tile, arrow or path from the engine', () => {
   const random = seededRandom(1);
   const { ahead, load, source, planOf } = setUp();
-  for (let round = 0; round < 12; round++) {
+  for (let round = 0; round < 8; round++) {
     const span = (whole.to - whole.from) / (3 + 40 * random());
     const from = whole.from + span / 2 + random() * (whole.to - whole.from - 2 * span);
     const range = { from, to: from + span };

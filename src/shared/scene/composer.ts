@@ -70,6 +70,15 @@ export class Composer {
     };
   }
 
+  /** What a view that is not shown yet would lack. Its answers stand in for no others. */
+  missingFor(request: SceneRequest): Need[] {
+    const shown = this.source.lastAnswers;
+    this.source.lastAnswers = new Map(shown);
+    const { missing } = this.scene(request, cellBudgets.moving);
+    this.source.lastAnswers = shown;
+    return missing;
+  }
+
   overview(request: SceneRequest): PicturePlan<Overview> {
     const stage = this.stage(request);
     const paint = planOverview(

@@ -23,7 +23,7 @@ export class SceneSource {
   readonly skims: (SkimInfo | undefined)[] = [];
   extent = extentOf([]);
   /** The last answer that was drawn for each query. */
-  readonly lastAnswers = new Map<QueryName, unknown>();
+  lastAnswers = new Map<QueryName, unknown>();
   private isIndexed = false;
   private readonly tree = new GrowingCallTree();
   private readonly directories: Block[] = [];

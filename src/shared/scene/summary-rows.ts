@@ -2,7 +2,7 @@ import { firstAbove } from '../base/sorted';
 import { BYTES_PER_CELL } from '../index/cells';
 import { wordsOf } from '../index/packed-rows';
 import { rawTime } from '../trace/clock-map';
-import type { LocationIndex, TimeRange } from '../trace/definitions';
+import { type LocationIndex, NONE, type TimeRange } from '../trace/definitions';
 import { type CellPaper, resampleShares } from './line';
 import type { ShareLayer } from './share-layer';
 import type { Stage } from './stage';
@@ -36,6 +36,8 @@ export class SummaryRows {
   private readonly edges: Float64Array;
   private readonly rawEdges: Float64Array;
   private readonly shares: Float32Array;
+  /** The blocks whose tiles were asked for last. Most rows follow one of the same block. */
+  private readonly requested = { calls: NONE, shares: NONE };
 
   /** The clock map is exact at every `clockStride`-th column, and linear between. */
   constructor(
@@ -66,6 +68,9 @@ export class SummaryRows {
 
   requestCalls(location: LocationIndex, isWanted = true): void {
     const block = this.blockOf(location);
+    // On corrected clocks, each location has a range of its own.
+    if (block === this.requested.calls && !this.stage.clock) return;
+    if (isWanted) this.requested.calls = block;
     const { blocks, skims } = this.stage.lookup.source;
     const info = blocks[block] ?? skims[block];
     if (!info) this.summaries.hasHoles = true;
@@ -79,8 +84,10 @@ export class SummaryRows {
   }
 
   requestShares(location: LocationIndex): void {
-    for (const { tiles } of this.layers)
-      tiles.request(this.blockOf(location), this.grid.range.from, this.grid.range.to);
+    const block = this.blockOf(location);
+    if (block === this.requested.shares) return;
+    this.requested.shares = block;
+    for (const { tiles } of this.layers) tiles.request(block, this.grid.range.from, this.grid.range.to);
   }
 
   paintCalls(location: LocationIndex, paper: CellPaper): void {

@@ -52,6 +52,8 @@ export class Loader {
   hasFailed = false;
   /** All that is loaded is stored, and not only what a view that stays has needed. */
   keepsAll = true;
+  /** It grows whenever something has come into memory. */
+  version = 0;
   /** What `storeLoaded` would write. */
   unstoredBytes = 0;
   private isAhead = false;
@@ -147,6 +149,7 @@ export class Loader {
       this.load(batch, this.options).then(() => {
         for (const key of keys) this.loading.delete(key);
         lane.requests--;
+        this.version++;
         this.advance(lane);
         this.onLoaded(lane.requests === 0);
       });

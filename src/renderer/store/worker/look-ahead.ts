@@ -1,4 +1,4 @@
-import { type Composer, cellBudgets } from '../../../shared/scene/composer';
+import type { Composer } from '../../../shared/scene/composer';
 import type { SceneRequest } from '../../../shared/scene/scene';
 import type { Need } from '../../../shared/scene/source';
 import type { TimeRange } from '../../../shared/trace/definitions';
@@ -43,10 +43,7 @@ export class LookAhead {
   missing(request: SceneRequest): Need[] {
     for (const ranges of [this.near, this.far]) {
       for (; ranges.length > 0; ranges.shift()) {
-        const { missing } = this.composer.scene(
-          { ...request, view: { ...request.view, range: ranges[0] } },
-          cellBudgets.moving,
-        );
+        const missing = this.composer.missingFor({ ...request, view: { ...request.view, range: ranges[0] } });
         const needs = missing.filter((need) => !isFleeting(need));
         if (needs.length > 0) return needs;
       }

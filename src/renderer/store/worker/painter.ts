@@ -17,6 +17,8 @@ export class Painter {
   /** Nothing is loaded before it is known, since it may be all that is needed. */
   private kept: KeptPicture | undefined;
   private request: SceneRequest | undefined;
+  /** All that the last picture depended on. */
+  private paintedFrom: unknown[] = [];
   private timer: { id: ReturnType<typeof setTimeout>; due: number } | undefined;
 
   constructor(
@@ -131,8 +133,12 @@ export class Painter {
     const lacksTiles = missing.some(({ kind }) => kind === 'chunk') || (schedule.isIndexed && !request.hints);
     const lacks = lacksTiles ? 'tiles' : missing.length > 0 ? 'answers' : null;
     const prospect: Prospect = { lacks, covered, isCoarse };
+    // A block that is indexed changes nothing where its skim is shown.
+    const inputs = [request, this.loader.version, lacks, covered, schedule.hasAllRows, schedule.isIndexed];
+    if (lacks && inputs.every((input, at) => input === this.paintedFrom[at])) return;
     const start = performance.now();
     if (!schedule.mayPaint(start, prospect)) return;
+    this.paintedFrom = inputs;
     const scene = paint();
     const picture = {
       scene,
