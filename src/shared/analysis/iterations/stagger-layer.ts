@@ -20,8 +20,8 @@ function noStarts(count: number) {
 
 function widen({ earliest, latest }: ReturnType<typeof noStarts>, from: Float64Array, to: Float64Array): void {
   for (let index = 0; index < earliest.length; index++) {
-    earliest[index] = Math.min(earliest[index], from[index]);
-    latest[index] = Math.max(latest[index], to[index]);
+    if (from[index] < earliest[index]) earliest[index] = from[index];
+    if (to[index] > latest[index]) latest[index] = to[index];
   }
 }
 

@@ -19,14 +19,20 @@ const MOST_START_GAP = 0.25;
 /** A collective waits for the pipeline to drain if the last rank's waiting in the pipeline explains this share of it. */
 const LEAST_DRAIN_SHARE = 0.5;
 
-/** Visits those waits of a part whose unexplained time is long. */
-function forLongWaits(context: WaveContext, unexplained: Unexplained, part: Part, visit: (wait: WaitIndex) => void) {
+/** Visits those waits of a part whose unexplained time is long, and that last at least `shortest`. */
+function forLongWaits(
+  context: WaveContext,
+  unexplained: Unexplained,
+  part: Part,
+  shortest: number,
+  visit: (wait: WaitIndex) => void,
+) {
   const { waits, leastCharge } = context;
   const window = new RowWindow({ start: waits.start, end: waits.end });
   for (const { from, to } of batchesIn(waits, part)) {
     const { start, end } = window.moveTo(waits.first[from], waits.first[to]);
     for (let row = 0; row < window.length; row++)
-      if (end[row] - start[row] >= leastCharge && unexplained.of(window.from + row) >= leastCharge)
+      if (end[row] - start[row] >= shortest && unexplained.of(window.from + row) >= leastCharge)
         visit(window.from + row);
   }
 }
@@ -51,7 +57,8 @@ const fillingLayer = definePartedLayer({
     const { first, start, end, pattern, causeLocation, causeTime } = context.waits;
     const unexplained = new Unexplained(context, propagation.charges);
     const found = new GrowingTable(outerSchema);
-    forLongWaits(context, unexplained, part, (wait) => {
+    // Such a wait holds a stage's work, and the cause's long wait but for the gap between their starts.
+    forLongWaits(context, unexplained, part, (2 - MOST_START_GAP) * leastCharge, (wait) => {
       if (!isPointToPoint[pattern.get(wait)]) return;
       const row = found.add();
       found.rows.wait[row] = wait;
@@ -105,7 +112,7 @@ export const pipelineLayer = definePartedLayer({
   computePart({ context, propagation, filling }, part) {
     const balances = new Map<number, number>();
     const unexplained = new Unexplained(context, propagation.charges);
-    forLongWaits(context, unexplained, part, (wait) => {
+    forLongWaits(context, unexplained, part, context.leastCharge, (wait) => {
       const path = pathOf(context, wait);
       balances.set(path, (balances.get(path) ?? 0) + (isMarked(filling, wait) ? 1 : -1) * unexplained.of(wait));
     });
