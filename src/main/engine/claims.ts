@@ -42,16 +42,21 @@ export class Claims {
     this.held.delete(unit);
   }
 
-  /** Whether an unfinished unit can be taken: nobody has it, or its holder has died or fallen silent. */
-  reclaim(unit: string): boolean {
+  /** Whether nobody has an unfinished unit, or its holder has died or fallen silent. */
+  isAbandoned(unit: string): boolean {
     const text = orElse(null, () => readFileSync(this.pathOf(unit), 'utf8'));
     if (text === null) return true;
     const last = this.seen.get(unit);
     if (last?.text !== text) this.seen.set(unit, { text, since: Date.now() });
     const isSilent = last?.text === text && Date.now() - last.since > this.silence;
-    if (!isSilent && !(tagIn(text, '') && hasEnded(text))) return false;
-    rmSync(this.pathOf(unit), { force: true });
-    return true;
+    return isSilent || (tagIn(text, '') !== null && hasEnded(text));
+  }
+
+  /** Frees a unit if it is abandoned, and says whether it was. */
+  reclaim(unit: string): boolean {
+    const isAbandoned = this.isAbandoned(unit);
+    if (isAbandoned) rmSync(this.pathOf(unit), { force: true });
+    return isAbandoned;
   }
 
   /** Gives up the unfinished units. */

@@ -2,6 +2,7 @@ import type { MadeRun } from '../../shared/rpc/made-run';
 import type { TraceListener, ViewerService } from '../../shared/rpc/protocol';
 import type { CachedTrace } from '../../shared/rpc/services';
 import type { TaskName, TaskParameters, TaskResult } from '../../shared/rpc/tasks';
+import { indexAndAnalyseTogether } from './analyse-together';
 import { Cache, defaultCacheFolder, defaultCacheLimit } from './cache';
 import { exportTrace } from './converting';
 import type { ExportTarget } from './export-target';
@@ -17,7 +18,6 @@ import { RunStore } from './run-store';
 import { Threads } from './threads';
 import { connectViewer, type OpenTraces } from './viewer-connection';
 import { writeIndex } from './write-index';
-import { writeIndexTogether } from './write-index-together';
 
 export interface EngineOptions {
   cacheFolder?: string;
@@ -92,7 +92,7 @@ export class Engine {
     return answer(this.threads, name, traces, parameters, !this.hasViewers, signal) as Promise<TaskResult<Name>>;
   }
 
-  /** With a `launch`, this process writes only its share. */
+  /** With a `launch`, this process does only its share, and the tasks also analyse the index. */
   async writeIndex(
     path: string,
     folder: string,
@@ -104,7 +104,9 @@ export class Engine {
     const { signal } = this.disposal;
     await this.track(
       launch
-        ? writeIndexTogether({ ...launch, origin, folder, emit, signal })
+        ? indexAndAnalyseTogether({ ...launch, origin, folder, emit, signal }, this.threads, (index) =>
+            this.open(index),
+          )
         : writeIndex(origin, folder, emit, signal),
     );
   }

@@ -17,12 +17,32 @@ const Priority = { drawn: 2, other: 1 };
 /** Indexing starts sooner without the code of all layers. */
 const registry = () => import('../../shared/rpc/work');
 
+/** The jobs that compute one layer. */
+export interface LayerJobs {
+  digest: string;
+  priority: number;
+  parts: (() => Promise<unknown>)[];
+  join(parts: unknown[]): Promise<unknown>;
+}
+
+/** Has the jobs of layers run. Of several processes that share them, the first stores the layers. */
+interface JobRunner {
+  isFirst: boolean;
+  run(jobs: LayerJobs): Promise<unknown>;
+}
+
+const alone: JobRunner = {
+  isFirst: true,
+  run: async ({ parts, join }) => join(await Promise.all(parts.map((part) => part()))),
+};
+
 /** The layers of one trace. Each is loaded or computed once, as soon as those that it needs are there. */
 export class Layers {
   private readonly results = new Map<string, Map<string, Promise<unknown>>>();
   private readonly writes = new Set<Promise<unknown>>();
   private manifestDigest?: string;
   private folder: LayerFolder;
+  private runner = alone;
 
   constructor(
     folder: string,
@@ -32,6 +52,10 @@ export class Layers {
     private readonly jobs: JobOptions,
   ) {
     this.folder = { path: folder, repairs: 0 };
+  }
+
+  shareWith(runner: JobRunner): void {
+    this.runner = runner;
   }
 
   /** All that a layer or a query needs in order to run. */
@@ -96,7 +120,7 @@ export class Layers {
     }
     const known = layer.shortcut?.take(await this.get(layer.shortcut.from, index, options));
     const result = known ?? (await this.compute(layer, await this.subjectFor(layer, index, options), digest));
-    if (layer.stored) this.store(path, result);
+    if (layer.stored && this.runner.isFirst) this.store(path, result);
     return result;
   }
 
@@ -105,12 +129,15 @@ export class Layers {
     const priority = (await registry()).isNeededToDraw(layer) ? Priority.drawn : Priority.other;
     const options = { ...this.jobs, priority };
     const count = layer.computePart ? partCountOf(subject.index.events, subject.index.ranks) : 0;
-    const parts = await Promise.all(
-      Array.from({ length: count }, (_, part) =>
-        this.threads.run('computePart', { ...job, digest: `${digest} part ${part}`, part, count }, options),
-      ),
-    );
-    return this.threads.run('computeLayer', { ...job, digest, parts }, options);
+    const computePart = (part: number) =>
+      this.threads.run('computePart', { ...job, digest: `${digest} part ${part}`, part, count }, options);
+    // Another process's results would refer to the damaged rows again.
+    return (this.folder.repairs === 0 ? this.runner : alone).run({
+      digest,
+      priority,
+      parts: Array.from({ length: count }, (_, part) => () => computePart(part)),
+      join: (parts) => this.threads.run('computeLayer', { ...job, digest, parts }, options),
+    });
   }
 
   /** Failing to store a layer loses only time. */

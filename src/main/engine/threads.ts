@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { debuglog } from 'node:util';
 import type { MessagePort } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import type { Piscina } from 'piscina';
@@ -12,6 +13,9 @@ const DRAWING_THREADS = Math.ceil(CORES / 4);
 const IDLE_MILLISECONDS = 60_000;
 /** Stopping a thread loses its compiled code and open traces, so a cancelled query may first try to finish. */
 const GRACE_MILLISECONDS = 1000;
+
+/** With NODE_DEBUG=idlewave. */
+const log = debuglog('idlewave');
 
 export interface JobOptions {
   /** Run it on this thread. For a small trace that is quicker than starting another. */
@@ -69,7 +73,9 @@ export class Threads {
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobResult<Name>> {
     return new Promise((resolve, reject) => {
       const takeTurn = async () => {
+        const start = performance.now();
         await this.runNow(name, input, options).then(resolve, reject);
+        log('job %j', { name, of: (input as { name?: string }).name, start, end: performance.now() });
         // The jobs that waited for this one get in line before the next is chosen.
         await new Promise(setImmediate);
       };

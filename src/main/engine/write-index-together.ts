@@ -40,7 +40,7 @@ class Task {
     this.claims = new Claims(this.staging, share.silence);
   }
 
-  async run(): Promise<void> {
+  async run(): Promise<boolean> {
     try {
       checkIndexTarget(this.target);
       if (!this.isDone()) mkdirSync(this.staging, { recursive: true });
@@ -48,7 +48,7 @@ class Task {
       while (!this.isDone()) {
         const manifest = await this.indexFreeBlocks();
         this.join(manifest);
-        if (this.share.task !== 0) return;
+        if (this.share.task !== 0) return await this.watchOthers(manifest);
         await this.waitForOthers(manifest);
       }
     } catch (error) {
@@ -57,6 +57,7 @@ class Task {
       this.claims.close();
       if (this.isDone() || !this.share.origin.isUnchanged()) remove(this.staging);
     }
+    return true;
   }
 
   private isDone(): boolean {
@@ -111,6 +112,18 @@ class Task {
     renameSync(whole, target);
   }
 
+  /** Whether the index comes to be in place. Only the first task takes over from one that has failed. */
+  private async watchOthers(manifest: Manifest): Promise<boolean> {
+    while (!this.isDone()) {
+      const missing = this.missingBlocks(manifest).map(unitOf);
+      if (missing.some((unit) => this.claims.isAbandoned(unit))) return this.isDone();
+      if (missing.length === 0) this.join(manifest);
+      if (missing.length === 0 && this.claims.isAbandoned(MANIFEST_UNIT)) return this.isDone();
+      await sleep(POLL_MILLISECONDS, null, { signal: this.share.signal });
+    }
+    return true;
+  }
+
   /** Until the index is in place, or a block is free again. */
   private async waitForOthers(manifest: Manifest): Promise<void> {
     while (!this.isDone()) {
@@ -122,5 +135,5 @@ class Task {
   }
 }
 
-/** One task's part in writing an index. Task 0 returns once the whole index is in place. */
-export const writeIndexTogether = (share: Share): Promise<void> => new Task(share).run();
+/** One task's part in writing an index. It says whether the whole index is in place, as it always is for task 0. */
+export const writeIndexTogether = (share: Share): Promise<boolean> => new Task(share).run();

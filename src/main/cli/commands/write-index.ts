@@ -10,7 +10,7 @@ export function define(command: Command): void {
   command
     .description(
       'Read a trace once and write its index. The folder then opens at once, in place of the trace. ' +
-        'Under srun or mpirun the tasks share the work, and the first one analyses the result.',
+        'Under srun or mpirun the tasks share the reading and the analysis.',
     )
     .addArgument(traceArgument())
     .requiredOption('-o, --output <DIR>', 'the folder to write')
@@ -30,7 +30,7 @@ export function define(command: Command): void {
         await engine.writeIndex(path, folder, onEvent, path === whole ? launch : null);
         if (!isFirst) return;
         const [written] = await open([folder]);
-        if (launch || options.analyze) await written.query('analyze', {});
+        if ((launch && path !== whole) || options.analyze) await written.query('analyze', {});
       });
       if (isFirst) printReport({ folder }, options, () => wrote(`the index to ${folder}`));
     });
