@@ -102,11 +102,6 @@ export function groupRows(
   return { first, rows: rows.map((index) => order[index]) };
 }
 
-/** A column of row numbers that other threads can read, all NONE. */
-export function sharedRows(length: number): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(4 * length)).fill(NONE);
-}
-
 /** A process's records of the given kinds, thread by thread. */
 export function recordsOfKind(records: AllRows<'records'>, process: Process, ...kinds: number[]): number[] {
   const found: number[] = [];
