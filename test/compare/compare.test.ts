@@ -3,9 +3,12 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { alignRuns } from '../../src/shared/query/compare/alignment';
 import { compareRuns } from '../../src/shared/query/compare/compare-runs';
 import { twinOfCall } from '../../src/shared/query/compare/twin';
+import { runtimePartsTable } from '../../src/shared/sections/comparison-tables';
 import { replayNeeds } from '../../src/shared/simulation/replay/measured-run';
 import { Replay } from '../../src/shared/simulation/replay/replay';
 import { replayedTrace } from '../../src/shared/simulation/replay/replayed-trace';
+import { ALL_REDUCE, filesOf, inMilliseconds, RankFile } from '../devices/kineto';
+import { openFiles } from '../formats/read';
 import { analysisOf } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';
 import { makeOtf2, openTrace } from '../support/open-trace';
@@ -236,5 +239,47 @@ describe.skipIf(sharedIsMissing)('real traces', () => {
     const { firstDivergence } = compare(a.trace, c.trace);
     expect(firstDivergence.rank).toBe(9);
     expect(firstDivergence.excess).toBeCloseTo(0.008, 3);
+  });
+});
+
+describe('the parts of the runtime', () => {
+  const partsOf = async (ranks, jobSize = ranks.length) => {
+    const trace = await openFiles(filesOf(ranks, jobSize));
+    const { label, rows } = runtimePartsTable(compare(trace, trace));
+    expect(label).toBe('Parts of the runtime');
+    return Object.fromEntries(rows.map(({ part, seconds }) => [part, inMilliseconds(seconds[0])]));
+  };
+  /** It works until `ready`, and its all-reduce ends at 100 ms. */
+  const withGloo = (ready) =>
+    new RankFile(1000)
+      .operator('aten::mm', 0, ready)
+      .operator('c10d::allreduce_', ready, ready)
+      .range('gloo:all_reduce', ready, 100, 5002)
+      .operator('aten::add_', 100, 110);
+  const onGpu = (ready) =>
+    new RankFile(1000).kernel('gemm', 0, 10, ready).kernel(ALL_REDUCE, 1, ready, 100).kernel('add', 2, 100, 110);
+
+  test('hold the pauses of a thread whose Gloo worker waits', async () => {
+    expect(await partsOf([withGloo(30), withGloo(90)])).toEqual({
+      Runtime: 110,
+      Computation: 70,
+      'Transfer and overhead': 10,
+      Waiting: 30,
+    });
+  });
+
+  test('are those of the GPUs if the hosts only drive them', async () => {
+    expect(await partsOf([onGpu(30), onGpu(90)])).toEqual({
+      Runtime: 110,
+      Computation: 60,
+      'Transfer and copies': 10,
+      'Idle or waiting': 40,
+    });
+  });
+
+  test('do not pass off waiting for a missing rank as transfer', async () => {
+    expect(await partsOf([withGloo(30)], 2)).toMatchObject({
+      'Transfer and overhead, or waiting for unknown partners': 70,
+    });
   });
 });

@@ -81,16 +81,35 @@ interface Part {
   seconds: Both<number>;
 }
 
-const partColumns: Column<Part>[] = [
-  { title: 'Average rank', value: ({ part }) => part, hint: 'From MPI_Init to MPI_Finalize, on the main thread' },
-  ...bothColumns<Part>('', 'seconds', ({ seconds }) => seconds),
-  changeColumn(({ seconds }) => changeOf(seconds)),
-];
+const splitWords = {
+  rank: { title: 'Average rank', hint: 'On its main thread', transfer: 'Transfer and overhead', waiting: 'Waiting' },
+  device: {
+    title: 'Average GPU',
+    hint: 'Transfer and waiting count only while no kernel computes',
+    transfer: 'Transfer and copies',
+    waiting: 'Idle or waiting',
+  },
+};
 
-export function runtimePartsTable({ mainSeconds, split }: Comparison): Table<Part> {
-  const parts = split && { Computation: split.computation, Transfer: split.transfer, Waiting: split.waiting };
-  const rows = Object.entries({ Runtime: mainSeconds, ...parts }).map(([part, seconds]) => ({ part, seconds }));
-  return { label: 'Parts of the runtime', rows, columns: partColumns, empty: '' };
+export function runtimePartsTable({ mainSeconds, hasInit, split }: Comparison): Table<Part> {
+  const { title, hint, transfer, waiting } = splitWords[split?.of ?? 'rank'];
+  const unsure = split?.hidesWaiting ? ', or waiting for unknown partners' : '';
+  const parts = split && {
+    Computation: split.computation,
+    [transfer + unsure]: split.transfer,
+    [waiting]: split.waiting,
+  };
+  const range = hasInit ? ', from MPI_Init to MPI_Finalize' : '';
+  return {
+    label: `Parts of the runtime${range}`,
+    rows: Object.entries({ Runtime: mainSeconds, ...parts }).map(([part, seconds]) => ({ part, seconds })),
+    columns: [
+      { title, value: ({ part }) => part, hint: hint + range },
+      ...bothColumns<Part>('', 'seconds', ({ seconds }) => seconds),
+      changeColumn(({ seconds }) => changeOf(seconds)),
+    ],
+    empty: '',
+  };
 }
 
 const divergenceColumns: Column<Divergence>[] = [

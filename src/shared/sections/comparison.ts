@@ -31,7 +31,7 @@ export function comparisonReport(comparison: Comparison, top: number): Report {
     unlessEmpty(causesTable(comparison), Number.POSITIVE_INFINITY),
     { title: 'How the runs differ in structure', blocks: comparison.structure.map(({ message }) => text(message)) },
     { title: 'First divergence', blocks: [!comparison.unavailable.calls && text(describeDivergence(comparison))] },
-    { title: 'Parts of the runtime, from MPI_Init to MPI_Finalize', blocks: [table(runtimePartsTable(comparison))] },
+    unlessEmpty(runtimePartsTable(comparison), Number.POSITIVE_INFINITY),
     unlessEmpty(operatorChangesTable(comparison)),
     unlessEmpty(divergencesTable(comparison)),
     {

@@ -18,6 +18,9 @@ export interface Phases {
   rated: TimeRange;
 }
 
+/** Without a call that starts the run, such as MPI_Init, `main` is about all of it. */
+export const hasInit = (trace: Trace): boolean => pathsWithRole(trace, 'init').includes(1);
+
 /** The marker by which a replayed trace keeps the range of its measured one, whose format it no longer has. */
 export const REPLAYED_RANGE = { category: 'idlewave: replay', text: 'Replayed range' };
 

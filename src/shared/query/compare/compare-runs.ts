@@ -6,7 +6,7 @@ import { compareProtocols } from '../../analysis/compare/protocols';
 import { areRelated } from '../../analysis/compare/related';
 import { type Run, runNeeds } from '../../analysis/compare/run';
 import type { Stretch } from '../../analysis/compare/stretch';
-import { mainFromTotals } from '../../analysis/efficiency/phases';
+import { hasInit, mainFromTotals } from '../../analysis/efficiency/phases';
 import { sumOf } from '../../base/lists';
 import type { TimeRange } from '../../trace/definitions';
 import { defineTask } from '../task';
@@ -65,7 +65,6 @@ export const compareRuns = defineTask({
     const describe = (stretch: Stretch) => describeStretch(traces, pairing, stretch);
     const lengths = (of: (run: Run) => TimeRange) =>
       both((side) => traces[side].seconds(of(runs[side]).to - of(runs[side]).from));
-    const split = hasProfile ? null : runs.map(timeSplit);
     const noIterations = unmatched ?? (runs[0].iterations.unavailable && `Run A: ${runs[0].iterations.unavailable}`);
     const errors = matched && !noIterations ? iterationErrors(runs, matched) : null;
     // A trace is measured like the profile beside it, so that it equals its own.
@@ -89,15 +88,13 @@ export const compareRuns = defineTask({
       seconds: lengths(({ trace }) => trace.extent.whole),
       /** From the last exit of MPI_Init to the last entry of MPI_Finalize. */
       mainSeconds,
+      /** Whether both runs have those calls. */
+      hasInit: traces.every(hasInit),
       mainStart: both((side) => traces[side].secondsAt(runs[side].phases.main.from)),
       ranks: both((side) => traces[side].definitions.processes.length),
       unpairedLocations: both((side) => traces[side].definitions.locations.length - pairing.locations.length),
       iterations: both((side) => (matched?.pathAccounts.iterations[side] ?? runs[side].iterations.count) || null),
-      split: split && {
-        computation: both((side) => split[side].computation),
-        transfer: both((side) => split[side].transfer),
-        waiting: both((side) => split[side].waiting),
-      },
+      split: hasProfile ? null : timeSplit(runs),
       firstDivergence: matched?.firstDivergence ? describe(matched.firstDivergence) : null,
       divergences: matched?.largest.map(describe) ?? null,
       regions: byLargestChange(functions),

@@ -1,7 +1,7 @@
 import type { Both, Name } from '../../analysis/compare/names';
-import { numbered } from '../../findings/words';
 import { formatCount, formatNumber, formatSeconds, formatShare } from '../../text/format';
 import { shortName } from '../../text/short-names';
+import { numbered } from '../../trace/rank-numbers';
 import type { Cause } from './cause';
 import type { Comparison } from './compare-runs';
 import type { Divergence } from './divergence';

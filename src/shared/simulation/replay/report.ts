@@ -1,5 +1,5 @@
 import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
-import { calledRegions } from '../../analysis/matching/call-roles';
+import { hasInit } from '../../analysis/efficiency/phases';
 import { formatCount } from '../../text/format';
 import type { Fit } from './fit';
 import { messageKind } from './graph';
@@ -54,14 +54,13 @@ function warningsOf({ counts }: ReplayInput, { dropped }: Replay): string[] {
 
 export function reportOf(input: ReplayInput, replay: Replay): ReplayReport {
   const { trace, phases } = input;
-  const regions = calledRegions(trace);
   const { fit } = replay.measured;
   const { seconds, stallSeconds } = replay;
   const eagerLimit = Number.isFinite(fit.protocol.eagerLimit) ? fit.protocol.eagerLimit : null;
   return {
     seconds,
     measuredSeconds: trace.seconds(phases.main.to - phases.main.from),
-    hasInit: regions.some(({ role }) => role === 'init'),
+    hasInit: hasInit(trace),
     fitted:
       stallSeconds === null || onlyDrivesDevices(trace)
         ? null
