@@ -36,7 +36,11 @@ const checks = {
   },
   'resnet-w0': (analysis) => expect(findingsOf(analysis)[0].saving.share).toBeCloseTo(0.33, 1),
   'timeline-AR'(analysis, { whatIf, steps }) {
-    const [{ subject, saving }] = findingsOf(analysis);
+    const [{ subject, saving }, rest] = findingsOf(analysis);
+    // Only the pauses between the recorded steps, 202 s on every rank, have no cause in the trace.
+    for (const { idleReasons } of analysis.query(queries.deviceReport, {}).devices)
+      expect(idleReasons.unknown).toBeLessThan(0.15 * 2253);
+    expect(rest.title).toBe('Some idle time of the GPU has no cause in the trace');
     expect(subject.ranks).toEqual([0]);
     const published = whatIf.meanReplayedStepSeconds - whatIf.meanIdealStepSeconds;
     expect(Math.abs(saving.seconds / steps.length / published - 1)).toBeLessThan(0.05);

@@ -29,7 +29,7 @@ export const idleLabels: Record<IdleReason, [title: string, hint: string]> = {
   launching: ['Launching', 'The host was in operators and launches, and came to the next launch within 1 ms'],
   hostCode: ['Host code', 'The host ran code of its own for more than 1 ms, without launching anything'],
   hostSync: ['Host sync', 'The host had waited for the GPU, and so had not launched the next work in time'],
-  otherRank: ['Another rank', 'The host was communicating, or the next transfer needed another rank'],
+  otherRank: ['Another rank', 'The host was communicating, or another rank was not ready for the next transfer'],
   startLatency: ['Start latency', 'The next kernel was already queued, and the GPU started it within 50 µs'],
   unknown: ['Unknown', 'The next kernel had been launched, or its launch is not in the trace'],
 };

@@ -3,8 +3,9 @@ import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type RankNumber } from '../../trace/definitions';
 import { deviceOfStream } from '../../trace/devices';
 import { rankNumber } from '../../trace/rank-numbers';
+import { dependenciesLayer } from '../dependencies/dependencies-layer';
 import { type ActivityIndex, activitiesIn } from '../devices/activities';
-import { activitiesOfRank, deviceWorkLayer, withRecordedWaits } from '../devices/device-work-layer';
+import { activitiesOfRank, deviceWorkLayer } from '../devices/device-work-layer';
 import { handOffsLayer } from '../devices/hand-offs-layer';
 import { iterationsLayer } from '../iterations/iterations-layer';
 import { defineLayer, type Input } from '../layer';
@@ -53,13 +54,14 @@ const TOP_OF_DEVICE = 5;
 
 const needs = {
   communication: communicationLayer,
+  dependencies: dependenciesLayer,
   deviceWork: deviceWorkLayer,
   handOffs: handOffsLayer,
   iterations: iterationsLayer,
 };
 
 function devicesOf(
-  { trace, communication, deviceWork, handOffs, iterations }: Input<typeof needs>,
+  { trace, communication, dependencies, deviceWork, handOffs, iterations }: Input<typeof needs>,
   rollUp: KernelRollUp,
 ): DeviceTime[] {
   const { definitions } = trace;
@@ -67,7 +69,6 @@ function devicesOf(
   const { start, end, stream, path, launchThread, launchStart } = activities;
   const hostTimes = hostTimesOf(trace, communication.calls, deviceWork, handOffs);
   const stepsOf = profiledStepsOf(trace, iterations);
-  const hasRecordedWait = withRecordedWaits(deviceWork);
   const isKernel = kernelPaths(trace);
   const deviceOf = definitions.locations.map(deviceOfStream);
 
@@ -120,7 +121,7 @@ function devicesOf(
         rank: rankNumber(definitions, rank),
         device,
         location: own.reduce((first, activity) => Math.min(first, stream[activity]), Infinity),
-        ...measure(own, new IdleExplainer(trace, activities, hasRecordedWait, host), steps),
+        ...measure(own, new IdleExplainer(trace, activities, dependencies, host), steps),
         topKernels: kernels.slice(0, TOP_OF_DEVICE),
         topOperators: operators.slice(0, TOP_OF_DEVICE),
       };

@@ -1,8 +1,10 @@
 import type { Trace } from '../../index/trace';
 import { NONE, type Ticks } from '../../trace/definitions';
+import type { Dependencies } from '../dependencies/dependencies';
 import { type Activities, type ActivityIndex, ActivityKind } from '../devices/activities';
 import { START_LATENCY } from '../devices/stream-waits';
 import type { Coverage } from './coverage';
+import { partnersReadyAt } from './late-partners';
 
 export const idleReasons = [
   'input',
@@ -38,10 +40,9 @@ export class IdleExplainer {
   private readonly longestLaunchGap: number;
 
   constructor(
-    trace: Trace,
+    private readonly trace: Trace,
     private readonly activities: Activities,
-    /** By activity: 1 if the trace says what it follows. */
-    private readonly hasRecordedWait: Uint8Array,
+    private readonly dependencies: Dependencies,
     private readonly host: HostTimes,
   ) {
     this.latency = START_LATENCY * trace.definitions.ticksPerSecond;
@@ -51,15 +52,18 @@ export class IdleExplainer {
   /** Adds the gap from `from` to the start of an activity. */
   explain(from: Ticks, activity: ActivityIndex, into: IdleTimes): void {
     const { host } = this;
-    const { start, launchThread, launchStart, launchEnd, kind } = this.activities;
+    const { start, launchThread, launchStart, launchEnd, location, kind } = this.activities;
     const to = start[activity];
     if (launchThread[activity] === NONE) {
       // Some timelines record only the transfer, which begins when the partners are ready.
-      const awaitsPartner =
-        !host.isTraced && this.hasRecordedWait[activity] && kind[activity] === ActivityKind.communication;
-      const input = host.input.within(from, to);
+      const ready =
+        kind[activity] === ActivityKind.communication
+          ? Math.max(from, partnersReadyAt(this.trace.definitions, this.dependencies, location[activity], to))
+          : from;
+      const input = host.input.within(ready, to);
+      into.otherRank += ready - from;
       into.input += input;
-      into[to - from <= this.latency ? 'startLatency' : awaitsPartner ? 'otherRank' : 'unknown'] += to - from - input;
+      into[to - ready <= this.latency ? 'startLatency' : 'unknown'] += to - ready - input;
       return;
     }
     const launched = launchStart[activity] > from || launchEnd[activity] < to ? launchEnd[activity] : from;

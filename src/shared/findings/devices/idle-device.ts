@@ -99,11 +99,15 @@ function unexplainedIdling(run: DeviceRun): Proposal[] {
   // A few slow starts are usual, and there is no advice to give.
   if (!run.isNotable(unknown / 3)) return [];
   const hasHost = run.context.input.deviceWork.activities.launchThread.some((thread) => thread !== NONE);
+  const explained = run.mean.idle - unknown;
+  const isPart = run.isNotable(explained);
   return [
     {
       kind: 'idleDevice',
-      title: 'The trace does not show why the GPU is idle',
-      message: `${run.theDevice} runs nothing that was recorded for ${run.ofRun(unknown)}, ${hasHost ? 'although its next kernel had been launched' : 'and the trace holds no launches'}.`,
+      title: isPart
+        ? 'Some idle time of the GPU has no cause in the trace'
+        : 'The trace does not show why the GPU is idle',
+      message: `${run.theDevice} runs nothing that was recorded for ${run.ofRun(unknown)}, ${hasHost ? 'although its next kernel had been launched' : 'and the trace holds no launches'}.${isPart ? ` The trace does explain the other ${run.context.time(explained)} in which it is idle.` : ''}`,
       advice: hasHost
         ? 'The profiler may have missed kernels, as some versions do inside graphs. Or another process uses the same GPU.'
         : undefined,
