@@ -198,3 +198,12 @@ describe.skipIf(sharedIsMissing)('recorded runs', () => {
     expect(aboutRun(trace).map(({ title }) => title)).toEqual(['8 scattered idle waves']);
   });
 });
+
+test.skipIf(sharedIsMissing)(
+  "StarPU's costliest function is a task, and not the state in which tasks run",
+  async () => {
+    const [{ message, subject }] = aboutRun(await openTrace(publicTrace('paje/pajeng/native_sample.trace')));
+    expect(subject.region).toBe('chol_model_22');
+    expect(message).toContain('with 126 s, or 79% of all thread time');
+  },
+);

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { findingsLayer } from '../../src/shared/findings/diagnosis/findings-layer';
 import { describeSaving } from '../../src/shared/findings/savings';
-import { numbered } from '../../src/shared/findings/words';
+import { numbered } from '../../src/shared/trace/rank-numbers';
 import { RecordKind } from '../../src/shared/trace/tables';
 import { analysisOf, instant, simulate } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';

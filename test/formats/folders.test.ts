@@ -25,7 +25,7 @@ describe('a folder with a file for each rank', () => {
     const alone = await openFiles({ 'a.json': profiled(5, 8) });
     expect(rankNumbers(alone.definitions)).toEqual([5]);
     expect(alone.health).toMatchObject([{ kind: 'missingRank', count: 7 }]);
-    expect(alone.health[0].message).toContain('ranks 0-4, in a job of 8');
+    expect(alone.health[0].message).toContain('The trace lacks ranks 0 to 4, 6 and 7 of a job with 8 ranks.');
     expect(await summary({ 'a.json': profiled(1, 2), 'b.json': profiled(0, 2) })).toEqual([[0, 1], {}]);
     expect(await summary({ 't0.json': plain(), 't2.json': plain() })).toEqual([[0, 2], { missingRank: 1 }]);
     expect(await summary({ 'rank1.json': plain(), 'rank2.json': plain() })).toEqual([[1, 2], {}]);

@@ -21,11 +21,10 @@ import { formatRoughShare, formatSeconds } from '../text/format';
 import { shortNameOf } from '../text/short-names';
 import { type PathIndex, ROOT } from '../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type RegionIndex, type TimeRange } from '../trace/definitions';
-import { rankNumber, rankNumbers } from '../trace/rank-numbers';
+import { numbered, rankNumber, rankNumbers } from '../trace/rank-numbers';
 import { isState } from '../trace/regions';
 import { type Evidence, type Interval, NOTABLE, type Subject } from './finding';
 import { sumWaiting, type WaitingSums } from './waiting-sums';
-import { numbered } from './words';
 
 export const findingNeeds = {
   communication: communicationLayer,

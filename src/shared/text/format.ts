@@ -60,3 +60,8 @@ export function formatRoughShare(share: number): string {
 export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
   return `${whole(count)} ${count === 1 ? singular : plural}`;
 }
+
+/** "a, b and c". */
+export function listOf(items: string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}

@@ -47,6 +47,9 @@ const explanations = {
 
 export type DefectKind = keyof typeof explanations;
 
+/** The words before the place, for the kinds whose place is not the first of several. */
+const leadIns: Partial<Record<DefectKind, string>> = { missingRank: 'The trace lacks' };
+
 /** A count for each kind of defect, with the place of the first. It gets into reports, so it must name no folder. */
 export type Defects = Partial<Record<DefectKind, { count: number; first: string }>>;
 
@@ -66,6 +69,8 @@ export function describeDefects(parts: Defects[]): HealthIssue[] {
   const all = mergeDefects(parts);
   return (Object.keys(explanations) as DefectKind[]).flatMap((kind) => {
     const found = all[kind];
-    return found ? { kind, count: found.count, message: `${explanations[kind]} First: ${found.first}.` } : [];
+    return found
+      ? { kind, count: found.count, message: `${explanations[kind]} ${leadIns[kind] ?? 'First:'} ${found.first}.` }
+      : [];
   });
 }

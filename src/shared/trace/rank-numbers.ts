@@ -1,4 +1,5 @@
 import { InputError } from '../base/input-error';
+import { formatCount, listOf } from '../text/format';
 import type { Definitions, Rank, RankNumber } from './definitions';
 
 // A trace may hold only some ranks of its run. Code counts those from 0, but users read and type the run's own numbers.
@@ -57,4 +58,20 @@ export function numberRanks({ processes }: Ranks, numbers: (RankNumber | null)[]
 export function rankNumberIn(name: string): RankNumber | null {
   const digits = /(?<![a-z]|(?:local|node)[ _-])rank[\s_=-]?(\d{1,7})(?!\d)/i.exec(name)?.[1];
   return digits === undefined ? null : Number(digits);
+}
+
+/** Longer lists are counted, and only begun. */
+const MOST_RANGES_NAMED = 6;
+
+/** "thread 1", or "threads 0 to 3 and 6". */
+export function numbered(noun: string, numbers: number[]): string {
+  if (numbers.length === 1) return `${noun} ${numbers[0]}`;
+  const ranges = formatRanks(numbers)
+    .split(',')
+    .flatMap((range) => {
+      const [first, last] = range.split('-');
+      return Number(last) === Number(first) + 1 ? [first, last] : range.replace('-', ' to ');
+    });
+  if (ranges.length <= MOST_RANGES_NAMED) return `${noun}s ${listOf(ranges)}`;
+  return `${formatCount(numbers.length, noun)} (${ranges.slice(0, MOST_RANGES_NAMED).join(', ')}, …)`;
 }

@@ -110,10 +110,13 @@ export function classifyRegion(name: string, declared?: Pick<Region, 'paradigm' 
   return { name, paradigm: declared?.paradigm ?? 'user', role: declared?.role ?? 'function' };
 }
 
-/** By format: the states that it writes as if they were functions, and in which a thread works or does not exist yet. `Working` is EZTrace's. */
+/**
+ * By format: the states that it writes as if they were functions, and in which a thread works or does not exist yet.
+ * `Working` is EZTrace's, and `Executing` and `Callback` are StarPU's.
+ */
 const stateNames: Record<string, string[]> = {
   Paraver: ['Running', 'Idle', 'Not created'],
-  Pajé: ['computing'],
+  Pajé: ['computing', 'Executing', 'Callback'],
   OTF2: ['Working'],
 };
 

@@ -2,12 +2,11 @@ import { lengthOfSplit, sumOfSplits } from '../../analysis/device-time/time-spli
 import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { markPaths } from '../../analysis/matching/call-roles';
 import { sumOf } from '../../base/lists';
-import { formatRoughShare } from '../../text/format';
+import { formatRoughShare, listOf } from '../../text/format';
 import type { Context } from '../context';
 import type { Lab } from '../experiments/lab';
 import type { Fix } from '../experiments/proposal';
 import type { Observation } from '../finding';
-import { listOf } from '../words';
 import { markedIn } from './device-run';
 
 /** Devices that compute for this share of their time are bound by their kernels. */

@@ -1,7 +1,8 @@
 import { usesRuntime } from '../../analysis/matching/call-roles';
-import { sumByRegion } from '../../index/path-totals';
+import { maxBy } from '../../base/lists';
+import { addPathTotals, emptyTotals, sumByRegion } from '../../index/path-totals';
 import { formatRoughShare, formatSeconds, formatShare } from '../../text/format';
-import { NONE } from '../../trace/definitions';
+import { NONE, type RegionIndex } from '../../trace/definitions';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
 import { deviceVerdict } from '../devices/device-verdict';
@@ -10,33 +11,51 @@ import type { Observation } from '../finding';
 /** The parallel efficiency from which a run without other findings is healthy. */
 const HEALTHY = 0.85;
 
-/** The function with most exclusive time, among the program's own or among the runtimes'. */
-function costliest(context: Context, inRuntime: boolean): { region: number; ticks: number } {
-  const { trace, spent } = context.input;
-  const { regions } = trace.definitions;
-  const { exclusive } = sumByRegion(trace.callTree, regions.length, spent.paths.total);
+/** The region with most exclusive time, of those that pass a test. `ticks` is by call path. */
+function costliest({ input: { trace } }: Context, ticks: Float64Array, counts: (region: RegionIndex) => boolean) {
+  const { exclusive } = sumByRegion(trace.callTree, trace.definitions.regions.length, ticks);
   const region = exclusive.reduce(
-    (top, ticks, other) =>
-      isRuntime(regions[other]) === inRuntime && context.isFunction(other) && ticks > (exclusive[top] ?? 0)
-        ? other
-        : top,
+    (top, own, other) => (own > (exclusive[top] ?? 0) && counts(other) ? other : top),
     NONE,
   );
   return { region, ticks: exclusive[region] ?? 0 };
 }
 
+/** By call path. A lane that lies under a thread can say what the thread does in a state, as StarPU's name its tasks. */
+function ticksOnLanes({ input: { trace, spent } }: Context): Float64Array {
+  const { locations } = trace.definitions;
+  const totals = emptyTotals(trace.callTree);
+  for (const { location } of spent.threads)
+    for (
+      let lane = location + 1;
+      locations[lane]?.kind === 'lane' && locations[lane].rank === locations[location].rank;
+      lane++
+    )
+      addPathTotals(trace, lane, spent.range, totals);
+  return totals.exclusive;
+}
+
 function hottestFunction(context: Context): { region: number; sentence: string } {
-  const { region, ticks } = costliest(context, false);
+  const { trace, spent } = context.input;
+  const isWork = (region: RegionIndex) => !isRuntime(trace.definitions.regions[region]);
+  const isFunction = (region: RegionIndex) => isWork(region) && context.isFunction(region);
+  const isInState = !context.isFunction(costliest(context, spent.paths.total, isWork).region);
+  const places = isInState ? [spent.paths.total, ticksOnLanes(context)] : [spent.paths.total];
+  const { region, ticks } = maxBy(
+    places.map((own) => costliest(context, own, isFunction)),
+    ({ ticks }) => ticks,
+  );
   if (region === NONE) return { region, sentence: '' };
-  return {
-    region,
-    sentence: ` The costliest function is ${context.name(region)}, with ${context.share(ticks)} of the time.`,
-  };
+  const whole = context.efficiency.threads > 1 ? `all ${context.unit} time` : 'the run';
+  const cost = `${context.time(ticks)}, or ${context.share(ticks)} of ${whole}`;
+  return { region, sentence: ` The costliest function is ${context.name(region)}, with ${cost}.` };
 }
 
 /** Where an inefficient run loses its time, or nothing. */
 function costliestCall(context: Context): string {
-  const { region, ticks } = costliest(context, true);
+  const { trace, spent } = context.input;
+  const isCall = (region: RegionIndex) => isRuntime(trace.definitions.regions[region]) && context.isFunction(region);
+  const { region, ticks } = costliest(context, spent.paths.total, isCall);
   if (!context.isNotable(ticks)) return '';
   return ` Of the calls into a runtime, ${context.name(region)} takes most: ${context.share(ticks)} of the time.`;
 }

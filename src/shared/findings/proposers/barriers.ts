@@ -1,13 +1,12 @@
 import { markPaths } from '../../analysis/matching/call-roles';
 import { groupBy, maxBy, sumOf } from '../../base/lists';
-import { formatCount, formatRoughShare } from '../../text/format';
+import { formatCount, formatRoughShare, listOf } from '../../text/format';
 import type { PathIndex } from '../../trace/call-tree';
 import type { Region } from '../../trace/definitions';
 import { isBarrier } from '../experiments/common-call';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
-import { listOf } from '../words';
 
 /** The trace cannot show that a barrier is needless, so a fix of the work that gains nearly as much comes first. */
 const PREFERENCE = 0.8;

@@ -1,12 +1,12 @@
 import { maxBy, sumOf } from '../../base/lists';
-import { formatCount } from '../../text/format';
+import { formatCount, listOf } from '../../text/format';
 import { farmOf } from '../evidence/farm';
 import { heaviest } from '../evidence/named-code';
 import { rolesOf } from '../evidence/roles';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
-import { capitalised, listOf } from '../words';
+import { capitalised } from '../words';
 
 /** In a sample of a short phase, ranks seem to have different jobs just because some are ahead. */
 const LEAST_SHARE_OF_RUN = 0.15;

@@ -4,13 +4,13 @@ import { addPathTotals, emptyTotals } from '../../index/path-totals';
 import { markedPaths } from '../../simulation/replay/paths';
 import { ROOT } from '../../trace/call-tree';
 import type { LocationIndex } from '../../trace/definitions';
+import { numbered } from '../../trace/rank-numbers';
 import { rolesOf } from '../evidence/roles';
 import { byCause, runnersOf } from '../evidence/uneven-causes';
 import { type UnevenCode, unevenCode } from '../evidence/uneven-code';
 import type { Lab } from '../experiments/lab';
 import type { Part } from '../experiments/part';
 import type { Proposal } from '../experiments/proposal';
-import { numbered } from '../words';
 import { amplifierProposals } from './barriers';
 import { type Members, placesOf, unevenProposal } from './uneven-proposal';
 

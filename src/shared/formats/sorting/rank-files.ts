@@ -1,5 +1,5 @@
 import { maxOf } from '../../base/lists';
-import { formatRanks, rankNumberIn } from '../../trace/rank-numbers';
+import { numbered, rankNumberIn } from '../../trace/rank-numbers';
 import { nameWithin, type Source } from '../format';
 import { ranksInNames } from '../numbered-names';
 import { compareNames } from './sort-trace';
@@ -72,7 +72,10 @@ export function reportMissingRanks(unsorted: UnsortedTrace, present: number[], j
   if (size > MOST_RANKS) return;
   const missing = Array.from({ length: size }, (_, rank) => rank).filter((rank) => !known.has(rank));
   if (jobSize === undefined && known.size > 1 && missing.join() === '0') return;
-  const list = formatRanks(missing).split(',')[0];
-  const where = `${list.includes('-') ? 'ranks' : 'rank'} ${list}${jobSize ? `, in a job of ${jobSize}` : ''}`;
-  unsorted.defect('missingRank', where, missing.length);
+  if (missing.length === 0) return;
+  unsorted.defect(
+    'missingRank',
+    `${numbered('rank', missing)}${jobSize ? ` of a job with ${jobSize} ranks` : ''}`,
+    missing.length,
+  );
 }
