@@ -1,6 +1,6 @@
 // Control characters, and the marks that reverse the direction of text.
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
-const UNPRINTABLE_IN_LINES = new RegExp(`(?!\n)${UNPRINTABLE.source}`, 'gu');
+const UNPRINTABLE_IN_LINES = new RegExp(`${UNPRINTABLE.source}(?<!\n)`, 'gu');
 // The same, and what XML cannot hold.
 const UNWRITABLE = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufffe\uffff]/gu;
 

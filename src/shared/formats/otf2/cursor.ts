@@ -4,7 +4,7 @@ import { NONE } from '../../trace/definitions';
 export class DamagedRecord extends Error {}
 
 export const TWO_32 = 2 ** 32;
-/** A buffer must have this many bytes after the last integer in it. */
+/** A buffer must have this many bytes after its last record. */
 export const SPARE_BYTES = 4;
 export const TIMESTAMP_BYTES = 9;
 const ALL_SET = 0xff;
