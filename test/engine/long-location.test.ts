@@ -47,7 +47,7 @@ it('only a large location that would leave other threads idle is split', () => {
 describe.skipIf(sharedIsMissing || threads.helpers === 0)('a location that several threads index', () => {
   it('has the file that one thread writes, whole, damaged, cut or empty', () =>
     inScratchFolder(async (folder) => {
-      writeOtf2(join(folder, 'run'), '--ranks 2 --iterations 6000 --kernels 30 --functions 900 --allreduce 9');
+      writeOtf2(join(folder, 'run'), '--ranks 2 --iterations 9000 --kernels 20 --functions 900 --allreduce 9');
       const [anchor, file] = [join(folder, 'run/traces.otf2'), join(folder, 'run/traces/1.evt')];
       const whole = await expectSameBlock(anchor, 1);
       expect(whole.events).toBeGreaterThan(400_000);

@@ -1,9 +1,11 @@
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import type { BlockSink, Tally } from '../../shared/index/build-block';
+import { MOST_ROWS } from '../../shared/index/page-writer';
 import { GrowingCallTree } from '../../shared/trace/call-tree';
 import type { TimeRange } from '../../shared/trace/definitions';
 import { allocateSteps, type Steps } from '../../shared/trace/steps';
-import type { Rows, TableName } from '../../shared/trace/tables';
+import { columnOf } from '../../shared/trace/table';
+import { type Rows, schemas, type TableName } from '../../shared/trace/tables';
 
 // One thread builds a block's pages while another writes them. Neither returns to its event loop meanwhile, so they wait
 // for each other through two counters. If either fails, the engine stops the other.
@@ -55,7 +57,12 @@ export class PageSender implements BlockSink {
   }
 
   rows<Name extends TableName>(name: Name, rows: Rows<Name>): void {
-    this.send({ name, rows: rows as Rows<TableName> });
+    // A message would copy all of a column's memory, so it gets columns of its own, as long as the writer's pages.
+    for (let from = 0; from < rows.length; from += MOST_ROWS) {
+      const length = Math.min(MOST_ROWS, rows.length - from);
+      const columns = Object.keys(schemas[name]).map((key) => [key, columnOf(rows, key).slice(from, from + length)]);
+      this.send({ name, rows: Object.fromEntries([['length', length], ...columns]) });
+    }
   }
 
   endLocation(range: TimeRange): void {

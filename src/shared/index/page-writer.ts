@@ -14,7 +14,7 @@ import { encodeTable } from './table-codec';
 
 const WRITE_BYTES = 1 << 20;
 /** To read one time, its page is decoded. */
-const MOST_ROWS = 8192;
+export const MOST_ROWS = 8192;
 
 /** Encodes the builder's pages into a block's file, and lists them. */
 export class PageWriter implements BlockSink {

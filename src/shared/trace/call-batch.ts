@@ -7,7 +7,7 @@ import type { RegionIndex } from './definitions';
 export const BATCH_EVENTS = 256;
 
 // A batch is a location's next events, which a reader passes to `Builder.follow`. A thread has only one, because V8
-// compiles the place and length of a constant array into its loops, which then take a third of the instructions for it.
+// compiles the place and length of a constant array into the loops that use it.
 
 /** None is earlier than the one before it, or than the builder's time. */
 export const batchTimes = new Float64Array(BATCH_EVENTS);
