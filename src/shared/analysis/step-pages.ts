@@ -8,6 +8,7 @@ import { allocateTable } from '../trace/table';
 /** A page takes up to 52 KiB. The cache grows past the first figure only when pages are asked for again. */
 const USUAL_PAGES = 256;
 const MOST_PAGES = 4096;
+const FAR_ROWS = 128;
 
 /** One location's pages of steps, numbered from 0. */
 class PageList {
@@ -46,6 +47,7 @@ class CachedPage {
   readonly to: Ticks = Infinity;
   /** Where the next search begins. */
   lastRow = 0;
+  private readonly rowsPerTick: number = 0.5;
 
   constructor(
     readonly steps: Steps,
@@ -53,12 +55,17 @@ class CachedPage {
     readonly page: number,
   ) {
     this.from = list.starts[page];
+    this.rowsPerTick = steps.length / (1 + steps.time[steps.length - 1] - steps.time[0]);
     if (page + 1 < list.starts.length) this.to = list.starts[page + 1];
   }
 
   /** Its last step up to `time`. */
   rowAt(time: Ticks): number {
-    this.lastRow = lastAtMost(this.steps.time, time, this.lastRow, 0, this.steps.length);
+    const { steps, lastRow } = this;
+    // After a long jump, a guess from the pace of the page saves most of the search's cache misses.
+    const jump = (time - steps.time[lastRow]) * this.rowsPerTick;
+    const hint = Math.abs(jump) > FAR_ROWS ? (lastRow + jump) | 0 : lastRow;
+    this.lastRow = lastAtMost(steps.time, time, hint, 0, steps.length);
     return this.lastRow;
   }
 

@@ -71,20 +71,24 @@ export function indicatorsOfPart(
     times.pages.release();
     sums.moveTo(shared);
     if (location !== processes[rank].firstLocation) sums.ticks[ROOT] = 0;
-    const own = sums.paths.subarray(0, sums.count).filter((path) => sums.ticks[path] > 0 && !idle[path]);
+    const { paths, ticks } = sums;
     let [headroom, neverRun, behind] = [length, length, 0];
-    for (const path of own) {
-      headroom -= sums.ticks[path];
+    for (let index = 0; index < sums.count; index++) {
+      const path = paths[index];
+      if (ticks[path] <= 0 || idle[path]) continue;
+      headroom -= ticks[path];
       neverRun -= onPath[path];
-      behind += Math.max(0, onPath[path] - sums.ticks[path]);
+      behind += Math.max(0, onPath[path] - ticks[path]);
     }
     const impact = headroom > 0 && behind + neverRun > 0 ? headroom / (behind + neverRun) : 0;
     const inter = headroom > behind && neverRun > 0 ? (headroom - behind) / neverRun : 0;
     impactOnAll += impact;
     interOnAll += inter;
-    for (const path of own) {
-      busy[path] += sums.ticks[path];
-      imbalanceImpact[path] -= impact * Math.min(onPath[path], sums.ticks[path]);
+    for (let index = 0; index < sums.count; index++) {
+      const path = paths[index];
+      if (ticks[path] <= 0 || idle[path]) continue;
+      busy[path] += ticks[path];
+      imbalanceImpact[path] -= impact * Math.min(onPath[path], ticks[path]);
       interPartition[path] -= inter * onPath[path];
     }
   }

@@ -37,7 +37,7 @@ export class BusyTimes {
     const { trace } = pages;
     this.lanes = new WaitLanes(waits);
     this.visited = new Float64Array(trace.definitions.locations.length);
-    this.checkpoints = trace.definitions.locations.map(() => null);
+    this.checkpoints = new Array(this.visited.length).fill(null);
   }
 
   /** Says that the questions move on to another span of time. */
@@ -47,16 +47,19 @@ export class BusyTimes {
   }
 
   add(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): void {
-    const checkpoints = this.checkpoints[location];
+    const checkpoints = this.checkpointsIfDue(location);
     if (checkpoints) {
       this.addByCheckpoints(checkpoints, location, from, to, weight, sums);
       return;
     }
     const visited = this.scan(location, from, to, weight, sums);
-    if (visited < LONG_STEPS) return;
-    this.visited[location] += visited;
+    if (visited >= LONG_STEPS) this.visited[location] += visited;
+  }
+
+  private checkpointsIfDue(location: LocationIndex): Checkpoints | null {
     if (this.visited[location] > MOST_PASSES * this.pages.listOf(location).stepCount)
-      this.checkpoints[location] = this.makeCheckpoints(location);
+      this.checkpoints[location] ??= this.makeCheckpoints(location);
+    return this.checkpoints[location];
   }
 
   private scan(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): number {

@@ -1,7 +1,9 @@
+import { maxOf } from '../../base/lists';
 import type { PathIndex } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
 import type { PagedTable } from '../../trace/paged-table';
 import { GrowingTable, reorderedTable, type Table } from '../../trace/table';
+import { groupByKey } from '../matching/rows';
 import type { WaitIndex } from '../waits/waits';
 import { causeSchema } from './delay-costs';
 import type { Intervals } from './intervals';
@@ -9,7 +11,7 @@ import type { SerialPhases } from './serial-phases';
 
 /** Sums costs by location and path. Only the pairs that have a cost get a row. */
 export class Causes {
-  private readonly table = new GrowingTable(causeSchema);
+  readonly table = new GrowingTable(causeSchema);
   private readonly rowsOfLocation = new Map<LocationIndex, number[]>();
   /** The location at hand, its rows, and by path its row or NONE. */
   private location: LocationIndex = NONE;
@@ -70,10 +72,10 @@ export class Causes {
 
   /** In order of location and path. */
   finish(): Table<typeof causeSchema> {
-    const { path } = this.table.rows;
-    const order = [...this.rowsOfLocation]
-      .sort(([a], [b]) => a - b)
-      .flatMap(([, rows]) => rows.sort((a, b) => path[a] - path[b]));
+    const { location, path, length } = this.table.view();
+    const byPath = groupByKey(length, this.rowOfPath.length, (row) => path[row]).rows;
+    const { rows } = groupByKey(length, maxOf(location, 0) + 1, (index) => location[byPath[index]]);
+    const order = rows.map((index) => byPath[index]);
     return reorderedTable(causeSchema, this.table.rows, order);
   }
 

@@ -50,7 +50,7 @@ export function defineDelayLayers({ waitsPerSlab = 1 << 18, pagesAtOnce = 4, mos
     stored: true,
     computePart(input, part) {
       const { totals, causes } = new Charging(input).run(part);
-      const rows = causes.finish();
+      const rows = causes.table.view();
       return { totals, causes: storeRows(causeSchema, rows, Int32Array.of(0, rows.length), input.storage) };
     },
     join(parts, { trace, storage }): DelayCosts {

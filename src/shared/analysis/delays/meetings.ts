@@ -1,6 +1,6 @@
 import { firstAbove, lastAtMost } from '../../base/sorted';
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, Rank, Ticks } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Rank, type Ticks } from '../../trace/definitions';
 import { type Dependencies, dependencyKinds } from '../dependencies/dependencies';
 import { locationsOf } from '../devices/activities';
 import { pathsWithRole } from '../matching/call-roles';
@@ -18,6 +18,8 @@ interface MeetingInput {
 
 /** When whole groups of locations were in step: MPI_Init, barriers and N×N collectives, and a team's forks and barriers. */
 export class Meetings {
+  /** The last pair that was asked about met in a group at `from`, and next at `to`. */
+  private readonly known = { location: NONE, other: NONE, shareRank: false, from: -Infinity, to: Infinity };
   /** Where the last search in the times of a group arrived. */
   private lastFound = 0;
   /** By location: its barriers and forks, found for a rank at a time. */
@@ -28,21 +30,34 @@ export class Meetings {
 
   /** The last meeting of two locations, up to `time` on the first and `otherTime` on the other, or -Infinity. */
   last(location: LocationIndex, time: Ticks, other: LocationIndex, otherTime: Ticks): Ticks {
+    const { known } = this;
+    if (location !== known.location || other !== known.other || time < known.from || time >= known.to)
+      this.findInGroups(location, other, time);
+    if (!known.shareRank) return known.from;
+    return Math.max(known.from, Math.min(this.lastInTeam(location, time), this.lastInTeam(other, otherTime)));
+  }
+
+  private findInGroups(location: LocationIndex, other: LocationIndex, time: Ticks): void {
     const { startupEnd, partyOf, groupsOfParty, times, firstTime } = this.input.meetings;
     const { first, rows: groups } = groupsOfParty;
-    let last = startupEnd <= time ? startupEnd : -Infinity;
+    const { locations } = this.input.trace.definitions;
+    const { known } = this;
+    known.location = location;
+    known.other = other;
+    known.shareRank = locations[location].rank === locations[other].rank;
+    known.from = startupEnd <= time ? startupEnd : -Infinity;
+    known.to = startupEnd <= time ? Infinity : startupEnd;
     let shared = first[partyOf[other]];
     const otherEnd = first[partyOf[other] + 1];
     for (let own = first[partyOf[location]], end = first[partyOf[location] + 1]; own < end; own++) {
       const group = groups[own];
       while (shared < otherEnd && groups[shared] < group) shared++;
       if (shared === otherEnd || groups[shared] !== group) continue;
-      this.lastFound = lastAtMost(times, time, this.lastFound, firstTime[group], firstTime[group + 1]);
-      if (this.lastFound >= firstTime[group] && times[this.lastFound] > last) last = times[this.lastFound];
+      const found = lastAtMost(times, time, this.lastFound, firstTime[group], firstTime[group + 1]);
+      if (found >= firstTime[group]) known.from = Math.max(known.from, times[found]);
+      if (found + 1 < firstTime[group + 1]) known.to = Math.min(known.to, times[found + 1]);
+      this.lastFound = found;
     }
-    const { locations } = this.input.trace.definitions;
-    if (locations[location].rank !== locations[other].rank) return last;
-    return Math.max(last, Math.min(this.lastInTeam(location, time), this.lastInTeam(other, otherTime)));
   }
 
   private lastInTeam(location: LocationIndex, time: Ticks): Ticks {

@@ -2,7 +2,7 @@ import type { Trace } from '../../index/trace';
 import type { Ticks } from '../../trace/definitions';
 import type { Waits } from '../waits/waits';
 
-const MOST_PAGES_PER_LOCATION = 24;
+const MOST_PAGES_PER_LOCATION = 64;
 const SAMPLES_PER_SLAB = 16;
 
 function mostPagesOfLocation(trace: Trace): number {

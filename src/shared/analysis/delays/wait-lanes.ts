@@ -139,15 +139,23 @@ export class WaitLane {
   }
 }
 
-const LANES = 64;
+/** There are more lanes than the first figure only when locations are asked about again. */
+const USUAL_LANES = 64;
+const MOST_WAITS = 1 << 20;
 
 /** The lanes of the locations that were asked about last. */
 export class WaitLanes {
-  private readonly lanes: (WaitLane | undefined)[] = new Array(LANES).fill(undefined);
   private readonly guest: WaitLane;
+  private readonly lanes: WaitLane[] = [];
+  /** By location: its lane, or null if it has lost that. */
+  private readonly laneOf: (WaitLane | null | undefined)[];
+  private readonly mostLanes: number;
+  private oldest = 0;
 
   constructor(private readonly waits: Waits) {
     this.guest = new WaitLane(waits);
+    this.laneOf = new Array(waits.first.length).fill(undefined);
+    this.mostLanes = MOST_WAITS / Math.min(PIECE_ROWS, waits.length / waits.first.length);
   }
 
   /** Valid until another location is asked about. */
@@ -157,25 +165,31 @@ export class WaitLanes {
 
   /** The same, but still valid after a `visit`. */
   keep(location: LocationIndex): WaitLane {
-    const lane = this.lanes[location % LANES];
-    return lane?.location === location ? lane : this.make(location);
+    return this.laneOf[location] ?? this.make(location);
   }
 
   /** For a location that is needed only for a while. It takes no other's place, but that of the last guest. */
   visit(location: LocationIndex): WaitLane {
-    const lane = this.lanes[location % LANES];
     if (this.guest.location === location) return this.guest;
-    return lane?.location === location ? lane : this.guest.turnTo(location);
+    return this.laneOf[location] ?? this.guest.turnTo(location);
   }
 
   /** Says that the questions move on in time, so that lanes do not grow to hold a long location whole. */
   moveOn(): void {
-    for (const lane of [this.guest, ...this.lanes]) if (lane && !lane.isWhole) lane.turnTo(lane.location);
+    for (const lane of [this.guest, ...this.lanes]) if (!lane.isWhole) lane.turnTo(lane.location);
   }
 
   private make(location: LocationIndex): WaitLane {
-    const lane = this.lanes[location % LANES] ?? new WaitLane(this.waits);
-    this.lanes[location % LANES] = lane;
+    const { lanes, laneOf } = this;
+    let lane = lanes[this.oldest];
+    if (lanes.length < (laneOf[location] === null ? this.mostLanes : USUAL_LANES)) {
+      lane = new WaitLane(this.waits);
+      lanes.push(lane);
+    } else {
+      laneOf[lane.location] = null;
+      this.oldest = (this.oldest + 1) % lanes.length;
+    }
+    laneOf[location] = lane;
     return lane.turnTo(location);
   }
 }
