@@ -6,6 +6,7 @@ import { communicationLayer } from '../../src/shared/analysis/matching/communica
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { StepPages } from '../../src/shared/analysis/step-pages';
 import { waitsLayer } from '../../src/shared/analysis/waits/waits-layer';
+import { sumOf } from '../../src/shared/base/lists';
 import { delayCosts } from '../../src/shared/query/causes/delay-costs';
 import { makeTrace } from '../support/made-trace';
 import { seededRandom } from '../support/random';
@@ -62,6 +63,35 @@ test('a master with many workers is not read again for each of them', () => {
   const visited = addSteps.mock.calls.reduce((sum, [, row], call) => sum + addSteps.mock.results[call].value - row, 0);
   expect(visited / (rounds * workers)).toBeLessThan(100);
   addSteps.mockRestore();
+});
+
+test('a location with more waits than a lane holds has all of them taken from its time', () => {
+  const rounds = 30_000;
+  const rank = (isSender) => (r) => {
+    for (let time = 0; time < 10 * rounds; time += 10) {
+      r.call('solve', time, time + (isSender ? 8 : 5));
+      if (isSender) r.send(time + 8, time + 10, 1);
+      else r.receive(time + 5, time + 10, 0);
+    }
+  };
+  const analysis = new Analysis(makeTrace([rank(true), rank(false)]), { clockCorrection: false });
+  const busy = new BusyTimes(
+    new StepPages(analysis.trace),
+    analysis.layer(communicationLayer).calls,
+    analysis.layer(waitsLayer),
+  );
+  const sums = new PathSums(analysis.trace.callTree.length);
+  for (const [from, to] of [
+    [0, rounds],
+    [20_000, 20_001],
+    [7, 29_000],
+  ]) {
+    sums.clear();
+    busy.add(1, 10 * from, 10 * to, 1, sums);
+    expect(sumOf(sums.ticks)).toBe(7 * (to - from));
+  }
+  const { causes } = analysis.query(delayCosts, {});
+  expect(causes).toMatchObject([{ rank: 0, region: 'solve', shortTerm: 3 * rounds, longTerm: 0 }]);
 });
 
 test('sums and maximums over ranges equal brute force', () => {

@@ -64,6 +64,7 @@ describe('a delay that passes through one rank to the next', () => {
   test('makes a direct, propagating wait and a mostly indirect, terminal one', () => {
     expect(ask('waitCosts', { wait: 0 })).toEqual({ direct: 3, indirect: 0, propagating: 3, terminal: 0, caused: 3 });
     expect(ask('waitCosts', { wait: 1 })).toEqual({ direct: 1, indirect: 3, propagating: 0, terminal: 4, caused: 0 });
+    expect(() => ask('waitCosts', { wait: 99 })).toThrow('no wait number 99');
   });
 
   test('is found by asking why', () => {

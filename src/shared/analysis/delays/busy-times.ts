@@ -65,16 +65,17 @@ export class BusyTimes {
   private scan(location: LocationIndex, from: Ticks, to: Ticks, weight: number, sums: PathSums): number {
     if (from >= to) return 0;
     const lane = this.lanes.of(location);
-    const first = lane.waitAfter(from);
-    if (!lane.isWhole) lane.waitAfter(to);
-    const { start, end, call, pattern } = lane.rows;
     const { path } = this.calls;
-    for (let at = first - lane.from; at < lane.length && start[at] < to; at++) {
-      const waitFrom = start[at] > from ? start[at] : from;
-      const waitTo = end[at] < to ? end[at] : to;
-      if (isPolling[pattern[at]]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
-      else sums.add(path.get(call[at]), weight * (waitFrom - waitTo));
-    }
+    let wait = lane.waitAfter(from);
+    do {
+      const { start, end, call, pattern } = lane.rows;
+      for (let at = wait - lane.from; at < lane.length && start[at] < to; at++, wait++) {
+        const waitFrom = Math.max(start[at], from);
+        const waitTo = Math.min(end[at], to);
+        if (isPolling[pattern[at]]) addStepTimes(this.pages, location, waitFrom, waitTo, -weight, sums);
+        else sums.add(path.get(call[at]), weight * (waitFrom - waitTo));
+      }
+    } while (wait === lane.from + lane.length && lane.holdNext());
     return addStepTimes(this.pages, location, from, to, weight, sums);
   }
 

@@ -73,7 +73,9 @@ export class Intervals {
     this.sharesPaths = this.shared.some((shared, path) => shared !== path);
     this.meetings = new Meetings(input);
     this.runtime = markPaths(trace, isRuntime);
-    this.onDevice = Uint8Array.from(locations, (_, location) => Number(isOnDevice(trace.definitions, location)));
+    this.onDevice = new Uint8Array(locations.length).map((_, location) =>
+      Number(isOnDevice(trace.definitions, location)),
+    );
     this.isDriven = helperLocations(trace).map((isHelper, location) => isHelper | this.onDevice[location]);
     this.walk = new BackwardWalk(input);
     this.last = {

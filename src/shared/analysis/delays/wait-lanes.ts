@@ -7,6 +7,7 @@ import type { WaitIndex, Waits } from '../waits/waits';
 /** A lane gets an index once long searches have covered its waits this often. */
 const MOST_PASSES = 4;
 const LONG_WAITS = 16;
+const LONG_LANE = 2 * PIECE_ROWS;
 const ROWS = 2 ** 31;
 
 interface Index {
@@ -18,7 +19,7 @@ interface Index {
 
 /**
  * Plain copies of those waits of one location that were asked about, and all between them. Wait `from + i` is at
- * index `i` of `rows`. Any method may move both.
+ * index `i` of `rows`. Any method may change both.
  */
 export class WaitLane {
   location: LocationIndex = NONE;
@@ -58,6 +59,15 @@ export class WaitLane {
   /** Makes sure of those waits from `from` to `to - 1` that are the location's. */
   hold(from: WaitIndex, to: WaitIndex): void {
     if (Math.max(from, this.first) < this.from || Math.min(to, this.end) > this.from + this.length) this.grow(from, to);
+  }
+
+  /** Makes sure of the wait after its last, unless there is none. A long lane starts afresh there. */
+  holdNext(): boolean {
+    const next = this.from + this.length;
+    if (next === this.end) return false;
+    if (this.length > LONG_LANE) this.turnTo(this.location);
+    this.hold(next, next + 1);
+    return true;
   }
 
   /** The first wait that ends after `time`, or the end of the location's waits. It holds that and the one before. */

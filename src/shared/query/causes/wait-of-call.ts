@@ -6,6 +6,7 @@ import { isPolling, type WaitIndex, type WaitPattern, waitPatterns } from '../..
 import { waitsLayer } from '../../analysis/waits/waits-layer';
 import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
+import { checkWait } from './check-wait';
 
 export interface CallWait {
   wait: WaitIndex;
@@ -60,8 +61,9 @@ export interface WaitCosts {
 }
 
 export const waitCosts = defineQuery({
-  needs: { costsOf: costsOfWaitLayer },
-  run({ trace, costsOf }, { wait }: { wait: WaitIndex }): WaitCosts {
+  needs: { waits: waitsLayer, costsOf: costsOfWaitLayer },
+  run({ trace, waits, costsOf }, { wait }: { wait: WaitIndex }): WaitCosts {
+    checkWait(waits, wait);
     const { ticks, indirect, propagating, caused } = costsOf(wait);
     return {
       direct: trace.seconds(ticks - indirect),

@@ -5,9 +5,9 @@ import { defineQuery } from '../../analysis/layer';
 import { locationOfRow } from '../../analysis/matching/rows';
 import { pathOfWait } from '../../analysis/waits/polling-time';
 import { WaitFlag, type WaitIndex, type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
-import { InputError } from '../../base/input-error';
 import type { LocationIndex, RegionIndex, Ticks } from '../../trace/definitions';
 import type { CallIndex } from '../../trace/tables';
+import { checkWait } from './check-wait';
 import { regionName } from './code-names';
 
 interface Stretch {
@@ -51,8 +51,7 @@ export const whyWait = defineQuery({
   needs: intervalNeeds,
   run(input, { wait: asked, through }: WhyParameters): Why {
     const { trace, waits, communication } = input;
-    if (!Number.isInteger(asked) || asked < 0 || asked >= waits.length)
-      throw new InputError(`This trace has no wait number ${asked}; select the wait again.`);
+    checkWait(waits, asked);
     const codeOf = (path: number) => {
       const region = trace.callTree.region[path];
       return { region, name: regionName(trace, region) };
