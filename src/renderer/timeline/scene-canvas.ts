@@ -16,14 +16,8 @@ export abstract class SceneCanvas<Renderer extends WebGLRenderer | CanvasRendere
   constructor(protected readonly renderer: Renderer) {}
 
   async start(): Promise<this> {
-    const { renderer } = this;
-    await renderer.init({
-      antialias: false,
-      eventFeatures: { move: false, click: false, wheel: false },
-      gcActive: false,
-    });
-    // pixi's input and housekeeping are not used, and would run on every frame even when nothing changes.
-    renderer.events.setTargetElement(null as never);
+    // pixi's input and housekeeping are not used. They would delay the start, and run on every frame.
+    await this.renderer.init({ antialias: false, skipExtensionImports: true, gcActive: false });
     Ticker.system.stop();
     return this;
   }
