@@ -69,7 +69,8 @@ export class ColumnShares implements RowPaper {
   }
 
   addSlice(region: RegionIndex, left: number, right: number): void {
-    const [start, end] = [Math.max(0, left), Math.min(right, this.columns)];
+    const start = Math.max(0, left);
+    const end = Math.min(right, this.columns);
     if (!(start < end)) return;
     const plane = this.planeOf(this.colouring.swatchOf[region]);
     const first = start | 0;

@@ -1,7 +1,8 @@
 import { sumOf } from '../base/lists';
+import { firstAbove, firstAtLeast } from '../base/sorted';
 import type { Block } from '../index/block';
 import { eventTileOf, pagesOfTile, splitEventTile } from '../index/event-tiles';
-import { ROOT } from '../trace/call-tree';
+import { type CallTree, ROOT } from '../trace/call-tree';
 import { correctTimes } from '../trace/clock-map';
 import type { LocationIndex, RegionIndex, Ticks, TimeRange } from '../trace/definitions';
 import { allocateSteps, isEnter, type Steps } from '../trace/steps';
@@ -11,6 +12,21 @@ import type { Stage } from './stage';
 export type SliceVisitor = (region: RegionIndex, start: Ticks, end: Ticks, isCut: boolean, depth: number) => void;
 
 const steps = allocateSteps();
+
+function visitStretches(
+  page: Steps,
+  { from, to }: TimeRange,
+  { region, depth }: Pick<CallTree, 'region' | 'depth'>,
+  visit: SliceVisitor,
+): void {
+  const { length, time, path, partial } = page;
+  const end = Math.min(length, firstAbove(time, to, 0, length) + 1);
+  for (let row = firstAtLeast(time, from, 1, length); row < end; row++) {
+    const node = path[row - 1];
+    if (node !== ROOT)
+      visit(region[node], time[row - 1], time[row], partial[row] > 0 && !isEnter(page, row), depth[node]);
+  }
+}
 
 /** The pages of steps of one location in a range. */
 export class ExactRow {
@@ -53,17 +69,10 @@ export class ExactRow {
     return this.tiles.size === this.tileCount;
   }
 
-  /** Each stretch in which one call is the innermost. */
+  /** Each stretch in view in which one call is the innermost. */
   visitInnermost(visit: SliceVisitor): void {
-    const { region, depth } = this.block.tree.nodes.rows;
-    for (const page of this.pages()) {
-      const { length, time, path, partial } = page;
-      for (let row = 1; row < length; row++) {
-        const node = path[row - 1];
-        if (node !== ROOT)
-          visit(region[node], time[row - 1], time[row], partial[row] > 0 && !isEnter(page, row), depth[node]);
-      }
-    }
+    for (const page of this.pages())
+      visitStretches(page, this.stage.request.view.range, this.block.tree.nodes.rows, visit);
   }
 
   /** Each call, cut to the pages. Without the event tiles, only those that the directory shows to span whole pages. */
