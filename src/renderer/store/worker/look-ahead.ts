@@ -15,9 +15,8 @@ function partsOf({ from, to }: TimeRange, count: number): TimeRange[] {
 /** Half a view to each side, as far as the run goes. */
 function besides({ from, to }: TimeRange, whole: TimeRange): TimeRange[] {
   const half = (to - from) / 2;
-  const shifts = [Math.min(half, whole.to - to), -Math.min(half, from - whole.from)];
-  return shifts
-    .filter((shift, side) => (side === 0 ? shift > 0 : shift < 0))
+  return [Math.min(half, Math.max(0, whole.to - to)), -Math.min(half, Math.max(0, from - whole.from))]
+    .filter((by) => by !== 0)
     .map((by) => ({ from: from + by, to: to + by }));
 }
 
