@@ -21,7 +21,8 @@ async function jobsFor(events) {
     const number = jobs.push({ job, priority, ...input });
     return job === 'computeLayer' ? goodClocks.layer(layerNamed(input.name)) : number;
   };
-  const layers = new Layers('no-folder', 'test', { run }, { inline: true });
+  const runAll = (job, inputs, options) => Promise.all(inputs.map((input) => run(job, input, options)));
+  const layers = new Layers('no-folder', 'test', { run, runAll }, { inline: true }, true);
   await layers.subjectFor(
     { needs: { healthLayer } },
     { events, ranks: 64, manifest: new Uint8Array(1) },

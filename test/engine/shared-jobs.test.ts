@@ -17,7 +17,7 @@ const withTasks = (test) => () =>
     const layerOn = (task) => {
       const job = (name, result) => ran.push({ task, name }) && Promise.resolve(result);
       const parts = [0, 1, 2, 3, 4, 5].map((part) => () => job(part, Int32Array.of(part * part)));
-      return tasks[task].run({ digest: 'd', priority: 0, parts, join: (all) => job('join', all.join()) });
+      return tasks[task].run({ digest: 'd', parts, join: (all) => job('join', all.join()) });
     };
     try {
       await test({ parent, folder, tasks, ran, layerOn });

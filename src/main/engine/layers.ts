@@ -5,6 +5,7 @@ import type { AnalysisOptions } from '../../shared/analysis/options';
 import { partCountOf } from '../../shared/analysis/parts';
 import { layerKey, prerequisites } from '../../shared/analysis/runner/layer-input';
 import { DAMAGED_LAYER, digestOf, type LayerFolder } from './row-files';
+import type { SharedJobs } from './shared-jobs';
 import type { Subject } from './subject';
 import type { JobOptions, Threads } from './threads';
 import type { WholeIndex } from './whole-index';
@@ -13,28 +14,11 @@ import type { WholeIndex } from './whole-index';
 const VARIANTS_KEPT = 2;
 
 const Priority = { drawn: 2, other: 1 };
+/** A job that only one thread can do goes before those that all can share. */
+const JOINING = 0.5;
 
 /** Indexing starts sooner without the code of all layers. */
 const registry = () => import('../../shared/rpc/work');
-
-/** The jobs that compute one layer. */
-export interface LayerJobs {
-  digest: string;
-  priority: number;
-  parts: (() => Promise<unknown>)[];
-  join(parts: unknown[]): Promise<unknown>;
-}
-
-/** Has the jobs of layers run. Of several processes that share them, the first stores the layers. */
-interface JobRunner {
-  isFirst: boolean;
-  run(jobs: LayerJobs): Promise<unknown>;
-}
-
-const alone: JobRunner = {
-  isFirst: true,
-  run: async ({ parts, join }) => join(await Promise.all(parts.map((part) => part()))),
-};
 
 /** The layers of one trace. Each is loaded or computed once, as soon as those that it needs are there. */
 export class Layers {
@@ -42,7 +26,7 @@ export class Layers {
   private readonly writes = new Set<Promise<unknown>>();
   private manifestDigest?: string;
   private folder: LayerFolder;
-  private runner = alone;
+  private shared?: SharedJobs;
 
   constructor(
     folder: string,
@@ -50,12 +34,15 @@ export class Layers {
     private readonly buildId: string,
     private readonly threads: Threads,
     private readonly jobs: JobOptions,
+    /** Whether a timeline waits for some of them. */
+    private readonly isViewed: boolean,
   ) {
     this.folder = { path: folder, repairs: 0 };
   }
 
-  shareWith(runner: JobRunner): void {
-    this.runner = runner;
+  /** From now on other processes run some of the jobs, and only the first of them stores layers. */
+  shareWith(shared: SharedJobs): void {
+    this.shared = shared;
   }
 
   /** All that a layer or a query needs in order to run. */
@@ -120,24 +107,28 @@ export class Layers {
     }
     const known = layer.shortcut?.take(await this.get(layer.shortcut.from, index, options));
     const result = known ?? (await this.compute(layer, await this.subjectFor(layer, index, options), digest));
-    if (layer.stored && this.runner.isFirst) this.store(path, result);
+    if (layer.stored && this.shared?.isFirst !== false) this.store(path, result);
     return result;
   }
 
   private async compute(layer: Layer<unknown>, subject: Subject, digest: string): Promise<unknown> {
     const job = { name: layer.name, subject };
-    const priority = (await registry()).isNeededToDraw(layer) ? Priority.drawn : Priority.other;
-    const options = { ...this.jobs, priority };
+    const isDrawn = this.isViewed && (await registry()).isNeededToDraw(layer);
+    const options = { ...this.jobs, priority: isDrawn ? Priority.drawn : Priority.other };
     const count = layer.computePart ? partCountOf(subject.index.events, subject.index.ranks) : 0;
-    const computePart = (part: number) =>
-      this.threads.run('computePart', { ...job, digest: `${digest} part ${part}`, part, count }, options);
-    // Another process's results would refer to the damaged rows again.
-    return (this.folder.repairs === 0 ? this.runner : alone).run({
-      digest,
-      priority,
-      parts: Array.from({ length: count }, (_, part) => () => computePart(part)),
-      join: (parts) => this.threads.run('computeLayer', { ...job, digest, parts }, options),
-    });
+    const inputs = Array.from({ length: count }, (_, part) => ({
+      ...job,
+      digest: `${digest} part ${part}`,
+      part,
+      count,
+    }));
+    const joinParts = (parts: unknown[]) =>
+      this.threads.run('computeLayer', { ...job, digest, parts }, { ...options, priority: options.priority + JOINING });
+    // After a repair, another process's results would refer to the damaged rows again.
+    if (!this.shared || this.folder.repairs > 0)
+      return joinParts(await this.threads.runAll('computePart', inputs, options));
+    const parts = inputs.map((input) => () => this.threads.run('computePart', input, options));
+    return this.shared.run({ digest, parts, join: joinParts });
   }
 
   /** Failing to store a layer loses only time. */

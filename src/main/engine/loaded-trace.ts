@@ -25,7 +25,7 @@ export class LoadedTrace {
     { buildId, mayRunInline, isViewed }: { buildId: string; mayRunInline: boolean; isViewed: boolean },
   ) {
     this.jobs = { inline: mayRunInline && origin.isSmall, signal: this.closing.signal };
-    this.layers = new Layers(origin.indexFolder ?? cache.enter(origin.identity), buildId, threads, this.jobs);
+    this.layers = new Layers(origin.indexFolder ?? cache.enter(origin.identity), buildId, threads, this.jobs, isViewed);
     const onEvent: TraceListener = (event) => {
       for (const listener of this.listeners) listener(event);
     };

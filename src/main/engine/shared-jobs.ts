@@ -5,10 +5,16 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { orElse, remove } from '../disk/housekeeping';
 import { Claims } from './claims';
-import type { LayerJobs } from './layers';
 import type { Threads } from './threads';
 
 const POLL_MILLISECONDS = 20;
+
+/** The jobs that compute one layer. */
+interface LayerJobs {
+  digest: string;
+  parts: (() => Promise<unknown>)[];
+  join(parts: unknown[]): Promise<unknown>;
+}
 
 /**
  * Shares out the jobs of an analysis among a launcher's tasks, through a folder that they all see. Every task asks for the
@@ -41,11 +47,11 @@ export class SharedJobs {
     return !existsSync(this.folder);
   }
 
-  async run({ digest, priority, parts, join: joinParts }: LayerJobs): Promise<unknown> {
+  async run({ digest, parts, join: joinParts }: LayerJobs): Promise<unknown> {
     const units = parts.map((job, part) => [`${digest}-${part}`, job] as const);
-    await this.finish(units, priority);
+    await this.finish(units, 0);
     const joined = async () => joinParts(await Promise.all(units.map(([unit]) => this.resultOf(unit))));
-    await this.finish([[digest, joined]], priority);
+    await this.finish([[digest, joined]], 1);
     return this.resultOf(digest);
   }
 

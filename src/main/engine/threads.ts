@@ -27,6 +27,20 @@ export interface JobOptions {
   transferList?: MessagePort[];
 }
 
+/** Less than the step between two priorities. */
+const STAYING = 0.25;
+
+function inTurn<Result>(queue: PQueue, priority: number, work: () => Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const takeTurn = async () => {
+      await work().then(resolve, reject);
+      // The jobs that waited for this one get in line before the next is chosen.
+      await new Promise(setImmediate);
+    };
+    void queue.add(takeTurn, { priority });
+  });
+}
+
 /** Runs jobs. Queries never queue behind indexing or analysis, and those of the timeline not behind other queries. */
 export class Threads {
   private pool: Promise<Piscina> | null = null;
@@ -71,17 +85,30 @@ export class Threads {
   }
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions): Promise<JobResult<Name>> {
-    return new Promise((resolve, reject) => {
-      const takeTurn = async () => {
-        const start = performance.now();
-        await this.runNow(name, input, options).then(resolve, reject);
-        log('job %j', { name, of: (input as { name?: string }).name, start, end: performance.now() });
-        // The jobs that waited for this one get in line before the next is chosen.
-        await new Promise(setImmediate);
-      };
-      const queue = name === 'answer' ? this.answering : name === 'draw' ? this.drawing : this.working;
-      void queue.add(takeTurn, { priority: options.priority ?? 0 });
-    });
+    const queue = name === 'answer' ? this.answering : name === 'draw' ? this.drawing : this.working;
+    return inTurn(queue, options.priority ?? 0, () => this.runLogged(name, input, options));
+  }
+
+  /**
+   * Runs jobs that use the same code. Each thread compiles that for itself, which can take longer than the jobs. So one
+   * thread stays with them, and others join it only when nothing else of their priority waits.
+   */
+  runAll<Name extends JobName>(name: Name, inputs: JobInput<Name>[], options: JobOptions): Promise<JobResult<Name>[]> {
+    const { priority = 0 } = options;
+    const starts: (() => Promise<unknown>)[] = [];
+    const results = inputs.map(
+      (input) =>
+        new Promise<JobResult<Name>>((resolve, reject) => {
+          starts.push(() => this.runLogged(name, input, options).then(resolve, reject));
+        }),
+    );
+    const takeTurns = async (first: number, later: number) => {
+      for (let next = first; starts.length > 0; next = later)
+        await inTurn(this.working, next, async () => starts.shift()?.());
+    };
+    void takeTurns(priority, priority + STAYING);
+    for (let helper = 0; helper < this.helpers; helper++) void takeTurns(priority - STAYING, priority - STAYING);
+    return Promise.all(results);
   }
 
   /** Ends the threads, which frees all that they hold. A later job starts new ones. */
@@ -89,6 +116,13 @@ export class Threads {
     const { pool } = this;
     this.pool = null;
     await (await pool)?.destroy();
+  }
+
+  private async runLogged<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions) {
+    const start = performance.now();
+    const result = await this.runNow(name, input, options);
+    log('job %j', { name, of: (input as { name?: string }).name, start, end: performance.now() });
+    return result;
   }
 
   private async runNow<Name extends JobName>(
