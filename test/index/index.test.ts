@@ -3,7 +3,7 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { Block } from '../../src/shared/index/block';
 import { ByteWriter } from '../../src/shared/index/byte-writer';
 import { CellWriter, regionOfWord, shareOfWord } from '../../src/shared/index/cells';
-import { eventTileCount, eventTileOf, readEventTile, splitEventTile } from '../../src/shared/index/event-tiles';
+import { eventTileOf, readEventTile, splitEventTile } from '../../src/shared/index/event-tiles';
 import { MemoryStore } from '../../src/shared/index/memory-index';
 import { readSummary, summaryTileWidth } from '../../src/shared/index/summaries';
 import { encodeTable, TableReader } from '../../src/shared/index/table-codec';
@@ -135,7 +135,10 @@ describe('tiles', () => {
   });
 
   it('of events hold every step', () => {
-    const tiles = Array.from({ length: eventTileCount(block) }, (_, tile) =>
+    const lastTiles = walks.map((_, location) =>
+      eventTileOf(block, location, block.pagesOf(location, 'steps').end - 1),
+    );
+    const tiles = Array.from({ length: Math.max(...lastTiles) + 1 }, (_, tile) =>
       splitEventTile(block, tile, readEventTile(block, store, tile)),
     );
     expect(tiles.length).toBeGreaterThan(1);

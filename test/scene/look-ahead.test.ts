@@ -32,7 +32,7 @@ test('after a view has rested, a pan of up to half its width needs no tile, arro
   }
 });
 
-test('the fill holds what any zoom to a half or a quarter of the run reads, and then says so', async () => {
+test('the fill holds what any zoom to half of the run reads, and then says so', async () => {
   const { ahead, load, planOf } = setUp();
   const onFilled = vi.fn();
   ahead.fill(whole).then(onFilled);
@@ -43,7 +43,7 @@ test('the fill holds what any zoom to a half or a quarter of the run reads, and 
   await Promise.resolve();
   expect(onFilled).toHaveBeenCalled();
   const length = whole.to - whole.from;
-  for (const share of [1, 0.5, 0.25])
+  for (const share of [1, 0.5])
     for (const start of [0, 0.13, 0.5, 0.77, 1]) {
       const from = whole.from + start * (1 - share) * length;
       expect(planOf({ from, to: from + share * length }).missing).toEqual([]);

@@ -46,7 +46,7 @@ describe('while the view moves', () => {
   });
 
   test.each([
-    ['leaves no gap', inside, 100, 600],
+    ['leaves no gap', inside, 100, 600 + timing.standInsWithoutGap],
     ['leaves a gap', beside, 100, 200],
     ['was cheap', beside, 1, timing.leastPatience],
     ['was slow on a busy machine', beside, 60_000, 2 * timing.mostPaint],

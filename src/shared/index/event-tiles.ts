@@ -17,15 +17,6 @@ export function eventTileOf(block: Block, location: LocationIndex, page: number)
   return Math.floor((page - block.pagesOf(location, 'steps').first) / pagesPerLocation(block.plan));
 }
 
-export function eventTileCount(block: Block): number {
-  let most = 0;
-  for (let member = 0; member < block.plan.locationCount; member++) {
-    const { first, end } = block.pagesOf(block.plan.firstLocation + member, 'steps');
-    most = Math.max(most, end - first);
-  }
-  return Math.ceil(most / pagesPerLocation(block.plan));
-}
-
 export function pagesOfTile(block: Block, tile: number): number[] {
   const count = pagesPerLocation(block.plan);
   const pages: number[] = [];

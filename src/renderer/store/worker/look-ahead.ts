@@ -4,8 +4,8 @@ import type { Need } from '../../../shared/scene/source';
 import type { TimeRange } from '../../../shared/trace/definitions';
 import { isFleeting } from './loader';
 
-/** The first zooms, as far as a view shows a quarter of the run. Any way into a trace leads through them. */
-const PARTS = [4, 2, 1];
+/** The whole run and its halves. Any zoom leads through them, and each further level would double the bytes. */
+const PARTS = [1, 2];
 
 function partsOf({ from, to }: TimeRange, count: number): TimeRange[] {
   const span = (to - from) / count;

@@ -18,6 +18,8 @@ export const timing = {
   leastPatience: 90,
   paintsOfPatience: 2,
   paintsOfPatienceWithoutGap: 6,
+  /** Stand-ins are little better than a stretched picture without a gap, and delay the sharp one. */
+  standInsWithoutGap: 200,
   /** The overlays of a view arrive one by one, and painting each would take a core from the analysis. */
   paintsBetweenPartial: 15,
   /** A busy machine must not make the timeline wait without end. */
@@ -154,7 +156,8 @@ export class Schedule {
   mayPaint(now: number, { lacks, covered }: Prospect): boolean {
     if (!lacks) return true;
     if (this.phase === 'coarse' || (!covered && this.covers)) return false;
-    const forParts = lacks === 'tiles' || this.isAnalysed ? this.patience(now) : now;
+    const forStandIns = this.isAnalysed && this.covers ? timing.standInsWithoutGap : 0;
+    const forParts = lacks === 'tiles' || this.isAnalysed ? this.patience(now) + forStandIns : now;
     const pause = timing.paintsBetweenPartial * (this.paintTime + timing.show);
     const forRepeat = this.drawn?.isCurrent ? this.drawn.at + pause : now;
     return this.isOver(now, Math.max(forParts, forRepeat));
