@@ -79,7 +79,7 @@ it(
 it(
   'computes the layers again if their stored rows are damaged or gone',
   withRun(async ({ cacheFolder, ask }) => {
-    const sum = () => ask('efficiency', { range: { from: 1e6, to: 1e8 } });
+    const sum = () => ask('waitBreakdown', { metric: 'lateSender', range: { from: 1e6, to: 1e8 } });
     const expected = await sum();
     const [id] = readdirSync(cacheFolder);
     const rowFiles = readdirSync(join(cacheFolder, id))
