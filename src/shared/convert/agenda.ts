@@ -3,7 +3,7 @@ import { hasUnknownMembers } from '../analysis/matching/infer-collectives';
 import { clamp } from '../base/numbers';
 import { sortedOrder, sortPart } from '../formats/sorting/sort';
 import { EVERYTHING } from '../index/path-totals';
-import { type LocationIndex, NONE, type Process, type Ticks, type TimeRange } from '../trace/definitions';
+import { type LocationIndex, NONE, type Rank, type Ticks, type TimeRange } from '../trace/definitions';
 import { RowWindow } from '../trace/row-window';
 import { GrowingTable, type Table } from '../trace/table';
 import { type AllRows, OperationFlag, type RecordIndex, RecordKind } from '../trace/tables';
@@ -58,7 +58,8 @@ export const postQueues = Object.values(Item).map((item) =>
 export function openTeamRecords(records: AllRows<'records'>, location: LocationIndex, before: Ticks): RecordIndex[] {
   const { first, kind, time } = records;
   const open: RecordIndex[] = [];
-  for (let row = first[location]; row < first[location + 1] && time.get(row) < before; row++) {
+  const end = time.firstAtLeast(before, first[location], first[location + 1]);
+  for (let row = first[location]; row < end; row++) {
     if (kind.get(row) === RecordKind.fork || kind.get(row) === RecordKind.teamBegin) open.push(row);
     else if (kind.get(row) === RecordKind.join || kind.get(row) === RecordKind.teamEnd) open.pop();
   }
@@ -85,19 +86,20 @@ export class AgendaMaker {
   }
 
   /** It is valid until the next. */
-  agendaOf(excerpt: Excerpt, location: LocationIndex, { firstLocation, locationCount }: Process): Agenda {
+  agendaOf(excerpt: Excerpt, location: LocationIndex, rank: Rank, mainThread: LocationIndex): Agenda {
     const { entries } = this;
     this.range = excerpt.range;
     entries.length = 0;
     for (const operations of this.operations) {
       // A request may be posted on one thread and completed on another.
-      operations.window.moveTo(operations.first[firstLocation], operations.first[firstLocation + locationCount]);
+      const { from, to } = excerpt.rowsOf[operations.name](rank);
+      operations.window.moveTo(from, to);
       const kept = this.keptRows(operations, excerpt);
       // Each of the two is nearly in order, which makes sorting quick.
       this.addPosts(operations, kept, location);
       this.addCompletions(operations, kept, location);
     }
-    this.addRecords(location, firstLocation);
+    this.addRecords(location, mainThread);
     return inQueues(entries.view());
   }
 
@@ -144,10 +146,11 @@ export class AgendaMaker {
     // A cut through a parallel region keeps its team, or its threads would no longer wait for each other.
     if (openTeamRecords(records, mainThread, from).length > 0)
       for (const row of openTeamRecords(records, location, from)) this.add(Item.record, row, from, NONE, Number.NaN);
-    for (let row = records.first[location]; row < records.first[location + 1]; row++) {
+    const end = records.time.firstAbove(to, records.first[location], records.first[location + 1]);
+    for (let row = records.time.firstAtLeast(from, records.first[location], end); row < end; row++) {
       const [kind, time, call] = [records.kind.get(row), records.time.get(row), records.call.get(row)];
       const isDerived = kind === RecordKind.requestLeftOpen || kind === RecordKind.requestFromElsewhere;
-      if (!isDerived && time >= from && time <= to) this.add(Item.record, row, time, call, calls.enter.get(call));
+      if (!isDerived) this.add(Item.record, row, time, call, calls.enter.get(call));
     }
   }
 

@@ -10,14 +10,15 @@ import {
   type Marker,
   NONE,
   type Rank,
-  type Ticks,
   type TimeRange,
 } from '../trace/definitions';
-import type { DoubleColumn } from '../trace/paged-column';
 import { numberRanks, rankNumbers, ranksNumbered } from '../trace/rank-numbers';
 import { allLocationsIn } from '../trace/scope';
 import { isWarningMarker } from '../trace/warnings';
 import type { Cut } from './cut';
+import { allRowsOf, nearbyRows, type RowSpan } from './nearby-rows';
+
+type OperationTable = 'sends' | 'receives' | 'collectives';
 
 /** A cut, worked out for one trace. Ranks and locations get new indexes, and keep their names and rank numbers. */
 export interface Excerpt {
@@ -31,7 +32,9 @@ export interface Excerpt {
   /** By old rank: the range that it is played in. */
   rangeOf(rank: Rank): TimeRange;
   /** Whether an operation that lies within its own rank's range is left out. */
-  drops: Record<'sends' | 'receives' | 'collectives', (row: number) => boolean>;
+  drops: Record<OperationTable, (row: number) => boolean>;
+  /** By old rank: the rows that it may keep. */
+  rowsOf: Record<OperationTable, (rank: Rank) => RowSpan>;
 }
 
 function rangeOfCut(trace: Trace, { from, to }: Cut): TimeRange {
@@ -57,7 +60,7 @@ function renumbering(kept: number[], count: number): Int32Array {
 
 function cutDefinitions(
   all: Definitions,
-  { range, locations, newRanks, newLocations }: Omit<Excerpt, 'definitions' | 'rangeOf' | 'drops'>,
+  { range, locations, newRanks, newLocations }: Omit<Excerpt, 'definitions' | 'rangeOf' | 'drops' | 'rowsOf'>,
 ): Definitions {
   const keep = (members: Int32Array, numbers: Int32Array) =>
     members.map((member) => numbers[member] ?? NONE).filter((member) => member !== NONE);
@@ -90,21 +93,25 @@ function cutDefinitions(
 function droppedOperations(
   { locations }: Definitions,
   communication: Matches,
-  rangeOf: Excerpt['rangeOf'],
-  newRanks: Int32Array,
+  { rangeOf, rowsOf, newRanks }: Pick<Excerpt, 'rangeOf' | 'rowsOf' | 'newRanks'>,
 ): Excerpt['drops'] {
   const { sends, receives, collectives, receiveOfSend, sendOfReceive, instances, instanceOfCollective } = communication;
-  const isOutside = (time: Ticks, rank: Rank) => time < rangeOf(rank).from || time > rangeOf(rank).to;
-  const lacksPartner = (peer: Rank, partner: number, times: DoubleColumn) =>
-    peer !== NONE && (newRanks[peer] === NONE || (partner !== NONE && isOutside(times.get(partner), peer)));
+  const isOutside = (table: OperationTable, row: number, rank: Rank) => {
+    const rows = rowsOf[table](rank);
+    if (row < rows.from || row >= rows.to) return true;
+    const time = communication[table].time.get(row);
+    return time < rangeOf(rank).from || time > rangeOf(rank).to;
+  };
+  const lacksPartner = (peer: Rank, partner: number, table: OperationTable) =>
+    peer !== NONE && (newRanks[peer] === NONE || (partner !== NONE && isOutside(table, partner, peer)));
   const isCutMember = (row: number) => {
     const { rank } = locations[locationOfRow(collectives, row)];
-    return newRanks[rank] !== NONE && isOutside(collectives.time.get(row), rank);
+    return newRanks[rank] !== NONE && isOutside('collectives', row, rank);
   };
   const cutInstances = new Map([[NONE, false]]);
   return {
-    sends: (row) => lacksPartner(sends.peer.get(row), receiveOfSend.get(row), receives.time),
-    receives: (row) => lacksPartner(receives.peer.get(row), sendOfReceive.get(row), sends.time),
+    sends: (row) => lacksPartner(sends.peer.get(row), receiveOfSend.get(row), 'receives'),
+    receives: (row) => lacksPartner(receives.peer.get(row), sendOfReceive.get(row), 'sends'),
     collectives(row) {
       const instance = instanceOfCollective.get(row);
       const isCut = cutInstances.get(instance) ?? instances.membersOf(instance).some(isCutMember);
@@ -116,7 +123,10 @@ function droppedOperations(
 
 const NO_DROPS: Excerpt['drops'] = { sends: () => false, receives: () => false, collectives: () => false };
 
-/** `ranges` may give each rank a range of its own, in place of the cut's. */
+/**
+ * `ranges` may give each rank a range of its own, in place of the cut's. That is for samples: it reads only the rows near
+ * each range, and so leaves out an operation that was posted long before.
+ */
 export function excerptOf(trace: Trace, communication: Matches, cut: Cut, ranges?: TimeRange[]): Excerpt {
   const all = trace.definitions;
   if (all.isProfile) throw new InputError('A profile has no events to convert or cut; record a trace instead.');
@@ -132,6 +142,11 @@ export function excerptOf(trace: Trace, communication: Matches, cut: Cut, ranges
   numberRanks(definitions, rankNumbers(all, ranks));
   const rangeOf = (rank: Rank) => ranges?.[rank] ?? numbers.range;
   const isWhole = !ranges && !cut.ranks && !cut.from && cut.to === undefined;
-  const drops = isWhole ? NO_DROPS : droppedOperations(all, communication, rangeOf, numbers.newRanks);
-  return { ...numbers, definitions, rangeOf, drops };
+  const rowsIn = (table: OperationTable) =>
+    ranges
+      ? nearbyRows(trace, communication[table], ranges)
+      : (rank: Rank) => allRowsOf(trace, communication[table], rank);
+  const rowsOf = { sends: rowsIn('sends'), receives: rowsIn('receives'), collectives: rowsIn('collectives') };
+  const kept = { ...numbers, rangeOf, rowsOf };
+  return { ...kept, definitions, drops: isWhole ? NO_DROPS : droppedOperations(all, communication, kept) };
 }

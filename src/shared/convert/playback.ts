@@ -61,7 +61,8 @@ class Player {
   ) {
     const { from, to } = excerpt.range;
     const { processes, locations } = trace.definitions;
-    this.agenda = buffers.agendas.agendaOf(excerpt, location, processes[locations[location].rank]);
+    const { rank } = locations[location];
+    this.agenda = buffers.agendas.agendaOf(excerpt, location, rank, processes[rank].firstLocation);
     const has = (table: 'samples' | 'attributes') => {
       const { first, end } = trace.pagesOf(location, table, from, to);
       return first < end;
@@ -107,9 +108,8 @@ class Player {
   }
 
   private timeOfUnfinishedCalls(): Ticks | null {
-    const { first, end } = this.trace.pagesOf(this.location, 'steps');
-    if (first === end || this.trace.pagesOf(this.location, 'steps', -Infinity, this.excerpt.range.to).end < end)
-      return null;
+    const { end } = this.trace.pagesOf(this.location, 'steps');
+    if ((this.trace.rangeOf(this.location)?.to ?? Infinity) > this.excerpt.range.to) return null;
     const { length, time, partial } = this.trace.readSteps(this.location, end - 1, this.buffers.steps);
     return partial[length - 1] ? time[length - 1] : null;
   }

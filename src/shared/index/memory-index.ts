@@ -2,11 +2,12 @@ import type { LocationReader } from '../trace/builder';
 import type { CallTree } from '../trace/call-tree';
 import type { Definitions } from '../trace/definitions';
 import type { Defects } from '../trace/health';
+import { buildBlock } from './build-block';
 import { ByteWriter } from './byte-writer';
 import type { WritableStore } from './directory';
-import { INDEX_VERSION, planBlocks } from './manifest';
+import { type BlockInfo, type BlockPlan, INDEX_VERSION, planBlocks } from './manifest';
 import { Trace } from './trace';
-import { writeBlock } from './write-block';
+import { writeBlock, writePages } from './write-block';
 
 export class MemoryStore implements WritableStore {
   private readonly buffer = new ByteWriter();
@@ -24,15 +25,28 @@ export class MemoryStore implements WritableStore {
   }
 }
 
-/** Indexes a small trace without files or threads. */
-export function indexInMemory(
+function inMemory(
   definitions: Definitions,
-  read: LocationReader,
-  defects: Defects = {},
+  write: (plan: BlockPlan, store: MemoryStore) => BlockInfo,
+  defects: Defects,
   knownTree?: CallTree,
 ): Trace {
   const plans = planBlocks(new Uint8Array(definitions.locations.length));
   const stores = plans.map(() => new MemoryStore());
-  const blocks = plans.map((plan, index) => writeBlock(definitions, plan, read, stores[index]));
+  const blocks = plans.map((plan, index) => write(plan, stores[index]));
   return Trace.open({ version: INDEX_VERSION, definitions, defects, plans, blocks }, stores, knownTree);
+}
+
+/** Indexes a small trace without files or threads. */
+export function indexInMemory(definitions: Definitions, read: LocationReader, defects: Defects = {}): Trace {
+  return inMemory(definitions, (plan, store) => writeBlock(definitions, plan, read, store), defects);
+}
+
+/** The same for a trace that is only analysed, so it has no summaries to draw. The paths of `knownTree` keep their indexes. */
+export function indexToAnalyse(definitions: Definitions, read: LocationReader, knownTree: CallTree): Trace {
+  const write = (plan: BlockPlan, store: MemoryStore) =>
+    writePages(definitions, plan, (sink) => buildBlock(definitions, plan, read, sink), store).info;
+  const trace = inMemory(definitions, write, {}, knownTree);
+  for (const name of ['calls', 'sends', 'receives', 'collectives', 'records'] as const) trace.decode(name);
+  return trace;
 }

@@ -2,9 +2,9 @@ import { type CallTree, GrowingCallTree } from '../trace/call-tree';
 import { type ClockMap, correctedTime, correctTimes, rawTime, timeColumns } from '../trace/clock-map';
 import type { Definitions, LocationIndex, Ticks } from '../trace/definitions';
 import { describeDefects, type HealthIssue } from '../trace/health';
-import { pagedTable } from '../trace/paged-table';
+import { asPaged, pagedTable } from '../trace/paged-table';
 import { allocateSteps, type Steps } from '../trace/steps';
-import { allocateTable, type Column, columnOf } from '../trace/table';
+import { allocateTable, type Column, columnOf, type LocatedTable } from '../trace/table';
 import { type AllRows, type Rows, schemas, type TableName } from '../trace/tables';
 import { Block, type PageSpan } from './block';
 import { type PageKind, type ReadableStore, type Statistics, statisticsSchema } from './directory';
@@ -27,6 +27,8 @@ export class Trace {
   /** On raw times, whatever the clock: `extent.whole.from` is the zero of all times that users see. */
   readonly extent: Extent;
   private readonly firstRowsByTable: Partial<Record<TableName, Int32Array>> = {};
+
+  private readonly decoded = new Map<TableName, unknown>();
 
   private constructor(
     readonly manifest: Manifest,
@@ -151,6 +153,8 @@ export class Trace {
 
   /** One table of all locations, on raw clocks. Its rows are decoded when they are read. */
   paged<Name extends TableName>(name: Name): AllRows<Name> {
+    const decoded = this.decoded.get(name) as LocatedTable<(typeof schemas)[Name]> | undefined;
+    if (decoded) return asPaged(schemas[name], decoded);
     const [locations, pages, firstRow] = [[] as LocationIndex[], [] as number[], [0]];
     for (let location = 0; location < this.byLocation.length; location++) {
       const { first, end } = this.pagesOf(location, name);
@@ -169,6 +173,22 @@ export class Trace {
       translate: (piece, column, values, rows) => this.renumber(locations[piece], column, values, rows),
     });
     return pagedTable(schemas[name], this.firstRows(name), (column) => reader.sourceOf(column));
+  }
+
+  /** Keeps a table in memory for `paged`. That suits a small trace of many locations, whose pages are too short to decode often. */
+  decode(name: TableName): void {
+    const [schema, first] = [schemas[name], this.firstRows(name)];
+    const rows = allocateTable(schema, first[first.length - 1]);
+    const renumbered = ['call', 'path'].filter((column) => column in schema);
+    for (let location = 0; location < this.byLocation.length; location++) {
+      const [from, to] = [first[location], first[location + 1]];
+      if (from === to) continue;
+      for (let page = this.pagesOf(location, name).first, at = from; at < to; page++)
+        at += new TableReader(this.bytesOf(location, page)).readInto(schema, rows, at);
+      for (const column of renumbered)
+        this.renumber(location, column, columnOf(rows, column).subarray(from, to), to - from);
+    }
+    this.decoded.set(name, { ...rows, first });
   }
 
   /** Where the rows of each location begin in a table of all locations, and last where they end. */

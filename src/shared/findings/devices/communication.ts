@@ -97,17 +97,18 @@ function exposedCopies(run: DeviceRun): Proposal[] {
 function varyingLateness(run: DeviceRun): Proposal[] {
   const { context } = run;
   const { trace, waits } = context.input;
+  if (run.isHybrid || context.input.iterations.count < 2) return [];
   const { locations } = trace.definitions;
   const caused = new Float64Array(run.ranks.length);
-  let longest = NONE;
-  const lengthOf = (wait: number) => waits.end.get(wait) - waits.start.get(wait);
+  let [longest, most] = [NONE, 0];
   for (let wait = 0; wait < waits.length; wait++) {
     if (!isInCollective[waits.pattern.get(wait)] || waits.causeLocation.get(wait) === NONE) continue;
-    caused[locations[waits.causeLocation.get(wait)].rank] += lengthOf(wait);
-    if (longest === NONE || lengthOf(wait) > lengthOf(longest)) longest = wait;
+    const ticks = waits.end.get(wait) - waits.start.get(wait);
+    caused[locations[waits.causeLocation.get(wait)].rank] += ticks;
+    if (ticks > most) [longest, most] = [wait, ticks];
   }
   const waited = sumOf(caused) / run.ranks.length;
-  if (run.isHybrid || !run.isNotable(waited) || context.input.iterations.count < 2) return [];
+  if (!run.isNotable(waited)) return [];
   const latest = maxBy(run.ranks, (rank) => caused[rank]);
   const varies = pathsWithRole(trace, 'kernel', 'operator').map((mark, path) => mark | run.isInput[path]);
   return [

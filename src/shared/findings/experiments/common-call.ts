@@ -1,28 +1,42 @@
 import { markPaths } from '../../analysis/matching/call-roles';
-import { maxBy, maxOf } from '../../base/lists';
+import { groupBy, maxBy, maxOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import type { LocationIndex, Rank, Region } from '../../trace/definitions';
+import type { PathIndex } from '../../trace/call-tree';
+import type { LocationIndex, Rank, Region, Ticks } from '../../trace/definitions';
+import { RowWindow } from '../../trace/row-window';
 import type { AllRows } from '../../trace/tables';
-import type { Context } from '../context';
 import { someRanks } from './some-ranks';
 
 export const isBarrier = ({ role, name }: Region) =>
   role === 'barrier' || (role === 'collective' && /^p?mpi_barrier/i.test(name));
 
-function commonPath(trace: Trace, { first, path }: AllRows<'calls'>, locations: LocationIndex[], enough: number) {
+/** Points of the program that every rank passes equally often. */
+export interface Cuts {
+  count: number;
+  /** When a rank passed each. */
+  allOf(rank: Rank): Float64Array;
+  /** When it passed one. That costs far less. */
+  timeOf(rank: Rank, cut: number): Ticks;
+}
+
+/** The call paths of a location's calls, valid until the next are asked for. */
+type PathsOf = (location: LocationIndex) => Int32Array;
+
+function commonPath(trace: Trace, pathsOf: PathsOf, locations: LocationIndex[], enough: number) {
   const counts = new Int32Array(trace.callTree.length);
-  const countOn = (location: LocationIndex, step: number) => {
-    for (let call = first[location], end = first[location + 1]; call < end; call++) counts[path.get(call)] += step;
+  const countAll = (paths: Int32Array, step: number) => {
+    for (let call = 0; call < paths.length; call++) counts[paths[call]] += step;
   };
-  countOn(locations[0], 1);
-  let common = [...counts.keys()].filter((own) => counts[own] > 1).map((own) => ({ path: own, count: counts[own] }));
-  countOn(locations[0], -1);
+  let common: { path: PathIndex; count: number }[] | undefined;
   for (const location of locations) {
-    countOn(location, 1);
+    const paths = pathsOf(location);
+    countAll(paths, 1);
+    common ??= [...counts.keys()].filter((path) => counts[path] > 1).map((path) => ({ path, count: counts[path] }));
     common = common.filter(({ path, count }) => counts[path] === count);
-    if (common.length === 0) return null;
-    countOn(location, -1);
+    if (common.length === 0) break;
+    countAll(paths, -1);
   }
+  if (!common?.length) return null;
   // A cut at a barrier would hide what its removal gains across the cut.
   const often = Math.min(enough, maxOf(common.map(({ count }) => count)) / 2);
   const isBarrierAt = markPaths(trace, isBarrier);
@@ -31,33 +45,56 @@ function commonPath(trace: Trace, { first, path }: AllRows<'calls'>, locations: 
 }
 
 /**
- * By rank: when it left a call that all ranks make equally often, each time. Cut there, all ranks are at the same point of
- * the program. It is the rarest such call that comes `enough` times, or else the most frequent. Null if there is none.
+ * By location: one that makes the same calls, or itself. Those that make equally many nearly always make the same ones, so
+ * a group is taken to be alike if its first, its last and those among `probes` are.
  */
-export function leavesOfCommonCall(
-  { input: { trace, communication } }: Context,
-  enough: number,
-): Float64Array[] | null {
-  const { first, path, leave } = communication.calls;
+function modelsOf(locations: LocationIndex[], probes: Set<LocationIndex>, first: Int32Array, pathsOf: PathsOf) {
+  const models = new Map<LocationIndex, LocationIndex>();
+  for (const group of groupBy(locations, (location) => first[location + 1] - first[location])) {
+    const [model, ...others] = group;
+    const paths = others.length > 0 ? pathsOf(model).slice() : [];
+    const isAlike = others
+      .filter((location, at) => probes.has(location) || at === others.length - 1)
+      .every((location) => pathsOf(location).every((path, call) => path === paths[call]));
+    for (const location of group) models.set(location, isAlike ? model : location);
+  }
+  return models;
+}
+
+/**
+ * Cuts where the ranks leave a call that all of them make equally often. It is the rarest such call that comes `enough`
+ * times, or else the most frequent. Null if there is none.
+ */
+export function cutsAtCommonCall(trace: Trace, { first, path, leave }: AllRows<'calls'>, enough: number): Cuts | null {
   const mains = trace.definitions.processes.map(({ firstLocation }) => firstLocation);
-  const leavesAmong = (ranks: Rank[]) => {
-    const own = commonPath(
-      trace,
-      communication.calls,
-      ranks.map((rank) => mains[rank]),
-      enough,
-    );
-    if (!own) return null;
-    const all = new Float64Array(own.count * mains.length);
-    for (const [rank, location] of mains.entries()) {
-      let at = rank * own.count;
-      for (let call = first[location], end = first[location + 1]; call < end; call++)
-        if (path.get(call) === own.path) all[at++] = leave.get(call);
-      if (at !== (rank + 1) * own.count) return undefined;
-    }
-    return mains.map((_, rank) => all.subarray(rank * own.count, (rank + 1) * own.count));
+  const window = new RowWindow({ path });
+  const pathsOf: PathsOf = (location) =>
+    window.moveTo(first[location], first[location + 1]).path.subarray(0, window.length);
+  const models = modelsOf(mains, new Set(someRanks(trace).map((rank) => mains[rank])), first, pathsOf);
+  const common = commonPath(trace, pathsOf, [...new Set(models.values())], enough);
+  if (!common) return null;
+
+  /** Counted from the location's first call. */
+  const placesOn = (location: LocationIndex) => {
+    const paths = pathsOf(location);
+    const places = new Int32Array(common.count);
+    for (let call = 0, cut = 0; call < paths.length; call++) if (paths[call] === common.path) places[cut++] = call;
+    return places;
   };
-  // What some ranks have in common, all of them nearly always have.
-  const ofSome = leavesAmong(someRanks(trace));
-  return ofSome === undefined ? (leavesAmong([...mains.keys()]) ?? null) : ofSome;
+  /** By cut, and by model. */
+  const knownPlaces: Map<LocationIndex, number>[] = [];
+  return {
+    count: common.count,
+    allOf(rank) {
+      const places = placesOn(models.get(mains[rank]) as LocationIndex);
+      return Float64Array.from(places, (place) => leave.get(first[mains[rank]] + place));
+    },
+    timeOf(rank, cut) {
+      const model = models.get(mains[rank]) as LocationIndex;
+      knownPlaces[cut] ??= new Map();
+      const place = knownPlaces[cut].get(model) ?? placesOn(model)[cut];
+      knownPlaces[cut].set(model, place);
+      return leave.get(first[mains[rank]] + place);
+    },
+  };
 }

@@ -1,4 +1,3 @@
-import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { sumOf } from '../../base/lists';
 import { MeasuredRun } from '../../simulation/replay/measured-run';
 import { Replay } from '../../simulation/replay/replay';
@@ -9,7 +8,7 @@ import { NOTABLE } from '../finding';
 import { blindSpotOf } from './blind-spots';
 import { Part } from './part';
 import type { Fix } from './proposal';
-import { samplesOf } from './sample';
+import { canBeSampled, samplesOf } from './sample';
 import { busiestWork } from './totals-model';
 
 /** A run on devices needs only a few replays, so it is replayed whole up to this many times that size. Beyond, gains are estimates. */
@@ -34,8 +33,7 @@ export class Lab {
   ) {
     const { trace } = context.input;
     const isLarge = trace.events > mostEvents && !trace.definitions.isProfile;
-    // A host runs ahead of its devices, so a cut through time would part launches from their kernels.
-    this.isSampled = isLarge && !onlyDrivesDevices(trace);
+    this.isSampled = isLarge && canBeSampled(trace);
     this.isEstimated = !this.isSampled && isLarge && trace.events > WHOLE_DEVICE_RUNS * mostEvents;
     this.blindSpot = blindSpotOf(context);
   }
@@ -111,7 +109,7 @@ export class Lab {
     if (this.prepared) return this.prepared;
     const { input } = this.context;
     const runs = this.isSampled
-      ? samplesOf(this.context, this.mostEvents / 2)
+      ? samplesOf(input, this.mostEvents / 2)
       : [{ measured: new MeasuredRun(input), weight: 1 }];
     const parts = runs.map(({ measured, weight }) => new Part(measured, weight, this.settled));
     const measuredTicks = sumOf(parts, ({ ticks, weight }) => ticks * weight);

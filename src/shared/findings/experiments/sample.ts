@@ -1,22 +1,24 @@
+import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { defineQuery } from '../../analysis/layer';
 import { Analysis } from '../../analysis/runner/analysis';
 import { isForReceiver, isForSender, isInCollective, Pattern } from '../../analysis/waits/waits';
 import { openTeamRecords } from '../../convert/agenda';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
-import { indexInMemory } from '../../index/memory-index';
+import { indexToAnalyse } from '../../index/memory-index';
+import type { Trace } from '../../index/trace';
 import { MeasuredRun, needsWithoutFit } from '../../simulation/replay/measured-run';
 import type { Rank, TimeRange } from '../../trace/definitions';
 import { classifyRegion } from '../../trace/regions';
 import { RecordKind } from '../../trace/tables';
-import type { Context } from '../context';
+import type { Sampled } from './sample-needs';
 import { windowsOf } from './windows';
 
 /** A window may lose this share of its length in order to begin outside a parallel region. */
 const MOST_LOST = 0.1;
 
 /** Threads leave a parallel region one by one, and a cut between them would pair the wrong ones. So it follows the join. */
-function afterJoin({ input: { trace, communication } }: Context, rank: Rank, range: TimeRange): TimeRange {
+function afterJoin({ trace, communication }: Sampled, rank: Rank, range: TimeRange): TimeRange {
   const { records } = communication;
   const main = trace.definitions.processes[rank].firstLocation;
   if (openTeamRecords(records, main, range.from).length === 0) return range;
@@ -35,7 +37,7 @@ const isForRank = (pattern: number) =>
   isForSender[pattern] || isForReceiver[pattern] || isInCollective[pattern] || pattern === Pattern.waitAtFinalize;
 
 /** A wait for another rank would lose its cause at the cut, and no fix could shorten it. So the rank ends before it. */
-function beforeWait({ input: { trace, waits } }: Context, rank: Rank, { from, to }: TimeRange): TimeRange {
+function beforeWait({ trace, waits }: Sampled, rank: Rank, { from, to }: TimeRange): TimeRange {
   const main = trace.definitions.processes[rank].firstLocation;
   const wait = waits.end.firstAbove(to, waits.first[main], waits.first[main + 1]);
   const isCut = wait < waits.first[main + 1] && waits.start.get(wait) < to && isForRank(waits.pattern.get(wait));
@@ -46,14 +48,23 @@ const EDGE = classifyRegion('(edge of the sample)');
 
 const measuredRun = defineQuery({ needs: needsWithoutFit, run: (input) => new MeasuredRun(input) });
 
+/** A part of a run, as a small trace of its own. It stands for `weight` times its length. */
+export interface Sample {
+  measured: MeasuredRun;
+  weight: number;
+}
+
+/** A host runs ahead of its devices, so a cut through time would part launches from their kernels. */
+export const canBeSampled = (trace: Trace): boolean => !trace.definitions.isProfile && !onlyDrivesDevices(trace);
+
 /** Small traces that together stand for a large one. Each has about so many events. */
-export function samplesOf(context: Context, events: number): { measured: MeasuredRun; weight: number }[] {
-  const { trace } = context.input;
+export function samplesOf(run: Sampled, events: number): Sample[] {
+  const { trace } = run;
   // Polling loops are found anew. Inferred teams stay, since a cut would hide them.
-  const communication = { ...context.input.communication, calls: context.input.communication.asRecorded.calls };
-  return windowsOf(context, events / trace.events).map(({ rangeOf, weight }) => {
+  const communication = { ...run.communication, calls: run.communication.asRecorded.calls };
+  return windowsOf(run, events / trace.events).map(({ rangeOf, weight }) => {
     const ranges = trace.definitions.processes.map((_, rank) =>
-      beforeWait(context, rank, afterJoin(context, rank, rangeOf(rank))),
+      beforeWait(run, rank, afterJoin(run, rank, rangeOf(rank))),
     );
     const excerpt = excerptOf(trace, communication, {}, ranges);
     const { regions } = excerpt.definitions;
@@ -65,7 +76,7 @@ export function samplesOf(context: Context, events: number): { measured: Measure
       sink.leave();
     });
     const definitions = { ...excerpt.definitions, regions: [...regions, EDGE], markers: [] };
-    const sample = indexInMemory(definitions, source, {}, trace.callTree);
+    const sample = indexToAnalyse(definitions, source, trace.callTree);
     // Its times are corrected already.
     return { measured: new Analysis(sample, { clockCorrection: false }).query(measuredRun, {}), weight };
   });

@@ -1,13 +1,14 @@
-import { boundariesOf } from '../../analysis/iterations/iterations-layer';
+import { boundariesOf, iterationCountOf } from '../../analysis/iterations/iterations-layer';
 import { maxBy, maxOf, minOf, sumOf } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import { median } from '../../base/statistics';
 import { Random } from '../../simulation/noise';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
-import type { Context } from '../context';
 import { NOTABLE } from '../finding';
-import { leavesOfCommonCall } from './common-call';
+import { type Cuts, cutsAtCommonCall } from './common-call';
 import { workDrifts } from './drift';
+import type { Sampled } from './sample-needs';
+import { someRanks } from './some-ranks';
 
 /** A stretch of the run, which may begin and end at another time on each rank. It stands for `weight` times its length. */
 interface Window {
@@ -70,7 +71,7 @@ const UNEVEN = 1.5;
 const LEAST_EVENTS_EACH = 100;
 
 /** A spread of times, ascending, that are dense where the run's events are: those of its calls, or of its pages of steps. */
-function typicalTimes({ input: { trace, communication, phases } }: Context): Float64Array {
+function typicalTimes({ trace, communication, phases }: Sampled): Float64Array {
   const { length, enter } = communication.calls;
   const random = new Random(0, 0);
   const ofPages = (location: LocationIndex) => {
@@ -80,7 +81,10 @@ function typicalTimes({ input: { trace, communication, phases } }: Context): Flo
   const times =
     trace.events > MOST_EVENTS_FOR_EACH_CALL * length
       ? Float64Array.from(trace.definitions.locations.flatMap((_, location) => ofPages(location)))
-      : new Float64Array(Math.min(length, TIMES_LOOKED_AT)).map(() => enter.get(Math.floor(random.next() * length)));
+      : new Float64Array(Math.min(length, TIMES_LOOKED_AT))
+          .map(() => Math.floor(random.next() * length))
+          .sort()
+          .map((call) => enter.get(call));
   return times.filter((time) => time >= phases.main.from && time <= phases.main.to).sort();
 }
 
@@ -94,11 +98,11 @@ function middleOf({ from, to }: TimeRange, times: Float64Array, share: number): 
 }
 
 /** For a run without iterations. A quiet start or end, as with set-up or a long last task, is kept whole. */
-function irregularWindows(context: Context, share: number): Window[] {
-  const { main } = context.input.phases;
-  const times = typicalTimes(context);
+function irregularWindows(run: Sampled, share: number): Window[] {
+  const { main } = run.phases;
+  const times = typicalTimes(run);
   const edge = Math.floor((share / 2) * times.length);
-  const isQuiet = (length: number) => length > (share / 2 + NOTABLE) * context.runtime;
+  const isQuiet = (length: number) => length > (share / 2 + NOTABLE) * (main.to - main.from);
   const from = isQuiet(times[edge] - main.from) ? times[edge] : main.from;
   const to = isQuiet(main.to - times[times.length - 1 - edge]) ? times[times.length - 1 - edge] : main.to;
   const cutInto = (count: number) =>
@@ -116,35 +120,49 @@ function irregularWindows(context: Context, share: number): Window[] {
   ].filter(({ weight }) => weight > 0);
 }
 
+/** Null unless all ranks have equally many iterations. */
+function cutsAtIterations({ trace, iterations }: Sampled): Cuts | null {
+  const count = iterationCountOf(iterations, 0);
+  if (trace.definitions.processes.some((_, rank) => iterationCountOf(iterations, rank) !== count)) return null;
+  return {
+    count: count + 1,
+    allOf: (rank) => boundariesOf(iterations, rank),
+    timeOf: (rank, cut) => iterations.boundaries.get(iterations.first[rank] + cut),
+  };
+}
+
 /** Some of the iterations, and what precedes and follows them. Each window has about `share` of the events. */
-export function windowsOf(context: Context, share: number): Window[] {
-  const { trace, iterations, phases } = context.input;
+export function windowsOf(run: Sampled, share: number): Window[] {
+  const { trace, communication, iterations, phases } = run;
   const { main } = phases;
-  const boundaries =
-    leavesOfCommonCall(context, LEAST_ITERATIONS / share) ??
-    trace.definitions.processes.map((_, rank) => boundariesOf(iterations, rank));
-  const count = boundaries[0].length - 1;
+  const cuts = cutsAtCommonCall(trace, communication.calls, LEAST_ITERATIONS / share) ?? cutsAtIterations(run);
+  const count = (cuts?.count ?? 1) - 1;
   // The call may come several times in an iteration, or only in some.
   const least = Math.max(2, Math.round((LEAST_ITERATIONS * count) / (iterations.count || count)));
   const wanted = Math.max(least, Math.floor(share * count));
   const isTooCoarse =
     wanted >= count || wanted / count > 2 * Math.max(share, LEAST_ITERATIONS / (iterations.count || count));
-  if (boundaries.some(({ length }) => length !== count + 1) || isTooCoarse)
-    return irregularWindows(context, Math.max(share, (LEAST_EVENTS_EACH * boundaries.length) / trace.events));
+  if (!cuts || count === 0 || isTooCoarse)
+    return irregularWindows(
+      run,
+      Math.max(share, (LEAST_EVENTS_EACH * trace.definitions.processes.length) / trace.events),
+    );
 
   const clamped = (time: number) => Math.min(main.to, Math.max(main.from, time));
   const between = (first: number, end: number, weight: number): Window => ({
     rangeOf: (rank) => ({
-      from: clamped(boundaries[rank][first] ?? main.from),
-      to: clamped(boundaries[rank][end] ?? main.to),
+      from: first < 0 ? main.from : clamped(cuts.timeOf(rank, first)),
+      to: end > count ? main.to : clamped(cuts.timeOf(rank, end)),
     }),
     weight,
   });
   // An iteration ends with its last rank.
-  const ends = boundaries[0].map(clamped);
-  for (const own of boundaries)
+  const ends = new Float64Array(count + 1).fill(main.from);
+  for (const rank of someRanks(trace)) {
+    const own = cuts.allOf(rank);
     for (let index = 0; index <= count; index++) ends[index] = Math.max(ends[index], clamped(own[index]));
-  const times = typicalTimes(context);
+  }
+  let times: Float64Array | undefined;
   const lengths = ends.slice(1).map((end, index) => end - ends[index]);
   const outside: Window[] = [];
   let unsampled = 0;
@@ -154,8 +172,9 @@ export function windowsOf(context: Context, share: number): Window[] {
   ] as const) {
     const length = range.to - range.from;
     // What is short, or no longer than the usual distance between the calls, is like the rest.
-    if (length < NOTABLE * context.runtime || length < LONG_ITERATION * median(lengths)) unsampled += length;
+    if (length < NOTABLE * (main.to - main.from) || length < LONG_ITERATION * median(lengths)) unsampled += length;
     else {
+      times ??= typicalTimes(run);
       const middle = middleOf(range, times, share);
       outside.push(middle.weight > 1 ? middle : whole);
     }

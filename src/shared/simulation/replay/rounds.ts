@@ -1,5 +1,5 @@
 import { locationOfRow } from '../../analysis/matching/rows';
-import { maxBy } from '../../base/lists';
+import { maxBy, sumOf } from '../../base/lists';
 import { firstAtLeast } from '../../base/sorted';
 import type { PathIndex } from '../../trace/call-tree';
 import { type LocationIndex, NONE } from '../../trace/definitions';
@@ -28,7 +28,7 @@ export interface Rounds {
 
 /** By member: the rows at which it passes a point, and for each point what identifies its place in the program. */
 interface Points {
-  rows: number[][];
+  rows: ArrayLike<number>[];
   places: number[];
 }
 
@@ -41,9 +41,10 @@ function commonCalls(workload: Workload, pool: LocationIndex[]): Points {
   // Twice the path for its enter, and one more for its leave.
   const placesOf = pool.map((location) => {
     const { path } = workload.track(location);
-    return path.map((own, row) =>
-      row === 0 ? NONE : own > path[row - 1] ? 2 * shared[own] : 2 * shared[path[row - 1]] + 1,
-    );
+    const places = new Int32Array(path.length);
+    for (let row = 1; row < path.length; row++)
+      places[row] = path[row] > path[row - 1] ? 2 * shared[path[row]] : 2 * shared[path[row - 1]] + 1;
+    return places;
   });
   const countsOf = (places: Int32Array, counts: Int32Array) => {
     counts.fill(0);
@@ -61,12 +62,13 @@ function commonCalls(workload: Workload, pool: LocationIndex[]): Points {
   for (const place of common) isCommon[place] = 1;
 
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-    const rows = placesOf.map((places) => {
-      const own: number[] = [];
-      for (let row = 1; row < places.length; row++) if (isCommon[places[row]]) own.push(row);
-      return own;
+    const count = sumOf(counts, (own, place) => own * isCommon[place]);
+    const all = new Int32Array(count * pool.length);
+    const rows = placesOf.map((places, member) => {
+      for (let row = 1, at = member * count; row < places.length; row++) if (isCommon[places[row]]) all[at++] = row;
+      return all.subarray(member * count, (member + 1) * count);
     });
-    const places = rows[0].map((row) => placesOf[0][row]);
+    const places = Array.from(rows[0], (row) => placesOf[0][row]);
     const clashes = rows.flatMap((own, member) => {
       const point = own.findIndex((row, index) => placesOf[member][row] !== places[index]);
       return point < 0 ? [] : [places[point], placesOf[member][own[point]]];
@@ -82,7 +84,7 @@ function commonCalls(workload: Workload, pool: LocationIndex[]): Points {
 /** The enters and leaves of the collectives that all members take part in. They hold in a trace that was cut, too. */
 function commonCollectives(workload: Workload, pool: LocationIndex[]): Points {
   const { calls, collectives, instances, instanceOfCollective } = workload.communication;
-  const points: Points = { rows: pool.map(() => []), places: [] };
+  const points = { rows: pool.map((): number[] => []), places: [] as number[] };
   const memberOf = new Map(pool.map((location, member) => [location, member]));
   const tracks = pool.map((location) => workload.track(location));
   for (let own = collectives.first[pool[0]]; own < collectives.first[pool[0] + 1]; own++) {
@@ -118,10 +120,16 @@ export function roundsOf(workload: Workload, pool: LocationIndex[]): Rounds {
     if (!sites.has(key)) sites.set(key, callOfSite.push(call) - 1);
     site[round] = sites.get(key) as number;
   }
+  const allFirstRows = new Int32Array(pool.length * (site.length + 1));
   return {
     pool,
     count: site.length,
-    firstRows: rows.map((own, member) => Int32Array.from([0].concat(own, workload.track(pool[member]).length))),
+    firstRows: rows.map((own, member) => {
+      const first = allFirstRows.subarray(member * (site.length + 1), (member + 1) * (site.length + 1));
+      first.set(own, 1);
+      first[site.length] = workload.track(pool[member]).length;
+      return first;
+    }),
     site,
     callOfSite,
     lastBeforeCall,

@@ -25,6 +25,7 @@ export class Workload {
   readonly isWork: Uint8Array;
   readonly isInParallelRegion: Uint8Array;
   private readonly tracks: Track[] = [];
+  private readonly threads: LocationIndex[][] = [];
   private readonly steps = allocateSteps();
   private readonly reading = new GrowingTable(trackSchema);
   private slab = allocateTable(trackSchema, 0);
@@ -47,12 +48,13 @@ export class Workload {
   }
 
   /** The CPU threads of a rank that ran within the range, the main one first. */
-  threadsOf(rank: Rank): LocationIndex[] {
+  threadsOf(rank: Rank): readonly LocationIndex[] {
     const { locations, processes } = this.trace.definitions;
     const { firstLocation, locationCount } = processes[rank];
-    return Array.from({ length: locationCount }, (_, thread) => firstLocation + thread).filter(
+    this.threads[rank] ??= Array.from({ length: locationCount }, (_, thread) => firstLocation + thread).filter(
       (location) => locations[location].kind === 'thread' && this.track(location).length > 0,
     );
+    return this.threads[rank];
   }
 
   /** The threads of a rank that enter parallel regions. */
