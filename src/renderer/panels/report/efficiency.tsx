@@ -4,9 +4,9 @@ import { Answered, Empty } from '../../ui/empty';
 import { PlainTable } from '../../ui/report-view';
 import { usePanelState } from '../../ui/use-panel-state';
 import { useQuery } from '../../ui/use-query';
+import { useReplay } from '../../ui/use-replay';
 import { useScope, useTrace } from '../../ui/use-trace';
 import type { PanelProps } from '../panel';
-import { useReplay } from './use-replay';
 
 type Span = 'rated' | 'whole' | 'visible';
 
@@ -25,10 +25,10 @@ export default function Efficiency({ session }: PanelProps) {
   ];
   const { data } = answer;
   const isRatedRun = span === 'rated' && !scope.ranks;
-  const { mayReplay, offer } = useReplay(session);
+  const { mayReplay, isHeldBack, offer, refusal } = useReplay(session);
   const replayed = useQuery(session, 'replayedEfficiency', isRatedRun && mayReplay ? {} : null);
   const noReplay = isRatedRun
-    ? (replayed.error ?? (offer ? 'Needs a replay' : 'Replaying…'))
+    ? (replayed.error ?? (isHeldBack ? 'Needs a replay' : 'Replaying…'))
     : `Only for the ${spans[0][1].toLowerCase()} and all ranks`;
   return (
     <>
@@ -47,6 +47,7 @@ export default function Efficiency({ session }: PanelProps) {
             <div className="scroll">
               <Section>
                 <PlainTable {...efficiencyTable({ ...efficiency, noReplay, ...replayed.data })} />
+                {isRatedRun && refusal && <p className="muted">{refusal}</p>}
               </Section>
             </div>
           )

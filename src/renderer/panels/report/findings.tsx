@@ -1,5 +1,4 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
-import { useState } from 'react';
 import { type Finding, mentionsSums, SUMS_ARE_NOT_RUNTIME } from '../../../shared/findings/finding';
 import { describeSaving, describeSymptoms } from '../../../shared/findings/savings';
 import { attempt } from '../../store/app-store';
@@ -7,6 +6,7 @@ import type { Session } from '../../store/session';
 import { Button, Section } from '../../ui/controls';
 import { Answered } from '../../ui/empty';
 import { useQuery } from '../../ui/use-query';
+import { useReplay } from '../../ui/use-replay';
 import type { PanelProps } from '../panel';
 import { openReplay } from '../simulation/runs';
 import { showEvidence } from './evidence';
@@ -48,10 +48,10 @@ function Card({ session, finding, place }: { session: Session; finding: Finding;
 
 export default function Findings({ session }: PanelProps) {
   const answer = useQuery(session, 'findings', {});
-  const [wholeOf, setWholeOf] = useState<Session | null>(null);
-  const replayed = useQuery(session, 'replayedFindings', wholeOf === session ? {} : null);
+  const { mayReplay, offer, refusal } = useReplay(session, 0);
+  const replayed = useQuery(session, 'replayedFindings', mayReplay ? {} : null);
   return (
-    <Answered answer={wholeOf === session && replayed.data ? replayed : answer}>
+    <Answered answer={mayReplay && replayed.data ? replayed : answer}>
       {(findings) => {
         const list = (section: Finding['section'], label: string) => (
           <ol className="findings" aria-label={label}>
@@ -73,16 +73,13 @@ export default function Findings({ session }: PanelProps) {
             {list('run', 'Findings')}
             {list('summary', 'Summary')}
             {mentionsSums(findings) && <p className="findings-note faint">{SUMS_ARE_NOT_RUNTIME}</p>}
-            {findings.some(({ saving }) => saving?.isSampled) && (
+            {findings.some(({ saving }) => saving?.isSampled) && !replayed.error && (
               <p className="findings-note">
-                <Button
-                  title="This needs a few times the memory of the analysis"
-                  disabled={wholeOf === session}
-                  onClick={() => setWholeOf(session)}
-                >
-                  Replay the whole run
-                </Button>{' '}
-                for gains that rest on no sample.
+                {offer ? (
+                  <>{offer} for gains that rest on no sample.</>
+                ) : (
+                  <span className="muted">{refusal ?? (mayReplay && 'Replaying the whole run…')}</span>
+                )}
               </p>
             )}
             {replayed.error && <p className="findings-note muted">The run could not be replayed. {replayed.error}</p>}

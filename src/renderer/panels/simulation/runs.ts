@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { type MadeRun, RUNS_FOLDER } from '../../../shared/rpc/made-run';
+import { whyTooLarge } from '../../../shared/simulation/replay/limits';
 import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import type { SkeletonRequest } from '../../../shared/simulation/skeleton/runs';
 import { host, notify } from '../../store/app-store';
@@ -39,7 +40,9 @@ export function openSimulation(request: SkeletonRequest, beside: Session | null)
 }
 
 /** Replays a trace, and opens both side by side. */
-export function openReplay(session: Session, scenario: Scenario = {}): Promise<void> {
+export async function openReplay(session: Session, scenario: Scenario = {}): Promise<void> {
+  const refusal = whyTooLarge((await session.query('info', {})).events);
+  if (refusal) throw new Error(refusal);
   const { analysis } = session.store.getState().view;
   return makeAndOpen(session, (ticket) => host.engine.replay(session.handle, scenario, analysis, ticket));
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useStore } from 'zustand';
+import type { Scenario } from '../../../shared/simulation/replay/scenario';
 import { type Sweep, type SweepName, splitValues, sweeps } from '../../../shared/simulation/replay/sweep';
 import { nameOfSkeleton } from '../../../shared/simulation/skeleton/runs';
 import { type SettingName, settingList, sweepValues } from '../../../shared/simulation/skeleton/settings';
@@ -9,9 +10,11 @@ import { PanelBar, Segmented, Select, TextField } from '../../ui/controls';
 import { Loading } from '../../ui/empty';
 import { usePanelState } from '../../ui/use-panel-state';
 import { runTask } from '../../ui/use-query';
+import { useReplay } from '../../ui/use-replay';
 import { Curve, type Variant } from './curve';
 import { form, requestOf, settingsOf } from './form';
 import { isMadeRun, openReplay, openSimulation } from './runs';
+import { NO_SAMPLE, withoutDelays } from './use-prediction';
 import { useFunctionNames, useWhatIfForm } from './what-if-form';
 import './simulation.css';
 
@@ -35,6 +38,13 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
   const { form, scenario } = useWhatIfForm(session);
   const options = useStore(session.store, (state) => state.view.analysis);
   const names = useFunctionNames(session);
+  const { mayReplay, isHeldBack, offer, refusal } = useReplay(session);
+  const measure = async (changed: Scenario, signal: AbortSignal) => {
+    if (mayReplay) return session.query('replay', changed, signal);
+    const report = await session.query('sampledReplay', withoutDelays(changed), signal);
+    if (!report) throw new Error(`${NO_SAMPLE} ${refusal ?? ''}`);
+    return report;
+  };
   const [name, setName] = usePanelState<SweepName>('replay sweep', 'noise', (name) => name in sweeps);
   const [chosenRegion, setRegion] = usePanelState('function', form.region, names);
   const sweep: Sweep = sweeps[name];
@@ -45,7 +55,7 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
     return {
       value,
       text: sweep.format(value),
-      measure: (signal) => session.query('replay', changed, signal),
+      measure: (signal) => measure(changed, signal),
       open: () => openReplay(session, changed),
     };
   });
@@ -67,12 +77,19 @@ function OfReplay({ session, children }: { session: Session; children: ReactNode
         {field}
         <span className="muted">
           {isOnIdeal ? 'On an otherwise ideal network, with' : 'With'} the changes in the What if panel
+          {isHeldBack &&
+            `. Estimated from a sample${form.removeDelays || form.delays ? ', without single delays' : ''}`}
         </span>
+        {offer}
       </PanelBar>
       <Curve
         label={sweep.label}
         variants={variants}
-        identity={scenario && (name === 'scale' ? region && [scenario, options, region] : [scenario, options])}
+        identity={
+          (mayReplay || isHeldBack) &&
+          scenario &&
+          (name !== 'scale' || region) && [scenario, options, name === 'scale' && region, mayReplay]
+        }
       />
     </>
   );

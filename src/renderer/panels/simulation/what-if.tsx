@@ -1,19 +1,18 @@
 import { describeScenario } from '../../../shared/simulation/replay/describe-scenario';
 import { describeDifference, describeFit } from '../../../shared/simulation/replay/wording';
-import { formatCount, formatSeconds } from '../../../shared/text/format';
+import { formatCount, formatRoughShare, formatSeconds } from '../../../shared/text/format';
 import { attempt } from '../../store/app-store';
 import { Button, Checkbox, Facts, PanelBar, Section, Select, TextField } from '../../ui/controls';
-import { useQuery } from '../../ui/use-query';
 import type { PanelProps } from '../panel';
 import { chooseMachine } from './machine-file';
 import { openReplay, useMaking } from './runs';
+import { NO_SAMPLE, NO_SINGLE_DELAYS, usePrediction, withoutDelays } from './use-prediction';
 import { blankForm, useFunctionNames, useWhatIfForm } from './what-if-form';
 import './simulation.css';
 
 export default function WhatIf({ session }: PanelProps) {
   const { form, scenario, change } = useWhatIfForm(session);
-  const { data: report, loading, error } = useQuery(session, 'replay', scenario);
-  const baseline = useQuery(session, 'replayBaseline', {}).data;
+  const { data: report, loading, error, isHeldBack, offer, refusal } = usePrediction(session, scenario);
   const functions = ['', ...useFunctionNames(session)].map((name) => [name, name || 'None'] as const);
   const isMaking = useMaking(({ ticket }) => ticket !== null);
   const machine = typeof form.network === 'object' ? form.network : null;
@@ -21,7 +20,7 @@ export default function WhatIf({ session }: PanelProps) {
     if (choice === 'file') chooseMachine((network) => change({ network }));
     else if (choice !== 'own') change({ network: choice === 'ideal' ? choice : undefined });
   };
-  const changes = scenario && describeScenario(scenario).join(', ');
+  const changes = scenario && describeScenario(isHeldBack ? withoutDelays(scenario) : scenario).join(', ');
   const found = scenario?.removeDelays ? ` (${formatCount(scenario.removeDelays.length, 'delay')})` : '';
 
   return (
@@ -29,7 +28,7 @@ export default function WhatIf({ session }: PanelProps) {
       <PanelBar>
         <Button
           primary
-          disabled={!scenario || error !== null || isMaking}
+          disabled={!scenario || error !== null || refusal !== null || isMaking}
           onClick={() => attempt(() => scenario && openReplay(session, scenario))}
         >
           Open beside this run
@@ -41,23 +40,27 @@ export default function WhatIf({ session }: PanelProps) {
           <p className="danger" role="alert">
             {error}
           </p>
-        ) : report && baseline ? (
+        ) : report ? (
           <div className="prediction" aria-busy={loading || !scenario}>
             <p>
               <b>{formatSeconds(report.seconds)}</b>{' '}
-              {report.seconds === baseline ? (
+              {report.seconds === report.baseline ? (
                 <span className="muted">with no change</span>
               ) : (
-                <span className={report.seconds < baseline ? 'good' : 'warning'}>
-                  {describeDifference(report.seconds, baseline)}
+                <span className={report.seconds < report.baseline ? 'good' : 'warning'}>
+                  {describeDifference(report.seconds, report.baseline)}
                 </span>
               )}
             </p>
             {changes && <p>With {changes}.</p>}
             <p className="muted">
               Measured{report.hasInit && ' from MPI_Init to MPI_Finalize'}: {formatSeconds(report.measuredSeconds)}. The
-              unchanged replay is off by {describeDifference(baseline, report.measuredSeconds)}.
+              unchanged replay is off by {describeDifference(report.baseline, report.measuredSeconds)}.
             </p>
+            {report.share !== null && (
+              <p className="muted">This is an estimate from a sample of {formatRoughShare(report.share)} of the run.</p>
+            )}
+            {isHeldBack && (form.removeDelays || form.delays) && <p className="warning">{NO_SINGLE_DELAYS}</p>}
             {report.warnings.map((warning) => (
               <p key={warning} className="warning">
                 {warning}
@@ -65,8 +68,10 @@ export default function WhatIf({ session }: PanelProps) {
             ))}
           </div>
         ) : (
-          <p className="muted">Replaying…</p>
+          <p className="muted">{report === null ? NO_SAMPLE : 'Replaying…'}</p>
         )}
+        {offer && <div className="row">{offer}</div>}
+        {refusal && <p className="muted">{refusal}</p>}
       </Section>
       <div className="scroll what-if">
         <Section title="Computation">

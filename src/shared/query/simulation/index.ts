@@ -14,6 +14,7 @@ import type { Scenario } from '../../simulation/replay/scenario';
 import type { SkeletonRequest } from '../../simulation/skeleton/runs';
 import type { Scope } from '../../trace/scope';
 import { defineTask } from '../task';
+import { sampledReplay } from './sampled-replay';
 
 type None = Record<string, never>;
 
@@ -22,6 +23,7 @@ export const simulationQueries = {
     needs: replayNeeds,
     run: (input, scenario: Scenario) => reportOf(input, new Replay(input, scenario)),
   }),
+  sampledReplay,
   replayBaseline: defineQuery({ needs: { baseline: baselineLayer }, run: ({ baseline }, _: None) => baseline }),
   /** For `Scenario.removeDelays`. */
   foundDelays: defineQuery({

@@ -6,9 +6,10 @@ import { largestGapBlocks } from '../../../../shared/sections/hardware';
 import { formatSeconds } from '../../../../shared/text/format';
 import { Chart } from '../../../ui/chart';
 import { Section } from '../../../ui/controls';
-import { Answered } from '../../../ui/empty';
+import { Answered, Empty } from '../../../ui/empty';
 import { BlocksView } from '../../../ui/report-view';
 import { useQuery } from '../../../ui/use-query';
+import { useReplay } from '../../../ui/use-replay';
 import type { Size } from '../../../ui/use-size';
 import type { PanelProps } from '../../panel';
 import { axis } from '../parts/parts';
@@ -17,9 +18,17 @@ import { HardwareButton, useHardware } from './use-hardware';
 const LABEL_WIDTH = 270;
 
 export default function BoundsPanel({ session }: PanelProps) {
-  const answer = useQuery(session, 'bounds', useHardware());
+  const hardware = useHardware();
+  const { mayReplay, isHeldBack, offer, refusal } = useReplay(session);
+  const answer = useQuery(session, 'bounds', mayReplay ? hardware : null);
+  if (isHeldBack)
+    return (
+      <Empty title="The bounds need a replay" action={offer}>
+        {refusal ?? 'This run is too large to replay unasked.'}
+      </Empty>
+    );
   return (
-    <Answered answer={answer}>
+    <Answered answer={{ ...answer, loading: answer.loading || !mayReplay }}>
       {(bounds) => (
         <div className="split">
           <div className="fill model-wide">
