@@ -17,6 +17,8 @@ const GRACE_MILLISECONDS = 1000;
 /** With NODE_DEBUG=idlewave. */
 const log = debuglog('idlewave');
 
+type PoolName = 'usual' | 'queries';
+
 export interface JobOptions {
   /** Run it on this thread. For a small trace that is quicker than starting another. */
   inline: boolean;
@@ -43,7 +45,7 @@ function inTurn<Result>(queue: PQueue, priority: number, work: () => Promise<Res
 
 /** Runs jobs. Queries never queue behind indexing or analysis, and those of the timeline not behind other queries. */
 export class Threads {
-  private pool: Promise<Piscina> | null = null;
+  private pools: Partial<Record<PoolName, Promise<Piscina>>> = {};
   private readonly limits = threadLimits(freeAddressSpace());
   private readonly working = new PQueue({ concurrency: clamp(this.limits.most, 1, CORES) });
   private readonly answering = new PQueue({ concurrency: ANSWERING_THREADS });
@@ -54,20 +56,27 @@ export class Threads {
 
   /** Starts the threads ahead of their first job. */
   start(): void {
-    if (this.hasThreads) void this.startPool();
+    if (this.hasThreads) void this.startPool('usual');
   }
 
   private get hasThreads(): boolean {
     return this.workerFile !== undefined && this.limits.most > 0;
   }
 
-  private startPool(): Promise<Piscina> {
+  /** Queries that come while the analysis runs get threads of their own, or it would move to one that has compiled nothing. */
+  private poolFor(name: JobName): PoolName {
+    const isQuery = name === 'answer' || name === 'draw';
+    const isApart = this.pools.queries !== undefined || this.working.pending > 0;
+    return isQuery && isApart && this.limits.most === Infinity ? 'queries' : 'usual';
+  }
+
+  private startPool(name: PoolName): Promise<Piscina> {
     const { most, resourceLimits } = this.limits;
-    this.pool ??= import('./pool').then(
+    this.pools[name] ??= import('./pool').then(
       ({ Piscina }) =>
         new Piscina({
           filename: this.workerFile,
-          minThreads: Math.min(CORES, 2, most),
+          minThreads: name === 'usual' ? Math.min(CORES, 2, most) : 1,
           maxThreads: Math.min(CORES + ANSWERING_THREADS + DRAWING_THREADS, most),
           resourceLimits,
           idleTimeout: IDLE_MILLISECONDS,
@@ -76,7 +85,7 @@ export class Threads {
           atomics: 'disabled',
         }),
     );
-    return this.pool;
+    return this.pools[name];
   }
 
   /** How many threads could join one that is at work. */
@@ -113,9 +122,9 @@ export class Threads {
 
   /** Ends the threads, which frees all that they hold. A later job starts new ones. */
   async stop(): Promise<void> {
-    const { pool } = this;
-    this.pool = null;
-    await (await pool)?.destroy();
+    const pools = Object.values(this.pools);
+    this.pools = {};
+    await Promise.all(pools.map(async (pool) => (await pool).destroy()));
   }
 
   private async runLogged<Name extends JobName>(name: Name, input: JobInput<Name>, options: JobOptions) {
@@ -139,7 +148,10 @@ export class Threads {
     };
     signal?.addEventListener('abort', onAbort);
     try {
-      return await (await this.startPool()).run({ name, input }, { signal: stop.signal, transferList });
+      return await (await this.startPool(this.poolFor(name))).run(
+        { name, input },
+        { signal: stop.signal, transferList },
+      );
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', onAbort);
