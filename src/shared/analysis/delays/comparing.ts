@@ -13,9 +13,7 @@ import { batchesOfSlabs, type Comparisons, comparedSchema, excessSchema, type Ti
 /** A part stores this many excesses for each of its waits, and one for each of its steps. The rest are found twice. */
 const EXCESSES_PER_WAIT = 32;
 
-/**
- * The rows that have a cause, by cause. In this order a far cause's steps are read once, however many waited for it.
- */
+/** The rows that have a cause, by cause. So a far cause's steps are read once, however many waited for it. */
 export function orderOfCauses(cause: Int32Array, length: number): Int32Array {
   let [lowest, highest] = [2 ** 30, 0];
   for (let row = 0; row < length; row++) {

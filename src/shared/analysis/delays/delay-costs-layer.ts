@@ -9,15 +9,15 @@ import { Comparing } from './comparing';
 import { causeSchema, type DelayCosts, emptyTotals, type WaitingTotals } from './delay-costs';
 import { intervalNeeds } from './intervals';
 import { Propagation } from './propagation';
-import { slabsOf } from './slabs';
+import { type SlabSizes, slabsOf } from './slabs';
 import { type Comparisons, comparedSchema, indirectTicks, passedSchema, propagatingTicks, tiledRowOf } from './tiles';
 
 /** The results depend neither on the size of the slabs, nor on the room that a part has for excesses. */
-export function defineDelayLayers({ waitsPerSlab = 1 << 18, pagesAtOnce = 4, mostExcesses = Infinity } = {}) {
+export function defineDelayLayers({ mostExcesses = Infinity, ...sizes }: SlabSizes & { mostExcesses?: number } = {}) {
   const slabs = defineLayer({
     name: 'delaySlabs',
     needs: { waits: waitsLayer },
-    compute: ({ trace, waits }) => slabsOf(trace, waits, waitsPerSlab, pagesAtOnce),
+    compute: ({ trace, waits }) => slabsOf(trace, waits, sizes),
   });
 
   const comparisons = definePartedLayer({

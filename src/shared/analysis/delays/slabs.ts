@@ -1,9 +1,16 @@
+import { clamp } from '../../base/numbers';
 import type { Trace } from '../../index/trace';
 import type { Ticks } from '../../trace/definitions';
+import { partCountOf } from '../parts';
 import type { Waits } from '../waits/waits';
 
 const MOST_PAGES_PER_LOCATION = 64;
+const PAGES_AT_ONCE = 4;
 const SAMPLES_PER_SLAB = 16;
+
+/** A small slab stays in the processor's cache, but each part's share of it has to be worth a read. */
+const usualWaitsPerSlab = ({ events, definitions }: Trace) =>
+  clamp(2048 * partCountOf(events, definitions.processes.length), 1 << 17, 1 << 19);
 
 function mostPagesOfLocation(trace: Trace): number {
   return trace.definitions.locations.reduce((most, _, location) => {
@@ -18,8 +25,18 @@ export interface Slabs {
   atOnce: number;
 }
 
+/** `pagesAtOnce` is how many pages of steps a location may have in the slabs that a part works on together. */
+export interface SlabSizes {
+  waitsPerSlab?: number;
+  pagesAtOnce?: number;
+}
+
 /** Cuts the run into slabs of time with about equally many waits, and few steps on each location. */
-export function slabsOf(trace: Trace, waits: Waits, waitsPerSlab: number, pagesAtOnce: number): Slabs {
+export function slabsOf(
+  trace: Trace,
+  waits: Waits,
+  { waitsPerSlab = usualWaitsPerSlab(trace), pagesAtOnce = PAGES_AT_ONCE }: SlabSizes,
+): Slabs {
   const pages = mostPagesOfLocation(trace);
   const slabs = Math.ceil(
     Math.min(waits.length, Math.max(waits.length / waitsPerSlab, pages / MOST_PAGES_PER_LOCATION)),

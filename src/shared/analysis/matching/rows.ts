@@ -1,7 +1,6 @@
 import { firstAbove } from '../../base/sorted';
 import { type LocationIndex, NONE, type Process } from '../../trace/definitions';
 import type { DoubleColumn } from '../../trace/paged-column';
-import type { BufferType } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
 
 interface Located {
@@ -61,12 +60,7 @@ export interface Groups {
 }
 
 /** Groups rows by a key below `keys`, leaving out those with NONE. Within a group they keep their order. */
-export function groupByKey(
-  length: number,
-  keys: number,
-  keyOf: (row: number) => number,
-  Buffer: BufferType = ArrayBuffer,
-): Groups {
+export function groupByKey(length: number, keys: number, keyOf: (row: number) => number): Groups {
   const first = new Int32Array(keys + 1);
   for (let row = 0; row < length; row++) {
     const key = keyOf(row);
@@ -74,7 +68,7 @@ export function groupByKey(
   }
   for (let key = 0; key < keys; key++) first[key + 1] += first[key];
   const next = first.slice();
-  const rows = new Int32Array(new Buffer(4 * first[keys]));
+  const rows = new Int32Array(first[keys]);
   for (let row = 0; row < length; row++) {
     const key = keyOf(row);
     if (key !== NONE) rows[next[key]++] = row;
