@@ -18,6 +18,22 @@ function checkAnswers(report, truth) {
   expect(report.waves.map(({ originRank }) => originRank)).toEqual(truth.delays.map(({ rank }) => rank));
 }
 
+const PARALLEL_JOBS = /^(indexBlock|computePart|summarise.*)$/;
+
+/** All other jobs, and the time in which none ran, as a share of the time of all jobs. The engine logs them. */
+function serialShare({ log, seconds }) {
+  const jobs = [...log.matchAll(/job (\{.*\})/g)].map(([, text]) => JSON.parse(text)).sort((a, b) => a.start - b.start);
+  let [serial, parallel, covered] = [0, 0, 0];
+  for (const { name, start, end } of jobs) {
+    if (PARALLEL_JOBS.test(name)) parallel += end - start;
+    else serial += end - start;
+    serial += Math.max(0, start - covered);
+    covered = Math.max(covered, end);
+  }
+  serial += 1000 * seconds - covered;
+  return serial / (serial + parallel);
+}
+
 for (const name of chosenWorkloads) {
   test(`commands on ${name}`, () =>
     withWorkload(name, async ({ anchor, truth }) => {
@@ -29,7 +45,7 @@ for (const name of chosenWorkloads) {
             ...(await timeCommand(['index', anchor, '-o', join(output, 'index')], folder)),
             bytes: bytesIn(output),
           }));
-          const first = await timeCommand(['analyze', anchor, '--json'], folder);
+          const first = await timeCommand(['analyze', anchor, '--json'], folder, { NODE_DEBUG: 'idlewave' });
           const again = await timeCommand(['analyze', anchor, '--json'], folder);
           const profile = await inScratchFolder((cache) => timeCommand(['profile', anchor, '--json'], cache));
           checkAnswers(JSON.parse(first.output), truth);
@@ -42,6 +58,7 @@ for (const name of chosenWorkloads) {
             profile: profile.seconds,
             analyze: first.seconds,
             memory: first.memory,
+            serial: serialShare(first),
             again: again.seconds,
             cacheBytes: bytesIn(join(folder, 'cache')),
           };
@@ -52,6 +69,7 @@ for (const name of chosenWorkloads) {
         index: `${beside(m.index)}, ${perEvent(m.indexBytes, truth.events)}`,
         profile: beside(m.profile),
         analyze: `${beside(m.analyze)}, peak ${gigabytes(m.memory)}, cache ${perEvent(m.cacheBytes, truth.events)}`,
+        'its work that only one thread can do': `${(100 * m.serial).toFixed(1)}%`,
         'analyze again': beside(m.again),
       });
     }));
@@ -78,10 +96,11 @@ for (const name of chosenWorkloads.filter((name) => name === 'large' || name ===
         const m = await medians(() =>
           inScratchFolder(async (folder) => {
             const reference = await timeReference(anchor);
-            const { output, ...measured } = await timeCommand(
-              ['analyze', join(skewed, 'traces.otf2'), '--json'],
-              folder,
-            );
+            const {
+              output,
+              log: _,
+              ...measured
+            } = await timeCommand(['analyze', join(skewed, 'traces.otf2'), '--json'], folder);
             checkSkewedAnswers(JSON.parse(output), truth, ahead);
             return { reference, ...measured };
           }),

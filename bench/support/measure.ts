@@ -51,25 +51,28 @@ export function memoryOfTree(pid) {
   return sum(pid);
 }
 
-/** Gives the wall time in seconds, the peak memory in bytes, and the output. */
+/** Gives the wall time in seconds, the peak memory in bytes, the output, and what it logged. */
 export async function timeProgram(program, words, env = process.env) {
   const start = performance.now();
-  const child = spawn(program, words, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(program, words, { env, stdio: ['ignore', 'pipe', 'pipe'] });
   const chunks = [];
-  let memory = 0;
+  let [memory, log] = [0, ''];
+  child.stderr.setEncoding('utf8').on('data', (text) => {
+    log += text;
+  });
   child.stdout.on('data', (chunk) => chunks.push(chunk));
   const watch = setInterval(() => {
     memory = Math.max(memory, kibibytes(`${child.pid}/status`, 'VmHWM'));
   }, 25);
   const [status] = await once(child, 'close');
   clearInterval(watch);
-  if (status !== 0) throw new Error(`${program} ${words.join(' ')} ended with status ${status}.`);
-  return { seconds: (performance.now() - start) / 1000, memory, output: Buffer.concat(chunks).toString() };
+  if (status !== 0) throw new Error(`${program} ${words.join(' ')} ended with status ${status}: ${log}`);
+  return { seconds: (performance.now() - start) / 1000, memory, log, output: Buffer.concat(chunks).toString() };
 }
 
 /** Runs the built command, with its cache in `folder`. */
-export const timeCommand = (words, folder) =>
-  timeProgram(process.execPath, [bin, ...words], isolatedEnvironment(folder));
+export const timeCommand = (words, folder, variables = {}) =>
+  timeProgram(process.execPath, [bin, ...words], { ...isolatedEnvironment(folder), ...variables });
 
 /** R: the seconds that the reference C library takes to read every event and keep nothing. */
 export async function timeReference(anchor) {
