@@ -18,7 +18,7 @@ function checkAnswers(report, truth) {
   expect(report.waves.map(({ originRank }) => originRank)).toEqual(truth.delays.map(({ rank }) => rank));
 }
 
-const PARALLEL_JOBS = /^(indexBlock|computePart|summarise.*)$/;
+const PARALLEL_JOBS = /^(indexBlock|computePart|summariseDraft)$/;
 
 /** All other jobs, and the time in which none ran, as a share of the time of all jobs. The engine logs them. */
 function serialShare({ log, seconds }) {
