@@ -99,15 +99,20 @@ it('keeps few pages over any number of jobs that pass through a column', () => {
   for (let job = 0; job < 8; job++) {
     beginJob();
     pass();
-    pass();
   }
   expect(seen.arrays.size).toBeLessThan(1100);
 });
 
+it('does not keep a long column that one job passes through a few times', () => {
+  const { seen, pass } = countingColumn(12_000);
+  for (let round = 0; round < 3; round++) pass();
+  expect(seen.arrays.size).toBeLessThan(8300);
+});
+
 it('makes room for the pages that one job needs again and again', () => {
-  const { seen, pass } = countingColumn(3000);
+  const { seen, pass } = countingColumn(12_000);
   for (let round = 0; round < 50; round++) pass();
-  expect(seen.loads).toBeLessThan(8 * 3000);
+  expect(seen.loads).toBeLessThan(8 * 12_000);
 });
 
 it('keeps an edit while other pages come and go', () => {

@@ -7,6 +7,8 @@ export const PAGE_ROWS = 1 << PAGE_BITS;
 const LEAST_PAGES = 1024;
 /** A few passes over a table are cheaper than keeping it. A page that one job loads more often shows that room is short. */
 const MOST_LOADS = 4;
+/** Up to this size, room costs so little that a second load is reason enough. */
+const CHEAP_PAGES = 8192;
 
 export interface PageOwner {
   /** Returns whether the owner has let go of the page. */
@@ -28,7 +30,7 @@ export class PageCache<P extends Page> {
   /** A page to fill. `loads` is how often this job has needed to load it, so that no order of reading is slow for long. */
   take(owner: PageOwner, slot: number, loads: number): P {
     const { pages, owners, slots } = this;
-    if (loads > MOST_LOADS && pages.length === this.capacity) this.capacity++;
+    if (pages.length === this.capacity && loads > (this.capacity < CHEAP_PAGES ? 1 : MOST_LOADS)) this.capacity++;
     let place = pages.length;
     if (place === this.capacity) {
       place = this.oldest;

@@ -1,4 +1,5 @@
 import type { Trace } from '../../index/trace';
+import type { CallTree } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Region, type Role, type Ticks } from '../../trace/definitions';
 import type { IntColumn } from '../../trace/paged-column';
 import { isRuntime } from '../../trace/regions';
@@ -43,8 +44,13 @@ export const testsRequest = ({ role, name }: Region) => role === 'test' && !/pro
 
 export const blocksOnMessage = ({ role }: Region) => role === 'send' || role === 'receive' || role === 'sendReceive';
 
-export function calledRegions({ callTree, definitions }: Trace): Region[] {
-  return [...new Set(callTree.region)].flatMap((region) => definitions.regions[region] ?? []);
+const calledByTree = new WeakMap<CallTree, readonly Region[]>();
+
+export function calledRegions({ callTree, definitions }: Trace): readonly Region[] {
+  const called =
+    calledByTree.get(callTree) ?? [...new Set(callTree.region)].flatMap((region) => definitions.regions[region] ?? []);
+  calledByTree.set(callTree, called);
+  return called;
 }
 
 /** Whether the trace holds any call into a parallel runtime. */

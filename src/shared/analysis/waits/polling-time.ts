@@ -1,7 +1,7 @@
 import type { Trace } from '../../index/trace';
 import type { CallTree, PathIndex } from '../../trace/call-tree';
 import type { LocationIndex, TimeRange } from '../../trace/definitions';
-import { pathsWithRole } from '../matching/call-roles';
+import { calledRegions } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { isPolling, type WaitIndex, type Waits } from './waits';
 
@@ -20,7 +20,7 @@ const polling = new WeakMap<CallTree, boolean>();
 
 /** Most programs never poll, and then no wait need be read. */
 function pollsIn(trace: Trace): boolean {
-  const polls = polling.get(trace.callTree) ?? pathsWithRole(trace, 'test').includes(1);
+  const polls = polling.get(trace.callTree) ?? calledRegions(trace).some(({ role }) => role === 'test');
   polling.set(trace.callTree, polls);
   return polls;
 }
