@@ -43,7 +43,7 @@ describe('a scan on another thread', () => {
       threads.runNow = (name, ...rest) =>
         name === 'busy' ? new Promise((resolve) => releases.push(resolve)) : runNow(name, ...rest);
       const { concurrency } = threads.working;
-      for (let job = 0; job < concurrency; job++) threads.run('busy', null, {});
+      for (let job = 0; job < concurrency; job++) threads.run('busy', {}, {});
       threads.working.add(() => {}, { priority: -1 });
       const manifests = [];
       for (let trace = 0; trace < concurrency; trace++) {
