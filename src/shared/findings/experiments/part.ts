@@ -13,8 +13,7 @@ export class Part {
   readonly workload: Workload;
   /** Its length. */
   readonly ticks: number;
-  /** The main thread of each rank that ran. */
-  readonly mainThreads: LocationIndex[];
+  private mains: LocationIndex[] | undefined;
   private readonly changes: Changes;
   private readonly delayed: Set<LocationIndex>;
 
@@ -27,11 +26,14 @@ export class Part {
     this.input = measured.input;
     this.workload = measured.workload;
     this.ticks = this.workload.range.to - this.workload.range.from;
-    this.mainThreads = this.input.trace.definitions.processes.flatMap(
-      (_, rank) => this.workload.threadsOf(rank)[0] ?? [],
-    );
     this.delayed = new Set(settled.removeDelays?.map(({ location }) => location));
     this.changes = new Changes(measured, settled);
+  }
+
+  /** The main thread of each rank that ran. It reads all their steps, which a mere replay does not keep. */
+  get mainThreads(): LocationIndex[] {
+    this.mains ??= this.input.trace.definitions.processes.flatMap((_, rank) => this.workload.threadsOf(rank)[0] ?? []);
+    return this.mains;
   }
 
   readonly rankOf = (location: LocationIndex): Rank => this.input.trace.definitions.locations[location].rank;

@@ -91,10 +91,13 @@ function sampleCalls({ calls }: Communication, graph: Graph, main: TimeRange): n
 const needs = { communication: communicationLayer, waits: waitsLayer, phases: phasesLayer };
 
 /** It alternates between finding what ends each call, and fitting each line to the calls that it ends. */
-export function fitNetwork({ trace, communication, waits, phases }: Input<typeof needs>): Fit {
+export function fitNetwork(
+  { trace, communication, waits, phases }: Input<typeof needs>,
+  graphOf = (protocol: Protocol) => new Graph(trace, communication, protocol),
+): Fit {
   const { calls } = communication;
   const protocol = fitProtocol(communication, waits);
-  const graph = new Graph(trace, communication, protocol);
+  const graph = graphOf(protocol);
   const overheads = new LineFitter(trace.definitions.regions.length);
   const transfers = new LineFitter(graph.kinds);
   const fit = { protocol, overheads: overheads.lines, transfers: transfers.lines };
@@ -129,4 +132,4 @@ export function fitNetwork({ trace, communication, waits, phases }: Input<typeof
   return fit;
 }
 
-export const fitLayer = defineLayer({ name: 'networkFit', needs, stored: true, compute: fitNetwork });
+export const fitLayer = defineLayer({ name: 'networkFit', needs, stored: true, compute: (input) => fitNetwork(input) });

@@ -1,6 +1,6 @@
 import { formatNumber } from '../../text/format';
 
-/** A replay that levels work keeps every step. One that changes only the network needs about a third of this. */
+/** A replay that levels work keeps every step. An unchanged one needs about a tenth of this. */
 const BYTES_PER_EVENT = 45;
 
 /** A panel replays a run of up to so many events whole, without being asked. */

@@ -40,7 +40,7 @@ export class MeasuredRun {
   }
 
   get fit(): Fit {
-    this.fitted ??= this.input.fit ?? fitNetwork(this.input);
+    this.fitted ??= this.input.fit ?? fitNetwork(this.input, (protocol) => this.graph(protocol));
     return this.fitted;
   }
 
