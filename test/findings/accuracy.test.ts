@@ -80,6 +80,25 @@ describe('a run that is too large to be replayed whole', () => {
     expect(Math.abs(sampled - whole)).toBeLessThan(0.05);
   });
 
+  const gainOfDelays = (trace, share) => {
+    const findings = new Analysis(trace).layer(withLimit(share));
+    return (findings.find(({ kind }) => kind === 'allFixes') ?? findings[0]).saving?.share;
+  };
+
+  test.each([
+    ['reaches few ranks before the run ends', '100:10:8ms', {}],
+    ['does so in a noisy run', '100:10:8ms', { noise: '3%' }],
+    ['hides behind another until both are gone', '40:10:8ms,160:10:8ms', {}],
+    ['is followed by a second one from the same rank', '100:10:8ms,100:25:5ms', {}],
+    ['reaches all ranks', '10:5:8ms', { ranks: 20 }],
+  ])('gains what a replay gains from a wave that %s', (_, delays, settings) => {
+    const simulation = simulate('halo', { ranks: 200, iterations: 40, work: '1ms', delay: delays, ...settings });
+    const { trace } = analysisOf(simulation.toTrace());
+    const [replayed, estimated] = [1, 0.3].map((share) => gainOfDelays(trace, share));
+    expect(replayed).toBeGreaterThan(0.1);
+    expect(Math.abs(estimated - replayed)).toBeLessThan(0.02);
+  });
+
   test('lets a wait that its sample cuts get shorter too', () => {
     expect(judge(drawProgram('busyMaster', 1021), withLimit(0.25)).error).toBeLessThan(0.03);
   });

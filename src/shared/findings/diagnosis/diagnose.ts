@@ -15,12 +15,18 @@ import { desynchronisationFindings, tooShort, verdict, withoutGains } from './ve
 export type Stated = Observation & Partial<Pick<Finding, 'saving' | 'symptoms'>>;
 
 /** No fix gains more than the share of the threads' time that is not useful, so an efficient run needs no search. */
-function mayGainMore(context: Context, delays: Proposal[]): boolean {
+function mayGainMore(lab: Lab, delays: Proposal[]): boolean {
+  const { context } = lab;
   const { parallel } = context.efficiency;
   if (accessesFilesMuch(context)) return true;
-  return (
-    parallel !== null && context.isNotable((1 - parallel) * context.capacity - sumOf(delays, ({ cost = 0 }) => cost))
+  if (parallel === null) return false;
+  // Ranks that a delay never reached lose their time at the end of the run, which its cost leaves out.
+  const heldUp = (lab.gainOf(delays.flatMap(({ fix }) => fix ?? [])) * context.capacity) / context.runtime;
+  const explained = Math.max(
+    heldUp,
+    sumOf(delays, ({ cost = 0 }) => cost),
   );
+  return context.isNotable((1 - parallel) * context.capacity - explained);
 }
 
 /** Several samples may show the same thing. That which stands for most of the run speaks for them. */
@@ -103,7 +109,7 @@ export function diagnose(context: Context, mostEvents: number): { run: Stated[];
   const proposals = [
     ...delays,
     ...runProposers.flatMap((propose) => propose(lab)),
-    ...(mayGainMore(context, delays) ? proposalsOfParts(lab) : []),
+    ...(mayGainMore(lab, delays) ? proposalsOfParts(lab) : []),
   ];
   const { chosen, together } = choose(lab, proposals);
   for (const same of groupBy(chosen, ({ proposal }) => proposal.title).filter(({ length }) => length > 1))

@@ -1,11 +1,12 @@
 import { sumOf } from '../../base/lists';
 import { MeasuredRun } from '../../simulation/replay/measured-run';
 import { Replay } from '../../simulation/replay/replay';
-import { combined, type Scenario } from '../../simulation/replay/scenario';
+import { combined, type FoundDelay, type Scenario } from '../../simulation/replay/scenario';
 import { formatRoughShare } from '../../text/format';
 import type { Context } from '../context';
 import { NOTABLE } from '../finding';
 import { blindSpotOf } from './blind-spots';
+import { estimateWithout } from './delay-estimate';
 import { Part } from './part';
 import type { Fix } from './proposal';
 import { canBeSampled, samplesOf } from './sample';
@@ -84,7 +85,7 @@ export class Lab {
     const tried = fixes.filter((fix) => fix.estimate === undefined || this.replays(fix));
     const estimated = sumOf(fixes, (fix) => (tried.includes(fix) ? 0 : (fix.estimate ?? 0)));
     const { removeDelays, ...others } = combined(tried.map((fix) => fix.scenario ?? {}));
-    const ofDelays = removeDelays ? this.prepare().baseline - this.replay({ removeDelays }) : 0;
+    const ofDelays = removeDelays ? this.gainWithout(removeDelays) : 0;
     if (Object.keys(others).length === 0) return estimated + ofDelays;
     if (this.replays({ scenario: others })) return estimated + ofDelays + this.runtimeOf({}) - this.runtimeOf(others);
     const saved = ({ measured, weight }: Part) =>
@@ -92,12 +93,18 @@ export class Lab {
     return estimated + sumOf(this.parts, saved);
   }
 
-  /** Of a replay without the one-off delays. */
+  /** Of a replay without the one-off delays, unless the scenario names those to remove. */
   runtimeOf(scenario: Scenario): number {
-    const key = JSON.stringify(scenario);
-    const ticks = this.runtimes.get(key) ?? this.replay({ ...this.settled, ...scenario });
+    const changes = { ...this.settled, ...scenario };
+    const key = JSON.stringify(changes);
+    const ticks = this.runtimes.get(key) ?? this.replay(changes);
     this.runtimes.set(key, ticks);
     return ticks;
+  }
+
+  private gainWithout(removeDelays: FoundDelay[]): number {
+    if (!this.replays({ scenario: { removeDelays } })) return estimateWithout(this.context, removeDelays);
+    return this.prepare().baseline - this.runtimeOf({ removeDelays });
   }
 
   private replay(scenario: Scenario, parts = this.parts): number {
@@ -115,7 +122,7 @@ export class Lab {
     const measuredTicks = sumOf(parts, ({ ticks, weight }) => ticks * weight);
     const canReplay = !this.blindSpot && !input.trace.definitions.isProfile;
     const baseline = canReplay ? this.replay({}, parts) : measuredTicks;
-    if (!this.settled.removeDelays) this.runtimes.set('{}', baseline);
+    this.runtimes.set('{}', baseline);
     const off = Math.abs(baseline / measuredTicks - 1);
     const error = off > MOST_ERROR ? `A replay of the unchanged run is off by ${formatRoughShare(off)}.` : null;
     this.prepared = { parts, baseline, error };

@@ -38,15 +38,9 @@ function evidenceOf(context: Context, delay: Disturbance): Evidence {
 }
 
 function withoutDelays(context: Context, delays: Disturbance[]): Pick<Proposal, 'fix' | 'leastGain'> {
-  // Between ranks, only the waiting of one thread of each is counted.
-  const { length: ranks } = context.input.trace.definitions.processes;
-  const others = Math.max(1, (ranks > 1 ? ranks : context.efficiency.threads) - 1);
-  // A delay that reaches all others holds up the run by what each of them waits.
-  const heldUp = (delay: Disturbance) => Math.min(delay.amplitude, costOf(delay) / others || Infinity);
   const fix: Fix = {
     change: delays.length === 1 ? 'Without this delay' : 'Without these delays',
     scenario: { removeDelays: delays.map(asFoundDelay) },
-    estimate: sumOf(delays, heldUp),
   };
   return { fix, leastGain: standsOut(context, delays) ? LEAST_SHARE : undefined };
 }
