@@ -1,6 +1,6 @@
 import type { Cell } from '../text/csv';
 import { formatBytes, formatNumber, formatSeconds, formatShare } from '../text/format';
-import { shortName, shortNames } from '../text/short-names';
+import { MANY_NAMES, shortName, shortNames } from '../text/short-names';
 
 /** Whether something is good news, a reason for doubt, or bad news. */
 export type Tone = 'good' | 'warning' | 'danger';
@@ -70,15 +70,20 @@ export function cellText<Row>(column: Column<Row>, row: Row): string {
   return column.text?.(row) ?? (typeof value === 'string' ? value : formatUnit(value, column.unit));
 }
 
+/** A table that follows the view gets the same names with each answer, so those of the last long one are kept. */
+let shortsOfLongTable: Map<string, string> | undefined;
+
 /** Like `cellText`, but without the templates and paths in names. Names that would read the same are told apart. */
 function shortTextsOf<Row>(column: Column<Row>, rows: readonly Row[]): (row: Row) => string {
-  let shortOf: Map<string, string> | undefined;
+  const isLong = rows.length >= MANY_NAMES;
+  let shortOf = isLong ? shortsOfLongTable : undefined;
   return (row) => {
     const whole = cellText(column, row);
     if (!column.isName || shortName(whole) === whole) return whole;
-    if (!shortOf) {
+    if (!shortOf?.has(whole)) {
       const all = rows.map((each) => ({ name: cellText(column, each) }));
       shortOf = new Map(shortNames(all).map((short, at) => [all[at].name, short]));
+      if (isLong) shortsOfLongTable = shortOf;
     }
     return shortOf.get(whole) ?? whole;
   };

@@ -31,6 +31,8 @@ function scopesOfMangled(name: string): string[] {
   return scopes;
 }
 
+const BRACKET_OR_TEXT = /[<({[\]})>]|[^<({[\]})>]+/g;
+
 /** Without return type, template arguments and parameters. Empty if the name is no C++ signature. */
 function scopesOfSignature(name: string): string[] {
   if (!/\w[<(]|::.*::/.test(name)) return [];
@@ -38,11 +40,11 @@ function scopesOfSignature(name: string): string[] {
   const operators: string[] = [];
   const plain = name.replace(operator, (found) => `operator${operators.push(found) - 1}`);
   let [bare, depth] = ['', 0];
-  for (const letter of plain) {
-    if (depth === 0 && letter === '{') bare += 'lambda';
-    if ('<({['.includes(letter)) depth++;
-    else if ('>)}]'.includes(letter)) bare += --depth === 0 && letter === ')' ? ')' : '';
-    else if (depth === 0) bare += letter;
+  for (const piece of plain.match(BRACKET_OR_TEXT) ?? []) {
+    if (depth === 0 && piece === '{') bare += 'lambda';
+    if ('<({['.includes(piece)) depth++;
+    else if ('>)}]'.includes(piece)) bare += --depth === 0 && piece === ')' ? ')' : '';
+    else if (depth === 0) bare += piece;
   }
   // People write brackets into the names of their own phases too, as in "solve(coarse) twice" or "step(12)".
   const isProse = /\)(?!$|::| const\b| ?&| *$)|: /.test(bare) || /\(\d+\)$/.test(name);
@@ -88,7 +90,7 @@ function toldApart(short: string, names: string[]): string[] {
 }
 
 /** Fewer are shortened in a few milliseconds. */
-const MANY_NAMES = 2000;
+export const MANY_NAMES = 2000;
 const known = new WeakMap<object, string[]>();
 
 /** The short names of a trace's functions, by region. Those that would read the same get a word that differs. */
