@@ -9,13 +9,16 @@ import { drawProgram, faults, judge, withOnlyMpi } from './drawn-programs';
 /** docs/findings.md states the accuracy with DRAWS=40. */
 const DRAWS = Number(process.env.DRAWS ?? 4);
 const seeds = Array.from({ length: DRAWS }, (_, index) => 1000 + 7 * index);
+/** Such as SIZE=30x5, for so many times the ranks and the iterations. */
+const [ranks, steps] = (process.env.SIZE ?? '1x1').split('x').map(Number);
+const draw = (fault, seed) => drawProgram(fault, seed, { size: { ranks, steps } });
 const isHealthy = (fault) => fault.startsWith('healthy');
 const names = Object.keys(faults);
 
 test('the first finding names a drawn fault, and the gain of its fix', { timeout: DRAWS * 30_000 }, () => {
   const results = names
     .filter((fault) => !isHealthy(fault))
-    .flatMap((fault) => seeds.map((seed) => ({ fault, seed, ...judge(drawProgram(fault, seed)) })));
+    .flatMap((fault) => seeds.map((seed) => ({ fault, seed, ...judge(draw(fault, seed)) })));
   const wrong = results.filter(({ isRight }) => !isRight).map(({ fault, seed }) => `${fault} ${seed}`);
   const errors = results.map(({ error }) => error);
   if (process.env.DRAWS)
@@ -35,7 +38,7 @@ test('the first finding names a drawn fault, and the gain of its fix', { timeout
 
 test.each(names.filter(isHealthy))('%s programs get no finding', { timeout: DRAWS * 30_000 }, (fault) => {
   for (const seed of seeds.flatMap((seed) => [seed, seed + 1]))
-    expect(judge(drawProgram(fault, seed)).findings).toMatchObject([{ kind: 'healthy', saving: null }]);
+    expect(judge(draw(fault, seed)).findings).toMatchObject([{ kind: 'healthy', saving: null }]);
 });
 
 test.each([191, 203, 318, 333])('the unequal blocks of pipeline %i do not pass for contention', (seed) => {
@@ -45,7 +48,7 @@ test.each([191, 203, 318, 333])('the unequal blocks of pipeline %i do not pass f
 test.each(['serialSetUp', 'imbalance', 'movingLoad', 'busyMaster', 'needlessBarrier'])(
   '%s is found in a trace of nothing but MPI calls',
   (fault) => {
-    const { trace, right, gain } = drawProgram(fault, 1, withOnlyMpi);
+    const { trace, right, gain } = drawProgram(fault, 1, { tracer: withOnlyMpi });
     const { isRight, error } = judge({ trace, gain, right: { ...right, region: undefined } });
     expect([isRight, error < 0.05]).toEqual([true, true]);
   },
@@ -101,6 +104,22 @@ describe('a run that is too large to be replayed whole', () => {
 
   test('lets a wait that its sample cuts get shorter too', () => {
     expect(judge(drawProgram('busyMaster', 1021), withLimit(0.25)).error).toBeLessThan(0.03);
+  });
+
+  test.each([
+    ['noise', 5, 'its ranks drift many iterations apart'],
+    ['serialOutput', 5, 'one rank is far behind, and writes in every sixth iteration'],
+    ['takingTurns', 5, 'each of its many turns is short'],
+  ])('gets the gain of %s (seed %i) on hundreds of ranks, where %s', { timeout: 60_000 }, (fault, seed) => {
+    const { isRight, error } = judge(drawProgram(fault, seed, { size: { ranks: 20, steps: 3 } }));
+    expect([isRight, error < 0.03]).toEqual([true, true]);
+  });
+
+  test('has its calls counted, not estimated', () => {
+    const { trace } = drawProgram('amplifiedNoise', 2);
+    const [whole, sampled] = [1, 0.3].map((share) => new Analysis(trace).layer(withLimit(share))[0].message);
+    const [count] = whole.match(/Each of the \d+ calls/);
+    expect(sampled).toContain(count);
   });
 
   test('begins just above the limit', () => {

@@ -8,16 +8,23 @@ import { threadFaults } from './thread-faults';
 
 export const faults = { ...mpiFaults, ...threadFaults };
 
-function drawsOf(seed) {
+function drawsOf(seed, size) {
   const random = seededRandom(seed);
   const between = (low, high) => low + (high - low) * random();
   const whole = (low, high) => Math.floor(between(low, high + 1));
-  return { between, whole, one: (choices) => choices[whole(0, choices.length - 1)] };
+  return {
+    between,
+    whole,
+    size,
+    one: (choices) => choices[whole(0, choices.length - 1)],
+    ranks: (low, high) => whole(low * size.ranks, high * size.ranks),
+    steps: (low, high) => whole(low * size.steps, high * size.steps),
+  };
 }
 
 /** The trace of a program with its fault, what a right finding says of it, and the share of the runtime that the fix gains. */
-export function drawProgram(fault, seed, tracer = (run) => run) {
-  const { ranks, skeleton, settings, run, right } = faults[fault](drawsOf(seed));
+export function drawProgram(fault, seed, { tracer = (run) => run, size = { ranks: 1, steps: 1 } } = {}) {
+  const { ranks, skeleton, settings, run, right } = faults[fault](drawsOf(seed, size));
   if (run) {
     const [before, after] = [run(false), run(true)];
     return { trace: before.trace, right, gain: 1 - after.seconds / before.seconds };

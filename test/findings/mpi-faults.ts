@@ -32,8 +32,8 @@ const looseEndings = [
 
 /** A balanced program of a few kernels with some jitter, into which a fault is put. */
 function plain(draw) {
-  const ranks = draw.whole(4, 20);
-  const steps = draw.whole(24, 60);
+  const ranks = draw.ranks(4, 20);
+  const steps = draw.steps(24, 60);
   const kernels = KERNELS.slice(0, draw.whole(2, 5)).map((name) => ({ name, seconds: draw.between(2e-3, 8e-3) }));
   const step = kernels.reduce((sum, { seconds }) => sum + seconds, 0);
   const jitter = draw.between(0.005, 0.025);
@@ -226,7 +226,7 @@ export const mpiFaults = {
 
   groupSizes(draw) {
     const { loop, spend, step } = plain(draw);
-    const [right, others] = [draw.whole(6, 12), draw.whole(2, 4)];
+    const [right, others] = [draw.ranks(6, 12), draw.ranks(2, 4)];
     const wrong = draw.whole(2, Math.floor(right * 0.7));
     return {
       ranks: right + others,
@@ -246,8 +246,8 @@ export const mpiFaults = {
   },
 
   busyMaster(draw) {
-    const ranks = draw.whole(5, 16);
-    const tasks = range(ranks * draw.whole(20, 40)).map(() => draw.between(6e-3, 14e-3));
+    const ranks = draw.ranks(5, 16);
+    const tasks = range(ranks * draw.steps(20, 40)).map(() => draw.between(6e-3, 14e-3));
     const cost = (10e-3 / (ranks - 2)) * draw.between(1.5, 3);
     return {
       ranks,
@@ -257,8 +257,8 @@ export const mpiFaults = {
   },
 
   coarseTasks(draw) {
-    const ranks = draw.whole(6, 16);
-    const [each, large] = [draw.whole(20, 40), draw.whole(1, 2)];
+    const ranks = draw.ranks(6, 16);
+    const [each, large] = [draw.steps(20, 40), draw.whole(1, 2)];
     const small = (count) => range(count).map(() => draw.between(8e-3, 12e-3));
     const [first, last] = [
       small(each * ranks),
@@ -317,7 +317,7 @@ export const mpiFaults = {
 
   wrongOrder(draw) {
     const { loop, spend, step } = plain(draw);
-    const ranks = draw.whole(6, 16);
+    const ranks = draw.ranks(6, 16);
     // Lower ranks finish later, and rank 0 asks for them first.
     const senders = range(ranks - 1).map((index) => index + 1);
     const handling = (step * draw.between(0.5, 0.9)) / ranks;
@@ -359,7 +359,7 @@ export const mpiFaults = {
 
   shortPipeline(draw) {
     const { work, loop, spend, step } = plain(draw);
-    const [columns, rows, blocks] = [draw.whole(3, 8), draw.one([1, 1, 3]), draw.whole(1, 4)];
+    const [columns, rows, blocks] = [draw.ranks(3, 8), draw.one([1, 1, 3]), draw.whole(1, 4)];
     const seconds = step * draw.between(1, 4);
     return {
       ranks: columns * rows,
@@ -403,7 +403,7 @@ export const mpiFaults = {
 
   amplifiedNoise(draw) {
     const { work, step, victim } = plain(draw);
-    const [ranks, steps] = [draw.whole(8, 20), draw.whole(80, 120)];
+    const [ranks, steps] = [draw.ranks(8, 20), draw.steps(80, 120)];
     const [chance, loss] = [draw.between(0.7, 1.5) / ranks, step * draw.between(0.5, 1)];
     return {
       ranks,
@@ -430,7 +430,7 @@ export const mpiFaults = {
       ranks,
       settings: { latency: `${latency}s` },
       skeleton: (isFixed) => (mpi) => {
-        for (const _ of range(12)) {
+        for (const _ of range(12 * draw.size.steps)) {
           for (const { name } of kernels) spend(mpi, seconds, name);
           for (const _ of range(isFixed ? 1 : values)) pass(mpi, isFixed ? 8 * values : 8);
         }
@@ -441,7 +441,7 @@ export const mpiFaults = {
 
   noise(draw) {
     const { ranks, work, step } = plain(draw);
-    const [steps, chance, loss] = [draw.whole(60, 100), draw.between(0.04, 0.12), step * draw.between(0.4, 1)];
+    const [steps, chance, loss] = [draw.steps(60, 100), draw.between(0.04, 0.12), step * draw.between(0.4, 1)];
     const end = draw.one([(mpi) => mpi.alltoall(512), (mpi) => halo(mpi)]);
     return {
       ranks,

@@ -75,6 +75,21 @@ test('a what-if on the sample predicts what one on the whole run does', () => {
   }
 });
 
+test('a sample of ranks that are far out of step counts by what its last rank advances', () => {
+  // Rank 0 is slow, and its messages are only sent, so the others end up hundreds of iterations ahead.
+  const step = (mpi) => [
+    mpi.compute(mpi.rank === 0 ? 0.002 : 0.001, 'solve'),
+    mpi.wait(mpi.isend((mpi.rank + 1) % mpi.size, 8)),
+  ];
+  const drain = (mpi) => times(2000).map(() => mpi.recv((mpi.rank + mpi.size - 1) % mpi.size));
+  const program = (mpi) => [mpi.iterate(() => step(mpi)), drain(mpi)];
+  const analysis = analysisOf(simulate(program, { ranks: 32, iterations: 2000 }).toTrace());
+  const scenario = { scale: [{ region: 'solve', factor: 0.5 }] };
+  const [sampled, whole] = [queries.sampledReplay, queries.replay].map((query) => analysis.query(query, scenario));
+  expect(sampled.seconds / whole.seconds).toBeCloseTo(1, 1);
+  expect(sampled.share).toBeLessThan(0.2);
+});
+
 test('a run on GPUs has no sample', async () => {
   const analysis = await analysisOfRanks(new RankFile().kernel('gemm', 0, 1, 5));
   expect(analysis.query(queries.sampledReplay, {})).toBeNull();

@@ -102,7 +102,7 @@ function traceOf(threads, phases) {
 const program = (right, faulty) => (draw) => {
   const [threads, steps, even, size] = [
     draw.whole(3, 8),
-    draw.whole(10, 20),
+    draw.steps(10, 20),
     draw.whole(3000, 8000),
     draw.between(0.5, 1.5),
   ];

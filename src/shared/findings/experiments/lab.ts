@@ -9,7 +9,7 @@ import { blindSpotOf } from './blind-spots';
 import { estimateWithout } from './delay-estimate';
 import { Part } from './part';
 import type { Fix } from './proposal';
-import { canBeSampled, samplesOf } from './sample';
+import { canBeSampled, samplesOf, secondsOfReplay } from './sample';
 import { busiestWork } from './totals-model';
 
 /** A run on devices needs only a few replays, so it is replayed whole up to this many times that size. Beyond, gains are estimates. */
@@ -109,7 +109,7 @@ export class Lab {
 
   private replay(scenario: Scenario, parts = this.parts): number {
     const { ticksPerSecond } = this.context.input.trace.definitions;
-    return ticksPerSecond * sumOf(parts, ({ measured, weight }) => weight * new Replay(measured, scenario).seconds);
+    return ticksPerSecond * sumOf(parts, (part) => secondsOfReplay(part, new Replay(part.measured, scenario)));
   }
 
   private prepare() {
@@ -117,8 +117,8 @@ export class Lab {
     const { input } = this.context;
     const runs = this.isSampled
       ? samplesOf(input, this.mostEvents / 2)
-      : [{ measured: new MeasuredRun(input), weight: 1 }];
-    const parts = runs.map(({ measured, weight }) => new Part(measured, weight, this.settled));
+      : [{ measured: new MeasuredRun(input), weight: 1, lead: 0 }];
+    const parts = runs.map((sample) => new Part(sample, this.settled));
     const measuredTicks = sumOf(parts, ({ ticks, weight }) => ticks * weight);
     const canReplay = !this.blindSpot && !input.trace.definitions.isProfile;
     const baseline = canReplay ? this.replay({}, parts) : measuredTicks;

@@ -6,9 +6,13 @@ import type { Scenario } from '../../simulation/replay/scenario';
 import type { Workload } from '../../simulation/replay/workload';
 import type { PathIndex } from '../../trace/call-tree';
 import { type LocationIndex, NONE, type Rank, type TimeRange } from '../../trace/definitions';
+import { type Sample, ticksOfSample } from './sample';
 
 /** The whole run, or a sample of it. Its times and call paths are those of the run, but its rows are its own. */
-export class Part {
+export class Part implements Sample {
+  readonly measured: MeasuredRun;
+  readonly weight: number;
+  readonly lead: number;
   readonly input: ReplayInput;
   readonly workload: Workload;
   /** Its length. */
@@ -17,15 +21,13 @@ export class Part {
   private readonly changes: Changes;
   private readonly delayed: Set<LocationIndex>;
 
-  /** It stands for `weight` times its own length. `settled` takes away what needs no further explanation. */
-  constructor(
-    readonly measured: MeasuredRun,
-    readonly weight: number,
-    settled: Pick<Scenario, 'removeDelays'>,
-  ) {
+  /** `settled` takes away what needs no further explanation. */
+  constructor(sample: Sample, settled: Pick<Scenario, 'removeDelays'>) {
+    const { measured } = sample;
+    [this.measured, this.weight, this.lead] = [measured, sample.weight, sample.lead];
     this.input = measured.input;
     this.workload = measured.workload;
-    this.ticks = this.workload.range.to - this.workload.range.from;
+    this.ticks = ticksOfSample(sample);
     this.delayed = new Set(settled.removeDelays?.map(({ location }) => location));
     this.changes = new Changes(measured, settled);
   }

@@ -2,12 +2,14 @@ import { onlyDrivesDevices } from '../../analysis/devices/host-threads';
 import { defineQuery } from '../../analysis/layer';
 import { Analysis } from '../../analysis/runner/analysis';
 import { isForReceiver, isForSender, isInCollective, Pattern } from '../../analysis/waits/waits';
+import { maxOf, minOf } from '../../base/lists';
 import { openTeamRecords } from '../../convert/agenda';
 import { excerptOf } from '../../convert/excerpt';
 import { playback } from '../../convert/playback';
 import { indexToAnalyse } from '../../index/memory-index';
 import type { Trace } from '../../index/trace';
 import { MeasuredRun, needsWithoutFit } from '../../simulation/replay/measured-run';
+import type { Replay } from '../../simulation/replay/replay';
 import type { Rank, TimeRange } from '../../trace/definitions';
 import { classifyRegion } from '../../trace/regions';
 import { RecordKind } from '../../trace/tables';
@@ -52,7 +54,16 @@ const measuredRun = defineQuery({ needs: needsWithoutFit, run: (input) => new Me
 export interface Sample {
   measured: MeasuredRun;
   weight: number;
+  /** The ticks by which its first rank begins before its last. A run is as fast as its last rank, so they are not its length. */
+  lead: number;
 }
+
+export const ticksOfSample = ({ measured: { workload }, lead }: Sample): number =>
+  workload.range.to - workload.range.from - lead;
+
+/** The seconds of runtime that a replay of the sample stands for. */
+export const secondsOfReplay = ({ measured, weight, lead }: Sample, { seconds }: Replay): number =>
+  weight * (seconds - measured.input.trace.seconds(lead));
 
 /** A host runs ahead of its devices, so a cut through time would part launches from their kernels. */
 export const canBeSampled = (trace: Trace): boolean => !trace.definitions.isProfile && !onlyDrivesDevices(trace);
@@ -78,6 +89,8 @@ export function samplesOf(run: Sampled, events: number): Sample[] {
     const definitions = { ...excerpt.definitions, regions: [...regions, EDGE], markers: [] };
     const sample = indexToAnalyse(definitions, source, trace.callTree);
     // Its times are corrected already.
-    return { measured: new Analysis(sample, { clockCorrection: false }).query(measuredRun, {}), weight };
+    const measured = new Analysis(sample, { clockCorrection: false }).query(measuredRun, {});
+    const starts = ranges.map(({ from }) => from);
+    return { measured, weight, lead: maxOf(starts) - minOf(starts) };
   });
 }

@@ -1,7 +1,8 @@
 import { boundariesOf, iterationCountOf } from '../../analysis/iterations/iterations-layer';
-import { maxBy, maxOf, minOf, sumOf } from '../../base/lists';
+import { maxOf, minOf, sumOf } from '../../base/lists';
 import { firstAbove } from '../../base/sorted';
 import { median } from '../../base/statistics';
+import type { Trace } from '../../index/trace';
 import { Random } from '../../simulation/noise';
 import type { LocationIndex, Rank, TimeRange } from '../../trace/definitions';
 import { NOTABLE } from '../finding';
@@ -9,55 +10,12 @@ import { type Cuts, cutsAtCommonCall } from './common-call';
 import { workDrifts } from './drift';
 import type { Sampled } from './sample-needs';
 import { someRanks } from './some-ranks';
+import { iterationsToReplay, LEAST_ITERATIONS, LONG_ITERATION } from './typical-iterations';
 
 /** A stretch of the run, which may begin and end at another time on each rank. It stands for `weight` times its length. */
 interface Window {
   rangeOf(rank: Rank): TimeRange;
   weight: number;
-}
-
-/** Fewer cannot tell a steady imbalance from noise, so a very wide run gets this many, whatever they cost. */
-const LEAST_ITERATIONS = 8;
-/** An iteration that takes this many times as long as most does something else too, such as writing a checkpoint. */
-const LONG_ITERATION = 1.5;
-/** A long iteration is replayed with so many on each side, in which its effect spreads. */
-const MARGIN = LEAST_ITERATIONS / 2;
-
-/** The iterations to replay are looked for at so many places. */
-const PLACES = 41;
-/** Of the places whose iterations are within this share of the mean length, that nearest to the middle is taken. */
-const ALIKE = 0.005;
-
-/** Which iterations to replay, from `first` up to `end`: so many in a row, and the longest one if those lack its like. */
-function iterationsToReplay(lengths: Float64Array, wanted: number): { first: number; end: number; weight: number }[] {
-  const count = lengths.length;
-  const usual = median(lengths);
-  const surplus = lengths.map((ticks) => (ticks > LONG_ITERATION * usual ? ticks - usual : 0));
-  const sumIn = (values: Float64Array, first: number, end: number) => sumOf(values.subarray(first, end));
-  const allSurplus = sumOf(surplus);
-  const missed = (first: number) => allSurplus - (count / wanted) * sumIn(surplus, first, first + wanted);
-  // What a fix gains depends on how long the iterations are, so those replayed should be as long as the others.
-  const plain = lengths.map((ticks, index) => ticks - surplus[index]);
-  const allPlain = sumOf(plain);
-  const unlike = (first: number) => allPlain - (count / wanted) * sumIn(plain, first, first + wanted);
-  const places = Array.from({ length: PLACES }, (_, at) =>
-    Math.round((0.1 + (0.8 * at) / (PLACES - 1)) * (count - wanted)),
-  );
-  const middle = (count - wanted) / 2;
-  places.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
-  const least = ALIKE * (allPlain + allSurplus);
-  const first = maxBy(places, (place) => -Math.max(least, Math.abs(missed(place)) + Math.abs(unlike(place))));
-  const chosen = [];
-  let left = sumOf(lengths);
-  if (missed(first) > NOTABLE * left) {
-    const long = maxBy([...surplus.keys()], (index) => surplus[index]);
-    const around = { first: Math.max(0, long - MARGIN), end: Math.min(count, long + MARGIN + 1) };
-    const weight = missed(first) / sumIn(surplus, around.first, around.end);
-    chosen.push({ ...around, weight });
-    left -= weight * sumIn(lengths, around.first, around.end);
-  }
-  if (left > 0) chosen.push({ first, end: first + wanted, weight: left / sumIn(lengths, first, first + wanted) });
-  return chosen;
 }
 
 /** So many times stand for those of all events. */
@@ -131,6 +89,24 @@ function cutsAtIterations({ trace, iterations }: Sampled): Cuts | null {
   };
 }
 
+/** By cut: when the last rank passes it. While the ranks are within a quarter of an iteration, some of them stand for all. */
+function lastArrivals(trace: Trace, cuts: Cuts): Float64Array {
+  const [first, last] = [Infinity, -Infinity].map((time) => new Float64Array(cuts.count).fill(time));
+  const add = (rank: Rank) => {
+    const own = cuts.allOf(rank);
+    for (let cut = 0; cut < own.length; cut++) {
+      first[cut] = Math.min(first[cut], own[cut]);
+      last[cut] = Math.max(last[cut], own[cut]);
+    }
+  };
+  const some = new Set(someRanks(trace));
+  some.forEach(add);
+  const iteration = (last[cuts.count - 1] - last[0]) / (cuts.count - 1);
+  if (median(last.map((time, cut) => time - first[cut])) > iteration / 4)
+    for (const rank of trace.definitions.processes.keys()) if (!some.has(rank)) add(rank);
+  return last;
+}
+
 /** Some of the iterations, and what precedes and follows them. Each window has about `share` of the events. */
 export function windowsOf(run: Sampled, share: number): Window[] {
   const { trace, communication, iterations, phases } = run;
@@ -156,12 +132,7 @@ export function windowsOf(run: Sampled, share: number): Window[] {
     }),
     weight,
   });
-  // An iteration ends with its last rank.
-  const ends = new Float64Array(count + 1).fill(main.from);
-  for (const rank of someRanks(trace)) {
-    const own = cuts.allOf(rank);
-    for (let index = 0; index <= count; index++) ends[index] = Math.max(ends[index], clamped(own[index]));
-  }
+  const ends = lastArrivals(trace, cuts).map(clamped);
   let times: Float64Array | undefined;
   const lengths = ends.slice(1).map((end, index) => end - ends[index]);
   const outside: Window[] = [];

@@ -19,8 +19,10 @@ const MOST_TRIED = 3;
 
 /** The calls of some functions in which the threads wait notably, longest first. */
 function waitedIn(lab: Lab, part: Part, test: (region: Region) => boolean) {
-  const { trace, communication } = part.input;
+  const { trace } = part.input;
   const { shared } = part.workload;
+  // A user knows how many iterations the run had, so its calls are counted, not estimated.
+  const [{ communication }, weight] = lab.standsForRun(part) ? [lab.context.input, 1] : [part.input, part.weight];
   const isWanted = markPaths(trace, test);
   const groups = groupBy(
     part.waitsWhere((wait) => isWanted[part.pathOfWait(wait)]),
@@ -39,7 +41,7 @@ function waitedIn(lab: Lab, part: Part, test: (region: Region) => boolean) {
       return {
         path,
         ticks: ticks * part.weight,
-        calls: Math.round(calls * part.weight),
+        calls: Math.round(calls * weight),
         evidence: lab.context.evidenceOfWait(longest, part.input),
       };
     });

@@ -20,8 +20,8 @@ const PARTS = 4;
 const TOKEN_BYTES = 8;
 /** If the average rank waits less than this share of the gain, that comes from overlapping a question with its answer. */
 const LEAST_WAITED = 0.3;
-/** Less work than this share of the main computation is only the step from one call to the next. */
-const LEAST_GUARDED = 0.01;
+/** If the turns of all ranks are less than this share of the main computation, they are only steps between calls. */
+const LEAST_GUARDED = 0.05;
 /** A rank of a chain passes a block on within this multiple of the usual block. */
 const LONGEST_BLOCK = 2;
 
@@ -46,7 +46,7 @@ function blocksOf(part: Part, waits: WaitIndex[]) {
     holdMuchWork: sumOf(lengths) >= LEAST_IN_BLOCKS * sumOf(part.workByPath(part.mainThreads)),
     // A token goes round at most once between two collectives, and guards some work.
     areTokens:
-      block > LEAST_GUARDED * mainStretch(part) &&
+      ranks * block > LEAST_GUARDED * mainStretch(part) &&
       carrying.length <= collectives.length + ranks &&
       carrying.every((send) => sends.bytes.get(send) <= TOKEN_BYTES),
   };

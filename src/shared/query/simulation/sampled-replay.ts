@@ -1,6 +1,6 @@
 import { defineQuery, defineView } from '../../analysis/layer';
 import { maxBy, sumOf } from '../../base/lists';
-import { canBeSampled, type Sample, samplesOf } from '../../findings/experiments/sample';
+import { canBeSampled, samplesOf, secondsOfReplay, ticksOfSample } from '../../findings/experiments/sample';
 import { sampleNeeds } from '../../findings/experiments/sample-needs';
 import { MOST_EVENTS_REPLAYED } from '../../simulation/replay/layers';
 import { needsWithoutFit } from '../../simulation/replay/measured-run';
@@ -15,8 +15,6 @@ export interface SampledReport extends ReplayReport {
   share: number;
 }
 
-const ticksOf = ({ measured: { workload } }: Sample) => workload.range.to - workload.range.from;
-
 /** The sample by which the findings judge a large run. A thread keeps it, since a form asks again with every key. */
 const samplesLayer = defineView({
   name: 'samples',
@@ -24,7 +22,7 @@ const samplesLayer = defineView({
   compute(run) {
     if (!canBeSampled(run.trace)) return null;
     const samples = samplesOf(run, MOST_EVENTS_REPLAYED / 2);
-    return { samples, unchanged: sumOf(samples, ({ measured, weight }) => weight * new Replay(measured).seconds) };
+    return { samples, unchanged: sumOf(samples, (sample) => secondsOfReplay(sample, new Replay(sample.measured))) };
   },
 });
 
@@ -36,17 +34,18 @@ export const sampledReplay = defineQuery({
     const { samples, unchanged } = sampled;
     const { trace } = input;
     const replays = samples.map((sample) => ({ ...sample, replay: new Replay(sample.measured, scenario) }));
-    const sum = (of: (replay: Replay) => number) => sumOf(replays, ({ replay, weight }) => weight * of(replay));
-    const report = reportOf(input, maxBy(replays, (sample) => sample.weight * ticksOf(sample)).replay);
-    const standsFor = trace.seconds(sumOf(samples, (sample) => sample.weight * ticksOf(sample)));
+    const changed = sumOf(replays, (sample) => secondsOfReplay(sample, sample.replay));
+    const stallSeconds = sumOf(replays, ({ replay, weight }) => weight * (replay.stallSeconds ?? 0));
+    const report = reportOf(input, maxBy(replays, (sample) => sample.weight * ticksOfSample(sample)).replay);
+    const standsFor = trace.seconds(sumOf(samples, (sample) => sample.weight * ticksOfSample(sample)));
     const inWholeTicks = (seconds: number) => trace.seconds(Math.round(seconds * trace.definitions.ticksPerSecond));
     const baseline = inWholeTicks((report.measuredSeconds * unchanged) / standsFor);
     return {
       ...report,
-      seconds: Math.max(0, baseline + inWholeTicks(sum(({ seconds }) => seconds) - unchanged)),
-      fitted: report.fitted && { ...report.fitted, stallSeconds: sum(({ stallSeconds }) => stallSeconds ?? 0) },
+      seconds: Math.max(0, baseline + inWholeTicks(changed - unchanged)),
+      fitted: report.fitted && { ...report.fitted, stallSeconds },
       baseline,
-      share: Math.min(1, trace.seconds(sumOf(samples, ticksOf)) / report.measuredSeconds),
+      share: Math.min(1, trace.seconds(sumOf(samples, ticksOfSample)) / report.measuredSeconds),
     };
   },
 });
