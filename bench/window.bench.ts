@@ -7,6 +7,7 @@ import {
   explore,
   findingsShown,
   markFindings,
+  secondsOfWhatIf,
   secondsSinceLaunch,
   secondsTo,
   secondsToEverything,
@@ -30,6 +31,7 @@ async function measure(anchor, folder, display) {
   await findingsShown(page);
   const storedBytes = (await page.evaluate(() => navigator.storage.estimate())).usage;
   const gestures = await explore(page);
+  const whatIf = await secondsOfWhatIf(page);
   clearInterval(watch);
   await page.keyboard.press('0');
   await page.waitForTimeout(5000);
@@ -50,7 +52,7 @@ async function measure(anchor, folder, display) {
   const reopened = await secondsToEverything(restarted);
   await again.close();
   const reopening = { reopened, afterRestart, pictureAfterRestart, relaunch };
-  return { reference, launch, picture, analysed, stored, storedBytes, memory, ...reopening, ...gestures };
+  return { reference, launch, picture, analysed, stored, storedBytes, whatIf, memory, ...reopening, ...gestures };
 }
 
 for (const name of chosenWorkloads) {
@@ -70,6 +72,7 @@ for (const name of chosenWorkloads) {
         'script time a gesture and its pause, mean': seconds(m.scriptOfGesture),
         'sharp after a gesture, 95%': ratio(m.sharp, m.reference),
         'sharp after a gesture, median': ratio(m.usuallySharp, m.reference),
+        'What if, to its first answer': ratio(m.whatIf, m.reference),
         'peak memory, all processes': gigabytes(m.memory),
       });
     }));

@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { seededRandom } from '../../test/support/random';
+import { openPanel } from '../../test/window/workbench-steps';
 import { quantile } from './measure';
 
 const GESTURES = 20;
@@ -110,3 +111,15 @@ export const findingsShown = (page) => page.locator('.finding').first().waitFor(
 
 export const answered = (panel) =>
   expect(panel.locator('.loading, [aria-busy=true]')).toHaveCount(0, { timeout: 120_000 });
+
+/** Seconds until What if has predicted the run with one function scaled. */
+export async function secondsOfWhatIf(page) {
+  const start = performance.now();
+  const panel = await openPanel(page, 'What if');
+  await panel.getByLabel('Scale function').selectOption({ label: 'compute' }, { timeout: 600_000 });
+  await panel.locator('.prediction[aria-busy=false] .good').waitFor({ timeout: 600_000 });
+  const seconds = (performance.now() - start) / 1000;
+  // The layout is kept, and a reopened trace is timed up to its findings.
+  await openPanel(page, 'Findings');
+  return seconds;
+}
