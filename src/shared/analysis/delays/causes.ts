@@ -11,14 +11,15 @@ import type { SerialPhases } from './serial-phases';
 
 /** Sums costs by location and path. Only the pairs that have a cost get a row. */
 export class Causes {
-  readonly table = new GrowingTable(causeSchema);
+  readonly table: GrowingTable<typeof causeSchema>;
   private readonly rowsOfLocation = new Map<LocationIndex, number[]>();
   /** The location at hand, its rows, and by path its row or NONE. */
   private location: LocationIndex = NONE;
   private ownRows: number[] = [];
   private readonly rowOfPath: Int32Array;
 
-  constructor(paths: number) {
+  constructor(paths: number, expectedRows?: number) {
+    this.table = new GrowingTable(causeSchema, expectedRows);
     this.rowOfPath = new Int32Array(paths).fill(NONE);
   }
 

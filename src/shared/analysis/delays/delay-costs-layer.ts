@@ -57,8 +57,9 @@ export function defineDelayLayers({ mostExcesses = Infinity, ...sizes }: SlabSiz
       const totals = emptyTotals();
       for (const name of Object.keys(totals) as (keyof WaitingTotals)[])
         totals[name] = totals[name].map((_, pattern) => sumOf(parts, (part) => part.totals[name][pattern]));
-      const causes = new Causes(trace.callTree.length);
-      causes.merge(openRows(causeSchema, joinRows(parts.map((part) => part.causes)), storage));
+      const ofParts = openRows(causeSchema, joinRows(parts.map((part) => part.causes)), storage);
+      const causes = new Causes(trace.callTree.length, ofParts.length);
+      causes.merge(ofParts);
       return { totals, causes: causes.finish() };
     },
   });

@@ -8,6 +8,7 @@ import type { WaitIndex } from '../../analysis/waits/waits';
 import { Pattern, type WaitPattern, waitPatterns } from '../../analysis/waits/waits';
 import { sumOf } from '../../base/lists';
 import { withoutResidue } from '../../base/numbers';
+import { quantileInPlace } from '../../base/statistics';
 import type { Trace } from '../../index/trace';
 import { NONE, type RankNumber, type RegionIndex } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
@@ -75,7 +76,7 @@ function mergeCauses(
   const { locations, regions } = trace.definitions;
   const rankOf = Int32Array.from(locations, ({ rank }) => (byRank ? rank : 0));
   const groups = groupByKey(causes.length, locations.length, (row) => rankOf[causes.location[row]]);
-  const merged = new GrowingTable(mergedSchema);
+  const merged = new GrowingTable(mergedSchema, byRank ? causes.length : undefined);
   const mergedOfCode = new Int32Array(2 * (regions.length + 1)).fill(NONE);
   for (let rank = 0; rank < locations.length; rank++) {
     const firstOfRank = merged.length;
@@ -100,7 +101,7 @@ function listCauses(trace: Trace, costs: DelayCosts, { by, limit = Infinity }: D
   const startup = startupPaths(trace, trace.callTree);
   const { length, shortTerm, longTerm, idleThreads, costliest } = mergeCauses(trace, costs, startup, by !== 'function');
   const cost = shortTerm.subarray(0, length).map((short, at) => short + longTerm[at]);
-  const least = limit < length ? cost.slice().sort()[length - 1 - limit] : -Infinity;
+  const least = limit < length ? quantileInPlace(cost.slice(), 1 - limit / length) : -Infinity;
   const listed: number[] = [];
   let [inInit, left] = [0, 0];
   for (let at = 0; at < length; at++) {
