@@ -3,7 +3,7 @@ import { firstAbove, firstAtLeast } from '../../src/shared/base/sorted';
 import { joinRows, memoryStorage, openRows, RowWriter, storeRows } from '../../src/shared/index/stored-rows';
 import { correctedTime } from '../../src/shared/trace/clock-map';
 import { NONE } from '../../src/shared/trace/definitions';
-import { beginJob, dropAllPages, PAGE_ROWS } from '../../src/shared/trace/page-cache';
+import { beginJob, dropAllPages, PAGE_ROWS, pagesForDrawing } from '../../src/shared/trace/page-cache';
 import { IntColumn } from '../../src/shared/trace/paged-column';
 import { onClock } from '../../src/shared/trace/paged-table';
 import { RowWindow } from '../../src/shared/trace/row-window';
@@ -113,6 +113,16 @@ it('makes room for the pages that one job needs again and again', () => {
   const { seen, pass } = countingColumn(12_000);
   for (let round = 0; round < 50; round++) pass();
   expect(seen.loads).toBeLessThan(8 * 12_000);
+});
+
+it('keeps the pages of a picture of thousands of locations for the next picture', () => {
+  const [locations, columns] = [4096, 5];
+  const { seen, pass } = countingColumn(locations * columns);
+  for (let picture = 0; picture < 3; picture++) {
+    beginJob(pagesForDrawing(locations));
+    pass();
+  }
+  expect(seen.loads).toBe(locations * columns);
 });
 
 it('keeps an edit while other pages come and go', () => {

@@ -1,13 +1,10 @@
 import { partsOf } from '../../shared/analysis/parts';
 import { answerToDraw, type Question } from '../../shared/query/timeline/question';
 import { layerNamed, type WorkName, workNamed } from '../../shared/rpc/work';
-import { beginJob } from '../../shared/trace/page-cache';
+import { beginJob, pagesForDrawing } from '../../shared/trace/page-cache';
 import { share } from './shared-memory';
 import { inputFor, type Subject } from './subject';
 import { traceOf } from './whole-index';
-
-/** Of each type, so that a pan finds the pages of the last picture. */
-const PAGES_FOR_DRAWING = 12_000;
 
 const OUT_OF_MEMORY =
   'There is not enough memory for this analysis. The desktop app can use at most 8 GiB; "idlewave serve" and the commands can use all of the machine’s memory, up to "ulimit -v".';
@@ -59,7 +56,7 @@ export function answer({
 /** The last of the subjects is the one that is drawn. */
 export function draw({ name, subjects, questions }: { name: WorkName; subjects: Subject[]; questions: Question[] }) {
   const work = workNamed(name);
-  beginJob(PAGES_FOR_DRAWING);
+  beginJob(pagesForDrawing(traceOf(subjects[subjects.length - 1].index).definitions.locations.length));
   const inputs = subjects.map((subject) => inputFor(work, subject));
   const { manifest } = inputs[inputs.length - 1].trace;
   return questions.map((each) => answerToDraw(manifest, each, work.run(inputs, each.parameters)));

@@ -1,3 +1,5 @@
+import { clamp } from '../base/numbers';
+
 export type Page = Float64Array | Int32Array;
 
 export const PAGE_BITS = 10;
@@ -9,6 +11,8 @@ const LEAST_PAGES = 1024;
 const MOST_LOADS = 4;
 /** Up to this size, room costs so little that a second load is reason enough. */
 const CHEAP_PAGES = 8192;
+/** A picture reads a page or two of several columns for each location, however far it is zoomed in. */
+const DRAWING_PAGES = { perLocation: 8, least: 12_000, most: 32_768 };
 
 export interface PageOwner {
   /** Returns whether the owner has let go of the page. */
@@ -57,6 +61,10 @@ export const doublePages = new PageCache(Float64Array);
 export const intPages = new PageCache(Int32Array);
 
 export const currentJob = () => job;
+
+/** So many of each type let a pan find the pages of the last picture. */
+export const pagesForDrawing = (locations: number) =>
+  clamp(locations * DRAWING_PAGES.perLocation, DRAWING_PAGES.least, DRAWING_PAGES.most);
 
 /** Says that a thread begins other work, so that loading a page again is no sign of too small a cache. */
 export function beginJob(leastPages = LEAST_PAGES): void {
