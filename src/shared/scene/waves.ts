@@ -1,4 +1,4 @@
-import { onsetOf, type Wave } from '../analysis/waves/waves';
+import { costOf, onsetOf, type Wave } from '../analysis/waves/waves';
 import { formatNumber } from '../text/format';
 import { rankNumber } from '../trace/rank-numbers';
 import { CHARACTER_WIDTH, type Label, shortened } from './scene';
@@ -71,7 +71,7 @@ export const waves: Part = (stage) => {
       if (wave.start > view.range.to || lastArrival(wave) < view.range.from) continue;
       const isSelected = selection?.kind === 'wave' && selection.wave === index;
       const colour = isSelected ? palette.selection : palette.waveFront;
-      const cost = wave.waiting + wave.collectiveWaiting;
+      const cost = costOf(wave);
       largest = Math.max(largest, cost);
       const isShown = fronts++ < (cost < LEAST_SHARE * largest ? FEW : MOST_FRONTS) || isSelected;
       const front = isShown ? frontOf(stage, wave) : [];

@@ -16,6 +16,8 @@ export interface Disturbance {
   collectiveWaiting: number;
 }
 
+export const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
+
 /** When the delayed rank would have gone on, and so began to be late. */
 export const onsetOf = ({ start, end, amplitude }: Disturbance): Ticks => Math.max(start, end - amplitude);
 
@@ -67,6 +69,8 @@ export interface Wave extends Disturbance, Measurement {
   /** How far the communication pattern carries a delay in one iteration. Ranks are null off a chain or ring. */
   stride: { hops: number; ranks: number | null };
 }
+
+export const isWave = (delay: Disturbance): delay is Wave => 'front' in delay;
 
 /** All waiting between ranks before MPI_Finalize, in ticks summed over ranks, by what explains it. */
 export interface WaitingKinds {

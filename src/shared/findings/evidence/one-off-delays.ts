@@ -1,5 +1,5 @@
 import { boundariesOf } from '../../analysis/iterations/iterations-layer';
-import type { Disturbance, Wave } from '../../analysis/waves/waves';
+import { costOf, type Disturbance, isWave } from '../../analysis/waves/waves';
 import { groupBy, maxOf, minOf, sumOf } from '../../base/lists';
 import { median } from '../../base/statistics';
 import { isOnDevice } from '../../trace/devices';
@@ -18,9 +18,7 @@ const MOST = 0.8;
 /** Delays keep a schedule if their longest distance is within this multiple of the shortest. */
 const REGULAR = 1.25;
 
-export const costOf = (delay: Disturbance) => delay.waiting + delay.collectiveWaiting;
 export const totalCostOf = (delays: Disturbance[]) => sumOf(delays, costOf);
-export const isWave = (delay: Disturbance): delay is Wave => 'front' in delay;
 
 export const isStriking = ({ input }: Context, { amplitude }: Disturbance) =>
   amplitude >= STRIKING_ITERATIONS * (input.found.background?.iteration ?? Infinity);

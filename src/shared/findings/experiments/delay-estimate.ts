@@ -1,9 +1,8 @@
-import type { Disturbance } from '../../analysis/waves/waves';
+import { costOf, type Disturbance, isWave } from '../../analysis/waves/waves';
 import { maxOf, sumOf } from '../../base/lists';
 import { clamp } from '../../base/numbers';
 import type { FoundDelay } from '../../simulation/replay/scenario';
 import type { Context } from '../context';
-import { costOf, isWave } from '../evidence/one-off-delays';
 
 /** By rank: when it was done with the main phase. */
 function endsOfRanks({ input: { trace, communication, phases } }: Context): Float64Array {

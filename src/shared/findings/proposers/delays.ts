@@ -1,11 +1,12 @@
 import type { Disturbance, Wave } from '../../analysis/waves/waves';
+import { costOf, isWave } from '../../analysis/waves/waves';
 import { maxOf, sumOf } from '../../base/lists';
 import { formatCount, formatNumber } from '../../text/format';
 import { NONE } from '../../trace/definitions';
 import { rankNumber } from '../../trace/rank-numbers';
 import { isRuntime } from '../../trace/regions';
 import type { Context } from '../context';
-import { costOf, isStriking, isWave, oneOffOrigins, ticksOfOwnJob, totalCostOf } from '../evidence/one-off-delays';
+import { isStriking, oneOffOrigins, ticksOfOwnJob, totalCostOf } from '../evidence/one-off-delays';
 import type { Fix, Proposal } from '../experiments/proposal';
 import type { Evidence } from '../finding';
 import { asFoundDelay, LEAST_SHARE } from '../savings';
