@@ -33,10 +33,9 @@ export const messageMatrix = defineQuery({
     for (const [party, { ranks }] of parties.entries()) for (const rank of ranks) partyOfRank[rank] = party;
     const rowStarts = Int32Array.from(definitions.locations, ({ rank }) => partyOfRank[rank] * parties.length);
 
-    const { sends } = communication;
-    const sums = new MessageSums(parties.length ** 2, sends);
-    forEachMessage(definitions, communication, scope, (location, send, ticks) =>
-      sums.add(rowStarts[location] + partyOfRank[sends.peer.get(send)], send, ticks),
+    const sums = new MessageSums(parties.length ** 2, communication.sends);
+    forEachMessage(definitions, communication, scope, (message) =>
+      sums.add(rowStarts[message.location] + partyOfRank[message.receiver], message),
     );
     return { parties, pairs: sums.finish(trace) };
   },

@@ -28,10 +28,10 @@ export const messageSizes = defineQuery({
     const { sends } = communication;
     const classes = new MessageSums(QUARTERS / 4, sends);
     const points = new MessageSums(QUARTERS ** 2, sends);
-    forEachMessage(trace.definitions, communication, scope, (_, send, ticks) => {
-      const size = quarterOf(sends.bytes.get(send));
-      classes.add(size >> 2, send, ticks);
-      if (ticks >= 0) points.add(size * QUARTERS + quarterOf(ticks), send, ticks);
+    forEachMessage(trace.definitions, communication, scope, (message) => {
+      const size = quarterOf(message.bytes);
+      classes.add(size >> 2, message);
+      if (message.ticks >= 0) points.add(size * QUARTERS + quarterOf(message.ticks), message);
     });
     return { classes: classes.finish(trace), points: points.finish(trace) };
   },

@@ -2,6 +2,7 @@ import { locationOfRow } from '../../analysis/matching/rows';
 import type { Trace } from '../../index/trace';
 import { allocateTable, type Table } from '../../trace/table';
 import type { AllRows } from '../../trace/tables';
+import type { Message } from './messages';
 
 const sumSchema = {
   messages: 'f64',
@@ -32,9 +33,8 @@ export class MessageSums {
     this.cells.longest.fill(-1);
   }
 
-  add(cell: number, send: number, ticks: number): void {
+  add(cell: number, { send, bytes, ticks }: Message): void {
     const { cells } = this;
-    const bytes = this.sends.bytes.get(send);
     if (cells.messages[cell]++ === 0) cells.send[cell] = send;
     cells.bytes[cell] += bytes;
     if (Number.isNaN(ticks)) return;
