@@ -2,17 +2,11 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { example, expect, test } from './fixtures';
 import { settled } from './timeline-tools';
-import { analysed, hostileNames, indexed, openPanel, panel, runCommand } from './workbench-steps';
+import { analysed, hostileNames, indexed, openPanel, openTyped, panel, runCommand } from './workbench-steps';
 
 const tab = (page, name) => page.getByRole('tab', { name });
 const layoutButton = (page) => page.getByTitle('Layouts and panels');
 const heightOf = async (page, title) => (await panel(page, title).boundingBox()).height;
-
-async function open(page, path) {
-  await page.keyboard.press('ControlOrMeta+o');
-  await page.getByRole('dialog').getByRole('combobox').fill(path);
-  await page.keyboard.press('Enter');
-}
 
 const dropView = (page, text) =>
   page.evaluate((text) => {
@@ -47,7 +41,7 @@ test('a panel’s settings outlive a covering tab and a reload, and stay with th
     await expect(inView).toBeChecked();
     await expect(panel(page, 'What if').getByLabel(/balance/i)).toBeChecked();
   }
-  await open(page, hostileNames);
+  await openTyped(page, hostileNames);
   await expect(page).toHaveTitle(/^hostile/);
   await expect(panel(page, 'Efficiency').getByRole('radio', { name: 'In view' })).not.toBeChecked();
 });
@@ -64,7 +58,7 @@ test('a trace opens in the layout that suits it, without the panels that it has 
   await expect(tab(page, 'File I/O')).toBeHidden();
   await openPanel(page, 'Colours');
 
-  await open(page, gpu);
+  await openTyped(page, gpu);
   await expect(layoutButton(page)).toHaveText('GPU');
   await runCommand(page, 'communication layout');
   await expect(tab(page, 'Message sizes')).toBeHidden();

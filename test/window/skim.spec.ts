@@ -3,6 +3,7 @@ import { writeOtf2 } from '../support/open-trace';
 import { sharedIsMissing } from '../support/shared-files';
 import { expect, test, waitForMark } from './fixtures';
 import { storedKeys } from './timeline-tools';
+import { openTyped } from './workbench-steps';
 
 test('a large trace is drawn whole from its skim, which is never stored', async ({ page, openInBrowser, folder }) => {
   test.skip(sharedIsMissing, 'The trace generator is missing');
@@ -17,7 +18,9 @@ test('a large trace is drawn whole from its skim, which is never stored', async 
       else socket.send(message);
     }),
   );
-  await openInBrowser(join(folder, 'trace'));
+  // A trace that is named to the server could be indexed before the page is up, and the page would then get no skim.
+  await openInBrowser('--folder', join(folder, 'trace'));
+  await openTyped(page, join(folder, 'trace'));
   await waitForMark(page, 'first-picture');
   await expect(page.getByRole('progressbar')).toBeVisible();
 

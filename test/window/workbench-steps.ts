@@ -24,6 +24,16 @@ export async function runCommand(page, words) {
   await page.keyboard.press('Enter');
 }
 
+/** Opens a trace that the server offers, by its path. */
+export async function openTyped(page, path) {
+  await expect(page.getByRole('menubar')).toBeVisible();
+  await page.keyboard.press('ControlOrMeta+o');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('combobox').fill(path);
+  await expect(dialog.getByRole('option', { selected: true })).toBeVisible();
+  await page.keyboard.press('Enter');
+}
+
 export async function openPanel(page, title) {
   await expect(page.getByRole('region', { name: /panel$/ }).first()).toBeVisible();
   await runCommand(page, title);
