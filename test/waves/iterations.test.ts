@@ -159,6 +159,17 @@ test('starts at 0, 2, 4 and 6 in iterations of 10 are a wavefront of 0.6', () =>
   expect(analysis.query(iterationReport, {}).wavefront).toEqual({ median: 0.6, highest: 0.6, last: 0.6 });
 });
 
+test('a run has a number of iterations only if half of its ranks agree on it, give or take one', () => {
+  const reportOn = (counts) =>
+    marked(
+      counts.map((count) => (r) => {
+        for (let step = 0; step < count; step++) r.call('step', 10 * step, 10 * step + 10);
+      }),
+    ).query(iterationReport, {});
+  expect(reportOn([10, 10, 11, 14, 16, 18])).toMatchObject({ count: 10, seconds: 10 });
+  expect(reportOn([10, 10, 12, 14, 16, 18])).toMatchObject({ count: null, wavefront: null, seconds: 10 });
+});
+
 test('the phase space pairs each iteration with the next', () => {
   const analysis = marked([
     (r) => {

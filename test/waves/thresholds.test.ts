@@ -104,10 +104,10 @@ describe('pipelines', () => {
 describe('brief and long intervals between the same two calls', () => {
   const repeated = (pattern, count = 40) => Float64Array.from({ length: count }, (_, n) => pattern[n % pattern.length]);
   const longAt = (count, long) => Float64Array.from({ length: count }, (_, n) => long[n] ?? 1);
-  const isSplit = (lengths) => splitLength(lengths) < Infinity;
+  const isSplit = (lengths) => splitLength(lengths, 0) < Infinity;
 
   test('are split at a third of the long length', () => {
-    expect(splitLength(repeated([1, 90]))).toBeCloseTo(30);
+    expect(splitLength(repeated([1, 90]), 0)).toBeCloseTo(30);
   });
 
   test.each([
@@ -131,6 +131,15 @@ describe('brief and long intervals between the same two calls', () => {
     ],
   ])('a split needs %s', (_, enough, tooLittle) => {
     expect([isSplit(enough), isSplit(tooLittle)]).toEqual([true, false]);
+  });
+
+  test('between gaps without computation, rare long ones need a fixed period and half of the time', () => {
+    const loopOf = (long) => repeated([...Array(999).fill(1), long], 6000);
+    const stalls = longAt(6000, { 100: 2000, 900: 2000, 2000: 2000, 2500: 2000, 4000: 2000, 5900: 2000 });
+    expect(splitLength(loopOf(1002), 1.1)).toBeCloseTo(334);
+    expect([splitLength(loopOf(1002), 1), splitLength(loopOf(996), 1.1), splitLength(stalls, 1.1)]).toEqual(
+      Array(3).fill(Infinity),
+    );
   });
 });
 

@@ -9,7 +9,7 @@ import type { Communication } from '../matching/communication';
 import type { Batch } from '../parts';
 import { Buckets } from './buckets';
 import { groupSchema, LEAST_REPEATS } from './call-intervals';
-import { splitLength } from './interval-splits';
+import { GAP_SECONDS, splitLength } from './interval-splits';
 import { HashNumbering, hashPair } from './numbering';
 import type { SiteFinder } from './sites';
 
@@ -67,7 +67,8 @@ export class GroupFinder {
     }
     this.sum(draftOfCall);
     for (const { call, firstDraft, endDraft } of openings) draftOfCall[call] = this.open(call, firstDraft, endDraft);
-    const splits = this.measure(draftOfCall, firstDraft, splitLength);
+    const gap = GAP_SECONDS * this.trace.definitions.ticksPerSecond;
+    const splits = this.measure(draftOfCall, firstDraft, (lengths) => splitLength(lengths, gap));
     if (splits.some(Number.isFinite))
       this.halve(
         draftOfCall,

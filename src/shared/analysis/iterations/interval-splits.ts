@@ -1,5 +1,6 @@
 import { sumOf } from '../../base/lists';
 import { median, quantile } from '../../base/statistics';
+import { NONE } from '../../trace/definitions';
 
 // Without the program's own functions in the trace, two different things can lie between the same two MPI calls: the
 // brief gap inside an exchange, and the computation between exchanges. Their intervals must not be compared with each
@@ -23,32 +24,52 @@ const CLEARLY_LONG_SHARE = 2 / 3;
 const LEAST_RETURNS = 4;
 /** If some lengths are neither brief nor long, more than this share of the long ones must come at one fixed period. */
 const REGULAR_SHARE = 0.6;
+/** Intervals shorter than this hold no computation: they are the steps of a loop that only sends and receives. */
+export const GAP_SECONDS = 5e-6;
+/** Between such gaps, the computation need only hold this share of the time, if it comes at a fixed period. */
+const BETWEEN_GAPS_TIME_SHARE = 0.5;
 
-/** The shortest of the longest intervals that together hold `LONG_TIME_SHARE` of the time. */
-function shortestOfLongest(lengths: Float64Array): number {
-  const sorted = lengths.slice().sort();
-  let rest = sumOf(sorted) * (1 - LONG_TIME_SHARE);
+/** The shortest of the longest intervals that together hold a share of the time, or 0 if that is not above `least`. */
+function shortestOfLongest(lengths: Float64Array, share: number, least: number): number {
+  const sorted = lengths.filter((length) => length > least).sort();
+  let rest = sumOf(sorted) - sumOf(lengths) * share;
+  if (sorted.length === 0 || rest < 0) return 0;
   let index = 0;
   while (rest >= sorted[index]) rest -= sorted[index++];
   return sorted[index];
 }
 
-/** The length that separates a group's brief intervals from its long ones, or Infinity. `lengths` are in time order. */
-export function splitLength(lengths: Float64Array): number {
-  if (lengths.length < LEAST_INTERVALS) return Infinity;
-  const sample = lengths.subarray(0, MOST_INTERVALS);
-  const longestBrief = LEAST_LONG_OVER_BRIEF * quantile(sample, BRIEF_QUANTILE);
-  if (!sample.some((length) => length > longestBrief)) return Infinity;
-  const long = Math.max(quantile(sample, LONG_QUANTILE), shortestOfLongest(sample));
-  if (long <= longestBrief) return Infinity;
-
-  const split = long * SPLIT_SHARE;
-  const longOnes = [...sample.keys()].filter((index) => sample[index] > split);
-  const periods = longOnes.slice(1).map((index, nth) => index - longOnes[nth]);
-  if (periods.length < LEAST_RETURNS) return Infinity;
-  const isBetween = (length: number) => length > long / LEAST_LONG_OVER_BRIEF && length <= long * CLEARLY_LONG_SHARE;
-  if (!sample.some(isBetween)) return split;
+/** How the intervals come back that are about as long as `long`. */
+function returnsOf(lengths: Float64Array, long: number): 'rarely' | 'irregularly' | 'regularly' {
+  const periods: number[] = [];
+  for (let index = 0, last = NONE; index < lengths.length; index++) {
+    if (lengths[index] <= long * SPLIT_SHARE) continue;
+    if (last !== NONE) periods.push(index - last);
+    last = index;
+  }
+  if (periods.length < LEAST_RETURNS) return 'rarely';
   const usual = median(periods);
   const isRegular = usual > 1 && periods.filter((period) => period === usual).length > REGULAR_SHARE * periods.length;
-  return isRegular ? split : Infinity;
+  return isRegular ? 'regularly' : 'irregularly';
+}
+
+/**
+ * The length that separates a group's brief intervals from its long ones, or Infinity. `lengths` are in time order, and
+ * `gap` is `GAP_SECONDS` in their unit.
+ */
+export function splitLength(lengths: Float64Array, gap: number): number {
+  if (lengths.length < LEAST_INTERVALS) return Infinity;
+  const sample = lengths.subarray(0, MOST_INTERVALS);
+  const brief = quantile(sample, BRIEF_QUANTILE);
+  const longestBrief = LEAST_LONG_OVER_BRIEF * brief;
+
+  const long = Math.max(quantile(sample, LONG_QUANTILE), shortestOfLongest(sample, LONG_TIME_SHARE, longestBrief));
+  if (long > longestBrief) {
+    const isBetween = (length: number) => length > long / LEAST_LONG_OVER_BRIEF && length <= long * CLEARLY_LONG_SHARE;
+    const returns = returnsOf(sample, long);
+    if (returns === 'regularly' || (returns === 'irregularly' && !sample.some(isBetween))) return long * SPLIT_SHARE;
+  }
+  // A loop of many messages may fill the sample by itself.
+  const rare = brief < gap ? shortestOfLongest(lengths, BETWEEN_GAPS_TIME_SHARE, Math.max(gap, longestBrief)) : 0;
+  return rare > 0 && returnsOf(lengths, rare) === 'regularly' ? rare * SPLIT_SHARE : Infinity;
 }

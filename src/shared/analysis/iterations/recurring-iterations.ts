@@ -1,13 +1,15 @@
 import { maxOf, sumOf } from '../../base/lists';
 import type { Trace } from '../../index/trace';
-import { type LocationIndex, NONE } from '../../trace/definitions';
+import { type LocationIndex, NONE, type Ticks } from '../../trace/definitions';
 import { RowWindow } from '../../trace/row-window';
 import { defineView } from '../layer';
+import { pathsWithRole } from '../matching/call-roles';
 import type { Communication } from '../matching/communication';
 import { locationOfRow } from '../matching/rows';
 import { type CallIntervals, LEAST_REPEATS } from './call-intervals';
 import { callIntervalsLayer } from './call-intervals-layer';
 import type { IterationFinder } from './iteration-finder';
+import { LEAST_FOUND, type Loop, withMissedIterations } from './missed-iterations';
 
 /** Of groups that take about as much time, all ranks should choose the same one, so the first to occur wins. */
 const ABOUT_AS_MUCH = 0.8;
@@ -20,9 +22,6 @@ const LEAST_REPEATED_SHARE = 0.5;
 
 /** A stretch with less than these shares of an iteration's time and of its calls is a gap inside an exchange. */
 const LEAST_ITERATION = { time: 0.25, calls: 0.5 };
-
-/** An interval from an unusual call starts an iteration too, if it has this share of the computation's length. */
-const LEAST_UNUSUAL_START = 0.5;
 
 /** The kind whose recurring groups weigh most, or NONE if too little of the run repeats. */
 function mainKind({ groups, kindCount }: CallIntervals, weights: Float64Array): number {
@@ -67,8 +66,9 @@ export function recurringIterations(
   if (typeof mainLoop === 'string') return mainLoop;
   const { kind, weights, marker } = mainLoop;
   const { groups, sites, groupOfCall, siteOfCall, lengthOfCall } = callIntervals;
-  const window = new RowWindow({ enter: calls.enter, leave: calls.leave, siteOfCall, groupOfCall });
-  let starts = new Float64Array(0);
+  const { enter, leave, path } = calls;
+  const window = new RowWindow({ enter, leave, path, siteOfCall, groupOfCall, lengthOfCall });
+  const isPoll = pathsWithRole(trace, 'test');
 
   const mainGroup = (from: number, to: number, ofKind: number): number => {
     const fits = (group: number) =>
@@ -79,51 +79,52 @@ export function recurringIterations(
     return ofKind === NONE ? NONE : mainGroup(from, to, NONE);
   };
 
-  const boundariesOn = (location: LocationIndex, group: number): Float64Array => {
-    const { enter, leave, siteOfCall, groupOfCall } = window.moveTo(calls.first[location], calls.first[location + 1]);
-    if (starts.length <= window.length) starts = new Float64Array(enter.length + 1);
-    let count = 0;
-    let previous = NONE;
-    let callsInLast = 0;
-    let callsSinceStart = 0;
-    let end = 0;
-    const earlySites: number[][] = [[], []];
-    // A trace without MPI_Init has no call before its first computation.
-    let free = trace.rangeOf(location)?.from ?? 0;
-    for (let call = 0; call < window.length; call++) {
-      const site = siteOfCall[call];
-      if (site === NONE) continue;
-      let begins = groupOfCall[call] === group;
-      // The first iteration, and any after a rare collective, reach the same site from another one.
-      if (!begins && site === groups.site[group]) {
-        const length = previous === NONE ? enter[call] - free : lengthOfCall.get(window.from + call);
-        begins = isAlike(groupOfCall[call], length, group);
-      }
-      const start = Math.min(free, enter[call]);
-      const isTooShort =
-        count > 0 &&
-        start - starts[count - 1] < LEAST_ITERATION.time * groups.median[group] &&
-        callsSinceStart < LEAST_ITERATION.calls * callsInLast;
-      if (begins && !isTooShort) {
-        starts[count++] = start;
-        callsInLast = callsSinceStart;
-        callsSinceStart = 0;
-      }
-      if (callsSinceStart++ < callsInLast && sites.recurs[site]) end = leave[call];
-      if (count > 0 && count <= earlySites.length) earlySites[count - 1].push(site);
-      previous = call;
-      free = leave[call];
-    }
-    // A loop may pass its main site twice. If the run begins at the other pass, it begins with the tail of an iteration.
-    const [first, second] = earlySites;
-    const isTail = first.length < second.length && first.join() === second.slice(-first.length).join();
-    starts[count] = Math.max(end, starts[count - 1]);
-    return starts.subarray(isTail ? 1 : 0, count + 1);
+  /** When the interval that a call of the window ends began. A trace without MPI_Init has no call before its first. */
+  const startOf = (call: number, begin: Ticks): Ticks => {
+    const { enter, leave, siteOfCall } = window.rows;
+    let previous = call - 1;
+    while (previous >= 0 && siteOfCall[previous] === NONE) previous--;
+    return Math.min(previous < 0 ? begin : leave[previous], enter[call]);
   };
 
-  const isAlike = (other: number, length: number, group: number): boolean =>
-    length >= LEAST_UNUSUAL_START * groups.median[group] &&
-    (other === NONE || groups.count[other] < groups.count[group] * ABOUT_AS_MUCH);
+  /** The calls of the window that end the main computation. */
+  const callsOfGroup = (group: number, begin: Ticks): number[] => {
+    const { groupOfCall } = window.rows;
+    const found: number[] = [];
+    for (let call = 0, last = 0, callsInLast = 0, lastStart = -Infinity; call < window.length; call++) {
+      if (groupOfCall[call] !== group) continue;
+      const start = startOf(call, begin);
+      const isSoon = start - lastStart < LEAST_ITERATION.time * groups.median[group];
+      if (isSoon && call - last < LEAST_ITERATION.calls * callsInLast) continue;
+      callsInLast = found.length > 0 ? call - last : 0;
+      found.push(call);
+      last = call;
+      lastStart = start;
+    }
+    return found;
+  };
+
+  const endOf = ({ firstCalls, end, endsWithWork }: Loop): Ticks => {
+    const { enter, leave, siteOfCall } = window.rows;
+    if (endsWithWork) return enter[end];
+    let call = end - 1;
+    while (call > firstCalls[firstCalls.length - 1] && !sites.recurs[siteOfCall[call]]) call--;
+    return leave[call];
+  };
+
+  const boundariesOn = (location: LocationIndex, group: number): Float64Array | null => {
+    const rows = window.moveTo(calls.first[location], calls.first[location + 1]);
+    const begin = trace.rangeOf(location)?.from ?? 0;
+    const found = callsOfGroup(group, begin);
+    if (found.length < LEAST_FOUND) return null;
+    const first = rows.siteOfCall.findIndex((site) => site !== NONE);
+    rows.lengthOfCall[first] = rows.enter[first] - begin;
+    const loop = withMissedIterations({ ...rows, count: window.length, isPoll }, found, groups.opens[group] === 1);
+    const boundaries = new Float64Array(loop.firstCalls.length + 1).fill(endOf(loop), -1);
+    for (let index = 0; index < loop.firstCalls.length; index++)
+      boundaries[index] = startOf(loop.firstCalls[index], begin);
+    return boundaries;
+  };
 
   return {
     marker,
@@ -132,7 +133,8 @@ export function recurringIterations(
       const group = mainGroup(groups.first[firstLocation], groups.first[firstLocation + locationCount], kind);
       if (group === NONE) return null;
       const location = locationOfRow(groups, group);
-      return { location, boundaries: boundariesOn(location, group) };
+      const boundaries = boundariesOn(location, group);
+      return boundaries && { location, boundaries };
     },
   };
 }
