@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { boundariesOf, iterationCountOf, iterationsLayer } from '../../src/shared/analysis/iterations/iterations-layer';
+import { withMissedIterations } from '../../src/shared/analysis/iterations/missed-iterations';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { analysisOf, callsOf, simulate } from '../simulation/simulated';
 import { openTrace } from '../support/open-trace';
@@ -45,6 +46,36 @@ test.each(Array.from({ length: 120 }, (_, seed) => seed))('each iteration of ran
     expect(boundaries).toHaveLength(steps + 1);
     expect(iterationOfWork).toEqual(works.map((_, index) => index >> 1));
   }
+});
+
+describe('after twenty iterations with a work of 100', () => {
+  const [INIT, EXCHANGE, REDUCE, FINALIZE] = [1, 2, 3, 4];
+  /** Each call is its path and the work before it. */
+  const loopOf = (before, after) => {
+    const all = [[INIT, 0], ...before, ...Array(20).fill([EXCHANGE, 100]), ...after];
+    const [path, lengthOfCall] = [0, 1].map((column) => all.map((call) => call[column]));
+    const calls = { count: all.length, path, siteOfCall: path, lengthOfCall, isPoll: [] };
+    const found = Array.from({ length: 20 }, (_, nth) => 1 + before.length + nth);
+    return withMissedIterations(calls, found, false);
+  };
+
+  test('another exchange is an iteration if it has half of that work', () => {
+    expect([50, 49].map((work) => loopOf([], [[EXCHANGE, work]]).firstCalls.length)).toEqual([21, 20]);
+  });
+
+  test('work up to twice that ends a loop that began with an exchange, and no other loop', () => {
+    const endsWithWork = (before, work) => loopOf(before, [[FINALIZE, work]]).endsWithWork;
+    expect([49, 50, 200, 201].map((work) => endsWithWork([[EXCHANGE, 0]], work))).toEqual([false, true, true, false]);
+    expect(endsWithWork([], 100)).toBe(false);
+  });
+
+  test('an exchange before a call that the loop never makes is no iteration', () => {
+    const setUp = [
+      [EXCHANGE, 100],
+      [REDUCE, 100],
+    ];
+    expect(loopOf(setUp, []).firstCalls).toHaveLength(20);
+  });
 });
 
 describe.skipIf(sharedIsMissing)('every rank of a recorded program has as many iterations as its source says', () => {
