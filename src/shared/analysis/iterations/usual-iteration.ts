@@ -6,7 +6,7 @@ import { NONE } from '../../trace/definitions';
 const SAMPLED_STRETCHES = 64;
 /** Many stretches may hold several iterations, so what one holds is read from the low end. */
 const SINGLE_QUANTILE = 0.1;
-/** Shares of the usual work. The calls of an iteration make none with less than `least`, and an odd one with over `most`. */
+/** Shares of the usual work. An iteration needs `least`, is complete at `whole`, and above `most` holds something else. */
 const WORK = { least: 0.5, whole: 0.9, most: 2 };
 
 /** The calls of one location. Those whose `siteOfCall` is NONE are not MPI's, and have no length. */
