@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { iterationUnits } from '../../src/shared/analysis/compare/iteration-units';
 import { sumOf } from '../../src/shared/base/lists';
@@ -11,7 +10,7 @@ import { numberRanks } from '../../src/shared/trace/rank-numbers';
 import { simulate } from '../simulation/simulated';
 import { makeTrace } from '../support/made-trace';
 import { openTrace } from '../support/open-trace';
-import { recorded, sharedFolder, sharedIsMissing } from '../support/shared-files';
+import { inPairs, recorded, sharedIsMissing } from '../support/shared-files';
 import { traceOf } from './random-programs';
 import { chain, delayed, runTask } from './runs';
 
@@ -238,14 +237,13 @@ test('the timeline’s tiles say which calls of B are longer and which shorter',
 });
 
 describe.skipIf(sharedIsMissing)('recorded runs', () => {
-  const folder = join(sharedFolder, 'traces/pairs');
-  const fixed = sharedIsMissing ? [] : readdirSync(folder).filter((name) => !/^control|\./.test(name));
+  const fixed = sharedIsMissing ? [] : readdirSync(inPairs()).filter((name) => !/^control|\./.test(name));
 
   test.each(fixed)('the first cause of %s is its fix', async (name) => {
-    const truth = JSON.parse(readFileSync(join(folder, name, 'truth.json'), 'utf8'));
+    const truth = JSON.parse(readFileSync(inPairs(name, 'truth.json'), 'utf8'));
     const { causes, mainSeconds } = compare(
-      await openTrace(join(folder, name, 'before')),
-      await openTrace(join(folder, name, 'after')),
+      await openTrace(inPairs(name, 'before')),
+      await openTrace(inPairs(name, 'after')),
     );
     expect(truth.functions).toContain(causes[0].region);
     if (truth.ranks.length > 0) expect(causes[0].ranks).toEqual(truth.ranks);

@@ -1,11 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { findingNeeds } from '../../src/shared/findings/context';
 import { findingsOf as diagnosed, findingsLayer } from '../../src/shared/findings/diagnosis/findings-layer';
 import { openTrace } from '../support/open-trace';
-import { sharedFolder, sharedIsMissing } from '../support/shared-files';
+import { inPairs, sharedIsMissing } from '../support/shared-files';
 
 const kindOfPair = {
   'allreduce-noise': 'noiseAmplified',
@@ -52,10 +51,9 @@ const wrongWords = {
   'tiny-messages': /bandwidth(?! would not)|imbalance|healthy/i,
 };
 
-const pathOf = (pair, name) => join(sharedFolder, 'traces/pairs', pair, name);
-const truthOf = (pair) => JSON.parse(readFileSync(pathOf(pair, 'truth.json'), 'utf8'));
+const truthOf = (pair) => JSON.parse(readFileSync(inPairs(pair, 'truth.json'), 'utf8'));
 const allFindingsOf = async (pair, run, layer = findingsLayer) =>
-  new Analysis(await openTrace(pathOf(pair, run))).layer(layer);
+  new Analysis(await openTrace(inPairs(pair, run))).layer(layer);
 const isAboutRun = ({ section }) => section === 'run';
 const findingsOf = async (...choice) => (await allFindingsOf(...choice)).filter(isAboutRun);
 

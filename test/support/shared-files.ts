@@ -9,4 +9,6 @@ export const sharedIsMissing = !existsSync(sharedFolder);
 if (sharedIsMissing && process.env.CI) throw new Error(`The reference files are missing: ${sharedFolder}`);
 
 export const recorded = (name) => resolve(sharedFolder, 'traces/recorded', name);
+/** A file or folder among the programs that were recorded before and after a fix. */
+export const inPairs = (...names) => resolve(sharedFolder, 'traces/pairs', ...names);
 export const publicTrace = (name) => resolve(sharedFolder, 'traces/public', name);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { boundariesOf, iterationCountOf, iterationsLayer } from '../../src/shared/analysis/iterations/iterations-layer';
 import { withMissedIterations } from '../../src/shared/analysis/iterations/missed-iterations';
@@ -6,7 +5,7 @@ import { Analysis } from '../../src/shared/analysis/runner/analysis';
 import { analysisOf, callsOf, simulate } from '../simulation/simulated';
 import { openTrace } from '../support/open-trace';
 import { seededRandom } from '../support/random';
-import { sharedFolder, sharedIsMissing } from '../support/shared-files';
+import { inPairs, sharedIsMissing } from '../support/shared-files';
 
 /** A loop of computation and exchange in either order, with a set-up, and a reduction anywhere in some of its steps. */
 function randomLoop(random) {
@@ -89,7 +88,7 @@ describe.skipIf(sharedIsMissing)('every rank of a recorded program has as many i
     ['gather-output/before', 30],
     ['neighbour-imbalance/before', 45],
   ])('%s', async (name, count) => {
-    const trace = await openTrace(join(sharedFolder, 'traces/pairs', name));
+    const trace = await openTrace(inPairs(name));
     const iterations = new Analysis(trace).layer(iterationsLayer);
     const counts = trace.definitions.processes.map((_, rank) => iterationCountOf(iterations, rank));
     expect(counts).toEqual(counts.map(() => count));

@@ -53,6 +53,22 @@ function returnsOf(lengths: Float64Array, long: number): 'rarely' | 'irregularly
   return isRegular ? 'regularly' : 'irregularly';
 }
 
+/** The typical long interval, if such ones are a part of the pattern. Otherwise 0. */
+function frequentLong(sample: Float64Array, longestBrief: number): number {
+  if (!sample.some((length) => length > longestBrief)) return 0;
+  const long = Math.max(quantile(sample, LONG_QUANTILE), shortestOfLongest(sample, LONG_TIME_SHARE, longestBrief));
+  if (long <= longestBrief) return 0;
+  const isBetween = (length: number) => length > long / LEAST_LONG_OVER_BRIEF && length <= long * CLEARLY_LONG_SHARE;
+  const returns = returnsOf(sample, long);
+  return returns === 'regularly' || (returns === 'irregularly' && !sample.some(isBetween)) ? long : 0;
+}
+
+/** The same between gaps. It reads all lengths, since a loop of many messages may fill a sample by itself. */
+function longBetweenGaps(lengths: Float64Array, longestGap: number): number {
+  const long = shortestOfLongest(lengths, BETWEEN_GAPS_TIME_SHARE, longestGap);
+  return long > 0 && returnsOf(lengths, long) === 'regularly' ? long : 0;
+}
+
 /**
  * The length that separates a group's brief intervals from its long ones, or Infinity. `lengths` are in time order, and
  * `gap` is `GAP_SECONDS` in their unit.
@@ -62,14 +78,7 @@ export function splitLength(lengths: Float64Array, gap: number): number {
   const sample = lengths.subarray(0, MOST_INTERVALS);
   const brief = quantile(sample, BRIEF_QUANTILE);
   const longestBrief = LEAST_LONG_OVER_BRIEF * brief;
-
-  const long = Math.max(quantile(sample, LONG_QUANTILE), shortestOfLongest(sample, LONG_TIME_SHARE, longestBrief));
-  if (long > longestBrief) {
-    const isBetween = (length: number) => length > long / LEAST_LONG_OVER_BRIEF && length <= long * CLEARLY_LONG_SHARE;
-    const returns = returnsOf(sample, long);
-    if (returns === 'regularly' || (returns === 'irregularly' && !sample.some(isBetween))) return long * SPLIT_SHARE;
-  }
-  // A loop of many messages may fill the sample by itself.
-  const rare = brief < gap ? shortestOfLongest(lengths, BETWEEN_GAPS_TIME_SHARE, Math.max(gap, longestBrief)) : 0;
-  return rare > 0 && returnsOf(lengths, rare) === 'regularly' ? rare * SPLIT_SHARE : Infinity;
+  let long = frequentLong(sample, longestBrief);
+  if (long === 0 && brief < gap) long = longBetweenGaps(lengths, Math.max(gap, longestBrief));
+  return long > 0 ? long * SPLIT_SHARE : Infinity;
 }

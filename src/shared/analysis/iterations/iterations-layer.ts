@@ -37,6 +37,12 @@ export function iterationCountOf({ first }: Pick<Iterations, 'first'>, rank: Ran
   return Math.max(0, first[rank + 1] - first[rank] - 1);
 }
 
+/** The count of each rank that has any iterations. */
+export function iterationCounts(iterations: Pick<Iterations, 'first'>): Int32Array {
+  const counts = iterations.first.subarray(1).map((_, rank) => iterationCountOf(iterations, rank));
+  return counts.filter((count) => count > 0);
+}
+
 const boundarySchema = { time: 'f64' } as const;
 const rankSchema = { location: 'i32', typical: 'f64' } as const;
 
@@ -86,7 +92,7 @@ const storedIterationsLayer = definePartedLayer({
     );
     const ticks = median(typical.filter((_, rank) => location[rank] !== NONE));
     if (typeof finder !== 'string' && ticks > 0) {
-      const count = maxOf(location.map((_, rank) => iterationCountOf(rows, rank)));
+      const count = maxOf(iterationCounts(rows));
       return { unavailable: null, marker: finder.marker, ticks, count, rows, locationOfRank: location };
     }
     rows.first.fill(0);

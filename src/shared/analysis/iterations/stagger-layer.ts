@@ -1,15 +1,12 @@
 import { maxBy } from '../../base/lists';
 import { RowWindow } from '../../trace/row-window';
 import { definePartedLayer } from '../layer';
-import { type Iterations, iterationCountOf, iterationsLayer } from './iterations-layer';
+import { type Iterations, iterationCountOf, iterationCounts, iterationsLayer } from './iterations-layer';
 
 /** The number of iterations that most ranks have. */
 function usualCount(iterations: Iterations): number {
   const ranksWith = new Map([[0, 0]]);
-  for (let rank = 0; rank < iterations.locationOfRank.length; rank++) {
-    const count = iterationCountOf(iterations, rank);
-    if (count > 0) ranksWith.set(count, (ranksWith.get(count) ?? 0) + 1);
-  }
+  for (const count of iterationCounts(iterations)) ranksWith.set(count, (ranksWith.get(count) ?? 0) + 1);
   return maxBy([...ranksWith], ([, ranks]) => ranks)[0];
 }
 

@@ -1,7 +1,7 @@
 import { maxOf } from '../../base/lists';
 import { median } from '../../base/statistics';
 import { defineLayer } from '../layer';
-import { type Iterations, iterationCountOf } from './iterations-layer';
+import { type Iterations, iterationCounts } from './iterations-layer';
 import { measureNeeds } from './measures';
 import { nodeConcurrency } from './node-concurrency';
 import { staggerLayer } from './stagger-layer';
@@ -9,11 +9,9 @@ import { staggerLayer } from './stagger-layer';
 /** A rank may miss or add so many iterations, or this share of them, and still count the same loop as the others. */
 const SAME_LOOP = { iterations: 1, share: 0.02 };
 
-/** Not so in a task farm, where each worker has a count of its own. Ranks without iterations have no say. */
+/** Ranks without iterations have no say. */
 function isCountOfMostRanks(iterations: Iterations, count: number): boolean {
-  const counts = iterations.locationOfRank
-    .map((_, rank) => iterationCountOf(iterations, rank))
-    .filter((own) => own > 0);
+  const counts = iterationCounts(iterations);
   const tolerance = Math.max(SAME_LOOP.iterations, SAME_LOOP.share * count);
   return 2 * counts.filter((own) => Math.abs(own - count) <= tolerance).length >= counts.length;
 }
